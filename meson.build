@@ -1,0 +1,57 @@
+project(
+  'warpstep', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false'],
+)
+
+compiler = meson.get_compiler('c')
+
+# The same feature macros as ncursesw.pc sets, so that the two never clash.
+add_project_arguments(
+  '-D_DEFAULT_SOURCE', '-D_XOPEN_SOURCE=600', '-D_DARWIN_C_SOURCE',
+  '-DWARPSTEP_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+add_project_arguments(
+  compiler.get_supported_arguments(
+    '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wno-missing-field-initializers',
+    # Simulated arithmetic must round where the simulated program says, on every host.
+    '-ffp-contract=off', '-fno-math-errno',
+  ),
+  language: 'c',
+)
+
+math = compiler.find_library('m', required: false)
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'],
+                 include_type: 'system')
+curses = dependency('ncursesw', include_type: 'system')
+
+sources = []
+foreach folder : ['base', 'isa', 'compiler', 'gpu', 'system', 'view', 'lesson', 'player', 'tui', 'cli']
+  subdir('src' / folder)
+endforeach
+
+headers = include_directories('src')
+core = declare_dependency(
+  link_with: static_library('warpstep', sources, include_directories: headers,
+                            dependencies: [math, lua, curses]),
+  include_directories: headers,
+  dependencies: [math, lua, curses],
+)
+warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install: true)
+
+# The program looks for its data beside itself (see base/data.h), in the build folder too.
+data_link = meson.project_build_root() / 'warpstep-data'
+run_command('mkdir', '-p', data_link, check: true)
+foreach folder : ['assets', 'lessons']
+  run_command('ln', '-sfn', meson.project_source_root() / folder, data_link / folder, check: true)
+  install_subdir(folder, install_dir: get_option('datadir') / 'warpstep')
+endforeach
+
+check = dependency('check', required: false, include_type: 'system')
+if check.found()
+  subdir('tests')
+endif

@@ -1,0 +1,81 @@
+#include "base/arena.h"
+
+#include "base/text.h"
+
+#include <stdalign.h>
+
+enum { CHUNK_BYTES = 64 << 10 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    alignas(max_align_t) char bytes[];
+} ArenaChunk;
+
+static char *add_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = allocate(sizeof *chunk + size);
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+void *arena_allocate(Arena *arena, size_t size)
+{
+    size = ROUND_UP(size ? size : 1, alignof(max_align_t));
+    arena->total += size;
+    /* A large request gets its own chunk, so that the rest of the current one is not wasted. */
+    if (size > CHUNK_BYTES / 4)
+        return add_chunk(arena, size);
+    if (size > arena->left) {
+        arena->next = add_chunk(arena, CHUNK_BYTES);
+        arena->left = CHUNK_BYTES;
+    }
+    char *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+void *arena_grow(Arena *arena, const void *old, size_t old_size, size_t new_size)
+{
+    void *memory = arena_allocate(arena, new_size);
+    if (old && old_size)
+        memcpy(memory, old, old_size);
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    return arena_grow(arena, bytes, size, size);
+}
+
+char *arena_string(Arena *arena, const char *string)
+{
+    return arena_substring(arena, string, strlen(string));
+}
+
+char *arena_substring(Arena *arena, const char *start, size_t length)
+{
+    return arena_grow(arena, start, length, length + 1);
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    char *string = arena_substring(arena, text_string(&text), text.length);
+    text_free(&text);
+    return string;
+}
+
+void arena_free(Arena *arena)
+{
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

@@ -1,0 +1,65 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *read_bytes(const char *path, Text *out)
+{
+    if (path_is_folder(path))
+        return "is a folder, not a file";
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return errno == EACCES ? "may not be read (permission denied)" : "does not exist";
+
+    char buffer[16 << 10];
+    size_t count;
+    while (out->length <= MAX_TEXT_FILE_BYTES && (count = fread(buffer, 1, sizeof buffer, file)))
+        text_append_bytes(out, buffer, count);
+    bool failed = ferror(file);
+    fclose(file);
+    if (out->length > MAX_TEXT_FILE_BYTES)
+        return "is larger than the limit of 8 MiB";
+    return failed ? "could not be read" : NULL;
+}
+
+const char *file_read_text(const char *path, Text *out)
+{
+    return read_bytes(path, out);
+}
+
+bool path_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_inside(const char *path, const char *folder)
+{
+    char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
+    bool inside = real_path && real_folder && string_starts_with(real_path, real_folder) &&
+                  (real_path[strlen(real_folder)] == '/' || string_equal(real_folder, "/"));
+    free(real_path);
+    free(real_folder);
+    return inside;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    int length = (int)(path_name(path) - path);
+    return length ? string_format("%.*s", MAXIMUM(length - 1, 1), path) : string_copy(".");
+}

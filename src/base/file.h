@@ -1,0 +1,20 @@
+/* Files and paths. */
+#pragma once
+
+#include "base/text.h"
+
+/* Far above any program or lesson that a person writes, and quick to refuse. */
+enum { MAX_TEXT_FILE_BYTES = 8 << 20 };
+
+/* Appends a text file to `out`, as UTF-8 with '\n' line ends. Returns NULL, or what is wrong as
+ * words that follow the file's name: "does not exist", "is a folder". */
+const char *file_read_text(const char *path, Text *out);
+
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);
+/* True if `path` exists and, with links followed, lies inside `folder`. */
+bool path_is_inside(const char *path, const char *folder);
+/* The part after the last slash. */
+const char *path_name(const char *path);
+/* The part before the last slash, or "."; the caller frees it. */
+char *path_folder(const char *path) NEVER_NULL;

@@ -1,0 +1,229 @@
+#include "base/heap.h"
+
+enum {
+    PAGE_BYTES = 4096,
+    CHUNK_BYTES = 256 << 10,
+    VECTOR_ALIGNMENT = 64,
+    SMALLEST_BLOCK = 16,
+    /* Four block sizes between powers of two waste at most a fifth of a block. */
+    STEPS_PER_DOUBLING = 4,
+    SIZE_CLASSES = 64 * STEPS_PER_DOUBLING,
+};
+
+typedef struct {
+    void *allocation;
+    char *bytes;
+    size_t size;
+} Chunk;
+
+/* The allocator's own state, which is rewound along with the memory. */
+typedef struct {
+    int chunk_count;
+    int open_chunk; /* Where small blocks are cut from. */
+    size_t open_used;
+    void *released[SIZE_CLASSES]; /* Each free block begins with a pointer to the next. */
+} Bookkeeping;
+
+struct Heap {
+    Bookkeeping state;
+    ARRAY(Chunk) chunks; /* Those past state.chunk_count belong to a future that was rewound. */
+    size_t snapshot_bytes;
+};
+
+typedef struct {
+    int owners;
+    char bytes[PAGE_BYTES];
+} Page;
+
+struct Snapshot {
+    Bookkeeping state;
+    size_t page_count;
+    Page *pages[]; /* Chunk after chunk; NULL for a page of zeros. */
+};
+
+Heap *heap_new(void)
+{
+    Heap *heap = allocate(sizeof *heap);
+    heap->state.open_used = CHUNK_BYTES;
+    return heap;
+}
+
+void heap_free(Heap *heap)
+{
+    if (!heap)
+        return;
+    array_each (chunk, &heap->chunks)
+        free(chunk->allocation);
+    array_free(&heap->chunks);
+    free(heap);
+}
+
+/* Rounds *size up to the size of its class. */
+static int size_class(size_t *size)
+{
+    int doubling = 63 - __builtin_clzll(MAXIMUM(*size, VECTOR_ALIGNMENT + 1) - 1);
+    size_t step = ((size_t)1 << doubling) / STEPS_PER_DOUBLING;
+    *size = ROUND_UP(MAXIMUM(*size, SMALLEST_BLOCK), step);
+    return doubling * STEPS_PER_DOUBLING + (int)(*size / step) - 1 - 6 * STEPS_PER_DOUBLING;
+}
+
+static char *add_chunk(Heap *heap, size_t size)
+{
+    size = ROUND_UP(size, PAGE_BYTES);
+    if (heap->state.chunk_count == heap->chunks.count) {
+        char *allocation = allocate(size + VECTOR_ALIGNMENT);
+        size_t skipped = -(uintptr_t)allocation % VECTOR_ALIGNMENT;
+        array_push(&heap->chunks, (Chunk){allocation, allocation + skipped, size});
+        return heap->chunks.items[heap->state.chunk_count++].bytes;
+    }
+    Chunk *chunk = &heap->chunks.items[heap->state.chunk_count++];
+    assert(chunk->size == size && "a replay allocated differently from the first run");
+    return memset(chunk->bytes, 0, size);
+}
+
+static void *cut_block(Heap *heap, size_t size)
+{
+    Bookkeeping *state = &heap->state;
+    if (size > CHUNK_BYTES / 4)
+        return add_chunk(heap, size);
+    if (size >= VECTOR_ALIGNMENT)
+        state->open_used = ROUND_UP(state->open_used, VECTOR_ALIGNMENT);
+    if (state->open_used + size > CHUNK_BYTES) {
+        add_chunk(heap, CHUNK_BYTES);
+        state->open_chunk = state->chunk_count - 1;
+        state->open_used = 0;
+    }
+    state->open_used += size;
+    return heap->chunks.items[state->open_chunk].bytes + state->open_used - size;
+}
+
+void *heap_allocate(Heap *heap, size_t size)
+{
+    void **released = &heap->state.released[size_class(&size)];
+    void *block = *released;
+    if (!block)
+        return cut_block(heap, size);
+    memcpy(released, block, sizeof *released);
+    return memset(block, 0, size);
+}
+
+void heap_release(Heap *heap, void *memory, size_t size)
+{
+    if (!memory)
+        return;
+    void **released = &heap->state.released[size_class(&size)];
+    memcpy(memory, released, sizeof *released);
+    *released = memory;
+}
+
+void *heap_grow(Heap *heap, void *old, size_t old_size, size_t new_size)
+{
+    void *memory = heap_allocate(heap, new_size);
+    if (old)
+        memcpy(memory, old, MINIMUM(old_size, new_size));
+    heap_release(heap, old, old_size);
+    return memory;
+}
+
+char *heap_string(Heap *heap, const char *string)
+{
+    size_t size = strlen(string) + 1;
+    return memcpy(heap_allocate(heap, size), string, size);
+}
+
+size_t heap_size(const Heap *heap)
+{
+    size_t size = 0;
+    for (int i = 0; i < heap->state.chunk_count; i++)
+        size += heap->chunks.items[i].size;
+    return size;
+}
+
+static Page *save_page(Heap *heap, const char *bytes, Page *similar)
+{
+    static const char zeros[PAGE_BYTES];
+    if (similar && memcmp(similar->bytes, bytes, PAGE_BYTES) == 0) {
+        similar->owners++;
+        return similar;
+    }
+    if (memcmp(zeros, bytes, PAGE_BYTES) == 0)
+        return NULL;
+    Page *page = reallocate(NULL, sizeof *page);
+    page->owners = 1;
+    memcpy(page->bytes, bytes, PAGE_BYTES);
+    heap->snapshot_bytes += sizeof *page;
+    return page;
+}
+
+static size_t index_size(size_t page_count)
+{
+    return sizeof(Snapshot) + page_count * sizeof(Page *);
+}
+
+Snapshot *heap_snapshot(Heap *heap, const Snapshot *similar)
+{
+    size_t size = index_size(heap_size(heap) / PAGE_BYTES);
+    Snapshot *snapshot = allocate(size);
+    heap->snapshot_bytes += size;
+    snapshot->state = heap->state;
+    for (int i = 0; i < heap->state.chunk_count; i++) {
+        const Chunk *chunk = &heap->chunks.items[i];
+        for (size_t offset = 0; offset < chunk->size; offset += PAGE_BYTES) {
+            size_t index = snapshot->page_count++;
+            Page *twin = similar && index < similar->page_count ? similar->pages[index] : NULL;
+            snapshot->pages[index] = save_page(heap, chunk->bytes + offset, twin);
+        }
+    }
+    return snapshot;
+}
+
+void heap_restore(Heap *heap, const Snapshot *snapshot)
+{
+    heap->state = snapshot->state;
+    Page *const *page = snapshot->pages;
+    for (int i = 0; i < heap->state.chunk_count; i++) {
+        const Chunk *chunk = &heap->chunks.items[i];
+        for (size_t offset = 0; offset < chunk->size; offset += PAGE_BYTES, page++) {
+            if (*page)
+                memcpy(chunk->bytes + offset, (*page)->bytes, PAGE_BYTES);
+            else
+                memset(chunk->bytes + offset, 0, PAGE_BYTES);
+        }
+    }
+}
+
+void snapshot_free(Heap *heap, Snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    for (size_t i = 0; i < snapshot->page_count; i++) {
+        Page *page = snapshot->pages[i];
+        if (page && --page->owners == 0) {
+            heap->snapshot_bytes -= sizeof *page;
+            free(page);
+        }
+    }
+    heap->snapshot_bytes -= index_size(snapshot->page_count);
+    free(snapshot);
+}
+
+size_t heap_snapshot_bytes(const Heap *heap)
+{
+    return heap->snapshot_bytes;
+}
+
+uint64_t heap_digest(const Heap *heap)
+{
+    /* A word at a time, unlike hash_bytes(): tests digest a machine at every cycle. */
+    uint64_t hash = HASH_SEED;
+    for (int i = 0; i < heap->state.chunk_count; i++) {
+        const Chunk *chunk = &heap->chunks.items[i];
+        for (size_t offset = 0; offset < chunk->size; offset += sizeof hash) {
+            uint64_t word;
+            memcpy(&word, chunk->bytes + offset, sizeof word);
+            hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+            hash ^= hash >> 32;
+        }
+    }
+    return hash;
+}

@@ -1,0 +1,15 @@
+sources += files(
+  'arena.c',
+  'common.c',
+  'data.c',
+  'diagnostics.c',
+  'file.c',
+  'heap.c',
+  'json.c',
+  'map.c',
+  'phrases.c',
+  'source.c',
+  'suggest.c',
+  'text.c',
+  'utf8.c',
+)

@@ -1,0 +1,22 @@
+/* The interface's words in another language. The English text is the key, so the source stays
+ * readable and whatever has no translation falls back to English.
+ *
+ * Wrap whole sentences, never fragments to be glued together: other languages order them
+ * differently. A translation may reorder printf arguments with `%2$d`. */
+#pragma once
+
+#include "base/map.h"
+
+typedef struct Phrases {
+    Arena arena;
+    Map translations;
+} Phrases;
+
+/* Marks a literal in a table for translators; pass it to tr() where it is shown. */
+#define PHRASE(english) english
+
+/* `phrases` is NULL for English. */
+const char *tr(const Phrases *phrases, const char *english) __attribute__((format_arg(2)));
+/* Picks the English singular or plural by `count`, and translates that. */
+const char *tr_count(const Phrases *phrases, int64_t count, const char *one, const char *many)
+    __attribute__((format_arg(3), format_arg(4)));

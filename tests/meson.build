@@ -1,0 +1,17 @@
+# A suite is tests/FOLDER/NAME.c, and builds as tests/FOLDER-NAME.
+suites = [
+  'base/heap',
+  'base/text',
+]
+
+support = static_library('support', dependencies: [core, check], build_by_default: false,
+                         include_directories: '.', sources: [
+  'support/main.c',
+])
+
+foreach suite : suites
+  name = suite.replace('/', '-')
+  program = executable(name, suite + '.c', link_with: support, dependencies: [core, check],
+                       build_by_default: false)
+  test(name, program, depends: warpstep, workdir: meson.project_source_root(), timeout: 900)
+endforeach
