@@ -1,0 +1,33 @@
+/* CUDA C in, a Program out:
+ *
+ *     preprocessor/ -> tokens -> parser/ -> typed tree -> lowering/ -> ir.h -> optimiser/
+ *
+ * A compilation never prints, exits or leaks, since the player runs one on every edit. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "isa/program.h"
+
+typedef struct CompileOptions {
+    const char *path; /* Read unless `text` is given; local includes are found beside it. */
+    const char *text;
+    int lines_before; /* See Source. */
+
+    ARRAY(const char *) defines; /* "NAME" or "NAME=VALUE" */
+    ARRAY(const char *) include_folders;
+    const char *confine_to; /* If set, only this folder and our own headers may be included. */
+
+    bool optimise;
+    int max_registers; /* --maxrregcount; 0 for the machine's limit. */
+    /* Compile the kernels and what they reach, but no host code. */
+    bool kernels_only;
+    /* Kernel templates to instantiate though no launch names them: "reduce<float, 256>". */
+    ARRAY(const char *) instances;
+
+    /* Of the machine; 0 stands for an H100's. */
+    int architecture; /* __CUDA_ARCH__ */
+    int warp_size, registers_per_sm, max_thread_registers;
+} CompileOptions;
+
+/* NULL after an error. Release with program_free(). */
+Program *compile(const CompileOptions *options, Diagnostics *diagnostics);

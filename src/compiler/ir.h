@@ -1,0 +1,56 @@
+/* What lowering hands to the optimiser: the machine's own instructions, with these freedoms.
+ *
+ * - Registers are virtual: any number, each of one type (a 64-bit value takes one), and assigned
+ *   any number of times. A function's arguments arrive in its first registers.
+ * - Every variable and temporary object lives in a slot, reached by loads and stores. A FRAME
+ *   operand is the address of byte `bits` of slot `index`. The optimiser moves slots to registers.
+ * - A SYMBOL operand is the address of byte `bits` of symbol `index`. Lowering gives every symbol
+ *   its address, except the shared ones, which the optimiser lays out for each kernel.
+ * - Accesses are GENERIC, with 64-bit addresses. The optimiser works out their spaces.
+ * - A branch's `target` is a label's. Only branches have guards.
+ * - Structs are passed and returned by address. A kernel reads a scalar argument as a PARAMETER
+ *   operand, and copies a struct from the immediate address WINDOW_PARAMETER + offset.
+ * - A variadic call passes one more argument: the address of a slot that holds the rest, 8 bytes
+ *   each. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+/* Marks label `target`. A loop's head has its `#pragma unroll` in `variant`. */
+#define IR_LABEL ((Opcode)OPCODE_COUNT)
+/* Copies `count` bytes from address b to address a, both aligned to `variant`. `site` describes
+ * the reading side and `target` (a site too, or NONE) the writing side. It becomes the widest
+ * accesses that the alignment allows, even without optimisation: a float4 moves as one. */
+#define IR_COPY ((Opcode)(OPCODE_COUNT + 1))
+/* Zeroes `count` bytes at address a, aligned to `variant`. */
+#define IR_CLEAR ((Opcode)(OPCODE_COUNT + 2))
+
+enum { UNROLL_UNSPECIFIED = 0, UNROLL_FULLY = -1 };
+
+typedef struct Slot {
+    int size, alignment;
+    int variable; /* The program's, or NONE for a temporary. */
+} Slot;
+
+typedef enum { INLINE_AT_WILL, INLINE_ALWAYS, INLINE_NEVER } Inlining;
+
+typedef struct IrFunction {
+    ARRAY(Instruction) code;
+    ARRAY(ValueType) registers;
+    ARRAY(Slot) slots;
+    int argument_count;
+    uint64_t restricted_arguments; /* A bit for each __restrict__ parameter. */
+    ValueType result;
+    Inlining inlining; /* ALWAYS holds without optimisation too. */
+    bool is_address_taken;
+} IrFunction;
+
+typedef struct IrModule {
+    Arena *arena; /* For what dies with the compilation. */
+    /* Lowering fills in all but the code, the placements, and each function's pcs and resources. */
+    Program *program;
+    ARRAY(IrFunction) functions; /* In step with the program's functions. */
+} IrModule;
+
+/* Optimises as the options say, allocates registers and completes the program. */
+bool generate_code(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics);
