@@ -1,0 +1,18 @@
+/* The commands. Each returns the process's exit status. */
+#pragma once
+
+#include "cli/options.h"
+
+int command_open(const Options *options); /* A lesson, a course or a program, in the terminal. */
+int command_list(const Options *options);
+int command_run(const Options *options);
+int command_profile(const Options *options);
+int command_sanitize(const Options *options);
+int command_occupancy(const Options *options);
+
+/* Prints the diagnostics to standard error, frees them, and returns `status`. */
+int print_diagnostics(Diagnostics *diagnostics, int status);
+/* Prints "warpstep: error: ..." and returns EXIT_BAD_INPUT. */
+int print_error(const char *format, ...) PRINTF_LIKE(1);
+/* Writes to standard output and frees the text. Returns `status`, unless the write failed. */
+int print_text(Text *text, int status);

@@ -1,0 +1,19 @@
+/* What the commands that take a .cu file share: the machine, the compiled program, and the script
+ * that --kernel stands for. */
+#pragma once
+
+#include "cli/options.h"
+#include "system/system.h"
+
+typedef struct Job {
+    Arena arena;
+    Machine machine;
+    Program *program;
+    SystemOptions system; /* Ready for system_new(), once the command has set its own flags. */
+} Job;
+
+/* NULL after an error. */
+Job *job_new(const Options *options, Diagnostics *diagnostics);
+void job_free(Job *job);
+/* Runs a system to its end, showing progress on a terminal if that takes long. */
+void job_run(System *system);

@@ -1,0 +1,53 @@
+/* What a launch counts as it runs, in all and for each instruction. */
+#pragma once
+
+#include "gpu/spec.h"
+
+/* name, key, what the warp waits for */
+#define STALL_REASONS(X)                                               \
+    X(MEMORY, "long_scoreboard", "a value from global memory")         \
+    X(SHARED, "short_scoreboard", "a value from shared memory")        \
+    X(DEPENDENCY, "wait", "the result of an earlier instruction")      \
+    X(BARRIER, "barrier", "the other warps of its block")              \
+    X(UNIT_BUSY, "math_pipe_throttle", "a busy arithmetic unit")       \
+    X(SHARED_BUSY, "mio_throttle", "its turn at shared memory")        \
+    X(MEMORY_BUSY, "lg_throttle", "room in the memory system's queue") \
+    X(BRANCH, "branch_resolving", "a branch to be resolved")
+
+typedef enum {
+#define X(name, key, meaning) STALL_##name,
+    STALL_REASONS(X)
+#undef X
+        STALL_REASON_COUNT
+} StallReason;
+
+/* The names are those of `profile --json` and of a lesson's placeholders. */
+#define COUNTERS(X)                                                                           \
+    X(instructions)                                                                           \
+    X(lane_instructions) X(branches) X(divergent_branches) X(global_load_requests)            \
+        X(global_load_sectors) X(global_load_ideal_sectors)                                   \
+            X(global_load_bytes) /* the distinct bytes that lanes asked for */                \
+        X(global_store_requests) X(global_store_sectors) X(global_store_ideal_sectors)        \
+            X(global_store_bytes) X(shared_load_requests) X(shared_load_wavefronts)           \
+                X(shared_store_requests) X(shared_store_wavefronts) X(shared_bank_conflicts)  \
+                    X(local_load_sectors) X(local_store_sectors) X(constant_requests)         \
+                        X(constant_passes) X(texture_requests) X(texture_sectors)             \
+                            X(atomic_requests) X(barriers) X(flops) X(l1_hits) X(l1_misses)   \
+                                X(l2_hits) X(l2_misses) X(l3_hits) X(l3_misses) /* sectors */ \
+        X(dram_read_bytes) X(dram_write_bytes)
+
+typedef struct Counters {
+#define X(name) int64_t name;
+    COUNTERS(X)
+#undef X
+    /* Cycles that warps spent stalled. An instruction is charged for the waits that it caused. */
+    int64_t stalls[STALL_REASON_COUNT];
+    int64_t ready_cycles; /* Cycles that warps spent ready but not selected. */
+} Counters;
+
+void counters_add(Counters *total, const Counters *part);
+
+/* The counters, then figures derived from them such as "active_lanes" and "l1_hit_percent".
+ * Names run out with NULL. */
+const char *counters_name(int index);
+bool counters_get(const Counters *counters, const GpuSpec *spec, const char *name, double *value);

@@ -1,0 +1,47 @@
+/* One launch of a kernel, and what can stop it. */
+#pragma once
+
+#include "gpu/memory.h"
+#include "gpu/spec.h"
+
+typedef struct Dim3 {
+    uint32_t x, y, z;
+} Dim3;
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_OUT_OF_BOUNDS,
+    FAULT_MISALIGNED,
+    FAULT_WRONG_SIDE, /* A host pointer on the device, or the reverse. */
+    FAULT_USE_AFTER_FREE,
+    FAULT_ASSERTION,
+    FAULT_DIVIDE_BY_ZERO, /* Only on the host. */
+    FAULT_STACK_OVERFLOW,
+    FAULT_DEADLOCK,
+    FAULT_ENDLESS,
+    FAULT_LIMIT,
+} FaultKind;
+
+enum { FAULT_MESSAGE_BYTES = 400 };
+
+typedef struct Fault {
+    FaultKind kind;
+    Span span;
+    Dim3 block, thread;
+    int sm; /* NONE on the host and under the fast driver. */
+    Cycle cycle;
+    char message[FAULT_MESSAGE_BYTES]; /* Whole: it names the thread, the variable and the cause. */
+} Fault;
+
+typedef struct Launch {
+    int id; /* From 0, in the order in which the host launched. */
+    const Function *kernel;
+    Dim3 grid, block;
+    int dynamic_shared_bytes;
+    const uint8_t *arguments; /* kernel->parameter_bytes of them. */
+    Span span;
+} Launch;
+
+uint64_t dim3_volume(Dim3 size);
+/* The position of number `index` in `size`, with x running fastest. */
+Dim3 dim3_position(Dim3 size, uint64_t index);

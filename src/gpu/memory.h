@@ -1,0 +1,45 @@
+/* The contents of every memory with a global address: the host's and each GPU's. It knows what is
+ * stored where, and nothing about time. Only pages that were written take up room. */
+#pragma once
+
+#include "base/heap.h"
+#include "isa/program.h"
+
+typedef enum {
+    MEMORY_HOST,    /* Pageable: malloc, the host's stack and globals. */
+    MEMORY_PINNED,  /* cudaMallocHost: host memory that a GPU can reach. */
+    MEMORY_DEVICE,  /* cudaMalloc, and __device__ variables. */
+    MEMORY_MANAGED, /* cudaMallocManaged */
+    MEMORY_CONSTANT,
+} MemoryKind;
+
+typedef struct Allocation {
+    Address address;
+    uint64_t size;
+    MemoryKind kind;
+    int device;
+    const char *name;        /* NULL where unknown. Borrowed, like `element`. */
+    const DataType *element; /* NULL where unknown. */
+    Span made_at, freed_at;
+    bool is_freed; /* Addresses are never reused, so a stale pointer is always recognised. */
+} Allocation;
+
+typedef struct Memory Memory;
+
+/* Lives in `heap`, and starts with the program's symbols and the host's stack in place. With
+ * `track_initialised`, it also knows which bytes were never written. */
+Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised);
+
+/* `request` gives all but the address. Returns 0 if there is no room. */
+Address memory_allocate(Memory *memory, Allocation request);
+void memory_release(Memory *memory, Address address, Span where);
+/* The allocation, freed or not, that holds `address`; else NULL. Valid until the next allocation.
+ */
+Allocation *memory_find(const Memory *memory, Address address);
+
+/* Each GPU has its own copy of the program's device symbols, at one address: `device` says whose
+ * is meant. These fail, and do nothing, unless the whole range lies in one live allocation. */
+bool memory_read(const Memory *memory, int device, Address from, void *bytes, uint64_t size);
+bool memory_write(Memory *memory, int device, Address to, const void *bytes, uint64_t size);
+bool memory_copy(Memory *memory, int device, Address to, Address from, uint64_t size);
+bool memory_fill(Memory *memory, int device, Address to, uint8_t value, uint64_t size);

@@ -1,0 +1,105 @@
+/* Blocks and warps, and what executing one instruction does to them. Nothing here knows of time:
+ * the timed driver and the fast driver both call warp_execute(), and so compute the same.
+ *
+ * The lanes of a warp that stand at one instruction form a path. The path in the deepest call,
+ * then with the lowest pc, runs first, and paths that reach the same place merge. The compiler
+ * lays out code so that this rule reunites lanes as early as possible. */
+#pragma once
+
+#include "gpu/launch.h"
+
+typedef uint64_t LaneMask; /* Bit 0 is lane 0. */
+
+#define each_lane(lane, mask)                                                      \
+    for (LaneMask lane##s_left = (mask), lane;                                     \
+         lane##s_left && ((lane) = (LaneMask)__builtin_ctzll(lane##s_left), true); \
+         lane##s_left &= lane##s_left - 1)
+
+static inline int lane_count(LaneMask mask)
+{
+    return __builtin_popcountll(mask);
+}
+
+/* One lane asks system/ for a service, such as printf. Returns false after filling in `fault`. */
+typedef struct TrapRequest {
+    const Instruction *instruction;
+    const uint64_t *arguments;
+    uint64_t result;
+    const struct Warp *warp; /* NULL on the host. */
+    int lane;
+    Span span; /* The innermost caller in the user's code. */
+    Fault *fault;
+} TrapRequest;
+
+/* What the warps of one GPU run in. */
+typedef struct Executor {
+    Heap *heap;
+    const Program *program;
+    const GpuSpec *spec;
+    Memory *memory;
+    int device;
+    Cycle now;                   /* What clock() reads. */
+    struct Sanitizer *sanitizer; /* NULL unless checking. */
+    bool (*trap)(void *context, TrapRequest *request);
+    void *trap_context;
+    Fault fault;
+} Executor;
+
+typedef struct Path {
+    int pc;
+    LaneMask lanes;
+    int call; /* Which call's registers and frame these lanes use. */
+} Path;
+
+typedef struct Warp {
+    struct Block *block;
+    int index; /* In its block. */
+    LaneMask alive;
+    ARRAY(Path) paths; /* The one that runs next comes first; none once the warp has ended. */
+} Warp;
+
+typedef struct Block {
+    const Launch *launch;
+    uint64_t index; /* In the grid, with x running fastest. */
+    Warp *warps;
+    int warp_count;
+    uint8_t *shared;
+    int shared_bytes;
+} Block;
+
+/* What an instruction did, for the driver that times it. */
+typedef struct Effect {
+    int pc;
+    LaneMask lanes;    /* Those of the path. */
+    LaneMask executed; /* Those whose guard held; for a branch, those that jumped. */
+    bool diverged;
+    bool released_barrier;
+    /* Accesses and texture reads; addresses are whole, also for shared and local memory. */
+    Space space;
+    int access_bytes;
+    Address addresses[MAX_LANES];
+} Effect;
+
+typedef enum { WARP_CAN_RUN, WARP_AT_BARRIER, WARP_ENDED } WarpProgress;
+
+Executor *executor_new(Heap *heap, const Program *program, const GpuSpec *spec, Memory *memory,
+                       int device);
+
+Block *block_new(Executor *executor, const Launch *launch, uint64_t index);
+void block_free(Executor *executor, Block *block);
+
+WarpProgress warp_progress(const Warp *warp);
+/* Runs the first path's instruction; `effect` may be NULL. False after a fault. */
+bool warp_execute(Executor *executor, Warp *warp, Effect *effect);
+
+/* What one lane sees at an address of any space. False where it may not read. */
+bool warp_read_memory(const Executor *executor, const Warp *warp, int lane, Address address,
+                      void *bytes, uint64_t size);
+/* The lane's next pc, or NONE once it has ended. */
+int warp_lane_pc(const Warp *warp, int lane);
+/* An operand's value for one lane, in the call where that lane stands. */
+uint64_t warp_read_operand(const Executor *executor, const Warp *warp, int lane, Operand operand,
+                           ValueType type);
+
+/* The fast driver: runs blocks [first, first + count) to their end. False after a fault. */
+bool run_blocks_fast(Executor *executor, const Launch *launch, uint64_t first, uint64_t count);

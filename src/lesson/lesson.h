@@ -1,0 +1,96 @@
+/* A lesson, as plain C data. Loading reads its outline; staging a step compiles and runs that
+ * step's code for one setting of its knobs, and fills the results into its prose. Lua is never
+ * called in between, so playing and rewinding a stage is C alone. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "system/history.h"
+#include "view/figure.h"
+#include "view/view.h"
+
+enum { MAX_KNOBS = 4, MAX_RACERS = 2, MAX_STEP_VIEWS = 6 };
+
+typedef enum { STEP_SHOW, STEP_PREDICT, STEP_COMPARE, STEP_CHALLENGE } StepKind;
+
+typedef struct Knob {
+    const char *name;
+    ARRAY(const char *) values; /* As shown. A step opens on the first; one alone cannot turn. */
+} Knob;
+
+typedef struct Step {
+    StepKind kind;
+    const char *title;
+    ARRAY(Knob) knobs;
+} Step;
+
+typedef struct Lesson {
+    Arena arena;
+    const char *id, *path;
+    const char *title, *summary;
+    ARRAY(const char *) needs;
+    ARRAY(Step) steps;
+    struct Sandbox *sandbox;
+} Lesson;
+
+/* One run of a stage. A comparison has two, which race on one clock. */
+typedef struct Racer {
+    const char *label; /* NULL outside a race. */
+    History *history;  /* Explored to its end. Its system's options hold the program and machine. */
+    Cycle first_cycle; /* Where playing starts: what comes before is preparation. */
+} Racer;
+
+typedef struct Pause {
+    Cycle cycle;
+    const char *text;
+    Highlights highlights;
+} Pause;
+
+/* Asked before the stage plays. */
+typedef struct Question {
+    const char *ask;             /* NULL where there is none. */
+    ARRAY(const char *) choices; /* Empty where the answer is a number. */
+    double answer;               /* The number, or the right choice's index. */
+    double tolerance;            /* How far off a number may be, as a share of the answer. */
+    const char *answer_text;     /* With its unit: "4 passes". */
+} Question;
+
+typedef struct Stage {
+    Arena arena;
+    Racer racers[MAX_RACERS];
+    int racer_count; /* 0 for a step of prose and figures alone. */
+
+    /* Top to bottom. Each racer gets them all. A large screen adds `more_views` as room allows. */
+    ARRAY(const View *) views, more_views;
+    const View *main_view; /* One of `views`: it gets room first, and narrates. */
+    const Figure *figure;  /* NULL, or a table or plot, shown above any views. */
+    const Canvas *drawing; /* NULL, or the lesson's own picture, shown likewise. */
+    Highlights highlights;
+    int lane, line; /* Selected at first; see Scene. */
+    bool show_instructions;
+
+    const char *text;    /* Shown first. */
+    ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */
+    const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
+    Question question;
+    const char *notes; /* For the speaker. */
+    ARRAY(const char *) broken_claims;
+} Stage;
+
+typedef struct StageOptions {
+    int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
+    bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
+} StageOptions;
+
+/* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */
+Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics);
+void lesson_free(Lesson *lesson);
+
+/* NULL after an error. Free a lesson's stages before the lesson. */
+Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options,
+                    Diagnostics *diagnostics);
+void stage_free(Stage *stage);
+
+typedef enum { ANSWER_RIGHT, ANSWER_WRONG, ANSWER_UNREADABLE } Verdict;
+
+/* Judges what the student typed: a number ("8x", "50 %", "2,5"), or a choice's number from 1. */
+Verdict question_judge(const Question *question, const char *typed);

@@ -1,0 +1,96 @@
+/* The whole simulated computer: a host that runs a program or a script, its GPUs and the links. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "system/machine.h"
+#include "system/script.h"
+
+typedef enum {
+    DIRECTION_TO_DEVICE,
+    DIRECTION_TO_HOST,
+    DIRECTION_ON_DEVICE,
+    DIRECTION_PEER
+} Direction;
+
+typedef enum {
+    ACTIVITY_COPY,
+    ACTIVITY_LAUNCH,
+    ACTIVITY_FILL,
+    ACTIVITY_MIGRATION, /* Of managed pages, after a fault or a prefetch. */
+} ActivityKind;
+
+/* One bar on the timeline. Cycles are NEVER until they are known. */
+typedef struct Activity {
+    ActivityKind kind;
+    Span span;
+    int device, stream;
+    Cycle called, returned; /* The host is busy with it, or blocked, in between. */
+    Cycle start;            /* Its set-up begins. */
+    Cycle moving;           /* Data begins to move, or the first block starts. */
+    Cycle end;
+
+    Direction direction;
+    int peer; /* The other device of a peer copy. */
+    Address to, from;
+    uint64_t bytes;
+    uint64_t wire_bytes; /* With every packet's header. */
+    /* Pageable memory passes through a pinned buffer, which the CPU copies between these cycles. */
+    bool is_staged;
+    Cycle staging_start, staging_end;
+
+    Run *run; /* Of a launch. */
+} Activity;
+
+typedef enum { OUTPUT_STANDARD, OUTPUT_ERROR } OutputStream;
+
+typedef struct SystemOptions {
+    const Machine *machine;
+    const Program *program;
+    const Script *script; /* NULL to run the program's main. */
+    int argument_count;
+    const char *const *arguments; /* argv, with the program's name first. */
+
+    bool timed; /* Else launches use the fast driver, and their times are estimates. */
+    bool cold_caches;
+    bool sanitize;
+    bool may_use_files;       /* And the environment and standard input. */
+    Cycle max_launch_cycles;  /* Past this a launch is reported as endless; 0 for no limit. */
+    int64_t max_instructions; /* Likewise, for the host's and the warps' together. */
+
+    /* Gets the program's output once, as it is first written. If NULL, the output is kept for
+     * system_output(). */
+    void (*write)(void *context, OutputStream stream, const char *bytes, size_t length);
+    void *write_context;
+} SystemOptions;
+
+typedef struct System System;
+
+/* Borrows all that the options point to. */
+System *system_new(const SystemOptions *options);
+void system_free(System *system);
+
+/* Runs every cycle up to and including `last`, or to the end. It returns false, early, once it has
+ * done about `effort` instructions' work, so that its caller can take a key or show progress.
+ * The state at a cycle is the same however it was reached. `trace` may be NULL. */
+bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace);
+
+Cycle system_now(const System *system);
+bool system_has_ended(const System *system);
+int system_exit_status(const System *system);
+/* The first fault, or NULL. */
+const Fault *system_fault(const System *system);
+/* What the program has written by now. */
+const char *system_output(const System *system, size_t *length);
+
+const SystemOptions *system_options(const System *system);
+Heap *system_heap(const System *system);
+const Memory *system_memory(const System *system);
+const Gpu *system_gpu(const System *system, int device);
+const Executor *system_executor(const System *system, int device);
+Address system_buffer_address(const System *system, int buffer);
+
+/* In the order in which the host asked for them. */
+int system_activity_count(const System *system);
+const Activity *system_activity(const System *system, int index);
+/* NULL if the host has not launched it yet. */
+const Run *system_run(const System *system, int launch);
