@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "view/glyphs.h"
 
 /* One idea has one role, in every view. */
 #define ROLES(X)                                                                                  \
@@ -20,8 +21,15 @@ typedef enum {
         ROLE_COUNT
 } Role;
 
-/* Or-ed onto a role. FILLED makes the role's colour the background, under readable text. */
-enum { STYLE_ROLE = 0xff, STYLE_BOLD = 0x100, STYLE_FILLED = 0x200, STYLE_UNDERLINED = 0x400 };
+/* Or-ed onto a role. FILLED makes the role's colour the background, under readable text. TINTED
+ * keeps the role's colour and lays a faint band behind it. */
+enum {
+    STYLE_ROLE = 0xff,
+    STYLE_BOLD = 0x100,
+    STYLE_FILLED = 0x200,
+    STYLE_UNDERLINED = 0x400,
+    STYLE_TINTED = 0x800,
+};
 typedef int Style;
 
 /* What a click on a cell means. */
@@ -71,8 +79,16 @@ Pane pane_part(Pane pane, int row, int column, int width, int height);
 int pane_text(Pane pane, int row, int column, Style style, const char *text);
 int pane_format(Pane pane, int row, int column, Style style, const char *format, ...)
     PRINTF_LIKE(5);
+/* Ends just before `end`, and returns the column where it starts. */
+int pane_right(Pane pane, int row, int end, Style style, const char *format, ...) PRINTF_LIKE(5);
+/* Like pane_text, but ends in an ellipsis if it is wider than `width`. */
+int pane_clipped(Pane pane, int row, int column, int width, Style style, const char *text);
+void pane_centred(Pane pane, int row, Style style, const char *text);
 int pane_repeat(Pane pane, int row, int column, Style style, const char *glyph, int times);
 void pane_fill(Pane pane, Style style, const char *glyph);
+/* Adds STYLE_ flags to what is already drawn. */
+void pane_add_style(Pane pane, Style flags);
+void pane_box(Pane pane, Style style);
 void pane_set_target(Pane pane, Target target);
 /* A rule across one row, with a title at its left and a remark at its right; either may be NULL. */
 void pane_rule(Pane pane, int row, const char *title, const char *remark);
@@ -81,3 +97,8 @@ void pane_rule(Pane pane, int row, const char *title, const char *remark);
  * `code` and **strong** are styled, and '\n' breaks a line. */
 int pane_prose(Pane pane, Style style, const char *prose);
 int prose_height(const char *prose, int width);
+
+/* Digits and ".,%×-" for the back row: 3 rows high at scale 1, and 5 at scale 2. */
+int pane_big(Pane pane, int row, int column, int scale, Style style, const char *digits);
+int big_width(const char *digits, int scale);
+int big_height(int scale);

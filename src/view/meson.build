@@ -1,2 +1,7 @@
 sources += files(
+  'big.c',
+  'canvas.c',
+  'glyphs.c',
+  'prose.c',
+  'theme.c',
 )

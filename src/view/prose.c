@@ -1,0 +1,126 @@
+/* Wraps prose. The text first becomes a list of styled letters, so that markup has no width; lines
+ * then break at spaces, or between Chinese characters where their punctuation allows. */
+#include "base/array.h"
+#include "base/utf8.h"
+#include "view/canvas.h"
+
+typedef struct Letter {
+    uint32_t character;
+    Style style;
+    bool is_code;
+} Letter;
+
+typedef ARRAY(Letter) Letters;
+
+/* A marker without its closing twin is ordinary text. */
+static Letters read_letters(const char *prose, Style style)
+{
+    Letters letters = {0};
+    bool code = false, strong = false;
+    while (*prose) {
+        if (*prose == '`' && (code || strchr(prose + 1, '`'))) {
+            code = !code;
+            prose++;
+        } else if (!code && string_starts_with(prose, "**") &&
+                   (strong || strstr(prose + 2, "**"))) {
+            strong = !strong;
+            prose += 2;
+        } else {
+            Style own = code && !(style & STYLE_FILLED) ? (style & ~STYLE_ROLE) | ROLE_CODE : style;
+            if (strong)
+                own |= own == ROLE_TEXT ? ROLE_STRONG : STYLE_BOLD;
+            array_push(&letters, (Letter){utf8_next(&prose), own, code});
+        }
+    }
+    return letters;
+}
+
+static bool is_one_of(uint32_t character, const char *set)
+{
+    while (*set)
+        if (utf8_next(&set) == character)
+            return true;
+    return false;
+}
+
+static int letter_width(Letter letter)
+{
+    return character_is_control(letter.character) ? 1 : character_width(letter.character);
+}
+
+static bool may_break_between(Letter before, Letter after)
+{
+    if (before.is_code && after.is_code)
+        return false;
+    if (before.character == ' ' || after.character == ' ')
+        return true;
+    return (letter_width(before) == 2 || letter_width(after) == 2) &&
+           !is_one_of(after.character, "，。、；：？！）》」』】”’…%,.;:?!)") &&
+           !is_one_of(before.character, "（《「『【“‘(");
+}
+
+/* Code stays on one line if it can; failing that it breaks at a space, and then anywhere. */
+static int line_end(const Letters *letters, int start, int width)
+{
+    int best = 0, last_space = 0;
+    for (int i = start, used = 0; i < letters->count; i++) {
+        Letter letter = letters->items[i];
+        if (letter.character == '\n')
+            return i;
+        if (i > start && may_break_between(letters->items[i - 1], letter))
+            best = i;
+        if (i > start && letter.character == ' ')
+            last_space = i;
+        used += letter_width(letter);
+        if (used > width)
+            return best ? best : last_space ? last_space : MAXIMUM(i, start + 1);
+    }
+    return letters->count;
+}
+
+/* The later lines of a paragraph line up after its leading spaces and its bullet. */
+static int hanging_indent(const Letters *letters, int start)
+{
+    int i = start;
+    while (i < letters->count && letters->items[i].character == ' ')
+        i++;
+    if (i + 1 < letters->count && is_one_of(letters->items[i].character, "-•▸└") &&
+        letters->items[i + 1].character == ' ')
+        i += 2;
+    return i - start;
+}
+
+static void draw_letters(Pane pane, int row, int column, const Letter *letters, int count)
+{
+    for (int i = 0; i < count && row < pane.height; i++) {
+        char bytes[UTF8_MAX_BYTES + 1] = {0};
+        utf8_encode(letters[i].character, bytes);
+        column = pane_text(pane, row, column, letters[i].style, bytes);
+    }
+}
+
+int pane_prose(Pane pane, Style style, const char *prose)
+{
+    Letters letters = read_letters(prose, style);
+    int row = 0, indent = 0;
+    bool opens_paragraph = true;
+    for (int start = 0; start < letters.count; row++) {
+        int column = opens_paragraph ? 0 : indent;
+        if (opens_paragraph)
+            indent = MINIMUM(hanging_indent(&letters, start), pane.width / 2);
+        int end = line_end(&letters, start, pane.width - column);
+        draw_letters(pane, row, column, letters.items + start, end - start);
+        start = end;
+        while (start < letters.count && letters.items[start].character == ' ')
+            start++;
+        opens_paragraph = start < letters.count && letters.items[start].character == '\n';
+        start += opens_paragraph;
+    }
+    array_free(&letters);
+    return row;
+}
+
+int prose_height(const char *prose, int width)
+{
+    return pane_prose((Pane){.width = width}, ROLE_TEXT, prose);
+}
