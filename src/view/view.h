@@ -15,7 +15,8 @@ typedef struct Highlights {
 typedef struct Scene {
     const History *history; /* Standing at `cycle`, or at its end if that is earlier. */
     Cycle cycle;
-    Cycle axis_end; /* The last cycle on a time axis: in a race, the slower run's. */
+    Cycle axis_start; /* The zero of the run: cycles are shown counted from here. */
+    Cycle axis_end;   /* The last cycle on a time axis: in a race, the slower run's. */
     const Phrases *phrases;
     const char *label; /* In a race: "A  stride 32". Else NULL. */
 
