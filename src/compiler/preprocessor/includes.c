@@ -1,0 +1,281 @@
+/* Finds and reads headers: beside the including file, then in the -I folders, then among ours. */
+#include "base/file.h"
+#include "base/suggest.h"
+#include "compiler/preprocessor/internal.h"
+
+#include <dirent.h>
+
+typedef struct Header {
+    const char *name;
+    bool is_quoted, is_for_system; /* The latter: one of our own headers includes it. */
+    Span span;
+} Header;
+
+/* A star ends a name that is only a beginning. Anything else that is missing is taken for a mistake. */
+static const struct {
+    const char *library, *names;
+} unsupported_headers[] = {
+    {"Thrust", "thrust/*"},
+    {"CUB", "cub/*"},
+    {"CUTLASS", "cutlass/* cute/*"},
+    {"libcu++", "cuda/*"},
+    {"cuBLAS", "cublas*"},
+    {"cuRAND", "curand*"},
+    {"cuFFT", "cufft*"},
+    {"cuDNN", "cudnn*"},
+    {"cuSPARSE", "cusparse*"},
+    {"cuSOLVER", "cusolver*"},
+    {"NCCL", "nccl*"},
+    {"NPP", "npp*"},
+    {"NVML", "nvml*"},
+    {"NVRTC", "nvrtc*"},
+    {"the cooperative groups library", "cooperative_groups*"},
+    {"half precision", "cuda_fp16* cuda_bf16* cuda_fp8*"},
+    {"the tensor core API", "mma.h"},
+    {"the pipeline API", "cuda_pipeline*"},
+    {"complex arithmetic", "cuComplex* complex complex.h"},
+    {"graphics", "GL/* GLFW/* GLUT/* OpenGL/* SDL* X11/* cuda_gl_interop* helper_gl*"},
+    {"OpenCV", "opencv*"},
+    {"OpenCL", "CL/* OpenCL/*"},
+    {"PyTorch", "torch/* c10/* ATen/*"},
+    {"Boost", "boost/*"},
+    {"Eigen", "Eigen/*"},
+    {"MPI", "mpi.h"},
+    {"OpenMP", "omp.h"},
+    {"multithreading on the host", "pthread.h thread mutex atomic future condition_variable "
+                                   "semaphore stdatomic.h"},
+    {"the host's SIMD", "immintrin.h xmmintrin.h emmintrin.h x86intrin.h arm_neon.h"},
+    {"the operating system's API", "windows.h Windows.h conio.h sys/* fcntl.h dirent.h dlfcn.h "
+                                   "signal.h csignal setjmp.h csetjmp"},
+    {"this part of the standard library",
+     "any bitset deque filesystem forward_list list map optional queue regex set span stack "
+     "string_view tuple typeinfo unordered_* valarray variant locale clocale wchar.h cwchar fenv.h "
+     "cfenv"},
+};
+
+static const char *unsupported_library(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(unsupported_headers); i++) {
+        for (const char *start = unsupported_headers[i].names; *start;) {
+            size_t length = strcspn(start, " ");
+            bool is_open = start[length - 1] == '*';
+            if (strncmp(name, start, length - is_open) == 0 && (is_open || !name[length]))
+                return unsupported_headers[i].library;
+            start += length + (start[length] == ' ');
+        }
+    }
+    return NULL;
+}
+
+File *file_from_text(Preprocessor *preprocessor, const char *path, const char *text, bool is_system)
+{
+    Program *program = preprocessor->program;
+    Source *source = source_new(&program->arena, path, text);
+    source->is_system = is_system;
+    arena_push(&program->arena, &program->sources, source);
+    File *file = arena_new(preprocessor->arena, File);
+    file->start = lexer_start(&preprocessor->spellings, source);
+    return file;
+}
+
+static File *read_file(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
+{
+    Text text = {0};
+    const char *problem = file_read_text(path, &text);
+    File *file = NULL;
+    if (problem) {
+        preprocessor_fail(preprocessor, span, "'%s' %s", path, problem);
+    } else {
+        /* Messages name our headers as a program does, wherever they are installed. */
+        const char *shown = is_system ? path + strlen(preprocessor->system_folder) + 1 : path;
+        file = file_from_text(preprocessor, shown, text_string(&text), is_system);
+    }
+    text_free(&text);
+    return file;
+}
+
+File *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
+{
+    char *real_path = is_system ? NULL : realpath(path, NULL);
+    const char *key = arena_string(preprocessor->arena, real_path ? real_path : path);
+    free(real_path);
+    File *file = map_get(&preprocessor->files, key);
+    if (!file) {
+        file = read_file(preprocessor, path, is_system, span);
+        map_put(preprocessor->arena, &preprocessor->files, key, file);
+    }
+    return file;
+}
+
+void open_file(Preprocessor *preprocessor, File *file)
+{
+    const Source *source = file->start.source;
+    arena_push(preprocessor->arena, &preprocessor->open_files,
+               (OpenFile){file, file->start, preprocessor->conditionals.count, source->path,
+                          source->lines_before});
+}
+
+static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, Header *header)
+{
+    const Lexeme *first = words->items, *last = first;
+    *header = (Header){NULL, first->token.text[0] == '"' && first->token.kind == TOKEN_STRING,
+                       first->is_system, first->token.span};
+    if (lexeme_is(first, "<"))
+        while (last->token.kind != TOKEN_END && !lexeme_is(last, ">"))
+            last++;
+    if (!header->is_quoted && (last == first || last->token.kind == TOKEN_END)) {
+        preprocessor_reject(preprocessor, last,
+                            last == first ? "a header's name is written as <name> or \"name\""
+                                          : "the header's name has no closing '>'");
+        return false;
+    }
+    if (last->token.span.line == header->span.line)
+        header->span.length = MAXIMUM(1, last->token.span.column + last->token.span.length -
+                                             header->span.column);
+    Text text = {0};
+    spell_lexemes(&(Lexemes){words->items, (int)(last - first) + 1}, 0, &text);
+    char *name = arena_substring(preprocessor->arena, text_string(&text) + 1, text.length - 2);
+    text_free(&text);
+    for (char *backslash = name; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/'; /* As written on Windows. */
+    header->name = name;
+    return true;
+}
+
+static const char *including_folder(Preprocessor *preprocessor)
+{
+    const char *path = array_last(&preprocessor->open_files)->lexer.source->path;
+    return arena_substring(preprocessor->arena, path, (size_t)(path_name(path) - path));
+}
+
+static const char *path_in(Preprocessor *preprocessor, const char *folder, const char *name)
+{
+    if (!*folder || *name == '/')
+        return name;
+    return arena_format(preprocessor->arena, "%s%s%s", folder,
+                        string_ends_with(folder, "/") ? "" : "/", name);
+}
+
+/* A file outside the permitted folder looks just like a missing one, so nothing is given away. */
+static bool may_read(const Preprocessor *preprocessor, const char *path)
+{
+    const char *confine_to = preprocessor->options->confine_to;
+    return path_is_file(path) && (!confine_to || path_is_inside(path, confine_to));
+}
+
+static const char *find_users_header(Preprocessor *preprocessor, const Header *header)
+{
+    const char *beside = path_in(preprocessor, including_folder(preprocessor), header->name);
+    if (header->is_quoted && may_read(preprocessor, beside))
+        return beside;
+    array_each(folder, &preprocessor->options->include_folders) {
+        const char *path = path_in(preprocessor, *folder, header->name);
+        if (may_read(preprocessor, path))
+            return path;
+    }
+    return NULL;
+}
+
+static const char *find_header(Preprocessor *preprocessor, const Header *header, bool *is_system)
+{
+    const char *path = header->is_for_system ? NULL : find_users_header(preprocessor, header);
+    *is_system = !path;
+    if (path || header->name[0] == '/' || strstr(header->name, ".."))
+        return path;
+    path = path_in(preprocessor, preprocessor->system_folder, header->name);
+    return path_is_file(path) ? path : NULL;
+}
+
+bool header_exists(Preprocessor *preprocessor, const Lexemes *words)
+{
+    Header header;
+    bool is_system;
+    return read_header_name(preprocessor, words, &header) &&
+           find_header(preprocessor, &header, &is_system);
+}
+
+/* Offers the headers in `folder`, or in the subfolder of it that the typed name begins with. */
+static void offer_headers(Preprocessor *preprocessor, const char *folder, Suggestion *suggestion)
+{
+    Arena *arena = preprocessor->arena;
+    const char *typed = suggestion->typed;
+    const char *subfolder = arena_substring(arena, typed, (size_t)(path_name(typed) - typed));
+    const char *path = path_in(preprocessor, *folder ? folder : ".", subfolder);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = path_in(preprocessor, subfolder, entries[i]->d_name);
+        const char *whole = path_in(preprocessor, folder, name);
+        bool is_ours = folder == preprocessor->system_folder && path_is_inside(whole, folder);
+        if ((is_ours || may_read(preprocessor, whole)) && !string_ends_with(name, ".cu"))
+            suggestion_offer(suggestion, arena_string(arena, name));
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void report_missing(Preprocessor *preprocessor, const Header *header)
+{
+    const char *folder = including_folder(preprocessor);
+    Suggestion suggestion = {.typed = header->name};
+    offer_headers(preprocessor, folder, &suggestion);
+    offer_headers(preprocessor, preprocessor->system_folder, &suggestion);
+    Text advice = {0};
+    if (may_read(preprocessor, path_in(preprocessor, folder, header->name)))
+        text_format(&advice, "; a file beside yours is included as \"%s\"", header->name);
+    else if (suggestion.best)
+        suggestion_append(&suggestion, &advice);
+    else if (preprocessor->options->confine_to)
+        text_append(&advice, "; only files in this program's own folder may be included");
+    else
+        text_append(&advice, "; if it is in another folder, name that folder with -I");
+    preprocessor_fail(preprocessor, header->span, "cannot find the header '%s'%s", header->name,
+                      text_string(&advice));
+    text_free(&advice);
+}
+
+static void refuse_header(Preprocessor *preprocessor, const Header *header)
+{
+    const char *library = unsupported_library(header->name);
+    if (!library)
+        report_missing(preprocessor, header);
+    else if (!preprocessor->options->kernels_only)
+        preprocessor_fail(preprocessor, header->span, "%s is not supported, so <%s> is missing",
+                          library, header->name);
+}
+
+static bool is_within_limits(Preprocessor *preprocessor, Span span)
+{
+    if (preprocessor->open_files.count > MAX_INCLUDE_DEPTH)
+        preprocessor_fail(preprocessor, span,
+                          "includes are nested deeper than the limit of %d; does a header include "
+                          "itself? Begin it with #pragma once",
+                          MAX_INCLUDE_DEPTH);
+    if (++preprocessor->spent.includes > MAX_INCLUDES)
+        preprocessor_fail(preprocessor, span, "more than the limit of %d files are included",
+                          MAX_INCLUDES);
+    return !preprocessor->failed;
+}
+
+void include_header(Preprocessor *preprocessor, const Lexemes *words)
+{
+    Header header;
+    if (!read_header_name(preprocessor, words, &header) ||
+        !is_within_limits(preprocessor, header.span))
+        return;
+    bool is_system;
+    const char *path = find_header(preprocessor, &header, &is_system);
+    if (!path) {
+        refuse_header(preprocessor, &header);
+        return;
+    }
+    File *file = file_from_path(preprocessor, path, is_system, header.span);
+    if (!file || file->once_in_run == preprocessor->run)
+        return;
+    preprocessor->spent.included_bytes += file->start.source->length;
+    if (preprocessor->spent.included_bytes > MAX_INCLUDED_BYTES)
+        preprocessor_fail(preprocessor, header.span,
+                          "the included files add up to more than the limit of %d MiB",
+                          MAX_INCLUDED_BYTES >> 20);
+    open_file(preprocessor, file);
+}

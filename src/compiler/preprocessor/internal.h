@@ -1,0 +1,116 @@
+/* What the parts of the preprocessor share.
+ *
+ * Lexemes flow through three steps: directives.c reads them from the open files and obeys the
+ * lines that begin with '#'; macros.c expands them; preprocessor.c collects the result. The first
+ * error sets `failed`, after which every reader gives TOKEN_END. */
+#pragma once
+
+#include "compiler/preprocessor/lexer.h"
+#include "compiler/preprocessor/bounds.h"
+
+typedef enum { MACRO_OBJECT, MACRO_FUNCTION, MACRO_FILE, MACRO_LINE, MACRO_COUNTER } MacroKind;
+
+typedef struct Macro {
+    MacroKind kind;
+    Span span;
+    ARRAY(const char *) parameters;
+    bool is_variadic; /* The last parameter takes all the remaining arguments. */
+    Lexemes body;
+} Macro;
+
+/* A file that has been read; it is kept for later includes and for the other side. */
+typedef struct File {
+    Lexer start;
+    int once_in_run; /* The run in which it said `#pragma once`. */
+} File;
+
+typedef struct OpenFile {
+    File *file;
+    Lexer lexer;
+    int outer_conditionals;
+    const char *name; /* For __FILE__ and __LINE__, which #line can change. */
+    int64_t line_shift;
+} OpenFile;
+
+typedef struct Conditional {
+    Span span;
+    bool is_active, was_taken, has_else;
+} Conditional;
+
+typedef struct SavedMacro {
+    const Macro *macro;
+    const struct SavedMacro *earlier;
+} SavedMacro;
+
+/* Measured against bounds.h. */
+typedef struct Spending {
+    int64_t includes, included_bytes, expanded_tokens, made_bytes;
+} Spending;
+
+struct Preprocessor {
+    Arena *arena;
+    Program *program;
+    const CompileOptions *options;
+    Diagnostics *diagnostics;
+    Spellings spellings;
+    const char *system_folder;
+    Map files;    /* By real path. */
+    Map warnings; /* Those given, so that the second side does not repeat them. */
+    File *main_file;
+    int run;
+
+    /* Of the current run. */
+    ARRAY(OpenFile) open_files;
+    ARRAY(Conditional) conditionals;
+    Lexemes pending; /* Read before the files, last one first. */
+    int counter, argument_depth;
+    Spending spent;
+    bool in_condition, depends_on_side, failed;
+};
+
+/* preprocessor.c */
+void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format, ...)
+    PRINTF_LIKE(3);
+void preprocessor_warn(Preprocessor *preprocessor, Span span, const char *format, ...)
+    PRINTF_LIKE(3);
+/* Reports `message`, unless the lexeme is a stray character: that is then the real cause. */
+void preprocessor_reject(Preprocessor *preprocessor, const Lexeme *lexeme, const char *message);
+Lexeme lexeme_new(Preprocessor *preprocessor, TokenKind kind, const char *text, Span span);
+/* Appends the lexemes of a text that is in no file. */
+void lex_text(Preprocessor *preprocessor, const char *text, Span span, Lexemes *out);
+void spell_lexemes(const Lexemes *lexemes, int first, Text *out);
+
+/* directives.c. False if a directive was obeyed instead, which may have left lexemes pending. */
+bool read_from_files(Preprocessor *preprocessor, Lexeme *lexeme);
+void obey_pragma(Preprocessor *preprocessor, const Lexemes *words);
+
+/* definitions.c. `line` is what follows `#define`, and ends with TOKEN_END. */
+void define_macro(Preprocessor *preprocessor, const Lexemes *line);
+void set_macro(const Lexeme *name, const Macro *macro);
+const Macro *find_macro(Preprocessor *preprocessor, const Lexeme *name);
+bool is_defined(Preprocessor *preprocessor, const Lexeme *name);
+
+/* macros.c */
+/* Counts lexemes that the preprocessor has to keep. False after an error. */
+bool spend_on_tokens(Preprocessor *preprocessor, Span span, int count);
+Lexeme read_unexpanded(Preprocessor *preprocessor);
+Lexeme read_expanded(Preprocessor *preprocessor);
+/* Makes these the next lexemes to be read. */
+void push_lexemes(Preprocessor *preprocessor, const Lexeme *lexemes, int count);
+/* Appends the full expansion of a list, taken by itself, and a TOKEN_END. */
+void expand_lexemes(Preprocessor *preprocessor, const Lexemes *lexemes, Lexemes *out);
+
+/* condition.c */
+bool evaluate_condition(Preprocessor *preprocessor, const Lexemes *line);
+/* Reads the operand of `defined` or `__has_include` and turns `lexeme` into the answer. */
+void answer_question(Preprocessor *preprocessor, Lexeme *lexeme);
+
+/* includes.c */
+File *file_from_text(Preprocessor *preprocessor, const char *path, const char *text,
+                     bool is_system);
+/* NULL after an error. */
+File *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span);
+void open_file(Preprocessor *preprocessor, File *file);
+/* `words` spell "name" or <name>, and end with TOKEN_END. */
+void include_header(Preprocessor *preprocessor, const Lexemes *words);
+bool header_exists(Preprocessor *preprocessor, const Lexemes *words);
