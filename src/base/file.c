@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/encoding.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +29,15 @@ static const char *read_bytes(const char *path, Text *out)
 
 const char *file_read_text(const char *path, Text *out)
 {
-    return read_bytes(path, out);
+    Text saved = {0};
+    size_t length_before = out->length;
+    const char *problem = read_bytes(path, &saved);
+    if (!problem && !decode_text(&saved, out))
+        problem = "is not a text file";
+    text_free(&saved);
+    if (problem)
+        text_truncate(out, length_before);
+    return problem || out->length > length_before ? problem : FILE_IS_EMPTY;
 }
 
 bool path_is_file(const char *path)

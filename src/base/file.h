@@ -6,8 +6,10 @@
 /* Far above any program or lesson that a person writes, and quick to refuse. */
 enum { MAX_TEXT_FILE_BYTES = 8 << 20 };
 
+#define FILE_IS_EMPTY "is empty"
+
 /* Appends a text file to `out`, as UTF-8 with '\n' line ends. Returns NULL, or what is wrong as
- * words that follow the file's name: "does not exist", "is a folder". */
+ * words that follow the file's name: "does not exist", "is a folder", FILE_IS_EMPTY. */
 const char *file_read_text(const char *path, Text *out);
 
 bool path_is_file(const char *path);

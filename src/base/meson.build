@@ -3,6 +3,7 @@ sources += files(
   'common.c',
   'data.c',
   'diagnostics.c',
+  'encoding.c',
   'file.c',
   'heap.c',
   'json.c',

@@ -10,7 +10,7 @@ enum {
     MAX_ARGUMENT_DEPTH = 200,      /* Macros in the arguments of macros: one recursion a level. */
     MAX_CONDITION_DEPTH = 200,     /* Nesting in an #if expression, likewise. */
     MAX_INCLUDE_DEPTH = 200,       /* As in gcc. */
-    MAX_INCLUDES = 20000,          /* A file that includes itself twice is wide before it is deep. */
+    MAX_INCLUDES = 20000, /* A file that includes itself twice is wide before it is deep. */
     MAX_INCLUDED_BYTES = 32 << 20,
     MAX_WARNINGS = 100, /* Later ones are dropped: nobody reads that far. */
 };

@@ -104,8 +104,16 @@ static Value read_unary(Reader *reader)
 static int precedence_of(const Lexeme *lexeme)
 {
     static const char *const levels[][4] = {
-        {"||"},       {"&&"},     {"|"},           {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">="},
-        {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
+        {"||"},
+        {"&&"},
+        {"|"},
+        {"^"},
+        {"&"},
+        {"==", "!="},
+        {"<", ">", "<=", ">="},
+        {"<<", ">>"},
+        {"+", "-"},
+        {"*", "/", "%"},
     };
     for (int level = 0; level < COUNT_OF(levels); level++)
         for (int i = 0; i < COUNT_OF(levels[0]) && levels[level][i]; i++)

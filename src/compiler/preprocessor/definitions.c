@@ -68,7 +68,7 @@ static void read_body(Preprocessor *preprocessor, Macro *macro, const Lexeme *at
 {
     Lexeme *body = arena_copy(preprocessor->arena, at, (count + 1) * sizeof *at);
     macro->body = (Lexemes){body, count, count}; /* The TOKEN_END stays, just past the count. */
-    array_each(lexeme, &macro->body) {
+    array_each (lexeme, &macro->body) {
         lexeme->parameter = (short)find_parameter(macro, lexeme->token.text);
         if (lexeme->parameter != NONE)
             lexeme->role = LEXEME_PARAMETER;

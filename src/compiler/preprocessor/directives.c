@@ -43,7 +43,8 @@ static void obey_if(const Directive *directive)
 static Conditional *innermost_conditional(const Directive *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
-    if (preprocessor->conditionals.count > array_last(&preprocessor->open_files)->outer_conditionals)
+    if (preprocessor->conditionals.count >
+        array_last(&preprocessor->open_files)->outer_conditionals)
         return array_last(&preprocessor->conditionals);
     preprocessor_fail(preprocessor, directive->name.token.span, "this #%s has no #if before it",
                       directive->name.token.text);

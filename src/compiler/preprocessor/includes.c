@@ -11,7 +11,8 @@ typedef struct Header {
     Span span;
 } Header;
 
-/* A star ends a name that is only a beginning. Anything else that is missing is taken for a mistake. */
+/* A star ends a name that is only a beginning. Anything else that is missing is taken for a
+ * mistake. */
 static const struct {
     const char *library, *names;
 } unsupported_headers[] = {
@@ -83,7 +84,8 @@ static File *read_file(Preprocessor *preprocessor, const char *path, bool is_sys
     Text text = {0};
     const char *problem = file_read_text(path, &text);
     File *file = NULL;
-    if (problem) {
+    bool is_empty_header = problem && span.source && string_equal(problem, FILE_IS_EMPTY);
+    if (problem && !is_empty_header) {
         preprocessor_fail(preprocessor, span, "'%s' %s", path, problem);
     } else {
         /* Messages name our headers as a program does, wherever they are installed. */
@@ -130,8 +132,8 @@ static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, H
         return false;
     }
     if (last->token.span.line == header->span.line)
-        header->span.length = MAXIMUM(1, last->token.span.column + last->token.span.length -
-                                             header->span.column);
+        header->span.length =
+            MAXIMUM(1, last->token.span.column + last->token.span.length - header->span.column);
     Text text = {0};
     spell_lexemes(&(Lexemes){words->items, (int)(last - first) + 1}, 0, &text);
     char *name = arena_substring(preprocessor->arena, text_string(&text) + 1, text.length - 2);
@@ -168,7 +170,7 @@ static const char *find_users_header(Preprocessor *preprocessor, const Header *h
     const char *beside = path_in(preprocessor, including_folder(preprocessor), header->name);
     if (header->is_quoted && may_read(preprocessor, beside))
         return beside;
-    array_each(folder, &preprocessor->options->include_folders) {
+    array_each (folder, &preprocessor->options->include_folders) {
         const char *path = path_in(preprocessor, *folder, header->name);
         if (may_read(preprocessor, path))
             return path;

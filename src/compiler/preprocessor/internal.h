@@ -5,8 +5,8 @@
  * error sets `failed`, after which every reader gives TOKEN_END. */
 #pragma once
 
-#include "compiler/preprocessor/lexer.h"
 #include "compiler/preprocessor/bounds.h"
+#include "compiler/preprocessor/lexer.h"
 
 typedef enum { MACRO_OBJECT, MACRO_FUNCTION, MACRO_FILE, MACRO_LINE, MACRO_COUNTER } MacroKind;
 

@@ -91,7 +91,8 @@ static Span span_at(Lexer *lexer, const char *position, int length)
     while (lexer->line < lines && source->line_starts.items[lexer->line] <= offset)
         lexer->line++;
     int line_start = lines ? source->line_starts.items[lexer->line - 1] : 0;
-    int line_end = lexer->line < lines ? source->line_starts.items[lexer->line] - 1 : source->length;
+    int line_end =
+        lexer->line < lines ? source->line_starts.items[lexer->line] - 1 : source->length;
     return (Span){source, lexer->line, offset - line_start + 1, MINIMUM(length, line_end - offset)};
 }
 

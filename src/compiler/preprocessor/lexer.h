@@ -11,7 +11,7 @@
 typedef struct Spelling {
     const struct Macro *macro, *system_macro;
     const struct SavedMacro *saved; /* By #pragma push_macro. */
-    const char *stands_for; /* The punctuation that a word such as `and` means. */
+    const char *stands_for;         /* The punctuation that a word such as `and` means. */
     bool is_expanding;
     char text[];
 } Spelling;

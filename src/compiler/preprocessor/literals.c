@@ -18,8 +18,8 @@ static bool reject_number(const Token *token, const char *rest, Diagnostics *dia
 {
     bool looks_like_name = strlen(rest) > 1 && isalpha((unsigned char)*rest);
     report_error(diagnostics, token->span, "'%s' is not a valid number%s", token->text,
-                 looks_like_name                ? ", and a name cannot begin with a digit"
-                 : tolower(*rest) == 'f'        ? ": a float needs a decimal point, as in 2.0f"
+                 looks_like_name                 ? ", and a name cannot begin with a digit"
+                 : tolower(*rest) == 'f'         ? ": a float needs a decimal point, as in 2.0f"
                  : isdigit((unsigned char)*rest) ? " in its base: a leading 0 means octal"
                                                  : "");
     return false;

@@ -148,7 +148,7 @@ static Lexeme stringify(Preprocessor *preprocessor, const Call *call, const Lexe
 {
     Text text = {0};
     text_append(&text, "\"");
-    array_each(lexeme, argument) {
+    array_each (lexeme, argument) {
         if (!spend_on_text(preprocessor, call->name.token.span, strlen(lexeme->token.text) + 1))
             break;
         if (lexeme > argument->items && lexeme->token.follows_space)
@@ -273,7 +273,7 @@ static void expand(Preprocessor *preprocessor, const Macro *macro, const Lexeme 
     push_lexemes(preprocessor, call.result.items, call.result.count);
     spelling_of(name->token.text)->is_expanding = true;
 
-    array_each(argument, &call.arguments) {
+    array_each (argument, &call.arguments) {
         array_free(&argument->written);
         array_free(&argument->expanded);
     }

@@ -86,7 +86,7 @@ static void predefine(Preprocessor *preprocessor, const char *definition, bool i
     Lexemes line = {0};
     lex_text(preprocessor, arena_format(preprocessor->arena, "%.*s %s", length, definition, value),
              NO_SPAN, &line);
-    array_each(lexeme, &line)
+    array_each (lexeme, &line)
         lexeme->is_system = is_system;
     if (line.items[0].token.kind != TOKEN_NAME || !length)
         preprocessor_fail(preprocessor, NO_SPAN, "-D%s does not begin with a macro's name",
@@ -112,13 +112,13 @@ static void predefine_all(Preprocessor *preprocessor, Side side)
     if (side == SIDE_DEVICE)
         predefine(preprocessor, arena_format(preprocessor->arena, "__CUDA_ARCH__=%d", architecture),
                   true);
-    array_each(definition, &options->defines)
+    array_each (definition, &options->defines)
         predefine(preprocessor, *definition, false);
 }
 
 static void start_run(Preprocessor *preprocessor)
 {
-    array_each(each, &preprocessor->spellings.all) {
+    array_each (each, &preprocessor->spellings.all) {
         (*each)->macro = (*each)->system_macro = NULL;
         (*each)->saved = NULL;
         (*each)->is_expanding = false;
@@ -170,8 +170,8 @@ bool preprocess(Preprocessor *preprocessor, Side side, Tokens *tokens)
     start_run(preprocessor);
     if (!preprocessor->main_file)
         preprocessor->main_file = load_main_file(preprocessor);
-    char *path = arena_format(preprocessor->arena, "%s/warpstep/prelude.h",
-                              preprocessor->system_folder);
+    char *path =
+        arena_format(preprocessor->arena, "%s/warpstep/prelude.h", preprocessor->system_folder);
     File *prelude = file_from_path(preprocessor, path, true, NO_SPAN);
     if (preprocessor->main_file && prelude) {
         predefine_all(preprocessor, side);

@@ -1,0 +1,231 @@
+#include "base/encoding.h"
+#include "base/file.h"
+#include "compiler/preprocessor/bounds.h"
+#include "compiler/preprocessor/preprocessor.h"
+#include "support/suite.h"
+
+#define FOLDER "tests/compiler/includes"
+
+/* Any messages, then the user's tokens with a space between them. The caller frees it. */
+static char *preprocessed_with(CompileOptions options, Side side)
+{
+    Arena arena = {0};
+    Program program = {0};
+    Diagnostics diagnostics = {0};
+    Tokens tokens;
+    Text out = {0};
+    options.path = options.path ? options.path : FOLDER "/main.cu";
+    bool worked = preprocess(preprocessor_new(&arena, &program, &options, &diagnostics), side, &tokens);
+    ck_assert_int_eq(worked, !diagnostics.error_count);
+    array_each(message, &diagnostics.list)
+        text_format(&out, "%d:%d: %s\n", message->line, message->column, message->message);
+    array_each(token, &tokens.list)
+        if (worked && token->kind != TOKEN_END && !token->span.source->is_system)
+            text_format(&out, out.length ? " %s" : "%s", token->text);
+    diagnostics_free(&diagnostics);
+    arena_free(&program.arena);
+    arena_free(&arena);
+    return text_take(&out);
+}
+
+static void assert_says(CompileOptions options, const char *part)
+{
+    char *result = preprocessed_with(options, SIDE_DEVICE);
+    assert_contains(result, part);
+    free(result);
+}
+
+static const char *const expansions[][2] = {
+    {"k<<<1'000,.5e+3f>>>(a->b...c::d)", "k <<< 1'000 , .5e+3f >>> ( a -> b ... c :: d )"},
+    {"lo\\\nng /* a */ // b \\ \n c\nx and not y", "long x && ! y"},
+    {"R\"x(a)\"\\\nb)x\" u8\"\\\"\" 'a'", "R\"x(a)\"\\\nb)x\" u8\"\\\"\" 'a'"},
+    {"int\u00a0größe\u200b=\u30001;", "int größe = 1 ;"},
+    {"#define A A B\n#define B A\nA B", "A A A B"},
+    {"#define f(a) a*g\n#define g(a) f(a)\nf(2)(9) f", "2 * 9 * g f"},
+    {"#define x 2\n#define f(a) f(x * (a))\n#define z z[0]\n#define g f\n#define t(a) a\n"
+     "f(f(z)) % t(t(g)(0) + t)(1)",
+     "f ( 2 * ( f ( 2 * ( z [ 0 ] ) ) ) ) % f ( 2 * ( 0 ) ) + t ( 1 )"},
+    {"#define S(x) #x\n#define X(x) S(x)\n#define N 4\nS( a  +\"\\n\" ) S(N) X(-N) S()",
+     "\"a +\\\"\\\\n\\\"\" \"N\" \"-4\" \"\""},
+    {"#define t(x,y,z) x ## y ## z\nt(1,2,3) t(,4,5) t(6,,7) t(8,9,) t(,,a) t(,,) t(<,<,=)",
+     "123 45 67 89 a <<="},
+    {"#define P(f, ...) p(f, ##__VA_ARGS__)\nP(a) P(a, (b, c), d)",
+     "p ( a ) p ( a , ( b , c ) , d )"},
+    {"#define P(f, ...) f __VA_OPT__(+ (__VA_ARGS__))\nP(a) P(a, b)", "a a + ( b )"},
+    {"#define P(rest...) #rest\nP(a, b)", "\"a, b\""},
+    {"#define F(x) x\nF(\n#if 0\na\n#else\nb\n#endif\n)", "b"},
+    {"#if 0\ndon't ” #\n#bad\n#if 1/0\n#endif\n#elif 1\na\n#elif 1/0\n#else\nb\n#endif", "a"},
+    {"#if -1 < 0 && -1 > 0u && -7 / 2 == -3 && -8 >> 1 == -4 && 'a' == 97 && (0 ? 1/0 : 2) >= 2 "
+     "&& (1 || 1 % 0) && !NOTHING && 2 + 3 * 4 == 14 && true\na\n#endif",
+     "a"},
+    {"#define D defined(D)\n#if D && !defined E && __has_include(\"once.h\")\na\n#endif", "a"},
+    {"#if defined __CUDACC__\n__CUDA_ARCH__\n#endif", "900"},
+    {"\n__LINE__ __COUNTER__ __COUNTER__ __FILE__\n#line 70 \"b\"\n__LINE__ __FILE__",
+     "2 0 1 \"" FOLDER "/main.cu\" 70 \"b\""},
+    {"#define N 4\n#pragma unroll N\na _Pragma(\"unroll\") b\n#pragma omp parallel",
+     "#pragma unroll ( 4 ) a #pragma unroll ( ) b"},
+    {"#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A 1"},
+    {"#include \"once.h\"\n#define H \"inner\\\\..\\\\once.h\"\n#include H\n#include \"empty.h\"",
+     "once"},
+    {"#include \"inner/nested.h\"", "once nested"},
+};
+
+START_TEST(text_expands)
+{
+    char *result = preprocessed_with((CompileOptions){.text = expansions[_i][0]}, SIDE_DEVICE);
+    ck_assert_str_eq(result, expansions[_i][1]);
+    free(result);
+}
+
+static const char *const mistakes[][2] = {
+    {"f(“a”);", "1:3: “ is a curly quote (U+201C); type \" instead"},
+    {"f(\"a”);", "no closing \": ” is a curly quote"},
+    {"a\\\n = 1；", "2:5: ； is a full-width character (U+FF1B); type ; instead"},
+    {"a – b", "– is a dash (U+2013); type - instead"},
+    {"a @ b", "'@' has no meaning"},
+    {"a\n /* b", "2:2: this comment has no closing */"},
+    {"R\"(a", "this string has no closing"},
+    {"a; #define B", "'#' must be the first thing on its line"},
+    {"#inlcude <a>", "did you mean 'include'?"},
+    {"#include stdio.h", "written as <name> or \"name\""},
+    {"#include <stdio.h", "no closing '>'"},
+    {"#include \"onec.h\"", "did you mean 'once.h'?"},
+    {"#include <once.h>", "included as \"once.h\""},
+    {"#include \"inner\"", "cannot find the header 'inner'"},
+    {"#include <thrust/sort.h>", "1:10: Thrust is not supported"},
+    {"#include \"itself.h\"", "does a header include itself?"},
+    {"#if 1\n", "1:2: this #if has no #endif"},
+    {"#endif", "this #endif has no #if"},
+    {"#if 1\n#else\n#else", "already had its #else"},
+    {"#if A = 1\n#endif", "write '=='"},
+    {"#if 1 / 0\n#endif", "divides by zero"},
+    {"#if\n#endif", "needs a number"},
+    {"#if defined(\n#endif", "the line ends"},
+    {"#error don't go", "#error don't go"},
+    {"#define F(int x) x", "bare names, without types"},
+    {"#define F(", "expected the name of a macro parameter"},
+    {"#define F(x) #y", "one of its parameters"},
+    {"#define F(x) x ##", "both sides"},
+    {"#define F(x) x\nF(1, 2)", "takes 1 argument, but is given 2"},
+    {"#define F(x) x\nF(1", "2:1: this use of the macro 'F' has no closing ')'"},
+    {"#define F(x) x ## +\nF(a)", "joins 'a' and '+'"},
+    {"#define A 1\n#define A 2", "2:9: 'A' was already defined"},
+    {"#pragma pack(1)", "not supported"},
+};
+
+START_TEST(mistakes_are_explained)
+{
+    assert_says((CompileOptions){.text = mistakes[_i][0]}, mistakes[_i][1]);
+}
+
+START_TEST(options_are_obeyed)
+{
+    CompileOptions options = {.text = "#include <nested.h>\n#include <cublas_v2.h>\nA B(3)",
+                              .kernels_only = true};
+    options.defines.items = (const char *[]){"A", "B(x)=x=x"};
+    options.defines.count = 2;
+    options.include_folders.items = (const char *[]){FOLDER "/inner"};
+    options.include_folders.count = 1;
+    assert_says(options, "once nested 1 3 = 3");
+    options.confine_to = FOLDER "/inner";
+    assert_says(options, "cannot find the header '../once.h'; only files in");
+
+    char *host = preprocessed_with((CompileOptions){.text = "__CUDA_ARCH__"}, SIDE_HOST);
+    ck_assert_str_eq(host, "__CUDA_ARCH__");
+    free(host);
+}
+
+START_TEST(unreadable_files_get_one_line)
+{
+    assert_says((CompileOptions){.path = FOLDER "/empty.h"}, "empty.h' is empty");
+    assert_says((CompileOptions){.path = FOLDER}, "is a folder");
+    assert_says((CompileOptions){.path = FOLDER "/none.cu"}, "does not exist");
+    assert_says((CompileOptions){.path = warpstep_binary()}, "warpstep' is ");
+}
+
+/* Each text is: start, `times` openings, middle, `times` closings, end. */
+static const struct {
+    const char *start, *opening, *middle, *closing, *end;
+    int allowed, refused;
+} limits[] = {
+    {"#define F(x) x\n", "F(", "fine", ")", "", MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_DEPTH + 1},
+    {"#if ", "(", "1", ")", "\nfine\n#endif", MAX_CONDITION_DEPTH, MAX_CONDITION_DEPTH + 1},
+    {"#define D(x) x x\n", "D(", "fine", ")", "", 16, 30},
+    {"#define J(x) x##x\n#define D(x) J(x)\n", "D(", "fine", ")", "", 16, 30},
+    {"", "#include \"empty.h\"\n", "fine", "", "", MAX_INCLUDES - 100, MAX_INCLUDES + 1},
+    {"", ";", "fine", "", "", MAX_TOKENS / 10, MAX_TOKENS + 1},
+};
+
+START_TEST(limits_hold_on_each_side)
+{
+    for (int is_over = 0; is_over < 2; is_over++) {
+        int times = is_over ? limits[_i].refused : limits[_i].allowed;
+        Text text = {0};
+        text_append(&text, limits[_i].start);
+        text_repeat(&text, limits[_i].opening, times);
+        text_append(&text, limits[_i].middle);
+        text_repeat(&text, limits[_i].closing, times);
+        text_append(&text, limits[_i].end);
+        assert_says((CompileOptions){.text = text.bytes}, is_over ? "the limit of" : "fine");
+        text_free(&text);
+    }
+}
+
+START_TEST(literals_have_their_values)
+{
+    Diagnostics diagnostics = {0};
+    Number number;
+    ck_assert(literal_number(&(Token){.text = "0xFf'ffULL"}, &number, &diagnostics));
+    ck_assert(number.integer == 65535 && number.has_unsigned_suffix && number.long_suffixes == 2);
+    ck_assert(literal_number(&(Token){.text = "0.1f"}, &number, &diagnostics));
+    ck_assert(number.is_floating && number.floating == (double)0.1F);
+    ck_assert(literal_number(&(Token){.text = "0x1.8p1"}, &number, &diagnostics));
+    ck_assert(number.floating == 3);
+    static const char *const bad[] = {"08", "1f", "0x", "1.2.3", "1e", "2d", "18446744073709551616"};
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        ck_assert_msg(!literal_number(&(Token){.text = bad[i]}, &number, &diagnostics), "%s", bad[i]);
+
+    int64_t value;
+    ck_assert(literal_character(&(Token){.text = "'\\xff'"}, &value, &diagnostics) && value == -1);
+    ck_assert(!literal_character(&(Token){.text = "'ab'"}, &value, &diagnostics));
+    Text bytes = {0};
+    ck_assert(literal_string(&(Token){.text = "\"\\1012\\n\\u00e9\\\\\""}, &bytes, &diagnostics));
+    ck_assert(literal_string(&(Token){.text = "R\"x(\\n)x\""}, &bytes, &diagnostics));
+    ck_assert_str_eq(bytes.bytes, "A2\né\\\\n");
+    text_free(&bytes);
+    diagnostics_free(&diagnostics);
+}
+
+#define SAVED(bytes) {(char *)(bytes), sizeof(bytes) - 1}
+
+static const struct {
+    Text saved;
+    const char *decoded;
+} encodings[] = {
+    {SAVED("\xef\xbb\xbfx\r\ny\rz\x1a"), "x\ny\nz"},
+    {SAVED("\xff\xfex\0\r\0\n\0\x2d\x4e\x3d\xd8\0\xde"), "x\n中😀"},
+    {SAVED("\0x\0y\0\r"), "xy\n"},
+    {SAVED("gr\xf6\xdf \x93x\x94"), "größ “x”"},
+    {SAVED("//\xd6\xd0\xd5\x5c\nx\xa3\xbb"), "//\ufffd\ufffd\nx；"},
+    {SAVED("\177ELF\2\1\1\0"), NULL},
+};
+
+START_TEST(saved_text_is_decoded)
+{
+    Text out = {0};
+    ck_assert_int_eq(decode_text(&encodings[_i].saved, &out), encodings[_i].decoded != NULL);
+    if (encodings[_i].decoded)
+        ck_assert_str_eq(text_string(&out), encodings[_i].decoded);
+    text_free(&out);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, text_expands, 0, COUNT_OF(expansions));
+    tcase_add_loop_test(tests, mistakes_are_explained, 0, COUNT_OF(mistakes));
+    tcase_add_test(tests, options_are_obeyed);
+    tcase_add_test(tests, unreadable_files_get_one_line);
+    tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(limits));
+    tcase_add_test(tests, literals_have_their_values);
+    tcase_add_loop_test(tests, saved_text_is_decoded, 0, COUNT_OF(encodings));
+}
