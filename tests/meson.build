@@ -2,6 +2,7 @@
 suites = [
   'base/heap',
   'base/text',
+  'compiler/preprocessor',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,

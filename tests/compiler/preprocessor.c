@@ -1,7 +1,7 @@
+#include "compiler/preprocessor/preprocessor.h"
 #include "base/encoding.h"
 #include "base/file.h"
 #include "compiler/preprocessor/bounds.h"
-#include "compiler/preprocessor/preprocessor.h"
 #include "support/suite.h"
 
 #define FOLDER "tests/compiler/includes"
@@ -15,11 +15,12 @@ static char *preprocessed_with(CompileOptions options, Side side)
     Tokens tokens;
     Text out = {0};
     options.path = options.path ? options.path : FOLDER "/main.cu";
-    bool worked = preprocess(preprocessor_new(&arena, &program, &options, &diagnostics), side, &tokens);
+    bool worked =
+        preprocess(preprocessor_new(&arena, &program, &options, &diagnostics), side, &tokens);
     ck_assert_int_eq(worked, !diagnostics.error_count);
-    array_each(message, &diagnostics.list)
+    array_each (message, &diagnostics.list)
         text_format(&out, "%d:%d: %s\n", message->line, message->column, message->message);
-    array_each(token, &tokens.list)
+    array_each (token, &tokens.list)
         if (worked && token->kind != TOKEN_END && !token->span.source->is_system)
             text_format(&out, out.length ? " %s" : "%s", token->text);
     diagnostics_free(&diagnostics);
@@ -140,7 +141,7 @@ START_TEST(unreadable_files_get_one_line)
     assert_says((CompileOptions){.path = FOLDER "/empty.h"}, "empty.h' is empty");
     assert_says((CompileOptions){.path = FOLDER}, "is a folder");
     assert_says((CompileOptions){.path = FOLDER "/none.cu"}, "does not exist");
-    assert_says((CompileOptions){.path = warpstep_binary()}, "warpstep' is ");
+    assert_says((CompileOptions){.path = "/bin/sh"}, "is not a text file");
 }
 
 /* Each text is: start, `times` openings, middle, `times` closings, end. */
@@ -181,9 +182,11 @@ START_TEST(literals_have_their_values)
     ck_assert(number.is_floating && number.floating == (double)0.1F);
     ck_assert(literal_number(&(Token){.text = "0x1.8p1"}, &number, &diagnostics));
     ck_assert(number.floating == 3);
-    static const char *const bad[] = {"08", "1f", "0x", "1.2.3", "1e", "2d", "18446744073709551616"};
+    static const char *const bad[] = {
+        "08", "1f", "0x", "1.2.3", "1e", "2d", "18446744073709551616"};
     for (int i = 0; i < COUNT_OF(bad); i++)
-        ck_assert_msg(!literal_number(&(Token){.text = bad[i]}, &number, &diagnostics), "%s", bad[i]);
+        ck_assert_msg(!literal_number(&(Token){.text = bad[i]}, &number, &diagnostics), "%s",
+                      bad[i]);
 
     int64_t value;
     ck_assert(literal_character(&(Token){.text = "'\\xff'"}, &value, &diagnostics) && value == -1);
@@ -196,7 +199,10 @@ START_TEST(literals_have_their_values)
     diagnostics_free(&diagnostics);
 }
 
-#define SAVED(bytes) {(char *)(bytes), sizeof(bytes) - 1}
+#define SAVED(bytes)                       \
+    {                                      \
+        (char *)(bytes), sizeof(bytes) - 1 \
+    }
 
 static const struct {
     Text saved;
