@@ -1,2 +1,4 @@
 sources += files(
+  'links.c',
+  'machine.c',
 )

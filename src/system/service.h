@@ -1,4 +1,4 @@
-/* The functions that a simulated program reaches through a trap: libc and the CUDA runtime. */
+/* The functions that a simulated program reaches through a trap: the C library. */
 #pragma once
 
 #include "system/system.h"
@@ -6,6 +6,7 @@
 typedef struct ServiceCall {
     System *system;
     TrapRequest *request; /* Its arguments and result; a float is its bit pattern. */
+    int device;           /* The calling GPU, or the host's current one. */
 } ServiceCall;
 
 typedef struct Service {
@@ -14,7 +15,6 @@ typedef struct Service {
 } Service;
 
 extern const Service libc_services[];
-extern const Service runtime_services[];
 
 /* The C library's own state, such as rand()'s. It is defined in libc/, and lives in the heap. */
 struct Libc *libc_new(Heap *heap);

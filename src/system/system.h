@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "system/machine.h"
+#include "system/links.h"
 #include "system/script.h"
 
 typedef enum {
@@ -17,6 +17,7 @@ typedef enum {
     ACTIVITY_LAUNCH,
     ACTIVITY_FILL,
     ACTIVITY_MIGRATION, /* Of managed pages, after a fault or a prefetch. */
+    ACTIVITY_FAILURE,   /* A call that the runtime refused. It takes no time on the GPU. */
 } ActivityKind;
 
 /* One bar on the timeline. Cycles are NEVER until they are known. */
@@ -30,7 +31,7 @@ typedef struct Activity {
     Cycle end;
 
     Direction direction;
-    int peer; /* The other device of a peer copy. */
+    int peer; /* Where a peer copy goes; it comes from `device`. */
     Address to, from;
     uint64_t bytes;
     uint64_t wire_bytes; /* With every packet's header. */
@@ -38,7 +39,16 @@ typedef struct Activity {
     bool is_staged;
     Cycle staging_start, staging_end;
 
-    Run *run; /* Of a launch. */
+    Route route; /* The links that it crosses; none on one device. */
+    int faults;  /* That a migration answers; 0 for a prefetch. */
+
+    Run *run;         /* Of a launch. */
+    bool is_estimate; /* The launch was not timed in full. */
+
+    const char *call;    /* Of a failure: "cudaMalloc", or the name of the kernel. */
+    const char *error;   /* CUDA's name for it: "cudaErrorInvalidValue". */
+    const char *problem; /* Its cause, as a clause: "a block has at most 1024 threads, not 1025". */
+    bool is_noticed;     /* The program has looked at the error. */
 } Activity;
 
 typedef enum { OUTPUT_STANDARD, OUTPUT_ERROR } OutputStream;
@@ -94,3 +104,14 @@ int system_activity_count(const System *system);
 const Activity *system_activity(const System *system, int index);
 /* NULL if the host has not launched it yet. */
 const Run *system_run(const System *system, int launch);
+/* The first call that failed, or NULL. */
+const Activity *system_failure(const System *system);
+
+/* Where one page of managed memory is. Until `arrives`, it is on its way from `previous`. */
+typedef struct Residency {
+    int home, previous; /* A GPU, NODE_HOST, or NONE for a page that nobody has touched. */
+    Cycle arrives;
+} Residency;
+
+/* Pages are machine->managed.page_bytes long, counted from the start of their allocation. */
+Residency system_residency(const System *system, Address address);
