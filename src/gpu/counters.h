@@ -12,7 +12,8 @@
     X(UNIT_BUSY, "math_pipe_throttle", "a busy arithmetic unit")       \
     X(SHARED_BUSY, "mio_throttle", "its turn at shared memory")        \
     X(MEMORY_BUSY, "lg_throttle", "room in the memory system's queue") \
-    X(BRANCH, "branch_resolving", "a branch to be resolved")
+    X(BRANCH, "branch_resolving", "a branch to be resolved")           \
+    X(FETCH, "no_instruction", "its instructions to be fetched")
 
 typedef enum {
 #define X(name, key, meaning) STALL_##name,
@@ -22,19 +23,20 @@ typedef enum {
 } StallReason;
 
 /* The names are those of `profile --json` and of a lesson's placeholders. */
-#define COUNTERS(X)                                                                           \
-    X(instructions)                                                                           \
-    X(lane_instructions) X(branches) X(divergent_branches) X(global_load_requests)            \
-        X(global_load_sectors) X(global_load_ideal_sectors)                                   \
-            X(global_load_bytes) /* the distinct bytes that lanes asked for */                \
-        X(global_store_requests) X(global_store_sectors) X(global_store_ideal_sectors)        \
-            X(global_store_bytes) X(shared_load_requests) X(shared_load_wavefronts)           \
-                X(shared_store_requests) X(shared_store_wavefronts) X(shared_bank_conflicts)  \
-                    X(local_load_sectors) X(local_store_sectors) X(constant_requests)         \
-                        X(constant_passes) X(texture_requests) X(texture_sectors)             \
-                            X(atomic_requests) X(barriers) X(flops) X(l1_hits) X(l1_misses)   \
-                                X(l2_hits) X(l2_misses) X(l3_hits) X(l3_misses) /* sectors */ \
-        X(dram_read_bytes) X(dram_write_bytes)
+/* clang-format off */
+#define COUNTERS(X) \
+    X(instructions) X(lane_instructions) X(flops) X(barriers) \
+    X(branches) X(divergent_branches) X(mispredicted_branches) X(warp_switches) \
+    X(global_load_requests) X(global_load_sectors) X(global_load_ideal_sectors) \
+    X(global_store_requests) X(global_store_sectors) X(global_store_ideal_sectors) \
+    X(global_load_bytes) X(global_store_bytes) /* the distinct bytes that lanes asked for */ \
+    X(shared_load_requests) X(shared_load_wavefronts) \
+    X(shared_store_requests) X(shared_store_wavefronts) X(shared_bank_conflicts) \
+    X(local_load_sectors) X(local_store_sectors) X(constant_requests) X(constant_passes) \
+    X(texture_requests) X(texture_sectors) X(atomic_requests) X(atomic_passes) \
+    X(l1_hits) X(l1_misses) X(l2_hits) X(l2_misses) X(l3_hits) X(l3_misses) /* sectors read */ \
+    X(dram_read_bytes) X(dram_write_bytes)
+/* clang-format on */
 
 typedef struct Counters {
 #define X(name) int64_t name;
@@ -46,6 +48,9 @@ typedef struct Counters {
 } Counters;
 
 void counters_add(Counters *total, const Counters *part);
+int64_t counters_stall_cycles(const Counters *counters);
+/* The cycles that warps spent selected, ready or stalled. */
+int64_t counters_warp_cycles(const Counters *counters);
 
 /* The counters, then figures derived from them such as "active_lanes" and "l1_hit_percent".
  * Names run out with NULL. */

@@ -1,6 +1,7 @@
 /* One GPU, cycle by cycle: the timed driver. It lives in its executor's heap. */
 #pragma once
 
+#include "gpu/occupancy.h"
 #include "gpu/trace.h"
 
 /* A launch and what has been measured of it so far. */
@@ -8,21 +9,41 @@ typedef struct Run {
     Launch launch;
     Cycle start, end; /* NEVER until it happens. */
     Cycle cycles;     /* Of the busiest SM. */
-    Counters *by_pc;  /* For each instruction of the program; NULL for one that never ran. */
+    Occupancy occupancy;
+    int64_t warp_cycles; /* Summed over the warps that have ended: how long each was resident. */
+    int sms_used;
+
+    /* Read the counters through the functions below. While the launch runs, each instruction that
+     * has issued has all of them; at its end only those that are not zero are kept. */
+    ARRAY(struct LiveCounters *) live;
+    ARRAY(struct Tally) tallies;
 } Run;
+
+/* Asked about each cache line that a warp touches in global memory. Returns the cycle from which
+ * the GPU can have it, which is later than `now` for a managed page that must migrate first. */
+typedef Cycle Pager(void *context, Address address, int bytes, bool is_write, Cycle now);
 
 typedef struct Gpu Gpu;
 
 Gpu *gpu_new(Executor *executor);
-/* Its blocks may start from cycle `start` on, beside those of other launches. Borrows `run`. */
+/* `pager` may be NULL, as it is at first: then all memory is at hand. */
+void gpu_set_pager(Gpu *gpu, Pager *pager, void *context);
+/* A launch that is older than `launch_cycles`, or still runs once the GPU has issued `instructions`
+ * in all, stops with FAULT_ENDLESS in the executor. 0 is no limit. */
+void gpu_set_limits(Gpu *gpu, Cycle launch_cycles, int64_t instructions);
+/* The warp instructions issued so far. */
+int64_t gpu_instructions(const Gpu *gpu);
+
+/* Its blocks may start from cycle `start` on, beside those of other launches. Borrows `run`,
+ * which lives in the heap and needs only its `launch` filled in. A block must fit an SM. */
 void gpu_submit(Gpu *gpu, Run *run, Cycle start);
 
 /* The next cycle in which anything happens, or NEVER when idle. */
 Cycle gpu_next_cycle(const Gpu *gpu);
 /* Runs every cycle up to and including `last`, but stops early after one in which a launch ended
- * or faulted. Returns the last cycle run. The state is the same however time is cut into calls.
- * `trace` may be NULL. */
-Cycle gpu_advance(Gpu *gpu, Cycle last, Trace *trace);
+ * or faulted, or `*effort` ran out: each instruction takes one from it. Returns the last cycle run.
+ * The state is the same however time is cut into calls. `effort` and `trace` may be NULL. */
+Cycle gpu_advance(Gpu *gpu, Cycle last, int64_t *effort, Trace *trace);
 /* One cycle, in which every SM and warp is looked at whether or not anything is due: the plain
  * definition that gpu_advance() must agree with. */
 void gpu_tick(Gpu *gpu, Cycle cycle, Trace *trace);
@@ -36,6 +57,12 @@ const Warp *gpu_find_warp(const Gpu *gpu, int launch, uint64_t block, int index)
 /* Whether a cache (that of `sm`, if private) holds the sector now. */
 bool gpu_cache_holds(const Gpu *gpu, int level, int sm, Address address);
 
-/* The counters so far: of the whole launch, or of one line of `source`. */
+/* The counters so far: of the whole launch, of one line of `source`, or of one instruction. */
 Counters run_counters(const Run *run, const Program *program);
 Counters run_line_counters(const Run *run, const Program *program, const Source *source, int line);
+Counters run_pc_counters(const Run *run, int pc);
+/* Adds each line's counters to lines[line], for the lines of `source` below `count`. */
+void run_counters_by_line(const Run *run, const Program *program, const Source *source,
+                          Counters *lines, int count);
+/* A copy in `arena`, which stays valid when the heap is rewound. */
+Run *run_copy(const Run *run, Arena *arena);

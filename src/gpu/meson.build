@@ -1,2 +1,6 @@
 sources += files(
+  'counters.c',
+  'occupancy.c',
+  'spec.c',
+  'trace.c',
 )

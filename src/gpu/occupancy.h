@@ -14,7 +14,7 @@ typedef enum {
 typedef struct Occupancy {
     int blocks_per_sm, warps_per_sm;
     OccupancyLimit limited_by;
-    int blocks_allowed[LIMIT_COUNT];                /* By each limit alone. */
+    int blocks_allowed[LIMIT_COUNT];                /* By each limit alone; INT_MAX if unused. */
     int block_warps, block_registers, block_shared; /* What a block takes, after rounding. */
 } Occupancy;
 

@@ -24,8 +24,8 @@ typedef struct WarpRecord {
     uint64_t block;
     int index; /* In its block. */
     int scheduler;
-    LaneMask lanes; /* Those that hold a thread. */
-    Cycle start, end;
+    LaneMask lanes;   /* Those that hold a thread. */
+    Cycle start, end; /* `end` is its first cycle as completed, and NEVER until then. */
     ARRAY(StateRecord) states;
     ARRAY(int) issues;
 } WarpRecord;
@@ -37,6 +37,8 @@ typedef struct IssueRecord {
     int pc;
     LaneMask alive, lanes, executed; /* See Warp and Effect. */
     bool diverged;
+    bool mispredicted;
+    Unit unit;
     int access; /* Into the trace's accesses, or NONE. */
 } IssueRecord;
 
@@ -91,8 +93,14 @@ typedef struct Trace {
     ARRAY(AccessRecord) accesses;
     ARRAY(LaneRecord) lanes;
     ARRAY(SectorRecord) sectors;
+
+    /* The recorder's own notes. */
+    bool has_begun;
+    size_t bytes;
+    ARRAY(int) slot_warps; /* The record of the warp in each of the SM's slots. */
 } Trace;
 
+/* Leaves it empty, and ready to record again from `from`. */
 void trace_free(Trace *trace);
 
 /* NULL before the warp starts. */

@@ -1,0 +1,92 @@
+/* Counters by name, and the figures derived from them. */
+#include "gpu/counters.h"
+
+#include "base/text.h"
+
+void counters_add(Counters *total, const Counters *part)
+{
+#define X(name) total->name += part->name;
+    COUNTERS(X)
+#undef X
+    for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
+        total->stalls[reason] += part->stalls[reason];
+    total->ready_cycles += part->ready_cycles;
+}
+
+int64_t counters_stall_cycles(const Counters *counters)
+{
+    int64_t cycles = 0;
+    for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
+        cycles += counters->stalls[reason];
+    return cycles;
+}
+
+int64_t counters_warp_cycles(const Counters *counters)
+{
+    return counters->instructions + counters->ready_cycles + counters_stall_cycles(counters);
+}
+
+static double ratio(int64_t part, int64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+static double percent(int64_t part, int64_t whole)
+{
+    return 100 * ratio(part, whole);
+}
+
+/* clang-format off */
+#define DERIVED(X) \
+    X(ready_cycles, c->ready_cycles) \
+    X(stall_cycles, counters_stall_cycles(c)) \
+    X(active_lanes, ratio(c->lane_instructions, c->instructions)) \
+    X(lane_use_percent, percent(c->lane_instructions, c->instructions * spec->warp_size)) \
+    X(global_sectors, c->global_load_sectors + c->global_store_sectors) \
+    X(sectors_per_load, ratio(c->global_load_sectors, c->global_load_requests)) \
+    X(sectors_per_store, ratio(c->global_store_sectors, c->global_store_requests)) \
+    X(load_efficiency_percent, \
+      percent(c->global_load_bytes, c->global_load_sectors * spec->sector_bytes)) \
+    X(store_efficiency_percent, \
+      percent(c->global_store_bytes, c->global_store_sectors * spec->sector_bytes)) \
+    X(shared_wavefronts, c->shared_load_wavefronts + c->shared_store_wavefronts) \
+    X(wavefronts_per_load, ratio(c->shared_load_wavefronts, c->shared_load_requests)) \
+    X(wavefronts_per_store, ratio(c->shared_store_wavefronts, c->shared_store_requests)) \
+    X(l1_hit_percent, percent(c->l1_hits, c->l1_hits + c->l1_misses)) \
+    X(l2_hit_percent, percent(c->l2_hits, c->l2_hits + c->l2_misses)) \
+    X(l3_hit_percent, percent(c->l3_hits, c->l3_hits + c->l3_misses)) \
+    X(dram_bytes, c->dram_read_bytes + c->dram_write_bytes) \
+    X(flops_per_byte, ratio(c->flops, c->dram_read_bytes + c->dram_write_bytes))
+
+#define COUNTER_NAME(name) #name,
+#define DERIVED_NAME(name, value) #name,
+#define STALL_NAME(name, key, meaning) "stall_" key "_percent",
+static const char *const names[] = {
+    COUNTERS(COUNTER_NAME) DERIVED(DERIVED_NAME) STALL_REASONS(STALL_NAME)
+};
+
+#define COUNTER_VALUE(name) (double)c->name,
+#define DERIVED_VALUE(name, value) (double)(value),
+#define STALL_VALUE(name, key, meaning) percent(c->stalls[STALL_##name], counters_warp_cycles(c)),
+static double value_at(const Counters *c, const GpuSpec *spec, int index)
+{
+    double values[] = {COUNTERS(COUNTER_VALUE) DERIVED(DERIVED_VALUE) STALL_REASONS(STALL_VALUE)};
+    return values[index];
+}
+/* clang-format on */
+
+const char *counters_name(int index)
+{
+    return index < COUNT_OF(names) ? names[index] : NULL;
+}
+
+bool counters_get(const Counters *counters, const GpuSpec *spec, const char *name, double *value)
+{
+    for (int index = 0; index < COUNT_OF(names); index++) {
+        if (string_equal(names[index], name)) {
+            *value = value_at(counters, spec, index);
+            return true;
+        }
+    }
+    return false;
+}
