@@ -37,6 +37,16 @@ void memory_release(Memory *memory, Address address, Span where);
  */
 Allocation *memory_find(const Memory *memory, Address address);
 
+/* Calls `touch` before a GPU, or the host (device NONE), reads or writes managed memory with an
+ * instruction. A range may stand for several lanes. */
+typedef void ManagedTouch(void *context, int device, Address address, uint64_t size, bool is_write);
+void memory_watch_managed(Memory *memory, ManagedTouch *touch, void *context);
+
+/* Written pages take the room of the computer that we run on, so a program may write this much.
+ * Past it, writes fail and memory_is_full() says why. */
+#define MAX_WRITTEN_BYTES (UINT64_C(6) << 30)
+bool memory_is_full(const Memory *memory);
+
 /* Each GPU has its own copy of the program's device symbols, at one address: `device` says whose
  * is meant. These fail, and do nothing, unless the whole range lies in one live allocation. */
 bool memory_read(const Memory *memory, int device, Address from, void *bytes, uint64_t size);

@@ -43,19 +43,30 @@ typedef struct Executor {
     bool (*trap)(void *context, TrapRequest *request);
     void *trap_context;
     Fault fault;
+    int64_t instructions;  /* Executed by warps so far, under either driver. */
+    struct Engine *engine; /* Private to execute/. */
 } Executor;
 
+typedef enum {
+    PATH_RUNS,
+    PATH_YIELDED,     /* It spins on memory, and lets the warp's other paths have a turn. */
+    PATH_AWAITS_MASK, /* At a shuffle, vote or __syncwarp, until the lanes that it names come. */
+    PATH_AT_BARRIER,
+} PathState;
+
 typedef struct Path {
-    int pc;
+    int pc; /* A path that waits has already passed the instruction that it waits in. */
+    PathState state;
     LaneMask lanes;
-    int call; /* Which call's registers and frame these lanes use. */
+    struct Call *call; /* Whose registers and frame these lanes use. */
 } Path;
 
 typedef struct Warp {
     struct Block *block;
     int index; /* In its block. */
     LaneMask alive;
-    ARRAY(Path) paths; /* The one that runs next comes first; none once the warp has ended. */
+    ARRAY(Path) paths;     /* The one that runs next comes first; none once the warp has ended. */
+    struct WarpCore *core; /* Private to execute/. */
 } Warp;
 
 typedef struct Block {
@@ -65,6 +76,8 @@ typedef struct Block {
     int warp_count;
     uint8_t *shared;
     int shared_bytes;
+    int sm; /* NONE, unless the timed driver sets it for faults and findings to name. */
+    struct BlockCore *core; /* Private to execute/. */
 } Block;
 
 /* What an instruction did, for the driver that times it. */
@@ -73,11 +86,13 @@ typedef struct Effect {
     LaneMask lanes;    /* Those of the path. */
     LaneMask executed; /* Those whose guard held; for a branch, those that jumped. */
     bool diverged;
-    bool released_barrier;
+    bool released_barrier; /* By arriving last, or by ending. */
     /* Accesses and texture reads; addresses are whole, also for shared and local memory. */
     Space space;
     int access_bytes;
     Address addresses[MAX_LANES];
+    uint64_t values[MAX_LANES]; /* The first value read or written; only if `wants_values`. */
+    bool wants_values;          /* Set by the caller. */
 } Effect;
 
 typedef enum { WARP_CAN_RUN, WARP_AT_BARRIER, WARP_ENDED } WarpProgress;
@@ -92,6 +107,18 @@ WarpProgress warp_progress(const Warp *warp);
 /* Runs the first path's instruction; `effect` may be NULL. False after a fault. */
 bool warp_execute(Executor *executor, Warp *warp, Effect *effect);
 
+/* Gives up on a warp that has run too long: FAULT_ENDLESS, naming a thread and its loop. */
+void warp_raise_endless(Executor *executor, const Warp *warp);
+/* How deep in calls a path is: 0 in the kernel itself. */
+int path_depth(const Path *path);
+
+/* Memory as a lane sees it, for services. On a bad address these fill in the executor's fault and
+ * return false. */
+bool warp_load(Executor *executor, const Warp *warp, int lane, Address from, void *bytes,
+               uint64_t size);
+bool warp_store(Executor *executor, const Warp *warp, int lane, Address to, const void *bytes,
+                uint64_t size);
+
 /* What one lane sees at an address of any space. False where it may not read. */
 bool warp_read_memory(const Executor *executor, const Warp *warp, int lane, Address address,
                       void *bytes, uint64_t size);
@@ -101,5 +128,6 @@ int warp_lane_pc(const Warp *warp, int lane);
 uint64_t warp_read_operand(const Executor *executor, const Warp *warp, int lane, Operand operand,
                            ValueType type);
 
-/* The fast driver: runs blocks [first, first + count) to their end. False after a fault. */
+/* Runs blocks [first, first + count) to their end with the fast driver (fast.h). False after a
+ * fault. */
 bool run_blocks_fast(Executor *executor, const Launch *launch, uint64_t first, uint64_t count);
