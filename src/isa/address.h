@@ -19,6 +19,8 @@ typedef uint64_t Address;
 #define WINDOW_LOCAL (14 * WINDOW_BYTES)      /* The running thread's call frames. */
 /* malloc, cudaMalloc and their kin hand out addresses from here up. */
 #define FIRST_ALLOCATION (256 * WINDOW_BYTES)
+/* cudaMallocManaged has a range of its own, so that an address alone tells whether it migrates. */
+#define FIRST_MANAGED (UINT64_C(1) << 60)
 
 #define SPACES(X)         \
     X(GENERIC, "")        \
