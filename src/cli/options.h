@@ -26,4 +26,30 @@ typedef struct Options {
     const char *language, *theme;
     bool ascii, present;
     int step;
+
+    bool help, version;
+    Words given; /* The name of each option that was given. */
 } Options;
+
+/* Groups of options. A command names those that it takes. */
+typedef enum {
+    TAKES_GPU = 1 << 0,
+    TAKES_PROGRAM = 1 << 1,
+    TAKES_JSON = 1 << 2,
+    TAKES_RUN = 1 << 3,
+    TAKES_PROFILE = 1 << 4,
+    TAKES_OCCUPANCY = 1 << 5,
+    TAKES_LANGUAGE = 1 << 6,
+    TAKES_LOOK = 1 << 7,
+    TAKES_STEP = 1 << 8,
+    TAKES_PLAYER = 1 << 9,
+} OptionGroup;
+
+/* Fills in all of `options` from the words after the program's name, and borrows them. Release it
+ * with options_free() whatever the result. */
+bool options_parse(Options *options, int count, char **words, Diagnostics *diagnostics);
+void options_free(Options *options);
+/* The first option given that is in none of `groups`; NULL if there is none. */
+const char *options_outside(const Options *options, unsigned groups);
+/* Appends a line for each option in `groups`. */
+void options_describe(unsigned groups, Text *out);

@@ -7,3 +7,10 @@
 
 /* `name` is a bundled machine's, or the path of a .lua file. */
 bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics);
+
+/* For lessons, under sandbox_protect(). Reads the name or description on top of Lua's stack, which
+ * was written at `line`. */
+struct lua_State;
+void machine_read(struct lua_State *lua, Machine *machine, int line);
+/* Pushes a table of all the machine's fields. */
+void machine_push(struct lua_State *lua, const Machine *machine);

@@ -1,2 +1,6 @@
 sources += files(
+  'bundled.c',
+  'machines.c',
+  'sandbox.c',
+  'tables.c',
 )

@@ -1,0 +1,37 @@
+/* The command line's ways of speaking. */
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+int print_diagnostics(Diagnostics *diagnostics, int status)
+{
+    Text text = {0};
+    diagnostics_render(diagnostics, &text);
+    fputs(text_string(&text), stderr);
+    text_free(&text);
+    diagnostics_free(diagnostics);
+    return status;
+}
+
+int print_error(const char *format, ...)
+{
+    Diagnostics diagnostics = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(&diagnostics, SEVERITY_ERROR, NO_SPAN, format, arguments);
+    va_end(arguments);
+    return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+}
+
+int print_text(Text *text, int status)
+{
+    fwrite(text_string(text), 1, text->length, stdout);
+    bool failed = fflush(stdout) != 0 || ferror(stdout);
+    int cause = errno;
+    text_free(text);
+    /* A reader that has seen enough, such as head, is no error. */
+    if (failed && cause != EPIPE)
+        return print_error("the output could not be written: %s", strerror(cause));
+    return status;
+}

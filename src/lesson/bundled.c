@@ -1,0 +1,56 @@
+#include "lesson/bundled.h"
+
+#include "base/data.h"
+#include "base/file.h"
+#include "base/suggest.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More names than this are not listed in a message. */
+enum { MAX_LISTED = 12 };
+
+bool name_is_path(const char *name)
+{
+    return strchr(name, '/') || string_ends_with(name, ".lua");
+}
+
+static int is_offered(const struct dirent *entry)
+{
+    return string_ends_with(entry->d_name, ".lua") && !string_equal(entry->d_name, "course.lua");
+}
+
+static void append_hint(const char *folder, const char *name, Text *hint)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_offered, alphasort);
+    Suggestion suggestion = {.typed = name};
+    for (int i = 0; i < count; i++) {
+        entries[i]->d_name[strlen(entries[i]->d_name) - strlen(".lua")] = '\0';
+        suggestion_offer(&suggestion, entries[i]->d_name);
+    }
+    for (int i = 0; i < count && !suggestion.best && *name; i++)
+        if (strstr(entries[i]->d_name, name))
+            suggestion.best = entries[i]->d_name;
+
+    suggestion_append(&suggestion, hint);
+    for (int i = 0; i < count && !suggestion.best && count <= MAX_LISTED; i++)
+        text_format(hint, "%s %s", i ? "," : "; there are:", entries[i]->d_name);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+}
+
+char *bundled_path(const char *folder, const char *name, Text *hint)
+{
+    char *whole_folder = data_path(folder);
+    char *path = string_format("%s/%s.lua", whole_folder, name);
+    if (!path_is_file(path) || string_equal(name, "course")) {
+        append_hint(whole_folder, name, hint);
+        free(path);
+        path = NULL;
+    }
+    free(whole_folder);
+    return path;
+}

@@ -1,0 +1,247 @@
+#include "lesson/machines.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "lesson/bundled.h"
+#include "lesson/tables.h"
+
+#include <math.h>
+
+/* Catches descriptions that start from each other in a circle. */
+enum { MAX_BASES = 8 };
+
+_Static_assert(offsetof(Machine, gpu) == 0, "both field tables give offsets into a Machine");
+
+typedef struct {
+    Machine *machine;
+    int line;
+    int depth; /* How many descriptions start from this one. */
+} Reading;
+
+static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics);
+
+/* The GPU's fields, then the rest of the machine's; NULL at the end. */
+static const Field *next_field(const Field *field)
+{
+    if (!field)
+        return gpu_spec_fields;
+    if (field[1].name)
+        return field + 1;
+    const Field *last_of_gpu = gpu_spec_fields;
+    while (last_of_gpu[1].name)
+        last_of_gpu++;
+    return field == last_of_gpu ? machine_fields : NULL;
+}
+
+static const char *last_word(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+static const Field *find_field(lua_State *lua, const char *name, int line)
+{
+    Suggestion suggestion = {.typed = name};
+    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+        if (string_equal(field->name, name))
+            return field;
+        suggestion_offer(&suggestion, field->name);
+    }
+    if (suggestion.best)
+        sandbox_fail(lua, line, last_word(name), "a machine has no field '%s'; did you mean '%s'?",
+                     name, suggestion.best);
+    sandbox_fail(lua, line, last_word(name), "a machine has no field '%s'", name);
+}
+
+static _Noreturn void refuse(lua_State *lua, const Field *field, int line, const char *wanted)
+{
+    sandbox_fail(lua, line, last_word(field->name), "'%s' (%s) must be %s", field->name,
+                 field->meaning, wanted);
+}
+
+static double check_number(lua_State *lua, const Field *field, double value, int line)
+{
+    bool is_whole = field->kind != FIELD_NUMBER;
+    if (value >= field->minimum && value <= field->maximum && (!is_whole || value == floor(value)))
+        return value;
+    refuse(lua, field, line,
+           arena_format(&sandbox_of(lua)->arena, "a %snumber from %.15g to %.15g",
+                        is_whole ? "whole " : "", field->minimum, field->maximum));
+}
+
+static int read_choice(lua_State *lua, const Field *field, int line)
+{
+    Arena *arena = &sandbox_of(lua)->arena;
+    const char *wanted = "one of", *given = top_string(lua, arena);
+    for (int i = 0; field->choices[i]; i++) {
+        if (string_equal(field->choices[i], given))
+            return i;
+        wanted = arena_format(arena, "%s%s \"%s\"", wanted, i ? "," : "", field->choices[i]);
+    }
+    refuse(lua, field, line, wanted);
+}
+
+static void set_field(lua_State *lua, const Field *field, const Reading *reading)
+{
+    void *place = (char *)reading->machine + field->offset;
+    double number = lua_type(lua, -1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
+    int line = reading->line;
+    switch (field->kind) {
+    case FIELD_INT: *(int *)place = (int)check_number(lua, field, number, line); break;
+    case FIELD_BYTES: *(uint64_t *)place = (uint64_t)check_number(lua, field, number, line); break;
+    case FIELD_NUMBER: *(double *)place = check_number(lua, field, number, line); break;
+    case FIELD_CHOICE: *(int *)place = read_choice(lua, field, line); break;
+    case FIELD_BOOL:
+        if (!lua_isboolean(lua, -1))
+            refuse(lua, field, line, "true or false");
+        *(bool *)place = lua_toboolean(lua, -1);
+        break;
+    case FIELD_STRING:
+        if (lua_type(lua, -1) != LUA_TSTRING || lua_rawlen(lua, -1) >= FIELD_STRING_BYTES)
+            refuse(lua, field, line, "a string of at most 127 bytes");
+        strncpy(place, lua_tostring(lua, -1), FIELD_STRING_BYTES - 1);
+        break;
+    }
+}
+
+/* NAN for a field that holds no number. */
+static double field_number(const Field *field, const Machine *machine)
+{
+    const void *place = (const char *)machine + field->offset;
+    switch (field->kind) {
+    case FIELD_INT: return *(const int *)place;
+    case FIELD_BYTES: return (double)*(const uint64_t *)place;
+    case FIELD_NUMBER: return *(const double *)place;
+    default: return NAN;
+    }
+}
+
+static void check_whole_machine(lua_State *lua, const Reading *reading)
+{
+    for (const Field *field = next_field(NULL); field; field = next_field(field))
+        if (field_number(field, reading->machine) < field->minimum)
+            sandbox_fail(lua, reading->line, NULL,
+                         "'%s' (%s) is missing: give it, or start from another machine with "
+                         "base = \"h100\"",
+                         field->name, field->meaning);
+    const char *problem = gpu_spec_problem(&reading->machine->gpu);
+    problem = problem ? problem : machine_problem(reading->machine);
+    if (problem)
+        sandbox_fail(lua, reading->line, NULL, "%s", problem);
+}
+
+static void start_from(lua_State *lua, const char *name, const Reading *reading)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    if (reading->depth == MAX_BASES)
+        sandbox_fail(lua, reading->line, name, "these machines start from each other in a circle");
+
+    Text hint = {0};
+    char *path = name_is_path(name) ? string_copy(sandbox_path(lua, name, reading->line))
+                                    : bundled_path("assets/gpus", name, &hint);
+    const char *kept_hint = arena_string(&sandbox->arena, text_string(&hint));
+    text_free(&hint);
+    if (!path)
+        sandbox_fail(lua, reading->line, name, "there is no machine '%s'%s", name, kept_hint);
+    Reading base = {reading->machine, 0, reading->depth + 1};
+    bool loaded = load_file(path, base, sandbox->diagnostics);
+    free(path);
+    if (!loaded)
+        sandbox_abandon(lua);
+}
+
+static void read_description(lua_State *lua, const Reading *reading)
+{
+    Arena *arena = &sandbox_of(lua)->arena;
+    if (!lua_istable(lua, -1))
+        sandbox_fail(lua, reading->line, NULL,
+                     "a machine is a table, such as: return { base = \"h100\", sms = 66 }");
+    const char *base = table_string(lua, "base", arena);
+    if (base)
+        start_from(lua, base, reading);
+    else
+        memset(reading->machine, 0, sizeof *reading->machine);
+
+    sandbox_require(lua, "safe");
+    lua_getfield(lua, -1, "flatten");
+    lua_pushvalue(lua, -3);
+    lua_call(lua, 1, 1);
+    for (int i = 1; lua_rawgeti(lua, -1, i) == LUA_TTABLE; i++, lua_pop(lua, 2)) {
+        const char *name = table_string(lua, "name", arena);
+        lua_getfield(lua, -1, "value");
+        if (!base || !string_equal(name, "base"))
+            set_field(lua, find_field(lua, name, reading->line), reading);
+    }
+    lua_pop(lua, 3);
+    check_whole_machine(lua, reading);
+}
+
+static int read_file(lua_State *lua)
+{
+    sandbox_require(lua, "safe");
+    lua_getfield(lua, -1, "globals");
+    lua_call(lua, 0, 1);
+    sandbox_run_file(lua);
+    read_description(lua, sandbox_of(lua)->context);
+    return 0;
+}
+
+static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics)
+{
+    Sandbox *sandbox = sandbox_open(path, diagnostics);
+    bool loaded = sandbox && sandbox_protect(sandbox, read_file, &reading, diagnostics);
+    sandbox_close(sandbox);
+    return loaded;
+}
+
+bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics)
+{
+    Text hint = {0};
+    char *path = name_is_path(name) ? string_copy(name) : bundled_path("assets/gpus", name, &hint);
+    if (!path)
+        report_error(diagnostics, NO_SPAN, "there is no GPU '%s'%s", name, text_string(&hint));
+    bool loaded = path && load_file(path, (Reading){machine}, diagnostics);
+    free(path);
+    text_free(&hint);
+    return loaded;
+}
+
+void machine_read(lua_State *lua, Machine *machine, int line)
+{
+    Reading reading = {machine, line};
+    if (lua_type(lua, -1) == LUA_TSTRING)
+        start_from(lua, lua_tostring(lua, -1), &reading);
+    else
+        read_description(lua, &reading);
+}
+
+static void push_value(lua_State *lua, const Field *field, const Machine *machine)
+{
+    const void *place = (const char *)machine + field->offset;
+    const char *key = last_word(field->name);
+    if (field->kind == FIELD_STRING) {
+        table_set_string(lua, key, place);
+    } else if (field->kind == FIELD_CHOICE) {
+        table_set_string(lua, key, field->choices[*(const int *)place]);
+    } else if (field->kind == FIELD_BOOL) {
+        lua_pushboolean(lua, *(const bool *)place);
+        lua_setfield(lua, -2, key);
+    } else {
+        table_set_number(lua, key, field_number(field, machine));
+    }
+}
+
+void machine_push(lua_State *lua, const Machine *machine)
+{
+    lua_newtable(lua);
+    int top = lua_gettop(lua);
+    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+        for (const char *name = field->name, *dot; (dot = strchr(name, '.')); name = dot + 1) {
+            char group[FIELD_STRING_BYTES] = "";
+            memcpy(group, name, (size_t)(dot - name));
+            luaL_getsubtable(lua, -1, group);
+        }
+        push_value(lua, field, machine);
+        lua_settop(lua, top);
+    }
+}

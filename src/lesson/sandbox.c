@@ -1,0 +1,298 @@
+#include "lesson/sandbox.h"
+
+#include "base/data.h"
+#include "base/file.h"
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <lualib.h>
+#include <time.h>
+
+enum {
+    /* A hundred times what the largest bundled lesson needs. */
+    MAX_LUA_BYTES = 64 << 20,
+    /* In Lua instructions, about a second's worth. Counting keeps the limit the same everywhere. */
+    MAX_WORK = 100 * 1000 * 1000,
+    BYTES_PER_UNIT_OF_WORK = 16,
+    /* A backstop: one instruction can be a C call that scans megabytes. */
+    MAX_SECONDS = 3,
+    HOOK_INTERVAL = 200,
+};
+
+#define CHUNK_NAME "file"
+
+Sandbox *sandbox_of(lua_State *lua)
+{
+    void *sandbox;
+    lua_getallocf(lua, &sandbox);
+    return sandbox;
+}
+
+static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t new_size)
+{
+    Sandbox *sandbox = context;
+    old_size = old ? old_size : 0; /* For a new block, Lua passes a type tag here. */
+    if (new_size > old_size && new_size - old_size > MAX_LUA_BYTES - sandbox->bytes)
+        return NULL;
+    sandbox->bytes += new_size - old_size;
+    sandbox->work += (int64_t)(new_size / BYTES_PER_UNIT_OF_WORK);
+    if (new_size)
+        return reallocate(old, new_size);
+    free(old);
+    return NULL;
+}
+
+static double processor_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+void sandbox_stop_clock(Sandbox *sandbox)
+{
+    sandbox->deadline -= processor_seconds();
+}
+
+void sandbox_start_clock(Sandbox *sandbox)
+{
+    sandbox->deadline += processor_seconds();
+}
+
+static void check_budget(lua_State *lua, lua_Debug *where)
+{
+    (void)where;
+    Sandbox *sandbox = sandbox_of(lua);
+    sandbox->work += HOOK_INTERVAL;
+    /* Reading the clock is a system call, and only large strings can make an instruction slow. */
+    bool may_be_slow = sandbox->bytes > (1 << 20) || sandbox->work / HOOK_INTERVAL % 64 == 0;
+    if (sandbox->work > MAX_WORK || (may_be_slow && processor_seconds() > sandbox->deadline))
+        sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
+}
+
+/* The innermost line of the user's file on the stack; 0 if there is none. */
+static int running_line(lua_State *lua)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "Sl", &frame) && string_equal(frame.source, "=" CHUNK_NAME))
+            return frame.currentline;
+    return 0;
+}
+
+static bool is_word_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static const char *find_word(const char *start, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = start; (at = strstr(at, word)); at++) {
+        bool joins_left = at > start && is_word_character(at[-1]) && is_word_character(*at);
+        bool joins_right = is_word_character(at[length]) && is_word_character(at[length - 1]);
+        if (!joins_left && !joins_right)
+            return at;
+    }
+    return NULL;
+}
+
+static Span locate(const Source *source, int line, const char *word)
+{
+    int length;
+    const char *start = source_line(source, MAXIMUM(line, 1), &length);
+    const char *found = word && *word ? find_word(start, word) : NULL;
+    if (!found)
+        return (Span){source, line};
+    for (line = MAXIMUM(line, 1); found > start + length;)
+        start = source_line(source, ++line, &length);
+    return (Span){source, line, (int)(found - start) + 1, (int)strlen(word)};
+}
+
+void sandbox_fail(lua_State *lua, int line, const char *word, const char *format, ...)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    Span span = locate(sandbox->source, line ? line : running_line(lua), word);
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(sandbox->diagnostics, SEVERITY_ERROR, span, format, arguments);
+    va_end(arguments);
+    sandbox_abandon(lua);
+}
+
+void sandbox_abandon(lua_State *lua)
+{
+    sandbox_of(lua)->already_reported = true;
+    lua_pushnil(lua);
+    lua_error(lua);
+    abort(); /* Not reached, but lua.h does not say so. */
+}
+
+const char *sandbox_path(lua_State *lua, const char *relative, int line)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    const char *path = arena_format(&sandbox->arena, "%s/%s", sandbox->folder, relative);
+    /* One message for both, so that a lesson cannot learn which files exist elsewhere. */
+    if (!path_is_inside(path, sandbox->folder) || !path_is_file(path))
+        sandbox_fail(lua, line, relative, "there is no file '%s' in this file's folder", relative);
+    return path;
+}
+
+/* host.line() */
+static int host_line(lua_State *lua)
+{
+    lua_pushinteger(lua, running_line(lua));
+    return 1;
+}
+
+/* host.fail(message, line?, word?) */
+static int host_fail(lua_State *lua)
+{
+    sandbox_fail(lua, (int)luaL_optinteger(lua, 2, 0), luaL_optstring(lua, 3, NULL), "%s",
+                 luaL_checkstring(lua, 1));
+}
+
+/* host.suggest(typed, names): "; did you mean 'NAME'?" or "" */
+static int host_suggest(lua_State *lua)
+{
+    Suggestion suggestion = {.typed = luaL_checkstring(lua, 1)};
+    for (int i = 1; lua_rawgeti(lua, 2, i) == LUA_TSTRING; i++, lua_pop(lua, 1))
+        suggestion_offer(&suggestion, lua_tostring(lua, -1));
+    lua_pushfstring(lua, suggestion.best ? "; did you mean '%s'?" : "", suggestion.best);
+    return 1;
+}
+
+static int host_require(lua_State *lua)
+{
+    sandbox_require(lua, luaL_checkstring(lua, 1));
+    return 1;
+}
+
+void sandbox_require(lua_State *lua, const char *name)
+{
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, "modules");
+    if (lua_getfield(lua, -1, name) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        char *folder = data_path("assets/lua");
+        const char *path = arena_format(&sandbox_of(lua)->arena, "%s/%s.lua", folder, name);
+        free(folder);
+        if (luaL_loadfilex(lua, path, "t") != LUA_OK)
+            lua_error(lua);
+        lua_call(lua, 0, 1);
+        lua_pushvalue(lua, -1);
+        lua_setfield(lua, -3, name);
+    }
+    lua_remove(lua, -2);
+}
+
+void sandbox_add_host_functions(lua_State *lua, const luaL_Reg *functions)
+{
+    lua_pushglobaltable(lua);
+    luaL_getsubtable(lua, -1, "host");
+    luaL_setfuncs(lua, functions, 0);
+    lua_pop(lua, 2);
+}
+
+void sandbox_run_file(lua_State *lua)
+{
+    const Source *source = sandbox_of(lua)->source;
+    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK)
+        lua_error(lua);
+    lua_insert(lua, -2);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+}
+
+static int open_libraries(lua_State *lua)
+{
+    static const luaL_Reg libraries[] = {
+        {LUA_GNAME, luaopen_base},       {LUA_STRLIBNAME, luaopen_string},
+        {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
+        {LUA_UTF8LIBNAME, luaopen_utf8},
+    };
+    static const luaL_Reg functions[] = {
+        {"line", host_line}, {"fail", host_fail}, {"suggest", host_suggest}, {NULL, NULL}};
+    for (int i = 0; i < COUNT_OF(libraries); i++)
+        luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
+    lua_register(lua, "require", host_require);
+    sandbox_add_host_functions(lua, functions);
+    return 0;
+}
+
+static void report_failure(Sandbox *sandbox, lua_State *thread, int status)
+{
+    Span span = {sandbox->source, running_line(thread)};
+    const char *message = "this raised an error that is not a message";
+    if (status == LUA_ERRMEM)
+        message = "this was stopped because it needs more than 64 MiB of memory";
+    else if (lua_type(thread, -1) == LUA_TSTRING)
+        message = lua_tostring(thread, -1);
+
+    if (string_starts_with(message, CHUNK_NAME ":")) {
+        char *rest;
+        span.line = (int)strtol(message + strlen(CHUNK_NAME ":"), &rest, 10);
+        message = rest + strspn(rest, ": ");
+    }
+    report_error(sandbox->diagnostics, span, "%.2000s", message);
+}
+
+static int push_thread(lua_State *lua)
+{
+    lua_newthread(lua);
+    return 1;
+}
+
+/* The body runs as a coroutine, whose stack survives an error. That gives a line even to running
+ * out of memory, for which Lua calls no message handler. */
+bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics)
+{
+    sandbox->diagnostics = diagnostics;
+    sandbox->context = context;
+    sandbox->already_reported = false;
+    sandbox->work = 0;
+    sandbox->deadline = processor_seconds() + MAX_SECONDS;
+
+    lua_State *thread = sandbox->lua;
+    lua_pushcfunction(sandbox->lua, push_thread);
+    int status = lua_pcall(sandbox->lua, 0, 1, 0), results;
+    if (status == LUA_OK) {
+        thread = lua_tothread(sandbox->lua, -1);
+        lua_sethook(thread, check_budget, LUA_MASKCOUNT, HOOK_INTERVAL);
+        lua_pushcfunction(thread, body);
+        status = lua_resume(thread, sandbox->lua, 0, &results);
+    }
+    if (status != LUA_OK && !sandbox->already_reported)
+        report_failure(sandbox, thread, status);
+    lua_settop(sandbox->lua, 0);
+    return status == LUA_OK;
+}
+
+Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics)
+{
+    Text text = {0};
+    const char *problem = file_read_text(path, &text);
+    if (problem) {
+        report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem);
+        text_free(&text);
+        return NULL;
+    }
+    Sandbox *sandbox = allocate(sizeof *sandbox);
+    sandbox->source = source_new(&sandbox->arena, path, text_string(&text));
+    text_free(&text);
+    char *folder = path_folder(path);
+    sandbox->folder = arena_string(&sandbox->arena, folder);
+    free(folder);
+
+    sandbox->lua = lua_newstate(allocate_for_lua, sandbox);
+    if (sandbox_protect(sandbox, open_libraries, NULL, diagnostics))
+        return sandbox;
+    sandbox_close(sandbox);
+    return NULL;
+}
+
+void sandbox_close(Sandbox *sandbox)
+{
+    if (!sandbox)
+        return;
+    lua_close(sandbox->lua);
+    arena_free(&sandbox->arena);
+    free(sandbox);
+}

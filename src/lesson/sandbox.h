@@ -1,0 +1,59 @@
+/* Runs one Lua file that may come from a stranger. The file sees only what assets/lua/safe.lua
+ * allows, and every call into it has a budget of work, time and memory.
+ *
+ * Lua reports errors by longjmp. So a body that runs under sandbox_protect() keeps what it
+ * allocates in an arena, or hands it to its owner before it next calls Lua. */
+#pragma once
+
+#include "base/diagnostics.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct Sandbox {
+    lua_State *lua;
+    Arena arena;
+    const Source *source;
+    const char *folder; /* The only one that the file may reach into. */
+
+    /* Of the call in progress. */
+    Diagnostics *diagnostics;
+    void *context;
+    bool already_reported;
+
+    size_t bytes;
+    int64_t work;
+    double deadline; /* On the processor's clock, in seconds. */
+} Sandbox;
+
+/* Reads the file, but does not run it yet. NULL after an error. */
+Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics);
+void sandbox_close(Sandbox *sandbox);
+
+/* Calls `body`, and turns any error into a diagnostic at the file's line. */
+bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics);
+
+/* The rest may only be called under sandbox_protect(). */
+
+Sandbox *sandbox_of(lua_State *lua);
+/* Pushes our own module assets/lua/NAME.lua. Modules see all of Lua's base and string libraries,
+ * and a table `host` of C functions. */
+void sandbox_require(lua_State *lua, const char *name);
+void sandbox_add_host_functions(lua_State *lua, const luaL_Reg *functions);
+/* Pops a table of globals, runs the file with them, and pushes what it returns. */
+void sandbox_run_file(lua_State *lua);
+
+/* Fails at the first `word` on or after `line`. The word may be NULL; line 0 stands for the line
+ * that is running. */
+_Noreturn void sandbox_fail(lua_State *lua, int line, const char *word, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Fails without a message of its own, once the diagnostics hold one. */
+_Noreturn void sandbox_abandon(lua_State *lua);
+
+/* The path of a file that the Lua file names, refused unless it lies in the same folder or below.
+ */
+const char *sandbox_path(lua_State *lua, const char *relative, int line);
+
+/* Time between these two is not held against Lua: a simulation has limits of its own. */
+void sandbox_stop_clock(Sandbox *sandbox);
+void sandbox_start_clock(Sandbox *sandbox);
