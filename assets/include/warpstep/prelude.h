@@ -1,4 +1,54 @@
-/* Read before every file, as nvcc reads cuda_runtime.h. */
+/* Read before every file, as nvcc reads cuda_runtime.h. These words tie a declaration to the
+ * machine:
+ *
+ *   __instruction__("atom.add.s32")  a call is this one instruction; the arguments are its operands
+ *   __trap__, __trap__("name")       a call is served by the simulated system (src/system/)
+ *   __special__("threadIdx")         the machine supplies this variable's value
+ *   __unsupported__("Thrust")        a use is refused with "Thrust is not supported"
+ *   __on_device__                    a constant: true in code that is compiled for the GPU
+ *
+ * Every compilation reads all of this, so it is kept short. */
 #pragma once
 
+#define __cplusplus 201703L
+#define __STDC_HOSTED__ 1
 #define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
+#define __WARPSTEP__ 1
+#define __linux__ 1
+#define __unix__ 1
+#define __LP64__ 1
+#define __DATE__ "Jan  1 2025" /* A run is the same on every day. */
+#define __TIME__ "00:00:00"
+#define __has_include(name) 0 /* Defined only so that #ifdef finds it. */
+#define __has_attribute(name) 0
+#define __has_builtin(name) 0
+#define __has_cpp_attribute(name) 0
+
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __mnemonic__(words) __instruction__(#words)
+#define __device_inline__ __device__ __forceinline__
+#define __both__ __host__ __device__
+#define __both_inline__ __host__ __device__ __forceinline__
+
+/* The headers of C that come with cuda_runtime.h. */
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "warpstep/vector_types.h"
+
+#include "warpstep/atomics.h"
+#include "warpstep/intrinsics.h"
+#include "warpstep/threads.h"
+
+#if __has_include("warpstep/runtime.h")
+#include "warpstep/runtime.h"
+#endif

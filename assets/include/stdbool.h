@@ -1,0 +1,2 @@
+/* bool, true and false are part of the language. */
+#pragma once

@@ -1,0 +1,7 @@
+#pragma once
+
+typedef unsigned long size_t;
+typedef long ptrdiff_t;
+
+#define NULL 0L
+#define offsetof(Type, member) ((size_t)&((Type *)0)->member)
