@@ -96,6 +96,7 @@ typedef struct Trace {
 
     /* The recorder's own notes. */
     bool has_begun;
+    Cycle next_cycle; /* Earlier ones, if run again, are not recorded twice. */
     size_t bytes;
     ARRAY(int) slot_warps; /* The record of the warp in each of the SM's slots. */
 } Trace;

@@ -1,0 +1,85 @@
+-- NVIDIA H100 SXM5. Times are in cycles. Each figure is marked:
+--   measured   on a real card, by a probe in hardware/probes/
+--   fitted     so that the experiments in hardware/experiments/ take the recorded time
+--   published  by NVIDIA
+--   guessed
+local KiB, MiB = 1 << 10, 1 << 20
+
+return {
+  name = "h100",
+  product = "NVIDIA H100 80GB HBM3",
+
+  -- Measured.
+  major = 9, minor = 0, clock_mhz = 1980,
+  sms = 132, warp_size = 32,
+  max_threads_per_block = 1024, max_warps_per_sm = 64, max_blocks_per_sm = 32,
+  registers_per_sm = 65536, constant_bytes = 64 * KiB,
+  shared_per_sm = 228 * KiB, shared_per_block = 48 * KiB,
+  shared_per_block_opt_in = 227 * KiB, shared_reserved = 1 * KiB,
+
+  -- Published.
+  schedulers = 4, issue_width = 1, independent_lanes = true,
+  max_thread_registers = 255, register_granule = 256, shared_granule = 128,
+  banks = 32, sector_bytes = 32, line_bytes = 128,
+  fp32_helps_int = true, splits_int64 = true,
+
+  -- Lanes are published, latencies measured.
+  int = { lanes = 64, latency = 4 },
+  fp32 = { lanes = 128, latency = 4 },
+  fp64 = { lanes = 64, latency = 8 },
+  sfu = { lanes = 16, latency = 18 },
+  load_store = { lanes = 32, latency = 4 },
+  texture = { lanes = 4, latency = 60 },
+  control = { lanes = 64, latency = 4 },
+
+  -- Measured.
+  int_divide = { instructions = 18, sfu_instructions = 3, latency = 130 },
+  float_divide = { instructions = 10, sfu_instructions = 2, latency = 57 },
+  square_root = { instructions = 9, sfu_instructions = 1, latency = 55 },
+  fast_math = { instructions = 2, sfu_instructions = 1, latency = 23 },
+  library_math = { instructions = 20, sfu_instructions = 1, latency = 80 },
+  shuffle_latency = 26,
+  barrier = { latency = 13, warp_cycles = 2 },
+  shared = { latency = 23, pass_latency = 2, pass_cycles = 1 },
+  constant = { latency = 28, pass_latency = 11, pass_cycles = 2 },
+
+  -- Fitted.
+  policy = "greedy-then-oldest",
+  dispatch = {
+    blocks_per_cycle = 0.87, sm_interval = 0, latency = 200, warm_up = 600, warp_interval = 1,
+    fetch_cycles = 4,
+  },
+  crossing_latency = 1,
+  branch = { taken_latency = 6, divergence_latency = 10 },
+  atomic = { shared_cycles = 2, global_cycles = 2, sector_cycles = 2 },
+  memory_queue = 8, memory_backlog = 500,
+  port = { read_bytes_per_cycle = 64, write_bytes_per_cycle = 32, packet_cycles = 1 },
+
+  -- Sizes are published, latencies measured, and rates fitted.
+  l1 = {
+    bytes = 256 * KiB, ways = 8, latency = 32, bytes_per_cycle = 128, line_cycles = 1,
+    private = true, writes_through = true, holds_shared = true,
+  },
+  l2 = {
+    bytes = 50 * MiB, ways = 7, latency = 276, bytes_per_cycle = 7600, slices = 80,
+    duplicate_percent = 43, partial_write_cycles = 2.6,
+  },
+  dram = {
+    bytes = 85017493504, latency = 680, latency_spread = 150, bytes_per_cycle = 1570,
+    read_bytes = 64, channels = 80, write_cost = 1.2,
+  },
+
+  gpus = 1,
+  pcie = {
+    generation = 5, lanes = 16, payload_bytes = 256, header_bytes = 24,
+    to_device_efficiency = 0.706, to_host_efficiency = 0.81, latency_us = 1.1, setup_us = 2.0,
+    copy_engines = 3, inline_bytes = 49152, inline_gb_per_s = 3.1, gpus_per_switch = 1,
+  },
+  nvlink = { topology = "switch", links = 18, gb_per_s = 25 },
+  host = {
+    instructions_per_us = 6000, call_us = 0.5, launch_us = 4.05, copy_us = 3.0,
+    launch_setup_us = 2.5, memory_gb_per_s = 52.7, staging_bytes = 1 * MiB, cache_bytes = 3 * MiB,
+    staging_gb_per_s = 13, uncached_staging_gb_per_s = 4.9, unstaging_gb_per_s = 8.3,
+  },
+  managed = { page_bytes = 64 * KiB, fault_us = 25, batch_pages = 8 },
+}

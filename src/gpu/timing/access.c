@@ -1,0 +1,234 @@
+/* The load/store unit. It sorts a warp's lanes into passes (shared and constant memory) or sectors
+ * (all that goes through the caches), books those, and counts them. */
+#include "gpu/timing/model.h"
+
+/* Each warp's local memory has a region of its own, far above every allocation. */
+#define LOCAL_MEMORY (UINT64_C(1) << 46)
+enum { LOCAL_REGION_BITS = 26 };
+
+static AccessKind access_kind(const Instruction *instruction)
+{
+    switch (instruction->op) {
+    case OP_STORE: return ACCESS_STORE;
+    case OP_ATOMIC: return ACCESS_ATOMIC;
+    case OP_TEXTURE: return ACCESS_TEXTURE;
+    default: return ACCESS_LOAD;
+    }
+}
+
+/* An access holds a place in its scheduler's queue until the memory has taken all of it. */
+static void hold_place(Issue *issue, Cycle until)
+{
+    Scheduler *scheduler = issue->scheduler;
+    Cycle *opens = &scheduler->opens[issue->cost->unit];
+    ring_take(&scheduler->memory_queue, until);
+    *opens = MAXIMUM(*opens, ring_opens(&scheduler->memory_queue));
+}
+
+/* Returns the cycle of the first pass. */
+static Cycle book_passes(Issue *issue, Queue *queue, const PassSpec *memory, int count, Tick each)
+{
+    Cycle begin = issue->now + cycles_of(queue_join(queue, issue->now, count * each));
+    begin = MAXIMUM(begin, issue->start);
+    Cycle further = MAXIMUM((count - 1) * memory->pass_latency, cycles_of((count - 1) * each));
+    issue->result.until = begin + memory->latency + further;
+    issue->result.reason = STALL_SHARED;
+    hold_place(issue, queue_opens(queue));
+    return begin + (memory->latency - 1) / 2;
+}
+
+static void count_shared(Counters *counters, AccessKind kind, const Passes *passes)
+{
+    if (kind == ACCESS_ATOMIC) {
+        counters->atomic_requests++;
+        counters->atomic_passes += passes->count;
+        return;
+    }
+    bool is_load = kind == ACCESS_LOAD;
+    ++*(is_load ? &counters->shared_load_requests : &counters->shared_store_requests);
+    *(is_load ? &counters->shared_load_wavefronts : &counters->shared_store_wavefronts) +=
+        passes->count;
+    counters->shared_bank_conflicts += passes->count - passes->ideal;
+}
+
+static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    const GpuSpec *spec = gpu->spec;
+    Passes passes;
+    shared_passes(spec, request, &passes);
+    count_shared(issue->counters, request->kind, &passes);
+    Tick each = request->kind == ACCESS_ATOMIC ? ticks_of(spec->atomic.shared_cycles)
+                                               : (Tick)spec->shared.pass_cycles * TICKS_PER_CYCLE;
+    Cycle first = book_passes(issue, issue->sm->shared, &spec->shared, passes.count, each);
+    if (issue->trace)
+        record_passes(gpu, issue, &passes, first, (int)cycles_of(each));
+}
+
+static void book_constant(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    const PassSpec *memory = &gpu->spec->constant;
+    Passes passes;
+    constant_passes(request, &passes);
+    if (issue->effect.space == SPACE_CONSTANT) {
+        issue->counters->constant_requests++;
+        issue->counters->constant_passes += passes.count;
+    }
+    Cycle first = issue->now;
+    if (issue->cost->unit == UNIT_LOAD_STORE)
+        first = book_passes(issue, &issue->sm->constant, memory, passes.count,
+                            ticks_of(memory->pass_cycles));
+    if (issue->trace)
+        record_passes(gpu, issue, &passes, first, memory->pass_cycles);
+}
+
+/* A shuffle crosses the same wires between lanes as a pass of shared memory does. */
+void book_shuffle(Gpu *gpu, Issue *issue)
+{
+    const GpuSpec *spec = gpu->spec;
+    PassSpec crossbar = {.latency = spec->shuffle_latency, .pass_latency = 1};
+    book_passes(issue, issue->sm->shared, &crossbar, issue->cost->result_count,
+                ticks_of(spec->shared.pass_cycles));
+}
+
+/* Local memory interleaves the lanes' words, so lanes at the same offset are neighbours. */
+static void place_local(const Gpu *gpu, const Issue *issue, Request *request, Address *placed)
+{
+    const GpuSpec *spec = gpu->spec;
+    uint64_t warp = issue->sm->index * spec->max_warps_per_sm + (issue->slot - issue->sm->slots);
+    Address region = LOCAL_MEMORY + (warp << LOCAL_REGION_BITS);
+    uint32_t width = MAXIMUM(request->bytes, BANK_BYTES);
+    each_lane (lane, request->lanes) {
+        uint32_t offset = (uint32_t)request->addresses[lane], within = offset & (width - 1);
+        placed[lane] = region + (uint64_t)(offset - within) * spec->warp_size + lane * width + within;
+    }
+    request->addresses = placed;
+}
+
+static void count_sectors(const Issue *issue, AccessKind kind, const Sectors *sectors, int ideal)
+{
+    Counters *counters = issue->counters;
+    if (kind == ACCESS_ATOMIC) {
+        counters->atomic_requests++;
+    } else if (kind == ACCESS_TEXTURE) {
+        counters->texture_requests++;
+        counters->texture_sectors += sectors->count;
+    } else if (issue->effect.space == SPACE_LOCAL) {
+        *(kind == ACCESS_LOAD ? &counters->local_load_sectors : &counters->local_store_sectors) +=
+            sectors->count;
+    } else if (kind == ACCESS_LOAD) {
+        counters->global_load_requests++;
+        counters->global_load_sectors += sectors->count;
+        counters->global_load_ideal_sectors += ideal;
+        counters->global_load_bytes += sectors->bytes;
+    } else {
+        counters->global_store_requests++;
+        counters->global_store_sectors += sectors->count;
+        counters->global_store_ideal_sectors += ideal;
+        counters->global_store_bytes += sectors->bytes;
+    }
+}
+
+/* Starts a journey for the sectors that share a line with `first`, and returns their number. */
+static int gather_line(const Gpu *gpu, Journey *journey, const Sector *first, const Sector *end)
+{
+    const Hierarchy *hierarchy = &gpu->hierarchy;
+    Address within_line = (Address)gpu->spec->line_bytes - 1;
+    uint64_t whole = low_bits(gpu->spec->sector_bytes);
+    const Sector *sector = first;
+    journey->line = first->address >> hierarchy->line_shift;
+    journey->sectors = journey->partly_used = 0;
+    for (; sector < end && sector->address >> hierarchy->line_shift == journey->line; sector++) {
+        SectorMask bit = 1U << ((sector->address & within_line) >> hierarchy->sector_shift);
+        journey->sectors |= bit;
+        journey->partly_used |= sector->used_bytes == whole ? 0 : bit;
+    }
+    return (int)(sector - first);
+}
+
+static int most_turns(const Passes *turns, const Sector *sectors, int count)
+{
+    int most = 0;
+    for (int i = 0; i < count; i++)
+        each_lane (lane, sectors[i].lanes)
+            most = MAXIMUM(most, turns->of_lane[lane]);
+    return most + 1;
+}
+
+/* When a line's journey can begin: managed memory may have to migrate first. */
+static Cycle departure(const Gpu *gpu, const Issue *issue, AccessKind kind, const Sector *first,
+                       int count)
+{
+    if (!gpu->pager || issue->effect.space == SPACE_LOCAL)
+        return issue->start;
+    Cycle present = gpu->pager(gpu->pager_context, first->address, count * gpu->spec->sector_bytes,
+                               kind == ACCESS_STORE || kind == ACCESS_ATOMIC, issue->now);
+    return MAXIMUM(issue->start, present);
+}
+
+static void book_lines(Gpu *gpu, Issue *issue, Journey *journey, const Sectors *sectors,
+                       const Passes *turns)
+{
+    Cycle taken = 0, done = 0;
+    const Sector *end = sectors->list + sectors->count;
+    for (const Sector *first = sectors->list; first < end;) {
+        int count = gather_line(gpu, journey, first, end);
+        journey->turns = turns ? most_turns(turns, first, count) : 1;
+        journey->wait =
+            (departure(gpu, issue, journey->kind, first, count) - issue->now) * TICKS_PER_CYCLE;
+        hierarchy_travel(&gpu->hierarchy, &issue->sm->port, journey);
+        /* It leaves the SM once L1 has seen it and the queues beyond have room. */
+        Cycle leaves = MAXIMUM(cycles_of(journey->first_wait) + 1,
+                               cycles_of(journey->wait) - gpu->spec->memory_backlog);
+        taken = MAXIMUM(taken, issue->now + leaves);
+        done = MAXIMUM(done, journey->done);
+        if (issue->trace)
+            record_sectors(gpu, issue, journey, first, count);
+        first += count;
+    }
+    hold_place(issue, taken);
+    /* The texture unit filters what the cache gives it. */
+    issue->result.until = done + (journey->kind == ACCESS_TEXTURE ? issue->cost->latency : 0);
+    issue->result.reason = STALL_MEMORY;
+}
+
+static void book_sectors(Gpu *gpu, Issue *issue, Request *request, bool is_volatile)
+{
+    Address placed[MAX_LANES];
+    Sectors sectors;
+    Passes passes, *turns = NULL;
+    if (issue->effect.space == SPACE_LOCAL)
+        place_local(gpu, issue, request, placed);
+    coalesce(gpu->spec, request, &sectors);
+    int ideal = (sectors.bytes + gpu->spec->sector_bytes - 1) >> gpu->hierarchy.sector_shift;
+    count_sectors(issue, request->kind, &sectors, ideal);
+    if (request->kind == ACCESS_ATOMIC) {
+        atomic_passes(request, turns = &passes);
+        issue->counters->atomic_passes += passes.count;
+    }
+    Journey journey;
+    journey.kind = request->kind;
+    journey.skips_private = is_volatile && issue->effect.space != SPACE_LOCAL;
+    journey.now = issue->now;
+    journey.counters = issue->counters;
+    book_lines(gpu, issue, &journey, &sectors, turns);
+    if (issue->trace)
+        record_access(gpu, issue, sectors.count, ideal, turns);
+}
+
+void book_access(Gpu *gpu, Issue *issue)
+{
+    const Effect *effect = &issue->effect;
+    const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
+    if (!effect->executed)
+        return;
+    Request request = {access_kind(instruction), effect->executed, effect->access_bytes,
+                       effect->addresses};
+    if (effect->space == SPACE_SHARED)
+        book_shared(gpu, issue, &request);
+    else if (effect->space == SPACE_CONSTANT || effect->space == SPACE_PARAMETER)
+        book_constant(gpu, issue, &request);
+    else
+        book_sectors(gpu, issue, &request, instruction->is_volatile);
+    if (request.kind == ACCESS_STORE && issue->scheduler->window)
+        issue->result.until = MAXIMUM(issue->start + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
+}

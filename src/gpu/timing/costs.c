@@ -1,0 +1,195 @@
+/* Our instructions are a little richer than real ones. One that real hardware needs a sequence
+ * for, such as a division, takes that sequence's issue slots, unit time and latency. */
+#include "gpu/timing/costs.h"
+
+static bool is_wide(ValueType type)
+{
+    return value_bytes(type) == 8;
+}
+
+static void use_unit(Cost *cost, const GpuSpec *spec, Unit unit, int turns)
+{
+    cost->unit = unit;
+    cost->unit_time = (Tick)turns * TICKS_PER_CYCLE * spec->warp_size * spec->schedulers /
+                      spec->units[unit].lanes;
+    cost->latency = spec->units[unit].latency;
+}
+
+static void use_slots(Cost *cost, const GpuSpec *spec, int slots)
+{
+    cost->issue_time = (Tick)slots * DIVIDE_UP(TICKS_PER_CYCLE, spec->issue_width);
+}
+
+/* The SFU gives a first guess, and arithmetic refines it. For 64 bits that takes twice the steps,
+ * and for doubles about half of them need the FP64 unit. */
+static void use_sequence(Cost *cost, const GpuSpec *spec, Sequence which, ValueType type)
+{
+    const SequenceSpec *sequence = &spec->sequences[which];
+    int length = is_wide(type) ? 2 : 1;
+    if (type == VALUE_F64)
+        use_unit(cost, spec, UNIT_FP64, sequence->instructions);
+    else
+        use_unit(cost, spec, UNIT_SFU, sequence->sfu_instructions);
+    use_slots(cost, spec, length * sequence->instructions);
+    cost->latency = length * sequence->latency;
+}
+
+static void cost_integer(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    Opcode op = instruction->op;
+    bool multiplies = op == OP_MULTIPLY || op == OP_MULTIPLY_HIGH || op == OP_MULTIPLY_ADD ||
+                      op == OP_MULTIPLY_ADD_WIDE;
+    bool adds = op == OP_MOVE || op == OP_ADD || op == OP_SUBTRACT || op == OP_NEGATE;
+    int slots = 1;
+    if (spec->splits_int64 && is_wide(instruction->type))
+        slots = multiplies ? 3 : 2;
+    use_unit(cost, spec, UNIT_INT, slots);
+    use_slots(cost, spec, slots);
+    if (spec->fp32_helps_int && multiplies)
+        cost->unit = UNIT_FP32; /* Only as many of its lanes can multiply as INT has. */
+    else if (spec->fp32_helps_int && adds)
+        use_unit(cost, spec, UNIT_FP32, slots);
+    if (slots > 1 && op != OP_MOVE)
+        cost->latency *= 2; /* The upper half waits for the carry. */
+}
+
+static void cost_arithmetic(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    Opcode op = instruction->op;
+    if (!value_is_float(instruction->type) || op == OP_MOVE || op == OP_SELECT) {
+        cost_integer(cost, spec, instruction);
+        return;
+    }
+    use_unit(cost, spec, instruction->type == VALUE_F64 ? UNIT_FP64 : UNIT_FP32, 1);
+    cost->flops = op == OP_MULTIPLY_ADD ? 2 : op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY;
+}
+
+static void cost_conversion(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    bool involves_double = instruction->type == VALUE_F64 || instruction->from == VALUE_F64;
+    if (involves_double && spec->units[UNIT_FP64].lanes < spec->units[UNIT_SFU].lanes)
+        use_unit(cost, spec, UNIT_FP64, 1);
+    else if (involves_double || value_is_float(instruction->from))
+        use_unit(cost, spec, UNIT_SFU, 1);
+    else
+        use_unit(cost, spec, UNIT_INT, 1);
+}
+
+static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    use_sequence(cost, spec, SEQUENCE_FAST_MATH, instruction->type);
+    cost->flops = 1;
+}
+
+static void cost_access(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    Space space = instruction->space;
+    bool is_constant = space == SPACE_CONSTANT || space == SPACE_PARAMETER;
+    cost->kind = COST_ACCESS;
+    if (is_constant && instruction->operands[0].kind != OPERAND_REGISTER) {
+        /* At a fixed address, it is an operand of the instruction that uses it. */
+        use_unit(cost, spec, UNIT_FP32, 1);
+        return;
+    }
+    use_unit(cost, spec, instruction->op == OP_TEXTURE ? UNIT_TEXTURE : UNIT_LOAD_STORE, 1);
+    cost->busy_reason = space == SPACE_SHARED || is_constant ? STALL_SHARED_BUSY : STALL_MEMORY_BUSY;
+}
+
+static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+{
+    bool is_float = value_is_float(instruction->type);
+    switch (instruction->op) {
+    case OP_CONVERT: cost_conversion(cost, spec, instruction); break;
+    case OP_DIVIDE:
+    case OP_REMAINDER:
+        use_sequence(cost, spec, is_float ? SEQUENCE_FLOAT_DIVIDE : SEQUENCE_INT_DIVIDE,
+                     instruction->type);
+        cost->flops = is_float;
+        break;
+    case OP_COUNT_BITS:
+    case OP_LEADING_ZEROS:
+    case OP_REVERSE_BITS: use_unit(cost, spec, UNIT_SFU, value_registers(instruction->type)); break;
+    case OP_MATH: cost_math(cost, spec, instruction); break;
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMIC:
+    case OP_TEXTURE: cost_access(cost, spec, instruction); break;
+    case OP_SHUFFLE:
+        use_unit(cost, spec, UNIT_LOAD_STORE, value_registers(instruction->type));
+        cost->kind = COST_SHUFFLE;
+        cost->result_reason = STALL_SHARED;
+        cost->busy_reason = STALL_SHARED_BUSY;
+        break;
+    case OP_VOTE: use_unit(cost, spec, UNIT_INT, 1); break;
+    case OP_BARRIER:
+        use_unit(cost, spec, UNIT_CONTROL, 1);
+        cost->kind = COST_BARRIER;
+        break;
+    case OP_WARP_BARRIER:
+    case OP_FENCE:
+    case OP_BRANCH:
+    case OP_CALL:
+    case OP_TRAP:
+    case OP_RETURN:
+        use_unit(cost, spec, UNIT_CONTROL, 1);
+        cost->kind = COST_BRANCH;
+        break;
+    default: cost_arithmetic(cost, spec, instruction); break;
+    }
+}
+
+static void add_registers(Cost *cost, int first, ValueType type)
+{
+    cost->registers[cost->register_count++] = first;
+    if (is_wide(type))
+        cost->registers[cost->register_count++] = first + 1;
+}
+
+static void list_registers(Cost *cost, const Instruction *instruction)
+{
+    for (int i = 0; i < MAX_VECTOR; i++)
+        if (instruction->results[i] != NONE)
+            add_registers(cost, instruction->results[i], instruction_result_type(instruction));
+    cost->result_count = cost->register_count;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER)
+            add_registers(cost, instruction->operands[i].index,
+                          instruction_operand_type(instruction, i));
+    if (instruction->guard != NONE)
+        add_registers(cost, instruction->guard, VALUE_U32);
+}
+
+static void fill_cost(Cost *cost, const Executor *executor, const Function *function, int pc)
+{
+    const Instruction *instruction = &executor->program->code.items[pc];
+    Opcode op = instruction->op;
+    cost->pc = pc;
+    cost->result_reason = STALL_DEPENDENCY;
+    cost->busy_reason = STALL_UNIT_BUSY;
+    cost->waits_for_all = op == OP_CALL || op == OP_TRAP || op == OP_FENCE ||
+                          (op == OP_RETURN && function->kind != FUNCTION_KERNEL);
+    use_slots(cost, executor->spec, 1);
+    cost_operation(cost, executor->spec, instruction);
+    list_registers(cost, instruction);
+}
+
+void costs_set_up(Costs *costs, const Executor *executor)
+{
+    const Program *program = executor->program;
+    array_each (function, &program->functions) {
+        if (function->kind != FUNCTION_HOST)
+            costs->list.capacity += function->end_pc - function->first_pc;
+        if (function->kind == FUNCTION_DEVICE)
+            costs->call_registers = MAXIMUM(costs->call_registers, function->register_count);
+    }
+    costs->list.items = heap_allocate(executor->heap, costs->list.capacity * sizeof(Cost));
+    costs->index_of_pc = heap_allocate(executor->heap, program->code.count * sizeof(int));
+    array_each (function, &program->functions) {
+        if (function->kind == FUNCTION_HOST)
+            continue;
+        for (int pc = function->first_pc; pc < function->end_pc; pc++) {
+            costs->index_of_pc[pc] = costs->list.count;
+            fill_cost(&costs->list.items[costs->list.count++], executor, function, pc);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+/* Hands out blocks, in order, to each SM in turn that has room, and takes them back when they end.
+ * A block stays on its SM and keeps all its resources until its last warp has ended. */
+#include "gpu/timing/model.h"
+
+static bool has_room(const GpuSpec *spec, const Resources *taken, const Resources *needs)
+{
+    return taken->warps + needs->warps <= spec->max_warps_per_sm &&
+           taken->blocks + needs->blocks <= spec->max_blocks_per_sm &&
+           taken->registers + needs->registers <= spec->registers_per_sm &&
+           taken->shared + needs->shared <= spec->shared_per_sm;
+}
+
+static void take(Resources *taken, const Resources *needs, int blocks)
+{
+    taken->blocks += blocks * needs->blocks;
+    taken->warps += blocks * needs->warps;
+    taken->registers += blocks * needs->registers;
+    taken->shared += blocks * needs->shared;
+}
+
+/* The next SM in turn that can take a block now. If there is none, `due` is when one can. */
+static int find_room(const Gpu *gpu, const Grid *grid, Cycle now, Cycle *due)
+{
+    *due = NEVER;
+    for (int looked = 0, sm = gpu->next_sm; looked < gpu->spec->sms; looked++, sm++) {
+        sm = sm < gpu->spec->sms ? sm : 0;
+        const Room *room = &gpu->rooms[sm];
+        if (!has_room(gpu->spec, &room->taken, &grid->needs))
+            continue;
+        if (room->opens <= now)
+            return sm;
+        *due = MINIMUM(*due, room->opens);
+    }
+    return NONE;
+}
+
+/* A cache that writes through is not kept coherent, so each launch starts with it empty. That is
+ * also when its memory is shared out anew between caching and shared memory. */
+static void renew_caches(const Gpu *gpu, Sm *sm, const Occupancy *occupancy)
+{
+    for (int level = 0; level < gpu->hierarchy.private_count; level++) {
+        const CacheSpec *spec = &gpu->spec->caches[level];
+        if (spec->writes_through || spec->holds_shared)
+            cache_empty(&sm->port.caches[level]);
+        if (spec->holds_shared)
+            cache_carve_out(&sm->port.caches[level],
+                            occupancy->blocks_per_sm * occupancy->block_shared,
+                            gpu->spec->line_bytes);
+    }
+}
+
+static Sm *enter_sm(Gpu *gpu, int index, Run *run, Cycle now)
+{
+    if (!gpu->sms[index])
+        gpu->sms[index] = sm_new(gpu, index);
+    Sm *sm = gpu->sms[index];
+    gpu->sm_limit = MAXIMUM(gpu->sm_limit, index + 1);
+    if (sm->launch == run->launch.id)
+        return sm;
+    if (gpu->rooms[index].taken.blocks == 0)
+        renew_caches(gpu, sm, &run->occupancy);
+    sm->launch = run->launch.id;
+    sm->warm = now + gpu->spec->dispatch.warm_up;
+    sm->fetched_pc = run->launch.kernel->first_pc;
+    run->sms_used++;
+    return sm;
+}
+
+static size_t scoreboard_bytes(const Grid *grid)
+{
+    return (size_t)grid->needs.warps * grid->register_count * sizeof(Pending);
+}
+
+static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
+{
+    const DispatchSpec *spec = &gpu->spec->dispatch;
+    const Grid *grid = resident->grid;
+    int first_cost = gpu->costs.index_of_pc[grid->run->launch.kernel->first_pc];
+    Cycle first = MAXIMUM(now + spec->latency, sm->warm);
+    for (int warp = 0, index = 0; warp < grid->needs.warps; warp++) {
+        while (sm->slots[index].warp)
+            index++;
+        Slot *slot = &sm->slots[resident->slots[warp] = index];
+        slot->warp = &resident->block->warps[warp];
+        slot->resident = resident;
+        slot->since = now;
+        slot->scoreboard.origin = now;
+        slot->scoreboard.registers = resident->registers + (size_t)warp * grid->register_count;
+        slot->scoreboard.latest = 0;
+        Cycle start = first + (Cycle)(warp * spec->warp_interval);
+        scheduler_add(gpu, sm, index, (Wait){start, STALL_FETCH, first_cost});
+    }
+}
+
+static void start_block(Gpu *gpu, Grid *grid, int sm_index, Cycle now, Trace *trace)
+{
+    Heap *heap = gpu->executor->heap;
+    if (grid->started == 0)
+        grid->run->start = now;
+    Sm *sm = enter_sm(gpu, sm_index, grid->run, now);
+    Resident *resident = heap_allocate(heap, sizeof *resident);
+    resident->grid = grid;
+    resident->block = block_new(gpu->executor, &grid->run->launch, grid->started++);
+    resident->sm = sm_index;
+    resident->start = now;
+    resident->running_warps = grid->needs.warps;
+    resident->slots = heap_allocate(heap, grid->needs.warps * sizeof(int));
+    resident->registers = heap_allocate(heap, scoreboard_bytes(grid));
+    start_warps(gpu, sm, resident, now);
+
+    take(&gpu->rooms[sm_index].taken, &grid->needs, 1);
+    gpu->rooms[sm_index].opens = now + gpu->spec->dispatch.sm_interval;
+    gpu->next_sm = sm_index + 1;
+    queue_join(&gpu->dispatcher, now, ticks_of(1 / gpu->spec->dispatch.blocks_per_cycle));
+    if (trace)
+        record_block_start(gpu, trace, resident);
+}
+
+/* Returns when the next of its blocks can start, as far as is known now. */
+static Cycle start_blocks(Gpu *gpu, Grid *grid, Cycle now, Trace *trace)
+{
+    if (grid->started == 0 && gpu->sm_limit == 0)
+        gpu->next_sm = 0;
+    while (grid->started < grid->block_count) {
+        Cycle due = queue_opens(&gpu->dispatcher);
+        int sm = due <= now ? find_room(gpu, grid, now, &due) : NONE;
+        if (sm == NONE)
+            return due;
+        start_block(gpu, grid, sm, now, trace);
+    }
+    return NEVER;
+}
+
+void dispatch_end_warp(Gpu *gpu, Slot *slot, Cycle now)
+{
+    Resident *resident = slot->resident;
+    Grid *grid = resident->grid;
+    Cost everything = {.waits_for_all = true};
+    Cycle drained = scoreboard_wait(&slot->scoreboard, &everything, 0).until;
+    grid->drained = MAXIMUM(grid->drained, drained);
+    grid->run->warp_cycles += now + 1 - resident->start;
+    if (--resident->running_warps == 0) {
+        heap_push(gpu->executor->heap, &gpu->ended, resident);
+        gpu->dispatch_due = MINIMUM(gpu->dispatch_due, now + 1);
+    }
+}
+
+static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
+{
+    Heap *heap = gpu->executor->heap;
+    Grid *grid = resident->grid;
+    if (trace)
+        record_block_end(trace, resident, now);
+    for (int warp = 0; warp < grid->needs.warps; warp++)
+        gpu->sms[resident->sm]->slots[resident->slots[warp]].warp = NULL;
+    take(&gpu->rooms[resident->sm].taken, &grid->needs, -1);
+    while (gpu->sm_limit && gpu->rooms[gpu->sm_limit - 1].taken.blocks == 0)
+        gpu->sm_limit--;
+    grid->retired++;
+    block_free(gpu->executor, resident->block);
+    heap_release(heap, resident->registers, scoreboard_bytes(grid));
+    heap_release(heap, resident->slots, grid->needs.warps * sizeof(int));
+    heap_release(heap, resident, sizeof *resident);
+}
+
+static void end_grid(Gpu *gpu, int index, Cycle now)
+{
+    Grid *grid = gpu->grids.items[index];
+    Run *run = grid->run;
+    run->end = now;
+    run->cycles = now - run->start;
+    run->sms_used = MINIMUM(run->sms_used, gpu->spec->sms);
+    run_pack_counters(gpu->executor->heap, run);
+    array_remove(&gpu->grids, index);
+    heap_release(gpu->executor->heap, grid, sizeof *grid);
+}
+
+bool dispatch_cycle(Gpu *gpu, Cycle now, Trace *trace)
+{
+    array_each (resident, &gpu->ended)
+        retire_block(gpu, *resident, now, trace);
+    gpu->ended.count = 0;
+
+    Cycle due = NEVER;
+    bool has_ended = false, is_blocked = false;
+    for (int i = 0; i < gpu->grids.count; i++) {
+        Grid *grid = gpu->grids.items[i];
+        Cycle next = NEVER;
+        if (grid->from > now) {
+            next = grid->from;
+        } else if (grid->retired < grid->block_count) {
+            /* A later launch gets only what an earlier one no longer needs. */
+            next = is_blocked ? NEVER : start_blocks(gpu, grid, now, trace);
+            is_blocked |= grid->started < grid->block_count;
+        } else if (grid->drained > now) {
+            next = grid->drained;
+        } else {
+            end_grid(gpu, i--, now);
+            has_ended = true;
+        }
+        due = MINIMUM(due, next);
+    }
+    if (gpu->dispatch_due <= now)
+        gpu->dispatch_due = due;
+    return has_ended;
+}

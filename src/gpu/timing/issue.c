@@ -1,0 +1,218 @@
+/* Issuing one instruction: it is executed, takes up its unit, and marks its results on the
+ * scoreboard. Then the warp's next instruction is looked at, to learn how long that must wait. */
+#include "gpu/timing/model.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static Wait longer(Wait a, Wait b)
+{
+    return b.until > a.until ? b : a;
+}
+
+/* Out of order, a result gets a fresh register and so never waits for the old value. */
+static Wait operand_wait(const Gpu *gpu, const Slot *slot, bool is_in_order)
+{
+    const Cost *cost = slot->next;
+    Wait wait = scoreboard_wait(&slot->scoreboard, cost, is_in_order ? 0 : cost->result_count);
+    if (wait.reason == STALL_DEPENDENCY && gpu->costs.list.items[wait.cause].unit != cost->unit)
+        wait.until += gpu->spec->crossing_latency;
+    return wait;
+}
+
+/* The first warp to reach new code waits for it to come from memory. The SM fetches ahead, so
+ * this shows only where code runs faster than it can be fetched, or jumps far forward. */
+static Wait fetch_wait(const Gpu *gpu, Sm *sm, const Slot *slot)
+{
+    const Function *kernel = slot->resident->grid->run->launch.kernel;
+    int pc = slot->next->pc;
+    if (pc > sm->fetched_pc && pc < kernel->end_pc && sm->fetched_pc >= kernel->first_pc) {
+        queue_join(&sm->fetch, slot->since - 1, ticks_of(gpu->spec->dispatch.fetch_cycles));
+        sm->fetched_pc = pc;
+    }
+    Cycle until = pc == sm->fetched_pc ? queue_opens(&sm->fetch) : 0;
+    return (Wait){until, STALL_FETCH, cost_index(gpu, slot->next)};
+}
+
+void prepare_next(const Gpu *gpu, Sm *sm, Slot *slot, Wait least)
+{
+    int pc = slot->warp->paths.items[0].pc;
+    slot->next = &gpu->costs.list.items[gpu->costs.index_of_pc[pc]];
+    slot->wait = least;
+    if (!gpu->spec->reorder_window)
+        slot->wait = longer(slot->wait, operand_wait(gpu, slot, true));
+    if (pc >= sm->fetched_pc)
+        slot->wait = longer(slot->wait, fetch_wait(gpu, sm, slot));
+}
+
+/* Shares out the cycles since the warp last issued: first it waited for itself, then for its
+ * gate, and then only to be chosen. */
+static void charge_waits(const Gpu *gpu, const Issue *issue, Run *run)
+{
+    const Slot *slot = issue->slot;
+    Cycle from = slot->since;
+    if (from >= issue->now)
+        return;
+    Wait waits[] = {slot->wait, scheduler_gate(gpu, issue->scheduler, slot)};
+    for (int i = 0; i < COUNT_OF(waits); i++) {
+        if (waits[i].until > from) {
+            counters_at(gpu, run, waits[i].cause)->stalls[waits[i].reason] += waits[i].until - from;
+            from = waits[i].until;
+        }
+    }
+    issue->counters->ready_cycles += issue->now - from;
+}
+
+static void stop_as_endless(const Gpu *gpu, const Issue *issue, int64_t limit, const char *unit)
+{
+    const Warp *warp = issue->slot->warp;
+    const Launch *launch = warp->block->launch;
+    Fault *fault = &gpu->executor->fault;
+    int lane = __builtin_ctzll(warp->paths.items[0].lanes);
+    fault->kind = FAULT_ENDLESS;
+    fault->span = gpu->executor->program->code.items[issue->cost->pc].span;
+    fault->block = dim3_position(launch->grid, warp->block->index);
+    fault->thread = dim3_position(launch->block, warp->index * gpu->spec->warp_size + lane);
+    snprintf(fault->message, sizeof fault->message,
+             "thread (%u, %u, %u) of block (%u, %u, %u) is still running %.100s after %" PRId64
+             " %s: is this loop endless?",
+             fault->thread.x, fault->thread.y, fault->thread.z, fault->block.x, fault->block.y,
+             fault->block.z, launch->kernel->name, limit, unit);
+}
+
+/* Only a loop can go on for ever, so its closing branch is the line to name. */
+static bool is_endless(const Gpu *gpu, const Issue *issue, const Run *run)
+{
+    if (issue->cost->kind != COST_BRANCH)
+        return false;
+    bool is_too_old = issue->now - run->start > gpu->max_launch_cycles;
+    if (!is_too_old && gpu->instructions <= gpu->max_instructions)
+        return false;
+    const Instruction *instruction = &gpu->executor->program->code.items[issue->cost->pc];
+    if (instruction->op != OP_CALL &&
+        (instruction->op != OP_BRANCH || instruction->target > issue->cost->pc) &&
+        issue->now - run->start <= gpu->max_launch_cycles + gpu->max_launch_cycles / 2 &&
+        gpu->instructions <= gpu->max_instructions + gpu->max_instructions / 2)
+        return false;
+    if (is_too_old)
+        stop_as_endless(gpu, issue, gpu->max_launch_cycles, "cycles");
+    else
+        stop_as_endless(gpu, issue, gpu->max_instructions, "instructions");
+    return true;
+}
+
+static bool execute(Gpu *gpu, Issue *issue, const Run *run)
+{
+    Executor *executor = gpu->executor;
+    executor->now = issue->now;
+    if (!is_endless(gpu, issue, run) && warp_execute(executor, issue->slot->warp, &issue->effect))
+        return true;
+    executor->fault.sm = issue->sm->index;
+    executor->fault.cycle = issue->now;
+    gpu->has_faulted = true;
+    return false;
+}
+
+static void count_instruction(Gpu *gpu, const Issue *issue)
+{
+    const Effect *effect = &issue->effect;
+    int lanes = lane_count(effect->lanes);
+    gpu->instructions++;
+    issue->counters->instructions++;
+    issue->counters->lane_instructions += lanes;
+    if (issue->cost->flops)
+        issue->counters->flops +=
+            issue->cost->flops *
+            (effect->executed == effect->lanes ? lanes : lane_count(effect->executed));
+}
+
+static void take_unit(const Gpu *gpu, Issue *issue)
+{
+    Scheduler *scheduler = issue->scheduler;
+    const Cost *cost = issue->cost;
+    queue_join(&scheduler->issue, issue->now, cost->issue_time);
+    Tick wait = queue_join(&scheduler->units[cost->unit], issue->now, cost->unit_time);
+    scheduler->opens[cost->unit] = queue_opens(&scheduler->units[cost->unit]);
+    issue->start = issue->now + cycles_of(wait);
+    if (scheduler->window) {
+        Cycle operands = operand_wait(gpu, issue->slot, false).until;
+        issue->start = MAXIMUM(issue->start, operands);
+    }
+}
+
+/* A GPU does not guess: the warp waits until it is known where its lanes go on. A CPU runs on down
+ * the likelier side, and all is held up only if that was wrong. Returns when the warp can go on. */
+static Cycle resolve_branch(const Gpu *gpu, Issue *issue)
+{
+    const GpuSpec *spec = gpu->spec;
+    const Instruction *instruction = &gpu->executor->program->code.items[issue->cost->pc];
+    const Effect *effect = &issue->effect;
+    bool is_branch = instruction->op == OP_BRANCH;
+    issue->counters->branches += is_branch;
+    issue->counters->divergent_branches += is_branch && effect->diverged;
+    if (!spec->branch.misprediction_latency) {
+        const Warp *warp = issue->slot->warp;
+        bool jumps = warp->paths.count && warp->paths.items[0].pc != effect->pc + 1;
+        return issue->result.until + (jumps ? spec->branch.taken_latency : 0) +
+               (effect->diverged ? spec->branch.divergence_latency : 0);
+    }
+    if (is_branch && instruction->guard != NONE &&
+        !predict_branch(gpu, issue->sm, effect->pc, effect->executed == effect->lanes)) {
+        issue->counters->mispredicted_branches++;
+        issue->mispredicted = true;
+        Cycle restart = issue->result.until + spec->branch.misprediction_latency;
+        queue_join(&issue->scheduler->issue, issue->now, (restart - issue->now) * TICKS_PER_CYCLE);
+        return restart;
+    }
+    return issue->now;
+}
+
+/* Returns the wait that the warp's next instruction has, whatever its operands. */
+static Wait book(Gpu *gpu, Issue *issue)
+{
+    const Cost *cost = issue->cost;
+    Wait least = {issue->now, STALL_BRANCH, cost_index(gpu, cost)};
+    issue->result = (Wait){issue->start + cost->latency, cost->result_reason, least.cause};
+    issue->mispredicted = false;
+    switch (cost->kind) {
+    case COST_PLAIN: break;
+    case COST_ACCESS: book_access(gpu, issue); break;
+    case COST_SHUFFLE: book_shuffle(gpu, issue); break;
+    case COST_BRANCH: least.until = resolve_branch(gpu, issue); break;
+    case COST_BARRIER:
+        issue->counters->barriers++;
+        queue_join(&issue->sm->barrier, issue->now, ticks_of(gpu->spec->barrier.warp_cycles));
+        break;
+    }
+    return least;
+}
+
+void issue_instruction(Gpu *gpu, Issue *issue)
+{
+    Slot *slot = issue->slot;
+    Run *run = slot->resident->grid->run;
+    const Cost *cost = issue->cost = slot->next;
+    LaneMask alive = slot->warp->alive;
+    issue->counters = counters_at(gpu, run, cost_index(gpu, cost));
+    if (!execute(gpu, issue, run))
+        return;
+    charge_waits(gpu, issue, run);
+    count_instruction(gpu, issue);
+    take_unit(gpu, issue);
+    Wait least = book(gpu, issue);
+    scoreboard_write(&slot->scoreboard, cost, issue->result);
+    if (issue->scheduler->window)
+        window_enter(issue->scheduler, issue->result);
+    if (issue->trace)
+        record_issue(issue, alive);
+
+    slot->since = issue->now + 1;
+    WarpProgress progress = warp_progress(slot->warp);
+    if (progress == WARP_ENDED)
+        slot->next = NULL;
+    else if (progress == WARP_AT_BARRIER ||
+             (cost->kind == COST_BARRIER && issue->effect.released_barrier))
+        prepare_next(gpu, issue->sm, slot, (Wait){NEVER, STALL_BARRIER, least.cause});
+    else
+        prepare_next(gpu, issue->sm, slot, least);
+}

@@ -1,0 +1,262 @@
+/* Writes the trace. It only reads the model, so recording changes nothing.
+ *
+ * A warp's states are written ahead, as far as they are known, and written again whenever its SM
+ * does something. So the trace is right at any cycle, however many idle ones were skipped. */
+#include "gpu/timing/model.h"
+
+/* Pushes to one of the trace's arrays, and counts that against its budget. */
+#define RECORD(trace, array, ...)                   \
+    do {                                            \
+        array_push(array, __VA_ARGS__);             \
+        (trace)->bytes += sizeof *(array)->items;   \
+    } while (0)
+
+/* How far back the issue that a warp waits for is looked for. */
+enum { MAX_CAUSE_DISTANCE = 1024 };
+
+static WarpRecord *warp_in(const Trace *trace, const Sm *sm, const Slot *slot)
+{
+    return &trace->warps.items[trace->slot_warps.items[slot - sm->slots]];
+}
+
+static int find_cause(const Gpu *gpu, const Trace *trace, const WarpRecord *warp, int cost)
+{
+    int pc = gpu->costs.list.items[cost].pc;
+    for (int back = 1; back <= MINIMUM(warp->issues.count, MAX_CAUSE_DISTANCE); back++) {
+        int issue = warp->issues.items[warp->issues.count - back];
+        if (trace->issues.items[issue].pc == pc)
+            return issue;
+    }
+    return NONE;
+}
+
+static void add_state(Trace *trace, WarpRecord *warp, StateRecord state)
+{
+    const StateRecord *last = warp->states.count ? array_last(&warp->states) : NULL;
+    if (!last || last->state != state.state || last->reason != state.reason ||
+        last->cause != state.cause || last->next_pc != state.next_pc)
+        RECORD(trace, &warp->states, state);
+}
+
+static void forget_states(Trace *trace, WarpRecord *warp, Cycle from)
+{
+    while (warp->states.count && array_last(&warp->states)->from >= from) {
+        warp->states.count--;
+        trace->bytes -= sizeof(StateRecord);
+    }
+}
+
+static void foresee_states(const Gpu *gpu, Trace *trace, const Sm *sm, const Slot *slot, Cycle from)
+{
+    WarpRecord *warp = warp_in(trace, sm, slot);
+    if (!slot->next) {
+        if (warp->end == NEVER)
+            add_state(trace, warp, (StateRecord){from, STATE_COMPLETED, 0, NONE, NONE});
+        warp->end = MINIMUM(warp->end, from);
+        return;
+    }
+    int pc = slot->next->pc;
+    const Scheduler *scheduler = &sm->schedulers[slot->scheduler];
+    Wait waits[] = {slot->wait, scheduler_gate(gpu, scheduler, slot)};
+    forget_states(trace, warp, from);
+    for (int i = 0; i < COUNT_OF(waits); i++) {
+        if (waits[i].until <= from)
+            continue;
+        bool has_cause = i == 0 ? waits[i].reason != STALL_FETCH : scheduler->window != NULL;
+        int cause = has_cause ? find_cause(gpu, trace, warp, waits[i].cause) : NONE;
+        add_state(trace, warp, (StateRecord){from, STATE_STALLED, waits[i].reason, cause, pc});
+        from = waits[i].until;
+    }
+    if (from != NEVER)
+        add_state(trace, warp, (StateRecord){from, STATE_READY, 0, NONE, pc});
+}
+
+void record_states(const Gpu *gpu, Trace *trace, const Sm *sm, Cycle now)
+{
+    if (!trace->issues.count || array_last(&trace->issues)->cycle != now)
+        return; /* Only an issue changes what was foreseen. */
+    for (int i = 0; i < gpu->spec->max_warps_per_sm; i++)
+        if (sm->slots[i].warp)
+            foresee_states(gpu, trace, sm, &sm->slots[i], now + 1);
+}
+
+static void record_block(const Gpu *gpu, Trace *trace, const Resident *resident, Cycle from)
+{
+    const Block *block = resident->block;
+    int launch = block->launch->id, size = gpu->spec->warp_size;
+    RECORD(trace, &trace->blocks,
+           (BlockRecord){launch, block->index, resident->sm, resident->start, NEVER});
+    if (resident->sm != trace->sm)
+        return;
+    const Sm *sm = gpu->sms[resident->sm];
+    int threads = (int)dim3_volume(block->launch->block);
+    for (int i = 0; i < block->warp_count; i++) {
+        const Slot *slot = &sm->slots[resident->slots[i]];
+        trace->slot_warps.items[resident->slots[i]] = trace->warps.count;
+        RECORD(trace, &trace->warps,
+               (WarpRecord){launch, block->index, i, slot->scheduler,
+                            low_bits(MINIMUM(threads - i * size, size)), resident->start, NEVER});
+        foresee_states(gpu, trace, sm, slot, from);
+    }
+}
+
+void record_block_start(const Gpu *gpu, Trace *trace, const Resident *resident)
+{
+    record_block(gpu, trace, resident, resident->start);
+}
+
+void record_block_end(Trace *trace, const Resident *resident, Cycle now)
+{
+    BlockRecord *record = array_last(&trace->blocks);
+    while (record->index != resident->block->index || record->launch != resident->block->launch->id)
+        record--;
+    record->end = now;
+}
+
+/* A trace that starts in mid-run first takes note of all that is resident. */
+static void begin(const Gpu *gpu, Trace *trace)
+{
+    trace->has_begun = true;
+    trace->next_cycle = trace->from;
+    for (int slot = 0; slot < gpu->spec->max_warps_per_sm; slot++)
+        array_push(&trace->slot_warps, NONE);
+    for (int index = 0; index < gpu->sm_limit; index++) {
+        const Sm *sm = gpu->sms[index];
+        for (int i = 0; sm && i < gpu->spec->max_warps_per_sm; i++)
+            if (sm->slots[i].warp && sm->slots[i].warp->index == 0)
+                record_block(gpu, trace, sm->slots[i].resident, trace->from);
+    }
+}
+
+Trace *record_until(const Gpu *gpu, Trace *trace, Cycle now)
+{
+    if (!trace || trace->device != gpu->executor->device || now < trace->from)
+        return NULL;
+    if (!trace->has_begun)
+        begin(gpu, trace);
+    if (now < trace->next_cycle || now >= trace->until)
+        return NULL;
+    if (trace->budget && trace->bytes > trace->budget && now > trace->from) {
+        trace->until = now;
+        return NULL;
+    }
+    return trace;
+}
+
+void record_issue(const Issue *issue, LaneMask alive)
+{
+    Trace *trace = issue->trace;
+    const Effect *effect = &issue->effect;
+    WarpRecord *warp = warp_in(trace, issue->sm, issue->slot);
+    int index = trace->issues.count;
+    bool accesses = trace->accesses.count && array_last(&trace->accesses)->issue == index;
+    RECORD(trace, &trace->issues,
+           (IssueRecord){
+               .cycle = issue->now,
+               .done = issue->result.until,
+               .warp = (int)(warp - trace->warps.items),
+               .pc = effect->pc,
+               .alive = alive,
+               .lanes = effect->lanes,
+               .executed = effect->executed,
+               .diverged = effect->diverged,
+               .mispredicted = issue->mispredicted,
+               .unit = issue->cost->unit,
+               .access = accesses ? trace->accesses.count - 1 : NONE,
+           });
+    RECORD(trace, &warp->issues, index);
+    forget_states(trace, warp, issue->now);
+    RECORD(trace, &warp->states, (StateRecord){issue->now, STATE_SELECTED, 0, NONE, effect->pc});
+}
+
+/* What a lane read, or left in memory. */
+static uint64_t lane_value(const Gpu *gpu, const Issue *issue, int lane)
+{
+    const Instruction *instruction = &gpu->executor->program->code.items[issue->effect.pc];
+    const Warp *warp = issue->slot->warp;
+    uint64_t value = 0;
+    if (instruction->op == OP_TEXTURE && instruction->results[0] != NONE)
+        return warp_read_operand(gpu->executor, warp, lane,
+                                 (Operand){OPERAND_REGISTER, instruction->results[0]},
+                                 instruction_result_type(instruction));
+    warp_read_memory(gpu->executor, warp, lane, issue->effect.addresses[lane], &value,
+                     (uint64_t)value_bytes(instruction->type));
+    return value;
+}
+
+void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ideal_sectors,
+                   const Passes *passes)
+{
+    Trace *trace = issue->trace;
+    const Effect *effect = &issue->effect;
+    RECORD(trace, &trace->accesses,
+           (AccessRecord){
+               .issue = trace->issues.count,
+               .space = effect->space,
+               .bytes = effect->access_bytes,
+               .first_lane = trace->lanes.count,
+               .passes = passes ? passes->count : 0,
+               .ideal_passes = passes ? passes->ideal : 0,
+               .first_pass = issue->result.until - (passes ? passes->count : 0),
+               .pass_interval = 1,
+               .first_sector = trace->sectors.count - sector_count,
+               .sector_count = sector_count,
+               .ideal_sectors = ideal_sectors,
+           });
+    for (int lane = 0; lane < gpu->spec->warp_size; lane++) {
+        LaneRecord record = {0};
+        if (effect->executed >> lane & 1)
+            record = (LaneRecord){effect->addresses[lane], lane_value(gpu, issue, lane),
+                                  passes ? passes->of_lane[lane] : 0};
+        RECORD(trace, &trace->lanes, record);
+    }
+}
+
+void record_passes(const Gpu *gpu, const Issue *issue, const Passes *passes, Cycle first,
+                   int interval)
+{
+    record_access(gpu, issue, 0, 0, passes);
+    array_last(&issue->trace->accesses)->first_pass = first;
+    array_last(&issue->trace->accesses)->pass_interval = interval;
+}
+
+/* A level lies half of its latency away. */
+static Cycle distance_to(const Gpu *gpu, int level)
+{
+    return (level_latency(&gpu->hierarchy, level) - 1) / 2;
+}
+
+/* The model books a line's sectors together; this spells out each one's turn. */
+static void spell_out(const Gpu *gpu, const Journey *journey, SectorMask bit, SectorRecord *record)
+{
+    Tick wait = 0, behind = 0;
+    int level = 0;
+    for (;; level++) {
+        const Stop *stop = &journey->stops[level];
+        Cycle there = journey->now + distance_to(gpu, level);
+        record->arrives[level] = there + cycles_of(wait);
+        behind = sector_count(stop->asked & (bit - 1)) * stop->sector_time;
+        wait = CLAMP(stop->wait + behind, wait, journey->wait);
+        record->handled[level] = there + cycles_of(wait);
+        if (stop->served & bit)
+            break;
+    }
+    const Stop *last = &journey->stops[level];
+    record->served_by = level;
+    record->done = MINIMUM(last->ready + cycles_of(wait) - cycles_of(last->wait), journey->done);
+    if (journey->kind == ACCESS_ATOMIC)
+        record->done = journey->done;
+    for (Cycle earliest = record->handled[level]; level >= 0; level--)
+        earliest = record->leaves[level] = MAXIMUM(earliest, record->done - distance_to(gpu, level));
+}
+
+void record_sectors(const Gpu *gpu, const Issue *issue, const Journey *journey,
+                    const Sector *sectors, int count)
+{
+    SectorMask left = journey->sectors;
+    for (int i = 0; i < count; i++, left &= left - 1) {
+        SectorRecord record = {sectors[i].address, sectors[i].used_bytes, sectors[i].lanes};
+        spell_out(gpu, journey, left & -left, &record);
+        RECORD(issue->trace, &issue->trace->sectors, record);
+    }
+}

@@ -1,0 +1,47 @@
+/* For each register of a warp: when its value arrives, and which instruction sends it.
+ *
+ * An entry packs the cycle above the rest, so that the largest of several entries tells both how
+ * long an instruction must wait and for what. */
+#pragma once
+
+#include "gpu/timing/costs.h"
+
+typedef uint64_t Pending;
+
+/* This leaves 38 bits for the cycle, counted from the warp's start: over two minutes at 2 GHz. */
+enum { PENDING_COST_BITS = 22, PENDING_REASON_BITS = 4 };
+
+typedef struct Scoreboard {
+    Cycle origin;
+    Pending *registers;
+    Pending latest; /* Of all that the warp has issued, its stores included. */
+} Scoreboard;
+
+/* Why a warp cannot issue before `until`. */
+typedef struct Wait {
+    Cycle until;
+    StallReason reason;
+    int cause; /* Into the costs. */
+} Wait;
+
+static inline void scoreboard_write(Scoreboard *board, const Cost *cost, Wait result)
+{
+    Pending pending = (Pending)(result.until - board->origin) << PENDING_REASON_BITS | result.reason;
+    pending = pending << PENDING_COST_BITS | (Pending)result.cause;
+    for (int i = 0; i < cost->result_count; i++)
+        board->registers[cost->registers[i]] = pending;
+    board->latest = MAXIMUM(board->latest, pending);
+}
+
+/* The last value to arrive of those that the instruction reads or, from `first` 0, overwrites. */
+static inline Wait scoreboard_wait(const Scoreboard *board, const Cost *cost, int first)
+{
+    Pending pending = cost->waits_for_all ? board->latest : 0;
+    for (int i = first; i < cost->register_count; i++)
+        pending = MAXIMUM(pending, board->registers[cost->registers[i]]);
+    return (Wait){
+        .until = board->origin + (Cycle)(pending >> (PENDING_COST_BITS + PENDING_REASON_BITS)),
+        .reason = (StallReason)(pending >> PENDING_COST_BITS & ((1 << PENDING_REASON_BITS) - 1)),
+        .cause = (int)(pending & ((1 << PENDING_COST_BITS) - 1)),
+    };
+}
