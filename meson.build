@@ -46,7 +46,7 @@ warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install:
 # The program looks for its data beside itself (see base/data.h), in the build folder too.
 data_link = meson.project_build_root() / 'warpstep-data'
 run_command('mkdir', '-p', data_link, check: true)
-foreach folder : ['assets', 'lessons']
+foreach folder : ['assets', 'hardware', 'lessons']
   run_command('ln', '-sfn', meson.project_source_root() / folder, data_link / folder, check: true)
   install_subdir(folder, install_dir: get_option('datadir') / 'warpstep')
 endforeach

@@ -1,4 +1,5 @@
 sources += files(
+  'list.c',
   'options.c',
   'print.c',
 )

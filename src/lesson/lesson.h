@@ -30,6 +30,9 @@ typedef struct Lesson {
     ARRAY(const char *) needs;
     ARRAY(Step) steps;
     struct Sandbox *sandbox;
+
+    Phrases *translation;             /* NULL in English. */
+    ARRAY(const char *) untranslated; /* The texts met so far that it lacks. */
 } Lesson;
 
 /* One run of a stage. A comparison has two, which race on one clock. */
@@ -54,6 +57,12 @@ typedef struct Question {
     const char *answer_text;     /* With its unit: "4 passes". */
 } Question;
 
+/* Something that a step's prose takes to be true of its runs. */
+typedef struct Claim {
+    const char *text;
+    Span span;
+} Claim;
+
 typedef struct Stage {
     Arena arena;
     Racer racers[MAX_RACERS];
@@ -73,12 +82,16 @@ typedef struct Stage {
     const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
     Question question;
     const char *notes; /* For the speaker. */
-    ARRAY(const char *) broken_claims;
+    ARRAY(Claim) broken_claims;
+
+    const char *code; /* The CUDA as the lesson wrote it, for a student to edit; NULL if none. */
+    ARRAY(Program *) programs;
 } Stage;
 
 typedef struct StageOptions {
     int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
     bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
+    const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */

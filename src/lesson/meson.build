@@ -1,6 +1,15 @@
 sources += files(
   'bundled.c',
+  'code.c',
+  'commands.c',
+  'course.c',
+  'lesson.c',
   'machines.c',
+  'question.c',
+  'results.c',
   'sandbox.c',
+  'simulate.c',
+  'stage.c',
   'tables.c',
+  'translation.c',
 )

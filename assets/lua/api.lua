@@ -1,0 +1,229 @@
+-- The words that a lesson is written in. Constructors only check and remember what they are given;
+-- stage.lua does the work when a step is opened. docs/lesson-api.md is the reference.
+
+local safe = require "safe"
+local schema = require "schema"
+
+local api = {}
+
+local API_VERSION = 1
+local MAX_KNOBS = 4
+
+local PROSE = "string|function"
+local RUNNER = {
+  run = "function",
+  knobs = "table",
+  machine = "string|table|function",
+  optimise = "boolean|function",
+  max_registers = "integer|function",
+  launch_cost = "boolean",
+  sanitize = "boolean",
+  may_fail = "boolean",
+}
+local STEP = schema.merge(RUNNER, {
+  "pause|claim",
+  title = "string!",
+  text = PROSE,
+  after = PROSE,
+  notes = PROSE,
+  values = "function",
+  show = "table",
+  more = "table",
+  main = "string",
+  highlight = "table",
+  lane = "integer",
+  line = "integer|string",
+  instructions = "boolean",
+  figure = "function|figure",
+  draw = "function",
+  ask = PROSE,
+  choices = "table",
+  answer = "string|integer|function",
+  unit = "string",
+  tolerance = "number",
+  why = PROSE,
+})
+local RACER = schema.merge(RUNNER, { label = "string!" })
+local STEP_KINDS = {
+  step = STEP,
+  predict = schema.merge(STEP, { ask = PROSE .. "!", answer = STEP.answer .. "!" }),
+  compare = schema.merge(STEP, { a = "table!", b = "table!" }),
+}
+
+local words = {}
+
+---@param facts table
+---@return table
+local function new_code(facts)
+  local code = schema.mark({}, "code", facts)
+  function code.with(_, defines)
+    schema.expect(defines, "table", "the argument of code:with")
+    return new_code(schema.merge(facts, { defines = schema.merge(facts.defines, defines) }))
+  end
+  return setmetatable(code, {
+    __index = function(_, name)
+      return type(name) == "string" and schema.mark({}, "kernel", { code = facts, name = name }) or nil
+    end,
+  })
+end
+
+function words.cuda(text)
+  return new_code { text = schema.expect(text, "string", "the code"), defines = {} }
+end
+
+function words.cuda_file(path)
+  return new_code { file = schema.expect(path, "string", "the file's name"), defines = {} }
+end
+
+--- A knob is a list of values to turn through, or one value that stays.
+---@param knobs? table
+---@return { name: string, values: any[], labels: string[] }[]
+local function list_knobs(knobs)
+  local list = {}
+  for name, values in safe.pairs(knobs or {}) do
+    schema.expect(name, "string", "a knob's name", 0, "knobs")
+    values = schema.list(type(values) == "table" and values or { values }, "number|string|boolean", name)
+    if #values == 0 then
+      host.fail(string.format("the knob '%s' has no values", name), 0, name)
+    end
+    local labels = {}
+    for i, value in ipairs(values) do
+      labels[i] = value == true and "on" or value == false and "off" or tostring(value)
+    end
+    list[#list + 1] = { name = name, values = values, labels = labels }
+  end
+  if #list > MAX_KNOBS then
+    host.fail(string.format("a step may have at most %d knobs", MAX_KNOBS), 0, "knobs")
+  end
+  return list
+end
+
+for kind, fields in pairs(STEP_KINDS) do
+  words[kind] = function(given)
+    local step = schema.check(given, kind, fields)
+    if step.why and step.after then
+      host.fail("'why' and 'after' are two names for one text: give only one", 0, "why")
+    end
+    if (step.ask == nil) ~= (step.answer == nil) then
+      host.fail("a question needs both 'ask' and 'answer'", 0, step.ask and "ask" or "answer")
+    end
+    if kind == "compare" then
+      step.a, step.b = schema.check(step.a, "racer a", RACER), schema.check(step.b, "racer b", RACER)
+    end
+    step.knobs, step.form, step.defined_at = list_knobs(step.knobs), kind, host.line()
+    return schema.mark({}, "step", { fields = step })
+  end
+end
+
+function words.pause(given)
+  return schema.mark({}, "pause", {
+    fields = schema.check(given, "pause", {
+      at = "string|integer!",
+      text = PROSE .. "!",
+      nth = "integer",
+      line = "integer|string",
+      warp = "integer",
+      plus = "integer",
+      highlight = "table",
+    }),
+  })
+end
+
+function words.claim(text, holds)
+  return schema.mark({}, "claim", {
+    text = schema.expect(text, "string", "a claim's wording"),
+    holds = schema.expect(holds, "function", "a claim's test"),
+  })
+end
+
+for _, form in ipairs { "tabulate", "bars", "plot" } do
+  words[form] = function(given)
+    local fields = schema.check(given, form, {
+      "table",
+      title = "string!",
+      remark = "string",
+      columns = "table!",
+      log_x = "boolean",
+      log_y = "boolean",
+    })
+    return schema.mark({}, "figure", { form = form, fields = fields })
+  end
+end
+
+function words.measure(given)
+  local runner = schema.check(given, "measure", schema.merge(RUNNER, { run = "function!" }))
+  return require("runs").measure(runner)
+end
+
+function words.recorded(name, where)
+  return require("recordings").find(name, where)
+end
+
+function words.format(template, values)
+  schema.expect(template, "string", "the text to format")
+  return require("prose").fill(template, schema.expect(values or {}, "table", "the values"), 0)
+end
+
+function words.lesson(given)
+  if type(given) == "table" and type(given.api) == "number" and given.api > API_VERSION then
+    host.fail(
+      string.format("this lesson needs version %s of the lesson API, and this warpstep has version %d: "
+        .. "install a newer warpstep", given.api, API_VERSION),
+      0,
+      "api"
+    )
+  end
+  local lesson = schema.check(given, "lesson", {
+    "step",
+    title = "string!",
+    summary = "string",
+    needs = "table",
+    api = "integer",
+    machine = RUNNER.machine,
+    optimise = RUNNER.optimise,
+  })
+  if #lesson == 0 then
+    host.fail("a lesson needs at least one step")
+  end
+  lesson.needs, lesson.steps = schema.list(lesson.needs, "string", "needs"), {}
+  for i, step in ipairs(lesson) do
+    lesson.steps[i] = schema.facts(step).fields
+  end
+  return schema.mark({}, "lesson", { fields = lesson })
+end
+
+function words.course(given)
+  local course = schema.check(given, "course", { "string|part", title = "string!" })
+  course.lessons = {}
+  for _, item in ipairs(course) do
+    local facts = schema.facts(item) or { fields = { item }, line = host.line() }
+    for _, name in ipairs(facts.fields) do
+      table.insert(course.lessons, { name = name, part = facts.fields.title, line = facts.line })
+    end
+  end
+  return schema.mark({}, "course", { fields = course })
+end
+
+function words.part(given)
+  return schema.mark({}, "part", { fields = schema.check(given, "part", { "string", title = "string!" }) })
+end
+
+---@return table
+function api.globals()
+  return safe.globals(words)
+end
+
+--- The fields of what a file returned, which must be a `kind`.
+---@param returned any
+---@param kind string
+---@return table
+function api.accept(returned, kind)
+  local facts = schema.facts(returned, kind)
+  if not facts then
+    host.fail(string.format("this file must end with: return %s { ... }", kind))
+  end
+  api.lesson = facts.fields
+  return facts.fields
+end
+
+return api

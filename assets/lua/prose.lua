@@ -1,0 +1,143 @@
+-- Turns a lesson's text into what is shown: reflowed, translated, and with the run's figures in
+-- place of {name}, {name:format} and {name|one|many}.
+
+local safe = require "safe"
+
+local prose = {}
+
+-- Several screens' worth, and short enough that no pattern below can take long.
+local MAX_TEXT = 8000
+
+---@param digits string
+---@return string
+local function grouped(digits)
+  local sign, whole, rest = string.match(digits, "^(-?)(%d+)(.*)$")
+  if not whole or #whole < 5 then
+    return digits
+  end
+  whole = string.reverse((string.gsub(string.reverse(whole), "%d%d%d", "%0,")))
+  return sign .. string.gsub(whole, "^,", "") .. rest
+end
+
+--- As many digits as a reader can use: 4, 0.25, 7.8, 124, 12,500.
+---@param value number
+---@return string
+function prose.number(value)
+  local size = math.abs(value)
+  local digits = string.format(size >= 100 and "%.0f" or size >= 1 and "%.1f" or "%.2g", value)
+  return grouped((string.gsub(digits, "%.0$", "")))
+end
+
+---@param step number
+---@param ... string
+---@return fun(value: number): string
+local function with_units(step, ...)
+  local units = { ... }
+  return function(value)
+    local unit = 1
+    while math.abs(value) >= step and unit < #units do
+      value, unit = value / step, unit + 1
+    end
+    return prose.number(value) .. " " .. units[unit]
+  end
+end
+
+local FORMATS = {
+  bytes = with_units(1024, "B", "KiB", "MiB", "GiB"),
+  time = with_units(1000, "µs", "ms", "s"),
+}
+for decimals = 0, 3 do
+  FORMATS[tostring(decimals)] = function(value)
+    return grouped(string.format("%." .. decimals .. "f", value))
+  end
+end
+
+--- Follows a path such as "a.launches.1.cycles".
+---@param values table
+---@param path string
+---@param line integer
+---@return any
+function prose.look_up(values, path, line)
+  local value = values
+  for name in string.gmatch(path, "[^.]+") do
+    local holder = type(value) == "table" and value or {}
+    local index = math.tointeger(tonumber(name))
+    value = index and holder[index] or rawget(holder, name)
+    if value == nil then
+      local names = {}
+      for _, key in ipairs(safe.keys(holder)) do
+        names[#names + 1] = tostring(key)
+      end
+      host.fail(string.format("there is no figure '%s'%s", path, host.suggest(name, names)), line, path)
+    end
+  end
+  return value
+end
+
+---@param value any
+---@param style string  "", ":format" or "|one|many".
+---@param complain fun(message: string)
+---@return string
+local function show(value, style, complain)
+  if type(value) == "string" or type(value) == "boolean" then
+    return value == true and "on" or value == false and "off" or host.translate(value, true)
+  elseif type(value) ~= "number" then
+    complain("is a " .. type(value) .. ", not a number or a string")
+  elseif value ~= value or math.abs(value) == math.huge then
+    return "?"
+  end
+  local one, many = string.match(style, "^|([^|]*)|([^|]*)$")
+  if one then
+    return prose.number(value) .. " " .. (value == 1 and one or many)
+  end
+  local format = style == "" and prose.number or FORMATS[string.sub(style, 2)]
+  if not format then
+    complain("has an unknown format; there are :0 to :3 (decimals), :bytes, :time and |one|many")
+  end
+  return format(value)
+end
+
+--- Lines are joined; an empty line, or one that starts with "- ", starts a new one.
+---@param text string
+---@return string
+local function reflow(text)
+  local lines, is_open = {}, false
+  for line in string.gmatch(text .. "\n", "([^\n]*)\n") do
+    line = string.match(line, "%S.*%S") or string.match(line, "%S") or ""
+    if line ~= "" and is_open and string.sub(line, 1, 2) ~= "- " then
+      lines[#lines] = lines[#lines] .. " " .. line
+    elseif line ~= "" then
+      lines[#lines + 1] = line
+    end
+    is_open = line ~= ""
+  end
+  return table.concat(lines, "\n")
+end
+
+--- What `format` has already filled in and translated, so that it passes through untouched.
+---@type table<string, boolean>
+local finished = {}
+
+---@param template string
+---@param values table
+---@param line integer
+---@return string
+function prose.fill(template, values, line)
+  if #template > MAX_TEXT then
+    host.fail(string.format("a text may be at most %d bytes long", MAX_TEXT), line)
+  elseif finished[template] then
+    return template
+  end
+  local text = string.gsub(host.translate(reflow(template)), "{([%a_][%w_.]*)([^{}]*)}", function(path, style)
+    if style ~= "" and not string.find(style, "^[:|]") then
+      return nil -- Braces that belong to C.
+    end
+    return show(prose.look_up(values, path, line), style, function(complaint)
+      host.fail(string.format("{%s%s} %s", path, style, complaint), line, path)
+    end)
+  end)
+  finished[text] = text ~= template or nil
+  return text
+end
+
+return prose

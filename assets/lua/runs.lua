@@ -1,0 +1,116 @@
+-- Runs a lesson's run function on the simulator, and dresses what comes back as a result.
+
+local api = require "api"
+local recorder = require "recorder"
+local safe = require "safe"
+local schema = require "schema"
+
+local runs = {}
+
+--- What the student has changed about the step being staged.
+---@type { flip_optimiser?: boolean, edited_code?: string, code?: table }
+runs.changes = {}
+
+local function setting(value, knobs)
+  if type(value) == "function" then
+    return value(knobs)
+  end
+  return value
+end
+
+---@param code table
+---@param line integer
+---@return table
+local function compiler_input(code, line)
+  local input = { text = code.text, file = code.file, line = code.line, defines = {} }
+  for name, value in safe.pairs(code.defines) do
+    schema.expect(value, "number|string|boolean", string.format("the define '%s'", name), line)
+    table.insert(input.defines, name .. "=" .. tostring(value == true and 1 or value or 0))
+  end
+  -- An edit replaces the step's code wherever the step uses it, whatever the defines.
+  local changes = runs.changes
+  changes.code = changes.code or code
+  if code.text == changes.code.text and code.file == changes.code.file then
+    input.edited = changes.edited_code
+  end
+  return input
+end
+
+---@param result table
+---@param script table
+local function dress(result, script)
+  result.arrays = {}
+  for i, buffer in ipairs(result.buffers or {}) do
+    if buffer.bytes then
+      result.arrays[buffer.name] = recorder.unpacked(script.buffers[i].element, buffer.bytes)
+    end
+  end
+  result.buffers = nil
+  safe.strict(result.arrays, "this run has no readable array '%s'")
+  safe.strict(result.machine, "a machine has no field '%s'")
+  for _, list in ipairs { "launches", "transfers", "findings" } do
+    result[list] = result[list] or {}
+    for _, item in ipairs(result[list]) do
+      safe.strict(item, "there is no figure '%s'")
+    end
+  end
+end
+
+--- The number of the first line of the run's code that holds `line`, unless it is a number already.
+---@param result table
+---@param line integer|string
+---@param blamed? integer
+---@return integer
+function runs.line_number(result, line, blamed)
+  if type(line) ~= "string" then
+    return schema.expect(line, "integer", "a line", blamed)
+  end
+  local position = #line <= 200 and string.find(result.source, line, 1, true)
+  if not position then
+    return runs.changes.edited_code and 0
+      or host.fail(string.format("no line of the code holds '%s'", line), blamed, line)
+  end
+  return select(2, string.gsub(string.sub(result.source, 1, position), "\n", "")) + 1
+end
+
+--- Runs `runner.run` with these knob values. A shown run is kept for the player.
+---@param runner table
+---@param knobs table<string, any>
+---@param line integer
+---@param shown? boolean
+---@return table result
+function runs.simulate(runner, knobs, line, shown)
+  knobs = safe.strict(schema.merge(knobs), "there is no knob '%s'")
+  local gpu, script = recorder.new()
+  safe.restart()
+  schema.expect(runner.run, "function", "'run'", line)(gpu, knobs)
+
+  local optimise = setting(runner.optimise == nil and api.lesson.optimise or runner.optimise, knobs)
+  script.optimise = (optimise and true or false) ~= runs.changes.flip_optimiser
+  script.machine = setting(runner.machine or api.lesson.machine, knobs) or "classroom"
+  script.code = script.code and compiler_input(script.code, line)
+  script.max_registers = setting(runner.max_registers, knobs)
+  script.launch_cost = runner.launch_cost or runner.launch_cost == nil and script.has_host_side
+  script.may_fail = runner.may_fail or shown and runs.changes.edited_code ~= nil
+  script.sanitize, script.line, script.shown = runner.sanitize, line, shown
+
+  local result = host.simulate(script)
+  dress(result, script)
+  local lines, nothing = result.lines, result.nothing
+  result.lines, result.nothing = nil, nil
+  function result.line(_, which)
+    return safe.strict(lines[runs.line_number(result, which)] or nothing, "there is no counter '%s'")
+  end
+  for name, value in next, knobs do
+    result[name] = value
+  end
+  return safe.strict(result, "a run has no figure '%s'")
+end
+
+---@param runner table
+---@return table result
+function runs.measure(runner)
+  return runs.simulate(runner, runner.knobs or {}, host.line())
+end
+
+return runs

@@ -1,0 +1,113 @@
+/* Compiles the CUDA of a recorded run, once for each variant that a stage uses. */
+#include "base/file.h"
+#include "compiler/compiler.h"
+#include "lesson/staging.h"
+
+/* Where a long string stands in the lesson's file, so that its errors name the right line. */
+static int lines_before(const Source *source, int line, const char *text)
+{
+    int length;
+    const char *start = source_line(source, line, &length);
+    bool starts_below = strncmp(start + length + (start[length] != '\0'), text, strlen(text)) == 0;
+    return starts_below ? line : MAXIMUM(line - 1, 0);
+}
+
+static const char *read_code_file(lua_State *lua, const char *path, Arena *arena)
+{
+    Text text = {0};
+    const char *problem = file_read_text(path, &text);
+    const char *code = arena_string(arena, text_string(&text));
+    text_free(&text);
+    if (problem)
+        sandbox_fail(lua, 0, NULL, "'%s' %s", path, problem);
+    return code;
+}
+
+static void read_code(lua_State *lua, CompileOptions *options, Stage *stage)
+{
+    const Source *source = sandbox_of(lua)->source;
+    Arena *arena = &stage->arena;
+    int line = (int)table_integer(lua, "line", 0);
+    const char *file = table_string(lua, "file", arena);
+    if (file) {
+        options->path = sandbox_path(lua, file, line);
+        options->text = read_code_file(lua, options->path, arena);
+    } else {
+        options->text = table_string(lua, "text", arena);
+        options->lines_before = lines_before(source, line, options->text);
+    }
+    stage->code = stage->code ? stage->code : options->text;
+
+    const char *edited = table_string(lua, "edited", arena);
+    if (edited) {
+        options->path = edited;
+        options->text = read_code_file(lua, edited, arena);
+        options->lines_before = 0;
+    }
+    table_each (lua, "defines", i)
+        arena_push(arena, &options->defines, top_string(lua, arena));
+}
+
+static void read_instances(lua_State *lua, CompileOptions *options, Arena *arena)
+{
+    table_each (lua, "commands", i) {
+        const char *kernel = table_string(lua, "kernel", arena);
+        bool is_new = kernel && strchr(kernel, '<');
+        array_each (instance, &options->instances)
+            is_new = is_new && !string_equal(*instance, kernel);
+        if (is_new)
+            arena_push(arena, &options->instances, kernel);
+    }
+}
+
+static const char *describe(const CompileOptions *options, Arena *arena)
+{
+    Text key = {0};
+    text_format(&key, "%d %d %d %d %d %d\n", options->optimise, options->max_registers,
+                options->architecture, options->warp_size, options->registers_per_sm,
+                options->max_thread_registers);
+    array_each (define, &options->defines)
+        text_format(&key, "-D%s\n", *define);
+    array_each (instance, &options->instances)
+        text_format(&key, "%s\n", *instance);
+    text_append(&key, options->text);
+    const char *kept = arena_string(arena, text_string(&key));
+    text_free(&key);
+    return kept;
+}
+
+const Program *compile_recorded(lua_State *lua, const Machine *machine)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    Staging *staging = staging_of(lua);
+    Stage *stage = staging->stage;
+    const GpuSpec *gpu = &machine->gpu;
+    CompileOptions options = {
+        .path = sandbox->source->path,
+        .text = "",
+        .confine_to = sandbox->folder,
+        .optimise = table_boolean(lua, "optimise"),
+        .max_registers = (int)CLAMP(table_integer(lua, "max_registers", 0), 0, INT16_MAX),
+        .kernels_only = true,
+        .architecture = 100 * gpu->major + 10 * gpu->minor,
+        .warp_size = gpu->warp_size,
+        .registers_per_sm = gpu->registers_per_sm,
+        .max_thread_registers = gpu->max_thread_registers,
+    };
+    read_instances(lua, &options, &stage->arena);
+    if (table_enter(lua, "code")) {
+        read_code(lua, &options, stage);
+        lua_pop(lua, 1);
+    }
+
+    const char *key = describe(&options, &stage->arena);
+    Program *program = map_get(&staging->programs, key);
+    if (program)
+        return program;
+    program = compile(&options, sandbox->diagnostics);
+    if (!program)
+        sandbox_abandon(lua);
+    arena_push(&stage->arena, &stage->programs, program);
+    map_put(&stage->arena, &staging->programs, key, program);
+    return program;
+}

@@ -1,0 +1,126 @@
+#include "lesson/course.h"
+
+#include "base/data.h"
+#include "base/file.h"
+#include "lesson/staging.h"
+#include "lesson/translation.h"
+
+#include <dirent.h>
+
+typedef struct {
+    Course *course;
+    const char *language;
+    const Phrases *translation;
+} Listing;
+
+static bool add_lesson(Listing *listing, const char *path, const char *part,
+                       Diagnostics *diagnostics)
+{
+    Lesson *lesson = lesson_load(path, listing->language, diagnostics);
+    if (!lesson)
+        return false;
+    Arena *arena = &listing->course->arena;
+    CourseEntry entry = {
+        .id = arena_string(arena, lesson->id),
+        .path = arena_string(arena, path),
+        .title = arena_string(arena, lesson->title),
+        .summary = arena_string(arena, lesson->summary),
+        .part = part,
+        .step_count = lesson->steps.count,
+    };
+    array_each (need, &lesson->needs)
+        arena_push(arena, &entry.needs, arena_string(arena, *need));
+    arena_push(arena, &listing->course->lessons, entry);
+    lesson_free(lesson);
+    return true;
+}
+
+static const char *read_heading(lua_State *lua, const Listing *listing, const char *key)
+{
+    Arena *arena = &listing->course->arena;
+    const char *english = table_string(lua, key, arena);
+    return english ? arena_string(arena, tr(listing->translation, english)) : NULL;
+}
+
+static int read_order(lua_State *lua)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    Listing *listing = sandbox->context;
+    Arena *arena = &sandbox->arena;
+    run_lesson_file(lua, "course");
+    listing->course->title = read_heading(lua, listing, "title");
+    table_each (lua, "lessons", i) {
+        const char *file = arena_format(arena, "%s.lua", table_string(lua, "name", arena));
+        const char *path = sandbox_path(lua, file, (int)table_integer(lua, "line", 0));
+        if (!add_lesson(listing, path, read_heading(lua, listing, "part"), sandbox->diagnostics))
+            sandbox_abandon(lua);
+    }
+    return 0;
+}
+
+static bool list_in_order(Listing *listing, const char *path, Diagnostics *diagnostics)
+{
+    Phrases *translation = phrases_beside(path, listing->language, diagnostics);
+    listing->translation = translation;
+    Sandbox *sandbox = translation || !listing->language ? sandbox_open(path, diagnostics) : NULL;
+    bool listed = sandbox && sandbox_protect(sandbox, read_order, listing, diagnostics);
+    sandbox_close(sandbox);
+    phrases_free(translation);
+    return listed;
+}
+
+static int is_lesson_file(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && string_ends_with(entry->d_name, ".lua");
+}
+
+/* Without a course.lua, the files' names give the order. */
+static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diagnostics)
+{
+    Arena *arena = &listing->course->arena;
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_lesson_file, alphasort);
+    bool listed = true;
+    for (int i = 0; i < count; i++) {
+        const char *path = arena_format(arena, "%s/%s", folder, entries[i]->d_name);
+        listed = listed && add_lesson(listing, path, NULL, diagnostics);
+        free(entries[i]);
+    }
+    free(entries);
+    listing->course->title = folder;
+    return listed;
+}
+
+static bool list_lessons(Listing *listing, const char *folder, Diagnostics *diagnostics)
+{
+    if (!path_is_folder(folder)) {
+        report_error(diagnostics, NO_SPAN, "there is no folder '%s'", folder);
+        return false;
+    }
+    const char *order = arena_format(&listing->course->arena, "%s/course.lua", folder);
+    bool listed = path_is_file(order) ? list_in_order(listing, order, diagnostics)
+                                      : list_by_name(listing, folder, diagnostics);
+    if (listed && !listing->course->lessons.count)
+        report_error(diagnostics, NO_SPAN,
+                     "the folder '%s' holds no lesson; 'warpstep new NAME' writes one", folder);
+    return listed && listing->course->lessons.count;
+}
+
+Course *course_load(const char *folder, const char *language, Diagnostics *diagnostics)
+{
+    Course *course = allocate(sizeof *course);
+    char *bundled = data_path("lessons");
+    folder = arena_string(&course->arena, folder ? folder : bundled);
+    free(bundled);
+    if (list_lessons(&(Listing){course, language}, folder, diagnostics))
+        return course;
+    course_free(course);
+    return NULL;
+}
+
+void course_free(Course *course)
+{
+    if (course)
+        arena_free(&course->arena);
+    free(course);
+}

@@ -1,0 +1,190 @@
+/* Loads a lesson's outline, and gives our Lua modules the C functions that they need. */
+#include "base/data.h"
+#include "base/file.h"
+#include "lesson/bundled.h"
+#include "lesson/staging.h"
+#include "lesson/translation.h"
+#include "system/events.h"
+
+#include <ctype.h>
+
+Staging *staging_of(lua_State *lua)
+{
+    return sandbox_of(lua)->context;
+}
+
+static bool has_words(const char *text)
+{
+    bool in_placeholder = false;
+    for (; *text; text++) {
+        in_placeholder = *text == '{' || (in_placeholder && *text != '}');
+        if ((!in_placeholder && isalpha((unsigned char)*text)) || *text == '|')
+            return true;
+    }
+    return false;
+}
+
+/* An optional text, such as a knob's value, is often code and needs no translation. */
+static const char *translate(Lesson *lesson, const char *english, bool is_optional)
+{
+    const char *translated = tr(lesson->translation, english);
+    if (!lesson->translation || translated != english || is_optional || !has_words(english))
+        return translated;
+    char *kept = arena_string(&lesson->arena, english);
+    arena_push(&lesson->arena, &lesson->untranslated, kept);
+    /* From now on it stands for itself, and so is listed once. */
+    map_put(&lesson->translation->arena, &lesson->translation->translations, kept, kept);
+    return kept;
+}
+
+/* host.translate(text, is_optional?) */
+static int host_translate(lua_State *lua)
+{
+    Lesson *lesson = staging_of(lua)->lesson;
+    lua_pushstring(lua, translate(lesson, luaL_checkstring(lua, 1), lua_toboolean(lua, 2)));
+    return 1;
+}
+
+static void append_name(lua_State *lua, const char *name)
+{
+    char lower[FIELD_STRING_BYTES] = "";
+    for (int i = 0; name[i] && i + 1 < FIELD_STRING_BYTES; i++)
+        lower[i] = (char)tolower((unsigned char)name[i]);
+    lua_pushstring(lua, lower);
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+}
+
+/* host.names("views" | "events" | "roles"), in the order of their numbers. */
+static int host_names(lua_State *lua)
+{
+#define X(name) #name,
+    static const char *const roles[] = {ROLES(X)};
+#undef X
+    const char *set = luaL_checkstring(lua, 1);
+    lua_newtable(lua);
+    for (int i = 0; string_equal(set, "views") && view_at(i); i++)
+        append_name(lua, view_at(i)->name);
+    for (int i = 0; string_equal(set, "events") && i < EVENT_KIND_COUNT; i++)
+        append_name(lua, event_kind_name((EventKind)i));
+    for (int i = 0; string_equal(set, "roles") && i < COUNT_OF(roles); i++)
+        append_name(lua, roles[i]);
+    return 1;
+}
+
+/* host.recording(name): the text of hardware/h100/NAME.tsv. */
+static int host_recording(lua_State *lua)
+{
+    Arena *arena = &staging_of(lua)->passing_arena;
+    char *path = data_path(arena_format(arena, "hardware/h100/%s.tsv", luaL_checkstring(lua, 1)));
+    Text text = {0};
+    const char *problem = file_read_text(path, &text);
+    const char *kept = arena_string(arena, problem ? path : text_string(&text));
+    text_free(&text);
+    free(path);
+    if (problem)
+        sandbox_fail(lua, 0, NULL, "'%s' %s", kept, problem);
+    lua_pushstring(lua, kept);
+    return 1;
+}
+
+void run_lesson_file(lua_State *lua, const char *kind)
+{
+    sandbox_require(lua, "api");
+    lua_getfield(lua, -1, "accept");
+    lua_getfield(lua, -2, "globals");
+    lua_call(lua, 0, 1);
+    sandbox_run_file(lua);
+    lua_pushstring(lua, kind);
+    lua_call(lua, 2, 1);
+}
+
+static const char *read_words(lua_State *lua, Lesson *lesson, const char *key)
+{
+    const char *english = table_string(lua, key, &lesson->arena);
+    return translate(lesson, english ? english : "", false);
+}
+
+static Knob read_knob(lua_State *lua, Lesson *lesson)
+{
+    Arena *arena = &lesson->arena;
+    Knob knob = {translate(lesson, table_string(lua, "name", arena), true)};
+    table_each (lua, "labels", i)
+        arena_push(arena, &knob.values, translate(lesson, top_string(lua, arena), true));
+    return knob;
+}
+
+static Step read_step(lua_State *lua, Lesson *lesson)
+{
+    static const char *const forms[] = {"step", "predict", "compare", "challenge"};
+    Step step = {.title = read_words(lua, lesson, "title")};
+    const char *form = table_string(lua, "form", &lesson->arena);
+    for (int i = 0; i < COUNT_OF(forms); i++)
+        if (string_equal(form, forms[i]))
+            step.kind = (StepKind)i;
+    table_each (lua, "knobs", i)
+        arena_push(&lesson->arena, &step.knobs, read_knob(lua, lesson));
+    return step;
+}
+
+static int read_outline(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {{"translate", host_translate},
+                                         {"names", host_names},
+                                         {"recording", host_recording},
+                                         {"simulate", host_simulate},
+                                         {NULL, NULL}};
+    Lesson *lesson = staging_of(lua)->lesson;
+    sandbox_add_host_functions(lua, functions);
+    run_lesson_file(lua, "lesson");
+    lesson->title = read_words(lua, lesson, "title");
+    lesson->summary = read_words(lua, lesson, "summary");
+    table_each (lua, "needs", i)
+        arena_push(&lesson->arena, &lesson->needs, top_string(lua, &lesson->arena));
+    table_each (lua, "steps", i)
+        arena_push(&lesson->arena, &lesson->steps, read_step(lua, lesson));
+    return 0;
+}
+
+static Lesson *load_file(const char *path, const char *language, Diagnostics *diagnostics)
+{
+    Lesson *lesson = allocate(sizeof *lesson);
+    const char *name = path_name(path);
+    size_t suffix = string_ends_with(name, ".lua") ? strlen(".lua") : 0;
+    lesson->id = arena_substring(&lesson->arena, name, strlen(name) - suffix);
+    lesson->path = arena_string(&lesson->arena, path);
+    lesson->sandbox = sandbox_open(path, diagnostics);
+    if (lesson->sandbox)
+        lesson->translation = phrases_beside(path, language, diagnostics);
+
+    Staging staging = {lesson};
+    bool loaded = lesson->sandbox && (lesson->translation || !language) &&
+                  sandbox_protect(lesson->sandbox, read_outline, &staging, diagnostics);
+    staging_drop_passing_run(&staging);
+    if (loaded)
+        return lesson;
+    lesson_free(lesson);
+    return NULL;
+}
+
+Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics)
+{
+    Text hint = {0};
+    char *path = name_is_path(name) ? string_copy(name) : bundled_path("lessons", name, &hint);
+    if (!path)
+        report_error(diagnostics, NO_SPAN, "there is no lesson '%s'%s", name,
+                     hint.length ? text_string(&hint) : "; 'warpstep list' prints them all");
+    Lesson *lesson = path ? load_file(path, language, diagnostics) : NULL;
+    text_free(&hint);
+    free(path);
+    return lesson;
+}
+
+void lesson_free(Lesson *lesson)
+{
+    if (!lesson)
+        return;
+    sandbox_close(lesson->sandbox);
+    phrases_free(lesson->translation);
+    arena_free(&lesson->arena);
+    free(lesson);
+}

@@ -1,0 +1,64 @@
+/* Reads an answer the way people type numbers, and judges it. */
+#include "base/utf8.h"
+#include "lesson/lesson.h"
+
+#include <math.h>
+
+enum { MAX_TYPED = 64, FULL_WIDTH_OFFSET = 0xfee0 };
+
+/* Drops spaces, and turns the full-width forms of a Chinese keyboard into ASCII. */
+static void normalise(const char *typed, char plain[MAX_TYPED])
+{
+    int length = 0;
+    while (*typed && length < MAX_TYPED - 1) {
+        uint32_t character = utf8_next(&typed);
+        if (character >= 0xff01 && character <= 0xff5e)
+            character -= FULL_WIDTH_OFFSET;
+        if (character != ' ' && character != 0xa0 && character != 0x3000)
+            plain[length++] = (char)(character < 0x80 ? character : 'x');
+    }
+    plain[length] = '\0';
+}
+
+/* `comma` is what a comma stands for: '.', or nothing where it groups thousands. A unit may follow,
+ * but no further digit. NAN where there is no number. */
+static double read_number(const char *plain, char comma)
+{
+    char digits[MAX_TYPED] = "";
+    int length = 0;
+    for (plain += strspn(plain, "x~"); *plain && strchr("+-.,0123456789", *plain); plain++)
+        if (*plain != ',' || comma)
+            digits[length++] = (char)(*plain == ',' ? comma : *plain);
+    char *end;
+    double number = strtod(digits, &end);
+    return end == digits || *end || strpbrk(plain, "0123456789") ? NAN : number;
+}
+
+static bool is_close(const Question *question, double number)
+{
+    return fabs(number - question->answer) <= question->tolerance * fabs(question->answer) + 1e-9;
+}
+
+static Verdict judge_choice(const Question *question, double number)
+{
+    if (number != floor(number) || number < 1 || number > question->choices.count)
+        return ANSWER_UNREADABLE;
+    return number - 1 == question->answer ? ANSWER_RIGHT : ANSWER_WRONG;
+}
+
+Verdict question_judge(const Question *question, const char *typed)
+{
+    char plain[MAX_TYPED];
+    normalise(typed, plain);
+    double number = read_number(plain, '.');
+    if (question->choices.count)
+        return judge_choice(question, number);
+
+    /* "1,024" can be read both ways, and either may be right. */
+    const char *comma = strrchr(plain, ',');
+    bool may_group = comma && strspn(comma + 1, "0123456789") == 3;
+    double grouped = may_group ? read_number(plain, '\0') : NAN;
+    if (isnan(number) && isnan(grouped))
+        return ANSWER_UNREADABLE;
+    return is_close(question, number) || is_close(question, grouped) ? ANSWER_RIGHT : ANSWER_WRONG;
+}

@@ -1,0 +1,203 @@
+/* Asks assets/lua/stage.lua to open a step, and reads what it returns into a Stage. */
+#include "lesson/staging.h"
+#include "system/events.h"
+
+#include <math.h>
+
+/* A pause counts its events one by one. */
+enum { MAX_NTH = 10000 };
+
+static Highlights read_highlights(lua_State *lua, Arena *arena)
+{
+    lua_getfield(lua, -1, "highlights");
+    Highlights highlights = {(LaneMask)table_integer(lua, "lanes", 0),
+                             (uint64_t)table_integer(lua, "banks", 0)};
+    table_each (lua, "lines", i)
+        arena_push(arena, &highlights.lines, (int)table_integer(lua, "number", 0));
+    lua_pop(lua, 1);
+    return highlights;
+}
+
+/* NEVER where the run has no such moment, as may happen at some setting of a knob. */
+static Cycle find_pause(lua_State *lua, const Racer *racer)
+{
+    Cycle cycle = racer->first_cycle;
+    int event = (int)table_integer(lua, "event", NONE);
+    if (event != NONE) {
+        int64_t warp = table_integer(lua, "warp", NONE);
+        if (warp < NONE || warp >= history_trace(racer->history)->warps.count)
+            return NEVER;
+        EventFilter filter = {(EventKind)event, (int)warp, (int)table_integer(lua, "line", 0)};
+        int64_t nth = CLAMP(table_integer(lua, "nth", 1), 1, MAX_NTH);
+        for (cycle--; nth > 0 && cycle != NEVER; nth--)
+            cycle = event_after(racer->history, filter, cycle);
+    }
+    Cycle last = history_outcome(racer->history)->last_cycle;
+    if (cycle == NEVER)
+        return NEVER;
+    return cycle + CLAMP(table_integer(lua, "plus", 0), racer->first_cycle - cycle, last - cycle);
+}
+
+static void add_pause(lua_State *lua, Stage *stage)
+{
+    Pause pause = {find_pause(lua, &stage->racers[0]), table_string(lua, "text", &stage->arena),
+                   read_highlights(lua, &stage->arena)};
+    if (pause.cycle == NEVER || !pause.text)
+        return;
+    arena_push(&stage->arena, &stage->pauses, pause);
+    Pause *place = array_last(&stage->pauses);
+    for (; place > stage->pauses.items && place[-1].cycle > pause.cycle; place--)
+        *place = place[-1];
+    *place = pause;
+}
+
+static void read_question(lua_State *lua, Stage *stage)
+{
+    if (!table_enter(lua, "question"))
+        return;
+    Arena *arena = &stage->arena;
+    Question *question = &stage->question;
+    question->ask = table_string(lua, "ask", arena);
+    question->answer = table_number(lua, "answer", 0);
+    question->tolerance = table_number(lua, "tolerance", 0);
+    question->answer_text = table_string(lua, "text", arena);
+    table_each (lua, "choices", i)
+        arena_push(arena, &question->choices, top_string(lua, arena));
+    lua_pop(lua, 1);
+}
+
+static FigureRow read_row(lua_State *lua, int columns, Arena *arena)
+{
+    FigureRow row = {arena_array(arena, const char *, columns), arena_array(arena, double, columns),
+                     table_boolean(lua, "marked")};
+    table_each (lua, "cells", i) {
+        row.cells[i] = table_string(lua, "text", arena);
+        row.values[i] = table_number(lua, "value", NAN);
+    }
+    return row;
+}
+
+static const Figure *read_figure(lua_State *lua, Arena *arena)
+{
+    if (!table_enter(lua, "figure"))
+        return NULL;
+    Figure *figure = arena_new(arena, Figure);
+    const char *form = table_string(lua, "form", arena);
+    if (!string_equal(form, "tabulate"))
+        figure->kind = string_equal(form, "bars") ? FIGURE_BARS : FIGURE_PLOT;
+    figure->title = table_string(lua, "title", arena);
+    figure->remark = table_string(lua, "remark", arena);
+    figure->logarithmic_x = table_boolean(lua, "log_x");
+    figure->logarithmic_y = table_boolean(lua, "log_y");
+    table_each (lua, "columns", i)
+        arena_push(arena, &figure->columns, top_string(lua, arena));
+    table_each (lua, "rows", i)
+        arena_push(arena, &figure->rows, read_row(lua, figure->columns.count, arena));
+    lua_pop(lua, 1);
+    return figure;
+}
+
+static const Canvas *read_drawing(lua_State *lua, Arena *arena)
+{
+    if (!table_enter(lua, "drawing"))
+        return NULL;
+    Canvas *canvas = arena_new(arena, Canvas);
+    canvas->width = (int)table_integer(lua, "width", 1);
+    canvas->height = (int)table_integer(lua, "height", 1);
+    canvas->cells = arena_array(arena, Cell, canvas->width * canvas->height);
+    pane_fill(canvas_pane(canvas), ROLE_TEXT, " ");
+    table_each (lua, "strokes", i)
+        pane_text(canvas_pane(canvas), (int)table_integer(lua, "row", 0),
+                  (int)table_integer(lua, "column", 0), (Style)table_integer(lua, "role", 0),
+                  table_string(lua, "text", arena));
+    lua_pop(lua, 1);
+    return canvas;
+}
+
+static void read_pictures(lua_State *lua, Stage *stage)
+{
+    Arena *arena = &stage->arena;
+    table_each (lua, "views", i)
+        arena_push(arena, &stage->views, view_named(top_string(lua, arena)));
+    table_each (lua, "more_views", i)
+        arena_push(arena, &stage->more_views, view_named(top_string(lua, arena)));
+    const char *main_view = table_string(lua, "main_view", arena);
+    stage->main_view = main_view ? view_named(main_view) : NULL;
+    stage->figure = read_figure(lua, arena);
+    stage->drawing = read_drawing(lua, arena);
+    stage->highlights = read_highlights(lua, arena);
+    stage->line = (int)table_integer(lua, "line", 0);
+    stage->show_instructions = table_boolean(lua, "instructions");
+    if (stage->racer_count) {
+        const System *system = history_system(stage->racers[0].history);
+        int last_lane = system_options(system)->machine->gpu.warp_size - 1;
+        stage->lane = (int)CLAMP(table_integer(lua, "lane", 0), 0, last_lane);
+    }
+}
+
+static void read_prose(lua_State *lua, Stage *stage)
+{
+    Arena *arena = &stage->arena;
+    const char *text = table_string(lua, "text", arena);
+    stage->text = text ? text : "";
+    stage->after = table_string(lua, "after", arena);
+    stage->notes = table_string(lua, "notes", arena);
+    read_question(lua, stage);
+    table_each (lua, "labels", i)
+        stage->racers[i].label = top_string(lua, arena);
+    table_each (lua, "pauses", i)
+        add_pause(lua, stage);
+    table_each (lua, "broken_claims", i) {
+        Span span = {sandbox_of(lua)->source, (int)table_integer(lua, "line", 0)};
+        arena_push(arena, &stage->broken_claims, (Claim){table_string(lua, "text", arena), span});
+    }
+}
+
+static void push_options(lua_State *lua, const StageOptions *options)
+{
+    lua_newtable(lua);
+    for (int i = 0; i < MAX_KNOBS; i++) {
+        lua_pushinteger(lua, options->knobs[i]);
+        table_append(lua, "knobs");
+    }
+    lua_pushboolean(lua, options->flip_optimiser);
+    lua_setfield(lua, -2, "flip_optimiser");
+    table_set_string(lua, "edited_code", options->edited_code);
+}
+
+static int open_step(lua_State *lua)
+{
+    Staging *staging = staging_of(lua);
+    sandbox_require(lua, "stage");
+    lua_getfield(lua, -1, "open");
+    lua_pushinteger(lua, staging->step + 1);
+    push_options(lua, staging->options);
+    lua_call(lua, 2, 1);
+    read_pictures(lua, staging->stage);
+    read_prose(lua, staging->stage);
+    return 0;
+}
+
+Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options, Diagnostics *diagnostics)
+{
+    assert(step >= 0 && step < lesson->steps.count);
+    Staging staging = {lesson, allocate(sizeof(Stage)), step, options};
+    bool is_open = sandbox_protect(lesson->sandbox, open_step, &staging, diagnostics);
+    staging_drop_passing_run(&staging);
+    if (is_open)
+        return staging.stage;
+    stage_free(staging.stage);
+    return NULL;
+}
+
+void stage_free(Stage *stage)
+{
+    if (!stage)
+        return;
+    for (int i = 0; i < stage->racer_count; i++)
+        history_free(stage->racers[i].history);
+    array_each (program, &stage->programs)
+        program_free(*program);
+    arena_free(&stage->arena);
+    free(stage);
+}

@@ -1,0 +1,38 @@
+/* What the parts of lesson/ share while one step is being staged. */
+#pragma once
+
+#include "lesson/lesson.h"
+#include "lesson/tables.h"
+
+typedef struct Staging {
+    Lesson *lesson;
+    Stage *stage;
+    int step;
+    const StageOptions *options;
+
+    Map programs; /* By all that their compilation depends on. */
+    int run_count;
+    int64_t instructions; /* Simulated so far. */
+
+    /* Of a run that is measured but not shown; here so that an error cannot leak them. */
+    Arena passing_arena;
+    History *passing_history;
+} Staging;
+
+/* A lesson's Lua state always has a Staging as its context; only `lesson` is set while loading. */
+Staging *staging_of(lua_State *lua);
+
+/* These read the recorded script on top of the stack (see assets/lua/recorder.lua). */
+const Program *compile_recorded(lua_State *lua, const Machine *machine);
+Script *read_script(lua_State *lua, const Program *program, const Machine *machine, Arena *arena);
+
+/* host.simulate(script): runs it to its end, and returns its result. */
+int host_simulate(lua_State *lua);
+void staging_drop_passing_run(Staging *staging);
+
+/* Pushes the figures of an explored run, leaving out its first `prepared` copies and launches. */
+void push_result(lua_State *lua, const History *history, int prepared);
+Cycle first_shown_cycle(const Outcome *outcome, int prepared);
+
+/* Runs a lesson's or a course's file, and pushes the fields of the `kind` that it returns. */
+void run_lesson_file(lua_State *lua, const char *kind);

@@ -1,0 +1,156 @@
+#include "lesson/translation.h"
+
+#include "base/data.h"
+#include "base/file.h"
+
+/* Those that the interface is translated into. */
+static const char *const languages[] = {"zh"};
+
+typedef struct {
+    Phrases *phrases;
+    Text english, translated;
+    Text *open; /* Where quoted lines go. */
+} Entries;
+
+static const char *locale_name(void)
+{
+    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = getenv(variables[i]);
+        if (name && *name)
+            return name;
+    }
+    return "en";
+}
+
+/* "zh" and "zh_CN.UTF-8" both name "zh". */
+static bool names_language(const char *name, const char *language)
+{
+    return string_starts_with(name, language) && strchr("_-.", name[strlen(language)]);
+}
+
+const char *language_choose(const char *chosen, Diagnostics *diagnostics)
+{
+    for (int i = 0; i < COUNT_OF(languages); i++)
+        if (names_language(chosen ? chosen : locale_name(), languages[i]))
+            return languages[i];
+    if (chosen && !names_language(chosen, "en"))
+        report_error(diagnostics, NO_SPAN, "there is no language '%s'; there are: en, zh", chosen);
+    return NULL;
+}
+
+static void close_entry(Entries *entries)
+{
+    Arena *arena = &entries->phrases->arena;
+    if (entries->english.length && entries->translated.length)
+        map_put(arena, &entries->phrases->translations,
+                arena_string(arena, text_string(&entries->english)),
+                arena_string(arena, text_string(&entries->translated)));
+    text_truncate(&entries->english, 0);
+    text_truncate(&entries->translated, 0);
+}
+
+static bool read_quoted(const char *at, Text *out)
+{
+    if (!out || *at++ != '"')
+        return false;
+    for (; *at != '"'; at++) {
+        bool is_escaped = *at == '\\';
+        at += is_escaped;
+        if (!*at || *at == '\n')
+            return false;
+        text_append_bytes(out, is_escaped && *at == 'n' ? "\n" : at, 1);
+    }
+    return strchr("\n", at[1 + strspn(at + 1, " \t")]);
+}
+
+static bool read_line(Entries *entries, const char *line)
+{
+    line += strspn(line, " \t");
+    if (strchr("#\n", *line))
+        return true;
+    if (string_starts_with(line, "msgid ")) {
+        close_entry(entries);
+        entries->open = &entries->english;
+        line += strlen("msgid ");
+    } else if (string_starts_with(line, "msgstr ")) {
+        entries->open = &entries->translated;
+        line += strlen("msgstr ");
+    }
+    return read_quoted(line + strspn(line, " \t"), entries->open);
+}
+
+static bool read_entries(Phrases *phrases, const Source *source, Diagnostics *diagnostics)
+{
+    Entries entries = {phrases};
+    int line = 1, length;
+    while (line <= source_line_count(source) &&
+           read_line(&entries, source_line(source, line, &length)))
+        line++;
+    close_entry(&entries);
+    text_free(&entries.english);
+    text_free(&entries.translated);
+    if (line > source_line_count(source))
+        return true;
+    report_error(diagnostics, (Span){source, line},
+                 "expected msgid \"...\", msgstr \"...\" or a further line in double quotes; a "
+                 "quote inside the text is written \\\"");
+    return false;
+}
+
+/* Frees `path`. */
+static Phrases *load(char *path, bool may_be_read, Diagnostics *diagnostics)
+{
+    Phrases *phrases = allocate(sizeof *phrases);
+    Text text = {0};
+    const char *problem = may_be_read && path_is_file(path) ? file_read_text(path, &text) : NULL;
+    if (problem)
+        report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem);
+    const Source *source = source_new(&phrases->arena, path, text_string(&text));
+    text_free(&text);
+    free(path);
+    if (!problem && read_entries(phrases, source, diagnostics))
+        return phrases;
+    phrases_free(phrases);
+    return NULL;
+}
+
+Phrases *phrases_of_interface(const char *language, Diagnostics *diagnostics)
+{
+    if (!language)
+        return NULL;
+    char *folder = data_path("assets/translations");
+    char *path = string_format("%s/%s.po", folder, language);
+    free(folder);
+    return load(path, true, diagnostics);
+}
+
+Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics *diagnostics)
+{
+    if (!language)
+        return NULL;
+    int stem = (int)(strlen(lua_path) - (string_ends_with(lua_path, ".lua") ? strlen(".lua") : 0));
+    char *path = string_format("%.*s.%s.po", stem, lua_path, language);
+    char *folder = path_folder(lua_path);
+    bool is_inside = path_is_inside(path, folder); /* It could be a link to anywhere. */
+    free(folder);
+    return load(path, is_inside, diagnostics);
+}
+
+void phrases_free(Phrases *phrases)
+{
+    if (phrases)
+        arena_free(&phrases->arena);
+    free(phrases);
+}
+
+void translation_append_entry(const char *english, Text *out)
+{
+    text_append(out, "msgid \"");
+    for (; *english; english++) {
+        if (strchr("\"\\\n", *english))
+            text_append(out, "\\");
+        text_append_bytes(out, *english == '\n' ? "n" : english, 1);
+    }
+    text_append(out, "\"\nmsgstr \"\"\n\n");
+}
