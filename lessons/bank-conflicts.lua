@@ -1,0 +1,322 @@
+local sums = cuda [[
+__global__ void row_sums(float *out)
+{
+    __shared__ float tile[32][WIDTH];
+    int x = threadIdx.x, y = threadIdx.y;
+    for (int row = y; row < 32; row += blockDim.y)
+        tile[row][x] = row + x;
+    __syncthreads();
+    float sum = 0;
+    for (int k = 0; k < 32; k++)
+        sum += tile[x][k];
+    out[y * 32 + x] = sum;
+}
+]]
+
+local strided = cuda [[
+__global__ void strided(float *out, int stride)
+{
+    extern __shared__ float tile[];
+    float x = tile[threadIdx.x * stride];
+    out[threadIdx.x] = x;
+}
+]]
+
+local shared_word = cuda [[
+__global__ void together(float *out, int sharing)
+{
+    __shared__ float tile[32];
+    tile[threadIdx.x] = 100 + threadIdx.x;
+    __syncwarp();
+    float x = tile[threadIdx.x / sharing];
+    out[threadIdx.x] = x;
+}
+]]
+
+local COLUMNS = {
+  plain = cuda [[
+__global__ void column(float *out, int c)
+{
+    __shared__ float tile[32][32];
+    float x = tile[threadIdx.x][c];
+    out[threadIdx.x] = x;
+}
+]],
+  padded = cuda [[
+__global__ void column(float *out, int c)
+{
+    __shared__ float tile[32][33];
+    float x = tile[threadIdx.x][c];
+    out[threadIdx.x] = x;
+}
+]],
+  swizzled = cuda [[
+__global__ void column(float *out, int c)
+{
+    __shared__ float tile[32][32];
+    float x = tile[threadIdx.x][c ^ threadIdx.x];
+    out[threadIdx.x] = x;
+}
+]],
+}
+
+local wide = cuda [[
+__global__ void wide(float4 *out)
+{
+    __shared__ float4 tile[32];
+    float4 v = tile[threadIdx.x];
+    out[threadIdx.x] = v;
+}
+]]
+
+local chase = cuda [[
+__global__ void chase(int *out, int stride)
+{
+    __shared__ int next[32 * 32];
+    int i = threadIdx.x % 32 * stride;
+    next[i] = i;
+    __syncthreads();
+    #pragma unroll
+    for (int k = 0; k < 64; k++)
+        i = next[i];
+    out[threadIdx.x] = i;
+}
+]]
+
+local function sum_rows(gpu, knobs)
+  gpu:launch(sums:with { WIDTH = knobs.width }.row_sums, { block = { 32, 8 } }, gpu:alloc("float", 256))
+end
+
+local function read_strided(gpu, knobs)
+  local shape = { block = 32, shared = 4 * 32 * knobs.stride }
+  gpu:launch(strided.strided, shape, gpu:alloc("float", 32), knobs.stride)
+end
+
+local function read_often(gpu, knobs)
+  gpu:launch(chase.chase, { block = 32 * knobs.warps }, gpu:alloc("int", 32 * knobs.warps), knobs.stride)
+end
+
+local function passes(r)
+  return { passes = r.shared_load_wavefronts }
+end
+
+return lesson {
+  title = "Bank conflicts",
+  summary = "Why one unused column makes shared memory many times faster.",
+
+  compare {
+    title = "One wasted column",
+    a = { label = "tile[32][32]", run = sum_rows, knobs = { width = 32 } },
+    b = { label = "tile[32][33]", run = sum_rows, knobs = { width = 33 } },
+    optimise = true,
+    show = { "progress" },
+    more = { "banks", "source" },
+    ask = [[Each thread adds up one row of a tile in **shared memory**, the fast scratchpad of a
+      block. B's tile has an extra column that is never touched. What does that do?]],
+    choices = { "Nothing", "B is a little slower", "B is much faster" },
+    answer = 3,
+    why = [[B is **{speedup}× faster**. It reads the same values in the same order, and wastes
+      memory on top. To see how that can be, we need to look inside shared memory.]],
+    notes = "Show of hands first. Then leave the puzzle open: step 7 solves it.",
+    claim("padding is several times faster", function(r) return r.speedup > 4 end),
+  },
+
+  step {
+    title = "32 banks, side by side",
+    run = read_strided,
+    knobs = { stride = 1 },
+    values = passes,
+    lane = 9,
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    text = [[Shared memory is {machine.banks} small memories, the **banks**. Its 4-byte words are
+      dealt out like cards: word 0 to bank 0, word 1 to bank 1, and word 32 to bank 0 again. Here
+      the 32 lanes of one warp each read the next word.]],
+    pause {
+      at = "pass",
+      text = [[Each lane has a bank to itself, so all 32 are served at once. Follow lane 9 in the
+        top line, from its index to its bank. Up and Down pick another lane.]],
+    },
+    after = [[A bank hands out **one word at a time**, and one round of all banks is a **pass**.
+      This load took {passes|pass|passes}, the best there is.]],
+    claim("consecutive words take one pass", function(r) return r.passes == 1 end),
+  },
+
+  predict {
+    title = "Every fourth word",
+    run = read_strided,
+    knobs = { stride = 4 },
+    values = passes,
+    lane = 9,
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    ask = "Now lane 0 reads word 0, lane 1 word 4, lane 2 word 8, and so on. How many passes does the load take?",
+    answer = "passes",
+    unit = "{value|pass|passes}",
+    pause {
+      at = "pass",
+      highlight = { lanes = { 0, 8, 16, 24 }, banks = { 0 } },
+      text = [[Lanes 0, 8, 16 and 24 want words 0, 32, 64 and 96, which all live in bank 0. They
+        must queue. This is a **bank conflict**.]],
+    },
+    pause {
+      at = "pass",
+      nth = 3,
+      text = "The queues move up by one lane each pass. Three banks in four stand idle all the while, and cannot help.",
+    },
+    why = [[{passes} passes. The warp cannot go on until its last lane is served, so a load takes
+      as many passes as its **longest queue**.]],
+    claim("stride 4 takes four passes", function(r) return r.passes == 4 end),
+  },
+
+  step {
+    title = "Turn the stride",
+    run = read_strided,
+    knobs = { stride = { 5, 6, 8, 32, 33 } },
+    values = passes,
+    lane = 9,
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    text = [[With stride {stride} the lanes are further apart still. Guess the passes, play it,
+      then press k for the next stride. Which is the worst of 5, 6, 8, 32 and 33?]],
+    pause {
+      at = "pass",
+      text = function(r)
+        if r.passes == 1 then
+          return [[No queue at all! Stride {stride} wraps around the banks and lands in the gaps,
+            until each has exactly one lane. Press k for the next stride.]]
+        end
+        return [[Stride {stride} keeps landing on the same banks, so {passes} lanes queue at each
+          of them. Press k for the next stride.]]
+      end,
+    },
+    after = "Stride {stride} took **{passes|pass|passes}**. Distance is not what matters. Press k and find what does.",
+    claim("odd strides are free", function(r) return (r.passes == 1) == (r.stride % 2 == 1) end),
+  },
+
+  step {
+    title = "The pattern",
+    figure = function()
+      local rows = { title = "Passes for one load, by stride", columns = { "stride", "passes" } }
+      for _, stride in ipairs { 1, 2, 3, 4, 5, 6, 8, 12, 16, 31, 32, 33 } do
+        local count = measure { run = read_strided, knobs = { stride = stride } }.shared_load_wavefronts
+        table.insert(rows, { stride, count, marked = count == 1 })
+      end
+      return bars(rows)
+    end,
+    text = [[Each bar is a run of the same kernel. The passes are the **largest power of two that
+      divides the stride**, up to 32. So every odd stride is free, and 32 is the worst: all lanes
+      queue at one bank.]],
+  },
+
+  predict {
+    title = "Everyone wants one word",
+    run = function(gpu, knobs)
+      gpu:launch(shared_word.together, { block = 32 }, gpu:alloc("float", 32), knobs.sharing)
+    end,
+    knobs = { sharing = { 32, 4 } },
+    values = passes,
+    line = "float x =",
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    ask = "Here {sharing} lanes at a time read the very **same word**, and so the same bank. How many passes?",
+    answer = "passes",
+    unit = "{value|pass|passes}",
+    pause {
+      at = "shared_load",
+      text = "The lanes crowd at one bank, but they do not queue. The bank reads its word once, and all of them hear it.",
+    },
+    why = [[Just {passes}. This is a **broadcast**. Lanes conflict only when they want
+      **different words** of one bank.]],
+    claim("a broadcast takes one pass", function(r) return r.passes == 1 end),
+  },
+
+  step {
+    title = "The wasted column, explained",
+    run = function(gpu, knobs)
+      gpu:launch(COLUMNS[knobs.layout].column, { block = 32 }, gpu:alloc("float", 32), 2)
+    end,
+    knobs = { layout = { "plain", "padded", "swizzled" } },
+    values = passes,
+    lane = 3,
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    text = [[Back to the tile. With `threadIdx.x` as the **first** index, each lane reads its own
+      row, so the warp reads a column. The stride between lanes is the length of a row.]],
+    pause {
+      at = "pass",
+      text = function(r)
+        return ({
+          plain = [[A row is 32 words, so a whole column lives in one bank: the worst stride there
+            is. (`tile[c][threadIdx.x]` would have stride 1.) Press k to pad the rows.]],
+          padded = [[A row is now 33 words, so each row starts one bank further on, and the column
+            runs across all 32. Press k for a cure that wastes nothing.]],
+          swizzled = [[A **swizzle** keeps element `c` of row `r` at `c ^ r`. Each row is shuffled
+            differently, so a column spreads over all banks. Stores must swizzle too.]],
+        })[r.layout]
+      end,
+    },
+    after = "The {layout} tile takes **{passes|pass|passes}** a column. Press k to compare the three layouts.",
+    claim("only the plain tile conflicts", function(r) return r.passes == (r.layout == "plain" and 32 or 1) end),
+  },
+
+  compare {
+    title = "What a conflict costs",
+    knobs = { warps = { 32, 4, 1 } },
+    a = { label = "stride 4", run = read_often, knobs = { stride = 4 } },
+    b = { label = "stride 1", run = read_often, knobs = { stride = 1 } },
+    optimise = true,
+    show = { "banks" },
+    more = { "scheduler", "progress" },
+    text = [[Four passes against one: is that four times the time? Here each racer has
+      {warps|warp|warps}, reading again and again. Warps never conflict with each other, but they
+      do take turns at the same banks.]],
+    after = function(r)
+      if r.warps == 32 then
+        return [[**{speedup}×**. With this many warps the banks never rest, so every extra pass
+          delays someone. Press k to race with fewer warps.]]
+      end
+      return [[Only **{speedup}×** with {warps|warp|warps}. A load's trip to the banks and back
+        takes longer than its passes, and the banks have time to spare. Conflicts hurt most on a
+        busy GPU.]]
+    end,
+    claim("only a busy SM shows the full factor", function(r)
+      return r.warps == 32 and r.speedup > 3 or r.warps == 4 or r.warps == 1 and r.speedup < 2
+    end),
+  },
+
+  predict {
+    title = "Sixteen bytes a lane",
+    run = function(gpu)
+      gpu:launch(wide.wide, { block = 32 }, gpu:alloc("float", 128))
+    end,
+    values = passes,
+    lane = 8,
+    show = { "source", "banks" },
+    more = { "arrays", "counters" },
+    ask = "Each lane reads the next `float4`, four words wide. Lanes 0 and 8 both need banks 0 to 3. Is that a conflict?",
+    choices = { "Yes, a 4-way conflict", "No, nothing is lost" },
+    answer = function(r) return r.shared_bank_conflicts > 0 and 1 or 2 end,
+    pause { at = "pass", nth = 2, text = "Eight lanes are served in each pass, and between them they keep all 32 banks busy." },
+    why = [[It takes {passes} passes, but 128 words through 32 banks can never take fewer. Only
+      passes **beyond the minimum** are conflicts, and here there are {shared_bank_conflicts}.]],
+    claim("four passes and no conflict", function(r) return r.passes == 4 and r.shared_bank_conflicts == 0 end),
+  },
+
+  step {
+    title = "On a real H100",
+    figure = function()
+      local real = recorded("counters", { program = "shared_stride" })
+      local rows = { title = "Time against stride 1, measured on an H100", columns = { "stride", "time", "passes" } }
+      for i, stride in ipairs { 1, 2, 4, 16, 32, 33 } do
+        local count = measure { run = read_strided, knobs = { stride = stride } }.shared_load_wavefronts
+        rows[i] = { stride, { real[i].cycles / real[1].cycles, "{value:1}×" }, { count, "{value|pass|passes}" } }
+      end
+      return bars(rows)
+    end,
+    text = [[
+      - A word's bank is its index modulo 32, and a bank serves one word a pass.
+      - Lanes of one warp queue for **different** words of a bank. One word is broadcast.
+      - Keep strides odd: pad a tile's rows, or swizzle them.]],
+  },
+}

@@ -1,0 +1,6 @@
+return course {
+  title = "How a GPU works",
+  part { title = "The model", "divergence" },
+  part { title = "Memory", "coalescing", "bank-conflicts" },
+  part { title = "Links", "pcie" },
+}
