@@ -3,10 +3,10 @@
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__))
 #endif
 
 #ifndef __ASSERT_FAIL_DECLARED
 #define __ASSERT_FAIL_DECLARED
-__both__ void __assert_fail(const char *condition, const char *file, int line, const char *function) __trap__("assert_fail");
+__both__ void __assert_fail(const char *condition) __trap__("assert_fail");
 #endif

@@ -1,0 +1,226 @@
+/* malloc and its kin, on the host and in kernels, and the functions that move bytes in bulk. */
+#include "system/libc/libc.h"
+
+#include <errno.h>
+
+/* Rough costs on a real CPU, in instructions. */
+enum { ALLOCATION_COST = 100, BYTES_PER_INSTRUCTION = 2 };
+/* Addresses are never reused, so one that skips ahead for its alignment must not skip far. */
+enum { MAX_ALIGNMENT = 4 << 20 };
+
+static MemoryKind heap_kind(const ServiceCall *call)
+{
+    return call->request->warp ? MEMORY_DEVICE : MEMORY_HOST;
+}
+
+Address libc_allocate(ServiceCall *call, uint64_t size)
+{
+    Libc *libc = service_libc(call);
+    bool on_device = call->request->warp;
+    if (on_device && (size > libc->device_heap_limit ||
+                      libc->device_heap_used > libc->device_heap_limit - size))
+        return 0;
+    Address address = memory_allocate(service_memory(call),
+                                      (Allocation){.size = size,
+                                                   .kind = heap_kind(call),
+                                                   .device = on_device ? call->device : 0,
+                                                   .made_at = call->request->span});
+    if (address && on_device)
+        libc->device_heap_used += size;
+    libc_spend(call, ALLOCATION_COST);
+    return address;
+}
+
+Address libc_allocate_string(ServiceCall *call, const char *string)
+{
+    Address address = libc_allocate(call, strlen(string) + 1);
+    if (address)
+        service_write(call, address, string, strlen(string) + 1);
+    return address;
+}
+
+Address libc_own_memory(ServiceCall *call, Address *kept, uint64_t size)
+{
+    if (!*kept) {
+        *kept = libc_allocate(call, size);
+        memory_fill(service_memory(call), call->device, *kept, 0, size);
+    }
+    return *kept;
+}
+
+static void return_allocation(ServiceCall *call, Address address)
+{
+    if (!address && !call->request->warp)
+        libc_set_errno(call, ENOMEM);
+    libc_return(call, (int64_t)address);
+}
+
+void libc_malloc(ServiceCall *call)
+{
+    return_allocation(call, libc_allocate(call, libc_argument(call, 0)));
+}
+
+void libc_calloc(ServiceCall *call)
+{
+    uint64_t size;
+    bool overflows = __builtin_mul_overflow(libc_argument(call, 0), libc_argument(call, 1), &size);
+    Address address = overflows ? 0 : libc_allocate(call, size);
+    if (address)
+        memory_fill(service_memory(call), call->device, address, 0, size);
+    return_allocation(call, address);
+}
+
+void libc_aligned_alloc(ServiceCall *call)
+{
+    uint64_t alignment = libc_argument(call, 0);
+    bool is_valid = alignment && alignment <= MAX_ALIGNMENT && !(alignment & (alignment - 1));
+    Allocation request = {.size = libc_argument(call, 1), .made_at = call->request->span};
+    return_allocation(call, is_valid ? memory_allocate_aligned(service_memory(call), request,
+                                                               alignment)
+                                     : 0);
+}
+
+static const char *why_not_freeable(const ServiceCall *call, const Allocation *allocation,
+                                    Address address)
+{
+    if (!allocation || address < FIRST_ALLOCATION)
+        return "did not come from malloc or new";
+    if (allocation->kind != heap_kind(call))
+        return call->request->warp              ? "was not allocated by a kernel"
+               : allocation->kind == MEMORY_PINNED ? "is pinned; release it with cudaFreeHost"
+                                                   : "belongs to CUDA; release it with cudaFree";
+    if (allocation->is_freed)
+        return "was already freed";
+    return allocation->address == address ? NULL : "starts in the middle of an allocation";
+}
+
+/* NULL after a fault. */
+static const Allocation *find_freeable(ServiceCall *call, Address address)
+{
+    const Allocation *allocation = memory_find(service_memory(call), address);
+    const char *problem = why_not_freeable(call, allocation, address);
+    if (problem)
+        service_fault(call,
+                      allocation && allocation->is_freed ? FAULT_USE_AFTER_FREE
+                                                         : FAULT_OUT_OF_BOUNDS,
+                      "free or delete is given memory that %s", problem);
+    return problem ? NULL : allocation;
+}
+
+void libc_free(ServiceCall *call)
+{
+    Address address = libc_argument(call, 0);
+    const Allocation *allocation = address ? find_freeable(call, address) : NULL;
+    if (!allocation)
+        return;
+    Libc *libc = service_libc(call);
+    if (call->request->warp)
+        libc->device_heap_used -= MINIMUM(allocation->size, libc->device_heap_used);
+    memory_release(service_memory(call), address, call->request->span);
+}
+
+void libc_realloc(ServiceCall *call)
+{
+    Address old = libc_argument(call, 0);
+    uint64_t size = libc_argument(call, 1);
+    const Allocation *allocation = old ? find_freeable(call, old) : NULL;
+    if (old && !allocation)
+        return;
+    uint64_t kept = old ? MINIMUM(size, allocation->size) : 0;
+    Address address = old && !size ? 0 : libc_allocate(call, size);
+    if (address && kept)
+        memory_copy(service_memory(call), call->device, address, old, kept);
+    if (address || !size)
+        libc_free(call);
+    return_allocation(call, address);
+}
+
+/* Sets the limit unless the argument is 0, and gives the limit. */
+void libc_device_heap_limit(ServiceCall *call)
+{
+    Libc *libc = service_libc(call);
+    if (libc_argument(call, 0))
+        libc->device_heap_limit = libc_argument(call, 0);
+    libc_return(call, (int64_t)libc->device_heap_limit);
+}
+
+/* Memory's own bulk operations are quick, and carry along which bytes are initialised, but they
+ * neither know sides nor explain a failure. Anything doubtful takes the caller's own path. */
+static bool is_plain_host_memory(ServiceCall *call, Address address, uint64_t size)
+{
+    const Allocation *allocation = memory_find(service_memory(call), address);
+    return !call->request->warp && allocation && !allocation->is_freed &&
+           (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED) &&
+           size <= allocation->size - (address - allocation->address);
+}
+
+void libc_memmove(ServiceCall *call)
+{
+    Address to = libc_argument(call, 0), from = libc_argument(call, 1);
+    uint64_t size = libc_argument(call, 2);
+    libc_return(call, (int64_t)to);
+    libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
+    if (is_plain_host_memory(call, to, size) && is_plain_host_memory(call, from, size)) {
+        memory_copy(service_memory(call), call->device, to, from, size);
+        return;
+    }
+    uint8_t buffer[LIBC_CHUNK_BYTES];
+    bool goes_backwards = to > from && to - from < size;
+    for (uint64_t done = 0, part; done < size; done += part) {
+        part = MINIMUM(size - done, sizeof buffer);
+        uint64_t offset = goes_backwards ? size - done - part : done;
+        if (!service_read(call, from + offset, buffer, part) ||
+            !service_write(call, to + offset, buffer, part))
+            return;
+    }
+}
+
+void libc_memset(ServiceCall *call)
+{
+    Address to = libc_argument(call, 0);
+    uint8_t value = (uint8_t)libc_argument(call, 1);
+    uint64_t size = libc_argument(call, 2);
+    libc_return(call, (int64_t)to);
+    libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
+    if (is_plain_host_memory(call, to, size)) {
+        memory_fill(service_memory(call), call->device, to, value, size);
+        return;
+    }
+    uint8_t buffer[LIBC_CHUNK_BYTES];
+    memset(buffer, value, sizeof buffer);
+    for (uint64_t done = 0; done < size && !libc_has_faulted(call); done += sizeof buffer)
+        service_write(call, to + done, buffer, MINIMUM(size - done, sizeof buffer));
+}
+
+void libc_memcmp(ServiceCall *call)
+{
+    uint8_t a[LIBC_CHUNK_BYTES], b[LIBC_CHUNK_BYTES];
+    uint64_t size = libc_argument(call, 2);
+    int order = 0;
+    for (uint64_t done = 0, part; done < size && !order; done += part) {
+        part = MINIMUM(size - done, sizeof a);
+        if (!service_read(call, libc_argument(call, 0) + done, a, part) ||
+            !service_read(call, libc_argument(call, 1) + done, b, part))
+            return;
+        for (uint64_t i = 0; i < part && !order; i++)
+            order = a[i] - b[i];
+        libc_spend(call, (double)part / BYTES_PER_INSTRUCTION);
+    }
+    libc_return_int(call, order);
+}
+
+void libc_strlen(ServiceCall *call)
+{
+    Text text = {0};
+    service_read_string(call, libc_argument(call, 0), &text);
+    libc_return(call, (int64_t)text.length);
+    text_free(&text);
+}
+
+void libc_strdup(ServiceCall *call)
+{
+    Text text = {0};
+    if (service_read_string(call, libc_argument(call, 0), &text))
+        return_allocation(call, libc_allocate_string(call, text_string(&text)));
+    text_free(&text);
+}

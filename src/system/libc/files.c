@@ -1,0 +1,215 @@
+/* Real files. A stream's position belongs to the simulated machine and is passed in with each
+ * request, so that nothing here needs rewinding. */
+#include "system/libc/files.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct RealFile {
+    FILE *file; /* NULL once closed. */
+    int64_t position;
+    bool is_writing; /* C demands a seek between writing and reading. */
+} RealFile;
+
+typedef struct OpenFiles {
+    ARRAY(RealFile) by_handle;
+} OpenFiles;
+
+typedef struct Request {
+    ServiceCall *call;
+    /* Fills in the answer, and may append bytes that go with it. False, with errno set, if it
+     * fails. */
+    bool (*perform)(struct Request *request, Text *bytes);
+    Address handle;
+    const char *path, *mode;
+    const void *bytes;
+    size_t length;
+    FileAnswer answer;
+} Request;
+
+void open_files_free(OpenFiles *files)
+{
+    if (!files)
+        return;
+    array_each(real, &files->by_handle)
+        if (real->file)
+            fclose(real->file);
+    array_free(&files->by_handle);
+    free(files);
+}
+
+static RealFile *real_file(const Request *request)
+{
+    OpenFiles **files = service_open_files(request->call);
+    if (!*files)
+        *files = allocate(sizeof **files);
+    while ((Address)(*files)->by_handle.count <= request->handle)
+        array_push(&(*files)->by_handle, (RealFile){0});
+    return &(*files)->by_handle.items[request->handle];
+}
+
+/* The journal keeps the bytes, followed by the answer. */
+static void touch(void *context, Text *record)
+{
+    Request *request = context;
+    errno = 0;
+    if (!request->perform(request, record))
+        request->answer.error = errno ? errno : EIO;
+    text_append_bytes(record, &request->answer, sizeof request->answer);
+}
+
+static FileAnswer ask(Request request, Text *bytes)
+{
+    if (!system_options(request.call->system)->may_use_files)
+        return (FileAnswer){EACCES};
+    const Text *record = service_journal(request.call, touch, &request);
+    size_t length = record->length - sizeof request.answer;
+    memcpy(&request.answer, record->bytes + length, sizeof request.answer);
+    if (bytes)
+        text_append_bytes(bytes, record->bytes, length);
+    return request.answer;
+}
+
+/* Through /proc a program could reach warpstep's own memory, and a pipe or a device could make it
+ * wait for ever. */
+static bool is_safe_to_open(const char *path)
+{
+    struct stat status, process;
+    if (stat(path, &status) != 0 || string_equal(path, "/dev/null") ||
+        string_equal(path, "/dev/urandom"))
+        return true;
+    errno = S_ISDIR(status.st_mode) ? EISDIR : EACCES;
+    return S_ISREG(status.st_mode) &&
+           (!path_is_folder("/proc/self") || stat("/proc/self", &process) != 0 ||
+            process.st_dev != status.st_dev);
+}
+
+static bool perform_size(Request *request, Text *bytes)
+{
+    (void)bytes;
+    FILE *file = real_file(request)->file;
+    struct stat status;
+    bool worked = fflush(file) == 0 && fstat(fileno(file), &status) == 0;
+    request->answer.position = worked ? status.st_size : 0;
+    return worked;
+}
+
+static bool perform_open(Request *request, Text *bytes)
+{
+    FILE *file = is_safe_to_open(request->path) ? fopen(request->path, request->mode) : NULL;
+    int error = errno;
+    *real_file(request) = (RealFile){file, NONE};
+    errno = error;
+    return file && (!string_equal(request->mode, "a") || perform_size(request, bytes));
+}
+
+static bool perform_close(Request *request, Text *bytes)
+{
+    (void)bytes;
+    FILE *file = real_file(request)->file;
+    real_file(request)->file = NULL;
+    return fclose(file) == 0;
+}
+
+static FILE *file_at_position(Request *request, bool is_writing)
+{
+    RealFile *real = real_file(request);
+    if (real->position != request->answer.position || real->is_writing != is_writing)
+        fseeko(real->file, request->answer.position, SEEK_SET);
+    real->is_writing = is_writing;
+    return real->file;
+}
+
+static bool perform_write(Request *request, Text *bytes)
+{
+    (void)bytes;
+    FILE *file = file_at_position(request, true);
+    size_t written = fwrite(request->bytes, 1, request->length, file);
+    real_file(request)->position = request->answer.position += (int64_t)written;
+    return written == request->length;
+}
+
+/* While a program is stepped through, its output is kept and the terminal is the player's. */
+static ssize_t read_standard_input(const Request *request, char *buffer)
+{
+    if (!system_options(request->call->system)->write && isatty(STDIN_FILENO))
+        return 0;
+    fflush(stdout); /* The question has to be seen before it is answered. */
+    return read(STDIN_FILENO, buffer, LIBC_CHUNK_BYTES);
+}
+
+static bool perform_read(Request *request, Text *bytes)
+{
+    char buffer[LIBC_CHUNK_BYTES];
+    ssize_t length;
+    if (request->handle == HANDLE_INPUT) {
+        length = read_standard_input(request, buffer);
+    } else {
+        FILE *file = file_at_position(request, false);
+        clearerr(file);
+        length = (ssize_t)fread(buffer, 1, sizeof buffer, file);
+        real_file(request)->position = request->answer.position + length;
+    }
+    text_append_bytes(bytes, buffer, (size_t)MAXIMUM(length, 0));
+    return length >= 0;
+}
+
+static bool perform_remove(Request *request, Text *bytes)
+{
+    (void)bytes;
+    return remove(request->path) == 0;
+}
+
+static bool perform_getenv(Request *request, Text *bytes)
+{
+    const char *value = getenv(request->path);
+    text_append(bytes, value ? value : "");
+    return value;
+}
+
+FileAnswer files_open(ServiceCall *call, Address handle, const char *path, const char *mode)
+{
+    return ask((Request){call, perform_open, handle, path, mode}, NULL);
+}
+
+FileAnswer files_close(ServiceCall *call, Address handle)
+{
+    return ask((Request){call, perform_close, handle}, NULL);
+}
+
+FileAnswer files_size(ServiceCall *call, Address handle)
+{
+    return ask((Request){call, perform_size, handle}, NULL);
+}
+
+FileAnswer files_write(ServiceCall *call, Address handle, int64_t position, const void *bytes,
+                       size_t length)
+{
+    return ask((Request){call, perform_write, handle, .bytes = bytes, .length = length,
+                         .answer.position = position},
+               NULL);
+}
+
+int files_read(ServiceCall *call, Address handle, int64_t position, uint8_t *bytes)
+{
+    Text text = {0};
+    ask((Request){call, perform_read, handle, .answer.position = position}, &text);
+    int length = (int)text.length;
+    memcpy(bytes, text_string(&text), text.length);
+    text_free(&text);
+    return length;
+}
+
+FileAnswer files_remove(ServiceCall *call, const char *path)
+{
+    return ask((Request){call, perform_remove, .path = path}, NULL);
+}
+
+bool files_environment(ServiceCall *call, const char *name, Text *value)
+{
+    return !ask((Request){call, perform_getenv, .path = name}, value).error;
+}
