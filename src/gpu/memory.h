@@ -21,7 +21,8 @@ typedef struct Allocation {
     const char *name;        /* NULL where unknown. Borrowed, like `element`. */
     const DataType *element; /* NULL where unknown. */
     Span made_at, freed_at;
-    bool is_freed; /* Addresses are never reused, so a stale pointer is always recognised. */
+    bool is_freed;      /* Addresses are never reused, so a stale pointer is always recognised. */
+    uint64_t alignment; /* A power of two, or 0 for the usual one. */
 } Allocation;
 
 typedef struct Memory Memory;

@@ -17,14 +17,14 @@ Address libc_allocate(ServiceCall *call, uint64_t size)
 {
     Libc *libc = service_libc(call);
     bool on_device = call->request->warp;
-    if (on_device && (size > libc->device_heap_limit ||
-                      libc->device_heap_used > libc->device_heap_limit - size))
+    if (on_device &&
+        (size > libc->device_heap_limit || libc->device_heap_used > libc->device_heap_limit - size))
         return 0;
-    Address address = memory_allocate(service_memory(call),
-                                      (Allocation){.size = size,
-                                                   .kind = heap_kind(call),
-                                                   .device = on_device ? call->device : 0,
-                                                   .made_at = call->request->span});
+    Address address =
+        memory_allocate(service_memory(call), (Allocation){.size = size,
+                                                           .kind = heap_kind(call),
+                                                           .device = on_device ? call->device : 0,
+                                                           .made_at = call->request->span});
     if (address && on_device)
         libc->device_heap_used += size;
     libc_spend(call, ALLOCATION_COST);
@@ -74,10 +74,9 @@ void libc_aligned_alloc(ServiceCall *call)
 {
     uint64_t alignment = libc_argument(call, 0);
     bool is_valid = alignment && alignment <= MAX_ALIGNMENT && !(alignment & (alignment - 1));
-    Allocation request = {.size = libc_argument(call, 1), .made_at = call->request->span};
-    return_allocation(call, is_valid ? memory_allocate_aligned(service_memory(call), request,
-                                                               alignment)
-                                     : 0);
+    Allocation request = {
+        .size = libc_argument(call, 1), .alignment = alignment, .made_at = call->request->span};
+    return_allocation(call, is_valid ? memory_allocate(service_memory(call), request) : 0);
 }
 
 static const char *why_not_freeable(const ServiceCall *call, const Allocation *allocation,
@@ -86,7 +85,7 @@ static const char *why_not_freeable(const ServiceCall *call, const Allocation *a
     if (!allocation || address < FIRST_ALLOCATION)
         return "did not come from malloc or new";
     if (allocation->kind != heap_kind(call))
-        return call->request->warp              ? "was not allocated by a kernel"
+        return call->request->warp                 ? "was not allocated by a kernel"
                : allocation->kind == MEMORY_PINNED ? "is pinned; release it with cudaFreeHost"
                                                    : "belongs to CUDA; release it with cudaFree";
     if (allocation->is_freed)
@@ -100,10 +99,9 @@ static const Allocation *find_freeable(ServiceCall *call, Address address)
     const Allocation *allocation = memory_find(service_memory(call), address);
     const char *problem = why_not_freeable(call, allocation, address);
     if (problem)
-        service_fault(call,
-                      allocation && allocation->is_freed ? FAULT_USE_AFTER_FREE
-                                                         : FAULT_OUT_OF_BOUNDS,
-                      "free or delete is given memory that %s", problem);
+        service_fault(
+            call, allocation && allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
+            "free or delete is given memory that %s", problem);
     return problem ? NULL : allocation;
 }
 

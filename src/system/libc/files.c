@@ -35,7 +35,7 @@ void open_files_free(OpenFiles *files)
 {
     if (!files)
         return;
-    array_each(real, &files->by_handle)
+    array_each (real, &files->by_handle)
         if (real->file)
             fclose(real->file);
     array_free(&files->by_handle);

@@ -8,7 +8,7 @@ const Service libc_services[] = {
 #define X(name) {#name, libc_##name},
     LIBC_SERVICES(X)
 #undef X
-    {NULL, NULL},
+        {NULL, NULL},
 };
 
 Libc *libc_new(Heap *heap)

@@ -33,20 +33,20 @@ LIBC_SERVICES(X)
 #undef X
 
 /* name, Linux's number as in assets/include/errno.h, message */
-#define LIBC_ERRORS(X)                         \
-    X(EPERM, 1, "Operation not permitted")     \
-    X(ENOENT, 2, "No such file or directory")  \
-    X(EIO, 5, "Input/output error")            \
-    X(EBADF, 9, "Bad file descriptor")         \
-    X(ENOMEM, 12, "Cannot allocate memory")    \
-    X(EACCES, 13, "Permission denied")         \
-    X(EEXIST, 17, "File exists")               \
-    X(ENOTDIR, 20, "Not a directory")          \
-    X(EISDIR, 21, "Is a directory")            \
-    X(EINVAL, 22, "Invalid argument")          \
-    X(EMFILE, 24, "Too many open files")       \
-    X(ENOSPC, 28, "No space left on device")   \
-    X(ESPIPE, 29, "Illegal seek")              \
+#define LIBC_ERRORS(X)                              \
+    X(EPERM, 1, "Operation not permitted")          \
+    X(ENOENT, 2, "No such file or directory")       \
+    X(EIO, 5, "Input/output error")                 \
+    X(EBADF, 9, "Bad file descriptor")              \
+    X(ENOMEM, 12, "Cannot allocate memory")         \
+    X(EACCES, 13, "Permission denied")              \
+    X(EEXIST, 17, "File exists")                    \
+    X(ENOTDIR, 20, "Not a directory")               \
+    X(EISDIR, 21, "Is a directory")                 \
+    X(EINVAL, 22, "Invalid argument")               \
+    X(EMFILE, 24, "Too many open files")            \
+    X(ENOSPC, 28, "No space left on device")        \
+    X(ESPIPE, 29, "Illegal seek")                   \
     X(EDOM, 33, "Numerical argument out of domain") \
     X(ERANGE, 34, "Numerical result out of range")
 

@@ -7,9 +7,9 @@
 #include <stdio.h>
 
 enum {
-    MAX_FIELD_WIDTH = 1 << 20,   /* Of a width or a precision. */
+    MAX_FIELD_WIDTH = 1 << 20,    /* Of a width or a precision. */
     MAX_PRINTED_BYTES = 64 << 20, /* By one call: the text is built in warpstep's own memory. */
-    PRINTF_COST = 1000,          /* Instructions. */
+    PRINTF_COST = 1000,           /* Instructions. */
 };
 
 typedef struct Conversion {

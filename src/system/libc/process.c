@@ -8,10 +8,9 @@ enum { MESSAGE_BYTES = 64 };
 static const struct {
     int here, number;
     const char *message;
-} errors[] = {
-    {0, 0, "Success"},
+} errors[] = {{0, 0, "Success"},
 #define X(name, number, message) {name, number, message},
-    LIBC_ERRORS(X)
+              LIBC_ERRORS(X)
 #undef X
 };
 
@@ -110,7 +109,7 @@ static Setting *find_setting(ServiceCall *call)
     Text name = {0}, value = {0};
     Setting *found = NULL;
     if (service_read_string(call, libc_argument(call, 0), &name)) {
-        array_each(setting, &libc->environment)
+        array_each (setting, &libc->environment)
             if (string_equal(setting->name, text_string(&name)))
                 found = setting;
         if (!found) {

@@ -7,7 +7,7 @@
 
 enum {
     MAX_SCANNED_BYTES = 16 << 20, /* A field ends here, even in a stream that does not. */
-    SCANF_COST = 1000, /* Instructions. */
+    SCANF_COST = 1000,            /* Instructions. */
 };
 
 typedef struct Scanner {
@@ -114,7 +114,8 @@ static bool scan_integer(Scanner *scanner, ScanField *field)
     uint64_t value = strchr("di", field->letter)
                          ? (uint64_t)strtoll(text_string(&field->text), NULL, base)
                          : strtoull(text_string(&field->text), NULL, base);
-    return store(scanner, field, &value, field->letter == 'p' ? sizeof value : (size_t)field->bytes);
+    return store(scanner, field, &value,
+                 field->letter == 'p' ? sizeof value : (size_t)field->bytes);
 }
 
 static void take_floating(Scanner *scanner, ScanField *field)

@@ -41,9 +41,11 @@ bool stream_write(ServiceCall *call, Address handle, const void *bytes, size_t l
         return false;
     FileAnswer answer = {stream->can_write ? 0 : EBADF, stream->position};
     if (stream->can_write && handle <= HANDLE_ERROR) {
-        service_output(call, handle == HANDLE_ERROR ? OUTPUT_ERROR : OUTPUT_STANDARD, bytes, length);
+        service_output(call, handle == HANDLE_ERROR ? OUTPUT_ERROR : OUTPUT_STANDARD, bytes,
+                       length);
     } else if (stream->can_write) {
-        answer = files_write(call, handle, stream->position - stream->put_back.count, bytes, length);
+        answer =
+            files_write(call, handle, stream->position - stream->put_back.count, bytes, length);
         stream->buffer_length = 0;
         move_to(stream, answer.position);
     }
@@ -145,7 +147,8 @@ static uint64_t read_some(ServiceCall *call, Address handle, Address to, uint64_
     uint64_t length = stream ? (uint64_t)fill(call, handle, stream) : 0;
     length = MINIMUM(length, most);
     if (!length ||
-        !service_write(call, to, stream->buffer + (stream->position - stream->buffer_start), length))
+        !service_write(call, to, stream->buffer + (stream->position - stream->buffer_start),
+                       length))
         return 0;
     stream->position += (int64_t)length;
     return length;
