@@ -29,6 +29,7 @@ return {
   square_root = { instructions = 1, sfu_instructions = 1, latency = 6 },
   fast_math = { instructions = 1, sfu_instructions = 1, latency = 4 },
   library_math = { instructions = 1, sfu_instructions = 2, latency = 10 },
+  power = { instructions = 1, sfu_instructions = 4, latency = 20 },
   shuffle_latency = 3,
   barrier = { latency = 2 },
 

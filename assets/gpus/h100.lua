@@ -38,6 +38,7 @@ return {
   square_root = { instructions = 9, sfu_instructions = 1, latency = 55 },
   fast_math = { instructions = 2, sfu_instructions = 1, latency = 23 },
   library_math = { instructions = 20, sfu_instructions = 1, latency = 80 },
+  power = { instructions = 70, sfu_instructions = 3, latency = 200 },
   shuffle_latency = 26,
   barrier = { latency = 13, warp_cycles = 2 },
   shared = { latency = 23, pass_latency = 2, pass_cycles = 1 },

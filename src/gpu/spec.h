@@ -45,7 +45,8 @@ typedef struct UnitSpec {
     X(FLOAT_DIVIDE, "float_divide") \
     X(SQUARE_ROOT, "square_root")   \
     X(FAST_MATH, "fast_math")       \
-    X(LIBRARY_MATH, "library_math")
+    X(LIBRARY_MATH, "library_math") \
+    X(POWER, "power")
 
 typedef enum {
 #define X(name, key) SEQUENCE_##name,

@@ -99,7 +99,8 @@ static void place_local(const Gpu *gpu, const Issue *issue, Request *request, Ad
     uint32_t width = MAXIMUM(request->bytes, BANK_BYTES);
     each_lane (lane, request->lanes) {
         uint32_t offset = (uint32_t)request->addresses[lane], within = offset & (width - 1);
-        placed[lane] = region + (uint64_t)(offset - within) * spec->warp_size + lane * width + within;
+        placed[lane] =
+            region + (uint64_t)(offset - within) * spec->warp_size + lane * width + within;
     }
     request->addresses = placed;
 }

@@ -73,7 +73,8 @@ void shared_passes(const GpuSpec *spec, const Request *request, Passes *passes)
     passes->count = passes->ideal = 0;
     for (int first = 0; first < spec->warp_size; first += size)
         if (request->lanes & group << first)
-            serve_group(request, request->lanes & group << first, element_shift, bank_count, passes);
+            serve_group(request, request->lanes & group << first, element_shift, bank_count,
+                        passes);
 }
 
 void constant_passes(const Request *request, Passes *passes)

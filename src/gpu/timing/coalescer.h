@@ -12,7 +12,7 @@ typedef struct Sector {
 
 typedef struct Sectors {
     int count;
-    int bytes; /* The distinct bytes that lanes asked for. */
+    int bytes;              /* The distinct bytes that lanes asked for. */
     Sector list[MAX_LANES]; /* In the order of their addresses. */
 } Sectors;
 

@@ -2,6 +2,8 @@
  * for, such as a division, takes that sequence's issue slots, unit time and latency. */
 #include "gpu/timing/costs.h"
 
+#include "isa/math.h"
+
 static bool is_wide(ValueType type)
 {
     return value_bytes(type) == 8;
@@ -61,15 +63,16 @@ static void cost_arithmetic(Cost *cost, const GpuSpec *spec, const Instruction *
         return;
     }
     use_unit(cost, spec, instruction->type == VALUE_F64 ? UNIT_FP64 : UNIT_FP32, 1);
-    cost->flops = op == OP_MULTIPLY_ADD ? 2 : op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY;
+    cost->flops =
+        op == OP_MULTIPLY_ADD ? 2 : op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY;
 }
 
-static void cost_conversion(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
+static void cost_conversion(Cost *cost, const GpuSpec *spec, ValueType to, ValueType from)
 {
-    bool involves_double = instruction->type == VALUE_F64 || instruction->from == VALUE_F64;
+    bool involves_double = to == VALUE_F64 || from == VALUE_F64;
     if (involves_double && spec->units[UNIT_FP64].lanes < spec->units[UNIT_SFU].lanes)
         use_unit(cost, spec, UNIT_FP64, 1);
-    else if (involves_double || value_is_float(instruction->from))
+    else if (involves_double || value_is_float(from))
         use_unit(cost, spec, UNIT_SFU, 1);
     else
         use_unit(cost, spec, UNIT_INT, 1);
@@ -77,8 +80,20 @@ static void cost_conversion(Cost *cost, const GpuSpec *spec, const Instruction *
 
 static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
 {
-    use_sequence(cost, spec, SEQUENCE_FAST_MATH, instruction->type);
+    ValueType type = instruction->type;
+    MathCost kind = math_cost((MathFunction)instruction->variant);
     cost->flops = 1;
+    if (kind == MATH_COST_SIMPLE)
+        use_unit(cost, spec, UNIT_FP32, 1);
+    else if (kind == MATH_COST_ROUND)
+        cost_conversion(cost, spec, type, type);
+    else if (kind == MATH_COST_SPECIAL && type == VALUE_F32)
+        use_sequence(cost, spec, SEQUENCE_FAST_MATH, type);
+    else if (kind == MATH_COST_SPECIAL || kind == MATH_COST_REFINED)
+        use_sequence(cost, spec, SEQUENCE_SQUARE_ROOT, type);
+    else
+        use_sequence(cost, spec, kind == MATH_COST_LONG ? SEQUENCE_POWER : SEQUENCE_LIBRARY_MATH,
+                     type);
 }
 
 static void cost_access(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
@@ -92,14 +107,15 @@ static void cost_access(Cost *cost, const GpuSpec *spec, const Instruction *inst
         return;
     }
     use_unit(cost, spec, instruction->op == OP_TEXTURE ? UNIT_TEXTURE : UNIT_LOAD_STORE, 1);
-    cost->busy_reason = space == SPACE_SHARED || is_constant ? STALL_SHARED_BUSY : STALL_MEMORY_BUSY;
+    cost->busy_reason =
+        space == SPACE_SHARED || is_constant ? STALL_SHARED_BUSY : STALL_MEMORY_BUSY;
 }
 
 static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
 {
     bool is_float = value_is_float(instruction->type);
     switch (instruction->op) {
-    case OP_CONVERT: cost_conversion(cost, spec, instruction); break;
+    case OP_CONVERT: cost_conversion(cost, spec, instruction->type, instruction->from); break;
     case OP_DIVIDE:
     case OP_REMAINDER:
         use_sequence(cost, spec, is_float ? SEQUENCE_FLOAT_DIVIDE : SEQUENCE_INT_DIVIDE,

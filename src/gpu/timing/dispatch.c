@@ -101,7 +101,7 @@ static void start_block(Gpu *gpu, Grid *grid, int sm_index, Cycle now, Trace *tr
     Resident *resident = heap_allocate(heap, sizeof *resident);
     resident->grid = grid;
     resident->block = block_new(gpu->executor, &grid->run->launch, grid->started++);
-    resident->sm = sm_index;
+    resident->sm = resident->block->sm = sm_index;
     resident->start = now;
     resident->running_warps = grid->needs.warps;
     resident->slots = heap_allocate(heap, grid->needs.warps * sizeof(int));

@@ -236,7 +236,8 @@ static void store(Hierarchy *hierarchy, Port *port, Journey *journey)
         }
         if (keeps_writes(hierarchy, level)) {
             /* Nothing comes back, so it is done after half of the round trip. */
-            serve(journey, stop, journey->sectors, DIVIDE_UP(level_latency(hierarchy, level), 2), 0);
+            serve(journey, stop, journey->sectors, DIVIDE_UP(level_latency(hierarchy, level), 2),
+                  0);
             return;
         }
     }

@@ -2,9 +2,6 @@
  * scoreboard. Then the warp's next instruction is looked at, to learn how long that must wait. */
 #include "gpu/timing/model.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 static Wait longer(Wait a, Wait b)
 {
     return b.until > a.until ? b : a;
@@ -63,52 +60,20 @@ static void charge_waits(const Gpu *gpu, const Issue *issue, Run *run)
     issue->counters->ready_cycles += issue->now - from;
 }
 
-static void stop_as_endless(const Gpu *gpu, const Issue *issue, int64_t limit, const char *unit)
-{
-    const Warp *warp = issue->slot->warp;
-    const Launch *launch = warp->block->launch;
-    Fault *fault = &gpu->executor->fault;
-    int lane = __builtin_ctzll(warp->paths.items[0].lanes);
-    fault->kind = FAULT_ENDLESS;
-    fault->span = gpu->executor->program->code.items[issue->cost->pc].span;
-    fault->block = dim3_position(launch->grid, warp->block->index);
-    fault->thread = dim3_position(launch->block, warp->index * gpu->spec->warp_size + lane);
-    snprintf(fault->message, sizeof fault->message,
-             "thread (%u, %u, %u) of block (%u, %u, %u) is still running %.100s after %" PRId64
-             " %s: is this loop endless?",
-             fault->thread.x, fault->thread.y, fault->thread.z, fault->block.x, fault->block.y,
-             fault->block.z, launch->kernel->name, limit, unit);
-}
-
-/* Only a loop can go on for ever, so its closing branch is the line to name. */
 static bool is_endless(const Gpu *gpu, const Issue *issue, const Run *run)
 {
-    if (issue->cost->kind != COST_BRANCH)
-        return false;
-    bool is_too_old = issue->now - run->start > gpu->max_launch_cycles;
-    if (!is_too_old && gpu->instructions <= gpu->max_instructions)
-        return false;
-    const Instruction *instruction = &gpu->executor->program->code.items[issue->cost->pc];
-    if (instruction->op != OP_CALL &&
-        (instruction->op != OP_BRANCH || instruction->target > issue->cost->pc) &&
-        issue->now - run->start <= gpu->max_launch_cycles + gpu->max_launch_cycles / 2 &&
-        gpu->instructions <= gpu->max_instructions + gpu->max_instructions / 2)
-        return false;
-    if (is_too_old)
-        stop_as_endless(gpu, issue, gpu->max_launch_cycles, "cycles");
-    else
-        stop_as_endless(gpu, issue, gpu->max_instructions, "instructions");
-    return true;
+    return issue->now - run->start > gpu->max_launch_cycles ||
+           gpu->instructions >= gpu->max_instructions;
 }
 
 static bool execute(Gpu *gpu, Issue *issue, const Run *run)
 {
     Executor *executor = gpu->executor;
     executor->now = issue->now;
-    if (!is_endless(gpu, issue, run) && warp_execute(executor, issue->slot->warp, &issue->effect))
+    if (is_endless(gpu, issue, run))
+        warp_raise_endless(executor, issue->slot->warp);
+    else if (warp_execute(executor, issue->slot->warp, &issue->effect))
         return true;
-    executor->fault.sm = issue->sm->index;
-    executor->fault.cycle = issue->now;
     gpu->has_faulted = true;
     return false;
 }

@@ -26,9 +26,9 @@ typedef struct Grid {
     Run *run;
     Cycle from;
     uint64_t block_count, started, retired;
-    Resources needs;     /* Of each block. */
-    int register_count;  /* On each warp's scoreboard. */
-    Cycle drained;       /* When all that it has issued is done. */
+    Resources needs;    /* Of each block. */
+    int register_count; /* On each warp's scoreboard. */
+    Cycle drained;      /* When all that it has issued is done. */
 } Grid;
 
 /* A block that is resident on an SM. */
@@ -127,7 +127,7 @@ typedef struct Issue {
     Counters *counters;
     Trace *trace; /* NULL unless this SM is being recorded. */
     Cycle now;
-    Cycle start;  /* Later than `now` only out of order, while its operands are on their way. */
+    Cycle start; /* Later than `now` only out of order, while its operands are on their way. */
     Wait result;
     bool mispredicted;
     Effect effect;

@@ -5,10 +5,10 @@
 #include "gpu/timing/model.h"
 
 /* Pushes to one of the trace's arrays, and counts that against its budget. */
-#define RECORD(trace, array, ...)                   \
-    do {                                            \
-        array_push(array, __VA_ARGS__);             \
-        (trace)->bytes += sizeof *(array)->items;   \
+#define RECORD(trace, array, ...)                 \
+    do {                                          \
+        array_push(array, __VA_ARGS__);           \
+        (trace)->bytes += sizeof *(array)->items; \
     } while (0)
 
 /* How far back the issue that a warp waits for is looked for. */
@@ -169,21 +169,6 @@ void record_issue(const Issue *issue, LaneMask alive)
     RECORD(trace, &warp->states, (StateRecord){issue->now, STATE_SELECTED, 0, NONE, effect->pc});
 }
 
-/* What a lane read, or left in memory. */
-static uint64_t lane_value(const Gpu *gpu, const Issue *issue, int lane)
-{
-    const Instruction *instruction = &gpu->executor->program->code.items[issue->effect.pc];
-    const Warp *warp = issue->slot->warp;
-    uint64_t value = 0;
-    if (instruction->op == OP_TEXTURE && instruction->results[0] != NONE)
-        return warp_read_operand(gpu->executor, warp, lane,
-                                 (Operand){OPERAND_REGISTER, instruction->results[0]},
-                                 instruction_result_type(instruction));
-    warp_read_memory(gpu->executor, warp, lane, issue->effect.addresses[lane], &value,
-                     (uint64_t)value_bytes(instruction->type));
-    return value;
-}
-
 void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ideal_sectors,
                    const Passes *passes)
 {
@@ -206,7 +191,7 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
     for (int lane = 0; lane < gpu->spec->warp_size; lane++) {
         LaneRecord record = {0};
         if (effect->executed >> lane & 1)
-            record = (LaneRecord){effect->addresses[lane], lane_value(gpu, issue, lane),
+            record = (LaneRecord){effect->addresses[lane], effect->values[lane],
                                   passes ? passes->of_lane[lane] : 0};
         RECORD(trace, &trace->lanes, record);
     }
@@ -247,7 +232,8 @@ static void spell_out(const Gpu *gpu, const Journey *journey, SectorMask bit, Se
     if (journey->kind == ACCESS_ATOMIC)
         record->done = journey->done;
     for (Cycle earliest = record->handled[level]; level >= 0; level--)
-        earliest = record->leaves[level] = MAXIMUM(earliest, record->done - distance_to(gpu, level));
+        earliest = record->leaves[level] =
+            MAXIMUM(earliest, record->done - distance_to(gpu, level));
 }
 
 void record_sectors(const Gpu *gpu, const Issue *issue, const Journey *journey,

@@ -161,6 +161,7 @@ void sm_cycle(Gpu *gpu, Sm *sm, Cycle now, bool look, Trace *trace)
     issue.sm = sm;
     issue.now = now;
     issue.trace = trace && trace->sm == sm->index ? trace : NULL;
+    issue.effect.wants_values = issue.trace != NULL;
     for (int i = 0; i < gpu->spec->schedulers; i++) {
         issue.scheduler = &sm->schedulers[i];
         if (look || issue.scheduler->due <= now)

@@ -26,7 +26,8 @@ typedef struct Wait {
 
 static inline void scoreboard_write(Scoreboard *board, const Cost *cost, Wait result)
 {
-    Pending pending = (Pending)(result.until - board->origin) << PENDING_REASON_BITS | result.reason;
+    Pending pending =
+        (Pending)(result.until - board->origin) << PENDING_REASON_BITS | result.reason;
     pending = pending << PENDING_COST_BITS | (Pending)result.cause;
     for (int i = 0; i < cost->result_count; i++)
         board->registers[cost->registers[i]] = pending;

@@ -42,8 +42,8 @@ bool predict_branch(const Gpu *gpu, Sm *sm, int pc, bool is_taken)
     if (!sm->predictor)
         sm->predictor = heap_allocate(gpu->executor->heap, PREDICTOR_ENTRIES + 1);
     uint8_t *history = &sm->predictor[PREDICTOR_ENTRIES];
-    uint8_t *counter = &sm->predictor[(pc ^ *history * (PREDICTOR_ENTRIES >> HISTORY_BITS)) %
-                                      PREDICTOR_ENTRIES];
+    uint8_t *counter =
+        &sm->predictor[(pc ^ *history * (PREDICTOR_ENTRIES >> HISTORY_BITS)) % PREDICTOR_ENTRIES];
     bool was_right = (*counter >= 2) == is_taken;
     *counter = (uint8_t)CLAMP(*counter + (is_taken ? 1 : -1), 0, 3);
     *history = (uint8_t)(*history << 1 | is_taken);
