@@ -26,14 +26,14 @@ __global__ void read(float *out, const float *in, int stride)
 }
 ]]
 
-local gather = cuda [[
+local gather = cuda [=[
 __constant__ int place[32];
 __global__ void gather(float *out, const float *in)
 {
     float x = in[place[threadIdx.x]];
     out[threadIdx.x] = x;
 }
-]]
+]=]
 
 local structs = cuda [[
 struct Star { float x, y, z, mass, vx, vy, vz, age; };

@@ -48,6 +48,15 @@ local STEP_KINDS = {
   step = STEP,
   predict = schema.merge(STEP, { ask = PROSE .. "!", answer = STEP.answer .. "!" }),
   compare = schema.merge(STEP, { a = "table!", b = "table!" }),
+  challenge = schema.merge(STEP, {
+    "goal",
+    run = "function!",
+    starter = "code!",
+    solution = "code!",
+    expect = "function!",
+    cases = "table",
+    hints = "table",
+  }),
 }
 
 local words = {}
@@ -109,6 +118,9 @@ for kind, fields in pairs(STEP_KINDS) do
     end
     if kind == "compare" then
       step.a, step.b = schema.check(step.a, "racer a", RACER), schema.check(step.b, "racer b", RACER)
+    elseif kind == "challenge" then
+      step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table", "cases")
+      step.hints = schema.list(step.hints, "string", "hints")
     end
     step.knobs, step.form, step.defined_at = list_knobs(step.knobs), kind, host.line()
     return schema.mark({}, "step", { fields = step })
@@ -134,6 +146,17 @@ function words.claim(text, holds)
     text = schema.expect(text, "string", "a claim's wording"),
     holds = schema.expect(holds, "function", "a claim's test"),
   })
+end
+
+function words.goal(given)
+  local goal = schema.check(given, "goal", {
+    text = "string!",
+    holds = "function!",
+    feedback = "string",
+    points = "number",
+  })
+  goal.points = math.max(goal.points or 1, 0)
+  return schema.mark({}, "goal", goal)
 end
 
 for _, form in ipairs { "tabulate", "bars", "plot" } do

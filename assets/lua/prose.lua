@@ -114,6 +114,22 @@ local function reflow(text)
   return table.concat(lines, "\n")
 end
 
+--- Fills in the placeholders, and nothing else.
+---@param template string
+---@param values table
+---@param line integer
+---@return string
+function prose.interpolate(template, values, line)
+  return (string.gsub(template, "{([%a_][%w_.]*)([^{}]*)}", function(path, style)
+    if style ~= "" and not string.find(style, "^[:|]") then
+      return nil -- Braces that belong to C.
+    end
+    return show(prose.look_up(values, path, line), style, function(complaint)
+      host.fail(string.format("{%s%s} %s", path, style, complaint), line, path)
+    end)
+  end))
+end
+
 --- What `format` has already filled in and translated, so that it passes through untouched.
 ---@type table<string, boolean>
 local finished = {}
@@ -128,14 +144,7 @@ function prose.fill(template, values, line)
   elseif finished[template] then
     return template
   end
-  local text = string.gsub(host.translate(reflow(template)), "{([%a_][%w_.]*)([^{}]*)}", function(path, style)
-    if style ~= "" and not string.find(style, "^[:|]") then
-      return nil -- Braces that belong to C.
-    end
-    return show(prose.look_up(values, path, line), style, function(complaint)
-      host.fail(string.format("{%s%s} %s", path, style, complaint), line, path)
-    end)
-  end)
+  local text = prose.interpolate(host.translate(reflow(template)), values, line)
   finished[text] = text ~= template or nil
   return text
 end

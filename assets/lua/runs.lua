@@ -8,8 +8,8 @@ local schema = require "schema"
 local runs = {}
 
 --- What the student has changed about the step being staged.
----@type { flip_optimiser?: boolean, edited_code?: string, code?: table }
-runs.changes = {}
+---@type { flip_optimiser: boolean, edited_code?: string, use_solution?: boolean, seed: integer, code?: table }
+runs.changes = { flip_optimiser = false, seed = 0 }
 
 local function setting(value, knobs)
   if type(value) == "function" then
@@ -39,14 +39,17 @@ end
 ---@param result table
 ---@param script table
 local function dress(result, script)
-  result.arrays = {}
+  result.arrays, result.inputs = {}, {}
   for i, buffer in ipairs(result.buffers or {}) do
     if buffer.bytes then
-      result.arrays[buffer.name] = recorder.unpacked(script.buffers[i].element, buffer.bytes)
+      local given = script.buffers[i]
+      result.arrays[buffer.name] = recorder.unpacked(given.element, buffer.bytes)
+      result.inputs[buffer.name] = recorder.unpacked(given.element, given.bytes or string.rep("\0", #buffer.bytes))
     end
   end
   result.buffers = nil
   safe.strict(result.arrays, "this run has no readable array '%s'")
+  safe.strict(result.inputs, "this run has no readable array '%s'")
   safe.strict(result.machine, "a machine has no field '%s'")
   for _, list in ipairs { "launches", "transfers", "findings" } do
     result[list] = result[list] or {}
@@ -82,14 +85,14 @@ end
 function runs.simulate(runner, knobs, line, shown)
   knobs = safe.strict(schema.merge(knobs), "there is no knob '%s'")
   local gpu, script = recorder.new()
-  safe.restart()
+  safe.restart(runner.seed)
   schema.expect(runner.run, "function", "'run'", line)(gpu, knobs)
 
   local optimise = setting(runner.optimise == nil and api.lesson.optimise or runner.optimise, knobs)
   script.optimise = (optimise and true or false) ~= runs.changes.flip_optimiser
   script.machine = setting(runner.machine or api.lesson.machine, knobs) or "classroom"
   script.code = script.code and compiler_input(script.code, line)
-  script.max_registers = setting(runner.max_registers, knobs)
+  script.max_registers, script.max_instructions = setting(runner.max_registers, knobs), runner.max_instructions
   script.launch_cost = runner.launch_cost or runner.launch_cost == nil and script.has_host_side
   script.may_fail = runner.may_fail or shown and runs.changes.edited_code ~= nil
   script.sanitize, script.line, script.shown = runner.sanitize, line, shown

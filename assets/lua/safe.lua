@@ -139,8 +139,9 @@ function safe.strict(table_, complaint)
 end
 
 --- Random numbers start afresh, so that they never depend on what ran before.
-function safe.restart()
-  math.randomseed(42)
+---@param seed? integer
+function safe.restart(seed)
+  math.randomseed(seed or 0)
 end
 
 ---@param extra? table<string, any>

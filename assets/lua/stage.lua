@@ -17,6 +17,7 @@ local MAX_VIEWS = 6
 ---@field values table  What placeholders and the step's functions see.
 ---@field first? table  The first racer's result.
 ---@field line integer
+---@field marked? table  Of a challenge.
 
 ---@param context Context
 ---@param text? string|function
@@ -150,6 +151,9 @@ local function run(step, knobs)
     context.first, values.machine = values.a, values.a.machine
     values.speedup = values.a.microseconds / values.b.microseconds
     safe.strict(values, "a comparison has no figure '%s'")
+  elseif step.form == "challenge" then
+    context.first, context.marked = require("challenge").run(step)
+    context.values = context.first
   elseif step.run then
     context.first = runs.simulate(step, knobs, context.line, true)
     context.values = context.first
@@ -166,7 +170,7 @@ local function run(step, knobs)
 end
 
 ---@param number integer
----@param options { knobs: integer[], flip_optimiser: boolean, edited_code?: string }
+---@param options { knobs: integer[], flip_optimiser: boolean, edited_code?: string, seed: integer }
 ---@return table
 function stage.open(number, options)
   local step, knobs = api.lesson.steps[number], {}
@@ -177,7 +181,7 @@ function stage.open(number, options)
   safe.restart()
   local context, labels = run(step, knobs)
 
-  local plain = { labels = labels, pauses = {}, broken_claims = {}, lane = step.lane }
+  local plain = { labels = labels, pauses = {}, broken_claims = {}, lane = step.lane, challenge = context.marked }
   choose_views(context, plain)
   plain.instructions, plain.line = step.instructions, code_line(context, step.line, context.line)
   plain.highlights = highlights(context, step.highlight, context.line)
@@ -192,7 +196,7 @@ function stage.open(number, options)
     local facts = schema.facts(item) --[[@as table]]
     if facts.kind == "pause" then
       table.insert(plain.pauses, pause(context, facts))
-    elseif not facts.holds(context.values) then
+    elseif facts.kind == "claim" and not facts.holds(context.values) then
       table.insert(plain.broken_claims, { text = facts.text, line = facts.line })
     end
   end

@@ -23,27 +23,42 @@ static const char *read_code_file(lua_State *lua, const char *path, Arena *arena
     return code;
 }
 
+/* NULL for code that stands in the lesson itself. */
+static const char *read_code_path(lua_State *lua, Arena *arena)
+{
+    const char *file = table_string(lua, "file", arena);
+    return file ? sandbox_path(lua, file, (int)table_integer(lua, "line", 0)) : NULL;
+}
+
+const char *read_code_text(lua_State *lua, Arena *arena)
+{
+    const char *path = read_code_path(lua, arena);
+    return path ? read_code_file(lua, path, arena) : table_string(lua, "text", arena);
+}
+
+static void use_edited_code(lua_State *lua, CompileOptions *options, const char *path, Arena *arena)
+{
+    char *folder = path_folder(path);
+    options->confine_to = arena_string(arena, folder);
+    free(folder);
+    options->path = path;
+    options->text = read_code_file(lua, path, arena);
+}
+
 static void read_code(lua_State *lua, CompileOptions *options, Stage *stage)
 {
-    const Source *source = sandbox_of(lua)->source;
     Arena *arena = &stage->arena;
-    int line = (int)table_integer(lua, "line", 0);
-    const char *file = table_string(lua, "file", arena);
-    if (file) {
-        options->path = sandbox_path(lua, file, line);
-        options->text = read_code_file(lua, options->path, arena);
-    } else {
-        options->text = table_string(lua, "text", arena);
-        options->lines_before = lines_before(source, line, options->text);
-    }
+    options->text = read_code_text(lua, arena);
     stage->code = stage->code ? stage->code : options->text;
 
-    const char *edited = table_string(lua, "edited", arena);
-    if (edited) {
-        options->path = edited;
-        options->text = read_code_file(lua, edited, arena);
-        options->lines_before = 0;
-    }
+    const char *edited = table_string(lua, "edited", arena), *path = read_code_path(lua, arena);
+    if (edited)
+        use_edited_code(lua, options, edited, arena);
+    else if (path)
+        options->path = path;
+    else
+        options->lines_before = lines_before(sandbox_of(lua)->source,
+                                             (int)table_integer(lua, "line", 0), options->text);
     table_each (lua, "defines", i)
         arena_push(arena, &options->defines, top_string(lua, arena));
 }

@@ -45,6 +45,16 @@ static int host_translate(lua_State *lua)
     return 1;
 }
 
+/* host.phrase(text): the interface's own words, not the lesson's. */
+static int host_phrase(lua_State *lua)
+{
+    Lesson *lesson = staging_of(lua)->lesson;
+    if (!lesson->interface)
+        lesson->interface = phrases_of_interface(lesson->language, sandbox_of(lua)->diagnostics);
+    lua_pushstring(lua, tr(lesson->interface, luaL_checkstring(lua, 1)));
+    return 1;
+}
+
 static void append_name(lua_State *lua, const char *name)
 {
     char lower[FIELD_STRING_BYTES] = "";
@@ -129,7 +139,7 @@ static Step read_step(lua_State *lua, Lesson *lesson)
 static int read_outline(lua_State *lua)
 {
     static const luaL_Reg functions[] = {{"translate", host_translate},
-                                         {"names", host_names},
+                                         {"phrase", host_phrase}, {"names", host_names},
                                          {"recording", host_recording},
                                          {"simulate", host_simulate},
                                          {NULL, NULL}};
@@ -152,6 +162,7 @@ static Lesson *load_file(const char *path, const char *language, Diagnostics *di
     size_t suffix = string_ends_with(name, ".lua") ? strlen(".lua") : 0;
     lesson->id = arena_substring(&lesson->arena, name, strlen(name) - suffix);
     lesson->path = arena_string(&lesson->arena, path);
+    lesson->language = language ? arena_string(&lesson->arena, language) : NULL;
     lesson->sandbox = sandbox_open(path, diagnostics);
     if (lesson->sandbox)
         lesson->translation = phrases_beside(path, language, diagnostics);
@@ -184,6 +195,7 @@ void lesson_free(Lesson *lesson)
     if (!lesson)
         return;
     sandbox_close(lesson->sandbox);
+    phrases_free(lesson->interface);
     phrases_free(lesson->translation);
     arena_free(&lesson->arena);
     free(lesson);

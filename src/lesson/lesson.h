@@ -31,6 +31,8 @@ typedef struct Lesson {
     ARRAY(Step) steps;
     struct Sandbox *sandbox;
 
+    const char *language;
+    Phrases *interface; /* Loaded when a challenge first needs it. */
     Phrases *translation;             /* NULL in English. */
     ARRAY(const char *) untranslated; /* The texts met so far that it lacks. */
 } Lesson;
@@ -63,6 +65,23 @@ typedef struct Claim {
     Span span;
 } Claim;
 
+typedef struct Goal {
+    const char *text;
+    const char *feedback; /* NULL, or why it is not met. */
+    double points;
+    bool is_met;
+} Goal;
+
+/* How an answer fares. The stage's run is the first case that fails, and `after` explains the
+ * solution. The first two goals are always that the results are right, and that they are clean. */
+typedef struct Challenge {
+    ARRAY(Goal) goals; /* Empty in any other kind of step. */
+    bool is_solved;
+    Cycle failing_cycle; /* NEVER where no one cycle shows what is wrong. */
+    ARRAY(const char *) hints;
+    const char *solution;
+} Challenge;
+
 typedef struct Stage {
     Arena arena;
     Racer racers[MAX_RACERS];
@@ -81,6 +100,7 @@ typedef struct Stage {
     ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */
     const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
     Question question;
+    Challenge challenge;
     const char *notes; /* For the speaker. */
     ARRAY(Claim) broken_claims;
 
@@ -92,6 +112,8 @@ typedef struct StageOptions {
     int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
     bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
     const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
+    bool use_solution; /* Of a challenge, in place of its starter. */
+    int seed; /* For a challenge's random inputs. */
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */

@@ -191,11 +191,42 @@ void sandbox_add_host_functions(lua_State *lua, const luaL_Reg *functions)
     lua_pop(lua, 2);
 }
 
+/* Whether the line's brackets pair up and end in "]]", as in a[b[i]]. */
+static bool has_nested_index(const char *line, int length)
+{
+    int depth = 0;
+    for (int i = 0; i + 1 < length; i++) {
+        if (line[i] == '[' && line[i + 1] == '[')
+            return false;
+        if (depth >= 2 && line[i] == ']' && line[i + 1] == ']')
+            return true;
+        depth += (line[i] == '[') - (line[i] == ']');
+    }
+    return false;
+}
+
+/* C's a[b[i]] ends a Lua string in mid-line, and Lua then complains about something else. */
+static void blame_nested_index(lua_State *lua, const Source *source)
+{
+    bool in_code = false;
+    for (int number = 1, length; number <= source_line_count(source); number++) {
+        const char *line = source_line(source, number, &length);
+        if (in_code && has_nested_index(line, length))
+            sandbox_fail(lua, number, "]]",
+                         "this ']]' ends the Lua string: write '] ]', or put the code between "
+                         "[=[ and ]=]");
+        if (length >= 2 && (line[length - 1] == '[' || strncmp(line, "]]", 2) == 0))
+            in_code = strncmp(line + length - 2, "[[", 2) == 0;
+    }
+}
+
 void sandbox_run_file(lua_State *lua)
 {
     const Source *source = sandbox_of(lua)->source;
-    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK)
+    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK) {
+        blame_nested_index(lua, source);
         lua_error(lua);
+    }
     lua_insert(lua, -2);
     lua_setupvalue(lua, -2, 1);
     lua_call(lua, 0, 1);

@@ -33,7 +33,8 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena, int line)
     options->script = read_script(lua, options->program, machine, arena);
     options->timed = true;
     options->sanitize = table_boolean(lua, "sanitize");
-    options->max_instructions = MAXIMUM(1, MAX_STEP_INSTRUCTIONS - staging_of(lua)->instructions);
+    int64_t left = MAXIMUM(1, MAX_STEP_INSTRUCTIONS - staging_of(lua)->instructions);
+    options->max_instructions = MINIMUM(left, table_integer(lua, "max_instructions", left));
     return options;
 }
 

@@ -66,6 +66,28 @@ static void read_question(lua_State *lua, Stage *stage)
     lua_pop(lua, 1);
 }
 
+static void read_challenge(lua_State *lua, Stage *stage)
+{
+    Challenge *challenge = &stage->challenge;
+    challenge->failing_cycle = NEVER;
+    if (!table_enter(lua, "challenge"))
+        return;
+    Arena *arena = &stage->arena;
+    challenge->is_solved = true;
+    challenge->failing_cycle = table_integer(lua, "cycle", NEVER);
+    table_each (lua, "goals", i) {
+        Goal goal = {table_string(lua, "text", arena), table_string(lua, "feedback", arena),
+                     table_number(lua, "points", 1), table_boolean(lua, "met")};
+        challenge->is_solved = challenge->is_solved && goal.is_met;
+        arena_push(arena, &challenge->goals, goal);
+    }
+    table_each (lua, "hints", i)
+        arena_push(arena, &challenge->hints, top_string(lua, arena));
+    lua_getfield(lua, -1, "solution");
+    challenge->solution = read_code_text(lua, arena);
+    lua_pop(lua, 2);
+}
+
 static FigureRow read_row(lua_State *lua, int columns, Arena *arena)
 {
     FigureRow row = {arena_array(arena, const char *, columns), arena_array(arena, double, columns),
@@ -143,6 +165,7 @@ static void read_prose(lua_State *lua, Stage *stage)
     stage->after = table_string(lua, "after", arena);
     stage->notes = table_string(lua, "notes", arena);
     read_question(lua, stage);
+    read_challenge(lua, stage);
     table_each (lua, "labels", i)
         stage->racers[i].label = top_string(lua, arena);
     table_each (lua, "pauses", i)
@@ -162,6 +185,9 @@ static void push_options(lua_State *lua, const StageOptions *options)
     }
     lua_pushboolean(lua, options->flip_optimiser);
     lua_setfield(lua, -2, "flip_optimiser");
+    lua_pushboolean(lua, options->use_solution);
+    lua_setfield(lua, -2, "use_solution");
+    table_set_number(lua, "seed", options->seed);
     table_set_string(lua, "edited_code", options->edited_code);
 }
 

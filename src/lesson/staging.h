@@ -26,6 +26,9 @@ Staging *staging_of(lua_State *lua);
 const Program *compile_recorded(lua_State *lua, const Machine *machine);
 Script *read_script(lua_State *lua, const Program *program, const Machine *machine, Arena *arena);
 
+/* The text of the `cuda` or `cuda_file` on top of the stack. */
+const char *read_code_text(lua_State *lua, Arena *arena);
+
 /* host.simulate(script): runs it to its end, and returns its result. */
 int host_simulate(lua_State *lua);
 void staging_drop_passing_run(Staging *staging);

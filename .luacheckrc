@@ -1,0 +1,15 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "build*/" }
+
+local lesson_words = {
+  "bars", "challenge", "claim", "compare", "course", "cuda", "cuda_file", "format", "goal",
+  "lesson", "measure", "part", "pause", "plot", "predict", "recorded", "step", "tabulate", "talk",
+}
+
+for _, folder in ipairs { "lessons", "docs", "tests", "assets/templates" } do
+  files[folder] = { read_globals = lesson_words }
+end
+files["assets/lua"] = { read_globals = { "host" } }
+-- Annotations declare functions that they never implement.
+files["assets/types"] = { unused = false, allow_defined = true, ignore = { "131" } }

@@ -1,0 +1,172 @@
+-- Marks one answer to a challenge: runs it on every case, and says which goals it meets.
+--
+-- The goals that a lesson states count only once the results are right and clean. Otherwise an
+-- empty kernel would earn "no bank conflicts".
+
+local prose = require "prose"
+local runs = require "runs"
+local safe = require "safe"
+local schema = require "schema"
+
+local challenge = {}
+
+-- For one case: far above any sensible answer, and quick to reach in an endless loop.
+local MAX_INSTRUCTIONS = 1000000
+-- Floats may be summed in another order.
+local TOLERANCE = 1e-4
+
+---@class Mark
+---@field text string
+---@field points number
+---@field met boolean
+---@field feedback? string
+---@field case? integer  The first on which it failed.
+---@field cycle? integer
+
+---@param english string
+---@param values table
+---@return string
+local function own_words(english, values)
+  return prose.interpolate(host.phrase(english), values, 0)
+end
+
+---@param case table
+---@return string
+local function describe(case)
+  local settings = {}
+  for name, value in safe.pairs(case) do
+    settings[#settings + 1] = name .. " = " .. tostring(value)
+  end
+  return table.concat(settings, ", ")
+end
+
+---@param got number
+---@param wanted number
+---@param tolerance number
+---@return boolean
+local function agrees(got, wanted, tolerance)
+  return got == wanted or math.type(got) == "float" and math.abs(got - wanted) <= tolerance * (1 + math.abs(wanted))
+end
+
+--- Says what is wrong with the arrays that a run left behind, if anything is.
+---@param step table
+---@param result table
+---@return string?
+local function wrong_result(step, result)
+  local line = step.defined_at
+  if result.fault or result.error then
+    return result.fault or result.error
+  end
+  for name, wanted in safe.pairs(schema.expect(step.expect(result), "table", "what 'expect' returns", line)) do
+    schema.expect(wanted, "function|table", "what is expected of '" .. name .. "'", line, "expect")
+    local array = result.arrays[name]
+    for i = 0, array.count - 1 do
+      local value = type(wanted) == "function" and wanted(i) or type(wanted) == "table" and wanted[i + 1]
+      if value and not agrees(array[i], value, step.tolerance or TOLERANCE) then
+        local got, right = string.format("%.7g", array[i]), string.format("%.7g", value)
+        local values = { place = string.format("%s[%d]", name, i), got = got, right = right }
+        return own_words("`{place}` is {got}, but should be {right}.", values)
+      end
+    end
+  end
+end
+
+---@param step table
+---@return Mark[]
+local function list_marks(step)
+  local marks = {
+    { text = own_words("The results are right", {}), points = 1, met = true },
+    { text = own_words("No races or memory errors", {}), points = 1, met = true },
+  }
+  for _, item in ipairs(step) do
+    local facts = schema.facts(item, "goal")
+    if facts then
+      local text = prose.fill(facts.text, {}, facts.line)
+      marks[#marks + 1] = { text = text, points = facts.points, met = true, goal = facts }
+    end
+  end
+  return marks
+end
+
+--- The step as a runner of one case.
+---@param step table
+---@param code table
+---@param case integer
+---@param checking boolean  The sanitizer always sees unoptimised code.
+---@return table
+local function runner(step, code, case, checking)
+  return schema.merge(step, {
+    run = function(gpu, knobs)
+      step.run(gpu, knobs, code)
+    end,
+    seed = runs.changes.seed * 1000 + case,
+    max_instructions = MAX_INSTRUCTIONS,
+    may_fail = true,
+    sanitize = checking,
+  }, checking and { optimise = false } or {})
+end
+
+---@param step table
+---@param code table
+---@param number integer
+---@param marks Mark[]
+local function mark_case(step, code, number, marks)
+  local case = step.cases[number]
+  local function fail(mark, feedback, cycle)
+    if mark.met then
+      mark.met, mark.case, mark.cycle, mark.feedback = false, number, cycle, feedback
+      if feedback and next(case) then
+        mark.feedback = own_words("With {case}: {feedback}", { case = describe(case), feedback = feedback })
+      end
+    end
+  end
+
+  local checked = runs.simulate(runner(step, code, number, true), case, step.defined_at)
+  local finding, wrong = checked.findings[1], wrong_result(step, checked)
+  if finding or checked.fault then
+    fail(marks[2], finding and finding.message or checked.fault, finding and finding.cycle or checked.cycles)
+  end
+  local timed = not wrong and runs.simulate(runner(step, code, number, false), case, step.defined_at)
+  wrong = wrong or wrong_result(step, timed --[[@as table]])
+  if wrong then
+    return fail(marks[1], wrong, checked.cycles)
+  end
+  for _, mark in ipairs(marks) do
+    local goal = rawget(mark, "goal")
+    if goal and not goal.holds(timed) then
+      fail(mark, goal.feedback and prose.fill(goal.feedback, timed --[[@as table]], goal.line))
+    end
+  end
+end
+
+--- Marks the answer, and shows the case that best explains the marks.
+---@param step table
+---@return table result, table marked
+function challenge.run(step)
+  local code = runs.changes.use_solution and step.solution or step.starter
+  local marks = list_marks(step)
+  for number = 1, #step.cases do
+    if marks[1].met then
+      mark_case(step, code, number, marks)
+    end
+  end
+
+  local is_sound, failure = marks[1].met and marks[2].met, not marks[2].met and marks[2] or nil
+  for i, mark in ipairs(marks) do
+    failure = failure or not mark.met and mark or nil
+    if i > 2 and not is_sound then
+      mark.met, mark.feedback = false, own_words("Counts once the results are right and clean.", {})
+    end
+  end
+  local number = failure and failure.case or 1
+  local result = runs.simulate(runner(step, code, number, not is_sound), step.cases[number], step.defined_at, true)
+
+  local hints = {}
+  for i, hint in ipairs(step.hints) do
+    hints[i] = prose.fill(hint, {}, step.defined_at)
+  end
+  local solution = schema.facts(step.solution) --[[@as table]]
+  return result, { goals = marks, hints = hints, cycle = failure and failure.cycle, solution = solution }
+end
+
+return challenge
