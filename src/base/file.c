@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char *read_bytes(const char *path, Text *out)
 {
@@ -38,6 +39,30 @@ const char *file_read_text(const char *path, Text *out)
     if (problem)
         text_truncate(out, length_before);
     return problem || out->length > length_before ? problem : FILE_IS_EMPTY;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length)
+{
+    char *draft = string_format("%s.%ld.tmp", path, (long)getpid());
+    FILE *file = fopen(draft, "wb");
+    bool is_written = file && fwrite(bytes, 1, length, file) == length;
+    is_written = file && fclose(file) == 0 && is_written && rename(draft, path) == 0;
+    if (!is_written)
+        remove(draft);
+    free(draft);
+    return is_written;
+}
+
+bool folder_make(const char *path)
+{
+    char *start = string_copy(path);
+    for (char *slash = start; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(start, 0777);
+        *slash = '/';
+    }
+    free(start);
+    return mkdir(path, 0777) == 0 || path_is_folder(path);
 }
 
 bool path_is_file(const char *path)

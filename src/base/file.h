@@ -12,6 +12,11 @@ enum { MAX_TEXT_FILE_BYTES = 8 << 20 };
  * words that follow the file's name: "does not exist", "is a folder", FILE_IS_EMPTY. */
 const char *file_read_text(const char *path, Text *out);
 
+/* Writes a file whole or not at all: a reader, or a crash, never meets half of it. */
+bool file_replace(const char *path, const void *bytes, size_t length);
+/* Makes the folder and those above it, unless they exist. */
+bool folder_make(const char *path);
+
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 /* True if `path` exists and, with links followed, lies inside `folder`. */

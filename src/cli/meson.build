@@ -1,5 +1,6 @@
 sources += files(
   'list.c',
+  'open.c',
   'options.c',
   'print.c',
 )

@@ -5,6 +5,7 @@ sources += files(
   'course.c',
   'lesson.c',
   'machines.c',
+  'progress.c',
   'question.c',
   'results.c',
   'sandbox.c',

@@ -1,2 +1,6 @@
 sources += files(
+  'keyboard.c',
+  'painter.c',
+  'terminal.c',
+  'tui.c',
 )

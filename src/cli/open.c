@@ -1,0 +1,113 @@
+/* `warpstep [LESSON | FOLDER | FILE.cu]`: opens it in the terminal. */
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "lesson/translation.h"
+#include "tui/tui.h"
+
+static bool build_program(const void *context, BuildOptions wanted, Build *build,
+                          Diagnostics *diagnostics)
+{
+    Options options = *(const Options *)context;
+    options.unoptimised = wanted.sanitize || options.unoptimised != wanted.flip_optimiser;
+    Job *job = job_new(&options, diagnostics);
+    if (!job)
+        return false;
+    *build = (Build){job->system, job};
+    build->system.timed = true;
+    build->system.sanitize = wanted.sanitize;
+    build->system.write = NULL;
+    return true;
+}
+
+static void release_program(Build *build)
+{
+    job_free(build->owner);
+}
+
+/* Any file that is no lesson is taken for a program, whatever its name. */
+static bool is_program(const char *name)
+{
+    if (string_ends_with(name, ".lua"))
+        return false;
+    return string_ends_with(name, ".cu") || (strpbrk(name, "./") && !path_is_folder(name));
+}
+
+static bool open_operand(Player *player, const char *name, const Options *options,
+                         Diagnostics *diagnostics)
+{
+    bool is_lesson = name && !is_program(name) && !path_is_folder(name);
+    if (options->step != NONE && !is_lesson) {
+        report_error(diagnostics, NO_SPAN, "--step needs a lesson, as in 'warpstep pcie --step 3'");
+        return false;
+    }
+    if (is_lesson)
+        return player_open_lesson(player, name, options->step == NONE ? NONE : options->step - 1,
+                                  diagnostics);
+    if (!name || path_is_folder(name))
+        return player_open_course(player, name, diagnostics);
+    Builder builder = {name, build_program, release_program, options};
+    return player_open_program(player, &builder, diagnostics);
+}
+
+static int play(const Options *options, const char *name, const PlayerOptions *player_options)
+{
+    Diagnostics diagnostics = {0};
+    Player *player = player_new(player_options);
+    int status = EXIT_FINE;
+    if (open_operand(player, name, options, &diagnostics)) {
+        diagnostics_free(&diagnostics);
+        bool is_light = options->theme && string_equal(options->theme, "light");
+        TuiOptions look = {is_light ? THEME_LIGHT : THEME_DARK, !options->theme, options->present};
+        const char *problem = tui_problem() ? tui_problem() : tui_run(player, look);
+        status = problem ? print_error("%s", problem) : EXIT_FINE;
+    } else {
+        status = print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+    }
+    player_free(player);
+    return status;
+}
+
+/* A visible folder, since the student is to find their work again. */
+static char *work_folder(void)
+{
+    const char *home = getenv("HOME");
+    return string_format("%s/warpstep-work", home && *home ? home : ".");
+}
+
+int command_open(const Options *options)
+{
+    const char *name = options->operands.count > 0 ? options->operands.items[0] : NULL;
+    Diagnostics diagnostics = {0};
+    bool has_utf8 = tui_choose_locale();
+    const char *language = language_choose(options->language, &diagnostics);
+    if (language && !has_utf8 && options->language)
+        report_error(&diagnostics, NO_SPAN,
+                     "--lang %s needs a UTF-8 locale, such as LC_ALL=C.UTF-8", options->language);
+    language = has_utf8 ? language : NULL;
+    Phrases *phrases =
+        diagnostics.error_count == 0 ? phrases_of_interface(language, &diagnostics) : NULL;
+    if (diagnostics.error_count > 0)
+        return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+    diagnostics_free(&diagnostics);
+
+    /* A talk leaves the speaker's own progress alone. */
+    bool keeps_progress = !options->present && !tui_problem();
+    char *folder = work_folder();
+    PlayerOptions player_options = {
+        .language = language,
+        .phrases = phrases,
+        .progress =
+            keeps_progress ? progress_open(name && path_is_folder(name) ? name : NULL) : NULL,
+        .work_folder = folder,
+        .presenting = options->present,
+        .ascii = options->ascii || !has_utf8,
+    };
+    int status = play(options, name, &player_options);
+    if (player_options.progress)
+        progress_free(player_options.progress);
+    if (phrases)
+        phrases_free(phrases);
+    free(folder);
+    return status;
+}

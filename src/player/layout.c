@@ -1,0 +1,157 @@
+#include "player/layout.h"
+
+enum { MAX_COLUMNS = 3, LEAST_COLUMN_WIDTH = 64 };
+
+/* One arrangement that is being tried. */
+typedef struct Attempt {
+    Layout layout;
+    Heights heights[MAX_TILES];
+    int column_of[MAX_TILES];
+    int columns, width, height;
+    int spare[MAX_COLUMNS];
+} Attempt;
+
+static int roomiest_column(const int *room, int columns)
+{
+    int best = 0;
+    for (int column = 1; column < columns; column++)
+        if (room[column] > room[best])
+            best = column;
+    return best;
+}
+
+static void give_rows(Attempt *attempt, int index, int wanted)
+{
+    Tile *tile = &attempt->layout.tiles[index];
+    int *spare = &attempt->spare[attempt->column_of[index]];
+    int rows = CLAMP(wanted - tile->height, 0, *spare);
+    tile->height += rows;
+    *spare -= rows;
+}
+
+/* Without `spread`, pictures stay together in the first column for as long as they fit. */
+static void place_wanted(Attempt *attempt, bool spread)
+{
+    int room[MAX_COLUMNS] = {attempt->height, attempt->height, attempt->height};
+    for (int i = 0; i < attempt->layout.count; i++) {
+        if (attempt->layout.tiles[i].rank == RANK_EXTRA)
+            continue;
+        bool stays = !spread && attempt->heights[i].good <= room[0];
+        attempt->column_of[i] = stays ? 0 : roomiest_column(room, attempt->columns);
+        room[attempt->column_of[i]] -= attempt->heights[i].good;
+    }
+    for (Rank rank = RANK_MAIN; rank <= RANK_WANTED; rank++) {
+        for (int i = 0; i < attempt->layout.count; i++) {
+            const Tile *tile = &attempt->layout.tiles[i];
+            int least = attempt->heights[i].least;
+            bool fits = least <= attempt->spare[attempt->column_of[i]] &&
+                        tile->least_width <= attempt->width;
+            if (tile->rank == rank && (fits || rank == RANK_MAIN))
+                give_rows(attempt, i, least);
+        }
+    }
+}
+
+static void place_extras(Attempt *attempt)
+{
+    for (int i = 0; i < attempt->layout.count; i++) {
+        const Tile *tile = &attempt->layout.tiles[i];
+        if (tile->rank != RANK_EXTRA || tile->least_width > attempt->width)
+            continue;
+        attempt->column_of[i] = roomiest_column(attempt->spare, attempt->columns);
+        if (attempt->heights[i].good <= attempt->spare[attempt->column_of[i]])
+            give_rows(attempt, i, attempt->heights[i].good);
+    }
+}
+
+static void grow(Attempt *attempt, Rank rank, bool to_most)
+{
+    for (int i = 0; i < attempt->layout.count; i++) {
+        const Tile *tile = &attempt->layout.tiles[i];
+        if (tile->rank == rank && tile->height > 0)
+            give_rows(attempt, i, to_most ? attempt->heights[i].most : attempt->heights[i].good);
+    }
+}
+
+/* Rows that no picture can use become gaps between them. */
+static void stack_column(Attempt *attempt, int column, int total_width)
+{
+    int shown = 0;
+    for (int i = 0; i < attempt->layout.count; i++)
+        shown += attempt->layout.tiles[i].height > 0 && attempt->column_of[i] == column;
+    int gap = shown > 1 ? MINIMUM(attempt->spare[column] / (shown - 1), 2) : 0;
+
+    int top = 0;
+    for (int i = 0; i < attempt->layout.count; i++) {
+        Tile *tile = &attempt->layout.tiles[i];
+        if (tile->height == 0 || attempt->column_of[i] != column)
+            continue;
+        tile->top = top;
+        tile->width = attempt->width;
+        tile->left = column > 0 && column == attempt->columns - 1
+                         ? total_width - attempt->width
+                         : column * (attempt->width + COLUMN_GAP);
+        top += tile->height + gap;
+    }
+}
+
+/* What was asked for outweighs all else; then come a full screen, and more to see. */
+static int score(Attempt *attempt)
+{
+    attempt->layout.is_complete = true;
+    int points = attempt->columns > 1 ? 25 : 0;
+    for (int i = 0; i < attempt->layout.count; i++) {
+        const Tile *tile = &attempt->layout.tiles[i];
+        int good = MAXIMUM(attempt->heights[i].good, 1);
+        if (tile->rank != RANK_EXTRA && tile->height < attempt->heights[i].good)
+            attempt->layout.is_complete = false;
+        if (tile->height == 0 || tile->least_width > attempt->width)
+            continue;
+        points += tile->rank == RANK_EXTRA ? 3 : 1000 + 1000 * MINIMUM(tile->height, good) / good;
+    }
+    for (int column = 0; column < attempt->columns; column++) {
+        int used = attempt->height - attempt->spare[column];
+        points += used > 0 ? 100 * used / (attempt->height * attempt->columns) : -100;
+    }
+    return points;
+}
+
+static int try_arrangement(Attempt *attempt, bool spread, int total_width)
+{
+    for (int column = 0; column < attempt->columns; column++)
+        attempt->spare[column] = attempt->height;
+    for (int i = 0; i < attempt->layout.count; i++)
+        attempt->layout.tiles[i].height = 0;
+
+    place_wanted(attempt, spread);
+    grow(attempt, RANK_MAIN, false);
+    grow(attempt, RANK_WANTED, false);
+    grow(attempt, RANK_MAIN, true);
+    place_extras(attempt);
+    grow(attempt, RANK_WANTED, true);
+    grow(attempt, RANK_EXTRA, true);
+    for (int column = 0; column < attempt->columns; column++)
+        stack_column(attempt, column, total_width);
+    return score(attempt);
+}
+
+int layout_arrange(Layout *layout, int width, int height)
+{
+    Attempt attempt = {.layout = *layout, .height = MAXIMUM(height, 1)};
+    int best = INT32_MIN;
+    for (attempt.columns = 1; attempt.columns <= MAX_COLUMNS; attempt.columns++) {
+        attempt.width = (width + COLUMN_GAP) / attempt.columns - COLUMN_GAP;
+        if (attempt.columns > 1 && attempt.width < LEAST_COLUMN_WIDTH)
+            break;
+        for (int i = 0; i < layout->count; i++)
+            attempt.heights[i] = layout->measure(layout->context, i, attempt.width);
+        for (int spread = 0; spread <= (attempt.columns > 1); spread++) {
+            int points = try_arrangement(&attempt, spread, width);
+            if (points > best) {
+                best = points;
+                *layout = attempt.layout;
+            }
+        }
+    }
+    return best;
+}

@@ -1,0 +1,30 @@
+/* Shares a rectangle among pictures, from the heights that they ask for. It tries one, two and
+ * three columns, and keeps the arrangement that shows most and leaves least empty. */
+#pragma once
+
+#include "view/view.h"
+
+enum { MAX_TILES = 24, COLUMN_GAP = 2 };
+
+typedef enum {
+    RANK_MAIN, /* Gets room first. */
+    RANK_WANTED,
+    RANK_EXTRA, /* Only shown complete, in room that would stay empty. */
+} Rank;
+
+typedef struct Tile {
+    Rank rank;
+    int least_width;
+    int top, left, width, height; /* The result; the height is 0 for one that is left out. */
+} Tile;
+
+typedef struct Layout {
+    Tile tiles[MAX_TILES]; /* Top to bottom. */
+    int count;
+    Heights (*measure)(void *context, int tile, int width);
+    void *context;
+    bool is_complete; /* Every tile but the extras got its good height. */
+} Layout;
+
+/* Returns how well it went; higher is better. */
+int layout_arrange(Layout *layout, int width, int height);

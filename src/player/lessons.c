@@ -1,0 +1,576 @@
+/* Playing a lesson: its steps, the beats within a step, predictions, knobs and edited code. */
+#include "base/file.h"
+#include "lesson/bundled.h"
+#include "player/state.h"
+
+enum { MAX_ANSWER_BYTES = 16 };
+
+static const Step *current_step(const Player *player)
+{
+    return &player->reading.lesson->steps.items[player->reading.step];
+}
+
+static Guess *current_guess(const Player *player)
+{
+    return &player->reading.guesses[player->reading.step];
+}
+
+bool lesson_is_asking(const Player *player)
+{
+    const Stage *stage = player->reading.stage;
+    return player->screen == SCREEN_STEP && stage && stage->question.ask &&
+           current_guess(player)->state == GUESS_OPEN;
+}
+
+/* Beats */
+
+Cycle lesson_beat_time(const Player *player, int beat)
+{
+    const Stage *stage = player->reading.stage;
+    if (beat == 0 || player->track_count == 0)
+        return 0;
+    if (beat > stage->pauses.count)
+        return player->playback.length;
+    Cycle time = stage->pauses.items[beat - 1].cycle - player->tracks[0].first;
+    return CLAMP(time, 0, player->playback.length);
+}
+
+int lesson_last_beat(const Player *player)
+{
+    const Stage *stage = player->reading.stage;
+    if (!stage)
+        return 0;
+    bool has_end = stage->after || stage->question.ask ||
+                   lesson_beat_time(player, stage->pauses.count) < player->playback.length;
+    return stage->pauses.count + has_end;
+}
+
+/* Several beats may share one time; arriving there gives the first of them. */
+void lesson_time_moved(Player *player)
+{
+    Cycle time = player->playback.time;
+    int *beat = &player->reading.beat;
+    while (*beat > 0 && lesson_beat_time(player, *beat) > time)
+        --*beat;
+    while (*beat < lesson_last_beat(player) && lesson_beat_time(player, *beat) < time &&
+           lesson_beat_time(player, *beat + 1) <= time)
+        ++*beat;
+}
+
+static void go_to_beat(Player *player, int beat)
+{
+    player->reading.beat = CLAMP(beat, 0, lesson_last_beat(player));
+    travel_to(player, lesson_beat_time(player, player->reading.beat));
+}
+
+/* Stages */
+
+static void drop_stage(Player *player)
+{
+    travel_clear_tracks(player);
+    if (player->reading.stage)
+        stage_free(player->reading.stage);
+    player->reading.stage = NULL;
+}
+
+static void show_stage_pictures(Player *player, const Stage *stage)
+{
+    slots_clear(player);
+    slots_add(player, (Slot){.figure = stage->figure, .rank = RANK_WANTED});
+    slots_add(player, (Slot){.drawing = stage->drawing, .rank = RANK_WANTED});
+    if (stage->racer_count == 0)
+        return;
+    bool presenting = player->options.presenting;
+    array_each (view, &stage->views) {
+        Rank rank = *view == stage->main_view ? RANK_MAIN : presenting ? RANK_EXTRA : RANK_WANTED;
+        slots_add(player, (Slot){.view = *view, .rank = rank});
+    }
+    for (int i = 0; !presenting && i < stage->more_views.count; i++)
+        slots_add(player, (Slot){.view = stage->more_views.items[i], .rank = RANK_EXTRA});
+}
+
+/* The student's choice of views outlives a turn of a knob, but what was the old stage's cannot. */
+static void renew_stage_pictures(Player *player, const Stage *stage)
+{
+    bool is_alike = stage->racer_count > 0;
+    array_each (slot, &player->slots) {
+        slot->figure = slot->figure ? stage->figure : NULL;
+        slot->drawing = slot->drawing ? stage->drawing : NULL;
+        is_alike &= slot->view || slot->figure || slot->drawing;
+    }
+    if (!is_alike)
+        show_stage_pictures(player, stage);
+}
+
+static void adopt_stage(Player *player, Stage *stage)
+{
+    drop_stage(player);
+    player->reading.stage = stage;
+    for (int i = 0; i < stage->racer_count; i++) {
+        const Racer *racer = &stage->racers[i];
+        travel_add_track(player, racer->history, racer->label, racer->first_cycle,
+                         history_outcome(racer->history)->last_cycle);
+    }
+    clear_error(player);
+}
+
+static void reset_selection(Player *player, const Stage *stage)
+{
+    player->selection = (Selection){.lane = stage->lane, .line = stage->line, .activity = NONE};
+    player->show_instructions = stage->show_instructions;
+}
+
+/* Runs the step again with other options, and stays at its beat. An error keeps what was there. */
+static bool restage(Player *player, StageOptions options)
+{
+    Reading *reading = &player->reading;
+    Diagnostics diagnostics = {0};
+    Stage *stage = lesson_stage(reading->lesson, reading->step, &options, &diagnostics);
+    if (!stage) {
+        show_error(player, &diagnostics);
+        return false;
+    }
+    diagnostics_free(&diagnostics);
+
+    bool is_first = !reading->stage;
+    bool was_at_end = reading->beat > 0 && reading->beat == lesson_last_beat(player);
+    adopt_stage(player, stage);
+    reading->options = options;
+    if (is_first) {
+        show_stage_pictures(player, stage);
+        reset_selection(player, stage);
+    } else {
+        renew_stage_pictures(player, stage);
+    }
+    if (player->track_count > 0)
+        select_sm(player, player->selection.sm);
+    go_to_beat(player, was_at_end ? lesson_last_beat(player) : reading->beat);
+    return true;
+}
+
+static void watch_files(Player *player)
+{
+    const Reading *reading = &player->reading;
+    watch_clear(&player->watch);
+    if (name_is_path(reading->name))
+        watch_add(&player->watch, reading->name);
+    if (reading->copy)
+        watch_add(&player->watch, reading->copy);
+}
+
+static void drop_copy(Player *player)
+{
+    free(player->reading.copy);
+    player->reading.copy = NULL;
+    player->reading.options.edited_code = NULL;
+    watch_files(player);
+}
+
+static void note_progress(Player *player, bool is_finished)
+{
+    Progress *progress = player->options.progress;
+    const Reading *reading = &player->reading;
+    if (progress && !progress_note(progress, reading->lesson->id, reading->step, is_finished))
+        notify(player, tr(player->phrases, "Progress cannot be saved in %s."),
+               progress_folder(progress));
+}
+
+/* A knob with one value is only a label. */
+static int next_turnable_knob(const Step *step, int after)
+{
+    for (int i = 1; i <= step->knobs.count; i++) {
+        int knob = (after + i) % step->knobs.count;
+        if (step->knobs.items[knob].values.count > 1)
+            return knob;
+    }
+    return NONE;
+}
+
+static void open_step(Player *player, int step)
+{
+    Reading *reading = &player->reading;
+    drop_stage(player);
+    drop_copy(player);
+    slots_clear(player);
+    player->screen = SCREEN_STEP;
+    player->panel = PANEL_NONE;
+    reading->step = CLAMP(step, 0, reading->lesson->steps.count - 1);
+    reading->beat = 0;
+    reading->options = (StageOptions){0};
+    reading->knob = next_turnable_knob(current_step(player), NONE);
+    restage(player, reading->options);
+    note_progress(player, false);
+}
+
+static void finish(Player *player)
+{
+    drop_stage(player);
+    slots_clear(player);
+    player->screen = SCREEN_FINISH;
+    player->panel = PANEL_NONE;
+    map_load_course(player);
+    note_progress(player, true);
+}
+
+static void go_to_step(Player *player, int step)
+{
+    if (step >= player->reading.lesson->steps.count)
+        finish(player);
+    else if (step >= 0)
+        open_step(player, step);
+}
+
+/* Lessons */
+
+static void free_lesson(Reading *reading)
+{
+    for (int i = 0; i < reading->lesson->steps.count; i++)
+        text_free(&reading->guesses[i].typed);
+    free(reading->guesses);
+    lesson_free(reading->lesson);
+}
+
+static void adopt_lesson(Reading *reading, Lesson *lesson)
+{
+    reading->lesson = lesson;
+    reading->guesses = allocate(sizeof(Guess) * (size_t)lesson->steps.count);
+}
+
+void lesson_close(Player *player)
+{
+    Reading *reading = &player->reading;
+    if (!reading->lesson)
+        return;
+    drop_stage(player);
+    slots_clear(player);
+    clear_error(player);
+    watch_clear(&player->watch);
+    free_lesson(reading);
+    free(reading->name);
+    free(reading->copy);
+    *reading = (Reading){0};
+}
+
+bool player_open_lesson(Player *player, const char *name, int step, Diagnostics *diagnostics)
+{
+    Lesson *lesson = lesson_load(name, player->options.language, diagnostics);
+    if (!lesson)
+        return false;
+    if (step >= lesson->steps.count) {
+        report_error(diagnostics, NO_SPAN, "there is no step %d: '%s' has %d", step + 1, lesson->id,
+                     lesson->steps.count);
+        lesson_free(lesson);
+        return false;
+    }
+    lesson_close(player);
+    adopt_lesson(&player->reading, lesson);
+    player->reading.name = string_copy(name);
+    open_step(player, step);
+    travel_work(player);
+    return true;
+}
+
+static StageOptions options_that_fit(StageOptions options, const Step *step)
+{
+    for (int i = 0; i < MAX_KNOBS; i++)
+        if (i >= step->knobs.count || options.knobs[i] >= step->knobs.items[i].values.count)
+            options.knobs[i] = 0;
+    return options;
+}
+
+/* Nothing is replaced until both the lesson and its open step have loaded without an error. */
+void lesson_reload(Player *player)
+{
+    Reading *reading = &player->reading;
+    Diagnostics diagnostics = {0};
+    Lesson *lesson = lesson_load(reading->name, player->options.language, &diagnostics);
+    int step = lesson ? MINIMUM(reading->step, lesson->steps.count - 1) : 0;
+    StageOptions options = reading->options;
+    options.edited_code = reading->copy;
+    if (lesson)
+        options = options_that_fit(options, &lesson->steps.items[step]);
+    Stage *stage = lesson ? lesson_stage(lesson, step, &options, &diagnostics) : NULL;
+    if (!stage) {
+        if (lesson)
+            lesson_free(lesson);
+        show_error(player, &diagnostics);
+        return;
+    }
+    diagnostics_free(&diagnostics);
+
+    int guessed = current_guess(player)->state != GUESS_OPEN;
+    adopt_stage(player, stage);
+    free_lesson(reading);
+    adopt_lesson(reading, lesson);
+    player->screen = SCREEN_STEP;
+    reading->step = step;
+    reading->options = options;
+    reading->knob = next_turnable_knob(current_step(player), NONE);
+    current_guess(player)->state = guessed ? GUESS_SKIPPED : GUESS_OPEN;
+    show_stage_pictures(player, stage);
+    reset_selection(player, stage);
+    go_to_beat(player, lesson_is_asking(player) ? 0 : reading->beat);
+    notify(player, tr(player->phrases, "Reloaded %s."),
+           reading->copy ? reading->copy : reading->name);
+}
+
+/* Predictions */
+
+static void choose(Player *player, int choice)
+{
+    Text *typed = &current_guess(player)->typed;
+    text_free(typed);
+    text_format(typed, "%d", choice + 1);
+}
+
+static void move_choice(Player *player, int direction)
+{
+    int count = player->reading.stage->question.choices.count;
+    int chosen = (int)strtol(text_string(&current_guess(player)->typed), NULL, 10) - 1;
+    choose(player,
+           chosen == NONE && direction < 0 ? count - 1 : (chosen + direction + count) % count);
+}
+
+bool lesson_type(Player *player, Input input)
+{
+    if (!lesson_is_asking(player))
+        return false;
+    Text *typed = &current_guess(player)->typed;
+    int choices = player->reading.stage->question.choices.count;
+    if (input.key == INPUT_BACKSPACE)
+        return typed->length > 0 && type_into(typed, input.key);
+    if (choices > 0) {
+        bool is_choice = input.key >= '1' && input.key < '1' + (uint32_t)MINIMUM(choices, 9);
+        if (is_choice)
+            choose(player, (int)input.key - '1');
+        return is_choice;
+    }
+    const char *allowed = typed->length > 0 ? "0123456789.,%x" : "0123456789";
+    if (input.key == 0 || input.key >= 0x80 || !strchr(allowed, (int)input.key))
+        return false;
+    return typed->length >= MAX_ANSWER_BYTES || type_into(typed, input.key);
+}
+
+static bool close_question(Player *player)
+{
+    Guess *guess = current_guess(player);
+    if (guess->typed.length == 0) {
+        guess->state = GUESS_SKIPPED;
+        return true;
+    }
+    Verdict verdict = question_judge(&player->reading.stage->question, text_string(&guess->typed));
+    if (verdict == ANSWER_UNREADABLE) {
+        notify(player, tr(player->phrases, "“%s” is not a number. Type it again, or skip."),
+               text_string(&guess->typed));
+        text_free(&guess->typed);
+        return false;
+    }
+    guess->state = verdict == ANSWER_RIGHT ? GUESS_RIGHT : GUESS_WRONG;
+    return true;
+}
+
+/* Going on and back */
+
+static void go_on(Player *player)
+{
+    Reading *reading = &player->reading;
+    if (lesson_is_asking(player) && !close_question(player))
+        return;
+    if (player->selection.warp_kind == WARP_FOUND)
+        player->selection.warp_kind = WARP_ANY;
+    if (player->panel != PANEL_ERROR || reading->stage)
+        player->panel = PANEL_NONE;
+
+    if (reading->beat >= lesson_last_beat(player)) {
+        go_to_step(player, reading->step + 1);
+        return;
+    }
+    Cycle stop = lesson_beat_time(player, reading->beat + 1);
+    if (player->playback.is_playing || stop == player->playback.time)
+        go_to_beat(player, reading->beat + 1);
+    else
+        travel_play(player, stop);
+}
+
+static void go_back(Player *player)
+{
+    Reading *reading = &player->reading;
+    if (player->playback.time > lesson_beat_time(player, reading->beat) ||
+        player->playback.is_playing) {
+        go_to_beat(player, reading->beat);
+    } else if (reading->beat > 0) {
+        go_to_beat(player, reading->beat - 1);
+    } else if (reading->step > 0) {
+        open_step(player, reading->step - 1);
+        go_to_beat(player, lesson_is_asking(player) ? 0 : lesson_last_beat(player));
+    }
+}
+
+static void list_steps(Player *player)
+{
+    static const char *const kinds[] = {[STEP_SHOW] = NULL,
+                                        [STEP_PREDICT] = PHRASE("predict"),
+                                        [STEP_COMPARE] = PHRASE("race"),
+                                        [STEP_CHALLENGE] = PHRASE("challenge")};
+    const Reading *reading = &player->reading;
+    overlay_open(player, OVERLAY_MENU, PHRASE("Jump to a step"));
+    for (int i = 0; i < reading->lesson->steps.count; i++) {
+        const Step *step = &reading->lesson->steps.items[i];
+        const char *kind = kinds[step->kind] ? tr(player->phrases, kinds[step->kind]) : NULL;
+        overlay_add_item(player, (MenuItem){step->title, kind, false, {ACTION_GO_TO_STEP, i}});
+    }
+    player->overlay.cursor = reading->step;
+}
+
+/* Trying things */
+
+static void set_knob(Player *player, int knob, int value)
+{
+    StageOptions options = player->reading.options;
+    int count = current_step(player)->knobs.items[knob].values.count;
+    options.knobs[knob] = (value + count) % count;
+    player->reading.knob = knob;
+    Guess *guess = current_guess(player);
+    /* The guess was about another run. */
+    if (restage(player, options) && guess->state != GUESS_OPEN)
+        guess->state = GUESS_SKIPPED;
+}
+
+static void turn_knob(Player *player, int direction)
+{
+    const Reading *reading = &player->reading;
+    if (reading->knob == NONE)
+        notify(player, "%s", tr(player->phrases, "This step has no knob to turn."));
+    else
+        set_knob(player, reading->knob, reading->options.knobs[reading->knob] + direction);
+}
+
+static void flip_optimiser(Player *player)
+{
+    StageOptions options = player->reading.options;
+    options.flip_optimiser = !options.flip_optimiser;
+    if (restage(player, options) && options.flip_optimiser)
+        notify(player, "%s",
+               tr(player->phrases, "The words were written for the other setting: o flips back."));
+}
+
+/* An earlier copy is opened again, so that no work is ever overwritten. */
+static void edit_code(Player *player)
+{
+    Reading *reading = &player->reading;
+    if (reading->copy) {
+        player->file_to_edit = reading->copy;
+        return;
+    }
+    if (!reading->stage || !reading->stage->code || !player->options.work_folder) {
+        notify(player, "%s", tr(player->phrases, "This step has no code to edit."));
+        return;
+    }
+    char *path = string_format("%s/%s-%d.cu", player->options.work_folder, reading->lesson->id,
+                               reading->step + 1);
+    bool existed = path_is_file(path);
+    if (!existed && !(folder_make(player->options.work_folder) &&
+                      file_replace(path, reading->stage->code, strlen(reading->stage->code)))) {
+        notify(player, tr(player->phrases, "A copy cannot be written to %s."), path);
+        free(path);
+        return;
+    }
+    reading->copy = path;
+    player->file_to_edit = path;
+    watch_files(player);
+    if (existed)
+        lesson_reload(player);
+}
+
+static void undo_edits(Player *player)
+{
+    if (!player->reading.copy)
+        return;
+    notify(player, tr(player->phrases, "This is the lesson's code again. Yours stays in %s."),
+           player->reading.copy);
+    drop_copy(player);
+    restage(player, player->reading.options);
+}
+
+static bool gives_the_answer_away(ActionKind kind)
+{
+    switch (kind) {
+    case ACTION_CYCLE:
+    case ACTION_EDGE:
+    case ACTION_INSTRUCTION:
+    case ACTION_DIVERGENCE:
+    case ACTION_CONFLICT:
+    case ACTION_MISS:
+    case ACTION_PLAY:
+    case ACTION_REPLAY:
+    case ACTION_ASK_TIME:
+    case ACTION_GO_TO_TIME: return true;
+    default: return false;
+    }
+}
+
+static bool perform_while_asking(Player *player, Action action)
+{
+    bool has_choices = player->reading.stage->question.choices.count > 0;
+    if (has_choices && (action.kind == ACTION_SELECT || action.kind == ACTION_CYCLE))
+        move_choice(player, (int)action.amount);
+    else if (action.kind == ACTION_CHOOSE)
+        choose(player, (int)action.amount);
+    else if (gives_the_answer_away(action.kind))
+        notify(player, "%s", tr(player->phrases, "Guess first, or press space to skip."));
+    else
+        return false;
+    return true;
+}
+
+static void perform_at_finish(Player *player, Action action)
+{
+    const CourseEntry *next = map_next_lesson(player);
+    if ((action.kind == ACTION_GO_ON || action.kind == ACTION_STEP) && action.amount < 0) {
+        open_step(player, player->reading.step);
+        go_to_beat(player, lesson_is_asking(player) ? 0 : lesson_last_beat(player));
+    } else if (action.kind == ACTION_ENTER && next) {
+        map_open_entry(player, next);
+    } else if (action.kind == ACTION_ENTER) {
+        map_show(player);
+    } else if (action.kind == ACTION_GO_ON) {
+        notify(player, "%s",
+               tr(player->phrases,
+                  next ? PHRASE("That was the last step: enter opens the next lesson.")
+                       : PHRASE("That was the last step: enter opens the course map.")));
+    }
+}
+
+static bool perform_in_step(Player *player, Action action)
+{
+    Reading *reading = &player->reading;
+    int amount = (int)action.amount;
+    switch (action.kind) {
+    case ACTION_ENTER:
+    case ACTION_GO_ON: (amount > 0 ? go_on : go_back)(player); return true;
+    case ACTION_STEP: go_to_step(player, reading->step + amount); return true;
+    case ACTION_TURN_KNOB: turn_knob(player, amount); return true;
+    case ACTION_SET_KNOB: set_knob(player, amount % MAX_KNOBS, amount / MAX_KNOBS); return true;
+    case ACTION_NEXT_KNOB:
+        reading->knob = next_turnable_knob(current_step(player), reading->knob);
+        return true;
+    case ACTION_FLIP_OPTIMISER: flip_optimiser(player); return true;
+    case ACTION_EDIT: (amount > 0 ? edit_code : undo_edits)(player); return true;
+    default: return lesson_is_asking(player) && perform_while_asking(player, action);
+    }
+}
+
+bool lesson_perform(Player *player, Action action)
+{
+    if (action.kind == ACTION_LEAVE)
+        map_show(player);
+    else if (action.kind == ACTION_LIST_STEPS)
+        list_steps(player);
+    else if (action.kind == ACTION_GO_TO_STEP)
+        go_to_step(player, (int)action.amount);
+    else if (player->screen == SCREEN_FINISH)
+        perform_at_finish(player, action);
+    else
+        return perform_in_step(player, action);
+    return true;
+}

@@ -1,0 +1,211 @@
+/* The pictures' part of the screen. In a race each run gets the same layout, side by side or one
+ * above the other, so that the eye can compare them. */
+#include "base/utf8.h"
+#include "player/state.h"
+#include "view/glyphs.h"
+
+typedef struct Arrangement {
+    const Player *player;
+    Layout layout;
+    int slots[MAX_TILES]; /* For each tile. */
+} Arrangement;
+
+static Heights measure_slot(const Player *player, const Slot *slot, int width)
+{
+    if (slot->figure) {
+        int rows = figure_height(slot->figure, width);
+        return (Heights){rows, rows, figure_most_height(slot->figure, width)};
+    }
+    if (slot->drawing)
+        return (Heights){slot->drawing->height, slot->drawing->height, slot->drawing->height};
+    Heights heights = {0};
+    for (int i = 0; i < player->track_count; i++) {
+        Scene scene = scene_of(player, i);
+        Heights own = slot->view->measure(&scene, width);
+        heights = (Heights){MAXIMUM(heights.least, own.least), MAXIMUM(heights.good, own.good),
+                            MAXIMUM(heights.most, own.most)};
+    }
+    return heights;
+}
+
+static Heights measure_tile(void *context, int tile, int width)
+{
+    const Arrangement *arrangement = context;
+    const Player *player = arrangement->player;
+    return measure_slot(player, &player->slots.items[arrangement->slots[tile]], width);
+}
+
+/* In a race, a figure is about both runs and so stands apart from their views. */
+static void gather_tiles(Arrangement *arrangement, const Player *player)
+{
+    *arrangement = (Arrangement){player, {.measure = measure_tile, .context = arrangement}};
+    for (int i = 0; i < player->slots.count; i++) {
+        const Slot *slot = &player->slots.items[i];
+        if (player->track_count > 1 && !slot->view)
+            continue;
+        Tile *tile = &arrangement->layout.tiles[arrangement->layout.count];
+        *tile = (Tile){slot == main_slot(player) ? RANK_MAIN : slot->rank,
+                       slot->view ? slot->view->least_width : 0};
+        arrangement->slots[arrangement->layout.count++] = i;
+    }
+}
+
+static int tiles_bottom(const Layout *layout)
+{
+    int bottom = 0;
+    for (int i = 0; i < layout->count; i++)
+        if (layout->tiles[i].height > 0)
+            bottom = MAXIMUM(bottom, layout->tiles[i].top + layout->tiles[i].height);
+    return bottom;
+}
+
+static void place_tiles(Player *player, const Arrangement *arrangement, int track, Pane area)
+{
+    for (int i = 0; i < arrangement->layout.count; i++) {
+        const Tile *tile = &arrangement->layout.tiles[i];
+        player->slots.items[arrangement->slots[i]].drawn[track] =
+            pane_part(area, tile->top, tile->left, tile->width, tile->height);
+    }
+}
+
+static bool arrange_race(Player *player, Pane area)
+{
+    array_each (slot, &player->slots) {
+        int rows =
+            slot->view ? 0 : MINIMUM(measure_slot(player, slot, area.width).good, area.height / 2);
+        slot->drawn[0] = pane_part(area, 0, 0, area.width, rows);
+        area = pane_part(area, rows, 0, area.width, area.height);
+    }
+    Arrangement stacked, beside;
+    gather_tiles(&stacked, player);
+    gather_tiles(&beside, player);
+    int half = (area.width - COLUMN_GAP) / 2;
+    int stacked_score = layout_arrange(&stacked.layout, area.width, area.height / 2);
+    /* Timelines are compared along their time axis. */
+    if (travel_by_event(player) ||
+        layout_arrange(&beside.layout, half, area.height) <= stacked_score - 30) {
+        int rows = tiles_bottom(&stacked.layout);
+        int second = rows + MINIMUM(area.height - 2 * rows, 1);
+        place_tiles(player, &stacked, 0, area);
+        place_tiles(player, &stacked, 1, pane_part(area, second, 0, area.width, area.height));
+        return stacked.layout.is_complete;
+    }
+    place_tiles(player, &beside, 0, area);
+    place_tiles(player, &beside, 1, pane_part(area, 0, area.width - half, half, area.height));
+    return beside.layout.is_complete;
+}
+
+static void arrange_zoomed(Player *player, Pane area)
+{
+    Slot *slot = &player->slots.items[player->focus];
+    int count = slot->view ? player->track_count : 1;
+    for (int i = 0; i < count; i++)
+        slot->drawn[i] =
+            pane_part(area, i * (area.height / count), 0, area.width, area.height / count);
+}
+
+bool panes_arrange(Player *player, Pane area)
+{
+    array_each (slot, &player->slots)
+        memset(slot->drawn, 0, sizeof slot->drawn);
+    if (player->is_zoomed) {
+        arrange_zoomed(player, area);
+        return true;
+    }
+    if (player->track_count > 1)
+        return arrange_race(player, area);
+    Arrangement arrangement;
+    gather_tiles(&arrangement, player);
+    layout_arrange(&arrangement.layout, area.width, area.height);
+    place_tiles(player, &arrangement, 0, area);
+    return arrangement.layout.is_complete;
+}
+
+static void draw_drawing(const Canvas *drawing, Pane pane)
+{
+    int left = MAXIMUM(0, (pane.width - drawing->width) / 2);
+    for (int row = 0; row < drawing->height; row++) {
+        for (int column = 0; column < drawing->width; column++) {
+            const Cell *cell = &drawing->cells[row * drawing->width + column];
+            char glyph[UTF8_MAX_BYTES + 1] = {0};
+            utf8_encode(cell->character, glyph);
+            pane_text(pane, row, left + column, cell->style, glyph);
+        }
+    }
+}
+
+static void draw_slot(const Player *player, const Slot *slot, int track)
+{
+    Pane pane = slot->drawn[track];
+    if (slot->figure) {
+        figure_draw(slot->figure, pane);
+    } else if (slot->drawing) {
+        draw_drawing(slot->drawing, pane);
+    } else {
+        Scene scene = scene_of(player, track);
+        scene.scroll = slot->scroll;
+        slot->view->draw(&scene, pane);
+    }
+    if (slot - player->slots.items == player->focus) {
+        pane_text(pane, 0, 0, ROLE_SELECTION, GLYPH_POINTER);
+        pane_add_style(pane_part(pane, 0, 0, pane.width, 1), STYLE_TINTED);
+    }
+}
+
+void panes_draw(Player *player)
+{
+    array_each (slot, &player->slots)
+        for (int track = 0; track < MAX_RACERS; track++)
+            if (slot->drawn[track].height > 0)
+                draw_slot(player, slot, track);
+}
+
+static void narrate(const Player *player, int track, Text *sentence)
+{
+    const View *views[MAX_TILES + 1];
+    int count = 0;
+    const Slot *first = main_slot(player);
+    if (first && first->view)
+        views[count++] = first->view;
+    array_each (slot, &player->slots)
+        if (slot->view && slot != first && slot->rank != RANK_EXTRA)
+            views[count++] = slot->view;
+    Scene scene = scene_of(player, track);
+    scene_narrate(&scene, views, count, sentence);
+}
+
+/* Drops whole sentences from the end for as long as the text is too long. */
+static void draw_sentences(Pane pane, const char *label, Text *prose)
+{
+    int column = pane_text(pane, 0, 0, ROLE_CURRENT_LINE, label) + 1;
+    Pane rest = pane_part(pane, 0, column, pane.width, pane.height);
+    for (size_t end = prose->length;
+         end-- > 0 && prose_height(prose->bytes, rest.width) > rest.height;) {
+        if (string_starts_with(prose->bytes + end, ". "))
+            text_truncate(prose, end + 1);
+        else if (string_starts_with(prose->bytes + end, "。"))
+            text_truncate(prose, end + strlen("。"));
+    }
+    if (pane_prose(rest, ROLE_TEXT, text_string(prose)) > rest.height)
+        pane_text(rest, rest.height - 1, rest.width - 1, ROLE_FAINT, GLYPH_MORE);
+    text_free(prose);
+}
+
+void now_draw(const Player *player, Pane pane)
+{
+    Text prose = {0};
+    if (player->track_count > 1 && race_describe(player, &prose)) {
+        draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
+    } else if (player->track_count > 1) {
+        for (int track = 0; track < MINIMUM(pane.height, player->track_count); track++) {
+            narrate(player, track, &prose);
+            draw_sentences(
+                pane_part(pane, track, 0, pane.width, 1),
+                tr(player->phrases, track == 0 ? PHRASE("Now in A:") : PHRASE("Now in B:")),
+                &prose);
+        }
+    } else {
+        narrate(player, 0, &prose);
+        draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
+    }
+}

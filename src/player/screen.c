@@ -1,0 +1,198 @@
+/* Puts a frame together. From the top: the header, the pictures, the sentence on this cycle, the
+ * story, the scrub bar and the key bar. The pictures get whatever rows the rest leaves. */
+#include "base/utf8.h"
+#include "player/state.h"
+#include "view/glyphs.h"
+
+enum { CARD_WIDTH = 64, LEAST_PICTURE_ROWS = 8 };
+
+void add_button(Player *player, Pane pane, Action action)
+{
+    if (pane.width == 0 || pane.height == 0)
+        return;
+    pane_set_target(pane, (Target){TARGET_PLAYER, player->buttons.count});
+    array_push(&player->buttons, action);
+}
+
+/* Cuts rows off the bottom of `pane`, and returns them. */
+static Pane take_rows(Pane *pane, int rows)
+{
+    rows = MINIMUM(rows, pane->height);
+    Pane taken = pane_part(*pane, pane->height - rows, 0, pane->width, rows);
+    pane->height -= rows;
+    return taken;
+}
+
+static Pane indented(Pane pane)
+{
+    return pane_part(pane, 0, 2, pane.width - 3, pane.height);
+}
+
+static void draw_too_small(const Player *player, Pane screen)
+{
+    char *prose = string_format(tr(player->phrases,
+                                   "**This window is too small.**\nIt is %d by %d, and "
+                                   "warpstep needs %d by %d. Enlarge it, or press q to quit."),
+                                screen.width, screen.height, LEAST_WIDTH, LEAST_HEIGHT);
+    int width = CLAMP(screen.width - 2, 2, 44);
+    int top = MAXIMUM(0, (screen.height - prose_height(prose, width)) / 2);
+    pane_prose(pane_part(screen, top, (screen.width - width) / 2, width, screen.height), ROLE_TEXT,
+               prose);
+    free(prose);
+}
+
+/* The last frame stays up, since the run is in between cycles and cannot be drawn. */
+static void draw_busy(const Player *player, Pane row)
+{
+    Text text = {0};
+    if (player->tour.is_exploring) {
+        Cycle cycle = system_now(history_system(player->tour.history));
+        text_format(&text,
+                    tr(player->phrases, "Running the program: %.1f µs so far. Esc stops it here."),
+                    machine_microseconds(player->tour.build.system.machine, cycle));
+    } else {
+        const Track *track = &player->tracks[0];
+        Cycle time = system_now(history_system(track->history)) - track->first;
+        text_format(&text,
+                    tr(player->phrases, "Simulating: at cycle %lld of %lld. Esc stops here."),
+                    (long long)MAXIMUM(time, 0), (long long)player->playback.length);
+    }
+    pane_fill(row, ROLE_TEXT, " ");
+    pane_text(row, 0, 1, ROLE_WARNING, text.bytes);
+    text_free(&text);
+}
+
+static void draw_tally(const Player *player, Pane card, int row)
+{
+    const Reading *reading = &player->reading;
+    int right = 0, made = 0;
+    for (int i = 0; i < reading->lesson->steps.count; i++) {
+        right += reading->guesses[i].state == GUESS_RIGHT;
+        made +=
+            reading->guesses[i].state == GUESS_RIGHT || reading->guesses[i].state == GUESS_WRONG;
+    }
+    if (made > 0)
+        pane_format(card, row, 0, ROLE_FAINT, tr(player->phrases, "Predictions right: %d of %d."),
+                    right, made);
+}
+
+static void finish_draw(Player *player, Pane pane)
+{
+    const Lesson *lesson = player->reading.lesson;
+    const CourseEntry *next = map_next_lesson(player);
+    int steps = MINIMUM(lesson->steps.count, pane.height - 11);
+    int height = steps + (next ? 11 : 7);
+    Pane box = pane_part(pane, (pane.height - height) / 2, (pane.width - CARD_WIDTH) / 2 - 4,
+                         CARD_WIDTH + 8, height);
+    pane_box(box, ROLE_GOOD);
+    Pane card = pane_part(box, 2, 4, CARD_WIDTH, height - 3);
+    pane_format(card, 0, 0, ROLE_GOOD | STYLE_BOLD,
+                tr(player->phrases, "✓ You have finished “%s”."), lesson->title);
+    draw_tally(player, pane_part(card, 1, 2, CARD_WIDTH, 1), 0);
+    for (int i = 0; i < steps; i++) {
+        Pane row = pane_part(card, 3 + i, 0, CARD_WIDTH, 1);
+        int state = player->reading.guesses[i].state;
+        pane_format(row, 0, 1, ROLE_FAINT, "%2d", i + 1);
+        int end = pane_text(row, 0, 5, ROLE_TEXT, lesson->steps.items[i].title);
+        if (state == GUESS_RIGHT || state == GUESS_WRONG)
+            pane_text(row, 0, end + 1, state == GUESS_RIGHT ? ROLE_GOOD : ROLE_WARNING,
+                      state == GUESS_RIGHT ? GLYPH_DONE : GLYPH_FAULT);
+        add_button(player, row, (Action){ACTION_GO_TO_STEP, i});
+    }
+    if (next) {
+        Pane part = pane_part(card, steps + 4, 2, CARD_WIDTH, 3);
+        pane_format(part, 0, 0, ROLE_KEY, tr(player->phrases, "Next: %s"), next->title);
+        pane_prose(pane_part(part, 1, 0, CARD_WIDTH, 2), ROLE_FAINT,
+                   next->summary ? next->summary : "");
+        add_button(player, part, (Action){ACTION_ENTER, 1});
+    }
+}
+
+static int pictures_bottom(const Player *player, int top)
+{
+    array_each (slot, &player->slots)
+        for (int track = 0; track < MAX_RACERS; track++)
+            if (slot->drawn[track].height > 0)
+                top = MAXIMUM(top, slot->drawn[track].top + slot->drawn[track].height);
+    return top;
+}
+
+/* The sentence gets a second row if no picture suffers for it, and stands right under them. */
+static void draw_pictures(Player *player, Pane area)
+{
+    int race_rows = race_height(player);
+    int now_rows = player->track_count > 0 ? 2 : 0;
+    Pane pictures = pane_part(area, 0, 0, area.width, area.height - race_rows - now_rows);
+    if (!panes_arrange(player, pictures) && now_rows > 0 && area.height < LEAST_HEIGHT) {
+        pictures.height++;
+        now_rows--;
+        panes_arrange(player, pictures);
+    }
+    panes_draw(player);
+    if (now_rows == 0)
+        return;
+
+    int used = pictures_bottom(player, area.top) - area.top;
+    int gaps = pictures.height - used;
+    used += gaps > 0;
+    if (race_rows > 0) {
+        race_draw(player, indented(pane_part(area, used, 0, area.width, race_rows)));
+        used += race_rows + (gaps > 1);
+    }
+    now_draw(player, indented(pane_part(area, used, 0, area.width, now_rows)));
+}
+
+static void draw_run(Player *player, Pane pane)
+{
+    if (player->track_count > 0)
+        scrub_bar_draw(player, take_rows(&pane, 1));
+    Pane body = pane_part(pane, 1, 0, pane.width, pane.height);
+    Pane pictures = body;
+    int story_rows = story_height(player, pane.width);
+    if (player->slots.count == 0 && player->track_count == 0)
+        story_rows = MAXIMUM(story_rows, (body.height + story_rows) / 2);
+    else if (player->track_count > 0)
+        story_rows = MINIMUM(story_rows, body.height - LEAST_PICTURE_ROWS);
+    if (!player->is_zoomed)
+        story_draw(player, take_rows(&pictures, story_rows));
+    draw_pictures(player, pictures);
+    panel_draw(player, body);
+}
+
+static void draw_page(Player *player, Pane pane)
+{
+    key_bar_draw(player, take_rows(&pane, 1));
+    if (player->screen != SCREEN_MAP)
+        header_draw(player, pane_part(pane, 0, 0, pane.width, 1));
+    if (player->screen == SCREEN_STEP || player->screen == SCREEN_PROGRAM) {
+        draw_run(player, pane);
+        return;
+    }
+    if (player->screen == SCREEN_MAP)
+        map_draw(player, pane);
+    else
+        finish_draw(player, pane_part(pane, 1, 0, pane.width, pane.height));
+    panel_draw(player, pane);
+}
+
+void screen_draw(Player *player)
+{
+    Pane screen = canvas_pane(player->canvas);
+    bool is_too_small = screen.width < LEAST_WIDTH || screen.height < LEAST_HEIGHT;
+    if (player_is_busy(player) && !is_too_small) {
+        draw_busy(player, pane_part(screen, screen.height - 1, 0, screen.width, 1));
+        return;
+    }
+    pane_fill(screen, ROLE_TEXT, " ");
+    pane_set_target(screen, (Target){TARGET_NONE});
+    player->buttons.count = 0;
+    if (is_too_small) {
+        draw_too_small(player, screen);
+    } else if (!player->is_blank) {
+        draw_page(player, screen);
+        /* While an overlay is open, a click anywhere but on it only closes it. */
+        if (player->overlay.kind != OVERLAY_NONE)
+            pane_set_target(screen, (Target){TARGET_NONE});
+        overlay_draw(player, screen);
+    }
+}
