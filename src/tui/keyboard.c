@@ -6,6 +6,8 @@
 #include "tui/terminal.h"
 
 #include <curses.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     ESCAPE = 0x1b,
