@@ -12,4 +12,6 @@ for _, folder in ipairs { "lessons", "docs", "tests", "assets/templates" } do
 end
 files["assets/lua"] = { read_globals = { "host" } }
 -- Annotations declare functions that they never implement.
-files["assets/types"] = { unused = false, allow_defined = true, ignore = { "131" } }
+for _, path in ipairs { "assets/types", "assets/lua/host.lua" } do
+  files[path] = { unused_args = false, globals = path == "assets/types" and lesson_words or { "host" } }
+end

@@ -9,6 +9,10 @@ int command_run(const Options *options);
 int command_profile(const Options *options);
 int command_sanitize(const Options *options);
 int command_occupancy(const Options *options);
+int command_new(const Options *options);
+int command_check(const Options *options);
+
+bool is_command_name(const char *word);
 
 /* Prints the diagnostics to standard error, frees them, and returns `status`. */
 int print_diagnostics(Diagnostics *diagnostics, int status);

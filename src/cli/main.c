@@ -3,6 +3,8 @@
 #include "base/suggest.h"
 #include "cli/commands.h"
 
+#include <limits.h>
+
 typedef struct {
     const char *name; /* "" for opening something in the terminal. */
     const char *usage;
@@ -30,7 +32,18 @@ static const CommandLine commands[] = {
     {"occupancy", "--threads N", "count the blocks that fit on an SM",
      "--threads 256 --registers 40 --shared 8192", 0, 0, TAKES_GPU | TAKES_JSON | TAKES_OCCUPANCY,
      command_occupancy},
+    {"new", "NAME", "write NAME.lua, a lesson to start from", "my-lesson", 1, 1, 0, command_new},
+    {"check", "LESSON...", "play lessons and report their faults", "my-lesson.lua", 1, INT_MAX,
+     TAKES_LANGUAGE | TAKES_CHECK, command_check},
 };
+
+bool is_command_name(const char *word)
+{
+    for (int i = 1; i < COUNT_OF(commands); i++)
+        if (string_equal(commands[i].name, word))
+            return true;
+    return false;
+}
 
 /* "warpstep run", or plain "warpstep". */
 static void append_invocation(const CommandLine *command, Text *out)

@@ -31,6 +31,7 @@ static const Option table[] = {
     {"--theme", WORD("dark|light", theme), TAKES_LOOK, "the background", "|dark|light|"},
     {"--ascii", FLAG(ascii), TAKES_LOOK, "draw with ASCII alone"},
     {"--lang", WORD("en|zh", language), TAKES_LANGUAGE, "the language (default: the locale's)"},
+    {"--untranslated", FLAG(untranslated), TAKES_CHECK, "print PO entries for what --lang lacks"},
     {"--gpu", WORD("NAME|FILE", gpu), TAKES_GPU, "the machine (default: h100)"},
     {"--json", FLAG(json), TAKES_JSON, "print one JSON object"},
     {"--fast", FLAG(fast), TAKES_RUN, "never time a launch: clocks read estimates"},

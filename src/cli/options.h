@@ -26,6 +26,7 @@ typedef struct Options {
     const char *language, *theme;
     bool ascii, present;
     int step;
+    bool untranslated;
 
     bool help, version;
     Words given; /* The name of each option that was given. */
@@ -43,6 +44,7 @@ typedef enum {
     TAKES_LOOK = 1 << 7,
     TAKES_STEP = 1 << 8,
     TAKES_PLAYER = 1 << 9,
+    TAKES_CHECK = 1 << 10,
 } OptionGroup;
 
 /* Fills in all of `options` from the words after the program's name, and borrows them. Release it

@@ -127,6 +127,7 @@ static Step read_step(lua_State *lua, Lesson *lesson)
 {
     static const char *const forms[] = {"step", "predict", "compare", "challenge"};
     Step step = {.title = read_words(lua, lesson, "title")};
+    step.span = (Span){lesson->sandbox->source, (int)table_integer(lua, "defined_at", 0)};
     const char *form = table_string(lua, "form", &lesson->arena);
     for (int i = 0; i < COUNT_OF(forms); i++)
         if (string_equal(form, forms[i]))

@@ -20,6 +20,7 @@ typedef struct Knob {
 typedef struct Step {
     StepKind kind;
     const char *title;
+    Span span;
     ARRAY(Knob) knobs;
 } Step;
 

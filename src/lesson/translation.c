@@ -12,6 +12,26 @@ typedef struct {
     Text *open; /* Where quoted lines go. */
 } Entries;
 
+const char *language_at(int index)
+{
+    return index < COUNT_OF(languages) ? languages[index] : NULL;
+}
+
+static char *path_beside(const char *lua_path, const char *language)
+{
+    int stem = (int)(strlen(lua_path) - (string_ends_with(lua_path, ".lua") ? strlen(".lua") : 0));
+    return string_format("%.*s.%s.po", stem, lua_path, language);
+}
+
+bool translation_exists(const char *lua_path, const char *language)
+{
+    char *path = path_beside(lua_path, language), *folder = path_folder(lua_path);
+    bool exists = path_is_inside(path, folder); /* It could be a link to anywhere. */
+    free(folder);
+    free(path);
+    return exists;
+}
+
 static const char *locale_name(void)
 {
     static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
@@ -104,6 +124,7 @@ static Phrases *load(char *path, bool may_be_read, Diagnostics *diagnostics)
     Phrases *phrases = allocate(sizeof *phrases);
     Text text = {0};
     const char *problem = may_be_read && path_is_file(path) ? file_read_text(path, &text) : NULL;
+    problem = problem && !string_equal(problem, FILE_IS_EMPTY) ? problem : NULL;
     if (problem)
         report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem);
     const Source *source = source_new(&phrases->arena, path, text_string(&text));
@@ -129,12 +150,7 @@ Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics 
 {
     if (!language)
         return NULL;
-    int stem = (int)(strlen(lua_path) - (string_ends_with(lua_path, ".lua") ? strlen(".lua") : 0));
-    char *path = string_format("%.*s.%s.po", stem, lua_path, language);
-    char *folder = path_folder(lua_path);
-    bool is_inside = path_is_inside(path, folder); /* It could be a link to anywhere. */
-    free(folder);
-    return load(path, is_inside, diagnostics);
+    return load(path_beside(lua_path, language), translation_exists(lua_path, language), diagnostics);
 }
 
 void phrases_free(Phrases *phrases)

@@ -9,6 +9,10 @@
  * NULL for English. A chosen language that we lack is an error; the locale's falls back. */
 const char *language_choose(const char *chosen, Diagnostics *diagnostics);
 
+/* The languages beside English run out with NULL. */
+const char *language_at(int index);
+bool translation_exists(const char *lua_path, const char *language);
+
 /* These give NULL for English, and after an error. A missing file is an empty translation. */
 Phrases *phrases_of_interface(const char *language, Diagnostics *diagnostics);
 Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics *diagnostics);

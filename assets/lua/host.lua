@@ -1,0 +1,44 @@
+---@meta
+-- The C functions that these modules can call; src/lesson defines them. This file is never run.
+
+host = {}
+
+--- The innermost running line of the user's file.
+---@return integer
+function host.line() end
+
+--- Stops with a message at the first `word` on or after `line` (0 or nil for the running one).
+---@param message string
+---@param line? integer
+---@param word? string
+---@return any
+function host.fail(message, line, word) end
+
+--- "; did you mean 'NAME'?", or "".
+---@param typed string
+---@param names string[]
+---@return string
+function host.suggest(typed, names) end
+
+--- From the lesson's translation. An optional text is not reported when it has none.
+---@param english string
+---@param is_optional? boolean
+---@return string
+function host.translate(english, is_optional) end
+
+--- From the interface's translation.
+---@param english string
+---@return string
+function host.phrase(english) end
+
+---@param set "views"|"events"|"roles"
+---@return string[]
+function host.names(set) end
+
+---@param name string
+---@return string
+function host.recording(name) end
+
+---@param script table
+---@return table result
+function host.simulate(script) end
