@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 120
-exclude_files = { "build*/" }
+exclude_files = { "build*/", "tests/lesson/errors/" } -- Those are wrong on purpose.
 
 local lesson_words = {
   "bars", "challenge", "claim", "compare", "course", "cuda", "cuda_file", "format", "goal",

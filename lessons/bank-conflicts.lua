@@ -224,7 +224,8 @@ return lesson {
     unit = "{value|pass|passes}",
     pause {
       at = "shared_load",
-      text = "The lanes crowd at one bank, but they do not queue. The bank reads its word once, and all of them hear it.",
+      text = [[The lanes crowd at one bank, but they do not queue. The bank reads its word once, and
+        all of them hear it.]],
     },
     why = [[Just {passes}. This is a **broadcast**. Lanes conflict only when they want
       **different words** of one bank.]],
@@ -294,10 +295,15 @@ return lesson {
     lane = 8,
     show = { "source", "banks" },
     more = { "arrays", "counters" },
-    ask = "Each lane reads the next `float4`, four words wide. Lanes 0 and 8 both need banks 0 to 3. Is that a conflict?",
+    ask = [[Each lane reads the next `float4`, four words wide. Lanes 0 and 8 both need banks 0 to
+      3. Is that a conflict?]],
     choices = { "Yes, a 4-way conflict", "No, nothing is lost" },
     answer = function(r) return r.shared_bank_conflicts > 0 and 1 or 2 end,
-    pause { at = "pass", nth = 2, text = "Eight lanes are served in each pass, and between them they keep all 32 banks busy." },
+    pause {
+      at = "pass",
+      nth = 2,
+      text = "Eight lanes are served in each pass, and between them they keep all 32 banks busy.",
+    },
     why = [[It takes {passes} passes, but 128 words through 32 banks can never take fewer. Only
       passes **beyond the minimum** are conflicts, and here there are {shared_bank_conflicts}.]],
     claim("four passes and no conflict", function(r) return r.passes == 4 and r.shared_bank_conflicts == 0 end),

@@ -139,7 +139,8 @@ return lesson {
       text = [[The hardware looks at all 32 addresses together, and orders each sector only once.
         That is **coalescing**. Eight lanes share each of these {sectors} sectors.]],
     },
-    after = "{sectors} sectors brought {fetched} bytes, and the lanes used **{used_percent}%** of them. No load can do better.",
+    after = [[{sectors} sectors brought {fetched} bytes, and the lanes used **{used_percent}%** of
+      them. No load can do better.]],
     claim("32 floats take 4 sectors", function(r) return r.sectors == 4 end),
   },
 
@@ -154,7 +155,8 @@ return lesson {
       then in the larger L2, and at last in DRAM, the memory chips around the GPU.]],
     pause {
       at = "miss",
-      text = "L1 has never seen these sectors: a **miss**. The warp cannot store `x` yet, so it stalls. Press w to ask it why.",
+      text = [[L1 has never seen these sectors: a **miss**. The warp cannot store `x` yet, so it
+        stalls. Press w to ask it why.]],
     },
     pause {
       at = "data_back",
@@ -183,7 +185,8 @@ return lesson {
           are used. That is what the rows did in the first race: each lane was a whole row away from
           its neighbour.]]
       end
-      return "{sectors} sectors, of which **{used_percent}%** is used. Press k to widen the stride. Where does the damage stop?"
+      return [[{sectors} sectors, of which **{used_percent}%** is used. Press k to widen the stride.
+        Where does the damage stop?]]
     end,
     claim("sectors grow with the stride, up to 32", function(r) return r.sectors == math.min(32, 4 * r.stride) end),
   },
@@ -198,7 +201,8 @@ return lesson {
     more = { "memory", "arrays" },
     ask = function(r)
       return ({
-        shuffled = "The lanes read floats 0 to 31 again, but **shuffled**: lane 0 takes float 5, lane 1 float 18. How many sectors?",
+        shuffled = [[The lanes read floats 0 to 31 again, but **shuffled**: lane 0 takes float 5,
+          lane 1 float 18. How many sectors?]],
         shifted = "The lanes read in order, but **shifted** by one: floats 1 to 32. How many sectors?",
         scattered = "Each lane reads a float picked at **random** from 512. About how many sectors?",
       })[r.order]
@@ -206,12 +210,18 @@ return lesson {
     answer = "sectors",
     tolerance = 0.15,
     unit = "{value|sector|sectors}",
-    pause { at = "global_load", text = "Count the sectors that are touched at all. Up and Down show where each lane went." },
+    pause {
+      at = "global_load",
+      text = "Count the sectors that are touched at all. Up and Down show where each lane went.",
+    },
     why = function(r)
       return ({
-        shuffled = "Still {sectors}. Only the **set** of sectors counts, not which lane wants which. Press k to shift the floats instead.",
-        shifted = "{sectors}. The last float spills into one more sector: a small price, far from double. Press k to scatter them.",
-        scattered = "{sectors}, with {used_percent}% of the bytes used. Lookups through an index are as bad as the index is random.",
+        shuffled = [[Still {sectors}. Only the **set** of sectors counts, not which lane wants
+          which. Press k to shift the floats instead.]],
+        shifted = [[{sectors}. The last float spills into one more sector: a small price, far from
+          double. Press k to scatter them.]],
+        scattered = [[{sectors}, with {used_percent}% of the bytes used. Lookups through an index
+          are as bad as the index is random.]],
       })[r.order]
     end,
     claim("a shuffle is free and a shift costs one sector", function(r)
@@ -243,7 +253,8 @@ return lesson {
     lane = 9,
     show = { "source", "sectors" },
     more = { "memory", "arrays" },
-    ask = "Each lane reads a `float4`, so neighbours are 16 bytes apart, as with stride 4. What percentage of the fetched bytes is used?",
+    ask = [[Each lane reads a `float4`, so neighbours are 16 bytes apart, as with stride 4. What
+      percentage of the fetched bytes is used?]],
     answer = "used_percent",
     unit = "{value}%",
     pause { at = "global_load", text = "As many sectors as with stride 4, but look at them: there are no gaps." },
@@ -256,7 +267,10 @@ return lesson {
     title = "On a real H100",
     figure = function()
       local real = recorded("counters", { program = "strided_access" })
-      local rows = { title = "Time of a copy against stride 1, measured on an H100", columns = { "stride", "time", "sectors" } }
+      local rows = {
+        title = "Time of a copy against stride 1, measured on an H100",
+        columns = { "stride", "time", "sectors" },
+      }
       for i, stride in ipairs { 1, 2, 4, 8, 16 } do
         local count = measure { run = read_strided, knobs = { stride = stride } }.global_load_sectors
         rows[i] = { stride, { real[i].cycles / real[1].cycles, "{value:1}×" }, { count, "{value|sector|sectors}" } }

@@ -155,7 +155,8 @@ return lesson {
     pause {
       at = "instruction",
       line = "x = x * 2",
-      text = "First the even lanes. The odd lanes are switched off: they take up their half of the hardware and do nothing.",
+      text = [[First the even lanes. The odd lanes are switched off: they take up their half of the
+        hardware and do nothing.]],
     },
     pause {
       at = "instruction",

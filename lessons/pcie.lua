@@ -127,7 +127,11 @@ return lesson {
   step {
     title = "Size is speed",
     figure = function()
-      local rows = { title = "GB/s that arrive, by the size of the copy", columns = { "size", "simulated", "measured on an H100" }, log_x = true }
+      local rows = {
+        title = "GB/s that arrive, by the size of the copy",
+        columns = { "size", "simulated", "measured on an H100" },
+        log_x = true,
+      }
       for _, row in ipairs(recorded("transfers", { what = "pinned_to_device" })) do
         if row.bytes >= KIB and row.bytes <= 64 * MIB then
           local ours = measure { run = send_pinned(row.bytes) }
@@ -147,7 +151,8 @@ return lesson {
     a = { label = "{parts} copies", run = send, knobs = { bytes = MIB, pinned = true } },
     b = { label = "one copy", run = send, knobs = { bytes = MIB, pinned = true, parts = 1 } },
     show = { "links" },
-    text = "Both send {b.copied_bytes:bytes}. A sends it in {parts} pieces, as a loop over the rows of an image might. B sends it whole.",
+    text = [[Both send {b.copied_bytes:bytes}. A sends it in {parts} pieces, as a loop over the rows
+      of an image might. B sends it whole.]],
     after = [[B is **{speedup}× faster**. A paid for {parts} set-ups, and its link stood empty in
       between. Gather small things in one buffer and send that. Press k for other piece counts.]],
     claim("one copy wins", function(r) return r.speedup > (r.parts > 4 and 3 or 1.3) end),
@@ -158,7 +163,8 @@ return lesson {
     a = { label = "malloc", run = send, knobs = { bytes = 4 * MIB, parts = 1, pinned = false } },
     b = { label = "cudaMallocHost", run = send, knobs = { bytes = 4 * MIB, parts = 1, pinned = true } },
     show = { "links" },
-    ask = "Both send {a.copied_bytes:bytes} from the same RAM over the same link. Only the call that allocated it differs. Does that matter?",
+    ask = [[Both send {a.copied_bytes:bytes} from the same RAM over the same link. Only the call
+      that allocated it differs. Does that matter?]],
     choices = { "No", "By a few percent", "By a factor" },
     answer = function(r) return r.speedup > 1.5 and 3 or r.speedup > 1.01 and 2 or 1 end,
     pause {

@@ -243,7 +243,7 @@ end
 function api.accept(returned, kind)
   local facts = schema.facts(returned, kind)
   if not facts then
-    host.fail(string.format("this file must end with: return %s { ... }", kind))
+    return host.fail(string.format("this file must end with: return %s { ... }", kind))
   end
   api.lesson = facts.fields
   return facts.fields

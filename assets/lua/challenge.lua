@@ -165,7 +165,7 @@ function challenge.run(step)
   for i, hint in ipairs(step.hints) do
     hints[i] = prose.fill(hint, {}, step.defined_at)
   end
-  local solution = schema.facts(step.solution) --[[@as table]]
+  local solution = schema.demand(step.solution, "code", "the solution")
   return result, { goals = marks, hints = hints, cycle = failure and failure.cycle, solution = solution }
 end
 

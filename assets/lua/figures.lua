@@ -27,7 +27,7 @@ end
 ---@param blamed integer
 ---@return table
 function figures.plain(figure, values, blamed)
-  local facts = schema.facts(schema.expect(figure, "figure", "what 'figure' returns", blamed, "figure"))
+  local facts = schema.demand(figure, "figure", "what 'figure' returns", blamed)
   local fields, line = facts.fields, facts.line
   local plain = { form = facts.form, log_x = fields.log_x, log_y = fields.log_y, columns = {}, rows = {} }
   plain.title = prose.fill(fields.title, values, line)

@@ -138,7 +138,7 @@ function recorder.new()
   end
 
   local function place_of(value, what)
-    local facts = schema.facts(schema.expect(value, "buffer|texture", what))
+    local facts = schema.demand(value, "buffer|texture", what)
     local buffer = facts.buffer
     if script.buffers[buffer.index + 1] ~= buffer then
       host.fail(what .. " was allocated in another run: allocate it inside this run function")
@@ -179,7 +179,7 @@ function recorder.new()
   end
 
   function gpu.symbol(symbol, element, count, fill)
-    local facts = schema.facts(schema.expect(symbol, "kernel", "the variable, as in code.weights,"))
+    local facts = schema.demand(symbol, "kernel", "the variable, as in code.weights,")
     local place, buffer = allocate("device", element, count, fill)
     use_code(facts.code)
     buffer.symbol, buffer.name = facts.name, facts.name
@@ -187,7 +187,7 @@ function recorder.new()
   end
 
   function gpu.launch(kernel, shape, ...)
-    local facts = schema.facts(schema.expect(kernel, "kernel", "what is launched, as in code.add,"))
+    local facts = schema.demand(kernel, "kernel", "what is launched, as in code.add,")
     local command = schema.check(shape, "a launch's shape", {
       grid = "integer|table",
       block = "integer|table!",

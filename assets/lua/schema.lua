@@ -58,13 +58,23 @@ end
 function schema.expect(value, kinds, what, line, word)
   if not schema.is(value, kinds) then
     local wanted = string.gsub(kinds, "%a+", function(kind)
-      return ARTICLES[kind] or "a " .. kind
+      return ARTICLES[kind] or ("a " .. kind)
     end)
     local given = value == nil and "missing" or "a " .. (facts[value] or { kind = type(value) }).kind
     wanted = string.gsub(wanted, "|", " or ")
     host.fail(string.format("%s must be %s, but is %s", what, wanted, given), line, word)
   end
   return value
+end
+
+--- The facts of an object that must be of one of `kinds`.
+---@param value any
+---@param kinds string
+---@param what string
+---@param line? integer
+---@return table
+function schema.demand(value, kinds, what, line)
+  return facts[schema.expect(value, kinds, what, line)]
 end
 
 ---@param name any

@@ -1,0 +1,2 @@
+error(("%p"):format({})) -- error: addresses differ
+return lesson { title = "T", step { title = "S" } }

@@ -1,0 +1,2 @@
+load("\27Lua") -- error: 'load' is not defined
+return lesson { title = "T", step { title = "S" } }

@@ -1,0 +1,2 @@
+setmetatable({}, { __gc = function() while true do end end }) -- error: 'setmetatable' is not defined
+return lesson { title = "T", step { title = "S" } }

@@ -1,0 +1,2 @@
+while true do end -- error: ran too long
+return lesson { title = "T", step { title = "S" } }

@@ -1,0 +1,8 @@
+local code = cuda "__global__ void fill(int *out, int n) { out[threadIdx.x] = n; }"
+local function run(gpu)
+  gpu:launch(code.fil, { block = 32 }) -- error: did you mean 'fill'?
+end
+return lesson { title = "T", step {
+  title = "S",
+  run = run,
+} }

@@ -1,0 +1,2 @@
+os.execute("true") -- error: 'os' is not defined
+return lesson { title = "T", step { title = "S" } }

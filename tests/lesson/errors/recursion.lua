@@ -1,0 +1,3 @@
+local function down(n) return 1 + down(n + 1) end -- error: more than 64 MiB
+down(0)
+return lesson { title = "T", step { title = "S" } }

@@ -1,0 +1,2 @@
+require "api" -- error: 'require' is not defined
+return lesson { title = "T", step { title = "S" } }

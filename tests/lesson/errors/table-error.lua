@@ -1,0 +1,2 @@
+error({}) -- error: not a message
+return lesson { title = "T", step { title = "S" } }
