@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "base/text.h"
 #include "isa/address.h"
 
 /* name, text, bytes */
@@ -164,6 +165,7 @@ typedef struct Instruction {
     Space space;
     int count;
     int offset;
+    int offset_symbol; /* NONE, or the symbol whose address `offset` includes; only for show. */
     bool is_volatile;
     bool is_spill;
 
@@ -186,9 +188,12 @@ int value_registers(ValueType type);
 bool value_is_float(ValueType type);
 bool value_is_signed(ValueType type);
 
+/* A load, a store or an atomic. */
+bool instruction_is_access(const Instruction *instruction);
 ValueType instruction_result_type(const Instruction *instruction);
 ValueType instruction_operand_type(const Instruction *instruction, int operand);
 
 /* Fills in op, variant, count, type and from out of a mnemonic such as "atom.add.s32",
  * "cvt.f32.s32" or "tex.2d.v4.f32". Our headers bind functions to instructions this way. */
 bool instruction_parse_mnemonic(Instruction *instruction, const char *mnemonic);
+void instruction_format_mnemonic(const Instruction *instruction, Text *out);

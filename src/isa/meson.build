@@ -1,3 +1,6 @@
 sources += files(
   'arithmetic.c',
+  'disassemble.c',
+  'instruction.c',
+  'program.c',
 )
