@@ -155,6 +155,13 @@ void pane_fill(Pane pane, Style style, const char *glyph)
         pane_repeat(pane, row, 0, style, glyph, pane.width);
 }
 
+void pane_set_style(Pane pane, Style style)
+{
+    for (int row = 0; row < pane.height; row++)
+        for (int column = 0; column < pane.width; column++)
+            cell_at(pane, row, column)->style = style;
+}
+
 void pane_add_style(Pane pane, Style flags)
 {
     for (int row = 0; row < pane.height; row++)

@@ -86,7 +86,8 @@ int pane_clipped(Pane pane, int row, int column, int width, Style style, const c
 void pane_centred(Pane pane, int row, Style style, const char *text);
 int pane_repeat(Pane pane, int row, int column, Style style, const char *glyph, int times);
 void pane_fill(Pane pane, Style style, const char *glyph);
-/* Adds STYLE_ flags to what is already drawn. */
+/* These change what is already drawn: its whole style, or only its STYLE_ flags. */
+void pane_set_style(Pane pane, Style style);
 void pane_add_style(Pane pane, Style flags);
 void pane_box(Pane pane, Style style);
 void pane_set_target(Pane pane, Target target);

@@ -7,9 +7,9 @@ static const struct {
     char ascii;
     const char *glyphs;
 } stand_ins[] = {
-    {'#', GLYPH_ACTIVE "▉▊▋▇▆▅■"},
+    {'#', GLYPH_ACTIVE "▉▊▋▇▆▅"},
     {':', GLYPH_WAITING "┊"},
-    {'-', GLYPH_STALLED "╌┄–—−"},
+    {'-', GLYPH_STALLED "┄–—−"},
     {'+', GLYPH_DONE "┌┐└┘├┤┬┴┼╭╮╰╯"},
     {'.', GLYPH_IDLE},
     {'%', GLYPH_OVERHEAD},
@@ -17,7 +17,7 @@ static const struct {
     {'=', GLYPH_BARRIER "━"},
     {'o', GLYPH_REQUEST "□◇"},
     {'@', GLYPH_DATA "▓"},
-    {'*', GLYPH_HELD GLYPH_MARK "•"},
+    {'*', GLYPH_RAN GLYPH_HELD GLYPH_MARK "•"},
     {'r', GLYPH_READ},
     {'w', GLYPH_WRITE},
     {'>', GLYPH_POINTER "→▶►≥"},
@@ -25,7 +25,7 @@ static const struct {
     {'^', GLYPH_UP "▲"},
     {'v', GLYPH_DOWN "▼"},
     {'X', GLYPH_FAULT},
-    {'~', GLYPH_MORE "≈"},
+    {'~', GLYPH_DELAYED GLYPH_MORE "≈"},
     {'|', "│┃║▌▍▎▏▐"},
     {'"', "▀“”"},
     {'_', "▄▃▂▁"},

@@ -5,8 +5,10 @@
 #include "base/common.h"
 
 #define GLYPH_ACTIVE "█"   /* Working in this cycle; a byte that is used. */
+#define GLYPH_RAN "■"      /* Worked in an earlier cycle. */
 #define GLYPH_WAITING "░"  /* Could go, but it is not its turn. */
 #define GLYPH_STALLED "─"  /* Cannot go until something arrives. */
+#define GLYPH_DELAYED "╌"  /* Cannot go for a few cycles. */
 #define GLYPH_DONE "✓"     /* Served or finished. */
 #define GLYPH_IDLE "·"     /* Switched off or unused. */
 #define GLYPH_OVERHEAD "▒" /* Work that moves no payload: set-up, headers, unused bytes. */

@@ -1,0 +1,212 @@
+/* Titles, legends, bars and lane masks. */
+#include "view/parts.h"
+
+#include <math.h>
+
+enum { SERIES_IN_USE = 6, MAX_LANE_PITCH = 4 };
+
+int draw_mark(Pane pane, int row, int column, Mark mark)
+{
+    return pane_text(pane, row, column, mark.style, mark.glyph);
+}
+
+Mark state_mark(const StateRecord *state)
+{
+    if (!state)
+        return MARK_IDLE;
+    switch (state->state) {
+    case STATE_SELECTED: return MARK_ACTIVE;
+    case STATE_READY: return MARK_WAITING;
+    case STATE_COMPLETED: return MARK_DONE;
+    default: break;
+    }
+    switch (state->reason) {
+    case STALL_BARRIER: return MARK_BARRIER;
+    case STALL_MEMORY:
+    case STALL_MEMORY_BUSY:
+    case STALL_SHARED:
+    case STALL_SHARED_BUSY: return MARK_STALLED;
+    default: return MARK_DELAYED;
+    }
+}
+
+Role series_role(int64_t number)
+{
+    return (Role)(ROLE_SERIES_0 + (uint64_t)number % SERIES_IN_USE);
+}
+
+Style lane_style(const Moment *at, LaneMask lanes, Style style)
+{
+    if (lanes & at->scene->highlights.lanes)
+        return ROLE_HIGHLIGHT;
+    return has_lane(lanes, at->lane) && !at->is_race ? ROLE_SELECTION : style;
+}
+
+Pane draw_title(const Moment *at, Pane pane, const char *title, const char *headline)
+{
+    Words whole = at->is_race ? words("%s · %s", at->scene->label, title) : words("%s", title);
+    pane_rule(pane, 0, whole.text, headline);
+    return pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height - 1);
+}
+
+Pane take_top(Pane *pane, int rows)
+{
+    Pane top = pane_part(*pane, 0, 0, pane->width, rows);
+    *pane = pane_part(*pane, top.height, 0, pane->width, pane->height);
+    return top;
+}
+
+Pane take_bottom(Pane *pane, int rows)
+{
+    Pane bottom = pane_part(*pane, pane->height - rows, 0, pane->width, rows);
+    pane->height -= bottom.height;
+    return bottom;
+}
+
+void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int count)
+{
+    int column = 0;
+    for (const LegendEntry *entry = entries; entry < entries + count; entry++) {
+        const char *meaning = entry->meaning ? tr(at->phrases, entry->meaning) : NULL;
+        if (!meaning || column + utf8_width(entry->mark.glyph) + 1 + utf8_width(meaning) > row.width)
+            continue;
+        column = draw_mark(row, 0, column, entry->mark) + 1;
+        column = pane_text(row, 0, column, ROLE_FAINT, meaning) + (row.width < 90 ? 2 : 3);
+    }
+}
+
+static void draw_racer_progress(const Moment *at, Pane row)
+{
+    enum { FIGURE_COLUMNS = 24 };
+    int width = MAXIMUM(0, row.width - FIGURE_COLUMNS);
+    int filled = at->scene->hide_outcome ? 0 : (int)(work_done(at) * width);
+    pane_repeat(row, 0, 0, ROLE_BORDER, "─", width);
+    pane_repeat(row, 0, 0, (at->is_over ? ROLE_DONE : ROLE_ACTIVE) | STYLE_BOLD, "━", filled);
+    Words cycles = count_words(elapsed_cycles(at));
+    if (at->scene->hide_outcome)
+        return;
+    if (at->is_over)
+        pane_right(row, 0, row.width, ROLE_DONE | STYLE_FILLED | STYLE_BOLD, " " GLYPH_DONE " %s ",
+                   words(tr(at->phrases, "%s cycles"), cycles.text).text);
+    else
+        pane_right(row, 0, row.width, ROLE_TEXT, tr(at->phrases, "%d%% of the work done"),
+                   percent(work_done(at), 1));
+}
+
+void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const LegendEntry *entries,
+                         int count)
+{
+    if (at->is_race && body->height > 2)
+        draw_racer_progress(at, take_bottom(body, 1));
+    if (body->height > kept_rows)
+        draw_legend(at, take_bottom(body, 1), entries, count);
+}
+
+void draw_notice(Pane pane, const char *notice)
+{
+    pane_centred(pane, (pane.height - 1) / 2, ROLE_FAINT, notice);
+}
+
+void draw_bar(Pane pane, double share, Style style)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    int filled = share > 0 ? (int)ceil(MINIMUM(share, 1) * pane.width * 8 - 1e-6) : 0;
+    for (int row = 0; row < pane.height; row++) {
+        pane_repeat(pane, row, 0, ROLE_IDLE, GLYPH_IDLE, pane.width);
+        int end = pane_repeat(pane, row, 0, style, GLYPH_ACTIVE, filled / 8);
+        pane_text(pane, row, end, style, eighths[filled % 8]);
+    }
+}
+
+/* The glyph always shows beside the label, so that the state can be read without colour. */
+void draw_chip(Pane pane, Mark mark, const char *label)
+{
+    bool is_solid = string_equal(mark.glyph, GLYPH_ACTIVE);
+    bool is_tick = string_equal(mark.glyph, GLYPH_DONE);
+    int width = utf8_width(label), row = (pane.height - 1) / 2;
+    if (width >= pane.width)
+        width = 0;
+    int column = MAXIMUM(1, (pane.width - width + 1) / 2);
+    Style ground = is_solid || pane.width == 1 ? mark.style : mark.style | STYLE_TINTED;
+    pane_fill(pane, ground, is_tick ? " " : mark.glyph);
+    pane_text(pane, row, column - 1, ground, mark.glyph);
+    if (width)
+        pane_text(pane, row, column, is_solid ? mark.style | STYLE_FILLED | STYLE_BOLD : ground, label);
+}
+
+void draw_chain(Pane row, const Words *steps, int count)
+{
+    int column = 0;
+    for (int i = 0; i < count && column + 3 + utf8_width(steps[i].text) <= row.width; i++) {
+        if (i > 0)
+            column = pane_text(row, 0, column, ROLE_SELECTION, " " GLYPH_POINTER " ");
+        column = pane_text(row, 0, column, i ? ROLE_TEXT : ROLE_SELECTION, steps[i].text);
+    }
+}
+
+int lane_pitch(const Moment *at, int width)
+{
+    return CLAMP(width / at->spec->warp_size, 0, MAX_LANE_PITCH);
+}
+
+int lanes_width(const Moment *at, int pitch)
+{
+    return pitch ? at->spec->warp_size * pitch : DIVIDE_UP(at->spec->warp_size, 2);
+}
+
+static int lane_column(int lane, int pitch)
+{
+    return pitch ? lane * pitch : lane / 2;
+}
+
+void draw_lane_ruler(const Moment *at, Pane row, int pitch)
+{
+    static const int steps[MAX_LANE_PITCH + 1] = {16, 8, 4, 1, 1};
+    int chosen = lane_column(at->lane, pitch);
+    for (int lane = 0; lane < at->spec->warp_size; lane++) {
+        int column = lane_column(lane, pitch);
+        pane_set_target(pane_part(row, 0, column, MAXIMUM(pitch, 1), 1), (Target){TARGET_LANE, lane});
+        if (lane % steps[pitch] == 0 && (at->is_race || abs(column - chosen) > 2))
+            pane_format(row, 0, column, lane_style(at, (LaneMask)1 << lane, ROLE_FAINT), "%d", lane);
+    }
+    if (!at->is_race)
+        pane_format(row, 0, chosen, ROLE_SELECTION, "%d", at->lane);
+}
+
+static Mark pair_mark(LaneMask pair, Mark mark)
+{
+    static const char *const halves[] = {"", "▌", "▐"};
+    return pair == 3 ? mark : (Mark){halves[pair], mark.style};
+}
+
+void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark mark,
+                    LaneMask waiting, LaneMask present)
+{
+    for (int lane = 0; lane < at->spec->warp_size; lane += pitch ? 1 : 2) {
+        LaneMask own = (LaneMask)(pitch ? 1 : 3) << lane;
+        Pane cell = pane_part(pane, 0, lane_column(lane, pitch), MAXIMUM(pitch - 1, 1), pane.height);
+        pane_set_target(cell, (Target){TARGET_LANE, lane});
+        if (!(own & (lanes | waiting))) {
+            if (own & present)
+                pane_text(cell, (pane.height - 1) / 2, 0, lane_style(at, own, ROLE_IDLE), GLYPH_IDLE);
+            continue;
+        }
+        Mark shown = !(own & lanes) ? MARK_WAITING : pitch ? mark : pair_mark(lanes >> lane & 3, mark);
+        pane_fill(cell, lane_style(at, own, shown.style), shown.glyph);
+    }
+}
+
+int window_start(int wanted, int visible, int total, int scroll)
+{
+    int last = MAXIMUM(0, total - visible);
+    int start = CLAMP(wanted - visible / 2, 0, last);
+    return (int)CLAMP((int64_t)start + scroll, 0, last);
+}
+
+double round_step(double least)
+{
+    if (!(least > 0) || isinf(least))
+        return 1;
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}

@@ -1,0 +1,74 @@
+/* The parts that pictures are built from, so that all of them look and read alike. */
+#pragma once
+
+#include "base/utf8.h"
+#include "view/wording.h"
+
+/* Columns left free at each side of a picture. */
+enum { MARGIN = 2 };
+
+/* A state as it is drawn. */
+typedef struct Mark {
+    const char *glyph;
+    Style style;
+} Mark;
+
+#define MARK_ACTIVE ((Mark){GLYPH_ACTIVE, ROLE_ACTIVE})
+#define MARK_RAN ((Mark){GLYPH_RAN, ROLE_ACTIVE})
+#define MARK_WAITING ((Mark){GLYPH_WAITING, ROLE_WAITING})
+#define MARK_STALLED ((Mark){GLYPH_STALLED, ROLE_STALLED})
+#define MARK_DELAYED ((Mark){GLYPH_DELAYED, ROLE_FAINT})
+#define MARK_BARRIER ((Mark){GLYPH_BARRIER, ROLE_SERIES_3})
+#define MARK_DONE ((Mark){GLYPH_DONE, ROLE_DONE})
+#define MARK_IDLE ((Mark){GLYPH_IDLE, ROLE_IDLE})
+#define MARK_OVERHEAD ((Mark){GLYPH_OVERHEAD, ROLE_WASTED})
+#define MARK_READ ((Mark){GLYPH_READ, ROLE_READ})
+#define MARK_WRITE ((Mark){GLYPH_WRITE, ROLE_WRITE})
+
+typedef struct LegendEntry {
+    Mark mark;
+    const char *meaning; /* For tr(); NULL leaves the entry out. */
+} LegendEntry;
+
+int draw_mark(Pane pane, int row, int column, Mark mark);
+Mark state_mark(const StateRecord *state);
+Role series_role(int64_t number);
+/* The selection's or a highlight's role where one of `lanes` has it; else `style`. */
+Style lane_style(const Moment *at, LaneMask lanes, Style style);
+
+/* Draws the title rule, with the racer's label in a race, and returns the rest within the margins. */
+Pane draw_title(const Moment *at, Pane pane, const char *title, const char *headline);
+/* Takes rows off the top or the bottom of `pane`, and returns them. */
+Pane take_top(Pane *pane, int rows);
+Pane take_bottom(Pane *pane, int rows);
+
+/* Takes the last row of `body` for a legend, if more than `kept_rows` are there. In a race, the
+ * racer's progress comes first. Entries that do not fit are left out. */
+#define draw_footer(at, body, kept_rows, ...)                          \
+    draw_footer_entries(at, body, kept_rows, (LegendEntry[]){__VA_ARGS__}, \
+                        COUNT_OF(((LegendEntry[]){__VA_ARGS__})))
+void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const LegendEntry *entries,
+                         int count);
+void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int count);
+
+/* Says why there is no picture. */
+void draw_notice(Pane pane, const char *notice);
+/* A bar that is `share` full, to an eighth of a cell, on a faint track. */
+void draw_bar(Pane pane, double share, Style style);
+/* Fills `pane` with a state, and writes `label` in it if that fits. */
+void draw_chip(Pane pane, Mark mark, const char *label);
+/* Steps that lead to each other, the first in the selection's colour. */
+void draw_chain(Pane row, const Words *steps, int count);
+
+/* Columns for each lane so that a warp fits in `width`; 0 stands for two lanes in a column. */
+int lane_pitch(const Moment *at, int width);
+int lanes_width(const Moment *at, int pitch);
+void draw_lane_ruler(const Moment *at, Pane row, int pitch);
+/* `lanes` get `mark`, `waiting` wait, and the rest of `present` are idle. */
+void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark mark,
+                    LaneMask waiting, LaneMask present);
+
+/* The first of `visible` rows out of `total`, so that `wanted` stands near the middle. */
+int window_start(int wanted, int visible, int total, int scroll);
+/* The least of 1, 2, 5, 10, 20, ... (or a tenth of those, and so on) that is at least `least`. */
+double round_step(double least);

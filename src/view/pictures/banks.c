@@ -1,0 +1,313 @@
+/* Shared memory's banks. A column is a bank and a row is a pass, so lanes that want different
+ * words of one bank pile up, and the height of the pile is what the access costs. */
+#include "view/access.h"
+#include "view/pictures/pictures.h"
+
+enum { WORD_BYTES = 4, LABEL_COLUMNS = 10, MAX_PITCH = 7 };
+
+typedef struct Banks {
+    const Moment *at;
+    const AccessRecord *access; /* NULL before the first. */
+    int pass;                   /* See current_pass(). */
+    int count, left, pitch;
+} Banks;
+
+static int first_word(const Banks *banks, int lane)
+{
+    return (int)(access_lanes(banks->at, banks->access)[lane].address % WINDOW_BYTES / WORD_BYTES);
+}
+
+static int lane_words_wanted(const Banks *banks)
+{
+    return DIVIDE_UP(banks->access->bytes, WORD_BYTES);
+}
+
+/* Fills in the lanes that each bank serves in a pass, and returns how many banks work. */
+static int banks_of_pass(const Banks *banks, int pass, LaneMask served[MAX_BANKS])
+{
+    int busy = 0;
+    memset(served, 0, MAX_BANKS * sizeof *served);
+    each_lane(lane, lanes_of_pass(banks->at, banks->access, pass))
+        for (int i = 0; i < lane_words_wanted(banks); i++) {
+            int bank = (first_word(banks, lane) + i) % banks->count;
+            busy += !served[bank];
+            served[bank] |= (LaneMask)1 << lane;
+        }
+    return busy;
+}
+
+static Mark pass_mark(const Banks *banks, int pass)
+{
+    return pass < banks->pass ? MARK_DONE : pass == banks->pass ? MARK_ACTIVE : MARK_WAITING;
+}
+
+static int bank_column(const Banks *banks, int bank)
+{
+    return banks->left + bank * banks->pitch;
+}
+
+static Words lanes_label(LaneMask lanes)
+{
+    return lane_count(lanes) > 1 ? words("×%d", lane_count(lanes)) : words("%d", __builtin_ctzll(lanes));
+}
+
+/* The banks from `bank` on that the same lanes read, or that are free: room for a label. */
+static int banks_spanned(const Banks *banks, const LaneMask *served, int bank, bool with_free)
+{
+    int end = bank + 1;
+    while (end < banks->count && (served[end] == served[bank] || (with_free && !served[end])))
+        end++;
+    return end - bank + (with_free && end == banks->count);
+}
+
+static bool is_crowded(const Banks *banks, const LaneMask *served)
+{
+    for (int bank = 0; bank < banks->count; bank++)
+        if (served[bank] && (!bank || served[bank - 1] != served[bank]) &&
+            banks_spanned(banks, served, bank, true) * banks->pitch <= utf8_width(lanes_label(served[bank]).text))
+            return true;
+    return false;
+}
+
+/* Where neighbours leave no room for numbers, these alternate above and below the row. */
+static void draw_pass(const Banks *banks, Pane pane, int pass)
+{
+    LaneMask served[MAX_BANKS];
+    banks_of_pass(banks, pass, served);
+    bool crowded = is_crowded(banks, served), staggered = crowded && pane.height >= 3;
+    int middle = (pane.height - 1) / 2;
+    Mark state = pass_mark(banks, pass);
+    if (banks->left)
+        pane_format(pane, middle, 0, pass == banks->pass ? ROLE_CURRENT_LINE : ROLE_FAINT, tr(banks->at->phrases, "pass %d"), pass + 1);
+    for (int bank = 0; bank < banks->count; bank++)
+        draw_mark(pane, middle, bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3), MARK_IDLE);
+    for (int bank = 0; bank < banks->count; bank += served[bank] ? banks_spanned(banks, served, bank, false) : 1) {
+        if (!served[bank])
+            continue;
+        Words label = lanes_label(served[bank]);
+        Mark mark = {state.glyph, lane_style(banks->at, served[bank], state.style)};
+        int column = bank_column(banks, bank);
+        int width = MAXIMUM(1, banks_spanned(banks, served, bank, false) * banks->pitch - 1);
+        if (!crowded)
+            width = MAXIMUM(width, MAXIMUM(utf8_width(label.text), 2 * (banks->pitch > 2 || banks_spanned(banks, served, bank, true) > 1)) + 1);
+        Pane chip = pane_part(pane, staggered ? middle : 0, column, width, staggered ? 1 : pane.height);
+        draw_chip(chip, mark, crowded ? "" : label.text);
+        if (staggered)
+            pane_text(pane, middle + (bank % 2 ? 1 : -1), column, mark.style, label.text);
+        pane_set_target(chip, (Target){TARGET_LANE, __builtin_ctzll(served[bank])});
+    }
+}
+
+/* Pass 1 lies on the banks. A pile that is too high slides down as it is served. */
+static void draw_pile(const Banks *banks, Pane pane)
+{
+    int passes = banks->access->passes;
+    int pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3);
+    int shown = MINIMUM(passes, pane.height);
+    int first = banks->pass == passes ? 0 : CLAMP(banks->pass - 1, 0, passes - shown);
+    if (shown == 1 && banks->pass < passes)
+        first = MAXIMUM(0, banks->pass);
+    int height = banks->pitch > 2 ? MAXIMUM(1, pitch - (pitch != 3)) : pitch == 3 ? 3 : 1;
+    if (banks->pitch > 2 && pitch == 3)
+        height = 2;
+    for (int i = 0; i < shown; i++)
+        draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height), first + i);
+    if (first + shown < passes && shown > 0)
+        pane_right(pane, 0, MINIMUM(pane.width, bank_column(banks, banks->count)), ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s",
+                   words(tr_count(banks->at->phrases, passes - first - shown, "%d more pass", "%d more passes"), passes - first - shown).text);
+}
+
+/* The banks are a band with their numbers in it, lit where they hand out a word. */
+static void draw_band(const Banks *banks, Pane row)
+{
+    const Moment *at = banks->at;
+    LaneMask served[MAX_BANKS] = {0};
+    if (banks->access && banks->pass != NONE)
+        banks_of_pass(banks, banks->pass, served);
+    if (banks->left)
+        pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "bank"));
+    int step = banks->pitch > 2 ? 1 : 4 / banks->pitch;
+    for (int bank = 0; bank < banks->count; bank += step)
+        pane_format(row, 0, bank_column(banks, bank) + (banks->pitch > 3) * (banks->pitch - 2) / 2, ROLE_TEXT, "%d", bank);
+    for (int bank = 0; bank < banks->count; bank++) {
+        Pane cell = pane_part(row, 0, bank_column(banks, bank), banks->pitch, 1);
+        Style style = at->scene->highlights.banks >> bank & 1 ? ROLE_HIGHLIGHT | STYLE_FILLED
+                      : served[bank]                          ? ROLE_ACTIVE | STYLE_FILLED | STYLE_BOLD
+                                                              : ROLE_BORDER | STYLE_FILLED;
+        pane_set_style(cell, style);
+        pane_set_target(cell, (Target){TARGET_BANK, bank});
+    }
+}
+
+static LaneMask lanes_wanting(const Banks *banks, int word)
+{
+    LaneMask lanes = 0;
+    each_lane(lane, banks->access ? access_issue(banks->at, banks->access)->executed : 0)
+        if (word >= first_word(banks, lane) && word < first_word(banks, lane) + lane_words_wanted(banks))
+            lanes |= (LaneMask)1 << lane;
+    return lanes;
+}
+
+static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wanted_only)
+{
+    LaneMask lanes = lanes_wanting(banks, word);
+    Words number = words("%d", word);
+    int column = bank_column(banks, word % banks->count);
+    if (wanted_only != (lanes != 0))
+        return;
+    if (lanes) {
+        Mark mark = pass_mark(banks, access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
+        Style style = lane_style(banks->at, lanes, mark.style) | STYLE_BOLD;
+        if (utf8_width(number.text) < banks->pitch)
+            pane_format(pane, row, column, style | STYLE_UNDERLINED, "%*d", banks->pitch - 1, word);
+        else
+            pane_text(pane, row, column, style, mark.glyph);
+    } else if (utf8_width(number.text) < banks->pitch && banks->pitch > 2) {
+        pane_format(pane, row, column, ROLE_IDLE, "%*d", banks->pitch - 1, word);
+    } else if (banks->access) {
+        draw_mark(pane, row, column, MARK_IDLE);
+    } else if (word % 4 == 0 && utf8_width(number.text) < 4 * banks->pitch) {
+        pane_text(pane, row, column, ROLE_FAINT, number.text);
+    }
+}
+
+/* Memory itself, beneath the banks that hold it: word after word, wrapping around. */
+static void draw_words(const Banks *banks, Pane pane)
+{
+    const Moment *at = banks->at;
+    int first = 0;
+    if (banks->access && has_lane(access_issue(at, banks->access)->executed, at->lane))
+        first = first_word(banks, at->lane) / banks->count / MAXIMUM(1, pane.height) * pane.height;
+    if (banks->left)
+        pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "words"));
+    for (int row = 0; row < pane.height; row++)
+        for (int i = 0; i < 2 * banks->count; i++)
+            draw_word(banks, pane, row, (first + row) * banks->count + i % banks->count, i >= banks->count);
+}
+
+static void draw_lane_path(const Banks *banks, Pane row)
+{
+    const Moment *at = banks->at;
+    Words steps[5] = {words(tr(at->phrases, "lane %d"), at->lane)};
+    if (!has_lane(access_issue(at, banks->access)->executed, at->lane)) {
+        steps[1] = words("%s", tr(at->phrases, "takes no part"));
+        draw_chain(row, steps, 2);
+        return;
+    }
+    int word = first_word(banks, at->lane), more = lane_words_wanted(banks) - 1, bank = word % banks->count;
+    steps[1] = element_words(at, banks->access, at->lane);
+    steps[2] = more ? words(tr(at->phrases, "words %d-%d"), word, word + more) : words(tr(at->phrases, "word %d"), word);
+    steps[3] = more ? words(tr(at->phrases, "banks %d-%d"), bank, (bank + more) % banks->count)
+                    : words(tr(at->phrases, "%d mod %d = bank %d"), word, banks->count, bank);
+    steps[4] = words(tr(at->phrases, "pass %d"), access_lanes(at, banks->access)[at->lane].pass + 1);
+    draw_chain(row, steps, COUNT_OF(steps));
+}
+
+static Banks banks_of(const Moment *at, int width)
+{
+    Banks banks = {at, shown_access(at, FAMILY_BANKS), NONE, CLAMP(at->spec->banks, 1, MAX_BANKS)};
+    banks.left = width - LABEL_COLUMNS >= banks.count ? LABEL_COLUMNS : 0;
+    banks.pitch = CLAMP((width - banks.left + 1) / banks.count, 1, MAX_PITCH);
+    if (banks.access)
+        banks.pass = current_pass(at, banks.access);
+    return banks;
+}
+
+static Words headline(const Banks *banks)
+{
+    const Phrases *phrases = banks->at->phrases;
+    if (!banks->access)
+        return words(tr(phrases, "%d banks"), banks->count);
+    int passes = banks->access->passes;
+    if (banks->pass == NONE || banks->pass == passes || banks->at->is_race)
+        return words(tr_count(phrases, passes, "%s pass, ideal %s", "%s passes, ideal %s"),
+                     count_words(passes).text, count_words(banks->access->ideal_passes).text);
+    return words(tr(phrases, "pass %d of %d"), banks->pass + 1, passes);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Banks banks = banks_of(at, pane.width - MARGIN - 1);
+    Words title = banks.access ? access_title(at, banks.access) : words("%s", tr(at->phrases, "Shared memory"));
+    Pane body = draw_title(at, pane, title.text, headline(&banks).text);
+    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")}, {MARK_ACTIVE, PHRASE("served now")},
+                {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("idle bank")},
+                {{"×n", ROLE_TEXT}, PHRASE("n lanes, one word")});
+    if (!at->is_race && body.height > 3) {
+        Pane path = take_top(&body, body.height > 7 ? 2 : 1);
+        if (banks.access)
+            draw_lane_path(&banks, path);
+    }
+    if (!banks.access) {
+        Pane notice = take_top(&body, body.height / 3);
+        draw_notice(notice, tr(at->phrases, "Each word of shared memory lies in one bank."));
+        draw_band(&banks, take_top(&body, 1));
+        draw_words(&banks, body);
+        return;
+    }
+    int pile = scene->hide_outcome ? 0 : MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * (banks.pitch > 2 ? 3 : 1));
+    int word_rows = body.height > 9 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
+    draw_words(&banks, take_bottom(&body, word_rows));
+    draw_band(&banks, take_bottom(&body, 1));
+    draw_pile(&banks, body);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    int passes = MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_BANKS));
+    return (Heights){4, scene->label ? 7 : 9, MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12};
+}
+
+static int warps_in_line(const Banks *banks)
+{
+    const Trace *trace = banks->at->trace;
+    int waiting = 0;
+    for (int i = access_count_at(trace, banks->at->now) - 1; i >= 0 && &trace->accesses.items[i] > banks->access; i--)
+        waiting += access_is_of(&trace->accesses.items[i], FAMILY_BANKS);
+    return waiting;
+}
+
+static bool narrate_pass(const Banks *banks, Text *sentence)
+{
+    const Moment *at = banks->at;
+    LaneMask served[MAX_BANKS], lanes = lanes_of_pass(at, banks->access, banks->pass), later = 0;
+    int busy = banks_of_pass(banks, banks->pass, served), idle = banks->count - busy;
+    for (int pass = banks->pass + 1; pass < banks->access->passes; pass++)
+        later |= lanes_of_pass(at, banks->access, pass);
+    if (lane_count(lanes) > 1 && busy <= lane_words_wanted(banks))
+        say(sentence, tr(at->phrases, "Pass %d broadcasts one word to %s."), banks->pass + 1, lane_words(at, lanes).text);
+    else
+        say(sentence, tr_count(at->phrases, busy, "Pass %d of %d serves %s from %d bank.", "Pass %d of %d serves %s from %d banks."),
+            banks->pass + 1, banks->access->passes, lane_words(at, lanes).text, busy);
+    if (later && idle)
+        say(sentence, tr_count(at->phrases, lane_count(later), "%d lane waits; idle banks: %d.", "%d lanes wait; idle banks: %d."), lane_count(later), idle);
+    else if (later)
+        say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
+    if (warps_in_line(banks))
+        say(sentence, tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.", "%d more accesses stand in line."), warps_in_line(banks));
+    return true;
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    Banks banks = banks_of(at, 0);
+    if (!banks.access || at->is_over)
+        return false;
+    const IssueRecord *issue = access_issue(at, banks.access);
+    int passes = banks.access->passes;
+    if (banks.pass == NONE)
+        return say(sentence, tr_count(at->phrases, passes, "%s goes to the banks with a request that needs %d pass.",
+                                      "%s goes to the banks with a request that needs %d passes."),
+                   warp_words(at, issue->warp).text, passes);
+    if (banks.pass < passes)
+        return narrate_pass(&banks, sentence);
+    if (at->now >= issue->done || access_writes(at, banks.access) || latest_issue(at, issue->warp)->cycle == at->now)
+        return false;
+    return say(sentence, tr_count(at->phrases, issue->done - at->now, "The banks are done. The values reach %s in %s cycle.",
+                                  "The banks are done. The values reach %s in %s cycles."),
+               warp_words(at, issue->warp).text, count_words(issue->done - at->now).text);
+}
+
+const View banks_view = {"banks", PHRASE("Banks"), 36, measure, draw, narrate, next_access_change};
