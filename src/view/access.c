@@ -61,7 +61,8 @@ Cycle pass_cycle(const AccessRecord *access, int pass)
 Cycle access_end(const Moment *at, const AccessRecord *access)
 {
     if (access->sector_count == 0)
-        return access->passes ? pass_cycle(access, access->passes) - 1 : access_issue(at, access)->cycle;
+        return access->passes ? pass_cycle(access, access->passes) - 1
+                              : access_issue(at, access)->cycle;
     Cycle end = 0;
     for (int i = 0; i < access->sector_count; i++)
         end = MAXIMUM(end, access_sectors(at, access)[i].done);
@@ -71,7 +72,7 @@ Cycle access_end(const Moment *at, const AccessRecord *access)
 LaneMask lanes_of_pass(const Moment *at, const AccessRecord *access, int pass)
 {
     LaneMask lanes = 0;
-    each_lane(lane, access_issue(at, access)->executed)
+    each_lane (lane, access_issue(at, access)->executed)
         if (access_lanes(at, access)[lane].pass == pass)
             lanes |= (LaneMask)1 << lane;
     return lanes;
@@ -99,7 +100,8 @@ static bool is_costlier(const Moment *at, const AccessRecord *access, const Acce
     return !access_writes(at, access) && access_writes(at, other);
 }
 
-static bool is_candidate(const Moment *at, const AccessRecord *access, AccessFamily family, int line)
+static bool is_candidate(const Moment *at, const AccessRecord *access, AccessFamily family,
+                         int line)
 {
     const IssueRecord *issue = access_issue(at, access);
     return access_is_of(access, family) && (at->scene->warp == NONE || issue->warp == at->warp) &&
@@ -209,7 +211,7 @@ const DataType *type_part(const DataType *type, uint64_t offset, uint64_t least_
             text_format(path, "[%" PRIu64 "]", offset / type->element->size);
         return type_part(type->element, offset % type->element->size, least_bytes, path);
     }
-    array_each(member, &type->members) {
+    array_each (member, &type->members) {
         if (offset < (uint64_t)member->offset || offset >= member->offset + member->type->size)
             continue;
         if (path)
@@ -224,7 +226,7 @@ static const Symbol *symbol_holding(const Moment *at, const Site *site, Address 
     if (site && site->symbol != NONE)
         return &at->program->symbols.items[site->symbol];
     if (address / WINDOW_BYTES == WINDOW_SHARED / WINDOW_BYTES && at->launch)
-        array_each(index, &at->launch->kernel->shared_symbols) {
+        array_each (index, &at->launch->kernel->shared_symbols) {
             const Symbol *symbol = &at->program->symbols.items[*index];
             if (address >= symbol->address &&
                 (symbol->is_dynamic || address < symbol->address + symbol->size))
@@ -244,8 +246,11 @@ Words element_words(const Moment *at, const AccessRecord *access, int lane)
         text_append(&name, symbol->name);
         type_part(symbol->type, address - symbol->address, access->bytes, &name);
     } else if (allocation && site && site->accessed) {
-        DataType array = {DATA_ARRAY, .element = allocation->element ? allocation->element : site->accessed};
-        text_append(&name, site->base && *site->base ? site->base : allocation->name ? allocation->name : "");
+        DataType array = {DATA_ARRAY,
+                          .element = allocation->element ? allocation->element : site->accessed};
+        text_append(&name, site->base && *site->base ? site->base
+                           : allocation->name        ? allocation->name
+                                                     : "");
         type_part(&array, address - allocation->address, access->bytes, &name);
     } else {
         text_format(&name, "0x%" PRIx64, address % WINDOW_BYTES);

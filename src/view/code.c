@@ -22,7 +22,8 @@ Excerpt kernel_excerpt(const Moment *at)
     if (kernel && kernel->span.source)
         return (Excerpt){kernel->span.source, kernel->span.line,
                          MAXIMUM(kernel->last_line, kernel->span.line)};
-    const Source *source = at->program && at->program->sources.count ? at->program->sources.items[0] : NULL;
+    const Source *source =
+        at->program && at->program->sources.count ? at->program->sources.items[0] : NULL;
     return (Excerpt){source, 1, source ? source_line_count(source) : 0};
 }
 
@@ -39,7 +40,7 @@ int excerpt_width(Excerpt excerpt)
 
 bool line_is_highlighted(const Scene *scene, int line)
 {
-    array_each(highlighted, &scene->highlights.lines)
+    array_each (highlighted, &scene->highlights.lines)
         if (*highlighted == line)
             return true;
     return false;
@@ -66,7 +67,8 @@ static bool starts_in_comment(const Source *source, const char *line)
     for (const char *at = line - 1; at > source->text && line - at < LONGEST_COMMENT; at--) {
         if (at[-1] == '*' && at[0] == '/')
             return false;
-        if (at[-1] == '/' && at[0] == '*' && (at - 1 == source->text || isspace((unsigned char)at[-2])))
+        if (at[-1] == '/' && at[0] == '*' &&
+            (at - 1 == source->text || isspace((unsigned char)at[-2])))
             return true;
     }
     return false;
@@ -141,7 +143,8 @@ int draw_code(Pane row, const Source *source, int line, int skipped, bool is_fai
         if (bytes[0] == '\t')
             column += TAB_COLUMNS - column % TAB_COLUMNS;
         else
-            column = skipped + pane_text(row, 0, column - skipped, is_faint ? ROLE_FAINT : role, bytes);
+            column =
+                skipped + pane_text(row, 0, column - skipped, is_faint ? ROLE_FAINT : role, bytes);
     }
     if (column - skipped > row.width)
         pane_text(row, 0, row.width - 1, ROLE_FAINT, GLYPH_MORE);

@@ -28,7 +28,7 @@ int scene_warp(const Scene *scene)
 static const Run *followed_run(const Moment *at)
 {
     const Run *found = NULL;
-    array_each(activity, &at->outcome->activities) {
+    array_each (activity, &at->outcome->activities) {
         if (!activity->run)
             continue;
         if (at->record && activity->run->launch.id == at->record->launch)
@@ -59,6 +59,39 @@ const Moment *moment_fill(Moment *at, const Scene *scene)
     at->launch = at->whole_run ? &at->whole_run->launch : NULL;
     at->run = at->launch ? system_run(at->system, at->launch->id) : NULL;
     return at;
+}
+
+/* A block's warps are recorded side by side. */
+WarpList warps_on_show(const Moment *at)
+{
+    WarpList list = {0};
+    const WarpRecord *warps = at->trace->warps.items;
+    Cycle cycle = at->record ? CLAMP(at->now, at->record->start, at->record->end) : at->now;
+    for (int first = 0, end = 0; first < at->trace->warps.count && warps[first].start <= cycle;
+         first = end) {
+        bool is_resident = false;
+        for (; end < at->trace->warps.count && warps[end].block == warps[first].block &&
+               warps[end].launch == warps[first].launch;
+             end++)
+            is_resident |= warps[end].end >= cycle;
+        for (int i = first; is_resident && i < end; i++)
+            array_push(&list, i);
+    }
+    return list;
+}
+
+int most_resident_warps(const Moment *at)
+{
+    int most = 1;
+    array_each (activity, &at->outcome->activities)
+        if (activity->run) {
+            const Run *run = activity->run;
+            uint64_t blocks = DIVIDE_UP(dim3_volume(run->launch.grid), (uint64_t)at->spec->sms);
+            int warps = (int)MINIMUM(blocks, (uint64_t)run->occupancy.blocks_per_sm) *
+                        run->occupancy.block_warps;
+            most = MAXIMUM(most, warps);
+        }
+    return most;
 }
 
 const Warp *live_warp(const Moment *at, int warp)
@@ -155,7 +188,8 @@ Cycle next_issue(const Scene *scene, Cycle cycle)
     int issue = trace_issue_at(trace, NONE, cycle) + 1;
     if (issue < trace->issues.count)
         return trace->issues.items[issue].cycle;
-    bool goes_on = cycle < trace->until && trace->until < history_outcome(scene->history)->last_cycle;
+    bool goes_on =
+        cycle < trace->until && trace->until < history_outcome(scene->history)->last_cycle;
     return goes_on ? trace->until : NEVER;
 }
 

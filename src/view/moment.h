@@ -31,6 +31,11 @@ typedef struct Moment {
 const Moment *moment_fill(Moment *moment, const Scene *scene);
 
 bool warp_is_resident(const WarpRecord *warp, Cycle cycle);
+typedef ARRAY(int) WarpList;
+/* The warps of the blocks that are on the SM now, or were last; release with array_free(). */
+WarpList warps_on_show(const Moment *at);
+/* The most warps that the SM holds at once in this run. */
+int most_resident_warps(const Moment *at);
 /* The machine's own state of a warp; NULL unless it is resident now. */
 const Warp *live_warp(const Moment *at, int warp);
 /* How many instructions a warp has issued by `cycle`. */

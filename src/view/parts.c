@@ -68,7 +68,8 @@ void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int cou
     int column = 0;
     for (const LegendEntry *entry = entries; entry < entries + count; entry++) {
         const char *meaning = entry->meaning ? tr(at->phrases, entry->meaning) : NULL;
-        if (!meaning || column + utf8_width(entry->mark.glyph) + 1 + utf8_width(meaning) > row.width)
+        if (!meaning ||
+            column + utf8_width(entry->mark.glyph) + 1 + utf8_width(meaning) > row.width)
             continue;
         column = draw_mark(row, 0, column, entry->mark) + 1;
         column = pane_text(row, 0, column, ROLE_FAINT, meaning) + (row.width < 90 ? 2 : 3);
@@ -131,7 +132,8 @@ void draw_chip(Pane pane, Mark mark, const char *label)
     pane_fill(pane, ground, is_tick ? " " : mark.glyph);
     pane_text(pane, row, column - 1, ground, mark.glyph);
     if (width)
-        pane_text(pane, row, column, is_solid ? mark.style | STYLE_FILLED | STYLE_BOLD : ground, label);
+        pane_text(pane, row, column, is_solid ? mark.style | STYLE_FILLED | STYLE_BOLD : ground,
+                  label);
 }
 
 void draw_chain(Pane row, const Words *steps, int count)
@@ -165,9 +167,11 @@ void draw_lane_ruler(const Moment *at, Pane row, int pitch)
     int chosen = lane_column(at->lane, pitch);
     for (int lane = 0; lane < at->spec->warp_size; lane++) {
         int column = lane_column(lane, pitch);
-        pane_set_target(pane_part(row, 0, column, MAXIMUM(pitch, 1), 1), (Target){TARGET_LANE, lane});
+        pane_set_target(pane_part(row, 0, column, MAXIMUM(pitch, 1), 1),
+                        (Target){TARGET_LANE, lane});
         if (lane % steps[pitch] == 0 && (at->is_race || abs(column - chosen) > 2))
-            pane_format(row, 0, column, lane_style(at, (LaneMask)1 << lane, ROLE_FAINT), "%d", lane);
+            pane_format(row, 0, column, lane_style(at, (LaneMask)1 << lane, ROLE_FAINT), "%d",
+                        lane);
     }
     if (!at->is_race)
         pane_format(row, 0, chosen, ROLE_SELECTION, "%d", at->lane);
@@ -184,14 +188,18 @@ void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark
 {
     for (int lane = 0; lane < at->spec->warp_size; lane += pitch ? 1 : 2) {
         LaneMask own = (LaneMask)(pitch ? 1 : 3) << lane;
-        Pane cell = pane_part(pane, 0, lane_column(lane, pitch), MAXIMUM(pitch - 1, 1), pane.height);
+        Pane cell =
+            pane_part(pane, 0, lane_column(lane, pitch), MAXIMUM(pitch - 1, 1), pane.height);
         pane_set_target(cell, (Target){TARGET_LANE, lane});
         if (!(own & (lanes | waiting))) {
             if (own & present)
-                pane_text(cell, (pane.height - 1) / 2, 0, lane_style(at, own, ROLE_IDLE), GLYPH_IDLE);
+                pane_text(cell, (pane.height - 1) / 2, 0, lane_style(at, own, ROLE_IDLE),
+                          GLYPH_IDLE);
             continue;
         }
-        Mark shown = !(own & lanes) ? MARK_WAITING : pitch ? mark : pair_mark(lanes >> lane & 3, mark);
+        Mark shown = !(own & lanes) ? MARK_WAITING
+                     : pitch        ? mark
+                                    : pair_mark(lanes >> lane & 3, mark);
         pane_fill(cell, lane_style(at, own, shown.style), shown.glyph);
     }
 }

@@ -36,7 +36,8 @@ Role series_role(int64_t number);
 /* The selection's or a highlight's role where one of `lanes` has it; else `style`. */
 Style lane_style(const Moment *at, LaneMask lanes, Style style);
 
-/* Draws the title rule, with the racer's label in a race, and returns the rest within the margins. */
+/* Draws the title rule, with the racer's label in a race, and returns the rest within the margins.
+ */
 Pane draw_title(const Moment *at, Pane pane, const char *title, const char *headline);
 /* Takes rows off the top or the bottom of `pane`, and returns them. */
 Pane take_top(Pane *pane, int rows);
@@ -44,7 +45,7 @@ Pane take_bottom(Pane *pane, int rows);
 
 /* Takes the last row of `body` for a legend, if more than `kept_rows` are there. In a race, the
  * racer's progress comes first. Entries that do not fit are left out. */
-#define draw_footer(at, body, kept_rows, ...)                          \
+#define draw_footer(at, body, kept_rows, ...)                              \
     draw_footer_entries(at, body, kept_rows, (LegendEntry[]){__VA_ARGS__}, \
                         COUNT_OF(((LegendEntry[]){__VA_ARGS__})))
 void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const LegendEntry *entries,

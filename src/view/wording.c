@@ -128,7 +128,8 @@ Words warp_label(const Moment *at, int warp)
     const WarpRecord *record = &at->trace->warps.items[warp];
     if (!needs_block(at, record))
         return words(tr(at->phrases, "warp %d"), record->index);
-    return words(tr(at->phrases, "warp %s"), words("%" PRIu64 ".%d", record->block, record->index).text);
+    return words(tr(at->phrases, "warp %s"),
+                 words("%" PRIu64 ".%d", record->block, record->index).text);
 }
 
 Words level_words(const Moment *at, int level)
@@ -148,14 +149,10 @@ Words instruction_words(const Moment *at, int pc)
 const char *state_words(const Moment *at, const StateRecord *state)
 {
     static const char *const stalls[STALL_REASON_COUNT] = {
-        [STALL_MEMORY] = PHRASE("memory"),
-        [STALL_SHARED] = PHRASE("shared memory"),
-        [STALL_DEPENDENCY] = PHRASE("last result"),
-        [STALL_BARRIER] = PHRASE("barrier"),
-        [STALL_UNIT_BUSY] = PHRASE("unit busy"),
-        [STALL_SHARED_BUSY] = PHRASE("banks busy"),
-        [STALL_MEMORY_BUSY] = PHRASE("queue full"),
-        [STALL_BRANCH] = PHRASE("branch"),
+        [STALL_MEMORY] = PHRASE("memory"),          [STALL_SHARED] = PHRASE("shared memory"),
+        [STALL_DEPENDENCY] = PHRASE("last result"), [STALL_BARRIER] = PHRASE("barrier"),
+        [STALL_UNIT_BUSY] = PHRASE("unit busy"),    [STALL_SHARED_BUSY] = PHRASE("banks busy"),
+        [STALL_MEMORY_BUSY] = PHRASE("queue full"), [STALL_BRANCH] = PHRASE("branch"),
     };
     if (!state)
         return tr(at->phrases, "not started");
@@ -163,7 +160,8 @@ const char *state_words(const Moment *at, const StateRecord *state)
     case STATE_SELECTED: return tr(at->phrases, "selected");
     case STATE_READY: return tr(at->phrases, "ready");
     case STATE_COMPLETED: return tr(at->phrases, "completed");
-    default: return tr(at->phrases, stalls[state->reason] ? stalls[state->reason] : PHRASE("stalled"));
+    default:
+        return tr(at->phrases, stalls[state->reason] ? stalls[state->reason] : PHRASE("stalled"));
     }
 }
 

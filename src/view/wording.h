@@ -13,9 +13,9 @@ typedef struct Words {
 
 Words words(const char *format, ...) PRINTF_LIKE(1);
 
-Words count_words(int64_t count);     /* "12,345" */
-Words number_words(double number);    /* "4", "2.5", "1.2M": about three digits. */
-Words byte_words(uint64_t bytes);     /* "96 B", "4 MiB" */
+Words count_words(int64_t count);      /* "12,345" */
+Words number_words(double number);     /* "4", "2.5", "1.2M": about three digits. */
+Words byte_words(uint64_t bytes);      /* "96 B", "4 MiB" */
 Words time_words(double microseconds); /* "850 ns", "4.5 ms" */
 Words value_words(ValueType type, uint64_t bits, int width);
 int percent(double part, double whole);

@@ -3,7 +3,7 @@
 #include "view/access.h"
 #include "view/pictures/pictures.h"
 
-enum { WORD_BYTES = 4, LABEL_COLUMNS = 10, MAX_PITCH = 7 };
+enum { LABEL_COLUMNS = 10, MAX_PITCH = 7 };
 
 typedef struct Banks {
     const Moment *at;
@@ -14,12 +14,12 @@ typedef struct Banks {
 
 static int first_word(const Banks *banks, int lane)
 {
-    return (int)(access_lanes(banks->at, banks->access)[lane].address % WINDOW_BYTES / WORD_BYTES);
+    return (int)(access_lanes(banks->at, banks->access)[lane].address % WINDOW_BYTES / BANK_BYTES);
 }
 
 static int lane_words_wanted(const Banks *banks)
 {
-    return DIVIDE_UP(banks->access->bytes, WORD_BYTES);
+    return DIVIDE_UP(banks->access->bytes, BANK_BYTES);
 }
 
 /* Fills in the lanes that each bank serves in a pass, and returns how many banks work. */
@@ -27,7 +27,7 @@ static int banks_of_pass(const Banks *banks, int pass, LaneMask served[MAX_BANKS
 {
     int busy = 0;
     memset(served, 0, MAX_BANKS * sizeof *served);
-    each_lane(lane, lanes_of_pass(banks->at, banks->access, pass))
+    each_lane (lane, lanes_of_pass(banks->at, banks->access, pass))
         for (int i = 0; i < lane_words_wanted(banks); i++) {
             int bank = (first_word(banks, lane) + i) % banks->count;
             busy += !served[bank];
@@ -48,7 +48,8 @@ static int bank_column(const Banks *banks, int bank)
 
 static Words lanes_label(LaneMask lanes)
 {
-    return lane_count(lanes) > 1 ? words("×%d", lane_count(lanes)) : words("%d", __builtin_ctzll(lanes));
+    return lane_count(lanes) > 1 ? words("×%d", lane_count(lanes))
+                                 : words("%d", __builtin_ctzll(lanes));
 }
 
 /* The banks from `bank` on that the same lanes read, or that are free: room for a label. */
@@ -64,7 +65,8 @@ static bool is_crowded(const Banks *banks, const LaneMask *served)
 {
     for (int bank = 0; bank < banks->count; bank++)
         if (served[bank] && (!bank || served[bank - 1] != served[bank]) &&
-            banks_spanned(banks, served, bank, true) * banks->pitch <= utf8_width(lanes_label(served[bank]).text))
+            banks_spanned(banks, served, bank, true) * banks->pitch <=
+                utf8_width(lanes_label(served[bank]).text))
             return true;
     return false;
 }
@@ -78,10 +80,14 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
     int middle = (pane.height - 1) / 2;
     Mark state = pass_mark(banks, pass);
     if (banks->left)
-        pane_format(pane, middle, 0, pass == banks->pass ? ROLE_CURRENT_LINE : ROLE_FAINT, tr(banks->at->phrases, "pass %d"), pass + 1);
+        pane_format(pane, middle, 0, pass == banks->pass ? ROLE_CURRENT_LINE : ROLE_FAINT,
+                    tr(banks->at->phrases, "pass %d"), pass + 1);
     for (int bank = 0; bank < banks->count; bank++)
-        draw_mark(pane, middle, bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3), MARK_IDLE);
-    for (int bank = 0; bank < banks->count; bank += served[bank] ? banks_spanned(banks, served, bank, false) : 1) {
+        draw_mark(pane, middle,
+                  bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3),
+                  MARK_IDLE);
+    for (int bank = 0; bank < banks->count;
+         bank += served[bank] ? banks_spanned(banks, served, bank, false) : 1) {
         if (!served[bank])
             continue;
         Words label = lanes_label(served[bank]);
@@ -89,8 +95,12 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
         int column = bank_column(banks, bank);
         int width = MAXIMUM(1, banks_spanned(banks, served, bank, false) * banks->pitch - 1);
         if (!crowded)
-            width = MAXIMUM(width, MAXIMUM(utf8_width(label.text), 2 * (banks->pitch > 2 || banks_spanned(banks, served, bank, true) > 1)) + 1);
-        Pane chip = pane_part(pane, staggered ? middle : 0, column, width, staggered ? 1 : pane.height);
+            width = MAXIMUM(width, MAXIMUM(utf8_width(label.text),
+                                           2 * (banks->pitch > 2 ||
+                                                banks_spanned(banks, served, bank, true) > 1)) +
+                                       1);
+        Pane chip =
+            pane_part(pane, staggered ? middle : 0, column, width, staggered ? 1 : pane.height);
         draw_chip(chip, mark, crowded ? "" : label.text);
         if (staggered)
             pane_text(pane, middle + (bank % 2 ? 1 : -1), column, mark.style, label.text);
@@ -111,10 +121,15 @@ static void draw_pile(const Banks *banks, Pane pane)
     if (banks->pitch > 2 && pitch == 3)
         height = 2;
     for (int i = 0; i < shown; i++)
-        draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height), first + i);
+        draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
+                  first + i);
     if (first + shown < passes && shown > 0)
-        pane_right(pane, 0, MINIMUM(pane.width, bank_column(banks, banks->count)), ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s",
-                   words(tr_count(banks->at->phrases, passes - first - shown, "%d more pass", "%d more passes"), passes - first - shown).text);
+        pane_right(pane, 0, MINIMUM(pane.width, bank_column(banks, banks->count)),
+                   ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s",
+                   words(tr_count(banks->at->phrases, passes - first - shown, "%d more pass",
+                                  "%d more passes"),
+                         passes - first - shown)
+                       .text);
 }
 
 /* The banks are a band with their numbers in it, lit where they hand out a word. */
@@ -128,12 +143,13 @@ static void draw_band(const Banks *banks, Pane row)
         pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "bank"));
     int step = banks->pitch > 2 ? 1 : 4 / banks->pitch;
     for (int bank = 0; bank < banks->count; bank += step)
-        pane_format(row, 0, bank_column(banks, bank) + (banks->pitch > 3) * (banks->pitch - 2) / 2, ROLE_TEXT, "%d", bank);
+        pane_format(row, 0, bank_column(banks, bank) + (banks->pitch > 3) * (banks->pitch - 2) / 2,
+                    ROLE_TEXT, "%d", bank);
     for (int bank = 0; bank < banks->count; bank++) {
         Pane cell = pane_part(row, 0, bank_column(banks, bank), banks->pitch, 1);
         Style style = at->scene->highlights.banks >> bank & 1 ? ROLE_HIGHLIGHT | STYLE_FILLED
-                      : served[bank]                          ? ROLE_ACTIVE | STYLE_FILLED | STYLE_BOLD
-                                                              : ROLE_BORDER | STYLE_FILLED;
+                      : served[bank] ? ROLE_ACTIVE | STYLE_FILLED | STYLE_BOLD
+                                     : ROLE_BORDER | STYLE_FILLED;
         pane_set_style(cell, style);
         pane_set_target(cell, (Target){TARGET_BANK, bank});
     }
@@ -142,8 +158,9 @@ static void draw_band(const Banks *banks, Pane row)
 static LaneMask lanes_wanting(const Banks *banks, int word)
 {
     LaneMask lanes = 0;
-    each_lane(lane, banks->access ? access_issue(banks->at, banks->access)->executed : 0)
-        if (word >= first_word(banks, lane) && word < first_word(banks, lane) + lane_words_wanted(banks))
+    each_lane (lane, banks->access ? access_issue(banks->at, banks->access)->executed : 0)
+        if (word >= first_word(banks, lane) &&
+            word < first_word(banks, lane) + lane_words_wanted(banks))
             lanes |= (LaneMask)1 << lane;
     return lanes;
 }
@@ -156,7 +173,8 @@ static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wan
     if (wanted_only != (lanes != 0))
         return;
     if (lanes) {
-        Mark mark = pass_mark(banks, access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
+        Mark mark =
+            pass_mark(banks, access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
         Style style = lane_style(banks->at, lanes, mark.style) | STYLE_BOLD;
         if (utf8_width(number.text) < banks->pitch)
             pane_format(pane, row, column, style | STYLE_UNDERLINED, "%*d", banks->pitch - 1, word);
@@ -182,7 +200,8 @@ static void draw_words(const Banks *banks, Pane pane)
         pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "words"));
     for (int row = 0; row < pane.height; row++)
         for (int i = 0; i < 2 * banks->count; i++)
-            draw_word(banks, pane, row, (first + row) * banks->count + i % banks->count, i >= banks->count);
+            draw_word(banks, pane, row, (first + row) * banks->count + i % banks->count,
+                      i >= banks->count);
 }
 
 static void draw_lane_path(const Banks *banks, Pane row)
@@ -194,12 +213,15 @@ static void draw_lane_path(const Banks *banks, Pane row)
         draw_chain(row, steps, 2);
         return;
     }
-    int word = first_word(banks, at->lane), more = lane_words_wanted(banks) - 1, bank = word % banks->count;
+    int word = first_word(banks, at->lane), more = lane_words_wanted(banks) - 1,
+        bank = word % banks->count;
     steps[1] = element_words(at, banks->access, at->lane);
-    steps[2] = more ? words(tr(at->phrases, "words %d-%d"), word, word + more) : words(tr(at->phrases, "word %d"), word);
+    steps[2] = more ? words(tr(at->phrases, "words %d-%d"), word, word + more)
+                    : words(tr(at->phrases, "word %d"), word);
     steps[3] = more ? words(tr(at->phrases, "banks %d-%d"), bank, (bank + more) % banks->count)
                     : words(tr(at->phrases, "%d mod %d = bank %d"), word, banks->count, bank);
-    steps[4] = words(tr(at->phrases, "pass %d"), access_lanes(at, banks->access)[at->lane].pass + 1);
+    steps[4] =
+        words(tr(at->phrases, "pass %d"), access_lanes(at, banks->access)[at->lane].pass + 1);
     draw_chain(row, steps, COUNT_OF(steps));
 }
 
@@ -229,11 +251,12 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Banks banks = banks_of(at, pane.width - MARGIN - 1);
-    Words title = banks.access ? access_title(at, banks.access) : words("%s", tr(at->phrases, "Shared memory"));
+    Words title = banks.access ? access_title(at, banks.access)
+                               : words("%s", tr(at->phrases, "Shared memory"));
     Pane body = draw_title(at, pane, title.text, headline(&banks).text);
-    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")}, {MARK_ACTIVE, PHRASE("served now")},
-                {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("idle bank")},
-                {{"×n", ROLE_TEXT}, PHRASE("n lanes, one word")});
+    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
+                {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
+                {MARK_IDLE, PHRASE("idle bank")}, {{"×n", ROLE_TEXT}, PHRASE("n lanes, one word")});
     if (!at->is_race && body.height > 3) {
         Pane path = take_top(&body, body.height > 7 ? 2 : 1);
         if (banks.access)
@@ -246,7 +269,9 @@ static void draw(const Scene *scene, Pane pane)
         draw_words(&banks, body);
         return;
     }
-    int pile = scene->hide_outcome ? 0 : MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * (banks.pitch > 2 ? 3 : 1));
+    int pile = scene->hide_outcome
+                   ? 0
+                   : MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * (banks.pitch > 2 ? 3 : 1));
     int word_rows = body.height > 9 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
     draw_words(&banks, take_bottom(&body, word_rows));
     draw_band(&banks, take_bottom(&body, 1));
@@ -263,7 +288,8 @@ static int warps_in_line(const Banks *banks)
 {
     const Trace *trace = banks->at->trace;
     int waiting = 0;
-    for (int i = access_count_at(trace, banks->at->now) - 1; i >= 0 && &trace->accesses.items[i] > banks->access; i--)
+    for (int i = access_count_at(trace, banks->at->now) - 1;
+         i >= 0 && &trace->accesses.items[i] > banks->access; i--)
         waiting += access_is_of(&trace->accesses.items[i], FAMILY_BANKS);
     return waiting;
 }
@@ -276,16 +302,25 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
     for (int pass = banks->pass + 1; pass < banks->access->passes; pass++)
         later |= lanes_of_pass(at, banks->access, pass);
     if (lane_count(lanes) > 1 && busy <= lane_words_wanted(banks))
-        say(sentence, tr(at->phrases, "Pass %d broadcasts one word to %s."), banks->pass + 1, lane_words(at, lanes).text);
+        say(sentence, tr(at->phrases, "Pass %d broadcasts one word to %s."), banks->pass + 1,
+            lane_words(at, lanes).text);
     else
-        say(sentence, tr_count(at->phrases, busy, "Pass %d of %d serves %s from %d bank.", "Pass %d of %d serves %s from %d banks."),
+        say(sentence,
+            tr_count(at->phrases, busy, "Pass %d of %d serves %s from %d bank.",
+                     "Pass %d of %d serves %s from %d banks."),
             banks->pass + 1, banks->access->passes, lane_words(at, lanes).text, busy);
     if (later && idle)
-        say(sentence, tr_count(at->phrases, lane_count(later), "%d lane waits; idle banks: %d.", "%d lanes wait; idle banks: %d."), lane_count(later), idle);
+        say(sentence,
+            tr_count(at->phrases, lane_count(later), "%d lane waits; idle banks: %d.",
+                     "%d lanes wait; idle banks: %d."),
+            lane_count(later), idle);
     else if (later)
         say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
     if (warps_in_line(banks))
-        say(sentence, tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.", "%d more accesses stand in line."), warps_in_line(banks));
+        say(sentence,
+            tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.",
+                     "%d more accesses stand in line."),
+            warps_in_line(banks));
     return true;
 }
 
@@ -298,15 +333,20 @@ static bool narrate(const Scene *scene, Text *sentence)
     const IssueRecord *issue = access_issue(at, banks.access);
     int passes = banks.access->passes;
     if (banks.pass == NONE)
-        return say(sentence, tr_count(at->phrases, passes, "%s goes to the banks with a request that needs %d pass.",
-                                      "%s goes to the banks with a request that needs %d passes."),
+        return say(sentence,
+                   tr_count(at->phrases, passes,
+                            "%s goes to the banks with a request that needs %d pass.",
+                            "%s goes to the banks with a request that needs %d passes."),
                    warp_words(at, issue->warp).text, passes);
     if (banks.pass < passes)
         return narrate_pass(&banks, sentence);
-    if (at->now >= issue->done || access_writes(at, banks.access) || latest_issue(at, issue->warp)->cycle == at->now)
+    if (at->now >= issue->done || access_writes(at, banks.access) ||
+        latest_issue(at, issue->warp)->cycle == at->now)
         return false;
-    return say(sentence, tr_count(at->phrases, issue->done - at->now, "The banks are done. The values reach %s in %s cycle.",
-                                  "The banks are done. The values reach %s in %s cycles."),
+    return say(sentence,
+               tr_count(at->phrases, issue->done - at->now,
+                        "The banks are done. The values reach %s in %s cycle.",
+                        "The banks are done. The values reach %s in %s cycles."),
                warp_words(at, issue->warp).text, count_words(issue->done - at->now).text);
 }
 

@@ -17,7 +17,7 @@ static int current_pc(const Moment *at)
 
 static bool is_own_source(const Moment *at, const Source *source)
 {
-    array_each(own, &at->program->sources)
+    array_each (own, &at->program->sources)
         if (*own == source)
             return !source->is_system;
     return false;
@@ -53,7 +53,8 @@ static Excerpt excerpt_of(const Moment *at, const Launch *launch)
                         ? at->program->functions.items[instruction->target].span
                         : instruction->span;
         if (span.source == excerpt.source && span.line > 0) {
-            excerpt.first = MINIMUM(excerpt.first, MAXIMUM(1, span.line - (span.line < launch->kernel->span.line)));
+            excerpt.first = MINIMUM(
+                excerpt.first, MAXIMUM(1, span.line - (span.line < launch->kernel->span.line)));
             excerpt.last = MAXIMUM(excerpt.last, span.line);
         }
     }
@@ -67,7 +68,7 @@ static Heights measure(const Scene *scene, int width)
     const Moment *at = moment_of(scene);
     Excerpt excerpt = excerpt_of(at, NULL);
     int lines = 0, launches = 0;
-    array_each(activity, &at->outcome->activities)
+    array_each (activity, &at->outcome->activities)
         if (activity->run && launches++ < LAUNCHES_LOOKED_AT) {
             const Function *kernel = activity->run->launch.kernel;
             excerpt = excerpt_of(at, &activity->run->launch);
@@ -90,12 +91,15 @@ static void offer_cost(Cost *cost, Words text, double excess)
         *cost = (Cost){text, excess};
 }
 
-static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_t sectors, int64_t ideal)
+static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_t sectors,
+                          int64_t ideal)
 {
     if (requests > 0 && ideal > 0)
         offer_cost(cost,
-                   words(tr_count(at->phrases, DIVIDE_UP(sectors, requests), "%s sector, ideal %s", "%s sectors, ideal %s"),
-                         number_words((double)sectors / requests).text, number_words((double)ideal / requests).text),
+                   words(tr_count(at->phrases, DIVIDE_UP(sectors, requests), "%s sector, ideal %s",
+                                  "%s sectors, ideal %s"),
+                         number_words((double)sectors / requests).text,
+                         number_words((double)ideal / requests).text),
                    (double)sectors / ideal);
 }
 
@@ -110,26 +114,37 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
     int64_t passes = sum.shared_load_wavefronts + sum.shared_store_wavefronts;
     int64_t ideal = MAXIMUM(1, passes - sum.shared_bank_conflicts);
     if (sum.instructions)
-        offer_cost(&cost, words(tr_count(at->phrases, sum.instructions, "%s instruction", "%s instructions"),
-                         count_words(sum.instructions).text), 0.5);
+        offer_cost(
+            &cost,
+            words(tr_count(at->phrases, sum.instructions, "%s instruction", "%s instructions"),
+                  count_words(sum.instructions).text),
+            0.5);
     if (requests)
         offer_cost(&cost,
-                   words(tr_count(at->phrases, DIVIDE_UP(passes, requests), "%s pass, ideal %s", "%s passes, ideal %s"),
-                         number_words((double)passes / requests).text, number_words((double)ideal / requests).text),
+                   words(tr_count(at->phrases, DIVIDE_UP(passes, requests), "%s pass, ideal %s",
+                                  "%s passes, ideal %s"),
+                         number_words((double)passes / requests).text,
+                         number_words((double)ideal / requests).text),
                    (double)passes / ideal);
-    offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors, sum.global_load_ideal_sectors);
-    offer_sectors(at, &cost, sum.global_store_requests, sum.global_store_sectors, sum.global_store_ideal_sectors);
+    offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors,
+                  sum.global_load_ideal_sectors);
+    offer_sectors(at, &cost, sum.global_store_requests, sum.global_store_sectors,
+                  sum.global_store_ideal_sectors);
     if (sum.divergent_branches)
-        offer_cost(&cost, words(tr_count(at->phrases, sum.divergent_branches, "%s split", "%s splits"),
-                         count_words(sum.divergent_branches).text), 1.5);
+        offer_cost(&cost,
+                   words(tr_count(at->phrases, sum.divergent_branches, "%s split", "%s splits"),
+                         count_words(sum.divergent_branches).text),
+                   1.5);
     return cost;
 }
 
 static bool branch_was_replaced(const Moment *at, const Source *source, int line)
 {
-    for (int pc = at->launch ? at->launch->kernel->first_pc : 0; at->launch && pc < at->launch->kernel->end_pc; pc++) {
+    for (int pc = at->launch ? at->launch->kernel->first_pc : 0;
+         at->launch && pc < at->launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
-        if (instruction->replaces_branch && instruction->span.source == source && instruction->span.line == line)
+        if (instruction->replaces_branch && instruction->span.source == source &&
+            instruction->span.line == line)
             return true;
     }
     return false;
@@ -148,23 +163,26 @@ static void draw_notes(const Moment *at, Pane row, int used, const Source *sourc
     }
     if (used + 2 + utf8_width(cost.words.text) <= end)
         end = pane_right(row, 0, end, role, "%s", cost.words.text);
-    if (cost.excess >= 1 && used + 6 + utf8_width(replaced) <= end && branch_was_replaced(at, source, line))
+    if (cost.excess >= 1 && used + 6 + utf8_width(replaced) <= end &&
+        branch_was_replaced(at, source, line))
         pane_right(row, 0, end - 2, ROLE_GOOD, GLYPH_MARK " %s", replaced);
 }
 
 static void draw_line(const Moment *at, Pane row, const Source *source, int line, bool is_current)
 {
     bool is_highlighted = line_is_highlighted(at->scene, line);
-    Style number = is_highlighted             ? ROLE_HIGHLIGHT | STYLE_FILLED
+    Style number = is_highlighted            ? ROLE_HIGHLIGHT | STYLE_FILLED
                    : line == at->scene->line ? ROLE_SELECTION
                    : is_current              ? ROLE_CURRENT_LINE
                                              : ROLE_FAINT;
     pane_right(row, 0, GUTTER - 2, number, "%d", line);
-    array_each(breakpoint, &at->scene->breakpoints)
+    array_each (breakpoint, &at->scene->breakpoints)
         if (*breakpoint == line)
             pane_text(row, 0, 0, ROLE_BAD, GLYPH_MARK);
     if (is_current)
-        draw_mark(row, 0, line < 1000 ? 1 : GUTTER - 2, system_fault(at->system) ? (Mark){GLYPH_FAULT, ROLE_BAD} : (Mark){GLYPH_POINTER, ROLE_CURRENT_LINE});
+        draw_mark(row, 0, line < 1000 ? 1 : GUTTER - 2,
+                  system_fault(at->system) ? (Mark){GLYPH_FAULT, ROLE_BAD}
+                                           : (Mark){GLYPH_POINTER, ROLE_CURRENT_LINE});
     Pane code = pane_part(row, 0, GUTTER, row.width - GUTTER - 1, 1);
     draw_notes(at, code, draw_code(code, source, line, 0, false), source, line);
     if (is_current || is_highlighted)
@@ -175,7 +193,8 @@ static void draw_line(const Moment *at, Pane row, const Source *source, int line
 static void draw_instructions(const Moment *at, Pane pane, int line)
 {
     int current = current_pc(at), wanted = current;
-    const Function *function = current == NONE ? at->launch->kernel : program_function_at(at->program, current);
+    const Function *function =
+        current == NONE ? at->launch->kernel : program_function_at(at->program, current);
     for (int pc = function->first_pc; wanted == NONE && pc < function->end_pc; pc++)
         if (line_at(at, pc) == line)
             wanted = pc;
@@ -200,7 +219,9 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
 /* The line to keep in sight. While a question is open, that is the one asked about. */
 static int focus_line(const Moment *at, Span current)
 {
-    int chosen = at->scene->line ? at->scene->line : at->scene->highlights.lines.count ? at->scene->highlights.lines.items[0] : 0;
+    int chosen = at->scene->line                     ? at->scene->line
+                 : at->scene->highlights.lines.count ? at->scene->highlights.lines.items[0]
+                                                     : 0;
     bool has_begun = latest_issue(at, at->warp) || !system_options(at->system)->script;
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
         return current.line;
@@ -214,7 +235,8 @@ static int first_line(const Moment *at, Excerpt excerpt, int focus, int rows)
     /* The window stays within the kernel, and first gives up its closing brace and its head. */
     if (kernel.source == excerpt.source && focus >= kernel.first && focus <= kernel.last) {
         kept = kernel;
-        while (kept.last - kept.first >= rows && kept.last > focus && !line_has_words(kept.source, kept.last))
+        while (kept.last - kept.first >= rows && kept.last > focus &&
+               !line_has_words(kept.source, kept.last))
             kept.last--;
     }
     int first = kept.first + window_start(focus - kept.first, rows, kept.last - kept.first + 1, 0);
@@ -228,25 +250,31 @@ static void draw(const Scene *scene, Pane pane)
     const Moment *at = moment_of(scene);
     Excerpt excerpt = excerpt_of(at, at->launch);
     if (!excerpt.source) {
-        draw_notice(draw_title(at, pane, tr(at->phrases, "Source"), NULL), tr(at->phrases, "This run has no kernel."));
+        draw_notice(draw_title(at, pane, tr(at->phrases, "Source"), NULL),
+                    tr(at->phrases, "This run has no kernel."));
         return;
     }
     Span current = current_span(at);
     if (current.source && current.source != excerpt.source)
         excerpt = (Excerpt){current.source, 1, source_line_count(current.source)};
     if (current.source)
-        excerpt = (Excerpt){current.source, MINIMUM(excerpt.first, MAXIMUM(1, current.line)), MAXIMUM(excerpt.last, current.line)};
-    const char *name = system_options(at->system)->script && at->launch ? at->launch->kernel->full_name : path_name(excerpt.source->path);
+        excerpt = (Excerpt){current.source, MINIMUM(excerpt.first, MAXIMUM(1, current.line)),
+                            MAXIMUM(excerpt.last, current.line)};
+    const char *name = system_options(at->system)->script && at->launch
+                           ? at->launch->kernel->full_name
+                           : path_name(excerpt.source->path);
     draw_title(at, pane, name, NULL);
     pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
-               at->program->is_optimised ? tr(at->phrases, "optimiser on") : tr(at->phrases, "optimiser off"));
+               at->program->is_optimised ? tr(at->phrases, "optimiser on")
+                                         : tr(at->phrases, "optimiser off"));
     take_top(&pane, 1);
 
     int focus = focus_line(at, current);
     if (scene->show_instructions && at->launch) {
         int width = CLAMP(pane.width * 9 / 20, 0, 64);
         pane.width -= width;
-        draw_instructions(at, (Pane){pane.canvas, pane.top, pane.left + pane.width, width, pane.height}, focus);
+        draw_instructions(
+            at, (Pane){pane.canvas, pane.top, pane.left + pane.width, width, pane.height}, focus);
     }
     /* On a wide screen, costs stay near enough to their lines for the eye to connect them. */
     pane.width = MINIMUM(pane.width, MAXIMUM(100, GUTTER + excerpt_width(excerpt) + 32));
@@ -262,7 +290,9 @@ static bool narrate(const Scene *scene, Text *sentence)
     const IssueRecord *issue = latest_issue(at, at->warp);
     if (!issue || issue->cycle != at->now || !instruction_at(at, issue->pc)->replaces_branch)
         return false;
-    return say(sentence, tr(at->phrases, "The optimiser made line %d a select, so the warp does not split."), line_at(at, issue->pc));
+    return say(sentence,
+               tr(at->phrases, "The optimiser made line %d a select, so the warp does not split."),
+               line_at(at, issue->pc));
 }
 
 const View source_view = {"source", PHRASE("Source"), 30, measure, draw, narrate, next_issue};

@@ -1,0 +1,232 @@
+/* The sentence for a cycle, and the answer to "why?". */
+#include "view/access.h"
+#include "view/pictures/pictures.h"
+
+bool narrate_nothing(const Scene *scene, Text *sentence)
+{
+    (void)scene;
+    (void)sentence;
+    return false;
+}
+
+/* What an instruction's result is called in the source. */
+static Words result_words(const Moment *at, int pc)
+{
+    const Instruction *instruction = instruction_at(at, pc);
+    const Site *site =
+        instruction->site == NONE ? NULL : &at->program->sites.items[instruction->site];
+    if (site && (site->destination || site->text))
+        return words("`%s`", site->destination ? site->destination : site->text);
+    if (instruction->variable != NONE)
+        return words("`%s`", at->program->variables.items[instruction->variable].name);
+    return words(tr(at->phrases, "a result of line %d"), instruction->span.line);
+}
+
+static bool narrate_stall(const Moment *at, const StateRecord *state, Text *out)
+{
+    static const char *const sentences[STALL_REASON_COUNT] = {
+        [STALL_MEMORY] = PHRASE("%s is stalled: it waits for %s from memory."),
+        [STALL_SHARED] = PHRASE("%s is stalled: it waits for %s from shared memory."),
+        [STALL_DEPENDENCY] = PHRASE("%s is stalled: it waits for %s."),
+        [STALL_BARRIER] = PHRASE("%s waits at the barrier for the rest of its block."),
+        [STALL_UNIT_BUSY] = PHRASE("%s is stalled: the unit that it needs is busy."),
+        [STALL_SHARED_BUSY] = PHRASE("%s is stalled: the banks are busy with earlier requests."),
+        [STALL_MEMORY_BUSY] = PHRASE("%s is stalled: the queue to memory is full."),
+        [STALL_BRANCH] = PHRASE("%s is stalled until its branch is resolved."),
+        [STALL_FETCH] = PHRASE("%s waits for its instructions to be fetched."),
+    };
+    Words awaited = state->cause == NONE
+                        ? words("%s", tr(at->phrases, "a value"))
+                        : result_words(at, at->trace->issues.items[state->cause].pc);
+    return say(out, tr(at->phrases, sentences[state->reason]), warp_words(at, at->warp).text,
+               awaited.text);
+}
+
+static bool narrate_warp(const Moment *at, Text *out)
+{
+    const StateRecord *state = at->record ? trace_state_at(at->trace, at->warp, at->now) : NULL;
+    const IssueRecord *issue = latest_issue(at, at->warp);
+    if (!state)
+        return false;
+    Words warp = warp_words(at, at->warp);
+    switch (state->state) {
+    case STATE_SELECTED:
+        return issue && say(out, tr(at->phrases, "%s issues `%s` from line %d."), warp.text,
+                            instruction_words(at, issue->pc).text, line_at(at, issue->pc));
+    case STATE_READY:
+        return say(out,
+                   tr(at->phrases, "%s is ready, but its scheduler is busy with another warp."),
+                   warp.text);
+    case STATE_STALLED: return narrate_stall(at, state, out);
+    default:
+        return (at->scene->warp != NONE || (at->run && at->run->end > at->now)) &&
+               say(out, tr(at->phrases, "%s has completed."), warp.text);
+    }
+}
+
+static void narrate_end(const Moment *at, Text *out)
+{
+    Cycle cycles = elapsed_cycles(at);
+    const Script *script = system_options(at->system)->script;
+    if (script && script->instant_launches)
+        say(out, tr(at->phrases, "The run is over, after %s cycles."), count_words(cycles).text);
+    else
+        say(out, tr(at->phrases, "The run is over, after %s."),
+            time_words(machine_microseconds(at->machine, cycles)).text);
+}
+
+static void narrate_machine(const Moment *at, Text *out)
+{
+    if (at->is_over)
+        narrate_end(at, out);
+    else if (at->scene->hide_outcome)
+        say(out, "%s", tr(at->phrases, "The clock is stopped until you have made your guess."));
+    else if (narrate_warp(at, out))
+        return;
+    else if (at->run && at->run->end > at->now && at->record && at->record->start > at->now)
+        say(out, tr(at->phrases, "`%s` is launched. Its blocks are on their way to the SMs."),
+            at->launch->kernel->name);
+    else if (!links_view.narrate(at->scene, out))
+        say(out, "%s", tr(at->phrases, "The GPU is idle while the host works."));
+}
+
+void scene_narrate(const Scene *scene, const View *const *views, int count, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    const Fault *fault = system_fault(at->system);
+    if (fault) {
+        text_append(sentence, fault->message);
+        return;
+    }
+    for (int i = 0; i < count && !scene->hide_outcome; i++)
+        if (views[i]->narrate(scene, sentence))
+            return;
+    narrate_machine(at, sentence);
+}
+
+/* Starts the next link of the chain. */
+static Text *because(Text *prose)
+{
+    text_append(prose, "\n" GLYPH_POINTER " ");
+    return prose;
+}
+
+static void explain_sectors(const Moment *at, const AccessRecord *access, Text *prose)
+{
+    int served[MAX_CACHES + 1] = {0};
+    Cycle longest_queue = 0;
+    int queue_level = 0;
+    for (int i = 0; i < access->sector_count; i++) {
+        const SectorRecord *sector = &access_sectors(at, access)[i];
+        served[sector->served_by]++;
+        for (int level = 0; level <= sector->served_by; level++)
+            if (sector->handled[level] - sector->arrives[level] > longest_queue) {
+                longest_queue = sector->handled[level] - sector->arrives[level];
+                queue_level = level;
+            }
+    }
+    say(because(prose),
+        tr_count(at->phrases, access->sector_count,
+                 "Its addresses fall into %d sector; the ideal is %d.",
+                 "Its addresses fall into %d sectors; the ideal is %d."),
+        access->sector_count, access->ideal_sectors);
+    if (served[0])
+        say(because(prose), tr(at->phrases, "%d of them hit in %s."), served[0],
+            level_words(at, 0).text);
+    for (int level = 1; level <= MAX_CACHES; level++)
+        if (served[level])
+            say(because(prose), tr(at->phrases, "%d of them missed %s, so %s must answer."),
+                served[level], level_words(at, level - 1).text, level_words(at, level).text);
+    if (longest_queue > 1)
+        say(because(prose), tr(at->phrases, "They queue for up to %s cycles at %s."),
+            count_words(longest_queue).text, level_words(at, queue_level).text);
+}
+
+static void explain_passes(const Moment *at, const AccessRecord *access, Text *prose)
+{
+    Cycle queued = access->first_pass - access_issue(at, access)->cycle;
+    say(because(prose),
+        tr_count(at->phrases, access->passes, "It takes %d pass; the ideal is %d.",
+                 "It takes %d passes; the ideal is %d."),
+        access->passes, access->ideal_passes);
+    if (access->passes > access->ideal_passes)
+        say(because(prose), "%s",
+            access->space == SPACE_SHARED
+                ? tr(at->phrases, "Lanes want different words of one bank, and a bank hands out "
+                                  "one word a pass.")
+                : tr(at->phrases, "Lanes want different addresses, and a pass serves only one."));
+    if (queued > 2)
+        say(because(prose), tr(at->phrases, "Its first pass comes %s cycles after it was issued."),
+            count_words(queued).text);
+}
+
+static void explain_cause(const Moment *at, const IssueRecord *cause, Text *prose)
+{
+    say(because(prose), tr(at->phrases, "Line %d issued `%s` in cycle %s."), line_at(at, cause->pc),
+        instruction_words(at, cause->pc).text,
+        count_words(cause->cycle - at->scene->axis_start).text);
+    if (at->scene->hide_outcome)
+        return;
+    const AccessRecord *access =
+        cause->access == NONE ? NULL : &at->trace->accesses.items[cause->access];
+    if (access && access->sector_count)
+        explain_sectors(at, access, prose);
+    else if (access && access->passes)
+        explain_passes(at, access, prose);
+    if (cause->done > at->now)
+        say(because(prose),
+            tr_count(at->phrases, cause->done - at->now, "The result can be used in %s cycle.",
+                     "The result can be used in %s cycles."),
+            count_words(cause->done - at->now).text);
+}
+
+/* Names the warps that this one waits for: at a barrier, or at its scheduler. */
+static void explain_others(const Moment *at, const StateRecord *own, Text *prose)
+{
+    enum { MOST_NAMED = 3 };
+    WarpList warps = warps_on_show(at);
+    int named = 0;
+    array_each (warp, &warps) {
+        const WarpRecord *other = &at->trace->warps.items[*warp];
+        const StateRecord *state = trace_state_at(at->trace, *warp, at->now);
+        if (!state || *warp == at->warp || state->state == STATE_COMPLETED)
+            continue;
+        bool has_arrived = state->state == STATE_STALLED && state->reason == STALL_BARRIER;
+        if (own->state == STATE_READY && state->state == STATE_SELECTED &&
+            other->scheduler == at->record->scheduler)
+            say(because(prose), tr(at->phrases, "Scheduler %d selected %s in this cycle."),
+                other->scheduler, warp_words(at, *warp).text);
+        else if (own->state == STATE_STALLED && !has_arrived && other->block == at->record->block &&
+                 other->launch == at->record->launch && named++ < MOST_NAMED)
+            say(because(prose), tr(at->phrases, "%s is still on line %d (%s)."),
+                warp_words(at, *warp).text, line_at(at, state->next_pc), state_words(at, state));
+    }
+    array_free(&warps);
+}
+
+void scene_explain(const Scene *scene, Text *prose)
+{
+    const Moment *at = moment_of(scene);
+    if (at->is_over || !narrate_warp(at, prose)) {
+        scene_narrate(scene, NULL, 0, prose);
+        return;
+    }
+    const StateRecord *state = trace_state_at(at->trace, at->warp, at->now);
+    const IssueRecord *issue = latest_issue(at, at->warp);
+    if (state->state == STATE_SELECTED)
+        say(because(prose),
+            tr(at->phrases, "Its operands are ready, its unit is free, and scheduler %d chose it."),
+            at->record->scheduler);
+    else if (state->state == STATE_READY ||
+             (state->state == STATE_STALLED && state->reason == STALL_BARRIER))
+        explain_others(at, state, prose);
+    else if (state->state == STATE_STALLED) {
+        say(because(prose), tr(at->phrases, "Its next instruction is `%s`, on line %d."),
+            instruction_words(at, state->next_pc).text, line_at(at, state->next_pc));
+        if (state->cause != NONE)
+            explain_cause(at, &at->trace->issues.items[state->cause], prose);
+    }
+    if (issue && issue->lanes != issue->alive && state->state != STATE_COMPLETED)
+        say(because(prose), tr(at->phrases, "A branch has split the warp, which now runs with %s."),
+            lane_words(at, issue->lanes).text);
+}

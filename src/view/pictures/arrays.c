@@ -1,0 +1,175 @@
+/* The kernel's arrays with their real values, marked where lanes read and write them. Shared
+ * memory is coloured by bank. */
+#include "view/arrays.h"
+#include "view/pictures/pictures.h"
+
+enum {
+    NAME_COLUMNS = 8,
+    INDEX_COLUMNS = 7,
+    LEAST_CELL = 4,
+    WIDEST_CELL = 8,
+    SAMPLED_CELLS = 64,
+    MAX_ROW_CELLS = 64
+};
+
+typedef struct Grid {
+    int cell, across; /* Columns of a cell, and cells in a row of the picture. */
+} Grid;
+
+/* One width for all arrays, so that equal indices stand above each other. */
+static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
+{
+    int cell = at->scene->presenting ? LEAST_CELL + 2 : LEAST_CELL;
+    for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++)
+        for (int i = 0; i < MINIMUM(array->cells, SAMPLED_CELLS); i++) {
+            Words value;
+            if (array_value(at, array, i, &(Touch){0}, WIDEST_CELL - 2, &value))
+                cell = CLAMP(utf8_width(value.text) + 1, cell, WIDEST_CELL);
+        }
+    int room = MAXIMUM(1, width - NAME_COLUMNS - INDEX_COLUMNS), across = 1;
+    while (2 * across * cell <= room && across < 32)
+        across *= 2;
+    if (across < 32 && room / cell >= across * 3 / 2)
+        across = across * 3 / 2;
+    return (Grid){CLAMP(room / across, cell, WIDEST_CELL), across};
+}
+
+static int64_t row_length(const Array *array, Grid grid)
+{
+    return array->columns ? array->columns : grid.across;
+}
+
+static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t cell,
+                      const Touch *touch)
+{
+    Words value;
+    bool is_known = array_value(at, array, cell, touch, pane.width - 1, &value);
+    int bank = (int)((array->address % WINDOW_BYTES + (uint64_t)(cell * array->cell_bytes)) /
+                     BANK_BYTES % (uint64_t)at->spec->banks);
+    Mark mark = touch->use == USE_WRITE ? MARK_WRITE : MARK_READ;
+    Style style = array->is_shared     ? ROLE_SERIES_0 + bank % 8
+                  : touch->was_written ? ROLE_WRITE
+                  : touch->use         ? ROLE_TEXT
+                                       : ROLE_FAINT;
+    if (touch->is_current)
+        style = lane_style(at, touch->lanes, mark.style) | STYLE_FILLED;
+    int start = pane_right(pane, 0, pane.width, is_known || array->is_shared ? style : ROLE_IDLE,
+                           "%s", is_known ? value.text : GLYPH_IDLE);
+    if (touch->is_current)
+        pane_text(pane, 0, MAXIMUM(0, start - 1), lane_style(at, touch->lanes, mark.style),
+                  mark.glyph);
+    if (touch->lanes)
+        pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
+    else if (array->is_shared)
+        pane_set_target(pane, (Target){TARGET_BANK, bank});
+}
+
+static void draw_array(const Moment *at, Pane pane, const Array *array, Grid grid)
+{
+    int64_t length = row_length(array, grid), focus = array_focus(at, array),
+            rows = DIVIDE_UP(array->cells, length);
+    int64_t first_row =
+        CLAMP(focus / length / MAXIMUM(1, pane.height) * pane.height + at->scene->scroll, 0,
+              MAXIMUM(0, rows - pane.height));
+    int64_t first_column = focus % length / grid.across * grid.across;
+    /* Rows far apart would take a pass over the accesses each; neighbours share one. */
+    int span = (int)MINIMUM((pane.height - 1) * length + grid.across, 1 << 14);
+    if (span <= 0)
+        return;
+    int64_t first = first_row * length + first_column;
+    Touch *touches = allocate((size_t)span * sizeof *touches);
+    array_touches(at, array, first, span, touches);
+    pane_clipped(pane, 0, 0, NAME_COLUMNS, ROLE_CODE | STYLE_BOLD, array->name);
+    for (int row = 0; row < pane.height && first_row + row < rows; row++) {
+        Text index = {0};
+        type_part(&array->type, (uint64_t)((first + row * length) * array->cell_bytes),
+                  (uint64_t)(array->columns && !first_column ? array->columns * array->cell_bytes
+                             : array->type.element           ? (int64_t)array->type.element->size
+                                                             : 0),
+                  &index);
+        pane_right(pane, row, NAME_COLUMNS + INDEX_COLUMNS - 1, ROLE_FAINT, "%s",
+                   text_string(&index));
+        text_free(&index);
+        for (int64_t i = row * length;
+             i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
+             first + i < array->cells;
+             i++)
+            draw_cell(at,
+                      pane_part(pane, row,
+                                NAME_COLUMNS + INDEX_COLUMNS + (int)(i - row * length) * grid.cell,
+                                grid.cell, 1),
+                      array, first + i, &touches[i]);
+    }
+    free(touches);
+}
+
+static int rows_wanted(const Array *array, Grid grid)
+{
+    return (int)MINIMUM(DIVIDE_UP(array->cells, row_length(array, grid)), 16);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Arrays arrays = arrays_of(at);
+    bool has_shared = false;
+    for (int i = 0; i < arrays.count; i++)
+        has_shared |= arrays.items[i].is_shared;
+    Pane body = draw_title(at, pane, tr(at->phrases, "Arrays"), NULL);
+    Words key = words("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
+                      tr(at->phrases, "written"));
+    pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s%s%s ", key.text,
+               has_shared && pane.width > 70 ? "  " : "",
+               has_shared && pane.width > 70 ? tr(at->phrases, "shared: a colour for each bank")
+                                             : "");
+    if (arrays.count == 0)
+        draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
+    Grid grid = grid_for(at, &arrays, body.width);
+    int rows[MAX_ARRAYS] = {0}, left = body.height;
+    for (int round = 0; round < body.height; round++)
+        for (int i = 0; i < arrays.count && left > 0; i++)
+            if (rows[i] < rows_wanted(&arrays.items[i], grid)) {
+                rows[i]++;
+                left--;
+            }
+    for (int i = 0; i < arrays.count; i++)
+        draw_array(at,
+                   pane_part(take_top(&body, rows[i] + (left >= arrays.count - 1)), 0, 0,
+                             body.width, rows[i]),
+                   &arrays.items[i], grid);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    Scene start = *scene;
+    start.cycle = scene->axis_start;
+    const Moment *at = moment_of(&start);
+    if (!system_options(at->system)->script)
+        return (Heights){2, 4, 17};
+    Arrays arrays = arrays_of(at);
+    Grid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1);
+    int count = MAXIMUM(1, arrays.count), most = count;
+    for (int i = 0; i < arrays.count; i++)
+        most += rows_wanted(&arrays.items[i], grid);
+    return (Heights){2, 1 + count, MAXIMUM(most, 1 + count)};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    const IssueRecord *issue = latest_issue(at, at->warp);
+    if (!issue || issue->cycle != at->now || issue->access == NONE || !issue->executed)
+        return false;
+    const AccessRecord *access = &at->trace->accesses.items[issue->access];
+    const Instruction *instruction = instruction_at(at, issue->pc);
+    int lane = has_lane(issue->executed, at->lane) ? at->lane : __builtin_ctzll(issue->executed);
+    Words value = value_words(instruction->type, access_lanes(at, access)[lane].value, 12),
+          element = element_words(at, access, lane);
+    if (instruction->op == OP_STORE)
+        return say(sentence, tr(at->phrases, "Lane %d writes %s to `%s`."), lane, value.text,
+                   element.text);
+    return say(sentence, tr(at->phrases, "Lane %d reads %s from `%s`."), lane, value.text,
+               element.text);
+}
+
+const View arrays_view = {"arrays", PHRASE("Arrays"), 36, measure, draw, narrate, next_issue};

@@ -1,0 +1,152 @@
+/* The launch's counters so far. A bar shows how much of each was needed, and how much is waste. */
+#include "view/pictures/pictures.h"
+
+enum { MAX_METERS = 16, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
+
+typedef struct Meter {
+    const char *label;
+    Words value, note;
+    double good_share; /* Negative where it has no bar. */
+} Meter;
+
+typedef struct Meters {
+    Meter items[MAX_METERS];
+    int count;
+} Meters;
+
+static void add_cost(const Moment *at, Meters *meters, const char *label, int64_t cost,
+                     int64_t ideal)
+{
+    meters->items[meters->count++] =
+        (Meter){label, number_words((double)cost),
+                words(tr(at->phrases, "ideal %s"), number_words((double)ideal).text),
+                cost ? (double)ideal / (double)cost : -1};
+}
+
+static void add_share(const Moment *at, Meters *meters, const char *label, int64_t part,
+                      int64_t whole, bool is_good)
+{
+    double share = whole ? (double)part / (double)whole : 0;
+    meters->items[meters->count++] =
+        (Meter){label, number_words((double)part),
+                words(tr(at->phrases, "of %s"), number_words((double)whole).text),
+                !whole    ? -1
+                : is_good ? share
+                          : 1 - share};
+}
+
+static void add_plain(Meters *meters, const char *label, Words value)
+{
+    meters->items[meters->count++] = (Meter){label, value, .good_share = -1};
+}
+
+/* The rows are those that the whole launch has a use for, so that none comes or goes. */
+static Meters meters_of(const Moment *at)
+{
+    Counters now = counters_so_far(at), end = counters_at_end(at);
+    int64_t passes = now.shared_load_wavefronts + now.shared_store_wavefronts;
+    double lanes = now.instructions ? (double)now.lane_instructions / (double)now.instructions : 0;
+    Meters meters = {0};
+    add_plain(&meters, PHRASE("instructions"), number_words((double)now.instructions));
+    meters.items[meters.count++] =
+        (Meter){PHRASE("active lanes"), number_words(lanes),
+                words(tr(at->phrases, "of %s"), number_words(at->spec->warp_size).text),
+                lanes ? lanes / at->spec->warp_size : -1};
+    if (end.branches)
+        add_share(at, &meters, PHRASE("divergent branches"), now.divergent_branches, now.branches,
+                  false);
+    if (end.shared_load_requests || end.shared_store_requests)
+        add_cost(at, &meters, PHRASE("shared passes"), passes, passes - now.shared_bank_conflicts);
+    if (end.global_load_requests)
+        add_cost(at, &meters, PHRASE("sectors loaded"), now.global_load_sectors,
+                 now.global_load_ideal_sectors);
+    if (end.global_store_requests)
+        add_cost(at, &meters, PHRASE("sectors stored"), now.global_store_sectors,
+                 now.global_store_ideal_sectors);
+    if (end.constant_requests)
+        add_cost(at, &meters, PHRASE("constant passes"), now.constant_passes,
+                 now.constant_requests);
+    if (end.atomic_requests)
+        add_cost(at, &meters, PHRASE("atomic passes"), now.atomic_passes, now.atomic_requests);
+    if (end.local_load_sectors || end.local_store_sectors)
+        add_plain(&meters, PHRASE("local sectors"),
+                  number_words((double)(now.local_load_sectors + now.local_store_sectors)));
+    if (end.texture_requests)
+        add_plain(&meters, PHRASE("texture sectors"), number_words((double)now.texture_sectors));
+    if (end.l1_hits || end.l1_misses)
+        add_share(at, &meters, PHRASE("L1 hits"), now.l1_hits, now.l1_hits + now.l1_misses, true);
+    if (end.l2_hits || end.l2_misses)
+        add_share(at, &meters, PHRASE("L2 hits"), now.l2_hits, now.l2_hits + now.l2_misses, true);
+    if (end.dram_read_bytes || end.dram_write_bytes)
+        add_plain(&meters, PHRASE("DRAM traffic"),
+                  byte_words((uint64_t)(now.dram_read_bytes + now.dram_write_bytes)));
+    StateRecord worst = {.state = STATE_STALLED};
+    for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
+        if (now.stalls[reason] > now.stalls[worst.reason])
+            worst.reason = (StallReason)reason;
+    add_plain(&meters, PHRASE("top stall"),
+              words("%d%%",
+                    percent((double)now.stalls[worst.reason], (double)counters_warp_cycles(&now))));
+    meters.items[meters.count - 1].note =
+        words("%s", now.stalls[worst.reason] ? state_words(at, &worst) : "");
+    return meters;
+}
+
+static void draw_meter(const Moment *at, Pane row, const Meter *meter)
+{
+    enum { NOTE_COLUMNS = 13 };
+    int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS, row.width - NOTE_COLUMNS + 1);
+    pane_text(row, 0, 0, ROLE_TEXT, tr(at->phrases, meter->label));
+    bool is_poor = meter->good_share >= 0 && meter->good_share < 0.75;
+    pane_right(row, 0, end,
+               at->scene->hide_outcome ? ROLE_FAINT
+               : is_poor               ? ROLE_WARNING | STYLE_BOLD
+                                       : ROLE_STRONG,
+               " %s", at->scene->hide_outcome ? "?" : meter->value.text);
+    if (at->scene->hide_outcome)
+        return;
+    pane_text(row, 0, end + 1, ROLE_FAINT, meter->note.text);
+    Pane bar = pane_part(row, 0, end + NOTE_COLUMNS, 48, 1);
+    if (meter->good_share >= 0 && bar.width >= 8) {
+        pane_fill(bar, ROLE_WASTED, GLYPH_OVERHEAD);
+        pane_repeat(bar, 0, 0, ROLE_ACTIVE, GLYPH_RAN,
+                    (int)(MINIMUM(1, meter->good_share) * bar.width + 0.5));
+    }
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Meters meters = meters_of(at);
+    Cycle cycles =
+        at->run && at->run->start <= at->now ? MINIMUM(at->now, at->run->end) - at->run->start : 0;
+    Words title = at->launch ? words(tr(at->phrases, "Counters of %s"), at->launch->kernel->name)
+                             : words("%s", tr(at->phrases, "Counters"));
+    Pane body = draw_title(
+        at, pane, title.text,
+        scene->hide_outcome ? NULL
+                            : words(tr(at->phrases, "%s cycles"), count_words(cycles).text).text);
+    int most_columns = MAXIMUM(1, (body.width + 2) / LEAST_COLUMN);
+    draw_footer(at, &body, body.width < BAR_COLUMN ? INT32_MAX : meters.count,
+                {MARK_RAN, PHRASE("well spent")}, {MARK_OVERHEAD, PHRASE("lost")});
+    int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
+    int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),
+        width = (body.width + 2) / columns;
+    int first = window_start(0, rows * columns, meters.count, scene->scroll);
+    for (int i = 0; i < rows * columns && first + i < meters.count; i++)
+        draw_meter(at, pane_part(body, i % rows, i / rows * width, width - 2, 1),
+                   &meters.items[first + i]);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    Scene end = *scene;
+    end.cycle = history_outcome(scene->history)->last_cycle;
+    end.warp = NONE;
+    int count = meters_of(moment_of(&end)).count, frame = 1 + (scene->label != NULL);
+    int good = frame + DIVIDE_UP(count, CLAMP((width - 1) / LEAST_COLUMN, 1, 2));
+    return (Heights){MINIMUM(3, good), good, frame + count + 1};
+}
+
+const View counters_view = {"counters", PHRASE("Counters"), 38,        measure,
+                            draw,       narrate_nothing,    next_issue};

@@ -1,0 +1,245 @@
+/* The levels of memory side by side. Each sector is a dot: a request on the upper wires, data on
+ * the lower ones, and in between a place in some level's queue. */
+#include "view/access.h"
+#include "view/pictures/pictures.h"
+
+/* Hits are counted over at most this many of the latest sectors, to keep a frame quick. */
+enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_WIRE_COLUMNS = 64 };
+
+typedef struct Level {
+    int hits, misses, queued, working;
+    int going, coming; /* On the wires that lead to this level from the one before. */
+    const char *dots[2 * MAX_WIRES][MAX_WIRE_COLUMNS];
+} Level;
+
+typedef struct Traffic {
+    Level levels[MAX_LEVELS];
+    int count, wires, wire_columns;
+    int under_way, counted;
+} Traffic;
+
+static void place_dot(const Moment *at, Traffic *traffic, Level *level, int number, Cycle from,
+                      Cycle to, bool is_back, const char *glyph)
+{
+    if (at->now < from || at->now >= to || at->is_over)
+        return;
+    *(is_back ? &level->coming : &level->going) += 1;
+    int column = (int)((2 * (at->now - from) + 1) * traffic->wire_columns / (2 * (to - from)));
+    level->dots[is_back * traffic->wires + number % traffic->wires]
+               [is_back ? MAXIMUM(0, traffic->wire_columns - 1 - column) : column] = glyph;
+}
+
+static void follow_sector(const Moment *at, Traffic *traffic, const AccessRecord *access,
+                          int number)
+{
+    const SectorRecord *sector = &access_sectors(at, access)[number];
+    bool is_store = instruction_at(at, access_issue(at, access)->pc)->op == OP_STORE;
+    traffic->under_way += at->now < sector->done && !at->is_over;
+    traffic->counted++;
+    for (int i = 0; i <= MINIMUM(sector->served_by, traffic->count - 1); i++) {
+        Level *level = &traffic->levels[i];
+        bool is_last = i == sector->served_by;
+        place_dot(at, traffic, level, number,
+                  i ? sector->handled[i - 1] : access_issue(at, access)->cycle, sector->arrives[i],
+                  false, is_store ? GLYPH_DATA : GLYPH_REQUEST);
+        level->queued +=
+            at->now >= sector->arrives[i] && at->now < sector->handled[i] && !at->is_over;
+        if (is_store || at->now < sector->handled[i])
+            continue;
+        *(is_last ? &level->hits : &level->misses) += 1;
+        level->working += is_last && at->now < sector->leaves[i];
+        place_dot(at, traffic, level, number, sector->leaves[i],
+                  i ? sector->leaves[i - 1] : sector->done, true, GLYPH_DATA);
+    }
+}
+
+static Traffic *traffic_now(const Moment *at, int wires, int wire_columns)
+{
+    Traffic *traffic = allocate(sizeof *traffic);
+    traffic->count = gpu_spec_cache_count(at->spec) + 1;
+    traffic->wires = CLAMP(wires, 1, MAX_WIRES);
+    traffic->wire_columns = CLAMP(wire_columns, 0, MAX_WIRE_COLUMNS);
+    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    for (int i = issued - 1;
+         i >= MAXIMUM(0, issued - COUNTED_SECTORS) && traffic->counted < COUNTED_SECTORS; i--) {
+        const AccessRecord *access = &at->trace->accesses.items[i];
+        if (at->record &&
+            at->trace->warps.items[access_issue(at, access)->warp].launch < at->record->launch)
+            break;
+        for (int j = 0; j < access->sector_count; j++)
+            follow_sector(at, traffic, access, j);
+    }
+    return traffic;
+}
+
+static void draw_wires(const Traffic *traffic, const Level *level, Pane pane)
+{
+    for (int wire = 0; wire < 2 * traffic->wires; wire++) {
+        bool is_back = wire >= traffic->wires;
+        int row = is_back ? pane.height - 2 * traffic->wires + wire : wire;
+        pane_repeat(pane, row, 0, ROLE_BORDER, "─", pane.width);
+        pane_text(pane, row, is_back ? 0 : pane.width - 1, ROLE_FAINT,
+                  is_back ? GLYPH_BACK : GLYPH_POINTER);
+        for (int column = 0; column < traffic->wire_columns; column++)
+            if (level->dots[wire][column])
+                pane_text(pane, row, column, (is_back ? ROLE_ACTIVE : ROLE_WAITING) | STYLE_BOLD,
+                          level->dots[wire][column]);
+    }
+}
+
+/* Returns the inside. */
+static Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy)
+{
+    pane_box(pane, is_busy ? ROLE_ACTIVE : ROLE_FAINT);
+    pane_centred(pane_part(pane, 0, 1, pane.width - 2, 1), 0, ROLE_STRONG,
+                 words(" %s ", name).text);
+    if (*note && utf8_width(note) + 2 <= pane.width)
+        pane_centred(pane, pane.height - 1, ROLE_FAINT,
+                     utf8_width(note) + 4 <= pane.width ? words(" %s ", note).text : note);
+    int margin = pane.width > 11 ? 2 : 1;
+    return pane_part(pane, 1, margin, pane.width - 2 * margin, pane.height - 2);
+}
+
+/* A cell for each sector; those that do not fit are told by number. */
+static void draw_queue(Pane pane, int working, int queued)
+{
+    int room = pane.width * pane.height;
+    for (int i = 0; i < MINIMUM(working + queued, room); i++)
+        draw_mark(pane, i / pane.width, i % pane.width, i < working ? MARK_ACTIVE : MARK_WAITING);
+    if (working + queued > room)
+        pane_right(pane, pane.height - 1, pane.width, ROLE_WAITING | STYLE_BOLD, " %d",
+                   working + queued);
+}
+
+static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int index)
+{
+    const Level *level = &traffic->levels[index];
+    bool is_dram = index == traffic->count - 1;
+    int latency = is_dram ? at->spec->dram.latency : at->spec->caches[index].latency;
+    Words name = level_words(at, index),
+          size = byte_words(is_dram ? at->spec->dram.bytes : at->spec->caches[index].bytes);
+    if (utf8_width(name.text) + utf8_width(size.text) + 5 <= pane.width)
+        name = words("%s %s", name.text, size.text);
+    Pane inside = draw_box(pane, name.text,
+                           words(tr(at->phrases, "%s cycles"), count_words(latency).text).text,
+                           level->queued + level->working > 0);
+    Words hits = number_words(level->hits), misses = number_words(level->misses);
+    pane_format(take_top(&inside, 1), 0, 0, level->hits ? ROLE_GOOD : ROLE_FAINT,
+                is_dram ? tr(at->phrases, "%s read") : tr(at->phrases, "%s hit"), hits.text);
+    if (!is_dram)
+        pane_format(take_top(&inside, 1), 0, 0, level->misses ? ROLE_WARNING : ROLE_FAINT,
+                    tr(at->phrases, "%s missed"), misses.text);
+    draw_queue(inside, level->working, level->queued);
+}
+
+static void draw_sm(const Moment *at, Pane pane)
+{
+    WarpList warps = warps_on_show(at);
+    Pane inside = draw_box(pane, words("SM %d", at->trace->sm).text, "",
+                           issues_between(at->trace, at->now, at->now) > 0);
+    Pane label = take_top(&inside, 1);
+    if (warps.count == 1) {
+        const StateRecord *state = trace_state_at(at->trace, warps.items[0], at->now);
+        pane_text(label, 0, 0, ROLE_TEXT, warp_label(at, warps.items[0]).text);
+        pane_text(inside, 0, 0, state_mark(state).style,
+                  state && state->state == STATE_STALLED ? tr(at->phrases, "stalled")
+                                                         : state_words(at, state));
+    } else if (warps.count) {
+        pane_format(label, 0, 0, ROLE_TEXT, tr(at->phrases, "%d warps"), warps.count);
+        for (int i = 0; i < warps.count && inside.width; i++) {
+            Pane cell = pane_part(inside, i / inside.width, i % inside.width, 1, 1);
+            draw_mark(cell, 0, 0, state_mark(trace_state_at(at->trace, warps.items[i], at->now)));
+            pane_set_target(cell, (Target){TARGET_WARP, warps.items[i]});
+        }
+    }
+    array_free(&warps);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height);
+    draw_footer(at, &body, 5, {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
+                {{GLYPH_DATA, ROLE_ACTIVE}, PHRASE("data")}, {MARK_WAITING, PHRASE("queued")},
+                {MARK_ACTIVE, PHRASE("being read")},
+                {{"", ROLE_FAINT}, PHRASE("(all in sectors)")});
+    int levels = gpu_spec_cache_count(at->spec) + 1;
+    int box = CLAMP(body.width * 2 / 3 / (levels + 1), 9, 24);
+    int wire = CLAMP((body.width - (levels + 1) * box) / levels, 1, MAX_WIRE_COLUMNS);
+    Traffic *traffic = traffic_now(at, (body.height - 2) / 2, wire);
+    Words headline = words(
+        tr_count(at->phrases, traffic->under_way, "%s sector under way", "%s sectors under way"),
+        count_words(traffic->under_way).text);
+    draw_title(at, pane,
+               traffic->counted < COUNTED_SECTORS ? tr(at->phrases, "Memory")
+                                                  : tr(at->phrases, "Memory, latest requests"),
+               scene->hide_outcome ? NULL : headline.text);
+    draw_sm(at, pane_part(body, 0, 0, box, body.height));
+    for (int i = 0; i < levels; i++) {
+        int left = (i + 1) * (box + wire);
+        draw_wires(traffic, &traffic->levels[i],
+                   pane_part(body, 1, left - wire, wire, body.height - 2));
+        draw_level(at, pane_part(body, 0, left, box, body.height), traffic, i);
+    }
+    free(traffic);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    return (Heights){5, 6 + (scene->label != NULL), width > 110 ? 13 : 9};
+}
+
+/* Tells of the leg that holds the most sectors. */
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    Traffic *traffic = traffic_now(at, 1, 0);
+    const Phrases *phrases = at->phrases;
+    const char *format = NULL;
+    int most = 0, where = 0;
+    for (int i = 0; i < traffic->count; i++) {
+        const Level *level = &traffic->levels[i];
+        const struct {
+            int count;
+            const char *format;
+        } legs[] = {
+            {level->going, tr_count(phrases, level->going, "%d sector request is on its way to %s.",
+                                    "%d sector requests are on their way to %s.")},
+            {level->queued, tr_count(phrases, level->queued, "%d sector waits for its turn at %s.",
+                                     "%d sectors wait for their turn at %s.")},
+            {level->working, tr_count(phrases, level->working, "%d sector is being read from %s.",
+                                      "%d sectors are being read from %s.")},
+            {level->coming,
+             tr_count(phrases, level->coming, "%d sector is on its way back from %s.",
+                      "%d sectors are on their way back from %s.")},
+        };
+        for (int j = 0; j < COUNT_OF(legs); j++)
+            if (legs[j].count > most) {
+                most = legs[j].count;
+                format = legs[j].format;
+                where = i;
+            }
+    }
+    if (format)
+        say(sentence, format, most, level_words(at, where).text);
+    if (format && traffic->under_way > most)
+        say(sentence, tr(phrases, "In all, %d are under way."), traffic->under_way);
+    free(traffic);
+    return format != NULL;
+}
+
+/* A dot crosses its wire in a few dozen steps, however long the latency. */
+static Cycle next_change(const Scene *scene, Cycle cycle)
+{
+    enum { STEPS_TO_DRAM = 64, UNDER_WAY = 256 };
+    const Moment *at = moment_of(scene);
+    Cycle next = next_access_change(scene, cycle);
+    int issued = access_count_at(at->trace, cycle);
+    for (int i = issued - 1; i >= MAXIMUM(0, issued - UNDER_WAY); i--)
+        if (access_end(at, &at->trace->accesses.items[i]) > cycle)
+            return MINIMUM(next, cycle + MAXIMUM(1, at->spec->dram.latency / STEPS_TO_DRAM));
+    return next;
+}
+
+const View memory_view = {"memory",   PHRASE("Memory levels"), 48, measure, draw, narrate,
+                          next_change};

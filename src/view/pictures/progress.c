@@ -1,0 +1,99 @@
+/* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 16, PERCENT_COLUMNS = 5, MAX_GAUGES = 5 };
+
+typedef struct Gauge {
+    const char *label;
+    double share;
+    Role role;
+} Gauge;
+
+/* Each unit's work so far, against what the SMs in use could have done in the time. */
+static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
+{
+    const GpuSpec *spec = at->spec;
+    Counters now = counters_so_far(at), end = counters_at_end(at);
+    bool has_begun = at->run && at->run->start <= at->now;
+    double cycles = has_begun ? (double)(MINIMUM(at->now, at->run->end) - at->run->start) + 1 : 1;
+    double sm_cycles = cycles * (at->whole_run ? MAXIMUM(1, at->whole_run->sms_used) : 1);
+    int count = 0;
+    gauges[count++] =
+        (Gauge){PHRASE("work done"), work_done(at), at->is_over ? ROLE_DONE : ROLE_ACTIVE};
+    if (end.shared_load_requests || end.shared_store_requests)
+        gauges[count++] =
+            (Gauge){PHRASE("banks busy"),
+                    (double)(now.shared_load_wavefronts + now.shared_store_wavefronts) *
+                        spec->shared.pass_cycles / sm_cycles,
+                    ROLE_SERIES_3};
+    if (end.dram_read_bytes || end.dram_write_bytes)
+        gauges[count++] = (Gauge){PHRASE("DRAM busy"),
+                                  (double)(now.dram_read_bytes + now.dram_write_bytes) /
+                                      spec->dram.bytes_per_cycle / cycles,
+                                  ROLE_SERIES_1};
+    if (at->launch)
+        gauges[count++] = (Gauge){PHRASE("issue slots"),
+                                  (double)now.instructions / sm_cycles / spec->schedulers /
+                                      MAXIMUM(1, spec->issue_width),
+                                  ROLE_SERIES_2};
+    if (end.lane_instructions < end.instructions * spec->warp_size)
+        gauges[count++] = (Gauge){PHRASE("lane use"),
+                                  now.instructions ? (double)now.lane_instructions /
+                                                         (double)now.instructions / spec->warp_size
+                                                   : 0,
+                                  ROLE_SERIES_5};
+    return count;
+}
+
+static void draw_gauge(const Moment *at, Pane pane, Gauge gauge)
+{
+    double share = at->scene->hide_outcome ? 0 : MINIMUM(1, gauge.share);
+    int row = (pane.height - 1) / 2;
+    pane_text(pane, row, 0, ROLE_TEXT, tr(at->phrases, gauge.label));
+    draw_bar(pane_part(pane, 0, LABEL_COLUMNS - 4, pane.width - LABEL_COLUMNS + 4 - PERCENT_COLUMNS,
+                       pane.height),
+             share, gauge.role);
+    if (!at->scene->hide_outcome)
+        pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Words cycles = count_words(elapsed_cycles(at));
+    Words headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
+                           time_words(machine_microseconds(at->machine, elapsed_cycles(at))).text);
+    Words widest =
+        count_words(MAXIMUM(scene->axis_end, at->outcome->last_cycle) - scene->axis_start);
+    int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 2 ? 2 : 1;
+    int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
+    if (pane.height <= big_height(1) || digits > pane.width / 2) {
+        digits = 0;
+        headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
+                         words(tr(at->phrases, "%s cycles"), cycles.text).text);
+    }
+    Pane body =
+        draw_title(at, pane, at->launch ? at->launch->kernel->name : tr(at->phrases, "Progress"),
+                   scene->hide_outcome ? NULL : headline.text);
+    if (digits) {
+        pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
+                 at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
+        pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
+                   tr(at->phrases, "cycles"));
+        body.width = MAXIMUM(0, body.width - digits);
+    }
+    Gauge gauges[MAX_GAUGES];
+    int count = gauges_of(at, gauges), height = CLAMP((body.height + 1) / count, 1, 3);
+    for (int i = 0; i < count; i++)
+        draw_gauge(at, pane_part(body, i * height, 0, body.width, MAXIMUM(1, height - 1)),
+                   gauges[i]);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)scene;
+    return (Heights){2, 5, width > 70 ? 10 : 8};
+}
+
+const View progress_view = {"progress", PHRASE("Progress"), 30,        measure,
+                            draw,       narrate_nothing,    next_issue};

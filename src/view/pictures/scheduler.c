@@ -1,0 +1,242 @@
+/* The scheduler's timeline: a row for each warp, a column for each cycle. A warp that starts after
+ * another has ended takes over its row, as it takes over its place on the SM. */
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 11, STATE_COLUMNS = 16, MAX_ROWS = 64, MOST_SQUEEZE = 4 };
+
+typedef struct Axis {
+    Cycle first, last; /* `last` is the latest cycle drawn. */
+    Cycle cycles;      /* In a step, */
+    int pitch, steps;  /* and the columns of one. */
+} Axis;
+
+/* The whole run, if that leaves single cycles legible or is a race; else a page of it. */
+static Axis axis_for(const Moment *at, int width)
+{
+    const Scene *scene = at->scene;
+    Axis axis = {scene->axis_start, MINIMUM(at->now, at->outcome->last_cycle), 1, 1,
+                 MAXIMUM(1, width)};
+    Cycle length = MAXIMUM(1, MAXIMUM(scene->axis_end, at->outcome->last_cycle) - axis.first + 1);
+    if (!at->is_race && at->record && at->whole_run && at->whole_run->start != NEVER &&
+        at->whole_run->end != NEVER) {
+        axis.first = MAXIMUM(axis.first, at->whole_run->start);
+        axis.last = MINIMUM(axis.last, at->whole_run->end);
+        length = MAXIMUM(1, at->whole_run->end - axis.first + 1);
+    }
+    if (!scene->hide_outcome && (at->is_race || length <= MOST_SQUEEZE * (Cycle)axis.steps)) {
+        axis.cycles = DIVIDE_UP(length, axis.steps);
+        axis.pitch = (int)CLAMP(axis.steps / length, 1, 4);
+        axis.steps /= axis.pitch;
+    } else if (axis.last - axis.first >= axis.steps) {
+        Cycle jump = MAXIMUM(1, axis.steps / 4);
+        axis.first += ROUND_UP(axis.last - axis.first - axis.steps + 1, jump);
+    }
+    return axis;
+}
+
+static int step_of(Axis axis, Cycle cycle)
+{
+    return (int)CLAMP((cycle - axis.first) / axis.cycles, 0, axis.steps - 1);
+}
+
+static void draw_axis(const Moment *at, Pane row, Axis axis)
+{
+    Cycle zero = at->scene->axis_start, end = axis.first + axis.steps * axis.cycles;
+    int spacing = utf8_width(count_words(end - zero).text) + 5;
+    Cycle tick = (Cycle)MAXIMUM(1, round_step((double)axis.cycles * spacing / axis.pitch));
+    for (Cycle cycle = ROUND_UP(axis.first - zero, tick); cycle + zero < end; cycle += tick) {
+        int column = step_of(axis, cycle + zero) * axis.pitch;
+        if (column + utf8_width(count_words(cycle).text) <= row.width)
+            pane_text(row, 0, column, ROLE_FAINT, count_words(cycle).text);
+    }
+    if (!at->is_over && axis.last >= axis.first)
+        pane_text(row, 0, step_of(axis, axis.last) * axis.pitch, ROLE_CURRENT_LINE, GLYPH_DOWN);
+}
+
+/* Over several cycles, the height of the glyph tells how many of them issued. */
+static const char *share_glyph(double share)
+{
+    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", GLYPH_ACTIVE};
+    return heights[CLAMP((int)(share * COUNT_OF(heights) - 0.5), 0, COUNT_OF(heights) - 1)];
+}
+
+static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
+{
+    const WarpRecord *record = &at->trace->warps.items[warp];
+    Cycle last = MINIMUM(axis.last, record->end - 1);
+    for (int step = step_of(axis, record->start); last >= axis.first && step <= step_of(axis, last);
+         step++) {
+        Cycle from = axis.first + step * axis.cycles, to = MINIMUM(from + axis.cycles - 1, last);
+        int issues =
+            warp_issue_count(at->trace, warp, to) - warp_issue_count(at->trace, warp, from - 1);
+        const StateRecord *state =
+            trace_state_at(at->trace, warp, MAXIMUM((from + to) / 2, record->start));
+        Pane cell = pane_part(pane, 0, step * axis.pitch, axis.pitch, pane.height);
+        Mark mark = issues ? MARK_ACTIVE : state_mark(state);
+        if (issues && axis.cycles > MOST_SQUEEZE)
+            mark.glyph = share_glyph((double)issues / (double)axis.cycles);
+        if (!string_equal(mark.glyph, GLYPH_ACTIVE) && !string_equal(mark.glyph, GLYPH_WAITING))
+            cell =
+                pane_part(cell, issues ? cell.height - 1 : (cell.height - 1) / 2, 0, cell.width, 1);
+        pane_fill(cell, mark.style, mark.glyph);
+        pane_set_target(cell, (Target){TARGET_WARP, warp});
+    }
+}
+
+static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int warp)
+{
+    const StateRecord *state = trace_state_at(at->trace, warp, at->now);
+    bool is_chosen = warp == at->scene->warp;
+    Pane label = pane_part(pane, (pane.height - 1) / 2, 0, LABEL_COLUMNS - 1, 1);
+    pane_fill(label, ROLE_TEXT, " ");
+    pane_text(label, 0, 0, is_chosen ? ROLE_SELECTION : ROLE_TEXT, warp_label(at, warp).text);
+    pane_set_target(label, (Target){TARGET_WARP, warp});
+    Pane end = pane_part(pane, (pane.height - 1) / 2, timeline_end + 1, pane.width, 1);
+    pane_fill(end, ROLE_TEXT, " ");
+    pane_format(end, 0, 0, state_mark(state).style, "%s %s", state_mark(state).glyph,
+                state_words(at, state));
+}
+
+static int schedulers_in_use(const Moment *at)
+{
+    return CLAMP(most_resident_warps(at), 1, at->spec->schedulers);
+}
+
+/* Returns how many rows found no room. `scheduler` is NONE for all of them. */
+static int draw_warps(const Moment *at, Pane pane, Axis axis, int scheduler)
+{
+    Cycle free_from[MAX_ROWS] = {0};
+    int rows = MINIMUM(
+        MAX_ROWS, DIVIDE_UP(most_resident_warps(at), scheduler == NONE ? 1 : at->spec->schedulers));
+    int height = CLAMP(pane.height / rows, 1, 3), visible = pane.height / height;
+    int first = window_start(0, visible, rows, at->scene->scroll);
+    if (at->scene->warp != NONE && at->record && scheduler != NONE)
+        first = window_start(at->record->index / at->spec->schedulers, visible, rows,
+                             at->scene->scroll);
+    for (int warp = 0; warp < at->trace->warps.count; warp++) {
+        const WarpRecord *record = &at->trace->warps.items[warp];
+        if (record->start > MAXIMUM(axis.last, at->record ? at->record->start : 0))
+            break;
+        if (scheduler != NONE && record->scheduler != scheduler)
+            continue;
+        int row = 0;
+        while (row < rows - 1 && free_from[row] > record->start)
+            row++;
+        free_from[row] = record->end;
+        if (record->end < axis.first || row < first || row >= first + visible)
+            continue;
+        Pane line = pane_part(pane, (row - first) * height, 0, pane.width, MAXIMUM(1, height - 1));
+        draw_states(at, pane_part(line, 0, LABEL_COLUMNS, axis.steps * axis.pitch, line.height),
+                    axis, warp);
+        draw_row_ends(at, line, LABEL_COLUMNS + axis.steps * axis.pitch, warp);
+    }
+    return MAXIMUM(0, rows - visible);
+}
+
+static double issue_share(const Moment *at, Cycle from, Cycle to)
+{
+    double slots =
+        (double)(to - from + 1) * schedulers_in_use(at) * MAXIMUM(1, at->spec->issue_width);
+    return to < from ? 0 : MINIMUM(1, issues_between(at->trace, from, to) / slots);
+}
+
+static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
+{
+    pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
+    for (int step = 0; axis.last >= axis.first && step <= step_of(axis, axis.last); step++) {
+        Cycle from = axis.first + step * axis.cycles;
+        double share = issue_share(at, from, MINIMUM(from + axis.cycles - 1, axis.last));
+        pane_repeat(row, 0, LABEL_COLUMNS + step * axis.pitch, share > 0 ? ROLE_DONE : ROLE_IDLE,
+                    share > 0 ? share_glyph(share) : GLYPH_IDLE, axis.pitch);
+    }
+    if (hidden)
+        pane_format(row, 0, LABEL_COLUMNS + axis.steps * axis.pitch + 1, ROLE_FAINT,
+                    tr(at->phrases, "+%d more"), hidden);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN, pane.height);
+    int warps = most_resident_warps(at);
+    draw_footer(at, &body, MINIMUM(6, warps + 2), {MARK_ACTIVE, PHRASE("selected")},
+                {MARK_WAITING, PHRASE("ready")}, {MARK_STALLED, PHRASE("stalled on memory")},
+                {MARK_BARRIER, PHRASE("at barrier")}, {MARK_DELAYED, PHRASE("other stall")},
+                {MARK_DONE, PHRASE("completed")});
+    Axis axis = axis_for(at, body.width - LABEL_COLUMNS - (body.width >= 70 ? STATE_COLUMNS : 3));
+    if (body.height > 3) {
+        Pane row = take_top(&body, 1);
+        pane_text(row, 0, 0, ROLE_FAINT, tr(at->phrases, "cycle"));
+        draw_axis(at, pane_part(row, 0, LABEL_COLUMNS, axis.steps * axis.pitch, 1), axis);
+    }
+    Pane issued = take_bottom(&body, body.height > 1);
+    int scheduler = warps > body.height && at->spec->schedulers > 1 && at->record
+                        ? (scene->warp == NONE ? 0 : at->record->scheduler)
+                        : NONE;
+    draw_issued(at, issued, axis, draw_warps(at, body, axis, scheduler));
+
+    Cycle start = at->whole_run && !at->is_race ? MAXIMUM(scene->axis_start, at->whole_run->start)
+                                                : scene->axis_start;
+    Words headline = words(tr(at->phrases, "issuing %d%% of the time"),
+                           percent(issue_share(at, start, axis.last), 1));
+    Words title = scheduler == NONE
+                      ? words(tr(at->phrases, "Warps of SM %d"), at->trace->sm)
+                      : words(tr(at->phrases, "SM %d, scheduler %d"), at->trace->sm, scheduler);
+    if (axis.cycles > 1 && !at->is_race)
+        title = words(tr(at->phrases, "%s, %s cycles a column"), title.text,
+                      count_words(axis.cycles).text);
+    draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
+        frame = 4 + (scene->label != NULL);
+    return (Heights){4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
+                     frame + warps * (warps > 8   ? 1
+                                      : warps > 4 ? 2
+                                                  : 3)};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    int counts[STATE_COMPLETED + 1] = {0}, selected = NONE;
+    WarpList warps = warps_on_show(at);
+    array_each (warp, &warps) {
+        const StateRecord *state = trace_state_at(at->trace, *warp, at->now);
+        counts[state ? state->state : STATE_COMPLETED]++;
+        if (state && state->state == STATE_SELECTED)
+            selected = *warp;
+    }
+    int running = warps.count - counts[STATE_COMPLETED];
+    array_free(&warps);
+    if (running < 2 || at->is_over)
+        return false;
+    if (counts[STATE_STALLED] == running)
+        return say(sentence,
+                   tr(at->phrases, "All %d warps are stalled, so nothing issues in this cycle."),
+                   running);
+    if (counts[STATE_SELECTED] == 1)
+        say(sentence, tr(at->phrases, "%s is selected, and issues from line %d."),
+            warp_words(at, selected).text,
+            line_at(at, trace_state_at(at->trace, selected, at->now)->next_pc));
+    else
+        say(sentence, tr(at->phrases, "%d warps issue in this cycle."), counts[STATE_SELECTED]);
+    return say(sentence, tr(at->phrases, "Ready: %d. Stalled: %d."), counts[STATE_READY],
+               counts[STATE_STALLED]);
+}
+
+/* A stall's line grows in a few steps, so that its length is felt. */
+static Cycle next_change(const Scene *scene, Cycle cycle)
+{
+    Cycle next = next_state_change(scene, cycle);
+    const Moment *at = moment_of(scene);
+    if (at->record && warp_is_resident(at->record, cycle))
+        offer_cycle(&next, cycle, cycle + MAXIMUM(2, at->spec->dram.latency / 24));
+    return next;
+}
+
+const View scheduler_view = {"scheduler", PHRASE("Scheduler"), 36, measure, draw,
+                             narrate,     next_change};

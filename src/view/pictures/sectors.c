@@ -1,0 +1,277 @@
+/* Coalescing: the sectors that one warp's access moves, and how much of each the lanes wanted.
+ * A lane and its sector share a colour. Only sectors that move are drawn, so that 32 scattered
+ * ones are as easy to count as 4 neighbours. */
+#include "view/access.h"
+#include "view/pictures/pictures.h"
+
+enum { SECTOR_CELLS = 8, MAX_CELL_WIDTH = 6 };
+
+typedef struct Layout {
+    int cell_width, across;
+    int cell_height, height; /* Of a sector's cells, and of those with their caption and gap. */
+} Layout;
+
+/* The largest cells with which all the sectors fit, with captions if at all possible. */
+static Layout layout_for(int count, int per_line, int width, int height)
+{
+    for (int captions = 1; captions >= 0; captions--)
+        for (int cell = MAX_CELL_WIDTH; cell >= 1; cell--) {
+            int across = (width + 1) / (SECTOR_CELLS * cell + 1);
+            if (across < MINIMUM(count, per_line) && cell > 1)
+                continue;
+            across = MAXIMUM(1, across > per_line ? across / per_line * per_line : across);
+            int each = MINIMUM(height / DIVIDE_UP(count, across), cell > 2 ? 5 : 4);
+            if (each > captions || (cell == 1 && !captions))
+                return (Layout){cell, across, MAXIMUM(1, each - 1 - (each > 2)), MAXIMUM(1, each)};
+        }
+    return (Layout){1, 1, 1, 1};
+}
+
+static bool has_arrived(const Moment *at, const SectorRecord *sector)
+{
+    return at->is_over || at->now >= sector->done;
+}
+
+static Mark sector_mark(const Moment *at, const SectorRecord *sector, int number)
+{
+    return (Mark){has_arrived(at, sector) ? GLYPH_ACTIVE : GLYPH_WAITING, series_role(number)};
+}
+
+static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access, LaneMask among,
+                               Address from, int bytes)
+{
+    LaneMask lanes = 0;
+    each_lane (lane, among) {
+        Address address = access_lanes(at, access)[lane].address;
+        if (address < from + (Address)bytes && address + (Address)access->bytes > from)
+            lanes |= (LaneMask)1 << lane;
+    }
+    return lanes;
+}
+
+static Words whereabouts(const Moment *at, const SectorRecord *sector, bool is_store)
+{
+    if (has_arrived(at, sector))
+        return words("%s", "");
+    if (!is_store && at->now >= sector->leaves[sector->served_by])
+        return words(GLYPH_DATA "%s", level_words(at, sector->served_by).text);
+    int level = 0;
+    while (level < sector->served_by && at->now > sector->handled[level])
+        level++;
+    return words(GLYPH_REQUEST "%s", level_words(at, level).text);
+}
+
+static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,
+                         const SectorRecord *sector)
+{
+    if (!sector->lanes)
+        return;
+    Words where = whereabouts(at, sector, access_writes(at, access));
+    int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
+    Words lanes = lane_words(at, sector->lanes);
+    if (utf8_width(lanes.text) >= room + !*where.text)
+        lanes = words(lane_count(sector->lanes) > 1 ? "%d+" : "%d", first);
+    int end = pane_text(row, 0, 0, lane_style(at, sector->lanes, ROLE_FAINT), lanes.text);
+    Words element = element_words(at, access, first);
+    if (!*where.text && end + 2 + utf8_width(element.text) <= row.width)
+        pane_right(row, 0, row.width, ROLE_FAINT, "%s", element.text);
+    pane_right(row, 0, row.width, ROLE_WAITING, "%s", where.text);
+}
+
+static void draw_sector(const Moment *at, Pane pane, Layout layout, const AccessRecord *access,
+                        int number)
+{
+    const SectorRecord *sector = &access_sectors(at, access)[number];
+    int bytes = MAXIMUM(1, at->spec->sector_bytes / SECTOR_CELLS);
+    for (int i = 0; i < SECTOR_CELLS; i++) {
+        Pane cell =
+            pane_part(pane, 0, i * layout.cell_width, layout.cell_width, layout.cell_height);
+        uint64_t used = sector->used_bytes >> MINIMUM(i * bytes, 63) & ((UINT64_C(1) << bytes) - 1);
+        pane_fill(cell, ROLE_TEXT | STYLE_TINTED, " ");
+        if (!used) {
+            pane_text(cell, (cell.height - 1) / 2, (cell.width - 1) / 2,
+                      ROLE_WASTED | STYLE_TINTED | STYLE_BOLD, GLYPH_IDLE);
+            continue;
+        }
+        LaneMask lanes = lanes_in_range(at, access, sector->lanes,
+                                        sector->address + (Address)(i * bytes), bytes);
+        Mark mark = sector_mark(at, sector, number);
+        mark.style = lane_style(at, lanes, mark.style);
+        draw_chip(cell, mark,
+                  lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)).text : "");
+        if (lanes)
+            pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
+    }
+    if (layout.height > layout.cell_height)
+        draw_caption(at, pane_part(pane, layout.cell_height, 0, pane.width, 1), access, sector);
+}
+
+static void draw_sectors(const Moment *at, Pane pane, const AccessRecord *access)
+{
+    Layout layout =
+        layout_for(access->sector_count, MAXIMUM(1, at->spec->line_bytes / at->spec->sector_bytes),
+                   pane.width, pane.height);
+    const SectorRecord *sectors = access_sectors(at, access);
+    int width = SECTOR_CELLS * layout.cell_width,
+        room = pane.height / layout.height * layout.across;
+    int shown = access->sector_count <= room ? access->sector_count : MAXIMUM(0, room - 1);
+    for (int i = 0; i < MINIMUM(shown + 1, access->sector_count); i++) {
+        int row = i / layout.across * layout.height, column = i % layout.across * (width + 1);
+        if (i == shown) {
+            pane_format(pane, row, column, ROLE_FIGURE, tr(at->phrases, "+%d more"),
+                        access->sector_count - shown);
+            break;
+        }
+        draw_sector(at, pane_part(pane, row, column, width, layout.height), layout, access, i);
+        if (i + 1 < access->sector_count &&
+            sectors[i + 1].address != sectors[i].address + (Address)at->spec->sector_bytes)
+            pane_text(pane, row + layout.cell_height - 1, column + width, ROLE_FAINT, GLYPH_MORE);
+    }
+}
+
+static int sector_of_lane(const Moment *at, const AccessRecord *access, int lane)
+{
+    for (int i = 0; i < access->sector_count; i++)
+        if (has_lane(access_sectors(at, access)[i].lanes, lane))
+            return i;
+    return NONE;
+}
+
+static void draw_lanes(const Moment *at, Pane pane, const AccessRecord *access)
+{
+    enum { LABEL_COLUMNS = 6 };
+    Pane lanes = pane_part(pane, 0, LABEL_COLUMNS, pane.width, 2);
+    int pitch = lane_pitch(at, lanes.width);
+    pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "lane"));
+    draw_lane_ruler(at, take_top(&lanes, 1), pitch);
+    draw_lane_mask(at, lanes, pitch, 0, MARK_IDLE, 0, every_lane(at));
+    for (int i = 0; access && i < access->sector_count; i++) {
+        const SectorRecord *sector = &access_sectors(at, access)[i];
+        draw_lane_mask(at, lanes, pitch, sector->lanes, sector_mark(at, sector, i), 0, 0);
+    }
+}
+
+static void draw_lane_path(const Moment *at, Pane row, const AccessRecord *access)
+{
+    Words steps[4] = {words(tr(at->phrases, "lane %d"), at->lane),
+                      words("%s", tr(at->phrases, "takes no part"))};
+    int sector = sector_of_lane(at, access, at->lane);
+    if (sector != NONE) {
+        Address address = access_lanes(at, access)[at->lane].address;
+        const Allocation *allocation = memory_find(system_memory(at->system), address);
+        steps[1] = element_words(at, access, at->lane);
+        steps[2] = words(tr(at->phrases, "byte %s"),
+                         count_words((int64_t)(allocation ? address - allocation->address
+                                                          : address % WINDOW_BYTES))
+                             .text);
+        steps[3] = words(tr(at->phrases, "sector %d of the %d that move"), sector + 1,
+                         access->sector_count);
+    }
+    draw_chain(row, steps, sector == NONE ? 2 : 4);
+}
+
+static int used_bytes(const Moment *at, const AccessRecord *access)
+{
+    int bytes = 0;
+    for (int i = 0; i < access->sector_count; i++)
+        bytes += __builtin_popcountll(access_sectors(at, access)[i].used_bytes);
+    return bytes;
+}
+
+static void draw_use(const Moment *at, Pane row, const AccessRecord *access)
+{
+    int used = used_bytes(at, access), moved = access->sector_count * at->spec->sector_bytes;
+    Words text = words(tr(at->phrases, "%s of %s bytes used: %d%%"), count_words(used).text,
+                       count_words(moved).text, percent(used, moved));
+    int width = CLAMP(row.width - 32, 0, 64);
+    pane_repeat(row, 0, 0, ROLE_WASTED, GLYPH_OVERHEAD, width);
+    pane_repeat(row, 0, 0, ROLE_ACTIVE, GLYPH_ACTIVE, DIVIDE_UP(width * used, moved));
+    pane_text(row, 0, width + 2, ROLE_STRONG, text.text);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
+    Words title = access ? access_title(at, access) : words("%s", tr(at->phrases, "Global memory"));
+    Words headline = !access ? words(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
+                             : words(tr_count(at->phrases, access->sector_count,
+                                              "%s sector, ideal %s", "%s sectors, ideal %s"),
+                                     count_words(access->sector_count).text,
+                                     count_words(access->ideal_sectors).text);
+    Pane body = draw_title(at, pane, title.text, headline.text);
+    draw_footer(at, &body, 6, {MARK_WAITING, PHRASE("wanted")}, {MARK_ACTIVE, PHRASE("arrived")},
+                {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
+                {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap")},
+                {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
+                {{GLYPH_DATA, ROLE_WAITING}, PHRASE("data from")});
+    Pane use = take_bottom(&body, body.height > 4);
+    Pane path = take_top(&body, at->is_race || body.height < 5 ? 0 : body.height > 12 ? 2 : 1);
+    /* The lanes give way to the sectors, by the run's worst case, so that the layout holds still.
+     */
+    int across = MAXIMUM(1, (body.width + 1) / (SECTOR_CELLS + 1));
+    int spare =
+        body.height -
+        (scene->hide_outcome ? 2 : 2 * DIVIDE_UP(costliest_access(at, FAMILY_SECTORS), across));
+    if (spare >= 2 && !(at->is_race && spare < 6))
+        draw_lanes(at, take_top(&body, spare > 3 ? 3 : 2), access);
+    if (!access) {
+        draw_notice(body,
+                    words(tr(at->phrases,
+                             "Memory moves in whole sectors of %d bytes. None is asked for yet."),
+                          at->spec->sector_bytes)
+                        .text);
+        return;
+    }
+    draw_lane_path(at, path, access);
+    draw_sectors(at, body, access);
+    draw_use(at, use, access);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_SECTORS)), 4);
+    return (Heights){4,
+                     scene->label ? 7
+                     : lines > 2  ? 10
+                                  : 8,
+                     9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32)};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
+    if (!access || at->is_over || at->now > access_end(at, access))
+        return false;
+    const IssueRecord *issue = access_issue(at, access);
+    int count = access->sector_count, arrived = 0;
+    if (issue->cycle == at->now) {
+        say(sentence,
+            tr_count(at->phrases, count, "The addresses of %s fall into %d sector.",
+                     "The addresses of %s fall into %d sectors."),
+            lane_words(at, issue->executed).text, count);
+        return say(sentence, tr(at->phrases, "%s bytes must move, and %s are wanted."),
+                   count_words(count * at->spec->sector_bytes).text,
+                   count_words(used_bytes(at, access)).text);
+    }
+    for (int i = 0; i < count; i++)
+        arrived += has_arrived(at, &access_sectors(at, access)[i]);
+    if (access_writes(at, access))
+        return say(
+            sentence,
+            tr(at->phrases, "Sectors written so far: %d of %d. A store does not hold up its warp."),
+            arrived, count);
+    if (arrived == count)
+        return say(sentence, tr(at->phrases, "The last sector is back, %s cycles after %s asked."),
+                   count_words(at->now - issue->cycle).text, warp_words(at, issue->warp).text);
+    if (arrived)
+        return say(
+            sentence,
+            tr(at->phrases, "Sectors back so far: %d of %d. The load is done only when all are."),
+            arrived, count);
+    return memory_view.narrate(scene, sentence);
+}
+
+const View sectors_view = {"sectors", PHRASE("Sectors"), 36, measure, draw,
+                           narrate,   next_access_change};

@@ -1,0 +1,90 @@
+/* All the warps of the SM at once: a row for each, with its line and the lanes that run it. */
+#include "view/code.h"
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 11, NUMBER_COLUMNS = 4, COUNT_COLUMNS = 3 };
+
+static void draw_warp(const Moment *at, Pane pane, int warp)
+{
+    const WarpRecord *record = &at->trace->warps.items[warp];
+    const IssueRecord *issue = latest_issue(at, warp);
+    bool has_ended = at->now >= record->end || at->is_over,
+         is_issuing = issue && issue->cycle == at->now && !has_ended;
+    int pitch =
+        lane_pitch(at, MAXIMUM(pane.width - 62, MINIMUM(pane.width - 24, at->spec->warp_size)));
+    int count = MINIMUM(pane.width, 80 + lanes_width(at, pitch)),
+        mask = count - COUNT_COLUMNS - lanes_width(at, pitch);
+    pane_set_target(pane, (Target){TARGET_WARP, warp});
+    pane_text(pane, 0, 0,
+              warp == at->scene->warp ? ROLE_SELECTION
+              : is_issuing            ? ROLE_CURRENT_LINE
+                                      : ROLE_FAINT,
+              warp_label(at, warp).text);
+    if (!issue)
+        return;
+    Span span = instruction_at(at, issue->pc)->span;
+    Pane code = pane_part(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS,
+                          mask - LABEL_COLUMNS - NUMBER_COLUMNS - 1, 1);
+    if (has_ended) {
+        pane_format(
+            code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
+            words(tr_count(at->phrases, record->issues.count, "%s instruction", "%s instructions"),
+                  count_words(record->issues.count).text)
+                .text);
+    } else if (span.source) {
+        pane_right(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS - 1, ROLE_FAINT, "%d", span.line);
+        draw_code(code, span.source, span.line, INT32_MAX, false);
+    }
+    /* A warp that has ended keeps the mask from the middle of its run, not that of its exit. */
+    if (has_ended)
+        issue = &at->trace->issues.items[record->issues.items[record->issues.count / 2]];
+    LaneMask lanes = working_lanes(at, issue);
+    draw_lane_mask(at, pane_part(pane, 0, mask, pane.width, MAXIMUM(1, pane.height - 1)), pitch,
+                   lanes, is_issuing ? MARK_ACTIVE : MARK_RAN, 0, record->lanes);
+    pane_right(pane, 0, count, lanes == every_lane(at) ? ROLE_FAINT : ROLE_FIGURE, "%d",
+               lane_count(lanes));
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Counters sum = counters_so_far(at);
+    Words headline = words(
+        tr(at->phrases, "lane use %d%%"),
+        percent((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
+    Pane body = draw_title(at, pane, tr(at->phrases, "Warps"),
+                           sum.instructions && !scene->hide_outcome ? headline.text : NULL);
+    draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
+                {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
+    WarpList warps = warps_on_show(at);
+    int height = CLAMP(body.height / MAXIMUM(1, warps.count), 1, 3), rows = body.height / height;
+    int followed = 0;
+    for (int i = 0; i < warps.count; i++)
+        if (warps.items[i] == scene->warp)
+            followed = i;
+    int first = window_start(followed, rows, warps.count, scene->scroll);
+    for (int i = first; i < MINIMUM(warps.count, first + rows); i++)
+        draw_warp(at, take_top(&body, height), warps.items[i]);
+    array_free(&warps);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    int warps = most_resident_warps(moment_of(scene));
+    return (Heights){4, scene->label ? 7 : 2 + CLAMP(warps, 2, 8),
+                     MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2))};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    int latest = trace_issue_at(at->trace, NONE, at->now);
+    if (latest == NONE || at->is_over || at->trace->issues.items[latest].cycle != at->now)
+        return false;
+    const IssueRecord *issue = &at->trace->issues.items[latest];
+    return say(sentence, tr(at->phrases, "%s runs line %d with %s."),
+               warp_words(at, issue->warp).text, line_at(at, issue->pc),
+               lane_words(at, working_lanes(at, issue)).text);
+}
+
+const View warps_view = {"warps", PHRASE("Warps"), 44, measure, draw, narrate, next_issue};
