@@ -2,6 +2,8 @@
  * and sqrt for a double, which integers are converted to. */
 #pragma once
 
+#include <stdlib.h>
+
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
 #define M_LOG10E 0.43429448190325182765

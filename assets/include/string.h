@@ -4,25 +4,25 @@
 #include <stddef.h>
 
 void *memmove(void *to, const void *from, size_t size) __trap__;
-void *__host_memset(void *to, int value, size_t size) __trap__("memset");
+void *memcpy(void *to, const void *from, size_t size) __trap__("memmove");
+void *memset(void *to, int value, size_t size) __trap__;
 int memcmp(const void *a, const void *b, size_t size) __trap__;
 size_t strlen(const char *text) __trap__;
 char *strdup(const char *text) __trap__;
 char *strerror(int error) __trap__;
 
 /* A GPU thread moves one byte at a time, since nothing is known of the alignment. */
-__device_inline__ void __copy_bytes(char *to, const char *from, size_t size) { for (size_t i = 0; i < size; i++) to[i] = from[i]; }
-__device_inline__ void __fill_bytes(char *to, char value, size_t size) { for (size_t i = 0; i < size; i++) to[i] = value; }
-
-__both_inline__ void *memcpy(void *to, const void *from, size_t size)
+__device_inline__ void *memcpy(void *to, const void *from, size_t size)
 {
-    __on_device__ ? __copy_bytes((char *)to, (const char *)from, size) : (void)memmove(to, from, size);
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
     return to;
 }
 
-__both_inline__ void *memset(void *to, int value, size_t size)
+__device_inline__ void *memset(void *to, int value, size_t size)
 {
-    __on_device__ ? __fill_bytes((char *)to, value, size) : (void)__host_memset(to, value, size);
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = value;
     return to;
 }
 

@@ -25,7 +25,9 @@ void __sleep(long nanoseconds) __trap__("sleep");
 /* On the GPU, the clocks count the cycles of the thread's SM. */
 extern const long long __cycles __special__("clock");
 __device_inline__ long long clock64() { return __cycles; }
-__both_inline__ clock_t clock() { return __on_device__ ? (clock_t)__cycles : __nanoseconds() / 1000; }
+__device_inline__ clock_t clock() { return __cycles; }
+
+inline clock_t clock() { return __nanoseconds() / 1000; }
 
 inline time_t time(time_t *also)
 {

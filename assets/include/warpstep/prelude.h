@@ -5,7 +5,6 @@
  *   __trap__, __trap__("name")       a call is served by the simulated system (src/system/)
  *   __special__("threadIdx")         the machine supplies this variable's value
  *   __unsupported__("Thrust")        a use is refused with "Thrust is not supported"
- *   __on_device__                    a constant: true in code that is compiled for the GPU
  *
  * Every compilation reads all of this, so it is kept short. */
 #pragma once
@@ -35,13 +34,13 @@
 
 /* The headers of C that come with cuda_runtime.h. */
 #include <assert.h>
+#include <cmath>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
 #include <limits.h>
-#include <math.h>
-#include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 #include "warpstep/vector_types.h"
 

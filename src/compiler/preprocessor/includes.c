@@ -42,8 +42,7 @@ static const struct {
     {"Boost", "boost/*"},
     {"Eigen", "Eigen/*"},
     {"MPI", "mpi.h"},
-    {"OpenMP", "omp.h"},
-    {"multithreading on the host", "pthread.h thread mutex atomic future condition_variable "
+    {"multithreading on the host", "thread mutex atomic future condition_variable "
                                    "semaphore stdatomic.h"},
     {"the host's SIMD", "immintrin.h xmmintrin.h emmintrin.h x86intrin.h arm_neon.h"},
     {"the operating system's API", "windows.h Windows.h conio.h sys/* fcntl.h dirent.h dlfcn.h "

@@ -68,10 +68,15 @@ void libc_exit(ServiceCall *call)
     service_exit(call, (uint8_t)libc_argument(call, 0));
 }
 
+/* Our headers may pass the reason. */
 void libc_abort(ServiceCall *call)
 {
-    service_fault(call, FAULT_ASSERTION, "%s",
-                  call->request->warp ? "the kernel calls __trap()" : "the program calls abort()");
+    Text why = {0};
+    if (!libc_argument(call, 0))
+        text_append(&why, call->request->warp ? "__trap() is called" : "abort() is called");
+    if (why.length || service_read_string(call, libc_argument(call, 0), &why))
+        service_fault(call, FAULT_ASSERTION, "%s", text_string(&why));
+    text_free(&why);
 }
 
 void libc_atexit(ServiceCall *call)
