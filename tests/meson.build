@@ -2,11 +2,16 @@
 suites = [
   'base/heap',
   'base/text',
+  'cli/usage',
+  'lesson/bundled',
+  'lesson/errors',
+  'lesson/stages',
   'compiler/preprocessor',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
+  'support/command.c',
   'support/main.c',
 ])
 

@@ -36,6 +36,7 @@
 ---@field shared? integer  Bytes of dynamic shared memory.
 ---@field stream? integer
 
+---@alias CopyOptions { count?: integer, stream?: integer, async?: boolean }
 ---@alias Allocate fun(self: Gpu, element: Element, count: integer|number[], contents?: Contents): Buffer
 
 ---@class Gpu
@@ -43,9 +44,9 @@
 ---@field host Allocate
 ---@field pinned Allocate
 ---@field managed Allocate
----@field symbol fun(self: Gpu, variable: Kernel, element: Element, count: integer|number[], contents?: Contents): Buffer
+---@field symbol fun(self: Gpu, name: Kernel, element: Element, count: integer|number[], contents?: Contents): Buffer
 ---@field launch fun(self: Gpu, kernel: Kernel, shape: Shape, ...: number|boolean|Buffer|Texture)
----@field copy fun(self: Gpu, to: Buffer, from: Buffer, options?: { count?: integer, stream?: integer, async?: boolean })
+---@field copy fun(self: Gpu, to: Buffer, from: Buffer, options?: CopyOptions)
 ---@field synchronize fun(self: Gpu, stream?: integer)
 ---@field use fun(self: Gpu, device: integer)
 ---@field enable_peer fun(self: Gpu, device: integer)

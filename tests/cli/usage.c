@@ -1,0 +1,82 @@
+/* The command line's answers to right and wrong usage. */
+#include "support/command.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *words[6];
+    const char *message;
+} mistakes[] = {
+    {{"bank-conflict"}, "no lesson 'bank-conflict'; did you mean 'bank-conflicts'?"},
+    {{"profil", "a.cu"}, "no command 'profil'; did you mean 'profile'?"},
+    {{"list", "--jsno"}, "no option '--jsno'; did you mean '--json'?"},
+    {{"list", "--cold"}, "--cold does not apply here"},
+    {{"list", "--lang", "fr"}, "no language 'fr'"},
+    {{"list", "nowhere"}, "no folder 'nowhere'"},
+    {{"run"}, "something is missing: warpstep run FILE.cu"},
+    {{"run", "a.cu", "b.cu"}, "'b.cu' is one word too many"},
+    {{"run", "missing.cu"}, "does not exist"},
+    {{"run", "src"}, "is a folder"},
+    {{"run", "a.cu", "--gpu"}, "--gpu needs a value"},
+    {{"occupancy", "--threads", "many"}, "--threads needs a whole number"},
+    {{"occupancy", "--threads=32", "--gpu=h10"}, "no GPU 'h10'; did you mean 'h100'?"},
+    {{"pcie", "--theme", "blue"}, "--theme takes dark|light, not 'blue'"},
+    {{"check", "missing.lua"}, "'missing.lua' does not exist"},
+    {{"new", "run"}, "'run' cannot be a lesson's name"},
+};
+
+START_TEST(a_mistake_gets_one_line_and_status_2)
+{
+    Finished finished = run_warpstep("", mistakes[_i].words);
+    assert_status(finished, 2);
+    assert_contains(finished.err, mistakes[_i].message);
+    ck_assert_str_eq(strchr(finished.err, '\n'), "\n");
+    ck_assert_str_eq(finished.out, "");
+}
+
+START_TEST(help_has_an_example_and_only_the_commands_own_options)
+{
+    Finished help = warpstep("occupancy", "--help");
+    assert_status(help, 0);
+    assert_contains(help.out, "Example:\n  warpstep occupancy --threads");
+    assert_contains(help.out, "--registers N");
+    assert_lacks(help.out, "--cold");
+    assert_contains(warpstep("--version").out, "warpstep " WARPSTEP_VERSION);
+}
+
+START_TEST(list_prints_the_course)
+{
+    assert_contains(warpstep("list").out, "bank-conflicts");
+    assert_contains(warpstep("list", "--json").out,
+                    "\"id\": \"divergence\",\n      \"title\": \"Divergence\",\n      \"steps\": ");
+}
+
+START_TEST(a_new_lesson_works_and_is_never_overwritten)
+{
+    assert_status(warpstep("new", scratch_path("my 课")), 0);
+    const char *path = scratch_path("my 课.lua");
+    Finished check = warpstep("check", path);
+    assert_status(check, 0);
+
+    scratch_file("my 课.lua", "-- mine");
+    assert_contains(warpstep("new", path).err, "already exists");
+    ck_assert_str_eq(read_whole(path), "-- mine");
+}
+
+START_TEST(a_machine_file_overrides_its_base)
+{
+    const char *path = scratch_file("half.lua", "return { base = 'h100', max_blocks_per_sm = 3 }");
+    assert_contains(
+        warpstep("occupancy", "--gpu", path, "--threads", "32", "--registers", "16", "--json").out,
+        "\"blocks_per_sm\": 3");
+    scratch_file("half.lua", "return {\n  base = 'half.lua' }");
+    assert_contains(warpstep("occupancy", "--gpu", path, "--threads", "32").err, "in a circle");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_mistake_gets_one_line_and_status_2, 0, COUNT_OF(mistakes));
+    tcase_add_test(tests, help_has_an_example_and_only_the_commands_own_options);
+    tcase_add_test(tests, list_prints_the_course);
+    tcase_add_test(tests, a_new_lesson_works_and_is_never_overwritten);
+    tcase_add_test(tests, a_machine_file_overrides_its_base);
+}
