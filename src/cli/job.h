@@ -12,8 +12,12 @@ typedef struct Job {
     SystemOptions system; /* Ready for system_new(), once the command has set its own flags. */
 } Job;
 
-/* NULL after an error. */
+/* Compiles the file that is the options' last operand. NULL after an error. */
 Job *job_new(const Options *options, Diagnostics *diagnostics);
 void job_free(Job *job);
 /* Runs a system to its end, showing progress on a terminal if that takes long. */
 void job_run(System *system);
+/* For SystemOptions.write: passes the program's output on to our own. */
+void job_write(void *context, OutputStream stream, const char *bytes, size_t length);
+/* Adds a warning for each failed call that the program ignored, and for lost kernel output. */
+void job_report_mistakes(const System *system, Diagnostics *diagnostics);

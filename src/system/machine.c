@@ -12,6 +12,8 @@ static const char *const topologies[] = {"none", "mesh", "cube", "switch", NULL}
 
 const Field machine_fields[] = {
     {"gpus", FIELD_INT, offsetof(Machine, gpu_count), 1, MAX_GPUS, "GPUs in the computer"},
+    FIELD(memory_bus_bits, INT, 0, 1 << 16, "what cudaGetDeviceProperties reports"),
+    FIELD(memory_clock_mhz, NUMBER, 0, 1e5, "what cudaGetDeviceProperties reports"),
     FIELD(pcie.generation, INT, 1, 6, "each one doubles the rate of a lane"),
     FIELD(pcie.lanes, INT, 1, 32, "lanes of the link"),
     FIELD(pcie.payload_bytes, INT, 4, 4096, "data in a full packet"),

@@ -53,6 +53,9 @@ typedef struct ManagedSpec {
 typedef struct Machine {
     GpuSpec gpu;
     int gpu_count;
+    /* Only reported, by cudaGetDeviceProperties: the model uses gpu.dram. */
+    int memory_bus_bits;
+    double memory_clock_mhz;
     PcieSpec pcie;
     NvlinkSpec nvlink;
     HostSpec host;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "gpu/sanitizer.h"
 #include "system/links.h"
 #include "system/script.h"
 
@@ -41,6 +42,8 @@ typedef struct Activity {
 
     Route route; /* The links that it crosses; none on one device. */
     int faults;  /* That a migration answers; 0 for a prefetch. */
+    bool
+        is_through_host; /* A peer copy that stops in the host's memory, for want of peer access. */
 
     Run *run;         /* Of a launch. */
     bool is_estimate; /* The launch was not timed in full. */
@@ -89,14 +92,31 @@ bool system_has_ended(const System *system);
 int system_exit_status(const System *system);
 /* The first fault, or NULL. */
 const Fault *system_fault(const System *system);
+/* Whether the host was stopped before its end, as by a bad pointer or a kernel that never ends. */
+bool system_was_stopped(const System *system);
 /* What the program has written by now. */
 const char *system_output(const System *system, size_t *length);
+/* Bytes that kernels have printed, and that no wait for the GPU has brought out yet. */
+size_t system_held_output(const System *system);
+
+typedef struct Progress {
+    const Launch *launch; /* One that is running, or NULL. */
+    double share;         /* Of its blocks that are done. */
+    size_t output_bytes;
+    bool is_mid_line; /* The output does not end in a newline. */
+} Progress;
+
+Progress system_progress(const System *system);
+/* Has `prepare` called once, before the program next writes: to clear a line of progress. */
+void system_before_output(System *system, void (*prepare)(void));
 
 const SystemOptions *system_options(const System *system);
 Heap *system_heap(const System *system);
 const Memory *system_memory(const System *system);
 const Gpu *system_gpu(const System *system, int device);
 const Executor *system_executor(const System *system, int device);
+/* NULL unless the options ask for one. */
+const Sanitizer *system_sanitizer(const System *system);
 Address system_buffer_address(const System *system, int buffer);
 
 /* In the order in which the host asked for them. */

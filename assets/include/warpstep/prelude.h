@@ -48,6 +48,4 @@
 #include "warpstep/intrinsics.h"
 #include "warpstep/threads.h"
 
-#if __has_include("warpstep/runtime.h")
 #include "warpstep/runtime.h"
-#endif

@@ -1,0 +1,207 @@
+/* From a command line to a system that is ready to run, and running it in a terminal. */
+#include "cli/job.h"
+
+#include "cli/kernel_call.h"
+#include "lesson/machines.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Work between two looks at the clock: about a twentieth of a second. */
+enum { PROGRESS_EFFORT = 100000 };
+#define QUIET_SECONDS 1.5
+#define PROGRESS_SECONDS 0.25
+
+static Program *compile_file(const char *path, const Options *options, const GpuSpec *spec,
+                             Diagnostics *diagnostics)
+{
+    CompileOptions wanted = {
+        .path = path,
+        .defines = {options->defines.items, options->defines.count},
+        .include_folders = {options->include_folders.items, options->include_folders.count},
+        .optimise = !options->unoptimised,
+        .max_registers = MAXIMUM(options->max_registers, 0),
+        .kernels_only = options->kernel,
+        .architecture = 100 * spec->major + 10 * spec->minor,
+        .warp_size = spec->warp_size,
+        .registers_per_sm = spec->registers_per_sm,
+        .max_thread_registers = spec->max_thread_registers,
+    };
+    if (options->kernel && strchr(options->kernel, '<'))
+        array_push(&wanted.instances, options->kernel);
+    Program *program = compile(&wanted, diagnostics);
+    array_free(&wanted.instances);
+    return program;
+}
+
+static void pass_arguments(Job *job, const char *path, const Words *words)
+{
+    const char **arguments = arena_array(&job->arena, const char *, words->count + 1);
+    arguments[0] = path;
+    for (int i = 0; i < words->count; i++)
+        arguments[i + 1] = words->items[i];
+    job->system.arguments = arguments;
+    job->system.argument_count = words->count + 1;
+}
+
+static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
+{
+    const char *path = *array_last(&options->operands);
+    if (!options->kernel && (options->grid || options->block || options->kernel_arguments.count)) {
+        report_error(diagnostics, NO_SPAN, "--grid, --block and --arg need --kernel NAME");
+        return false;
+    }
+    if (!machine_load(options->gpu ? options->gpu : "h100", &job->machine, diagnostics))
+        return false;
+    job->program = compile_file(path, options, &job->machine.gpu, diagnostics);
+    if (!job->program)
+        return false;
+    job->system = (SystemOptions){.machine = &job->machine,
+                                  .program = job->program,
+                                  .cold_caches = options->cold,
+                                  .may_use_files = true};
+    pass_arguments(job, path, &options->program_arguments);
+    if (options->kernel) {
+        job->system.script = kernel_call_script(&job->arena, job->program, options, diagnostics);
+        return job->system.script;
+    }
+    if (job->program->entry == NONE)
+        report_error(diagnostics, NO_SPAN,
+                     "%s has no main function; to run one kernel of it, add --kernel NAME", path);
+    return job->program->entry != NONE;
+}
+
+Job *job_new(const Options *options, Diagnostics *diagnostics)
+{
+    if (options->operands.count == 0) {
+        report_error(diagnostics, NO_SPAN, "name a .cu file");
+        return NULL;
+    }
+    Job *job = allocate(sizeof *job);
+    if (prepare(job, options, diagnostics))
+        return job;
+    job_free(job);
+    return NULL;
+}
+
+void job_free(Job *job)
+{
+    if (!job)
+        return;
+    if (job->program)
+        program_free(job->program);
+    arena_free(&job->arena);
+    free(job);
+}
+
+static double seconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void describe_progress(const System *system, double seconds, Text *out)
+{
+    Progress progress = system_progress(system);
+    if (progress.launch)
+        text_format(out, "%.24s (launch %d), %d%% of its blocks", progress.launch->kernel->name,
+                    progress.launch->id + 1, (int)(100 * progress.share));
+    else
+        text_append(out, "host code");
+    text_format(out, "; %.0f s; Ctrl-C stops", seconds);
+}
+
+static void wipe_progress(void)
+{
+    fputs("\033[K", stderr);
+}
+
+/* The line is drawn with the cursor left at its start, and wiped before the program next writes. */
+void job_run(System *system)
+{
+    double began = seconds_now();
+    double next = began + QUIET_SECONDS;
+    bool is_shown = false;
+    size_t written = 0;
+    while (!system_advance(system, NEVER, PROGRESS_EFFORT, NULL)) {
+        fflush(stdout);
+        Progress progress = system_progress(system);
+        double now = seconds_now();
+        if (progress.output_bytes != written)
+            next = now + QUIET_SECONDS;
+        written = progress.output_bytes;
+        if (now < next || progress.is_mid_line || !isatty(STDERR_FILENO))
+            continue;
+        Text line = {0};
+        describe_progress(system, now - began, &line);
+        fprintf(stderr, "\033[K%s\r", text_string(&line));
+        text_free(&line);
+        next = now + PROGRESS_SECONDS;
+        is_shown = true;
+        system_before_output(system, wipe_progress);
+    }
+    fflush(stdout);
+    if (is_shown)
+        wipe_progress();
+}
+
+void job_write(void *context, OutputStream stream, const char *bytes, size_t length)
+{
+    (void)context;
+    if (stream == OUTPUT_ERROR)
+        fflush(stdout);
+    fwrite(bytes, 1, length, stream == OUTPUT_ERROR ? stderr : stdout);
+}
+
+/* Whether the call stands alone as a statement, so that nothing can have looked at its result.
+ * A launch has no result. */
+static bool discards_result(const Activity *failure)
+{
+    int length = 0;
+    Span span = failure->span;
+    if (!span.source || !failure->call || !string_starts_with(failure->call, "cuda"))
+        return true;
+    const char *line = source_line(span.source, span.line, &length);
+    const char *call = line + CLAMP(span.column - 1, 0, length);
+    const char *before = call;
+    while (before > line && isspace((unsigned char)before[-1]))
+        before--;
+    bool begins_statement = before == line || strchr(";{})", before[-1]);
+    return begins_statement && strncmp(call, "cuda", strlen("cuda")) == 0;
+}
+
+static bool was_reported(const System *system, int index)
+{
+    const Activity *failure = system_activity(system, index);
+    for (int i = 0; i < index; i++) {
+        const Activity *earlier = system_activity(system, i);
+        if (earlier->kind == ACTIVITY_FAILURE && !earlier->is_noticed &&
+            earlier->span.source == failure->span.source &&
+            earlier->span.line == failure->span.line)
+            return true;
+    }
+    return false;
+}
+
+void job_report_mistakes(const System *system, Diagnostics *diagnostics)
+{
+    bool is_script = system_options(system)->script;
+    for (int i = 0; i < system_activity_count(system); i++) {
+        const Activity *failure = system_activity(system, i);
+        if (failure->kind != ACTIVITY_FAILURE || failure->is_noticed || !discards_result(failure) ||
+            was_reported(system, i))
+            continue;
+        bool is_launch = !string_starts_with(failure->call, "cuda");
+        (is_script ? report_error : report_warning)(
+            diagnostics, failure->span, "%s%s failed with %s%s: %s",
+            is_launch ? "the launch of " : "", failure->call, failure->error,
+            is_script ? "" : ", which the program ignored", failure->problem);
+    }
+    if (system_held_output(system) > 0)
+        report_warning(diagnostics, NO_SPAN,
+                       "what the last kernel printed is lost, since the program ended without "
+                       "waiting for it; call cudaDeviceSynchronize()");
+}

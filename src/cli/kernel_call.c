@@ -1,0 +1,342 @@
+/* Turns --kernel and its options into a script. What is not given follows from the launch's size:
+ * a pointer gets one element for each thread, an integer the number of threads, a float 1. */
+#include "cli/kernel_call.h"
+
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+
+enum {
+    DEFAULT_BLOCK = 32,
+    /* A buffer's first content is built in our own memory. */
+    MAX_BUFFER_BYTES = 1 << 30,
+    /* Of a buffer's values, this many are shown from its start, and as many from its end. */
+    SHOWN_VALUES = 8,
+};
+
+typedef enum { FILL_INDEX, FILL_ZEROS, FILL_ONES, FILL_RANDOM, FILL_LIST } Fill;
+static const char *const fill_names[] = {"index", "zeros", "ones", "random"};
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Script *script;
+    const Function *kernel;
+    uint64_t threads;
+} Call;
+
+/* Gives each scalar of an object its value, in order. */
+typedef struct {
+    Fill fill;
+    const char *list; /* What is left of it. */
+    uint64_t index, random;
+    bool has_failed;
+} Filler;
+
+static void store(uint8_t *to, ValueType type, double real, uint64_t integer)
+{
+    float single = (float)real;
+    const void *from = type == VALUE_F32 ? (void *)&single : type == VALUE_F64 ? (void *)&real : &integer;
+    memcpy(to, from, (size_t)value_bytes(type));
+}
+
+static bool fits(uint64_t integer, bool is_negative, ValueType type)
+{
+    int bits = 8 * value_bytes(type) - value_is_signed(type);
+    uint64_t size = is_negative ? -integer - 1 : integer;
+    return (!is_negative || value_is_signed(type)) && (bits == 64 || size >> bits == 0);
+}
+
+static void read_from_list(Filler *filler, uint8_t *to, ValueType type)
+{
+    char *end = NULL;
+    double real = 0;
+    uint64_t integer = 0;
+    errno = 0;
+    if (value_is_float(type)) {
+        real = strtod(filler->list, &end);
+        end += end != filler->list && *end == 'f';
+    } else {
+        integer = strtoull(filler->list, &end, 0);
+        filler->has_failed |= errno || !fits(integer, integer && *filler->list == '-', type);
+    }
+    filler->has_failed |= end == filler->list || (*end && *end != ',');
+    filler->list = end + (*end == ',');
+    store(to, type, real, integer);
+}
+
+static void fill_scalar(Filler *filler, uint8_t *to, ValueType type)
+{
+    uint64_t whole = filler->fill == FILL_INDEX ? filler->index++ : filler->fill == FILL_ONES;
+    if (filler->fill == FILL_LIST) {
+        read_from_list(filler, to, type);
+    } else if (filler->fill == FILL_RANDOM) {
+        /* Knuth's linear congruential generator for MMIX. */
+        filler->random = filler->random * 6364136223846793005U + 1442695040888963407U;
+        store(to, type, (double)(filler->random >> 40) / (1 << 24), (filler->random >> 33) % 100);
+    } else {
+        store(to, type, (double)whole, whole);
+    }
+}
+
+static void fill_object(Filler *filler, uint8_t *to, const DataType *type)
+{
+    if (type->kind == DATA_SCALAR)
+        fill_scalar(filler, to, type->value);
+    for (uint64_t i = 0; type->kind == DATA_ARRAY && i < type->count; i++)
+        fill_object(filler, to + i * type->element->size, type->element);
+    array_each (member, &type->members)
+        fill_object(filler, to + member->offset, member->type);
+}
+
+static bool reject(const Call *call, const Parameter *parameter, const char *text, const char *wanted)
+{
+    report_error(call->diagnostics, NO_SPAN, "--arg %s does not suit '%s' (%s), which takes %s", text,
+                 parameter->name, parameter->type->name, wanted);
+    return false;
+}
+
+/* buffer = count [":" fill] | value "," [value {"," value}] */
+static bool parse_buffer(const char *text, uint64_t *count, Filler *filler)
+{
+    if (strchr(text, ',')) {
+        *filler = (Filler){.fill = FILL_LIST, .list = text};
+        return true;
+    }
+    char *end = NULL;
+    *count = strtoull(text, &end, 10);
+    for (int i = 0; *end == ':' && i < COUNT_OF(fill_names); i++)
+        if (string_equal(end + 1, fill_names[i]))
+            filler->fill = (Fill)i, end += strlen(end);
+    return isdigit((unsigned char)*text) && !*end && *count > 0;
+}
+
+static bool add_buffer(Call *call, const Parameter *parameter, const char *text, Place *place)
+{
+    static const DataType byte = {DATA_SCALAR, "unsigned char", 1, VALUE_U8};
+    const char *wanted = "a count (1024), a count and index, zeros, ones or random (1024:ones), "
+                         "or values (1,2,3)";
+    const DataType *element = parameter->type->element;
+    if (!element || element->size == 0)
+        element = &byte;
+    uint64_t count = call->threads;
+    Filler filler = {.random = (uint64_t)call->script->buffers.count};
+    if (text && !parse_buffer(text, &count, &filler))
+        return reject(call, parameter, text, wanted);
+    if (filler.fill == FILL_LIST)
+        count = strlen(text); /* More than enough. */
+    if (count > MAX_BUFFER_BYTES / element->size) {
+        report_error(call->diagnostics, NO_SPAN, "the buffer for '%s' would pass the limit of %d MiB",
+                     parameter->name, MAX_BUFFER_BYTES >> 20);
+        return false;
+    }
+    uint8_t *bytes = arena_allocate(call->arena, count * element->size);
+    uint64_t filled = 0;
+    while (filled < count && (filler.fill != FILL_LIST || *filler.list))
+        fill_object(&filler, bytes + filled++ * element->size, element);
+    if (filler.has_failed)
+        return reject(call, parameter, text, wanted);
+    place->buffer = call->script->buffers.count;
+    arena_push(call->arena, &call->script->buffers,
+               (Buffer){parameter->name, element, filled, MEMORY_DEVICE, 0, bytes, NONE});
+    return true;
+}
+
+static bool make_argument(Call *call, const Parameter *parameter, const char *text,
+                          ScriptArgument *argument)
+{
+    const DataType *type = parameter->type;
+    if (type->kind == DATA_POINTER) {
+        argument->kind = ARGUMENT_POINTER;
+        return add_buffer(call, parameter, text, &argument->place);
+    }
+    uint8_t *bytes = arena_allocate(call->arena, type->size);
+    argument->value = bytes;
+    Filler filler = {.fill = FILL_ONES};
+    if (text)
+        filler = (Filler){.fill = FILL_LIST, .list = text};
+    else if (type->kind == DATA_SCALAR && !value_is_float(type->value) && type->size >= 4)
+        filler = (Filler){.fill = FILL_INDEX, .index = call->threads};
+    fill_object(&filler, bytes, type);
+    if (text && (filler.has_failed || *filler.list))
+        return reject(call, parameter, text,
+                      type->kind == DATA_SCALAR ? "one number of that type"
+                                                : "a number for each member, with commas between");
+    return true;
+}
+
+/* Each word is NAME=VALUE, or the value of the parameter after the last one given. */
+static bool assign_words(const Call *call, const Words *words, const char **texts)
+{
+    const Function *kernel = call->kernel;
+    int next = 0;
+    array_each (word, words) {
+        const char *equals = strchr(*word, '=');
+        const char *name = arena_substring(call->arena, *word, equals ? (size_t)(equals - *word) : 0);
+        if (equals)
+            for (next = 0; next < kernel->parameters.count; next++)
+                if (string_equal(kernel->parameters.items[next].name, name))
+                    break;
+        if (next < kernel->parameters.count)
+            texts[next++] = equals ? equals + 1 : *word;
+        else if (equals)
+            report_error(call->diagnostics, kernel->span, "'%s' has no parameter named '%s'",
+                         kernel->name, name);
+        else
+            report_error(call->diagnostics, kernel->span, "'%s' has no parameter left for --arg %s",
+                         kernel->name, *word);
+    }
+    return call->diagnostics->error_count == 0;
+}
+
+/* size = number [("," | "x") number [("," | "x") number]] */
+static bool parse_size(const char *option, const char *text, Dim3 *size, Diagnostics *diagnostics)
+{
+    uint32_t *parts[] = {&size->x, &size->y, &size->z};
+    const char *cursor = text;
+    for (int i = 0; text && i < COUNT_OF(parts) && isdigit((unsigned char)*cursor); i++) {
+        char *end = NULL;
+        uint64_t value = strtoull(cursor, &end, 10);
+        *parts[i] = (uint32_t)value;
+        if (value == 0 || value > INT32_MAX || (*end && *end != ',' && *end != 'x'))
+            break;
+        if (!*end)
+            return true;
+        cursor = end + 1;
+    }
+    if (text)
+        report_error(diagnostics, NO_SPAN, "%s takes one to three sizes above 0, such as 256 or 16,16; not '%s'",
+                     option, text);
+    return !text;
+}
+
+static void report_no_kernel(const Program *program, const char *name, Diagnostics *diagnostics)
+{
+    Suggestion suggestion = {.typed = name};
+    Text known = {0};
+    array_each (function, &program->functions) {
+        if (function->kind != FUNCTION_KERNEL)
+            continue;
+        suggestion_offer(&suggestion, function->name);
+        text_format(&known, "%s%s", known.length ? ", " : "; the file has ", function->full_name);
+    }
+    if (suggestion.best) {
+        text_truncate(&known, 0);
+        suggestion_append(&suggestion, &known);
+    }
+    report_error(diagnostics, NO_SPAN, "there is no kernel named '%s'%s", name,
+                 known.length ? text_string(&known) : "; name a template with its arguments");
+    text_free(&known);
+}
+
+const Script *kernel_call_script(Arena *arena, const Program *program, const Options *options,
+                                 Diagnostics *diagnostics)
+{
+    Command launch = {.kind = COMMAND_LAUNCH,
+                      .kernel = program_find_kernel(program, options->kernel),
+                      .grid = {1, 1, 1},
+                      .block = {DEFAULT_BLOCK, 1, 1},
+                      .dynamic_shared_bytes = MAXIMUM(options->shared, 0)};
+    if (launch.kernel == NONE) {
+        report_no_kernel(program, options->kernel, diagnostics);
+        return NULL;
+    }
+    if (!parse_size("--grid", options->grid, &launch.grid, diagnostics) ||
+        !parse_size("--block", options->block, &launch.block, diagnostics))
+        return NULL;
+    const Function *kernel = &program->functions.items[launch.kernel];
+    Call call = {arena, diagnostics, arena_new(arena, Script), kernel,
+                 MINIMUM(dim3_volume(launch.grid), INT32_MAX) * MINIMUM(dim3_volume(launch.block), INT32_MAX)};
+    const char **texts = arena_array(arena, const char *, kernel->parameters.count);
+    ScriptArgument *arguments = arena_array(arena, ScriptArgument, kernel->parameters.count);
+    if (!assign_words(&call, &options->kernel_arguments, texts))
+        return NULL;
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (!make_argument(&call, &kernel->parameters.items[i], texts[i], &arguments[i]))
+            return NULL;
+    launch.arguments = arguments;
+    launch.span = kernel->span;
+    call.script->instant_launches = true;
+    arena_push(arena, &call.script->commands, launch);
+    return call.script;
+}
+
+static void describe_object(const uint8_t *bytes, const DataType *type, Text *out)
+{
+    if (type->kind == DATA_SCALAR || type->kind == DATA_POINTER) {
+        uint64_t bits = 0;
+        int spare = 32 - 8 * (int)type->size;
+        memcpy(&bits, bytes, type->size);
+        if (spare > 0 && value_is_signed(type->value))
+            bits = (uint32_t)((int32_t)(bits << spare) >> spare);
+        value_format(type->value, bits, out);
+        return;
+    }
+    text_append(out, "{");
+    for (uint64_t i = 0; type->kind == DATA_ARRAY && i < MINIMUM(type->count, SHOWN_VALUES); i++) {
+        text_append(out, i ? ", " : "");
+        describe_object(bytes + i * type->element->size, type->element, out);
+    }
+    array_each (member, &type->members) {
+        text_append(out, member != type->members.items ? ", " : "");
+        describe_object(bytes + member->offset, member->type, out);
+    }
+    text_append(out, type->count > SHOWN_VALUES ? ", ...}" : "}");
+}
+
+static void describe_buffer(const System *system, int index, Text *out)
+{
+    const Buffer *buffer = &system_options(system)->script->buffers.items[index];
+    uint64_t size = buffer->count * buffer->element->size;
+    uint8_t *bytes = allocate(size + 1);
+    memory_read(system_memory(system), 0, system_buffer_address(system, index), bytes, size);
+    text_format(out, "%s %s[%" PRIu64 "]%s:", buffer->element->name, buffer->name, buffer->count,
+                memcmp(bytes, buffer->initial, size) == 0 ? ", unchanged" : "");
+    for (uint64_t i = 0; i < buffer->count; i++) {
+        if (i == SHOWN_VALUES && buffer->count > 4 * (uint64_t)SHOWN_VALUES) {
+            text_append(out, " ...");
+            i = buffer->count - SHOWN_VALUES;
+        }
+        text_append(out, " ");
+        describe_object(bytes + i * buffer->element->size, buffer->element, out);
+    }
+    text_append(out, "\n");
+    free(bytes);
+}
+
+static void describe_size(Dim3 size, Text *out)
+{
+    if (size.z > 1)
+        text_format(out, "dim3(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
+    else if (size.y > 1)
+        text_format(out, "dim3(%" PRIu32 ", %" PRIu32 ")", size.x, size.y);
+    else
+        text_format(out, "%" PRIu32, size.x);
+}
+
+void kernel_call_describe(const System *system, Text *out)
+{
+    const SystemOptions *options = system_options(system);
+    const Command *launch = options->script->commands.items;
+    const Function *kernel = &options->program->functions.items[launch->kernel];
+    text_format(out, "%s<<<", kernel->full_name);
+    describe_size(launch->grid, out);
+    text_append(out, ", ");
+    describe_size(launch->block, out);
+    if (launch->dynamic_shared_bytes)
+        text_format(out, ", %d", launch->dynamic_shared_bytes);
+    text_append(out, ">>>(");
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const Parameter *parameter = &kernel->parameters.items[i];
+        text_format(out, "%s%s", i ? ", " : "", parameter->name);
+        if (launch->arguments[i].kind == ARGUMENT_VALUE) {
+            text_append(out, " = ");
+            describe_object(launch->arguments[i].value, parameter->type, out);
+        }
+    }
+    text_append(out, ")\n");
+    for (int i = 0; i < options->script->buffers.count; i++)
+        describe_buffer(system, i, out);
+}

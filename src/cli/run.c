@@ -1,0 +1,65 @@
+/* `warpstep run`: the program's own output and exit status, as if it had a GPU. */
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/kernel_call.h"
+
+static bool reads_time(const Program *program)
+{
+    array_each (service, &program->services)
+        if (service_reads_time(*service))
+            return true;
+    array_each (instruction, &program->code) {
+        const Operand *operand = &instruction->operands[0];
+        if (operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK)
+            return true;
+    }
+    return false;
+}
+
+static bool has_estimates(const System *system)
+{
+    for (int i = 0; i < system_activity_count(system); i++)
+        if (system_activity(system, i)->is_estimate)
+            return true;
+    return false;
+}
+
+static int report(const System *system, const Options *options, bool shows_time)
+{
+    Diagnostics diagnostics = {0};
+    const Fault *fault = system_fault(system);
+    job_report_mistakes(system, &diagnostics);
+    if (fault)
+        report_error(&diagnostics, fault->span, "%s", fault->message);
+    if (shows_time && has_estimates(system))
+        report_note(&diagnostics, NO_SPAN, "the times are estimates, since %s",
+                    options->fast ? "--fast was given"
+                                  : "timing every cycle would take too long; `warpstep profile` does");
+    int status = system_exit_status(system);
+    if (options->kernel && diagnostics.error_count > 0) {
+        status = EXIT_FINDINGS;
+    } else if (options->kernel) {
+        Text results = {0};
+        kernel_call_describe(system, &results);
+        status = print_text(&results, status);
+    }
+    return print_diagnostics(&diagnostics, status);
+}
+
+int command_run(const Options *options)
+{
+    Diagnostics diagnostics = {0};
+    Job *job = job_new(options, &diagnostics);
+    print_diagnostics(&diagnostics, EXIT_FINE);
+    if (!job)
+        return EXIT_BAD_INPUT;
+    bool shows_time = reads_time(job->program);
+    job->system.timed = shows_time && !options->fast;
+    job->system.write = job_write;
+    System *system = system_new(&job->system);
+    job_run(system);
+    int status = report(system, options, shows_time);
+    system_free(system);
+    job_free(job);
+    return status;
+}

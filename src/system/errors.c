@@ -1,0 +1,32 @@
+/* Looks up CUDA's error codes. */
+#include "system/errors.h"
+
+#include "base/common.h"
+
+typedef struct {
+    int code;
+    const char *name, *words;
+} Entry;
+
+static Entry find_entry(int code)
+{
+    static const Entry entries[] = {
+#define X(ours, code, name, words) {code, name, words},
+        CUDA_ERRORS(X)
+#undef X
+    };
+    for (int i = 0; i < COUNT_OF(entries); i++)
+        if (entries[i].code == code)
+            return entries[i];
+    return (Entry){code, "unrecognized error code", "unrecognized error code"};
+}
+
+const char *cuda_error_name(int code)
+{
+    return find_entry(code).name;
+}
+
+const char *cuda_error_words(int code)
+{
+    return find_entry(code).words;
+}

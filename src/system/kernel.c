@@ -1,0 +1,216 @@
+/* Launches: the checks that CUDA makes, then the timed driver or the fast one. */
+#include "system/state.h"
+
+#include <inttypes.h>
+
+/* The same on every GPU since compute capability 3.0 (CUDA C++ Programming Guide). */
+static const Dim3 largest_grid = {INT32_MAX, 65535, 65535};
+static const Dim3 largest_block = {1024, 1024, 64};
+
+/* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
+enum { FAST_PIECE = 100000 };
+
+static CudaError check_size(System *system, const char *what, Dim3 size, Dim3 largest)
+{
+    const uint32_t sizes[] = {size.x, size.y, size.z};
+    const uint32_t limits[] = {largest.x, largest.y, largest.z};
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i] == 0 || sizes[i] > limits[i])
+            return refuse(system, CUDA_INVALID_VALUE,
+                          "a %s's size in %c must be from 1 to %" PRIu32 ", not %" PRIu32, what,
+                          "xyz"[i], limits[i], sizes[i]);
+    return CUDA_SUCCESS;
+}
+
+static CudaError check_shape(System *system, const Launch *launch)
+{
+    int most = system->machine->gpu.max_threads_per_block;
+    const Dim3 *block = &launch->block;
+    double threads = (double)block->x * block->y * block->z;
+    if (threads > most)
+        return refuse(system, CUDA_INVALID_VALUE, "a block has at most %d threads, not %.0f", most,
+                      threads);
+    if (launch->kernel->max_threads && threads > launch->kernel->max_threads)
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "its __launch_bounds__ allow %d threads in a block, not %.0f",
+                      launch->kernel->max_threads, threads);
+    Dim3 largest = {(uint32_t)most, (uint32_t)most, largest_block.z};
+    CudaError error = check_size(system, "block", *block, largest);
+    return error ? error : check_size(system, "grid", launch->grid, largest_grid);
+}
+
+static CudaError check_resources(System *system, const Launch *launch, int shared_limit)
+{
+    const GpuSpec *spec = &system->machine->gpu;
+    const Function *kernel = launch->kernel;
+    if (launch->dynamic_shared_bytes < 0 || launch->dynamic_shared_bytes > shared_limit) {
+        bool could_opt_in =
+            launch->dynamic_shared_bytes <= spec->shared_per_block_opt_in - kernel->shared_bytes;
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "a block may have %d bytes of dynamic shared memory, not %d%s",
+                      MAXIMUM(shared_limit, 0), launch->dynamic_shared_bytes,
+                      could_opt_in ? "; cudaFuncSetAttribute can allow more" : "");
+    }
+    int threads = (int)dim3_volume(launch->block);
+    int shared = kernel->shared_bytes + launch->dynamic_shared_bytes;
+    if (occupancy_of(spec, threads, kernel->thread_registers, shared).blocks_per_sm == 0)
+        return refuse(system, CUDA_OUT_OF_RESOURCES,
+                      "a block of %d threads with %d registers each and %d bytes of shared memory "
+                      "does not fit an SM",
+                      threads, kernel->thread_registers, shared);
+    return CUDA_SUCCESS;
+}
+
+int launch_default_shared_limit(const GpuSpec *spec, const Function *kernel)
+{
+    return spec->shared_per_block - kernel->shared_bytes;
+}
+
+CudaError launch_add(System *system, Stream *stream, const Launch *launch, int shared_limit)
+{
+    State *state = system->state;
+    state->call_name = launch->kernel->name;
+    CudaError error = check_shape(system, launch);
+    if (error || (error = check_resources(system, launch, shared_limit)))
+        return error;
+
+    size_t size = (size_t)launch->kernel->parameter_bytes;
+    Run *run = heap_allocate(system->heap, sizeof *run);
+    run->start = run->end = NEVER;
+    run->launch.id = state->runs.count;
+    run->launch.kernel = launch->kernel;
+    run->launch.grid = launch->grid;
+    run->launch.block = launch->block;
+    run->launch.dynamic_shared_bytes = launch->dynamic_shared_bytes;
+    run->launch.arguments = memcpy(heap_allocate(system->heap, size), launch->arguments, size);
+    span_store(&run->launch.span, state->call_span);
+    heap_push(system->heap, &state->runs, run);
+
+    Operation *operation =
+        operation_add(system, stream, OPERATION_LAUNCH, system->machine->host.launch_us);
+    operation_show(system, operation, ACTIVITY_LAUNCH);
+    operation->activity.run = run;
+    return CUDA_SUCCESS;
+}
+
+static Device *device_of(const System *system, const Operation *operation)
+{
+    return &system->state->devices[operation->activity.device];
+}
+
+static void start_blocks(System *system, Operation *operation)
+{
+    Device *device = device_of(system, operation);
+    Run *run = operation->activity.run;
+    operation->phase = PHASE_MOVING;
+    operation->activity.moving = this_cycle(system);
+    if (system->options.timed) {
+        if (system->options.cold_caches)
+            gpu_empty_caches(device->gpu);
+        gpu_submit(device->gpu, run, this_cycle(system));
+        operation->launch.is_on_gpu = true;
+        operation->due = NEVER;
+        return;
+    }
+    run->start = this_cycle(system);
+    operation->activity.is_estimate = true;
+    operation->launch.fast =
+        fast_run_new(device->executor, &run->launch, 0, dim3_volume(run->launch.grid));
+}
+
+/* Launches in different streams run side by side only as far as the SMs go round. */
+static void book_estimate(System *system, Operation *operation, Cycle cycles)
+{
+    Device *device = device_of(system, operation);
+    Run *run = operation->activity.run;
+    double sms = system->machine->gpu.sms;
+    double share = MINIMUM((double)dim3_volume(run->launch.grid) / sms, 1);
+    Cycle start = MAXIMUM(this_cycle(system), device->estimated_until);
+    device->estimated_until = start + (Cycle)(share * (double)cycles);
+    run->cycles = cycles;
+    operation->phase = PHASE_DRAINING;
+    operation->due = MAXIMUM(start, operation->launch.paged_until) + cycles;
+}
+
+static void run_fast_piece(System *system, Operation *operation)
+{
+    State *state = system->state;
+    const SystemOptions *options = &system->options;
+    Executor *executor = device_of(system, operation)->executor;
+    FastRun *fast = operation->launch.fast;
+    int64_t before = executor->instructions;
+    executor->now = this_cycle(system);
+    state->fast_launch = operation;
+    FastStop stop = fast_run_advance(fast, FAST_PIECE);
+    state->fast_launch = NULL;
+    state->fast_instructions += executor->instructions - before;
+
+    bool is_overdue =
+        (options->max_instructions && system_instructions(system) > options->max_instructions) ||
+        (options->max_launch_cycles && fast_run_estimate(fast) > options->max_launch_cycles);
+    if (stop == FAST_PAUSED && is_overdue)
+        fast_run_raise_endless(fast);
+    if (executor->fault.kind != FAULT_NONE) {
+        device_fail(system, operation->activity.device);
+    } else if (stop == FAST_FINISHED) {
+        book_estimate(system, operation, fast_run_estimate(fast));
+        fast_run_free(fast);
+        operation->launch.fast = NULL;
+    } else {
+        /* Time goes on, so that the host and other streams can give it what it may be waiting for.
+         */
+        operation->due = this_cycle(system) + 1;
+    }
+}
+
+void launch_serve(System *system, Operation *operation)
+{
+    const Script *script = system->options.script;
+    switch (operation->phase) {
+    case PHASE_QUEUED:
+        operation->phase = PHASE_SETUP;
+        operation->due = this_cycle(system);
+        if (!script || !script->instant_launches)
+            operation->due +=
+                machine_cycles(system->machine, system->machine->host.launch_setup_us);
+        break;
+    case PHASE_SETUP: start_blocks(system, operation); break;
+    case PHASE_MOVING: run_fast_piece(system, operation); break;
+    default:
+        operation->activity.run->end = this_cycle(system);
+        operation_finish(system, operation, this_cycle(system));
+        break;
+    }
+}
+
+void launches_collect(System *system)
+{
+    State *state = system->state;
+    for (int i = 0; i < system->machine->gpu_count; i++)
+        if (state->devices[i].executor->fault.kind != FAULT_NONE && !state->devices[i].sticky_error)
+            device_fail(system, i);
+    for (int i = state->front.count - 1; i >= 0; i--) {
+        Operation *operation = state->front.items[i];
+        const Run *run = operation->activity.run;
+        if (!run || !operation->launch.is_on_gpu || run->end > state->now)
+            continue;
+        operation->activity.moving = run->start;
+        operation_finish(system, operation, run->end);
+    }
+}
+
+Progress system_progress(const System *system)
+{
+    Progress progress = {.output_bytes = system->output_written, .is_mid_line = system->is_mid_line};
+    array_each (item, &system->state->front) {
+        const Operation *operation = *item;
+        if (operation->kind != OPERATION_LAUNCH || operation->phase != PHASE_MOVING)
+            continue;
+        const Run *run = operation->activity.run;
+        uint64_t done = operation->launch.fast ? fast_run_blocks_done(operation->launch.fast) : 0;
+        progress.launch = &run->launch;
+        progress.share = (double)done / (double)dim3_volume(run->launch.grid);
+        break;
+    }
+    return progress;
+}

@@ -1,0 +1,260 @@
+/* cudaMalloc, cudaFree and their kin. Memory itself keeps the bytes; this keeps each GPU's account
+ * and gives an allocation the name that the program has for it. */
+#include "system/runtime/runtime.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+/* What a large server could pin, or back managed memory with. */
+#define MAX_HOST_BYTES (UINT64_C(512) << 30)
+
+/* As cudaMemoryType. */
+enum { TYPE_UNREGISTERED, TYPE_HOST, TYPE_DEVICE, TYPE_MANAGED };
+
+Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t size)
+{
+    State *state = system->state;
+    uint64_t *used = &state->devices[device].used_bytes;
+    if (size > (kind == MEMORY_DEVICE ? system->machine->gpu.dram.bytes - *used : MAX_HOST_BYTES))
+        return 0;
+    Allocation request;
+    memset(&request, 0, sizeof request);
+    request.size = size;
+    request.kind = kind;
+    request.device = device;
+    span_store(&request.made_at, state->call_span);
+    Address address = memory_allocate(state->memory, request);
+    if (address && kind == MEMORY_DEVICE)
+        *used += size;
+    if (address && kind == MEMORY_MANAGED)
+        managed_add(system, address, size);
+    return address;
+}
+
+/* The `name` of `cudaMalloc(&name, ...)`, or NULL where the call is written in another way. */
+static const char *name_in_call(Heap *heap, Span span)
+{
+    int length = 0;
+    const char *line = span.source ? source_line(span.source, span.line, &length) : "";
+    const char *end = line + length;
+    const char *start = line + CLAMP(span.column - 1, 0, length);
+    while (start < end && *start != '&' && *start != ',')
+        start++;
+    if (start == end || *start++ != '&')
+        return NULL;
+    const char *stop = start;
+    while (stop < end && (isalnum((unsigned char)*stop) || *stop == '_'))
+        stop++;
+    if (stop == start || stop == end || !strchr(", )", *stop))
+        return NULL;
+    size_t size = (size_t)(stop - start);
+    return memcpy(heap_allocate(heap, size + 1), start, size);
+}
+
+static const DataType *element_of_pointer(const Program *program, const char *name, Span span)
+{
+    const DataType *type = NULL;
+    array_each (symbol, &program->symbols)
+        if (symbol->name && string_equal(symbol->name, name))
+            type = symbol->type;
+    array_each (variable, &program->variables)
+        if (variable->name && string_equal(variable->name, name) &&
+            variable->span.source == span.source && variable->span.line <= span.line &&
+            span.line <= variable->last_line)
+            type = variable->type;
+    return type && type->kind == DATA_POINTER ? type->element : NULL;
+}
+
+/* (void **pointer, size_t size) */
+static CudaError allocate_kind(System *system, const uint64_t *arguments, MemoryKind kind)
+{
+    State *state = system->state;
+    uint64_t size = arguments[1];
+    CudaError error = give_word(system, arguments[0], 0);
+    if (error || size == 0)
+        return error;
+    Address address = runtime_allocate(system, kind, state->current_device, size);
+    if (!address)
+        return refuse(system, CUDA_OUT_OF_MEMORY, "there is no room for %" PRIu64 " bytes%s", size,
+                      (int64_t)size < 0 ? "; did an int overflow?" : "");
+    Allocation *allocation = memory_find(state->memory, address);
+    allocation->name = name_in_call(system->heap, state->call_span);
+    if (allocation->name)
+        allocation->element =
+            element_of_pointer(system->options.program, allocation->name, state->call_span);
+    heap_push(system->heap, &state->runtime->allocations, address);
+    return give_word(system, arguments[0], address);
+}
+
+static CudaError allocate_device(System *system, const uint64_t *arguments)
+{
+    return allocate_kind(system, arguments, MEMORY_DEVICE);
+}
+
+static CudaError allocate_pinned(System *system, const uint64_t *arguments)
+{
+    return allocate_kind(system, arguments, MEMORY_PINNED);
+}
+
+static CudaError allocate_managed(System *system, const uint64_t *arguments)
+{
+    return allocate_kind(system, arguments, MEMORY_MANAGED);
+}
+
+static void release(System *system, const Allocation *allocation)
+{
+    State *state = system->state;
+    if (allocation->kind == MEMORY_DEVICE)
+        state->devices[allocation->device].used_bytes -= allocation->size;
+    memory_release(state->memory, allocation->address, state->call_span);
+}
+
+void runtime_release_device(System *system, int device)
+{
+    array_each (address, &system->state->runtime->allocations) {
+        const Allocation *allocation = memory_find(system->state->memory, *address);
+        if (allocation && !allocation->is_freed && allocation->device == device)
+            release(system, allocation);
+    }
+}
+
+static const char *how_to_free(MemoryKind kind)
+{
+    if (kind == MEMORY_HOST)
+        return "it is host memory, which free or delete releases";
+    if (kind == MEMORY_PINNED)
+        return "it is pinned host memory, which cudaFreeHost releases";
+    return "it is GPU memory, which cudaFree releases";
+}
+
+/* Freeing waits for the GPU, which may still be using the memory. */
+static CudaError free_kind(System *system, Address address, bool is_pinned)
+{
+    if (!address)
+        return CUDA_SUCCESS;
+    const Allocation *allocation = memory_find(system->state->memory, address);
+    if (!allocation || address < FIRST_ALLOCATION)
+        return refuse(system, CUDA_INVALID_VALUE, "the pointer does not come from an allocation");
+    if (allocation->is_freed)
+        return refuse(system, CUDA_INVALID_VALUE, "the memory was already freed on line %d",
+                      allocation->freed_at.line);
+    if (allocation->kind == MEMORY_HOST || (allocation->kind == MEMORY_PINNED) != is_pinned)
+        return refuse(system, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
+    if (allocation->address != address)
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "the pointer is %" PRIu64 " bytes past the start of its allocation",
+                      address - allocation->address);
+    if (!host_retry_after(system, device_unfinished(system, allocation->device)))
+        release(system, allocation);
+    return CUDA_SUCCESS;
+}
+
+static CudaError free_device(System *system, const uint64_t *arguments)
+{
+    return free_kind(system, arguments[0], false);
+}
+
+static CudaError free_pinned(System *system, const uint64_t *arguments)
+{
+    return free_kind(system, arguments[0], true);
+}
+
+/* (void *pointer, size_t size, unsigned flags). It pins the pointer's whole allocation. */
+static CudaError host_register(System *system, const uint64_t *arguments)
+{
+    Runtime *runtime = system->state->runtime;
+    Allocation *allocation = memory_find(system->state->memory, arguments[0]);
+    array_each (registered, &runtime->registered)
+        if (*registered == arguments[0])
+            return refuse(system, CUDA_ALREADY_REGISTERED, "the memory is already pinned");
+    if (!allocation || allocation->is_freed || allocation_node(system, allocation) != NODE_HOST)
+        return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to host memory");
+    allocation->kind = MEMORY_PINNED;
+    heap_push(system->heap, &runtime->registered, arguments[0]);
+    return CUDA_SUCCESS;
+}
+
+static CudaError host_unregister(System *system, const uint64_t *arguments)
+{
+    Runtime *runtime = system->state->runtime;
+    Allocation *allocation = memory_find(system->state->memory, arguments[0]);
+    int index = NONE;
+    int sharing = 0;
+    for (int i = 0; i < runtime->registered.count; i++) {
+        sharing += memory_find(system->state->memory, runtime->registered.items[i]) == allocation;
+        if (runtime->registered.items[i] == arguments[0])
+            index = i;
+    }
+    if (index == NONE)
+        return refuse(system, CUDA_NOT_REGISTERED, "cudaHostRegister never got this pointer");
+    if (host_retry_after(system, device_unfinished(system, system->state->current_device)))
+        return CUDA_SUCCESS;
+    array_remove(&runtime->registered, index);
+    if (allocation && sharing == 1)
+        allocation->kind = MEMORY_HOST;
+    return CUDA_SUCCESS;
+}
+
+/* (void **device_pointer, void *host_pointer, unsigned flags) */
+static CudaError host_get_device_pointer(System *system, const uint64_t *arguments)
+{
+    const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
+    if (!allocation || allocation->is_freed || allocation->kind != MEMORY_PINNED)
+        return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to pinned host memory");
+    return give_word(system, arguments[0], arguments[1]);
+}
+
+/* (size_t *free, size_t *total) */
+static CudaError memory_info(System *system, const uint64_t *arguments)
+{
+    uint64_t total = system->machine->gpu.dram.bytes;
+    CudaError error = give_word(system, arguments[0], total - current_device(system)->used_bytes);
+    return error ? error : give_word(system, arguments[1], total);
+}
+
+/* (int type_and_device[2], const void *pointer) */
+static CudaError pointer_attributes(System *system, const uint64_t *arguments)
+{
+    static const int types[] = {
+        [MEMORY_HOST] = TYPE_UNREGISTERED, [MEMORY_PINNED] = TYPE_HOST,
+        [MEMORY_DEVICE] = TYPE_DEVICE,     [MEMORY_MANAGED] = TYPE_MANAGED,
+        [MEMORY_CONSTANT] = TYPE_DEVICE,
+    };
+    const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
+    int type = allocation && !allocation->is_freed ? types[allocation->kind] : TYPE_UNREGISTERED;
+    int answer[] = {type, type == TYPE_UNREGISTERED ? -2 : allocation->device};
+    return give(system, arguments[0], answer, sizeof answer);
+}
+
+CudaError runtime_prefetch(System *system, Stream *stream, Address address, uint64_t size,
+                           int device)
+{
+    const Allocation *allocation = memory_find(system->state->memory, address);
+    if (!allocation || allocation->is_freed || allocation->kind != MEMORY_MANAGED)
+        return refuse(system, CUDA_INVALID_VALUE, "only managed memory can be prefetched");
+    if (size > allocation->address + allocation->size - address)
+        return refuse(system, CUDA_INVALID_VALUE, "%" PRIu64 " bytes reach past the allocation",
+                      size);
+    if (device != NONE && check_device(system, device))
+        return CUDA_INVALID_DEVICE;
+    prefetch_add(system, stream, address, size, device == NONE ? NODE_HOST : device);
+    return CUDA_SUCCESS;
+}
+
+/* (const void *pointer, size_t size, int device, cudaStream_t stream) */
+static CudaError prefetch(System *system, const uint64_t *arguments)
+{
+    Stream *stream = stream_of_handle(system, arguments[3]);
+    if (!stream)
+        return CUDA_INVALID_HANDLE;
+    return runtime_prefetch(system, stream, arguments[0], arguments[1], (int)arguments[2]);
+}
+
+const RuntimeCall allocation_calls[] = {
+    {"cudaMalloc", allocate_device},         {"cudaMallocHost", allocate_pinned},
+    {"cudaMallocManaged", allocate_managed}, {"cudaFree", free_device},
+    {"cudaFreeHost", free_pinned},           {"cudaHostRegister", host_register},
+    {"cudaHostUnregister", host_unregister}, {"cudaHostGetDevicePointer", host_get_device_pointer},
+    {"cudaMemGetInfo", memory_info},         {"cudaPointerGetAttributes", pointer_attributes},
+    {"cudaMemPrefetchAsync", prefetch},      {0},
+};

@@ -1,0 +1,278 @@
+/* Copies and fills. One takes a copy engine, is set up, flows over its route (see bandwidth.c), and
+ * changes memory at its end: a program that does not wait for it reads the old bytes.
+ *
+ * A copy engine can only reach pinned memory, so the CPU passes pageable memory through a pinned
+ * buffer. It works on one chunk while the engine moves another, and the slower sets the pace. */
+#include "system/state.h"
+
+#include <math.h>
+
+Shape shape_of_row(Address to, Address from, uint64_t bytes)
+{
+    return (Shape){.to = {to}, .from = {from}, .width = bytes, .height = 1, .depth = 1};
+}
+
+static uint64_t shape_bytes(const Shape *shape)
+{
+    return shape->width * shape->height * shape->depth;
+}
+
+static Address row_address(const Side *side, uint64_t y, uint64_t z)
+{
+    return side->address + y * side->pitch + z * side->slice;
+}
+
+/* A range that was freed while its copy was queued is left alone. */
+static void move_rows(System *system, int device, const Shape *shape, uint8_t fill_value)
+{
+    Memory *memory = system->state->memory;
+    for (uint64_t z = 0; z < shape->depth; z++) {
+        for (uint64_t y = 0; y < shape->height; y++) {
+            Address to = row_address(&shape->to, y, z);
+            if (shape->from.address)
+                memory_copy(memory, device, to, row_address(&shape->from, y, z), shape->width);
+            else
+                memory_fill(memory, device, to, fill_value, shape->width);
+        }
+    }
+    system->state->bytes_moved += (int64_t)shape_bytes(shape);
+}
+
+int allocation_node(const System *system, const Allocation *allocation)
+{
+    if (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED)
+        return NODE_HOST;
+    if (allocation->address < FIRST_ALLOCATION)
+        return system->state->current_device;
+    if (allocation->kind != MEMORY_MANAGED)
+        return allocation->device;
+    int home = system_residency(system, allocation->address).home;
+    return home == NONE ? system->state->current_device : home;
+}
+
+static Operation *transfer_add(System *system, Stream *stream, const Shape *shape, bool is_local)
+{
+    const HostSpec *host = &system->machine->host;
+    /* Within a device, the driver does the work with a kernel of its own. */
+    Operation *operation = operation_add(system, stream, OPERATION_TRANSFER,
+                                         is_local ? host->launch_us : host->copy_us);
+    operation_show(system, operation, shape->from.address ? ACTIVITY_COPY : ACTIVITY_FILL);
+    operation->transfer.shape = *shape;
+    operation->transfer.symbol_device = system->state->current_device;
+    Activity *activity = &operation->activity;
+    activity->to = shape->to.address;
+    activity->from = shape->from.address;
+    activity->bytes = activity->wire_bytes = shape_bytes(shape);
+    activity->direction = DIRECTION_ON_DEVICE;
+    operation->engine = &system->state->devices[stream->device].memory_engine;
+    return operation;
+}
+
+static void choose_route(System *system, Operation *operation, int from, int to)
+{
+    const Machine *machine = system->machine;
+    Device *devices = system->state->devices;
+    Activity *copy = &operation->activity;
+    int engine = 0;
+    if (from == NODE_HOST) {
+        copy->direction = DIRECTION_TO_DEVICE;
+    } else if (to == NODE_HOST) {
+        copy->direction = DIRECTION_TO_HOST;
+        engine = 1;
+    } else {
+        copy->direction = DIRECTION_PEER;
+        copy->is_through_host = !(devices[from].peers >> to & 1 || devices[to].peers >> from & 1);
+        copy->peer = to;
+        engine = copy->is_through_host ? 1 : 2;
+    }
+    copy->device = from == NODE_HOST ? to : from;
+    copy->route = machine_route(machine, from, to, !copy->is_through_host);
+    copy->wire_bytes = route_wire_bytes(machine, &copy->route, copy->bytes);
+    operation->engine =
+        &devices[copy->device].engines[MINIMUM(engine, machine->pcie.copy_engines - 1)];
+}
+
+/* The command holds the bytes, so the program may change them as soon as the call returns. */
+static void capture_source(System *system, Operation *operation)
+{
+    Shape *shape = &operation->transfer.shape;
+    Allocation request;
+    memset(&request, 0, sizeof request);
+    request.size = shape_bytes(shape);
+    request.kind = MEMORY_PINNED;
+    Shape packing = *shape;
+    packing.to = (Side){memory_allocate(system->state->memory, request), shape->width,
+                        shape->width * shape->height};
+    if (!packing.to.address) {
+        host_await(system, operation);
+        return;
+    }
+    move_rows(system, operation->transfer.symbol_device, &packing, 0);
+    shape->from = packing.to;
+    operation->transfer.owns_source = true;
+}
+
+static void copy_on_host(System *system, Stream *stream, const Shape *shape)
+{
+    Operation *operation = operation_add(system, stream, OPERATION_TRANSFER, 0);
+    operation->transfer.shape = *shape;
+    operation->activity.direction = DIRECTION_TO_HOST;
+    operation->activity.bytes = shape_bytes(shape);
+    host_await(system, operation);
+}
+
+void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
+{
+    const Allocation *source = memory_find(system->state->memory, shape->from.address);
+    const Allocation *target = memory_find(system->state->memory, shape->to.address);
+    bool is_pageable = source->kind == MEMORY_HOST || target->kind == MEMORY_HOST;
+    int from = allocation_node(system, source);
+    int to = allocation_node(system, target);
+    managed_populate(system, shape->to.address, shape_bytes(shape), to);
+    if (from == NODE_HOST && to == NODE_HOST) {
+        copy_on_host(system, stream, shape);
+        return;
+    }
+    Operation *operation = transfer_add(system, stream, shape, from == to);
+    if (from != to)
+        choose_route(system, operation, from, to);
+    bool is_inline = from == NODE_HOST && shape_bytes(shape) <= system->machine->pcie.inline_bytes;
+    operation->transfer.is_inline = is_inline;
+    operation->activity.is_staged = is_pageable && !is_inline;
+    if (mode == COPY_ASYNC && is_pageable && is_inline)
+        capture_source(system, operation);
+    else if (is_pageable || (mode == COPY_BLOCKING && (from == NODE_HOST || to == NODE_HOST)))
+        host_await(system, operation);
+}
+
+void fill_add(System *system, Stream *stream, const Shape *shape, uint8_t value)
+{
+    managed_populate(system, shape->to.address, shape_bytes(shape), stream->device);
+    transfer_add(system, stream, shape, true)->transfer.fill_value = value;
+}
+
+CudaError peer_enable(System *system, int peer)
+{
+    int device = system->state->current_device;
+    if (peer < 0 || peer >= system->machine->gpu_count || peer == device)
+        return refuse(system, CUDA_INVALID_DEVICE, "GPU %d has no peer numbered %d", device, peer);
+    if (!machine_can_peer(system->machine, device, peer))
+        return refuse(system, CUDA_PEER_UNSUPPORTED, "no link joins GPUs %d and %d", device, peer);
+    if (current_device(system)->peers >> peer & 1)
+        return refuse(system, CUDA_PEER_ALREADY_ENABLED, "GPU %d can already reach GPU %d", device,
+                      peer);
+    current_device(system)->peers |= 1U << peer;
+    return CUDA_SUCCESS;
+}
+
+static double cycles_at(const Machine *machine, uint64_t bytes, double gb_per_s)
+{
+    return (double)bytes / machine_bytes_per_cycle(machine, gb_per_s);
+}
+
+static double staging_cycles(const Machine *machine, uint64_t bytes)
+{
+    const HostSpec *host = &machine->host;
+    uint64_t cached = MINIMUM(bytes, host->cache_bytes);
+    return cycles_at(machine, cached, host->staging_gb_per_s) +
+           cycles_at(machine, bytes - cached, host->uncached_staging_gb_per_s);
+}
+
+/* The engine starts once the first chunk is staged, and ends a chunk after the CPU does. On the way
+ * back it is the other way round. */
+static void plan_staging(const Machine *machine, Operation *operation)
+{
+    Activity *copy = &operation->activity;
+    uint64_t chunk = MINIMUM(copy->bytes, machine->host.staging_bytes);
+    double on_wire = cycles_at(machine, chunk, route_gb_per_s(machine, &copy->route));
+    double whole;
+    double one_chunk;
+    if (copy->direction == DIRECTION_TO_DEVICE) {
+        whole = staging_cycles(machine, copy->bytes);
+        one_chunk = staging_cycles(machine, chunk);
+        copy->staging_start = copy->start;
+        copy->staging_end = copy->start + llround(whole);
+        operation->due += llround(one_chunk);
+    } else {
+        whole = cycles_at(machine, copy->bytes, machine->host.unstaging_gb_per_s);
+        one_chunk = cycles_at(machine, chunk, machine->host.unstaging_gb_per_s);
+        copy->staging_start = operation->due + llround(on_wire);
+        operation->transfer.drain = llround(one_chunk);
+    }
+    operation->transfer.limit = (double)copy->bytes / (whole - one_chunk + on_wire);
+}
+
+/* A copy reads and writes each byte, through the last cache if everything fits there. */
+static double local_bytes_per_cycle(const GpuSpec *spec, const Activity *activity)
+{
+    int passes = activity->kind == ACTIVITY_COPY ? 2 : 1;
+    int caches = gpu_spec_cache_count(spec);
+    const CacheSpec *last = &spec->caches[MAXIMUM(caches - 1, 0)];
+    bool fits = !last->is_private && activity->bytes * passes <= last->bytes;
+    return (fits ? last->bytes_per_cycle : spec->dram.bytes_per_cycle) / passes;
+}
+
+static void set_up(System *system, Operation *operation)
+{
+    const Machine *machine = system->machine;
+    const Activity *copy = &operation->activity;
+    double setup_us = machine->pcie.setup_us;
+    double limit = INFINITY;
+    if (copy->direction == DIRECTION_ON_DEVICE) {
+        setup_us = machine->host.launch_setup_us;
+        operation->transfer.drain = 2 * (Cycle)machine->gpu.dram.latency;
+        limit = local_bytes_per_cycle(&machine->gpu, copy);
+    } else if (copy->route.count == 0) {
+        setup_us = 0;
+        limit = machine_bytes_per_cycle(machine, machine->host.staging_gb_per_s);
+    } else if (operation->transfer.is_inline) {
+        limit = machine_bytes_per_cycle(machine, machine->pcie.inline_gb_per_s);
+    } else if (copy->direction == DIRECTION_TO_DEVICE) {
+        setup_us += 2 * machine->pcie.latency_us; /* The engine has to ask for the first bytes. */
+    } else if (copy->is_through_host) {
+        /* Two copies, of which the second trails the first by a chunk. */
+        uint64_t chunk = MINIMUM(copy->bytes, machine->host.staging_bytes);
+        setup_us = 2 * (setup_us + machine->pcie.latency_us);
+        operation->transfer.drain =
+            llround(cycles_at(machine, chunk, route_gb_per_s(machine, &copy->route)));
+    }
+    operation->transfer.limit = limit;
+    operation->due = this_cycle(system) + machine_cycles(machine, setup_us);
+    if (copy->is_staged)
+        plan_staging(machine, operation);
+}
+
+static void complete(System *system, Operation *operation)
+{
+    State *state = system->state;
+    Activity *copy = &operation->activity;
+    const Shape *shape = &operation->transfer.shape;
+    move_rows(system, operation->transfer.symbol_device, shape, operation->transfer.fill_value);
+    if (operation->transfer.owns_source)
+        memory_release(state->memory, shape->from.address, copy->span);
+    if (copy->direction == DIRECTION_TO_HOST && copy->is_staged)
+        copy->staging_end = this_cycle(system);
+    if (copy->direction != DIRECTION_TO_HOST && system->options.timed) {
+        int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
+        Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
+        gpu_note_write(state->devices[device].gpu, copy->to, end - shape->to.address);
+    }
+    operation_finish(system, operation, this_cycle(system));
+}
+
+void transfer_serve(System *system, Operation *operation)
+{
+    switch (operation->phase++) {
+    case PHASE_QUEUED: set_up(system, operation); break;
+    case PHASE_SETUP:
+        operation->activity.moving = this_cycle(system);
+        operation->transfer.left = (double)operation->activity.bytes;
+        links_share_out(system);
+        break;
+    case PHASE_MOVING:
+        operation->due = this_cycle(system) + operation->transfer.drain;
+        links_share_out(system);
+        break;
+    default: complete(system, operation); break;
+    }
+}
