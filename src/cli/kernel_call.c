@@ -38,7 +38,9 @@ typedef struct {
 static void store(uint8_t *to, ValueType type, double real, uint64_t integer)
 {
     float single = (float)real;
-    const void *from = type == VALUE_F32 ? (void *)&single : type == VALUE_F64 ? (void *)&real : &integer;
+    const void *from = type == VALUE_F32   ? (void *)&single
+                       : type == VALUE_F64 ? (void *)&real
+                                           : &integer;
     memcpy(to, from, (size_t)value_bytes(type));
 }
 
@@ -91,10 +93,11 @@ static void fill_object(Filler *filler, uint8_t *to, const DataType *type)
         fill_object(filler, to + member->offset, member->type);
 }
 
-static bool reject(const Call *call, const Parameter *parameter, const char *text, const char *wanted)
+static bool reject(const Call *call, const Parameter *parameter, const char *text,
+                   const char *wanted)
 {
-    report_error(call->diagnostics, NO_SPAN, "--arg %s does not suit '%s' (%s), which takes %s", text,
-                 parameter->name, parameter->type->name, wanted);
+    report_error(call->diagnostics, NO_SPAN, "--arg %s does not suit '%s' (%s), which takes %s",
+                 text, parameter->name, parameter->type->name, wanted);
     return false;
 }
 
@@ -128,8 +131,9 @@ static bool add_buffer(Call *call, const Parameter *parameter, const char *text,
     if (filler.fill == FILL_LIST)
         count = strlen(text); /* More than enough. */
     if (count > MAX_BUFFER_BYTES / element->size) {
-        report_error(call->diagnostics, NO_SPAN, "the buffer for '%s' would pass the limit of %d MiB",
-                     parameter->name, MAX_BUFFER_BYTES >> 20);
+        report_error(call->diagnostics, NO_SPAN,
+                     "the buffer for '%s' would pass the limit of %d MiB", parameter->name,
+                     MAX_BUFFER_BYTES >> 20);
         return false;
     }
     uint8_t *bytes = arena_allocate(call->arena, count * element->size);
@@ -174,7 +178,8 @@ static bool assign_words(const Call *call, const Words *words, const char **text
     int next = 0;
     array_each (word, words) {
         const char *equals = strchr(*word, '=');
-        const char *name = arena_substring(call->arena, *word, equals ? (size_t)(equals - *word) : 0);
+        const char *name =
+            arena_substring(call->arena, *word, equals ? (size_t)(equals - *word) : 0);
         if (equals)
             for (next = 0; next < kernel->parameters.count; next++)
                 if (string_equal(kernel->parameters.items[next].name, name))
@@ -207,8 +212,9 @@ static bool parse_size(const char *option, const char *text, Dim3 *size, Diagnos
         cursor = end + 1;
     }
     if (text)
-        report_error(diagnostics, NO_SPAN, "%s takes one to three sizes above 0, such as 256 or 16,16; not '%s'",
-                     option, text);
+        report_error(diagnostics, NO_SPAN,
+                     "%s takes one to three sizes above 0, such as 256 or 16,16; not '%s'", option,
+                     text);
     return !text;
 }
 
@@ -248,7 +254,8 @@ const Script *kernel_call_script(Arena *arena, const Program *program, const Opt
         return NULL;
     const Function *kernel = &program->functions.items[launch.kernel];
     Call call = {arena, diagnostics, arena_new(arena, Script), kernel,
-                 MINIMUM(dim3_volume(launch.grid), INT32_MAX) * MINIMUM(dim3_volume(launch.block), INT32_MAX)};
+                 MINIMUM(dim3_volume(launch.grid), INT32_MAX) *
+                     MINIMUM(dim3_volume(launch.block), INT32_MAX)};
     const char **texts = arena_array(arena, const char *, kernel->parameters.count);
     ScriptArgument *arguments = arena_array(arena, ScriptArgument, kernel->parameters.count);
     if (!assign_words(&call, &options->kernel_arguments, texts))

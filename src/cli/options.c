@@ -40,7 +40,7 @@ static const Option table[] = {
     {"--trace", WORD("FILE", trace), TAKES_PROFILE, "write a timeline that Perfetto opens"},
     {"--threads", NUMBER("N", threads), TAKES_OCCUPANCY, "threads in a block"},
     {"--registers", NUMBER("N", registers), TAKES_OCCUPANCY, "registers of a thread"},
-    {"--shared", NUMBER("BYTES", shared), TAKES_OCCUPANCY, "shared memory of a block"},
+    {"--shared", NUMBER("BYTES", shared), TAKES_OCCUPANCY | TAKES_PROGRAM, "shared memory of a block"},
     {"-D", LIST("NAME[=VALUE]", defines), TAKES_PROGRAM, "define a macro"},
     {"-I", LIST("FOLDER", include_folders), TAKES_PROGRAM, "look for headers there too"},
     {"-O0", FLAG(unoptimised), TAKES_PROGRAM, "turn the optimiser off (also -G)"},

@@ -6,7 +6,8 @@
 static bool reads_time(const Program *program)
 {
     array_each (service, &program->services)
-        if (service_reads_time(*service))
+        if (string_equal(*service, "__nanoseconds") ||
+            string_equal(*service, "cudaEventElapsedTime"))
             return true;
     array_each (instruction, &program->code) {
         const Operand *operand = &instruction->operands[0];
@@ -33,8 +34,9 @@ static int report(const System *system, const Options *options, bool shows_time)
         report_error(&diagnostics, fault->span, "%s", fault->message);
     if (shows_time && has_estimates(system))
         report_note(&diagnostics, NO_SPAN, "the times are estimates, since %s",
-                    options->fast ? "--fast was given"
-                                  : "timing every cycle would take too long; `warpstep profile` does");
+                    options->fast
+                        ? "--fast was given"
+                        : "timing every cycle would take too long; `warpstep profile` does");
     int status = system_exit_status(system);
     if (options->kernel && diagnostics.error_count > 0) {
         status = EXIT_FINDINGS;

@@ -201,7 +201,8 @@ void launches_collect(System *system)
 
 Progress system_progress(const System *system)
 {
-    Progress progress = {.output_bytes = system->output_written, .is_mid_line = system->is_mid_line};
+    Progress progress = {.output_bytes = system->output_written,
+                         .is_mid_line = system->is_mid_line};
     array_each (item, &system->state->front) {
         const Operation *operation = *item;
         if (operation->kind != OPERATION_LAUNCH || operation->phase != PHASE_MOVING)

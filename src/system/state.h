@@ -88,7 +88,7 @@ typedef struct Device {
     Operation *memory_engine;             /* Likewise, for copies and fills within the device. */
     CudaError sticky_error;
     uint64_t used_bytes;
-    unsigned peers; /* A bit for each GPU that it may reach directly. */
+    unsigned peers;        /* A bit for each GPU that it may reach directly. */
     Cycle estimated_until; /* How long launches on the fast driver have booked it. */
     Activity *migration;   /* The last batch of page faults. */
     Cycle migrating_until;

@@ -90,7 +90,7 @@ static int64_t attribute_value(const Machine *machine, int attribute)
     case 97: return spec->shared_per_block_opt_in; /* MaxSharedMemoryPerBlockOptin */
     case 106: return spec->max_blocks_per_sm;      /* MaxBlocksPerMultiprocessor */
     case 111: return spec->shared_reserved;        /* ReservedSharedMemoryPerBlock */
-    case 87: /* SingleToDoublePrecisionPerfRatio */
+    case 87:                                       /* SingleToDoublePrecisionPerfRatio */
         return spec->units[UNIT_FP32].lanes / MAXIMUM(1, spec->units[UNIT_FP64].lanes);
     default: return NONE;
     }
