@@ -12,6 +12,7 @@ typedef struct Run {
     Occupancy occupancy;
     int64_t warp_cycles; /* Summed over the warps that have ended: how long each was resident. */
     int sms_used;
+    uint64_t skipped_blocks; /* Run without timing: unless 0, the figures are estimates. */
 
     /* Read the counters through the functions below. While the launch runs, each instruction that
      * has issued has all of them; at its end only those that are not zero are kept. */
@@ -64,5 +65,10 @@ Counters run_pc_counters(const Run *run, int pc);
 /* Adds each line's counters to lines[line], for the lines of `source` below `count`. */
 void run_counters_by_line(const Run *run, const Program *program, const Source *source,
                           Counters *lines, int count);
+/* Calls `visit` for each instruction that has counters. */
+typedef void CounterVisitor(void *context, const Instruction *instruction,
+                            const Counters *counters);
+void run_each_instruction(const Run *run, const Program *program, CounterVisitor *visit,
+                          void *context);
 /* A copy in `arena`, which stays valid when the heap is rewound. */
 Run *run_copy(const Run *run, Arena *arena);

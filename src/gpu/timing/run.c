@@ -61,65 +61,80 @@ Run *run_copy(const Run *run, Arena *arena)
     return copy;
 }
 
-/* Which instructions to sum up, and where. */
-typedef struct {
-    const Program *program;
-    const Source *source; /* If given, sums[i] is for line first + i; else for pc first + i. */
-    int first, count;     /* A count of 0 takes all into one sum. */
-    Counters *sums;
-} Selection;
-
-static Counters *sum_for(const Selection *selection, int pc)
+/* Unpacks the tallies of one instruction, from `*tally` on, and moves past them. */
+static Counters unpack(const Run *run, int *tally)
 {
-    if (selection->count == 0)
-        return selection->sums;
-    int index = pc - selection->first;
-    if (selection->source) {
-        Span span = selection->program->code.items[pc].span;
-        index = span.source == selection->source ? span.line - selection->first : NONE;
-    }
-    return index >= 0 && index < selection->count ? &selection->sums[index] : NULL;
+    int64_t words[COUNTER_WORDS] = {0};
+    const Tally *tallies = run->tallies.items;
+    for (int pc = tallies[*tally].pc; *tally < run->tallies.count && tallies[*tally].pc == pc;
+         ++*tally)
+        words[tallies[*tally].counter] = tallies[*tally].value;
+    Counters counters;
+    memcpy(&counters, words, sizeof counters);
+    return counters;
 }
 
-static void add_up(const Run *run, Selection selection)
+void run_each_instruction(const Run *run, const Program *program, CounterVisitor *visit,
+                          void *context)
 {
-    array_each (live, &run->live) {
-        Counters *sum = *live ? sum_for(&selection, (*live)->pc) : NULL;
-        if (sum)
-            counters_add(sum, &(*live)->counters);
+    array_each (live, &run->live)
+        if (*live)
+            visit(context, &program->code.items[(*live)->pc], &(*live)->counters);
+    for (int tally = 0; tally < run->tallies.count;) {
+        const Instruction *instruction = &program->code.items[run->tallies.items[tally].pc];
+        Counters counters = unpack(run, &tally);
+        visit(context, instruction, &counters);
     }
-    array_each (tally, &run->tallies) {
-        char *sum = (char *)sum_for(&selection, tally->pc);
-        if (sum)
-            *(int64_t *)(sum + tally->counter * sizeof(int64_t)) += tally->value;
-    }
+}
+
+Counters run_pc_counters(const Run *run, int pc)
+{
+    array_each (live, &run->live)
+        if (*live && (*live)->pc == pc)
+            return (*live)->counters;
+    for (int tally = 0; tally < run->tallies.count; tally++)
+        if (run->tallies.items[tally].pc == pc)
+            return unpack(run, &tally);
+    return (Counters){0};
+}
+
+static void add_to_total(void *total, const Instruction *instruction, const Counters *counters)
+{
+    (void)instruction;
+    counters_add(total, counters);
 }
 
 Counters run_counters(const Run *run, const Program *program)
 {
-    Counters sum = {0};
-    add_up(run, (Selection){program, .sums = &sum});
-    return sum;
+    Counters total = {0};
+    run_each_instruction(run, program, add_to_total, &total);
+    return total;
+}
+
+/* sums[i] is for line `first` + i. */
+typedef struct {
+    const Source *source;
+    int first, count;
+    Counters *sums;
+} LineSums;
+
+static void add_to_line(void *context, const Instruction *instruction, const Counters *counters)
+{
+    const LineSums *lines = context;
+    int index = instruction->span.line - lines->first;
+    if (instruction->span.source == lines->source && index >= 0 && index < lines->count)
+        counters_add(&lines->sums[index], counters);
 }
 
 Counters run_line_counters(const Run *run, const Program *program, const Source *source, int line)
 {
     Counters sum = {0};
-    if (source)
-        add_up(run, (Selection){program, source, line, 1, &sum});
-    return sum;
-}
-
-Counters run_pc_counters(const Run *run, int pc)
-{
-    Counters sum = {0};
-    add_up(run, (Selection){NULL, NULL, pc, 1, &sum});
+    run_each_instruction(run, program, add_to_line, &(LineSums){source, line, 1, &sum});
     return sum;
 }
 
 void run_counters_by_line(const Run *run, const Program *program, const Source *source,
                           Counters *lines, int count)
 {
-    if (source && count > 0)
-        add_up(run, (Selection){program, source, 0, count, lines});
+    run_each_instruction(run, program, add_to_line, &(LineSums){source, 0, count, lines});
 }

@@ -1,0 +1,191 @@
+/* `warpstep occupancy`: how many blocks fit on an SM, which limit stops one more, and how that
+ * changes with the size of a block. */
+#include "gpu/occupancy.h"
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/page.h"
+#include "lesson/machines.h"
+
+#include <limits.h>
+
+enum { PLOT_ROWS = 8, PLOT_COLUMNS = 64, PLOT_LEFT = 10 };
+
+typedef struct {
+    const GpuSpec *spec;
+    int threads, registers, shared;
+    Occupancy occupancy;
+} Question;
+
+/* Why not even one block fits. The caller frees it. */
+static char *misfit(const Question *question)
+{
+    const GpuSpec *spec = question->spec;
+    const Occupancy *occupancy = &question->occupancy;
+    if (question->threads > spec->max_threads_per_block)
+        return string_format("a block has at most %d threads, not %d", spec->max_threads_per_block,
+                             question->threads);
+    if (occupancy->limited_by == LIMIT_THREADS)
+        return string_format("the block has %d warps, and an SM holds %d", occupancy->block_warps,
+                             spec->max_warps_per_sm);
+    if (occupancy->limited_by == LIMIT_SHARED)
+        return string_format("a block can have at most %d bytes of shared memory, not %d",
+                             MINIMUM(spec->shared_per_block_opt_in,
+                                     MAXIMUM(spec->shared_per_sm - spec->shared_reserved, 0)),
+                             question->shared);
+    if (question->registers > spec->max_thread_registers)
+        return string_format("a thread has at most %d registers, not %d",
+                             spec->max_thread_registers, question->registers);
+    int warp_registers = occupancy->block_registers / occupancy->block_warps;
+    return string_format(
+        "each of the block's %d warps takes %d registers, and an SM's %d registers "
+        "have room for %d such warps",
+        occupancy->block_warps, warp_registers, spec->registers_per_sm,
+        spec->registers_per_sm / spec->schedulers / warp_registers * spec->schedulers);
+}
+
+static double share_of_warps(const GpuSpec *spec, Occupancy occupancy)
+{
+    return (double)occupancy.warps_per_sm / spec->max_warps_per_sm;
+}
+
+static int print_json(const Question *question)
+{
+    const Occupancy *occupancy = &question->occupancy;
+    Text text = {0};
+    Json json = {&text};
+    json_begin_object(&json, NULL);
+    json_string(&json, "gpu", question->spec->name);
+    json_integer(&json, "blocks_per_sm", occupancy->blocks_per_sm);
+    json_integer(&json, "warps_per_sm", occupancy->warps_per_sm);
+    json_string(&json, "limited_by", occupancy_limit_name(occupancy->limited_by));
+    json_number(&json, "occupancy_percent", 100 * share_of_warps(question->spec, *occupancy));
+    json_begin_object(&json, "blocks_allowed");
+    for (OccupancyLimit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (occupancy->blocks_allowed[limit] != INT_MAX)
+            json_integer(&json, occupancy_limit_name(limit), occupancy->blocks_allowed[limit]);
+    json_end_object(&json);
+    if (occupancy->blocks_per_sm == 0) {
+        char *problem = misfit(question);
+        json_string(&json, "problem", problem);
+        free(problem);
+    }
+    json_end_object(&json);
+    return print_text(&text, EXIT_FINE);
+}
+
+static void draw_answer(Page *page, const Question *question)
+{
+    const Occupancy *occupancy = &question->occupancy;
+    page_prose(page, NULL, 2, ROLE_TEXT, "Blocks of %s, with %s a thread and %s of shared memory:",
+               page_counted(page, question->threads, "thread"),
+               page_counted(page, question->registers, "register"),
+               page_kibibytes(page, question->shared));
+    if (occupancy->blocks_per_sm == 0) {
+        char *problem = misfit(question);
+        page_prose(page, NULL, 2, ROLE_BAD, "**0 blocks** fit on an SM: %s.", problem);
+        free(problem);
+        return;
+    }
+    page_prose(page, NULL, 2, ROLE_TEXT,
+               "an SM holds **%s**, which is %d of its %d warps: **%.0f%% occupancy**.",
+               page_counted(page, occupancy->blocks_per_sm, "block"), occupancy->warps_per_sm,
+               question->spec->max_warps_per_sm, 100 * share_of_warps(question->spec, *occupancy));
+}
+
+static void draw_limits(Page *page, const Question *question)
+{
+    const GpuSpec *spec = question->spec;
+    const Occupancy *occupancy = &question->occupancy;
+    const struct {
+        const char *name;
+        int each, all;
+    } limits[LIMIT_COUNT] = {
+        [LIMIT_THREADS] = {"warps", occupancy->block_warps, spec->max_warps_per_sm},
+        [LIMIT_BLOCKS] = {"blocks", 1, spec->max_blocks_per_sm},
+        [LIMIT_REGISTERS] = {"registers", occupancy->block_registers, spec->registers_per_sm},
+        [LIMIT_SHARED] = {"shared bytes", occupancy->block_shared, spec->shared_per_sm},
+    };
+    page_heading(page, "Limits", NULL);
+    Pane pane = page_rows(page, 1 + LIMIT_COUNT);
+    pane_text(pane, 0, 15, ROLE_FAINT, "a block takes   an SM has   in use             room for");
+    for (int limit = 0; limit < LIMIT_COUNT; limit++) {
+        int row = 1 + limit, allowed = occupancy->blocks_allowed[limit];
+        bool binds = allowed == occupancy->blocks_per_sm;
+        Style style = binds ? ROLE_STRONG : ROLE_TEXT;
+        pane_text(pane, row, 2, style, limits[limit].name);
+        pane_right(pane, row, 28, style, "%s", page_count(page, limits[limit].each));
+        pane_right(pane, row, 40, style, "%s", page_count(page, limits[limit].all));
+        pane_repeat(pane, row, 43, ROLE_IDLE, GLYPH_IDLE, 16);
+        draw_bar(pane, row, 43, 16, binds ? ROLE_WARNING : ROLE_ACTIVE,
+                 (double)limits[limit].each * occupancy->blocks_per_sm /
+                     MAXIMUM(limits[limit].all, 1));
+        pane_right(pane, row, 70, style, "%s",
+                   allowed == INT_MAX ? "any" : page_count(page, allowed));
+        if (binds)
+            pane_text(pane, row, 71, ROLE_WARNING, GLYPH_BACK " limit");
+    }
+}
+
+static void draw_column(Pane pane, int column, int width, Style style, double share)
+{
+    int halves = (int)(share * 2 * PLOT_ROWS + 0.5);
+    for (int up = 0; 2 * up < halves; up++)
+        pane_repeat(pane, PLOT_ROWS - up, column, style, halves - 2 * up > 1 ? GLYPH_ACTIVE : "▄",
+                    width);
+}
+
+static void draw_plot(Page *page, const Question *question)
+{
+    const GpuSpec *spec = question->spec;
+    int step = ROUND_UP(DIVIDE_UP(spec->max_threads_per_block, PLOT_COLUMNS), spec->warp_size);
+    int count = DIVIDE_UP(spec->max_threads_per_block, step), width = PLOT_COLUMNS / count;
+    page_heading(page, "Occupancy against block size", NULL);
+    Pane pane = page_rows(page, PLOT_ROWS + 4);
+    for (int row = 1; row <= PLOT_ROWS; row++) {
+        if (row % 2)
+            pane_right(pane, row, PLOT_LEFT - 2, ROLE_FAINT, "%d%%",
+                       100 * (PLOT_ROWS + 1 - row) / PLOT_ROWS);
+        pane_text(pane, row, PLOT_LEFT - 1, ROLE_BORDER, row % 2 ? "┤" : "│");
+    }
+    pane_text(pane, PLOT_ROWS + 1, PLOT_LEFT - 1, ROLE_BORDER, "└");
+    pane_repeat(pane, PLOT_ROWS + 1, PLOT_LEFT, ROLE_BORDER, "─", count * width);
+    for (int i = 0; i < count; i++) {
+        int threads = MINIMUM((i + 1) * step, spec->max_threads_per_block);
+        int column = PLOT_LEFT + i * width;
+        bool is_asked = question->threads > i * step && question->threads <= threads;
+        Occupancy occupancy =
+            is_asked ? question->occupancy
+                     : occupancy_of(spec, threads, question->registers, question->shared);
+        draw_column(pane, column, MAXIMUM(width - 1, 1), is_asked ? ROLE_WARNING : ROLE_ACTIVE,
+                    share_of_warps(spec, occupancy));
+        if (is_asked)
+            pane_format(pane, 0, column, ROLE_WARNING, GLYPH_DOWN " %d", question->threads);
+        if ((i + 1) % DIVIDE_UP(count, 8) == 0)
+            pane_right(pane, PLOT_ROWS + 2, column + width, ROLE_FAINT, "%d", threads);
+    }
+    pane_centred(pane, PLOT_ROWS + 3, ROLE_FAINT, "threads in a block");
+}
+
+int command_occupancy(const Options *options)
+{
+    if (options->threads < 1)
+        return print_error("say how many threads a block has, at least 1: --threads 256");
+    Machine machine;
+    Diagnostics diagnostics = {0};
+    if (!machine_load(options->gpu ? options->gpu : "h100", &machine, &diagnostics))
+        return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+    print_diagnostics(&diagnostics, EXIT_FINE);
+
+    Question question = {&machine.gpu, options->threads, MAXIMUM(options->registers, 0),
+                         MAXIMUM(options->shared, 0)};
+    question.occupancy =
+        occupancy_of(question.spec, question.threads, question.registers, question.shared);
+    if (options->json)
+        return print_json(&question);
+    Page page = page_new(options);
+    pane_rule(page_rows(&page, 1), 0, "Occupancy", machine.gpu.product);
+    draw_answer(&page, &question);
+    draw_limits(&page, &question);
+    draw_plot(&page, &question);
+    return page_print(&page, EXIT_FINE);
+}

@@ -1,0 +1,153 @@
+/* Turns canvas rows into text with ANSI colours, and writes figures for people. */
+#include "cli/page.h"
+
+#include "cli/commands.h"
+
+#include <inttypes.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <math.h>
+#include <unistd.h>
+
+static bool locale_is_utf8(void)
+{
+    setlocale(LC_CTYPE, "");
+    return string_equal(nl_langinfo(CODESET), "UTF-8");
+}
+
+Page page_new(const Options *options)
+{
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return (Page){
+        .theme = options->theme && string_equal(options->theme, "light") ? THEME_LIGHT : THEME_DARK,
+        .has_colours = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
+                       !string_equal(terminal, "dumb"),
+        .is_ascii = options->ascii || !locale_is_utf8(),
+    };
+}
+
+/* The eight basic colours follow the terminal's own scheme, whether that is dark or light. */
+static void change_style(Page *page, Style style)
+{
+    Look look = theme_look(page->theme, 8, false, style);
+    text_format(&page->text, "\033[0%s%s%s", look.bold ? ";1" : "", look.dim ? ";2" : "",
+                look.reversed ? ";7" : "");
+    if (look.foreground != DEFAULT_COLOUR)
+        text_format(&page->text, ";3%d", look.foreground);
+    if (look.background != DEFAULT_COLOUR)
+        text_format(&page->text, ";4%d", look.background);
+    text_append(&page->text, "m");
+}
+
+static void write_row(Page *page, const Cell *cells)
+{
+    int end = PAGE_WIDTH;
+    while (end > 0 && cells[end - 1].character == ' ')
+        end--;
+    Style style = ROLE_TEXT;
+    for (const Cell *cell = cells; cell < cells + end; cell++) {
+        if (page->has_colours && cell->style != style)
+            change_style(page, style = cell->style);
+        if (cell->character)
+            text_append_character(&page->text, cell->character);
+    }
+    text_append(&page->text, style == ROLE_TEXT ? "\n" : "\033[0m\n");
+}
+
+static void write_rows(Page *page)
+{
+    if (!page->canvas)
+        return;
+    if (page->is_ascii)
+        canvas_to_ascii(page->canvas);
+    for (int row = 0; row < page->canvas->height; row++)
+        write_row(page, page->canvas->cells + row * PAGE_WIDTH);
+    canvas_free(page->canvas);
+    page->canvas = NULL;
+}
+
+int page_print(Page *page, int status)
+{
+    write_rows(page);
+    arena_free(&page->arena);
+    return print_text(&page->text, status);
+}
+
+Pane page_rows(Page *page, int count)
+{
+    write_rows(page);
+    page->canvas = canvas_new(PAGE_WIDTH, count);
+    return canvas_pane(page->canvas);
+}
+
+void page_heading(Page *page, const char *title, const char *remark)
+{
+    pane_rule(page_rows(page, 2), 1, title, remark);
+}
+
+void page_prose(Page *page, const char *label, int indent, Style style, const char *format, ...)
+{
+    Text prose = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&prose, format, arguments);
+    va_end(arguments);
+    int width = PAGE_WIDTH - indent;
+    Pane pane = page_rows(page, MAXIMUM(prose_height(text_string(&prose), width), 1));
+    if (label)
+        pane_text(pane, 0, 2, ROLE_FAINT, label);
+    pane_prose(pane_part(pane, 0, indent, width, pane.height), style, text_string(&prose));
+    text_free(&prose);
+}
+
+void draw_bar(Pane pane, int row, int column, int width, Style style, double share)
+{
+    static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    int eighths = (int)lround(fmin(fmax(share, 0), 1) * width * COUNT_OF(parts));
+    column = pane_repeat(pane, row, column, style, GLYPH_ACTIVE, eighths / COUNT_OF(parts));
+    pane_text(pane, row, column, style, parts[eighths % COUNT_OF(parts)]);
+}
+
+const char *page_count(Page *page, int64_t count)
+{
+    if (count < 1000)
+        return arena_format(&page->arena, "%" PRId64, count);
+    return arena_format(&page->arena, "%s,%03d", page_count(page, count / 1000),
+                        (int)(count % 1000));
+}
+
+const char *page_counted(Page *page, int64_t count, const char *noun)
+{
+    return arena_format(&page->arena, "%s %s%s", page_count(page, count), noun,
+                        count == 1 ? "" : "s");
+}
+
+/* Three significant digits, in the first of `units` (each a thousand of the last) that allows it.
+ */
+static const char *scaled(Page *page, double value, const char *const *units, int count)
+{
+    int unit = 0;
+    for (; value >= 999.5 && unit < count - 1; unit++)
+        value /= 1000;
+    int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    return arena_format(&page->arena, "%.*f %s", decimals, value, units[unit]);
+}
+
+const char *page_bytes(Page *page, double bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    return scaled(page, bytes, units, COUNT_OF(units));
+}
+
+const char *page_kibibytes(Page *page, int64_t bytes)
+{
+    if (bytes % 1024 || bytes == 0)
+        return page_counted(page, bytes, "byte");
+    return arena_format(&page->arena, "%s KiB", page_count(page, bytes / 1024));
+}
+
+const char *page_time(Page *page, double microseconds)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    return scaled(page, 1000 * microseconds, units, COUNT_OF(units));
+}

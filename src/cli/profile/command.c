@@ -1,0 +1,76 @@
+/* Runs a program with every launch timed, then reports on it. */
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/profile/profile.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+/* With --json, the program's own output goes into the report. */
+static void pass_on(void *kept, OutputStream stream, const char *bytes, size_t length)
+{
+    FILE *file = stream == OUTPUT_ERROR ? stderr : stdout;
+    if (kept && stream == OUTPUT_STANDARD)
+        text_append_bytes(kept, bytes, length);
+    else
+        fwrite(bytes, 1, length, file);
+}
+
+static int write_timeline(const Profile *profile, const char *path)
+{
+    Text text = {0};
+    profile_write_timeline(profile, &text);
+    FILE *file = fopen(path, "w");
+    bool is_written = file && fwrite(text.bytes, 1, text.length, file) == text.length;
+    is_written = file && fclose(file) == 0 && is_written;
+    int cause = errno;
+    text_free(&text);
+    return is_written ? EXIT_FINE : print_error("%s cannot be written: %s", path, strerror(cause));
+}
+
+static int report(const Options *options, const System *system, const Text *output, int status)
+{
+    Profile profile;
+    profile_measure(&profile, system);
+    profile_advise(&profile);
+    if (options->trace && write_timeline(&profile, options->trace) != EXIT_FINE)
+        status = EXIT_BAD_INPUT;
+    if (options->json) {
+        Text text = {0};
+        profile_write_json(&profile, output, &text);
+        status = print_text(&text, status);
+    } else {
+        Page page = page_new(options);
+        draw_report(&page, &profile);
+        status = page_print(&page, status);
+    }
+    arena_free(&profile.arena);
+    return status;
+}
+
+int command_profile(const Options *options)
+{
+    Diagnostics diagnostics = {0};
+    Job *job = job_new(options, &diagnostics);
+    print_diagnostics(&diagnostics, EXIT_FINE);
+    if (!job)
+        return EXIT_BAD_INPUT;
+    Text output = {0};
+    job->system.timed = true;
+    job->system.cold_caches = options->cold;
+    job->system.write = pass_on;
+    job->system.write_context = options->json ? &output : NULL;
+    System *system = system_new(&job->system);
+    job_run(system);
+
+    const Fault *fault = system_fault(system);
+    fflush(stdout);
+    if (fault)
+        report_error(&diagnostics, fault->span, "%s", fault->message);
+    int status = print_diagnostics(&diagnostics, fault ? EXIT_FINDINGS : EXIT_FINE);
+    status = report(options, system, &output, status);
+    text_free(&output);
+    system_free(system);
+    job_free(job);
+    return status;
+}

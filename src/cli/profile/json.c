@@ -1,0 +1,255 @@
+/* The profile for other programs: all of its figures, and a timeline. */
+#include "base/json.h"
+#include "base/map.h"
+#include "cli/profile/profile.h"
+
+static void write_counters(Json *json, const Counters *counters, bool with_zeros)
+{
+#define X(name)                       \
+    if (with_zeros || counters->name) \
+        json_integer(json, #name, counters->name);
+    COUNTERS(X)
+#undef X
+    json_begin_object(json, "stalls");
+    for (StallReason reason = 0; reason < STALL_REASON_COUNT; reason++)
+        if (with_zeros || counters->stalls[reason])
+            json_integer(json, stall_key(reason), counters->stalls[reason]);
+    json_integer(json, "not_selected", counters->ready_cycles);
+    json_end_object(json);
+    json_number(json, "active_lanes",
+                share_of((double)counters->lane_instructions, (double)counters->instructions));
+}
+
+static void write_size(Json *json, const char *key, Dim3 size)
+{
+    json_begin_array(json, key);
+    json_integer(json, NULL, size.x);
+    json_integer(json, NULL, size.y);
+    json_integer(json, NULL, size.z);
+    json_end_array(json);
+}
+
+static void write_place(Json *json, const Source *source, int line)
+{
+    if (!source)
+        return;
+    json_string(json, "file", source->path);
+    json_integer(json, "line", line);
+}
+
+static void write_times(Json *json, const Profile *profile, const Activity *activity)
+{
+    json_number(json, "start_us", machine_microseconds(profile->machine, activity->start));
+    json_number(json, "end_us", machine_microseconds(profile->machine, activity->end));
+    json_integer(json, "device", activity->device);
+    json_integer(json, "stream", activity->stream);
+    write_place(json, activity->span.source, activity->span.line);
+}
+
+static void write_lines(Json *json, const Profile *profile, const Measured *launch)
+{
+    LineCosts lines = measure_lines(profile, launch->run);
+    json_begin_array(json, "lines");
+    array_each (line, &lines) {
+        json_begin_object(json, NULL);
+        write_place(json, line->source, line->line);
+        json_number(json, "percent",
+                    100 * share_of((double)counters_warp_cycles(&line->counters),
+                                   (double)counters_warp_cycles(&launch->counters)));
+        write_counters(json, &line->counters, false);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    array_free(&lines);
+}
+
+static void write_resources(Json *json, const Profile *profile, const Run *run)
+{
+    const Function *kernel = run->launch.kernel;
+    write_size(json, "grid", run->launch.grid);
+    write_size(json, "block", run->launch.block);
+    json_integer(json, "registers", kernel->thread_registers);
+    json_integer(json, "spilled_bytes", kernel->spilled_bytes);
+    json_integer(json, "local_bytes", kernel->local_bytes);
+    json_integer(json, "shared_bytes", kernel->shared_bytes + run->launch.dynamic_shared_bytes);
+    json_integer(json, "blocks_per_sm", run->occupancy.blocks_per_sm);
+    json_integer(json, "warps_per_sm", run->occupancy.warps_per_sm);
+    json_string(json, "limited_by", occupancy_limit_name(run->occupancy.limited_by));
+    json_number(json, "occupancy_percent", 100 * theoretical_occupancy(profile, run));
+    json_number(json, "achieved_occupancy_percent", 100 * achieved_occupancy(profile, run));
+}
+
+static void write_launch(Json *json, const Profile *profile, const Activity *activity)
+{
+    static const char *const derived[] = {"l1_hit_percent", "l2_hit_percent", "flops_per_byte"};
+    Measured launch = measure_launch(profile, activity);
+    json_begin_object(json, NULL);
+    json_string(json, "kernel", launch.run->launch.kernel->name);
+    json_string(json, "full_name", launch.run->launch.kernel->full_name);
+    json_integer(json, "cycles", launch.run->cycles);
+    json_number(json, "microseconds", launch.microseconds);
+    json_boolean(json, "estimated", activity->is_estimate || launch.run->skipped_blocks);
+    write_times(json, profile, activity);
+    write_resources(json, profile, launch.run);
+    write_counters(json, &launch.counters, true);
+    for (int i = 0; i < COUNT_OF(derived); i++) {
+        double value;
+        counters_get(&launch.counters, profile->spec, derived[i], &value);
+        json_number(json, derived[i], value);
+    }
+    write_lines(json, profile, &launch);
+    json_end_object(json);
+}
+
+static void write_transfer(Json *json, const Profile *profile, const Activity *activity)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "direction", direction_key(activity->direction));
+    json_integer(json, "bytes", (int64_t)activity->bytes);
+    write_times(json, profile, activity);
+    json_boolean(json, "pageable", activity->is_staged);
+    json_boolean(json, "migration", activity->kind == ACTIVITY_MIGRATION);
+    json_integer(json, "page_faults", activity->faults);
+    json_end_object(json);
+}
+
+static void write_activities(Json *json, const char *key, const Profile *profile,
+                             bool (*belongs)(const Activity *),
+                             void (*write)(Json *, const Profile *, const Activity *))
+{
+    json_begin_array(json, key);
+    for (int i = 0; i < system_activity_count(profile->system); i++)
+        if (belongs(system_activity(profile->system, i)))
+            write(json, profile, system_activity(profile->system, i));
+    json_end_array(json);
+}
+
+static void write_advice(Json *json, const Profile *profile)
+{
+    json_begin_array(json, "advice");
+    array_each (advice, &profile->advice) {
+        json_begin_object(json, NULL);
+        write_place(json, advice->span.source, advice->span.line);
+        json_string(json, "lesson", advice->lesson);
+        json_string(json, "message", advice->text);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void profile_write_json(const Profile *profile, const Text *output, Text *out)
+{
+    const System *system = profile->system;
+    Json json = {out};
+    json_begin_object(&json, NULL);
+    json_string(&json, "gpu", profile->spec->name);
+    json_text(&json, "stdout", output);
+    json_integer(&json, "exit_status", system_exit_status(system));
+    if (system_fault(system))
+        json_string(&json, "fault", system_fault(system)->message);
+    json_number(&json, "microseconds", machine_microseconds(profile->machine, system_now(system)));
+    write_activities(&json, "launches", profile, activity_is_measured, write_launch);
+    write_activities(&json, "transfers", profile, activity_is_transfer, write_transfer);
+    write_advice(&json, profile);
+    json_end_object(&json);
+}
+
+/* The timeline's processes are the host, then each GPU; a GPU's threads are its streams. */
+enum { HOST_PROCESS = 1, FIRST_GPU_PROCESS };
+
+static void name_track(Json *json, const char *what, int process, int thread, char *name)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "name", what);
+    json_string(json, "ph", "M");
+    json_integer(json, "pid", process);
+    json_integer(json, "tid", thread);
+    json_begin_object(json, "args");
+    json_string(json, "name", name);
+    json_end_object(json);
+    json_end_object(json);
+    free(name);
+}
+
+static const char *bar_name(const Activity *activity)
+{
+    static const char *const copies[] = {"copy to device", "copy to host", "copy on device",
+                                         "copy to peer"};
+    switch (activity->kind) {
+    case ACTIVITY_LAUNCH: return activity->run->launch.kernel->full_name;
+    case ACTIVITY_COPY: return copies[activity->direction];
+    case ACTIVITY_FILL: return "memset";
+    case ACTIVITY_MIGRATION: return activity->faults ? "page faults" : "prefetch";
+    default: return activity->call;
+    }
+}
+
+static void write_bar(Json *json, const Profile *profile, const Activity *activity, int process,
+                      int thread, Cycle start, Cycle end)
+{
+    if (start == NEVER || end == NEVER)
+        return;
+    json_begin_object(json, NULL);
+    json_string(json, "name", bar_name(activity));
+    json_string(json, "ph", "X");
+    json_integer(json, "pid", process);
+    json_integer(json, "tid", thread);
+    json_number(json, "ts", machine_microseconds(profile->machine, start));
+    json_number(json, "dur", machine_microseconds(profile->machine, end - start));
+    json_begin_object(json, "args");
+    write_place(json, activity->span.source, activity->span.line);
+    if (activity_is_measured(activity))
+        write_resources(json, profile, activity->run);
+    else
+        json_integer(json, "bytes", (int64_t)activity->bytes);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+/* Migrations overlap the kernels that cause them, so they have a track of their own. */
+static int track_of(const Activity *activity)
+{
+    return activity->kind == ACTIVITY_MIGRATION ? 0 : 1 + activity->stream;
+}
+
+static void name_tracks(Json *json, const Profile *profile)
+{
+    Arena arena = {0};
+    Map named = {0};
+    name_track(json, "process_name", HOST_PROCESS, 0, string_copy("Host"));
+    name_track(json, "thread_name", HOST_PROCESS, 0, string_copy("CUDA calls"));
+    for (int gpu = 0; gpu < profile->machine->gpu_count; gpu++)
+        name_track(json, "process_name", FIRST_GPU_PROCESS + gpu, 0,
+                   string_format("GPU %d: %s", gpu, profile->spec->product));
+    for (int i = 0; i < system_activity_count(profile->system); i++) {
+        const Activity *activity = system_activity(profile->system, i);
+        int track = track_of(activity);
+        char *key = arena_format(&arena, "%d %d", activity->device, track);
+        if (activity->kind == ACTIVITY_FAILURE || map_get(&named, key))
+            continue;
+        map_put(&arena, &named, key, key);
+        name_track(json, "thread_name", FIRST_GPU_PROCESS + activity->device, track,
+                   track ? string_format("Stream %d", track - 1) : string_copy("Managed memory"));
+    }
+    arena_free(&arena);
+}
+
+void profile_write_timeline(const Profile *profile, Text *out)
+{
+    Json json = {out};
+    json_begin_object(&json, NULL);
+    json_string(&json, "displayTimeUnit", "ns");
+    json_begin_array(&json, "traceEvents");
+    name_tracks(&json, profile);
+    for (int i = 0; i < system_activity_count(profile->system); i++) {
+        const Activity *activity = system_activity(profile->system, i);
+        if (!activity->faults)
+            write_bar(&json, profile, activity, HOST_PROCESS, 0, activity->called,
+                      activity->returned);
+        if (activity->kind != ACTIVITY_FAILURE)
+            write_bar(&json, profile, activity, FIRST_GPU_PROCESS + activity->device,
+                      track_of(activity), activity->start, activity->end);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+}

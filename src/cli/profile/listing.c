@@ -1,0 +1,115 @@
+/* A kernel's source, with what each line cost. A line is charged for issuing its instructions and
+ * for the waits that it caused: a slow load counts against the load, not against its first use. */
+#include "base/file.h"
+#include "cli/profile/profile.h"
+
+enum {
+    BAR_WIDTH = 6,
+    CODE_COLUMN = 19,
+    MAX_WHOLE_LINES = 30, /* Of a longer kernel, only the lines that matter are shown. */
+};
+
+#define LEAST_LINE_SHARE 0.01
+
+/* The line's waste in a few words, or NULL. */
+static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
+{
+    Arena *arena = &page->arena;
+    double sectors = share_of((double)global_sectors(c), (double)ideal_global_sectors(c));
+    double wavefronts = share_of((double)shared_wavefronts(c),
+                                 (double)(shared_wavefronts(c) - c->shared_bank_conflicts));
+    double lanes = share_of((double)c->lane_instructions, (double)c->instructions);
+    if (sectors > 1.2 && sectors >= wavefronts)
+        return arena_format(arena, "%.3g× sectors", sectors);
+    if (wavefronts > 1.2)
+        return arena_format(arena, "%.3g× wavefronts", wavefronts);
+    if (c->constant_passes > c->constant_requests)
+        return arena_format(arena, "%.3g addresses",
+                            share_of((double)c->constant_passes, (double)c->constant_requests));
+    if (c->local_load_sectors + c->local_store_sectors)
+        return "local memory";
+    if (c->divergent_branches)
+        return "diverges";
+    if (c->instructions && lanes < 0.75 * spec->warp_size)
+        return arena_format(arena, "%.3g of %d lanes", lanes, spec->warp_size);
+    return NULL;
+}
+
+/* With tabs as spaces, and half of the indentation, to leave room for the code. */
+static const char *code_of(Page *page, const Source *source, int line)
+{
+    int length, indent = 0, first = 0;
+    const char *text = source_line(source, line, &length);
+    for (; first < length && (text[first] == ' ' || text[first] == '\t'); first++)
+        indent += text[first] == '\t' ? 4 : 1;
+    char *code = arena_format(&page->arena, "%*s%.*s", MINIMUM(indent / 2, 12), "", length - first,
+                              text + first);
+    for (char *tab = code; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    return code;
+}
+
+static void draw_line(Page *page, const GpuSpec *spec, const LineCost *line, double share)
+{
+    Pane pane = page_rows(page, 1);
+    const char *remark = remark_on(page, spec, &line->counters);
+    int end = PAGE_WIDTH;
+    if (line->counters.instructions) {
+        pane_right(pane, 0, 6, share >= 0.1 ? ROLE_FIGURE : ROLE_FAINT, "%.0f%%", 100 * share);
+        draw_bar(pane, 0, 7, BAR_WIDTH, ROLE_ACTIVE, share);
+    }
+    pane_right(pane, 0, CODE_COLUMN - 2, ROLE_FAINT, "%d", line->line);
+    if (remark)
+        end = pane_right(pane, 0, PAGE_WIDTH, ROLE_WARNING, "%s", remark) - 2;
+    pane_clipped(pane, 0, CODE_COLUMN, end - CODE_COLUMN, share >= 0.1 ? ROLE_STRONG : ROLE_CODE,
+                 code_of(page, line->source, line->line));
+}
+
+/* Adds the lines of a short kernel that have no instructions. */
+static void fill_gaps(LineCosts *lines, const Function *kernel)
+{
+    const Source *source = kernel->span.source;
+    int place = 0;
+    while (place < lines->count && lines->items[place].source != source)
+        place++;
+    for (int line = kernel->span.line; line <= kernel->last_line; line++) {
+        LineCost *next = NULL;
+        for (; place < lines->count && lines->items[place].source == source && !next; place++)
+            if (lines->items[place].line >= line)
+                next = &lines->items[place--];
+        if (next && next->line == line)
+            continue;
+        array_push(lines, (LineCost){0});
+        next = &lines->items[place];
+        memmove(next + 1, next, (size_t)(lines->count - 1 - place) * sizeof *next);
+        *next = (LineCost){source, line};
+    }
+}
+
+void draw_listing(Page *page, const Profile *profile, const Measured *launch)
+{
+    const Function *kernel = launch->run->launch.kernel;
+    LineCosts lines = measure_lines(profile, launch->run);
+    bool is_whole = kernel->span.source && kernel->last_line - kernel->span.line < MAX_WHOLE_LINES;
+    if (is_whole)
+        fill_gaps(&lines, kernel);
+    const LineCost *last = NULL;
+    array_each (line, &lines) {
+        double share = share_of((double)counters_warp_cycles(&line->counters),
+                                (double)counters_warp_cycles(&launch->counters));
+        bool is_in_kernel = line->source == kernel->span.source &&
+                            line->line >= kernel->span.line && line->line <= kernel->last_line;
+        if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel))
+            continue;
+        if (!last || last->source != line->source) {
+            Pane pane = page_rows(page, 2);
+            pane_text(pane, 1, 2, ROLE_FAINT, "Warp time");
+            pane_text(pane, 1, CODE_COLUMN, ROLE_FAINT, path_name(line->source->path));
+        } else if (last->line + 1 != line->line && is_whole) {
+            pane_text(page_rows(page, 1), 0, CODE_COLUMN, ROLE_FAINT, GLYPH_MORE);
+        }
+        draw_line(page, profile->spec, line, share);
+        last = line;
+    }
+    array_free(&lines);
+}
