@@ -36,6 +36,16 @@ void text_append_character(Text *text, uint32_t code_point)
     text_append_bytes(text, bytes, (size_t)utf8_encode(code_point, bytes));
 }
 
+void text_append_printable(Text *text, const char *words, int width)
+{
+    while (*words) {
+        uint32_t character = utf8_next(&words);
+        text_append_character(text, character_is_control(character) ? ' ' : character);
+        width -= character_width(character);
+    }
+    text_repeat(text, " ", width);
+}
+
 void text_repeat(Text *text, const char *string, int times)
 {
     for (int i = 0; i < times; i++)

@@ -13,6 +13,9 @@ typedef struct Text {
 void text_append(Text *text, const char *string);
 void text_append_bytes(Text *text, const void *bytes, size_t length);
 void text_append_character(Text *text, uint32_t code_point);
+/* For a stranger's words on their way to a terminal: control characters become spaces, and more
+ * spaces pad them to `width` columns. */
+void text_append_printable(Text *text, const char *words, int width);
 void text_repeat(Text *text, const char *string, int times);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_format_list(Text *text, const char *format, va_list arguments);

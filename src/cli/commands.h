@@ -11,6 +11,7 @@ int command_sanitize(const Options *options);
 int command_occupancy(const Options *options);
 int command_new(const Options *options);
 int command_check(const Options *options);
+int command_grade(const Options *options);
 
 bool is_command_name(const char *word);
 
@@ -20,3 +21,5 @@ int print_diagnostics(Diagnostics *diagnostics, int status);
 int print_error(const char *format, ...) PRINTF_LIKE(1);
 /* Writes to standard output and frees the text. Returns `status`, unless the write failed. */
 int print_text(Text *text, int status);
+/* Likewise, but to the file `path` unless that is NULL or "-". */
+int print_text_to(const char *path, Text *text, int status);

@@ -28,17 +28,6 @@ static void write_json(const Course *course, Text *out)
     json_end_object(&json);
 }
 
-/* A course's words come from strangers, and this goes straight to a terminal. */
-static void append_padded(Text *out, const char *words, int width)
-{
-    while (*words) {
-        uint32_t character = utf8_next(&words);
-        text_append_character(out, character_is_control(character) ? ' ' : character);
-        width -= character_width(character);
-    }
-    text_repeat(out, " ", width);
-}
-
 static void write_text(const Course *course, const Phrases *phrases, Text *out)
 {
     int id_width = 0, title_width = 0;
@@ -51,12 +40,12 @@ static void write_text(const Course *course, const Phrases *phrases, Text *out)
         if (entry->part && !string_equal(entry->part, part)) {
             part = entry->part;
             text_append(out, out->length ? "\n" : "");
-            append_padded(out, part, 0);
+            text_append_printable(out, part, 0);
             text_append(out, "\n");
         }
         text_append(out, "  ");
-        append_padded(out, entry->id, id_width + 2);
-        append_padded(out, entry->title, title_width + 2);
+        text_append_printable(out, entry->id, id_width + 2);
+        text_append_printable(out, entry->title, title_width + 2);
         text_format(out, tr_count(phrases, entry->step_count, "%d step", "%d steps"),
                     entry->step_count);
         text_append(out, "\n");

@@ -35,6 +35,9 @@ static const CommandLine commands[] = {
     {"new", "NAME", "write NAME.lua, a lesson to start from", "my-lesson", 1, 1, 0, command_new},
     {"check", "LESSON...", "play lessons and report their faults", "my-lesson.lua", 1, INT_MAX,
      TAKES_LANGUAGE | TAKES_CHECK, command_check},
+    {"grade", "LESSON FILE.cu...", "mark answers to a challenge",
+     "bank-conflicts answers/*.cu --seeds 7,8 --format csv -o marks.csv", 2, INT_MAX,
+     TAKES_LANGUAGE | TAKES_STEP | TAKES_JSON | TAKES_GRADE, command_grade},
 };
 
 bool is_command_name(const char *word)

@@ -2,6 +2,8 @@ sources += files(
   'check.c',
   'job.c',
   'kernel_call.c',
+  'grade/formats.c',
+  'grade/grade.c',
   'list.c',
   'new.c',
   'occupancy.c',

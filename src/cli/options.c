@@ -32,6 +32,10 @@ static const Option table[] = {
     {"--ascii", FLAG(ascii), TAKES_LOOK, "draw with ASCII alone"},
     {"--lang", WORD("en|zh", language), TAKES_LANGUAGE, "the language (default: the locale's)"},
     {"--untranslated", FLAG(untranslated), TAKES_CHECK, "print PO entries for what --lang lacks"},
+    {"--format", WORD("NAME", format), TAKES_GRADE, "table (default), csv, json or gradescope"},
+    {"--format", WORD("NAME", format), TAKES_EXPORT, "text, svg, html, cast or cu"},
+    {"-o", WORD("FILE", output), TAKES_GRADE | TAKES_EXPORT, "write there, not to standard output"},
+    {"--seeds", WORD("N,N...", seeds), TAKES_GRADE, "for the random inputs (default: 1)"},
     {"--gpu", WORD("NAME|FILE", gpu), TAKES_GPU, "the machine (default: h100)"},
     {"--json", FLAG(json), TAKES_JSON, "print one JSON object"},
     {"--fast", FLAG(fast), TAKES_RUN, "never time a launch: clocks read estimates"},
@@ -191,14 +195,20 @@ void options_free(Options *options)
     array_free(&options->given);
 }
 
+/* An option that means different things to different commands has a row for each. */
+static bool is_taken(const char *name, unsigned groups)
+{
+    for (const Option *option = table; option < table + COUNT_OF(table); option++)
+        if (string_equal(option->name, name) && (!option->group || (option->group & groups)))
+            return true;
+    return false;
+}
+
 const char *options_outside(const Options *options, unsigned groups)
 {
-    array_each (name, &options->given) {
-        const char *value;
-        const Option *option = find_option(*name, &value);
-        if (option && option->group && !(option->group & groups))
+    array_each (name, &options->given)
+        if (!is_taken(*name, groups))
             return *name;
-    }
     return NULL;
 }
 

@@ -27,6 +27,7 @@ typedef struct Options {
     bool ascii, present;
     int step;
     bool untranslated;
+    const char *format, *output, *seeds;
 
     bool help, version;
     Words given; /* The name of each option that was given. */
@@ -45,6 +46,8 @@ typedef enum {
     TAKES_STEP = 1 << 8,
     TAKES_PLAYER = 1 << 9,
     TAKES_CHECK = 1 << 10,
+    TAKES_GRADE = 1 << 11,
+    TAKES_EXPORT = 1 << 12,
 } OptionGroup;
 
 /* Fills in all of `options` from the words after the program's name, and borrows them. Release it

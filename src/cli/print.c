@@ -35,3 +35,16 @@ int print_text(Text *text, int status)
         return print_error("the output could not be written: %s", strerror(cause));
     return status;
 }
+
+int print_text_to(const char *path, Text *text, int status)
+{
+    if (!path || string_equal(path, "-"))
+        return print_text(text, status);
+    FILE *file = fopen(path, "wb");
+    bool is_written = file && fwrite(text_string(text), 1, text->length, file) == text->length;
+    is_written = file && fclose(file) == 0 && is_written;
+    int cause = errno;
+    text_free(text);
+    return is_written ? status
+                      : print_error("'%s' could not be written: %s", path, strerror(cause));
+}

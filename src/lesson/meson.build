@@ -3,6 +3,7 @@ sources += files(
   'code.c',
   'commands.c',
   'course.c',
+  'grading.c',
   'lesson.c',
   'machines.c',
   'progress.c',

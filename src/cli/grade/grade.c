@@ -1,0 +1,155 @@
+/* warpstep grade: marks a class's answers to a challenge. Each answer gets a process of its own,
+ * so that none can disturb another and all of the computer's cores are used. */
+#include "cli/commands.h"
+#include "cli/grade/formats.h"
+#include "lesson/translation.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    /* Only a backstop: the limits that decide marks count instructions, not time. */
+    MAX_PROCESSOR_SECONDS = 60,
+    MAX_SEED = 1000000,
+};
+
+typedef struct {
+    const char *name;
+    void (*write)(const Marks *marks, Text *out);
+} Format;
+
+static const Format formats[] = {
+    {"table", marks_write_table},
+    {"csv", marks_write_csv},
+    {"json", marks_write_json},
+    {"gradescope", marks_write_gradescope},
+};
+
+static const Format *choose_format(const Options *options, Diagnostics *diagnostics)
+{
+    const char *name = options->format ? options->format : options->json ? "json" : "table";
+    if (string_equal(name, "gradescope") && options->operands.count > 2) {
+        report_error(diagnostics, NO_SPAN, "--format gradescope describes one submission, not %d",
+                     options->operands.count - 1);
+        return NULL;
+    }
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        if (string_equal(formats[i].name, name))
+            return &formats[i];
+    report_error(diagnostics, NO_SPAN, "--format takes table, csv, json or gradescope, not '%s'",
+                 name);
+    return NULL;
+}
+
+static bool read_seeds(Assignment *assignment, const char *list, Diagnostics *diagnostics)
+{
+    for (const char *next = list;;) {
+        char *end;
+        long seed = strtol(next, &end, 10);
+        if (end == next || seed < 0 || seed > MAX_SEED || !strchr(",", *end)) {
+            report_error(diagnostics, NO_SPAN,
+                         "--seeds takes numbers from 0 to %d with commas between, not '%s'",
+                         MAX_SEED, list);
+            return false;
+        }
+        array_push(&assignment->seeds, (int)seed);
+        if (!*end)
+            return true;
+        next = end + 1;
+    }
+}
+
+/* `wanted` counts from 1, and may be NONE where the lesson has just one challenge. */
+static bool choose_step(Assignment *assignment, int wanted, Diagnostics *diagnostics)
+{
+    const Lesson *lesson = assignment->lesson;
+    Text numbers = {0};
+    int matches = 0;
+    for (int i = 0; i < lesson->steps.count; i++) {
+        if (lesson->steps.items[i].kind != STEP_CHALLENGE)
+            continue;
+        text_format(&numbers, "%s%d", numbers.length ? ", " : "", i + 1);
+        if (wanted == NONE || wanted == i + 1) {
+            assignment->step = i;
+            matches++;
+        }
+    }
+    if (!numbers.length)
+        report_error(diagnostics, NO_SPAN, "the lesson '%s' has no challenge", lesson->id);
+    else if (matches != 1)
+        report_error(diagnostics, NO_SPAN, "--step must name a challenge of '%s': %s", lesson->id,
+                     text_string(&numbers));
+    text_free(&numbers);
+    return matches == 1;
+}
+
+static _Noreturn void mark_and_exit(const Assignment *assignment, const char *path, Report *shared)
+{
+    setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_PROCESSOR_SECONDS, MAX_PROCESSOR_SECONDS});
+    Report report;
+    assignment_mark(assignment, path, &report);
+    *shared = report; /* Only now, so that a process that dies leaves it unmarked. */
+    _exit(EXIT_FINE);
+}
+
+static void mark_all(const Marks *marks, Report *reports)
+{
+    long cores = MAXIMUM(sysconf(_SC_NPROCESSORS_ONLN), 1), running = 0;
+    for (int i = 0; i < marks->count; i++) {
+        if (running == cores && wait(NULL) > 0)
+            running--;
+        pid_t child = fork();
+        if (child == 0)
+            mark_and_exit(marks->assignment, marks->paths[i], &reports[i]);
+        if (child < 0)
+            assignment_mark(marks->assignment, marks->paths[i], &reports[i]);
+        running += child > 0;
+    }
+    while (running > 0 && wait(NULL) > 0)
+        running--;
+}
+
+static int mark_class(const Assignment *assignment, const Format *format, const Options *options)
+{
+    int count = options->operands.count - 1;
+    size_t size = (size_t)count * sizeof(Report);
+    Report *reports = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    if (reports == MAP_FAILED)
+        return print_error("there is no room for %d reports: %s", count, strerror(errno));
+    Marks marks = {assignment, count, options->operands.items + 1, reports};
+    mark_all(&marks, reports);
+
+    int status = EXIT_FINE;
+    for (int i = 0; i < count; i++)
+        status = reports[i].grade == GRADE_PASSED ? status : EXIT_FINDINGS;
+    Text text = {0};
+    format->write(&marks, &text);
+    munmap(reports, size);
+    return print_text_to(options->output, &text, status);
+}
+
+int command_grade(const Options *options)
+{
+    Diagnostics diagnostics = {0};
+    Assignment assignment = {0};
+    const Format *format = choose_format(options, &diagnostics);
+    /* Not the locale's language: marks must be the same on every computer. */
+    const char *language =
+        language_choose(options->language ? options->language : "en", &diagnostics);
+    if (!diagnostics.error_count)
+        assignment.lesson = lesson_load(options->operands.items[0], language, &diagnostics);
+    bool is_ready = format && assignment.lesson &&
+                    choose_step(&assignment, options->step, &diagnostics) &&
+                    read_seeds(&assignment, options->seeds ? options->seeds : "1", &diagnostics) &&
+                    assignment_prepare(&assignment, &diagnostics);
+    int status = print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+    if (is_ready)
+        status = mark_class(&assignment, format, options);
+    stage_free(assignment.solved);
+    lesson_free(assignment.lesson);
+    array_free(&assignment.seeds);
+    return status;
+}

@@ -1,0 +1,141 @@
+#include "lesson/grading.h"
+
+#include "base/file.h"
+
+#include <stdio.h>
+
+/* Room for a stray printf in every thread, but not for one in a loop. */
+enum { MAX_OUTPUT_BYTES = 64 << 10 };
+
+enum { GOAL_RIGHT, GOAL_CLEAN };
+
+const char *grade_name(Grade grade)
+{
+#define X(name, word) word,
+    static const char *const names[] = {GRADES(X)};
+#undef X
+    return names[grade];
+}
+
+static bool solution_holds(const Assignment *assignment, int seed, Diagnostics *diagnostics)
+{
+    const Challenge *challenge = &assignment->solved->challenge;
+    Span span = assignment->lesson->steps.items[assignment->step].span;
+    if (challenge->goals.count > MAX_GOALS)
+        report_error(diagnostics, span, "a challenge with more than %d goals cannot be graded",
+                     MAX_GOALS);
+    else if (!challenge->is_solved)
+        report_error(diagnostics, span, "this challenge's own solution fails with seed %d", seed);
+    return challenge->goals.count <= MAX_GOALS && challenge->is_solved;
+}
+
+bool assignment_prepare(Assignment *assignment, Diagnostics *diagnostics)
+{
+    array_each (seed, &assignment->seeds) {
+        StageOptions options = {.use_solution = true, .seed = *seed};
+        stage_free(assignment->solved);
+        assignment->solved =
+            lesson_stage(assignment->lesson, assignment->step, &options, diagnostics);
+        if (!assignment->solved || !solution_holds(assignment, *seed, diagnostics))
+            return false;
+    }
+    return true;
+}
+
+static void fail_every_goal(Report *report, Grade grade, const char *why)
+{
+    *report = (Report){grade};
+    snprintf(report->feedback[GOAL_RIGHT], FEEDBACK_BYTES, "%s", why);
+}
+
+/* Names the student's line, but never shows one of the lesson's, which holds the solution. */
+static void fail_to_compile(Report *report, const char *path, const Diagnostics *diagnostics)
+{
+    const Diagnostic *first = diagnostics->list.items;
+    while (first->severity != SEVERITY_ERROR)
+        first++;
+    bool is_students = first->path && string_equal(first->path, path);
+    char *why = is_students ? string_format("Line %d: %s", first->line, first->message)
+                            : string_copy(first->message);
+    fail_every_goal(report, GRADE_NOT_COMPILED, why);
+    free(why);
+}
+
+static void merge_goals(Report *report, const Challenge *challenge)
+{
+    for (int i = 0; i < challenge->goals.count; i++) {
+        const Goal *goal = &challenge->goals.items[i];
+        if (report->is_met[i] && !goal->is_met && goal->feedback)
+            snprintf(report->feedback[i], FEEDBACK_BYTES, "%s", goal->feedback);
+        report->is_met[i] = report->is_met[i] && goal->is_met;
+    }
+}
+
+static Grade grade_of(const Stage *stage)
+{
+    const Goal *goals = stage->challenge.goals.items;
+    FaultKind fault = history_outcome(stage->racers[0].history)->fault.kind;
+    if (fault != FAULT_NONE)
+        return fault == FAULT_ENDLESS || fault == FAULT_DEADLOCK ? GRADE_ENDLESS : GRADE_FAULT;
+    if (!goals[GOAL_RIGHT].is_met)
+        return GRADE_WRONG;
+    if (!goals[GOAL_CLEAN].is_met)
+        return GRADE_UNSAFE;
+    return stage->challenge.is_solved ? GRADE_PASSED : GRADE_PARTIAL;
+}
+
+static void mark_with_seed(const Assignment *assignment, const char *path, int seed, Report *report)
+{
+    Diagnostics diagnostics = {0};
+    StageOptions options = {.edited_code = path, .seed = seed};
+    Stage *stage = lesson_stage(assignment->lesson, assignment->step, &options, &diagnostics);
+    size_t printed = 0;
+    if (stage)
+        system_output(history_system(stage->racers[0].history), &printed);
+
+    if (!stage) {
+        fail_to_compile(report, path, &diagnostics);
+    } else if (printed > MAX_OUTPUT_BYTES) {
+        fail_every_goal(report, GRADE_FLOODS, "It prints more than 64 KiB: remove its printf.");
+    } else {
+        merge_goals(report, &stage->challenge);
+        report->grade = grade_of(stage) == GRADE_PASSED ? report->grade : grade_of(stage);
+    }
+    stage_free(stage);
+    diagnostics_free(&diagnostics);
+}
+
+static bool is_readable(const char *path, Report *report)
+{
+    Text text = {0};
+    const char *problem = path_is_file(path) ? file_read_text(path, &text) : "is not a file";
+    text_free(&text);
+    if (problem) {
+        char *why = string_format("'%s' %s.", path_name(path), problem);
+        fail_every_goal(report, GRADE_UNREADABLE, why);
+        free(why);
+    }
+    return !problem;
+}
+
+void assignment_mark(const Assignment *assignment, const char *path, Report *report)
+{
+    if (!is_readable(path, report))
+        return;
+    *report = (Report){GRADE_PASSED};
+    for (int i = 0; i < MAX_GOALS; i++)
+        report->is_met[i] = true;
+    array_each (seed, &assignment->seeds)
+        if (report->grade == GRADE_PASSED || report->grade == GRADE_PARTIAL)
+            mark_with_seed(assignment, path, *seed, report);
+}
+
+double assignment_points(const Assignment *assignment, const Report *report)
+{
+    const Challenge *challenge = &assignment->solved->challenge;
+    double points = 0;
+    for (int i = 0; i < challenge->goals.count; i++)
+        if (!report || report->is_met[i])
+            points += challenge->goals.items[i].points;
+    return points;
+}
