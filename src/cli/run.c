@@ -6,7 +6,7 @@
 static bool reads_time(const Program *program)
 {
     array_each (service, &program->services)
-        if (string_equal(*service, "__nanoseconds") ||
+        if (string_equal(*service, "read_clock") ||
             string_equal(*service, "cudaEventElapsedTime"))
             return true;
     array_each (instruction, &program->code) {

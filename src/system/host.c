@@ -13,6 +13,8 @@ enum {
     STRETCH = 20000,
     /* A call that fails in a loop is worth showing only so many times. */
     MAX_FAILURES = 1000,
+    /* What a shell reports after abort(). */
+    EXIT_ABORTED = 134,
 };
 
 static Address place_bytes(System *system, const void *bytes, size_t size)
@@ -176,9 +178,8 @@ static void stop_thread(System *system, HostThread *thread)
     thread->is_running = false;
     if (fault->kind != FAULT_NONE) {
         system_record_fault(system, fault);
-        state->host_has_faulted = true;
         state->is_stopping = true;
-        state->exit_status = 1;
+        state->exit_status = fault->kind == FAULT_ASSERTION ? EXIT_ABORTED : 1;
     } else if (thread == &state->callback_thread) {
         operation_finish(system, state->callback, this_cycle(system));
     }

@@ -7,12 +7,6 @@
 
 #include <math.h>
 
-void managed_add(System *system, Address address, uint64_t size)
-{
-    heap_push(system->heap, &system->state->managed, (ManagedRange){address, size});
-    managed_watch(system);
-}
-
 /* Addresses are handed out in rising order. */
 static ManagedRange *find_range(const System *system, Address address)
 {
@@ -192,11 +186,10 @@ static void touch_untimed(void *context, int device, Address address, uint64_t s
     }
 }
 
-void managed_watch(System *system)
+void managed_add(System *system, Address address, uint64_t size)
 {
     State *state = system->state;
-    if (state->managed.count == 0)
-        return;
+    heap_push(system->heap, &state->managed, (ManagedRange){address, size});
     memory_watch_managed(state->memory, touch_untimed, system);
     for (int i = 0; i < system->machine->gpu_count; i++)
         gpu_set_pager(state->devices[i].gpu, page_in, &state->devices[i]);

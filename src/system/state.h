@@ -115,7 +115,7 @@ typedef struct ManagedRange {
 typedef struct State {
     Cycle now;         /* The last cycle that is complete; NONE at first. */
     bool is_mid_cycle; /* Some of the next one is done too. */
-    bool is_stopping, has_ended, host_has_faulted;
+    bool is_stopping, has_ended;
     int exit_status;
     Fault fault;
 
@@ -196,8 +196,6 @@ int64_t system_work(const System *system);
 int64_t system_instructions(const System *system);
 /* Stops a GPU after its executor's fault, which every later call then reports. */
 void device_fail(System *system, int device);
-/* Gives a GPU that has failed a fresh start. */
-void device_revive(System *system, int device);
 
 /* queue.c */
 
@@ -266,8 +264,6 @@ void launches_collect(System *system);
 /* managed.c */
 
 void managed_add(System *system, Address address, uint64_t size);
-/* Has the GPUs and the host report what they touch, once there is any managed memory. */
-void managed_watch(System *system);
 void managed_touch_on_host(System *system, Address address, uint64_t size);
 /* Puts the pages that nobody has touched on `node`, at no cost. */
 void managed_populate(System *system, Address address, uint64_t size, int node);

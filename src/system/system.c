@@ -22,13 +22,6 @@ static bool serve_trap(void *context, TrapRequest *request)
     return service_run(device->system, device->executor->device, request);
 }
 
-static void device_power_on(Device *device)
-{
-    const SystemOptions *options = &device->system->options;
-    device->gpu = gpu_new(device->executor);
-    gpu_set_limits(device->gpu, options->max_launch_cycles, options->max_instructions);
-}
-
 static void device_start(System *system, int index)
 {
     State *state = system->state;
@@ -40,7 +33,8 @@ static void device_start(System *system, int index)
     device->executor->trap = serve_trap;
     device->executor->trap_context = device;
     device->executor->sanitizer = state->sanitizer;
-    device_power_on(device);
+    device->gpu = gpu_new(device->executor);
+    gpu_set_limits(device->gpu, system->options.max_launch_cycles, system->options.max_instructions);
 }
 
 System *system_new(const SystemOptions *options)
@@ -141,15 +135,6 @@ void device_fail(System *system, int device)
     array_each (operation, &state->front)
         if ((*operation)->activity.device == device && (*operation)->kind == OPERATION_LAUNCH)
             (*operation)->due = this_cycle(system);
-}
-
-void device_revive(System *system, int device)
-{
-    Device *failed = &system->state->devices[device];
-    memset(&failed->executor->fault, 0, sizeof failed->executor->fault);
-    device_power_on(failed);
-    managed_watch(system);
-    failed->sticky_error = CUDA_SUCCESS;
 }
 
 int64_t system_instructions(const System *system)

@@ -24,7 +24,6 @@ static CudaError refuse_range(System *system, const Allocation *allocation, cons
     if (allocation && allocation->kind == MEMORY_HOST && !system->options.script) {
         system_stop(system, allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
                     state->call_span, "in %s, %s", state->call_name, problem);
-        system->state->host_has_faulted = true;
         return CUDA_INVALID_VALUE;
     }
     return refuse(system, CUDA_INVALID_VALUE, "%s", problem);
@@ -32,8 +31,8 @@ static CudaError refuse_range(System *system, const Allocation *allocation, cons
 
 static CudaError check_side(System *system, const Shape *shape, const Side *side, const char *role)
 {
-    if (shape->height > 1 && side->pitch < shape->width)
-        return refuse(system, CUDA_INVALID_PITCH,
+    if (side->pitch < shape->width)
+        return refuse(system, CUDA_INVALID_VALUE,
                       "the %s's pitch of %" PRIu64 " bytes is less than a row's %" PRIu64, role,
                       side->pitch, shape->width);
     if (shape->depth > 1 && side->slice / shape->height < MAXIMUM(side->pitch, shape->width))

@@ -55,8 +55,9 @@ static CudaError reset(System *system, const uint64_t *arguments)
     array_each (event, &state->runtime->events)
         event->is_destroyed |= event->device == device;
     current_device(system)->peers = 0;
+    /* After a fault, only a new process can use the GPU again. */
     if (current_device(system)->sticky_error)
-        device_revive(system, device);
+        current_device(system)->sticky_error = CUDA_DEVICES_UNAVAILABLE;
     return CUDA_SUCCESS;
 }
 

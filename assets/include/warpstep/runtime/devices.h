@@ -179,7 +179,14 @@ enum { __SETTING_FLAGS = 7, __SETTING_CACHE };
 cudaError_t __set(int setting, size_t value) __trap__("cudaDeviceSetLimit");
 cudaError_t __get(void *value, int setting, size_t size) __trap__("cudaDeviceGetLimit");
 
-__api__ cudaDeviceSetLimit(cudaLimit limit, size_t value) { return __set(limit, value); }
+size_t __limit_heap(size_t bytes) __trap__("device_heap_limit");
+
+__api__ cudaDeviceSetLimit(cudaLimit limit, size_t value)
+{
+    if (limit == cudaLimitMallocHeapSize)
+        __limit_heap(value);
+    return __set(limit, value);
+}
 __api__ cudaDeviceGetLimit(size_t *value, cudaLimit limit) { return __get(value, limit, 8); }
 __api__ cudaSetDeviceFlags(unsigned flags) { return __set(__SETTING_FLAGS, flags); }
 __api__ cudaGetDeviceFlags(unsigned *flags) { return __get(flags, __SETTING_FLAGS, 4); }

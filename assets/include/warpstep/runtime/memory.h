@@ -134,7 +134,7 @@ __TWINS(, cudaMemcpyPeer, (void *to, int toDevice, const void *from, int fromDev
 __TWINS(, cudaMemcpy2D, (void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                          size_t height, cudaMemcpyKind kind),
         __copy_rows, to, toPitch, 0, from, fromPitch, 0, width, height, 1, kind)
-__TWINS(, cudaMemset, (void *to, int value, size_t size), __fill, to, 0, 0, value, size, 1, 1)
+__TWINS(, cudaMemset, (void *to, int value, size_t size), __fill, to, size, 0, value, size, 1, 1)
 __TWINS(, cudaMemset2D, (void *to, size_t pitch, int value, size_t width, size_t height),
         __fill, to, pitch, 0, value, width, height, 1)
 __TWINS(, cudaMemset3D, (cudaPitchedPtr to, int value, cudaExtent extent),

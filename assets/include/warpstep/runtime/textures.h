@@ -201,7 +201,7 @@ __api__ cudaCreateTextureObject(cudaTextureObject_t *to, const cudaResourceDesc 
 
 /* A read always gives four channels of 32 bits, from which a texel of the asked type is taken. */
 struct __texel { unsigned x, y, z, w; };
-__device__ __texel __read(cudaTextureObject_t, int index) __instruction__("tex.v4.u32");
+__device__ __texel __read(cudaTextureObject_t, int index) __instruction__("tex.index.v4.u32");
 __device__ __texel __read_1d(cudaTextureObject_t, float x) __instruction__("tex.1d.v4.u32");
 __device__ __texel __read_2d(cudaTextureObject_t, float x, float y) __instruction__("tex.2d.v4.u32");
 __device__ __texel __read_3d(cudaTextureObject_t, float x, float y, float z) __instruction__("tex.3d.v4.u32");
