@@ -7,12 +7,18 @@ suites = [
   'lesson/errors',
   'lesson/stages',
   'compiler/preprocessor',
+  'lesson/progress',
+  'player/lessons',
+  'player/pace',
+  'player/screens',
+  'tui/terminal',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
   'support/command.c',
   'support/main.c',
+  'support/playing.c',
 ])
 
 programs = []

@@ -1,4 +1,6 @@
 /* `warpstep [LESSON | FOLDER | FILE.cu]`: opens it in the terminal. */
+#include "cli/open.h"
+
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -25,6 +27,11 @@ static void release_program(Build *build)
     job_free(build->owner);
 }
 
+Builder program_builder(const Options *options)
+{
+    return (Builder){options->operands.items[0], build_program, release_program, options};
+}
+
 /* Any file that is no lesson is taken for a program, whatever its name. */
 static bool is_program(const char *name)
 {
@@ -46,7 +53,7 @@ static bool open_operand(Player *player, const char *name, const Options *option
                                   diagnostics);
     if (!name || path_is_folder(name))
         return player_open_course(player, name, diagnostics);
-    Builder builder = {name, build_program, release_program, options};
+    Builder builder = program_builder(options);
     return player_open_program(player, &builder, diagnostics);
 }
 

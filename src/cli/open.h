@@ -1,0 +1,8 @@
+/* Opening a program in the player. */
+#pragma once
+
+#include "cli/options.h"
+#include "player/player.h"
+
+/* Compiles the first operand as the options say. It borrows them. */
+Builder program_builder(const Options *options);

@@ -1,0 +1,103 @@
+#include "base/file.h"
+#include "support/playing.h"
+#include "support/suite.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *folder;
+
+static void enter_scratch_folder(void)
+{
+    folder = scratch_folder();
+    setenv("XDG_STATE_HOME", folder, 1);
+    ck_assert_int_eq(chdir(folder), 0);
+}
+
+static void leave_scratch_folder(void)
+{
+    remove_folder(folder);
+    free(folder);
+}
+
+static bool note(const char *id, int step, bool is_finished)
+{
+    Progress *progress = progress_open(NULL);
+    bool is_saved = progress_note(progress, id, step, is_finished);
+    progress_free(progress);
+    return is_saved;
+}
+
+static LessonProgress saved(const char *course, const char *id)
+{
+    Progress *progress = progress_open(course);
+    LessonProgress state = progress_of(progress, id);
+    progress_free(progress);
+    return state;
+}
+
+START_TEST(a_finished_lesson_stays_finished)
+{
+    note("a lesson", 7, true);
+    note("a lesson", 2, false);
+    ck_assert(saved(NULL, "a lesson").is_finished);
+    ck_assert_int_eq(saved(NULL, "a lesson").step, 2);
+    ck_assert(!saved(NULL, "another").is_started);
+    ck_assert(!saved(".", "a lesson").is_started);
+}
+
+START_TEST(two_instances_keep_each_other_s_work)
+{
+    enum { LESSONS = 30 };
+    Progress *progress = progress_open(NULL);
+    pid_t child = fork();
+    for (int i = 0; i < LESSONS; i++)
+        progress_note(progress, (char[]){child ? 'a' : 'b', (char)('A' + i), 0}, i, false);
+    progress_free(progress);
+    if (child == 0)
+        _exit(0);
+    waitpid(child, NULL, 0);
+    for (int i = 0; i < 2 * LESSONS; i++)
+        ck_assert_int_eq(saved(NULL, (char[]){"ab"[i % 2], (char)('A' + i / 2), 0}).step, i / 2);
+}
+
+START_TEST(damage_loses_nothing)
+{
+    static const char damaged[] = "warpstep progress 1\n00000000 9 1 5 first\n\xff\0\n12";
+    note("first", 3, false);
+    file_replace(_i ? "warpstep/progress" : "warpstep/progress.copy", damaged, sizeof damaged);
+    ck_assert_int_eq(saved(NULL, "first").step, 3);
+    ck_assert(!saved(NULL, "first").is_finished);
+}
+
+START_TEST(a_newer_version_s_file_is_left_alone)
+{
+    static const char newer[] = "warpstep progress 2\n";
+    folder_make("warpstep");
+    file_replace("warpstep/progress", newer, strlen(newer));
+    ck_assert(!note("first", 1, false));
+    Text text = {0};
+    file_read_text("warpstep/progress", &text);
+    ck_assert_str_eq(text.bytes, newer);
+    text_free(&text);
+}
+
+START_TEST(failing_to_save_is_told_once)
+{
+    file_replace("warpstep", "in the way", 1);
+    Progress *progress = progress_open(NULL);
+    ck_assert(!progress_note(progress, "first", 1, false));
+    ck_assert(progress_note(progress, "second", 2, false));
+    ck_assert_str_eq(progress_latest(progress), "second");
+    progress_free(progress);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_test(tests, a_finished_lesson_stays_finished);
+    tcase_add_test(tests, two_instances_keep_each_other_s_work);
+    tcase_add_loop_test(tests, damage_loses_nothing, 0, 2);
+    tcase_add_test(tests, a_newer_version_s_file_is_left_alone);
+    tcase_add_test(tests, failing_to_save_is_told_once);
+}

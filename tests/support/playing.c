@@ -1,0 +1,108 @@
+#include "support/playing.h"
+
+#include "base/file.h"
+#include "support/suite.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { OPEN_FOLDERS = 8 };
+
+char *scratch_folder(void)
+{
+    for (int attempt = 0;; attempt++) {
+        char *path = string_format("/tmp/warpstep-%ld-%d", (long)getpid(), attempt);
+        if (mkdir(path, 0700) == 0)
+            return path;
+        ck_assert_msg(path_is_folder(path), "cannot make %s", path);
+        free(path);
+    }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void remove_folder(const char *path)
+{
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+void playing_start(Playing *playing, PlayerOptions options)
+{
+    *playing = (Playing){.folder = scratch_folder()};
+    setenv("XDG_STATE_HOME", playing->folder, 1);
+    options.progress = playing->progress = progress_open(NULL);
+    options.work_folder = playing->folder;
+    playing->player = player_new(&options);
+}
+
+static void finish_work(Playing *playing)
+{
+    while (player_wait_ms(playing->player) == 0)
+        player_tick(playing->player, 0);
+}
+
+void playing_open(Playing *playing, const char *name, int step)
+{
+    Diagnostics diagnostics = {0};
+    if (!name || path_is_folder(name)) {
+        player_open_course(playing->player, name, &diagnostics);
+    } else if (string_ends_with(name, ".cu")) {
+        char *words[] = {(char *)name, "--gpu", "classroom"};
+        options_parse(&playing->options, COUNT_OF(words), words, &diagnostics);
+        Builder builder = program_builder(&playing->options);
+        player_open_program(playing->player, &builder, &diagnostics);
+    } else {
+        player_open_lesson(playing->player, name, step, &diagnostics);
+    }
+    Text messages = {0};
+    diagnostics_render(&diagnostics, &messages);
+    ck_assert_msg(diagnostics.error_count == 0, "%s", text_string(&messages));
+    text_free(&messages);
+    diagnostics_free(&diagnostics);
+    finish_work(playing);
+}
+
+void playing_end(Playing *playing)
+{
+    player_free(playing->player);
+    progress_free(playing->progress);
+    options_free(&playing->options);
+    remove_folder(playing->folder);
+    free(playing->folder);
+    text_free(&playing->screen);
+}
+
+void playing_input(Playing *playing, Input input)
+{
+    player_frame(playing->player);
+    player_input(playing->player, input);
+    finish_work(playing);
+}
+
+void playing_press(Playing *playing, uint32_t key)
+{
+    playing_input(playing, (Input){key});
+}
+
+int playing_settle(Playing *playing)
+{
+    int total_ms = 0;
+    while (player_is_moving(playing->player)) {
+        int wait_ms = player_wait_ms(playing->player);
+        player_tick(playing->player, wait_ms);
+        total_ms += wait_ms;
+    }
+    return total_ms;
+}
+
+const char *playing_screen(Playing *playing)
+{
+    text_free(&playing->screen);
+    canvas_to_text(player_frame(playing->player), &playing->screen);
+    return text_string(&playing->screen);
+}
