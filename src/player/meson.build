@@ -8,6 +8,7 @@ sources += files(
   'lessons.c',
   'map.c',
   'overlays.c',
+  'panels.c',
   'panes.c',
   'playback.c',
   'player.c',

@@ -120,9 +120,8 @@ static int pictures_bottom(const Player *player, int top)
 /* The sentence gets a second row if no picture suffers for it, and stands right under them. */
 static void draw_pictures(Player *player, Pane area)
 {
-    int race_rows = race_height(player);
     int now_rows = player->track_count > 0 ? 2 : 0;
-    Pane pictures = pane_part(area, 0, 0, area.width, area.height - race_rows - now_rows);
+    Pane pictures = pane_part(area, 0, 0, area.width, area.height - now_rows);
     if (!panes_arrange(player, pictures) && now_rows > 0 && area.height < LEAST_HEIGHT) {
         pictures.height++;
         now_rows--;
@@ -133,12 +132,7 @@ static void draw_pictures(Player *player, Pane area)
         return;
 
     int used = pictures_bottom(player, area.top) - area.top;
-    int gaps = pictures.height - used;
-    used += gaps > 0;
-    if (race_rows > 0) {
-        race_draw(player, indented(pane_part(area, used, 0, area.width, race_rows)));
-        used += race_rows + (gaps > 1);
-    }
+    used += used < pictures.height;
     now_draw(player, indented(pane_part(area, used, 0, area.width, now_rows)));
 }
 

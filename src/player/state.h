@@ -256,8 +256,7 @@ void glossary_draw(Player *player, Pane screen);
 /* screen.c, panes.c, story.c, race.c and bars.c */
 /* False, and nothing, while the race is still open. */
 bool race_describe(const Player *player, Text *prose);
-int race_height(const Player *player);
-void race_draw(const Player *player, Pane pane);
+void race_format_speed_up(const Player *player, Text *out);
 void screen_draw(Player *player);
 /* Gives each slot its panes. Returns whether all that were asked for are complete. */
 bool panes_arrange(Player *player, Pane area);

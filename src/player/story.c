@@ -8,7 +8,9 @@ enum {
     MARGIN = 2,
     WIDEST_PROSE = 116,  /* Longer lines are hard to read. */
     MOST_PROSE_ROWS = 5, /* On the smallest screen; more would squeeze the pictures. */
-    CHOICE_EXTRA = 7,    /* A choice's pointer, number and the gap after it. */
+    LEAST_WIDTH_FOR_HEADLINE = 130,
+    LEAST_HEIGHT_FOR_PADDING = 40,
+    CHOICE_EXTRA = 7, /* A choice's pointer, number and the gap after it. */
 };
 
 static int prose_width(int screen_width)
@@ -78,14 +80,71 @@ static const char *level_hint(const Player *player)
     return tour->explanation ? tour->explanation : tr(player->phrases, hints[tour->level]);
 }
 
-int story_height(const Player *player, int width)
+/* The step's result in big digits, beside its last text: for the back row, or where there is room.
+ * It is the number that was to be guessed, or else the race's result. */
+static void write_headline(const Player *player, Text *digits)
 {
     const Stage *stage = player->reading.stage;
-    int rows = player->screen == SCREEN_PROGRAM
-                   ? prose_height(level_hint(player), prose_width(width))
-               : stage ? tallest_text(stage, prose_width(width))
-                       : 0;
-    return 1 + rows + (player->canvas->height >= 40 ? 2 : 0);
+    if (!stage ||
+        !(player->options.presenting || player->canvas->width >= LEAST_WIDTH_FOR_HEADLINE))
+        return;
+    const Question *question = &stage->question;
+    if (question->ask && question->choices.count == 0 && question->answer_text) {
+        const char *answer = question->answer_text;
+        size_t length = strspn(answer, "0123456789.,%");
+        length += string_starts_with(answer + length, "×") ? strlen("×") : 0;
+        text_append_bytes(digits, answer, length);
+    } else if (player->track_count > 1) {
+        race_format_speed_up(player, digits);
+    }
+    if (big_width(text_string(digits), 1) > player->canvas->width / 3)
+        text_free(digits);
+}
+
+static int padding(const Player *player)
+{
+    return player->canvas->height >= LEAST_HEIGHT_FOR_PADDING;
+}
+
+/* What is left of the prose's width beside a headline. */
+static int width_beside(const Text *digits, int width)
+{
+    int taken = digits->length > 0 ? big_width(digits->bytes, 1) + 2 * MARGIN : 0;
+    return prose_width(width - taken);
+}
+
+static const char *text_of_beat(const Stage *stage, int beat)
+{
+    const char *text = beat > stage->pauses.count ? stage->after : NULL;
+    for (int i = MINIMUM(beat, stage->pauses.count); i > 0 && !text; i--)
+        text = stage->pauses.items[i - 1].text;
+    return text;
+}
+
+static int lesson_prose_height(const Player *player, int width)
+{
+    const Stage *stage = player->reading.stage;
+    int rows = tallest_text(stage, prose_width(width));
+    Text digits = {0};
+    write_headline(player, &digits);
+    if (digits.length > 0) {
+        const char *text = text_of_beat(stage, lesson_last_beat(player));
+        int narrow = width_beside(&digits, width);
+        int beside = text ? prose_height(text, narrow) : opening_height(stage, narrow);
+        rows = MAXIMUM(rows, MAXIMUM(beside, big_height(1)));
+    }
+    text_free(&digits);
+    return rows;
+}
+
+int story_height(const Player *player, int width)
+{
+    int rows = 0;
+    if (player->screen == SCREEN_PROGRAM)
+        rows = prose_height(level_hint(player), prose_width(width));
+    else if (player->reading.stage)
+        rows = lesson_prose_height(player, width);
+    return 1 + rows + 2 * padding(player);
 }
 
 /* The rule */
@@ -227,13 +286,25 @@ static void draw_choices(Player *player, Pane pane)
     }
 }
 
+/* Returns the room that it leaves for the prose. */
+static Pane draw_headline(const Player *player, Pane prose, int screen_width)
+{
+    Text digits = {0};
+    if (player->reading.beat > 0 && player->reading.beat == lesson_last_beat(player))
+        write_headline(player, &digits);
+    Pane whole = prose;
+    whole.width = screen_width - 2 * MARGIN;
+    int end =
+        digits.length > 0 ? pane_big(whole, 0, 0, 1, ROLE_FIGURE, digits.bytes) + 2 * MARGIN : 0;
+    prose = pane_part(whole, 0, end, width_beside(&digits, screen_width), whole.height);
+    text_free(&digits);
+    return prose;
+}
+
 static void draw_lesson_prose(Player *player, Pane pane)
 {
     const Stage *stage = player->reading.stage;
-    int beat = player->reading.beat;
-    const char *text = beat > stage->pauses.count ? stage->after : NULL;
-    for (int i = MINIMUM(beat, stage->pauses.count); i > 0 && !text; i--)
-        text = stage->pauses.items[i - 1].text;
+    const char *text = text_of_beat(stage, player->reading.beat);
     if (text) {
         pane_prose(pane, ROLE_TEXT, text);
         return;
@@ -248,91 +319,12 @@ static void draw_lesson_prose(Player *player, Pane pane)
 void story_draw(Player *player, Pane pane)
 {
     Pane rule = pane_part(pane, 0, 0, pane.width, 1);
-    Pane prose = pane_part(pane, player->canvas->height >= 40 ? 2 : 1, MARGIN,
-                           prose_width(pane.width), pane.height);
+    Pane prose = pane_part(pane, 1 + padding(player), MARGIN, prose_width(pane.width), pane.height);
     pane_rule(rule, 0, NULL, NULL);
     if (player->screen == SCREEN_PROGRAM) {
         pane_prose(prose, player->tour.explanation ? ROLE_TEXT : ROLE_FAINT, level_hint(player));
     } else if (player->reading.stage) {
         draw_lesson_rule(player, rule);
-        draw_lesson_prose(player, prose);
+        draw_lesson_prose(player, draw_headline(player, prose, pane.width));
     }
-}
-
-/* Panels */
-
-/* Clears `rows` and a rule at the bottom of `area`, and no fewer than the story takes. */
-static Pane open_panel(Player *player, Pane area, int rows, const char *title, const char *remark)
-{
-    int least = player->screen == SCREEN_MAP ? 0 : story_height(player, area.width);
-    int height = MINIMUM(MAXIMUM(rows + 1, least), area.height);
-    Pane pane = pane_part(area, area.height - height, 0, area.width, height);
-    pane_fill(pane, ROLE_TEXT, " ");
-    pane_rule(pane, 0, title, remark);
-    return pane_part(pane, 1, MARGIN, pane.width - 2 * MARGIN, height);
-}
-
-/* A message wraps, but the source line and its caret must keep their columns. */
-static int draw_error_lines(const char *error, Pane pane, int width)
-{
-    int row = 0;
-    for (const char *line = error; *line;) {
-        size_t length = strcspn(line, "\n");
-        char *copy = string_format("%.*s", (int)length, line);
-        if (*copy != ' ')
-            row += pane.height > 0
-                       ? pane_prose(pane_part(pane, row, 0, width, pane.height), ROLE_BAD, copy)
-                       : prose_height(copy, width);
-        else
-            pane_text(pane, row++, 0, ROLE_CODE, copy);
-        free(copy);
-        line += length + (line[length] == '\n');
-    }
-    return row;
-}
-
-static void draw_error(Player *player, Pane area)
-{
-    const char *error = text_string(&player->error);
-    int width = area.width - 2 * MARGIN;
-    int rows = draw_error_lines(error, pane_part(area, 0, 0, 0, 0), width);
-    bool has_older = player->reading.stage || player->screen == SCREEN_PROGRAM;
-    Pane pane =
-        open_panel(player, area, rows, tr(player->phrases, "This does not run yet"),
-                   has_older ? tr(player->phrases, "showing the last version that ran") : NULL);
-    draw_error_lines(error, pane, width);
-}
-
-static void draw_answer(Player *player, Pane area, const char *expression)
-{
-    Text prose = {0};
-    for (int track = 0; track < player->track_count; track++) {
-        Scene scene = scene_of(player, track);
-        if (scene.label)
-            text_format(&prose, "%s**%s**\n", track > 0 ? "\n" : "", scene.label);
-        Text part = {0};
-        if (!expression)
-            scene_explain(&scene, &part);
-        else if (scene_inspect(&scene, expression, &part))
-            text_format(&prose, "`%s` = ", expression);
-        text_append(&prose, text_string(&part));
-        text_free(&part);
-    }
-    char *title = expression
-                      ? string_format(tr(player->phrases, "In lane %d"), player->selection.lane)
-                      : string_copy(tr(player->phrases, "Why?"));
-    int rows = prose_height(text_string(&prose), area.width - 2 * MARGIN);
-    Pane pane = open_panel(player, area, rows, title, tr(player->phrases, "esc closes"));
-    pane_prose(pane, ROLE_TEXT, text_string(&prose));
-    text_free(&prose);
-    free(title);
-}
-
-void panel_draw(Player *player, Pane above_bars)
-{
-    if (player->panel == PANEL_ERROR)
-        draw_error(player, above_bars);
-    else if (player->panel != PANEL_NONE && player->track_count > 0)
-        draw_answer(player, above_bars,
-                    player->panel == PANEL_VARIABLE ? text_string(&player->expression) : NULL);
 }
