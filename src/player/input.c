@@ -1,7 +1,8 @@
 /* Turns keys and clicks into actions, and hands each to the part of the player that it is for. */
 #include "player/state.h"
 
-enum { WHEEL_ROWS = 2 };
+/* More keys than this during long work are a key held down, and not meant one by one. */
+enum { WHEEL_ROWS = 2, MOST_TYPED_AHEAD = 32 };
 
 /* Escape closes one thing at a time, the topmost first. */
 static bool close_something(Player *player)
@@ -93,25 +94,32 @@ static void turn_wheel(Player *player, Input input)
     if (player->screen == SCREEN_MAP)
         perform(player, (Action){ACTION_SELECT, direction});
     else if (slot)
-        slot->scroll += WHEEL_ROWS * direction;
+        panes_scroll(player, slot, WHEEL_ROWS * direction);
     else
         perform(player, (Action){ACTION_CYCLE, direction});
 }
 
-/* Long work leaves the histories in between cycles, so nothing may look at them. */
+/* Long work leaves the histories in between cycles, where nothing may look at them. So keys wait,
+ * but for those that end the work. */
 static void input_while_busy(Player *player, Input input)
 {
-    ActionKind kind = action_for_key(input.key, player_places(player)).kind;
-    if (kind == ACTION_QUIT && player->overlay.kind == OVERLAY_NONE)
+    bool is_command = !input.is_pasted && player->overlay.kind == OVERLAY_NONE;
+    if (input.key == 'q' && is_command) {
         player->has_quit = true;
-    else if (kind == ACTION_LEAVE && player->tour.is_exploring)
-        program_explore(player, true);
-    else if (kind == ACTION_LEAVE || kind == ACTION_PLAY)
-        travel_cancel(player);
+    } else if (input.key == INPUT_ESCAPE && player_is_busy(player)) {
+        player->typed_ahead.count = 0;
+        if (player->tour.is_exploring)
+            program_explore(player, true);
+        else
+            travel_cancel(player);
+    } else if (player->typed_ahead.count < MOST_TYPED_AHEAD) {
+        array_push(&player->typed_ahead, input);
+    }
 }
 
 static void dispatch(Player *player, Input input)
 {
+    text_free(&player->notice);
     if (player->is_blank && input.key != 'q')
         player->is_blank = false;
     else if (input.key == INPUT_CLICK)
@@ -124,12 +132,22 @@ static void dispatch(Player *player, Input input)
         perform(player, action_for_key(input.key, player_places(player)));
 }
 
+void take_typed_ahead(Player *player)
+{
+    if (player->typed_ahead.count == 0 || player_is_busy(player))
+        return;
+    Input input = player->typed_ahead.items[0];
+    array_remove(&player->typed_ahead, 0);
+    screen_draw(player);
+    dispatch(player, input);
+    travel_work(player);
+}
+
 void player_input(Player *player, Input input)
 {
-    text_free(&player->notice);
-    if (!player_is_busy(player))
-        dispatch(player, input);
-    else if (!input.is_pasted)
+    if (player_is_busy(player) || player->typed_ahead.count > 0)
         input_while_busy(player, input);
+    else
+        dispatch(player, input);
     travel_work(player);
 }

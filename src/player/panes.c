@@ -160,6 +160,30 @@ void panes_draw(Player *player)
                 draw_slot(player, slot, track);
 }
 
+static uint64_t picture_hash(const Player *player, Slot slot)
+{
+    Canvas *canvas = canvas_new(slot.drawn[0].width, slot.drawn[0].height);
+    Scene scene = scene_of(player, 0);
+    scene.scroll = slot.scroll;
+    slot.view->draw(&scene, canvas_pane(canvas));
+    size_t bytes = sizeof(Cell) * (size_t)(canvas->width * canvas->height);
+    uint64_t hash = hash_bytes(HASH_SEED, canvas->cells, bytes);
+    canvas_free(canvas);
+    return hash;
+}
+
+/* Only a view knows where it ends, so scrolling stops where the picture no longer changes. */
+void panes_scroll(const Player *player, Slot *slot, int rows)
+{
+    if (!slot->view || slot->drawn[0].height == 0)
+        return;
+    uint64_t before = picture_hash(player, *slot);
+    int old = slot->scroll;
+    slot->scroll += rows;
+    if (abs(slot->scroll) > abs(old) && picture_hash(player, *slot) == before)
+        slot->scroll = old;
+}
+
 static void narrate(const Player *player, int track, Text *sentence)
 {
     const View *views[MAX_TILES + 1];

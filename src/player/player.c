@@ -21,6 +21,7 @@ void player_free(Player *player)
     playback_free(&player->playback);
     array_free(&player->slots);
     array_free(&player->buttons);
+    array_free(&player->typed_ahead);
     text_free(&player->expression);
     text_free(&player->error);
     text_free(&player->notice);
@@ -77,7 +78,7 @@ bool player_is_busy(const Player *player)
 
 bool player_is_moving(const Player *player)
 {
-    return player_is_busy(player) || player->playback.is_playing;
+    return player_wait_ms(player) == 0 || player->playback.is_playing;
 }
 
 static void reload(Player *player)
@@ -100,12 +101,13 @@ bool player_tick(Player *player, int elapsed_ms)
         travel_tick(player, elapsed_ms);
     }
     travel_work(player);
+    take_typed_ahead(player);
     return has_changed;
 }
 
 int player_wait_ms(const Player *player)
 {
-    if (player_is_busy(player))
+    if (player_is_busy(player) || player->typed_ahead.count > 0)
         return 0;
     if (player->playback.is_playing)
         return playback_wait_ms(&player->playback);

@@ -247,7 +247,7 @@ static bool perform_on_slots(Player *player, Action action)
     case ACTION_FOCUS: move_focus(player, (int)action.amount); return true;
     case ACTION_ZOOM: toggle_zoom(player); return true;
     case ACTION_SCROLL:
-        player->slots.items[focused_or_main(player)].scroll += (int)action.amount;
+        panes_scroll(player, &player->slots.items[focused_or_main(player)], (int)action.amount);
         return true;
     default: return false;
     }

@@ -42,7 +42,7 @@ static void draw_too_small(const Player *player, Pane screen)
 }
 
 /* The last frame stays up, since the run is in between cycles and cannot be drawn. */
-static void draw_busy(const Player *player, Pane row)
+static void draw_busy(const Player *player, Pane screen)
 {
     Text text = {0};
     if (player->tour.is_exploring) {
@@ -57,6 +57,7 @@ static void draw_busy(const Player *player, Pane row)
                     tr(player->phrases, "Simulating: at cycle %lld of %lld. Esc stops here."),
                     (long long)MAXIMUM(time, 0), (long long)player->playback.length);
     }
+    Pane row = take_rows(&screen, 1);
     pane_fill(row, ROLE_TEXT, " ");
     pane_text(row, 0, 1, ROLE_WARNING, text.bytes);
     text_free(&text);
@@ -174,7 +175,7 @@ void screen_draw(Player *player)
     Pane screen = canvas_pane(player->canvas);
     bool is_too_small = screen.width < LEAST_WIDTH || screen.height < LEAST_HEIGHT;
     if (player_is_busy(player) && !is_too_small) {
-        draw_busy(player, pane_part(screen, screen.height - 1, 0, screen.width, 1));
+        draw_busy(player, screen);
         return;
     }
     pane_fill(screen, ROLE_TEXT, " ");

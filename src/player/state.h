@@ -151,6 +151,7 @@ struct Player {
     Text expression, error;
     Text notice; /* In place of the key bar, until the next key. */
 
+    ARRAY(Input) typed_ahead; /* During long work. */
     Watch watch;
     const char *file_to_edit;
     bool has_quit;
@@ -169,6 +170,8 @@ bool player_is_busy(const Player *player);
 
 /* input.c */
 void perform(Player *player, Action action);
+/* Takes one key that was typed during long work, if that work is over. */
+void take_typed_ahead(Player *player);
 
 /* lessons.c */
 void lesson_close(Player *player);
@@ -261,6 +264,7 @@ void screen_draw(Player *player);
 /* Gives each slot its panes. Returns whether all that were asked for are complete. */
 bool panes_arrange(Player *player, Pane area);
 void panes_draw(Player *player);
+void panes_scroll(const Player *player, Slot *slot, int rows);
 void now_draw(const Player *player, Pane pane);
 int story_height(const Player *player, int width);
 void story_draw(Player *player, Pane pane);

@@ -78,6 +78,13 @@ static void draw(Tui *tui)
     painter_paint(&tui->painter, player_frame(tui->player));
 }
 
+static void edit_if_asked(Tui *tui)
+{
+    const char *path = player_file_to_edit(tui->player);
+    if (path)
+        player_edited(tui->player, terminal_edit(path));
+}
+
 /* What a key does can depend on the frame before it, so each gets one; only the last is sent. */
 static void take_keys(Tui *tui)
 {
@@ -88,9 +95,7 @@ static void take_keys(Tui *tui)
         if (count++ > 0 && !input.is_pasted)
             player_frame(tui->player);
         player_input(tui->player, input);
-        const char *path = player_file_to_edit(tui->player);
-        if (path)
-            player_edited(tui->player, terminal_edit(path));
+        edit_if_asked(tui);
         tui->last_tick_ms = now_ms();
     }
     tui->has_more_keys = count == MOST_KEYS_A_FRAME;
@@ -124,6 +129,7 @@ const char *tui_run(Player *player, TuiOptions options)
         if (wake == WAKE_TO_END)
             break;
         has_changed = tick(&tui) || wake == WAKE_EARLY || tui.has_more_keys;
+        edit_if_asked(&tui);
         take_keys(&tui);
     }
     painter_free(&tui.painter);
