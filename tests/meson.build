@@ -12,10 +12,13 @@ suites = [
   'player/pace',
   'player/screens',
   'tui/terminal',
+  'random/programs',
+  'system/libraries',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
+  'random/generator.c',
   'support/command.c',
   'support/main.c',
   'support/playing.c',

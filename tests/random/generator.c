@@ -26,7 +26,7 @@ static const char *const types[] = {"int8_t",   "uint8_t", "int16_t",  "uint16_t
 static const char *const constants[] = {
     "0", "1", "2", "3", "$n", "$n", "(-1)", "(-$n)", "31", "32", "255", "65535", "0x7fffffff",
     "0x80000000", "0xffffffffu", "4294967296", "(-2147483647 - 1)", "0x7fffffffffffffffll",
-    "0xfedcba9876543210ull", "'a'", "$r", "$ru", "sizeof v$v",
+    "0xfedcba9876543210ull", "'a'", "$r", "$ru", "sizeof($t)",
 };
 
 static const char *const divisors[] = {

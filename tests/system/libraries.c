@@ -1,0 +1,100 @@
+/* The C and C++ libraries of simulated programs. Each program in library/ lies beside what it
+ * prints when built with g++ and glibc. */
+#include "base/file.h"
+#include "support/command.h"
+#include "support/suite.h"
+
+static Finished run_main(const char *input, const char *body)
+{
+    char *text = string_format("#include <errno.h>\n#include <iostream>\n#include <vector>\n"
+                               "int main() {\n%s\n}\n",
+                               body);
+    const char *path = scratch_file("main.cu", text);
+    free(text);
+    return run_warpstep(input, (const char *[]){"run", path, NULL});
+}
+
+START_TEST(programs_print_what_they_print_natively)
+{
+    setenv("SCRATCH_FILE", scratch_path("data.txt"), 1);
+    Paths programs = find_files("tests/system/library/*.cu");
+    array_each (path, &programs) {
+        char *expected = string_format("%.*sout", (int)(strlen(*path) - strlen("cu")), *path);
+        Finished run = warpstep("run", _i ? "-O0" : "-O3", *path);
+        assert_status(run, 0);
+        ck_assert_str_eq(run.out, read_whole(expected));
+        free(expected);
+    }
+}
+
+START_TEST(every_header_compiles_by_itself)
+{
+    Paths headers = find_files("assets/include/*");
+    array_each (path, &headers) {
+        char *text = string_format("#include <%s>\nint main() {}\n", path_name(*path));
+        if (path_is_file(*path))
+            assert_status(warpstep("run", scratch_file("main.cu", text)), 0);
+        free(text);
+    }
+}
+
+START_TEST(the_users_macros_leave_our_headers_alone)
+{
+    const char *path =
+        scratch_file("main.cu", "#define items 3\n#define T\n#include <vector>\n"
+                                "int main() { return std::vector<int>(items).size(); }");
+    assert_status(warpstep("run", "-Dcount=5", path), 3);
+}
+
+START_TEST(standard_input_is_read)
+{
+    Finished run = run_main("3 4.5 rest\n", "int a; double b; scanf(\"%d\", &a); std::cin >> b;"
+                                            "printf(\"%d %g%c\", a, b, getchar());");
+    ck_assert_str_eq(run.out, "3 4.5 ");
+}
+
+START_TEST(a_program_cannot_reach_warpstep_or_a_shell)
+{
+    Finished run = run_main("", "printf(\"%d %d\", fopen(\"/proc/self/mem\", \"r\") == NULL,"
+                                "system(\"echo started\"));");
+    ck_assert_str_eq(run.out, "1 -1");
+}
+
+static const char *const mistakes[][2] = {
+    {"char *p = (char *)malloc(4); free(p); free(p);", "was already freed"},
+    {"char *p = (char *)malloc(4); free(p + 1);", "in the middle of an allocation"},
+    {"int x; free(&x);", "did not come from malloc"},
+    {"void *p; cudaMalloc(&p, 4); free(p);", "release it with cudaFree"},
+    {"int x = 0; sscanf(\"1\", \"%d\", x);", "is an & missing?"},
+    {"printf(\"%s\", 65);", "needs a string, but is given the number 65"},
+    {"fgetc(fopen(\"/no/such/file\", \"r\"));", "did fopen fail"},
+    {"assert(1 + 1 == 3);", "`1 + 1 == 3` failed"},
+    {"std::vector<int>(3).at(3);", "past the end"},
+    {"int n = -1; std::vector<int> v(n);", "is it negative?"},
+    {"snprintf(NULL, 0, \"%1048577d\", 1);", "limit of 1048576"},
+};
+
+START_TEST(mistakes_are_explained_at_the_users_line)
+{
+    Finished run = run_main("", mistakes[_i][0]);
+    ck_assert_int_ne(run.status, 0);
+    assert_contains(run.err, "main.cu:5:");
+    assert_contains(run.err, mistakes[_i][1]);
+}
+
+START_TEST(the_widest_field_is_printed)
+{
+    ck_assert_str_eq(run_main("", "std::cout << snprintf(NULL, 0, \"%1048576d\", 1);").out,
+                     "1048576");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, programs_print_what_they_print_natively, 0, 2);
+    tcase_add_test(tests, every_header_compiles_by_itself);
+    tcase_add_test(tests, the_users_macros_leave_our_headers_alone);
+    tcase_add_test(tests, standard_input_is_read);
+    tcase_add_test(tests, a_program_cannot_reach_warpstep_or_a_shell);
+    tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
+    tcase_add_test(tests, the_widest_field_is_printed);
+}
