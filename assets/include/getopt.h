@@ -18,7 +18,8 @@ int optind = 1, opterr = 1, optopt;
 const char *__option_letters; /* What is left of a group such as -abc. */
 int __plain_arguments;        /* How many were moved to the end of argv. */
 
-inline int __option_error(char *const *argv, const char *letters, const char *format, const char *name, bool lacks_value)
+inline int __option_error(char *const *argv, const char *letters, const char *format,
+                          const char *name, bool lacks_value)
 {
     if (opterr && *letters != ':')
         fprintf(stderr, format, argv[0], name);
@@ -45,7 +46,8 @@ inline bool __find_option(int argc, char **argv)
     return false;
 }
 
-inline int __long_option(int argc, char *const *argv, const char *letters, const option *options, int *index)
+inline int __long_option(int argc, char *const *argv, const char *letters, const option *options,
+                         int *index)
 {
     char *name = argv[optind++] + 2;
     size_t length = strcspn(name, "=");
@@ -60,7 +62,8 @@ inline int __long_option(int argc, char *const *argv, const char *letters, const
     else if (found->has_arg == required_argument && optind < argc - __plain_arguments)
         optarg = argv[optind++];
     else if (found->has_arg == required_argument)
-        return __option_error(argv, letters, "%s: option '--%s' requires an argument\n", name, true);
+        return __option_error(argv, letters, "%s: option '--%s' requires an argument\n", name,
+                              true);
     if (index)
         *index = found - options;
     if (found->flag)
@@ -83,12 +86,14 @@ inline int __short_option(int argc, char *const *argv, const char *letters)
     if (known[1] != ':' || known[2] == ':' || optarg)
         return optopt;
     if (optind >= argc - __plain_arguments)
-        return __option_error(argv, letters, "%s: option requires an argument -- '%s'\n", name, true);
+        return __option_error(argv, letters, "%s: option requires an argument -- '%s'\n", name,
+                              true);
     optarg = argv[optind++];
     return optopt;
 }
 
-inline int getopt_long(int argc, char *const *argv, const char *letters, const option *options, int *index)
+inline int getopt_long(int argc, char *const *argv, const char *letters, const option *options,
+                       int *index)
 {
     optarg = NULL;
     if (!__option_letters || !*__option_letters) {
@@ -105,4 +110,7 @@ inline int getopt_long(int argc, char *const *argv, const char *letters, const o
     return __short_option(argc, argv, letters);
 }
 
-inline int getopt(int argc, char *const *argv, const char *letters) { return getopt_long(argc, argv, letters, NULL, NULL); }
+inline int getopt(int argc, char *const *argv, const char *letters)
+{
+    return getopt_long(argc, argv, letters, NULL, NULL);
+}

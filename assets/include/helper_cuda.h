@@ -21,7 +21,8 @@ inline void __check_cuda(cudaError_t error, const char *what, const char *file, 
 {
     if (error == cudaSuccess)
         return;
-    fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\"\n", file, line, (int)error, cudaGetErrorName(error), what);
+    fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\"\n", file, line, (int)error,
+            cudaGetErrorName(error), what);
     exit(EXIT_FAILURE);
 }
 
@@ -37,7 +38,11 @@ inline const char *_ConvertSMVer2ArchName(int major, int minor)
         return minor < 5 ? "Volta" : "Turing";
     if (major == 8)
         return minor < 9 ? "Ampere" : "Ada";
-    return major <= 3 ? "Kepler" : major == 5 ? "Maxwell" : major == 6 ? "Pascal" : major == 9 ? "Hopper" : "Blackwell";
+    return major <= 3   ? "Kepler"
+           : major == 5 ? "Maxwell"
+           : major == 6 ? "Pascal"
+           : major == 9 ? "Hopper"
+                        : "Blackwell";
 }
 
 /* A simulated machine's GPUs are all alike. */
@@ -50,7 +55,8 @@ inline int findCudaDevice(int argc, const char **argv)
     cudaDeviceProp gpu;
     checkCudaErrors(cudaSetDevice(device));
     checkCudaErrors(cudaGetDeviceProperties(&gpu, device));
-    printf("GPU Device %d: \"%s\" with compute capability %d.%d\n\n", device, _ConvertSMVer2ArchName(gpu.major, gpu.minor), gpu.major, gpu.minor);
+    printf("GPU Device %d: \"%s\" with compute capability %d.%d\n\n", device,
+           _ConvertSMVer2ArchName(gpu.major, gpu.minor), gpu.major, gpu.minor);
     return device;
 }
 

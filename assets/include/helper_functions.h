@@ -1,4 +1,5 @@
-/* Stands in for the header of this name in NVIDIA's samples: timers, options and comparing results. */
+/* Stands in for the header of this name in NVIDIA's samples: timers, options and comparing results.
+ */
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,8 @@
 #define EXIT_WAIVED 2
 
 /* `threshold` is the share of items that may differ by more than `epsilon`. */
-template <class T, class S> bool compareData(const T *expected, const T *found, unsigned count, S epsilon, float threshold)
+template <class T, class S>
+bool compareData(const T *expected, const T *found, unsigned count, S epsilon, float threshold)
 {
     unsigned wrong = 0;
     for (unsigned i = 0; i < count; i++)

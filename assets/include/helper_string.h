@@ -13,8 +13,15 @@ inline const char *__find_argument(int argc, const char **argv, const char *name
     return NULL;
 }
 
-inline bool checkCmdLineFlag(int argc, const char **argv, const char *name) { return __find_argument(argc, argv, name) != NULL; }
-inline bool getCmdLineArgumentString(int argc, const char **argv, const char *name, char **value) { return (*value = (char *)__find_argument(argc, argv, name)) != NULL; }
+inline bool checkCmdLineFlag(int argc, const char **argv, const char *name)
+{
+    return __find_argument(argc, argv, name) != NULL;
+}
+
+inline bool getCmdLineArgumentString(int argc, const char **argv, const char *name, char **value)
+{
+    return (*value = (char *)__find_argument(argc, argv, name)) != NULL;
+}
 
 inline int getCmdLineArgumentInt(int argc, const char **argv, const char *name)
 {

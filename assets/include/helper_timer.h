@@ -29,10 +29,46 @@ struct StopWatchInterface {
     float getAverageTime() { return laps ? total / 1e6 / laps : 0; }
 };
 
-inline bool sdkCreateTimer(StopWatchInterface **timer) { *timer = new StopWatchInterface; return true; }
-inline bool sdkDeleteTimer(StopWatchInterface **timer) { delete *timer; *timer = NULL; return true; }
-inline bool sdkStartTimer(StopWatchInterface **timer) { if (*timer) (*timer)->start(); return true; }
-inline bool sdkStopTimer(StopWatchInterface **timer) { if (*timer) (*timer)->stop(); return true; }
-inline bool sdkResetTimer(StopWatchInterface **timer) { if (*timer) (*timer)->reset(); return true; }
-inline float sdkGetTimerValue(StopWatchInterface **timer) { return *timer ? (*timer)->getTime() : 0; }
-inline float sdkGetAverageTimerValue(StopWatchInterface **timer) { return *timer ? (*timer)->getAverageTime() : 0; }
+inline bool sdkCreateTimer(StopWatchInterface **timer)
+{
+    *timer = new StopWatchInterface;
+    return true;
+}
+
+inline bool sdkDeleteTimer(StopWatchInterface **timer)
+{
+    delete *timer;
+    *timer = NULL;
+    return true;
+}
+
+inline bool sdkStartTimer(StopWatchInterface **timer)
+{
+    if (*timer)
+        (*timer)->start();
+    return true;
+}
+
+inline bool sdkStopTimer(StopWatchInterface **timer)
+{
+    if (*timer)
+        (*timer)->stop();
+    return true;
+}
+
+inline bool sdkResetTimer(StopWatchInterface **timer)
+{
+    if (*timer)
+        (*timer)->reset();
+    return true;
+}
+
+inline float sdkGetTimerValue(StopWatchInterface **timer)
+{
+    return *timer ? (*timer)->getTime() : 0;
+}
+
+inline float sdkGetAverageTimerValue(StopWatchInterface **timer)
+{
+    return *timer ? (*timer)->getAverageTime() : 0;
+}

@@ -23,17 +23,20 @@
 #define NAN fabsf(0 * INFINITY)
 #define MAXFLOAT 0x1.fffffep127f
 
-#define __MATH_1(name, words)                                                                      \
-    __both__ float name##f(float) __mnemonic__(words.f32);                                         \
-    __both__ float name(float) __mnemonic__(words.f32);                                            \
-    __both__ double name(double) __mnemonic__(words.f64);                                          \
+#define __MATH_1(name, words)                              \
+    __both__ float name##f(float) __mnemonic__(words.f32); \
+    __both__ float name(float) __mnemonic__(words.f32);    \
+    __both__ double name(double) __mnemonic__(words.f64);  \
     template <class T> __both_inline__ double name(T x) { return name((double)x); }
 
-#define __MATH_2(name, words)                                                                      \
-    __both__ float name##f(float, float) __mnemonic__(words.f32);                                  \
-    __both__ float name(float, float) __mnemonic__(words.f32);                                     \
-    __both__ double name(double, double) __mnemonic__(words.f64);                                  \
-    template <class A, class B> __both_inline__ double name(A a, B b) { return name((double)a, (double)b); }
+#define __MATH_2(name, words)                                         \
+    __both__ float name##f(float, float) __mnemonic__(words.f32);     \
+    __both__ float name(float, float) __mnemonic__(words.f32);        \
+    __both__ double name(double, double) __mnemonic__(words.f64);     \
+    template <class A, class B> __both_inline__ double name(A a, B b) \
+    {                                                                 \
+        return name((double)a, (double)b);                            \
+    }
 
 __MATH_1(sqrt, math.sqrt)
 __MATH_1(rsqrt, math.rsqrt)
@@ -86,7 +89,11 @@ __MATH_2(__scale, math.ldexp)
 __both__ float fmaf(float a, float b, float c) __instruction__("mad.f32");
 __both__ float fma(float a, float b, float c) __instruction__("mad.f32");
 __both__ double fma(double a, double b, double c) __instruction__("mad.f64");
-template <class A, class B, class C> __both_inline__ double fma(A a, B b, C c) { return fma((double)a, (double)b, (double)c); }
+
+template <class A, class B, class C> __both_inline__ double fma(A a, B b, C c)
+{
+    return fma((double)a, (double)b, (double)c);
+}
 
 template <class T> __both_inline__ bool isnan(T x) { return x != x; }
 template <class T> __both_inline__ bool isinf(T x) { return fabs(x) == INFINITY; }
@@ -96,24 +103,40 @@ __both_inline__ float nanf(const char *tag) { return NAN; }
 __both_inline__ double nan(const char *tag) { return NAN; }
 
 /* Those that are made of the ones above; `f` is the suffix of their names for floats. */
-#define __DERIVED_MATH(T, f)                                                                       \
-    __both_inline__ long lround##f(T x) { return round(x); }                                       \
-    __both_inline__ long long llround##f(T x) { return round(x); }                                 \
-    __both_inline__ long lrint##f(T x) { return rint(x); }                                         \
-    __both_inline__ long long llrint##f(T x) { return rint(x); }                                   \
-    __both_inline__ int ilogb##f(T x) { return logb(x); }                                          \
-    __both_inline__ T ldexp##f(T x, int exponent) { return __scale(x, (T)exponent); }              \
-    __both_inline__ T scalbn##f(T x, int exponent) { return __scale(x, (T)exponent); }             \
-    __both_inline__ T fdim##f(T a, T b) { return a <= b ? 0 : a - b; }                             \
-    __both_inline__ T rcbrt##f(T x) { return 1 / cbrt(x); }                                        \
-    __both_inline__ T rhypot##f(T a, T b) { return 1 / hypot(a, b); }                              \
-    __both_inline__ T norm3d##f(T a, T b, T c) { return hypot(hypot(a, b), c); }                   \
-    __both_inline__ T rnorm3d##f(T a, T b, T c) { return 1 / hypot(hypot(a, b), c); }              \
-    __both_inline__ T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }                      \
-    __both_inline__ void sincos##f(T x, T *s, T *c) { *s = sin(x); *c = cos(x); }                  \
-    __both_inline__ void sincospi##f(T x, T *s, T *c) { *s = sinpi(x); *c = cospi(x); }            \
-    __both__ T modf##f(T x, T *whole) { *whole = trunc(x); return copysign(isinf(x) ? (T)0 : x - *whole, x); } \
-    __both__ T frexp##f(T x, int *exponent) { *exponent = x != 0 && isfinite(x) ? logb(x) + 1 : 0; return ldexp##f(x, -*exponent); }
+#define __DERIVED_MATH(T, f)                                                           \
+    __both_inline__ long lround##f(T x) { return round(x); }                           \
+    __both_inline__ long long llround##f(T x) { return round(x); }                     \
+    __both_inline__ long lrint##f(T x) { return rint(x); }                             \
+    __both_inline__ long long llrint##f(T x) { return rint(x); }                       \
+    __both_inline__ int ilogb##f(T x) { return logb(x); }                              \
+    __both_inline__ T ldexp##f(T x, int exponent) { return __scale(x, (T)exponent); }  \
+    __both_inline__ T scalbn##f(T x, int exponent) { return __scale(x, (T)exponent); } \
+    __both_inline__ T fdim##f(T a, T b) { return a <= b ? 0 : a - b; }                 \
+    __both_inline__ T rcbrt##f(T x) { return 1 / cbrt(x); }                            \
+    __both_inline__ T rhypot##f(T a, T b) { return 1 / hypot(a, b); }                  \
+    __both_inline__ T norm3d##f(T a, T b, T c) { return hypot(hypot(a, b), c); }       \
+    __both_inline__ T rnorm3d##f(T a, T b, T c) { return 1 / hypot(hypot(a, b), c); }  \
+    __both_inline__ T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }          \
+    __both_inline__ void sincos##f(T x, T *s, T *c)                                    \
+    {                                                                                  \
+        *s = sin(x);                                                                   \
+        *c = cos(x);                                                                   \
+    }                                                                                  \
+    __both_inline__ void sincospi##f(T x, T *s, T *c)                                  \
+    {                                                                                  \
+        *s = sinpi(x);                                                                 \
+        *c = cospi(x);                                                                 \
+    }                                                                                  \
+    __both__ T modf##f(T x, T *whole)                                                  \
+    {                                                                                  \
+        *whole = trunc(x);                                                             \
+        return copysign(isinf(x) ? (T)0 : x - *whole, x);                              \
+    }                                                                                  \
+    __both__ T frexp##f(T x, int *exponent)                                            \
+    {                                                                                  \
+        *exponent = x != 0 && isfinite(x) ? logb(x) + 1 : 0;                           \
+        return ldexp##f(x, -*exponent);                                                \
+    }
 
 __DERIVED_MATH(float, f)
 __DERIVED_MATH(double, )

@@ -3,9 +3,15 @@
 #pragma once
 
 typedef unsigned long pthread_t;
-struct pthread_attr_t { long unused; };
-struct pthread_mutex_t { long unused; };
-struct pthread_cond_t { long unused; };
+struct pthread_attr_t {
+    long unused;
+};
+struct pthread_mutex_t {
+    long unused;
+};
+struct pthread_cond_t {
+    long unused;
+};
 
 #define __HOST_THREADS __unsupported__("multithreading on the host")
 int pthread_create(...) __HOST_THREADS;

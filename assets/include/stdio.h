@@ -25,7 +25,8 @@ int snprintf(char *to, size_t size, const char *format, ...) __trap__;
 int vprintf(const char *format, __builtin_va_list values) __trap__("printf");
 int vfprintf(FILE *file, const char *format, __builtin_va_list values) __trap__("fprintf");
 int vsprintf(char *to, const char *format, __builtin_va_list values) __trap__("sprintf");
-int vsnprintf(char *to, size_t size, const char *format, __builtin_va_list values) __trap__("snprintf");
+int vsnprintf(char *to, size_t size, const char *format, __builtin_va_list values)
+    __trap__("snprintf");
 int scanf(const char *format, ...) __trap__;
 int fscanf(FILE *file, const char *format, ...) __trap__;
 int sscanf(const char *from, const char *format, ...) __trap__;
@@ -53,7 +54,13 @@ int remove(const char *path) __trap__;
 inline int getchar() { return fgetc(stdin); }
 inline int putchar(int c) { return fputc(c, stdout); }
 inline int puts(const char *text) { return printf("%s\n", text); }
-inline void rewind(FILE *file) { fseek(file, 0, SEEK_SET); clearerr(file); }
+
+inline void rewind(FILE *file)
+{
+    fseek(file, 0, SEEK_SET);
+    clearerr(file);
+}
+
 inline int setvbuf(FILE *file, char *buffer, int mode, size_t size) { return 0; }
 inline void setbuf(FILE *file, char *buffer) {}
 

@@ -21,7 +21,11 @@ __both__ void free(void *memory) __trap__;
 void *calloc(size_t count, size_t size) __trap__;
 void *realloc(void *memory, size_t size) __trap__;
 void *aligned_alloc(size_t alignment, size_t size) __trap__;
-inline int posix_memalign(void **memory, size_t alignment, size_t size) { return (*memory = aligned_alloc(alignment, size)) ? 0 : 12; }
+
+inline int posix_memalign(void **memory, size_t alignment, size_t size)
+{
+    return (*memory = aligned_alloc(alignment, size)) ? 0 : 12;
+}
 
 int rand() __trap__;
 void srand(unsigned seed) __trap__;
@@ -52,8 +56,15 @@ __both__ double abs(double x) __instruction__("abs.f64");
 __both__ long labs(long x) __instruction__("abs.s64");
 __both__ long long llabs(long long x) __instruction__("abs.s64");
 
-struct div_t { int quot, rem; };
-inline div_t div(int a, int b) { div_t result = {a / b, a % b}; return result; }
+struct div_t {
+    int quot, rem;
+};
+
+inline div_t div(int a, int b)
+{
+    div_t result = {a / b, a % b};
+    return result;
+}
 
 char *getenv(const char *name) __trap__;
 int setenv(const char *name, const char *value, int overwrite) __trap__;
@@ -73,7 +84,8 @@ inline void exit(int status)
 }
 
 /* A merge sort, as glibc's is: equal items keep their order. */
-inline void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+inline void qsort(void *items, size_t count, size_t size,
+                  int (*compare)(const void *, const void *))
 {
     if (count < 2)
         return;
@@ -92,7 +104,8 @@ inline void qsort(void *items, size_t count, size_t size, int (*compare)(const v
     free(copy);
 }
 
-inline void *bsearch(const void *key, const void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+inline void *bsearch(const void *key, const void *items, size_t count, size_t size,
+                     int (*compare)(const void *, const void *))
 {
     for (size_t low = 0, high = count; low < high;) {
         size_t middle = (low + high) / 2;

@@ -56,8 +56,18 @@ inline int strncasecmp(const char *a, const char *b, size_t most)
 
 inline int strcmp(const char *a, const char *b) { return strncmp(a, b, -1); }
 inline int strcasecmp(const char *a, const char *b) { return strncasecmp(a, b, -1); }
-inline char *strcpy(char *to, const char *from) { return (char *)memmove(to, from, strlen(from) + 1); }
-inline char *strcat(char *to, const char *from) { strcpy(to + strlen(to), from); return to; }
+
+inline char *strcpy(char *to, const char *from)
+{
+    return (char *)memmove(to, from, strlen(from) + 1);
+}
+
+inline char *strcat(char *to, const char *from)
+{
+    strcpy(to + strlen(to), from);
+    return to;
+}
+
 inline char *strchr(const char *text, int c) { return (char *)memchr(text, c, strlen(text) + 1); }
 inline void bzero(void *to, size_t size) { memset(to, 0, size); }
 
@@ -101,7 +111,12 @@ inline size_t __span(const char *text, const char *set, bool inside)
 
 inline size_t strspn(const char *text, const char *set) { return __span(text, set, true); }
 inline size_t strcspn(const char *text, const char *set) { return __span(text, set, false); }
-inline char *strpbrk(const char *text, const char *set) { text += strcspn(text, set); return *text ? (char *)text : NULL; }
+
+inline char *strpbrk(const char *text, const char *set)
+{
+    text += strcspn(text, set);
+    return *text ? (char *)text : NULL;
+}
 
 inline char *strtok_r(char *text, const char *separators, char **rest)
 {

@@ -6,9 +6,17 @@
 typedef long time_t, clock_t;
 typedef int clockid_t;
 
-struct timespec { time_t tv_sec; long tv_nsec; };
-struct timeval { time_t tv_sec; long tv_usec; };
-struct tm { int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst; };
+struct timespec {
+    time_t tv_sec;
+    long tv_nsec;
+};
+struct timeval {
+    time_t tv_sec;
+    long tv_usec;
+};
+struct tm {
+    int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
+};
 
 #define CLOCKS_PER_SEC 1000000L
 #define CLOCK_REALTIME 0
@@ -43,7 +51,12 @@ inline int clock_gettime(clockid_t which, timespec *now)
     return 0;
 }
 
-inline int nanosleep(const timespec *span, timespec *left) { __sleep(span->tv_sec * 1000000000 + span->tv_nsec); return 0; }
+inline int nanosleep(const timespec *span, timespec *left)
+{
+    __sleep(span->tv_sec * 1000000000 + span->tv_nsec);
+    return 0;
+}
+
 inline double difftime(time_t end, time_t start) { return end - start; }
 
 tm *gmtime(const time_t *when) __trap__;

@@ -5,8 +5,18 @@
 
 typedef int pid_t;
 
-inline unsigned sleep(unsigned seconds) { __sleep(seconds * 1000000000L); return 0; }
-inline int usleep(unsigned microseconds) { __sleep(microseconds * 1000L); return 0; }
+inline unsigned sleep(unsigned seconds)
+{
+    __sleep(seconds * 1000000000L);
+    return 0;
+}
+
+inline int usleep(unsigned microseconds)
+{
+    __sleep(microseconds * 1000L);
+    return 0;
+}
+
 inline pid_t getpid() { return 1000; }
 void _exit(int status) __trap__("exit");
 

@@ -3,7 +3,9 @@
 #include <time.h>
 
 typedef long suseconds_t;
-struct timezone { int tz_minuteswest, tz_dsttime; };
+struct timezone {
+    int tz_minuteswest, tz_dsttime;
+};
 
 inline int gettimeofday(timeval *now, void *zone)
 {

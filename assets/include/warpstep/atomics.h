@@ -2,14 +2,14 @@
 #pragma once
 
 #define __ATOMIC(name, T, words) __device__ T name(T *address, T value) __mnemonic__(atom.words);
-#define __INTEGER_ATOMICS(T, type)                                                                 \
-    __ATOMIC(atomicAdd, T, add.type)                                                               \
-    __ATOMIC(atomicExch, T, exch.type)                                                             \
-    __ATOMIC(atomicMin, T, min.type)                                                               \
-    __ATOMIC(atomicMax, T, max.type)                                                               \
-    __ATOMIC(atomicAnd, T, and.type)                                                               \
-    __ATOMIC(atomicOr, T, or.type)                                                                 \
-    __ATOMIC(atomicXor, T, xor.type)                                                               \
+#define __INTEGER_ATOMICS(T, type)     \
+    __ATOMIC(atomicAdd, T, add.type)   \
+    __ATOMIC(atomicExch, T, exch.type) \
+    __ATOMIC(atomicMin, T, min.type)   \
+    __ATOMIC(atomicMax, T, max.type)   \
+    __ATOMIC(atomicAnd, T, and.type)   \
+    __ATOMIC(atomicOr, T, or.type)     \
+    __ATOMIC(atomicXor, T, xor.type)   \
     __device__ T atomicCAS(T *address, T expected, T value) __mnemonic__(atom.cas.type);
 
 __INTEGER_ATOMICS(int, s32)
@@ -24,7 +24,11 @@ __ATOMIC(atomicInc, unsigned, inc.u32) /* Counts up to `value`, then starts agai
 __ATOMIC(atomicDec, unsigned, dec.u32) /* Counts down to 0, then starts again at `value`. */
 
 __device_inline__ int atomicSub(int *address, int value) { return atomicAdd(address, -value); }
-__device_inline__ unsigned atomicSub(unsigned *address, unsigned value) { return atomicAdd(address, -value); }
+
+__device_inline__ unsigned atomicSub(unsigned *address, unsigned value)
+{
+    return atomicAdd(address, -value);
+}
 
 /* Every atomic here is atomic for the whole system, which serves the narrower scopes too. */
 #define atomicAdd_block atomicAdd

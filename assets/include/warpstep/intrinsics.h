@@ -1,14 +1,14 @@
 /* Device functions that stand for one or a few instructions, and CUDA's additions to math.h. */
 #pragma once
 
-#define __MIN_MAX(T, type)                                                                         \
-    __both__ T min(T a, T b) __mnemonic__(min.type);                                               \
+#define __MIN_MAX(T, type)                           \
+    __both__ T min(T a, T b) __mnemonic__(min.type); \
     __both__ T max(T a, T b) __mnemonic__(max.type);
-#define __MIXED_MIN_MAX(T, Other, type)                                                            \
-    __MIN_MAX(T, type)                                                                             \
-    __both_inline__ T min(T a, Other b) { return min(a, (T)b); }                                   \
-    __both_inline__ T min(Other a, T b) { return min((T)a, b); }                                   \
-    __both_inline__ T max(T a, Other b) { return max(a, (T)b); }                                   \
+#define __MIXED_MIN_MAX(T, Other, type)                          \
+    __MIN_MAX(T, type)                                           \
+    __both_inline__ T min(T a, Other b) { return min(a, (T)b); } \
+    __both_inline__ T min(Other a, T b) { return min((T)a, b); } \
+    __both_inline__ T max(T a, Other b) { return max(a, (T)b); } \
     __both_inline__ T max(Other a, T b) { return max((T)a, b); }
 
 __MIN_MAX(int, s32)
@@ -23,8 +23,10 @@ __both__ unsigned umin(unsigned a, unsigned b) __instruction__("min.u32");
 __both__ unsigned umax(unsigned a, unsigned b) __instruction__("max.u32");
 __both__ long long llmin(long long a, long long b) __instruction__("min.s64");
 __both__ long long llmax(long long a, long long b) __instruction__("max.s64");
-__both__ unsigned long long ullmin(unsigned long long a, unsigned long long b) __instruction__("min.u64");
-__both__ unsigned long long ullmax(unsigned long long a, unsigned long long b) __instruction__("max.u64");
+__both__ unsigned long long ullmin(unsigned long long a, unsigned long long b)
+    __instruction__("min.u64");
+__both__ unsigned long long ullmax(unsigned long long a, unsigned long long b)
+    __instruction__("max.u64");
 
 /* The same bits, seen as another type. */
 __device__ int __float_as_int(float x) __instruction__("mov.u32");
@@ -35,13 +37,17 @@ __device__ long long __double_as_longlong(double x) __instruction__("mov.u64");
 __device__ double __longlong_as_double(long long x) __instruction__("mov.u64");
 __device_inline__ int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 __device_inline__ int __double2loint(double x) { return __double_as_longlong(x); }
-__device_inline__ double __hiloint2double(int high, int low) { return __longlong_as_double((long long)high << 32 | (unsigned)low); }
+
+__device_inline__ double __hiloint2double(int high, int low)
+{
+    return __longlong_as_double((long long)high << 32 | (unsigned)low);
+}
 
 /* Conversions that round to the nearest, towards zero, up and down. */
-#define __TO_INTEGER(name, To, From)                                                               \
-    __device_inline__ To name##_rn(From x) { return rint(x); }                                     \
-    __device_inline__ To name##_rz(From x) { return x; }                                           \
-    __device_inline__ To name##_ru(From x) { return ceil(x); }                                     \
+#define __TO_INTEGER(name, To, From)                           \
+    __device_inline__ To name##_rn(From x) { return rint(x); } \
+    __device_inline__ To name##_rz(From x) { return x; }       \
+    __device_inline__ To name##_ru(From x) { return ceil(x); } \
     __device_inline__ To name##_rd(From x) { return floor(x); }
 
 __TO_INTEGER(__float2int, int, float)
@@ -54,9 +60,10 @@ __TO_INTEGER(__double2ll, long long, double)
 __TO_INTEGER(__double2ull, unsigned long long, double)
 
 /* Arithmetic that is never fused into a multiply-add. Only rounding to the nearest exists here. */
-#define __ROUNDED(name, Result, parameters, words)                                                 \
-    __device__ Result name##_rn parameters __mnemonic__(words);                                    \
-    __device__ Result name##_rz(...) __OTHER_ROUNDING, name##_ru(...) __OTHER_ROUNDING, name##_rd(...) __OTHER_ROUNDING;
+#define __ROUNDED(name, Result, parameters, words)                                      \
+    __device__ Result name##_rn parameters __mnemonic__(words);                         \
+    __device__ Result name##_rz(...) __OTHER_ROUNDING, name##_ru(...) __OTHER_ROUNDING, \
+        name##_rd(...) __OTHER_ROUNDING;
 #define __OTHER_ROUNDING __unsupported__("rounding other than to the nearest")
 
 __ROUNDED(__fadd, float, (float, float), add.f32.exact)
@@ -96,7 +103,13 @@ __device__ float __tanf(float x) __instruction__("math.fasttan.f32");
 __device__ float __powf(float x, float y) __instruction__("math.fastpow.f32");
 __device__ float __fdividef(float a, float b) __instruction__("math.fastdiv.f32");
 __device__ float fdividef(float a, float b) __instruction__("div.f32");
-__device_inline__ void __sincosf(float x, float *s, float *c) { *s = __sinf(x); *c = __cosf(x); }
+
+__device_inline__ void __sincosf(float x, float *s, float *c)
+{
+    *s = __sinf(x);
+    *c = __cosf(x);
+}
+
 __device__ float __saturatef(float x) __instruction__("math.saturate.f32");
 
 __device__ int __popc(unsigned x) __instruction__("popc.u32");
@@ -111,21 +124,51 @@ __device_inline__ int __ffsll(long long x) { return 64 - __clzll(x & -x); }
 __device__ int __mulhi(int a, int b) __instruction__("mulhi.s32");
 __device__ unsigned __umulhi(unsigned a, unsigned b) __instruction__("mulhi.u32");
 __device__ long long __mul64hi(long long a, long long b) __instruction__("mulhi.s64");
-__device__ unsigned long long __umul64hi(unsigned long long a, unsigned long long b) __instruction__("mulhi.u64");
+__device__ unsigned long long __umul64hi(unsigned long long a, unsigned long long b)
+    __instruction__("mulhi.u64");
 __device_inline__ int __mul24(int a, int b) { return (a << 8 >> 8) * (b << 8 >> 8); }
-__device_inline__ unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+
+__device_inline__ unsigned __umul24(unsigned a, unsigned b)
+{
+    return (a & 0xffffff) * (b & 0xffffff);
+}
+
 __device_inline__ unsigned __sad(int a, int b, unsigned sum) { return max(a, b) - min(a, b) + sum; }
-__device_inline__ unsigned __usad(unsigned a, unsigned b, unsigned sum) { return max(a, b) - min(a, b) + sum; }
+
+__device_inline__ unsigned __usad(unsigned a, unsigned b, unsigned sum)
+{
+    return max(a, b) - min(a, b) + sum;
+}
+
 __device_inline__ int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
 __device_inline__ int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
 __device_inline__ unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
 __device_inline__ unsigned __urhadd(unsigned a, unsigned b) { return (a | b) - ((a ^ b) >> 1); }
 
-__device_inline__ unsigned long long __joined(unsigned low, unsigned high) { return (unsigned long long)high << 32 | low; }
-__device_inline__ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) { return __joined(low, high) << (shift & 31) >> 32; }
-__device_inline__ unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) { return __joined(low, high) >> (shift & 31); }
-__device_inline__ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) { return __joined(low, high) << min(shift, 32u) >> 32; }
-__device_inline__ unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) { return __joined(low, high) >> min(shift, 32u); }
+__device_inline__ unsigned long long __joined(unsigned low, unsigned high)
+{
+    return (unsigned long long)high << 32 | low;
+}
+
+__device_inline__ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift)
+{
+    return __joined(low, high) << (shift & 31) >> 32;
+}
+
+__device_inline__ unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift)
+{
+    return __joined(low, high) >> (shift & 31);
+}
+
+__device_inline__ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift)
+{
+    return __joined(low, high) << min(shift, 32u) >> 32;
+}
+
+__device_inline__ unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift)
+{
+    return __joined(low, high) >> min(shift, 32u);
+}
 
 /* Each hex digit of `selector` picks one of the eight bytes. */
 __device_inline__ unsigned __byte_perm(unsigned low, unsigned high, unsigned selector)
@@ -138,7 +181,12 @@ __device_inline__ unsigned __byte_perm(unsigned low, unsigned high, unsigned sel
 
 /* Loads and stores with a hint for the caches. The simulated caches take no hints. */
 template <class T> __device_inline__ T __ldg(const T *address) { return *address; }
-template <class T, class Value> __device_inline__ void __stwb(T *address, Value value) { *address = value; }
+
+template <class T, class Value> __device_inline__ void __stwb(T *address, Value value)
+{
+    *address = value;
+}
+
 #define __ldca __ldg
 #define __ldcg __ldg
 #define __ldcs __ldg

@@ -12,15 +12,19 @@ enum cudaFuncAttribute {
     cudaFuncAttributePreferredSharedMemoryCarveout = 9,
 };
 enum cudaSharedCarveout {
-    cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1 = 0,
+    cudaSharedmemCarveoutDefault = -1,
+    cudaSharedmemCarveoutMaxL1 = 0,
     cudaSharedmemCarveoutMaxShared = 100,
 };
 
 cudaError_t __start(const void *kernel, void *arguments, unsigned gridX, unsigned gridY,
                     unsigned gridZ, unsigned blockX, unsigned blockY, unsigned blockZ,
-                    size_t shared, cudaStream_t stream, bool arePointers) __trap__("cudaLaunchKernel");
-cudaError_t __set_attribute(const void *kernel, int attribute, int value) __trap__("cudaFuncSetAttribute");
-cudaError_t __get_attributes(cudaFuncAttributes *to, const void *kernel) __trap__("cudaFuncGetAttributes");
+                    size_t shared, cudaStream_t stream, bool arePointers)
+    __trap__("cudaLaunchKernel");
+cudaError_t __set_attribute(const void *kernel, int attribute, int value)
+    __trap__("cudaFuncSetAttribute");
+cudaError_t __get_attributes(cudaFuncAttributes *to, const void *kernel)
+    __trap__("cudaFuncGetAttributes");
 cudaError_t __active_blocks(int *blocks, const void *kernel, int threads, size_t shared)
     __trap__("cudaOccupancyMaxActiveBlocksPerMultiprocessor");
 
@@ -28,7 +32,8 @@ cudaError_t __active_blocks(int *blocks, const void *kernel, int threads, size_t
 inline void __launch(const void *kernel, void *arguments, dim3 grid, dim3 block, size_t shared = 0,
                      cudaStream_t stream = 0)
 {
-    __start(kernel, arguments, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream, false);
+    __start(kernel, arguments, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream,
+            false);
 }
 
 template <class Kernel>
@@ -39,7 +44,8 @@ __api__ cudaLaunchKernel(Kernel kernel, dim3 grid, dim3 block, void **arguments,
                    block.z, shared, stream, true);
 }
 
-template <class Kernel> __api__ cudaFuncSetAttribute(Kernel kernel, cudaFuncAttribute attribute, int value)
+template <class Kernel>
+__api__ cudaFuncSetAttribute(Kernel kernel, cudaFuncAttribute attribute, int value)
 {
     return __set_attribute((const void *)kernel, attribute, value);
 }
@@ -49,11 +55,19 @@ template <class Kernel> __api__ cudaFuncGetAttributes(cudaFuncAttributes *to, Ke
     return __get_attributes(to, (const void *)kernel);
 }
 
-template <class Kernel> __api__ cudaFuncSetCacheConfig(Kernel, cudaFuncCache) { return cudaSuccess; }
-template <class Kernel> __api__ cudaFuncSetSharedMemConfig(Kernel, cudaSharedMemConfig) { return cudaSuccess; }
+template <class Kernel> __api__ cudaFuncSetCacheConfig(Kernel, cudaFuncCache)
+{
+    return cudaSuccess;
+}
+
+template <class Kernel> __api__ cudaFuncSetSharedMemConfig(Kernel, cudaSharedMemConfig)
+{
+    return cudaSuccess;
+}
 
 template <class Kernel>
-__api__ cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel kernel, int threads, size_t shared)
+__api__ cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel kernel, int threads,
+                                                      size_t shared)
 {
     return __active_blocks(blocks, (const void *)kernel, threads, shared);
 }

@@ -23,7 +23,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) __trap__;
 cudaError_t cudaStreamQuery(cudaStream_t stream) __trap__;
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) __trap__;
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) __trap__;
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0) __trap__;
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                unsigned flags = 0) __trap__;
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags) __trap__;
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) __trap__;
@@ -49,7 +50,8 @@ __api__ cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags = 0) __trap__;
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) __trap__("cudaEventCreate");
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+    __trap__("cudaEventCreate");
 cudaError_t cudaEventDestroy(cudaEvent_t event) __trap__;
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0) __trap__;
 cudaError_t cudaEventQuery(cudaEvent_t event) __trap__;
