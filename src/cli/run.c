@@ -3,11 +3,13 @@
 #include "cli/job.h"
 #include "cli/kernel_call.h"
 
+/* Timing runs at a few million instructions a second, and a run should take seconds. */
+enum { SAMPLE_INSTRUCTIONS = 2000000, TIMED_INSTRUCTIONS = 40000000 };
+
 static bool reads_time(const Program *program)
 {
     array_each (service, &program->services)
-        if (string_equal(*service, "read_clock") ||
-            string_equal(*service, "cudaEventElapsedTime"))
+        if (string_equal(*service, "read_clock") || string_equal(*service, "cudaEventElapsedTime"))
             return true;
     array_each (instruction, &program->code) {
         const Operand *operand = &instruction->operands[0];
@@ -57,6 +59,8 @@ int command_run(const Options *options)
         return EXIT_BAD_INPUT;
     bool shows_time = reads_time(job->program);
     job->system.timed = shows_time && !options->fast;
+    job->system.sample_instructions = SAMPLE_INSTRUCTIONS;
+    job->system.timed_instructions = TIMED_INSTRUCTIONS;
     job->system.write = job_write;
     System *system = system_new(&job->system);
     job_run(system);

@@ -71,11 +71,20 @@ void gpu_submit(Gpu *gpu, Run *run, Cycle start)
     Grid *grid = heap_allocate(heap, sizeof *grid);
     grid->run = run;
     grid->from = start;
-    grid->block_count = dim3_volume(launch->grid);
+    grid->block_count = run->timed_blocks = dim3_volume(launch->grid);
     grid->needs = needs_of(gpu->spec, &run->occupancy);
     grid->register_count = MAXIMUM(kernel->register_count, gpu->costs.call_registers);
     heap_push(heap, &gpu->grids, grid);
     gpu->dispatch_due = MINIMUM(gpu->dispatch_due, start);
+}
+
+void gpu_cut_short(Gpu *gpu, Run *run)
+{
+    uint64_t wave = (uint64_t)run->occupancy.blocks_per_sm * gpu->spec->sms;
+    array_each (grid, &gpu->grids)
+        if ((*grid)->run == run)
+            (*grid)->block_count = run->timed_blocks =
+                MINIMUM(run->timed_blocks, ROUND_UP(MAXIMUM((*grid)->started, 1), wave));
 }
 
 Cycle gpu_next_cycle(const Gpu *gpu)

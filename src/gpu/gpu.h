@@ -12,6 +12,8 @@ typedef struct Run {
     Occupancy occupancy;
     int64_t warp_cycles; /* Summed over the warps that have ended: how long each was resident. */
     int sms_used;
+    uint64_t retired_blocks;
+    uint64_t timed_blocks; /* Those that the counters cover: all, unless it was cut short. */
     uint64_t skipped_blocks; /* Run without timing: unless 0, the figures are estimates. */
 
     /* Read the counters through the functions below. While the launch runs, each instruction that
@@ -38,6 +40,9 @@ int64_t gpu_instructions(const Gpu *gpu);
 /* Its blocks may start from cycle `start` on, beside those of other launches. Borrows `run`,
  * which lives in the heap and needs only its `launch` filled in. A block must fit an SM. */
 void gpu_submit(Gpu *gpu, Run *run, Cycle start);
+
+/* Leaves out the blocks after the wave that has begun. The caller runs those some other way. */
+void gpu_cut_short(Gpu *gpu, Run *run);
 
 /* The next cycle in which anything happens, or NEVER when idle. */
 Cycle gpu_next_cycle(const Gpu *gpu);

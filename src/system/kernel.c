@@ -9,6 +9,7 @@ static const Dim3 largest_block = {1024, 1024, 64};
 
 /* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
 enum { FAST_PIECE = 100000 };
+enum { SAMPLE_CHECK_CYCLES = 256 };
 
 static CudaError check_size(System *system, const char *what, Dim3 size, Dim3 largest)
 {
@@ -98,24 +99,45 @@ static Device *device_of(const System *system, const Operation *operation)
     return &system->state->devices[operation->activity.device];
 }
 
+static void start_fast(System *system, Operation *operation)
+{
+    Run *run = operation->activity.run;
+    uint64_t left = dim3_volume(run->launch.grid) - run->timed_blocks;
+    operation->activity.is_estimate = true;
+    operation->launch.is_on_gpu = false;
+    operation->launch.fast =
+        fast_run_new(device_of(system, operation)->executor, &run->launch, run->timed_blocks, left);
+    operation->due = this_cycle(system);
+    run->end = NEVER;
+}
+
+static void watch_sample(System *system, Operation *operation)
+{
+    Device *device = device_of(system, operation);
+    int64_t enough = system->options.sample_instructions;
+    bool has_enough = device->executor->instructions - operation->launch.began_at >= enough;
+    if (enough && has_enough)
+        gpu_cut_short(device->gpu, operation->activity.run);
+    operation->due = has_enough ? NEVER : this_cycle(system) + SAMPLE_CHECK_CYCLES;
+}
+
 static void start_blocks(System *system, Operation *operation)
 {
     Device *device = device_of(system, operation);
     Run *run = operation->activity.run;
     operation->phase = PHASE_MOVING;
     operation->activity.moving = this_cycle(system);
-    if (system->options.timed) {
-        if (system->options.cold_caches)
-            gpu_empty_caches(device->gpu);
-        gpu_submit(device->gpu, run, this_cycle(system));
-        operation->launch.is_on_gpu = true;
-        operation->due = NEVER;
+    if (!launch_is_worth_timing(system, &run->launch)) {
+        run->start = this_cycle(system);
+        start_fast(system, operation);
         return;
     }
-    run->start = this_cycle(system);
-    operation->activity.is_estimate = true;
-    operation->launch.fast =
-        fast_run_new(device->executor, &run->launch, 0, dim3_volume(run->launch.grid));
+    if (system->options.cold_caches)
+        gpu_empty_caches(device->gpu);
+    gpu_submit(device->gpu, run, this_cycle(system));
+    operation->launch.is_on_gpu = true;
+    operation->launch.began_at = device->executor->instructions;
+    watch_sample(system, operation);
 }
 
 /* Launches in different streams run side by side only as far as the SMs go round. */
@@ -125,9 +147,9 @@ static void book_estimate(System *system, Operation *operation, Cycle cycles)
     Run *run = operation->activity.run;
     double sms = system->machine->gpu.sms;
     double share = MINIMUM((double)dim3_volume(run->launch.grid) / sms, 1);
-    Cycle start = MAXIMUM(this_cycle(system), device->estimated_until);
+    Cycle start = MAXIMUM(run->start + run->cycles, device->estimated_until);
     device->estimated_until = start + (Cycle)(share * (double)cycles);
-    run->cycles = cycles;
+    run->cycles += cycles;
     operation->phase = PHASE_DRAINING;
     operation->due = MAXIMUM(start, operation->launch.paged_until) + cycles;
 }
@@ -153,7 +175,7 @@ static void run_fast_piece(System *system, Operation *operation)
     if (executor->fault.kind != FAULT_NONE) {
         device_fail(system, operation->activity.device);
     } else if (stop == FAST_FINISHED) {
-        book_estimate(system, operation, fast_run_estimate(fast));
+        book_estimate(system, operation, estimate_cycles(system, operation->activity.run, fast));
         fast_run_free(fast);
         operation->launch.fast = NULL;
     } else {
@@ -175,7 +197,12 @@ void launch_serve(System *system, Operation *operation)
                 machine_cycles(system->machine, system->machine->host.launch_setup_us);
         break;
     case PHASE_SETUP: start_blocks(system, operation); break;
-    case PHASE_MOVING: run_fast_piece(system, operation); break;
+    case PHASE_MOVING:
+        if (operation->launch.is_on_gpu)
+            watch_sample(system, operation);
+        else
+            run_fast_piece(system, operation);
+        break;
     default:
         operation->activity.run->end = this_cycle(system);
         operation_finish(system, operation, this_cycle(system));
@@ -195,7 +222,11 @@ void launches_collect(System *system)
         if (!run || !operation->launch.is_on_gpu || run->end > state->now)
             continue;
         operation->activity.moving = run->start;
-        operation_finish(system, operation, run->end);
+        estimate_learn(system, run);
+        if (run->timed_blocks < dim3_volume(run->launch.grid))
+            start_fast(system, operation);
+        else
+            operation_finish(system, operation, run->end);
     }
 }
 
@@ -208,7 +239,9 @@ Progress system_progress(const System *system)
         if (operation->kind != OPERATION_LAUNCH || operation->phase != PHASE_MOVING)
             continue;
         const Run *run = operation->activity.run;
-        uint64_t done = operation->launch.fast ? fast_run_blocks_done(operation->launch.fast) : 0;
+        uint64_t done = run->retired_blocks;
+        if (operation->launch.fast)
+            done += fast_run_blocks_done(operation->launch.fast);
         progress.launch = &run->launch;
         progress.share = (double)done / (double)dim3_volume(run->launch.grid);
         break;

@@ -1,6 +1,7 @@
 sources += files(
   'bandwidth.c',
   'errors.c',
+  'estimate.c',
   'events.c',
   'history.c',
   'host.c',

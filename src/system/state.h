@@ -55,6 +55,7 @@ typedef struct Operation {
         struct {
             FastRun *fast;
             Cycle paged_until; /* When the last page that the fast driver touched arrives. */
+            int64_t began_at;  /* The GPU's count of instructions when it started. */
             bool is_on_gpu;
         } launch;
         struct {
@@ -112,6 +113,14 @@ typedef struct ManagedRange {
     ARRAY(Residency) pages; /* Up to the last one that was touched. */
 } ManagedRange;
 
+/* What timing has shown of launches with one kernel, shape and set of arguments. */
+typedef struct Sample {
+    const Function *kernel;
+    uint64_t key;
+    int64_t instructions;
+    double cycles_per_instruction;
+} Sample;
+
 typedef struct State {
     Cycle now;         /* The last cycle that is complete; NONE at first. */
     bool is_mid_cycle; /* Some of the next one is done too. */
@@ -130,6 +139,7 @@ typedef struct State {
     ARRAY(Activity *) activities;
     ARRAY(Run *) runs;
     ARRAY(Activity *) failures;
+    ARRAY(Sample) samples;
     ARRAY(ManagedRange) managed;
     Cycle links_shared_at;
 
@@ -260,6 +270,14 @@ int launch_default_shared_limit(const GpuSpec *spec, const Function *kernel);
 void launch_serve(System *system, Operation *operation);
 /* After the GPUs have run: finishes the launches that have ended. */
 void launches_collect(System *system);
+
+/* estimate.c */
+
+bool launch_is_worth_timing(const System *system, const Launch *launch);
+/* Remembers a launch whose timed part has ended. */
+void estimate_learn(System *system, const Run *run);
+/* How long the blocks that `fast` has run would have added to `run`. */
+Cycle estimate_cycles(const System *system, const Run *run, const FastRun *fast);
 
 /* managed.c */
 

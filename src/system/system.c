@@ -34,7 +34,8 @@ static void device_start(System *system, int index)
     device->executor->trap_context = device;
     device->executor->sanitizer = state->sanitizer;
     device->gpu = gpu_new(device->executor);
-    gpu_set_limits(device->gpu, system->options.max_launch_cycles, system->options.max_instructions);
+    gpu_set_limits(device->gpu, system->options.max_launch_cycles,
+                   system->options.max_instructions);
 }
 
 System *system_new(const SystemOptions *options)

@@ -64,6 +64,12 @@ typedef struct SystemOptions {
     const char *const *arguments; /* argv, with the program's name first. */
 
     bool timed; /* Else launches use the fast driver, and their times are estimates. */
+    /* If not 0, a timed launch that has issued this many starts no further wave of blocks. The fast
+     * driver runs the rest, and their time is taken to be in proportion. */
+    int64_t sample_instructions;
+    /* If not 0, launches are not timed at all once this many instructions have been, nor is one
+     * that repeats a launch which has had its sample. */
+    int64_t timed_instructions;
     bool cold_caches;
     bool sanitize;
     bool may_use_files;       /* And the environment and standard input. */

@@ -9,7 +9,8 @@
 
 Shape shape_of_row(Address to, Address from, uint64_t bytes)
 {
-    return (Shape){.to = {to, bytes}, .from = {from, bytes}, .width = bytes, .height = 1, .depth = 1};
+    return (Shape){
+        .to = {to, bytes}, .from = {from, bytes}, .width = bytes, .height = 1, .depth = 1};
 }
 
 static uint64_t shape_bytes(const Shape *shape)

@@ -156,7 +156,7 @@ static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
     take(&gpu->rooms[resident->sm].taken, &grid->needs, -1);
     while (gpu->sm_limit && gpu->rooms[gpu->sm_limit - 1].taken.blocks == 0)
         gpu->sm_limit--;
-    grid->retired++;
+    grid->run->retired_blocks = ++grid->retired;
     block_free(gpu->executor, resident->block);
     heap_release(heap, resident->registers, scoreboard_bytes(grid));
     heap_release(heap, resident->slots, grid->needs.warps * sizeof(int));
