@@ -18,6 +18,7 @@ typedef struct CompileOptions {
     const char *confine_to; /* If set, only this folder and our own headers may be included. */
 
     bool optimise;
+    bool verify;       /* Check the optimiser after each of its passes; for tests. */
     int max_registers; /* --maxrregcount; 0 for the machine's limit. */
     /* Compile the kernels and what they reach, but no host code. */
     bool kernels_only;
