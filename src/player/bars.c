@@ -286,6 +286,11 @@ static void hint_step(const Player *player, Hints *hints)
     bool is_last = reading->step == reading->lesson->steps.count - 1;
     bool will_play =
         reading->beat == 0 && player->playback.time == 0 && player->playback.length > 0;
+    const Challenge *challenge = lesson_challenge(player);
+    if (challenge && !challenge->is_solved) {
+        hint(hints, ACTION_EDIT, PHRASE("edit"));
+        hint(hints, ACTION_HINT, PHRASE("hint"));
+    }
     hint(hints, ACTION_GO_ON,
          is_done     ? (is_last ? PHRASE("finish") : PHRASE("next step"))
          : will_play ? PHRASE("play")
@@ -294,14 +299,14 @@ static void hint_step(const Player *player, Hints *hints)
         hint(hints, ACTION_TURN_KNOB, PHRASE("turn knob"));
     if (reading->knob != NONE && reading->lesson->steps.items[reading->step].knobs.count > 1)
         hint(hints, ACTION_NEXT_KNOB, PHRASE("next knob"));
-    if (reading->copy)
+    if (reading->copy && !challenge)
         hint_keys(hints, ACTION_EDIT, "e E", PHRASE("edit, undo"));
     if (player->track_count > 0)
         hint_looking(player, hints);
     if (player->track_count > 0 && !travel_by_event(player)) {
         if (player->focus == NONE)
             hint_keys(hints, ACTION_SELECT, "↑↓", PHRASE("lane"));
-        if (!reading->copy)
+        if (!reading->copy && !challenge)
             hint(hints, ACTION_EDIT, PHRASE("edit"));
         hint(hints, ACTION_INSPECT, PHRASE("examine"));
         hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));

@@ -51,6 +51,7 @@ typedef enum {
     ACTION_FOCUS,
     ACTION_SCROLL,
     ACTION_EDIT,
+    ACTION_HINT,
     /* These take nothing. */
     ACTION_PLAY,
     ACTION_REPLAY,

@@ -1,6 +1,4 @@
-/* Playing a lesson: its steps, the beats within a step, predictions, knobs and edited code. */
-#include "base/file.h"
-#include "lesson/bundled.h"
+/* Playing a lesson: its steps, the beats within a step, predictions and knobs. */
 #include "player/state.h"
 
 enum { MAX_ANSWER_BYTES = 16 };
@@ -20,6 +18,12 @@ bool lesson_is_asking(const Player *player)
     const Stage *stage = player->reading.stage;
     return player->screen == SCREEN_STEP && stage && stage->question.ask &&
            current_guess(player)->state == GUESS_OPEN;
+}
+
+const Challenge *lesson_challenge(const Player *player)
+{
+    const Stage *stage = player->reading.stage;
+    return stage && stage->challenge.goals.count > 0 ? &stage->challenge : NULL;
 }
 
 /* Beats */
@@ -76,6 +80,7 @@ static void drop_stage(Player *player)
 static void show_stage_pictures(Player *player, const Stage *stage)
 {
     slots_clear(player);
+    slots_add(player, (Slot){.is_goals = stage->challenge.goals.count > 0, .rank = RANK_MAIN});
     slots_add(player, (Slot){.figure = stage->figure, .rank = RANK_WANTED});
     slots_add(player, (Slot){.drawing = stage->drawing, .rank = RANK_WANTED});
     if (stage->racer_count == 0)
@@ -96,7 +101,7 @@ static void renew_stage_pictures(Player *player, const Stage *stage)
     array_each (slot, &player->slots) {
         slot->figure = slot->figure ? stage->figure : NULL;
         slot->drawing = slot->drawing ? stage->drawing : NULL;
-        is_alike &= slot->view || slot->figure || slot->drawing;
+        is_alike &= slot->view || slot->figure || slot->drawing || slot->is_goals;
     }
     if (!is_alike)
         show_stage_pictures(player, stage);
@@ -106,6 +111,9 @@ static void adopt_stage(Player *player, Stage *stage)
 {
     drop_stage(player);
     player->reading.stage = stage;
+    /* The explanation would give the solution away. */
+    if (lesson_challenge(player) && !stage->challenge.is_solved)
+        stage->after = NULL;
     for (int i = 0; i < stage->racer_count; i++) {
         const Racer *racer = &stage->racers[i];
         travel_add_track(player, racer->history, racer->label, racer->first_cycle,
@@ -120,8 +128,18 @@ static void reset_selection(Player *player, const Stage *stage)
     player->show_instructions = stage->show_instructions;
 }
 
-/* Runs the step again with other options, and stays at its beat. An error keeps what was there. */
-static bool restage(Player *player, StageOptions options)
+/* A solved challenge opens at its explanation, and a failed one at the cycle that shows why. */
+static void show_challenge_outcome(Player *player)
+{
+    const Challenge *challenge = lesson_challenge(player);
+    if (!challenge)
+        return;
+    go_to_beat(player, challenge->is_solved ? lesson_last_beat(player) : 0);
+    if (!challenge->is_solved && challenge->failing_cycle != NEVER && player->track_count > 0)
+        travel_to(player, challenge->failing_cycle - player->tracks[0].first);
+}
+
+bool lesson_restage(Player *player, StageOptions options)
 {
     Reading *reading = &player->reading;
     Diagnostics diagnostics = {0};
@@ -145,25 +163,8 @@ static bool restage(Player *player, StageOptions options)
     if (player->track_count > 0)
         select_sm(player, player->selection.sm);
     go_to_beat(player, was_at_end ? lesson_last_beat(player) : reading->beat);
+    show_challenge_outcome(player);
     return true;
-}
-
-static void watch_files(Player *player)
-{
-    const Reading *reading = &player->reading;
-    watch_clear(&player->watch);
-    if (name_is_path(reading->name))
-        watch_add(&player->watch, reading->name);
-    if (reading->copy)
-        watch_add(&player->watch, reading->copy);
-}
-
-static void drop_copy(Player *player)
-{
-    free(player->reading.copy);
-    player->reading.copy = NULL;
-    player->reading.options.edited_code = NULL;
-    watch_files(player);
 }
 
 static void note_progress(Player *player, bool is_finished)
@@ -190,7 +191,7 @@ static void open_step(Player *player, int step)
 {
     Reading *reading = &player->reading;
     drop_stage(player);
-    drop_copy(player);
+    editing_stop(player);
     slots_clear(player);
     player->screen = SCREEN_STEP;
     player->panel = PANEL_NONE;
@@ -198,7 +199,9 @@ static void open_step(Player *player, int step)
     reading->beat = 0;
     reading->options = (StageOptions){0};
     reading->knob = next_turnable_knob(current_step(player), NONE);
-    restage(player, reading->options);
+    reading->hints_shown = 0;
+    if (lesson_restage(player, reading->options) && lesson_challenge(player))
+        editing_start_challenge(player);
     note_progress(player, false);
 }
 
@@ -287,6 +290,7 @@ void lesson_reload(Player *player)
     int step = lesson ? MINIMUM(reading->step, lesson->steps.count - 1) : 0;
     StageOptions options = reading->options;
     options.edited_code = reading->copy;
+    options.use_solution = false;
     if (lesson)
         options = options_that_fit(options, &lesson->steps.items[step]);
     Stage *stage = lesson ? lesson_stage(lesson, step, &options, &diagnostics) : NULL;
@@ -310,6 +314,7 @@ void lesson_reload(Player *player)
     show_stage_pictures(player, stage);
     reset_selection(player, stage);
     go_to_beat(player, lesson_is_asking(player) ? 0 : reading->beat);
+    show_challenge_outcome(player);
     notify(player, tr(player->phrases, "Reloaded %s."),
            reading->copy ? reading->copy : reading->name);
 }
@@ -432,7 +437,7 @@ static void set_knob(Player *player, int knob, int value)
     player->reading.knob = knob;
     Guess *guess = current_guess(player);
     /* The guess was about another run. */
-    if (restage(player, options) && guess->state != GUESS_OPEN)
+    if (lesson_restage(player, options) && guess->state != GUESS_OPEN)
         guess->state = GUESS_SKIPPED;
 }
 
@@ -449,47 +454,9 @@ static void flip_optimiser(Player *player)
 {
     StageOptions options = player->reading.options;
     options.flip_optimiser = !options.flip_optimiser;
-    if (restage(player, options) && options.flip_optimiser)
+    if (lesson_restage(player, options) && options.flip_optimiser)
         notify(player, "%s",
                tr(player->phrases, "The words were written for the other setting: o flips back."));
-}
-
-/* An earlier copy is opened again, so that no work is ever overwritten. */
-static void edit_code(Player *player)
-{
-    Reading *reading = &player->reading;
-    if (reading->copy) {
-        player->file_to_edit = reading->copy;
-        return;
-    }
-    if (!reading->stage || !reading->stage->code || !player->options.work_folder) {
-        notify(player, "%s", tr(player->phrases, "This step has no code to edit."));
-        return;
-    }
-    char *path = string_format("%s/%s-%d.cu", player->options.work_folder, reading->lesson->id,
-                               reading->step + 1);
-    bool existed = path_is_file(path);
-    if (!existed && !(folder_make(player->options.work_folder) &&
-                      file_replace(path, reading->stage->code, strlen(reading->stage->code)))) {
-        notify(player, tr(player->phrases, "A copy cannot be written to %s."), path);
-        free(path);
-        return;
-    }
-    reading->copy = path;
-    player->file_to_edit = path;
-    watch_files(player);
-    if (existed)
-        lesson_reload(player);
-}
-
-static void undo_edits(Player *player)
-{
-    if (!player->reading.copy)
-        return;
-    notify(player, tr(player->phrases, "This is the lesson's code again. Yours stays in %s."),
-           player->reading.copy);
-    drop_copy(player);
-    restage(player, player->reading.options);
 }
 
 static bool gives_the_answer_away(ActionKind kind)
@@ -555,7 +522,8 @@ static bool perform_in_step(Player *player, Action action)
         reading->knob = next_turnable_knob(current_step(player), reading->knob);
         return true;
     case ACTION_FLIP_OPTIMISER: flip_optimiser(player); return true;
-    case ACTION_EDIT: (amount > 0 ? edit_code : undo_edits)(player); return true;
+    case ACTION_EDIT: (amount > 0 ? editing_open : editing_undo)(player); return true;
+    case ACTION_HINT: (amount > 0 ? editing_hint : editing_toggle_solution)(player); return true;
     default: return lesson_is_asking(player) && perform_while_asking(player, action);
     }
 }

@@ -1,5 +1,6 @@
 sources += files(
   'bars.c',
+  'editing.c',
   'glossary.c',
   'help.c',
   'input.c',

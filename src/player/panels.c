@@ -71,10 +71,27 @@ static void draw_answer(Player *player, Pane area, const char *expression)
     free(title);
 }
 
+static void draw_hints(Player *player, Pane area, const Challenge *challenge)
+{
+    int shown = MINIMUM(player->reading.hints_shown, challenge->hints.count);
+    Text prose = {0};
+    for (int i = 0; i < shown; i++)
+        text_format(&prose, "%s**%d.** %s", i > 0 ? "\n" : "", i + 1, challenge->hints.items[i]);
+    const char *remark =
+        shown < challenge->hints.count ? PHRASE("h gives another") : PHRASE("H shows the solution");
+    int rows = prose_height(text_string(&prose), area.width - 2 * MARGIN);
+    Pane pane =
+        open_panel(player, area, rows, tr(player->phrases, "Hints"), tr(player->phrases, remark));
+    pane_prose(pane, ROLE_TEXT, text_string(&prose));
+    text_free(&prose);
+}
+
 void panel_draw(Player *player, Pane above_bars)
 {
     if (player->panel == PANEL_ERROR)
         draw_error(player, above_bars);
+    else if (player->panel == PANEL_HINTS && lesson_challenge(player))
+        draw_hints(player, above_bars, lesson_challenge(player));
     else if (player->panel != PANEL_NONE && player->track_count > 0)
         draw_answer(player, above_bars,
                     player->panel == PANEL_VARIABLE ? text_string(&player->expression) : NULL);

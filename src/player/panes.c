@@ -16,6 +16,10 @@ static Heights measure_slot(const Player *player, const Slot *slot, int width)
         int rows = figure_height(slot->figure, width);
         return (Heights){rows, rows, figure_most_height(slot->figure, width)};
     }
+    if (slot->is_goals) {
+        int rows = goals_draw(player, (Pane){0}, width);
+        return (Heights){rows, rows, rows};
+    }
     if (slot->drawing)
         return (Heights){slot->drawing->height, slot->drawing->height, slot->drawing->height};
     Heights heights = {0};
@@ -139,6 +143,8 @@ static void draw_slot(const Player *player, const Slot *slot, int track)
     Pane pane = slot->drawn[track];
     if (slot->figure) {
         figure_draw(slot->figure, pane);
+    } else if (slot->is_goals) {
+        goals_draw(player, pane, pane.width);
     } else if (slot->drawing) {
         draw_drawing(slot->drawing, pane);
     } else {

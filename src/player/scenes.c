@@ -69,7 +69,7 @@ const Slot *main_slot(const Player *player)
     if (player->is_zoomed)
         return &player->slots.items[player->focus];
     array_each (slot, &player->slots)
-        if (slot->rank == RANK_MAIN)
+        if (slot->rank == RANK_MAIN && !slot->is_goals)
             return slot;
     return player->slots.count > 0 ? player->slots.items : NULL;
 }
@@ -91,7 +91,8 @@ static int slot_showing(const Player *player, const View *view)
 
 void slots_add(Player *player, Slot slot)
 {
-    bool is_new = slot.view ? slot_showing(player, slot.view) == NONE : slot.figure || slot.drawing;
+    bool is_new = slot.view ? slot_showing(player, slot.view) == NONE
+                            : slot.figure || slot.drawing || slot.is_goals;
     if (is_new && player->slots.count < MAX_TILES)
         array_push(&player->slots, slot);
 }

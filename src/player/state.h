@@ -3,7 +3,8 @@
  *     input.c      keys and clicks to actions
  *     lessons.c    steps, pauses, predictions and knobs     map.c      the course
  *     program.c    a .cu file, from its timeline to a lane  trouble.c  its bugs and slow lines
- *     travel.c     moving in time                           scenes.c   what is selected and shown
+ *     editing.c    copies of the code, and challenges
+ *     travel.c      moving in time                           scenes.c   what is selected and shown
  *     screen.c, panes.c, story.c, bars.c and overlays.c draw; they change nothing but the frame
  */
 #pragma once
@@ -24,11 +25,12 @@ typedef struct Track {
     Cycle first, last;
 } Track;
 
-/* A picture on the screen: a view, or else the stage's figure or drawing. */
+/* A picture on the screen: a view, or else the stage's figure, drawing or goals. */
 typedef struct Slot {
     const View *view;
     const Figure *figure;
     const Canvas *drawing;
+    bool is_goals;
     Rank rank;
     int scroll;
     Pane drawn[MAX_RACERS]; /* Where the last frame had it; of height 0 if nowhere. */
@@ -61,7 +63,7 @@ typedef struct Guess {
 typedef struct Reading {
     Lesson *lesson;
     char *name; /* As it was opened. */
-    int step, beat, knob;
+    int step, beat, knob, hints_shown;
     StageOptions options;
     Stage *stage;   /* NULL if the step has an error. */
     Guess *guesses; /* For each step. */
@@ -122,7 +124,7 @@ typedef struct Overlay {
 } Overlay;
 
 /* Stands in for the prose, and follows along while time moves. */
-typedef enum { PANEL_NONE, PANEL_WHY, PANEL_VARIABLE, PANEL_ERROR } Panel;
+typedef enum { PANEL_NONE, PANEL_WHY, PANEL_VARIABLE, PANEL_HINTS, PANEL_ERROR } Panel;
 
 struct Player {
     PlayerOptions options;
@@ -185,6 +187,22 @@ int lesson_last_beat(const Player *player);
 Cycle lesson_beat_time(const Player *player, int beat);
 /* Keeps the beat in line with the time. */
 void lesson_time_moved(Player *player);
+
+/* Runs the step again with other options, and stays at its beat. An error keeps what was there. */
+bool lesson_restage(Player *player, StageOptions options);
+/* NULL in any other kind of step. */
+const Challenge *lesson_challenge(const Player *player);
+
+/* editing.c */
+void editing_open(Player *player);
+void editing_undo(Player *player);
+/* Forgets the copy, and watches the lesson's own file alone. */
+void editing_stop(Player *player);
+void editing_start_challenge(Player *player);
+void editing_hint(Player *player);
+void editing_toggle_solution(Player *player);
+/* Returns the rows that the goals need at that width. */
+int goals_draw(const Player *player, Pane pane, int width);
 
 /* map.c */
 bool map_perform(Player *player, Action action);

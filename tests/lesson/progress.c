@@ -1,23 +1,16 @@
+#include "lesson/progress.h"
+
 #include "base/file.h"
-#include "support/playing.h"
+#include "support/command.h"
 #include "support/suite.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *folder;
-
 static void enter_scratch_folder(void)
 {
-    folder = scratch_folder();
-    setenv("XDG_STATE_HOME", folder, 1);
-    ck_assert_int_eq(chdir(folder), 0);
-}
-
-static void leave_scratch_folder(void)
-{
-    remove_folder(folder);
-    free(folder);
+    setenv("XDG_STATE_HOME", scratch_path(""), 1);
+    ck_assert_int_eq(chdir(scratch_path("")), 0);
 }
 
 static bool note(const char *id, int step, bool is_finished)
@@ -94,7 +87,7 @@ START_TEST(failing_to_save_is_told_once)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_checked_fixture(tests, enter_scratch_folder, NULL);
     tcase_add_test(tests, a_finished_lesson_stays_finished);
     tcase_add_test(tests, two_instances_keep_each_other_s_work);
     tcase_add_loop_test(tests, damage_loses_nothing, 0, 2);

@@ -13,17 +13,17 @@
  */
 #include "base/file.h"
 #include "base/utf8.h"
+#include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"
 
-#include <glob.h>
-
-#define SCRIPTS "tests/player/screens/*.keys"
+static Paths scripts;
 
 typedef struct {
     Playing playing;
     PlayerOptions options;
-    char *opened, *edited;
+    const char *opened;
+    char *edited;
     const char *path;
     int line;
 } Replay;
@@ -34,11 +34,7 @@ static void open_sample(Replay *replay, char *words)
     playing_start(&replay->playing, replay->options);
     if (!string_equal(name, "course")) {
         char *sample = string_format("tests/player/samples/%s", name);
-        Text text = {0};
-        ck_assert_ptr_null(file_read_text(sample, &text));
-        replay->opened = string_format("%s/%s", replay->playing.folder, name);
-        ck_assert(file_replace(replay->opened, text.bytes, text.length));
-        text_free(&text);
+        replay->opened = scratch_file(name, read_whole(sample));
         free(sample);
     }
     playing_open(&replay->playing, replay->opened, step ? (int)strtol(step, NULL, 10) - 1 : NONE);
@@ -133,9 +129,8 @@ static void run_command(Replay *replay, const char *command, char *rest)
 
 START_TEST(script_holds)
 {
-    glob_t scripts;
-    ck_assert_int_eq(glob(SCRIPTS, 0, NULL, &scripts), 0);
-    Replay replay = {.path = scripts.gl_pathv[_i]};
+
+    Replay replay = {.path = scripts.items[_i]};
     Text script = {0};
     ck_assert_ptr_null(file_read_text(replay.path, &script));
     for (char *line = script.bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
@@ -149,16 +144,13 @@ START_TEST(script_holds)
     }
     ck_assert(!player_has_quit(replay.playing.player));
     playing_end(&replay.playing);
-    free(replay.opened);
+
     free(replay.edited);
     text_free(&script);
-    globfree(&scripts);
 }
 
 void add_tests(TCase *tests)
 {
-    glob_t scripts = {0};
-    glob(SCRIPTS, 0, NULL, &scripts);
-    tcase_add_loop_test(tests, script_holds, 0, MAXIMUM((int)scripts.gl_pathc, 1));
-    globfree(&scripts);
+    scripts = find_files("tests/player/screens/*.keys");
+    tcase_add_loop_test(tests, script_holds, 0, scripts.count);
 }

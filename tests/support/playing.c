@@ -1,39 +1,18 @@
 #include "support/playing.h"
 
 #include "base/file.h"
+#include "support/command.h"
 #include "support/suite.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <unistd.h>
-
-enum { OPEN_FOLDERS = 8 };
-
-char *scratch_folder(void)
-{
-    for (int attempt = 0;; attempt++) {
-        char *path = string_format("/tmp/warpstep-%ld-%d", (long)getpid(), attempt);
-        if (mkdir(path, 0700) == 0)
-            return path;
-        ck_assert_msg(path_is_folder(path), "cannot make %s", path);
-        free(path);
-    }
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-void remove_folder(const char *path)
-{
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
+#include <stdlib.h>
 
 void playing_start(Playing *playing, PlayerOptions options)
 {
-    *playing = (Playing){.folder = scratch_folder()};
+    static int count;
+    char *name = string_format("%d", count++);
+    *playing = (Playing){.folder = scratch_path(name)};
+    free(name);
+    folder_make(playing->folder);
     setenv("XDG_STATE_HOME", playing->folder, 1);
     options.progress = playing->progress = progress_open(NULL);
     options.work_folder = playing->folder;
@@ -72,8 +51,7 @@ void playing_end(Playing *playing)
     player_free(playing->player);
     progress_free(playing->progress);
     options_free(&playing->options);
-    remove_folder(playing->folder);
-    free(playing->folder);
+
     text_free(&playing->screen);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct Playing {
     Player *player;
-    char *folder; /* A fresh one, for progress and copies; removed at the end. */
+    const char *folder; /* A fresh one, for progress and copies. */
     Progress *progress;
     Options options;
     Text screen;
@@ -24,7 +24,3 @@ void playing_press(Playing *playing, uint32_t key);
 int playing_settle(Playing *playing);
 /* Valid until the next call. */
 const char *playing_screen(Playing *playing);
-
-/* A new empty folder; the caller removes it, and frees the path. */
-char *scratch_folder(void);
-void remove_folder(const char *path);

@@ -1,6 +1,6 @@
 /* The real binary, started from a shell in a tmux server of its own. */
-#include "base/file.h"
-#include "support/playing.h"
+#include "base/text.h"
+#include "support/command.h"
 #include "support/suite.h"
 #include "view/theme.h"
 
@@ -13,33 +13,25 @@
 
 enum { POLL_NANOSECONDS = 10000000, MOST_POLLS = 3000 };
 
-static char *folder;
-static Text output;
-
 static const char *shell(const char *command)
 {
-    text_free(&output);
-    FILE *pipe = popen(command, "r");
-    ck_assert_ptr_nonnull(pipe);
-    for (int byte; (byte = fgetc(pipe)) != EOF;)
-        text_append_bytes(&output, &(char){(char)byte}, 1);
-    pclose(pipe);
-    return text_string(&output);
+    return run_program("", (const char *[]){"sh", "-c", command, NULL}).out;
 }
 
 static const char *tmux(const char *words)
 {
-    char *command = string_format("tmux -u -S %s/socket -f /dev/null %s 2>&1", folder, words);
-    shell(command);
+    char *command = string_format("tmux -u -S ~/socket -f /dev/null %s 2>&1", words);
+    const char *output = shell(command);
     free(command);
-    return text_string(&output);
+    return output;
 }
 
 static void await(const char *(*ask)(const char *), const char *question, const char *answer)
 {
     for (int polls = 0; !strstr(ask(question), answer) && polls < MOST_POLLS; polls++)
         nanosleep(&(struct timespec){0, POLL_NANOSECONDS}, NULL);
-    assert_contains(text_string(&output), answer);
+    const char *last = ask(question);
+    assert_contains(last, answer);
 }
 
 static void see(const char *text)
@@ -49,8 +41,7 @@ static void see(const char *text)
 
 static void start_server(void)
 {
-    folder = scratch_folder();
-    setenv("HOME", folder, 1);
+    setenv("HOME", scratch_path(""), 1);
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("PS1", "ready> ", 1);
     static const char *const unwanted[] = {"TMUX",      "XDG_STATE_HOME", "NO_COLOR",
@@ -66,20 +57,15 @@ static void start_server(void)
 static void stop_server(void)
 {
     tmux("kill-server");
-    remove_folder(folder);
-    free(folder);
-    text_free(&output);
 }
 
 static void start(const char *environment, const char *arguments)
 {
     char *script = string_format("echo $$ >~/pid; exec env %s \"$WARPSTEP_BINARY\" %s\n",
                                  environment, arguments);
-    char *path = string_format("%s/start", folder);
-    file_replace(path, script, strlen(script));
+    scratch_file("start", script);
     tmux("send-keys 'stty -g >~/modes; sh ~/start' Enter");
     free(script);
-    free(path);
 }
 
 static void start_sample(const char *environment)
