@@ -116,9 +116,9 @@ static void draw_limits(Page *page, const Question *question)
         pane_right(pane, row, 28, style, "%s", page_count(page, limits[limit].each));
         pane_right(pane, row, 40, style, "%s", page_count(page, limits[limit].all));
         pane_repeat(pane, row, 43, ROLE_IDLE, GLYPH_IDLE, 16);
-        draw_bar(pane, row, 43, 16, binds ? ROLE_WARNING : ROLE_ACTIVE,
-                 (double)limits[limit].each * occupancy->blocks_per_sm /
-                     MAXIMUM(limits[limit].all, 1));
+        draw_share_bar(pane, row, 43, 16, binds ? ROLE_WARNING : ROLE_ACTIVE,
+                       (double)limits[limit].each * occupancy->blocks_per_sm /
+                           MAXIMUM(limits[limit].all, 1));
         pane_right(pane, row, 70, style, "%s",
                    allowed == INT_MAX ? "any" : page_count(page, allowed));
         if (binds)

@@ -100,7 +100,7 @@ void page_prose(Page *page, const char *label, int indent, Style style, const ch
     text_free(&prose);
 }
 
-void draw_bar(Pane pane, int row, int column, int width, Style style, double share)
+void draw_share_bar(Pane pane, int row, int column, int width, Style style, double share)
 {
     static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     int eighths = (int)lround(fmin(fmax(share, 0), 1) * width * COUNT_OF(parts));

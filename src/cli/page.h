@@ -27,7 +27,7 @@ void page_prose(Page *page, const char *label, int indent, Style style, const ch
     PRINTF_LIKE(5);
 
 /* A bar that fills `share` of `width` columns. */
-void draw_bar(Pane pane, int row, int column, int width, Style style, double share);
+void draw_share_bar(Pane pane, int row, int column, int width, Style style, double share);
 
 /* "12,288", "1.5 MB", "48 KiB", "17.0 µs". These live as long as the page. */
 const char *page_count(Page *page, int64_t count);

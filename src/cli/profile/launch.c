@@ -115,7 +115,7 @@ static void draw_share(Page *page, const char *label, Style style, double share,
     Pane pane = page_rows(page, 1);
     pane_text(pane, 0, 2, ROLE_FAINT, label);
     pane_repeat(pane, 0, VALUE_COLUMN, ROLE_IDLE, GLYPH_IDLE, BAR_WIDTH);
-    draw_bar(pane, 0, VALUE_COLUMN, BAR_WIDTH, style, share);
+    draw_share_bar(pane, 0, VALUE_COLUMN, BAR_WIDTH, style, share);
     int column = VALUE_COLUMN + BAR_WIDTH + 5;
     pane_right(pane, 0, column, ROLE_FIGURE, "%.0f%%", 100 * share);
     pane_clipped(pane, 0, column + 2, PAGE_WIDTH - column - 2, ROLE_TEXT, text);

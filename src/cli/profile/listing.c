@@ -56,7 +56,7 @@ static void draw_line(Page *page, const GpuSpec *spec, const LineCost *line, dou
     int end = PAGE_WIDTH;
     if (line->counters.instructions) {
         pane_right(pane, 0, 6, share >= 0.1 ? ROLE_FIGURE : ROLE_FAINT, "%.0f%%", 100 * share);
-        draw_bar(pane, 0, 7, BAR_WIDTH, ROLE_ACTIVE, share);
+        draw_share_bar(pane, 0, 7, BAR_WIDTH, ROLE_ACTIVE, share);
     }
     pane_right(pane, 0, CODE_COLUMN - 2, ROLE_FAINT, "%d", line->line);
     if (remark)

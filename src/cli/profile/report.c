@@ -60,7 +60,7 @@ static void draw_row(Page *page, const Profile *profile, const Measured *launch,
     pane_clipped(pane, 0, 6, end - 6, ROLE_TEXT, shape->kernel->full_name);
     pane_right(pane, 0, 37, ROLE_STRONG, "%s%s", launch->run->skipped_blocks ? "≈" : "",
                page_time(page, launch->microseconds));
-    draw_bar(pane, 0, 38, 8, ROLE_ACTIVE, share_of(launch->microseconds, longest));
+    draw_share_bar(pane, 0, 38, 8, ROLE_ACTIVE, share_of(launch->microseconds, longest));
     pane_right(pane, 0, 53, ROLE_TEXT, "%.0f%%", 100 * achieved_occupancy(profile, launch->run));
     pane_right(pane, 0, 60, lanes < 0.75 ? ROLE_WARNING : ROLE_TEXT, "%.0f%%", 100 * lanes);
     draw_excess(pane, 68, global_sectors(c), ideal_global_sectors(c));
