@@ -11,6 +11,7 @@ int command_sanitize(const Options *options);
 int command_occupancy(const Options *options);
 int command_new(const Options *options);
 int command_check(const Options *options);
+int command_export(const Options *options);
 int command_grade(const Options *options);
 
 bool is_command_name(const char *word);

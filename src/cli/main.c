@@ -38,6 +38,9 @@ static const CommandLine commands[] = {
     {"grade", "LESSON FILE.cu...", "mark answers to a challenge",
      "bank-conflicts answers/*.cu --seeds 7,8 --format csv -o marks.csv", 2, INT_MAX,
      TAKES_LANGUAGE | TAKES_STEP | TAKES_JSON | TAKES_GRADE, command_grade},
+    {"export", "LESSON --format NAME", "write a handout, a page or a recording",
+     "coalescing --format html -o coalescing.html", 1, 1,
+     TAKES_LANGUAGE | TAKES_LOOK | TAKES_STEP | TAKES_PLAYER | TAKES_EXPORT, command_export},
 };
 
 bool is_command_name(const char *word)

@@ -1,9 +1,10 @@
 sources += files(
   'check.c',
-  'job.c',
-  'kernel_call.c',
+  'export.c',
   'grade/formats.c',
   'grade/grade.c',
+  'job.c',
+  'kernel_call.c',
   'list.c',
   'new.c',
   'occupancy.c',
@@ -11,7 +12,6 @@ sources += files(
   'options.c',
   'page.c',
   'print.c',
-  'run.c',
   'profile/advice.c',
   'profile/command.c',
   'profile/json.c',
@@ -20,4 +20,5 @@ sources += files(
   'profile/measure.c',
   'profile/report.c',
   'profile/roofline.c',
+  'run.c',
 )

@@ -27,7 +27,7 @@ typedef struct Options {
     bool ascii, present;
     int step;
     bool untranslated;
-    const char *format, *output, *seeds;
+    const char *format, *output, *seeds, *size;
 
     bool help, version;
     Words given; /* The name of each option that was given. */

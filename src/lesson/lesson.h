@@ -33,7 +33,7 @@ typedef struct Lesson {
     struct Sandbox *sandbox;
 
     const char *language;
-    Phrases *interface; /* Loaded when a challenge first needs it. */
+    Phrases *interface;               /* Loaded when a challenge first needs it. */
     Phrases *translation;             /* NULL in English. */
     ARRAY(const char *) untranslated; /* The texts met so far that it lacks. */
 } Lesson;
@@ -43,6 +43,7 @@ typedef struct Racer {
     const char *label; /* NULL outside a race. */
     History *history;  /* Explored to its end. Its system's options hold the program and machine. */
     Cycle first_cycle; /* Where playing starts: what comes before is preparation. */
+    ARRAY(const char *) defines; /* That its code was compiled with: "N=64". */
 } Racer;
 
 typedef struct Pause {
@@ -113,8 +114,8 @@ typedef struct StageOptions {
     int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
     bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
     const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
-    bool use_solution; /* Of a challenge, in place of its starter. */
-    int seed; /* For a challenge's random inputs. */
+    bool use_solution;       /* Of a challenge, in place of its starter. */
+    int seed;                /* For a challenge's random inputs. */
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */

@@ -67,6 +67,17 @@ static void refuse_failure(lua_State *lua, const History *history, int line)
                      failure->error, failure->problem);
 }
 
+static void describe_racer(lua_State *lua, Stage *stage, int prepared)
+{
+    Racer *racer = &stage->racers[stage->racer_count - 1];
+    racer->first_cycle = first_shown_cycle(history_outcome(racer->history), prepared);
+    if (!table_enter(lua, "code"))
+        return;
+    table_each (lua, "defines", i)
+        arena_push(&stage->arena, &racer->defines, top_string(lua, &stage->arena));
+    lua_pop(lua, 1);
+}
+
 int host_simulate(lua_State *lua)
 {
     Staging *staging = staging_of(lua);
@@ -93,8 +104,7 @@ int host_simulate(lua_State *lua)
     if (!table_boolean(lua, "may_fail"))
         refuse_failure(lua, history, line);
     if (is_shown)
-        stage->racers[stage->racer_count - 1].first_cycle =
-            first_shown_cycle(history_outcome(history), prepared);
+        describe_racer(lua, stage, prepared);
     push_result(lua, history, prepared);
     staging_drop_passing_run(staging);
     return 1;

@@ -1,6 +1,12 @@
 sources += files(
   'bars.c',
   'editing.c',
+  'export/cast.c',
+  'export/cuda.c',
+  'export/film.c',
+  'export/html.c',
+  'export/svg.c',
+  'export/text.c',
   'glossary.c',
   'help.c',
   'input.c',

@@ -1,0 +1,113 @@
+#include "player/export/film.h"
+
+#include "base/utf8.h"
+#include "player/state.h"
+
+enum {
+    /* Smooth enough to follow, and few enough frames for a page to stay small. */
+    LEAST_FRAME_MS = 120,
+    GLANCE_MS = 1200,
+    READING_MS_PER_COLUMN = 35,
+};
+
+static int reading_time(const Reading *reading)
+{
+    const Stage *stage = reading->stage;
+    const char *text = stage->question.ask ? stage->question.ask : stage->text;
+    if (reading->beat > stage->pauses.count)
+        text = stage->after;
+    else if (reading->beat > 0)
+        text = stage->pauses.items[reading->beat - 1].text;
+    return GLANCE_MS + (text ? READING_MS_PER_COLUMN * utf8_width(text) : 0);
+}
+
+static void shoot(Player *player, int milliseconds, Camera *camera, void *context)
+{
+    Canvas frame = *player_frame(player);
+    frame.height--;
+    const Reading *reading = &player->reading;
+    bool is_stop = !player_is_moving(player);
+    camera(context, &(Shot){&frame, reading->lesson, reading->stage, reading->step, reading->beat,
+                            is_stop, is_stop ? reading_time(reading) : milliseconds});
+}
+
+static void play_to_stop(Player *player, Camera *camera, void *context)
+{
+    while (player_is_moving(player)) {
+        int milliseconds = MAXIMUM(player_wait_ms(player), LEAST_FRAME_MS);
+        if (!player_is_busy(player))
+            shoot(player, milliseconds, camera, context);
+        player_tick(player, milliseconds);
+    }
+    shoot(player, 0, camera, context);
+}
+
+static bool is_in_film(const Export *export, const Player *player)
+{
+    return player->screen == SCREEN_STEP &&
+           (export->step == NONE || export->step == player->reading.step);
+}
+
+bool film_lesson(const Export *export, Camera *camera, void *context, Diagnostics *diagnostics)
+{
+    Player *player = player_new(&export->player);
+    player_resize(player, export->width, export->height);
+    bool is_fine = player_open_lesson(player, export->lesson, export->step, diagnostics);
+    while (is_fine && is_in_film(export, player)) {
+        const Reading *reading = &player->reading;
+        is_fine = reading->stage != NULL;
+        if (is_fine) {
+            play_to_stop(player, camera, context);
+            player_input(player, (Input){' '});
+        } else {
+            /* Once more, for the messages that the player kept to itself. */
+            stage_free(
+                lesson_stage(reading->lesson, reading->step, &reading->options, diagnostics));
+        }
+    }
+    player_free(player);
+    return is_fine;
+}
+
+bool next_cell_run(const Canvas *canvas, int row, CellRun *run)
+{
+    const Cell *cells = canvas->cells + row * canvas->width;
+    int column = run->column += run->width;
+    text_truncate(&run->text, 0);
+    if (column >= canvas->width) {
+        text_free(&run->text);
+        return false;
+    }
+    run->style = cells[column].style;
+    bool is_wide = character_width(cells[column].character) == 2;
+    do
+        text_append_character(&run->text, cells[column].character ? cells[column].character : ' ');
+    while (++column < canvas->width && !is_wide && cells[column].style == run->style &&
+           character_width(cells[column].character) < 2);
+    run->width = column - run->column + is_wide;
+    return true;
+}
+
+Paint paint_of(const Export *export, Style style)
+{
+    Look look = theme_look(export->theme, 256, export->player.presenting, style);
+    bool is_dark = export->theme == THEME_DARK;
+    uint32_t ink = is_dark ? 0xdcdcdc : 0x1c1c1c, paper = is_dark ? 0x16181d : 0xffffff;
+    ink = look.foreground == DEFAULT_COLOUR ? ink : palette_rgb(look.foreground);
+    paper = look.background == DEFAULT_COLOUR ? paper : palette_rgb(look.background);
+    return (Paint){look.reversed ? paper : ink, look.reversed ? ink : paper,
+                   look.reversed || look.background != DEFAULT_COLOUR, look.bold, look.underlined};
+}
+
+void append_xml_escaped(Text *out, const char *text)
+{
+    while (*text) {
+        uint32_t character = utf8_next(&text);
+        if (character < 0x80 && strchr("&<>\"", (int)character))
+            text_format(out, "&#%d;", (int)character);
+        else if (character_is_control(character) || (character | 1) == 0xffff)
+            text_append(out, " "); /* XML has no way to write these. */
+        else
+            text_append_character(out, character);
+    }
+}
