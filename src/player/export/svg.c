@@ -15,31 +15,31 @@ typedef struct {
 typedef struct {
     int left, top, width, height;
     double opacity;
-} Block;
+} Patch;
 
-static bool block_of(uint32_t character, Block *block)
+static bool patch_of(uint32_t character, Patch *patch)
 {
     int index = (int)character - 0x2580;
     if (index == 0)
-        *block = (Block){0, 0, 8, 4, 1};
+        *patch = (Patch){0, 0, 8, 4, 1};
     else if (index >= 1 && index <= 8)
-        *block = (Block){0, 8 - index, 8, index, 1};
+        *patch = (Patch){0, 8 - index, 8, index, 1};
     else if (index >= 9 && index <= 15)
-        *block = (Block){0, 0, 16 - index, 8, 1};
+        *patch = (Patch){0, 0, 16 - index, 8, 1};
     else if (index == 16)
-        *block = (Block){4, 0, 4, 8, 1};
+        *patch = (Patch){4, 0, 4, 8, 1};
     else if (index >= 17 && index <= 19)
-        *block = (Block){0, 0, 8, 8, 0.25 * (index - 16)};
+        *patch = (Patch){0, 0, 8, 8, 0.25 * (index - 16)};
     return index >= 0 && index <= 19;
 }
 
-static void add_block(Text *out, int row, int column, Block block, uint32_t colour)
+static void add_patch(Text *out, int row, int column, Patch patch, uint32_t colour)
 {
     text_format(out, "<rect x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\" fill=\"#%06x\"",
-                (column + block.left / 8.0) * CELL_WIDTH, (row + block.top / 8.0) * CELL_HEIGHT,
-                block.width / 8.0 * CELL_WIDTH, block.height / 8.0 * CELL_HEIGHT, colour);
-    if (block.opacity < 1)
-        text_format(out, " opacity=\"%g\"", block.opacity);
+                (column + patch.left / 8.0) * CELL_WIDTH, (row + patch.top / 8.0) * CELL_HEIGHT,
+                patch.width / 8.0 * CELL_WIDTH, patch.height / 8.0 * CELL_HEIGHT, colour);
+    if (patch.opacity < 1)
+        text_format(out, " opacity=\"%g\"", patch.opacity);
     text_append(out, "/>\n");
 }
 
@@ -47,15 +47,15 @@ static void add_run(const Slide *slide, int row, const CellRun *run)
 {
     Paint paint = paint_of(slide->export, run->style);
     if (paint.has_paper)
-        add_block(slide->out, row, run->column, (Block){0, 0, 8 * run->width, 8, 1}, paint.paper);
+        add_patch(slide->out, row, run->column, (Patch){0, 0, 8 * run->width, 8, 1}, paint.paper);
 
     Text words = {0}, places = {0};
     const char *next = text_string(&run->text);
     for (int column = run->column; *next; column++) {
         uint32_t character = utf8_next(&next);
-        Block block;
-        if (block_of(character, &block)) {
-            add_block(slide->out, row, column, block, paint.ink);
+        Patch patch;
+        if (patch_of(character, &patch)) {
+            add_patch(slide->out, row, column, patch, paint.ink);
         } else if (character != ' ' || (words.length && next[strspn(next, " ")])) {
             text_append_character(&words, character);
             text_format(&places, "%s%d", places.length ? " " : "", column * CELL_WIDTH);
