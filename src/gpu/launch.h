@@ -42,6 +42,11 @@ typedef struct Launch {
     Span span;
 } Launch;
 
+/* Fills in the kind, the span and the message, and clears the rest. */
+void fault_raise(Fault *fault, FaultKind kind, Span span, const char *format, ...) PRINTF_LIKE(4);
+/* Appends "thread 5 of block (1, 2)", with as many coordinates as the launch uses. */
+void launch_name_thread(const Launch *launch, uint64_t block, int thread, Text *out);
+
 uint64_t dim3_volume(Dim3 size);
 /* The position of number `index` in `size`, with x running fastest. */
 Dim3 dim3_position(Dim3 size, uint64_t index);

@@ -27,8 +27,8 @@ typedef struct Allocation {
 
 typedef struct Memory Memory;
 
-/* Lives in `heap`, and starts with the program's symbols and the host's stack in place. With
- * `track_initialised`, it also knows which bytes were never written. */
+/* Lives in `heap`, and starts with the program's symbols in place. With `track_initialised`, it also
+ * knows which bytes were never written. */
 Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised);
 
 /* `request` gives all but the address. Returns 0 if there is no room. */
@@ -38,7 +38,10 @@ void memory_release(Memory *memory, Address address, Span where);
  */
 Allocation *memory_find(const Memory *memory, Address address);
 
-/* Calls `touch` before a GPU, or the host (device NONE), reads or writes managed memory with an
+/* Lets the kernels of `device` reach what was allocated on `peer`, or stops them. */
+void memory_allow_peer(Memory *memory, int device, int peer, bool is_allowed);
+
+/* Calls `touch` before the fast driver, or the host (device NONE), reads or writes managed memory with an
  * instruction. A range may stand for several lanes. */
 typedef void ManagedTouch(void *context, int device, Address address, uint64_t size, bool is_write);
 void memory_watch_managed(Memory *memory, ManagedTouch *touch, void *context);
@@ -54,3 +57,12 @@ bool memory_read(const Memory *memory, int device, Address from, void *bytes, ui
 bool memory_write(Memory *memory, int device, Address to, const void *bytes, uint64_t size);
 bool memory_copy(Memory *memory, int device, Address to, Address from, uint64_t size);
 bool memory_fill(Memory *memory, int device, Address to, uint8_t value, uint64_t size);
+
+/* Copies a span without its padding, which would make equal heaps differ. */
+static inline void span_assign(Span *to, Span from)
+{
+    to->source = from.source;
+    to->line = from.line;
+    to->column = from.column;
+    to->length = from.length;
+}

@@ -1,0 +1,124 @@
+/* Shuffles, votes and __syncwarp. Each waits until every living lane that its mask names has come
+ * to one of its kind, which need not be the same instruction. Then all of them meet. */
+#include "gpu/execute/engine.h"
+#include "gpu/sanitizer/hooks.h"
+
+static const Op *awaited(const Path *path)
+{
+    return call_op(path->call, path->pc - 1);
+}
+
+static bool is_same_kind(const Path *a, const Path *b)
+{
+    const Instruction *first = awaited(a)->instruction, *second = awaited(b)->instruction;
+    return first->op == second->op && first->variant == second->variant;
+}
+
+/* Adds a path's lanes to the meeting, and returns the lanes that their masks name. */
+static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
+{
+    const Op *op = awaited(path);
+    const Instruction *instruction = op->instruction;
+    int rows = value_bytes(instruction_operand_type(instruction, 1)) == 8 ? 2 : 1;
+    LaneMask named = 0;
+    meeting->lanes |= path->lanes;
+    each_lane (lane, path->lanes) {
+        meeting->paths[lane] = path;
+        named |= meeting->masks[lane] = lane_get(warp, path->call, op->operands[0], lane, 2);
+        meeting->values[lane] = lane_get(warp, path->call, op->operands[1], lane, rows);
+    }
+    return named;
+}
+
+/* Gathers `first` and every waiting path that it names, and returns the lanes still missing. */
+static LaneMask gather(const Warp *warp, const Path *first, Meeting *meeting)
+{
+    meeting->lanes = 0;
+    LaneMask named = join(warp, first, meeting);
+    for (LaneMask before = 0; before != meeting->lanes;) {
+        before = meeting->lanes;
+        array_each (path, &warp->paths)
+            if (path->state == PATH_AWAITS_MASK && (path->lanes & named & ~meeting->lanes) &&
+                is_same_kind(first, path))
+                named |= join(warp, path, meeting);
+    }
+    return named & warp->alive & ~meeting->lanes;
+}
+
+/* As the PTX manual defines shfl.sync: a lane whose source is out of range reads itself. */
+static int shuffle_source(Shuffle kind, int lane, uint32_t operand, uint32_t width, int warp_size)
+{
+    int last = warp_size - 1, amount = (int)(operand & last);
+    int segment = (int)((warp_size - width) & last);
+    int lowest = lane & segment, highest = lowest | (last & ~segment);
+    switch (kind) {
+    case SHUFFLE_INDEX: return lowest | (amount & ~segment);
+    case SHUFFLE_UP: return lane - amount >= lowest ? lane - amount : lane;
+    case SHUFFLE_DOWN: return lane + amount <= highest ? lane + amount : lane;
+    case SHUFFLE_XOR: return (lane ^ amount) <= highest ? lane ^ amount : lane;
+    }
+    return lane;
+}
+
+static LaneMask lanes_with_value(const Meeting *meeting, uint64_t value)
+{
+    LaneMask lanes = 0;
+    each_lane (lane, meeting->lanes)
+        lanes |= (LaneMask)(meeting->values[lane] == value) << lane;
+    return lanes;
+}
+
+static uint64_t vote(const Meeting *meeting, Vote kind, int lane, LaneMask against)
+{
+    LaneMask voters = meeting->masks[lane] & meeting->lanes;
+    switch (kind) {
+    case VOTE_ALL: return (voters & against) == 0;
+    case VOTE_ANY: return (voters & ~against) != 0;
+    case VOTE_BALLOT: return voters & ~against;
+    case VOTE_MATCH: return voters & lanes_with_value(meeting, meeting->values[lane]);
+    }
+    return 0;
+}
+
+static void exchange(const Executor *executor, const Warp *warp, Meeting *meeting)
+{
+    LaneMask against = meeting->op == OP_VOTE ? lanes_with_value(meeting, 0) : 0;
+    each_lane (lane, meeting->lanes) {
+        const Call *call = meeting->paths[lane]->call;
+        const Op *op = awaited(meeting->paths[lane]);
+        int variant = op->instruction->variant;
+        if (meeting->op == OP_VOTE) {
+            lane_set_result(call, op, lane, vote(meeting, variant, lane, against));
+            continue;
+        }
+        int source = meeting->sources[lane] = shuffle_source(
+            variant, lane, lane_get(warp, call, op->operands[2], lane, 1),
+            lane_get(warp, call, op->operands[3], lane, 1), executor->spec->warp_size);
+        lane_set_result(call, op, lane, meeting->lanes >> source & 1 ? meeting->values[source] : 0);
+    }
+}
+
+bool complete_collectives(Executor *executor, Warp *warp, bool force)
+{
+    bool has_completed = false;
+    array_each (first, &warp->paths) {
+        if (first->state != PATH_AWAITS_MASK)
+            continue;
+        Meeting meeting;
+        meeting.op = awaited(first)->instruction->op;
+        meeting.missing = gather(warp, first, &meeting);
+        /* Before Volta a warp had one program counter, and nothing could wait. */
+        if (meeting.missing && !force && executor->spec->independent_lanes)
+            continue;
+        if (meeting.op != OP_WARP_BARRIER)
+            exchange(executor, warp, &meeting);
+        if (warp->block->core->checks)
+            check_meeting(executor, warp, &meeting);
+        array_each (path, &warp->paths)
+            if (path->lanes & meeting.lanes)
+                path->state = PATH_RUNS;
+        has_completed = true;
+        force = false;
+    }
+    return has_completed;
+}

@@ -1,0 +1,315 @@
+/* The instructions that change a warp's paths: branches, calls, returns, traps and waits.
+ *
+ * Each one cuts the first path into pieces. settle() then puts the paths back in order, merges
+ * those that have met, and wakes whatever can go on. */
+#include "gpu/execute/engine.h"
+#include "gpu/sanitizer/hooks.h"
+
+static void add_path(Executor *executor, Warp *warp, Path path)
+{
+    if (!path.lanes)
+        return;
+    if (warp->paths.count == warp->paths.capacity) {
+        /* Each lane may have a path, beside the one that is being cut up. */
+        warp->paths.capacity = executor->spec->warp_size + 1;
+        Path *items = heap_allocate(executor->heap, warp->paths.capacity * sizeof path);
+        warp->paths.items = memcpy(items, warp->paths.items, warp->paths.count * sizeof path);
+    }
+    warp->paths.items[warp->paths.count++] = path;
+}
+
+static bool runs_before(const Path *a, const Path *b)
+{
+    if (a->state != b->state)
+        return a->state < b->state;
+    return a->call->depth != b->call->depth ? a->call->depth > b->call->depth : a->pc < b->pc;
+}
+
+static Path *find_twin(Path *paths, int count, const Path *path)
+{
+    for (Path *other = paths; other < paths + count; other++)
+        if (other->pc == path->pc && other->call == path->call && other->state == path->state)
+            return other;
+    return NULL;
+}
+
+void order_paths(Warp *warp)
+{
+    Path *paths = warp->paths.items;
+    int count = 0;
+    for (int i = 0; i < warp->paths.count; i++) {
+        Path path = paths[i];
+        Path *twin = find_twin(paths, count, &path);
+        if (twin) {
+            twin->lanes |= path.lanes;
+        } else if (path.lanes) {
+            int place = count++;
+            for (; place > 0 && runs_before(&path, &paths[place - 1]); place--)
+                paths[place] = paths[place - 1];
+            paths[place] = path;
+        }
+    }
+    warp->paths.count = count;
+}
+
+static uint64_t barrier_result(const BlockCore *core, Barrier kind)
+{
+    if (kind == BARRIER_COUNT)
+        return core->arrived_true;
+    return kind == BARRIER_AND ? core->arrived_true == core->arrived : core->arrived_true > 0;
+}
+
+static void leave_barrier(Warp *warp)
+{
+    array_each (path, &warp->paths) {
+        const Op *op = call_op(path->call, path->pc - 1);
+        path->state = PATH_RUNS;
+        if (op->instruction->variant != BARRIER_SYNC)
+            each_lane (lane, path->lanes)
+                lane_set_result(path->call, op, lane,
+                                barrier_result(warp->block->core, op->instruction->variant));
+    }
+    warp->core->is_parked = false;
+    warp->block->core->unparked_warps++;
+    if (warp->paths.count > 1)
+        order_paths(warp);
+}
+
+/* Threads that have ended count as arrived, and it does not matter at which barrier the others
+ * wait: so it is on real GPUs. The sanitizer reports both. */
+static void park(Step *step)
+{
+    Block *block = step->warp->block;
+    step->warp->core->is_parked = true;
+    if (--block->core->unparked_warps > 0 || block->core->arrived == 0)
+        return;
+    if (block->core->checks)
+        check_barrier(step->executor, block);
+    for (int i = 0; i < block->warp_count; i++)
+        if (block->warps[i].alive)
+            leave_barrier(&block->warps[i]);
+    block->core->arrived = block->core->arrived_true = 0;
+    if (step->effect)
+        step->effect->released_barrier = true;
+}
+
+static bool has_path(const Warp *warp, PathState state)
+{
+    array_each (path, &warp->paths)
+        if (path->state == state)
+            return true;
+    return false;
+}
+
+static bool settle(Step *step)
+{
+    Warp *warp = step->warp;
+    order_paths(warp);
+    if (has_path(warp, PATH_AWAITS_MASK)) {
+        bool is_stuck = warp->paths.items[0].state == PATH_AWAITS_MASK;
+        if (complete_collectives(step->executor, warp, false) ||
+            (is_stuck && complete_collectives(step->executor, warp, true)))
+            order_paths(warp);
+    }
+    if (warp->paths.count == 0 || warp->paths.items[0].state == PATH_AT_BARRIER) {
+        park(step);
+    } else if (warp->paths.items[0].state == PATH_YIELDED) {
+        array_each (path, &warp->paths)
+            if (path->state == PATH_YIELDED)
+                path->state = PATH_RUNS;
+        order_paths(warp);
+    }
+    return true;
+}
+
+/* Takes `lanes` out of the first path, whose other lanes go on to the next instruction. */
+static bool divert(Step *step, LaneMask lanes, Call *call, int pc, PathState state)
+{
+    Path *first = &step->warp->paths.items[0];
+    Path diverted = {pc, state, lanes, call};
+    if (lanes == first->lanes) {
+        *first = diverted;
+        if (step->warp->paths.count == 1 && state == PATH_RUNS)
+            return true;
+    } else {
+        first->lanes &= ~lanes;
+        first->pc++;
+        add_path(step->executor, step->warp, diverted);
+    }
+    return settle(step);
+}
+
+static int current_pc(const Step *step)
+{
+    return step->warp->paths.items[0].pc;
+}
+
+static Span span_of(const Step *step, const Op *op)
+{
+    return call_span(step->executor->program, step->call, op->instruction);
+}
+
+static bool branch(Step *step, const Op *op, LaneMask lanes)
+{
+    int target = op->instruction->target;
+    bool yields = false;
+    if (target <= current_pc(step) && !watch_loop(step, op, lanes, &yields))
+        return false;
+    return divert(step, lanes, step->call, target, yields ? PATH_YIELDED : PATH_RUNS);
+}
+
+static int rows_of(ValueType type)
+{
+    return value_bytes(type) == 8 ? 2 : 1;
+}
+
+/* Copies some lanes of a value of the step's call into a register of another call. */
+static void pass_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes)
+{
+    for (int half = step->engine->halves - 1; half >= 0; half--) {
+        step_enter_half(step, half);
+        uint32_t *row = to->registers + call_lane_word(to, step->first_lane) + word;
+        for (int i = 0; i < rows * ROW_LANES; i += ROW_LANES)
+            step->engine->loops->blend(row + i, step_row(step, from) + i,
+                                       (RowMask)(lanes >> step->first_lane));
+    }
+    if (step->call->shadows || to->shadows)
+        check_passed_value(step, from, to, word, rows, lanes);
+}
+
+static void pass_arguments(Step *step, const Op *op, Call *call)
+{
+    int row = 0;
+    for (int i = 0; i < op->instruction->argument_count; i++) {
+        int rows = rows_of(op->instruction->arguments[i].type);
+        if (row + rows <= call->routine->function->register_count)
+            pass_value(step, op->arguments[i], call, row * ROW_LANES, rows, call->lanes);
+        row += rows;
+    }
+}
+
+static bool enter(Step *step, const Op *op, const Function *function, LaneMask lanes)
+{
+    Executor *executor = step->executor;
+    Call *caller = step->call;
+    int frame = caller->frame + caller->routine->function->frame_bytes;
+    if (caller->depth == MAX_CALL_DEPTH || function->frame_bytes > MAX_LOCAL_BYTES - frame)
+        return lane_fault(executor, step->warp, first_lane(lanes), FAULT_STACK_OVERFLOW,
+                          span_of(step, op),
+                          "runs out of stack in calling %s, %d calls deep (a thread has room for "
+                          "%d calls and %d KiB): does the recursion ever end?",
+                          function->name, caller->depth, MAX_CALL_DEPTH, MAX_LOCAL_BYTES >> 10);
+    Call *call = heap_allocate(executor->heap, sizeof *call);
+    call->caller = caller;
+    call->routine = routine_of(executor, function);
+    call->registers = heap_allocate(executor->heap, call_register_bytes(executor, call->routine));
+    call->lanes = lanes;
+    call->call_pc = current_pc(step);
+    call->depth = caller->depth + 1;
+    call->frame = frame;
+    call_prepare(executor, step->warp, call);
+    pass_arguments(step, op, call);
+    step->warp->paths.items[0].lanes &= ~lanes;
+    add_path(executor, step->warp, (Path){function->first_pc, PATH_RUNS, lanes, call});
+    return true;
+}
+
+/* Lanes whose pointers differ go separate ways. */
+static bool enter_by_pointer(Step *step, const Op *op, LaneMask lanes)
+{
+    const Program *program = step->executor->program;
+    while (lanes) {
+        int leader = first_lane(lanes);
+        Address address = lane_get(step->warp, step->call, op->operands[0], leader, 2);
+        uint64_t index = address - WINDOW_CODE;
+        bool exists = index < (uint64_t)program->functions.count;
+        if (!exists || program->functions.items[index].kind != FUNCTION_DEVICE)
+            return lane_fault(step->executor, step->warp, leader,
+                              exists ? FAULT_WRONG_SIDE : FAULT_OUT_OF_BOUNDS, span_of(step, op),
+                              "calls through a pointer that holds no device function. Only device "
+                              "code can take the address of one");
+        LaneMask same = 0;
+        each_lane (lane, lanes)
+            if (lane_get(step->warp, step->call, op->operands[0], lane, 2) == address)
+                same |= UINT64_C(1) << lane;
+        if (!enter(step, op, &program->functions.items[index], same))
+            return false;
+        lanes &= ~same;
+    }
+    return true;
+}
+
+static bool call(Step *step, const Op *op, LaneMask lanes)
+{
+    int target = op->instruction->target;
+    const Function *functions = step->executor->program->functions.items;
+    if (!(target == NONE ? enter_by_pointer(step, op, lanes)
+                         : enter(step, op, &functions[target], lanes)))
+        return false;
+    step->warp->paths.items[0].pc++;
+    return settle(step);
+}
+
+static bool leave(Step *step, const Op *op, LaneMask lanes)
+{
+    Call *caller = step->call->caller;
+    int call_pc = step->call->call_pc;
+    if (caller && op->instruction->operands[0].kind != OPERAND_NONE) {
+        const Op *site = call_op(caller, call_pc);
+        int rows = MINIMUM(site->result_rows, rows_of(op->instruction->type));
+        pass_value(step, op->operands[0], caller, site->results[0], rows, lanes);
+    }
+    call_leave(step->executor, step->call, lanes);
+    if (caller)
+        return divert(step, lanes, caller, call_pc + 1, PATH_RUNS);
+    step->warp->alive &= ~lanes;
+    step->warp->paths.items[0].lanes &= ~lanes;
+    step->warp->paths.items[0].pc++;
+    return settle(step);
+}
+
+static bool trap(Step *step, const Op *op, LaneMask lanes)
+{
+    Executor *executor = step->executor;
+    const Instruction *instruction = op->instruction;
+    step->engine->changes++;
+    each_lane (lane, lanes) {
+        uint64_t arguments[MAX_TRAP_ARGUMENTS] = {0};
+        for (int i = 0; i < MINIMUM(instruction->argument_count, MAX_TRAP_ARGUMENTS); i++)
+            arguments[i] = lane_get(step->warp, step->call, op->arguments[i], lane,
+                                    rows_of(instruction->arguments[i].type));
+        TrapRequest request = {instruction, arguments,         0, step->warp, lane,
+                               span_of(step, op), &executor->fault};
+        if (!executor->trap(executor->trap_context, &request))
+            return locate_fault(executor, step->warp, lane);
+        lane_set_result(step->call, op, lane, request.result);
+    }
+    return true;
+}
+
+static bool arrive(Step *step, const Op *op, LaneMask lanes)
+{
+    BlockCore *core = step->warp->block->core;
+    core->arrived += lane_count(lanes);
+    if (op->instruction->variant != BARRIER_SYNC)
+        each_lane (lane, lanes)
+            core->arrived_true += lane_get(step->warp, step->call, op->operands[0], lane, 1) != 0;
+    return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AT_BARRIER);
+}
+
+bool execute_control(Step *step, Op *op, LaneMask lanes)
+{
+    Opcode code = op->instruction->op;
+    if (lanes && code == OP_TRAP && !trap(step, op, lanes))
+        return false;
+    if (!lanes || code == OP_TRAP)
+        return divert(step, step->warp->paths.items[0].lanes, step->call, current_pc(step) + 1,
+                      PATH_RUNS);
+    switch (code) {
+    case OP_BRANCH: return branch(step, op, lanes);
+    case OP_CALL: return call(step, op, lanes);
+    case OP_RETURN: return leave(step, op, lanes);
+    case OP_BARRIER: return arrive(step, op, lanes);
+    default: return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AWAITS_MASK);
+    }
+}

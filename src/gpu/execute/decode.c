@@ -1,0 +1,233 @@
+/* Decodes a function the first time that it runs: each operand becomes a row, and each instruction
+ * gets the routine that executes it. */
+#include "gpu/execute/engine.h"
+
+/* How far back to look for an equal constant, which keeps decoding linear. */
+enum { CONSTANT_SEARCH_ROWS = 64 };
+
+typedef struct {
+    Executor *executor;
+    Routine *routine;
+} Decoder;
+
+static RowRef constant_row(Decoder *decoder, uint64_t bits, int rows)
+{
+    Routine *routine = decoder->routine;
+    int end = routine->constants.count;
+    int start = MAXIMUM(0, end - CONSTANT_SEARCH_ROWS * ROW_LANES);
+    for (int word = start; word + rows * ROW_LANES <= end; word += ROW_LANES)
+        if (row_get(routine->constants.items + word, 0, rows) == (rows == 2 ? bits : (U32)bits))
+            return (RowRef){BANK_CONSTANTS, word};
+    for (int i = 0; i < rows * ROW_LANES; i++)
+        heap_push(decoder->executor->heap, &routine->constants, 0);
+    row_fill(routine->constants.items + end, rows, bits);
+    return (RowRef){BANK_CONSTANTS, end};
+}
+
+static int prepared_word(Decoder *decoder, PreparedList *list, int *row_count, int key, int rows)
+{
+    array_each (prepared, list)
+        if (prepared->key == key && prepared->rows == rows)
+            return prepared->word;
+    heap_push(decoder->executor->heap, list, (Prepared){key, rows, *row_count * ROW_LANES});
+    *row_count += rows;
+    return array_last(list)->word;
+}
+
+static RowRef decode_operand(Decoder *decoder, Operand operand, ValueType type)
+{
+    Routine *routine = decoder->routine;
+    int rows = value_bytes(type) == 8 ? 2 : 1;
+    switch (operand.kind) {
+    case OPERAND_REGISTER: return (RowRef){BANK_REGISTERS, operand.index * ROW_LANES};
+    case OPERAND_IMMEDIATE:
+    case OPERAND_SYMBOL: return constant_row(decoder, operand.bits, rows);
+    case OPERAND_PARAMETER:
+        return (RowRef){BANK_BLOCK, prepared_word(decoder, &routine->parameters,
+                                                  &routine->block_rows, operand.index, rows)};
+    case OPERAND_FRAME:
+        return (RowRef){BANK_REGISTERS, prepared_word(decoder, &routine->frame_addresses,
+                                                      &routine->register_rows, operand.bits, 2)};
+    case OPERAND_SPECIAL:
+        if (operand.index < SPECIAL_ROWS)
+            return (RowRef){BANK_BLOCK, operand.index * ROW_LANES};
+        break;
+    case OPERAND_NONE: break;
+    }
+    return constant_row(decoder, 0, 2);
+}
+
+static int traits_of_range(Executor *executor, int first_pc, int end_pc, int depth);
+
+static int traits_of_call(Executor *executor, int target, int depth)
+{
+    /* A deeper chain of calls is taken to do anything, which keeps this recursion short. */
+    enum { MAX_DEPTH = 32 };
+    if (target == NONE || depth > MAX_DEPTH)
+        return TRAIT_READS | TRAIT_POLLS;
+    Routine *callee = &executor->engine->routines[target];
+    const Function *function = &executor->program->functions.items[target];
+    if (!callee->traits_are_known) {
+        callee->traits_are_known = true;
+        callee->traits = traits_of_range(executor, function->first_pc, function->end_pc, depth + 1);
+    }
+    return callee->traits;
+}
+
+static int traits_of_range(Executor *executor, int first_pc, int end_pc, int depth)
+{
+    int traits = 0;
+    for (int pc = first_pc; pc < end_pc; pc++) {
+        const Instruction *instruction = &executor->program->code.items[pc];
+        Opcode op = instruction->op;
+        bool loads = op == OP_LOAD && instruction->space != SPACE_LOCAL;
+        if (op == OP_CALL)
+            traits |= traits_of_call(executor, instruction->target, depth);
+        else if (op == OP_ATOMIC || op == OP_FENCE || (loads && instruction->is_volatile))
+            traits |= TRAIT_READS | TRAIT_POLLS;
+        else if (loads || (op >= OP_TEXTURE && op <= OP_BARRIER))
+            traits |= TRAIT_READS;
+    }
+    return traits;
+}
+
+/* An access to a named shared array must stay inside it, though its neighbours are near. */
+static void decode_shared_bounds(const Program *program, Op *op)
+{
+    op->shared_end = UINT32_MAX;
+    int site = op->instruction->site;
+    int index = site == NONE ? NONE : program->sites.items[site].symbol;
+    const Symbol *symbol = index == NONE ? NULL : &program->symbols.items[index];
+    if (!symbol || symbol->space != SPACE_SHARED)
+        return;
+    op->shared_start = (uint32_t)symbol->address;
+    /* The optimiser may have merged this load with one of the next variable. */
+    int merged = program->is_optimised ? op->access_bytes - op->element_bytes : 0;
+    if (!symbol->is_dynamic)
+        op->shared_end = op->shared_start + symbol->size + merged;
+}
+
+static Address window_of(Space space)
+{
+    switch (space) {
+    case SPACE_SHARED: return WINDOW_SHARED;
+    case SPACE_LOCAL: return WINDOW_LOCAL;
+    case SPACE_CONSTANT: return WINDOW_CONSTANT;
+    case SPACE_PARAMETER: return WINDOW_PARAMETER;
+    default: return 0;
+    }
+}
+
+static void decode_pieces(Op *op)
+{
+    const Instruction *instruction = op->instruction;
+    op->piece_bytes = MINIMUM(op->element_bytes, 4);
+    for (int i = 0; i < instruction->count; i++) {
+        RowRef ref = instruction->op == OP_LOAD ? (RowRef){BANK_REGISTERS, op->results[i]}
+                                                : op->operands[1 + i];
+        for (int byte = 0; byte < op->element_bytes; byte += 4, ref.word += ROW_LANES)
+            op->pieces[op->piece_count++] = ref;
+    }
+}
+
+static void decode_access(Decoder *decoder, Op *op)
+{
+    const Instruction *instruction = op->instruction;
+    Operand address = instruction->operands[0];
+    op->offset = instruction->offset;
+    if (address.kind == OPERAND_FRAME) {
+        op->offset += (int64_t)address.bits;
+        address.bits = 0;
+    }
+    op->operands[0] = decode_operand(decoder, address, VALUE_U64);
+    op->element_bytes = value_bytes(instruction->type);
+    op->access_bytes = op->element_bytes * instruction->count;
+    op->window = window_of(instruction->space);
+    op->has_wide_address = op->window == 0;
+    op->region = &decoder->executor->memory->nowhere;
+    decode_shared_bounds(decoder->executor->program, op);
+}
+
+static bool differs_by_lane_or_time(Operand operand)
+{
+    return operand.kind == OPERAND_SPECIAL &&
+           (operand.index <= SPECIAL_THREAD_Z || operand.index >= SPECIAL_ROWS);
+}
+
+static void choose_handler(const Engine *engine, Op *op)
+{
+    const Instruction *instruction = op->instruction;
+    switch (instruction->op) {
+    case OP_MATH: op->handler = execute_math; return;
+    case OP_LOAD: op->handler = engine->load; return;
+    case OP_STORE: op->handler = engine->store; return;
+    case OP_ATOMIC: op->handler = execute_atomic; return;
+    case OP_TEXTURE: op->handler = execute_texture; return;
+    case OP_FENCE: op->handler = execute_nothing; return;
+    default: break;
+    }
+    if (instruction->op > OP_MATH)
+        return;
+    if (differs_by_lane_or_time(instruction->operands[0])) {
+        op->handler = execute_special;
+        return;
+    }
+    Operation operation = operation_of(instruction);
+    assert(operation != OPERATION_COUNT && "an instruction that has no meaning for its type");
+    op->loop = engine->loops->operations[operation];
+    op->handler = execute_arithmetic;
+}
+
+static void decode_arguments(Decoder *decoder, Op *op)
+{
+    const Instruction *instruction = op->instruction;
+    op->arguments =
+        heap_allocate(decoder->executor->heap, instruction->argument_count * sizeof(RowRef));
+    for (int i = 0; i < instruction->argument_count; i++) {
+        const Argument *argument = &instruction->arguments[i];
+        op->arguments[i] = decode_operand(decoder, argument->operand, argument->type);
+    }
+}
+
+static void decode_instruction(Decoder *decoder, int pc, Op *op)
+{
+    Executor *executor = decoder->executor;
+    const Instruction *instruction = op->instruction = &executor->program->code.items[pc];
+    Opcode code = instruction->op;
+    bool is_access = code == OP_LOAD || code == OP_STORE || code == OP_ATOMIC;
+    if (is_access)
+        decode_access(decoder, op);
+    for (int i = is_access; i < MAX_OPERANDS; i++)
+        op->operands[i] = decode_operand(decoder, instruction->operands[i],
+                                         instruction_operand_type(instruction, i));
+    /* A result that nothing wants goes to the spare rows after the registers. */
+    int spare = decoder->routine->function->register_count;
+    for (int i = 0; i < MAX_VECTOR; i++)
+        op->results[i] =
+            (instruction->results[i] == NONE ? spare : instruction->results[i]) * ROW_LANES;
+    op->result_rows = value_bytes(instruction_result_type(instruction)) == 8 ? 2 : 1;
+    op->guard = instruction->guard == NONE ? NONE : instruction->guard * ROW_LANES;
+    if (is_access)
+        decode_pieces(op);
+    if (instruction->argument_count > 0)
+        decode_arguments(decoder, op);
+    if (code == OP_BRANCH && instruction->target <= pc)
+        op->traits = traits_of_range(executor, instruction->target, pc, 0);
+    choose_handler(executor->engine, op);
+}
+
+Routine *routine_of(Executor *executor, const Function *function)
+{
+    Routine *routine = &executor->engine->routines[function - executor->program->functions.items];
+    if (routine->ops)
+        return routine;
+    routine->function = function;
+    routine->register_rows = function->register_count + 2;
+    routine->block_rows = SPECIAL_ROWS;
+    int count = function->end_pc - function->first_pc;
+    routine->ops = heap_allocate(executor->heap, count * sizeof(Op));
+    Decoder decoder = {executor, routine};
+    for (int i = 0; i < count; i++)
+        decode_instruction(&decoder, function->first_pc + i, &routine->ops[i]);
+    return routine;
+}

@@ -1,0 +1,294 @@
+/* Accesses a lane at a time: the plain definition of loads and stores, and atomics and textures. */
+#include "gpu/execute/bad_access.h"
+#include "gpu/execute/engine.h"
+
+enum { MAX_ACCESS_BYTES = MAX_VECTOR * 8 };
+
+Space space_of(Address address)
+{
+    switch (address & -WINDOW_BYTES) {
+    case WINDOW_SHARED: return SPACE_SHARED;
+    case WINDOW_LOCAL: return SPACE_LOCAL;
+    case WINDOW_CONSTANT: return SPACE_CONSTANT;
+    case WINDOW_PARAMETER: return SPACE_PARAMETER;
+    default: return SPACE_GLOBAL;
+    }
+}
+
+static bool has_own_window(Address address)
+{
+    return address >= WINDOW_PARAMETER && address < WINDOW_LOCAL + WINDOW_BYTES;
+}
+
+/* A range of shared or local memory, or of the arguments; NULL if it does not fit. */
+static uint8_t *window_bytes(const Warp *warp, const Call *call, int lane, Address address,
+                             uint64_t size)
+{
+    const Block *block = warp->block;
+    uint64_t offset = address % WINDOW_BYTES, limit = 0;
+    uint8_t *bytes = NULL;
+    if (space_of(address) == SPACE_SHARED) {
+        bytes = block->shared;
+        limit = block->shared_bytes;
+    } else if (space_of(address) == SPACE_PARAMETER) {
+        bytes = (uint8_t *)block->launch->arguments;
+        limit = block->launch->kernel->parameter_bytes;
+    } else if (space_of(address) == SPACE_LOCAL && warp->core->local) {
+        bytes = warp->core->local + (size_t)lane * warp->core->local_stride;
+        limit = call->frame + call->routine->function->frame_bytes;
+    }
+    return bytes && offset <= limit && size <= limit - offset ? bytes + offset : NULL;
+}
+
+static bool refuse(Executor *executor, const Warp *warp, int lane, BadAccess access)
+{
+    const Path *path = warp_path_of(warp, lane);
+    access.program = executor->program;
+    access.memory = executor->memory;
+    access.device = executor->device;
+    access.launch = warp->block->launch;
+    access.shared_bytes = warp->block->shared_bytes;
+    Text text = {0};
+    FaultKind kind = explain_bad_access(&access, &text);
+    const Instruction *next = &access.program->code.items[path->pc];
+    Span span = call_span(access.program, path->call, access.instruction ? access.instruction : next);
+    lane_fault(executor, warp, lane, kind, span, "%s", text_string(&text));
+    text_free(&text);
+    return false;
+}
+
+static bool refuse_lane(Step *step, const Op *op, RowMask lanes, int lane)
+{
+    BadAccess access = {.instruction = op->instruction,
+                        .address = step_address(step, op, lane),
+                        .size = op->access_bytes,
+                        .is_write = op->instruction->op != OP_LOAD};
+    each_lane (other, lanes)
+        access.furthest = MAXIMUM(access.furthest, step_address(step, op, other));
+    return refuse(step->executor, step->warp, step->first_lane + lane, access);
+}
+
+static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
+{
+    static const uint8_t zeros[MAX_ACCESS_BYTES];
+    Memory *memory = step->executor->memory;
+    int device = step->executor->device;
+    if (!region_holds(op->region, address, op->access_bytes)) {
+        Region *found = region_find(memory, address);
+        if (!found || !region_holds(found, address, op->access_bytes) ||
+            !region_is_reachable(memory, found, device, is_write))
+            return NULL;
+        op->region = found;
+    }
+    if (step->engine->is_fast)
+        region_note_touch(memory, device, address, op->access_bytes, is_write);
+    uint64_t offset = address - op->region->address;
+    /* Only a packed symbol can start off the alignment of an access, which could span two pages. */
+    if (offset % PAGE_BYTES + op->access_bytes > PAGE_BYTES)
+        return NULL;
+    uint8_t *page = region_page(op->region, device, offset)->bytes;
+    if (!page && !is_write)
+        return (uint8_t *)zeros;
+    page = page ? page : region_touch_page(memory, op->region, device, offset);
+    return page ? page + offset % PAGE_BYTES : NULL;
+}
+
+/* The bytes that one lane's access means, or NULL if it is a bad one. */
+static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
+{
+    Address address = step_address(step, op, lane);
+    if (address & (op->access_bytes - 1))
+        return NULL;
+    if (!has_own_window(address))
+        return global_bytes(step, op, address, is_write);
+    uint64_t offset = address % WINDOW_BYTES;
+    if (space_of(address) == SPACE_SHARED &&
+        (offset < op->shared_start || offset + op->access_bytes > op->shared_end))
+        return NULL;
+    if (space_of(address) == SPACE_PARAMETER && is_write)
+        return NULL;
+    return window_bytes(step->warp, step->call, step->first_lane + lane, address, op->access_bytes);
+}
+
+static uint64_t read_value(const uint8_t *bytes, int size)
+{
+    uint64_t value = 0;
+    if (size == 4)
+        memcpy(&value, bytes, 4);
+    else
+        memcpy(&value, bytes, size);
+    return value;
+}
+
+static void write_value(uint8_t *bytes, int size, uint64_t value)
+{
+    if (size == 4)
+        memcpy(bytes, &value, 4);
+    else
+        memcpy(bytes, &value, size);
+}
+
+static void count_scattered(Step *step, const Op *op, RowMask lanes)
+{
+    Tally *tally = &step->engine->tally;
+    tally->requests++;
+    if (space_of(step_address(step, op, first_lane(lanes))) == SPACE_GLOBAL) {
+        tally->global_requests++;
+        tally->global_sectors += DIVIDE_UP(lane_count(lanes), 2);
+    }
+}
+
+bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
+{
+    bool is_write = op->instruction->op == OP_STORE;
+    step->engine->changes += is_write;
+    count_scattered(step, op, lanes);
+    each_lane (lane, lanes) {
+        uint8_t *bytes = lane_bytes(step, op, lane, is_write);
+        if (!bytes)
+            return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
+        for (int i = 0; i < op->piece_count; i++, bytes += op->piece_bytes) {
+            uint32_t *word = step_row(step, op->pieces[i]) + lane;
+            if (is_write)
+                write_value(bytes, op->piece_bytes, *word);
+            else
+                *word = value_extend(op->instruction->type, read_value(bytes, op->piece_bytes));
+        }
+    }
+    return true;
+}
+
+static uint64_t atomic_sum(ValueType type, uint64_t old, uint64_t b)
+{
+    return type == VALUE_F32   ? compute_ADD_F32_ANY(old, b, 0)
+           : type == VALUE_F64 ? compute_ADD_F64_ANY(old, b, 0)
+                               : old + b;
+}
+
+static bool is_less(ValueType type, uint64_t a, uint64_t b)
+{
+    switch (type) {
+    case VALUE_S32: return S32_from(a) < S32_from(b);
+    case VALUE_S64: return S64_from(a) < S64_from(b);
+    case VALUE_F32: return F32_from(a) < F32_from(b);
+    case VALUE_F64: return F64_from(a) < F64_from(b);
+    default: return a < b;
+    }
+}
+
+uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c)
+{
+    switch ((Atomic)instruction->variant) {
+    case ATOMIC_ADD: return atomic_sum(instruction->type, old, b);
+    case ATOMIC_EXCHANGE: return b;
+    case ATOMIC_MINIMUM: return is_less(instruction->type, b, old) ? b : old;
+    case ATOMIC_MAXIMUM: return is_less(instruction->type, old, b) ? b : old;
+    case ATOMIC_AND: return old & b;
+    case ATOMIC_OR: return old | b;
+    case ATOMIC_XOR: return old ^ b;
+    case ATOMIC_INCREMENT: return old >= b ? 0 : old + 1;
+    case ATOMIC_DECREMENT: return old == 0 || old > b ? b : old - 1;
+    case ATOMIC_COMPARE_SWAP: return old == b ? c : old;
+    }
+    return old;
+}
+
+/* The lanes take their turns in order. */
+bool execute_atomic(Step *step, Op *op, RowMask lanes)
+{
+    int size = op->element_bytes, rows = op->result_rows;
+    step->engine->tally.atomic_lanes += lane_count(lanes);
+    count_scattered(step, op, lanes);
+    each_lane (lane, lanes) {
+        uint8_t *bytes = lane_bytes(step, op, lane, true);
+        if (!bytes)
+            return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
+        uint64_t old = read_value(bytes, size);
+        write_value(bytes, size,
+                    atomic_apply(op->instruction, old,
+                                 row_get(step_row(step, op->operands[1]), lane, rows),
+                                 row_get(step_row(step, op->operands[2]), lane, rows)));
+        step->engine->changes += read_value(bytes, size) != old;
+        row_set(step_register(step, op->results[0]), lane, rows, old);
+    }
+    return true;
+}
+
+static bool refuse_texture(Step *step, const Op *op, int lane, const Texture *texture)
+{
+    const char *problem = !texture ? "that was never created: did cudaCreateTextureObject fail?"
+                          : texture->is_destroyed ? "that has been destroyed"
+                                                  : "whose memory has been freed, or is too small";
+    Executor *executor = step->executor;
+    return lane_fault(executor, step->warp, step->first_lane + lane,
+                      texture ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
+                      call_span(executor->program, step->call, op->instruction),
+                      "reads a texture %s", problem);
+}
+
+bool execute_texture(Step *step, Op *op, RowMask lanes)
+{
+    const Memory *memory = step->executor->memory;
+    step->engine->tally.requests++;
+    each_lane (lane, lanes) {
+        const Texture *texture =
+            texture_find(memory, row_get(step_row(step, op->operands[0]), lane, 2));
+        uint32_t coordinates[3];
+        for (int axis = 0; axis < 3; axis++)
+            coordinates[axis] = step_row(step, op->operands[1 + axis])[lane];
+        Texel texel;
+        if (!texture || texture->is_destroyed ||
+            !texture_sample(memory, step->executor->device, texture, op->instruction->variant,
+                            coordinates, &texel))
+            return refuse_texture(step, op, lane, texture);
+        for (int i = 0; i < op->instruction->count; i++)
+            step_register(step, op->results[i])[lane] = texel.channels[i];
+        if (step->effect) {
+            step->effect->addresses[step->first_lane + lane] = texel.address;
+            step->effect->space = SPACE_GLOBAL;
+            step->effect->access_bytes = texture_texel_bytes(texture);
+        }
+    }
+    return true;
+}
+
+static bool can_reach(const Executor *executor, Address address, bool is_write)
+{
+    const Region *region = region_find(executor->memory, address);
+    return region && region_is_reachable(executor->memory, region, executor->device, is_write);
+}
+
+bool warp_read_memory(const Executor *executor, const Warp *warp, int lane, Address address,
+                      void *bytes, uint64_t size)
+{
+    if (!has_own_window(address))
+        return can_reach(executor, address, false) &&
+               memory_read(executor->memory, executor->device, address, bytes, size);
+    const Path *path = warp_path_of(warp, lane);
+    const uint8_t *from =
+        window_bytes(warp, path ? path->call : &warp->core->root, lane, address, size);
+    if (from)
+        memcpy(bytes, from, size);
+    return from != NULL;
+}
+
+bool warp_load(Executor *executor, const Warp *warp, int lane, Address from, void *bytes,
+               uint64_t size)
+{
+    return size == 0 || warp_read_memory(executor, warp, lane, from, bytes, size) ||
+           refuse(executor, warp, lane, (BadAccess){.address = from, .size = size});
+}
+
+bool warp_store(Executor *executor, const Warp *warp, int lane, Address to, const void *bytes,
+                uint64_t size)
+{
+    if (size == 0 || (can_reach(executor, to, true) &&
+                      memory_write(executor->memory, executor->device, to, bytes, size)))
+        return true;
+    uint8_t *place = window_bytes(warp, warp_path_of(warp, lane)->call, lane, to, size);
+    if (!place || space_of(to) == SPACE_PARAMETER)
+        return refuse(executor, warp, lane,
+                      (BadAccess){.address = to, .size = size, .is_write = true});
+    memcpy(place, bytes, size);
+    return true;
+}

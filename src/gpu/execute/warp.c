@@ -1,0 +1,186 @@
+/* Executes a warp's instructions: one at a time for the timed driver, or a turn's worth for the fast
+ * one. Both go through the same handlers. */
+#include "gpu/execute/engine.h"
+#include "gpu/sanitizer/hooks.h"
+
+/* Long enough that changing warps costs nothing, short enough that a key press never waits. */
+enum { TURN_INSTRUCTIONS = 4096 };
+
+WarpProgress warp_progress(const Warp *warp)
+{
+    if (warp->paths.count == 0)
+        return WARP_ENDED;
+    return warp->paths.items[0].state == PATH_AT_BARRIER ? WARP_AT_BARRIER : WARP_CAN_RUN;
+}
+
+bool locate_fault(Executor *executor, const Warp *warp, int lane)
+{
+    const Block *block = warp->block;
+    Fault *fault = &executor->fault;
+    fault->block = dim3_position(block->launch->grid, block->index);
+    fault->thread = dim3_position(block->launch->block, warp_thread(executor, warp, lane));
+    fault->sm = block->sm;
+    fault->cycle = executor->now;
+    if (executor->sanitizer)
+        check_fault(executor, block);
+    return false;
+}
+
+bool lane_fault(Executor *executor, const Warp *warp, int lane, FaultKind kind, Span span,
+                const char *format, ...)
+{
+    Text text = {0};
+    launch_name_thread(warp->block->launch, warp->block->index, warp_thread(executor, warp, lane),
+                       &text);
+    text_append(&text, " ");
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    fault_raise(&executor->fault, kind, span, "%s", text_string(&text));
+    text_free(&text);
+    return locate_fault(executor, warp, lane);
+}
+
+ALWAYS_INLINE LaneMask guarded_lanes(const Step *step, const Op *op, LaneMask lanes)
+{
+    if (op->guard == NONE)
+        return lanes;
+    const Call *call = step->call;
+    RowMask (*true_lanes)(const uint32_t *) = step->engine->loops->true_lanes;
+    LaneMask holds = true_lanes(call->registers + op->guard);
+    if (lanes >> ROW_LANES)
+        holds |= (LaneMask)true_lanes(call->registers + call_lane_word(call, ROW_LANES) + op->guard)
+                 << ROW_LANES;
+    return lanes & (op->instruction->guard_negated ? ~holds : holds);
+}
+
+ALWAYS_INLINE bool execute_half(Step *step, Op *op, RowMask lanes)
+{
+    if (!op->loop || lanes != step->whole)
+        return !lanes || op->handler(step, op, lanes);
+    op->loop(step_register(step, op->results[0]), step_row(step, op->operands[0]),
+             step_row(step, op->operands[1]), step_row(step, op->operands[2]));
+    return true;
+}
+
+static bool execute_upper_half(Step *step, Op *op, LaneMask lanes)
+{
+    step_enter_half(step, 1);
+    bool is_fine = execute_half(step, op, (RowMask)(lanes >> ROW_LANES));
+    step_enter_half(step, 0);
+    return is_fine;
+}
+
+ALWAYS_INLINE bool execute_data(Step *step, Op *op, LaneMask lanes)
+{
+    return execute_half(step, op, (RowMask)lanes) &&
+           (!(lanes >> ROW_LANES) || execute_upper_half(step, op, lanes));
+}
+
+/* Moves the first path on, within its function. It may catch up with the second. */
+ALWAYS_INLINE void advance(Warp *warp, int pc)
+{
+    Path *paths = warp->paths.items;
+    paths[0].pc = pc;
+    if (warp->paths.count > 1 && paths[1].pc <= pc)
+        order_paths(warp);
+}
+
+/* Before the access, which may overwrite its own address. */
+static void note_addresses(Step *step, const Op *op, Effect *effect)
+{
+    for (int half = step->engine->halves - 1; half >= 0; half--) {
+        step_enter_half(step, half);
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            effect->addresses[step->first_lane + lane] = step_address(step, op, lane);
+    }
+    effect->access_bytes = op->access_bytes;
+    effect->space = space_of(effect->addresses[first_lane(effect->executed)]);
+}
+
+static void note_values(const Step *step, const Op *op, Effect *effect)
+{
+    bool is_store = op->instruction->op == OP_STORE;
+    RowRef ref = is_store ? op->operands[1] : (RowRef){BANK_REGISTERS, op->results[0]};
+    each_lane (lane, effect->executed)
+        effect->values[lane] =
+            lane_get(step->warp, step->call, ref, lane, op->element_bytes == 8 ? 2 : 1);
+}
+
+static bool execute_observed(Step *step, Op *op, Effect *effect)
+{
+    bool is_checked = step->warp->block->core->checks != NULL;
+    if (op->access_bytes && effect->executed)
+        note_addresses(step, op, effect);
+    if (is_checked)
+        check_before(step, op, effect);
+    if (!op->handler)
+        return execute_control(step, op, effect->executed);
+    if (!execute_data(step, op, effect->executed))
+        return false;
+    if (effect->wants_values && effect->access_bytes)
+        note_values(step, op, effect);
+    if (is_checked)
+        check_after(step, op, effect);
+    advance(step->warp, effect->pc + 1);
+    return true;
+}
+
+bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
+{
+    Effect unwanted;
+    if (!effect) {
+        effect = &unwanted;
+        effect->wants_values = false;
+    }
+    const Path *path = &warp->paths.items[0];
+    Step step = step_new(executor, warp, path->call);
+    Op *op = call_op(path->call, path->pc);
+    step.effect = effect;
+    effect->pc = path->pc;
+    effect->lanes = path->lanes;
+    effect->executed = guarded_lanes(&step, op, path->lanes);
+    effect->diverged = op->instruction->op == OP_BRANCH && effect->executed &&
+                       effect->executed != path->lanes;
+    effect->released_barrier = false;
+    effect->space = op->instruction->space;
+    effect->access_bytes = 0;
+    executor->instructions++;
+    return execute_observed(&step, op, effect);
+}
+
+/* Runs the first path up to and including its next change of course. */
+static bool run_straight(Executor *executor, Warp *warp)
+{
+    Path *paths = warp->paths.items;
+    Step step = step_new(executor, warp, paths[0].call);
+    LaneMask lanes = paths[0].lanes;
+    Op *start = call_op(step.call, paths[0].pc), *op = start;
+    bool has_company = warp->paths.count > 1 && paths[1].state == PATH_RUNS &&
+                       paths[1].call == step.call;
+    const Op *meeting = has_company ? call_op(step.call, paths[1].pc) : NULL;
+    for (; op->handler && op != meeting; op++)
+        if (!execute_data(&step, op, guarded_lanes(&step, op, lanes)))
+            return false;
+    executor->instructions += op - start;
+    paths[0].pc += (int)(op - start);
+    if (op == meeting) {
+        order_paths(warp);
+        return true;
+    }
+    executor->instructions++;
+    return execute_control(&step, op, guarded_lanes(&step, op, lanes));
+}
+
+bool warp_take_turn(Executor *executor, Warp *warp)
+{
+    WarpCore *core = warp->core;
+    int64_t end = executor->instructions + TURN_INSTRUCTIONS;
+    core->watch.is_waiting = false;
+    while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end)
+        if (!(executor->sanitizer ? warp_execute(executor, warp, NULL)
+                                  : run_straight(executor, warp)))
+            return false;
+    return true;
+}

@@ -1,0 +1,149 @@
+/* Texture fetching, as the appendix of that name in the CUDA C++ Programming Guide defines it. */
+#include "gpu/region.h"
+#include "isa/operations.h"
+
+enum {
+    WEIGHT_STEPS = 256, /* The hardware keeps 8 bits of a filter's weights. */
+    /* An array is laid out in tiles of one cache line, each of four sectors. */
+    SECTOR_WIDTH = 16, /* bytes */
+    SECTOR_ROWS = 2,
+    TILE_WIDTH = 2 * SECTOR_WIDTH,
+    TILE_ROWS = 2 * SECTOR_ROWS,
+};
+
+uint64_t texture_create(Memory *memory, const Texture *texture)
+{
+    heap_push(memory->heap, &memory->textures, *texture);
+    return memory->textures.count;
+}
+
+const Texture *texture_find(const Memory *memory, uint64_t object)
+{
+    return object - 1 < (uint64_t)memory->textures.count ? &memory->textures.items[object - 1]
+                                                         : NULL;
+}
+
+bool texture_destroy(Memory *memory, uint64_t object)
+{
+    const Texture *texture = texture_find(memory, object);
+    if (!texture || texture->is_destroyed)
+        return false;
+    memory->textures.items[object - 1].is_destroyed = true;
+    return true;
+}
+
+int texture_texel_bytes(const Texture *texture)
+{
+    return texture->channels * value_bytes(texture->channel);
+}
+
+static int64_t extent(const Texture *texture, int axis)
+{
+    return MAXIMUM(texture->size[axis], 1);
+}
+
+/* The texel that stands in for number `index`; NONE for the border. */
+static int64_t apply_address_mode(const Texture *texture, int axis, int64_t index)
+{
+    int64_t size = extent(texture, axis);
+    TextureAddressMode mode = texture->address_modes[axis];
+    if (index >= 0 && index < size)
+        return index;
+    if (mode == TEXTURE_BORDER || texture->layout == TEXTURE_LINEAR)
+        return NONE;
+    if (mode == TEXTURE_CLAMP || !texture->is_normalised)
+        return CLAMP(index, 0, size - 1);
+    int64_t period = mode == TEXTURE_MIRROR ? 2 * size : size;
+    int64_t phase = (index % period + period) % period;
+    return phase < size ? phase : period - 1 - phase;
+}
+
+static Address tiled_address(const Texture *texture, uint64_t byte, uint64_t row)
+{
+    uint64_t tile = row / TILE_ROWS * DIVIDE_UP(texture->pitch, TILE_WIDTH) + byte / TILE_WIDTH;
+    uint64_t sector = 4 * tile + row / SECTOR_ROWS % 2 * 2 + byte / SECTOR_WIDTH % 2;
+    return texture->address + (sector * SECTOR_ROWS + row % SECTOR_ROWS) * SECTOR_WIDTH +
+           byte % SECTOR_WIDTH;
+}
+
+static uint32_t channel_value(const Texture *texture, const uint8_t *bytes)
+{
+    int size = value_bytes(texture->channel), unused = 32 - 8 * size;
+    bool is_signed = value_is_signed(texture->channel);
+    uint32_t bits = 0;
+    memcpy(&bits, bytes, size);
+    if (size == 4)
+        return bits;
+    int32_t value = is_signed ? (int32_t)(bits << unused) >> unused : (int32_t)bits;
+    if (!texture->reads_normalised)
+        return value;
+    return F32_bits(fmaxf((float)value / (float)(UINT32_MAX >> (unused + is_signed)), -1));
+}
+
+static bool fetch(const Memory *memory, int device, const Texture *texture, const int64_t index[3],
+                  Texel *texel)
+{
+    *texel = (Texel){.address = texture->address};
+    int64_t at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = apply_address_mode(texture, axis, index[axis]);
+        if (at[axis] == NONE) {
+            if (texture->layout != TEXTURE_LINEAR)
+                memcpy(texel->channels, texture->border, sizeof texel->channels);
+            return true;
+        }
+    }
+    int size = texture_texel_bytes(texture);
+    uint64_t byte = at[0] * size, row = at[2] * extent(texture, 1) + at[1];
+    Address address = texture->address + row * texture->pitch + byte;
+    bool is_tiled = texture->layout == TEXTURE_ARRAY && texture->size[1] > 1;
+    texel->address = is_tiled ? tiled_address(texture, byte, row) : address;
+    uint8_t bytes[sizeof texel->channels];
+    if (size > (int)sizeof bytes || !memory_read(memory, device, address, bytes, size))
+        return false;
+    for (int i = 0; i < texture->channels; i++)
+        texel->channels[i] = channel_value(texture, bytes + i * value_bytes(texture->channel));
+    return true;
+}
+
+/* Blends the texels at the corners of the cell whose lowest corner is `index`. */
+static bool filter(const Memory *memory, int device, const Texture *texture, int dimensions,
+                   const int64_t index[3], const double weights[3], Texel *texel)
+{
+    double sums[4] = {0};
+    for (int corner = (1 << dimensions) - 1; corner >= 0; corner--) {
+        int64_t at[3];
+        double weight = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            at[axis] = index[axis] + (corner >> axis & 1);
+            weight *= corner >> axis & 1 ? weights[axis] : 1 - weights[axis];
+        }
+        if (!fetch(memory, device, texture, at, texel))
+            return false;
+        for (int i = 0; weight > 0 && i < 4; i++)
+            sums[i] += weight * F32_from(texel->channels[i]);
+    }
+    for (int i = 0; i < 4; i++)
+        texel->channels[i] = F32_bits((float)sums[i]);
+    return true;
+}
+
+bool texture_sample(const Memory *memory, int device, const Texture *texture, int dimensions,
+                    const uint32_t coordinates[3], Texel *texel)
+{
+    int64_t index[3] = {(int32_t)coordinates[0]};
+    double weights[3] = {0};
+    bool is_filtered = texture->is_filtered && dimensions > 0;
+    for (int axis = 0; axis < dimensions; axis++) {
+        float x = F32_from(coordinates[axis]);
+        if (texture->is_normalised)
+            x *= (float)extent(texture, axis);
+        double position = isnan(x) ? 0 : CLAMP(x, -1e12, 1e12);
+        if (is_filtered)
+            position = floor((position - 0.5) * WEIGHT_STEPS + 0.5) / WEIGHT_STEPS;
+        index[axis] = (int64_t)floor(position);
+        weights[axis] = position - floor(position);
+    }
+    return is_filtered ? filter(memory, device, texture, dimensions, index, weights, texel)
+                       : fetch(memory, device, texture, index, texel);
+}
