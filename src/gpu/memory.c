@@ -137,8 +137,7 @@ static void add_symbol(Memory *memory, const Symbol *symbol)
     while (element && element->kind == DATA_ARRAY)
         element = element->element;
     MemoryKind kind = kind_of_symbol(symbol);
-    Allocation request = {symbol->address, symbol->size, kind, 0, symbol->name, element,
-                          symbol->span};
+    Allocation request = {.address = symbol->address, .size = symbol->size, .kind = kind, .name = symbol->name, .element = element, .made_at = symbol->span};
     int copies = kind == MEMORY_DEVICE || kind == MEMORY_CONSTANT ? memory->device_count : 1;
     add_region(memory, &memory->fixed, &request, copies)->symbol = symbol;
     for (int device = 0; symbol->initial && device < copies; device++)
@@ -161,7 +160,7 @@ Memory *memory_new(Heap *heap, const Program *program, int device_count, bool tr
 
 Region *region_new_stack(Memory *memory, uint64_t size)
 {
-    Allocation request = {WINDOW_HOST_STACK + 2 * size * memory->stack_count++, size, MEMORY_HOST};
+    Allocation request = {.address = WINDOW_HOST_STACK + 2 * size * memory->stack_count++, .size = size};
     Region *region = add_region(memory, &memory->fixed, &request, 1);
     mark_never_written(memory, region);
     return region;
@@ -174,12 +173,12 @@ Address memory_allocate(Memory *memory, Allocation request)
     uint64_t used = list->next_address - (is_managed ? FIRST_MANAGED : FIRST_ALLOCATION);
     /* Page tables take room even where nothing is written, so they count too. */
     uint64_t table_bytes = request.size / PAGE_BYTES * sizeof(Page) + sizeof(Region);
-    if (request.size > MAX_ALLOCATION_BYTES || used > LIST_ADDRESSES ||
+    if (MAXIMUM(request.size, request.alignment) > MAX_ALLOCATION_BYTES || used > LIST_ADDRESSES ||
         memory->written_bytes + table_bytes > MAX_WRITTEN_BYTES)
         return 0;
     memory->written_bytes += table_bytes;
-    request.address = list->next_address;
-    list->next_address += ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
+    request.address = ROUND_UP(list->next_address, MAXIMUM(request.alignment, 1));
+    list->next_address = request.address + ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
     mark_never_written(memory, add_region(memory, list, &request, 1));
     return request.address;
 }
@@ -193,7 +192,7 @@ static void release_pages(Memory *memory, Region *region)
         heap_release(memory->heap, page->bytes, size);
         heap_release(memory->heap, page->states, size);
         if (page->cells)
-            memory->release_cells(memory->heap, page->cells, size);
+            memory->release_cells(memory->cells_context, page->cells, size);
     }
     memory->written_bytes -= region->allocation.size / PAGE_BYTES * sizeof(Page) + sizeof(Region);
     if (region->page_count > 1)

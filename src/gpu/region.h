@@ -50,7 +50,8 @@ struct Memory {
     ManagedTouch *touch;
     void *touch_context;
     ARRAY(Texture) textures;
-    void (*release_cells)(Heap *heap, struct Cell *cells, uint64_t page_bytes);
+    void (*release_cells)(void *context, struct Cell *cells, uint64_t page_bytes);
+    void *cells_context;
 };
 
 /* The region, freed or not, that holds `address`; else NULL. */

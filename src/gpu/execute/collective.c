@@ -3,21 +3,16 @@
 #include "gpu/execute/engine.h"
 #include "gpu/sanitizer/hooks.h"
 
-static const Op *awaited(const Path *path)
-{
-    return call_op(path->call, path->pc - 1);
-}
-
 static bool is_same_kind(const Path *a, const Path *b)
 {
-    const Instruction *first = awaited(a)->instruction, *second = awaited(b)->instruction;
+    const Instruction *first = awaited_op(a)->instruction, *second = awaited_op(b)->instruction;
     return first->op == second->op && first->variant == second->variant;
 }
 
 /* Adds a path's lanes to the meeting, and returns the lanes that their masks name. */
 static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
 {
-    const Op *op = awaited(path);
+    const Op *op = awaited_op(path);
     const Instruction *instruction = op->instruction;
     int rows = value_bytes(instruction_operand_type(instruction, 1)) == 8 ? 2 : 1;
     LaneMask named = 0;
@@ -85,7 +80,7 @@ static void exchange(const Executor *executor, const Warp *warp, Meeting *meetin
     LaneMask against = meeting->op == OP_VOTE ? lanes_with_value(meeting, 0) : 0;
     each_lane (lane, meeting->lanes) {
         const Call *call = meeting->paths[lane]->call;
-        const Op *op = awaited(meeting->paths[lane]);
+        const Op *op = awaited_op(meeting->paths[lane]);
         int variant = op->instruction->variant;
         if (meeting->op == OP_VOTE) {
             lane_set_result(call, op, lane, vote(meeting, variant, lane, against));
@@ -105,7 +100,7 @@ bool complete_collectives(Executor *executor, Warp *warp, bool force)
         if (first->state != PATH_AWAITS_MASK)
             continue;
         Meeting meeting;
-        meeting.op = awaited(first)->instruction->op;
+        meeting.op = awaited_op(first)->instruction->op;
         meeting.missing = gather(warp, first, &meeting);
         /* Before Volta a warp had one program counter, and nothing could wait. */
         if (meeting.missing && !force && executor->spec->independent_lanes)

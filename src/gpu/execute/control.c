@@ -62,7 +62,7 @@ static uint64_t barrier_result(const BlockCore *core, Barrier kind)
 static void leave_barrier(Warp *warp)
 {
     array_each (path, &warp->paths) {
-        const Op *op = call_op(path->call, path->pc - 1);
+        const Op *op = awaited_op(path);
         path->state = PATH_RUNS;
         if (op->instruction->variant != BARRIER_SYNC)
             each_lane (lane, path->lanes)

@@ -231,6 +231,12 @@ ALWAYS_INLINE Op *call_op(const Call *call, int pc)
     return &call->routine->ops[pc - call->routine->function->first_pc];
 }
 
+/* The barrier, shuffle or vote that a path waits in. */
+ALWAYS_INLINE const Op *awaited_op(const Path *path)
+{
+    return call_op(path->call, path->pc - 1);
+}
+
 ALWAYS_INLINE void step_enter_half(Step *step, int half)
 {
     step->first_lane = half * ROW_LANES;
@@ -287,6 +293,10 @@ void choose_vectors(Engine *engine, bool is_wide);
 RowHandler execute_access_by_lane, execute_atomic, execute_texture;
 uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c);
 Space space_of(Address address);
+/* False where an access to a named variable has strayed into its neighbour. */
+bool site_allows(const Program *program, const Instruction *instruction, const Region *region);
+/* NULL unless the op may access that address. */
+Region *op_find_region(const Executor *executor, const Op *op, Address address);
 
 /* block.c */
 uint64_t lane_get(const Warp *warp, const Call *call, RowRef ref, int lane, int rows);

@@ -1,6 +1,7 @@
 /* Accesses a lane at a time: the plain definition of loads and stores, and atomics and textures. */
 #include "gpu/execute/bad_access.h"
 #include "gpu/execute/engine.h"
+#include "gpu/sanitizer/hooks.h"
 
 enum { MAX_ACCESS_BYTES = MAX_VECTOR * 8 };
 
@@ -68,15 +69,30 @@ static bool refuse_lane(Step *step, const Op *op, RowMask lanes, int lane)
     return refuse(step->executor, step->warp, step->first_lane + lane, access);
 }
 
+bool site_allows(const Program *program, const Instruction *instruction, const Region *region)
+{
+    int symbol = instruction->site == NONE ? NONE : program->sites.items[instruction->site].symbol;
+    return symbol == NONE || region->symbol == &program->symbols.items[symbol];
+}
+
+Region *op_find_region(const Executor *executor, const Op *op, Address address)
+{
+    Region *region = region_find(executor->memory, address);
+    bool is_fine = region && region_holds(region, address, op->access_bytes) &&
+                   region_is_reachable(executor->memory, region, executor->device,
+                                       op->instruction->op != OP_LOAD) &&
+                   site_allows(executor->program, op->instruction, region);
+    return is_fine ? region : NULL;
+}
+
 static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
 {
     static const uint8_t zeros[MAX_ACCESS_BYTES];
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
     if (!region_holds(op->region, address, op->access_bytes)) {
-        Region *found = region_find(memory, address);
-        if (!found || !region_holds(found, address, op->access_bytes) ||
-            !region_is_reachable(memory, found, device, is_write))
+        Region *found = op_find_region(step->executor, op, address);
+        if (!found)
             return NULL;
         op->region = found;
     }
@@ -275,8 +291,11 @@ bool warp_read_memory(const Executor *executor, const Warp *warp, int lane, Addr
 bool warp_load(Executor *executor, const Warp *warp, int lane, Address from, void *bytes,
                uint64_t size)
 {
-    return size == 0 || warp_read_memory(executor, warp, lane, from, bytes, size) ||
-           refuse(executor, warp, lane, (BadAccess){.address = from, .size = size});
+    if (size > 0 && !warp_read_memory(executor, warp, lane, from, bytes, size))
+        return refuse(executor, warp, lane, (BadAccess){.address = from, .size = size});
+    if (executor->sanitizer)
+        check_service_read(executor, warp, lane, from, size);
+    return true;
 }
 
 bool warp_store(Executor *executor, const Warp *warp, int lane, Address to, const void *bytes,

@@ -110,19 +110,16 @@ static void note_values(const Step *step, const Op *op, Effect *effect)
 
 static bool execute_observed(Step *step, Op *op, Effect *effect)
 {
-    bool is_checked = step->warp->block->core->checks != NULL;
     if (op->access_bytes && effect->executed)
         note_addresses(step, op, effect);
-    if (is_checked)
-        check_before(step, op, effect);
+    if (step->warp->block->core->checks)
+        check_instruction(step, op, effect);
     if (!op->handler)
         return execute_control(step, op, effect->executed);
     if (!execute_data(step, op, effect->executed))
         return false;
     if (effect->wants_values && effect->access_bytes)
         note_values(step, op, effect);
-    if (is_checked)
-        check_after(step, op, effect);
     advance(step->warp, effect->pc + 1);
     return true;
 }

@@ -6,9 +6,10 @@
 void check_block_start(Executor *executor, Block *block);
 void check_block_end(Executor *executor, Block *block);
 
-/* Around each instruction; not after one that changes paths, or that faults. */
-void check_before(Step *step, const Op *op, const Effect *effect);
-void check_after(Step *step, const Op *op, const Effect *effect);
+/* Just before it executes. */
+void check_instruction(Step *step, const Op *op, const Effect *effect);
+/* A service, such as printf, has read a lane's memory. */
+void check_service_read(Executor *executor, const Warp *warp, int lane, Address from, uint64_t size);
 /* An argument or a result went from the step's call to another. */
 void check_passed_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes);
 

@@ -1,0 +1,168 @@
+/* The inside of the sanitizer. */
+#pragma once
+
+#include "gpu/sanitizer.h"
+#include "gpu/sanitizer/hooks.h"
+
+enum {
+    MAX_FINDINGS = 100, /* Nobody reads more, and each new one is compared with all. */
+    /* A byte's state is 1 + the index of its origin, plus BYTE_DERIVED once computed with. */
+    MAX_ORIGINS = 126,
+    BYTE_DERIVED = 128,
+};
+
+/* Counts the barriers, __syncwarps and fences of the whole run, from 1. */
+typedef uint32_t Tick;
+/* A node of the graph of releases, counted from 1; 0 for none. */
+typedef uint32_t Knowledge;
+
+typedef enum {
+    ACCESS_READ,
+    ACCESS_PEEK, /* A read that expects other threads' atomics. */
+    ACCESS_ATOMIC,
+    ACCESS_WRITE,
+} AccessKind;
+
+enum { BLOCK_BITS = 26, PC_BITS = 20 };
+
+/* Who accessed a word, where and when. */
+typedef struct Stamp {
+    Tick tick;                   /* 0 for no access. */
+    unsigned block : BLOCK_BITS; /* Counted over all launches. */
+    unsigned kind : 2;
+    unsigned bytes : 4; /* A bit for each byte of the word. */
+    unsigned pc : PC_BITS;
+    unsigned thread : 12;
+} Stamp;
+
+/* What is remembered of one 4-byte word. */
+typedef struct Cell {
+    Stamp write;
+    Stamp others[2];    /* The last read or atomic, and the earlier one most likely to race. */
+    Knowledge released; /* What an atomic that reads the word learns. */
+} Cell;
+
+/* A thread's fence, or (with no tick of its own to cover) the union of two nodes. */
+typedef struct Release {
+    Tick made;
+    Knowledge parents[2];
+    uint32_t block, thread;
+    Tick thread_tick, warp_tick, block_tick; /* It covers their accesses before these. */
+    int is_block_wide;                       /* It orders nothing for other blocks. */
+    uint32_t visit;
+} Release;
+
+typedef struct ThreadChecks {
+    Knowledge known, last_acquired;
+    Knowledge fenced; /* What its next atomic publishes. */
+    Tick warp_tick;   /* Of its last __syncwarp. */
+    int work_pc;        /* Just after its last access or trap since a barrier; 0 for none. */
+    int work_kernel_pc; /* Where the kernel itself then stood. */
+} ThreadChecks;
+
+typedef struct WarpChecks {
+    Tick tick;       /* Of the last __syncwarp of all its lanes. */
+    Tick *partial;   /* [lane][other]: the last that ordered the two. NULL before the first. */
+    LaneMask judged; /* Lanes that are known to have ended. */
+} WarpChecks;
+
+typedef struct BlockChecks {
+    uint32_t serial, launch_serial; /* Its own number, and that of its launch's first block. */
+    uint32_t launch_blocks;
+    Tick tick; /* Of its last barrier. */
+    bool has_fenced, has_acquired; /* Since then. */
+    Knowledge known, fenced;
+    ThreadChecks *threads;
+    WarpChecks *warps;
+    Cell *cells;
+    uint8_t *states;
+} BlockChecks;
+
+/* A place that produced a meaningless value. It becomes a finding once the value matters. */
+typedef struct Origin {
+    const Instruction *instruction;
+    Finding finding;
+    bool is_reported;
+} Origin;
+
+typedef struct LaunchSerial {
+    int launch;
+    uint32_t serial;
+} LaunchSerial;
+
+struct Sanitizer {
+    Heap *heap;
+    const Program *program;
+    Memory *memory;
+    ARRAY(Finding) findings;
+    Origin origins[MAX_ORIGINS];
+    int origin_count;
+
+    Tick tick;
+    int live_blocks;
+    ARRAY(LaunchSerial) launches; /* Those that may still be running. */
+    uint32_t next_serial;
+    ARRAY(Release) releases;
+    Knowledge forgotten; /* Nodes up to this belong to launches that have ended. */
+    uint32_t visit;
+    ARRAY(Knowledge) pending;
+    uint64_t cell_bytes;
+};
+
+/* One lane's access, as the checks see it. */
+typedef struct Spot {
+    Address address;
+    const uint8_t *bytes; /* NULL for zeros. */
+    uint8_t *states;      /* NULL where all have `state`. */
+    int state;
+    Cell *cells; /* NULL where no other thread can reach it. */
+} Spot;
+
+/* findings.c */
+Finding finding_at(const Executor *executor, const Warp *warp, int lane, FindingKind kind,
+                   Span span);
+/* Whether it is worth putting into words: each is told once, however many threads meet it. */
+bool finding_is_new(const Sanitizer *sanitizer, const Finding *finding);
+/* Copies a finding with its message into the heap. */
+void finding_keep(Sanitizer *sanitizer, Finding *to, const Finding *from, const char *message);
+/* Adds it, if it is new, and frees the message. */
+void finding_add(Sanitizer *sanitizer, const Finding *finding, Text *message);
+/* Appends "thread 3 of block 0 reads tile[t + 1] at index 4". */
+void describe_thread_access(const Executor *executor, const Block *here, uint64_t block, int thread,
+                            const Instruction *instruction, Address address, Text *out);
+int span_line(Span span);
+
+/* races.c */
+void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spots);
+
+/* ordering.c */
+/* Whether barriers and __syncwarps alone put `earlier` before what `thread` does now. */
+ALWAYS_INLINE bool is_plainly_ordered(const BlockChecks *block, int warp_shift, Stamp earlier,
+                                      unsigned thread)
+{
+    if (earlier.block != block->serial)
+        return earlier.tick == 0 ||
+               (earlier.block - block->launch_serial) % (1u << BLOCK_BITS) >= block->launch_blocks;
+    if (earlier.tick < block->tick || earlier.thread == thread)
+        return true;
+    if ((earlier.thread ^ thread) >> warp_shift)
+        return false;
+    const WarpChecks *warp = &block->warps[thread >> warp_shift];
+    unsigned last = (1u << warp_shift) - 1;
+    return earlier.tick < warp->tick ||
+           (warp->partial &&
+            earlier.tick < warp->partial[(thread & last) << warp_shift | (earlier.thread & last)]);
+}
+/* Whether fences and atomics do. */
+bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, Stamp earlier,
+                           int thread);
+void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence scope);
+void order_acquire(Sanitizer *sanitizer, BlockChecks *block, int thread, const Cell *cell);
+void order_release(Sanitizer *sanitizer, BlockChecks *block, int thread, Cell *cell);
+void order_barrier(Executor *executor, const Block *block);
+void order_warp_barrier(Executor *executor, const Warp *warp, const Meeting *meeting);
+
+/* values.c */
+void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *spots);
+void follow_registers(Step *step, const Op *op, const Effect *effect);
+void follow_shuffle(Executor *executor, const Warp *warp, const Meeting *meeting);
