@@ -36,8 +36,8 @@ static void raise_overflow(HostLane *lane, const Function *function)
 {
     bool is_deep = function->frame_bytes < HOST_STACK_BYTES / 64;
     fault_raise(&lane->fault, FAULT_STACK_OVERFLOW, is_deep ? host_lane_span(lane) : function->span,
-                "the host runs out of its %d MiB of stack in calling %s: %s", HOST_STACK_BYTES >> 20,
-                function->name,
+                "the host runs out of its %d MiB of stack in calling %s: %s",
+                HOST_STACK_BYTES >> 20, function->name,
                 is_deep ? "does the recursion ever end?"
                         : "its local arrays are too large. Allocate them with malloc or new");
 }
@@ -215,12 +215,12 @@ ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
 {
     for (int kind = op->kind;;) {
         switch (kind) {
-#define X(opcode, type, detail, R, A, B, C, expression)                                            \
-    case OPERATION_##opcode##_##type##_##detail:                                                   \
-        host_set(op->result, sizeof(R),                                                            \
-                 compute_##opcode##_##type##_##detail(host_get(op->operands[0], sizeof(A)),        \
-                                                      host_get(op->operands[1], sizeof(B)),        \
-                                                      host_get(op->operands[2], sizeof(C))));      \
+#define X(opcode, type, detail, R, A, B, C, expression)                                       \
+    case OPERATION_##opcode##_##type##_##detail:                                              \
+        host_set(op->result, sizeof(R),                                                       \
+                 compute_##opcode##_##type##_##detail(host_get(op->operands[0], sizeof(A)),   \
+                                                      host_get(op->operands[1], sizeof(B)),   \
+                                                      host_get(op->operands[2], sizeof(C)))); \
         return op + 1;
             OPERATIONS(X) /* NOLINT(bugprone-branch-clone) */
 #undef X

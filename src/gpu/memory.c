@@ -137,7 +137,12 @@ static void add_symbol(Memory *memory, const Symbol *symbol)
     while (element && element->kind == DATA_ARRAY)
         element = element->element;
     MemoryKind kind = kind_of_symbol(symbol);
-    Allocation request = {.address = symbol->address, .size = symbol->size, .kind = kind, .name = symbol->name, .element = element, .made_at = symbol->span};
+    Allocation request = {.address = symbol->address,
+                          .size = symbol->size,
+                          .kind = kind,
+                          .name = symbol->name,
+                          .element = element,
+                          .made_at = symbol->span};
     int copies = kind == MEMORY_DEVICE || kind == MEMORY_CONSTANT ? memory->device_count : 1;
     add_region(memory, &memory->fixed, &request, copies)->symbol = symbol;
     for (int device = 0; symbol->initial && device < copies; device++)
@@ -160,7 +165,8 @@ Memory *memory_new(Heap *heap, const Program *program, int device_count, bool tr
 
 Region *region_new_stack(Memory *memory, uint64_t size)
 {
-    Allocation request = {.address = WINDOW_HOST_STACK + 2 * size * memory->stack_count++, .size = size};
+    Allocation request = {.address = WINDOW_HOST_STACK + 2 * size * memory->stack_count++,
+                          .size = size};
     Region *region = add_region(memory, &memory->fixed, &request, 1);
     mark_never_written(memory, region);
     return region;
@@ -178,7 +184,8 @@ Address memory_allocate(Memory *memory, Allocation request)
         return 0;
     memory->written_bytes += table_bytes;
     request.address = ROUND_UP(list->next_address, MAXIMUM(request.alignment, 1));
-    list->next_address = request.address + ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
+    list->next_address =
+        request.address + ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
     mark_never_written(memory, add_region(memory, list, &request, 1));
     return request.address;
 }

@@ -27,8 +27,8 @@ typedef struct Allocation {
 
 typedef struct Memory Memory;
 
-/* Lives in `heap`, and starts with the program's symbols in place. With `track_initialised`, it also
- * knows which bytes were never written. */
+/* Lives in `heap`, and starts with the program's symbols in place. With `track_initialised`, it
+ * also knows which bytes were never written. */
 Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised);
 
 /* `request` gives all but the address. Returns 0 if there is no room. */
@@ -41,8 +41,8 @@ Allocation *memory_find(const Memory *memory, Address address);
 /* Lets the kernels of `device` reach what was allocated on `peer`, or stops them. */
 void memory_allow_peer(Memory *memory, int device, int peer, bool is_allowed);
 
-/* Calls `touch` before the fast driver, or the host (device NONE), reads or writes managed memory with an
- * instruction. A range may stand for several lanes. */
+/* Calls `touch` before the fast driver, or the host (device NONE), reads or writes managed memory
+ * with an instruction. A range may stand for several lanes. */
 typedef void ManagedTouch(void *context, int device, Address address, uint64_t size, bool is_write);
 void memory_watch_managed(Memory *memory, ManagedTouch *touch, void *context);
 

@@ -75,8 +75,8 @@ static Target find_target(const BadAccess *access)
     if (!target.symbol && access->launch && is_in_window(access->address, WINDOW_SHARED))
         target.symbol = nearest_shared(access);
     if (!target.symbol || target.symbol->space != SPACE_SHARED) {
-        target.region = region_near(access->memory,
-                                    target.symbol ? target.symbol->address : access->address);
+        target.region =
+            region_near(access->memory, target.symbol ? target.symbol->address : access->address);
         target.symbol = target.region ? target.region->symbol : NULL;
     }
     if (target.region) {
@@ -87,7 +87,8 @@ static Target find_target(const BadAccess *access)
         int64_t rest = access->shared_bytes - (int64_t)(target.start % WINDOW_BYTES);
         target.size = target.symbol->is_dynamic ? (uint64_t)MAXIMUM(rest, 0) : target.symbol->size;
     }
-    target.exists = (target.region || target.symbol) && !is_in_window(target.start, WINDOW_HOST_STACK);
+    target.exists =
+        (target.region || target.symbol) && !is_in_window(target.start, WINDOW_HOST_STACK);
     target.element = element_of(access, &target);
     return target;
 }
@@ -228,7 +229,8 @@ static void append_likely_cause(const BadAccess *access, const Target *target, T
         text_append(out, ". That is one past the end: should a <= be a <, or is a check at the "
                          "upper edge missing?");
     } else if (threads > (uint64_t)count && (uint64_t)furthest < threads) {
-        text_format(out, ". The %s has %" PRIu64 " threads: is a check such as `if (i < n)` missing?",
+        text_format(out,
+                    ". The %s has %" PRIu64 " threads: is a check such as `if (i < n)` missing?",
                     target->region ? "grid" : "block", threads);
     }
 }
@@ -296,8 +298,10 @@ static FaultKind explain_nowhere(const BadAccess *access, const Target *target, 
         text_append(out, ", about 4 billion elements past its array: did an unsigned index, such "
                          "as threadIdx.x - 1, go below zero?");
     else
-        text_format(out, " at address 0x%" PRIx64 ", which lies in no allocation: is the index far "
-                    "too large, or the pointer never set?", address);
+        text_format(out,
+                    " at address 0x%" PRIx64 ", which lies in no allocation: is the index far "
+                    "too large, or the pointer never set?",
+                    address);
     return FAULT_OUT_OF_BOUNDS;
 }
 
@@ -329,8 +333,10 @@ FaultKind explain_bad_access(const BadAccess *access, Text *out)
         return FAULT_MISALIGNED;
     }
     if (is_inside && memory_is_full(access->memory)) {
-        text_format(out, ", but the program has already written %d GiB, the most that warpstep "
-                    "simulates", (int)(MAX_WRITTEN_BYTES >> 30));
+        text_format(out,
+                    ", but the program has already written %d GiB, the most that warpstep "
+                    "simulates",
+                    (int)(MAX_WRITTEN_BYTES >> 30));
         return FAULT_LIMIT;
     }
     return explain_nowhere(access, &target, out);

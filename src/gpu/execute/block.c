@@ -116,7 +116,8 @@ static void start_warp(Executor *executor, Warp *warp, Routine *routine, int thr
     WarpCore *core = warp->core;
     warp->alive = core->root.lanes = UINT64_MAX >> (MAX_LANES - threads);
     core->root.routine = routine;
-    core->inline_paths[0] = (Path){routine->function->first_pc, PATH_RUNS, warp->alive, &core->root};
+    core->inline_paths[0] =
+        (Path){routine->function->first_pc, PATH_RUNS, warp->alive, &core->root};
     warp->paths.items = core->inline_paths;
     warp->paths.count = 1;
     warp->paths.capacity = INLINE_PATHS;
@@ -265,7 +266,8 @@ uint64_t warp_read_operand(const Executor *executor, const Warp *warp, int lane,
     case OPERAND_REGISTER:
         if (operand.index < 0 || operand.index + rows > call->routine->register_rows)
             return 0;
-        return lane_get(warp, call, (RowRef){BANK_REGISTERS, operand.index * ROW_LANES}, lane, rows);
+        return lane_get(warp, call, (RowRef){BANK_REGISTERS, operand.index * ROW_LANES}, lane,
+                        rows);
     case OPERAND_PARAMETER: return parameter_value(warp->block->launch, operand.index, rows);
     case OPERAND_SPECIAL: return special_value(executor, warp, lane, operand.index);
     case OPERAND_FRAME: return WINDOW_LOCAL + call->frame + operand.bits;

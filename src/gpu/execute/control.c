@@ -278,7 +278,7 @@ static bool trap(Step *step, const Op *op, LaneMask lanes)
         for (int i = 0; i < MINIMUM(instruction->argument_count, MAX_TRAP_ARGUMENTS); i++)
             arguments[i] = lane_get(step->warp, step->call, op->arguments[i], lane,
                                     rows_of(instruction->arguments[i].type));
-        TrapRequest request = {instruction, arguments,         0, step->warp, lane,
+        TrapRequest request = {instruction,       arguments,       0, step->warp, lane,
                                span_of(step, op), &executor->fault};
         if (!executor->trap(executor->trap_context, &request))
             return locate_fault(executor, step->warp, lane);

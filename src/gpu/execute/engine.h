@@ -118,7 +118,7 @@ enum { INLINE_PATHS = 4 };
 
 typedef struct WarpCore {
     Call root;
-    uint8_t *local; /* Lane after lane. */
+    uint8_t *local;         /* Lane after lane. */
     uint8_t *local_shadows; /* The sanitizer's, or NULL. */
     int local_stride;
     bool is_parked; /* At a barrier, or ended. */
@@ -130,7 +130,7 @@ typedef struct BlockCore {
     size_t bytes; /* Of the one allocation that holds the block and its warps. */
     uint32_t *rows;
     int unparked_warps;
-    int arrived, arrived_true; /* Threads at the barrier, and those whose condition holds. */
+    int arrived, arrived_true;  /* Threads at the barrier, and those whose condition holds. */
     struct BlockChecks *checks; /* The sanitizer's. */
 } BlockCore;
 
@@ -240,14 +240,21 @@ ALWAYS_INLINE const Op *awaited_op(const Path *path)
 ALWAYS_INLINE void step_enter_half(Step *step, int half)
 {
     step->first_lane = half * ROW_LANES;
-    step->banks[BANK_REGISTERS] = step->call->registers + call_lane_word(step->call, step->first_lane);
+    step->banks[BANK_REGISTERS] =
+        step->call->registers + call_lane_word(step->call, step->first_lane);
     step->whole = (RowMask)(step->call->lanes >> step->first_lane);
 }
 
 ALWAYS_INLINE Step step_new(Executor *executor, Warp *warp, Call *call)
 {
     return (Step){{call->registers, call->routine->constants.items, warp->block->core->rows},
-                  executor, executor->engine, warp, call, NULL, 0, (RowMask)call->lanes};
+                  executor,
+                  executor->engine,
+                  warp,
+                  call,
+                  NULL,
+                  0,
+                  (RowMask)call->lanes};
 }
 
 /* The whole address that a lane of the step's half accesses. */

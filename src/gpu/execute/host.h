@@ -10,7 +10,7 @@
 /* What the interpreter dispatches on: an Operation, or one of these. */
 typedef enum {
     HOST_GUARD = OPERATION_COUNT + 1, /* Then `guarded_kind`, if the guard holds. */
-    HOST_CHECK_DIVISOR,           /* Then `operation`. */
+    HOST_CHECK_DIVISOR,               /* Then `operation`. */
     HOST_LOAD_8,
     HOST_LOAD_32,
     HOST_LOAD_64,
@@ -37,7 +37,7 @@ typedef struct HostOp {
         struct HostOp *target;
         int operation;
     };
-    const Region *region;    /* The plain memory that it used last. */
+    const Region *region; /* The plain memory that it used last. */
     const Instruction *instruction;
     const uint32_t *guard;
     uint32_t constants[3][2];

@@ -51,7 +51,8 @@ static int decode_access(const HostLane *lane, HostOp *op)
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
     op->region = &lane->memory->nowhere;
     bool is_load = instruction->op == OP_LOAD;
-    switch (is_access(instruction) && instruction->count == 1 ? value_bytes(instruction->type) : 0) {
+    switch (is_access(instruction) && instruction->count == 1 ? value_bytes(instruction->type)
+                                                              : 0) {
     case 1: return is_load ? HOST_LOAD_8 : HOST_STORE_8;
     case 4: return is_load ? HOST_LOAD_32 : HOST_STORE_32;
     case 8: return is_load ? HOST_LOAD_64 : HOST_STORE_64;
@@ -68,7 +69,9 @@ static int decode_kind(const HostLane *lane, const HostRoutine *routine, HostOp 
     case OP_ATOMIC: return decode_access(lane, op);
     case OP_BRANCH:
         op->target = routine->ops + (instruction->target - routine->function->first_pc);
-        return !op->guard ? HOST_JUMP : instruction->guard_negated ? HOST_JUMP_UNLESS : HOST_JUMP_IF;
+        return !op->guard                   ? HOST_JUMP
+               : instruction->guard_negated ? HOST_JUMP_UNLESS
+                                            : HOST_JUMP_IF;
     case OP_DIVIDE:
     case OP_REMAINDER:
         op->operation = operation_of(instruction);

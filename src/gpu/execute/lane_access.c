@@ -52,7 +52,8 @@ static bool refuse(Executor *executor, const Warp *warp, int lane, BadAccess acc
     Text text = {0};
     FaultKind kind = explain_bad_access(&access, &text);
     const Instruction *next = &access.program->code.items[path->pc];
-    Span span = call_span(access.program, path->call, access.instruction ? access.instruction : next);
+    Span span =
+        call_span(access.program, path->call, access.instruction ? access.instruction : next);
     lane_fault(executor, warp, lane, kind, span, "%s", text_string(&text));
     text_free(&text);
     return false;

@@ -1,12 +1,13 @@
 /* Tells loops that work from loops that wait, and those from loops that can never end.
  *
  * A loop that polls memory soon yields to the warp's other paths. A warp that comes back to exactly
- * the same state, while no memory changed, is idle: it will repeat itself until someone else writes.
- * If it reads nothing that is endless, and if every warp is idle it is a deadlock. */
+ * the same state, while no memory changed, is idle: it will repeat itself until someone else
+ * writes. If it reads nothing that is endless, and if every warp is idle it is a deadlock. */
 #include "gpu/execute/engine.h"
 
 enum {
-    /* A polling loop yields after 4 trips in which nothing changed, or 64 in which something did. */
+    /* A polling loop yields after 4 trips in which nothing changed, or 64 in which something did.
+     */
     PATIENCE = 64,
     QUIET_IMPATIENCE = 16,
     TRIPS_BETWEEN_LOOKS = 256,
@@ -149,6 +150,7 @@ void warp_raise_endless(Executor *executor, const Warp *warp)
     bool is_looping = warp->core->watch.trips >= TRIPS_BETWEEN_LOOKS;
     lane_fault(executor, warp, first_lane(warp->paths.items[0].lanes), FAULT_ENDLESS,
                loop_span(executor, warp), "%s",
-               is_looping ? "is still going round this loop after a very long time: does it ever end?"
-                          : "is still running, and the launch has gone on too long");
+               is_looping
+                   ? "is still going round this loop after a very long time: does it ever end?"
+                   : "is still running, and the launch has gone on too long");
 }

@@ -1,5 +1,5 @@
-/* Executes a warp's instructions: one at a time for the timed driver, or a turn's worth for the fast
- * one. Both go through the same handlers. */
+/* Executes a warp's instructions: one at a time for the timed driver, or a turn's worth for the
+ * fast one. Both go through the same handlers. */
 #include "gpu/execute/engine.h"
 #include "gpu/sanitizer/hooks.h"
 
@@ -138,8 +138,8 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
     effect->pc = path->pc;
     effect->lanes = path->lanes;
     effect->executed = guarded_lanes(&step, op, path->lanes);
-    effect->diverged = op->instruction->op == OP_BRANCH && effect->executed &&
-                       effect->executed != path->lanes;
+    effect->diverged =
+        op->instruction->op == OP_BRANCH && effect->executed && effect->executed != path->lanes;
     effect->released_barrier = false;
     effect->space = op->instruction->space;
     effect->access_bytes = 0;
@@ -154,8 +154,8 @@ static bool run_straight(Executor *executor, Warp *warp)
     Step step = step_new(executor, warp, paths[0].call);
     LaneMask lanes = paths[0].lanes;
     Op *start = call_op(step.call, paths[0].pc), *op = start;
-    bool has_company = warp->paths.count > 1 && paths[1].state == PATH_RUNS &&
-                       paths[1].call == step.call;
+    bool has_company =
+        warp->paths.count > 1 && paths[1].state == PATH_RUNS && paths[1].call == step.call;
     const Op *meeting = has_company ? call_op(step.call, paths[1].pc) : NULL;
     for (; op->handler && op != meeting; op++)
         if (!execute_data(&step, op, guarded_lanes(&step, op, lanes)))

@@ -54,8 +54,8 @@ typedef struct Release {
 
 typedef struct ThreadChecks {
     Knowledge known, last_acquired;
-    Knowledge fenced; /* What its next atomic publishes. */
-    Tick warp_tick;   /* Of its last __syncwarp. */
+    Knowledge fenced;   /* What its next atomic publishes. */
+    Tick warp_tick;     /* Of its last __syncwarp. */
     int work_pc;        /* Just after its last access or trap since a barrier; 0 for none. */
     int work_kernel_pc; /* Where the kernel itself then stood. */
 } ThreadChecks;
@@ -69,7 +69,7 @@ typedef struct WarpChecks {
 typedef struct BlockChecks {
     uint32_t serial, launch_serial; /* Its own number, and that of its launch's first block. */
     uint32_t launch_blocks;
-    Tick tick; /* Of its last barrier. */
+    Tick tick;                     /* Of its last barrier. */
     bool has_fenced, has_acquired; /* Since then. */
     Knowledge known, fenced;
     ThreadChecks *threads;

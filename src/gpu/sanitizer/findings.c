@@ -71,7 +71,8 @@ int span_line(Span span)
 static bool names_line(const Finding *finding, Span span)
 {
     return (finding->span.source == span.source && finding->span.line == span.line) ||
-           (span.source && finding->other.source == span.source && finding->other.line == span.line);
+           (span.source && finding->other.source == span.source &&
+            finding->other.line == span.line);
 }
 
 /* A read that comes too early finds nothing written: the race or the barrier is the bug. */

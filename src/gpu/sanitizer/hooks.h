@@ -9,7 +9,8 @@ void check_block_end(Executor *executor, Block *block);
 /* Just before it executes. */
 void check_instruction(Step *step, const Op *op, const Effect *effect);
 /* A service, such as printf, has read a lane's memory. */
-void check_service_read(Executor *executor, const Warp *warp, int lane, Address from, uint64_t size);
+void check_service_read(Executor *executor, const Warp *warp, int lane, Address from,
+                        uint64_t size);
 /* An argument or a result went from the step's call to another. */
 void check_passed_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes);
 

@@ -59,7 +59,8 @@ static bool comes_after(const Program *program, const Path *waiting, const Threa
 static int find_skipper(const Executor *executor, const Warp *warp, LaneMask ended,
                         const Path *waiting)
 {
-    const ThreadChecks *threads = warp->block->core->checks->threads + warp_thread(executor, warp, 0);
+    const ThreadChecks *threads =
+        warp->block->core->checks->threads + warp_thread(executor, warp, 0);
     int innocent_pc = 0;
     each_lane (lane, ended) {
         if (threads[lane].work_pc == innocent_pc || threads[lane].work_pc == 0)
@@ -78,7 +79,8 @@ static Span waiting_span(const Executor *executor, const Path *path)
 
 static int work_line(const Executor *executor, const Warp *warp, int lane)
 {
-    const ThreadChecks *thread = &warp->block->core->checks->threads[warp_thread(executor, warp, lane)];
+    const ThreadChecks *thread =
+        &warp->block->core->checks->threads[warp_thread(executor, warp, lane)];
     const Instruction *code = executor->program->code.items;
     Span span = code[thread->work_pc - 1].span;
     return span_line(span_is_users(span) ? span : code[thread->work_kernel_pc].span);
@@ -114,9 +116,10 @@ static void check_ended_threads(Executor *executor, const Warp *warp, const Path
     int lane = find_skipper(executor, warp, ended, waiting);
     Finding finding = {FINDING_BARRIER, lane == NONE, waiting_span(executor, waiting)};
     if (lane == NONE)
-        tell(executor, warp, first_lane(ended), finding,
-             " ends without reaching this __syncthreads(). That is allowed, since a thread that has "
-             "ended counts as arrived, but it does none of the work that follows");
+        tell(
+            executor, warp, first_lane(ended), finding,
+            " ends without reaching this __syncthreads(). That is allowed, since a thread that has "
+            "ended counts as arrived, but it does none of the work that follows");
     else
         tell(executor, warp, lane, finding,
              " skips this __syncthreads() and carries on to line %d, while %d threads wait here. "
@@ -131,7 +134,8 @@ static void check_same_barrier(Executor *executor, const Warp *warp, const Path 
         if (path->pc == first->pc)
             continue;
         Span span = waiting_span(executor, path), other = waiting_span(executor, first);
-        tell(executor, warp, first_lane(path->lanes), (Finding){FINDING_BARRIER, false, span, other},
+        tell(executor, warp, first_lane(path->lanes),
+             (Finding){FINDING_BARRIER, false, span, other},
              " waits at the __syncthreads() on line %d, while others of its block wait at another, "
              "on line %d. All must reach the same one: is a barrier inside a branch or loop that "
              "only some threads take?",
@@ -181,14 +185,16 @@ static bool check_mask(Executor *executor, const Warp *warp, const Meeting *meet
              "Only the lanes in the mask may call it: is an `if` around it missing?",
              meeting_name(meeting), mask, lane);
     else if (absent != NONE)
-        tell(executor, warp, lane, finding,
-             " waits in this %s for lane %d, which the mask 0x%08" PRIx64 " names but which goes "
-             "another way. Move it out of the branch, or make the mask with __ballot_sync before it",
-             meeting_name(meeting), absent, mask);
+        tell(
+            executor, warp, lane, finding,
+            " waits in this %s for lane %d, which the mask 0x%08" PRIx64 " names but which goes "
+            "another way. Move it out of the branch, or make the mask with __ballot_sync before it",
+            meeting_name(meeting), absent, mask);
     else if (dissenter != NONE && meeting->masks[dissenter] >> dissenter & 1)
         tell(executor, warp, lane, finding,
-             " gives this %s the mask 0x%08" PRIx64 ", but lane %d, which that names, gives 0x%08"
-             PRIx64 ". All of them must give the same",
+             " gives this %s the mask 0x%08" PRIx64
+             ", but lane %d, which that names, gives 0x%08" PRIx64
+             ". All of them must give the same",
              meeting_name(meeting), mask, dissenter, meeting->masks[dissenter]);
     else
         return true;

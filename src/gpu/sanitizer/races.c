@@ -121,8 +121,9 @@ static void examine(Checker *checker, Stamp earlier, Stamp now, const Spot *spot
         prepares_atomic(step, now.kind == ACCESS_READ ? now.pc : earlier.pc))
         return;
     int lane = now.thread % executor->spec->warp_size;
-    Finding finding = finding_at(executor, step->warp, lane, FINDING_RACE,
-                                 call_span(executor->program, step->call, checker->op->instruction));
+    Finding finding =
+        finding_at(executor, step->warp, lane, FINDING_RACE,
+                   call_span(executor->program, step->call, checker->op->instruction));
     finding.other = executor->program->code.items[earlier.pc].span;
     if (!span_is_users(finding.other))
         finding.other = finding.span;
@@ -188,8 +189,9 @@ void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spo
         if (!spot->cells)
             continue;
         int thread = first_thread + (int)lane;
-        Stamp now = {sanitizer->tick, block->serial, kind_of(&checker, thread),
-                     bytes << spot->address % 4, effect->pc, thread};
+        Stamp now = {
+            sanitizer->tick, block->serial, kind_of(&checker, thread), bytes << spot->address % 4,
+            effect->pc,      thread};
         if (now.kind == ACCESS_PEEK || now.kind == ACCESS_ATOMIC)
             order_acquire(sanitizer, block, thread, spot->cells);
         for (int word = 0; 4 * word < op->access_bytes; word++)

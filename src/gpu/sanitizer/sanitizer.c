@@ -100,7 +100,8 @@ static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_bytes)
     if (!finding_is_new(sanitizer, &note))
         return;
     Text message = {0};
-    text_format(&message, "races are looked for in the first %d MiB that kernels touch, and this "
+    text_format(&message,
+                "races are looked for in the first %d MiB that kernels touch, and this "
                 "access lies beyond: try a smaller input",
                 (int)(MAX_CELL_BYTES / sizeof(Cell) * 4 >> 20));
     finding_add(sanitizer, &note, &message);
@@ -124,9 +125,9 @@ static bool find_global(Step *step, const Op *op, Region **last, Spot *spot)
     Page *page = region_page(region, device, offset);
     bool may_change = is_write && (page->state != BYTE_WRITTEN || step->call->shadows);
     spot->bytes = page->bytes ? page->bytes + within : NULL;
-    spot->states = page->states  ? page->states + within
-                    : may_change ? region_states(memory, region, device, offset)
-                                 : NULL;
+    spot->states = page->states ? page->states + within
+                   : may_change ? region_states(memory, region, device, offset)
+                                : NULL;
     spot->state = page->state;
     if (!page->cells && region->allocation.kind != MEMORY_CONSTANT)
         add_cells(step, op, page, region_page_bytes(region, offset));

@@ -1,8 +1,8 @@
-/* Follows meaningless values: those read from memory that was never written, or shuffled from a lane
- * that took no part. Every byte of memory and of the registers has a shadow that names the value's
- * origin, and moves wherever the byte does. Copying such a value is no bug, and nor is computing
- * with it and dropping the result. It is reported once it decides a branch or an address, is
- * printed, or a result computed from it is written to global memory. */
+/* Follows meaningless values: those read from memory that was never written, or shuffled from a
+ * lane that took no part. Every byte of memory and of the registers has a shadow that names the
+ * value's origin, and moves wherever the byte does. Copying such a value is no bug, and nor is
+ * computing with it and dropping the result. It is reported once it decides a branch or an address,
+ * is printed, or a result computed from it is written to global memory. */
 #include "gpu/sanitizer/checks.h"
 
 #define EVERY_BYTE UINT32_C(0x01010101)
@@ -89,7 +89,8 @@ static int origin_of_read(const Step *step, const Op *op, int lane, Address addr
                                 "cudaMemcpy missing, or too short?");
     Span span = call_span(executor->program, step->call, op->instruction);
     return add_origin(executor->sanitizer, op->instruction,
-                      finding_at(executor, step->warp, lane, FINDING_UNINITIALIZED, span), &message);
+                      finding_at(executor, step->warp, lane, FINDING_UNINITIALIZED, span),
+                      &message);
 }
 
 static uint32_t get_shadow(const Call *call, RowRef ref, int lane, int row)
@@ -222,8 +223,9 @@ static void follow_other(const Step *step, const Op *op, int lane)
         if (used_operands(instruction->op) >> i & 1)
             report_use(step, op, operand_shadow(step, op, lane, i));
     for (int i = 0; instruction->op == OP_TRAP && i < instruction->argument_count; i++)
-        report_use(step, op,
-                   value_shadow(step->call, op->arguments[i], lane, instruction->arguments[i].type));
+        report_use(
+            step, op,
+            value_shadow(step->call, op->arguments[i], lane, instruction->arguments[i].type));
     if (instruction->op == OP_SHUFFLE || instruction->op == OP_CALL)
         return;
     for (int i = 0; i < MAX_VECTOR; i++)
@@ -235,7 +237,8 @@ void follow_registers(Step *step, const Op *op, const Effect *effect)
 {
     if (op->guard != NONE)
         each_lane (lane, effect->lanes)
-            report_use(step, op, get_shadow(step->call, (RowRef){BANK_REGISTERS, op->guard}, lane, 0));
+            report_use(step, op,
+                       get_shadow(step->call, (RowRef){BANK_REGISTERS, op->guard}, lane, 0));
     each_lane (lane, effect->executed) {
         if (op->instruction->op <= OP_MATH)
             follow_arithmetic(step, op, lane);
