@@ -176,6 +176,23 @@ double work_done(const Moment *at)
     return MINIMUM(0.99, (double)issues_between(at->trace, first, at->now) / total);
 }
 
+bool is_between(Cycle cycle, Cycle from, Cycle to)
+{
+    return cycle >= from && cycle < to;
+}
+
+double moved_share(const Activity *activity, Cycle now)
+{
+    if (now >= activity->end || now <= activity->moving)
+        return now >= activity->end;
+    return (double)(now - activity->moving) / (double)(activity->end - activity->moving);
+}
+
+double gb_per_s(const Moment *at, double bytes, Cycle cycles)
+{
+    return cycles > 0 ? bytes / machine_microseconds(at->machine, cycles) / 1e3 : 0;
+}
+
 void offer_cycle(Cycle *next, Cycle cycle, Cycle candidate)
 {
     if (candidate > cycle && candidate < *next)
@@ -206,5 +223,22 @@ Cycle next_state_change(const Scene *scene, Cycle cycle)
         if (following < warp->states.count)
             offer_cycle(&next, cycle, warp->states.items[following].from);
     }
+    return next;
+}
+
+/* Events that lie too close together to be told apart on an axis are taken in one step. */
+Cycle next_timeline_step(const Scene *scene, Cycle cycle)
+{
+    enum { FINEST_STEPS = 150, FEW_ACTIVITIES = 24 };
+    const Outcome *outcome = history_outcome(scene->history);
+    Cycle length = MAXIMUM(scene->axis_end, outcome->last_cycle) - scene->axis_start, next = NEVER;
+    Cycle after = cycle + (outcome->activities.count > FEW_ACTIVITIES ? length / FINEST_STEPS : 0);
+    array_each (activity, &outcome->activities) {
+        const Cycle events[] = {activity->called, activity->moving, activity->end,
+                                activity->is_staged ? activity->staging_start : NEVER};
+        for (int i = 0; i < COUNT_OF(events); i++)
+            offer_cycle(&next, after, events[i]);
+    }
+    offer_cycle(&next, cycle, MINIMUM(outcome->last_cycle, cycle + length / TIMELINE_STEPS + 1));
     return next;
 }

@@ -63,9 +63,18 @@ double work_done(const Moment *at);
 /* Cycles since the run's zero, stopping at its end. */
 Cycle elapsed_cycles(const Moment *at);
 
+/* Whether `cycle` lies in [from, to). */
+bool is_between(Cycle cycle, Cycle from, Cycle to);
+/* From 0 to 1: how much of a copy has crossed by `now`. */
+double moved_share(const Activity *activity, Cycle now);
+double gb_per_s(const Moment *at, double bytes, Cycle cycles);
+
 /* Lowers `*next` to `candidate` if that lies after `cycle`. */
 void offer_cycle(Cycle *next, Cycle cycle, Cycle candidate);
 /* For View.next_change: the next issue of any warp on the watched SM. */
 Cycle next_issue(const Scene *scene, Cycle cycle);
 /* Likewise: the next cycle in which any warp changes its state. */
 Cycle next_state_change(const Scene *scene, Cycle cycle);
+/* Likewise: every event of the timeline, and about TIMELINE_STEPS ticks in which packets move. */
+enum { TIMELINE_STEPS = 48 };
+Cycle next_timeline_step(const Scene *scene, Cycle cycle);

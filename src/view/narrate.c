@@ -86,7 +86,7 @@ static void narrate_machine(const Moment *at, Text *out)
     else if (at->run && at->run->end > at->now && at->record && at->record->start > at->now)
         say(out, tr(at->phrases, "`%s` is launched. Its blocks are on their way to the SMs."),
             at->launch->kernel->name);
-    else if (!links_view.narrate(at->scene, out))
+    else if (!narrate_timeline(at->scene, out))
         say(out, "%s", tr(at->phrases, "The GPU is idle while the host works."));
 }
 

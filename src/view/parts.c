@@ -30,6 +30,11 @@ Mark state_mark(const StateRecord *state)
     }
 }
 
+Mark pass_mark(int current, int pass)
+{
+    return pass < current ? MARK_DONE : pass == current ? MARK_ACTIVE : MARK_WAITING;
+}
+
 Role series_role(int64_t number)
 {
     return (Role)(ROLE_SERIES_0 + (uint64_t)number % SERIES_IN_USE);
@@ -106,6 +111,24 @@ void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const Lege
 void draw_notice(Pane pane, const char *notice)
 {
     pane_centred(pane, (pane.height - 1) / 2, ROLE_FAINT, notice);
+}
+
+const char *share_glyph(double share)
+{
+    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", GLYPH_ACTIVE};
+    return heights[CLAMP((int)(share * COUNT_OF(heights) - 0.5), 0, COUNT_OF(heights) - 1)];
+}
+
+Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy)
+{
+    pane_box(pane, is_busy ? ROLE_ACTIVE : ROLE_FAINT);
+    pane_centred(pane_part(pane, 0, 1, pane.width - 2, 1), 0, ROLE_STRONG,
+                 words(" %s ", name).text);
+    if (*note && utf8_width(note) + 2 <= pane.width)
+        pane_centred(pane, pane.height - 1, ROLE_FAINT,
+                     utf8_width(note) + 4 <= pane.width ? words(" %s ", note).text : note);
+    int margin = pane.width > 11 ? 2 : 1;
+    return pane_part(pane, 1, margin, pane.width - 2 * margin, pane.height - 2);
 }
 
 void draw_bar(Pane pane, double share, Style style)

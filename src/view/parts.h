@@ -32,6 +32,8 @@ typedef struct LegendEntry {
 
 int draw_mark(Pane pane, int row, int column, Mark mark);
 Mark state_mark(const StateRecord *state);
+/* Done, being served or waiting, while pass `current` is served. */
+Mark pass_mark(int current, int pass);
 Role series_role(int64_t number);
 /* The selection's or a highlight's role where one of `lanes` has it; else `style`. */
 Style lane_style(const Moment *at, LaneMask lanes, Style style);
@@ -54,6 +56,11 @@ void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int cou
 
 /* Says why there is no picture. */
 void draw_notice(Pane pane, const char *notice);
+/* A glyph whose height tells a share above 0. */
+const char *share_glyph(double share);
+/* A box with a name on its top edge and a note, which may be empty, on its bottom one. Returns the
+ * inside. */
+Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy);
 /* A bar that is `share` full, to an eighth of a cell, on a faint track. */
 void draw_bar(Pane pane, double share, Style style);
 /* Fills `pane` with a state, and writes `label` in it if that fits. */

@@ -154,7 +154,7 @@ static Heights measure(const Scene *scene, int width)
     return (Heights){2, 1 + count, MAXIMUM(most, 1 + count)};
 }
 
-static bool narrate(const Scene *scene, Text *sentence)
+bool narrate_values(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     const IssueRecord *issue = latest_issue(at, at->warp);
@@ -172,4 +172,5 @@ static bool narrate(const Scene *scene, Text *sentence)
                element.text);
 }
 
-const View arrays_view = {"arrays", PHRASE("Arrays"), 36, measure, draw, narrate, next_issue};
+const View arrays_view = {"arrays", PHRASE("Arrays"), 36,        measure,
+                          draw,     narrate_values,   next_issue};

@@ -36,11 +36,6 @@ static int banks_of_pass(const Banks *banks, int pass, LaneMask served[MAX_BANKS
     return busy;
 }
 
-static Mark pass_mark(const Banks *banks, int pass)
-{
-    return pass < banks->pass ? MARK_DONE : pass == banks->pass ? MARK_ACTIVE : MARK_WAITING;
-}
-
 static int bank_column(const Banks *banks, int bank)
 {
     return banks->left + bank * banks->pitch;
@@ -78,7 +73,7 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
     banks_of_pass(banks, pass, served);
     bool crowded = is_crowded(banks, served), staggered = crowded && pane.height >= 3;
     int middle = (pane.height - 1) / 2;
-    Mark state = pass_mark(banks, pass);
+    Mark state = pass_mark(banks->pass, pass);
     if (banks->left)
         pane_format(pane, middle, 0, pass == banks->pass ? ROLE_CURRENT_LINE : ROLE_FAINT,
                     tr(banks->at->phrases, "pass %d"), pass + 1);
@@ -173,8 +168,8 @@ static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wan
     if (wanted_only != (lanes != 0))
         return;
     if (lanes) {
-        Mark mark =
-            pass_mark(banks, access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
+        Mark mark = pass_mark(banks->pass,
+                              access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
         Style style = lane_style(banks->at, lanes, mark.style) | STYLE_BOLD;
         if (utf8_width(number.text) < banks->pitch)
             pane_format(pane, row, column, style | STYLE_UNDERLINED, "%*d", banks->pitch - 1, word);

@@ -209,7 +209,7 @@ static bool narrate(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     if (shows_all_warps(at))
-        return warps_view.narrate(scene, sentence);
+        return narrate_issue(scene, sentence);
     const IssueRecord *issue = latest_issue(at, at->warp);
     const Warp *warp = live_warp(at, at->warp);
     if (!issue || !warp || warp->paths.count == 0 || at->is_over ||

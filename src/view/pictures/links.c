@@ -221,23 +221,6 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
                   ROLE_CURRENT_LINE, GLYPH_UP);
 }
 
-static bool is_between(Cycle cycle, Cycle from, Cycle to)
-{
-    return cycle >= from && cycle < to;
-}
-
-static double moved_share(const Activity *activity, Cycle now)
-{
-    if (now >= activity->end || now <= activity->moving)
-        return now >= activity->end;
-    return (double)(now - activity->moving) / (double)(activity->end - activity->moving);
-}
-
-static double gb_per_s(const Moment *at, double bytes, Cycle cycles)
-{
-    return cycles > 0 ? bytes / machine_microseconds(at->machine, cycles) / 1e3 : 0;
-}
-
 /* Payload over the time in which copies in this direction were under way, set-up and all. */
 static double effective_rate(const Moment *at, TrackKind kind)
 {
@@ -260,7 +243,7 @@ static double effective_rate(const Moment *at, TrackKind kind)
 /* Packets are as dense as the link is busy, and move on with the clock. */
 static void draw_wire(const Moment *at, Pane row, const Timeline *timeline, TrackKind kind)
 {
-    enum { RATE_COLUMNS = 22, STEPS_A_RUN = 48 };
+    enum { RATE_COLUMNS = 22 };
     double peak = machine_pcie_gb_per_s(at->machine),
            rate = at->scene->hide_outcome ? 0 : effective_rate(at, kind), load = 0;
     bool is_back = kind == TRACK_TO_HOST;
@@ -273,7 +256,7 @@ static void draw_wire(const Moment *at, Pane row, const Timeline *timeline, Trac
     Pane wire = pane_part(row, 0, left, row.width - left - RATE_COLUMNS - 5, 1);
     pane_fill(wire, ROLE_BORDER, "─");
     int gap = (int)CLAMP(2.5 / MAXIMUM(load, 0.01), 3, 12),
-        shift = (int)((double)elapsed_cycles(at) * STEPS_A_RUN / (double)timeline->length) % gap;
+        shift = (int)((double)elapsed_cycles(at) * TIMELINE_STEPS / (double)timeline->length) % gap;
     for (int i = shift; load > 0 && i < wire.width; i += gap)
         pane_text(wire, 0, is_back ? wire.width - 1 - i : i, ROLE_ACTIVE | STYLE_BOLD, GLYPH_DATA);
     pane_text(wire, 0, is_back ? 0 : wire.width - 1, ROLE_FAINT,
@@ -384,7 +367,7 @@ static bool narrate_overhead(const Moment *at, const Activity *activity, Text *s
                tr(at->phrases, "The data has arrived. The host waits to hear of it."));
 }
 
-static bool narrate(const Scene *scene, Text *sentence)
+bool narrate_timeline(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     if (at->is_over || scene->hide_outcome)
@@ -405,23 +388,5 @@ static bool narrate(const Scene *scene, Text *sentence)
     return count > 0;
 }
 
-/* Every event, and ticks in between in which the packets move. Events that lie too close together
- * to be told apart on the axis are taken in one step. */
-static Cycle next_change(const Scene *scene, Cycle cycle)
-{
-    enum { STEPS_A_RUN = 48, FINEST_STEPS = 150, FEW_ACTIVITIES = 24 };
-    const Outcome *outcome = history_outcome(scene->history);
-    Cycle length = MAXIMUM(scene->axis_end, outcome->last_cycle) - scene->axis_start, next = NEVER;
-    Cycle after = cycle + (outcome->activities.count > FEW_ACTIVITIES ? length / FINEST_STEPS : 0);
-    array_each (activity, &outcome->activities) {
-        const Cycle events[] = {activity->called, activity->moving, activity->end,
-                                activity->is_staged ? activity->staging_start : NEVER};
-        for (int i = 0; i < COUNT_OF(events); i++)
-            offer_cycle(&next, after, events[i]);
-    }
-    offer_cycle(&next, cycle, MINIMUM(outcome->last_cycle, cycle + length / STEPS_A_RUN + 1));
-    return next;
-}
-
-const View links_view = {"links", PHRASE("Timeline"), 44,  measure, draw,
-                         narrate, next_change,        true};
+const View links_view = {"links",          PHRASE("Timeline"), 44,  measure, draw,
+                         narrate_timeline, next_timeline_step, true};

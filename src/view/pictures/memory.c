@@ -87,19 +87,6 @@ static void draw_wires(const Traffic *traffic, const Level *level, Pane pane)
     }
 }
 
-/* Returns the inside. */
-static Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy)
-{
-    pane_box(pane, is_busy ? ROLE_ACTIVE : ROLE_FAINT);
-    pane_centred(pane_part(pane, 0, 1, pane.width - 2, 1), 0, ROLE_STRONG,
-                 words(" %s ", name).text);
-    if (*note && utf8_width(note) + 2 <= pane.width)
-        pane_centred(pane, pane.height - 1, ROLE_FAINT,
-                     utf8_width(note) + 4 <= pane.width ? words(" %s ", note).text : note);
-    int margin = pane.width > 11 ? 2 : 1;
-    return pane_part(pane, 1, margin, pane.width - 2 * margin, pane.height - 2);
-}
-
 /* A cell for each sector; those that do not fit are told by number. */
 static void draw_queue(Pane pane, int working, int queued)
 {
@@ -190,7 +177,7 @@ static Heights measure(const Scene *scene, int width)
 }
 
 /* Tells of the leg that holds the most sectors. */
-static bool narrate(const Scene *scene, Text *sentence)
+bool narrate_traffic(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     Traffic *traffic = traffic_now(at, 1, 0);
@@ -241,5 +228,5 @@ static Cycle next_change(const Scene *scene, Cycle cycle)
     return next;
 }
 
-const View memory_view = {"memory",   PHRASE("Memory levels"), 48, measure, draw, narrate,
-                          next_change};
+const View memory_view = {"memory", PHRASE("Memory levels"), 48,         measure,
+                          draw,     narrate_traffic,         next_change};

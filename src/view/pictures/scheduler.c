@@ -53,13 +53,6 @@ static void draw_axis(const Moment *at, Pane row, Axis axis)
         pane_text(row, 0, step_of(axis, axis.last) * axis.pitch, ROLE_CURRENT_LINE, GLYPH_DOWN);
 }
 
-/* Over several cycles, the height of the glyph tells how many of them issued. */
-static const char *share_glyph(double share)
-{
-    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", GLYPH_ACTIVE};
-    return heights[CLAMP((int)(share * COUNT_OF(heights) - 0.5), 0, COUNT_OF(heights) - 1)];
-}
-
 static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
@@ -199,7 +192,7 @@ static Heights measure(const Scene *scene, int width)
                                                   : 3)};
 }
 
-static bool narrate(const Scene *scene, Text *sentence)
+bool narrate_scheduling(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     int counts[STATE_COMPLETED + 1] = {0}, selected = NONE;
@@ -229,7 +222,7 @@ static bool narrate(const Scene *scene, Text *sentence)
 }
 
 /* A stall's line grows in a few steps, so that its length is felt. */
-static Cycle next_change(const Scene *scene, Cycle cycle)
+Cycle next_scheduling_step(const Scene *scene, Cycle cycle)
 {
     Cycle next = next_state_change(scene, cycle);
     const Moment *at = moment_of(scene);
@@ -238,5 +231,5 @@ static Cycle next_change(const Scene *scene, Cycle cycle)
     return next;
 }
 
-const View scheduler_view = {"scheduler", PHRASE("Scheduler"), 36, measure, draw,
-                             narrate,     next_change};
+const View scheduler_view = {"scheduler",        PHRASE("Scheduler"), 36, measure, draw,
+                             narrate_scheduling, next_scheduling_step};

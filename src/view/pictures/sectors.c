@@ -270,7 +270,7 @@ static bool narrate(const Scene *scene, Text *sentence)
             sentence,
             tr(at->phrases, "Sectors back so far: %d of %d. The load is done only when all are."),
             arrived, count);
-    return memory_view.narrate(scene, sentence);
+    return narrate_traffic(scene, sentence);
 }
 
 const View sectors_view = {"sectors", PHRASE("Sectors"), 36, measure, draw,

@@ -75,7 +75,7 @@ static Heights measure(const Scene *scene, int width)
                      MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2))};
 }
 
-static bool narrate(const Scene *scene, Text *sentence)
+bool narrate_issue(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
     int latest = trace_issue_at(at->trace, NONE, at->now);
@@ -87,4 +87,4 @@ static bool narrate(const Scene *scene, Text *sentence)
                lane_words(at, working_lanes(at, issue)).text);
 }
 
-const View warps_view = {"warps", PHRASE("Warps"), 44, measure, draw, narrate, next_issue};
+const View warps_view = {"warps", PHRASE("Warps"), 44, measure, draw, narrate_issue, next_issue};

@@ -1,0 +1,198 @@
+/* How values flow through one array, as in a reduction or a scan: a row for each round in which the
+ * block writes to it, with what was written, and arrows from what the same lanes had read. */
+#include "view/arrays.h"
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, VALUE_PITCH = 4, MAX_WARPS = 64 };
+
+typedef struct Round {
+    struct {
+        bool is_read, is_written;
+        int source; /* The last other cell that the writing lane read, or NONE. */
+        uint64_t value;
+    } cells[MAX_CELLS];
+    int writes;
+} Round;
+
+typedef struct Flow {
+    Array array;
+    int cells;
+    ARRAY(Round *) rounds;
+} Flow;
+
+static Round *round_at(Flow *flow, int number)
+{
+    while (flow->rounds.count <= number)
+        array_push(&flow->rounds, allocate(sizeof(Round)));
+    return flow->rounds.items[number];
+}
+
+static void note_access(const Moment *at, Flow *flow, Round *round, const AccessRecord *access,
+                        int sources[MAX_LANES][2])
+{
+    each_lane (lane, access_issue(at, access)->executed) {
+        int64_t cell = array_cell(at, &flow->array, access, (int)lane);
+        if (cell == NONE || cell >= flow->cells)
+            continue;
+        if (access_writes(at, access)) {
+            round->writes += !round->cells[cell].is_written;
+            round->cells[cell].is_written = true;
+            round->cells[cell].value = access_lanes(at, access)[lane].value;
+            round->cells[cell].source = sources[lane][sources[lane][0] == cell];
+            sources[lane][0] = sources[lane][1] = NONE;
+        } else {
+            round->cells[cell].is_read = true;
+            sources[lane][1] = sources[lane][0];
+            sources[lane][0] = (int)cell;
+        }
+    }
+}
+
+/* A round ends at a barrier, or where a warp reads what it has just written. */
+static void follow_warp(const Moment *at, Flow *flow, int warp)
+{
+    enum { ISSUES_LOOKED_AT = 4096 };
+    int sources[MAX_LANES][2],
+        round = 0, end = MINIMUM(warp_issue_count(at->trace, warp, at->now), ISSUES_LOOKED_AT);
+    bool has_written = false;
+    memset(sources, NONE, sizeof sources);
+    for (int i = 0; i < end; i++) {
+        const IssueRecord *issue =
+            &at->trace->issues.items[at->trace->warps.items[warp].issues.items[i]];
+        const AccessRecord *access =
+            issue->access == NONE ? NULL : &at->trace->accesses.items[issue->access];
+        bool touches =
+            access && issue->executed &&
+            array_cell(at, &flow->array, access, __builtin_ctzll(issue->executed)) != NONE;
+        if (instruction_at(at, issue->pc)->op == OP_BARRIER ||
+            (touches && has_written && !access_writes(at, access))) {
+            round++;
+            has_written = false;
+        }
+        if (touches && round < MAX_ROUNDS) {
+            note_access(at, flow, round_at(flow, round), access, sources);
+            has_written |= access_writes(at, access);
+        }
+    }
+}
+
+/* Of the kernel's first shared array, or else its first array. Rounds without a write are left
+ * out, but for the latest. */
+static Flow flow_of(const Moment *at)
+{
+    Arrays arrays = arrays_of(at);
+    Flow flow = {0};
+    for (int i = arrays.count - 1; i >= 0; i--)
+        if (arrays.items[i].is_shared || !flow.array.is_shared)
+            flow.array = arrays.items[i];
+    flow.cells = (int)MINIMUM(flow.array.cells, MAX_CELLS);
+    for (int i = 0; flow.cells && at->record && !at->scene->hide_outcome && i < MAX_WARPS; i++) {
+        int warp = at->warp - at->record->index + i;
+        if (warp >= 0 && warp < at->trace->warps.count && at->trace->warps.items[warp].index == i)
+            follow_warp(at, &flow, warp);
+        else if (warp >= 0)
+            break;
+    }
+    for (int i = flow.rounds.count - 1 - !at->is_over; i >= 0; i--)
+        if (flow.rounds.items[i]->writes == 0) {
+            free(flow.rounds.items[i]);
+            array_remove(&flow.rounds, i);
+        }
+    return flow;
+}
+
+static void flow_free(Flow *flow)
+{
+    array_each (round, &flow->rounds)
+        free(*round);
+    array_free(&flow->rounds);
+}
+
+static int cell_column(const Flow *flow, int cell, int width)
+{
+    int pitch = MINIMUM(width / flow->cells, VALUE_PITCH + 2);
+    return pitch ? cell * pitch + pitch - 1 : cell * width / flow->cells;
+}
+
+/* Arrows that would cross are drawn for the first of them only. */
+static void draw_arrows(const Flow *flow, Pane row, const Round *round)
+{
+    int free_from = 0;
+    for (int cell = 0; cell < flow->cells; cell++)
+        if (round->cells[cell].is_read)
+            draw_mark(row, 0, cell_column(flow, cell, row.width), MARK_READ);
+    for (int cell = 0; cell < flow->cells; cell++) {
+        if (!round->cells[cell].is_written || round->cells[cell].source == NONE)
+            continue;
+        int to = cell_column(flow, cell, row.width),
+            from = cell_column(flow, round->cells[cell].source, row.width);
+        if (MINIMUM(from, to) < free_from || from == to)
+            continue;
+        pane_repeat(row, 0, MINIMUM(from, to), ROLE_READ, "─", abs(from - to));
+        pane_text(row, 0, to, ROLE_READ, from > to ? "├" : "┤");
+        pane_text(row, 0, from, ROLE_READ, from > to ? "╯" : "╰");
+        free_from = MAXIMUM(from, to) + 1;
+    }
+}
+
+static void draw_values(const Flow *flow, Pane row, const Round *round, bool with_reads)
+{
+    int pitch = MINIMUM(row.width / flow->cells, VALUE_PITCH + 2);
+    ValueType type = type_part(&flow->array.type, 0, 0, NULL)->value;
+    for (int layer = 0; layer < 3; layer++)
+        for (int cell = 0; cell < flow->cells; cell++) {
+            int column = cell_column(flow, cell, row.width);
+            if (layer == 0 || (layer == 1 && with_reads && round->cells[cell].is_read))
+                draw_mark(row, 0, column, layer ? MARK_READ : MARK_IDLE);
+            if (layer < 2 || !round->cells[cell].is_written)
+                continue;
+            Words value = value_words(type, round->cells[cell].value, MAXIMUM(pitch, 3));
+            bool has_room = utf8_width(value.text) < pitch ||
+                            (pitch > 1 && utf8_width(value.text) < 2 * pitch &&
+                             (cell == 0 || !round->cells[cell - 1].is_written) &&
+                             column >= utf8_width(value.text) - 1);
+            pane_right(row, 0, column + 1, ROLE_WRITE | STYLE_BOLD, "%s",
+                       has_room ? value.text : GLYPH_RAN);
+        }
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Flow flow = flow_of(at);
+    int count = flow.rounds.count;
+    Words title = flow.cells ? words(tr(at->phrases, "Data flow in %s"), flow.array.name)
+                             : words("%s", tr(at->phrases, "Data flow"));
+    Pane body = draw_title(at, pane, title.text,
+                           count > 1 ? words(tr(at->phrases, "round %d"), count - 1).text : NULL);
+    draw_footer(at, &body, 6, {MARK_READ, PHRASE("read")},
+                {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
+                {{"├─╯", ROLE_READ}, PHRASE("flows into")}, {MARK_IDLE, PHRASE("untouched")});
+    if (count == 0)
+        draw_notice(body, tr(at->phrases, "Nothing has been written yet."));
+    int rounds = 1;
+    while (1 << (rounds - 1) < flow.cells)
+        rounds++;
+    int height = body.height >= 2 * MAXIMUM(rounds, count) - 1 ? 2 : 1;
+    for (int i = window_start(count, (body.height + height - 1) / height, count, scene->scroll),
+             is_first = true;
+         i < count; i++, is_first = false) {
+        const Round *round = flow.rounds.items[i];
+        if (height == 2 && !is_first)
+            draw_arrows(&flow, pane_part(take_top(&body, 1), 0, LABEL_COLUMNS, body.width, 1),
+                        round);
+        Pane row = take_top(&body, 1);
+        pane_format(row, 0, 0, i == count - 1 && !at->is_over ? ROLE_CURRENT_LINE : ROLE_FAINT,
+                    i ? tr(at->phrases, "round %d") : tr(at->phrases, "start"), i);
+        draw_values(&flow, pane_part(row, 0, LABEL_COLUMNS, row.width, 1), round, height == 1);
+    }
+    flow_free(&flow);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    return (Heights){4, scene->label ? 7 : 10, 22};
+}
+
+const View flow_view = {"flow", PHRASE("Data flow"), 42, measure, draw, narrate_values, next_issue};

@@ -1,0 +1,226 @@
+/* The grid's blocks spread over the SMs, on a time axis: the waves, and the tail in which some SMs
+ * stand idle. With room, each block is a numbered bar; without, a row tells how full its SMs are.
+ */
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 11, MAX_COLUMNS = 240, MAX_SLOTS = 8 };
+
+typedef struct Chart {
+    const Moment *at;
+    Cycle first, length;
+    int slots;           /* The most blocks that an SM holds at once. */
+    int sms_a_row, rows; /* Of SMs, each of which may be several rows of cells high. */
+} Chart;
+
+typedef struct Census {
+    int64_t total, running, done;
+    int busy_sms;
+} Census;
+
+static Census census_of(const Moment *at)
+{
+    Census census = {at->launch ? (int64_t)dim3_volume(at->launch->grid) : 0};
+    bool is_busy[MAX_SMS] = {0};
+    int64_t waiting = census.total;
+    array_each (block, &at->trace->blocks) {
+        if (!at->launch || block->launch != at->launch->id)
+            continue;
+        if (block->start <= at->now && at->now < block->end && !at->is_over) {
+            census.running++;
+            census.busy_sms += !is_busy[block->sm];
+            is_busy[block->sm] = true;
+        }
+        if (block->start <= at->now)
+            waiting = MINIMUM(waiting, census.total - 1 - (int64_t)block->index);
+    }
+    census.done = census.total - census.running - waiting;
+    return census;
+}
+
+static void draw_census(const Moment *at, Pane row, Census census)
+{
+    enum { WIDEST_CELL = 4 };
+    pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "blocks"));
+    row = pane_part(row, 0, LABEL_COLUMNS, MAX_COLUMNS, 1);
+    int pitch = (int)CLAMP(row.width / MAXIMUM(1, census.total), 1, WIDEST_CELL);
+    int cells = (int)MINIMUM(census.total, row.width);
+    for (int i = 0; i < cells; i++) {
+        int64_t block = (int64_t)((double)i * (double)census.total / cells);
+        Mark mark = block < census.done                    ? MARK_DONE
+                    : block < census.done + census.running ? MARK_ACTIVE
+                                                           : MARK_WAITING;
+        draw_chip(pane_part(row, 0, i * pitch, MAXIMUM(1, pitch - 1), 1), mark, "");
+    }
+}
+
+static double column_at(const Chart *chart, Cycle cycle, int width)
+{
+    return CLAMP((double)(cycle - chart->first) * width / (double)chart->length, 0, width);
+}
+
+static void draw_bars(const Chart *chart, Pane pane, int height)
+{
+    const Moment *at = chart->at;
+    Cycle(*free_from)[MAX_SLOTS] = allocate((size_t)at->spec->sms * sizeof *free_from);
+    int each = height / chart->slots;
+    array_each (block, &at->trace->blocks) {
+        if (block->start > at->now || block->end <= chart->first ||
+            block->start >= chart->first + chart->length)
+            continue;
+        int slot = 0;
+        while (slot < chart->slots - 1 && free_from[block->sm][slot] > block->start)
+            slot++;
+        free_from[block->sm][slot] = block->end;
+        int left = (int)column_at(chart, block->start, pane.width),
+            right = (int)column_at(chart, MINIMUM(block->end, at->now + 1), pane.width);
+        Pane bar = pane_part(pane, block->sm * height + slot * each, left, MAXIMUM(1, right - left),
+                             MAXIMUM(1, each - 1));
+        bool is_done = block->end <= at->now || at->is_over;
+        Style style = series_role((int64_t)block->index) | STYLE_FILLED;
+        pane_fill(bar, style, " ");
+        int column = pane_text(bar, (bar.height - 1) / 2, 0, is_done ? style : style & STYLE_ROLE,
+                               is_done ? GLYPH_DONE : GLYPH_ACTIVE);
+        if (utf8_width(count_words((int64_t)block->index).text) < bar.width)
+            pane_text(bar, (bar.height - 1) / 2, column, style,
+                      count_words((int64_t)block->index).text);
+    }
+    free(free_from);
+}
+
+static void draw_loads(const Chart *chart, Pane pane, int height)
+{
+    const Moment *at = chart->at;
+    double(*loads)[MAX_COLUMNS] = allocate((size_t)chart->rows * sizeof *loads);
+    array_each (block, &at->trace->blocks) {
+        double from = column_at(chart, block->start, pane.width),
+               to = column_at(chart, MINIMUM(block->end, at->now + 1), pane.width);
+        for (int i = (int)from; i < to; i++)
+            loads[block->sm / chart->sms_a_row][i] += MINIMUM(to, i + 1) - MAXIMUM(from, i);
+    }
+    for (int row = 0; row < chart->rows; row++) {
+        int sms = MINIMUM(chart->sms_a_row, at->spec->sms - row * chart->sms_a_row);
+        for (int i = 0; i < pane.width; i++)
+            for (int level = 0; level < height; level++) {
+                double share = loads[row][i] / sms / chart->slots * (height - 0.125) - level;
+                if (share > 0)
+                    pane_text(pane, (row + 1) * height - 1 - level, i, ROLE_ACTIVE,
+                              share_glyph(share));
+            }
+    }
+    free(loads);
+}
+
+static int block_slots(const Moment *at)
+{
+    if (!at->whole_run)
+        return 1;
+    uint64_t share = DIVIDE_UP(dim3_volume(at->launch->grid), (uint64_t)at->spec->sms);
+    return MAXIMUM(1, (int)MINIMUM(share, (uint64_t)at->whole_run->occupancy.blocks_per_sm));
+}
+
+static Chart chart_of(const Moment *at, int height)
+{
+    Chart chart = {at, at->scene->axis_start, MAXIMUM(at->scene->axis_end, at->outcome->last_cycle),
+                   block_slots(at)};
+    if (!at->is_race && at->whole_run && at->whole_run->end != NEVER) {
+        chart.first = at->whole_run->start;
+        chart.length = at->whole_run->end;
+    }
+    chart.length = MAXIMUM(1, chart.length - chart.first);
+    chart.sms_a_row = DIVIDE_UP(at->spec->sms, MAXIMUM(1, height));
+    chart.rows = DIVIDE_UP(at->spec->sms, chart.sms_a_row);
+    return chart;
+}
+
+static void draw_sms(const Moment *at, Pane body)
+{
+    Chart chart = chart_of(at, body.height);
+    int height = CLAMP(body.height / chart.rows, 1, 3 * chart.slots);
+    Pane area = pane_part(body, 0, LABEL_COLUMNS, MAX_COLUMNS, body.height);
+    int elapsed =
+        at->scene->hide_outcome
+            ? 0
+            : (int)column_at(&chart, MINIMUM(at->now, at->outcome->last_cycle), area.width);
+    for (int row = 0; row < chart.rows; row++) {
+        int first = row * chart.sms_a_row,
+            last = MINIMUM(first + chart.sms_a_row, at->spec->sms) - 1;
+        bool is_watched = at->trace->sm >= first && at->trace->sm <= last && !at->is_race;
+        pane_format(body, row * height, 0, is_watched ? ROLE_SELECTION : ROLE_TEXT,
+                    first == last ? "SM %d" : "SM %d-%d", first, last);
+        pane_repeat(area, row * height, 0, ROLE_IDLE, GLYPH_IDLE, elapsed);
+        pane_set_target(pane_part(body, row * height, 0, body.width, height),
+                        (Target){TARGET_SM, first});
+    }
+    if (at->scene->hide_outcome)
+        return;
+    if (chart.sms_a_row == 1 && chart.slots <= MINIMUM(height, MAX_SLOTS))
+        draw_bars(&chart, area, height);
+    else
+        draw_loads(&chart, area, height);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Census census = census_of(at);
+    Words title = words(tr(at->phrases, "%s blocks on %d SMs, over time"),
+                        count_words(census.total).text, at->spec->sms);
+    Words headline =
+        census.running || at->is_race
+            ? words(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
+            : words(tr(at->phrases, "%s done"), count_words(census.done).text);
+    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")}, {MARK_ACTIVE, PHRASE("runs")},
+                {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("SM idle")},
+                {{"▄", ROLE_ACTIVE}, PHRASE("SM half full")});
+    if (body.height > 4)
+        draw_census(at, take_top(&body, body.height > 12 ? 2 : 1), census);
+    if (body.height > 0)
+        draw_sms(at, body);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    const Moment *at = moment_of(scene);
+    int sms = at->spec->sms,
+        slots = system_options(at->system)->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
+    int good = scene->label ? 7 : 3 + MINIMUM(sms * slots, 8);
+    return (Heights){4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33))};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    Census census = census_of(at);
+    int64_t waiting = census.total - census.done - census.running;
+    if (!census.running)
+        return false;
+    array_each (block, &at->trace->blocks)
+        if (block->start == at->now || block->end == at->now) {
+            say(sentence,
+                block->start == at->now
+                    ? tr(at->phrases, "Block %s starts on SM %d.")
+                    : tr(at->phrases, "Block %s ends, and frees its place on SM %d."),
+                count_words((int64_t)block->index).text, block->sm);
+            break;
+        }
+    if (!waiting && census.busy_sms < at->spec->sms)
+        return say(sentence,
+                   tr(at->phrases, "No block is left to start, so %d of the %d SMs stand idle."),
+                   at->spec->sms - census.busy_sms, at->spec->sms);
+    return say(sentence, tr(at->phrases, "Blocks running: %s. Waiting for a place: %s."),
+               count_words(census.running).text, count_words(waiting).text);
+}
+
+Cycle next_block_change(const Scene *scene, Cycle cycle)
+{
+    Cycle next = next_timeline_step(scene, cycle);
+    array_each (block, &history_trace(scene->history)->blocks) {
+        offer_cycle(&next, cycle, block->start);
+        offer_cycle(&next, cycle, block->end);
+    }
+    return next;
+}
+
+const View grid_view = {"grid", PHRASE("Grid"), 36, measure, draw, narrate, next_block_change};

@@ -1,0 +1,133 @@
+/* Arrays as matrices side by side, so that the shape of an access shows: a row, a column, a tile.
+ * A matrix that is too large is shown as a window around the selected lane's element. */
+#include "view/arrays.h"
+#include "view/pictures/pictures.h"
+#include "view/values.h"
+
+#include <math.h>
+
+enum { GAP = 3, MAX_MATRICES = 5, MOST_CELLS = 1 << 16, VALUE_PITCH = 4 };
+
+/* A pointer carries no shape. The row length is taken from a declaration, else from a square
+ * size, else from the last whole-number argument that divides the size. */
+static int64_t row_length(const Moment *at, const Array *array)
+{
+    int64_t side = llround(sqrt((double)array->cells)), length = 0;
+    if (array->columns)
+        return array->columns;
+    if (side * side == array->cells)
+        return side;
+    array_each (parameter, &at->launch->kernel->parameters) {
+        ValueType type = parameter->type->value;
+        if (parameter->type->kind != DATA_SCALAR || value_is_float(type) || array->is_shared)
+            continue;
+        int64_t value = (int64_t)scalar_bits(type, at->launch->arguments + parameter->offset);
+        if (value > 1 && value < array->cells && array->cells % value == 0 &&
+            (!length || (parameter->name && strchr("wc", parameter->name[0]))))
+            length = value;
+    }
+    return length ? length : MINIMUM(array->cells, at->spec->warp_size);
+}
+
+static Mark touch_mark(const Moment *at, const Touch *touch)
+{
+    if (touch->is_current)
+        return (Mark){
+            touch->use == USE_WRITE ? GLYPH_WRITE : GLYPH_READ,
+            lane_style(at, touch->lanes, touch->use == USE_WRITE ? ROLE_WRITE : ROLE_READ) |
+                STYLE_FILLED};
+    if (touch->use)
+        return touch->was_written ? (Mark){GLYPH_RAN, ROLE_WRITE} : (Mark){GLYPH_HELD, ROLE_READ};
+    return MARK_IDLE;
+}
+
+static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t cell,
+                      const Touch *touch)
+{
+    Mark mark = touch_mark(at, touch);
+    Words value;
+    if (touch->is_current)
+        pane_fill(pane, mark.style, " ");
+    bool has_value = pane.width >= VALUE_PITCH &&
+                     array_value(at, array, cell, touch, pane.width - 1, &value) &&
+                     utf8_width(value.text) < pane.width;
+    if (has_value)
+        pane_right(pane, 0, pane.width, touch->use ? mark.style : ROLE_FAINT, "%s", value.text);
+    if (!has_value || touch->is_current)
+        draw_mark(pane, 0, has_value || pane.width < VALUE_PITCH ? 0 : pane.width - 1, mark);
+    if (touch->lanes)
+        pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
+}
+
+static void draw_matrix(const Moment *at, Pane pane, const Array *array, int pitch)
+{
+    Pane head = take_top(&pane, 1);
+    int64_t length = row_length(at, array), rows = DIVIDE_UP(array->cells, length),
+            focus = array_focus(at, array);
+    int across = (int)MINIMUM(length, pane.width / pitch), down = (int)MINIMUM(rows, pane.height);
+    if (across < 1 || down < 1)
+        return;
+    int64_t top = CLAMP(focus / length / down * down + at->scene->scroll, 0, rows - down),
+            left = MINIMUM(focus % length / across * across, length - across);
+    int column = pane_text(head, 0, 0, ROLE_CODE | STYLE_BOLD, array->name);
+    Words size = top || left ? words(tr(at->phrases, "from [%s][%s]"), count_words(top).text,
+                                     count_words(left).text)
+                             : words("%s×%s", count_words(rows).text, count_words(length).text);
+    pane_clipped(head, 0, column + 1, head.width - column - 1, ROLE_FAINT, size.text);
+    int span = (int)MINIMUM((down - 1) * length + across, MOST_CELLS);
+    Touch *touches = allocate((size_t)span * sizeof *touches);
+    array_touches(at, array, top * length + left, span, touches);
+    for (int y = 0; y < down; y++)
+        for (int64_t x = 0, i = y * length;
+             x < across && i < span && top * length + left + i < array->cells; x++, i++)
+            draw_cell(at, pane_part(pane, y, (int)x * pitch, pitch, 1), array,
+                      top * length + left + i, &touches[i]);
+    if (array->is_shared)
+        pane_add_style(pane_part(pane, 0, 0, across * pitch, down), STYLE_TINTED);
+    free(touches);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Arrays arrays = at->launch ? arrays_of(at) : (Arrays){0};
+    Pane body =
+        draw_title(at, pane, tr(at->phrases, "Matrices"), words("SM %d", at->trace->sm).text);
+    draw_footer(at, &body, 9, {{GLYPH_READ, ROLE_READ | STYLE_FILLED}, PHRASE("read now")},
+                {{GLYPH_WRITE, ROLE_WRITE | STYLE_FILLED}, PHRASE("written now")},
+                {{GLYPH_HELD, ROLE_READ}, PHRASE("read")},
+                {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
+                {{" ", ROLE_TEXT | STYLE_TINTED}, PHRASE("shared memory")});
+    int count = MINIMUM(arrays.count, MAX_MATRICES), room = body.width - GAP * (count - 1);
+    int64_t total = 0;
+    if (count == 0) {
+        draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        total += MINIMUM(row_length(at, &arrays.items[i]), MAXIMUM(room, 1));
+    int pitch = (int)CLAMP(room / total, 1, VALUE_PITCH + 2);
+    pitch -= pitch == 3;
+    for (int i = 0, left = 0; i < count; i++) {
+        int64_t wanted = MINIMUM(row_length(at, &arrays.items[i]), MAXIMUM(room, 1)) * pitch;
+        int width = (int)(total * pitch <= room ? wanted + (room - total * pitch) / count
+                                                : wanted * room / total);
+        draw_matrix(at, pane_part(body, 0, left, width, body.height), &arrays.items[i], pitch);
+        left += width + GAP;
+    }
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    const Moment *at = moment_of(scene);
+    Arrays arrays = at->launch && system_options(at->system)->script ? arrays_of(at) : (Arrays){0};
+    int rows = arrays.count ? 4 : 16;
+    for (int i = 0; i < arrays.count; i++)
+        rows = (int)CLAMP(DIVIDE_UP(arrays.items[i].cells, row_length(at, &arrays.items[i])), rows,
+                          64);
+    return (Heights){4, scene->label ? 7 : 2 + MINIMUM(rows, 8), MAXIMUM(11, 4 + rows)};
+}
+
+const View matrix_view = {"matrix", PHRASE("Matrices"), 36,        measure,
+                          draw,     narrate_values,     next_issue};

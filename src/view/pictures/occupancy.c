@@ -1,0 +1,117 @@
+/* An SM's four budgets, each cut into what one block takes. The one that runs out first decides
+ * how many blocks fit. */
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 14, NOTE_COLUMNS = 30, SHORT_NOTE_COLUMNS = 12 };
+
+typedef struct Budget {
+    const char *label;
+    int total, each;
+} Budget;
+
+static Budget budget_of(const Moment *at, OccupancyLimit limit)
+{
+    const Occupancy *occupancy = &at->whole_run->occupancy;
+    switch (limit) {
+    case LIMIT_THREADS:
+        return (Budget){PHRASE("warps"), at->spec->max_warps_per_sm, occupancy->block_warps};
+    case LIMIT_BLOCKS: return (Budget){PHRASE("block slots"), at->spec->max_blocks_per_sm, 1};
+    case LIMIT_REGISTERS:
+        return (Budget){PHRASE("registers"), at->spec->registers_per_sm,
+                        occupancy->block_registers};
+    default:
+        return (Budget){PHRASE("shared bytes"), at->spec->shared_per_sm, occupancy->block_shared};
+    }
+}
+
+static int resident_blocks(const Moment *at)
+{
+    int blocks = 0;
+    array_each (warp, &at->trace->warps)
+        blocks += warp->index == 0 && warp->launch == at->launch->id &&
+                  is_between(at->now, warp->start, warp->end);
+    return at->is_over ? 0 : blocks;
+}
+
+static void draw_budget(const Moment *at, Pane pane, OccupancyLimit limit, int resident)
+{
+    const Occupancy *occupancy = &at->whole_run->occupancy;
+    Budget budget = budget_of(at, limit);
+    bool is_hidden = at->scene->hide_outcome;
+    bool is_limit = !is_hidden && occupancy->blocks_allowed[limit] == occupancy->blocks_per_sm;
+    int row = (pane.height - 1) / 2, notes = pane.width >= 70 ? NOTE_COLUMNS : SHORT_NOTE_COLUMNS;
+    pane_text(pane, row, 0, is_limit ? ROLE_FIGURE : ROLE_TEXT, tr(at->phrases, budget.label));
+    Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - notes, pane.height);
+    for (int i = 0; i < bar.width; i++) {
+        int64_t block =
+            budget.each ? (int64_t)((i + 0.5) * budget.total / bar.width / budget.each) : INT32_MAX;
+        Mark mark = {block < resident ? GLYPH_ACTIVE : GLYPH_RAN, series_role(block)};
+        pane_fill(pane_part(bar, 0, i, 1, bar.height),
+                  block < (is_hidden ? 0 : occupancy->blocks_per_sm) ? mark.style : ROLE_IDLE,
+                  block < (is_hidden ? 0 : occupancy->blocks_per_sm) ? mark.glyph : GLYPH_IDLE);
+    }
+    if (notes == NOTE_COLUMNS)
+        pane_right(pane, row, pane.width - SHORT_NOTE_COLUMNS, ROLE_FAINT, "%s / %s",
+                   count_words(budget.total).text, count_words(budget.each).text);
+    if (!is_hidden && budget.each)
+        pane_format(pane, row, pane.width - SHORT_NOTE_COLUMNS + 1,
+                    is_limit ? ROLE_FIGURE : ROLE_TEXT, GLYPH_POINTER " %d%s",
+                    occupancy->blocks_allowed[limit],
+                    is_limit ? words(" %s", tr(at->phrases, "limit")).text : "");
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    if (!at->whole_run) {
+        draw_notice(draw_title(at, pane, tr(at->phrases, "Occupancy"), NULL),
+                    tr(at->phrases, "This run has no kernel."));
+        return;
+    }
+    const Occupancy *occupancy = &at->whole_run->occupancy;
+    Words title = words(tr(at->phrases, "%d threads × %d registers"),
+                        (int)dim3_volume(at->launch->block), at->launch->kernel->thread_registers);
+    Words headline = words(tr(at->phrases, "occupancy %d%%: %d of %d warps"),
+                           percent(occupancy->warps_per_sm, at->spec->max_warps_per_sm),
+                           occupancy->warps_per_sm, at->spec->max_warps_per_sm);
+    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    draw_footer(at, &body, LIMIT_COUNT, {MARK_ACTIVE, PHRASE("a block, running")},
+                {MARK_RAN, PHRASE("room for one")}, {MARK_IDLE, PHRASE("left over")});
+    if (body.height > LIMIT_COUNT && body.width >= 70)
+        pane_right(take_top(&body, 1), 0, body.width - 3, ROLE_FAINT, "%s",
+                   tr(at->phrases, "an SM has / a block takes ▸ blocks"));
+    int height = CLAMP(body.height / LIMIT_COUNT, 1, 4), resident = resident_blocks(at);
+    for (int limit = 0; limit < LIMIT_COUNT; limit++)
+        draw_budget(at, pane_part(body, limit * height, 0, body.width, MAXIMUM(1, height - 1)),
+                    (OccupancyLimit)limit, resident);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)scene;
+    return (Heights){1 + LIMIT_COUNT, 3 + LIMIT_COUNT, 4 + LIMIT_COUNT * (width > 110 ? 4 : 2)};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    static const char *const reasons[LIMIT_COUNT] = {
+        [LIMIT_THREADS] = PHRASE("One more would need more warps than it can hold."),
+        [LIMIT_BLOCKS] = PHRASE("It has no slot for another."),
+        [LIMIT_REGISTERS] = PHRASE("Too few registers are left for another."),
+        [LIMIT_SHARED] = PHRASE("Too little shared memory is left for another."),
+    };
+    const Moment *at = moment_of(scene);
+    int resident = at->whole_run ? resident_blocks(at) : 0;
+    if (!resident)
+        return false;
+    say(sentence,
+        tr_count(at->phrases, resident, "SM %d holds %d block.", "SM %d holds %d blocks."),
+        at->trace->sm, resident);
+    if (resident < at->whole_run->occupancy.blocks_per_sm)
+        return say(sentence, tr(at->phrases, "It has room for %d."),
+                   at->whole_run->occupancy.blocks_per_sm);
+    return say(sentence, "%s", tr(at->phrases, reasons[at->whole_run->occupancy.limited_by]));
+}
+
+const View occupancy_view = {"occupancy", PHRASE("Occupancy"), 40, measure, draw,
+                             narrate,     next_block_change};

@@ -1,0 +1,150 @@
+/* Where the pages of managed memory are: a column for each page, a row for each place. */
+#include "view/arrays.h"
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 4 };
+
+typedef struct Managed {
+    const Allocation *items[MAX_ARRAYS];
+    int count;
+    int64_t pages;
+} Managed;
+
+static int64_t page_count(const Moment *at, const Allocation *allocation)
+{
+    return (int64_t)MAXIMUM(1, DIVIDE_UP(allocation->size, at->machine->managed.page_bytes));
+}
+
+static void offer(const Moment *at, Managed *managed, Address address)
+{
+    const Allocation *allocation = memory_find(system_memory(at->system), address);
+    for (int i = 0; i < managed->count; i++)
+        if (managed->items[i] == allocation)
+            return;
+    if (allocation && allocation->kind == MEMORY_MANAGED && managed->count < MAX_ARRAYS) {
+        managed->items[managed->count++] = allocation;
+        managed->pages += page_count(at, allocation);
+    }
+}
+
+static Managed managed_of(const Moment *at)
+{
+    Managed managed = {0};
+    const Script *script = system_options(at->system)->script;
+    for (int i = 0; script && i < script->buffers.count; i++)
+        offer(at, &managed, system_buffer_address(at->system, i));
+    Arrays arrays = arrays_of(at);
+    for (int i = 0; i < arrays.count; i++)
+        offer(at, &managed, arrays.items[i].address);
+    return managed;
+}
+
+static Mark page_mark(const Moment *at, Residency residency, int place)
+{
+    bool is_moving = residency.arrives > at->now;
+    if (residency.home == place)
+        return is_moving ? MARK_WAITING
+                         : (Mark){GLYPH_ACTIVE, place == NODE_HOST ? ROLE_SERIES_2 : ROLE_ACTIVE};
+    if (is_moving && residency.previous == place)
+        return (Mark){place == NODE_HOST || (residency.home != NODE_HOST && residency.home > place)
+                          ? "▼"
+                          : "▲",
+                      ROLE_WAITING};
+    return MARK_IDLE;
+}
+
+static void draw_allocation(const Moment *at, Pane pane, const Allocation *allocation, int height)
+{
+    int64_t pages = page_count(at, allocation);
+    int pitch = (int)CLAMP(pane.width / pages, 1, MAX_PITCH),
+        cells = (int)MINIMUM(pages, pane.width);
+    Pane head = take_top(&pane, 1);
+    int column =
+        pane_text(head, 0, 0, ROLE_CODE | STYLE_BOLD, allocation->name ? allocation->name : "");
+    pane_format(head, 0, column + 1, ROLE_FAINT,
+                tr_count(at->phrases, pages, "%s page", "%s pages"), count_words(pages).text);
+    for (int i = 0; i < cells; i++) {
+        Residency residency =
+            system_residency(at->system, allocation->address + (Address)(i * pages / cells) *
+                                                                   at->machine->managed.page_bytes);
+        for (int row = 0; row <= at->machine->gpu_count; row++) {
+            Mark mark = page_mark(at, residency, row ? row - 1 : NODE_HOST);
+            pane_fill(pane_part(pane, row * height, i * pitch, MAXIMUM(1, pitch - 1),
+                                MAXIMUM(1, height - 1)),
+                      mark.style, mark.glyph);
+        }
+    }
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    int64_t faults = 0, bytes = 0;
+    array_each (activity, &at->outcome->activities)
+        if (activity->kind == ACTIVITY_MIGRATION && activity->start <= at->now &&
+            activity->end > scene->axis_start) {
+            faults += activity->faults;
+            bytes += (int64_t)((double)activity->bytes * moved_share(activity, at->now));
+        }
+    Words headline =
+        words(tr_count(at->phrases, faults, "%s fault, %s moved", "%s faults, %s moved"),
+              count_words(faults).text, byte_words((uint64_t)bytes).text);
+    Pane body = draw_title(
+        at, pane,
+        words(tr(at->phrases, "Pages of %s"), byte_words(at->machine->managed.page_bytes).text)
+            .text,
+        scene->hide_outcome ? NULL : headline.text);
+    int places = 1 + at->machine->gpu_count;
+    draw_footer(at, &body, 1 + places, {MARK_ACTIVE, PHRASE("page is here")},
+                {{"▼", ROLE_WAITING}, PHRASE("leaving")}, {MARK_WAITING, PHRASE("on its way here")},
+                {MARK_IDLE, PHRASE("elsewhere")});
+    Managed managed = managed_of(at);
+    if (managed.count == 0) {
+        draw_notice(body, tr(at->phrases, "There is no managed memory now."));
+        return;
+    }
+    int height = CLAMP(body.height / places, 1, 4),
+        width = (body.width - LABEL_COLUMNS + GAP) / managed.count;
+    for (int row = 0; row < places; row++)
+        pane_format(body, 1 + row * height, 0, ROLE_TEXT, row ? "GPU %d" : tr(at->phrases, "host"),
+                    row - 1);
+    for (int i = 0; i < managed.count; i++)
+        draw_allocation(at, pane_part(body, 0, LABEL_COLUMNS + i * width, width - GAP, body.height),
+                        managed.items[i], height);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    int places = 1 + moment_of(scene)->machine->gpu_count, frame = 3 + (scene->label != NULL);
+    return (Heights){2 + MINIMUM(places, 3), frame + places,
+                     frame + places * (width > 110 ? 4 : 2)};
+}
+
+static bool narrate(const Scene *scene, Text *sentence)
+{
+    const Moment *at = moment_of(scene);
+    array_each (activity, &at->outcome->activities) {
+        if (activity->kind != ACTIVITY_MIGRATION ||
+            !is_between(at->now, activity->start, activity->end))
+            continue;
+        Words bytes = byte_words(activity->bytes);
+        if (!activity->faults)
+            return say(sentence,
+                       tr(at->phrases, "A prefetch moves %s before anything asks for it."),
+                       bytes.text);
+        if (at->now < activity->moving)
+            return say(
+                sentence,
+                tr_count(
+                    at->phrases, activity->faults,
+                    "%d page was touched where it is not. The driver answers the fault.",
+                    "%d pages were touched where they are not. The driver answers the faults."),
+                activity->faults);
+        return say(sentence, tr(at->phrases, "%s of pages move to where they were asked for."),
+                   bytes.text);
+    }
+    return narrate_timeline(scene, sentence);
+}
+
+const View pages_view = {"pages", PHRASE("Pages"),    36,  measure, draw,
+                         narrate, next_timeline_step, true};

@@ -1,0 +1,158 @@
+/* One block, cut into warps. Threads are counted with x running fastest, and every warp takes the
+ * next so many; each warp has its colour, and its number in its cells. */
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 9, MAX_PITCH = 6 };
+
+typedef struct Shape {
+    int threads, across, rows;
+    bool is_flat; /* One dimension: a row is then a warp. */
+} Shape;
+
+static Shape shape_of(const Moment *at)
+{
+    Dim3 block = at->launch ? at->launch->block : (Dim3){1, 1, 1};
+    Shape shape = {(int)dim3_volume(block), .is_flat = block.y * block.z == 1};
+    shape.across = shape.is_flat ? at->spec->warp_size : (int)block.x;
+    shape.rows = DIVIDE_UP(ROUND_UP(shape.threads, at->spec->warp_size), shape.across);
+    return shape;
+}
+
+static int chosen_thread(const Moment *at)
+{
+    return (at->record ? at->record->index : 0) * at->spec->warp_size + at->lane;
+}
+
+/* The record of another warp of the followed block, whose warps are recorded side by side. */
+static int sibling(const Moment *at, int index)
+{
+    int warp = at->record ? at->warp - at->record->index + index : NONE;
+    return warp >= 0 && warp < at->trace->warps.count ? warp : NONE;
+}
+
+static void draw_thread(const Moment *at, Pane cell, Shape shape, int thread)
+{
+    int index = thread / at->spec->warp_size, lane = thread % at->spec->warp_size,
+        warp = sibling(at, index);
+    if (thread >= shape.threads) {
+        if (index * at->spec->warp_size < shape.threads)
+            pane_centred(cell, (cell.height - 1) / 2, ROLE_WASTED | STYLE_BOLD, GLYPH_IDLE);
+        return;
+    }
+    const IssueRecord *issue = latest_issue(at, warp);
+    bool is_running = issue && issue->cycle == at->now &&
+                      has_lane(working_lanes(at, issue), lane) && !at->is_over;
+    Role role = thread == chosen_thread(at) ? ROLE_SELECTION : series_role(index);
+    Words label = words("%d", shape.is_flat ? thread : index);
+    if (utf8_width(words("%d", shape.is_flat ? shape.threads - 1
+                                             : (shape.threads - 1) / at->spec->warp_size)
+                       .text) > cell.width)
+        label = words("%s", is_running ? GLYPH_ACTIVE : GLYPH_RAN);
+    Style style = is_running && label.text[0] <= '9' && label.text[0] >= '0'
+                      ? role | STYLE_FILLED | STYLE_BOLD
+                      : role | STYLE_TINTED;
+    pane_fill(cell, style, " ");
+    pane_right(cell, (cell.height - 1) / 2, cell.width - (cell.width - utf8_width(label.text)) / 2,
+               style, "%s", label.text);
+    pane_set_target(cell, warp == at->warp || warp == NONE ? (Target){TARGET_LANE, lane}
+                                                           : (Target){TARGET_WARP, warp});
+}
+
+static void draw_thread_path(const Moment *at, Pane row, Shape shape)
+{
+    int thread = chosen_thread(at), size = at->spec->warp_size, count = 0;
+    Dim3 block = at->launch->block, position = dim3_position(block, (uint64_t)thread);
+    Words steps[3];
+    if (thread >= shape.threads) {
+        steps[count++] = words(tr(at->phrases, "lane %d"), at->lane);
+        steps[count++] = words("%s", tr(at->phrases, "has no thread"));
+    } else if (shape.is_flat) {
+        steps[count++] = words("threadIdx.x = %d", thread);
+        steps[count++] = words(tr(at->phrases, "%d / %d = warp %d"), thread, size, thread / size);
+        steps[count++] = words(tr(at->phrases, "%d mod %d = lane %d"), thread, size, at->lane);
+    } else {
+        steps[count++] = words(block.z > 1 ? "threadIdx (%u, %u, %u)" : "threadIdx (%u, %u)",
+                               position.x, position.y, position.z);
+        steps[count++] = words(tr(at->phrases, "%u × %u + %u = thread %d"),
+                               position.z * block.y + position.y, block.x, position.x, thread);
+        steps[count++] = words(tr(at->phrases, "warp %d, lane %d"), thread / size, at->lane);
+    }
+    draw_chain(row, steps, count);
+}
+
+static void draw_block(const Moment *at, Pane body, Shape shape)
+{
+    int pitch = CLAMP((body.width - LABEL_COLUMNS + 1) / shape.across, 1, MAX_PITCH);
+    Pane ruler = take_top(&body, body.height > 2);
+    pane_text(ruler, 0, 0, ROLE_FAINT, shape.is_flat ? tr(at->phrases, "lane") : "x");
+    for (int x = 0; x<shape.across; x += pitch> 2 ? 1 : 8 / pitch)
+        pane_format(ruler, 0, LABEL_COLUMNS + x * pitch + (pitch - 1) / 2 - (pitch > 2 && x > 9),
+                    ROLE_FAINT, "%d", x);
+    int height = CLAMP(body.height / shape.rows, 1, MAXIMUM(2, pitch / 2 + 1));
+    int first = window_start(chosen_thread(at) / shape.across, body.height / height, shape.rows,
+                             at->scene->scroll);
+    for (int y = first; y < shape.rows && body.height > 0; y++) {
+        Pane row = pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1));
+        if (y * shape.across < shape.threads)
+            pane_format(row, (row.height - 1) / 2, 0, shape.is_flat ? series_role(y) : ROLE_FAINT,
+                        shape.is_flat ? tr(at->phrases, "warp %d") : "y %d",
+                        shape.is_flat ? y : y % (int)at->launch->block.y);
+        for (int x = 0; x < shape.across; x++)
+            draw_thread(at,
+                        pane_part(row, 0, LABEL_COLUMNS + x * pitch, pitch > 2 ? pitch - 1 : pitch,
+                                  row.height),
+                        shape, y * shape.across + x);
+    }
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Shape shape = shape_of(at);
+    int warps = DIVIDE_UP(shape.threads, at->spec->warp_size),
+        empty = warps * at->spec->warp_size - shape.threads;
+    if (!at->launch) {
+        draw_notice(draw_title(at, pane, tr(at->phrases, "Threads"), NULL),
+                    tr(at->phrases, "This run has no kernel."));
+        return;
+    }
+    Dim3 block = at->launch->block;
+    Words size = words(shape.is_flat ? "%u"
+                       : block.z > 1 ? "%u × %u × %u"
+                                     : "%u × %u",
+                       block.x, block.y, block.z);
+    Words title = words(tr(at->phrases, "Block %s: %s threads"),
+                        count_words(at->record ? (int64_t)at->record->block : 0).text, size.text);
+    Words headline = words(tr_count(at->phrases, warps, "%d warp", "%d warps"), warps);
+    if (empty)
+        headline = words(tr_count(at->phrases, empty, "%s, %d empty lane", "%s, %d empty lanes"),
+                         headline.text, empty);
+    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    if (scene->hide_outcome) {
+        draw_notice(body, words(tr(at->phrases, "The block will be cut into warps of %d threads."),
+                                at->spec->warp_size)
+                              .text);
+        return;
+    }
+    draw_footer(at, &body, MINIMUM(6, shape.rows + 2),
+                {{"0", ROLE_SERIES_0 | STYLE_TINTED},
+                 shape.is_flat ? PHRASE("a thread") : PHRASE("a thread, by its warp")},
+                {MARK_ACTIVE, PHRASE("runs now")},
+                {{GLYPH_IDLE, ROLE_WASTED}, PHRASE("lane without a thread")});
+    if (body.height > 3 && !at->is_race)
+        draw_thread_path(at, take_top(&body, body.height > 2 * shape.rows + 2 ? 2 : 1), shape);
+    draw_block(at, body, shape);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    const Moment *at = moment_of(scene);
+    int rows = system_options(at->system)->script ? MINIMUM(shape_of(at).rows, 32) : 8;
+    return (Heights){4, scene->label ? 7 : 4 + MINIMUM(rows, 8),
+                     MAXIMUM(7, 5 + rows * (rows > 16                  ? 1
+                                            : width > 110 && rows <= 8 ? 3
+                                                                       : 2))};
+}
+
+const View threads_view = {"threads", PHRASE("Threads"), 42,        measure,
+                           draw,      narrate_issue,     next_issue};

@@ -1,0 +1,211 @@
+/* How the GPUs are wired: the host and PCIe above them, NVLink below. A link that carries a copy
+ * lights up, with packets moving along it and its rate beside it. */
+#include "view/pictures/pictures.h"
+
+enum { MAX_ARC_ROWS = 16 };
+
+typedef struct Load {
+    double forward, backward; /* In GB/s. */
+    bool is_used;             /* At any time in the run. */
+} Load;
+
+typedef struct Plan {
+    const Moment *at;
+    Pane pane;
+    int pitch, tick;
+    Load loads[NODE_COUNT][NODE_COUNT];
+} Plan;
+
+static void measure_loads(Plan *plan)
+{
+    const Moment *at = plan->at;
+    array_each (activity, &at->outcome->activities) {
+        bool is_moving = is_between(at->now, activity->moving, activity->end);
+        double rate =
+            is_moving ? gb_per_s(at, (double)activity->bytes, activity->end - activity->moving) : 0;
+        for (int hop = 0; hop + 1 < activity->route.count && !at->scene->hide_outcome; hop++) {
+            int from = activity->route.nodes[hop], to = activity->route.nodes[hop + 1];
+            plan->loads[from][to].forward += rate;
+            plan->loads[to][from].backward += rate;
+            plan->loads[from][to].is_used = plan->loads[to][from].is_used = true;
+        }
+    }
+}
+
+static bool is_loaded(Load load)
+{
+    return load.forward > 0 || load.backward > 0;
+}
+
+static int centre_of(const Plan *plan, int gpu)
+{
+    return gpu * plan->pitch + plan->pitch / 2 - 1;
+}
+
+static void draw_node(const Plan *plan, Pane pane, int node, const char *name)
+{
+    bool is_busy = false;
+    for (int other = 0; other < NODE_COUNT; other++)
+        is_busy |= is_loaded(plan->loads[node][other]);
+    array_each (activity, &plan->at->outcome->activities)
+        is_busy |= activity->run && activity->device == node &&
+                   is_between(plan->at->now, activity->moving, activity->end);
+    Style style = (is_busy ? ROLE_ACTIVE : ROLE_BORDER) | STYLE_FILLED | STYLE_BOLD;
+    pane_fill(pane, style, " ");
+    pane_centred(pane, (pane.height - 1) / 2, style, name);
+}
+
+/* `upper` and `lower` are the nodes at its ends. */
+static void draw_drop(const Plan *plan, int row, int height, int column, int upper, int lower)
+{
+    Load load = plan->loads[upper][lower];
+    Link link = machine_link(plan->at->machine, upper, lower);
+    for (int i = 0; i < height; i++) {
+        bool goes_down = load.forward > 0 && (height == 1 || (i + 2 - plan->tick % 2) % 2 == 0);
+        bool goes_up = load.backward > 0 && (height == 1 || (i + 1 + plan->tick) % 2 == 0);
+        pane_text(plan->pane, row + i, column,
+                  is_loaded(load) ? ROLE_ACTIVE | STYLE_BOLD : ROLE_FAINT,
+                  goes_down && goes_up ? GLYPH_DATA
+                  : goes_down          ? "▼"
+                  : goes_up            ? "▲"
+                                       : "│");
+    }
+    Words rate = number_words(is_loaded(load) ? load.forward + load.backward : link.gb_per_s);
+    pane_format(plan->pane, row + (height - 1) / 2, column + 2,
+                is_loaded(load) ? ROLE_FIGURE : ROLE_IDLE, plan->pitch > 14 ? "%s GB/s" : "%s",
+                rate.text);
+}
+
+/* Returns the row below it. */
+static int draw_pcie(const Plan *plan, int drop)
+{
+    const Machine *machine = plan->at->machine;
+    int each = machine_has_node(machine, NODE_PCIE_SWITCH) ? machine->pcie.gpus_per_switch : 0,
+        row = 1;
+    draw_node(plan, pane_part(plan->pane, 0, 0, machine->gpu_count * plan->pitch - 2, 1), NODE_HOST,
+              tr(plan->at->phrases, "host"));
+    for (int first = 0; each && first < machine->gpu_count; first += each) {
+        int last = MINIMUM(first + each, machine->gpu_count) - 1,
+            node = NODE_PCIE_SWITCH + first / each;
+        draw_drop(plan, 1, drop, (centre_of(plan, first) + centre_of(plan, last)) / 2, NODE_HOST,
+                  node);
+        draw_node(plan,
+                  pane_part(plan->pane, 1 + drop, first * plan->pitch,
+                            (last - first + 1) * plan->pitch - 2, 1),
+                  node, tr(plan->at->phrases, "PCIe switch"));
+        row = 2 + drop;
+    }
+    for (int gpu = 0; gpu < machine->gpu_count; gpu++)
+        draw_drop(plan, row, drop, centre_of(plan, gpu),
+                  each ? NODE_PCIE_SWITCH + gpu / each : NODE_HOST, gpu);
+    return row + drop;
+}
+
+static void draw_arc(const Plan *plan, int top, int row, int a, int b)
+{
+    Load load = plan->loads[a][b];
+    int spread = plan->pitch > 12 ? 2 : 1, reach = MAXIMUM(0, plan->pitch / 2 - 2);
+    int left = centre_of(plan, a) + MAXIMUM(0, reach - (b - a - 1) * spread),
+        right = centre_of(plan, b) - MAXIMUM(1, reach - (b - a - 1) * spread);
+    Style style = is_loaded(load) ? ROLE_ACTIVE | STYLE_BOLD : ROLE_FAINT;
+    for (int i = top; i < row; i++) {
+        pane_text(plan->pane, i, left, style, "│");
+        pane_text(plan->pane, i, right, style, "│");
+    }
+    for (int column = left + 1; column < right; column++)
+        pane_text(plan->pane, row, column, style,
+                  load.forward > 0 && column % 3 == plan->tick % 3      ? GLYPH_POINTER
+                  : load.backward > 0 && (column + plan->tick) % 3 == 0 ? GLYPH_BACK
+                                                                        : "─");
+    pane_text(plan->pane, row, left, style, "╰");
+    pane_text(plan->pane, row, right, style, "╯");
+    if (is_loaded(load) && right - left > 12)
+        pane_format(plan->pane, row, (left + right) / 2 - 2, ROLE_FIGURE, " %s ",
+                    number_words(load.forward + load.backward).text);
+}
+
+/* Links that the run uses get their rows first; the others are drawn while there is room. */
+static void draw_mesh(const Plan *plan, int top)
+{
+    int count = plan->at->machine->gpu_count, rows = MINIMUM(plan->pane.height - top, MAX_ARC_ROWS);
+    unsigned taken[MAX_ARC_ROWS] = {0};
+    for (int used = 1; used >= 0; used--)
+        for (int distance = 1; distance < count; distance++)
+            for (int a = 0, b = distance; b < count; a++, b++) {
+                if (machine_link(plan->at->machine, a, b).kind != LINK_NVLINK ||
+                    plan->loads[a][b].is_used != used)
+                    continue;
+                unsigned gaps = (1U << b) - (1U << a);
+                int row = MINIMUM(distance, rows) - 1;
+                while (row >= 0 && row < rows && (taken[row] & gaps))
+                    row++;
+                if (row >= 0 && row < rows) {
+                    taken[row] |= gaps;
+                    draw_arc(plan, top, top + row, a, b);
+                }
+            }
+}
+
+/* The rows of nodes, and the runs of wire between them. */
+static void count_rows(const Machine *machine, int *nodes, int *drops)
+{
+    bool has_nvlink = machine->gpu_count > 1 && machine->nvlink.topology != NVLINK_NONE;
+    *drops = 1 + machine_has_node(machine, NODE_PCIE_SWITCH) + has_nvlink;
+    *nodes =
+        1 + *drops +
+        (has_nvlink && machine->nvlink.topology != NVLINK_SWITCH ? machine->gpu_count / 2 - 1 : 0);
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    const Machine *machine = at->machine;
+    Words time = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
+                       time_words(machine_microseconds(machine, elapsed_cycles(at))).text);
+    Pane body = draw_title(at, pane,
+                           words(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
+                                          "%d GPUs and their links"),
+                                 machine->gpu_count)
+                               .text,
+                           scene->hide_outcome ? NULL : time.text);
+    int nodes, drops;
+    count_rows(machine, &nodes, &drops);
+    const LegendEntry legend[] = {
+        {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
+        {{"12", ROLE_FIGURE}, PHRASE("GB/s now")},
+        {{"63", ROLE_IDLE}, PHRASE("GB/s at most")},
+        {{"", ROLE_FAINT},
+         machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
+    draw_legend(at, take_bottom(&body, body.height > nodes + drops), legend, COUNT_OF(legend));
+    Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, 40),
+                 (int)((double)elapsed_cycles(at) * TIMELINE_STEPS /
+                       (double)MAXIMUM(1, scene->axis_end - scene->axis_start))};
+    measure_loads(&plan);
+    int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,
+        drop = CLAMP((body.height - nodes - box + 1) / drops, 1, 4);
+    int row = draw_pcie(&plan, drop);
+    for (int gpu = 0; gpu < machine->gpu_count; gpu++)
+        draw_node(&plan, pane_part(body, row, gpu * plan.pitch, plan.pitch - 2, box), gpu,
+                  words("GPU %d", gpu).text);
+    row += box;
+    if (machine->gpu_count < 2 || !machine_has_node(machine, NODE_NVSWITCH)) {
+        draw_mesh(&plan, row);
+        return;
+    }
+    for (int gpu = 0; gpu < machine->gpu_count; gpu++)
+        draw_drop(&plan, row, drop, centre_of(&plan, gpu), gpu, NODE_NVSWITCH);
+    draw_node(&plan, pane_part(body, row + drop, 0, machine->gpu_count * plan.pitch - 2, 1),
+              NODE_NVSWITCH, "NVSwitch");
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    int nodes, drops;
+    count_rows(moment_of(scene)->machine, &nodes, &drops);
+    return (Heights){1 + MINIMUM(nodes + drops, 6),
+                     MINIMUM(2 + nodes + drops, scene->label ? 7 : 10), 4 + nodes + 4 * drops};
+}
+
+const View topology_view = {"topology",       PHRASE("Topology"), 40,  measure, draw,
+                            narrate_timeline, next_timeline_step, true};
