@@ -13,13 +13,18 @@ suites = [
   'player/screens',
   'tui/terminal',
   'random/programs',
+  'hardware/programs',
+  'system/history',
   'system/libraries',
+  'system/links',
+  'system/runtime',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
   'random/generator.c',
   'support/command.c',
+  'support/computer.c',
   'support/main.c',
   'support/playing.c',
 ])
