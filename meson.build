@@ -51,6 +51,14 @@ foreach folder : ['assets', 'hardware', 'lessons']
   install_subdir(folder, install_dir: get_option('datadir') / 'warpstep')
 endforeach
 
+install_man('packaging/warpstep.1')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'warpstep', strip_directory: true)
+install_data('packaging/warpstep.bash', rename: 'warpstep',
+             install_dir: get_option('datadir') / 'bash-completion' / 'completions')
+install_data('packaging/_warpstep', install_dir: get_option('datadir') / 'zsh' / 'site-functions')
+install_data('packaging/warpstep.fish',
+             install_dir: get_option('datadir') / 'fish' / 'vendor_completions.d')
+
 check = dependency('check', required: false, include_type: 'system')
 if check.found()
   subdir('tests')

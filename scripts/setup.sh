@@ -63,6 +63,7 @@ package_of() {
     dnf:clang-format | dnf:clang-tidy) echo clang-tools-extra ;;
     pacman:clang-format | pacman:clang-tidy) echo clang ;;
     brew:clang-tidy) echo llvm ;;
+    apt-get:dpkg-shlibdeps) echo dpkg-dev ;;
     *:xgettext) echo gettext ;;
     *) echo "$2" ;;
     esac

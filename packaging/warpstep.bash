@@ -1,0 +1,25 @@
+# Completion for bash. Commands, options and lessons come from the program itself.
+# shellcheck shell=bash
+
+_warpstep() {
+    local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]} words
+    case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
+    --gpu:*) words='classroom gtx1080 v100 t4 a100 rtx4090 h100 mi100 cpu' ;;
+    --theme:*) words='dark light' ;;
+    --lang:*) words='en zh' ;;
+    --format:*) words='text svg html cast cu table csv json gradescope' ;;
+    *:-*) words=$("$program" "${COMP_WORDS[1]%%-*}" --help | awk '/^  -/ { print $1 }') ;;
+    *)
+        if [[ $COMP_CWORD == 1 ]]; then
+            words=$("$program" --help | awk '/^Options/ { exit } $1 == "warpstep" && $2 ~ /^[a-z]/ { print $2 }')
+        fi
+        if [[ $COMP_CWORD == 1 || ${COMP_WORDS[1]} =~ ^(check|grade|export)$ ]]; then
+            words+=" $("$program" list | awk '/^  / { print $1 }')"
+        fi
+        ;;
+    esac
+    # shellcheck disable=SC2207 # macOS's bash has no mapfile, and these words hold no spaces.
+    COMPREPLY=($(compgen -W "$words" -- "$word"))
+}
+
+complete -o default -F _warpstep warpstep
