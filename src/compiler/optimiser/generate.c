@@ -140,9 +140,63 @@ static void tidy_plainly(Generator *generator, Graph *graph)
     RUN(find_spaces);
 }
 
+static void flatten(Generator *generator, Graph *graph)
+{
+    for (int round = 0; round < MAX_ROUNDS && graph->is_device && !generator->has_failed; round++) {
+        if (!flatten_branches(graph))
+            return;
+        end_pass(generator, graph, "flatten_branches");
+        RUN(simplify);
+    }
+}
+
+/* Inner loops go first, and each may leave an array with only constant indices. */
+static void dissolve_loops(Generator *generator, Graph *graph)
+{
+    for (int round = 0; round < MAX_ROUNDS && !generator->has_failed; round++) {
+        RUN(unroll_fully);
+        if (graph->is_single_assignment)
+            return;
+        RUN(simplify);
+        clean(generator, graph);
+    }
+}
+
+static void improve_accesses(Generator *generator, Graph *graph)
+{
+    RUN(find_spaces);
+    RUN(fold_addresses);
+    RUN(simplify);
+    RUN(reuse_loads);
+    RUN(hoist_invariants);
+    RUN(simplify);
+}
+
 static void optimise(Generator *generator, Graph *graph)
 {
-    tidy_plainly(generator, graph);
+    if (graph->loops.count) {
+        RUN(rotate_loops);
+        RUN(simplify);
+        dissolve_loops(generator, graph);
+    }
+    RUN(expand_all_copies);
+    improve_accesses(generator, graph);
+    flatten(generator, graph);
+    if (graph->loops.count) {
+        RUN(remove_idle_loops);
+        RUN(step_pointers);
+        RUN(simplify);
+        RUN(unroll_partly);
+        RUN(simplify);
+        improve_accesses(generator, graph);
+    }
+    RUN(merge_accesses);
+    RUN(fuse_instructions);
+    RUN(leave_single_assignment);
+    if (graph->is_device) {
+        RUN(schedule);
+        RUN(guard_selected_nodes);
+    }
 }
 
 static void want(Generator *generator, int function)

@@ -87,6 +87,7 @@ void rotate_loops(Graph *graph);         /* rotate.c */
 void step_pointers(Graph *graph);        /* induction.c */
 void unroll_fully(Graph *graph);         /* unroll.c */
 void unroll_partly(Graph *graph);        /* unroll.c */
+void remove_idle_loops(Graph *graph); /* unroll.c */
 bool flatten_branches(Graph *graph);     /* predicate.c */
 void guard_selected_nodes(Graph *graph); /* predicate.c */
 void fuse_instructions(Graph *graph);    /* fuse.c */
@@ -94,6 +95,19 @@ void schedule(Graph *graph);             /* schedule.c */
 
 /* induction.c: what a phi of the loop's header grows by each time round, or no operand. */
 Operand induction_step(const Graph *graph, const Loop *loop, const Node *phi);
+
+/* A loop that ends with `next = counter + step; if (next COMPARISON limit) go round again`. */
+typedef struct Counter {
+    ValueType type;
+    Comparison comparison;
+    Operand start, step, next, limit;
+} Counter;
+
+/* trips.c. A number of trips is 0 where it is not known. */
+bool find_counter(const Graph *graph, const Loop *loop, Counter *counter);
+int64_t counted_trips(const Counter *counter);
+/* Runs the loop's test, for counters that double or halve. */
+int tried_trips(const Graph *graph, const Loop *loop, int most);
 
 /* verify.c: NULL, or the rule that the graph breaks. */
 const char *verify_graph(Graph *graph);

@@ -1,0 +1,69 @@
+/* Moves what is the same each time round a loop to just before it. */
+#include "compiler/optimiser/passes.h"
+
+/* Each load is compared with each of a loop's effects, so with more of them we do not try. */
+enum { MAX_EFFECTS = 64 };
+
+typedef struct Hoister {
+    Graph *graph;
+    const Loop *loop;
+    ARRAY(Node *) effects;
+} Hoister;
+
+static bool reads_only_invariants(const Hoister *hoister, Node *node)
+{
+    each_operand (operand, node)
+        if (!is_invariant(hoister->graph, hoister->loop, *operand))
+            return false;
+    return true;
+}
+
+static bool reads_unchanging_memory(const Hoister *hoister, const Node *node)
+{
+    if (node->is.op != OP_LOAD || node->is.is_volatile || hoister->effects.count > MAX_EFFECTS)
+        return false;
+    array_each (effect, &hoister->effects)
+        if (may_overwrite(hoister->graph, *effect, node))
+            return false;
+    return true;
+}
+
+static bool may_leave(const Loop *loop, const Block *block)
+{
+    for (int edge = 0; edge < 2; edge++)
+        if (block->successors[edge] && !loop_contains(loop, block->successors[edge]))
+            return true;
+    return false;
+}
+
+static void hoist_from(Hoister *hoister)
+{
+    const Loop *loop = hoister->loop;
+    /* A load may fault, so it moves only if the first time round is sure to reach it. */
+    bool may_have_left = false;
+    array_each (block, &loop->blocks) {
+        bool is_certain = !may_have_left && dominates(*block, loop->latch);
+        may_have_left |= may_leave(loop, *block);
+        if ((*block)->loop != loop)
+            continue;
+        each_node (node, *block) {
+            if (reads_only_invariants(hoister, node) &&
+                (node_is_harmless(hoister->graph, node) ||
+                 (is_certain && reads_unchanging_memory(hoister, node))))
+                move_node(node, loop->preheader->last);
+        }
+    }
+}
+
+void hoist_invariants(Graph *graph)
+{
+    array_each (loop, &graph->loops) {
+        Hoister hoister = {graph, *loop};
+        array_each (block, &(*loop)->blocks)
+            each_node (node, *block)
+                if (node_has_effect(node) && node->is.op != OP_BRANCH &&
+                    hoister.effects.count <= MAX_EFFECTS)
+                    arena_push(graph->scratch, &hoister.effects, node);
+        hoist_from(&hoister);
+    }
+}

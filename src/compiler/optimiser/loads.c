@@ -1,0 +1,100 @@
+/* Replaces a load by the value that an earlier load or store of the same bytes had, where nothing
+ * between them can have changed it. Two pointers may always be the same unless __restrict__ says
+ * otherwise, so a store through one makes us forget what we knew through the other. */
+#include "compiler/optimiser/passes.h"
+
+/* How many accesses are remembered. Reusing older ones would hold their registers too long. */
+enum { REMEMBERED = 32 };
+
+typedef struct Memory {
+    Node *accesses[REMEMBERED];
+    int count;
+} Memory;
+
+static void remember(Memory *memory, Node *access)
+{
+    if (memory->count == REMEMBERED)
+        memmove(memory->accesses, memory->accesses + 1, --memory->count * sizeof(Node *));
+    memory->accesses[memory->count++] = access;
+}
+
+static void forget_overwritten(const Graph *graph, Memory *memory, const Node *node)
+{
+    int kept = 0;
+    for (int i = 0; i < memory->count; i++)
+        if (!may_overwrite(graph, node, memory->accesses[i]))
+            memory->accesses[kept++] = memory->accesses[i];
+    memory->count = kept;
+}
+
+/* What `earlier` read or wrote at the place of one element of `load`, or no operand. */
+static Operand value_in(const Node *earlier, const Node *load, int element)
+{
+    const Instruction *a = &earlier->is, *b = &load->is;
+    int bytes = value_bytes(b->type), distance = b->offset + element * bytes - a->offset;
+    bool is_guarded_alike = earlier->guard.kind == OPERAND_NONE ||
+                            (operands_equal(earlier->guard, load->guard) &&
+                             a->guard_negated == b->guard_negated);
+    if (a->space != b->space || !operands_equal(a->operands[0], b->operands[0]) ||
+        value_bytes(a->type) != bytes || (bytes < 4 && a->type != b->type) || distance < 0 ||
+        distance % bytes || distance / bytes >= a->count || !is_guarded_alike)
+        return NO_OPERAND;
+    if (a->op == OP_LOAD)
+        return in_register(a->results[distance / bytes]);
+    Operand stored = a->operands[1 + distance / bytes];
+    return stored.kind == OPERAND_PARAMETER && bytes < 4 ? NO_OPERAND : stored;
+}
+
+static bool reuse(Graph *graph, const Memory *memory, Node *load)
+{
+    Operand values[MAX_VECTOR] = {{0}};
+    for (int element = 0; element < load->is.count; element++) {
+        for (int i = memory->count - 1; i >= 0 && values[element].kind == OPERAND_NONE; i--)
+            values[element] = value_in(memory->accesses[i], load, element);
+        if (values[element].kind == OPERAND_NONE)
+            return false;
+    }
+    for (int element = 0; element < load->is.count; element++) {
+        int result = load->is.results[element];
+        graph->registers.items[result].definition = insert_move(graph, load, result, values[element]);
+    }
+    remove_node(graph, load);
+    return true;
+}
+
+/* What is known on entry is what all ways in agree on. A loop's head knows nothing. */
+static void inherit(Memory *memory, const Memory *at_ends, const Block *block)
+{
+    array_each (predecessor, &block->predecessors) {
+        const Memory *other = &at_ends[(*predecessor)->index];
+        if (predecessor == block->predecessors.items) {
+            *memory = *other;
+            continue;
+        }
+        int kept = 0;
+        for (int i = 0; i < memory->count; i++)
+            for (int j = 0; j < other->count && (*predecessor)->index < block->index; j++)
+                if (memory->accesses[i] == other->accesses[j])
+                    memory->accesses[kept++] = memory->accesses[i];
+        memory->count = kept;
+    }
+}
+
+void reuse_loads(Graph *graph)
+{
+    Memory *at_ends = arena_array(graph->scratch, Memory, graph->blocks.count);
+    each_block (block, graph) {
+        Memory *memory = &at_ends[block->index];
+        inherit(memory, at_ends, block);
+        each_node (node, block) {
+            bool is_plain = (node->is.op == OP_LOAD || node->is.op == OP_STORE) &&
+                            !node->is.is_volatile;
+            if (is_plain && node->is.op == OP_LOAD && reuse(graph, memory, node))
+                continue;
+            if (node_has_effect(node))
+                forget_overwritten(graph, memory, node);
+            if (is_plain)
+                remember(memory, node);
+        }
+    }
+}
