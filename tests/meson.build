@@ -6,6 +6,7 @@ suites = [
   'lesson/bundled',
   'lesson/errors',
   'lesson/stages',
+  'compiler/equivalence',
   'compiler/preprocessor',
   'lesson/progress',
   'player/lessons',
@@ -25,8 +26,10 @@ support = static_library('support', dependencies: [core, check], build_by_defaul
   'random/generator.c',
   'support/command.c',
   'support/computer.c',
+  'support/interpreter.c',
   'support/main.c',
   'support/playing.c',
+  'support/random_ir.c',
 ])
 
 programs = []

@@ -14,15 +14,21 @@ bool find_counter(const Graph *graph, const Loop *loop, Counter *counter)
         return false;
     for (int side = 0; side < 2; side++) {
         Operand next = test->is.operands[side], limit = test->is.operands[!side];
-        Comparison comparison = side ? mirrored_comparison(test->is.variant) : test->is.variant;
+        Comparison comparison = test->is.variant;
+        if (side)
+            comparison = mirrored_comparison(comparison);
         if (latch->successors[0] != loop->header)
             comparison = opposite_comparison(comparison);
         each_phi (phi, loop->header) {
             if (!operands_equal(phi_input(phi, latch)->operand, next) ||
                 !is_invariant(graph, loop, limit))
                 continue;
-            *counter = (Counter){test->is.type, comparison, phi_input(phi, loop->preheader)->operand,
-                                 induction_step(graph, loop, phi), next, limit};
+            *counter = (Counter){test->is.type,
+                                 comparison,
+                                 phi_input(phi, loop->preheader)->operand,
+                                 induction_step(graph, loop, phi),
+                                 next,
+                                 limit};
             return counter->step.kind != OPERAND_NONE;
         }
     }
@@ -42,7 +48,8 @@ int64_t counted_trips(const Counter *counter)
     if (start < low || start > high || limit < low || limit > high || step < -high || step > high ||
         !step)
         return 0;
-    Comparison comparison = step > 0 ? counter->comparison : mirrored_comparison(counter->comparison);
+    Comparison comparison =
+        step > 0 ? counter->comparison : mirrored_comparison(counter->comparison);
     int64_t distance = step > 0 ? limit - start : start - limit, stride = step > 0 ? step : -step;
     int64_t trips = 0;
     if (comparison == COMPARE_LT || (comparison == COMPARE_NE && distance % stride == 0))
@@ -95,8 +102,9 @@ static bool trace(Trial *trial, Operand operand, int depth)
 
 static uint64_t value_of(const Trial *trial, Operand operand)
 {
-    return is_register(operand) ? trial->values[index_of(trial, definition_of(trial->graph, operand))]
-                                : operand.bits;
+    return is_register(operand)
+               ? trial->values[index_of(trial, definition_of(trial->graph, operand))]
+               : operand.bits;
 }
 
 static void go_round(Trial *trial, const Block *from)
