@@ -244,6 +244,18 @@ static bool value_fits(const Graph *graph, Operand value, ValueType type)
            low_bits(8 * value_bytes(type) - value_is_signed(type));
 }
 
+Operand as_loaded_back(Graph *graph, Node *before, ValueType type, Operand value)
+{
+    if (value_bytes(type) >= 4 || (is_register(value) && value_fits(graph, value, type)))
+        return value;
+    int unused = 64 - 8 * value_bytes(type);
+    uint64_t top = value.bits << unused;
+    if (is_immediate(value))
+        return immediate(type, value_is_signed(type) ? (uint64_t)((int64_t)top >> unused) : top >> unused);
+    /* A parameter is read no wider than it is. */
+    return insert_convert(graph, before, type, value.kind == OPERAND_PARAMETER ? type : VALUE_U32, value);
+}
+
 static Operand simplify_convert(Graph *graph, Node *node)
 {
     ValueType to = node->is.type, from = node->is.from;

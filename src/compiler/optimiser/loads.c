@@ -41,8 +41,7 @@ static Operand value_in(const Node *earlier, const Node *load, int element)
         return NO_OPERAND;
     if (a->op == OP_LOAD)
         return in_register(a->results[distance / bytes]);
-    Operand stored = a->operands[1 + distance / bytes];
-    return stored.kind == OPERAND_PARAMETER && bytes < 4 ? NO_OPERAND : stored;
+    return a->operands[1 + distance / bytes];
 }
 
 static bool reuse(Graph *graph, const Memory *memory, Node *load)
@@ -56,7 +55,8 @@ static bool reuse(Graph *graph, const Memory *memory, Node *load)
     }
     for (int element = 0; element < load->is.count; element++) {
         int result = load->is.results[element];
-        graph->registers.items[result].definition = insert_move(graph, load, result, values[element]);
+        Operand value = as_loaded_back(graph, load, load->is.type, values[element]);
+graph->registers.items[result].definition = insert_move(graph, load, result, value);
     }
     remove_node(graph, load);
     return true;

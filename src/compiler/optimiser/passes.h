@@ -53,6 +53,8 @@ Operand simplify_division(Graph *graph, Node *node);
 bool strip_condition(const Graph *graph, Operand *condition);
 Comparison opposite_comparison(Comparison comparison);
 Comparison mirrored_comparison(Comparison comparison);
+/* What a load would give after `value` was stored: a narrow type drops the upper bits. */
+Operand as_loaded_back(Graph *graph, Node *before, ValueType type, Operand value);
 /* True if `operand` is `factor` times an integer constant. */
 bool is_scaled(const Graph *graph, Operand operand, Operand *factor, uint64_t *scale);
 

@@ -113,9 +113,7 @@ static Operand extract(Graph *graph, Node *load, Holder holder)
 static Operand deposit(Graph *graph, Node *store, Holder holder, Operand value)
 {
     ValueType type = store->is.type, whole = bits_type(holder.type);
-    /* Unlike a register, a narrow parameter is not held extended. */
-    if (value.kind == OPERAND_PARAMETER && value_bytes(type) < 4)
-        value = insert_convert(graph, store, widened_type(type), type, value);
+    value = as_loaded_back(graph, store, type, value);
     if (type == holder.type || value_bytes(type) == value_bytes(whole))
         return value;
     if (value_bytes(type) < value_bytes(holder.type)) {
