@@ -59,3 +59,39 @@ void links_share_out(System *system)
     }
     state->links_shared_at = now;
 }
+
+/* A kernel reads pinned memory, or a peer's, across the link, in a packet for each cache line. */
+static Cycle reach_across(Device *device, int node, int bytes, bool is_write, Cycle now)
+{
+    const Machine *machine = device->system->machine;
+    int own = device->executor->device;
+    Route route = machine_route(machine, is_write ? own : node, is_write ? node : own, true);
+    const uint64_t many = 1 << 20;
+    double full_packets = (double)many / (double)route_wire_bytes(machine, &route, many);
+    double rate = machine_bytes_per_cycle(machine, route_gb_per_s(machine, &route)) / full_packets;
+    double *until = &device->far_until[is_write];
+    *until = fmax(*until, (double)now) +
+             (double)route_wire_bytes(machine, &route, (uint64_t)bytes) / rate;
+    return (Cycle)*until + (is_write ? 0 : machine_cycles(machine, machine->pcie.latency_us));
+}
+
+static Cycle when_at_hand(void *context, Address address, int bytes, bool is_write, Cycle now)
+{
+    Device *device = context;
+    System *system = device->system;
+    int own = device->executor->device;
+    if (address >= FIRST_MANAGED)
+        return managed_touch(system, address, (uint64_t)bytes, own, now);
+    const Allocation *allocation = memory_find(system->state->memory, address);
+    bool is_far = allocation && (allocation->kind == MEMORY_PINNED ||
+                                 (address >= FIRST_ALLOCATION && allocation->device != own));
+    if (!is_far)
+        return now;
+    return reach_across(device, allocation_node(system, allocation), bytes, is_write, now);
+}
+
+void watch_far_memory(System *system)
+{
+    for (int i = 0; i < system->machine->gpu_count; i++)
+        gpu_set_pager(system->state->devices[i].gpu, when_at_hand, &system->state->devices[i]);
+}

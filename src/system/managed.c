@@ -143,7 +143,7 @@ static Cycle touch_page(System *system, ManagedRange *range, int index, int node
 }
 
 /* Touches the pages in turn. The host stops for each fault; a GPU's other warps go on. */
-static Cycle touch_range(System *system, Address address, uint64_t size, int node, Cycle now)
+Cycle managed_touch(System *system, Address address, uint64_t size, int node, Cycle now)
 {
     ManagedRange *range = find_range(system, address);
     Cycle ready = now;
@@ -160,17 +160,8 @@ static Cycle touch_range(System *system, Address address, uint64_t size, int nod
 void managed_touch_on_host(System *system, Address address, uint64_t size)
 {
     HostThread *thread = system->state->running_thread;
-    Cycle ready = touch_range(system, address, size, NODE_HOST, (Cycle)thread->clock);
+    Cycle ready = managed_touch(system, address, size, NODE_HOST, (Cycle)thread->clock);
     thread->clock = fmax(thread->clock, (double)ready);
-}
-
-static Cycle page_in(void *context, Address address, int bytes, bool is_write, Cycle now)
-{
-    (void)is_write;
-    Device *device = context;
-    if (address < FIRST_MANAGED)
-        return now;
-    return touch_range(device->system, address, (uint64_t)bytes, device->executor->device, now);
 }
 
 static void touch_untimed(void *context, int device, Address address, uint64_t size, bool is_write)
@@ -181,7 +172,7 @@ static void touch_untimed(void *context, int device, Address address, uint64_t s
     if (device == NONE) {
         managed_touch_on_host(system, address, size);
     } else if (launch) {
-        Cycle ready = touch_range(system, address, size, device, this_cycle(system));
+        Cycle ready = managed_touch(system, address, size, device, this_cycle(system));
         launch->launch.paged_until = MAXIMUM(launch->launch.paged_until, ready);
     }
 }
@@ -191,8 +182,7 @@ void managed_add(System *system, Address address, uint64_t size)
     State *state = system->state;
     heap_push(system->heap, &state->managed, (ManagedRange){address, size});
     memory_watch_managed(state->memory, touch_untimed, system);
-    for (int i = 0; i < system->machine->gpu_count; i++)
-        gpu_set_pager(state->devices[i].gpu, page_in, &state->devices[i]);
+    watch_far_memory(system);
 }
 
 void prefetch_add(System *system, Stream *stream, Address address, uint64_t size, int node)

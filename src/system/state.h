@@ -93,6 +93,7 @@ typedef struct Device {
     Cycle estimated_until; /* How long launches on the fast driver have booked it. */
     Activity *migration;   /* The last batch of page faults. */
     Cycle migrating_until;
+    double far_until[2]; /* How long its kernels' reads, and writes, have booked a link. */
 } Device;
 
 typedef struct HostThread {
@@ -255,12 +256,15 @@ void fill_add(System *system, Stream *stream, const Shape *shape, uint8_t value)
 void transfer_serve(System *system, Operation *operation);
 /* NODE_HOST, or the GPU whose memory holds the allocation. */
 int allocation_node(const System *system, const Allocation *allocation);
+void peer_allow(System *system, int peer, bool is_allowed);
 CudaError peer_enable(System *system, int peer);
 
 /* bandwidth.c */
 
 /* Call whenever a transfer starts or stops moving: it sets the cycle at which each will end. */
 void links_share_out(System *system);
+/* Call once kernels can reach memory outside their GPU: from then on each access is looked at. */
+void watch_far_memory(System *system);
 
 /* kernel.c */
 
@@ -282,6 +286,8 @@ Cycle estimate_cycles(const System *system, const Run *run, const FastRun *fast)
 /* managed.c */
 
 void managed_add(System *system, Address address, uint64_t size);
+/* The cycle from which the pages are on `node`, which touches them at `now`. */
+Cycle managed_touch(System *system, Address address, uint64_t size, int node, Cycle now);
 void managed_touch_on_host(System *system, Address address, uint64_t size);
 /* Puts the pages that nobody has touched on `node`, at no cost. */
 void managed_populate(System *system, Address address, uint64_t size, int node);

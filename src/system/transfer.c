@@ -152,6 +152,14 @@ void fill_add(System *system, Stream *stream, const Shape *shape, uint8_t value)
     transfer_add(system, stream, shape, true)->transfer.fill_value = value;
 }
 
+void peer_allow(System *system, int peer, bool is_allowed)
+{
+    Device *device = current_device(system);
+    device->peers = (device->peers & ~(1U << peer)) | (unsigned)is_allowed << peer;
+    memory_allow_peer(system->state->memory, system->state->current_device, peer, is_allowed);
+    watch_far_memory(system);
+}
+
 CudaError peer_enable(System *system, int peer)
 {
     int device = system->state->current_device;
@@ -162,7 +170,7 @@ CudaError peer_enable(System *system, int peer)
     if (current_device(system)->peers >> peer & 1)
         return refuse(system, CUDA_PEER_ALREADY_ENABLED, "GPU %d can already reach GPU %d", device,
                       peer);
-    current_device(system)->peers |= 1U << peer;
+    peer_allow(system, peer, true);
     return CUDA_SUCCESS;
 }
 

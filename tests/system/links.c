@@ -176,6 +176,18 @@ START_TEST(gpus_behind_one_switch_share_its_link_to_the_host)
 }
 END_TEST
 
+START_TEST(a_kernel_that_works_in_pinned_memory_waits_for_the_link)
+{
+    Computer *computer = h100(1);
+    add_launch(computer, "touch", 128, 32, add_buffer(computer, MEMORY_DEVICE, 0, LARGE), 0);
+    double near = microseconds(computer);
+    add_launch(computer, "touch", 128, 32, add_buffer(computer, MEMORY_PINNED, 0, LARGE), 0);
+    /* 4096 sectors, each in a packet of its own, at 44.5 GB/s. */
+    ck_assert_double_gt(microseconds(computer), near + 0.8 * 4096 * (32 + 24) / 44.5e3);
+    computer_free(computer);
+}
+END_TEST
+
 static Place managed_on_host(Computer *computer)
 {
     Place data = add_buffer(computer, MEMORY_MANAGED, 0, LARGE);
@@ -216,5 +228,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, overlap_needs_two_streams_two_engines_and_pinned_memory);
     tcase_add_test(tests, a_peer_copy_goes_at_the_rate_of_its_route);
     tcase_add_test(tests, gpus_behind_one_switch_share_its_link_to_the_host);
+    tcase_add_test(tests, a_kernel_that_works_in_pinned_memory_waits_for_the_link);
     tcase_add_loop_test(tests, a_prefetch_saves_the_page_faults, 0, 2);
 }

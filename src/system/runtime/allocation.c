@@ -26,6 +26,8 @@ Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t s
     Address address = memory_allocate(state->memory, request);
     if (address && kind == MEMORY_DEVICE)
         *used += size;
+    if (kind == MEMORY_PINNED)
+        watch_far_memory(system);
     if (address && kind == MEMORY_MANAGED)
         managed_add(system, address, size);
     return address;
@@ -170,6 +172,7 @@ static CudaError host_register(System *system, const uint64_t *arguments)
     if (!allocation || allocation->is_freed || allocation_node(system, allocation) != NODE_HOST)
         return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to host memory");
     allocation->kind = MEMORY_PINNED;
+    watch_far_memory(system);
     heap_push(system->heap, &runtime->registered, arguments[0]);
     return CUDA_SUCCESS;
 }

@@ -54,7 +54,8 @@ static CudaError reset(System *system, const uint64_t *arguments)
         (*stream)->is_destroyed |= (*stream)->device == device;
     array_each (event, &state->runtime->events)
         event->is_destroyed |= event->device == device;
-    current_device(system)->peers = 0;
+    for (int peer = 0; peer < system->machine->gpu_count; peer++)
+        peer_allow(system, peer, false);
     /* After a fault, only a new process can use the GPU again. */
     if (current_device(system)->sticky_error)
         current_device(system)->sticky_error = CUDA_DEVICES_UNAVAILABLE;
@@ -137,7 +138,7 @@ static CudaError disable_peer_access(System *system, const uint64_t *arguments)
         return CUDA_INVALID_DEVICE;
     if (!(current_device(system)->peers >> peer & 1))
         return refuse(system, CUDA_PEER_NOT_ENABLED, "access to GPU %d was never enabled", peer);
-    current_device(system)->peers &= ~(1U << peer);
+    peer_allow(system, peer, false);
     return CUDA_SUCCESS;
 }
 
