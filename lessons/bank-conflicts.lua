@@ -83,6 +83,22 @@ __global__ void chase(int *out, int stride)
 }
 ]]
 
+local TRANSPOSE = [[
+// Transposes an n by n matrix. Each block of 32 by 8 threads moves one 32 by 32 tile.
+__global__ void transpose(float *out, const float *in, int n)
+{
+    __shared__ float tile[32][%d];
+    int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (left + x < n && top + y < n)
+            tile[y][x] = in[(top + y) * n + left + x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (top + x < n && left + y < n)
+            out[(left + y) * n + top + x] = tile[x][y];
+}
+]]
+
 local function sum_rows(gpu, knobs)
   gpu:launch(sums:with { WIDTH = knobs.width }.row_sums, { block = { 32, 8 } }, gpu:alloc("float", 256))
 end
@@ -117,7 +133,7 @@ return lesson {
     answer = 3,
     why = [[B is **{speedup}× faster**. It reads the same values in the same order, and wastes
       memory on top. To see how that can be, we need to look inside shared memory.]],
-    notes = "Show of hands first. Then leave the puzzle open: step 7 solves it.",
+    notes = "Show of hands first. Then leave the puzzle open: step 6 solves it.",
     claim("padding is several times faster", function(r) return r.speedup > 4 end),
   },
 
@@ -190,23 +206,10 @@ return lesson {
           of them. Press k for the next stride.]]
       end,
     },
-    after = "Stride {stride} took **{passes|pass|passes}**. Distance is not what matters. Press k and find what does.",
+    after = [[Stride {stride} took **{passes|pass|passes}**. Distance is not what matters: the passes
+      are the **largest power of two that divides the stride**, up to 32. So every odd stride is
+      free, and 32 is the worst.]],
     claim("odd strides are free", function(r) return (r.passes == 1) == (r.stride % 2 == 1) end),
-  },
-
-  step {
-    title = "The pattern",
-    figure = function()
-      local rows = { title = "Passes for one load, by stride", columns = { "stride", "passes" } }
-      for _, stride in ipairs { 1, 2, 3, 4, 5, 6, 8, 12, 16, 31, 32, 33 } do
-        local count = measure { run = read_strided, knobs = { stride = stride } }.shared_load_wavefronts
-        table.insert(rows, { stride, count, marked = count == 1 })
-      end
-      return bars(rows)
-    end,
-    text = [[Each bar is a run of the same kernel. The passes are the **largest power of two that
-      divides the stride**, up to 32. So every odd stride is free, and 32 is the worst: all lanes
-      queue at one bank.]],
   },
 
   predict {
@@ -307,6 +310,40 @@ return lesson {
     why = [[It takes {passes} passes, but 128 words through 32 banks can never take fewer. Only
       passes **beyond the minimum** are conflicts, and here there are {shared_bank_conflicts}.]],
     claim("four passes and no conflict", function(r) return r.passes == 4 and r.shared_bank_conflicts == 0 end),
+  },
+
+  challenge {
+    title = "Challenge: a clean transpose",
+    starter = cuda(TRANSPOSE:format(32)),
+    solution = cuda(TRANSPOSE:format(33)),
+    cases = { { n = 32 }, { n = 40 } },
+    run = function(gpu, case, code)
+      local n, tiles = case.n, (case.n + 31) // 32
+      local input = gpu:alloc("float", n * n, function() return math.random(99) end):named "matrix"
+      local output = gpu:alloc("float", n * n):named "out"
+      gpu:launch(code.transpose, { grid = { tiles, tiles }, block = { 32, 8 } }, output, input, n)
+    end,
+    expect = function(r)
+      return { out = function(i) return r.inputs.matrix[i % r.n * r.n + i // r.n] end }
+    end,
+    show = { "source", "banks" },
+    more = { "counters" },
+    text = "This transpose is right, but one of its two uses of `tile` queues at a single bank. Find it and cure it.",
+    goal {
+      text = "No bank conflicts",
+      holds = function(r) return r.shared_bank_conflicts == 0 end,
+      feedback = "{shared_bank_conflicts} passes are wasted.",
+    },
+    goal {
+      text = "Rows are still read and written whole",
+      holds = function(r) return r.global_load_sectors + r.global_store_sectors <= r.n * r.n / 3 end,
+      feedback = "The lanes of a warp now scatter over global memory, which costs far more.",
+    },
+    hints = {
+      "`x` differs from lane to lane. In which access is it the first index?",
+      "Swapping the indices only moves the conflict to the other access. Change the length of a row.",
+    },
+    why = "With `tile[32][33]`, a column steps through all 32 banks, and a row still does. It costs 128 bytes.",
   },
 
   step {

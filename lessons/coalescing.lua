@@ -61,6 +61,17 @@ __global__ void read(float4 *out, const float4 *in)
 }
 ]]
 
+local BRIGHTEN = [[
+// Brightens an n by n image that is stored row by row. Blocks are 16 by 16 threads.
+__global__ void brighten(float *image, int n)
+{
+    int %s = blockIdx.x * blockDim.x + threadIdx.x;
+    int %s = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row < n && column < n)
+        image[row * n + column] += row + 1;
+}
+]]
+
 local N = 128
 local STARS = 2048
 
@@ -261,6 +272,35 @@ return lesson {
     why = [[{used_percent}%. Many sectors are fine when all their bytes are wanted. One instruction
       now moves {fetched} bytes, which makes `float4` the fastest way to copy.]],
     claim("nothing is wasted", function(r) return r.used_percent == 100 and r.global_load_requests == 1 end),
+  },
+
+  challenge {
+    title = "Challenge: turn the warp around",
+    starter = cuda(BRIGHTEN:format("row", "column")),
+    solution = cuda(BRIGHTEN:format("column", "row")),
+    cases = { { n = 32 }, { n = 40 } },
+    run = function(gpu, case, code)
+      local image = gpu:alloc("float", case.n * case.n, function() return math.random(99) end):named "image"
+      local blocks = (case.n + 15) // 16
+      gpu:launch(code.brighten, { grid = { blocks, blocks }, block = { 16, 16 } }, image, case.n)
+    end,
+    expect = function(r)
+      return { image = function(i) return r.inputs.image[i] + i // r.n + 1 end }
+    end,
+    show = { "source", "sectors" },
+    more = { "counters" },
+    text = "This kernel looks natural and is right, yet most of what it fetches is thrown away. Make it coalesce.",
+    goal {
+      text = "Every fetched byte is used",
+      holds = function(r) return traffic(r).used_percent > 99 end,
+      feedback = "It fetches {global_load_sectors} sectors where {global_load_ideal_sectors} would do.",
+    },
+    hints = {
+      "Neighbouring lanes differ in `threadIdx.x`. How far apart are their pixels?",
+      "`threadIdx.x` should pick the column.",
+    },
+    why = [[Neighbouring lanes differ in `threadIdx.x`, so it must drive the index that is **not
+      multiplied**: the column.]],
   },
 
   step {

@@ -70,6 +70,22 @@ __global__ void repeat(int *a, const int *trips)
 }
 ]]
 
+local ALTERNATE = [[
+// Even elements are damped 20 times, and odd ones grown 5 times. Blocks have 256 threads.
+__global__ void alternate(float *data, int n)
+{
+    int t = threadIdx.x;
+    int i = blockIdx.x * 256 + %s;
+    if (i >= n) return;
+    float x = data[i];
+    if (i %% 2 == 0)
+        for (int k = 0; k < 20; k++) x = x * 0.5f + 1;
+    else
+        for (int k = 0; k < 5; k++) x = x * 3 - 1;
+    data[i] = x;
+}
+]]
+
 local function digit(i)
   return ({ 3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3 })[i % 16 + 1]
 end
@@ -282,6 +298,42 @@ return lesson {
     claim("the optimiser removes the divergence", function(r)
       return (r.divergent_branches == 0) == r.optimiser
     end),
+  },
+
+  challenge {
+    title = "Challenge: keep the warps whole",
+    starter = cuda(ALTERNATE:format "t"),
+    solution = cuda(ALTERNATE:format "t % 128 * 2 + t / 128"),
+    cases = { { n = 256 }, { n = 500 } },
+    run = function(gpu, case, code)
+      local data = gpu:alloc("float", case.n, function() return math.random(-9, 9) end):named "data"
+      gpu:launch(code.alternate, { grid = (case.n + 255) // 256, block = 256 }, data, case.n)
+    end,
+    expect = function(r)
+      return {
+        data = function(i)
+          local x = r.inputs.data[i]
+          for _ = 1, i % 2 == 0 and 20 or 5 do
+            x = i % 2 == 0 and x * 0.5 + 1 or x * 3 - 1
+          end
+          return x
+        end,
+      }
+    end,
+    show = { "lanes" },
+    more = { "source", "counters" },
+    text = "Even and odd elements need different loops, so every warp diverges. Keep the results, and fill the lanes.",
+    goal {
+      text = "At least 28 lanes work on average",
+      holds = function(r) return r.active_lanes >= 28 end,
+      feedback = "Only {active_lanes} do.",
+    },
+    hints = {
+      "The data must stay where it is. But nothing says that thread 5 has to take element 5.",
+      "Give the first 128 threads of a block its even elements, and the other 128 its odd ones.",
+    },
+    why = [[With `t % 128 * 2 + t / 128`, four warps take the even elements and four the odd. The
+      `if` is still there, but no warp is of two minds about it.]],
   },
 
   step {

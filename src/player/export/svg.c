@@ -53,7 +53,7 @@ static void add_run(const Slide *slide, int row, const CellRun *run)
     const char *next = text_string(&run->text);
     for (int column = run->column; *next; column++) {
         uint32_t character = utf8_next(&next);
-        Patch patch;
+        Patch patch = {0};
         if (patch_of(character, &patch)) {
             add_patch(slide->out, row, column, patch, paint.ink);
         } else if (character != ' ' || (words.length && next[strspn(next, " ")])) {
