@@ -2,6 +2,8 @@
 suites = [
   'base/heap',
   'base/text',
+  'view/canvas',
+  'view/everywhere',
   'cli/usage',
   'lesson/bundled',
   'lesson/errors',
@@ -30,6 +32,7 @@ support = static_library('support', dependencies: [core, check], build_by_defaul
   'support/main.c',
   'support/playing.c',
   'support/random_ir.c',
+  'support/showing.c',
 ])
 
 programs = []

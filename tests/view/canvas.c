@@ -1,0 +1,164 @@
+#include "base/utf8.h"
+#include "support/suite.h"
+#include "view/figure.h"
+#include "view/theme.h"
+
+#include <math.h>
+
+/* Frees the canvas. */
+static void assert_shows(Canvas *canvas, const char *expected)
+{
+    Text text = {0};
+    canvas_to_text(canvas, &text);
+    ck_assert_str_eq(text_string(&text), expected);
+    text_free(&text);
+    canvas_free(canvas);
+}
+
+static void assert_wraps(const char *prose, int width, const char *expected)
+{
+    Canvas *canvas = canvas_new(width, prose_height(prose, width));
+    pane_prose(canvas_pane(canvas), ROLE_TEXT, prose);
+    assert_shows(canvas, expected);
+}
+
+START_TEST(drawing_is_clipped_to_the_pane)
+{
+    Canvas *canvas = canvas_new(8, 3);
+    Pane pane = pane_part(canvas_pane(canvas), 1, 2, 4, 9);
+    ck_assert_int_eq(pane_text(pane, 0, -1, ROLE_TEXT, "abcdefg"), 6);
+    pane_text(pane, -1, 0, ROLE_TEXT, "above");
+    pane_text(pane, 1, 1, ROLE_TEXT, "中文");
+    assert_shows(canvas, "\n  bcde\n   中\n");
+}
+
+START_TEST(no_half_characters_or_controls_remain)
+{
+    Canvas *canvas = canvas_new(10, 1);
+    pane_text(canvas_pane(canvas), 0, 0, ROLE_TEXT, "中文\x1b[2J");
+    pane_text(canvas_pane(canvas), 0, 1, ROLE_TEXT, "ab");
+    assert_shows(canvas, " ab ?[2J\n");
+}
+
+START_TEST(a_rule_keeps_its_headline)
+{
+    Canvas *canvas = canvas_new(24, 1);
+    pane_rule(canvas_pane(canvas), 0, "A very long title", "4 passes");
+    assert_shows(canvas, "─ A very l… ─ 4 passes ─\n");
+}
+
+START_TEST(prose_wraps_at_words)
+{
+    assert_wraps("One **two** `a + b` three", 10, "One two\na + b\nthree\n");
+    assert_wraps("- first point here\n\nend", 12, "- first\n  point here\n\nend\n");
+    assert_wraps("abcdefgh 2 ** 3", 6, "abcdef\ngh 2\n** 3\n");
+    ck_assert_int_eq(prose_height("", 10), 0);
+    ck_assert_int_eq(prose_height("中文", 0), 2);
+}
+
+START_TEST(chinese_punctuation_never_starts_a_line)
+{
+    assert_wraps("一二三四，五六", 8, "一二三\n四，五六\n");
+}
+
+START_TEST(markup_becomes_style)
+{
+    Canvas *canvas = canvas_new(10, 1);
+    pane_prose(canvas_pane(canvas), ROLE_TEXT, "a`b`**c**");
+    ck_assert_int_eq(canvas->cells[1].style, ROLE_CODE);
+    ck_assert_int_eq(canvas->cells[2].style, ROLE_STRONG);
+    canvas_free(canvas);
+}
+
+START_TEST(states_stay_apart_in_ascii)
+{
+    Canvas *canvas = canvas_new(20, 1);
+    int count = pane_text(canvas_pane(canvas), 0, 0, ROLE_TEXT,
+                          GLYPH_ACTIVE GLYPH_RAN GLYPH_WAITING GLYPH_STALLED GLYPH_DELAYED GLYPH_DONE
+                          GLYPH_IDLE GLYPH_OVERHEAD GLYPH_STAGING GLYPH_BARRIER GLYPH_REQUEST
+                          GLYPH_DATA GLYPH_READ GLYPH_WRITE GLYPH_FAULT);
+    canvas_to_ascii(canvas);
+    for (int i = 0; i < count; i++) {
+        ck_assert(canvas->cells[i].character < 0x7f && canvas->cells[i].character != '?');
+        for (int j = 0; j < i; j++)
+            ck_assert_uint_ne(canvas->cells[i].character, canvas->cells[j].character);
+    }
+    canvas_free(canvas);
+}
+
+START_TEST(big_digits)
+{
+    Canvas *canvas = canvas_new(big_width("42", 1), big_height(1));
+    pane_big(canvas_pane(canvas), 0, 0, 1, ROLE_FIGURE, "42");
+    assert_shows(canvas, "▄ ▄ ▄▄▄\n█▄█ ▄▄█\n  █ █▄▄\n");
+}
+
+/* As WCAG 2 defines them. */
+static double luminance(int colour)
+{
+    const double weights[] = {0.0722, 0.7152, 0.2126};
+    double sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += weights[i] * pow(((palette_rgb(colour) >> 8 * i & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
+    return sum;
+}
+
+static double contrast(int a, int b)
+{
+    return (MAXIMUM(luminance(a), luminance(b)) + 0.05) / (MINIMUM(luminance(a), luminance(b)) + 0.05);
+}
+
+START_TEST(every_role_can_be_read_on_a_projector)
+{
+    const int grounds[] = {[THEME_DARK] = 233, [THEME_LIGHT] = 231};
+    const Style flags[] = {0, STYLE_FILLED};
+    for (Theme theme = THEME_DARK; theme <= THEME_LIGHT; theme++)
+        for (int i = 0; i < 2 * ROLE_COUNT; i++) {
+            Look look = theme_look(theme, 256, true, i / 2 | flags[i % 2]);
+            int ground = look.background == DEFAULT_COLOUR ? grounds[theme] : look.background;
+            ck_assert(!look.dim);
+            ck_assert_msg(look.foreground == DEFAULT_COLOUR || contrast(look.foreground, ground) >= 3, "role %d in theme %d", i / 2, theme);
+            ck_assert_int_eq(theme_look(theme, 0, false, i / 2).foreground, DEFAULT_COLOUR);
+        }
+}
+
+static Canvas *draw_figure(FigureKind kind, double last, int width, int height)
+{
+    const char *columns[] = {"stride", "passes"};
+    FigureRow rows[] = {{(const char *[]){"1", "1"}, (double[]){1, 1}},
+                        {(const char *[]){"2", "2"}, (double[]){2, 2}, true},
+                        {(const char *[]){"4", "4"}, (double[]){4, last}}};
+    Figure figure = {kind, "Cost", NULL, {columns, 2}, {rows, 3}, width % 2, height % 2 == 0};
+    Canvas *canvas = canvas_new(width, height);
+    figure_draw(&figure, canvas_pane(canvas));
+    return canvas;
+}
+
+START_TEST(bars_are_in_proportion)
+{
+    assert_shows(draw_figure(FIGURE_BARS, 4, 38, 5), "─ Cost ───────────────────────────────\n"
+                                                     "  stride                    passes\n");
+}
+
+START_TEST(figures_take_any_size_and_value)
+{
+    const double values[] = {4, 0, -3, 1e300, 1e-300, NAN, INFINITY};
+    for (int i = 0; i < 3 * COUNT_OF(values); i++)
+        for (int size = 0; size < 120; size += 1 + size / 4)
+            canvas_free(draw_figure((FigureKind)(i % 3), values[i / 3], size, size % 14));
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, drawing_is_clipped_to_the_pane);
+    tcase_add_test(tests, no_half_characters_or_controls_remain);
+    tcase_add_test(tests, a_rule_keeps_its_headline);
+    tcase_add_test(tests, prose_wraps_at_words);
+    tcase_add_test(tests, chinese_punctuation_never_starts_a_line);
+    tcase_add_test(tests, markup_becomes_style);
+    tcase_add_test(tests, states_stay_apart_in_ascii);
+    tcase_add_test(tests, big_digits);
+    tcase_add_test(tests, every_role_can_be_read_on_a_projector);
+    tcase_add_test(tests, bars_are_in_proportion);
+    tcase_add_test(tests, figures_take_any_size_and_value);
+}
