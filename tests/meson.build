@@ -4,6 +4,7 @@ suites = [
   'base/text',
   'view/canvas',
   'view/everywhere',
+  'view/screens',
   'cli/usage',
   'lesson/bundled',
   'lesson/errors',

@@ -63,7 +63,8 @@ void showing_seek_end(Showing *showing)
 
 void showing_seek_event(Showing *showing, EventKind kind, int line)
 {
-    Cycle cycle = event_after(showing->scene.history, (EventFilter){kind, NONE, line}, showing->scene.cycle);
+    Cycle cycle =
+        event_after(showing->scene.history, (EventFilter){kind, NONE, line}, showing->scene.cycle);
     ck_assert_msg(cycle != NEVER, "no further %s", event_kind_name(kind));
     showing_seek(showing, cycle);
 }

@@ -74,9 +74,9 @@ START_TEST(states_stay_apart_in_ascii)
 {
     Canvas *canvas = canvas_new(20, 1);
     int count = pane_text(canvas_pane(canvas), 0, 0, ROLE_TEXT,
-                          GLYPH_ACTIVE GLYPH_RAN GLYPH_WAITING GLYPH_STALLED GLYPH_DELAYED GLYPH_DONE
-                          GLYPH_IDLE GLYPH_OVERHEAD GLYPH_STAGING GLYPH_BARRIER GLYPH_REQUEST
-                          GLYPH_DATA GLYPH_READ GLYPH_WRITE GLYPH_FAULT);
+                          GLYPH_ACTIVE GLYPH_RAN GLYPH_WAITING GLYPH_STALLED GLYPH_DELAYED
+                              GLYPH_DONE GLYPH_IDLE GLYPH_OVERHEAD GLYPH_STAGING GLYPH_BARRIER
+                                  GLYPH_REQUEST GLYPH_DATA GLYPH_READ GLYPH_WRITE GLYPH_FAULT);
     canvas_to_ascii(canvas);
     for (int i = 0; i < count; i++) {
         ck_assert(canvas->cells[i].character < 0x7f && canvas->cells[i].character != '?');
@@ -99,13 +99,15 @@ static double luminance(int colour)
     const double weights[] = {0.0722, 0.7152, 0.2126};
     double sum = 0;
     for (int i = 0; i < 3; i++)
-        sum += weights[i] * pow(((palette_rgb(colour) >> 8 * i & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
+        sum +=
+            weights[i] * pow(((palette_rgb(colour) >> 8 * i & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
     return sum;
 }
 
 static double contrast(int a, int b)
 {
-    return (MAXIMUM(luminance(a), luminance(b)) + 0.05) / (MINIMUM(luminance(a), luminance(b)) + 0.05);
+    return (MAXIMUM(luminance(a), luminance(b)) + 0.05) /
+           (MINIMUM(luminance(a), luminance(b)) + 0.05);
 }
 
 START_TEST(every_role_can_be_read_on_a_projector)
@@ -117,7 +119,9 @@ START_TEST(every_role_can_be_read_on_a_projector)
             Look look = theme_look(theme, 256, true, i / 2 | flags[i % 2]);
             int ground = look.background == DEFAULT_COLOUR ? grounds[theme] : look.background;
             ck_assert(!look.dim);
-            ck_assert_msg(look.foreground == DEFAULT_COLOUR || contrast(look.foreground, ground) >= 3, "role %d in theme %d", i / 2, theme);
+            ck_assert_msg(look.foreground == DEFAULT_COLOUR ||
+                              contrast(look.foreground, ground) >= 3,
+                          "role %d in theme %d", i / 2, theme);
             ck_assert_int_eq(theme_look(theme, 0, false, i / 2).foreground, DEFAULT_COLOUR);
         }
 }
@@ -137,7 +141,10 @@ static Canvas *draw_figure(FigureKind kind, double last, int width, int height)
 START_TEST(bars_are_in_proportion)
 {
     assert_shows(draw_figure(FIGURE_BARS, 4, 38, 5), "─ Cost ───────────────────────────────\n"
-                                                     "  stride                    passes\n");
+                                                     "  stride                      passes\n"
+                                                     "       1  ████▌·············       1\n"
+                                                     "▸      2  █████████·········       2\n"
+                                                     "       4  ██████████████████       4\n");
 }
 
 START_TEST(figures_take_any_size_and_value)

@@ -4,7 +4,8 @@
 
 enum { SCENES = 22, MOMENTS = 7, BORDER = 2 };
 
-static const int sizes[][2] = {{0, 0}, {1, 1}, {9, 3}, {37, 2}, {44, 5}, {80, 1}, {80, 7}, {80, 10}, {119, 14}, {160, 30}, {240, 66}, {400, 4}};
+static const int sizes[][2] = {{0, 0},  {1, 1},   {9, 3},    {37, 2},   {44, 5},   {80, 1},
+                               {80, 7}, {80, 10}, {119, 14}, {160, 30}, {240, 66}, {400, 4}};
 
 static void open_scene(Showing *showing, int index)
 {
@@ -33,7 +34,8 @@ static void check_view(Showing *showing, const View *view, int turn)
 {
     Scene scene = showing->scene;
     const char *sentence = showing_narrate(showing, view->name);
-    ck_assert_msg(*sentence && prose_height(sentence, 72) <= 2, "%s says \"%s\"", view->name, sentence);
+    ck_assert_msg(*sentence && prose_height(sentence, 72) <= 2, "%s says \"%s\"", view->name,
+                  sentence);
     ck_assert(view->next_change(&scene, scene.cycle) > scene.cycle);
     for (int i = turn % 2; i < COUNT_OF(sizes); i += 2) {
         int variant = turn + i / 2;
@@ -70,8 +72,10 @@ START_TEST(the_layout_holds_still)
         for (int i = 0; view_at(i); i++) {
             Heights now = view_at(i)->measure(&showing.scene, 80);
             first[i] = moment ? first[i] : now;
-            ck_assert_msg(now.least >= 2 && now.least <= now.good && now.good <= now.most, "%s: %d %d %d", view_at(i)->name, now.least, now.good, now.most);
-            ck_assert_msg(memcmp(&now, &first[i], sizeof now) == 0, "%s changes its height", view_at(i)->name);
+            ck_assert_msg(now.least >= 2 && now.least <= now.good && now.good <= now.most,
+                          "%s: %d %d %d", view_at(i)->name, now.least, now.good, now.most);
+            ck_assert_msg(memcmp(&now, &first[i], sizeof now) == 0, "%s changes its height",
+                          view_at(i)->name);
         }
     }
     showing_close(&showing);
