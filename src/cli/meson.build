@@ -21,4 +21,5 @@ sources += files(
   'profile/report.c',
   'profile/roofline.c',
   'run.c',
+  'sanitize.c',
 )

@@ -1,0 +1,147 @@
+/* `warpstep sanitize`: runs a program, unoptimised and with every check on, and lists its bugs. */
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+typedef ARRAY(Finding) Findings;
+
+/* The sanitizer hears of the faults of warps. Any other fault stopped the host. */
+static Findings collect(const System *system)
+{
+    const Sanitizer *sanitizer = system_sanitizer(system);
+    const Fault *fault = system_fault(system);
+    Findings findings = {0};
+    for (int i = 0; i < sanitizer_finding_count(sanitizer); i++) {
+        array_push(&findings, *sanitizer_finding(sanitizer, i));
+        if (fault && string_equal(fault->message, array_last(&findings)->message))
+            fault = NULL;
+    }
+    if (fault)
+        array_push(&findings, finding_from_fault(fault, true));
+    return findings;
+}
+
+static int count_bugs(const Findings *findings)
+{
+    int count = 0;
+    array_each (finding, findings)
+        count += !finding->is_note;
+    return count;
+}
+
+static bool has_second_line(const Finding *finding)
+{
+    return finding->other.source && (finding->other.line != finding->span.line ||
+                                     finding->other.source != finding->span.source);
+}
+
+static void write_position(Json *json, const char *key, Dim3 position)
+{
+    json_begin_array(json, key);
+    json_integer(json, NULL, position.x);
+    json_integer(json, NULL, position.y);
+    json_integer(json, NULL, position.z);
+    json_end_array(json);
+}
+
+static void write_lines(Json *json, const Finding *finding)
+{
+    int first = finding->span.line, second = has_second_line(finding) ? finding->other.line : first;
+    json_begin_array(json, "lines");
+    if (finding->span.source)
+        json_integer(json, NULL, MINIMUM(first, second));
+    if (has_second_line(finding))
+        json_integer(json, NULL, MAXIMUM(first, second));
+    json_end_array(json);
+}
+
+static void write_finding(Json *json, const System *system, const Finding *finding)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "kind", finding_kind_name(finding->kind));
+    write_lines(json, finding);
+    json_string(json, "message", finding->message);
+    if (finding->span.source)
+        json_string(json, "file", finding->span.source->path);
+    if (finding->launch != NONE) {
+        json_string(json, "kernel", system_run(system, finding->launch)->launch.kernel->name);
+        json_integer(json, "launch", finding->launch);
+        write_position(json, "block", finding->block);
+        write_position(json, "thread", finding->thread);
+    }
+    json_end_object(json);
+}
+
+static int print_json(const System *system, const Findings *findings, int status)
+{
+    Text text = {0};
+    Json json = {&text};
+    json_begin_object(&json, NULL);
+    for (int wants_notes = 0; wants_notes <= 1; wants_notes++) {
+        json_begin_array(&json, wants_notes ? "notes" : "findings");
+        array_each (finding, findings)
+            if (finding->is_note == wants_notes)
+                write_finding(&json, system, finding);
+        json_end_array(&json);
+    }
+    Text output = {0};
+    output.bytes = (char *)system_output(system, &output.length);
+    json_text(&json, "stdout", &output);
+    json_integer(&json, "exit_status", system_exit_status(system));
+    json_end_object(&json);
+    return print_text(&text, status);
+}
+
+static void report_finding(const System *system, const Finding *finding, Diagnostics *diagnostics)
+{
+    const char *kind = finding_kind_name(finding->kind);
+    void (*report)(Diagnostics *, Span, const char *, ...) =
+        finding->is_note ? report_note : report_error;
+    if (finding->launch == NONE)
+        report(diagnostics, finding->span, "[%s] %s", kind, finding->message);
+    else
+        report(diagnostics, finding->span, "[%s] in %s, %s", kind,
+               system_run(system, finding->launch)->launch.kernel->name, finding->message);
+    if (has_second_line(finding))
+        report_note(diagnostics, finding->other, "the other side is here");
+}
+
+static void report_findings(const System *system, const Findings *findings,
+                            Diagnostics *diagnostics)
+{
+    array_each (finding, findings)
+        report_finding(system, finding, diagnostics);
+    int bugs = count_bugs(findings);
+    if (bugs == 0)
+        report_note(diagnostics, NO_SPAN, "no memory errors, races or barrier errors in this run");
+    else
+        report_note(diagnostics, NO_SPAN, "%d finding%s", bugs, bugs == 1 ? "" : "s");
+}
+
+int command_sanitize(const Options *options)
+{
+    Options unoptimised = *options;
+    unoptimised.unoptimised = true;
+    Diagnostics diagnostics = {0};
+    Job *job = job_new(&unoptimised, &diagnostics);
+    print_diagnostics(&diagnostics, EXIT_FINE);
+    if (!job)
+        return EXIT_BAD_INPUT;
+    job->system.sanitize = true;
+    job->system.write = options->json ? NULL : job_write;
+    System *system = system_new(&job->system);
+    job_run(system);
+
+    Findings findings = collect(system);
+    job_report_mistakes(system, &diagnostics);
+    int status = count_bugs(&findings) + diagnostics.error_count > 0 ? EXIT_FINDINGS : EXIT_FINE;
+    if (options->json)
+        status = print_json(system, &findings, status);
+    else
+        report_findings(system, &findings, &diagnostics);
+    print_diagnostics(&diagnostics, status);
+    array_free(&findings);
+    system_free(system);
+    job_free(job);
+    return status;
+}
