@@ -23,51 +23,54 @@ return {
   banks = 32, sector_bytes = 32, line_bytes = 128,
   fp32_helps_int = true, splits_int64 = true,
 
-  -- Lanes are published, latencies measured.
+  -- Lanes are published, but for the last, which like the latencies is measured.
   int = { lanes = 64, latency = 4 },
   fp32 = { lanes = 128, latency = 4 },
   fp64 = { lanes = 64, latency = 8 },
   sfu = { lanes = 16, latency = 18 },
   load_store = { lanes = 32, latency = 4 },
-  texture = { lanes = 4, latency = 60 },
-  control = { lanes = 64, latency = 4 },
+  texture = { lanes = 4, latency = 93 },
+  control = { lanes = 32, latency = 4 },
 
   -- Measured.
-  int_divide = { instructions = 18, sfu_instructions = 3, latency = 130 },
-  float_divide = { instructions = 10, sfu_instructions = 2, latency = 57 },
-  square_root = { instructions = 9, sfu_instructions = 1, latency = 55 },
-  fast_math = { instructions = 2, sfu_instructions = 1, latency = 23 },
-  library_math = { instructions = 20, sfu_instructions = 1, latency = 80 },
-  power = { instructions = 70, sfu_instructions = 3, latency = 200 },
-  shuffle_latency = 26,
+  int_divide = { instructions = 18, sfu_instructions = 3, latency = 110 },
+  float_divide = { instructions = 16, sfu_instructions = 2, latency = 57 },
+  square_root = { instructions = 11, sfu_instructions = 1, latency = 52 },
+  fast_sine = { instructions = 2, sfu_instructions = 1, latency = 23 },
+  fast_math = { instructions = 4, sfu_instructions = 1, latency = 40 },
+  library_math = { instructions = 26, sfu_instructions = 1, latency = 100 },
+  power = { instructions = 74, sfu_instructions = 3, latency = 230 },
+  crossing_latency = 1, shuffle_latency = 25, vote_latency = 14,
+  branch = { condition_latency = 9, taken_latency = 7, divergence_latency = 21 },
   barrier = { latency = 13, warp_cycles = 2 },
   shared = { latency = 23, pass_latency = 2, pass_cycles = 1 },
   constant = { latency = 28, pass_latency = 11, pass_cycles = 2 },
-
-  -- Fitted.
-  policy = "greedy-then-oldest",
-  dispatch = {
-    blocks_per_cycle = 0.87, sm_interval = 0, latency = 200, warm_up = 600, warp_interval = 1,
-    fetch_cycles = 4,
+  atomic = {
+    shared_cycles = 1, shared_float_cycles = 18, global_cycles = 1.35, global_float_cycles = 3.4,
+    combines = true,
   },
-  crossing_latency = 1,
-  branch = { taken_latency = 6, divergence_latency = 10 },
-  atomic = { shared_cycles = 2, global_cycles = 2, sector_cycles = 2 },
-  memory_queue = 8, memory_backlog = 500,
+  request_cycles = 1.7, stores_in_flight = 160,
   port = { read_bytes_per_cycle = 64, write_bytes_per_cycle = 32, packet_cycles = 1 },
 
-  -- Sizes are published, latencies measured, and rates fitted.
+  -- Fitted.
+  policy = "greedy-then-oldest", memory_queue = 8,
+  dispatch = {
+    blocks_per_cycle = 0.86, latency = 300, warm_up = 400, warp_interval = 3, fetch_cycles = 2,
+  },
+
+  -- Sizes are published, latencies measured, and the rest fitted.
   l1 = {
-    bytes = 256 * KiB, ways = 8, latency = 32, bytes_per_cycle = 128, line_cycles = 1,
+    bytes = 256 * KiB, ways = 8, latency = 32, bytes_per_cycle = 512, line_cycles = 0.25,
     private = true, writes_through = true, holds_shared = true,
   },
   l2 = {
-    bytes = 50 * MiB, ways = 7, latency = 276, bytes_per_cycle = 7600, slices = 80,
-    duplicate_percent = 43, partial_write_cycles = 2.6,
+    bytes = 50 * MiB, duplicate_percent = 43, ways = 7, latency = 276, bytes_per_cycle = 7600,
+    slices = 48, slice_bytes = 512, line_cycles = 0.79, write_cycles = 0.54,
+    partial_write_cycles = 0.3,
   },
   dram = {
     bytes = 85017493504, latency = 680, latency_spread = 150, bytes_per_cycle = 1570,
-    read_bytes = 64, channels = 80, write_cost = 1.2,
+    read_bytes = 64, channels = 80, line_cycles = 5, write_cost = 1.05,
   },
 
   gpus = 1,

@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+#include <math.h>
+#include <string.h>
+
 void counters_add(Counters *total, const Counters *part)
 {
 #define X(name) total->name += part->name;
@@ -11,6 +14,15 @@ void counters_add(Counters *total, const Counters *part)
     for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
         total->stalls[reason] += part->stalls[reason];
     total->ready_cycles += part->ready_cycles;
+}
+
+void counters_scale(Counters *counters, double factor)
+{
+    int64_t words[sizeof *counters / sizeof(int64_t)];
+    memcpy(words, counters, sizeof words);
+    for (int i = 0; i < COUNT_OF(words); i++)
+        words[i] = llround((double)words[i] * factor);
+    memcpy(counters, words, sizeof words);
 }
 
 int64_t counters_stall_cycles(const Counters *counters)

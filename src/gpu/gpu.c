@@ -70,6 +70,7 @@ void gpu_submit(Gpu *gpu, Run *run, Cycle start)
 
     Grid *grid = heap_allocate(heap, sizeof *grid);
     grid->run = run;
+    grid->visits = heap_allocate(heap, gpu->spec->sms * sizeof(Visit));
     grid->from = start;
     grid->block_count = run->timed_blocks = dim3_volume(launch->grid);
     grid->needs = needs_of(gpu->spec, &run->occupancy);

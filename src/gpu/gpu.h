@@ -14,7 +14,6 @@ typedef struct Run {
     int sms_used;
     uint64_t retired_blocks;
     uint64_t timed_blocks; /* Those that the counters cover: all, unless it was cut short. */
-    uint64_t skipped_blocks; /* Run without timing: unless 0, the figures are estimates. */
 
     /* Read the counters through the functions below. While the launch runs, each instruction that
      * has issued has all of them; at its end only those that are not zero are kept. */

@@ -43,10 +43,11 @@
     CACHE_FIELD(BOOL, key, level, writes_through, 1, "stores go on to the next level"), \
     CACHE_FIELD(BOOL, key, level, holds_shared, 1, "shared memory is carved out of it"), \
     CACHE_FIELD(INT, key, level, slices, 256, "parts that each serve their own addresses"), \
+    CACHE_FIELD(INT, key, level, slice_bytes, MIB, "neighbouring bytes that share a slice"), \
     CACHE_FIELD(INT, key, level, duplicate_percent, 90, "capacity lost to second copies"), \
     CACHE_FIELD(NUMBER, key, level, line_cycles, 1000, "least cycles a line occupies a slice"), \
-    CACHE_FIELD(NUMBER, key, level, write_cycles, 1000, "least cycles a stored sector does"), \
-    CACHE_FIELD(NUMBER, key, level, partial_write_cycles, 1000, "more for a partly stored sector")
+    CACHE_FIELD(NUMBER, key, level, write_cycles, 1000, "more for each stored sector"), \
+    CACHE_FIELD(NUMBER, key, level, partial_write_cycles, 1000, "more if it is only partly stored")
 
 static const char *const policies[] = {"round-robin", "greedy-then-oldest", NULL};
 
@@ -92,6 +93,8 @@ const Field gpu_spec_fields[] = {
     PLAIN(BOOL, splits_int64, 0, 1, "64-bit integer arithmetic takes several issue slots"),
     PLAIN(INT, crossing_latency, 0, 1000, "cycles more for a result that changes units"),
     PLAIN(INT, shuffle_latency, 1, LONGEST, "cycles of a shuffle"),
+    PLAIN(INT, vote_latency, 1, LONGEST, "cycles of a vote"),
+    PLAIN(INT, branch.condition_latency, 0, LONGEST, "cycles more for a condition to reach a branch"),
     PLAIN(INT, branch.taken_latency, 0, LONGEST, "cycles more for a branch that jumps"),
     PLAIN(INT, branch.divergence_latency, 0, LONGEST, "cycles more for a change of active lanes"),
     PLAIN(INT, branch.misprediction_latency, 0, LONGEST,
@@ -105,10 +108,14 @@ const Field gpu_spec_fields[] = {
     PASS_FIELDS("shared", shared),
     PASS_FIELDS("constant", constant),
     PLAIN(NUMBER, atomic.shared_cycles, 1, 1000, "cycles of an atomic's pass in shared memory"),
-    PLAIN(NUMBER, atomic.global_cycles, 0, 1000, "cycles of an atomic's turn at a global address"),
-    PLAIN(NUMBER, atomic.sector_cycles, 0, 1000, "cycles more for each sector that it touches"),
+    PLAIN(NUMBER, atomic.shared_float_cycles, 1, 1000, "the same for floats"),
+    PLAIN(NUMBER, atomic.global_cycles, 0, 1000, "cycles of an atomic's turn at a global sector"),
+    PLAIN(NUMBER, atomic.global_float_cycles, 0, 1000, "the same for floats at one address"),
+    PLAIN(BOOL, atomic.combines, 0, 1, "a warp first combines integers that are bound for one place"),
     PLAIN(INT, memory_queue, 1, 64, "accesses of a scheduler that can wait for their turn"),
-    PLAIN(INT, memory_backlog, 0, LONGEST, "cycles of work that can queue beyond the SM"),
+    PLAIN(NUMBER, request_cycles, 0, 1000, "least cycles between an SM's global accesses"),
+    PLAIN(INT, stores_in_flight, 1, 4096, "sectors that an SM can have on their way out"),
+    PLAIN(BOOL, waits_for_stores, 0, 1, "an SM counts as busy until its stores are done"),
     PLAIN(INT, misses_in_flight, 0, 1024, "lines that an SM can be fetching; 0 for no limit"),
     PLAIN(NUMBER, port.read_bytes_per_cycle, 0, 1e6, "into an SM from shared caches; 0: no limit"),
     PLAIN(NUMBER, port.write_bytes_per_cycle, 0, 1e6, "out of an SM; 0 for no limit"),
@@ -122,6 +129,7 @@ const Field gpu_spec_fields[] = {
     PLAIN(INT, dram.read_bytes, 32, 512, "what one miss reads"),
     PLAIN(INT, dram.channels, 0, 256, "parts that each serve their own addresses"),
     PLAIN(INT, dram.latency_spread, 0, LONGEST, "cycles by which lines are nearer or farther"),
+    PLAIN(NUMBER, dram.line_cycles, 0, 1000, "least cycles that a line occupies a channel"),
     PLAIN(NUMBER, dram.write_cost, 1, 100, "time of a write, as a multiple of a read's"),
     {NULL},
 };
@@ -142,6 +150,8 @@ static const char *cache_problem(const GpuSpec *spec, int level)
         return FOR_LEVEL(level, ".bytes must be 0, since the level before it is missing");
     if (cache->ways < 1 || cache->bytes < (uint64_t)cache->ways * spec->line_bytes)
         return FOR_LEVEL(level, ".ways must be between 1 and the number of lines that it holds");
+    if (!is_power_of_two(cache->slice_bytes))
+        return FOR_LEVEL(level, ".slice_bytes must be 0 or a power of two");
     if (cache->bytes_per_cycle < 0.01)
         return FOR_LEVEL(level, ".bytes_per_cycle must be at least 0.01");
     if (cache->latency < (nearer ? nearer->latency : 1))

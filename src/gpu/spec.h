@@ -44,6 +44,7 @@ typedef struct UnitSpec {
     X(INT_DIVIDE, "int_divide")     \
     X(FLOAT_DIVIDE, "float_divide") \
     X(SQUARE_ROOT, "square_root")   \
+    X(FAST_SINE, "fast_sine")       \
     X(FAST_MATH, "fast_math")       \
     X(LIBRARY_MATH, "library_math") \
     X(POWER, "power")
@@ -82,7 +83,7 @@ typedef struct CacheSpec {
     bool is_private;        /* Each SM has its own. */
     bool writes_through;
     bool holds_shared;
-    int slices;
+    int slices, slice_bytes;
     int duplicate_percent;
     double line_cycles, write_cycles, partial_write_cycles;
 } CacheSpec;
@@ -94,7 +95,7 @@ typedef struct DramSpec {
     int read_bytes; /* What one miss reads. */
     int channels;
     int latency_spread;
-    double write_cost;
+    double line_cycles, write_cost;
 } DramSpec;
 
 typedef struct GpuSpec {
@@ -118,9 +119,9 @@ typedef struct GpuSpec {
     UnitSpec units[UNIT_COUNT];
     SequenceSpec sequences[SEQUENCE_COUNT];
     bool fp32_helps_int, splits_int64;
-    int crossing_latency, shuffle_latency;
+    int crossing_latency, shuffle_latency, vote_latency;
     struct {
-        int taken_latency, divergence_latency, misprediction_latency;
+        int condition_latency, taken_latency, divergence_latency, misprediction_latency;
     } branch;
     struct {
         int latency;
@@ -130,9 +131,12 @@ typedef struct GpuSpec {
     int banks, sector_bytes, line_bytes;
     PassSpec shared, constant;
     struct {
-        double shared_cycles, global_cycles, sector_cycles;
+        double shared_cycles, shared_float_cycles, global_cycles, global_float_cycles;
+        bool combines;
     } atomic;
-    int memory_queue, memory_backlog, misses_in_flight;
+    int memory_queue, misses_in_flight, stores_in_flight;
+    bool waits_for_stores;
+    double request_cycles;
     struct {
         double read_bytes_per_cycle, write_bytes_per_cycle, packet_cycles;
     } port;                       /* Between an SM and the caches that all SMs share. */

@@ -6,14 +6,16 @@
 #include <errno.h>
 #include <stdio.h>
 
+/* With --sample, a launch starts no further wave of blocks after this many warp instructions. */
+enum { SAMPLE_INSTRUCTIONS = 1000000 };
+
 /* With --json, the program's own output goes into the report. */
-static void pass_on(void *kept, OutputStream stream, const char *bytes, size_t length)
+static void keep_output(void *kept, OutputStream stream, const char *bytes, size_t length)
 {
-    FILE *file = stream == OUTPUT_ERROR ? stderr : stdout;
-    if (kept && stream == OUTPUT_STANDARD)
+    if (stream == OUTPUT_STANDARD)
         text_append_bytes(kept, bytes, length);
     else
-        fwrite(bytes, 1, length, file);
+        job_write(NULL, stream, bytes, length);
 }
 
 static int write_timeline(const Profile *profile, const char *path)
@@ -58,13 +60,15 @@ int command_profile(const Options *options)
     Text output = {0};
     job->system.timed = true;
     job->system.cold_caches = options->cold;
-    job->system.write = pass_on;
-    job->system.write_context = options->json ? &output : NULL;
+    job->system.sample_instructions = options->sample ? SAMPLE_INSTRUCTIONS : 0;
+    job->system.write = options->json ? keep_output : job_write;
+    job->system.write_context = &output;
     System *system = system_new(&job->system);
     job_run(system);
 
     const Fault *fault = system_fault(system);
     fflush(stdout);
+    job_report_mistakes(system, &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%s", fault->message);
     int status = print_diagnostics(&diagnostics, fault ? EXIT_FINDINGS : EXIT_FINE);

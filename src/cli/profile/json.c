@@ -88,7 +88,7 @@ static void write_launch(Json *json, const Profile *profile, const Activity *act
     json_string(json, "full_name", launch.run->launch.kernel->full_name);
     json_integer(json, "cycles", launch.run->cycles);
     json_number(json, "microseconds", launch.microseconds);
-    json_boolean(json, "estimated", activity->is_estimate || launch.run->skipped_blocks);
+    json_boolean(json, "estimated", activity->is_estimate);
     write_times(json, profile, activity);
     write_resources(json, profile, launch.run);
     write_counters(json, &launch.counters, true);

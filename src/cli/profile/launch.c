@@ -192,18 +192,16 @@ static void draw_states(Page *page, const Counters *counters)
 void draw_launch(Page *page, const Profile *profile, const Measured *launch)
 {
     const Run *run = launch->run;
-    bool is_estimate = launch->activity->is_estimate || run->skipped_blocks;
+    bool is_estimate = launch->activity->is_estimate;
     page_heading(
         page,
         arena_format(&page->arena, "%d  %.40s", launch->number, run->launch.kernel->full_name),
         arena_format(&page->arena, "%s%s, %s", is_estimate ? "about " : "",
                      page_time(page, launch->microseconds),
                      page_counted(page, run->cycles, "cycle")));
-    if (run->skipped_blocks)
+    if (is_estimate)
         page_prose(page, "Estimated", VALUE_COLUMN, ROLE_WARNING, "from the %s that were timed",
-                   page_counted(page,
-                                (int64_t)(dim3_volume(run->launch.grid) - run->skipped_blocks),
-                                "block"));
+                   page_counted(page, (int64_t)run->timed_blocks, "block"));
     draw_resources(page, profile, run);
     draw_instructions(page, profile, &launch->counters);
     draw_memory(page, &launch->counters);

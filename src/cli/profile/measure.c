@@ -8,7 +8,8 @@
 
 bool activity_is_measured(const Activity *activity)
 {
-    return activity->kind == ACTIVITY_LAUNCH && activity->run && activity->run->end != NEVER;
+    return activity->kind == ACTIVITY_LAUNCH && activity->run && activity->end != NEVER &&
+           activity->run->end != NEVER;
 }
 
 bool activity_is_transfer(const Activity *activity)
@@ -22,15 +23,28 @@ double activity_microseconds(const Profile *profile, const Activity *activity)
     return machine_microseconds(profile->machine, activity->end - activity->start);
 }
 
+/* From the blocks that were timed to all of them. */
+static double scale_of(const Run *run)
+{
+    return share_of((double)dim3_volume(run->launch.grid), (double)run->timed_blocks);
+}
+
+static Counters all_counters(const Profile *profile, const Run *run)
+{
+    Counters counters = run_counters(run, profile->program);
+    counters_scale(&counters, scale_of(run));
+    return counters;
+}
+
 Measured measure_launch(const Profile *profile, const Activity *activity)
 {
     const Run *run = activity->run;
-    double microseconds = machine_microseconds(profile->machine, run->cycles);
+    double microseconds = machine_microseconds(profile->machine, activity->end - activity->moving);
     return (Measured){
         .number = run->launch.id + 1,
         .activity = activity,
         .run = run,
-        .counters = run_counters(run, profile->program),
+        .counters = all_counters(profile, run),
         .microseconds = microseconds,
         .repeats = 1,
         .total_microseconds = microseconds,
@@ -104,6 +118,8 @@ LineCosts measure_lines(const Profile *profile, const Run *run)
 {
     LineCosts lines = {0};
     run_each_instruction(run, profile->program, add_to_line, &lines);
+    array_each (line, &lines)
+        counters_scale(&line->counters, scale_of(run));
     if (lines.count)
         qsort(lines.items, (size_t)lines.count, sizeof(LineCost), compare_lines);
     return lines;
@@ -121,7 +137,7 @@ double theoretical_occupancy(const Profile *profile, const Run *run)
 
 double achieved_occupancy(const Profile *profile, const Run *run)
 {
-    return share_of((double)run->warp_cycles,
+    return share_of((double)run->warp_cycles * scale_of(run),
                     (double)run->cycles * run->sms_used * profile->spec->max_warps_per_sm);
 }
 

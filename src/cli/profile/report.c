@@ -58,7 +58,7 @@ static void draw_row(Page *page, const Profile *profile, const Measured *launch,
     if (launch->repeats > 1)
         end = pane_right(pane, 0, end, ROLE_FAINT, "×%d", launch->repeats) - 1;
     pane_clipped(pane, 0, 6, end - 6, ROLE_TEXT, shape->kernel->full_name);
-    pane_right(pane, 0, 37, ROLE_STRONG, "%s%s", launch->run->skipped_blocks ? "≈" : "",
+    pane_right(pane, 0, 37, ROLE_STRONG, "%s%s", launch->activity->is_estimate ? "≈" : "",
                page_time(page, launch->microseconds));
     draw_share_bar(pane, 0, 38, 8, ROLE_ACTIVE, share_of(launch->microseconds, longest));
     pane_right(pane, 0, 53, ROLE_TEXT, "%.0f%%", 100 * achieved_occupancy(profile, launch->run));

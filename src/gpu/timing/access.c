@@ -57,9 +57,11 @@ static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
     Passes passes;
     shared_passes(spec, request, &passes);
     count_shared(issue->counters, request->kind, &passes);
-    Tick each = request->kind == ACCESS_ATOMIC ? ticks_of(spec->atomic.shared_cycles)
-                                               : (Tick)spec->shared.pass_cycles * TICKS_PER_CYCLE;
-    Cycle first = book_passes(issue, issue->sm->shared, &spec->shared, passes.count, each);
+    Tick each = (Tick)spec->shared.pass_cycles * TICKS_PER_CYCLE;
+    if (request->kind == ACCESS_ATOMIC)
+        each = ticks_of(request->is_float ? spec->atomic.shared_float_cycles
+                                          : spec->atomic.shared_cycles);
+    Cycle first = book_passes(issue, &issue->sm->banks, &spec->shared, passes.count, each);
     if (issue->trace)
         record_passes(gpu, issue, &passes, first, (int)cycles_of(each));
 }
@@ -86,7 +88,7 @@ void book_shuffle(Gpu *gpu, Issue *issue)
 {
     const GpuSpec *spec = gpu->spec;
     PassSpec crossbar = {.latency = spec->shuffle_latency, .pass_latency = 1};
-    book_passes(issue, issue->sm->shared, &crossbar, issue->cost->result_count,
+    book_passes(issue, &issue->sm->banks, &crossbar, issue->cost->result_count,
                 ticks_of(spec->shared.pass_cycles));
 }
 
@@ -146,13 +148,47 @@ static int gather_line(const Gpu *gpu, Journey *journey, const Sector *first, co
     return (int)(sector - first);
 }
 
-static int most_turns(const Passes *turns, const Sector *sectors, int count)
+/* A sector takes a turn for each lane that names its most wanted address. A float's add takes
+ * longer, which shows where the next add needs its result. */
+static void time_atomic(const GpuSpec *spec, const Request *request, const Passes *passes,
+                        const Sector *sectors, int count, Journey *journey)
 {
-    int most = 0;
-    for (int i = 0; i < count; i++)
+    journey->turns = 0;
+    for (int i = 0; i < count; i++) {
+        int last = 0;
         each_lane (lane, sectors[i].lanes)
-            most = MAXIMUM(most, turns->of_lane[lane]);
-    return most + 1;
+            last = MAXIMUM(last, passes->of_lane[lane]);
+        journey->turns += last + 1;
+    }
+    int dependent = !request->is_float                 ? 0
+                    : sectors->lanes == request->lanes ? journey->turns
+                                                       : journey->turns - count;
+    journey->atomic_time = ticks_of(dependent * spec->atomic.global_float_cycles +
+                                    (journey->turns - dependent) * spec->atomic.global_cycles);
+}
+
+/* Where L1 and shared memory are one, a global access goes through the same banks, and a load can
+ * have the same conflicts. Returns when its last pass begins. */
+static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *request,
+                        const Sectors *sectors)
+{
+    const GpuSpec *spec = gpu->spec;
+    int row_bytes = spec->banks * BANK_BYTES;
+    Address span =
+        sectors->list[sectors->count - 1].address + spec->sector_bytes - sectors->list[0].address;
+    Passes passes;
+    passes.count = 0;
+    if (request->kind == ACCESS_TEXTURE)
+        passes.count = sectors->count;
+    else if (request->kind == ACCESS_LOAD && !request->is_volatile && span > (Address)row_bytes &&
+             span != (Address)sectors->bytes)
+        shared_passes(spec, request, &passes);
+    else
+        while (passes.count * row_bytes < sectors->bytes)
+            passes.count++;
+    Tick work = (Tick)passes.count * spec->shared.pass_cycles * TICKS_PER_CYCLE;
+    queue_join(&issue->sm->banks, issue->now, MAXIMUM(work, ticks_of(spec->request_cycles)));
+    return queue_opens(&issue->sm->banks) - 1;
 }
 
 /* When a line's journey can begin: managed memory may have to migrate first. */
@@ -166,33 +202,41 @@ static Cycle departure(const Gpu *gpu, const Issue *issue, AccessKind kind, cons
     return MAXIMUM(issue->start, present);
 }
 
-static void book_lines(Gpu *gpu, Issue *issue, Journey *journey, const Sectors *sectors,
+static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sectors *sectors,
                        const Passes *turns)
 {
-    Cycle taken = 0, done = 0;
+    Journey journey;
+    journey.kind = request->kind;
+    journey.skips_private = request->is_volatile;
+    journey.atomic_time = 0;
+    journey.now = issue->now;
+    journey.counters = issue->counters;
+    if (gpu->spec->caches[0].holds_shared) {
+        Cycle last_pass = pass_banks(gpu, issue, request, sectors);
+        issue->start = MAXIMUM(issue->start, last_pass);
+    }
+    Cycle leaves = 0, done = 0;
     const Sector *end = sectors->list + sectors->count;
     for (const Sector *first = sectors->list; first < end;) {
-        int count = gather_line(gpu, journey, first, end);
-        journey->turns = turns ? most_turns(turns, first, count) : 1;
-        journey->wait =
-            (departure(gpu, issue, journey->kind, first, count) - issue->now) * TICKS_PER_CYCLE;
-        hierarchy_travel(&gpu->hierarchy, &issue->sm->port, journey);
-        /* It leaves the SM once L1 has seen it and the queues beyond have room. */
-        Cycle leaves = MAXIMUM(cycles_of(journey->first_wait) + 1,
-                               cycles_of(journey->wait) - gpu->spec->memory_backlog);
-        taken = MAXIMUM(taken, issue->now + leaves);
-        done = MAXIMUM(done, journey->done);
+        int count = journey.turns = gather_line(gpu, &journey, first, end);
+        if (turns)
+            time_atomic(gpu->spec, request, turns, first, count, &journey);
+        journey.wait =
+            (departure(gpu, issue, journey.kind, first, count) - issue->now) * TICKS_PER_CYCLE;
+        hierarchy_travel(&gpu->hierarchy, &issue->sm->port, &journey);
+        leaves = MAXIMUM(leaves, journey.leaves);
+        done = MAXIMUM(done, journey.done);
         if (issue->trace)
-            record_sectors(gpu, issue, journey, first, count);
+            record_sectors(gpu, issue, &journey, first, count);
         first += count;
     }
-    hold_place(issue, taken);
+    hold_place(issue, leaves);
     /* The texture unit filters what the cache gives it. */
-    issue->result.until = done + (journey->kind == ACCESS_TEXTURE ? issue->cost->latency : 0);
+    issue->result.until = done + (journey.kind == ACCESS_TEXTURE ? issue->cost->latency : 0);
     issue->result.reason = STALL_MEMORY;
 }
 
-static void book_sectors(Gpu *gpu, Issue *issue, Request *request, bool is_volatile)
+static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
 {
     Address placed[MAX_LANES];
     Sectors sectors;
@@ -206,14 +250,23 @@ static void book_sectors(Gpu *gpu, Issue *issue, Request *request, bool is_volat
         atomic_passes(request, turns = &passes);
         issue->counters->atomic_passes += passes.count;
     }
-    Journey journey;
-    journey.kind = request->kind;
-    journey.skips_private = is_volatile && issue->effect.space != SPACE_LOCAL;
-    journey.now = issue->now;
-    journey.counters = issue->counters;
-    book_lines(gpu, issue, &journey, &sectors, turns);
+    book_lines(gpu, issue, request, &sectors, turns);
     if (issue->trace)
         record_access(gpu, issue, sectors.count, ideal, turns);
+}
+
+/* nvcc has a warp combine its integers first where it can see that they go to one address, and
+ * shared memory can count the lanes that add 1. */
+static bool is_combined(const GpuSpec *spec, const Instruction *instruction, Space space)
+{
+    if (instruction->op != OP_ATOMIC || !spec->atomic.combines ||
+        value_is_float(instruction->type) || instruction->variant == ATOMIC_EXCHANGE ||
+        instruction->variant == ATOMIC_COMPARE_SWAP)
+        return false;
+    const Operand *amount = &instruction->operands[1];
+    bool counts = instruction->variant == ATOMIC_ADD && amount->kind == OPERAND_IMMEDIATE &&
+                  amount->bits == 1;
+    return instruction->operands[0].kind != OPERAND_REGISTER || (counts && space == SPACE_SHARED);
 }
 
 void book_access(Gpu *gpu, Issue *issue)
@@ -222,14 +275,21 @@ void book_access(Gpu *gpu, Issue *issue)
     const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
     if (!effect->executed)
         return;
-    Request request = {access_kind(instruction), effect->executed, effect->access_bytes,
-                       effect->addresses};
+    Request request = {
+        .kind = access_kind(instruction),
+        .lanes = effect->executed,
+        .bytes = effect->access_bytes,
+        .addresses = effect->addresses,
+        .is_float = instruction->type == VALUE_F32 || instruction->type == VALUE_F64,
+        .is_volatile = instruction->is_volatile && effect->space != SPACE_LOCAL,
+        .is_combined = is_combined(gpu->spec, instruction, effect->space),
+    };
     if (effect->space == SPACE_SHARED)
         book_shared(gpu, issue, &request);
     else if (effect->space == SPACE_CONSTANT || effect->space == SPACE_PARAMETER)
         book_constant(gpu, issue, &request);
     else
-        book_sectors(gpu, issue, &request, instruction->is_volatile);
+        book_sectors(gpu, issue, &request);
     if (request.kind == ACCESS_STORE && issue->scheduler->window)
-        issue->result.until = MAXIMUM(issue->start + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
+        issue->result.until = MAXIMUM(issue->now + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
 }

@@ -55,7 +55,8 @@ static void serve_group(const Request *request, LaneMask lanes, int element_shif
         if (!(used >> bank & 1))
             queues[bank].count = 0, queues[bank].highest = 0;
         used |= UINT64_C(1) << bank;
-        int place = place_in_queue(&queues[bank], element, request->kind != ACCESS_ATOMIC);
+        int place = place_in_queue(&queues[bank], element,
+                                   request->kind != ACCESS_ATOMIC || request->is_combined);
         passes->of_lane[lane] = (uint8_t)(passes->count + place);
         last_place = MAXIMUM(last_place, place);
     }
@@ -94,7 +95,7 @@ void atomic_passes(const Request *request, Passes *passes)
     passes->count = passes->ideal = 1;
     each_lane (lane, request->lanes) {
         int ahead = 0;
-        for (LaneMask other = lane; other-- > 0 && !ahead;)
+        for (LaneMask other = lane; other-- > 0 && !ahead && !request->is_combined;)
             if ((request->lanes >> other & 1) &&
                 request->addresses[other] == request->addresses[lane])
                 ahead = passes->of_lane[other] + 1;

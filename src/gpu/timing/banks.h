@@ -11,6 +11,8 @@ typedef struct Request {
     LaneMask lanes;
     int bytes; /* For each lane. */
     const Address *addresses;
+    bool is_float, is_volatile;
+    bool is_combined; /* Of an atomic: lanes with one address go as one. */
 } Request;
 
 typedef struct Passes {

@@ -9,6 +9,7 @@ void cache_set_up(Cache *cache, Heap *heap, const CacheSpec *spec, int line_byte
     cache->open_ways = cache->ways = (int)(lines >> cache->set_bits);
     cache->is_empty = true;
     cache->slice_count = MAXIMUM(spec->slices, 1);
+    cache->slice_shift = __builtin_ctz((unsigned)MAXIMUM(spec->slice_bytes / line_bytes, 1));
     cache->slices = heap_allocate(heap, cache->slice_count * sizeof(Queue));
 }
 

@@ -21,7 +21,7 @@ typedef struct Cache {
     int set_bits, ways;
     int open_ways; /* The rest serve as shared memory. */
     bool is_empty;
-    int slice_count;
+    int slice_count, slice_shift;
     Queue *slices;
 } Cache;
 
@@ -35,10 +35,21 @@ void cache_carve_out(Cache *cache, int bytes, int line_bytes);
 Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted);
 const Line *cache_find(const Cache *cache, uint64_t number);
 
-/* Spreads lines over `count` slices or channels, whatever the stride between them. */
+/* Spreads numbers over `count` places as if by chance, whatever the stride between them. */
 static inline int scatter(uint64_t number, int count)
 {
     uint64_t hash = number * UINT64_C(0x9e3779b97f4a7c15);
     hash = (hash ^ hash >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
     return (int)((hash >> 32) * (uint64_t)count >> 32);
+}
+
+/* Neighbouring parts of memory go to neighbouring slices, from a scattered start. */
+static inline Queue *cache_slice(const Cache *cache, uint64_t number)
+{
+    enum { RUN_BITS = 6 };
+    if (cache->slice_count == 1)
+        return cache->slices;
+    uint64_t part = number >> cache->slice_shift;
+    unsigned slice = scatter(part >> RUN_BITS, cache->slice_count) + part % (1 << RUN_BITS);
+    return &cache->slices[slice % (unsigned)cache->slice_count];
 }

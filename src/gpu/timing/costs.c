@@ -43,8 +43,8 @@ static void cost_integer(Cost *cost, const GpuSpec *spec, const Instruction *ins
                       op == OP_MULTIPLY_ADD_WIDE;
     bool adds = op == OP_MOVE || op == OP_ADD || op == OP_SUBTRACT || op == OP_NEGATE;
     int slots = 1;
-    if (spec->splits_int64 && is_wide(instruction->type))
-        slots = multiplies ? 3 : 2;
+    if (spec->splits_int64 && is_wide(instruction->type) && op != OP_MULTIPLY_ADD_WIDE)
+        slots = multiplies ? 4 : 2;
     use_unit(cost, spec, UNIT_INT, slots);
     use_slots(cost, spec, slots);
     if (spec->fp32_helps_int && multiplies)
@@ -52,7 +52,7 @@ static void cost_integer(Cost *cost, const GpuSpec *spec, const Instruction *ins
     else if (spec->fp32_helps_int && adds)
         use_unit(cost, spec, UNIT_FP32, slots);
     if (slots > 1 && op != OP_MOVE)
-        cost->latency *= 2; /* The upper half waits for the carry. */
+        cost->latency *= slots; /* Each part waits for the carry from the last. */
 }
 
 static void cost_arithmetic(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
@@ -87,6 +87,8 @@ static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instru
         use_unit(cost, spec, UNIT_FP32, 1);
     else if (kind == MATH_COST_ROUND)
         cost_conversion(cost, spec, type, type);
+    else if (instruction->variant == MATH_FAST_SIN || instruction->variant == MATH_FAST_COS)
+        use_sequence(cost, spec, SEQUENCE_FAST_SINE, type);
     else if (kind == MATH_COST_SPECIAL && type == VALUE_F32)
         use_sequence(cost, spec, SEQUENCE_FAST_MATH, type);
     else if (kind == MATH_COST_SPECIAL || kind == MATH_COST_REFINED)
@@ -136,7 +138,10 @@ static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *i
         cost->result_reason = STALL_SHARED;
         cost->busy_reason = STALL_SHARED_BUSY;
         break;
-    case OP_VOTE: use_unit(cost, spec, UNIT_INT, 1); break;
+    case OP_VOTE:
+        use_unit(cost, spec, UNIT_INT, 1);
+        cost->latency = spec->vote_latency;
+        break;
     case OP_BARRIER:
         use_unit(cost, spec, UNIT_CONTROL, 1);
         cost->kind = COST_BARRIER;
@@ -180,6 +185,8 @@ static void fill_cost(Cost *cost, const Executor *executor, const Function *func
     const Instruction *instruction = &executor->program->code.items[pc];
     Opcode op = instruction->op;
     cost->pc = pc;
+    cost->crossing_latency = op == OP_BRANCH ? executor->spec->branch.condition_latency
+                                             : executor->spec->crossing_latency;
     cost->result_reason = STALL_DEPENDENCY;
     cost->busy_reason = STALL_UNIT_BUSY;
     cost->waits_for_all = op == OP_CALL || op == OP_TRAP || op == OP_FENCE ||

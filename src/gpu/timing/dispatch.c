@@ -49,21 +49,33 @@ static void renew_caches(const Gpu *gpu, Sm *sm, const Occupancy *occupancy)
     }
 }
 
-static Sm *enter_sm(Gpu *gpu, int index, Run *run, Cycle now)
+static Sm *enter_sm(Gpu *gpu, int index, Grid *grid, Cycle now)
 {
+    const DispatchSpec *spec = &gpu->spec->dispatch;
+    Visit *visit = &grid->visits[index];
     if (!gpu->sms[index])
         gpu->sms[index] = sm_new(gpu, index);
     Sm *sm = gpu->sms[index];
     gpu->sm_limit = MAXIMUM(gpu->sm_limit, index + 1);
-    if (sm->launch == run->launch.id)
+    if (visit->blocks++ == 0)
+        visit->busy_since = now + spec->latency;
+    if (visit->has_begun)
         return sm;
+    visit->has_begun = true;
+    visit->warm = now + spec->latency + spec->warm_up;
     if (gpu->rooms[index].taken.blocks == 0)
-        renew_caches(gpu, sm, &run->occupancy);
-    sm->launch = run->launch.id;
-    sm->warm = now + gpu->spec->dispatch.warm_up;
-    sm->fetched_pc = run->launch.kernel->first_pc;
-    run->sms_used++;
+        renew_caches(gpu, sm, &grid->run->occupancy);
+    sm->fetched_pc = grid->run->launch.kernel->first_pc;
+    grid->run->sms_used++;
     return sm;
+}
+
+static void leave_sm(Grid *grid, int index, Cycle now)
+{
+    Visit *visit = &grid->visits[index];
+    if (--visit->blocks == 0)
+        visit->busy_cycles += now - visit->busy_since;
+    grid->run->cycles = MAXIMUM(grid->run->cycles, visit->busy_cycles);
 }
 
 static size_t scoreboard_bytes(const Grid *grid)
@@ -76,18 +88,19 @@ static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
     const DispatchSpec *spec = &gpu->spec->dispatch;
     const Grid *grid = resident->grid;
     int first_cost = gpu->costs.index_of_pc[grid->run->launch.kernel->first_pc];
-    Cycle first = MAXIMUM(now + spec->latency, sm->warm);
+
     for (int warp = 0, index = 0; warp < grid->needs.warps; warp++) {
         while (sm->slots[index].warp)
             index++;
         Slot *slot = &sm->slots[resident->slots[warp] = index];
         slot->warp = &resident->block->warps[warp];
         slot->resident = resident;
-        slot->since = now;
+        slot->since = now + spec->latency;
         slot->scoreboard.origin = now;
         slot->scoreboard.registers = resident->registers + (size_t)warp * grid->register_count;
         slot->scoreboard.latest = 0;
-        Cycle start = first + (Cycle)(warp * spec->warp_interval);
+        Tick turn = queue_join(&sm->starter, now, ticks_of(spec->warp_interval));
+        Cycle start = MAXIMUM(now + spec->latency + cycles_of(turn), grid->visits[sm->index].warm);
         scheduler_add(gpu, sm, index, (Wait){start, STALL_FETCH, first_cost});
     }
 }
@@ -97,7 +110,7 @@ static void start_block(Gpu *gpu, Grid *grid, int sm_index, Cycle now, Trace *tr
     Heap *heap = gpu->executor->heap;
     if (grid->started == 0)
         grid->run->start = now;
-    Sm *sm = enter_sm(gpu, sm_index, grid->run, now);
+    Sm *sm = enter_sm(gpu, sm_index, grid, now);
     Resident *resident = heap_allocate(heap, sizeof *resident);
     resident->grid = grid;
     resident->block = block_new(gpu->executor, &grid->run->launch, grid->started++);
@@ -135,10 +148,9 @@ void dispatch_end_warp(Gpu *gpu, Slot *slot, Cycle now)
 {
     Resident *resident = slot->resident;
     Grid *grid = resident->grid;
-    Cost everything = {.waits_for_all = true};
-    Cycle drained = scoreboard_wait(&slot->scoreboard, &everything, 0).until;
+    Cycle drained = scoreboard_unpack(&slot->scoreboard, slot->scoreboard.latest).until;
     grid->drained = MAXIMUM(grid->drained, drained);
-    grid->run->warp_cycles += now + 1 - resident->start;
+    grid->run->warp_cycles += now + 1 - resident->start - gpu->spec->dispatch.latency;
     if (--resident->running_warps == 0) {
         heap_push(gpu->executor->heap, &gpu->ended, resident);
         gpu->dispatch_due = MINIMUM(gpu->dispatch_due, now + 1);
@@ -156,6 +168,7 @@ static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
     take(&gpu->rooms[resident->sm].taken, &grid->needs, -1);
     while (gpu->sm_limit && gpu->rooms[gpu->sm_limit - 1].taken.blocks == 0)
         gpu->sm_limit--;
+    leave_sm(grid, resident->sm, now);
     grid->run->retired_blocks = ++grid->retired;
     block_free(gpu->executor, resident->block);
     heap_release(heap, resident->registers, scoreboard_bytes(grid));
@@ -168,10 +181,11 @@ static void end_grid(Gpu *gpu, int index, Cycle now)
     Grid *grid = gpu->grids.items[index];
     Run *run = grid->run;
     run->end = now;
-    run->cycles = now - run->start;
-    run->sms_used = MINIMUM(run->sms_used, gpu->spec->sms);
+    if (gpu->spec->waits_for_stores)
+        run->cycles = now - run->start;
     run_pack_counters(gpu->executor->heap, run);
     array_remove(&gpu->grids, index);
+    heap_release(gpu->executor->heap, grid->visits, gpu->spec->sms * sizeof(Visit));
     heap_release(gpu->executor->heap, grid, sizeof *grid);
 }
 

@@ -16,7 +16,7 @@ static void set_up_cache(Hierarchy *hierarchy, int level)
     hierarchy->times[level] = (struct LevelTimes){
         .line = ticks_of(cache->line_cycles),
         .sector = sector,
-        .written_sector = MAXIMUM(sector, ticks_of(cache->write_cycles)),
+        .written_sector = ticks_of(cache->write_cycles),
         .partial_sector = ticks_of(cache->partial_write_cycles),
     };
     if (cache->is_private)
@@ -40,13 +40,13 @@ void hierarchy_set_up(Hierarchy *hierarchy, Heap *heap, const GpuSpec *spec)
     double bytes = spec->sector_bytes * hierarchy->channel_count;
     struct LevelTimes *dram = &hierarchy->times[hierarchy->cache_count];
     dram->sector = time_for(bytes, spec->dram.bytes_per_cycle);
-    dram->written_sector = time_for(bytes * spec->dram.write_cost, spec->dram.bytes_per_cycle);
+    dram->written_sector =
+        time_for(bytes * (spec->dram.write_cost - 1), spec->dram.bytes_per_cycle);
+    dram->line = ticks_of(spec->dram.line_cycles);
 
     hierarchy->port_read = time_for(spec->sector_bytes, spec->port.read_bytes_per_cycle);
     hierarchy->port_write = time_for(spec->sector_bytes, spec->port.write_bytes_per_cycle);
     hierarchy->port_packet = ticks_of(spec->port.packet_cycles);
-    hierarchy->atomic_turn = ticks_of(spec->atomic.global_cycles);
-    hierarchy->atomic_sector = ticks_of(spec->atomic.sector_cycles);
 }
 
 void port_set_up(Port *port, const Hierarchy *hierarchy)
@@ -54,8 +54,8 @@ void port_set_up(Port *port, const Hierarchy *hierarchy)
     const GpuSpec *spec = hierarchy->spec;
     for (int level = 0; level < hierarchy->private_count; level++)
         cache_set_up(&port->caches[level], hierarchy->heap, &spec->caches[level], spec->line_bytes);
-    port->misses.size = MAXIMUM(spec->misses_in_flight, 1);
-    port->misses.held_until = heap_allocate(hierarchy->heap, port->misses.size * sizeof(Cycle));
+    ring_set_up(&port->misses, hierarchy->heap, MAXIMUM(spec->misses_in_flight, 1));
+    ring_set_up(&port->stores, hierarchy->heap, spec->stores_in_flight);
 }
 
 static Cache *cache_at(Hierarchy *hierarchy, Port *port, int level)
@@ -67,8 +67,7 @@ static Queue *queue_at(Hierarchy *hierarchy, Port *port, int level, uint64_t lin
 {
     if (level == hierarchy->cache_count)
         return &hierarchy->channels[scatter(line, hierarchy->channel_count)];
-    Cache *cache = cache_at(hierarchy, port, level);
-    return &cache->slices[cache->slice_count > 1 ? scatter(line, cache->slice_count) : 0];
+    return cache_slice(cache_at(hierarchy, port, level), line);
 }
 
 static void delay(Journey *journey, Tick wait)
@@ -76,17 +75,30 @@ static void delay(Journey *journey, Tick wait)
     journey->wait = MAXIMUM(journey->wait, wait);
 }
 
-/* Queues `count` sectors at a level, and delays the journey until the last one's turn. */
+static Tick read_time(const Hierarchy *hierarchy, int level, SectorMask sectors)
+{
+    const struct LevelTimes *times = &hierarchy->times[level];
+    return MAXIMUM(times->line, sector_count(sectors) * times->sector);
+}
+
+static Tick write_time(const Hierarchy *hierarchy, int level, SectorMask sectors, SectorMask partly)
+{
+    const struct LevelTimes *times = &hierarchy->times[level];
+    return read_time(hierarchy, level, sectors) + sector_count(sectors) * times->written_sector +
+           sector_count(partly) * times->partial_sector;
+}
+
+/* Queues sectors at a level, and delays the journey until the last one's turn. */
 static Stop *stop_at(Hierarchy *hierarchy, Port *port, Journey *journey, int level,
                      SectorMask asked, Tick work)
 {
     Stop *stop = &journey->stops[level];
-    work = MAXIMUM(work, hierarchy->times[level].line);
+
     Tick wait = queue_join(queue_at(hierarchy, port, level, journey->line), journey->now, work);
     *stop = (Stop){asked, 0, MAXIMUM(wait, journey->wait), hierarchy->times[level].sector, 0};
     delay(journey, wait + (sector_count(asked) - 1) * stop->sector_time);
     if (level == 0)
-        journey->first_wait = journey->wait;
+        journey->leaves = journey->now + cycles_of(journey->wait) + 1;
     journey->stop_count = level + 1;
     return stop;
 }
@@ -99,28 +111,37 @@ static void serve(Journey *journey, Stop *stop, SectorMask sectors, int latency,
     journey->done = MAXIMUM(journey->done, done);
 }
 
-/* Finds or makes room for a line. What that evicts is written to the level behind, if dirty. */
-static Line *use_line(Hierarchy *hierarchy, Port *port, Journey *journey, int level,
-                      uint64_t number)
+/* DRAM takes only whole sectors, so one that was partly written must be read first. */
+static void write_to_dram(Hierarchy *hierarchy, Journey *journey, const Line *line)
+{
+    int level = hierarchy->cache_count;
+    SectorMask partly = line->dirty & ~line->valid;
+    Tick work = write_time(hierarchy, level, line->dirty, 0) +
+                (partly ? read_time(hierarchy, level, partly) : 0);
+    Tick wait = queue_join(queue_at(hierarchy, NULL, level, line->number), journey->now, work);
+    if (journey->kind == ACCESS_STORE)
+        delay(journey, wait);
+    journey->counters->dram_write_bytes += sector_count(line->dirty) << hierarchy->sector_shift;
+    journey->counters->dram_read_bytes += sector_count(partly) << hierarchy->sector_shift;
+}
+
+/* Finds or makes room for the journey's line. What that evicts goes on down, if it is dirty. */
+static Line *use_line(Hierarchy *hierarchy, Port *port, Journey *journey, int level)
 {
     Line evicted;
-    Line *line = cache_use(cache_at(hierarchy, port, level), hierarchy->heap, number, &evicted);
-    for (int next = level + 1; evicted.dirty; next++) {
+    Line *line =
+        cache_use(cache_at(hierarchy, port, level), hierarchy->heap, journey->line, &evicted);
+    while (evicted.dirty && ++level < hierarchy->cache_count) {
         Line written = evicted;
-        int count = sector_count(written.dirty);
-        Tick wait = queue_join(queue_at(hierarchy, port, next, written.number), journey->now,
-                               count * hierarchy->times[next].written_sector);
-        if (journey->kind == ACCESS_STORE)
-            delay(journey, wait);
-        if (next == hierarchy->cache_count) {
-            journey->counters->dram_write_bytes += count << hierarchy->sector_shift;
-            break;
-        }
+        queue_join(queue_at(hierarchy, port, level, written.number), journey->now,
+                   write_time(hierarchy, level, written.dirty, 0));
         Line *copy =
-            cache_use(cache_at(hierarchy, port, next), hierarchy->heap, written.number, &evicted);
+            cache_use(cache_at(hierarchy, port, level), hierarchy->heap, written.number, &evicted);
         copy->valid |= written.dirty;
         copy->dirty |= written.dirty;
     }
+    if (evicted.dirty)
+        write_to_dram(hierarchy, journey, &evicted);
     return line;
 }
 
@@ -147,22 +168,37 @@ static SectorMask read_dram(Hierarchy *hierarchy, Port *port, Journey *journey, 
     const DramSpec *dram = &hierarchy->spec->dram;
     int level = hierarchy->cache_count;
     SectorMask bursts = whole_bursts(hierarchy, sectors);
-    Stop *stop = stop_at(hierarchy, port, journey, level, sectors,
-                         sector_count(bursts) * hierarchy->times[level].sector);
+    Stop *stop =
+        stop_at(hierarchy, port, journey, level, sectors, read_time(hierarchy, level, bursts));
     int distance = scatter(~journey->line, 2 * dram->latency_spread + 1) - dram->latency_spread;
     serve(journey, stop, sectors, dram->latency + distance, 0);
     journey->counters->dram_read_bytes += sector_count(bursts) << hierarchy->sector_shift;
     return bursts;
 }
 
+/* A load sends only its address. A store's address rides with its data, unless it must also say
+ * which bytes are meant. */
 static void cross_port(const Hierarchy *hierarchy, Port *port, Journey *journey, SectorMask sectors,
                        bool sends, bool receives)
 {
-    int count = sector_count(sectors);
-    Tick outward = hierarchy->port_packet + (sends ? count * hierarchy->port_write : 0);
-    delay(journey, queue_join(&port->outward, journey->now, outward));
+    Tick outward = sends ? journey->turns * hierarchy->port_write : 0;
+    if (!sends || journey->partly_used)
+        outward += hierarchy->port_packet;
+    Tick wait = queue_join(&port->outward, journey->now, outward);
+    journey->leaves = MAXIMUM(journey->leaves, journey->now + cycles_of(wait));
+    delay(journey, wait);
     if (receives)
-        delay(journey, queue_join(&port->inward, journey->now, count * hierarchy->port_read));
+        delay(journey, queue_join(&port->inward, journey->now,
+                                  sector_count(sectors) * hierarchy->port_read));
+}
+
+/* Nobody waits for a store, until so many are on their way that the SM can take no more. */
+static void hold_stores(Port *port, Journey *journey)
+{
+    for (int turn = 0; turn < journey->turns; turn++) {
+        journey->leaves = MAXIMUM(journey->leaves, ring_opens(&port->stores));
+        ring_take(&port->stores, journey->now + cycles_of(journey->wait));
+    }
 }
 
 static void mark_arriving(Line *line, SectorMask sectors, const Journey *journey)
@@ -174,14 +210,14 @@ static void mark_arriving(Line *line, SectorMask sectors, const Journey *journey
     line->ready = MAXIMUM(line->ready, journey->done);
 }
 
-/* Reads from level `first` on, where `extra` is work besides. Returns the line at that level. */
-static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first, Tick extra)
+/* Reads from level `first` on, which it occupies for `least` or longer. Returns the line there. */
+static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first, Tick least)
 {
     Line *lines[MAX_CACHES + 1] = {0};
     SectorMask missed[MAX_CACHES + 1], missing = journey->sectors;
     bool takes_place = false;
     int level = first;
-    for (;; level++, extra = 0) {
+    for (;; level++, least = 0) {
         if (level == hierarchy->private_count)
             cross_port(hierarchy, port, journey, missing, journey->kind == ACCESS_ATOMIC, true);
         if (level == hierarchy->cache_count) {
@@ -191,8 +227,8 @@ static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first
             break;
         }
         Stop *stop = stop_at(hierarchy, port, journey, level, missing,
-                             sector_count(missing) * hierarchy->times[level].sector + extra);
-        Line *line = lines[level] = use_line(hierarchy, port, journey, level, journey->line);
+                             MAXIMUM(read_time(hierarchy, level, missing), least));
+        Line *line = lines[level] = use_line(hierarchy, port, journey, level);
         SectorMask hits = missing & line->valid;
         if (hits)
             serve(journey, stop, hits, level_latency(hierarchy, level),
@@ -218,26 +254,29 @@ static bool keeps_writes(const Hierarchy *hierarchy, int level)
     return level == hierarchy->cache_count || !hierarchy->spec->caches[level].writes_through;
 }
 
+/* The model does not track bytes, and takes a second store to complete a partly written sector. */
+static void write_line(Line *line, const Journey *journey, bool keeps)
+{
+    line->valid |= journey->sectors & (keeps ? ~journey->partly_used | line->dirty : ~0U);
+    line->dirty |= keeps ? journey->sectors : 0;
+}
+
 static void store(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
-    int count = sector_count(journey->sectors), partial = sector_count(journey->partly_used);
+    SectorMask sectors = journey->sectors;
     for (int level = 0;; level++) {
-        const struct LevelTimes *times = &hierarchy->times[level];
         if (level == hierarchy->private_count)
-            cross_port(hierarchy, port, journey, journey->sectors, true, false);
-        Stop *stop = stop_at(hierarchy, port, journey, level, journey->sectors,
-                             count * times->written_sector + partial * times->partial_sector);
-        if (level == hierarchy->cache_count) {
-            journey->counters->dram_write_bytes += count << hierarchy->sector_shift;
-        } else {
-            Line *line = use_line(hierarchy, port, journey, level, journey->line);
-            line->valid |= journey->sectors;
-            line->dirty |= keeps_writes(hierarchy, level) ? journey->sectors : 0;
-        }
+            cross_port(hierarchy, port, journey, sectors, true, false);
+        Stop *stop = stop_at(hierarchy, port, journey, level, sectors,
+                             write_time(hierarchy, level, sectors, journey->partly_used));
+        if (level == hierarchy->cache_count)
+            journey->counters->dram_write_bytes += sector_count(sectors) << hierarchy->sector_shift;
+        else
+            write_line(use_line(hierarchy, port, journey, level), journey,
+                       keeps_writes(hierarchy, level));
         if (keeps_writes(hierarchy, level)) {
             /* Nothing comes back, so it is done after half of the round trip. */
-            serve(journey, stop, journey->sectors, DIVIDE_UP(level_latency(hierarchy, level), 2),
-                  0);
+            serve(journey, stop, sectors, DIVIDE_UP(level_latency(hierarchy, level), 2), 0);
             return;
         }
     }
@@ -249,29 +288,26 @@ static int pass_by(Hierarchy *hierarchy, Port *port, Journey *journey)
     int level = 0;
     for (; level < hierarchy->private_count && !keeps_writes(hierarchy, level); level++)
         stop_at(hierarchy, port, journey, level, journey->sectors,
-                sector_count(journey->sectors) * hierarchy->times[level].sector);
+                read_time(hierarchy, level, journey->sectors));
     return level;
 }
 
 void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
     bool is_atomic = journey->kind == ACCESS_ATOMIC, is_store = journey->kind == ACCESS_STORE;
-    journey->done = 0;
-    /* A private cache that keeps writes, as a CPU's does, first fetches the line to own it. */
+    journey->done = journey->leaves = 0;
     if (is_store && !(hierarchy->private_count && keeps_writes(hierarchy, 0))) {
         store(hierarchy, port, journey);
-        return;
+    } else {
+        /* A private cache that keeps writes, as a CPU's does, first fetches the line to own it. */
+        int first = is_atomic || journey->skips_private ? pass_by(hierarchy, port, journey) : 0;
+        Line *line = fetch(hierarchy, port, journey, first, journey->atomic_time);
+        journey->done += cycles_of(journey->atomic_time);
+        if (line && (is_atomic || is_store))
+            line->dirty |= journey->sectors;
     }
-    int first = is_atomic || journey->skips_private ? pass_by(hierarchy, port, journey) : 0;
-    Tick extra = 0;
-    if (is_atomic)
-        extra = journey->turns * hierarchy->atomic_turn +
-                sector_count(journey->sectors) * hierarchy->atomic_sector;
-    Line *line = fetch(hierarchy, port, journey, first, extra);
-    if (is_atomic)
-        journey->done += cycles_of((journey->turns - 1) * hierarchy->atomic_turn);
-    if (line && (is_atomic || is_store))
-        line->dirty |= journey->sectors;
+    if (is_atomic || is_store)
+        hold_stores(port, journey);
 }
 
 void hierarchy_fill(Hierarchy *hierarchy, Address address, uint64_t size)

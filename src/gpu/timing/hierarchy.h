@@ -19,14 +19,14 @@ typedef struct Hierarchy {
         Tick line, sector, written_sector, partial_sector;
     } times[MAX_CACHES + 1];
     Tick port_read, port_write, port_packet; /* For a sector, a sector and a line. */
-    Tick atomic_turn, atomic_sector;
+
 } Hierarchy;
 
 /* One SM's end of it. */
 typedef struct Port {
     Cache caches[MAX_CACHES]; /* Unused at shared levels. */
     Queue inward, outward;
-    Ring misses;
+    Ring misses, stores;
 } Port;
 
 /* What happened at one level. The sectors are handled one after another. */
@@ -40,13 +40,16 @@ typedef struct Journey {
     AccessKind kind;
     uint64_t line;
     SectorMask sectors, partly_used;
-    int turns;          /* Of an atomic: the most lanes that name one address. */
+    int turns; /* That its sectors take: more than one each where lanes share an atomic's address.
+                */
+    Tick atomic_time;
     bool skips_private; /* A volatile access must see what other SMs wrote. */
     Cycle now;
     Counters *counters;
 
-    Tick wait;       /* The delay so far; the caller gives the delay to start with. */
-    Tick first_wait; /* The delay at the first level. */
+    Tick wait; /* The delay so far; the caller gives the delay to start with. */
+
+    Cycle leaves; /* When the SM is rid of it. */
     Cycle done;
     int stop_count;
     Stop stops[MAX_CACHES + 1];

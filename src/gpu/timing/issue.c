@@ -13,7 +13,7 @@ static Wait operand_wait(const Gpu *gpu, const Slot *slot, bool is_in_order)
     const Cost *cost = slot->next;
     Wait wait = scoreboard_wait(&slot->scoreboard, cost, is_in_order ? 0 : cost->result_count);
     if (wait.reason == STALL_DEPENDENCY && gpu->costs.list.items[wait.cause].unit != cost->unit)
-        wait.until += gpu->spec->crossing_latency;
+        wait.until += cost->crossing_latency;
     return wait;
 }
 
@@ -118,8 +118,9 @@ static Cycle resolve_branch(const Gpu *gpu, Issue *issue)
     if (!spec->branch.misprediction_latency) {
         const Warp *warp = issue->slot->warp;
         bool jumps = warp->paths.count && warp->paths.items[0].pc != effect->pc + 1;
+        bool changes_lanes = effect->diverged || (jumps && !is_branch);
         return issue->result.until + (jumps ? spec->branch.taken_latency : 0) +
-               (effect->diverged ? spec->branch.divergence_latency : 0);
+               (changes_lanes ? spec->branch.divergence_latency : 0);
     }
     if (is_branch && instruction->guard != NONE &&
         !predict_branch(gpu, issue->sm, effect->pc, effect->executed == effect->lanes)) {

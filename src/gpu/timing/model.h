@@ -21,8 +21,17 @@ typedef struct Resources {
     int blocks, warps, registers, shared;
 } Resources;
 
+/* A launch's time on one SM, which is busy with it while any of its blocks is there. */
+typedef struct Visit {
+    int blocks;
+    bool has_begun;
+    Cycle warm; /* When its arguments have arrived. */
+    Cycle busy_since, busy_cycles;
+} Visit;
+
 /* A launch that has been submitted and has not ended. */
 typedef struct Grid {
+    struct Visit *visits; /* For each SM. */
     Run *run;
     Cycle from;
     uint64_t block_count, started, retired;
@@ -79,12 +88,9 @@ typedef struct Sm {
     int index;
     Scheduler *schedulers;
     Slot *slots;
-    Queue *shared; /* L1's own queue, where the two are one memory. */
-    Queue own_shared, constant, barrier;
+    Queue banks, constant, barrier, starter;
     Port port;
-    int launch;     /* The id of the one that came here last. */
-    Cycle warm;     /* When that launch's arguments have arrived, */
-    int fetched_pc; /* and how far its kernel's code has been fetched. */
+    int fetched_pc; /* How far the latest kernel's code has been fetched. */
     Queue fetch;
     uint8_t *predictor;
 } Sm;

@@ -5,6 +5,7 @@
  * queue to one number, and tells at once when a result will be back. */
 #pragma once
 
+#include "base/heap.h"
 #include "gpu/spec.h"
 
 /* Time in fractions of a cycle, for what serves several things in one. */
@@ -44,6 +45,12 @@ typedef struct Ring {
     Cycle *held_until;
     int size, next;
 } Ring;
+
+static inline void ring_set_up(Ring *ring, Heap *heap, int size)
+{
+    ring->size = size;
+    ring->held_until = heap_allocate(heap, size * sizeof(Cycle));
+}
 
 /* The first cycle in which there is a place. */
 static inline Cycle ring_opens(const Ring *ring)

@@ -5,9 +5,7 @@
 static void set_up_scheduler(const Gpu *gpu, Scheduler *scheduler)
 {
     scheduler->due = NEVER;
-    scheduler->memory_queue.size = gpu->spec->memory_queue;
-    scheduler->memory_queue.held_until =
-        heap_allocate(gpu->executor->heap, gpu->spec->memory_queue * sizeof(Cycle));
+    ring_set_up(&scheduler->memory_queue, gpu->executor->heap, gpu->spec->memory_queue);
     if (gpu->spec->reorder_window)
         scheduler->window = window_new(gpu);
 }
@@ -18,14 +16,12 @@ Sm *sm_new(Gpu *gpu, int index)
     Heap *heap = gpu->executor->heap;
     Sm *sm = heap_allocate(heap, sizeof *sm);
     sm->index = index;
-    sm->launch = NONE;
+
     sm->schedulers = heap_allocate(heap, spec->schedulers * sizeof(Scheduler));
     sm->slots = heap_allocate(heap, spec->max_warps_per_sm * sizeof(Slot));
     for (int i = 0; i < spec->schedulers; i++)
         set_up_scheduler(gpu, &sm->schedulers[i]);
     port_set_up(&sm->port, &gpu->hierarchy);
-    bool is_one_memory = spec->caches[0].bytes && spec->caches[0].holds_shared;
-    sm->shared = is_one_memory ? sm->port.caches[0].slices : &sm->own_shared;
     return sm;
 }
 

@@ -34,15 +34,20 @@ static inline void scoreboard_write(Scoreboard *board, const Cost *cost, Wait re
     board->latest = MAXIMUM(board->latest, pending);
 }
 
+static inline Wait scoreboard_unpack(const Scoreboard *board, Pending pending)
+{
+    return (Wait){
+        .until = board->origin + (Cycle)(pending >> (PENDING_COST_BITS + PENDING_REASON_BITS)),
+        .reason = (StallReason)(pending >> PENDING_COST_BITS & ((1 << PENDING_REASON_BITS) - 1)),
+        .cause = (int)(pending & ((1 << PENDING_COST_BITS) - 1)),
+    };
+}
+
 /* The last value to arrive of those that the instruction reads or, from `first` 0, overwrites. */
 static inline Wait scoreboard_wait(const Scoreboard *board, const Cost *cost, int first)
 {
     Pending pending = cost->waits_for_all ? board->latest : 0;
     for (int i = first; i < cost->register_count; i++)
         pending = MAXIMUM(pending, board->registers[cost->registers[i]]);
-    return (Wait){
-        .until = board->origin + (Cycle)(pending >> (PENDING_COST_BITS + PENDING_REASON_BITS)),
-        .reason = (StallReason)(pending >> PENDING_COST_BITS & ((1 << PENDING_REASON_BITS) - 1)),
-        .cause = (int)(pending & ((1 << PENDING_COST_BITS) - 1)),
-    };
+    return scoreboard_unpack(board, pending);
 }
