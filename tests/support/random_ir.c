@@ -327,6 +327,11 @@ static void statement(Writer *writer, int depth)
     writer->line++;
     if (choice < 6) {
         store_random(writer, writer->scalar_types[scalar], slot(scalar));
+    } else if (choice == 6) {
+        Operand address = any_address(writer, 4, 0);
+        Operand old = load(writer, VALUE_U32, address);
+        put(writer, OP_STORE, VALUE_U32, address,
+            compute(writer, OP_ADD, VALUE_U32, old, expression(writer, VALUE_U32, 1)));
     } else if (choice < 9) {
         store_random(writer, type, any_address(writer, value_bytes(type), 1));
     } else if (choice == 9) {

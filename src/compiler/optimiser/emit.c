@@ -100,6 +100,10 @@ static void emit_branch(const Emitter *emitter, const Block *from, const Block *
 {
     Instruction branch = instruction_new(OP_BRANCH, VALUE_NONE, from->last->is.span);
     branch.target = to->first->position;
+    /* Threads that are done need not wait for the others, as they have no caller to go back to. */
+    if (emitter->graph->optimise && emitter->graph->function->kind == FUNCTION_KERNEL &&
+        to->first->is.op == OP_RETURN)
+        branch = instruction_new(OP_RETURN, VALUE_NONE, branch.span);
     branch.guard = guard;
     branch.guard_negated = negated;
     push(emitter, branch);

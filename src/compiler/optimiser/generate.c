@@ -97,9 +97,15 @@ static void prepare_function(Generator *generator, int index)
         graph->is_device ? thread_register_limit(generator->options, function) - RESERVED_REGISTERS
                          : INT32_MAX;
     build_graph(graph);
-    RUN(loop_large_copies);
     inline_calls(graph, generator->graphs);
     end_pass(generator, graph, "inline_calls");
+    if (graph->optimise && copies_parameter(graph)) {
+        RUN(promote_slots);
+        RUN(simplify);
+        RUN(read_parameters_in_place);
+        RUN(leave_single_assignment);
+    }
+    RUN(loop_large_copies);
     clean(generator, graph);
     RUN(leave_single_assignment);
     generator->graphs[index] = graph;
@@ -183,6 +189,8 @@ static void optimise(Generator *generator, Graph *graph)
     improve_accesses(generator, graph);
     flatten(generator, graph);
     if (graph->loops.count) {
+        RUN(carry_memory);
+        RUN(remove_dead_code);
         RUN(remove_idle_loops);
         RUN(step_pointers);
         RUN(simplify);

@@ -1,6 +1,9 @@
 /* Small questions about a graph, and small changes to it. */
 #include "compiler/optimiser/graph.h"
 
+#include "isa/arithmetic.h"
+#include "isa/math.h"
+
 int type_bits(ValueType type)
 {
     return type == VALUE_S64 || type == VALUE_U64 || type == VALUE_F64 ? 64 : 32;
@@ -74,6 +77,14 @@ bool node_is_harmless(const Graph *graph, const Node *node)
     if (divides && !graph->is_device)
         return is_immediate(is->operands[1]) && signed_value(is->type, is->operands[1].bits) > 0;
     return node_is_pure(node);
+}
+
+bool node_is_cheap(const Node *node)
+{
+    Opcode op = node->is.op;
+    if (op == OP_MATH)
+        return node->is.type == VALUE_F32 && math_cost(node->is.variant) <= MATH_COST_SPECIAL;
+    return node_is_pure(node) && op != OP_DIVIDE && op != OP_REMAINDER;
 }
 
 bool node_has_effect(const Node *node)
@@ -266,7 +277,7 @@ Block *split_block(Graph *graph, Node *node)
 
 Block *split_edge(Graph *graph, Block *from, Block *to)
 {
-    Block *middle = add_block(graph, to);
+    Block *middle = add_block(graph, from->next);
     end_with_jump(graph, middle, to);
     middle->last->is.span = from->last->is.span;
     redirect(from, to, middle);

@@ -198,6 +198,8 @@ bool has_one_use(const Graph *graph, Operand operand);
 bool node_is_pure(const Node *node);
 /* Pure, and cannot fail whatever its operands are. */
 bool node_is_harmless(const Graph *graph, const Node *node);
+/* Pure, and one instruction on a real GPU, where a division or a sine is a long sequence. */
+bool node_is_cheap(const Node *node);
 /* Does more than give results, or must keep its place among other nodes that do. */
 bool node_has_effect(const Node *node);
 bool is_conditional(const Block *block);
@@ -215,7 +217,7 @@ void move_block(Graph *graph, Block *block, Block *before);
 void remove_block(Graph *graph, Block *block);
 /* Moves `node` and all after it to a new block, which takes over the successors. */
 Block *split_block(Graph *graph, Node *node);
-/* Puts an empty block, laid out just before `to`, on the edge between the two. */
+/* Puts an empty block, laid out just after `from`, on the edge between the two. */
 Block *split_edge(Graph *graph, Block *from, Block *to);
 /* Sets each block's `copy`. Edges among the blocks become edges among the copies. */
 void copy_blocks(Graph *graph, Block *const *blocks, int count, Block *before);

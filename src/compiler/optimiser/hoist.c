@@ -3,11 +3,15 @@
 
 /* Each load is compared with each of a loop's effects, so with more of them we do not try. */
 enum { MAX_EFFECTS = 64 };
+/* A hoisted value holds a register all through the loop. Beyond this many, a GPU does better to
+ * repeat cheap arithmetic than to run fewer warps. */
+enum { MAX_HELD_REGISTERS = 20 };
 
 typedef struct Hoister {
     Graph *graph;
     const Loop *loop;
     ARRAY(Node *) effects;
+    int held_registers;
 } Hoister;
 
 static bool reads_only_invariants(const Hoister *hoister, Node *node)
@@ -36,6 +40,24 @@ static bool may_leave(const Loop *loop, const Block *block)
     return false;
 }
 
+/* Moving a node out frees the registers of the operands that only it needed. */
+static bool has_room_for(Hoister *hoister, Node *node)
+{
+    const Graph *graph = hoister->graph;
+    int held = hoister->held_registers;
+    each_result (result, node)
+        held += value_registers(graph->registers.items[*result].type);
+    each_operand (operand, node)
+        if (has_one_use(graph, *operand))
+            held -= value_registers(register_of(graph, *operand)->type);
+    bool fits = held <= MINIMUM(MAX_HELD_REGISTERS, graph->register_limit / 2) ||
+                held <= hoister->held_registers;
+    if (graph->is_device && !fits && node_is_cheap(node))
+        return false;
+    hoister->held_registers = held;
+    return true;
+}
+
 static void hoist_from(Hoister *hoister)
 {
     const Loop *loop = hoister->loop;
@@ -49,7 +71,8 @@ static void hoist_from(Hoister *hoister)
         each_node (node, *block) {
             if (reads_only_invariants(hoister, node) &&
                 (node_is_harmless(hoister->graph, node) ||
-                 (is_certain && reads_unchanging_memory(hoister, node))))
+                 (is_certain && reads_unchanging_memory(hoister, node))) &&
+                has_room_for(hoister, node))
                 move_node(node, loop->preheader->last);
         }
     }

@@ -23,8 +23,14 @@ void inline_calls(Graph *graph, Graph *const *callees);
 
 /* copies.c */
 void loop_large_copies(Graph *graph);
+
 void expand_slot_copies(Graph *graph);
 void expand_all_copies(Graph *graph);
+
+/* parameters.c */
+bool is_parameter_address(const Graph *graph, Operand operand);
+bool copies_parameter(const Graph *graph);
+void read_parameters_in_place(Graph *graph);
 
 /* slots.c. These leave single assignment form if they find a slot to promote. */
 void promote_slots(Graph *graph);
@@ -85,11 +91,12 @@ void fold_addresses(Graph *graph);       /* addresses.c */
 void reuse_loads(Graph *graph);          /* loads.c */
 void merge_accesses(Graph *graph);       /* vectors.c */
 void hoist_invariants(Graph *graph);     /* hoist.c */
+void carry_memory(Graph *graph);         /* carry.c */
 void rotate_loops(Graph *graph);         /* rotate.c */
 void step_pointers(Graph *graph);        /* induction.c */
 void unroll_fully(Graph *graph);         /* unroll.c */
 void unroll_partly(Graph *graph);        /* unroll.c */
-void remove_idle_loops(Graph *graph); /* unroll.c */
+void remove_idle_loops(Graph *graph);    /* unroll.c */
 bool flatten_branches(Graph *graph);     /* predicate.c */
 void guard_selected_nodes(Graph *graph); /* predicate.c */
 void fuse_instructions(Graph *graph);    /* fuse.c */

@@ -3,21 +3,9 @@
  * That is why a short if/else does not diverge on a real GPU. */
 #include "compiler/optimiser/passes.h"
 
-#include "isa/arithmetic.h"
-#include "isa/math.h"
-
 /* Instructions on one side of a branch. The CUDA C Best Practices Guide long gave this as the
  * compiler's threshold for predication. */
 enum { MAX_SIDE_COST = 7 };
-
-/* Short enough to run needlessly. A division or a sine is a long sequence on a real GPU. */
-static bool is_cheap(const Node *node)
-{
-    Opcode op = node->is.op;
-    if (op == OP_MATH)
-        return node->is.type == VALUE_F32 && math_cost(node->is.variant) <= MATH_COST_SPECIAL;
-    return node_is_pure(node) && op != OP_DIVIDE && op != OP_REMAINDER;
-}
 
 /* True if `side` is entered only from a branch, and is short. */
 static bool is_short_side(const Block *side, bool may_access)
@@ -28,7 +16,7 @@ static bool is_short_side(const Block *side, bool may_access)
     for (const Node *node = side->first; node != side->last; node = node->next) {
         bool can_be_guarded = may_access && instruction_is_access(&node->is) &&
                               (node->is.op != OP_ATOMIC || node->is.results[0] == NONE);
-        if (++cost > MAX_SIDE_COST || !(can_be_guarded || is_cheap(node)))
+        if (++cost > MAX_SIDE_COST || !(can_be_guarded || node_is_cheap(node)))
             return false;
     }
     return true;
@@ -60,7 +48,8 @@ static void lift_side(Graph *graph, Block *side, Node *branch, bool negated)
     while (side->first != side->last) {
         Node *node = side->first;
         if (node->guard.kind != OPERAND_NONE) {
-            node->guard = both(graph, branch, condition, negated, node->guard, node->is.guard_negated);
+            node->guard =
+                both(graph, branch, condition, negated, node->guard, node->is.guard_negated);
             node->is.guard_negated = false;
         } else if (!node_is_pure(node)) {
             node->guard = condition;
@@ -171,7 +160,7 @@ static Node *sole_source(const Graph *graph, const Node *select, int side)
     Operand value = select->is.operands[side];
     Node *source = definition_of(graph, value);
     bool is_sole = source && has_one_use(graph, value) && source->block == select->block &&
-                   source->guard.kind == OPERAND_NONE && is_cheap(source) &&
+                   source->guard.kind == OPERAND_NONE && node_is_cheap(source) &&
                    source->is.op != OP_MOVE && source->is.op != OP_SELECT;
     return is_sole ? source : NULL;
 }

@@ -51,6 +51,9 @@ static Origin origin_of(const Graph *graph, const Origin *origins, Operand opera
         int index = symbol->is_dynamic ? NONE : operand.index;
         return (Origin){ONE_OBJECT, symbol->space, {OPERAND_SYMBOL, index}};
     }
+    case OPERAND_IMMEDIATE:
+        return is_parameter_address(graph, operand) ? (Origin){ONE_SPACE, SPACE_PARAMETER}
+                                                    : anything;
     default: return anything;
     }
 }
@@ -124,14 +127,8 @@ void find_spaces(Graph *graph)
         each_node (node, block) {
             if (!instruction_is_access(&node->is) || node->is.space != SPACE_GENERIC)
                 continue;
-            Operand address = node->is.operands[0];
-            Origin origin = origin_of(graph, origins, address);
-            const Node *element = graph->is_single_assignment
-                                      ? defined_by(graph, address, OP_MULTIPLY_ADD_WIDE)
-                                      : NULL;
-            Operand base = element ? element->is.operands[2] : address;
-            if (is_immediate(base) && base.bits - WINDOW_PARAMETER < WINDOW_BYTES)
-                origin.space = SPACE_PARAMETER;
+            Origin origin = origin_of(graph, origins, node->is.operands[0]);
+
             node->object = origin.object;
             if (graph->is_device && origin.space != SPACE_HOST)
                 node->is.space = origin.space;

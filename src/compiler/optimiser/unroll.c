@@ -129,8 +129,9 @@ static bool lanes_cooperate(const Loop *loop)
 {
     array_each (block, &loop->blocks)
         each_node (node, *block)
-            if ((node->is.op >= OP_SHUFFLE && node->is.op <= OP_BARRIER) || node->is.op == OP_CALL ||
-                node->is.op == OP_TRAP || (node->is.op == OP_MOVE && !node_is_pure(node)))
+            if ((node->is.op >= OP_SHUFFLE && node->is.op <= OP_BARRIER) ||
+                node->is.op == OP_CALL || node->is.op == OP_TRAP ||
+                (node->is.op == OP_MOVE && !node_is_pure(node)))
                 return true;
     return false;
 }
@@ -143,16 +144,19 @@ static Plan plan_partly(const Graph *graph, Loop *loop, int room)
         !find_counter(graph, loop, &plan.counter))
         return plan;
     int limit = graph->is_device ? MAX_PARTIAL_SIZE : MAX_HOST_SIZE;
-    int most = MINIMUM(pragma > 0 ? pragma : MINIMUM(limit / size, MAX_PARTIAL_FACTOR), room / size);
+    int most =
+        MINIMUM(pragma > 0 ? pragma : MINIMUM(limit / size, MAX_PARTIAL_FACTOR), room / size);
     int64_t trips = counted_trips(&plan.counter);
     int divisor = MAXIMUM(most, 1);
     while (trips && trips % divisor)
         divisor--;
     int wanted = pragma > 0 ? most : MINIMUM(most, UNKNOWN_TRIPS_FACTOR);
+    /* nvcc leaves a grid-stride loop, whose step is not a constant, as it is. */
+    bool is_worth_remainder = wanted == UNKNOWN_TRIPS_FACTOR && is_immediate(plan.counter.step);
     if (trips && divisor >= wanted) {
         plan.copies = divisor;
     } else if (allows_remainder(&plan.counter) && !lanes_cooperate(loop) &&
-               (pragma > 0 || wanted == UNKNOWN_TRIPS_FACTOR)) {
+               (pragma > 0 || is_worth_remainder)) {
         plan.copies = MINIMUM(wanted, MAX_FACTOR_WITH_REMAINDER);
         plan.needs_remainder = true;
     } else if (trips) {
@@ -221,7 +225,8 @@ void unroll_partly(Graph *graph)
 static bool is_idle(const Graph *graph, const Loop *loop, int *uses_inside)
 {
     Counter counter;
-    if (loop->blocks.count > 1 || !find_counter(graph, loop, &counter) || !allows_remainder(&counter))
+    if (loop->blocks.count > 1 || !find_counter(graph, loop, &counter) ||
+        !allows_remainder(&counter))
         return false;
     each_node (node, loop->header)
         each_operand (operand, node)

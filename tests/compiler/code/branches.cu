@@ -1,0 +1,34 @@
+// kernel short_sides
+// lacks bra
+__global__ void short_sides(int *a)
+{
+    int x = a[threadIdx.x];
+    if (x & 1)
+        x = 3 * x + 1;
+    else
+        x >>= 1;
+    if (x > 0 && x < 9)
+        a[x] += 1;
+    a[threadIdx.x] = x;
+}
+
+// kernel long_sides
+// count 2 bra
+__global__ void long_sides(float *a)
+{
+    float x = a[threadIdx.x];
+    if (threadIdx.x & 1)
+        x = sinf(x);
+    else
+        x = logf(x);
+    a[threadIdx.x] = x;
+}
+
+// kernel bounds_check
+// count 2 ret
+// lacks bra
+__global__ void bounds_check(int *a, int n)
+{
+    if (threadIdx.x < n)
+        a[threadIdx.x] = 1;
+}

@@ -1,0 +1,73 @@
+// kernel may_alias
+// count 2 ld.global
+__global__ void may_alias(const int *in, int *out)
+{
+    out[0] = in[0];
+    out[1] = in[0];
+}
+
+// kernel restricted
+// count 1 ld.global
+__global__ void restricted(const int *__restrict__ in, int *__restrict__ out)
+{
+    out[0] = in[0];
+    out[1] = in[0];
+}
+
+// kernel across_barrier
+// count 2 ld.shared
+// count 2 ld.volatile
+__global__ void across_barrier(int *out, volatile int *flag)
+{
+    __shared__ int word;
+    int before = word;
+    __syncthreads();
+    *out = before + word + *flag + *flag;
+}
+
+// kernel row_and_column
+// count 2 ld.shared.v4
+// count 8 ld.shared.f32
+// count 1 madwide
+__global__ void row_and_column(float *out)
+{
+    __shared__ float a[8][8], b[8][8];
+    float sum = 0;
+    for (int k = 0; k < 8; k++)
+        sum += a[threadIdx.y][k] * b[k][threadIdx.x];
+    out[threadIdx.x] = sum;
+}
+
+// kernel constant_index
+// lacks local
+__global__ void constant_index(int *a)
+{
+    int own[4];
+    for (int i = 0; i < 4; i++)
+        own[i] = a[i];
+    a[0] = own[3] + own[1];
+}
+
+// kernel dynamic_index
+// has ld.local
+__global__ void dynamic_index(int *a, int n)
+{
+    int own[4] = {a[0], a[1], a[2], a[3]};
+    a[0] = own[n];
+}
+
+struct Filter {
+    float taps[200];
+    float *out;
+};
+
+// kernel by_value
+// has ld.param
+// has st.global
+// lacks local
+__global__ void by_value(Filter filter) { filter.out[0] = filter.taps[threadIdx.x]; }
+
+// kernel twelve_bytes
+// count 3 ld.global
+// count 3 st.global
+__global__ void twelve_bytes(const float3 *in, float3 *out) { out[threadIdx.x] = in[threadIdx.x]; }
