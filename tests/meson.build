@@ -5,6 +5,7 @@ suites = [
   'cli/usage',
   'compiler/equivalence',
   'compiler/preprocessor',
+  'gpu/execution',
   'gpu/memory',
   'gpu/sanitizer',
   'hardware/programs',

@@ -2,7 +2,7 @@
  *
  * The constant folder, the host's lane and the loops over a warp's lanes are all made from this
  * table, so they cannot disagree. No expression has undefined behaviour for any operands; where C
- * leaves a result open, the table gives an H100's. */
+ * leaves a result open, the table gives what was measured on a GPU of compute capability 9.0. */
 #pragma once
 
 #include "isa/instruction.h"
@@ -123,7 +123,7 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
 #define INTEGER_OPERATIONS(X, T, U, Wide, width)                                             \
     X(MULTIPLY_HIGH, T, ANY, T, T, T, T, (Wide)a * b >> (width))                             \
     X(DIVIDE,        T, ANY, U, T, T, T, T##_quotient(a, b) | -(U)(b == 0))                  \
-    X(REMAINDER,     T, ANY, U, T, T, T, ((U)a - T##_quotient(a, b) * (U)b) | -(U)(b == 0))  \
+    X(REMAINDER,     T, ANY, U, T, T, T, (U)a - T##_quotient(a, b) * (U)b)                   \
     X(MINIMUM,       T, ANY, T, T, T, T, a < b ? a : b)                                      \
     X(MAXIMUM,       T, ANY, T, T, T, T, a > b ? a : b)                                      \
     ORDER_OPERATIONS(X, T)

@@ -22,6 +22,8 @@ static const struct {
     {"div.s64", TOP_BIT, UINT64_MAX, 0, TOP_BIT},
     {"div.u32", 0xffffffff, 0xfffffffe, 0, 1},
     {"div.u32", 5, 0, 0, 0xffffffff},
+    {"rem.s32", 5, 0, 0, 5},
+    {"cvt.u8.f32", 0x43964000, 0, 0, 44}, /* 300.5 */
     {"shl.u32", 1, 32, 0, 0},
     {"shr.s32", 0x80000000, 99, 0, 0xffffffff},
     {"shr.u64", TOP_BIT, 63, 0, 1},
