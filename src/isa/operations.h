@@ -6,6 +6,7 @@
 #pragma once
 
 #include "isa/instruction.h"
+#include "isa/math.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,6 +84,53 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
     return __builtin_bswap64(a);
 }
 
+/* sin(pi * a), exact at whole numbers since the argument is reduced first. */
+static inline double sine_of_half_turns(double a)
+{
+    double turn = remainder(a, 2);
+    return sin(M_PI * (fabs(turn) > 0.5 ? copysign(1, turn) - turn : turn));
+}
+
+static inline double cosine_of_half_turns(double a)
+{
+    return sine_of_half_turns(0.5 - fabs(remainder(a, 2)));
+}
+
+static inline double scale_by_power_of_two(double a, double exponent)
+{
+    return ldexp(a, (int)fmax(-1e5, fmin(exponent, 1e5)));
+}
+
+static inline double next_after(double a, double b, bool is_single)
+{
+    return is_single ? nextafterf((float)a, (float)b) : nextafter(a, b);
+}
+
+ALWAYS_INLINE double math_value(MathFunction function, double a, double b, bool is_single)
+{
+    switch (function) {
+#define X(name, text, operands, cost, value) \
+    case MATH_##name: return value;
+        MATH_FUNCTIONS(X) /* NOLINT(bugprone-branch-clone): a fast twin has the same value. */
+#undef X
+    default: return NAN;
+    }
+}
+
+/* Without branches, so that it vectorises. */
+ALWAYS_INLINE S32 saturated_single(F32 a)
+{
+    U32 fits = -(U32)(fabsf(a) < 0x1p31f), is_number = -(U32)!isnan(a);
+    U32 limit = INT32_MAX + (F32_bits(a) >> 31);
+    return S32_from((U32)(S32)F32_from(F32_bits(a) & fits) | (limit & ~fits & is_number));
+}
+
+/* The bits of a or b, whichever `takes_a` says; of two equal numbers, `for_equal`. */
+#define CHOSEN(T, takes_a, for_equal)                                                           \
+    (((for_equal) & -(T##Bits)(a == b)) |                                                       \
+     ((T##_bits(b) ^ ((T##_bits(a) ^ T##_bits(b)) & -(T##Bits)((takes_a) | (isnan(b) != 0)))) & \
+      -(T##Bits)(a != b)))
+
 /* A float as an integer of range [low, high]. */
 #define SATURATED(Type, low, high, for_nan) \
     (isnan(a) ? (Type)(for_nan) : a <= (F64)(low) ? (low) : a >= (F64)(high) ? (high) : (Type)a)
@@ -90,7 +138,7 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
 /* clang-format off */
 
 /* X(opcode, type, detail, the C types of the result and of a, b and c, expression). The detail is a
- * comparison, or the type that is converted from. Signed instructions that have no row of their own
+ * comparison, a function, or the type converted from. Signed instructions that have no row of their own
  * use the unsigned one, and so do moves of floats. */
 #define BIT_OPERATIONS(X, T, width)                                                        \
     X(MOVE,          T, ANY, T,   T, T,   T,   a)                                          \
@@ -132,6 +180,10 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
     X(ABSOLUTE,    T, ANY, U, T, T,   T, a < 0 ? -(U)a : (U)a)                 \
     X(SHIFT_RIGHT, T, ANY, T, T, U32, T, a >> (b < (width) ? b : (width) - 1))
 
+/* The functions of math.h that a CPU has instructions for get rows, and so loops, of their own. */
+#define QUICK_MATH(X, T, name) \
+    X(MATH, T, name, T, T, T, T, T##_tidy((T)math_value(MATH_##name, a, b, sizeof(T) == 4)))
+
 /* The minimum and maximum ignore a NaN, and put -0 below +0. */
 #define FLOAT_OPERATIONS(X, T, fused, magnitude)                                           \
     X(ADD,          T, ANY, T,   T, T, T, T##_tidy(a + b))                                 \
@@ -142,9 +194,13 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
     X(NEGATE,       T, ANY, T,   T, T, T, -a)                                              \
     X(ABSOLUTE,     T, ANY, T,   T, T, T, magnitude(a))                                    \
     X(MINIMUM,      T, ANY, T,   T, T, T,                                                  \
-      a == b ? T##_from(T##_bits(a) | T##_bits(b)) : (a < b) | (isnan(b) != 0) ? a : b)    \
+      T##_from(CHOSEN(T, a < b, T##_bits(a) | T##_bits(b))))                               \
     X(MAXIMUM,      T, ANY, T,   T, T, T,                                                  \
-      a == b ? T##_from(T##_bits(a) & T##_bits(b)) : (a > b) | (isnan(b) != 0) ? a : b)    \
+      T##_from(CHOSEN(T, a > b, T##_bits(a) & T##_bits(b))))                               \
+    QUICK_MATH(X, T, SQRT)                                                                 \
+    QUICK_MATH(X, T, RSQRT)                                                                \
+    QUICK_MATH(X, T, RCP)                                                                  \
+    QUICK_MATH(X, T, FAST_DIVIDE)                                                          \
     X(COMPARE,      T, EQ,  U32, T, T, T, a == b)                                          \
     X(COMPARE,      T, NE,  U32, T, T, T, a != b)                                          \
     ORDER_OPERATIONS(X, T)
@@ -164,8 +220,8 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
     NARROWING_OPERATIONS(X, F, a, a)
 
 /* A NaN becomes 0 from f32 to 32 bits, and otherwise the integer with only its top bit set. */
-#define FROM_FLOAT_OPERATIONS(X, F, nan32)                                            \
-    X(CONVERT, S32, F, S32, F, F, F, SATURATED(S32, INT32_MIN, INT32_MAX, nan32))     \
+#define FROM_FLOAT_OPERATIONS(X, F, to_s32, nan32)                                    \
+    X(CONVERT, S32, F, S32, F, F, F, to_s32)                                          \
     X(CONVERT, U32, F, U32, F, F, F, SATURATED(U32, 0, UINT32_MAX, nan32))            \
     X(CONVERT, S64, F, S64, F, F, F, SATURATED(S64, INT64_MIN, INT64_MAX, INT64_MIN)) \
     X(CONVERT, U64, F, U64, F, F, F, SATURATED(U64, 0, UINT64_MAX, INT64_MIN))        \
@@ -191,8 +247,8 @@ ALWAYS_INLINE U64 reverse_bits(U64 a)
     FROM_INTEGER_OPERATIONS(X, S32)                                              \
     FROM_INTEGER_OPERATIONS(X, U64)                                              \
     FROM_INTEGER_OPERATIONS(X, S64)                                              \
-    FROM_FLOAT_OPERATIONS(X, F32, 0)                                             \
-    FROM_FLOAT_OPERATIONS(X, F64, INT32_MIN)
+    FROM_FLOAT_OPERATIONS(X, F32, saturated_single(a), 0)                        \
+    FROM_FLOAT_OPERATIONS(X, F64, SATURATED(S32, INT32_MIN, INT32_MAX, INT32_MIN), INT32_MIN)
 
 typedef enum {
 #define X(op, type, detail, ...) OPERATION_##op##_##type##_##detail,
@@ -216,5 +272,5 @@ OPERATIONS(X)
 
 /* clang-format on */
 
-/* The instruction's row, or OPERATION_COUNT where it has none, as for MATH. */
+/* The instruction's row, or OPERATION_COUNT where it has none, as for most of MATH. */
 Operation operation_of(const Instruction *instruction);

@@ -158,7 +158,6 @@ static void choose_handler(const Engine *engine, Op *op)
 {
     const Instruction *instruction = op->instruction;
     switch (instruction->op) {
-    case OP_MATH: op->handler = execute_math; return;
     case OP_LOAD: op->handler = engine->load; return;
     case OP_STORE: op->handler = engine->store; return;
     case OP_ATOMIC: op->handler = execute_atomic; return;
@@ -173,7 +172,11 @@ static void choose_handler(const Engine *engine, Op *op)
         return;
     }
     Operation operation = operation_of(instruction);
-    assert(operation != OPERATION_COUNT && "an instruction that has no meaning for its type");
+    if (operation == OPERATION_COUNT) {
+        assert(instruction->op == OP_MATH && "an instruction that has no meaning for its type");
+        op->handler = execute_math;
+        return;
+    }
     op->loop = engine->loops->operations[operation];
     op->handler = execute_arithmetic;
 }

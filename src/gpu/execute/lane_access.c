@@ -155,22 +155,52 @@ static void count_scattered(Step *step, const Op *op, RowMask lanes)
     }
 }
 
+/* The common case of lane_bytes(): a written page of the region that the op used last. */
+ALWAYS_INLINE uint8_t *known_bytes(const Step *step, const Op *op, int lane)
+{
+    const Region *region = op->region;
+    Address address = step_address(step, op, lane);
+    uint64_t offset = address - region->address;
+    if (!region_holds(region, address, op->access_bytes) || address >= FIRST_MANAGED ||
+        ((address | offset) & (op->access_bytes - 1)))
+        return NULL;
+    uint8_t *page = region_page(region, step->executor->device, offset)->bytes;
+    return page ? page + offset % PAGE_BYTES : NULL;
+}
+
+ALWAYS_INLINE void move_piece(const Op *op, uint32_t *row, uint8_t *const *places, int offset,
+                              RowMask lanes, int size)
+{
+    if (op->instruction->op == OP_STORE)
+        each_lane (lane, lanes)
+            write_value(places[lane] + offset, size, row[lane]);
+    else if (size == 4)
+        each_lane (lane, lanes)
+            row[lane] = read_value(places[lane] + offset, size);
+    else
+        each_lane (lane, lanes)
+            row[lane] =
+                value_extend(op->instruction->type, read_value(places[lane] + offset, size));
+}
+
 bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
 {
     bool is_write = op->instruction->op == OP_STORE;
     step->engine->changes += is_write;
     count_scattered(step, op, lanes);
+    uint8_t *places[ROW_LANES];
     each_lane (lane, lanes) {
-        uint8_t *bytes = lane_bytes(step, op, lane, is_write);
-        if (!bytes)
+        uint8_t *bytes = known_bytes(step, op, lane);
+        places[lane] = bytes ? bytes : lane_bytes(step, op, lane, is_write);
+        if (!places[lane])
             return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
-        for (int i = 0; i < op->piece_count; i++, bytes += op->piece_bytes) {
-            uint32_t *word = step_row(step, op->pieces[i]) + lane;
-            if (is_write)
-                write_value(bytes, op->piece_bytes, *word);
-            else
-                *word = value_extend(op->instruction->type, read_value(bytes, op->piece_bytes));
-        }
+    }
+    for (int i = 0; i < op->piece_count; i++) {
+        if (op->piece_bytes == 4)
+            move_piece(op, step_row(step, op->pieces[i]), places, 4 * i, lanes, 4);
+        else
+            move_piece(op, step_row(step, op->pieces[i]), places, i * op->piece_bytes, lanes,
+                       op->piece_bytes);
     }
     return true;
 }
