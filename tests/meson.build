@@ -8,6 +8,7 @@ suites = [
   'gpu/execution',
   'gpu/memory',
   'gpu/sanitizer',
+  'gpu/timing',
   'hardware/programs',
   'isa/arithmetic',
   'lesson/bundled',
