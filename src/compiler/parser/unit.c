@@ -1,0 +1,137 @@
+/* Reads a whole file: its declarations, then the bodies that they turned out to need, and last
+ * builds the function that starts the program. */
+#include "compiler/parser/parser.h"
+
+typedef struct Reading {
+    Preprocessor *preprocessor;
+    const Tokens *tokens;
+} Reading;
+
+/* The parser looks up to two tokens back and three ahead, so it works on a padded copy. */
+static const Token *padded(Parser *parser, const Tokens *tokens)
+{
+    enum { PADDING = 4 };
+    int count = tokens->list.count;
+    Token *copy = arena_array(parser->arena, Token, count + 2 * PADDING);
+    memcpy(copy + PADDING, tokens->list.items, sizeof *copy * (size_t)count);
+    Token end = {TOKEN_END, "", tokens->list.items[count - 1].span};
+    for (int i = 0; i < PADDING; i++)
+        copy[i] = (Token){TOKEN_END, ""};
+    for (int i = PADDING + count - 1; i < count + 2 * PADDING; i++)
+        copy[i] = end;
+    return copy + PADDING;
+}
+
+static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, const char *text)
+{
+    Tokens tokens = {0};
+    if (!preprocess_fragment(preprocessor, text, &tokens))
+        parser_fail(parser, NO_SPAN, "'%s' does not name a kernel", text);
+    parser->at.token = padded(parser, &tokens);
+    Node *name = parse_primary(parser);
+    Routine *kernel = name->kind == NODE_OVERLOADS ? overload_pick(parser, name, NULL) : NULL;
+    if (!kernel || !kernel->attributes.is_global || !at(parser, ""))
+        parser_fail(parser, NO_SPAN, "'%s' does not name one kernel with all its template arguments",
+                    text);
+    routine_reference(parser, kernel, NO_SPAN);
+}
+
+static Routine *find_main(Parser *parser)
+{
+    const Entity *entity = scope_own(parser->global, "main");
+    const Failure *skipped = map_get(&parser->skipped, "main");
+    if (parser->options->kernels_only)
+        return NULL;
+    if (!entity && skipped)
+        parser_raise(parser, skipped);
+    return entity && entity->kind == ENTITY_ROUTINE ? entity->routine : NULL;
+}
+
+static bool is_started(const Object *object)
+{
+    return object->is_referenced || !span_is_system(object->span);
+}
+
+static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
+{
+    Span span = main_routine->span;
+    Type *type = main_routine->type;
+    Type *strings = type_pointer(parser->arena, type_pointer(parser->arena, type_basic(TYPE_CHAR)));
+    if (type->target->kind != TYPE_INT)
+        parser_fail(parser, span, "'main' must return 'int'");
+    if (type->list.count > 2)
+        parser_unsupported(parser, span, "a third parameter of 'main' is");
+    Nodes arguments = {0};
+    for (int i = 0; i < 2; i++) {
+        Object *object = object_new(parser, NULL, i ? strings : type_basic(TYPE_INT), span);
+        arena_push(parser->arena, &entry->parameters, object);
+        if (i < type->list.count)
+            arena_push(parser->arena, &arguments,
+                       build_cast(parser, NULL, type->list.items[i],
+                                  node_object(parser, object, span), span));
+    }
+    return build_routine_call(parser, main_routine, NULL, &arguments, span);
+}
+
+static void fill_entry(Parser *parser, Routine *entry, Node *call)
+{
+    parser->at.routine = entry;
+    Node *body = entry->body = node_statement(parser, NODE_BLOCK, entry->span);
+    array_each(start, &parser->startup)
+        if (is_started(start->object))
+            node_append(parser, body, start->initialisation);
+    Node *status = node_remember(parser, body, call);
+    for (int i = parser->startup.count - 1; i >= 0; i--)
+        if (is_started(parser->startup.items[i].object))
+            node_append(parser, body, parser->startup.items[i].destruction);
+    node_append(parser, body,
+                build_library_call(parser, "exit", nodes_of(parser, status, NULL), entry->span));
+}
+
+/* Reading one body may reference more. */
+static void define_referenced(Parser *parser)
+{
+    while (parser->defined_count < parser->referenced.count)
+        routine_check(parser, parser->referenced.items[parser->defined_count++]);
+}
+
+static void build_entry(Parser *parser, Routine *main_routine)
+{
+    Routine *entry = parser->unit->entry = arena_new(parser->arena, Routine);
+    *entry = (Routine){"(start)", "(start)", main_routine->span, .sides = ON_HOST,
+                       .last_line = main_routine->span.line};
+    entry->type =
+        type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = type_basic(TYPE_VOID)});
+    parser->at.routine = entry;
+    Node *call = call_main(parser, entry, main_routine);
+    define_referenced(parser);
+    fill_entry(parser, entry, call);
+    define_referenced(parser);
+}
+
+static void read_unit(Parser *parser, void *data)
+{
+    const Reading *reading = data;
+    parser->at.token = padded(parser, reading->tokens);
+    parse_declarations_until(parser, "");
+    array_each(instance, &parser->options->instances)
+        instantiate_requested(parser, reading->preprocessor, *instance);
+    define_referenced(parser);
+    Routine *main_routine = find_main(parser);
+    if (main_routine)
+        build_entry(parser, main_routine);
+}
+
+Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
+                 const CompileOptions *options, Diagnostics *diagnostics)
+{
+    Parser parser = {arena, options, diagnostics, arena_new(arena, Unit), .at.pack_index = NONE};
+    parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
+    keywords_install(&parser);
+    if (parser_try(&parser, read_unit, &(Reading){preprocessor, tokens}))
+        return diagnostics->error_count ? NULL : parser.unit;
+    /* A bad literal reports itself. */
+    if (!diagnostics->error_count)
+        failure_report(parser.failure, diagnostics);
+    return NULL;
+}

@@ -1,0 +1,341 @@
+/* Declaring variables: where each lives, how it starts and how it ends. */
+#include "compiler/parser/parser.h"
+
+Object *object_new(Parser *parser, const char *name, Type *type, Span span)
+{
+    Object *object = arena_new(parser->arena, Object);
+    *object = (Object){name, name, span, type, .owner = parser->at.routine,
+                       .scope = parser->at.scope, .loop_depth = parser->at.loop_depth};
+    return object;
+}
+
+static bool has_initialiser(const Parser *parser)
+{
+    return at(parser, "=") || at(parser, "(") || at(parser, "{");
+}
+
+static void place_object(Parser *parser, Object *object, int storage, const Attributes *attributes)
+{
+    const Routine *routine = parser->at.routine;
+    if (attributes->is_global)
+        parser_fail(parser, object->span, "__global__ marks a kernel; a variable in the GPU's "
+                                          "global memory is declared __device__");
+    object->space = attributes->is_shared                           ? SPACE_SHARED
+                    : attributes->is_constant                       ? SPACE_CONSTANT
+                    : attributes->is_device || attributes->is_managed ? SPACE_GLOBAL
+                                                                      : SPACE_GENERIC;
+    object->is_managed = attributes->is_managed;
+    object->special = attributes->special;
+    object->alignment = attributes->alignment;
+    object->is_constexpr = storage & IS_CONSTEXPR;
+    object->is_static = parser->at.scope->kind != SCOPE_BLOCK || object->space != SPACE_GENERIC ||
+                        (storage & (IS_STATIC | IS_EXTERN));
+    if (routine && object->space == SPACE_SHARED && routine->sides == ON_HOST)
+        parser_fail(parser, object->span,
+                    "__shared__ variables belong in kernels and __device__ functions, and '%s' "
+                    "runs on the host", routine->name);
+    bool is_global_memory = object->space == SPACE_CONSTANT || object->space == SPACE_GLOBAL;
+    if (routine && is_global_memory && (routine->sides == ON_HOST || !(storage & IS_STATIC)))
+        parser_fail(parser, object->span, "a %s variable must be declared outside any function",
+                    object->space == SPACE_CONSTANT ? "__constant__" : "__device__");
+    if (object->is_static)
+        object->full_name = arena_format(parser->arena, "%s%s", parser->at.scope->prefix, object->name);
+}
+
+/* The variable that `extern`, or a class's `static`, has announced; or NULL. */
+static Object *announced_object(Parser *parser, const Name *name, Scope *scope, int storage)
+{
+    if (name->qualifier && scope->record && scope->record->template)
+        type_require_complete(parser, scope->record->type, name->span);
+    const Entity *old = scope_own(scope, name->text);
+    bool is_object = old && old->kind == ENTITY_OBJECT && old->object->is_static;
+    if (name->qualifier && !is_object)
+        name_fail_undeclared(parser, name);
+    return is_object && (name->qualifier || old->object->is_extern || (storage & IS_EXTERN))
+               ? old->object
+               : NULL;
+}
+
+static void check_redeclared_type(Parser *parser, Object *object, Type *type, Span span)
+{
+    Type *old = object->type;
+    bool both_arrays = old->kind == TYPE_ARRAY && type->kind == TYPE_ARRAY;
+    if (both_arrays && type_equal(old->target, type->target) && old->count == NONE)
+        object->type = type;
+    else if (!type_equal(old, type) && !(both_arrays && type->count == NONE))
+        parser_fail(parser, span, "'%s' was declared as '%s' before", object->name, spell(parser, old));
+}
+
+/* A temporary lives as long as the reference or initializer_list that is bound to it. */
+static void extend_temporary(Parser *parser, Object *owner)
+{
+    Node *node = owner->initialiser;
+    if (node && initializer_list_element(owner->type) && node->kind == NODE_AGGREGATE &&
+        node->list.count)
+        node = node->list.items[0]->left;
+    else if (!node || !type_is_reference(owner->type))
+        return;
+    while (node->kind == NODE_ADDRESS || node->kind == NODE_MEMBER || node->kind == NODE_CONVERT)
+        node = node->left;
+    if (node->kind != NODE_TEMPORARY)
+        return;
+    Object *temporary = node->object;
+    temporary->is_extended = true;
+    temporary->is_static = owner->is_static;
+    if (owner->is_static) {
+        temporary->cleanup = NULL;
+    } else if (temporary->cleanup) {
+        temporary->previous_live = parser->at.live;
+        parser->at.live = temporary;
+    }
+}
+
+static void find_constant_value(Parser *parser, Object *object)
+{
+    bool is_constant = object->type->qualifiers == QUALIFIER_CONST;
+    Node *initialiser = object->initialiser;
+    if (!initialiser)
+        return;
+    /* A const __constant__ variable is folded too, as nvcc does. */
+    if (is_constant && type_is_scalar(object->type) && object->type->kind != TYPE_POINTER)
+        object->constant = evaluate_constant(parser, initialiser);
+    bool is_wanted = object->is_static || object->is_constexpr;
+    if (is_wanted && !evaluate_initialiser(parser, object) && object->is_constexpr)
+        parser_fail(parser, initialiser->span,
+                    "the value of the constexpr '%s' must be known when the program is compiled",
+                    object->name);
+}
+
+static Node *finish_local(Parser *parser, Object *object)
+{
+    extend_temporary(parser, object);
+    find_constant_value(parser, object);
+    if (!type_is_reference(object->type))
+        object->cleanup = destroy(parser, node_object(parser, object, object->span));
+    if (object->cleanup) {
+        object->previous_live = parser->at.live;
+        parser->at.live = object;
+    }
+    if (object->name && !object->initialiser && type_is_scalar(object->type))
+        arena_push(parser->arena, &parser->at.body->unset, object);
+    Node *declaration = node_statement(parser, NODE_DECLARE, parser_span_from(parser, object->span));
+    declaration->object = object;
+    return declaration;
+}
+
+/* A function's static variable starts when control first passes it. */
+static Node *initialise_once(Parser *parser, Startup *start)
+{
+    Span span = start->object->span;
+    Type *boolean = type_basic(TYPE_BOOL);
+    Object *guard = object_new(parser, NULL, boolean, span);
+    guard->is_static = true;
+    Node *flag = node_object(parser, guard, span);
+    Node *first_time = node_comma(
+        parser, node_initialise(parser, flag, node_integer(parser, boolean, 1, span)),
+        start->initialisation ? start->initialisation : node_statement(parser, NODE_SEQUENCE, span));
+    start->initialisation = NULL;
+    if (start->destruction)
+        start->destruction = node_if(parser, node_value(parser, flag), start->destruction);
+    return node_if(parser, build_unary(parser, "!", flag, span), first_time);
+}
+
+static Node *finish_static(Parser *parser, Object *object)
+{
+    extend_temporary(parser, object);
+    find_constant_value(parser, object);
+    arena_push(parser->arena, &parser->unit->statics, object);
+    Node *place = node_new(parser, NODE_OBJECT, object->type, object->span);
+    place->object = object;
+    place->category = CATEGORY_LVALUE;
+    Startup start = {object};
+    if (object->initialiser && !object->value)
+        start.initialisation =
+            node_full_expression(parser, node_initialise(parser, place, object->initialiser));
+    if (object->space != SPACE_GENERIC || (object->owner && object->owner->sides == ON_DEVICE)) {
+        if (start.initialisation)
+            parser_fail(parser, object->span,
+                        "'%s' lives on the GPU, so its initial value must be a constant", object->name);
+        return NULL;
+    }
+    start.destruction = destroy(parser, place);
+    if (!start.initialisation && !start.destruction)
+        return NULL;
+    Node *statement = parser->at.scope->kind == SCOPE_BLOCK ? initialise_once(parser, &start) : NULL;
+    arena_push(parser->arena, &parser->startup, start);
+    return statement;
+}
+
+/* An array with a run-time size lives on the heap: the variable is a reference to it. */
+static Node *allocate_array(Parser *parser, Object *object, Node *count)
+{
+    Span span = object->span;
+    Type *element = object->type->target;
+    if (type_innermost(element)->kind == TYPE_RECORD && type_needs_destruction(element))
+        parser_unsupported(parser, span, "a run-time size for an array of such objects is");
+    Node *statements = node_statement(parser, NODE_SEQUENCE, span);
+    count = node_remember(parser, statements, node_convert(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
+    Node *size = node_remember(parser, statements,
+                               build_binary(parser, "*", count, node_size(parser, type_size(element), span)));
+    Node *values = has_initialiser(parser) ? parse_initialiser_for(parser, object->type) : NULL;
+    Node *one = node_size(parser, 1, span);
+    Node *memory = values ? build_library_call(parser, "calloc", nodes_of(parser, size, one), span)
+                          : build_library_call(parser, "malloc", nodes_of(parser, size, NULL), span);
+    object->run_time_size = size->left->object;
+    object->type = type_reference(parser->arena, object->type, TYPE_REFERENCE);
+    object->initialiser = node_convert(parser, memory, object->type);
+    Node *array = node_object(parser, object, span);
+    object->cleanup = build_library_call(parser, "free", nodes_of(parser, array, NULL), span);
+    node_append(parser, statements, finish_local(parser, object));
+    Node *each = initialise_by_default(parser, element, span);
+    if (each)
+        node_append(parser, statements,
+                    node_initialise(parser, array, initialise_elements(parser, element, each, count)));
+    if (values)
+        node_append(parser, statements, node_full_expression(parser, node_initialise(parser, array, values)));
+    return statements;
+}
+
+static Node *parse_deduced_initialiser(Parser *parser, Object *object)
+{
+    Node *value;
+    if (take(parser, "=")) {
+        value = parse_initialiser(parser);
+    } else if (at(parser, "(") || at(parser, "{")) {
+        value = parse_enclosed(parser, token_is(parser_advance(parser), "(") ? ")" : "}");
+    } else {
+        parser_fail(parser, object->span, "'%s' is declared 'auto', so it needs an initial value",
+                    object->name);
+    }
+    object->type = deduce_auto(parser, object->type, value);
+    return convert_implicitly(parser, value, object->type);
+}
+
+static void read_initialiser(Parser *parser, Object *object)
+{
+    Type *type = object->type;
+    if (object->space == SPACE_SHARED && has_initialiser(parser))
+        parser_fail(parser, here(parser), "a __shared__ variable cannot have an initial value; let "
+                                          "threads assign to it, then call __syncthreads()");
+    if (type_has_auto(type)) {
+        object->initialiser = parse_deduced_initialiser(parser, object);
+    } else if (has_initialiser(parser)) {
+        object->initialiser = parse_initialiser_for(parser, type);
+        if (type->kind == TYPE_ARRAY && type->count == NONE)
+            object->type = type_array(parser->arena, type->target, object->initialiser->type->count);
+    } else if (type->kind == TYPE_ARRAY && type->count == NONE) {
+        parser_fail(parser, object->span, "the array '%s' needs a size%s", object->name,
+                    object->space == SPACE_SHARED
+                        ? "; for one that the launch gives, write 'extern __shared__'" : "");
+    } else if (object->space != SPACE_SHARED) {
+        if (type_is_reference(type) || (type_is_const(type) && type_is_scalar(type) &&
+                                        object->space == SPACE_GENERIC))
+            parser_fail(parser, object->span, "'%s' is %s, so it needs an initial value",
+                        object->name, type_is_const(type) ? "const" : "a reference");
+        object->initialiser = initialise_by_default(parser, type, object->span);
+    }
+    type_require_complete(parser, object->type, object->span);
+}
+
+static void name_object(Parser *parser, Scope *scope, Object *object, const char *unsupported)
+{
+    scope_declare(parser, scope, (Entity){ENTITY_OBJECT, object->name, object->span,
+                                          .object = object, .unsupported = unsupported});
+    if (parser->at.body)
+        map_put(parser->arena, &parser->at.body->ended, object->name, object);
+}
+
+static Object *find_or_make_object(Parser *parser, int storage, const Declarator *declarator)
+{
+    const Name *name = &declarator->name;
+    Type *type = type_qualified(parser->arena, declarator->type,
+                                storage & IS_CONSTEXPR ? QUALIFIER_CONST : 0);
+    Scope *scope = name->qualifier ? name->qualifier : parser->at.scope;
+    bool names_global = (storage & IS_EXTERN) && !declarator->attributes.is_shared &&
+                        scope->kind == SCOPE_BLOCK;
+    Scope *home = names_global ? scope_namespace(scope) : scope;
+    Object *object = announced_object(parser, name, home, storage);
+    if (object) {
+        check_redeclared_type(parser, object, type, name->span);
+    } else {
+        object = object_new(parser, name->text, type, name->span);
+        place_object(parser, object, storage, &declarator->attributes);
+        object->is_extern = true;
+        name_object(parser, home, object, declarator->attributes.unsupported);
+    }
+    if (home != scope)
+        name_object(parser, scope, object, NULL);
+    return object;
+}
+
+Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
+{
+    int storage = specifiers->storage;
+    if (declarator->type->kind == TYPE_VOID)
+        parser_fail(parser, declarator->name.span, "a variable cannot have type void");
+    Object *object = find_or_make_object(parser, storage, declarator);
+    bool only_announces = (storage & IS_EXTERN) || (parser->at.scope->kind == SCOPE_CLASS &&
+                                                    !(storage & IS_INLINE));
+    if (!has_initialiser(parser) && (only_announces || object->initialiser))
+        return NULL;
+    if (!object->is_extern)
+        parser_fail(parser, declarator->name.span, "'%s' is already defined", object->name);
+    object->is_extern = false;
+    if (declarator->run_time_count && object->type->kind != TYPE_ARRAY)
+        parser_unsupported(parser, object->span, "a run-time size in such a type is");
+    if (declarator->run_time_count)
+        return allocate_array(parser, object, declarator->run_time_count);
+    Scope *outer = parser->at.scope;
+    parser->at.scope = declarator->scope;
+    read_initialiser(parser, object);
+    parser->at.scope = outer;
+    return object->is_static ? finish_static(parser, object) : finish_local(parser, object);
+}
+
+Node *declare_local(Parser *parser, const char *name, Type *type, Node *value, Span span)
+{
+    if (type_has_auto(type))
+        type = deduce_auto(parser, type, value);
+    Object *object = object_new(parser, name, type, span);
+    object->initialiser = convert_implicitly(parser, value, type);
+    if (name)
+        name_object(parser, parser->at.scope, object, NULL);
+    return finish_local(parser, object);
+}
+
+/* Structured bindings: each name is a reference to a part of one hidden variable. */
+Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *value)
+{
+    Node *statements = node_statement(parser, NODE_SEQUENCE, names->span);
+    Node *declaration = declare_local(parser, NULL, type, value, names->span);
+    node_append(parser, statements, declaration);
+    Node *whole = node_object(parser, declaration->object, names->span);
+    if (whole->type->kind != TYPE_RECORD || whole->type->record->has_hidden_members)
+        parser_unsupported(parser, names->span, "structured bindings of such a type are");
+    const Token *end = parser->at.token;
+    parser->at.token = names + 1;
+    Type *reference = type_reference(parser->arena, type_basic(TYPE_AUTO), TYPE_REFERENCE);
+    array_each(member, &whole->type->record->members) {
+        if (member != whole->type->record->members.items)
+            parser_expect(parser, ",");
+        const Token *name = parser_expect_identifier(parser);
+        Node *part = node_member(parser, whole, *member);
+        node_append(parser, statements, declare_local(parser, name->text, reference, part, name->span));
+    }
+    parser_expect(parser, "]");
+    parser->at.token = end;
+    return statements;
+}
+
+/* A read is certainly too early if nothing else ever touches the variable, or if it comes first
+ * and no loop or goto could lead back to it. */
+void warn_of_unset_variables(Parser *parser)
+{
+    array_each(item, &parser->at.body->unset) {
+        const Object *object = *item;
+        bool reads_first = object->is_read_outside_loops && !parser->at.body->has_labels;
+        if (object->first_read.source && (reads_first || object->reads == object->mentions))
+            parser_warn(parser, object->first_read, "'%s' is used before it is given a value",
+                        object->name);
+    }
+}
