@@ -4,14 +4,17 @@
 #include "compiler/lowering/lowering.h"
 
 /* A file that asks about __CUDA_ARCH__ is read once for each side. */
-static bool read_units(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics, Unit *units[2])
+static bool read_units(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics,
+                       Unit *units[2])
 {
-    Preprocessor *preprocessor = preprocessor_new(module->arena, module->program, options, diagnostics);
+    Preprocessor *preprocessor =
+        preprocessor_new(module->arena, module->program, options, diagnostics);
     Side first = options->kernels_only ? SIDE_DEVICE : SIDE_HOST;
     Tokens tokens = {0};
     if (!preprocess(preprocessor, first, &tokens))
         return false;
-    units[SIDE_HOST] = units[SIDE_DEVICE] = parse_unit(module->arena, preprocessor, &tokens, options, diagnostics);
+    units[SIDE_HOST] = units[SIDE_DEVICE] =
+        parse_unit(module->arena, preprocessor, &tokens, options, diagnostics);
     if (units[first] && first == SIDE_HOST && tokens.depends_on_side) {
         tokens = (Tokens){0};
         if (!preprocess(preprocessor, SIDE_DEVICE, &tokens))
@@ -24,7 +27,9 @@ static bool read_units(IrModule *module, const CompileOptions *options, Diagnost
 Program *compile(const CompileOptions *options, Diagnostics *diagnostics)
 {
     Arena arena = {0};
-    Program *program = allocate(sizeof *program);
+    Arena lasting = {0};
+    Program *program = arena_new(&lasting, Program);
+    program->arena = lasting;
     IrModule module = {&arena, program};
     Unit *units[2];
     bool is_compiled = read_units(&module, options, diagnostics, units) &&

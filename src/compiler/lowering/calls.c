@@ -25,7 +25,8 @@ static Operand resized(Emitter *emitter, Operand value, ValueType from, ValueTyp
 
 static Operand pack_rest(Emitter *emitter, const Argument *rest, int count, Span span)
 {
-    Place cells = {slot_new(emitter, (uint64_t)count * VARIADIC_CELL_BYTES, VARIADIC_CELL_BYTES, NONE)};
+    Place cells = {
+        slot_new(emitter, (uint64_t)count * VARIADIC_CELL_BYTES, VARIADIC_CELL_BYTES, NONE)};
     for (int i = 0; i < count; i++) {
         Type *type = type_basic(value_is_float(rest[i].type) ? TYPE_DOUBLE : TYPE_LONG);
         Operand value = resized(emitter, rest[i].operand, rest[i].type, VALUE_S64, span);
@@ -39,7 +40,8 @@ static void store_vector(Emitter *emitter, Instruction instruction, const Place 
     const Record *record = destination->type->record;
     int count = MINIMUM(instruction.count, record->members.count);
     for (int i = 0; i < count; i++)
-        instruction.results[i] = emit_register(emitter, type_held_as(record->members.items[i]->type));
+        instruction.results[i] =
+            emit_register(emitter, type_held_as(record->members.items[i]->type));
     emit(emitter, instruction);
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
@@ -61,8 +63,9 @@ static Operand emit_bound(Emitter *emitter, const Routine *routine, Instruction 
     if (!instruction_is_access(&instruction) && instruction.op != OP_TEXTURE)
         instruction.site = NONE;
     for (int i = 0; i < arguments->count; i++)
-        instruction.operands[i] = resized(emitter, arguments->items[i].operand, arguments->items[i].type,
-                                          instruction_operand_type(&instruction, i), span);
+        instruction.operands[i] =
+            resized(emitter, arguments->items[i].operand, arguments->items[i].type,
+                    instruction_operand_type(&instruction, i), span);
     Type *result = routine->type->target;
     if (destination)
         store_vector(emitter, instruction, destination);
@@ -86,10 +89,13 @@ static Operand emit_call(Emitter *emitter, Instruction call, const Arguments *ar
     return (Operand){0};
 }
 
-static Operand emit_trap(Emitter *emitter, const Routine *routine, Instruction call, const Arguments *arguments)
+static Operand emit_trap(Emitter *emitter, const Routine *routine, Instruction call,
+                         const Arguments *arguments)
 {
     call.op = OP_TRAP;
-    call.target = service_index(emitter->lowering, routine->attributes.service ? routine->attributes.service : routine->name);
+    call.target =
+        service_index(emitter->lowering,
+                      routine->attributes.service ? routine->attributes.service : routine->name);
     return emit_call(emitter, call, arguments);
 }
 
@@ -97,11 +103,13 @@ static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Argu
 {
     bool has_this = call->kind == NODE_CALL && call->routine && call->routine->has_this;
     int fixed = arguments->count + has_this + type->list.count;
-    array_each(argument, &call->list)
-        add_argument(emitter, arguments, lower_value(emitter, *argument), type_held_as((*argument)->type));
+    array_each (argument, &call->list)
+        add_argument(emitter, arguments, lower_value(emitter, *argument),
+                     type_held_as((*argument)->type));
     if (!type->is_variadic)
         return;
-    Operand rest = pack_rest(emitter, arguments->items + fixed, arguments->count - fixed, call->span);
+    Operand rest =
+        pack_rest(emitter, arguments->items + fixed, arguments->count - fixed, call->span);
     arguments->count = fixed;
     add_argument(emitter, arguments, rest, VALUE_U64);
 }
@@ -113,11 +121,14 @@ Operand lower_call(Emitter *emitter, const Node *call, const Place *destination)
     bool is_bound = routine && routine->attributes.instruction;
     Arguments arguments = {0};
     if (destination && !is_bound)
-        add_argument(emitter, &arguments, place_address(emitter, *destination, call->span), VALUE_U64);
-    lower_arguments(emitter, call, call->routine ? call->routine->type : call->left->type->target, &arguments);
+        add_argument(emitter, &arguments, place_address(emitter, *destination, call->span),
+                     VALUE_U64);
+    lower_arguments(emitter, call, call->routine ? call->routine->type : call->left->type->target,
+                    &arguments);
 
     Instruction instruction = instruction_new(OP_CALL, type_held_as(call->type), call->span);
-    if (routine && span_is_system(routine->span) && !routine->has_this && call->list.count && emitter->side == SIDE_DEVICE)
+    if (routine && span_is_system(routine->span) && !routine->has_this && call->list.count &&
+        emitter->side == SIDE_DEVICE)
         instruction.site = describe_pointee(emitter, call->list.items[0]);
     if (is_bound)
         return emit_bound(emitter, routine, instruction, &arguments, destination);
@@ -125,7 +136,8 @@ Operand lower_call(Emitter *emitter, const Node *call, const Place *destination)
         return emit_trap(emitter, routine, instruction, &arguments);
     instruction.operands[0] = pointer;
     if (call->routine)
-        instruction.target = function_index(emitter->lowering, call->routine, emitter->side, call->span);
+        instruction.target =
+            function_index(emitter->lowering, call->routine, emitter->side, call->span);
     return emit_call(emitter, instruction, &arguments);
 }
 
@@ -146,7 +158,8 @@ static void lower_wrapper(Emitter *emitter)
     Instruction call = instruction_new(OP_CALL, emitter->function.result, routine->span);
     emit_return(emitter,
                 routine->attributes.is_trap ? emit_trap(emitter, routine, call, &arguments)
-                                            : emit_bound(emitter, routine, call, &arguments, result.base.kind ? &result : NULL),
+                                            : emit_bound(emitter, routine, call, &arguments,
+                                                         result.base.kind ? &result : NULL),
                 routine->span);
 }
 
@@ -184,7 +197,8 @@ static void receive_argument(Emitter *emitter, Object *parameter, int position)
     if (type_is_scalar(parameter->type))
         place_store(emitter, object_place(emitter, parameter, span), value, span);
     else if (type_is_plain(parameter->type) && !span_is_system(span))
-        place_copy(emitter, object_place(emitter, parameter, span), (Place){value, 0, parameter->type}, span);
+        place_copy(emitter, object_place(emitter, parameter, span),
+                   (Place){value, 0, parameter->type}, span);
     else
         object_live_at(emitter, parameter, value);
 }
@@ -197,13 +211,14 @@ static void receive_arguments(Emitter *emitter)
     ARRAY(Object *) all = {0};
     if (routine->this_object)
         arena_push(emitter->lowering->arena, &all, routine->this_object);
-    array_each(parameter, &routine->parameters)
+    array_each (parameter, &routine->parameters)
         arena_push(emitter->lowering->arena, &all, *parameter);
     if (routine->rest_object)
         arena_push(emitter->lowering->arena, &all, routine->rest_object);
     int first = emitter->function.registers.count;
-    array_each(object, &all)
-        emit_register(emitter, type_is_scalar((*object)->type) ? type_held_as((*object)->type) : VALUE_U64);
+    array_each (object, &all)
+        emit_register(emitter,
+                      type_is_scalar((*object)->type) ? type_held_as((*object)->type) : VALUE_U64);
     emitter->function.argument_count = emitter->function.registers.count;
     for (int i = 0; i < all.count; i++)
         receive_argument(emitter, all.items[i], first + i);
@@ -230,7 +245,9 @@ void lower_function(Lowering *lowering, int index)
         (routine->attributes.is_global ? receive_kernel_arguments : receive_arguments)(&emitter);
         lower_effect(&emitter, routine->body);
         Span end = {routine->span.source, routine->last_line};
-        emit_return(&emitter, emitter.function.result == VALUE_NONE ? (Operand){0} : operand_immediate(0), end);
+        emit_return(&emitter,
+                    emitter.function.result == VALUE_NONE ? (Operand){0} : operand_immediate(0),
+                    end);
     } else {
         lower_wrapper(&emitter);
     }

@@ -2,18 +2,20 @@
  * each access as it was written. All of it is copied into the program's arena. */
 #include "compiler/lowering/lowering.h"
 
-static void describe_members(Lowering *lowering, DataType *described, const Record *record, uint64_t offset)
+static void describe_members(Lowering *lowering, DataType *described, const Record *record,
+                             uint64_t offset)
 {
     Arena *arena = &lowering->program->arena;
     if (record->base)
         describe_members(lowering, described, record->base->record, offset);
-    array_each(item, &record->members) {
+    array_each (item, &record->members) {
         const Member *member = *item;
         if (!member->name && member->type->kind == TYPE_RECORD)
             describe_members(lowering, described, member->type->record, offset + member->offset);
         else if (member->name && !member->bit_count)
             arena_push(arena, &described->members,
-                       (DataMember){arena_string(arena, member->name), (int)(offset + member->offset),
+                       (DataMember){arena_string(arena, member->name),
+                                    (int)(offset + member->offset),
                                     describe_type(lowering, member->type)});
     }
 }
@@ -35,13 +37,15 @@ const DataType *describe_type(Lowering *lowering, Type *type)
 {
     Arena *arena = &lowering->program->arena;
     const DataType **known = type->record && type->kind == TYPE_RECORD ? &type->record->described
-                             : type->kind < TYPE_ENUM                  ? &lowering->basics[type->kind]
-                                                                       : NULL;
+                             : type->kind < TYPE_ENUM ? &lowering->basics[type->kind]
+                                                      : NULL;
     if (known && *known)
         return *known;
     DataType *described = arena_new(arena, DataType);
-    const char *name = type_name(lowering->arena, known ? type_unqualified(lowering->arena, type) : type);
-    *described = (DataType){data_kind(type), arena_string(arena, name), type_size(type), type_stored_as(type)};
+    const char *name =
+        type_name(lowering->arena, known ? type_unqualified(lowering->arena, type) : type);
+    *described = (DataType){data_kind(type), arena_string(arena, name), type_size(type),
+                            type_stored_as(type)};
     if (known)
         *known = described;
     if (type->kind == TYPE_ARRAY)
@@ -51,7 +55,8 @@ const DataType *describe_type(Lowering *lowering, Type *type)
         described->kind = DATA_OTHER;
     if (described->kind == DATA_STRUCT)
         describe_members(lowering, described, type->record, 0);
-    else if ((described->kind == DATA_POINTER || described->kind == DATA_ARRAY) && type->target->kind != TYPE_VOID)
+    else if ((described->kind == DATA_POINTER || described->kind == DATA_ARRAY) &&
+             type->target->kind != TYPE_VOID)
         described->element = describe_type(lowering, type->target);
     lowering->type_depth--;
     return described;
@@ -65,7 +70,8 @@ int describe_variable(Lowering *lowering, Object *object)
     if (!object->variable) {
         arena_push(&program->arena, &program->variables,
                    (Variable){arena_string(&program->arena, object->name), object->span,
-                              scope_last_line(object->scope), describe_type(lowering, object->type)});
+                              scope_last_line(object->scope),
+                              describe_type(lowering, object->type)});
         object->variable = program->variables.count;
     }
     return object->variable - 1;
@@ -97,7 +103,8 @@ static const Object *enclosing_static(const Node *base)
     bool is_indirect = false;
     while (base->kind == NODE_MEMBER && !is_indirect)
         base = base_of(base->left, &is_indirect);
-    return !is_indirect && base->kind == NODE_OBJECT && base->object->is_static ? base->object : NULL;
+    return !is_indirect && base->kind == NODE_OBJECT && base->object->is_static ? base->object
+                                                                                : NULL;
 }
 
 static void warn_of_device_variable(Emitter *emitter, const Object *object, Span span)
@@ -105,32 +112,41 @@ static void warn_of_device_variable(Emitter *emitter, const Object *object, Span
     if (emitter->side == SIDE_HOST && object->space != SPACE_GENERIC && !object->is_managed)
         report_warning(emitter->lowering->diagnostics, span,
                        "'%s' lives on the GPU, so the host cannot use it directly; copy it with "
-                       "cudaMemcpyToSymbol or cudaMemcpyFromSymbol", object->name);
+                       "cudaMemcpyToSymbol or cudaMemcpyFromSymbol",
+                       object->name);
 }
 
-static int add_site(Emitter *emitter, const Node *node, const char *text, Type *accessed, const char *destination)
+static int add_site(Emitter *emitter, const Node *node, const char *text, Type *accessed,
+                    const char *destination)
 {
     Lowering *lowering = emitter->lowering;
     Arena *arena = &lowering->program->arena;
     bool is_indirect = false;
     const Node *base = base_of(node, &is_indirect);
     const Object *object = is_indirect ? NULL : enclosing_static(base);
-    const char *name = base->kind == NODE_OBJECT ? base->object->name : base->kind == NODE_MEMBER ? base->member->name : NULL;
-    Site site = {node->span, arena_string(arena, text), name ? arena_string(arena, name) : "",
-                 destination ? arena_string(arena, destination) : NULL, describe_type(lowering, accessed),
-                 object ? symbol_for_object(lowering, (Object *)object, emitter->side, node->span) : NONE};
+    const char *name = base->kind == NODE_OBJECT   ? base->object->name
+                       : base->kind == NODE_MEMBER ? base->member->name
+                                                   : NULL;
+    Site site = {node->span,
+                 arena_string(arena, text),
+                 name ? arena_string(arena, name) : "",
+                 destination ? arena_string(arena, destination) : NULL,
+                 describe_type(lowering, accessed),
+                 object ? symbol_for_object(lowering, (Object *)object, emitter->side, node->span)
+                        : NONE};
     if (object)
         warn_of_device_variable(emitter, object, node->span);
     arena_push(arena, &lowering->program->sites, site);
     return lowering->program->sites.count - 1;
 }
 
-int describe_access(Emitter *emitter, const Node *place, const char *destination)
+int describe_site(Emitter *emitter, const Node *place, const char *destination)
 {
     if (!place || !place->span.source || span_is_system(place->span) ||
         (place->kind == NODE_OBJECT && (!place->object->is_static || !place->object->name)))
         return NONE;
-    return add_site(emitter, place, span_text(emitter->lowering->arena, place->span), place->type, destination);
+    return add_site(emitter, place, span_text(emitter->lowering->arena, place->span), place->type,
+                    destination);
 }
 
 /* atomicAdd(&bins[i], 1) accesses bins[i], and atomicAdd(total, 1) accesses *total. */
@@ -142,11 +158,13 @@ int describe_pointee(Emitter *emitter, const Node *pointer)
     while (pointer->kind == NODE_CONVERT)
         pointer = pointer->left;
     if (pointer->kind == NODE_ADDRESS && pointer->left->type->kind != TYPE_ARRAY)
-        return describe_access(emitter, pointer->left, NULL);
-    if (target->kind == TYPE_VOID || (pointer->kind == NODE_ADDRESS && pointer->left->kind == NODE_STRING))
+        return describe_site(emitter, pointer->left, NULL);
+    if (target->kind == TYPE_VOID ||
+        (pointer->kind == NODE_ADDRESS && pointer->left->kind == NODE_STRING))
         return NONE;
     Arena *arena = emitter->lowering->arena;
-    const char *text = arena_format(arena, pointer->kind == NODE_OFFSET ? "*(%s)" : "*%s", span_text(arena, pointer->span));
+    const char *text = arena_format(arena, pointer->kind == NODE_OFFSET ? "*(%s)" : "*%s",
+                                    span_text(arena, pointer->span));
     return add_site(emitter, pointer, text, target, NULL);
 }
 
@@ -159,5 +177,7 @@ bool is_plain_read(const Node *value)
 
 const char *describe_destination(Emitter *emitter, const Node *place, const Node *value)
 {
-    return is_plain_read(value) && !span_is_system(place->span) ? span_text(emitter->lowering->arena, place->span) : NULL;
+    return is_plain_read(value) && !span_is_system(place->span)
+               ? span_text(emitter->lowering->arena, place->span)
+               : NULL;
 }

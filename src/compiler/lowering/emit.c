@@ -24,8 +24,9 @@ void emit(Emitter *emitter, Instruction instruction)
     if (emitter->function.code.count < MAX_FUNCTION_INSTRUCTIONS)
         arena_push(emitter->lowering->arena, &emitter->function.code, instruction);
     else
-        lowering_fail(emitter->lowering, emitter->routine->span, "'%s' has more than %d instructions",
-                      emitter->routine->name, MAX_FUNCTION_INSTRUCTIONS);
+        lowering_fail(emitter->lowering, emitter->routine->span,
+                      "'%s' has more than %d instructions", emitter->routine->name,
+                      MAX_FUNCTION_INSTRUCTIONS);
 }
 
 Operand emit_giving(Emitter *emitter, Instruction instruction, ValueType result)
@@ -99,7 +100,8 @@ bool emit_descend(Emitter *emitter, const Node *node)
 {
     if (emitter->depth == MAX_TREE_DEPTH)
         lowering_fail(emitter->lowering, node->span,
-                      "this is more than %d operations deep; split it into several statements", MAX_TREE_DEPTH);
+                      "this is more than %d operations deep; split it into several statements",
+                      MAX_TREE_DEPTH);
     emitter->depth += !emitter->lowering->has_failed;
     return !emitter->lowering->has_failed;
 }
@@ -118,7 +120,8 @@ Operand emit_operation(Emitter *emitter, const Node *node, Operand left, Operand
     return emit_giving(emitter, instruction, type_held_as(node->type));
 }
 
-Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Operand a, Operand b, Span span)
+Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Operand a, Operand b,
+                     Span span)
 {
     Instruction compare = instruction_new(OP_COMPARE, type, span);
     compare.variant = (int)comparison;
@@ -127,11 +130,13 @@ Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Op
     return emit_giving(emitter, compare, VALUE_U32);
 }
 
-Operand emit_element_address(Emitter *emitter, Operand pointer, Operand index, ValueType index_type, uint64_t scale, Span span)
+Operand emit_element_address(Emitter *emitter, Operand pointer, Operand index, ValueType index_type,
+                             uint64_t scale, Span span)
 {
     if (value_bytes(index_type) == 8) {
         if (scale != 1)
-            index = emit_binary(emitter, OP_MULTIPLY, index_type, index, operand_immediate(scale), span);
+            index = emit_binary(emitter, OP_MULTIPLY, index_type, index, operand_immediate(scale),
+                                span);
         return emit_binary(emitter, OP_ADD, VALUE_U64, pointer, index, span);
     }
     Instruction wide = instruction_new(OP_MULTIPLY_ADD_WIDE, index_type, span);

@@ -21,7 +21,8 @@ static void lower_arm(Emitter *emitter, const Node *node, const Node *arm, Outco
     if (outcome.place)
         lower_into(emitter, *outcome.place, arm);
     else if (node->category != CATEGORY_VALUE)
-        emit_move(emitter, outcome.result, place_address(emitter, lower_place(emitter, arm), arm->span), arm->span);
+        emit_move(emitter, outcome.result,
+                  place_address(emitter, lower_place(emitter, arm), arm->span), arm->span);
     else
         emit_move(emitter, outcome.result, lower_value(emitter, arm), arm->span);
 }
@@ -62,7 +63,8 @@ static Place pointed_at(Emitter *emitter, const Node *pointer, Type *type)
         return (Place){.type = type};
     Place place = pointed_at(emitter, pointer->left, type);
     emit_ascend(emitter);
-    place.offset = (int64_t)((uint64_t)place.offset + (uint64_t)constant_integer(pointer->right) * pointer->bits);
+    place.offset = (int64_t)((uint64_t)place.offset +
+                             (uint64_t)constant_integer(pointer->right) * pointer->bits);
     return place;
 }
 
@@ -119,10 +121,16 @@ static Place find_place(Emitter *emitter, const Node *node)
     switch (node->kind) {
     case NODE_OBJECT: place = object_place(emitter, node->object, node->span); break;
     case NODE_TEMPORARY: return lower_temporary(emitter, node->object);
-    case NODE_STRING: place.base = (Operand){OPERAND_SYMBOL, symbol_for_string(lowering, node, emitter->side)}; break;
-    case NODE_ROUTINE: place.base = operand_immediate(function_address(lowering, node->routine, emitter->side, node->span)); break;
+    case NODE_STRING:
+        place.base = (Operand){OPERAND_SYMBOL, symbol_for_string(lowering, node, emitter->side)};
+        break;
+    case NODE_ROUTINE:
+        place.base =
+            operand_immediate(function_address(lowering, node->routine, emitter->side, node->span));
+        break;
     case NODE_MEMBER:
-        place = place_at(lower_place(emitter, node->left), (int64_t)node->member->offset, node->type);
+        place =
+            place_at(lower_place(emitter, node->left), (int64_t)node->member->offset, node->type);
         place.member = node->member->bit_count ? node->member : NULL;
         break;
     case NODE_DEREFERENCE: place = pointed_at(emitter, node->left, node->type); break;
@@ -192,7 +200,8 @@ static Operand lower_offset(Emitter *emitter, const Node *node)
     if (node->right->kind == NODE_CONSTANT)
         return place_address(emitter, pointed_at(emitter, node, node->type), node->span);
     Operand pointer = lower_value(emitter, node->left);
-    return emit_element_address(emitter, pointer, lower_value(emitter, node->right), type_held_as(node->right->type), node->bits, node->span);
+    return emit_element_address(emitter, pointer, lower_value(emitter, node->right),
+                                type_held_as(node->right->type), node->bits, node->span);
 }
 
 static Operand lower_logical(Emitter *emitter, const Node *node)
@@ -211,7 +220,8 @@ static Operand lower_logical(Emitter *emitter, const Node *node)
 static Operand lower_special(Emitter *emitter, const Node *node)
 {
     if (emitter->side == SIDE_HOST)
-        lowering_fail(emitter->lowering, node->span, "'%s' exists only on the GPU, but the host runs this code too", node->text);
+        lowering_fail(emitter->lowering, node->span,
+                      "'%s' exists only on the GPU, but the host runs this code too", node->text);
     int result = emit_register(emitter, type_held_as(node->type));
     emit_move(emitter, result, (Operand){OPERAND_SPECIAL, node->variant}, node->span);
     return operand_register(result);
@@ -229,7 +239,9 @@ static Operand compute(Emitter *emitter, const Node *node)
     case NODE_LOAD: return lower_load(emitter, node);
     case NODE_ADDRESS: return place_address(emitter, lower_place(emitter, node->left), node->span);
     case NODE_UPDATE: lower_update(emitter, node, &value); return value;
-    case NODE_CONVERT: return emit_conversion(emitter, lower_value(emitter, node->left), node->left->type, node->type, node->span);
+    case NODE_CONVERT:
+        return emit_conversion(emitter, lower_value(emitter, node->left), node->left->type,
+                               node->type, node->span);
     case NODE_ARITHMETIC: return lower_arithmetic(emitter, node);
     case NODE_OFFSET: return lower_offset(emitter, node);
     case NODE_AND:
@@ -260,19 +272,22 @@ static void lower_repeat(Emitter *emitter, Place place, const Node *node)
     place_store(emitter, counter, operand_immediate(0), span);
     emit_label(emitter, head, UNROLL_UNSPECIFIED, span);
     Operand index = place_load(emitter, counter, span);
-    emit_branch(emitter, emit_compare(emitter, COMPARE_LT, VALUE_S64, index, count, span), false, end, span);
-    Operand address = emit_element_address(emitter, first, index, VALUE_U64, type_size(element), span);
+    emit_branch(emitter, emit_compare(emitter, COMPARE_LT, VALUE_S64, index, count, span), false,
+                end, span);
+    Operand address =
+        emit_element_address(emitter, first, index, VALUE_U64, type_size(element), span);
     FullExpression outer = full_expression_begin(emitter);
     lower_into(emitter, (Place){address, 0, element}, node->left);
     full_expression_end(emitter, outer);
-    place_store(emitter, counter, emit_binary(emitter, OP_ADD, VALUE_U64, index, operand_immediate(1), span), span);
+    place_store(emitter, counter,
+                emit_binary(emitter, OP_ADD, VALUE_U64, index, operand_immediate(1), span), span);
     emit_jump(emitter, head, span);
     emit_label(emitter, end, UNROLL_UNSPECIFIED, span);
 }
 
 static void lower_aggregate(Emitter *emitter, Place place, const Node *node)
 {
-    array_each(item, &node->list) {
+    array_each (item, &node->list) {
         const Node *element = *item;
         Place part = place_at(place, (int64_t)element->bits, element->type);
         if (element->member && element->member->bit_count) {
@@ -324,7 +339,8 @@ void lower_into(Emitter *emitter, Place place, const Node *value)
 static bool is_negation(const Node *node)
 {
     return node->kind == NODE_ARITHMETIC && node->op == OP_COMPARE && node->variant == COMPARE_EQ &&
-           node->left->type->kind == TYPE_BOOL && node->right->kind == NODE_CONSTANT && !node->right->bits;
+           node->left->type->kind == TYPE_BOOL && node->right->kind == NODE_CONSTANT &&
+           !node->right->bits;
 }
 
 void lower_branch(Emitter *emitter, const Node *condition, bool when, int label)

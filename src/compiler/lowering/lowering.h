@@ -83,7 +83,8 @@ typedef struct Place {
 
 /* module.c */
 /* `units` is indexed by Side. False after an error. */
-bool lower_module(IrModule *module, Unit *units[2], const CompileOptions *options, Diagnostics *diagnostics);
+bool lower_module(IrModule *module, Unit *units[2], const CompileOptions *options,
+                  Diagnostics *diagnostics);
 void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* The program's function for a call from `side`; it is lowered later. */
 int function_index(Lowering *lowering, Routine *routine, Side side, Span span);
@@ -99,7 +100,7 @@ void symbols_relocate(Lowering *lowering);
 const DataType *describe_type(Lowering *lowering, Type *type);
 int describe_variable(Lowering *lowering, Object *object);
 /* These give NONE for what is not worth describing. */
-int describe_access(Emitter *emitter, const Node *place, const char *destination);
+int describe_site(Emitter *emitter, const Node *place, const char *destination);
 int describe_pointee(Emitter *emitter, const Node *pointer);
 /* True for a load, perhaps converted, and nothing more. */
 bool is_plain_read(const Node *value);
@@ -113,8 +114,10 @@ void emit(Emitter *emitter, Instruction instruction);
 Operand emit_giving(Emitter *emitter, Instruction instruction, ValueType result);
 Operand emit_binary(Emitter *emitter, Opcode op, ValueType type, Operand a, Operand b, Span span);
 Operand emit_operation(Emitter *emitter, const Node *node, Operand left, Operand right);
-Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Operand a, Operand b, Span span);
-Operand emit_element_address(Emitter *emitter, Operand pointer, Operand index, ValueType index_type, uint64_t scale, Span span);
+Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Operand a, Operand b,
+                     Span span);
+Operand emit_element_address(Emitter *emitter, Operand pointer, Operand index, ValueType index_type,
+                             uint64_t scale, Span span);
 void emit_move(Emitter *emitter, int result, Operand value, Span span);
 Operand emit_conversion(Emitter *emitter, Operand value, Type *from, Type *to, Span span);
 int emit_new_label(Emitter *emitter);

@@ -3,7 +3,8 @@
 
 Operand slot_new(Emitter *emitter, uint64_t size, int alignment, int variable)
 {
-    arena_push(emitter->lowering->arena, &emitter->function.slots, (Slot){(int)MAXIMUM(size, 1), alignment, variable});
+    arena_push(emitter->lowering->arena, &emitter->function.slots,
+               (Slot){(int)MAXIMUM(size, 1), alignment, variable});
     return (Operand){OPERAND_FRAME, emitter->function.slots.count - 1};
 }
 
@@ -18,10 +19,13 @@ Place object_place(Emitter *emitter, Object *object, Span span)
 {
     Lowering *lowering = emitter->lowering;
     if (object->is_static)
-        return (Place){{OPERAND_SYMBOL, symbol_for_object(lowering, object, emitter->side, span)}, 0, object->type};
+        return (Place){{OPERAND_SYMBOL, symbol_for_object(lowering, object, emitter->side, span)},
+                       0,
+                       object->type};
     if (object->slot_function != emitter->index + 1)
         object_live_at(emitter, object,
-                       slot_new(emitter, type_size(object->type), MAXIMUM(object->alignment, type_alignment(object->type)),
+                       slot_new(emitter, type_size(object->type),
+                                MAXIMUM(object->alignment, type_alignment(object->type)),
                                 describe_variable(lowering, object)));
     return (Place){emitter->homes.items[object->slot - 1], 0, object->type};
 }
@@ -43,20 +47,23 @@ static bool absorbs_offset(const Emitter *emitter, Place place)
     int64_t offset = (int64_t)place.base.bits + place.offset;
     if (place.base.kind == OPERAND_FRAME)
         return offset >= 0 && offset < emitter->function.slots.items[place.base.index].size;
-    return place.base.kind == OPERAND_IMMEDIATE || (place.base.kind == OPERAND_SYMBOL && offset >= 0);
+    return place.base.kind == OPERAND_IMMEDIATE ||
+           (place.base.kind == OPERAND_SYMBOL && offset >= 0);
 }
 
 Operand place_address(Emitter *emitter, Place place, Span span)
 {
     if (place.offset && !absorbs_offset(emitter, place))
-        return emit_binary(emitter, OP_ADD, VALUE_U64, place.base, operand_immediate((uint64_t)place.offset), span);
+        return emit_binary(emitter, OP_ADD, VALUE_U64, place.base,
+                           operand_immediate((uint64_t)place.offset), span);
     place.base.bits += (uint64_t)place.offset;
     return place.base;
 }
 
 static Instruction access(Emitter *emitter, Opcode op, Place place, Span span)
 {
-    Instruction instruction = instruction_new(op, type_stored_as(place.type), place.node ? place.node->span : span);
+    Instruction instruction =
+        instruction_new(op, type_stored_as(place.type), place.node ? place.node->span : span);
     if (place.base.kind == OPERAND_REGISTER && place.offset == (int)place.offset) {
         instruction.operands[0] = place.base;
         instruction.offset = (int)place.offset;
@@ -64,7 +71,8 @@ static Instruction access(Emitter *emitter, Opcode op, Place place, Span span)
         instruction.operands[0] = place_address(emitter, place, span);
     }
     instruction.is_volatile = place.type->qualifiers & QUALIFIER_VOLATILE;
-    instruction.site = describe_access(emitter, place.node, op == OP_LOAD ? emitter->destination : NULL);
+    instruction.site =
+        describe_site(emitter, place.node, op == OP_LOAD ? emitter->destination : NULL);
     return instruction;
 }
 
@@ -73,14 +81,19 @@ static Operand extract_bits(Emitter *emitter, Operand unit, Place place, Span sp
 {
     ValueType held = type_held_as(place.type);
     int width = 8 * value_bytes(held), count = place.member->bit_count;
-    ValueType type = held == VALUE_S32 && !value_is_signed(type_stored_as(place.type)) ? VALUE_U32 : held;
-    Operand top = emit_binary(emitter, OP_SHIFT_LEFT, type, unit, operand_immediate((uint64_t)(width - count - place.member->first_bit)), span);
-    return emit_binary(emitter, OP_SHIFT_RIGHT, type, top, operand_immediate((uint64_t)(width - count)), span);
+    ValueType type =
+        held == VALUE_S32 && !value_is_signed(type_stored_as(place.type)) ? VALUE_U32 : held;
+    Operand top =
+        emit_binary(emitter, OP_SHIFT_LEFT, type, unit,
+                    operand_immediate((uint64_t)(width - count - place.member->first_bit)), span);
+    return emit_binary(emitter, OP_SHIFT_RIGHT, type, top,
+                       operand_immediate((uint64_t)(width - count)), span);
 }
 
 Operand place_load(Emitter *emitter, Place place, Span span)
 {
-    Operand value = emit_giving(emitter, access(emitter, OP_LOAD, place, span), type_held_as(place.type));
+    Operand value =
+        emit_giving(emitter, access(emitter, OP_LOAD, place, span), type_held_as(place.type));
     return place.member ? extract_bits(emitter, value, place, span) : value;
 }
 
@@ -91,7 +104,8 @@ static Operand insert_bits(Emitter *emitter, Operand value, Place place, Span sp
     uint64_t mask = UINT64_MAX >> (64 - place.member->bit_count) << place.member->first_bit;
     Operand unit = emit_giving(emitter, access(emitter, OP_LOAD, place, span), type);
     unit = emit_binary(emitter, OP_AND, type, unit, operand_immediate(all & ~mask), span);
-    value = emit_binary(emitter, OP_SHIFT_LEFT, type, value, operand_immediate((uint64_t)place.member->first_bit), span);
+    value = emit_binary(emitter, OP_SHIFT_LEFT, type, value,
+                        operand_immediate((uint64_t)place.member->first_bit), span);
     value = emit_binary(emitter, OP_AND, type, value, operand_immediate(mask), span);
     return emit_binary(emitter, OP_OR, type, unit, value, span);
 }
@@ -125,8 +139,8 @@ void place_copy(Emitter *emitter, Place to, Place from, Span span)
         return;
     Instruction copy = block_operation(emitter, IR_COPY, to, span);
     copy.operands[1] = place_address(emitter, from, span);
-    copy.site = describe_access(emitter, from.node, emitter->destination);
-    copy.target = describe_access(emitter, to.node, NULL);
+    copy.site = describe_site(emitter, from.node, emitter->destination);
+    copy.target = describe_site(emitter, to.node, NULL);
     copy.is_volatile = (to.type->qualifiers | from.type->qualifiers) & QUALIFIER_VOLATILE;
     emit(emitter, copy);
 }

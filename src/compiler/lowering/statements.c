@@ -9,7 +9,8 @@ static int emit_flag(Emitter *emitter, Span span)
     emit_move(emitter, flag, operand_immediate(0), span);
     Instruction *code = emitter->function.code.items, clear = *array_last(&emitter->function.code);
     int start = emitter->expression_start;
-    memmove(code + start + 1, code + start, sizeof *code * (size_t)(emitter->function.code.count - 1 - start));
+    memmove(code + start + 1, code + start,
+            sizeof *code * (size_t)(emitter->function.code.count - 1 - start));
     code[start] = clear;
     emit_move(emitter, flag, operand_immediate(1), span);
     return flag;
@@ -41,7 +42,8 @@ static void run_cleanups_down_to(Emitter *emitter, int count)
 
 FullExpression full_expression_begin(Emitter *emitter)
 {
-    FullExpression outer = {emitter->cleanups.count, emitter->conditional_depth, emitter->expression_start};
+    FullExpression outer = {emitter->cleanups.count, emitter->conditional_depth,
+                            emitter->expression_start};
     emitter->conditional_depth = 0;
     emitter->expression_start = emitter->function.code.count;
     return outer;
@@ -68,11 +70,12 @@ static bool makes_temporaries(const Node *node, int depth)
         return node->object->cleanup || makes_temporaries(node->object->initialiser, depth + 1);
     if (node->kind == NODE_CONSTANT || node->kind > NODE_INITIALISE)
         return node->kind != NODE_CONSTANT;
-    array_each(item, &node->list)
+    array_each (item, &node->list)
         if (makes_temporaries(*item, depth + 1))
             return true;
     return makes_temporaries(node->left, depth + 1) || makes_temporaries(node->right, depth + 1) ||
-           makes_temporaries(node->condition, depth + 1) || makes_temporaries(node->step, depth + 1);
+           makes_temporaries(node->condition, depth + 1) ||
+           makes_temporaries(node->step, depth + 1);
 }
 
 static Operand lower_full_value(Emitter *emitter, const Node *node)
@@ -107,7 +110,7 @@ static void lower_declaration(Emitter *emitter, Object *object)
 static void lower_list(Emitter *emitter, const Node *node)
 {
     int cleanups = emitter->cleanups.count;
-    array_each(item, &node->list)
+    array_each (item, &node->list)
         lower_effect(emitter, *item);
     if (node->kind == NODE_BLOCK) {
         run_cleanups_down_to(emitter, cleanups);
@@ -178,14 +181,14 @@ static void lower_switch(Emitter *emitter, const Node *node)
     Exit outer = emitter->on_break, end = new_exit(emitter);
     Operand value = lower_full_value(emitter, node->condition);
     int fallback = end.label;
-    array_each(item, &node->list) {
+    array_each (item, &node->list) {
         Node *label = *item;
         if (!label->right) {
             fallback = label_of(emitter, label);
             continue;
         }
-        Operand matches = emit_compare(emitter, COMPARE_EQ, type_held_as(node->condition->type), value,
-                                       operand_immediate(label->right->bits), node->span);
+        Operand matches = emit_compare(emitter, COMPARE_EQ, type_held_as(node->condition->type),
+                                       value, operand_immediate(label->right->bits), node->span);
         emit_branch(emitter, matches, true, label_of(emitter, label), node->span);
     }
     emit_jump(emitter, fallback, node->span);
@@ -255,7 +258,9 @@ void lower_effect(Emitter *emitter, const Node *node)
     case NODE_IF: lower_if(emitter, node); break;
     case NODE_LOOP: lower_loop(emitter, node); break;
     case NODE_SWITCH: lower_switch(emitter, node); break;
-    case NODE_LABEL: emit_label(emitter, label_of(emitter, (Node *)node), UNROLL_UNSPECIFIED, node->span); break;
+    case NODE_LABEL:
+        emit_label(emitter, label_of(emitter, (Node *)node), UNROLL_UNSPECIFIED, node->span);
+        break;
     case NODE_GOTO: lower_goto(emitter, node); break;
     case NODE_BREAK: leave_by(emitter, emitter->on_break, node->span); break;
     case NODE_CONTINUE: leave_by(emitter, emitter->on_continue, node->span); break;

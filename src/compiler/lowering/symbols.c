@@ -13,7 +13,9 @@ enum {
 
 static Address window_of(Space space)
 {
-    return space == SPACE_HOST ? WINDOW_HOST_DATA : space == SPACE_GLOBAL ? WINDOW_DEVICE_DATA : WINDOW_CONSTANT;
+    return space == SPACE_HOST     ? WINDOW_HOST_DATA
+           : space == SPACE_GLOBAL ? WINDOW_DEVICE_DATA
+                                   : WINDOW_CONSTANT;
 }
 
 static int add_symbol(Lowering *lowering, Symbol symbol)
@@ -22,15 +24,18 @@ static int add_symbol(Lowering *lowering, Symbol symbol)
     uint64_t *used = &lowering->used_bytes[symbol.space];
     if (symbol.space != SPACE_SHARED) {
         bool is_variable = symbol.space == SPACE_GLOBAL && !symbol.is_read_only;
-        uint64_t start = ROUND_UP(*used, (uint64_t)MAXIMUM(symbol.alignment, is_variable ? GLOBAL_ALIGNMENT : 1));
+        uint64_t start = ROUND_UP(
+            *used, (uint64_t)MAXIMUM(symbol.alignment, is_variable ? GLOBAL_ALIGNMENT : 1));
         symbol.address = window_of(symbol.space) + start;
         *used = start + symbol.size + (symbol.space == SPACE_CONSTANT ? 0 : SYMBOL_GAP);
     }
     if (symbol.space == SPACE_CONSTANT && *used > MAX_CONSTANT_BYTES)
-        lowering_fail(lowering, symbol.span, "with '%s', the __constant__ variables take %llu bytes; a GPU has %d",
+        lowering_fail(lowering, symbol.span,
+                      "with '%s', the __constant__ variables take %llu bytes; a GPU has %d",
                       symbol.name, (unsigned long long)*used, MAX_CONSTANT_BYTES);
     if (*used > WINDOW_BYTES)
-        lowering_fail(lowering, symbol.span, "the global variables take more than 4 GiB; allocate them instead");
+        lowering_fail(lowering, symbol.span,
+                      "the global variables take more than 4 GiB; allocate them instead");
     symbol.name = arena_string(&program->arena, symbol.name);
     arena_push(&program->arena, &program->symbols, symbol);
     return program->symbols.count - 1;
@@ -44,12 +49,18 @@ int symbol_for_string(Lowering *lowering, const Node *string, Side side)
     const int *known = is_shareable ? map_get(&lowering->strings[side], string->text) : NULL;
     if (known)
         return *known;
-    Symbol symbol = {"a string", string->span, describe_type(lowering, string->type),
-                     side == SIDE_HOST ? SPACE_HOST : SPACE_GLOBAL, .size = size, .alignment = 1,
-                     .initial = arena_copy(&program->arena, string->text, size), .is_read_only = true};
+    Symbol symbol = {"a string",
+                     string->span,
+                     describe_type(lowering, string->type),
+                     side == SIDE_HOST ? SPACE_HOST : SPACE_GLOBAL,
+                     .size = size,
+                     .alignment = 1,
+                     .initial = arena_copy(&program->arena, string->text, size),
+                     .is_read_only = true};
     int index = add_symbol(lowering, symbol);
     if (is_shareable)
-        map_put(lowering->arena, &lowering->strings[side], string->text, arena_copy(lowering->arena, &index, sizeof index));
+        map_put(lowering->arena, &lowering->strings[side], string->text,
+                arena_copy(lowering->arena, &index, sizeof index));
     return index;
 }
 
@@ -57,7 +68,8 @@ static Address address_of(Lowering *lowering, const Storage *target, Side side, 
 {
     if (target->routine)
         return function_address(lowering, target->routine, side, span);
-    int index = target->string ? symbol_for_string(lowering, target->string, side) : symbol_for_object(lowering, target->object, side, span);
+    int index = target->string ? symbol_for_string(lowering, target->string, side)
+                               : symbol_for_object(lowering, target->object, side, span);
     return lowering->program->symbols.items[index].address;
 }
 
@@ -73,11 +85,12 @@ static void relocate(Lowering *lowering, uint8_t *bytes, Type *type, Side side, 
         memcpy(bytes, &pointer, sizeof pointer);
     } else if (type->kind == TYPE_ARRAY && !type_is_arithmetic(type_innermost(type))) {
         for (int64_t i = 0; i < type->count; i++)
-            relocate(lowering, bytes + (uint64_t)i * type_size(type->target), type->target, side, span);
+            relocate(lowering, bytes + (uint64_t)i * type_size(type->target), type->target, side,
+                     span);
     } else if (type->kind == TYPE_RECORD) {
         if (type->record->base)
             relocate(lowering, bytes, type->record->base, side, span);
-        array_each(member, &type->record->members)
+        array_each (member, &type->record->members)
             relocate(lowering, bytes + (*member)->offset, (*member)->type, side, span);
     }
 }
@@ -86,8 +99,9 @@ static void relocate(Lowering *lowering, uint8_t *bytes, Type *type, Side side, 
 static Object *device_twin(Lowering *lowering, Object *object)
 {
     if (lowering->units[SIDE_HOST] != lowering->units[SIDE_DEVICE])
-        array_each(other, &lowering->units[SIDE_DEVICE]->statics)
-            if ((*other)->space == object->space && string_equal((*other)->full_name, object->full_name))
+        array_each (other, &lowering->units[SIDE_DEVICE]->statics)
+            if ((*other)->space == object->space &&
+                string_equal((*other)->full_name, object->full_name))
                 return *other;
     return object;
 }
@@ -98,10 +112,14 @@ static void check_use(Lowering *lowering, const Object *object, Side side, Span 
     if (object->is_extern && object->space != SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is declared but never defined", object->full_name);
     else if (side == SIDE_HOST && object->space == SPACE_SHARED)
-        lowering_fail(lowering, span, "'%s' is __shared__, so only the GPU can use it", object->name);
-    else if (side == SIDE_DEVICE && object->space == SPACE_GENERIC && !object->owner && object->name && !is_copyable)
-        lowering_fail(lowering, span, "'%s' is a host variable, so GPU code cannot use it; pass it to the "
-                                      "kernel as an argument, or declare it __device__ or __constant__", object->name);
+        lowering_fail(lowering, span, "'%s' is __shared__, so only the GPU can use it",
+                      object->name);
+    else if (side == SIDE_DEVICE && object->space == SPACE_GENERIC && !object->owner &&
+             object->name && !is_copyable)
+        lowering_fail(lowering, span,
+                      "'%s' is a host variable, so GPU code cannot use it; pass it to the "
+                      "kernel as an argument, or declare it __device__ or __constant__",
+                      object->name);
 }
 
 int symbol_for_object(Lowering *lowering, Object *object, Side side, Span span)
@@ -114,13 +132,21 @@ int symbol_for_object(Lowering *lowering, Object *object, Side side, Span span)
     }
     if (object->symbol[side])
         return object->symbol[side] - 1;
-    Space space = object->space != SPACE_GENERIC ? object->space : side == SIDE_HOST ? SPACE_HOST : SPACE_GLOBAL;
+    Space space = object->space != SPACE_GENERIC ? object->space
+                  : side == SIDE_HOST            ? SPACE_HOST
+                                                 : SPACE_GLOBAL;
     bool is_dynamic = space == SPACE_SHARED && object->is_extern;
-    Symbol symbol = {object->name ? object->name : "(temporary)", object->span, describe_type(lowering, object->type), space,
+    Symbol symbol = {object->name ? object->name : "(temporary)",
+                     object->span,
+                     describe_type(lowering, object->type),
+                     space,
                      .size = is_dynamic ? 0 : type_size(object->type),
                      .alignment = MAXIMUM(object->alignment, type_alignment(object->type)),
-                     .is_managed = object->is_managed, .is_dynamic = is_dynamic};
-    uint8_t *initial = object->value && object->value->bytes ? arena_copy(&program->arena, object->value->bytes, symbol.size) : NULL;
+                     .is_managed = object->is_managed,
+                     .is_dynamic = is_dynamic};
+    uint8_t *initial = object->value && object->value->bytes
+                           ? arena_copy(&program->arena, object->value->bytes, symbol.size)
+                           : NULL;
     symbol.initial = initial;
     int index = add_symbol(lowering, symbol);
     object->symbol[side] = index + 1;

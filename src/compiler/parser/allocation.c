@@ -8,13 +8,15 @@ enum { LENGTH_HEADER_BYTES = 16 };
 static Node *moved_by(Parser *parser, Node *pointer, int bytes, Type *target)
 {
     Node *start = node_convert(parser, pointer, type_pointer(parser->arena, type_basic(TYPE_CHAR)));
-    Node *moved = node_offset(parser, start, node_integer(parser, type_basic(TYPE_INT), bytes, pointer->span), 1);
+    Node *moved = node_offset(parser, start,
+                              node_integer(parser, type_basic(TYPE_INT), bytes, pointer->span), 1);
     return node_convert(parser, moved, type_pointer(parser->arena, target));
 }
 
 static Node *length_of(Parser *parser, Node *elements)
 {
-    return node_dereference(parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
+    return node_dereference(
+        parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
 static Node *call_malloc(Parser *parser, Node *size)
@@ -25,16 +27,20 @@ static Node *call_malloc(Parser *parser, Node *size)
 static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Span span)
 {
     int header = type_needs_destruction(element) ? LENGTH_HEADER_BYTES : 0;
-    count = node_remember(parser, steps, convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
+    count = node_remember(parser, steps,
+                          convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
     Node *size = build_binary(parser, "*", count, node_size(parser, type_size(element), span));
-    Node *values = at(parser, "{") ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE)) : NULL;
+    Node *values = at(parser, "{")
+                       ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
+                       : NULL;
     bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
     if (is_zeroed && !values)
         parser->at.token += 2;
     if (header)
         size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
     Node *memory = call_malloc(parser, size);
-    memory = header ? moved_by(parser, memory, header, element) : node_convert(parser, memory, type_pointer(parser->arena, element));
+    memory = header ? moved_by(parser, memory, header, element)
+                    : node_convert(parser, memory, type_pointer(parser->arena, element));
     Node *pointer = node_remember(parser, steps, memory);
     if (header)
         node_append(parser, steps, node_initialise(parser, length_of(parser, pointer), count));
@@ -42,16 +48,21 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
     Node *rest = pointer;
     if (values) {
         Node *given = node_size(parser, (uint64_t)values->type->count, span);
-        node_append(parser, steps, node_initialise(parser, node_wrap(parser, NODE_DEREFERENCE, values->type, pointer), values));
+        node_append(parser, steps,
+                    node_initialise(parser,
+                                    node_wrap(parser, NODE_DEREFERENCE, values->type, pointer),
+                                    values));
         rest = node_offset(parser, pointer, given, 1);
         count = build_binary(parser, "-", count, given);
     }
     bool is_needed = !values || element->kind != TYPE_RECORD || type_has_default(parser, element);
-    Node *each = !is_needed ? NULL
+    Node *each = !is_needed  ? NULL
                  : is_zeroed ? initialise_directly(parser, element, (Nodes){0}, span)
                              : initialise_by_default(parser, element, span);
     if (each)
-        node_append(parser, steps, node_initialise(parser, node_dereference(parser, rest), initialise_elements(parser, element, each, count)));
+        node_append(parser, steps,
+                    node_initialise(parser, node_dereference(parser, rest),
+                                    initialise_elements(parser, element, each, count)));
     return pointer;
 }
 
@@ -62,7 +73,8 @@ Node *parse_new(Parser *parser)
     Node *steps = node_statement(parser, NODE_SEQUENCE, span), *memory = NULL;
     if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
         memory = parse_enclosed(parser, ")");
-        memory = memory->type->kind == TYPE_RECORD ? NULL : node_value(parser, memory); /* nothrow */
+        memory =
+            memory->type->kind == TYPE_RECORD ? NULL : node_value(parser, memory); /* nothrow */
     }
     bool is_enclosed = take(parser, "(");
     Type *type = is_enclosed ? parse_type(parser) : parse_specifiers(parser).type;
@@ -83,12 +95,15 @@ Node *parse_new(Parser *parser)
 
     if (!memory)
         memory = call_malloc(parser, node_size(parser, type_size(type), span));
-    Node *pointer = node_remember(parser, steps, node_convert(parser, memory, type_pointer(parser->arena, type)));
-    Node *value = take(parser, "(") ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
+    Node *pointer = node_remember(parser, steps,
+                                  node_convert(parser, memory, type_pointer(parser->arena, type)));
+    Node *value = take(parser, "(")
+                      ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
                   : at(parser, "{") ? parse_initialiser_for(parser, type)
                                     : initialise_by_default(parser, type, span);
     if (value)
-        node_append(parser, steps, node_initialise(parser, node_dereference(parser, pointer), value));
+        node_append(parser, steps,
+                    node_initialise(parser, node_dereference(parser, pointer), value));
     return node_comma(parser, steps, pointer);
 }
 
@@ -102,17 +117,22 @@ Node *parse_delete(Parser *parser)
     Node *pointer = convert_to_operand(parser, parse_unary(parser));
     span = parser_span_from(parser, span);
     if (pointer->type->kind != TYPE_POINTER)
-        parser_fail(parser, span, "delete needs a pointer, not a '%s'", spell(parser, pointer->type));
+        parser_fail(parser, span, "delete needs a pointer, not a '%s'",
+                    spell(parser, pointer->type));
     Type *nothing = type_basic(TYPE_VOID), *target = pointer->type->target;
-    Node *steps = node_statement(parser, NODE_SEQUENCE, span), *release = node_statement(parser, NODE_SEQUENCE, span);
+    Node *steps = node_statement(parser, NODE_SEQUENCE, span),
+         *release = node_statement(parser, NODE_SEQUENCE, span);
     pointer = node_remember(parser, steps, pointer);
     bool destroys = type_is_complete(parser, target) && type_needs_destruction(target);
     if (destroys)
         node_append(parser, release,
-                    is_array ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
+                    is_array ? destroy_elements(parser, pointer,
+                                                node_value(parser, length_of(parser, pointer)))
                              : destroy(parser, node_dereference(parser, pointer)));
-    Node *memory = moved_by(parser, pointer, destroys && is_array ? -LENGTH_HEADER_BYTES : 0, nothing);
-    node_append(parser, release, build_library_call(parser, "free", nodes_of(parser, memory, NULL), span));
+    Node *memory =
+        moved_by(parser, pointer, destroys && is_array ? -LENGTH_HEADER_BYTES : 0, nothing);
+    node_append(parser, release,
+                build_library_call(parser, "free", nodes_of(parser, memory, NULL), span));
     node_append(parser, steps, node_if(parser, convert_to_condition(parser, pointer), release));
     return steps;
 }

@@ -12,8 +12,9 @@ static Node *parse_pretty_name(Parser *parser, Span span)
     const Routine *routine = parser->at.routine;
     if (!routine)
         return parse_function_name(parser, span);
-    const char *name = arena_format(parser->arena, "%s %s(%s)", spell(parser, routine->type->target),
-                                    routine->full_name, types_name(parser->arena, &routine->type->list));
+    const char *name =
+        arena_format(parser->arena, "%s %s(%s)", spell(parser, routine->type->target),
+                     routine->full_name, types_name(parser->arena, &routine->type->list));
     return node_string(parser, name, strlen(name), span);
 }
 
@@ -31,12 +32,14 @@ static Node *parse_offsetof(Parser *parser, Span span)
     if (type->kind != TYPE_RECORD)
         parser_fail(parser, span, "'%s' has no members", spell(parser, type));
     type_require_complete(parser, type, span);
-    Node *object = node_dereference(parser, node_integer(parser, type_pointer(parser->arena, type), 0, span));
+    Node *object =
+        node_dereference(parser, node_integer(parser, type_pointer(parser->arena, type), 0, span));
     Name name = parse_name(parser, type->record->scope);
     Node *member = parse_postfix(parser, build_member(parser, object, &name));
     parser_expect(parser, ")");
     Node *address = build_unary(parser, "&", member, span);
-    return require_constant(parser, node_convert(parser, address, type_basic(TYPE_UNSIGNED_LONG)), "an offset");
+    return require_constant(parser, node_convert(parser, address, type_basic(TYPE_UNSIGNED_LONG)),
+                            "an offset");
 }
 
 static Node *parse_va_start(Parser *parser, Span span)
@@ -45,7 +48,8 @@ static Node *parse_va_start(Parser *parser, Span span)
     Nodes arguments = parse_arguments(parser, ")");
     if (!arguments.count || !parser->at.routine || !parser->at.routine->rest_object)
         parser_fail(parser, span, "va_start needs a list, and a function that takes '...'");
-    return build_assignment(parser, "=", arguments.items[0], node_object(parser, parser->at.routine->rest_object, span));
+    return build_assignment(parser, "=", arguments.items[0],
+                            node_object(parser, parser->at.routine->rest_object, span));
 }
 
 /* *(type *)((list += 8) - 8) */
@@ -81,10 +85,11 @@ static Node *parse_trait(Parser *parser, Span span)
     Type *other = take(parser, ",") ? parse_type(parser) : NULL;
     parser_expect(parser, ")");
     bool is_class = type->kind == TYPE_RECORD;
-    bool holds = token_is(trait, "__is_same")    ? type_equal(type, other)
-                 : token_is(trait, "__is_enum")  ? type->kind == TYPE_ENUM
-                 : token_is(trait, "__is_class") ? is_class
-                                                 : type_is_complete(parser, type) && type_is_plain(type);
+    bool holds = token_is(trait, "__is_same")   ? type_equal(type, other)
+                 : token_is(trait, "__is_enum") ? type->kind == TYPE_ENUM
+                 : token_is(trait, "__is_class")
+                     ? is_class
+                     : type_is_complete(parser, type) && type_is_plain(type);
     return node_integer(parser, type_basic(TYPE_BOOL), holds, span);
 }
 

@@ -20,7 +20,8 @@ static Node *default_argument(Parser *parser, const Formal *formal, Span span)
 static Node *pass_as(Parser *parser, Node *argument, Type *type)
 {
     Node *value = convert_implicitly(parser, argument, type);
-    return type->kind == TYPE_RECORD ? node_address(parser, node_materialise(parser, value)) : value;
+    return type->kind == TYPE_RECORD ? node_address(parser, node_materialise(parser, value))
+                                     : value;
 }
 
 static Node *pass_through_ellipsis(Parser *parser, Node *argument)
@@ -30,10 +31,12 @@ static Node *pass_through_ellipsis(Parser *parser, Node *argument)
         fail_ellipsis(parser, argument);
     if (value->type->kind == TYPE_FLOAT)
         return node_convert(parser, value, type_basic(TYPE_DOUBLE));
-    return type_is_integer(value->type) ? node_convert(parser, value, type_promoted(value->type)) : value;
+    return type_is_integer(value->type) ? node_convert(parser, value, type_promoted(value->type))
+                                        : value;
 }
 
-Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, const Nodes *arguments, Span span)
+Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, const Nodes *arguments,
+                        Span span)
 {
     Nodes converted = {0};
     if (arguments->count > type->list.count && !type->is_variadic)
@@ -41,9 +44,12 @@ Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, cons
     for (int i = 0; i < MAXIMUM(arguments->count, type->list.count); i++) {
         if (i >= arguments->count && (!routine || !routine->formals.items[i].fallback.token))
             fail_argument_count(parser, type, routine, arguments->count, span);
-        Node *argument = i < arguments->count ? arguments->items[i] : default_argument(parser, &routine->formals.items[i], span);
+        Node *argument = i < arguments->count
+                             ? arguments->items[i]
+                             : default_argument(parser, &routine->formals.items[i], span);
         arena_push(parser->arena, &converted,
-                   i < type->list.count ? pass_as(parser, argument, type->list.items[i]) : pass_through_ellipsis(parser, argument));
+                   i < type->list.count ? pass_as(parser, argument, type->list.items[i])
+                                        : pass_through_ellipsis(parser, argument));
     }
     return converted;
 }
@@ -52,7 +58,8 @@ void routine_note_call(Parser *parser, Routine *routine, Span span)
 {
     const Routine *caller = parser->at.routine;
     if (routine->attributes.deprecated)
-        parser_warn(parser, span, "'%s' is deprecated: %s", routine->name, routine->attributes.deprecated);
+        parser_warn(parser, span, "'%s' is deprecated: %s", routine->name,
+                    routine->attributes.deprecated);
     if (caller && caller->sides != ON_BOTH && !parser->at.unevaluated && !span_is_system(span)) {
         Side side = caller->sides == ON_HOST ? SIDE_HOST : SIDE_DEVICE;
         if (!routine_for_side(routine, side))
@@ -75,14 +82,17 @@ static Node *finish_call(Parser *parser, Node *call)
 static Node *implicit_object(Parser *parser, const Routine *routine, Span span)
 {
     if (!scope_find_first(parser, "this"))
-        parser_fail(parser, span, "the method '%s' needs an object to be called on", routine->full_name);
+        parser_fail(parser, span, "the method '%s' needs an object to be called on",
+                    routine->full_name);
     return node_dereference(parser, build_this(parser, span));
 }
 
-Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const Nodes *arguments, Span span)
+Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const Nodes *arguments,
+                         Span span)
 {
     if (routine->attributes.is_global)
-        parser_fail(parser, span, "'%s' is a kernel, so it must be launched: %s<<<blocks, threads>>>(...)",
+        parser_fail(parser, span,
+                    "'%s' is a kernel, so it must be launched: %s<<<blocks, threads>>>(...)",
                     routine->name, routine->name);
     routine_note_call(parser, routine, span);
     Node *call = node_new(parser, NODE_CALL, routine_result(parser, routine, span), span);
@@ -90,11 +100,12 @@ Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const N
     if (routine->has_this) {
         object = object ? object : implicit_object(parser, routine, span);
         if (type_base_distance(object->type, routine->owner->type) == NONE)
-            parser_fail(parser, span, "the method '%s' needs an object of its class", routine->full_name);
+            parser_fail(parser, span, "the method '%s' needs an object of its class",
+                        routine->full_name);
         node_append(parser, call, node_address(parser, node_materialise(parser, object)));
     }
     Nodes converted = convert_arguments(parser, routine->type, routine, arguments, span);
-    array_each(argument, &converted)
+    array_each (argument, &converted)
         node_append(parser, call, *argument);
     if (routine->type->is_variadic)
         check_format(parser, routine, &converted);
@@ -107,10 +118,10 @@ static void add_by_arguments(Parser *parser, Call *call, const char *name)
 {
     Entities own = call->candidates;
     call->candidates = (Entities){0};
-    array_each(entity, &own)
+    array_each (entity, &own)
         if (entity_is_function(*entity))
             arena_push(parser->arena, &call->candidates, *entity);
-    array_each(argument, &call->arguments)
+    array_each (argument, &call->arguments)
         scope_find_by_argument(parser, (*argument)->type, name, &call->candidates);
 }
 
@@ -126,7 +137,8 @@ static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments
     if (is_member && !call.object && scope_find_first(parser, "this") && !parser->at.unevaluated)
         call.object = node_dereference(parser, build_this(parser, span));
     Routine *routine = overload_resolve(parser, &call);
-    return build_routine_call(parser, routine, routine->has_this ? call.object : overloads->left, &arguments, span);
+    return build_routine_call(parser, routine, routine->has_this ? call.object : overloads->left,
+                              &arguments, span);
 }
 
 Node *build_call(Parser *parser, Node *callee, Nodes arguments, Span span)
@@ -176,14 +188,16 @@ static Entities free_operators(Parser *parser, const char *name)
 Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Span span)
 {
     const char *name = arena_format(parser->arena, "operator%s", symbol);
-    Call call = {NULL, free_operators(parser, name), .arguments = operands, .is_operator = true, .span = span};
+    Call call = {NULL, free_operators(parser, name), .arguments = operands, .is_operator = true,
+                 .span = span};
     add_by_arguments(parser, &call, name);
     Type *first = operands.items[0]->type;
     /* With no class in sight, only an operator written for the enumeration may take over. */
-    call.forbids_user_conversions = first->kind != TYPE_RECORD && (*array_last(&operands))->type->kind != TYPE_RECORD;
+    call.forbids_user_conversions =
+        first->kind != TYPE_RECORD && (*array_last(&operands))->type->kind != TYPE_RECORD;
     if (first->kind == TYPE_RECORD && type_is_complete(parser, first)) {
         Entities methods = scope_find_inside(parser, first->record->scope, name);
-        array_each(method, &methods)
+        array_each (method, &methods)
             arena_push(parser->arena, &call.candidates, *method);
     }
     Routine *routine = overload_choose(parser, &call);

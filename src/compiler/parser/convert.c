@@ -53,7 +53,9 @@ static Routine *function_for(Parser *parser, Node *from, Type *to)
 {
     Type *function = to->kind == TYPE_POINTER ? to->target : to;
     if (from->kind == NODE_OVERLOADS)
-        return from->left ? NULL : overload_pick(parser, from, function->kind == TYPE_FUNCTION ? function : NULL);
+        return from->left
+                   ? NULL
+                   : overload_pick(parser, from, function->kind == TYPE_FUNCTION ? function : NULL);
     Routine *lambda = from->type->kind == TYPE_RECORD ? from->type->record->as_function : NULL;
     if (!lambda || function->kind != TYPE_FUNCTION)
         return NULL;
@@ -88,25 +90,32 @@ static Node *result_stand_in(Parser *parser, Type *type, Span span)
     return node_referent(parser, node_new(parser, NODE_OPERAND, type, span));
 }
 
-static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, bool allows_explicit, int *rank)
+static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, bool allows_explicit,
+                                         int *rank)
 {
     Routine *best = NULL;
     *rank = RANK_NONE;
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return NULL;
     Entities operators = scope_find_inside(parser, from->type->record->scope, CONVERSION_NAME);
-    array_each(entity, &operators) {
+    array_each (entity, &operators) {
         Routine *routine = (*entity)->routine;
         if ((*entity)->template) {
-            struct Type wanted = {TYPE_FUNCTION, .target = type_unqualified(parser->arena, type_without_reference(to))};
-            routine = deduce_function(parser, (*entity)->template, NULL, type_new(parser->arena, wanted));
+            struct Type wanted = {TYPE_FUNCTION, .target = type_unqualified(
+                                                     parser->arena, type_without_reference(to))};
+            routine =
+                deduce_function(parser, (*entity)->template, NULL, type_new(parser->arena, wanted));
         }
         if (!routine || (from->type->qualifiers & ~routine->this_qualifiers))
             continue;
-        int second = conversion_fit(parser, result_stand_in(parser, routine->type->target, from->span), to, false).rank;
+        int second =
+            conversion_fit(parser, result_stand_in(parser, routine->type->target, from->span), to,
+                           false)
+                .rank;
         if (routine->is_explicit && (!allows_explicit || second != RANK_EXACT))
             continue;
-        if (second < *rank || (best && second == *rank && routine->this_qualifiers == from->type->qualifiers)) {
+        if (second < *rank ||
+            (best && second == *rank && routine->this_qualifiers == from->type->qualifiers)) {
             best = routine;
             *rank = second;
         }
@@ -120,22 +129,26 @@ Node *convert_by_operator(Parser *parser, Node *from, Type *to, bool allows_expl
     Routine *routine = best_conversion_operator(parser, from, to, allows_explicit, &rank);
     if (!routine)
         return NULL;
-    return convert_implicitly(parser, build_routine_call(parser, routine, from, &(Nodes){0}, from->span), to);
+    return convert_implicitly(
+        parser, build_routine_call(parser, routine, from, &(Nodes){0}, from->span), to);
 }
 
 static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allows_user)
 {
     if (to->kind != TYPE_RECORD || !type_is_complete(parser, to) || !to->record->has_constructors)
         return false;
-    Call call = {.candidates = record_constructors(parser, to->record), .arguments = arguments,
-                 .forbids_explicit = true, .forbids_user_conversions = !allows_user, .span = here(parser)};
+    Call call = {.candidates = record_constructors(parser, to->record),
+                 .arguments = arguments,
+                 .forbids_explicit = true,
+                 .forbids_user_conversions = !allows_user,
+                 .span = here(parser)};
     return overload_choose(parser, &call) != NULL;
 }
 
 static Fit worst_element_fit(Parser *parser, const Node *braces, Type *element)
 {
     Fit worst = {RANK_EXACT};
-    array_each(item, &braces->list) {
+    array_each (item, &braces->list) {
         int rank = conversion_fit(parser, *item, element, true).rank;
         worst.rank = MAXIMUM(worst.rank, rank);
     }
@@ -180,7 +193,8 @@ static Fit value_fit(Parser *parser, Node *from, Type *to, bool allows_user)
         return (Fit){rank};
     if (best_conversion_operator(parser, from, to, false, &rank))
         return (Fit){RANK_USER + rank};
-    return constructs_from(parser, to, nodes_of(parser, from, NULL), false) ? (Fit){RANK_USER} : no_fit;
+    return constructs_from(parser, to, nodes_of(parser, from, NULL), false) ? (Fit){RANK_USER}
+                                                                            : no_fit;
 }
 
 /* True where a reference to `target` would refer to the very thing, not to a converted copy. */
@@ -191,7 +205,8 @@ static bool is_related(Parser *parser, Type *from, Type *target)
 
 static bool accepts_temporary(Type *reference)
 {
-    return reference->kind == TYPE_RVALUE_REFERENCE || reference->target->qualifiers == QUALIFIER_CONST ||
+    return reference->kind == TYPE_RVALUE_REFERENCE ||
+           reference->target->qualifiers == QUALIFIER_CONST ||
            reference->target->qualifiers == (QUALIFIER_CONST | QUALIFIER_RESTRICT);
 }
 
@@ -201,24 +216,30 @@ static Fit reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
     bool is_lvalue = from->category == CATEGORY_LVALUE;
     int binding = to->kind == TYPE_RVALUE_REFERENCE ? 1 : 3;
     if (target->kind == TYPE_FUNCTION)
-        return (Fit){function_for(parser, from, target) || type_equal(from->type, target) ? RANK_EXACT : RANK_NONE};
+        return (Fit){function_for(parser, from, target) || type_equal(from->type, target)
+                         ? RANK_EXACT
+                         : RANK_NONE};
     if (is_related(parser, from->type, target)) {
         bool binds = is_lvalue ? to->kind == TYPE_REFERENCE : accepts_temporary(to);
         int distance = base_distance(parser, from->type, target);
         if (!binds || !keeps_qualifiers(from->type, target))
             return no_fit;
-        return (Fit){distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT, binding + (target->qualifiers != 0)};
+        return (Fit){distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT,
+                     binding + (target->qualifiers != 0)};
     }
     int rank;
     if (!accepts_temporary(to))
-        return allows_user && best_conversion_operator(parser, from, to, false, &rank) ? (Fit){RANK_USER + rank} : no_fit;
+        return allows_user && best_conversion_operator(parser, from, to, false, &rank)
+                   ? (Fit){RANK_USER + rank}
+                   : no_fit;
     return (Fit){value_fit(parser, from, target, allows_user).rank, binding};
 }
 
 Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     parser_descend(parser);
-    Fit fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user) : value_fit(parser, from, to, allows_user);
+    Fit fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user)
+                                    : value_fit(parser, from, to, allows_user);
     parser_ascend(parser);
     return fit;
 }
@@ -231,7 +252,8 @@ static Node *bind_reference(Parser *parser, Node *from, Type *to)
     bool is_bit_field = from->kind == NODE_MEMBER && from->member->bit_count;
     if (from->kind == NODE_OVERLOADS && to->target->kind == TYPE_FUNCTION)
         place = node_routine(parser, function_for(parser, from, to->target), from->span);
-    else if (!is_related(parser, from->type, to->target) && !accepts_temporary(to) && from->kind != NODE_BRACES)
+    else if (!is_related(parser, from->type, to->target) && !accepts_temporary(to) &&
+             from->kind != NODE_BRACES)
         return convert_by_operator(parser, from, to, false);
     else if (is_bit_field && !accepts_temporary(to))
         parser_fail(parser, from->span, "a bit-field has no address");
@@ -250,11 +272,14 @@ Node *convert_implicitly(Parser *parser, Node *from, Type *to)
         return initialise_class(parser, to, from);
     if (to->kind == TYPE_ARRAY && from->kind == NODE_STRING)
         return initialise_from_string(parser, to, from);
-    if (to->kind == TYPE_ARRAY && from->category == CATEGORY_VALUE && type_equal_unqualified(from->type, to))
+    if (to->kind == TYPE_ARRAY && from->category == CATEGORY_VALUE &&
+        type_equal_unqualified(from->type, to))
         return from;
     if (type_is_scalar(to) && standard_rank(parser, from, to) < RANK_NONE) {
         Routine *function = function_for(parser, from, to);
-        return node_convert(parser, node_value(parser, function ? node_routine(parser, function, from->span) : from), to);
+        return node_convert(
+            parser,
+            node_value(parser, function ? node_routine(parser, function, from->span) : from), to);
     }
     Node *converted = type_is_scalar(to) ? convert_by_operator(parser, from, to, false) : NULL;
     if (!converted)
@@ -276,10 +301,13 @@ Node *convert_to_operand(Parser *parser, Node *from)
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return node_value(parser, from);
     Entities operators = scope_find_inside(parser, from->type->record->scope, CONVERSION_NAME);
-    array_each(entity, &operators) {
+    array_each (entity, &operators) {
         const Routine *routine = (*entity)->routine;
         Type *type = routine ? type_without_reference(routine->type->target) : NULL;
-        Node *converted = type && type_is_scalar(type) ? convert_by_operator(parser, from, type_unqualified(parser->arena, type), false) : NULL;
+        Node *converted =
+            type && type_is_scalar(type)
+                ? convert_by_operator(parser, from, type_unqualified(parser->arena, type), false)
+                : NULL;
         if (converted)
             return converted;
     }
@@ -295,7 +323,8 @@ static bool static_cast_allows(Parser *parser, Type *from, Type *to)
 {
     if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
         return keeps_qualifiers(from->target, to->target) &&
-               (from->target->kind == TYPE_VOID || base_distance(parser, to->target, from->target) != NONE);
+               (from->target->kind == TYPE_VOID ||
+                base_distance(parser, to->target, from->target) != NONE);
     return is_number(from) && is_number(to);
 }
 
@@ -310,14 +339,17 @@ static Node *cast_scalar(Parser *parser, const char *keyword, Type *type, Node *
     Type *source = value->type;
     bool is_static = keyword && string_equal(keyword, "static_cast");
     bool is_possible = type_is_scalar(source) && (type_is_floating(source) || type_is_floating(type)
-                                                      ? is_number(source) && is_number(type) : true);
+                                                      ? is_number(source) && is_number(type)
+                                                      : true);
     if (!is_possible && source->kind == TYPE_RECORD)
         fail_conversion(parser, from, type);
     if (!is_possible || (is_static && !static_cast_allows(parser, source, type)))
         parser_fail(parser, span, "%s cannot turn '%s' into '%s'%s", keyword ? keyword : "a cast",
-                    spell(parser, source), spell(parser, type), is_possible ? "; reinterpret_cast can" : "");
+                    spell(parser, source), spell(parser, type),
+                    is_possible ? "; reinterpret_cast can" : "");
     if (source->kind == TYPE_POINTER && type_size(type) < type_size(source))
-        parser_warn(parser, span, "a pointer has 8 bytes, and does not fit in '%s'", spell(parser, type));
+        parser_warn(parser, span, "a pointer has 8 bytes, and does not fit in '%s'",
+                    spell(parser, type));
     return node_convert(parser, value, type);
 }
 
@@ -337,7 +369,8 @@ Node *build_cast(Parser *parser, const char *keyword, Type *type, Node *from, Sp
 {
     Node *node;
     if (type->kind == TYPE_VOID) {
-        from = from->kind == NODE_OVERLOADS ? node_statement(parser, NODE_SEQUENCE, span) : node_discarded(parser, from);
+        from = from->kind == NODE_OVERLOADS ? node_statement(parser, NODE_SEQUENCE, span)
+                                            : node_discarded(parser, from);
         node = node_wrap(parser, NODE_CONVERT, type_basic(TYPE_VOID), from);
     } else if (type_is_reference(type)) {
         node = cast_to_reference(parser, keyword, type, from);

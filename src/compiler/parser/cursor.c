@@ -96,7 +96,7 @@ void parser_limit(Parser *parser, Span span, const char *format, ...)
 /* A template's body, and a file that asks for __CUDA_ARCH__, are read more than once. */
 static bool was_reported(const Parser *parser, Span span, const char *message)
 {
-    array_each(earlier, &parser->diagnostics->list)
+    array_each (earlier, &parser->diagnostics->list)
         if (span.source && earlier->line == span.line + span.source->lines_before &&
             string_equal(earlier->message, message))
             return true;

@@ -11,7 +11,8 @@ static Scope *open_namespace(Parser *parser, const char *name, Span span, bool i
             arena_push(parser->arena, &outer->used, scope);
         else
             scope->prefix = arena_format(parser->arena, "%s%s::", outer->prefix, name);
-        entity = scope_declare(parser, outer, (Entity){ENTITY_NAMESPACE, name, span, .scope = scope});
+        entity =
+            scope_declare(parser, outer, (Entity){ENTITY_NAMESPACE, name, span, .scope = scope});
     }
     Attributes attributes = {0};
     parse_attributes(parser, &attributes);
@@ -73,7 +74,7 @@ static void parse_using_name(Parser *parser)
     }
     if (!name.found.count)
         name_fail_undeclared(parser, &name);
-    array_each(entity, &name.found)
+    array_each (entity, &name.found)
         scope_add(parser, scope, **entity);
 }
 
@@ -220,7 +221,8 @@ Node *parse_declaration(Parser *parser)
         parse_using(parser);
     } else if (take(parser, "static_assert")) {
         parse_static_assert(parser);
-    } else if (at(parser, "template") || (at(parser, "extern") && token_is(peek(parser), "template"))) {
+    } else if (at(parser, "template") ||
+               (at(parser, "extern") && token_is(peek(parser), "template"))) {
         take(parser, "extern");
         parse_template(parser);
     } else if (at(parser, "extern") && peek(parser)->kind == TOKEN_STRING) {

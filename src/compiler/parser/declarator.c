@@ -36,7 +36,8 @@ static Formal parse_formal(Parser *parser)
 {
     Span start = here(parser);
     if (token_is_identifier(parser, parser->at.token) &&
-        (token_is(peek(parser), ",") || token_is(peek(parser), ")")) && !parser_at_specifier(parser))
+        (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
+        !parser_at_specifier(parser))
         parser_fail(parser, start, "the parameter '%s' needs a type of its own before it",
                     parser->at.token->text);
     Specifiers specifiers = parse_specifiers(parser);
@@ -74,10 +75,10 @@ static void add_formal(Parser *parser, Declarator *declarator, struct Type *func
 static void declare_formal(Parser *parser, const Formal *formal)
 {
     if (formal->name && !formal->is_from_pack)
-        scope_declare(parser, parser->at.scope,
-                      (Entity){ENTITY_OBJECT, formal->name, formal->span,
-                               .object = object_new(parser, formal->name, formal->type,
-                                                    formal->span)});
+        scope_declare(
+            parser, parser->at.scope,
+            (Entity){ENTITY_OBJECT, formal->name, formal->span,
+                     .object = object_new(parser, formal->name, formal->type, formal->span)});
 }
 
 /* formals = "void" | [formal {"," formal}] [[","] "..."] */
@@ -188,7 +189,8 @@ static bool at_formals(Parser *parser, const Declarator *declarator)
     if (!at(parser, "("))
         return false;
     const Token *next = peek(parser);
-    bool in_class = !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;
+    bool in_class =
+        !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;
     if (!declarator->name.text || token_is(next, ")") || token_is(next, "...") || in_class ||
         parser->at.scope->kind == SCOPE_TEMPLATE || parser_at_parenthesised_type(parser))
         return true;

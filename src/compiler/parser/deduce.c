@@ -30,7 +30,8 @@ static bool match_placeholder(Deduction *deduction, Type *pattern, Type *actual)
 }
 
 /* Matches `pattern...` against each of the rest in turn, and gathers what its packs take. */
-static bool match_rest(Deduction *deduction, Type *pattern, int first, const Types *types, const Nodes *nodes)
+static bool match_rest(Deduction *deduction, Type *pattern, int first, const Types *types,
+                       const Nodes *nodes)
 {
     Arena *arena = deduction->parser->arena;
     int count = deduction->arguments.count;
@@ -50,7 +51,8 @@ static bool match_rest(Deduction *deduction, Type *pattern, int first, const Typ
     for (int j = deduction->written; j < count; j++) {
         packs[j].kind = TYPE_PACK;
         if (deduction->template->parameters.items[j].is_pack)
-            deduction->arguments.items[j] = packs[j].list.count ? type_new(arena, packs[j]) : before[j];
+            deduction->arguments.items[j] =
+                packs[j].list.count ? type_new(arena, packs[j]) : before[j];
     }
     return true;
 }
@@ -75,13 +77,16 @@ static bool match_list(Deduction *deduction, const Types *patterns, const Types 
 static bool match_class(Deduction *deduction, Type *pattern, Type *actual)
 {
     if (actual->kind == TYPE_PATTERN)
-        return actual->template == pattern->template && match_list(deduction, &pattern->list, &actual->list);
+        return actual->template == pattern->template &&
+               match_list(deduction, &pattern->list, &actual->list);
     while (actual && actual->kind == TYPE_RECORD) {
         if (actual->record->template == pattern->template) {
             Types written = record_written_arguments(deduction->parser, actual->record);
             return match_list(deduction, &pattern->list, &written);
         }
-        actual = !deduction->is_exact && type_is_complete(deduction->parser, actual) ? actual->record->base : NULL;
+        actual = !deduction->is_exact && type_is_complete(deduction->parser, actual)
+                     ? actual->record->base
+                     : NULL;
     }
     return false;
 }
@@ -90,9 +95,11 @@ static bool match_bound(Deduction *deduction, Type *pattern, Type *actual)
 {
     if (!pattern->bound)
         return pattern->count == actual->count;
-    struct Type count = {TYPE_VALUE, .target = type_basic(TYPE_UNSIGNED_LONG), .count = actual->count};
+    struct Type count = {TYPE_VALUE, .target = type_basic(TYPE_UNSIGNED_LONG),
+                         .count = actual->count};
     return (actual->bound || actual->count != NONE) &&
-           match(deduction, pattern->bound, actual->bound ? actual->bound : type_new(deduction->parser->arena, count));
+           match(deduction, pattern->bound,
+                 actual->bound ? actual->bound : type_new(deduction->parser->arena, count));
 }
 
 static bool match(Deduction *deduction, Type *pattern, Type *actual)
@@ -120,7 +127,7 @@ static bool match_braces(Deduction *deduction, Type *pattern, const Node *braces
 {
     if (pattern->kind != TYPE_PATTERN || !string_equal(pattern->template->name, "initializer_list"))
         return true;
-    array_each(item, &braces->list)
+    array_each (item, &braces->list)
         if (!match_argument(deduction, pattern->list.items[0], *item))
             return false;
     return true;
@@ -140,16 +147,19 @@ static bool match_argument(Deduction *deduction, Type *pattern, Node *argument)
             return true;
         actual = only->type;
     }
-    bool is_bare = (target->kind == TYPE_PLACEHOLDER || target->kind == TYPE_AUTO) && !target->qualifiers;
+    bool is_bare =
+        (target->kind == TYPE_PLACEHOLDER || target->kind == TYPE_AUTO) && !target->qualifiers;
     if (!type_is_reference(pattern) || (argument->kind == NODE_OVERLOADS && argument->is_address))
         actual = type_decayed(arena, actual);
-    else if (pattern->kind == TYPE_RVALUE_REFERENCE && is_bare && argument->category == CATEGORY_LVALUE)
+    else if (pattern->kind == TYPE_RVALUE_REFERENCE && is_bare &&
+             argument->category == CATEGORY_LVALUE)
         actual = type_reference(arena, actual, TYPE_REFERENCE);
     /* With every argument written out, an ordinary conversion may still fit. */
     return match(deduction, target, actual) || deduction->written == deduction->arguments.count;
 }
 
-static bool start_deduction(Deduction *deduction, Parser *parser, const Template *template, const Name *name)
+static bool start_deduction(Deduction *deduction, Parser *parser, const Template *template,
+                            const Name *name)
 {
     static const Types nothing;
     const Types *written = name ? &name->arguments : &nothing;
@@ -168,15 +178,18 @@ Routine *deduce_call(Parser *parser, Template *template, const Name *name, const
     for (int i = 0; i < patterns->count; i++) {
         Type *pattern = patterns->items[i];
         takes_rest |= pattern->kind == TYPE_EXPANSION;
-        bool matches = pattern->kind == TYPE_EXPANSION ? match_rest(&deduction, pattern->target, i, NULL, arguments)
-                       : i < arguments->count          ? match_argument(&deduction, pattern, arguments->items[i])
-                                                       : template->pattern->formals.items[i].fallback.token != NULL;
+        bool matches = pattern->kind == TYPE_EXPANSION
+                           ? match_rest(&deduction, pattern->target, i, NULL, arguments)
+                       : i < arguments->count
+                           ? match_argument(&deduction, pattern, arguments->items[i])
+                           : template->pattern->formals.items[i].fallback.token != NULL;
         if (!matches)
             return NULL;
     }
     if (arguments->count > patterns->count && !takes_rest)
         return NULL;
-    return instantiate_function(parser, template, deduction.arguments, name ? name->span : here(parser));
+    return instantiate_function(parser, template, deduction.arguments,
+                                name ? name->span : here(parser));
 }
 
 Routine *deduce_function(Parser *parser, Template *template, const Name *name, Type *type)
@@ -185,13 +198,16 @@ Routine *deduce_function(Parser *parser, Template *template, const Name *name, T
     if (!start_deduction(&deduction, parser, template, name))
         return NULL;
     Type *pattern = template->pattern->type;
-    if (type && (!match_list(&deduction, &pattern->list, &type->list) ||
-                 (pattern->target->is_dependent && !match(&deduction, pattern->target, type->target))))
+    if (type &&
+        (!match_list(&deduction, &pattern->list, &type->list) ||
+         (pattern->target->is_dependent && !match(&deduction, pattern->target, type->target))))
         return NULL;
-    return instantiate_function(parser, template, deduction.arguments, name ? name->span : here(parser));
+    return instantiate_function(parser, template, deduction.arguments,
+                                name ? name->span : here(parser));
 }
 
-bool deduce_list(Parser *parser, const Template *template, const Types *patterns, const Types *actual, Types *deduced)
+bool deduce_list(Parser *parser, const Template *template, const Types *patterns,
+                 const Types *actual, Types *deduced)
 {
     Deduction deduction;
     start_deduction(&deduction, parser, template, NULL);
@@ -205,14 +221,16 @@ static Types comparable_patterns(Parser *parser, const Template *template)
     if (!template->pattern)
         return template->specialised_for;
     Types bare = {0};
-    array_each(type, &template->pattern->type->list)
-        arena_push(parser->arena, &bare, type_unqualified(parser->arena, type_without_reference(*type)));
+    array_each (type, &template->pattern->type->list)
+        arena_push(parser->arena, &bare,
+                   type_unqualified(parser->arena, type_without_reference(*type)));
     return bare;
 }
 
 static bool covers(Parser *parser, const Template *general, const Template *special)
 {
-    Types patterns = comparable_patterns(parser, general), actual = comparable_patterns(parser, special), deduced;
+    Types patterns = comparable_patterns(parser, general),
+          actual = comparable_patterns(parser, special), deduced;
     if (patterns.count > actual.count && (*array_last(&patterns))->kind != TYPE_EXPANSION)
         patterns.count = actual.count;
     return deduce_list(parser, general, &patterns, &actual, &deduced);
@@ -238,8 +256,10 @@ Type *deduce_auto(Parser *parser, Type *declared, Node *value)
     Type *deduced = NULL;
     Deduction deduction = {parser, .arguments = {&deduced, 1, 1}};
     if (!match_argument(&deduction, declared, value) || !deduced)
-        parser_fail(parser, value->span, "'%s' cannot be worked out from %s", spell(parser, declared),
-                    value->type->kind == TYPE_UNTYPED ? spell(parser, value->type)
+        parser_fail(parser, value->span, "'%s' cannot be worked out from %s",
+                    spell(parser, declared),
+                    value->type->kind == TYPE_UNTYPED
+                        ? spell(parser, value->type)
                         : arena_format(parser->arena, "a '%s'", spell(parser, value->type)));
     return type_checked(parser, replace_auto(parser->arena, declared, deduced), value->span);
 }

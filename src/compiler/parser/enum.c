@@ -26,7 +26,8 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
         if (!is_fixed)
             type->target = widened_for(type->target, (int64_t)value, &has_negative);
         struct Type number = {TYPE_VALUE, .target = type, .count = (int64_t)value};
-        Entity entity = {ENTITY_VALUE, name->text, name->span, .type = type_new(parser->arena, number)};
+        Entity entity = {ENTITY_VALUE, name->text, name->span,
+                         .type = type_new(parser->arena, number)};
         scope_declare(parser, scope, entity);
         if (!is_scoped)
             scope_declare(parser, outer, entity);
@@ -43,8 +44,9 @@ static Record *declare_enum(Parser *parser, const Name *name)
     record->type = type_new(parser->arena, model);
     record->scope->kind = SCOPE_ENUM;
     if (name->text)
-        scope_declare(parser, parser->at.scope,
-                      (Entity){ENTITY_TYPE, name->text, name->span, .is_tag = true, .type = record->type});
+        scope_declare(
+            parser, parser->at.scope,
+            (Entity){ENTITY_TYPE, name->text, name->span, .is_tag = true, .type = record->type});
     return record;
 }
 

@@ -49,7 +49,8 @@ static _Noreturn void give_up(Frame *frame)
 static void descend(Frame *frame, const Node *node)
 {
     Parser *parser = frame->parser;
-    if (++parser->evaluation_depth > MAX_EVALUATION_DEPTH || ++parser->evaluation_steps > MAX_EVALUATION_STEPS ||
+    if (++parser->evaluation_depth > MAX_EVALUATION_DEPTH ||
+        ++parser->evaluation_steps > MAX_EVALUATION_STEPS ||
         parser->arena->total > MAX_TREE_BYTES / 2)
         parser_fail(parser, node->span, "it takes too long or recurses too deeply");
 }
@@ -63,12 +64,14 @@ int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
         return 1;
     }
     bool are_integers = !value_is_float(source) && !value_is_float(target);
-    if (type_stored_as(from) == target || (are_integers && value_bytes(source) == value_bytes(target)) ||
+    if (type_stored_as(from) == target ||
+        (are_integers && value_bytes(source) == value_bytes(target)) ||
         (are_integers && from->kind == TYPE_BOOL && value_bytes(target) < 8))
         return 0;
     int count = 0;
     if (value_is_float(source) && value_bytes(target) < 4) {
-        steps[count] = instruction_new(OP_CONVERT, value_is_signed(target) ? VALUE_S32 : VALUE_U32, span);
+        steps[count] =
+            instruction_new(OP_CONVERT, value_is_signed(target) ? VALUE_S32 : VALUE_U32, span);
         steps[count].from = source;
         source = steps[count++].type;
     }
@@ -90,7 +93,8 @@ bool evaluate_arithmetic(const Node *node, uint64_t left, uint64_t right, uint64
 {
     Instruction instruction = instruction_new(node->op, type_held_as(node->left->type), node->span);
     instruction.variant = node->variant;
-    if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && !value_is_float(instruction.type) && !right)
+    if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && !value_is_float(instruction.type) &&
+        !right)
         return false;
     *result = arithmetic_evaluate(&instruction, left, right, 0);
     return true;
@@ -104,7 +108,8 @@ Storage *storage_at(const Unit *unit, uint64_t pointer)
 
 static uint64_t add_storage(Parser *parser, Storage storage)
 {
-    arena_push(parser->arena, &parser->unit->storages, arena_copy(parser->arena, &storage, sizeof storage));
+    arena_push(parser->arena, &parser->unit->storages,
+               arena_copy(parser->arena, &storage, sizeof storage));
     return (uint64_t)(FIRST_STORAGE + parser->unit->storages.count - 1) << 32;
 }
 
@@ -113,14 +118,16 @@ static uint64_t allocate_for(Frame *frame, Type *type)
     uint64_t size = type_size(type);
     if (size > MAX_EVALUATED_BYTES)
         give_up(frame);
-    return add_storage(frame->parser, (Storage){arena_allocate(frame->parser->arena, size + 1), size, .is_writable = true});
+    return add_storage(frame->parser, (Storage){arena_allocate(frame->parser->arena, size + 1),
+                                                size, .is_writable = true});
 }
 
 static uint8_t *bytes_at(Frame *frame, uint64_t address, uint64_t size, bool writes)
 {
     const Storage *storage = storage_at(frame->parser->unit, address);
     uint64_t offset = (uint32_t)address;
-    if (!storage || !storage->bytes || offset + size > storage->size || (writes && !storage->is_writable))
+    if (!storage || !storage->bytes || offset + size > storage->size ||
+        (writes && !storage->is_writable))
         give_up(frame);
     return storage->bytes + offset;
 }
@@ -174,7 +181,8 @@ static uint64_t outer_address(Frame *frame, Object *object)
         return object->address;
     if (!object->is_static && !object->constant)
         give_up(frame);
-    Storage storage = {.size = type_size(object->type), .object = object->is_static ? object : NULL};
+    Storage storage = {.size = type_size(object->type),
+                       .object = object->is_static ? object : NULL};
     if (object->constant)
         storage.bytes = (uint8_t *)&object->constant->bits;
     return object->address = add_storage(frame->parser, storage);
@@ -182,10 +190,11 @@ static uint64_t outer_address(Frame *frame, Object *object)
 
 static uint64_t address_of(Frame *frame, Object *object, bool is_declared)
 {
-    array_each(binding, &frame->bindings)
+    array_each (binding, &frame->bindings)
         if (binding->object == object)
             return binding->address;
-    if (is_declared || (!object->name && !object->is_static && object->owner != frame->parser->at.routine))
+    if (is_declared ||
+        (!object->name && !object->is_static && object->owner != frame->parser->at.routine))
         return bind(frame, object, allocate_for(frame, object->type));
     return outer_address(frame, object);
 }
@@ -202,12 +211,14 @@ static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
         give_up(frame);
     routine_define(parser, routine);
     bool constructs = node->kind == NODE_CONSTRUCT;
-    if (!routine->body || node->list.count + constructs != routine->parameters.count + routine->has_this)
+    if (!routine->body ||
+        node->list.count + constructs != routine->parameters.count + routine->has_this)
         give_up(frame);
     Frame callee = {parser, .result = destination};
     for (int i = -routine->has_this, next = 0; i < routine->parameters.count; i++) {
         Object *parameter = i < 0 ? routine->this_object : routine->parameters.items[i];
-        uint64_t value = i < 0 && constructs ? destination : value_of(frame, node->list.items[next++]);
+        uint64_t value =
+            i < 0 && constructs ? destination : value_of(frame, node->list.items[next++]);
         if (parameter->type->kind == TYPE_RECORD)
             bind(&callee, parameter, value);
         else
@@ -238,25 +249,30 @@ static uint64_t find_place(Frame *frame, const Node *node)
         initialise(frame, address, NULL, node->object->initialiser);
         return address;
     case NODE_STRING:
-        return add_storage(frame->parser, (Storage){(uint8_t *)node->text, type_size(node->type), .string = node});
+        return add_storage(frame->parser,
+                           (Storage){(uint8_t *)node->text, type_size(node->type), .string = node});
     case NODE_ROUTINE:
         if (!node->routine->address)
-            node->routine->address = add_storage(frame->parser, (Storage){.routine = node->routine});
+            node->routine->address =
+                add_storage(frame->parser, (Storage){.routine = node->routine});
         return node->routine->address;
     case NODE_MEMBER: return place_of(frame, node->left) + node->member->offset;
     case NODE_DEREFERENCE: return value_of(frame, node->left);
     case NODE_ASSIGN:
-        old = type_is_scalar(node->type) ? value_of(frame, node->right) : allocate_for(frame, node->type);
+        old = type_is_scalar(node->type) ? value_of(frame, node->right)
+                                         : allocate_for(frame, node->type);
         if (!type_is_scalar(node->type))
             initialise(frame, old, NULL, node->right);
         address = place_of(frame, node->left);
         if (type_is_scalar(node->type))
             store(frame, address, node->type, member_of(node), old);
         else
-            memcpy(bytes_at(frame, address, type_size(node->type), true), bytes_at(frame, old, 0, false), type_size(node->type));
+            memcpy(bytes_at(frame, address, type_size(node->type), true),
+                   bytes_at(frame, old, 0, false), type_size(node->type));
         return address;
     case NODE_UPDATE: return update(frame, node, &old);
-    case NODE_CONDITIONAL: return place_of(frame, value_of(frame, node->condition) ? node->left : node->right);
+    case NODE_CONDITIONAL:
+        return place_of(frame, value_of(frame, node->condition) ? node->left : node->right);
     case NODE_COMMA: run(frame, node->left); return place_of(frame, node->right);
     default: give_up(frame);
     }
@@ -285,8 +301,8 @@ static uint64_t compute(Frame *frame, const Node *node)
     case NODE_UPDATE: update(frame, node, &left); return left;
     case NODE_CONVERT:
         left = value_of(frame, node->left);
-        if (node->left->type->kind == TYPE_POINTER && node->type->kind != TYPE_BOOL && type_is_integer(node->type) &&
-            storage_at(frame->parser->unit, left))
+        if (node->left->type->kind == TYPE_POINTER && node->type->kind != TYPE_BOOL &&
+            type_is_integer(node->type) && storage_at(frame->parser->unit, left))
             give_up(frame);
         return evaluate_conversion(node->left->type, node->type, left);
     case NODE_ARITHMETIC:
@@ -297,11 +313,13 @@ static uint64_t compute(Frame *frame, const Node *node)
         return left;
     case NODE_OFFSET:
         left = value_of(frame, node->left);
-        return left + node->bits * evaluate_conversion(node->right->type, type_basic(TYPE_LONG), value_of(frame, node->right));
+        return left + node->bits * evaluate_conversion(node->right->type, type_basic(TYPE_LONG),
+                                                       value_of(frame, node->right));
     case NODE_AND: return value_of(frame, node->left) && value_of(frame, node->right);
     case NODE_OR: return value_of(frame, node->left) || value_of(frame, node->right);
     case NODE_CALL: return call(frame, node, 0);
-    case NODE_CONDITIONAL: return value_of(frame, value_of(frame, node->condition) ? node->left : node->right);
+    case NODE_CONDITIONAL:
+        return value_of(frame, value_of(frame, node->condition) ? node->left : node->right);
     case NODE_COMMA: run(frame, node->left); return value_of(frame, node->right);
     default: give_up(frame);
     }
@@ -336,12 +354,13 @@ static void initialise(Frame *frame, uint64_t address, const Member *member, con
         const uint8_t *source = bytes_at(frame, place_of(frame, value->left), size, false);
         memmove(bytes_at(frame, address, size, true), source, size);
     } else if (value->kind == NODE_AGGREGATE) {
-        array_each(element, &value->list)
+        array_each (element, &value->list)
             initialise(frame, address + (*element)->bits, (*element)->member, (*element)->left);
     } else if (value->kind == NODE_REPEAT) {
         repeat(frame, address, value);
     } else if (value->kind == NODE_CONDITIONAL) {
-        initialise(frame, address, NULL, value_of(frame, value->condition) ? value->left : value->right);
+        initialise(frame, address, NULL,
+                   value_of(frame, value->condition) ? value->left : value->right);
     } else if (value->kind == NODE_CALL || value->kind == NODE_CONSTRUCT) {
         call(frame, value, address);
     } else {
@@ -367,7 +386,7 @@ static void run_loop(Frame *frame, const Node *loop)
 static void run_switch(Frame *frame, const Node *node)
 {
     uint64_t value = value_of(frame, node->condition);
-    array_each(label, &node->list)
+    array_each (label, &node->list)
         if ((*label)->right ? (*label)->right->bits == value : !frame->sought)
             frame->sought = *label;
     if (frame->sought)
@@ -403,8 +422,13 @@ static void run_one(Frame *frame, const Node *node)
     switch (node->kind) {
     case NODE_EXPRESSION:
     case NODE_CONVERT: run(frame, node->left); break;
-    case NODE_COMMA: run(frame, node->left); run(frame, node->right); break;
-    case NODE_INITIALISE: initialise(frame, place_of(frame, node->left), member_of(node->left), node->right); break;
+    case NODE_COMMA:
+        run(frame, node->left);
+        run(frame, node->right);
+        break;
+    case NODE_INITIALISE:
+        initialise(frame, place_of(frame, node->left), member_of(node->left), node->right);
+        break;
     case NODE_DECLARE: declare(frame, node->object); break;
     case NODE_CONDITIONAL:
     case NODE_IF: run(frame, value_of(frame, node->condition) ? node->left : node->right); break;
@@ -474,14 +498,17 @@ Node *require_constant(Parser *parser, Node *value, const char *what)
     if (cause && cause->is_unsupported)
         parser_raise(parser, cause);
     parser_fail(parser, value->span, "%s must be known when the program is compiled, but %s", what,
-                cause ? cause->message : arena_format(parser->arena, "'%s' is not a constant", parser_quote(parser, value->span)));
+                cause ? cause->message
+                      : arena_format(parser->arena, "'%s' is not a constant",
+                                     parser_quote(parser, value->span)));
 }
 
 int64_t parse_integer_constant(Parser *parser, const char *what)
 {
     Node *value = convert_to_operand(parser, parse_conditional(parser));
     if (!type_is_integer(value->type) && value->type->kind != TYPE_ENUM)
-        parser_fail(parser, value->span, "%s must be an integer, not a '%s'", what, spell(parser, value->type));
+        parser_fail(parser, value->span, "%s must be an integer, not a '%s'", what,
+                    spell(parser, value->type));
     return constant_integer(require_constant(parser, value, what));
 }
 
@@ -517,7 +544,7 @@ static bool is_all_zeros(const Node *value)
 {
     if (value->kind == NODE_CONSTANT)
         return !value->bits;
-    array_each(element, &value->list)
+    array_each (element, &value->list)
         if (value->kind != NODE_AGGREGATE || !is_all_zeros((*element)->left))
             return false;
     return value->kind == NODE_AGGREGATE;

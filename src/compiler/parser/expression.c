@@ -25,9 +25,11 @@ static Node *parse_element(Parser *parser)
     bool is_index = at(parser, "[") && token_is(token_after_group(parser, parser->at.token), "=");
     if (!at(parser, ".") && !is_index)
         return parse_initialiser(parser);
-    Node *node = node_new(parser, NODE_DESIGNATED, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
+    Node *node =
+        node_new(parser, NODE_DESIGNATED, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
     if (is_index)
-        node->right = require_constant(parser, node_value(parser, parse_enclosed(parser, "]")), "an index here");
+        node->right = require_constant(parser, node_value(parser, parse_enclosed(parser, "]")),
+                                       "an index here");
     else
         node->text = parser_expect_identifier(parser)->text;
     if (at(parser, ".") || at(parser, "["))
@@ -43,11 +45,13 @@ Nodes parse_arguments(Parser *parser, const char *closer)
     bool in_braces = closer[0] == '}';
     while (!at(parser, closer) || (arguments.count && !in_braces)) {
         for (Expansion each = expansion_begin(parser, false); expansion_next(parser, &each);)
-            arena_push(parser->arena, &arguments, parse_inside(parser, in_braces ? parse_element : parse_initialiser));
+            arena_push(parser->arena, &arguments,
+                       parse_inside(parser, in_braces ? parse_element : parse_initialiser));
         if (!take(parser, ","))
             break;
     }
-    if (!at(parser, closer) && !token_closes(parser->at.token) && !at(parser, ";") && !at(parser, "{"))
+    if (!at(parser, closer) && !token_closes(parser->at.token) && !at(parser, ";") &&
+        !at(parser, "{"))
         parser_expected(parser, in_braces ? "',' or '}'" : "',' or ')'");
     parser_expect(parser, closer);
     return arguments;
@@ -58,7 +62,8 @@ Node *parse_initialiser(Parser *parser)
     if (!at(parser, "{"))
         return parse_assignment(parser);
     parser_descend(parser);
-    Node *braces = node_new(parser, NODE_BRACES, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
+    Node *braces =
+        node_new(parser, NODE_BRACES, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
     braces->list = parse_arguments(parser, "}");
     braces->span = parser_span_from(parser, braces->span);
     parser_ascend(parser);
@@ -99,11 +104,13 @@ static Node *parse_size(Parser *parser)
     parser->at.unevaluated = was_unevaluated;
     Span span = parser_span_from(parser, keyword->span);
     const Node *array = operand && operand->kind == NODE_DEREFERENCE ? operand->left->left : NULL;
-    if (array && array->kind == NODE_OBJECT && array->object->run_time_size && type->kind == TYPE_ARRAY &&
-        type->count == NONE)
+    if (array && array->kind == NODE_OBJECT && array->object->run_time_size &&
+        type->kind == TYPE_ARRAY && type->count == NONE)
         return node_value(parser, node_object(parser, array->object->run_time_size, span));
     type_require_complete(parser, type, span);
-    return node_size(parser, token_is(keyword, "sizeof") ? type_size(type) : (uint64_t)type_alignment(type), span);
+    return node_size(parser,
+                     token_is(keyword, "sizeof") ? type_size(type) : (uint64_t)type_alignment(type),
+                     span);
 }
 
 /* cast = "(" type ")" (unary | braces) */
@@ -113,7 +120,8 @@ static Node *parse_cast(Parser *parser)
     Type *type = parse_type(parser);
     parser_expect(parser, ")");
     if (at(parser, "{"))
-        return parse_postfix(parser, initialise_from_braces(parser, type, parse_initialiser(parser), true));
+        return parse_postfix(parser,
+                             initialise_from_braces(parser, type, parse_initialiser(parser), true));
     Node *operand = parse_unary(parser);
     return build_cast(parser, NULL, type, operand, parser_span_from(parser, start));
 }
@@ -124,14 +132,16 @@ static Node *parse_prefixed(Parser *parser)
     if (at(parser, "++") || at(parser, "--")) {
         parser_advance(parser);
         Node *operand = parse_unary(parser);
-        return build_increment(parser, token->text, operand, false, parser_span_from(parser, token->span));
+        return build_increment(parser, token->text, operand, false,
+                               parser_span_from(parser, token->span));
     }
     if (token->kind == TOKEN_PUNCTUATION && !token->text[1] && strchr("+-!~*&", token->text[0])) {
         parser_advance(parser);
         Node *operand = parse_unary(parser);
         return build_unary(parser, token->text, operand, parser_span_from(parser, token->span));
     }
-    if (at(parser, "sizeof") || at(parser, "alignof") || at(parser, "__alignof__") || at(parser, "__alignof"))
+    if (at(parser, "sizeof") || at(parser, "alignof") || at(parser, "__alignof__") ||
+        at(parser, "__alignof"))
         return parse_size(parser);
     if (at(parser, "::") && (token_is(peek(parser), "new") || token_is(peek(parser), "delete")))
         parser_advance(parser);
@@ -193,7 +203,8 @@ Node *parse_conditional(Parser *parser)
 static bool at_assignment(const Parser *parser)
 {
     const char *text = parser->at.token->text + parser->at.split;
-    return parser->at.token->kind == TOKEN_PUNCTUATION && string_ends_with(text, "=") && !operator_precedence(text);
+    return parser->at.token->kind == TOKEN_PUNCTUATION && string_ends_with(text, "=") &&
+           !operator_precedence(text);
 }
 
 /* assignment = conditional [("=" | "+=" | ...) initialiser] */

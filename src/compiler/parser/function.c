@@ -35,15 +35,18 @@ static void check_kernel(Parser *parser, const Routine *kernel)
 {
     Type *result = kernel->type->target;
     if (result->kind != TYPE_VOID && !result->is_dependent)
-        parser_fail(parser, kernel->span, "a kernel must return void; to hand back a result, "
-                                          "write it through a pointer parameter");
+        parser_fail(parser, kernel->span,
+                    "a kernel must return void; to hand back a result, "
+                    "write it through a pointer parameter");
     if (kernel->attributes.is_host || kernel->attributes.is_device)
-        parser_fail(parser, kernel->span, "a __global__ function cannot also be __host__ or __device__");
+        parser_fail(parser, kernel->span,
+                    "a __global__ function cannot also be __host__ or __device__");
     if (kernel->has_this || kernel->type->is_variadic)
         parser_fail(parser, kernel->span, "a kernel cannot be a method or take '...'");
 }
 
-static void set_role(Parser *parser, Routine *routine, const Specifiers *specifiers, const Name *name)
+static void set_role(Parser *parser, Routine *routine, const Specifiers *specifiers,
+                     const Name *name)
 {
     if (name->is_destructor) {
         routine->role = ROLE_DESTRUCTOR;
@@ -63,7 +66,8 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
 {
     const Attributes *attributes = &declarator->attributes;
     Scope *home = scope_declaring(declarator->scope);
-    if (home->kind != SCOPE_CLASS || ((specifiers->storage & IS_FRIEND) && !declarator->name.qualifier))
+    if (home->kind != SCOPE_CLASS ||
+        ((specifiers->storage & IS_FRIEND) && !declarator->name.qualifier))
         home = scope_namespace(home);
     Routine *routine = arena_new(parser->arena, Routine);
     *routine = (Routine){
@@ -82,12 +86,14 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
         .template_depth = parser->at.template_depth,
     };
     bool on_device = attributes->is_device || attributes->is_global;
-    routine->sides = (on_device ? ON_DEVICE : 0) | (attributes->is_host || !on_device ? ON_HOST : 0);
+    routine->sides =
+        (on_device ? ON_DEVICE : 0) | (attributes->is_host || !on_device ? ON_HOST : 0);
     if (routine->is_constexpr)
         routine->sides = ON_BOTH;
     set_role(parser, routine, specifiers, &declarator->name);
-    routine->full_name = *home->prefix ? arena_format(parser->arena, "%s%s", home->prefix, routine->name)
-                                       : routine->name;
+    routine->full_name = *home->prefix
+                             ? arena_format(parser->arena, "%s%s", home->prefix, routine->name)
+                             : routine->name;
     for (int i = routine->formals.count; i < routine->type->list.count; i++)
         arena_push(parser->arena, &routine->formals,
                    (Formal){.span = routine->span, .type = routine->type->list.items[i]});
@@ -113,7 +119,8 @@ bool routine_take_body(Parser *parser, Routine *routine)
         routine->is_deleted = take(parser, "delete");
         if (!routine->is_deleted) {
             parser_expect(parser, "default");
-            if (!routine->has_this || (routine->role == ROLE_FUNCTION && !string_equal(routine->name, "operator=")))
+            if (!routine->has_this ||
+                (routine->role == ROLE_FUNCTION && !string_equal(routine->name, "operator=")))
                 parser_fail(parser, routine->span, "'%s' has no default definition", routine->name);
             routine->is_generated = routine->is_constexpr = true;
             routine->sides = ON_BOTH;
@@ -156,7 +163,8 @@ void routine_adopt_definition(Routine *routine, const Routine *definition)
 static bool same_signature(const Routine *a, const Routine *b)
 {
     return types_equal(&a->type->list, &b->type->list) &&
-           a->type->is_variadic == b->type->is_variadic && a->this_qualifiers == b->this_qualifiers &&
+           a->type->is_variadic == b->type->is_variadic &&
+           a->this_qualifiers == b->this_qualifiers &&
            (a->role != ROLE_CONVERSION || type_equal(a->type->target, b->type->target));
 }
 
@@ -178,14 +186,15 @@ static void merge_declaration(Parser *parser, Routine *old, const Routine *routi
     bool specialises = old->owner && old->owner->template;
     if (routine->source.token && is_defined && !specialises)
         problem = "is defined twice";
-    else if (!type_equal(old->type->target, routine->type->target) && !type_has_auto(routine->type->target))
+    else if (!type_equal(old->type->target, routine->type->target) &&
+             !type_has_auto(routine->type->target))
         problem = "was declared with another return type";
     else if (old->attributes.is_global != routine->attributes.is_global)
         problem = "must be __global__ in both of its declarations or in neither";
     if (problem)
         parser_fail_noting(parser, routine->span,
-                           arena_format(parser->arena, "'%s' %s", routine->name, problem), old->span,
-                           "the first declaration is here");
+                           arena_format(parser->arena, "'%s' %s", routine->name, problem),
+                           old->span, "the first declaration is here");
     if (routine->attributes.is_device || routine->attributes.is_host)
         old->sides |= routine->sides;
     if (!is_defined || (specialises && routine->source.token && !span_is_system(routine->span) &&
@@ -215,24 +224,27 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name
         return routine->owner->destructor = routine;
     if (routine->role == ROLE_CONSTRUCTOR)
         routine->owner->has_constructors = true;
-    scope_declare(parser, home, (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span,
-                                         .routine = routine,
-                                         .unsupported = routine->attributes.unsupported});
+    scope_declare(parser, home,
+                  (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span, .routine = routine,
+                           .unsupported = routine->attributes.unsupported});
     return routine;
 }
 
 static void check_semicolon_before_body(Parser *parser)
 {
     if (at(parser, ";") && token_is(peek(parser), "{") && !parser->at.routine)
-        parser_fail(parser, here(parser), "remove this ';': it separates the function from its body");
+        parser_fail(parser, here(parser),
+                    "remove this ';': it separates the function from its body");
 }
 
 bool declare_function(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
     Routine *routine = routine_new(parser, specifiers, declarator);
     if (at(parser, "{") && parser->at.scope->kind == SCOPE_BLOCK)
-        parser_fail(parser, routine->span, "'%s' cannot be defined inside another function; is a "
-                                           "'}' missing above?", routine->name);
+        parser_fail(parser, routine->span,
+                    "'%s' cannot be defined inside another function; is a "
+                    "'}' missing above?",
+                    routine->name);
     check_semicolon_before_body(parser);
     bool has_body = routine_take_body(parser, routine);
     if ((specifiers->storage & IS_FRIEND) && parser->at.scope->kind == SCOPE_CLASS) {
@@ -269,11 +281,13 @@ const char *routine_side_message(Arena *arena, const Routine *routine, Side side
         return arena_format(arena, "'%s' is a __device__ function, so host code cannot call it%s",
                             routine->full_name,
                             span_is_system(routine->span)
-                                ? "" : "; mark it __host__ __device__ to use it on both sides");
+                                ? ""
+                                : "; mark it __host__ __device__ to use it on both sides");
     return arena_format(arena, "'%s' is a host function, so GPU code cannot call it%s",
                         routine->full_name,
                         span_is_system(routine->span)
-                            ? "" : "; mark it __device__, or __host__ __device__ for both sides");
+                            ? ""
+                            : "; mark it __device__, or __host__ __device__ for both sides");
 }
 
 void routine_reference(Parser *parser, Routine *routine, Span span)
@@ -300,36 +314,43 @@ static void declare_parameters(Parser *parser, Routine *routine)
     Scope *scope = parser->at.scope;
     if (routine->has_this) {
         Type *self = type_qualified(parser->arena, routine->owner->type, routine->this_qualifiers);
-        routine->this_object = object_new(parser, "this", type_pointer(parser->arena, self), routine->span);
+        routine->this_object =
+            object_new(parser, "this", type_pointer(parser->arena, self), routine->span);
         if (!routine->is_lambda)
-            scope_add(parser, scope, (Entity){ENTITY_OBJECT, "this", .object = routine->this_object});
+            scope_add(parser, scope,
+                      (Entity){ENTITY_OBJECT, "this", .object = routine->this_object});
     }
     Entity *pack = routine->pack_name
-                       ? scope_add(parser, scope, (Entity){ENTITY_PACK, routine->pack_name}) : NULL;
-    array_each(formal, &routine->formals) {
+                       ? scope_add(parser, scope, (Entity){ENTITY_PACK, routine->pack_name})
+                       : NULL;
+    array_each (formal, &routine->formals) {
         type_require_complete(parser, formal->type, formal->span);
         Object *object = object_new(parser, formal->name, formal->type, formal->span);
         arena_push(parser->arena, &routine->parameters, object);
         Entity entity = {ENTITY_OBJECT, formal->name, formal->span, .object = object};
         if (pack && formal->is_from_pack)
-            arena_push(parser->arena, &pack->elements, arena_copy(parser->arena, &entity, sizeof entity));
+            arena_push(parser->arena, &pack->elements,
+                       arena_copy(parser->arena, &entity, sizeof entity));
         else if (formal->name)
             scope_declare(parser, scope, entity);
     }
     if (routine->type->is_variadic)
-        routine->rest_object =
-            object_new(parser, NULL, type_pointer(parser->arena, type_basic(TYPE_CHAR)), routine->span);
+        routine->rest_object = object_new(
+            parser, NULL, type_pointer(parser->arena, type_basic(TYPE_CHAR)), routine->span);
 }
 
 static void check_kernel_parameters(Parser *parser, const Routine *kernel)
 {
-    array_each(formal, &kernel->formals)
+    array_each (formal, &kernel->formals)
         if (type_is_reference(formal->type))
-            parser_warn(parser, formal->span, "a kernel's reference parameter refers to the "
-                                              "caller's memory, which the GPU usually cannot reach");
+            parser_warn(parser, formal->span,
+                        "a kernel's reference parameter refers to the "
+                        "caller's memory, which the GPU usually cannot reach");
     if (kernel_argument_offset(kernel->type, NONE) > MAX_KERNEL_ARGUMENT_BYTES)
-        parser_fail(parser, kernel->span, "a kernel's arguments may take %d bytes at most; pass a "
-                                          "pointer to the data instead", MAX_KERNEL_ARGUMENT_BYTES);
+        parser_fail(parser, kernel->span,
+                    "a kernel's arguments may take %d bytes at most; pass a "
+                    "pointer to the data instead",
+                    MAX_KERNEL_ARGUMENT_BYTES);
 }
 
 static void settle_result(Parser *parser, Routine *routine)
@@ -372,7 +393,8 @@ static void read_body(Parser *parser, void *data)
         node_append(parser, body, parse_function_block(parser));
     else if (routine->role == ROLE_FUNCTION)
         node_append(parser, body, generate_assignment(parser, routine));
-    routine->last_line = routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
+    routine->last_line =
+        routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
     settle_result(parser, routine);
     warn_of_unset_variables(parser);
     scope_leave(parser);

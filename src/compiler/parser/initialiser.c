@@ -8,7 +8,8 @@ bool type_is_aggregate(Type *type)
     return !type->record->has_constructors && !type->record->has_hidden_members;
 }
 
-void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member, Node *value)
+void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member,
+                   Node *value)
 {
     Node *element = node_wrap(parser, NODE_ELEMENT, value->type, value);
     element->bits = offset;
@@ -29,7 +30,8 @@ static Node *zeros(Parser *parser, Type *type, Span span)
 Node *initialise_elements(Parser *parser, Type *element, Node *value, Node *count)
 {
     int64_t known = count->kind == NODE_CONSTANT ? (int64_t)count->bits : NONE;
-    Node *node = node_pair(parser, NODE_REPEAT, type_array(parser->arena, element, known), value, count);
+    Node *node =
+        node_pair(parser, NODE_REPEAT, type_array(parser->arena, element, known), value, count);
     node->object = object_new(parser, NULL, type_basic(TYPE_UNSIGNED_LONG), value->span);
     return node;
 }
@@ -45,7 +47,8 @@ static Node *build_construction(Parser *parser, Type *type, Call *call, Routine 
 {
     overload_check(parser, call, constructor);
     type = type_unqualified(parser->arena, type);
-    Nodes arguments = convert_arguments(parser, constructor->type, constructor, &call->arguments, call->span);
+    Nodes arguments =
+        convert_arguments(parser, constructor->type, constructor, &call->arguments, call->span);
     if (copies_bytes(constructor))
         return node_wrap(parser, NODE_LOAD, type, node_referent(parser, arguments.items[0]));
     routine_note_call(parser, constructor, call->span);
@@ -57,7 +60,9 @@ static Node *build_construction(Parser *parser, Type *type, Call *call, Routine 
 
 static Call constructor_call(Parser *parser, Type *type, Nodes arguments, Span span)
 {
-    return (Call){.candidates = record_constructors(parser, type->record), .arguments = arguments, .span = span};
+    return (Call){.candidates = record_constructors(parser, type->record),
+                  .arguments = arguments,
+                  .span = span};
 }
 
 static Node *construct(Parser *parser, Type *type, Call call)
@@ -80,7 +85,7 @@ static bool does_nothing(const Routine *constructor)
     const Record *record = constructor->owner;
     if (!constructor->is_generated || constructor->formals.count || record->base)
         return false;
-    array_each(member, &record->members)
+    array_each (member, &record->members)
         if ((*member)->initialiser.token || type_innermost((*member)->type)->kind == TYPE_RECORD)
             return false;
     return true;
@@ -90,7 +95,10 @@ Node *initialise_by_default(Parser *parser, Type *type, Span span)
 {
     if (type->kind == TYPE_ARRAY) {
         Node *each = initialise_by_default(parser, type->target, span);
-        return each ? initialise_elements(parser, type->target, each, node_size(parser, (uint64_t)MAXIMUM(type->count, 0), span)) : NULL;
+        return each
+                   ? initialise_elements(parser, type->target, each,
+                                         node_size(parser, (uint64_t)MAXIMUM(type->count, 0), span))
+                   : NULL;
     }
     if (type->kind != TYPE_RECORD)
         return NULL;
@@ -135,12 +143,14 @@ static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
 Node *initialise_class(Parser *parser, Type *type, Node *from)
 {
     type_require_complete(parser, type, from->span);
-    if (from->type->kind == TYPE_RECORD && type_is_complete(parser, from->type) && type_base_distance(from->type, type) != NONE)
+    if (from->type->kind == TYPE_RECORD && type_is_complete(parser, from->type) &&
+        type_base_distance(from->type, type) != NONE)
         return copy_class(parser, type, from, false);
     Call call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
     call.forbids_explicit = call.forbids_user_conversions = true;
     Routine *constructor = overload_choose(parser, &call);
-    Node *node = constructor ? build_construction(parser, type, &call, constructor) : convert_by_operator(parser, from, type, false);
+    Node *node = constructor ? build_construction(parser, type, &call, constructor)
+                             : convert_by_operator(parser, from, type, false);
     if (!node)
         fail_conversion(parser, from, type);
     return node;
@@ -153,7 +163,8 @@ Node *initialise_directly(Parser *parser, Type *type, Nodes arguments, Span span
     Node *first = arguments.items[0];
     if (type->kind != TYPE_RECORD) {
         if (arguments.count > 1)
-            parser_fail(parser, span, "a '%s' is made from one value, not %d", spell(parser, type), arguments.count);
+            parser_fail(parser, span, "a '%s' is made from one value, not %d", spell(parser, type),
+                        arguments.count);
         Node *converted = convert_by_operator(parser, first, type, true);
         return converted ? converted : convert_implicitly(parser, first, type);
     }
@@ -162,7 +173,9 @@ Node *initialise_directly(Parser *parser, Type *type, Nodes arguments, Span span
         return copy_class(parser, type, first, true);
     Call call = constructor_call(parser, type, arguments, span);
     Routine *constructor = overload_choose(parser, &call);
-    Node *converted = !constructor && arguments.count == 1 ? convert_by_operator(parser, first, type, true) : NULL;
+    Node *converted = !constructor && arguments.count == 1
+                          ? convert_by_operator(parser, first, type, true)
+                          : NULL;
     if (!constructor && !converted)
         fail_call(parser, &call);
     return converted ? converted : build_construction(parser, type, &call, constructor);
@@ -176,14 +189,18 @@ Node *initialise_as_copy(Parser *parser, Type *type, Node *place)
         return convert_implicitly(parser, place, type);
     if (type_is_plain(type))
         return node_wrap(parser, NODE_LOAD, type, place);
-    Node *node = initialise_elements(parser, type->target, place, node_size(parser, (uint64_t)type->count, place->span));
-    node->left = initialise_as_copy(parser, type->target, node_element(parser, place, node_object(parser, node->object, place->span)));
+    Node *node = initialise_elements(parser, type->target, place,
+                                     node_size(parser, (uint64_t)type->count, place->span));
+    node->left = initialise_as_copy(
+        parser, type->target,
+        node_element(parser, place, node_object(parser, node->object, place->span)));
     return node;
 }
 
 static bool is_text_array(Type *type)
 {
-    return type->kind == TYPE_ARRAY && type->target->kind >= TYPE_CHAR && type->target->kind <= TYPE_UNSIGNED_CHAR;
+    return type->kind == TYPE_ARRAY && type->target->kind >= TYPE_CHAR &&
+           type->target->kind <= TYPE_UNSIGNED_CHAR;
 }
 
 Node *initialise_from_string(Parser *parser, Type *type, Node *string)
@@ -192,9 +209,12 @@ Node *initialise_from_string(Parser *parser, Type *type, Node *string)
     if (!is_text_array(type))
         fail_conversion(parser, string, type);
     if (type->count != NONE && type->count < needed)
-        parser_fail(parser, string->span, "this string needs %d bytes with its closing zero, but the array has %d",
+        parser_fail(parser, string->span,
+                    "this string needs %d bytes with its closing zero, but the array has %d",
                     (int)needed, (int)type->count);
-    Node *node = node_new(parser, NODE_AGGREGATE, type->count == NONE ? type_array(parser->arena, type->target, needed) : type, string->span);
+    Node *node = node_new(
+        parser, NODE_AGGREGATE,
+        type->count == NONE ? type_array(parser->arena, type->target, needed) : type, string->span);
     node->zeroes_first = node->type->count > needed;
     aggregate_add(parser, node, 0, NULL, node_wrap(parser, NODE_LOAD, string->type, string));
     return node;
@@ -234,9 +254,10 @@ static Node *take_value(Parser *parser, Type *type, Supply *supply)
         supply->next++;
         return convert_implicitly(parser, item->left, type);
     }
-    bool is_whole = item->kind == NODE_BRACES || !type_is_aggregate(type) ||
-                    (type->kind == TYPE_RECORD ? conversion_fit(parser, item, type, true).rank < RANK_NONE
-                                               : item->kind == NODE_STRING && is_text_array(type));
+    bool is_whole =
+        item->kind == NODE_BRACES || !type_is_aggregate(type) ||
+        (type->kind == TYPE_RECORD ? conversion_fit(parser, item, type, true).rank < RANK_NONE
+                                   : item->kind == NODE_STRING && is_text_array(type));
     int before = supply->next;
     Node *value = is_whole ? NULL : fill_aggregate(parser, type, supply, false);
     if (supply->next > before)
@@ -247,7 +268,8 @@ static Node *take_value(Parser *parser, Type *type, Supply *supply)
 
 static const Node *next_designator(const Supply *supply)
 {
-    const Node *item = supply->next < supply->items->count ? supply->items->items[supply->next] : NULL;
+    const Node *item =
+        supply->next < supply->items->count ? supply->items->items[supply->next] : NULL;
     return item && item->kind == NODE_DESIGNATED ? item : NULL;
 }
 
@@ -259,7 +281,9 @@ static bool has_value(const Supply *supply, bool owns_list)
 static void fill_array(Parser *parser, Node *array, Supply *supply, bool owns_list)
 {
     Type *element = array->type->target;
-    int64_t limit = array->type->count != NONE ? array->type->count : (int64_t)(MAX_OBJECT_BYTES / MAXIMUM(type_size(element), 1));
+    int64_t limit = array->type->count != NONE
+                        ? array->type->count
+                        : (int64_t)(MAX_OBJECT_BYTES / MAXIMUM(type_size(element), 1));
     int64_t index = 0, end = 0;
     for (; has_value(supply, owns_list); end = MAXIMUM(end, index)) {
         const Node *designator = next_designator(supply);
@@ -270,13 +294,15 @@ static void fill_array(Parser *parser, Node *array, Supply *supply, bool owns_li
         array->zeroes_first |= designator != NULL;
         if (index < 0 || index >= limit)
             break;
-        aggregate_add(parser, array, (uint64_t)index++ * type_size(element), NULL, take_value(parser, element, supply));
+        aggregate_add(parser, array, (uint64_t)index++ * type_size(element), NULL,
+                      take_value(parser, element, supply));
     }
     if (array->type->count == NONE)
         array->type = type_array(parser->arena, element, end);
     if (end == array->type->count)
         return;
-    Node *rest = initialise_as_empty(parser, type_array(parser->arena, element, array->type->count - end), supply->span);
+    Node *rest = initialise_as_empty(
+        parser, type_array(parser->arena, element, array->type->count - end), supply->span);
     if (rest->kind == NODE_AGGREGATE)
         array->zeroes_first = true;
     else
@@ -286,9 +312,11 @@ static void fill_array(Parser *parser, Node *array, Supply *supply, bool owns_li
 static int designated_member(Parser *parser, const Record *record, const Node *designator)
 {
     for (int i = 0; i < record->members.count && designator->text; i++)
-        if (record->members.items[i]->name && string_equal(record->members.items[i]->name, designator->text))
+        if (record->members.items[i]->name &&
+            string_equal(record->members.items[i]->name, designator->text))
             return i;
-    name_fail_undeclared(parser, &(Name){designator->text ? designator->text : "[]", designator->span, record->scope});
+    name_fail_undeclared(parser, &(Name){designator->text ? designator->text : "[]",
+                                         designator->span, record->scope});
 }
 
 static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool owns_list)
@@ -298,8 +326,9 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
     Node **values = arena_array(parser->arena, Node *, count + 1);
     if (record->base)
         aggregate_add(parser, aggregate, 0, NULL,
-                      has_value(supply, false) ? take_value(parser, record->base, supply)
-                                               : initialise_as_empty(parser, record->base, supply->span));
+                      has_value(supply, false)
+                          ? take_value(parser, record->base, supply)
+                          : initialise_as_empty(parser, record->base, supply->span));
     for (int i = 0; has_value(supply, owns_list) && !(record->is_union && given); i++, given++) {
         if (next_designator(supply))
             i = designated_member(parser, record, next_designator(supply));
@@ -310,7 +339,8 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
     aggregate->zeroes_first |= record->is_union;
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
-        if (!values[i] && !record->is_union && (member->type->kind != TYPE_ARRAY || member->type->count != NONE))
+        if (!values[i] && !record->is_union &&
+            (member->type->kind != TYPE_ARRAY || member->type->count != NONE))
             values[i] = initialise_member_by_default(parser, member, supply->span);
         if (values[i])
             aggregate_add(parser, aggregate, member->offset, member, values[i]);
@@ -319,12 +349,15 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
 
 static Node *fill_aggregate(Parser *parser, Type *type, Supply *supply, bool owns_list)
 {
-    Node *node = node_new(parser, NODE_AGGREGATE, type->kind == TYPE_ARRAY ? type : type_unqualified(parser->arena, type), supply->span);
+    Node *node = node_new(parser, NODE_AGGREGATE,
+                          type->kind == TYPE_ARRAY ? type : type_unqualified(parser->arena, type),
+                          supply->span);
     parser_descend(parser);
     (type->kind == TYPE_ARRAY ? fill_array : fill_record)(parser, node, supply, owns_list);
     parser_ascend(parser);
     if (owns_list && supply->next < supply->items->count)
-        parser_fail(parser, supply->items->items[supply->next]->span, "there are more values here than a '%s' holds", spell(parser, type));
+        parser_fail(parser, supply->items->items[supply->next]->span,
+                    "there are more values here than a '%s' holds", spell(parser, type));
     return node;
 }
 
@@ -335,12 +368,15 @@ static Node *build_initializer_list(Parser *parser, Type *type, Type *element, N
     type_require_complete(parser, element, braces->span);
     Node *values = node_new(parser, NODE_AGGREGATE, array, braces->span);
     for (int i = 0; i < braces->list.count; i++)
-        aggregate_add(parser, values, (uint64_t)i * type_size(element), NULL, convert_implicitly(parser, braces->list.items[i], element));
-    Node *list = node_new(parser, NODE_AGGREGATE, type_unqualified(parser->arena, type), braces->span);
+        aggregate_add(parser, values, (uint64_t)i * type_size(element), NULL,
+                      convert_implicitly(parser, braces->list.items[i], element));
+    Node *list =
+        node_new(parser, NODE_AGGREGATE, type_unqualified(parser->arena, type), braces->span);
     if (type_size(type) != 2 * sizeof(uint64_t))
         parser_fail(parser, braces->span, "this is not the standard initializer_list");
     aggregate_add(parser, list, 0, NULL, node_value(parser, values));
-    aggregate_add(parser, list, sizeof(uint64_t), NULL, node_size(parser, (uint64_t)braces->list.count, braces->span));
+    aggregate_add(parser, list, sizeof(uint64_t), NULL,
+                  node_size(parser, (uint64_t)braces->list.count, braces->span));
     return list;
 }
 
@@ -349,9 +385,10 @@ static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, boo
 {
     Call call = constructor_call(parser, type, braces->list, braces->span);
     Call as_list = {.arguments = nodes_of(parser, braces, NULL), .span = braces->span};
-    array_each(entity, &call.candidates) {
+    array_each (entity, &call.candidates) {
         const Routine *routine = (*entity)->routine;
-        if (routine && routine->type->list.count && initializer_list_element(type_without_reference(routine->type->list.items[0])))
+        if (routine && routine->type->list.count &&
+            initializer_list_element(type_without_reference(routine->type->list.items[0])))
             arena_push(parser->arena, &as_list.candidates, *entity);
     }
     Routine *constructor = overload_choose(parser, &as_list);

@@ -9,14 +9,16 @@ static Context visit_template(Parser *parser, const Token *token, Scope *scope, 
 {
     Context outer = parser_visit(parser, (Deferred){token, scope}, span);
     if (++parser->at.template_depth > MAX_TEMPLATE_DEPTH)
-        parser_limit(parser, span, "templates use each other more than %d levels deep; does a "
-                                   "recursion lack its last case?", MAX_TEMPLATE_DEPTH);
+        parser_limit(parser, span,
+                     "templates use each other more than %d levels deep; does a "
+                     "recursion lack its last case?",
+                     MAX_TEMPLATE_DEPTH);
     return outer;
 }
 
 static bool any_dependent(const Types *types)
 {
-    array_each(type, types)
+    array_each (type, types)
         if (*type && (*type)->is_dependent)
             return true;
     return false;
@@ -26,7 +28,7 @@ bool template_arrange(Parser *parser, const Template *template, const Types *wri
 {
     int next = 0;
     *out = (Types){0};
-    array_each(parameter, &template->parameters) {
+    array_each (parameter, &template->parameters) {
         Type *argument = NULL;
         if (parameter->is_pack && next < written->count) {
             struct Type pack = {TYPE_PACK};
@@ -49,7 +51,8 @@ static Type *parse_default_argument(Parser *parser, const TemplateParameter *par
 }
 
 /* A number takes the type that its parameter declares. */
-static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Type *argument, Span span)
+static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Type *argument,
+                          Span span)
 {
     if (argument->is_dependent)
         return argument;
@@ -68,12 +71,15 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
         return argument;
     if (!type_is_scalar(type) || type_is_reference(type) || type_is_floating(type))
         parser_unsupported(parser, span, "a template parameter of such a type is");
-    Node *value = convert_implicitly(parser, node_integer(parser, argument->target, argument->count, span), type);
+    Node *value = convert_implicitly(
+        parser, node_integer(parser, argument->target, argument->count, span), type);
     value = require_constant(parser, value, "a template argument");
-    return type_new(parser->arena, (struct Type){TYPE_VALUE, .target = type, .count = constant_integer(value)});
+    return type_new(parser->arena,
+                    (struct Type){TYPE_VALUE, .target = type, .count = constant_integer(value)});
 }
 
-static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, Type *argument, Span span)
+static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, Type *argument,
+                            Span span)
 {
     Entity entity = {parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE, parameter->name};
     if (!parameter->is_pack) {
@@ -86,7 +92,8 @@ static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, 
     for (int i = 0; argument && i < argument->list.count; i++) {
         entity.type = fit_argument(parser, parameter, argument->list.items[i], span);
         arena_push(parser->arena, &fitted.list, entity.type);
-        arena_push(parser->arena, &pack.elements, arena_copy(parser->arena, &entity, sizeof entity));
+        arena_push(parser->arena, &pack.elements,
+                   arena_copy(parser->arena, &entity, sizeof entity));
     }
     scope_add(parser, parser->at.scope, pack);
     return type_new(parser->arena, fitted);
@@ -107,7 +114,8 @@ Scope *template_bind(Parser *parser, Template *template, Types *arguments, Span 
             parser_fail(parser, span, "'%s' needs an argument for its template parameter '%s'",
                         template->name, parameter->name);
         }
-        arguments->items[i] = type_checked(parser, bind_parameter(parser, parameter, argument, span), span);
+        arguments->items[i] =
+            type_checked(parser, bind_parameter(parser, parameter, argument, span), span);
     }
     parser->at = outer;
     return scope;
@@ -115,7 +123,7 @@ Scope *template_bind(Parser *parser, Template *template, Types *arguments, Span 
 
 static Instance *find_instance(const Template *template, const Types *arguments)
 {
-    array_each(instance, &template->instances)
+    array_each (instance, &template->instances)
         if (types_equal(&instance->arguments, arguments))
             return instance;
     return NULL;
@@ -124,7 +132,8 @@ static Instance *find_instance(const Template *template, const Types *arguments)
 static void add_instance(Parser *parser, Template *template, Instance instance, Span span)
 {
     if (template->instances.count == MAX_INSTANCES)
-        parser_limit(parser, span, "'%s' has more than %d instances", template->name, MAX_INSTANCES);
+        parser_limit(parser, span, "'%s' has more than %d instances", template->name,
+                     MAX_INSTANCES);
     arena_push(parser->arena, &template->instances, instance);
 }
 
@@ -133,7 +142,8 @@ static Types arranged(Parser *parser, const Template *template, const Types *wri
     Types arguments;
     if (!template_arrange(parser, template, written, &arguments))
         parser_fail(parser, span, "'%s' takes %d template argument%s, not %d", template->name,
-                    template->parameters.count, template->parameters.count == 1 ? "" : "s", written->count);
+                    template->parameters.count, template->parameters.count == 1 ? "" : "s",
+                    written->count);
     return arguments;
 }
 
@@ -158,7 +168,8 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     if (template->kind == TEMPLATE_ALIAS)
         return instantiate_alias(parser, template, written, span);
     if (any_dependent(written))
-        return type_new(parser->arena, (struct Type){TYPE_PATTERN, .list = *written, .template = template});
+        return type_new(parser->arena,
+                        (struct Type){TYPE_PATTERN, .list = *written, .template = template});
     Types arguments = arranged(parser, template, written, span);
     const Instance *instance = find_instance(template, &arguments);
     if (!instance) {
@@ -168,7 +179,8 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     if (instance)
         return instance->type;
     Record *record = record_new(parser, template->name, template->source.scope, span);
-    record->full_name = arena_format(parser->arena, "%s<%s>", record->full_name, types_name(parser->arena, &arguments));
+    record->full_name = arena_format(parser->arena, "%s<%s>", record->full_name,
+                                     types_name(parser->arena, &arguments));
     record->template = template;
     record->arguments = arguments;
     if (span_is_system(span))
@@ -180,11 +192,11 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
 Types record_written_arguments(Parser *parser, const Record *record)
 {
     Types flat = {0};
-    array_each(argument, &record->arguments) {
+    array_each (argument, &record->arguments) {
         if ((*argument)->kind != TYPE_PACK)
             arena_push(parser->arena, &flat, *argument);
         else
-            array_each(element, &(*argument)->list)
+            array_each (element, &(*argument)->list)
                 arena_push(parser->arena, &flat, *element);
     }
     return flat;
@@ -277,7 +289,8 @@ Object *instantiate_variable(Parser *parser, Template *template, const Types *wr
     Object *object = scope_own(scope, template->name)->object;
     if (!object)
         parser_fail(parser, span, "'%s' is not a variable", template->name);
-    object->full_name = arena_format(parser->arena, "%s<%s>", object->full_name, types_name(parser->arena, &arguments));
+    object->full_name = arena_format(parser->arena, "%s<%s>", object->full_name,
+                                     types_name(parser->arena, &arguments));
     add_instance(parser, template, (Instance){arguments, .object = object}, span);
     return object;
 }
@@ -332,5 +345,6 @@ void instantiate_function_body(Parser *parser, Routine *routine)
     if (!definition || definition == routine->template)
         return;
     Scope *scope = template_bind(parser, definition, &routine->arguments, routine->needed_at);
-    routine_adopt_definition(routine, read_signature(parser, definition, scope, routine->needed_at));
+    routine_adopt_definition(routine,
+                             read_signature(parser, definition, scope, routine->needed_at));
 }

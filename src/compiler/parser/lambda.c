@@ -10,16 +10,20 @@ typedef struct Closure {
     Node *value;
 } Closure;
 
-static void capture(Parser *parser, Closure *closure, const Token *name, Node *value, bool by_reference)
+static void capture(Parser *parser, Closure *closure, const Token *name, Node *value,
+                    bool by_reference)
 {
     Type *type = by_reference ? type_reference(parser->arena, value->type, TYPE_REFERENCE)
                  : value->type->kind == TYPE_ARRAY ? value->type
                                                    : type_decayed(parser->arena, value->type);
     type_require_complete(parser, type, name->span);
-    Member *member = record_add_member(parser, closure->record, (Member){name->text, name->span, type}, type_alignment(type));
-    aggregate_add(parser, closure->value, member->offset, member, initialise_as_copy(parser, type, value));
+    Member *member = record_add_member(
+        parser, closure->record, (Member){name->text, name->span, type}, type_alignment(type));
+    aggregate_add(parser, closure->value, member->offset, member,
+                  initialise_as_copy(parser, type, value));
     scope_declare(parser, closure->captures,
-                  (Entity){ENTITY_CAPTURE, name->text, name->span, .type = closure->record->type, .member = member});
+                  (Entity){ENTITY_CAPTURE, name->text, name->span, .type = closure->record->type,
+                           .member = member});
 }
 
 static void capture_named(Parser *parser, Closure *closure, const Token *name, bool by_reference)
@@ -28,7 +32,8 @@ static void capture_named(Parser *parser, Closure *closure, const Token *name, b
     if (!entity)
         name_fail_undeclared(parser, &(Name){name->text, name->span});
     Node *value = build_entity(parser, entity, name->span);
-    capture(parser, closure, name, value, by_reference && value->category != CATEGORY_VALUE && !token_is(name, "this"));
+    capture(parser, closure, name, value,
+            by_reference && value->category != CATEGORY_VALUE && !token_is(name, "this"));
 }
 
 /* capture = ["&"] identifier ["=" value] | "this" */
@@ -37,7 +42,8 @@ static void parse_capture(Parser *parser, Closure *closure)
     if (at(parser, "*"))
         parser_unsupported(parser, here(parser), "capturing *this is");
     bool by_reference = take(parser, "&");
-    const Token *name = at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
+    const Token *name =
+        at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
     if (!take(parser, "=")) {
         capture_named(parser, closure, name, by_reference);
         return;
@@ -51,7 +57,8 @@ static void parse_capture(Parser *parser, Closure *closure)
 static bool needs_capture(const Entity *entity)
 {
     return entity->kind == ENTITY_CAPTURE ||
-           (entity->kind == ENTITY_OBJECT && !entity->object->is_static && !entity->object->constant);
+           (entity->kind == ENTITY_OBJECT && !entity->object->is_static &&
+            !entity->object->constant);
 }
 
 /* True for the `x` of `float x`: the body declares its own. */
@@ -69,7 +76,8 @@ static bool is_parameter(const Token *name, const Token *start, const Token *bod
     return false;
 }
 
-static void capture_mentioned(Parser *parser, Closure *closure, const Token *body, bool by_reference)
+static void capture_mentioned(Parser *parser, Closure *closure, const Token *body,
+                              bool by_reference)
 {
     const Token *end = token_after_group(parser, body);
     for (const Token *token = body; token < end; token++) {
@@ -78,11 +86,13 @@ static void capture_mentioned(Parser *parser, Closure *closure, const Token *bod
             continue;
         const Entity *entity = scope_find_first(parser, token->text);
         Token name = *token;
-        if (entity && entity->owner && (entity->kind == ENTITY_MEMBER || entity_is_function(entity))) {
+        if (entity && entity->owner &&
+            (entity->kind == ENTITY_MEMBER || entity_is_function(entity))) {
             name.text = "this";
             entity = scope_find_first(parser, "this");
         }
-        if (entity && entity->kind == ENTITY_PACK && entity->elements.count && entity->elements.items[0]->object)
+        if (entity && entity->kind == ENTITY_PACK && entity->elements.count &&
+            entity->elements.items[0]->object)
             parser_unsupported(parser, token->span, "capturing a parameter pack is");
         if (entity && needs_capture(entity) && !scope_own(closure->captures, name.text))
             capture_named(parser, closure, &name, by_reference);
@@ -96,8 +106,10 @@ Routine *parse_lambda_signature(Parser *parser, Record *closure)
     Declarator declarator = {.name = {"operator()", closure->span}, .scope = parser->at.scope};
     parse_attributes(parser, &declarator.attributes);
     parser->at.auto_count = 1;
-    declarator.type = at(parser, "(") ? parse_function_suffix(parser, specifiers.type, &declarator)
-                                      : type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = specifiers.type});
+    declarator.type =
+        at(parser, "(")
+            ? parse_function_suffix(parser, specifiers.type, &declarator)
+            : type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = specifiers.type});
     parser->at.auto_count = 0;
     Routine *routine = routine_new(parser, &specifiers, &declarator);
     if (!declarator.attributes.is_device && !declarator.attributes.is_host)
@@ -116,14 +128,16 @@ Routine *parse_lambda_signature(Parser *parser, Record *closure)
 static Template *generic_template(Parser *parser, const Closure *closure, const Token *body)
 {
     Template *template = arena_new(parser->arena, Template);
-    *template = (Template){TEMPLATE_FUNCTION, "lambda", closure->record->span, .source = {parser->at.token, closure->captures},
+    *template = (Template){TEMPLATE_FUNCTION,      "lambda",
+                           closure->record->span,  .source = {parser->at.token, closure->captures},
                            .definition = template, .closure = closure->record};
     for (const Token *token = parser->at.token; token < body && !token_is(token, "->"); token++) {
         if (token_is(token, "...") && template->parameters.count)
             parser_unsupported(parser, token->span, "a pack of auto parameters is");
         if (token_is(token, "auto"))
             arena_push(parser->arena, &template->parameters,
-                       (TemplateParameter){arena_format(parser->arena, "auto %d", template->parameters.count + 1)});
+                       (TemplateParameter){
+                           arena_format(parser->arena, "auto %d", template->parameters.count + 1)});
     }
     return template->parameters.count ? template : NULL;
 }
@@ -132,7 +146,8 @@ static void declare_call_operator(Parser *parser, const Closure *closure, const 
 {
     Record *record = closure->record;
     Context outer = parser->at;
-    Entity entity = {ENTITY_ROUTINE, "operator()", record->span, .template = generic_template(parser, closure, body)};
+    Entity entity = {ENTITY_ROUTINE, "operator()", record->span,
+                     .template = generic_template(parser, closure, body)};
     if (entity.template) {
         entity.kind = ENTITY_TEMPLATE;
         parser->at.scope = template_placeholders(parser, entity.template, closure->captures);
@@ -160,9 +175,11 @@ Node *parse_lambda(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
     const char *name = arena_format(parser->arena, "lambda at %d:%d", span.line, span.column);
-    Closure closure = {record_new(parser, name, parser->at.scope, span), scope_new(parser, SCOPE_BLOCK, parser->at.scope)};
+    Closure closure = {record_new(parser, name, parser->at.scope, span),
+                       scope_new(parser, SCOPE_BLOCK, parser->at.scope)};
     if (parser->at.template_depth)
-        closure.record->full_name = arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name);
+        closure.record->full_name =
+            arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name);
     closure.value = node_new(parser, NODE_AGGREGATE, closure.record->type, span);
     const Token *implied = NULL;
     if (at(parser, "=") || (at(parser, "&") && peek(parser)->kind != TOKEN_NAME)) {

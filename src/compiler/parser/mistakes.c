@@ -11,14 +11,17 @@ static void fail_if_missing_axis(Parser *parser, const Node *node)
 {
     if (!node || (!is_class_named(node->type, "uint3") && !is_class_named(node->type, "dim3")))
         return;
-    const char *text = node->kind == NODE_AGGREGATE && node->text ? node->text : parser_quote(parser, node->span);
-    parser_fail(parser, node->span, "'%s' has three parts, x, y and z; did you mean '%s.x'?", text, text);
+    const char *text =
+        node->kind == NODE_AGGREGATE && node->text ? node->text : parser_quote(parser, node->span);
+    parser_fail(parser, node->span, "'%s' has three parts, x, y and z; did you mean '%s.x'?", text,
+                text);
 }
 
 static void fail_if_no_value(Parser *parser, const Node *node)
 {
     if (node && node->type->kind == TYPE_VOID)
-        parser_fail(parser, node->span, "'%s' gives no value: its type is void", parser_quote(parser, node->span));
+        parser_fail(parser, node->span, "'%s' gives no value: its type is void",
+                    parser_quote(parser, node->span));
 }
 
 static const char *conversion_advice(Parser *parser, Node *from, Type *to)
@@ -30,16 +33,19 @@ static const char *conversion_advice(Parser *parser, Node *from, Type *to)
         return "; a reference that is not const needs a variable";
     if (to->kind == TYPE_POINTER && from->category == CATEGORY_LVALUE &&
         (type_equal_unqualified(to->target, from->type) ||
-         (type->kind == TYPE_POINTER && to->target->kind == TYPE_POINTER && type->target->kind != TYPE_POINTER &&
-          from->type->kind != TYPE_ARRAY)))
+         (type->kind == TYPE_POINTER && to->target->kind == TYPE_POINTER &&
+          type->target->kind != TYPE_POINTER && from->type->kind != TYPE_ARRAY)))
         return arena_format(arena, "; did you mean '&%s'?", text);
     if (type->kind != TYPE_POINTER)
         return to->kind == TYPE_POINTER && to->target->kind == TYPE_CHAR && type->kind == TYPE_CHAR
-                   ? "; a string goes in double quotes" : "";
+                   ? "; a string goes in double quotes"
+                   : "";
     if (from->kind == NODE_STRING && to->kind == TYPE_CHAR)
         return "; one character goes in single quotes";
     if (type_equal_unqualified(type->target, type_without_reference(to)))
-        return from->kind == NODE_ADDRESS ? "; remove the '&'" : arena_format(arena, "; did you mean '*%s' or '%s[i]'?", text, text);
+        return from->kind == NODE_ADDRESS
+                   ? "; remove the '&'"
+                   : arena_format(arena, "; did you mean '*%s' or '%s[i]'?", text, text);
     if (to->kind != TYPE_POINTER)
         return "";
     if (type->target->kind == TYPE_VOID)
@@ -74,8 +80,8 @@ void fail_conversion(Parser *parser, Node *from, Type *to)
     fail_if_evident(parser, from, to);
     if (to->kind == TYPE_ARRAY)
         parser_fail(parser, from->span, "an array's initial values go in braces, as in {1, 2, 3}");
-    parser_fail(parser, from->span, "%s cannot be converted to '%s'%s", describe(parser, from), spell(parser, to),
-                conversion_advice(parser, from, to));
+    parser_fail(parser, from->span, "%s cannot be converted to '%s'%s", describe(parser, from),
+                spell(parser, to), conversion_advice(parser, from, to));
 }
 
 static const char *operand_advice(Parser *parser, const char *symbol, Node *left, Node *right)
@@ -89,9 +95,10 @@ static const char *operand_advice(Parser *parser, const char *symbol, Node *left
         return "; '^' is exclusive or, and powf() raises to a power";
     for (int i = 0; i < 2; i++) {
         const Node *node = i ? right : left;
-        if (type_decayed(parser->arena, node->type)->kind == TYPE_POINTER && node->category == CATEGORY_LVALUE &&
-            node->kind != NODE_STRING)
-            return arena_format(parser->arena, "; did you mean an element, such as '%s[i]'?", parser_quote(parser, node->span));
+        if (type_decayed(parser->arena, node->type)->kind == TYPE_POINTER &&
+            node->category == CATEGORY_LVALUE && node->kind != NODE_STRING)
+            return arena_format(parser->arena, "; did you mean an element, such as '%s[i]'?",
+                                parser_quote(parser, node->span));
     }
     return "";
 }
@@ -103,17 +110,20 @@ void fail_operands(Parser *parser, const char *symbol, Node *left, Node *right)
     fail_if_no_value(parser, left);
     fail_if_no_value(parser, right);
     if (!right)
-        parser_fail(parser, left->span, "'%s' cannot be applied to %s", symbol, describe(parser, left));
-    parser_fail(parser, span_join(left->span, right->span), "'%s' cannot be applied to %s and %s%s", symbol,
-                describe(parser, left), describe(parser, right), operand_advice(parser, symbol, left, right));
+        parser_fail(parser, left->span, "'%s' cannot be applied to %s", symbol,
+                    describe(parser, left));
+    parser_fail(parser, span_join(left->span, right->span), "'%s' cannot be applied to %s and %s%s",
+                symbol, describe(parser, left), describe(parser, right),
+                operand_advice(parser, symbol, left, right));
 }
 
 void fail_not_indexable(Parser *parser, const Node *array, Span span)
 {
     fail_if_missing_axis(parser, array);
     bool is_element = array->kind == NODE_DEREFERENCE && array->left->kind == NODE_OFFSET;
-    parser_fail(parser, span, "'%s' has type '%s', so it cannot be indexed%s", parser_quote(parser, array->span),
-                spell(parser, array->type), is_element ? "; a flat array takes one index, such as [row * width + column]" : "");
+    parser_fail(parser, span, "'%s' has type '%s', so it cannot be indexed%s",
+                parser_quote(parser, array->span), spell(parser, array->type),
+                is_element ? "; a flat array takes one index, such as [row * width + column]" : "");
 }
 
 void fail_index(Parser *parser, const Node *index)
@@ -127,8 +137,10 @@ void fail_ellipsis(Parser *parser, const Node *argument)
 {
     fail_if_missing_axis(parser, argument);
     fail_if_no_value(parser, argument);
-    parser_fail(parser, argument->span, "a '%s' cannot be passed through '...'; %s", spell(parser, argument->type),
-                strstr(spell(parser, argument->type), "string") ? "use .c_str()" : "pass its members one by one");
+    parser_fail(parser, argument->span, "a '%s' cannot be passed through '...'; %s",
+                spell(parser, argument->type),
+                strstr(spell(parser, argument->type), "string") ? "use .c_str()"
+                                                                : "pass its members one by one");
 }
 
 void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int given, Span span)
@@ -137,12 +149,17 @@ void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int
     while (routine && least && routine->formals.items[least - 1].fallback.token)
         least--;
     int wanted = given < least ? least : most;
-    const char *bound = given < least ? (least < most || type->is_variadic ? "at least " : "") : least < most ? "at most " : "";
+    const char *bound = given < least  ? (least < most || type->is_variadic ? "at least " : "")
+                        : least < most ? "at most "
+                                       : "";
     const char *message = arena_format(parser->arena, "'%s' takes %s%d argument%s, but %d %s given",
-                                       routine ? routine->name : "this function", bound, wanted, wanted == 1 ? "" : "s",
-                                       given, given == 1 ? "is" : "are");
-    const char *note = routine ? arena_format(parser->arena, "it is declared as %s", routine_signature(parser, routine)) : NULL;
-    parser_fail_noting(parser, span, message, routine && !span_is_system(routine->span) ? routine->span : NO_SPAN, note);
+                                       routine ? routine->name : "this function", bound, wanted,
+                                       wanted == 1 ? "" : "s", given, given == 1 ? "is" : "are");
+    const char *note = routine ? arena_format(parser->arena, "it is declared as %s",
+                                              routine_signature(parser, routine))
+                               : NULL;
+    parser_fail_noting(parser, span, message,
+                       routine && !span_is_system(routine->span) ? routine->span : NO_SPAN, note);
 }
 
 static const Routine *shape_of(const Entity *entity)
@@ -153,16 +170,19 @@ static const Routine *shape_of(const Entity *entity)
 /* With one plausible function, the first argument that does not fit is the one to blame. */
 static void fail_one_candidate(Parser *parser, const Call *call, const Routine *routine)
 {
-    if (call->object && routine->has_this && (call->object->type->qualifiers & ~routine->this_qualifiers))
-        parser_fail(parser, call->span, "'%s' is not a const method, but the object is const", routine->name);
+    if (call->object && routine->has_this &&
+        (call->object->type->qualifiers & ~routine->this_qualifiers))
+        parser_fail(parser, call->span, "'%s' is not a const method, but the object is const",
+                    routine->name);
     for (int i = 0; i < MINIMUM(call->arguments.count, routine->type->list.count); i++) {
         Node *argument = call->arguments.items[i];
         Type *type = routine->type->list.items[i];
         if (type->is_dependent || conversion_fit(parser, argument, type, true).rank < RANK_NONE)
             continue;
         fail_if_evident(parser, argument, type);
-        parser_fail(parser, argument->span, "argument %d of '%s' must be '%s', not %s%s", i + 1, routine->name,
-                    spell(parser, type), describe(parser, argument), conversion_advice(parser, argument, type));
+        parser_fail(parser, argument->span, "argument %d of '%s' must be '%s', not %s%s", i + 1,
+                    routine->name, spell(parser, type), describe(parser, argument),
+                    conversion_advice(parser, argument, type));
     }
 }
 
@@ -171,7 +191,8 @@ static bool could_take(const Routine *routine, int count)
     const Types *list = &routine->type->list;
     if (routine->type->is_variadic || (list->count && (*array_last(list))->kind == TYPE_EXPANSION))
         return count >= list->count - !routine->type->is_variadic;
-    return count == list->count || (count < list->count && routine->formals.items[count].fallback.token);
+    return count == list->count ||
+           (count < list->count && routine->formals.items[count].fallback.token);
 }
 
 static const char *list_candidates(Parser *parser, const Call *call)
@@ -182,16 +203,19 @@ static const char *list_candidates(Parser *parser, const Call *call)
     for (int i = call->candidates.count - 1; i >= 0; i--) {
         const Routine *routine = shape_of(call->candidates.items[i]);
         if (!routine->is_generated && listed++ < MAX_LISTED)
-            text = arena_format(parser->arena, "%s%s%s", text, *text ? ", " : "it takes ", routine_signature(parser, routine));
+            text = arena_format(parser->arena, "%s%s%s", text, *text ? ", " : "it takes ",
+                                routine_signature(parser, routine));
     }
-    return !listed ? NULL : listed > MAX_LISTED ? arena_format(parser->arena, "%s and more", text) : text;
+    return !listed               ? NULL
+           : listed > MAX_LISTED ? arena_format(parser->arena, "%s and more", text)
+                                 : text;
 }
 
 void fail_call(Parser *parser, const Call *call)
 {
     const Routine *written = shape_of(call->candidates.items[0]), *plausible = NULL;
     int written_count = 0, plausible_count = 0, template_count = 0;
-    array_each(entity, &call->candidates) {
+    array_each (entity, &call->candidates) {
         const Routine *routine = shape_of(*entity);
         if ((*entity)->unsupported)
             entity_check_use(parser, *entity, call->span);
@@ -208,19 +232,23 @@ void fail_call(Parser *parser, const Call *call)
     }
     if (plausible_count == 1 || (!plausible_count && template_count == 1))
         fail_one_candidate(parser, call, plausible);
-    if (!plausible && (written_count == 1 || (span_is_system(written->span) && written->role == ROLE_FUNCTION)))
+    if (!plausible &&
+        (written_count == 1 || (span_is_system(written->span) && written->role == ROLE_FUNCTION)))
         fail_argument_count(parser, written->type, written, call->arguments.count, call->span);
     Types types = {0};
-    array_each(argument, &call->arguments) {
+    array_each (argument, &call->arguments) {
         if ((*argument)->kind == NODE_AGGREGATE && (*argument)->text)
             fail_if_missing_axis(parser, *argument);
         arena_push(parser->arena, &types, (*argument)->type);
     }
-    const char *format = written->role == ROLE_CONSTRUCTOR      ? "no constructor of '%s' takes (%s)"
-                         : template_count && !plausible_count ? "the template arguments of '%s' cannot be worked out from (%s)"
-                                                              : "no version of '%s' takes (%s)";
-    parser_fail_noting(parser, call->span, arena_format(parser->arena, format, written->name, types_name(parser->arena, &types)),
-                       NO_SPAN, list_candidates(parser, call));
+    const char *format = written->role == ROLE_CONSTRUCTOR ? "no constructor of '%s' takes (%s)"
+                         : template_count && !plausible_count
+                             ? "the template arguments of '%s' cannot be worked out from (%s)"
+                             : "no version of '%s' takes (%s)";
+    parser_fail_noting(
+        parser, call->span,
+        arena_format(parser->arena, format, written->name, types_name(parser->arena, &types)),
+        NO_SPAN, list_candidates(parser, call));
 }
 
 void check_assignable(Parser *parser, const Node *place)
@@ -228,19 +256,28 @@ void check_assignable(Parser *parser, const Node *place)
     const Node *inner = place->kind == NODE_CONVERT ? place->left : place;
     const char *text = parser_quote(parser, place->span);
     if (inner->kind == NODE_SPECIAL)
-        parser_fail(parser, place->span, "'%s' is set by the GPU and cannot be changed; copy it into a variable", inner->text);
+        parser_fail(parser, place->span,
+                    "'%s' is set by the GPU and cannot be changed; copy it into a variable",
+                    inner->text);
     if (place->type->kind == TYPE_ARRAY)
-        parser_fail(parser, place->span, "the array '%s' cannot be assigned as a whole; assign its elements, or use memcpy", text);
-    if (place->category != CATEGORY_LVALUE || place->type->kind == TYPE_UNTYPED || place->type->kind == TYPE_FUNCTION)
-        parser_fail(parser, place->span, "'%s' is not a variable, so it cannot be assigned to%s", text,
-                    place->kind == NODE_ARITHMETIC ? "; to compare, write '=='" : "");
+        parser_fail(
+            parser, place->span,
+            "the array '%s' cannot be assigned as a whole; assign its elements, or use memcpy",
+            text);
+    if (place->category != CATEGORY_LVALUE || place->type->kind == TYPE_UNTYPED ||
+        place->type->kind == TYPE_FUNCTION)
+        parser_fail(parser, place->span, "'%s' is not a variable, so it cannot be assigned to%s",
+                    text, place->kind == NODE_ARITHMETIC ? "; to compare, write '=='" : "");
     if (type_is_const(place->type))
         parser_fail(parser, place->span, "'%s' is const, so it cannot be changed", text);
-    while (place->kind == NODE_MEMBER || place->kind == NODE_DEREFERENCE || place->kind == NODE_OFFSET || place->kind == NODE_ADDRESS)
+    while (place->kind == NODE_MEMBER || place->kind == NODE_DEREFERENCE ||
+           place->kind == NODE_OFFSET || place->kind == NODE_ADDRESS)
         place = place->left;
     if (place->kind == NODE_OBJECT && place->object->space == SPACE_CONSTANT)
-        parser_fail(parser, place->span, "'%s' is __constant__: kernels only read it, and the host sets it "
-                                         "with cudaMemcpyToSymbol", place->object->name);
+        parser_fail(parser, place->span,
+                    "'%s' is __constant__: kernels only read it, and the host sets it "
+                    "with cudaMemcpyToSymbol",
+                    place->object->name);
 }
 
 /* What a printf conversion wants, if the argument is not that; otherwise NULL. */
@@ -257,7 +294,8 @@ void check_format(Parser *parser, const Routine *routine, const Nodes *arguments
 {
     int next = routine->type->list.count;
     const Node *format = next ? arguments->items[next - 1] : NULL;
-    if (!format || !string_ends_with(routine->name, "printf") || format->kind != NODE_ADDRESS || format->left->kind != NODE_STRING)
+    if (!format || !string_ends_with(routine->name, "printf") || format->kind != NODE_ADDRESS ||
+        format->left->kind != NODE_STRING)
         return;
     for (const char *text = format->left->text; (text = strchr(text, '%')); text++) {
         for (text++; *text && strchr("-+ #0123456789.*hlzjtL", *text); text++)
@@ -273,8 +311,9 @@ void check_format(Parser *parser, const Routine *routine, const Nodes *arguments
         const Node *argument = arguments->items[next++];
         const char *wanted = format_mismatch(*text, argument->type);
         if (wanted)
-            parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'", *text, wanted,
-                        parser_quote(parser, argument->span),
-                        spell(parser, argument->kind == NODE_CONVERT ? argument->left->type : argument->type));
+            parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'", *text,
+                        wanted, parser_quote(parser, argument->span),
+                        spell(parser, argument->kind == NODE_CONVERT ? argument->left->type
+                                                                     : argument->type));
     }
 }

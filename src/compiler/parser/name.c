@@ -32,7 +32,7 @@ static void parse_operator_name(Parser *parser, Name *name)
 /* Inside a class template its bare name means the instance, but it still takes arguments. */
 static Template *template_named(const Name *name)
 {
-    array_each(entity, &name->found) {
+    array_each (entity, &name->found) {
         if ((*entity)->kind == ENTITY_TEMPLATE)
             return (*entity)->template;
         if ((*entity)->is_tag && (*entity)->type->record->template)
@@ -44,8 +44,8 @@ static Template *template_named(const Name *name)
 static void resolve_part(Parser *parser, Name *name, Scope *object)
 {
     Scope *inside = name->qualifier ? name->qualifier : object;
-    name->found = inside ? scope_find_inside(parser, inside, name->text)
-                         : scope_find(parser, name->text);
+    name->found =
+        inside ? scope_find_inside(parser, inside, name->text) : scope_find(parser, name->text);
     if (!name->found.count && !name->qualifier && at(parser, "::"))
         name->found = scope_find(parser, name->text);
     if (!name->found.count)
@@ -83,8 +83,8 @@ static Scope *scope_named(Parser *parser, const Name *name)
     if (name->found.items[0]->kind == ENTITY_NAMESPACE)
         return name->found.items[0]->scope;
     if (!name->type || !name->type->record)
-        parser_fail(parser, name->span, "'%s' is not a class or a namespace, so '::' cannot follow it",
-                    name->text);
+        parser_fail(parser, name->span,
+                    "'%s' is not a class or a namespace, so '::' cannot follow it", name->text);
     if (name->type->record->state != RECORD_BEING_DEFINED)
         type_require_complete(parser, name->type, name->span);
     return name->type->record->scope;
@@ -139,7 +139,7 @@ Name parse_name(Parser *parser, Scope *object)
 
 static void offer_names(Suggestion *suggestion, const Scope *scope)
 {
-    array_each(entity, &scope->entities)
+    array_each (entity, &scope->entities)
         if ((*entity)->name[0] != '(')
             suggestion_offer(suggestion, (*entity)->name);
     if (scope->kind == SCOPE_CLASS && scope->record->base)
@@ -160,7 +160,7 @@ static const char *similar_name(Parser *parser, const Name *name)
     }
     for (const Scope *scope = parser->at.scope; scope; scope = scope->parent) {
         offer_names(&suggestion, scope);
-        array_each(used, &scope->used)
+        array_each (used, &scope->used)
             offer_names(&suggestion, *used);
     }
     for (int i = 0; i < COUNT_OF(keywords); i++)

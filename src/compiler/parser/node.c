@@ -65,7 +65,8 @@ Node *node_size(Parser *parser, uint64_t value, Span span)
 
 int64_t constant_integer(const Node *constant)
 {
-    return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits : (int64_t)constant->bits;
+    return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits
+                                                     : (int64_t)constant->bits;
 }
 
 Node *node_referent(Parser *parser, Node *node)
@@ -90,7 +91,8 @@ Node *node_object(Parser *parser, Object *object, Span span)
 Node *node_string(Parser *parser, const char *bytes, size_t length, Span span)
 {
     Type *character = type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST);
-    Node *node = node_new(parser, NODE_STRING, type_array(parser->arena, character, (int64_t)length + 1), span);
+    Node *node = node_new(parser, NODE_STRING,
+                          type_array(parser->arena, character, (int64_t)length + 1), span);
     node->text = bytes;
     return node;
 }
@@ -107,7 +109,8 @@ Node *node_routine(Parser *parser, Routine *routine, Span span)
 Node *node_member(Parser *parser, Node *place, const Member *member)
 {
     int qualifiers = place->type->qualifiers & ~(member->is_mutable ? QUALIFIER_CONST : 0);
-    Node *node = node_wrap(parser, NODE_MEMBER, type_qualified(parser->arena, member->type, qualifiers), place);
+    Node *node = node_wrap(parser, NODE_MEMBER,
+                           type_qualified(parser->arena, member->type, qualifiers), place);
     node->member = member;
     node->category = place->category;
     return node_referent(parser, node);
@@ -165,10 +168,13 @@ static Node *only_function(Parser *parser, Node *overloads)
     Routine *routine = overload_pick(parser, overloads, NULL);
     const char *name = overloads->name->text;
     if (overloads->left || (routine && routine->has_this))
-        parser_fail(parser, overloads->span, "'%s' is a method; to call it, write '%s()'", name, name);
+        parser_fail(parser, overloads->span, "'%s' is a method; to call it, write '%s()'", name,
+                    name);
     if (!routine)
-        parser_fail(parser, overloads->span, "'%s' is overloaded or a template, and nothing here "
-                                             "says which function is meant", name);
+        parser_fail(parser, overloads->span,
+                    "'%s' is overloaded or a template, and nothing here "
+                    "says which function is meant",
+                    name);
     return node_routine(parser, routine, overloads->span);
 }
 
@@ -179,7 +185,8 @@ Node *node_value(Parser *parser, Node *node)
     if (node->type->kind == TYPE_UNTYPED)
         parser_fail(parser, node->span, "a list in braces cannot stand here");
     if (node->type->kind == TYPE_ARRAY || node->type->kind == TYPE_FUNCTION)
-        return node_wrap(parser, NODE_ADDRESS, type_decayed(parser->arena, node->type), node_materialise(parser, node));
+        return node_wrap(parser, NODE_ADDRESS, type_decayed(parser->arena, node->type),
+                         node_materialise(parser, node));
     if (node->category == CATEGORY_VALUE || !type_is_scalar(node->type))
         return node;
     if (node->kind == NODE_OBJECT && node->object->constant) {
@@ -190,8 +197,11 @@ Node *node_value(Parser *parser, Node *node)
     if (node->kind == NODE_OBJECT)
         note_read(parser, node->object, node->span);
     Node *load = node_wrap(parser, NODE_LOAD, type_unqualified(parser->arena, node->type), node);
-    bool is_narrow = node->kind == NODE_MEMBER && node->member->bit_count && node->member->bit_count < 32;
-    return is_narrow && load->type->kind == TYPE_UNSIGNED ? node_convert(parser, load, type_basic(TYPE_INT)) : load;
+    bool is_narrow =
+        node->kind == NODE_MEMBER && node->member->bit_count && node->member->bit_count < 32;
+    return is_narrow && load->type->kind == TYPE_UNSIGNED
+               ? node_convert(parser, load, type_basic(TYPE_INT))
+               : load;
 }
 
 Node *node_convert(Parser *parser, Node *value, Type *type)
@@ -231,7 +241,8 @@ Node *node_offset(Parser *parser, Node *pointer, Node *index, int direction)
 
 Node *node_element(Parser *parser, Node *array, Node *index)
 {
-    Node *element = node_dereference(parser, node_offset(parser, node_value(parser, array), node_value(parser, index), 1));
+    Node *element = node_dereference(
+        parser, node_offset(parser, node_value(parser, array), node_value(parser, index), 1));
     element->category = array->category;
     return element;
 }
@@ -264,7 +275,8 @@ Node *node_full_expression(Parser *parser, Node *expression)
 
 Node *node_remember(Parser *parser, Node *sequence, Node *value)
 {
-    Node *place = node_object(parser, object_new(parser, NULL, value->type, value->span), value->span);
+    Node *place =
+        node_object(parser, object_new(parser, NULL, value->type, value->span), value->span);
     node_append(parser, sequence, node_initialise(parser, place, value));
     return node_value(parser, place);
 }

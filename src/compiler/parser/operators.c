@@ -66,14 +66,16 @@ static Node *promote(Parser *parser, Node *value)
 static Node *take_address(Parser *parser, Node *operand, Span span)
 {
     if (operand->kind == NODE_OVERLOADS) {
-        if (operand->name->qualifier && operand->name->qualifier->record && operand->name->found.items[0]->routine &&
+        if (operand->name->qualifier && operand->name->qualifier->record &&
+            operand->name->found.items[0]->routine &&
             operand->name->found.items[0]->routine->has_this)
             parser_unsupported(parser, span, "pointers to members are");
         operand->is_address = true;
         return operand;
     }
     if (operand->category != CATEGORY_LVALUE)
-        parser_fail(parser, span, "'&' needs a variable, and '%s' is only a value", parser_quote(parser, operand->span));
+        parser_fail(parser, span, "'&' needs a variable, and '%s' is only a value",
+                    parser_quote(parser, operand->span));
     if (operand->kind == NODE_MEMBER && operand->member->bit_count)
         parser_fail(parser, span, "a bit-field has no address");
     return at_span(node_address(parser, operand), span);
@@ -98,7 +100,8 @@ Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span)
         return take_address(parser, operand, span);
     if (symbol[0] == '!') {
         Node *no = node_integer(parser, type_basic(TYPE_BOOL), 0, span);
-        return node_arithmetic(parser, OP_COMPARE, COMPARE_EQ, convert_to_condition(parser, operand), no);
+        return node_arithmetic(parser, OP_COMPARE, COMPARE_EQ,
+                               convert_to_condition(parser, operand), no);
     }
     Node *value = convert_to_operand(parser, operand);
     if (symbol[0] == '*')
@@ -110,7 +113,8 @@ Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span)
     value = promote(parser, value);
     if (symbol[0] == '+')
         return value;
-    return at_span(node_arithmetic(parser, symbol[0] == '-' ? OP_NEGATE : OP_NOT, 0, value, NULL), span);
+    return at_span(node_arithmetic(parser, symbol[0] == '-' ? OP_NEGATE : OP_NOT, 0, value, NULL),
+                   span);
 }
 
 static Node *step_pointer(Parser *parser, Node *pointer, Node *index, int direction)
@@ -133,7 +137,9 @@ static Type *common_pointer(Parser *parser, Node *left, Node *right)
         return NULL;
     int qualifiers = left->type->target->qualifiers | right->type->target->qualifiers;
     for (int i = 0; i < 2; i++) {
-        Type *type = type_pointer(parser->arena, type_qualified(parser->arena, (i ? right : left)->type->target, qualifiers));
+        Type *type = type_pointer(
+            parser->arena,
+            type_qualified(parser->arena, (i ? right : left)->type->target, qualifiers));
         if (conversion_fit(parser, i ? left : right, type, false).rank < RANK_NONE)
             return type;
     }
@@ -143,9 +149,12 @@ static Type *common_pointer(Parser *parser, Node *left, Node *right)
 static Node *pointer_difference(Parser *parser, Node *left, Node *right)
 {
     Type *wide = type_basic(TYPE_LONG);
-    Node *bytes = node_arithmetic(parser, OP_SUBTRACT, 0, node_convert(parser, left, wide), node_convert(parser, right, wide));
+    Node *bytes = node_arithmetic(parser, OP_SUBTRACT, 0, node_convert(parser, left, wide),
+                                  node_convert(parser, right, wide));
     int64_t size = (int64_t)step_pointer(parser, left, bytes, 1)->bits;
-    return size <= 1 ? bytes : node_arithmetic(parser, OP_DIVIDE, 0, bytes, node_integer(parser, wide, size, bytes->span));
+    return size <= 1 ? bytes
+                     : node_arithmetic(parser, OP_DIVIDE, 0, bytes,
+                                       node_integer(parser, wide, size, bytes->span));
 }
 
 /* NULL where the operator does not apply to such values. */
@@ -163,7 +172,8 @@ static Node *apply_to_pointers(Parser *parser, const Operator *sign, Node *left,
         common = left->type->target;
     if (!common || sign->op != OP_COMPARE)
         return NULL;
-    return node_arithmetic(parser, OP_COMPARE, (int)sign->comparison, node_convert(parser, left, common), node_convert(parser, right, common));
+    return node_arithmetic(parser, OP_COMPARE, (int)sign->comparison,
+                           node_convert(parser, left, common), node_convert(parser, right, common));
 }
 
 static Node *apply(Parser *parser, const Operator *sign, Node *left, Node *right)
@@ -174,10 +184,13 @@ static Node *apply(Parser *parser, const Operator *sign, Node *left, Node *right
     if (sign->needs_integers && type_is_floating(common))
         return NULL;
     if (sign->op == OP_SHIFT_LEFT || sign->op == OP_SHIFT_RIGHT)
-        return node_arithmetic(parser, sign->op, 0, promote(parser, left), node_convert(parser, right, type_basic(TYPE_UNSIGNED)));
-    if ((sign->op == OP_DIVIDE || sign->op == OP_REMAINDER) && !type_is_floating(common) && node_is_null(right))
+        return node_arithmetic(parser, sign->op, 0, promote(parser, left),
+                               node_convert(parser, right, type_basic(TYPE_UNSIGNED)));
+    if ((sign->op == OP_DIVIDE || sign->op == OP_REMAINDER) && !type_is_floating(common) &&
+        node_is_null(right))
         parser_warn(parser, right->span, "this divides by zero");
-    return node_arithmetic(parser, sign->op, (int)sign->comparison, node_convert(parser, left, common), node_convert(parser, right, common));
+    return node_arithmetic(parser, sign->op, (int)sign->comparison,
+                           node_convert(parser, left, common), node_convert(parser, right, common));
 }
 
 static Node *build_logical(Parser *parser, NodeKind kind, Node *left, Node *right)
@@ -185,21 +198,24 @@ static Node *build_logical(Parser *parser, NodeKind kind, Node *left, Node *righ
     left = convert_to_condition(parser, left);
     right = convert_to_condition(parser, right);
     if (left->kind == NODE_CONSTANT)
-        return at_span(left->bits == (kind == NODE_OR) ? left : right, span_join(left->span, right->span));
+        return at_span(left->bits == (kind == NODE_OR) ? left : right,
+                       span_join(left->span, right->span));
     return node_pair(parser, kind, left->type, left, right);
 }
 
 Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
 {
     if (symbol[0] == ',')
-        return node_comma(parser, node_discarded(parser, left), right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
+        return node_comma(parser, node_discarded(parser, left),
+                          right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
     Node *node = try_overloaded(parser, symbol, left, right, span_join(left->span, right->span));
     if (node)
         return node;
     const Operator *sign = find_operator(symbol);
     if (sign->precedence <= operator_precedence("&&"))
         return build_logical(parser, sign->op == OP_OR ? NODE_OR : NODE_AND, left, right);
-    Node *left_value = convert_to_operand(parser, left), *right_value = convert_to_operand(parser, right);
+    Node *left_value = convert_to_operand(parser, left),
+         *right_value = convert_to_operand(parser, right);
     node = apply(parser, sign, left_value, right_value);
     if (!node)
         fail_operands(parser, symbol, left, right);
@@ -209,7 +225,8 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
 Node *node_discarded(Parser *parser, Node *node)
 {
     if (node->kind == NODE_OVERLOADS && node->name->found.count) {
-        parser_warn(parser, node->span, "this names '%s' without calling it; write '%s()'", node->name->text, node->name->text);
+        parser_warn(parser, node->span, "this names '%s' without calling it; write '%s()'",
+                    node->name->text, node->name->text);
         return node_statement(parser, NODE_SEQUENCE, node->span);
     }
     if (node->type->kind == TYPE_UNTYPED)
@@ -218,19 +235,25 @@ Node *node_discarded(Parser *parser, Node *node)
 }
 
 /* The place is evaluated once: the new value reads it through NODE_OLD. */
-static Node *build_update(Parser *parser, const char *symbol, const Operator *sign, Node *place, Node *operand)
+static Node *build_update(Parser *parser, const char *symbol, const Operator *sign, Node *place,
+                          Node *operand)
 {
     Node *value = convert_to_operand(parser, operand);
     if (!type_is_scalar(place->type) && place->type->kind != TYPE_ARRAY)
         fail_operands(parser, symbol, place, operand);
     check_assignable(parser, place);
     Node *old = node_value(parser, place);
-    old = node_new(parser, NODE_OLD, old->kind == NODE_CONVERT ? old->left->type : old->type, place->span);
-    Node *stand_in = value->kind == NODE_CONSTANT ? value : node_new(parser, NODE_OPERAND, value->type, value->span);
+    old = node_new(parser, NODE_OLD, old->kind == NODE_CONVERT ? old->left->type : old->type,
+                   place->span);
+    Node *stand_in = value->kind == NODE_CONSTANT
+                         ? value
+                         : node_new(parser, NODE_OPERAND, value->type, value->span);
     Node *result = apply(parser, sign, old, stand_in);
-    if (!result || place->type->kind == TYPE_ENUM || (result->type->kind == TYPE_POINTER) != (old->type->kind == TYPE_POINTER))
+    if (!result || place->type->kind == TYPE_ENUM ||
+        (result->type->kind == TYPE_POINTER) != (old->type->kind == TYPE_POINTER))
         fail_operands(parser, symbol, place, operand);
-    Node *update = node_pair(parser, NODE_UPDATE, place->type, place, node_convert(parser, result, place->type));
+    Node *update = node_pair(parser, NODE_UPDATE, place->type, place,
+                             node_convert(parser, result, place->type));
     update->step = value;
     return update;
 }
@@ -243,7 +266,8 @@ Node *build_increment(Parser *parser, const char *symbol, Node *operand, bool is
         return node;
     if (!type_is_scalar(operand->type) && operand->type->kind != TYPE_ARRAY)
         fail_operands(parser, symbol, operand, NULL);
-    node = build_update(parser, symbol, find_operator(symbol + 1), operand, node_integer(parser, type_basic(TYPE_INT), 1, span));
+    node = build_update(parser, symbol, find_operator(symbol + 1), operand,
+                        node_integer(parser, type_basic(TYPE_INT), 1, span));
     if (is_postfix) {
         node->is_postfix = true;
         node->category = CATEGORY_VALUE;
@@ -258,8 +282,8 @@ static bool assigns_plainly(Parser *parser, Type *type)
     if (type->kind != TYPE_RECORD)
         return true;
     type_require_complete(parser, type, here(parser));
-    return !type->record->needs_assignment && !type->record->has_assignment && !type->record->needs_destruction &&
-           !type->record->needs_copy;
+    return !type->record->needs_assignment && !type->record->has_assignment &&
+           !type->record->needs_destruction && !type->record->needs_copy;
 }
 
 Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *right)
@@ -267,7 +291,8 @@ Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *rig
     Span span = span_join(left->span, right->span);
     if (symbol[1]) {
         Node *overloaded = try_overloaded(parser, symbol, left, right, span);
-        const Operator *sign = find_operator(arena_substring(parser->arena, symbol, strlen(symbol) - 1));
+        const Operator *sign =
+            find_operator(arena_substring(parser->arena, symbol, strlen(symbol) - 1));
         if (!overloaded && !sign)
             fail_operands(parser, symbol, left, right);
         return overloaded ? overloaded : build_update(parser, symbol, sign, left, right);
@@ -293,7 +318,9 @@ static Type *common_result(Parser *parser, Node *left, Node *right)
         return common_pointer(parser, left, right);
     if (conversion_fit(parser, right, left->type, true).rank < RANK_NONE)
         return type_unqualified(parser->arena, left->type);
-    return conversion_fit(parser, left, right->type, true).rank < RANK_NONE ? type_unqualified(parser->arena, right->type) : NULL;
+    return conversion_fit(parser, left, right->type, true).rank < RANK_NONE
+               ? type_unqualified(parser->arena, right->type)
+               : NULL;
 }
 
 static bool is_plain_place(const Node *node)
@@ -305,9 +332,11 @@ static bool is_plain_place(const Node *node)
 
 Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right)
 {
-    Node *node = node_new(parser, NODE_CONDITIONAL, left->type, span_join(condition->span, right->span));
+    Node *node =
+        node_new(parser, NODE_CONDITIONAL, left->type, span_join(condition->span, right->span));
     node->condition = convert_to_condition(parser, condition);
-    if (is_plain_place(left) && is_plain_place(right) && type_equal_unqualified(left->type, right->type)) {
+    if (is_plain_place(left) && is_plain_place(right) &&
+        type_equal_unqualified(left->type, right->type)) {
         node->category = CATEGORY_LVALUE;
         node->type = type_qualified(parser->arena, left->type, right->type->qualifiers);
     } else {
@@ -324,12 +353,15 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
     node->left = left;
     node->right = right;
     Node *chosen = node->condition->bits ? left : right;
-    return node->condition->kind == NODE_CONSTANT && chosen->kind == NODE_CONSTANT ? at_span(chosen, node->span) : node;
+    return node->condition->kind == NODE_CONSTANT && chosen->kind == NODE_CONSTANT
+               ? at_span(chosen, node->span)
+               : node;
 }
 
 Node *build_index(Parser *parser, Node *array, Node *index, Span span)
 {
-    Node *overloaded = array->type->kind == TYPE_RECORD ? try_overloaded(parser, "[]", array, index, span) : NULL;
+    Node *overloaded =
+        array->type->kind == TYPE_RECORD ? try_overloaded(parser, "[]", array, index, span) : NULL;
     if (overloaded)
         return overloaded;
     Node *pointer = convert_to_operand(parser, array), *offset = convert_to_operand(parser, index);
@@ -339,7 +371,9 @@ Node *build_index(Parser *parser, Node *array, Node *index, Span span)
         fail_not_indexable(parser, array, span);
     if (!type_is_integer(offset->type))
         fail_index(parser, index);
-    if (index->kind == NODE_COMMA && !index->is_parenthesised && index->left->type->kind != TYPE_VOID)
-        parser_warn(parser, index->span, "only the last of these indices counts; write [row][column]");
+    if (index->kind == NODE_COMMA && !index->is_parenthesised &&
+        index->left->type->kind != TYPE_VOID)
+        parser_warn(parser, index->span,
+                    "only the last of these indices counts; write [row][column]");
     return follow_pointer(parser, step_pointer(parser, pointer, offset, 1), span);
 }

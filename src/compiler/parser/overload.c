@@ -45,7 +45,8 @@ static bool measure(Parser *parser, const Call *call, Candidate *candidate)
         routine = deduce_call(parser, candidate->entity->template, call->name, &arguments);
     else if (call->name && call->name->has_arguments)
         return false;
-    if (!routine || !accepts_count(routine, arguments.count) || (routine->is_explicit && call->forbids_explicit))
+    if (!routine || !accepts_count(routine, arguments.count) ||
+        (routine->is_explicit && call->forbids_explicit))
         return false;
     candidate->routine = routine;
     candidate->fits = arena_array(parser->arena, Fit, call->arguments.count + 1);
@@ -53,7 +54,8 @@ static bool measure(Parser *parser, const Call *call, Candidate *candidate)
     for (int i = 0; i < arguments.count; i++) {
         Fit *fit = &candidate->fits[first + i];
         *fit = i < routine->type->list.count
-                   ? conversion_fit(parser, arguments.items[i], routine->type->list.items[i], !call->forbids_user_conversions)
+                   ? conversion_fit(parser, arguments.items[i], routine->type->list.items[i],
+                                    !call->forbids_user_conversions)
                    : (Fit){RANK_ELLIPSIS};
         if (fit->rank >= RANK_NONE)
             return false;
@@ -101,7 +103,7 @@ static bool are_interchangeable(const Routine *a, const Routine *b)
 Routine *overload_choose(Parser *parser, Call *call)
 {
     ARRAY(Candidate) viable = {0};
-    array_each(entity, &call->candidates) {
+    array_each (entity, &call->candidates) {
         Candidate candidate = {*entity};
         if (entity_is_function(*entity) && measure(parser, call, &candidate))
             arena_push(parser->arena, &viable, candidate);
@@ -109,11 +111,12 @@ Routine *overload_choose(Parser *parser, Call *call)
     if (!viable.count)
         return NULL;
     const Candidate *best = viable.items;
-    array_each(other, &viable)
+    array_each (other, &viable)
         if (other != best && is_better(parser, call, other, best))
             best = other;
-    array_each(other, &viable)
-        if (other != best && !is_better(parser, call, best, other) && !are_interchangeable(best->routine, other->routine))
+    array_each (other, &viable)
+        if (other != best && !is_better(parser, call, best, other) &&
+            !are_interchangeable(best->routine, other->routine))
             call->rival = other->routine;
     call->chosen = best->entity;
     return best->routine;
@@ -122,11 +125,13 @@ Routine *overload_choose(Parser *parser, Call *call)
 void overload_check(Parser *parser, const Call *call, const Routine *routine)
 {
     if (call->rival)
-        parser_fail(parser, call->span, "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
+        parser_fail(parser, call->span,
+                    "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
                     routine_signature(parser, routine), routine_signature(parser, call->rival));
     entity_check_use(parser, call->chosen, call->span);
     if (routine->is_deleted)
-        parser_fail(parser, call->span, "this needs '%s', which is deleted", routine_signature(parser, routine));
+        parser_fail(parser, call->span, "this needs '%s', which is deleted",
+                    routine_signature(parser, routine));
 }
 
 Routine *overload_resolve(Parser *parser, Call *call)
@@ -142,12 +147,13 @@ Routine *overload_pick(Parser *parser, const Node *overloads, Type *type)
 {
     const Name *name = overloads->name;
     Routine *picked = NULL;
-    array_each(entity, &name->found) {
+    array_each (entity, &name->found) {
         Routine *routine = name->has_arguments ? NULL : (*entity)->routine;
         if ((*entity)->template && entity_is_function(*entity))
             routine = deduce_function(parser, (*entity)->template, name, type);
         if (!routine || (type && !types_equal(&routine->type->list, &type->list)) ||
-            (type && !type_has_auto(type->target) && !type_equal(routine_result(parser, routine, overloads->span), type->target)))
+            (type && !type_has_auto(type->target) &&
+             !type_equal(routine_result(parser, routine, overloads->span), type->target)))
             continue;
         entity_check_use(parser, *entity, overloads->span);
         if (picked && !type && span_is_system(picked->span) == span_is_system(routine->span))

@@ -8,7 +8,8 @@ static int pack_length(Parser *parser, const Token *start, const Token *end)
     int index = parser->at.pack_index, length = NONE;
     parser->at.pack_index = NONE;
     for (const Token *token = start; token < end && length == NONE; token++) {
-        const Entity *entity = token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
+        const Entity *entity =
+            token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
         if (entity && entity->kind == ENTITY_PACK && !token_is(token - 2, "..."))
             length = entity->elements.count;
     }
@@ -24,8 +25,9 @@ Expansion expansion_begin(Parser *parser, bool in_angles)
     Context start = parser->at;
     parser_skip_element(parser, in_angles);
     const Token *end = parser->at.token;
-    bool expands = end - start.token >= 2 && !parser->at.split &&
-                   (token_is(end - 1, "...") || (token_is(end - 2, "...") && end[-1].kind == TOKEN_NAME));
+    bool expands =
+        end - start.token >= 2 && !parser->at.split &&
+        (token_is(end - 1, "...") || (token_is(end - 2, "...") && end[-1].kind == TOKEN_NAME));
     parser->at = start;
     int length = expands ? pack_length(parser, start.token, end) : NONE;
     if (length != NONE) {
@@ -62,7 +64,8 @@ Node *parse_fold(Parser *parser)
 {
     if (!parser->at.scope->sees_pack)
         return NULL;
-    const Token *open = parser->at.token, *close = token_after_group(parser, open) - 1, *dots = open + 1;
+    const Token *open = parser->at.token, *close = token_after_group(parser, open) - 1,
+                *dots = open + 1;
     while (dots < close && (!token_is(dots, "...") || token_is(dots - 1, "sizeof")))
         dots = token_after_group(parser, dots);
     const char *symbol = (dots == open + 1 ? dots + 1 : dots - 1)->text;
@@ -77,7 +80,8 @@ Node *parse_fold(Parser *parser)
         return node_integer(parser, type_basic(TYPE_BOOL), string_equal(symbol, "&&"), open->span);
     Node *result = operands.items[groups_right ? operands.count - 1 : 0];
     for (int i = 1; i < operands.count; i++)
-        result = groups_right ? build_binary(parser, symbol, operands.items[operands.count - 1 - i], result)
-                              : build_binary(parser, symbol, result, operands.items[i]);
+        result = groups_right
+                     ? build_binary(parser, symbol, operands.items[operands.count - 1 - i], result)
+                     : build_binary(parser, symbol, result, operands.items[i]);
     return result;
 }

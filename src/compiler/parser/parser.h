@@ -170,7 +170,7 @@ typedef struct Parser {
     ARRAY(Routine *) referenced, methods_to_check;
     int defined_count; /* Of those referenced. */
     ARRAY(Startup) startup;
-    Map skipped;   /* Names whose declarations are unsupported, to their Failures. */
+    Map skipped; /* Names whose declarations are unsupported, to their Failures. */
     const Failure *skipped_namespace; /* A `using namespace` of one that is unsupported. */
     int class_depth, evaluation_depth;
     int64_t evaluation_steps;

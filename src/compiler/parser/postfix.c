@@ -12,7 +12,7 @@ static Node *call_destructor(Parser *parser, Node *object)
 
 static Node *special_member(const Node *special, const Member *member)
 {
-    array_each(element, &special->list)
+    array_each (element, &special->list)
         if ((*element)->member == member)
             return (*element)->left;
     return NULL;
@@ -34,7 +34,8 @@ Node *build_member(Parser *parser, Node *object, const Name *name)
     } else if (entity->kind != ENTITY_MEMBER) {
         node = build_entity(parser, entity, span);
     } else if (type_base_distance(object->type, entity->owner->type) == NONE) {
-        parser_fail(parser, span, "'%s' is not a member of '%s'", name->text, spell(parser, object->type));
+        parser_fail(parser, span, "'%s' is not a member of '%s'", name->text,
+                    spell(parser, object->type));
     } else if (object->kind == NODE_AGGREGATE && object->text) {
         node = special_member(object, entity->member);
     } else {
@@ -67,10 +68,12 @@ static Node *parse_member(Parser *parser, Node *object)
         return call_destructor(parser, object);
     Type *type = object->type;
     if (type->kind == TYPE_POINTER && type->target->kind == TYPE_RECORD)
-        parser_fail(parser, sign->span, "'%s' is a pointer; use '->' instead of '.'", parser_quote(parser, object->span));
+        parser_fail(parser, sign->span, "'%s' is a pointer; use '->' instead of '.'",
+                    parser_quote(parser, object->span));
     if (type->kind != TYPE_RECORD)
-        parser_fail(parser, span_join(object->span, here(parser)), "'%s' has type '%s', which has no members",
-                    parser_quote(parser, object->span), spell(parser, type));
+        parser_fail(parser, span_join(object->span, here(parser)),
+                    "'%s' has type '%s', which has no members", parser_quote(parser, object->span),
+                    spell(parser, type));
     if (type->record->state != RECORD_BEING_DEFINED)
         type_require_complete(parser, type, object->span);
     if (at(parser, "operator"))
@@ -81,7 +84,8 @@ static Node *parse_member(Parser *parser, Node *object)
 
 Node *build_method_call(Parser *parser, Node *object, const char *text, Nodes arguments)
 {
-    Name name = {text, object->span, .found = scope_find_inside(parser, object->type->record->scope, text)};
+    Name name = {text, object->span,
+                 .found = scope_find_inside(parser, object->type->record->scope, text)};
     return build_call(parser, build_member(parser, object, &name), arguments, object->span);
 }
 

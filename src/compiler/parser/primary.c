@@ -75,7 +75,8 @@ static Node *special_value(Parser *parser, const char *name, Type *type, Span sp
     while (special < COUNT_OF(names) - 1 && !string_equal(names[special], name))
         special++;
     bool is_wide = special >= SPECIAL_ACTIVE_MASK;
-    Node *node = node_new(parser, NODE_SPECIAL, type_basic(is_wide ? TYPE_UNSIGNED_LONG : TYPE_UNSIGNED), span);
+    Node *node = node_new(parser, NODE_SPECIAL,
+                          type_basic(is_wide ? TYPE_UNSIGNED_LONG : TYPE_UNSIGNED), span);
     node->variant = special;
     node->text = name;
     return node_convert(parser, node, type);
@@ -86,15 +87,18 @@ static Node *build_special(Parser *parser, const Object *object, Span span)
 {
     const Routine *routine = parser->at.routine;
     if (routine && routine->sides == ON_HOST && !parser->at.unevaluated && !span_is_system(span))
-        parser_fail(parser, span, "'%s' exists only on the GPU, and '%s' runs on the host; is "
-                                  "__global__ or __device__ missing?", object->name, routine->name);
+        parser_fail(parser, span,
+                    "'%s' exists only on the GPU, and '%s' runs on the host; is "
+                    "__global__ or __device__ missing?",
+                    object->name, routine->name);
     if (object->type->kind != TYPE_RECORD)
         return special_value(parser, object->special, object->type, span);
     Node *whole = node_new(parser, NODE_AGGREGATE, object->type, span);
     whole->text = object->name;
-    array_each(member, &object->type->record->members) {
+    array_each (member, &object->type->record->members) {
         const char *name = arena_format(parser->arena, "%s.%s", object->special, (*member)->name);
-        aggregate_add(parser, whole, (*member)->offset, *member, special_value(parser, name, (*member)->type, span));
+        aggregate_add(parser, whole, (*member)->offset, *member,
+                      special_value(parser, name, (*member)->type, span));
     }
     return whole;
 }
@@ -113,8 +117,10 @@ static Node *build_variable(Parser *parser, Object *object, Span span)
     if (object->is_static || object->owner == parser->at.routine)
         return node;
     if (!object->constant)
-        parser_fail(parser, span, "'%s' belongs to the enclosing function; a lambda must capture it, "
-                                  "as in [=] or [&]", object->name);
+        parser_fail(parser, span,
+                    "'%s' belongs to the enclosing function; a lambda must capture it, "
+                    "as in [=] or [&]",
+                    object->name);
     return node_value(parser, node);
 }
 
@@ -122,23 +128,29 @@ Node *build_this(Parser *parser, Span span)
 {
     Entity *entity = scope_find_first(parser, "this");
     if (!entity)
-        parser_fail(parser, span, "there is no object here: 'this' and members need a method that is not static");
+        parser_fail(parser, span,
+                    "there is no object here: 'this' and members need a method that is not static");
     return node_value(parser, build_entity(parser, entity, span));
 }
 
 static Node *build_own_member(Parser *parser, const Entity *entity, Span span)
 {
     Node *pointer;
-    if (entity->kind == ENTITY_CAPTURE && parser->at.routine && parser->at.routine->owner == entity->type->record)
+    if (entity->kind == ENTITY_CAPTURE && parser->at.routine &&
+        parser->at.routine->owner == entity->type->record)
         pointer = node_value(parser, node_object(parser, parser->at.routine->this_object, span));
     else if (parser->at.unevaluated)
-        pointer = node_integer(parser, type_pointer(parser->arena, entity->owner ? entity->owner->type : entity->type), 0, span);
+        pointer = node_integer(
+            parser, type_pointer(parser->arena, entity->owner ? entity->owner->type : entity->type),
+            0, span);
     else if (entity->kind == ENTITY_CAPTURE)
         parser_fail(parser, span, "this lambda must capture '%s' too", entity->name);
     else
         pointer = build_this(parser, span);
-    if (entity->kind == ENTITY_MEMBER && type_base_distance(pointer->type->target, entity->owner->type) == NONE)
-        parser_fail(parser, span, "'%s' needs an object of type '%s'", entity->name, entity->owner->full_name);
+    if (entity->kind == ENTITY_MEMBER &&
+        type_base_distance(pointer->type->target, entity->owner->type) == NONE)
+        parser_fail(parser, span, "'%s' needs an object of type '%s'", entity->name,
+                    entity->owner->full_name);
     return node_member(parser, node_dereference(parser, pointer), entity->member);
 }
 
@@ -155,7 +167,9 @@ static Node *build_value(Parser *parser, Type *value, Span span)
 {
     if (value->kind != TYPE_VALUE)
         parser_unsupported(parser, span, "a template parameter in this place is");
-    const Storage *storage = value->target->kind == TYPE_POINTER ? storage_at(parser->unit, (uint64_t)value->count) : NULL;
+    const Storage *storage = value->target->kind == TYPE_POINTER
+                                 ? storage_at(parser->unit, (uint64_t)value->count)
+                                 : NULL;
     if (storage && (storage->routine || storage->object || storage->string))
         return build_address_value(parser, storage, value->target, span);
     return node_integer(parser, value->target, value->count, span);
@@ -172,8 +186,10 @@ Node *build_entity(Parser *parser, Entity *entity, Span span)
     case ENTITY_VALUE: return build_value(parser, entity->type, span);
     case ENTITY_MEMBER:
     case ENTITY_CAPTURE: return build_own_member(parser, entity, span);
-    case ENTITY_PACK: parser_fail(parser, span, "the pack '%s' must be expanded with '...'", entity->name);
-    case ENTITY_NAMESPACE: parser_fail(parser, span, "'%s' is a namespace; '::' should follow it", entity->name);
+    case ENTITY_PACK:
+        parser_fail(parser, span, "the pack '%s' must be expanded with '...'", entity->name);
+    case ENTITY_NAMESPACE:
+        parser_fail(parser, span, "'%s' is a namespace; '::' should follow it", entity->name);
     default: parser_fail(parser, span, "'%s' is a type, but a value is needed here", entity->name);
     }
 }
@@ -192,7 +208,8 @@ static Node *parse_named(Parser *parser)
     }
     Template *template = name.found.items[0]->template;
     if (template && template->kind == TEMPLATE_VARIABLE)
-        return build_variable(parser, instantiate_variable(parser, template, &name.arguments, name.span), name.span);
+        return build_variable(
+            parser, instantiate_variable(parser, template, &name.arguments, name.span), name.span);
     return build_entity(parser, name.found.items[0], name.span);
 }
 
@@ -210,8 +227,8 @@ static Node *parse_construction(Parser *parser)
         node = arguments.count == 1 ? build_cast(parser, NULL, type, arguments.items[0], span)
                                     : initialise_directly(parser, type, arguments, span);
     } else {
-        parser_fail(parser, parser_span_from(parser, start), "'%s' is a type, but a value is needed here",
-                    spell(parser, type));
+        parser_fail(parser, parser_span_from(parser, start),
+                    "'%s' is a type, but a value is needed here", spell(parser, type));
     }
     return node;
 }
@@ -225,12 +242,14 @@ static Node *parse_named_cast(Parser *parser)
     parser_close_angle(parser);
     parser_expect(parser, "(");
     Node *operand = parse_enclosed(parser, ")");
-    return build_cast(parser, keyword->text, type, operand, parser_span_from(parser, keyword->span));
+    return build_cast(parser, keyword->text, type, operand,
+                      parser_span_from(parser, keyword->span));
 }
 
 static Node *parse_parenthesised(Parser *parser)
 {
-    Node *node = token_is(peek(parser), "{") ? parse_statement_expression(parser) : parse_fold(parser);
+    Node *node =
+        token_is(peek(parser), "{") ? parse_statement_expression(parser) : parse_fold(parser);
     if (node)
         return node;
     Span start = parser_advance(parser)->span;
@@ -244,7 +263,8 @@ static Node *parse_word(Parser *parser)
 {
     Span span = here(parser);
     if (at(parser, "true") || at(parser, "false"))
-        return node_integer(parser, type_basic(TYPE_BOOL), token_is(parser_advance(parser), "true"), span);
+        return node_integer(parser, type_basic(TYPE_BOOL), token_is(parser_advance(parser), "true"),
+                            span);
     if (take(parser, "nullptr"))
         return node_integer(parser, type_basic(TYPE_NULLPTR), 0, span);
     if (take(parser, "this"))
@@ -255,7 +275,8 @@ static Node *parse_word(Parser *parser)
     if (builtin)
         return builtin;
     const Keyword *keyword = keyword_of(parser, parser->at.token);
-    if (keyword ? keyword->kind == KEYWORD_TYPE || keyword->kind == KEYWORD_TYPE_FORM : parser_at_specifier(parser))
+    if (keyword ? keyword->kind == KEYWORD_TYPE || keyword->kind == KEYWORD_TYPE_FORM
+                : parser_at_specifier(parser))
         return parse_construction(parser);
     if (!parser_at_name(parser))
         parser_expected(parser, "an expression");

@@ -4,7 +4,8 @@
 Record *record_new(Parser *parser, const char *name, Scope *parent, Span span)
 {
     Record *record = arena_new(parser->arena, Record);
-    *record = (Record){name ? name : "(unnamed)", .span = span, .alignment = 1, .is_unnamed = !name};
+    *record =
+        (Record){name ? name : "(unnamed)", .span = span, .alignment = 1, .is_unnamed = !name};
     const char *prefix = scope_declaring(parent)->kind == SCOPE_BLOCK ? "" : parent->prefix;
     record->full_name = arena_format(parser->arena, "%s%s", prefix, record->name);
     record->type = type_new(parser->arena, (struct Type){TYPE_RECORD, .record = record});
@@ -74,7 +75,8 @@ static int parse_bit_count(Parser *parser, Type *type)
     int64_t count = parse_integer_constant(parser, "the width of a bit-field");
     if ((!type_is_integer(type) && type->kind != TYPE_ENUM) || count < 0 ||
         (uint64_t)count > 8 * type_size(type))
-        parser_fail(parser, span, "a '%s' cannot be a bit-field of this width", spell(parser, type));
+        parser_fail(parser, span, "a '%s' cannot be a bit-field of this width",
+                    spell(parser, type));
     return (int)count;
 }
 
@@ -101,8 +103,9 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
     record->has_hidden_members |= scope->access != ACCESS_PUBLIC;
     Member *member = record_add_member(parser, record, model, alignment);
     if (model.name)
-        scope_declare(parser, scope, (Entity){ENTITY_MEMBER, model.name, model.span, .member = member,
-                                              .unsupported = declarator->attributes.unsupported});
+        scope_declare(parser, scope,
+                      (Entity){ENTITY_MEMBER, model.name, model.span, .member = member,
+                               .unsupported = declarator->attributes.unsupported});
 }
 
 /* The members of an anonymous struct or union are named as if they were the outer class's. */
@@ -113,7 +116,7 @@ void declare_anonymous_member(Parser *parser, Type *type, Span span)
         parser_unsupported(parser, span, "an anonymous struct or union outside a struct is");
     const Member *whole =
         record_add_member(parser, scope->record, (Member){NULL, span, type}, type_alignment(type));
-    array_each(inner, &type->record->scope->entities) {
+    array_each (inner, &type->record->scope->entities) {
         if ((*inner)->kind != ENTITY_MEMBER)
             continue;
         Entity entity = **inner;
@@ -159,10 +162,11 @@ static void check_depth(Parser *parser, Record *record)
 {
     if (record->base)
         record->depth = record->base->record->depth + 1;
-    array_each(member, &record->members) {
+    array_each (member, &record->members) {
         Type *type = type_innermost((*member)->type);
         if (type->kind == TYPE_RECORD)
-            record->depth = MAXIMUM(record->depth, type->record->depth + (*member)->type->weight + 1);
+            record->depth =
+                MAXIMUM(record->depth, type->record->depth + (*member)->type->weight + 1);
     }
     if (record->depth > MAX_NESTING)
         parser_limit(parser, record->span, "this is nested more than %d levels deep", MAX_NESTING);
@@ -173,7 +177,7 @@ static void check_methods(Parser *parser)
 {
     __typeof__(parser->methods_to_check) methods = parser->methods_to_check;
     memset(&parser->methods_to_check, 0, sizeof methods);
-    array_each(method, &methods)
+    array_each (method, &methods)
         routine_check(parser, *method);
 }
 
@@ -205,8 +209,9 @@ static void read_definition(Parser *parser, void *data)
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
 
     if (!record->is_unnamed)
-        scope_add(parser, scope, (Entity){ENTITY_TYPE, record->name, record->span, .is_tag = true,
-                                          .type = record->type});
+        scope_add(parser, scope,
+                  (Entity){ENTITY_TYPE, record->name, record->span, .is_tag = true,
+                           .type = record->type});
     scope->access = definition->is_class ? ACCESS_PRIVATE : ACCESS_PUBLIC;
     parser->at.scope = scope;
     parser->class_depth++;
@@ -256,7 +261,8 @@ static Record *named_record(Parser *parser, const Specifiers *specifiers, Attrib
 {
     Name name = parse_name(parser, NULL);
     parse_attributes(parser, attributes);
-    bool is_declaring = at_record_body(parser) || (at(parser, ";") && !(specifiers->storage & IS_FRIEND));
+    bool is_declaring =
+        at_record_body(parser) || (at(parser, ";") && !(specifiers->storage & IS_FRIEND));
     Entity *tag = find_tag(parser, &name, is_declaring);
     Type *type = name.has_arguments ? name.type : tag ? tag->type : NULL;
     if (type && type->kind != TYPE_RECORD)
@@ -273,8 +279,9 @@ static Record *named_record(Parser *parser, const Specifiers *specifiers, Attrib
     while (!is_declaring && home->kind != SCOPE_NAMESPACE)
         home = home->parent;
     Record *record = record_new(parser, name.text, home, name.span);
-    scope_declare(parser, home, (Entity){ENTITY_TYPE, name.text, name.span, .is_tag = true,
-                                         .unsupported = attributes->unsupported, .type = record->type});
+    scope_declare(parser, home,
+                  (Entity){ENTITY_TYPE, name.text, name.span, .is_tag = true,
+                           .unsupported = attributes->unsupported, .type = record->type});
     return record;
 }
 

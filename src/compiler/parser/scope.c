@@ -80,7 +80,7 @@ static void collect(Parser *parser, Entities *found, Entity *entity)
         else if (!entity_is_function(first) || !entity_is_function(entity))
             return;
     }
-    array_each(other, found)
+    array_each (other, found)
         if ((*other)->routine == entity->routine && (*other)->template == entity->template)
             return;
     arena_push(parser->arena, found, entity);
@@ -99,7 +99,7 @@ static bool search(Parser *parser, Scope *scope, const char *name, bool only_our
         has_name = true;
     }
     scope->is_being_searched = true;
-    array_each(used, &scope->used)
+    array_each (used, &scope->used)
         search(parser, *used, name, only_ours, found);
     scope->is_being_searched = false;
     if (!has_name && scope->kind == SCOPE_CLASS && scope->record->base)
@@ -147,7 +147,7 @@ static void search_namespace_of(Parser *parser, Type *type, const char *name, En
 void scope_find_by_argument(Parser *parser, Type *type, const char *name, Entities *found)
 {
     if (type->kind == TYPE_RECORD && type_is_complete(parser, type))
-        array_each(argument, &type->record->arguments)
+        array_each (argument, &type->record->arguments)
             search_namespace_of(parser, *argument, name, found);
     search_namespace_of(parser, type, name, found);
 }
@@ -185,7 +185,7 @@ Scope *scope_rebase(Parser *parser, Scope *scope, Scope *onto)
 
 static bool is_friend(const Record *record, const char *name)
 {
-    array_each(friend, &record->friends)
+    array_each (friend, &record->friends)
         if (string_equal(*friend, name))
             return true;
     return false;

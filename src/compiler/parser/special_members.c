@@ -46,9 +46,9 @@ static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type 
     Arena *arena = parser->arena;
     struct Type type = {TYPE_FUNCTION, .target = type_basic(TYPE_VOID)};
     Routine *routine = arena_new(arena, Routine);
-    *routine = (Routine){record->name, .span = record->span, .role = role, .sides = ON_BOTH,
-                         .owner = record, .has_this = true, .is_constexpr = true,
-                         .is_generated = true, .source.scope = record->scope};
+    *routine = (Routine){record->name,         .span = record->span, .role = role,
+                         .sides = ON_BOTH,     .owner = record,      .has_this = true,
+                         .is_constexpr = true, .is_generated = true, .source.scope = record->scope};
     if (parameter) {
         arena_push(arena, &type.list, parameter);
         arena_push(arena, &routine->formals, (Formal){.span = record->span, .type = parameter});
@@ -76,7 +76,7 @@ void record_note_special_members(Parser *parser, Record *record)
     record->needs_destruction = record->destructor && !record->destructor->is_generated;
     if (record->base)
         inherit_needs(record, record->base);
-    array_each(member, &record->members) {
+    array_each (member, &record->members) {
         record->needs_construction |= (*member)->initialiser.token != NULL;
         if (!record->is_union)
             inherit_needs(record, (*member)->type);
@@ -89,7 +89,7 @@ void record_note_special_members(Parser *parser, Record *record)
 static void inherit_constructors(Parser *parser, Record *record)
 {
     Entities inherited = record_constructors(parser, record->base->record);
-    array_each(entity, &inherited) {
+    array_each (entity, &inherited) {
         const Routine *model = (*entity)->routine;
         if (!model || copied_by(model) != TYPE_VOID)
             continue;
@@ -111,7 +111,8 @@ void record_declare_implicit_members(Parser *parser, Record *record)
         return;
     record->has_implicit_members = true;
     Arena *arena = parser->arena;
-    Type *copied = type_reference(arena, type_qualified(arena, record->type, QUALIFIER_CONST), TYPE_REFERENCE);
+    Type *copied =
+        type_reference(arena, type_qualified(arena, record->type, QUALIFIER_CONST), TYPE_REFERENCE);
     Type *moved = type_reference(arena, record->type, TYPE_RVALUE_REFERENCE);
     bool constructs = find_copier(record, CONSTRUCTOR_NAME, TYPE_REFERENCE);
     bool assigns = find_copier(record, "operator=", TYPE_REFERENCE);
@@ -125,7 +126,8 @@ void record_declare_implicit_members(Parser *parser, Record *record)
         generate(parser, record, ROLE_CONSTRUCTOR, copied)->is_deleted = moves;
     if (!assigns)
         generate(parser, record, ROLE_FUNCTION, copied)->is_deleted = moves;
-    if (!constructs && !assigns && !moves && (!record->destructor || record->destructor->is_generated)) {
+    if (!constructs && !assigns && !moves &&
+        (!record->destructor || record->destructor->is_generated)) {
         generate(parser, record, ROLE_CONSTRUCTOR, moved);
         generate(parser, record, ROLE_FUNCTION, moved);
     }
@@ -139,15 +141,17 @@ Entities record_constructors(Parser *parser, Record *record)
 
 static Node *self(Parser *parser, const Routine *routine)
 {
-    return node_dereference(parser, node_value(parser, node_object(parser, routine->this_object, routine->span)));
+    return node_dereference(
+        parser, node_value(parser, node_object(parser, routine->this_object, routine->span)));
 }
 
 /* The base (for a NULL member) or a member of an object. A reference is not followed. */
 static Node *part_of(Parser *parser, Node *object, const Member *member)
 {
     if (!member)
-        return node_retyped(parser, object,
-                            type_qualified(parser->arena, object->type->record->base, object->type->qualifiers));
+        return node_retyped(
+            parser, object,
+            type_qualified(parser->arena, object->type->record->base, object->type->qualifiers));
     Node *part = node_member(parser, object, member);
     return type_is_reference(member->type) ? part->left->left : part;
 }
@@ -188,10 +192,11 @@ static Written parse_member_initialiser(Parser *parser, Record *record)
 static Node *forward_to_base(Parser *parser, const Routine *constructor)
 {
     Nodes arguments = {0};
-    array_each(parameter, &constructor->parameters) {
+    array_each (parameter, &constructor->parameters) {
         Node *argument = node_object(parser, *parameter, constructor->span);
         bool is_lvalue = (*parameter)->type->kind == TYPE_REFERENCE;
-        arena_push(parser->arena, &arguments, is_lvalue ? argument : node_expiring(parser, argument));
+        arena_push(parser->arena, &arguments,
+                   is_lvalue ? argument : node_expiring(parser, argument));
     }
     return initialise_directly(parser, constructor->owner->base, arguments, constructor->span);
 }
@@ -201,7 +206,7 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
 {
     const Record *record = constructor->owner;
     Type *type = member ? member->type : record->base;
-    array_each(item, written)
+    array_each (item, written)
         if (item->member == member)
             return item->value;
     if (constructor->is_generated && copied_by(constructor) != TYPE_VOID)
@@ -210,22 +215,24 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
         return forward_to_base(parser, constructor);
     if (member && member->initialiser.token)
         return record->is_union && written->count
-                   ? NULL : initialise_member_by_default(parser, member, constructor->span);
+                   ? NULL
+                   : initialise_member_by_default(parser, member, constructor->span);
     if (type_is_reference(type))
-        parser_fail(parser, constructor->span, "this constructor must initialise the reference '%s'",
-                    member->name);
+        parser_fail(parser, constructor->span,
+                    "this constructor must initialise the reference '%s'", member->name);
     return record->is_union ? NULL : initialise_by_default(parser, type, constructor->span);
 }
 
 static void add_initialisation(Parser *parser, Node *statements, Node *place, Node *value)
 {
     if (value)
-        node_append(parser, statements, node_full_expression(parser, node_initialise(parser, place, value)));
+        node_append(parser, statements,
+                    node_full_expression(parser, node_initialise(parser, place, value)));
 }
 
 static bool is_direct_member(const Record *record, const Member *member)
 {
-    array_each(own, &record->members)
+    array_each (own, &record->members)
         if (*own == member)
             return true;
     return false;
@@ -243,17 +250,19 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
             arena_push(parser->arena, &written, parse_member_initialiser(parser, record));
         while (take(parser, ","));
     }
-    if (written.count && !written.items[0].member && written.items[0].value->type->record == record) {
+    if (written.count && !written.items[0].member &&
+        written.items[0].value->type->record == record) {
         add_initialisation(parser, statements, object, written.items[0].value);
         return statements;
     }
     if (record->base)
         add_initialisation(parser, statements, part_of(parser, object, NULL),
                            value_for_part(parser, constructor, &written, NULL));
-    array_each(item, &written)
+    array_each (item, &written)
         if (item->member && !is_direct_member(record, item->member))
-            add_initialisation(parser, statements, part_of(parser, object, item->member), item->value);
-    array_each(member, &record->members)
+            add_initialisation(parser, statements, part_of(parser, object, item->member),
+                               item->value);
+    array_each (member, &record->members)
         add_initialisation(parser, statements, part_of(parser, object, *member),
                            value_for_part(parser, constructor, &written, *member));
     return statements;
@@ -263,14 +272,16 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
 static Node *loop_downwards(Parser *parser, Node *index, Node *count, Node *body)
 {
     Node *loop = node_statement(parser, NODE_LOOP, body->span);
-    loop->condition = convert_to_condition(parser, build_increment(parser, "--", index, true, body->span));
+    loop->condition =
+        convert_to_condition(parser, build_increment(parser, "--", index, true, body->span));
     loop->left = body;
     return node_comma(parser, node_initialise(parser, index, count), loop);
 }
 
 static Node *new_index(Parser *parser, Span span)
 {
-    return node_object(parser, object_new(parser, NULL, type_basic(TYPE_UNSIGNED_LONG), span), span);
+    return node_object(parser, object_new(parser, NULL, type_basic(TYPE_UNSIGNED_LONG), span),
+                       span);
 }
 
 static Node *assign_part(Parser *parser, Node *to, Node *from)
@@ -278,8 +289,10 @@ static Node *assign_part(Parser *parser, Node *to, Node *from)
     if (to->type->kind != TYPE_ARRAY)
         return node_full_expression(parser, build_assignment(parser, "=", to, from));
     Node *index = new_index(parser, to->span);
-    Node *body = assign_part(parser, node_element(parser, to, index), node_element(parser, from, index));
-    return loop_downwards(parser, index, node_size(parser, (uint64_t)to->type->count, to->span), body);
+    Node *body =
+        assign_part(parser, node_element(parser, to, index), node_element(parser, from, index));
+    return loop_downwards(parser, index, node_size(parser, (uint64_t)to->type->count, to->span),
+                          body);
 }
 
 Node *generate_assignment(Parser *parser, Routine *routine)
@@ -289,11 +302,13 @@ Node *generate_assignment(Parser *parser, Routine *routine)
     Node *statements = node_statement(parser, NODE_SEQUENCE, routine->span);
     Node *object = self(parser, routine);
     if (routine->owner->base)
+        node_append(
+            parser, statements,
+            assign_part(parser, part_of(parser, object, NULL), source_part(parser, routine, NULL)));
+    array_each (member, &routine->owner->members)
         node_append(parser, statements,
-                    assign_part(parser, part_of(parser, object, NULL), source_part(parser, routine, NULL)));
-    array_each(member, &routine->owner->members)
-        node_append(parser, statements,
-                    assign_part(parser, part_of(parser, object, *member), source_part(parser, routine, *member)));
+                    assign_part(parser, part_of(parser, object, *member),
+                                source_part(parser, routine, *member)));
     Node *result = node_statement(parser, NODE_RETURN, routine->span);
     result->left = convert_implicitly(parser, object, routine->type->target);
     node_append(parser, statements, result);
@@ -309,7 +324,8 @@ bool type_needs_destruction(Type *type)
 Node *destroy_elements(Parser *parser, Node *pointer, Node *count)
 {
     Node *index = new_index(parser, pointer->span);
-    Node *element = node_dereference(parser, node_offset(parser, pointer, node_value(parser, index), 1));
+    Node *element =
+        node_dereference(parser, node_offset(parser, pointer, node_value(parser, index), 1));
     return loop_downwards(parser, index, count, destroy(parser, element));
 }
 
@@ -333,7 +349,8 @@ Node *destroy_members(Parser *parser, Routine *destructor)
         const Member *member = i < 0 ? NULL : record->members.items[i];
         Node *declaration = node_statement(parser, NODE_DECLARE, destructor->span);
         declaration->object = object_new(parser, NULL, type_basic(TYPE_BOOL), destructor->span);
-        declaration->object->cleanup = destroy(parser, part_of(parser, self(parser, destructor), member));
+        declaration->object->cleanup =
+            destroy(parser, part_of(parser, self(parser, destructor), member));
         if (declaration->object->cleanup)
             parser->at.live = declaration->object;
         node_append(parser, statements, declaration);

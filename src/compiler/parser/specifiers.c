@@ -20,9 +20,18 @@ enum {
 /* The largest that CUDA's allocations and shared memory can honour. */
 enum { MAX_ALIGNMENT = 4096 };
 
-#define FLAG(text, field) {text, KEYWORD_ATTRIBUTE, offsetof(Attributes, field)}
-#define WITH_ARGUMENTS(text) {text, KEYWORD_ATTRIBUTE, NONE}
-#define UNSUPPORTED(text, feature) {text, KEYWORD_UNSUPPORTED, 0, feature}
+#define FLAG(text, field)                                    \
+    {                                                        \
+        text, KEYWORD_ATTRIBUTE, offsetof(Attributes, field) \
+    }
+#define WITH_ARGUMENTS(text)          \
+    {                                 \
+        text, KEYWORD_ATTRIBUTE, NONE \
+    }
+#define UNSUPPORTED(text, feature)            \
+    {                                         \
+        text, KEYWORD_UNSUPPORTED, 0, feature \
+    }
 
 static const Keyword keywords[] = {
     {"void", KEYWORD_TYPE, WORD_VOID},
@@ -98,10 +107,38 @@ static const Keyword keywords[] = {
 };
 
 static const char *const other_keywords[] = {
-    "alignof", "break", "case", "const_cast", "continue", "default", "delete", "do", "else",
-    "false", "for", "goto", "if", "namespace", "new", "noexcept", "nullptr", "operator", "private",
-    "protected", "public", "reinterpret_cast", "return", "sizeof", "static_assert", "static_cast",
-    "switch", "template", "this", "true", "using", "while",
+    "alignof",
+    "break",
+    "case",
+    "const_cast",
+    "continue",
+    "default",
+    "delete",
+    "do",
+    "else",
+    "false",
+    "for",
+    "goto",
+    "if",
+    "namespace",
+    "new",
+    "noexcept",
+    "nullptr",
+    "operator",
+    "private",
+    "protected",
+    "public",
+    "reinterpret_cast",
+    "return",
+    "sizeof",
+    "static_assert",
+    "static_cast",
+    "switch",
+    "template",
+    "this",
+    "true",
+    "using",
+    "while",
 };
 
 void keywords_install(Parser *parser)

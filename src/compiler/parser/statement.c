@@ -42,18 +42,20 @@ static void check_jump(Parser *parser, const Object *live, const Node *label)
     while (live && live != label->object)
         live = live->previous_live;
     if (live != label->object)
-        parser_fail(parser, label->span, "a jump to here would skip the construction of an object; "
-                                         "put that object in its own { }");
+        parser_fail(parser, label->span,
+                    "a jump to here would skip the construction of an object; "
+                    "put that object in its own { }");
 }
 
 Node *parse_function_block(Parser *parser)
 {
     Node *block = node_statement(parser, NODE_BLOCK, here(parser));
     parse_statements(parser, block);
-    array_each(jump, &parser->at.body->gotos) {
+    array_each (jump, &parser->at.body->gotos) {
         (*jump)->left = map_get(&parser->at.body->labels, (*jump)->text);
         if (!(*jump)->left)
-            parser_fail(parser, (*jump)->span, "there is no label '%s' in this function", (*jump)->text);
+            parser_fail(parser, (*jump)->span, "there is no label '%s' in this function",
+                        (*jump)->text);
         check_jump(parser, (*jump)->object, (*jump)->left);
     }
     return block;
@@ -74,7 +76,8 @@ Node *parse_statement_expression(Parser *parser)
     if (!type_is_plain(value->type))
         parser_unsupported(parser, value->span, "a statement expression of such a type is");
     block->list.count--;
-    return node_comma(parser, block, node_remember(parser, block, convert_implicitly(parser, value, value->type)));
+    return node_comma(parser, block,
+                      node_remember(parser, block, convert_implicitly(parser, value, value->type)));
 }
 
 /* The body of an if or a loop is a scope even without braces. */
@@ -87,10 +90,12 @@ static Node *parse_substatement(Parser *parser)
 
 static bool at_declaration(Parser *parser)
 {
-    if (at(parser, "using") || at(parser, "static_assert") || at(parser, "namespace") || at(parser, "template"))
+    if (at(parser, "using") || at(parser, "static_assert") || at(parser, "namespace") ||
+        at(parser, "template"))
         return true;
-    return parser_at_type(parser) || (token_is_identifier(parser, parser->at.token) && peek(parser)->kind == TOKEN_NAME &&
-                                      !scope_find_first(parser, parser->at.token->text));
+    return parser_at_type(parser) ||
+           (token_is_identifier(parser, parser->at.token) && peek(parser)->kind == TOKEN_NAME &&
+            !scope_find_first(parser, parser->at.token->text));
 }
 
 static Node *parse_simple_statement(Parser *parser)
@@ -100,8 +105,10 @@ static Node *parse_simple_statement(Parser *parser)
     if (take(parser, ";"))
         return NULL;
     Node *expression = node_discarded(parser, parse_expression(parser));
-    if (expression->kind == NODE_ARITHMETIC && expression->op == OP_COMPARE && expression->variant == COMPARE_EQ)
-        parser_warn(parser, expression->span, "this comparison has no effect; to assign, write '='");
+    if (expression->kind == NODE_ARITHMETIC && expression->op == OP_COMPARE &&
+        expression->variant == COMPARE_EQ)
+        parser_warn(parser, expression->span,
+                    "this comparison has no effect; to assign, write '='");
     parser_expect(parser, ";");
     return node_full_expression(parser, expression);
 }
@@ -110,7 +117,8 @@ static Node *parse_simple_statement(Parser *parser)
 static bool header_has(Parser *parser, const char *text, const char *stop)
 {
     const Token *token = parser->at.token;
-    while (token->kind != TOKEN_END && !token_closes(token) && !token_is(token, text) && !token_is(token, stop))
+    while (token->kind != TOKEN_END && !token_closes(token) && !token_is(token, text) &&
+           !token_is(token, stop))
         token = token_after_group(parser, token);
     return token_is(token, text);
 }
@@ -126,7 +134,8 @@ static Node *parse_tested(Parser *parser, Node *block)
     if (!declarator.name.text || !specifiers.type)
         parser_expected(parser, "a name");
     parser_expect(parser, "=");
-    Node *declaration = declare_local(parser, declarator.name.text, declarator.type, parse_assignment(parser), declarator.name.span);
+    Node *declaration = declare_local(parser, declarator.name.text, declarator.type,
+                                      parse_assignment(parser), declarator.name.span);
     node_append(parser, block, declaration);
     return node_object(parser, declaration->object, declarator.name.span);
 }
@@ -143,7 +152,8 @@ static Node *parse_condition(Parser *parser, Node *block)
 static void skip_statement(Parser *parser)
 {
     parser_descend(parser);
-    if (take(parser, "if") || take(parser, "for") || take(parser, "while") || take(parser, "switch")) {
+    if (take(parser, "if") || take(parser, "for") || take(parser, "while") ||
+        take(parser, "switch")) {
         bool is_if = token_is(parser->at.token - 1, "if");
         take(parser, "constexpr");
         parser->at.token = token_after_group(parser, parser->at.token);
@@ -174,7 +184,8 @@ static void warn_of_empty_body(Parser *parser, const char *keyword)
 {
     if (at(parser, ";") && !parser->at.token->starts_line && !parser->at.token->from_macro &&
         token_is(peek(parser), "{"))
-        parser_warn(parser, here(parser), "this ';' ends the '%s', so the block after it is not part of it", keyword);
+        parser_warn(parser, here(parser),
+                    "this ';' ends the '%s', so the block after it is not part of it", keyword);
 }
 
 /* if = "if" ["constexpr"] "(" [simple-statement] condition ")" statement ["else" statement] */
@@ -218,8 +229,9 @@ static Node *parse_while(Parser *parser, Node *loop)
     Node *condition = parse_condition(parser, block);
     parser_expect(parser, ")");
     if (block->list.count)
-        node_append(parser, block, node_if(parser, build_unary(parser, "!", condition, condition->span),
-                                           node_statement(parser, NODE_BREAK, condition->span)));
+        node_append(parser, block,
+                    node_if(parser, build_unary(parser, "!", condition, condition->span),
+                            node_statement(parser, NODE_BREAK, condition->span)));
     else
         loop->condition = condition;
     warn_of_empty_body(parser, "while");
@@ -256,18 +268,23 @@ static Nodes declare_range(Parser *parser, Node *block, Node *range)
     Type *any = type_basic(TYPE_AUTO);
     if (range->kind == NODE_BRACES && range->list.count) {
         Type *element = deduce_auto(parser, any, range->list.items[0]);
-        range = initialise_from_braces(parser, type_array(parser->arena, element, NONE), range, true);
+        range =
+            initialise_from_braces(parser, type_array(parser->arena, element, NONE), range, true);
     }
-    range = hidden_local(parser, block, type_reference(parser->arena, any, TYPE_RVALUE_REFERENCE), range);
+    range = hidden_local(parser, block, type_reference(parser->arena, any, TYPE_RVALUE_REFERENCE),
+                         range);
     Node *begin, *end;
     if (range->type->kind == TYPE_ARRAY && range->type->count != NONE) {
         begin = node_value(parser, range);
-        end = node_offset(parser, begin, node_size(parser, (uint64_t)range->type->count, range->span), 1);
+        end = node_offset(parser, begin,
+                          node_size(parser, (uint64_t)range->type->count, range->span), 1);
     } else if (range->type->kind == TYPE_RECORD && type_is_complete(parser, range->type)) {
         begin = build_method_call(parser, range, "begin", (Nodes){0});
         end = build_method_call(parser, range, "end", (Nodes){0});
     } else {
-        parser_fail(parser, range->span, "a '%s' does not know its length, so this loop needs a counter", spell(parser, range->type));
+        parser_fail(parser, range->span,
+                    "a '%s' does not know its length, so this loop needs a counter",
+                    spell(parser, range->type));
     }
     begin = hidden_local(parser, block, any, begin);
     return nodes_of(parser, begin, hidden_local(parser, block, any, end));
@@ -290,12 +307,17 @@ static void parse_range_for(Parser *parser, Node *block, Node *loop)
     Nodes ends = declare_range(parser, block, parse_initialiser(parser));
     parser_expect(parser, ")");
     Node *position = ends.items[0];
-    loop->condition = convert_to_condition(parser, build_binary(parser, "!=", position, ends.items[1]));
-    loop->step = node_full_expression(parser, node_discarded(parser, build_increment(parser, "++", position, false, position->span)));
+    loop->condition =
+        convert_to_condition(parser, build_binary(parser, "!=", position, ends.items[1]));
+    loop->step = node_full_expression(
+        parser,
+        node_discarded(parser, build_increment(parser, "++", position, false, position->span)));
     parser->at.loop_depth++;
     Node *body = open_block(parser), *element = build_unary(parser, "*", position, position->span);
-    node_append(parser, body, bindings ? declare_bindings(parser, declarator.type, bindings, element)
-                                       : declare_local(parser, declarator.name.text, declarator.type, element, declarator.name.span));
+    node_append(parser, body,
+                bindings ? declare_bindings(parser, declarator.type, bindings, element)
+                         : declare_local(parser, declarator.name.text, declarator.type, element,
+                                         declarator.name.span));
     node_append(parser, body, parse_loop_body(parser));
     loop->left = close_block(parser, body);
 }
@@ -303,7 +325,8 @@ static void parse_range_for(Parser *parser, Node *block, Node *loop)
 static void parse_counted_for(Parser *parser, Node *block, Node *loop)
 {
     if (!header_has(parser, ";", ";"))
-        parser_fail(parser, loop->span, "the three parts of a 'for' are separated by ';': for (int i = 0; i < n; i++)");
+        parser_fail(parser, loop->span,
+                    "the three parts of a 'for' are separated by ';': for (int i = 0; i < n; i++)");
     node_append(parser, block, parse_simple_statement(parser));
     parser->at.loop_depth++;
     if (parser_at_type(parser))
@@ -333,7 +356,10 @@ static Node *parse_for(Parser *parser, Node *loop)
 /* NULL where no loop starts here. */
 static Node *parse_loop(Parser *parser, int unrolling)
 {
-    Node *(*parse)(Parser *, Node *) = at(parser, "for") ? parse_for : at(parser, "while") ? parse_while : at(parser, "do") ? parse_do : NULL;
+    Node *(*parse)(Parser *, Node *) = at(parser, "for")     ? parse_for
+                                       : at(parser, "while") ? parse_while
+                                       : at(parser, "do")    ? parse_do
+                                                             : NULL;
     if (!parse)
         return NULL;
     Node *loop = node_statement(parser, NODE_LOOP, parser_advance(parser)->span);
@@ -345,7 +371,9 @@ static Node *parse_unrolled(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
     parser_expect(parser, "(");
-    int64_t count = at(parser, ")") ? UNROLL_FULLY : parse_integer_constant(parser, "the count of '#pragma unroll'");
+    int64_t count = at(parser, ")")
+                        ? UNROLL_FULLY
+                        : parse_integer_constant(parser, "the count of '#pragma unroll'");
     parser_expect(parser, ")");
     Node *loop = parse_loop(parser, (int)CLAMP(count, UNROLL_FULLY, INT32_MAX));
     if (!loop)
@@ -356,12 +384,14 @@ static Node *parse_unrolled(Parser *parser)
 /* switch = "switch" "(" condition ")" statement */
 static Node *parse_switch(Parser *parser, Span span)
 {
-    Node *block = open_block(parser), *node = node_statement(parser, NODE_SWITCH, span), *outer = parser->at.in_switch;
+    Node *block = open_block(parser), *node = node_statement(parser, NODE_SWITCH, span),
+         *outer = parser->at.in_switch;
     parser_expect(parser, "(");
     Node *value = convert_to_operand(parser, parse_tested(parser, block));
     parser_expect(parser, ")");
     if (!type_is_integer(value->type) && value->type->kind != TYPE_ENUM)
-        parser_fail(parser, value->span, "a switch needs an integer, not a '%s'", spell(parser, value->type));
+        parser_fail(parser, value->span, "a switch needs an integer, not a '%s'",
+                    spell(parser, value->type));
     node->condition = node_convert(parser, value, type_promoted(value->type));
     node->object = parser->at.live;
     parser->at.in_switch = node;
@@ -379,12 +409,16 @@ static void parse_case(Parser *parser, Node *label)
     if (!owner)
         parser_fail(parser, label->span, "'%s' belongs inside a switch", keyword->text);
     if (token_is(keyword, "case"))
-        label->right = node_integer(parser, owner->condition->type, parse_integer_constant(parser, "the value of a case"), label->span);
+        label->right =
+            node_integer(parser, owner->condition->type,
+                         parse_integer_constant(parser, "the value of a case"), label->span);
     if (at(parser, "..."))
         parser_unsupported(parser, here(parser), "a range of cases is");
-    array_each(other, &owner->list)
-        if (label->right && (*other)->right ? label->right->bits == (*other)->right->bits : label->right == (*other)->right)
-            parser_fail_noting(parser, label->span, "the switch has this case already", (*other)->span, "the first one is here");
+    array_each (other, &owner->list)
+        if (label->right && (*other)->right ? label->right->bits == (*other)->right->bits
+                                            : label->right == (*other)->right)
+            parser_fail_noting(parser, label->span, "the switch has this case already",
+                               (*other)->span, "the first one is here");
     check_jump(parser, owner->object, label);
     node_append(parser, owner, label);
 }
@@ -421,7 +455,8 @@ static Node *parse_labelled(Parser *parser)
 static void deduce_result(Parser *parser, Routine *routine, Node *value)
 {
     struct Type type = *routine->type;
-    type.target = value && value->type->kind != TYPE_VOID ? deduce_auto(parser, type.target, value) : type_basic(TYPE_VOID);
+    type.target = value && value->type->kind != TYPE_VOID ? deduce_auto(parser, type.target, value)
+                                                          : type_basic(TYPE_VOID);
     routine->type = type_new(parser->arena, type);
 }
 
@@ -430,19 +465,26 @@ static Node *parse_return(Parser *parser, Span span)
 {
     Routine *routine = parser->at.routine;
     Node *node = node_statement(parser, NODE_RETURN, span);
-    Node *value = at(parser, ";") ? NULL : at(parser, "{") ? parse_initialiser(parser) : parse_expression(parser);
+    Node *value = at(parser, ";")   ? NULL
+                  : at(parser, "{") ? parse_initialiser(parser)
+                                    : parse_expression(parser);
     parser_expect(parser, ";");
     if (type_has_auto(routine->type->target))
         deduce_result(parser, routine, value);
     Type *result = routine->type->target;
     if (result->kind == TYPE_VOID && value && value->type->kind != TYPE_VOID)
-        parser_fail(parser, value->span, routine->attributes.is_global
-                        ? "the kernel '%s' cannot return a value; write it through a pointer parameter"
-                        : "'%s' returns void, so it cannot return a value", routine->name);
+        parser_fail(
+            parser, value->span,
+            routine->attributes.is_global
+                ? "the kernel '%s' cannot return a value; write it through a pointer parameter"
+                : "'%s' returns void, so it cannot return a value",
+            routine->name);
     if (result->kind != TYPE_VOID && !value)
-        parser_fail(parser, span, "'%s' must return a value of type '%s'", routine->name, spell(parser, result));
+        parser_fail(parser, span, "'%s' must return a value of type '%s'", routine->name,
+                    spell(parser, result));
     /* A local variable is about to die, so it may be moved from. */
-    if (value && value->kind == NODE_OBJECT && !value->object->is_static && result->kind == TYPE_RECORD)
+    if (value && value->kind == NODE_OBJECT && !value->object->is_static &&
+        result->kind == TYPE_RECORD)
         value = node_expiring(parser, value);
     node->left = result->kind == TYPE_VOID ? value : convert_implicitly(parser, value, result);
     parser->at.body->returns_value = true;
@@ -459,7 +501,8 @@ static Node *parse_jump(Parser *parser, NodeKind kind, Span span)
         arena_push(parser->arena, &parser->at.body->gotos, node);
     } else if (!parser->at.in_loop && (kind == NODE_CONTINUE || !parser->at.in_switch)) {
         parser_fail(parser, span, "'%s' belongs inside a loop%s", parser->at.token[-1].text,
-                    parser->at.routine->attributes.is_global ? "; to end this thread, use 'return'" : "");
+                    parser->at.routine->attributes.is_global ? "; to end this thread, use 'return'"
+                                                             : "");
     }
     parser_expect(parser, ";");
     return node;
@@ -485,7 +528,8 @@ static Node *parse_by_first_token(Parser *parser)
     if (take(parser, "goto"))
         return parse_jump(parser, NODE_GOTO, span);
     if (at(parser, "else"))
-        parser_fail(parser, span, "this 'else' has no 'if'; look for a stray ';' or missing { } above");
+        parser_fail(parser, span,
+                    "this 'else' has no 'if'; look for a stray ';' or missing { } above");
     if (at_label(parser))
         return parse_labelled(parser);
     if (at(parser, "[") && token_is(peek(parser), "[")) {

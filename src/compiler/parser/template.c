@@ -24,7 +24,8 @@ Type *parse_dependent_value(Parser *parser, bool in_angles)
             continue;
         Type *alone = scope_find_first(parser, token->text)->type;
         Type *type = alone && end - start.token == 1 + expands ? alone : type_basic(TYPE_DEPENDENT);
-        return expands ? type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type}) : type;
+        return expands ? type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type})
+                       : type;
     }
     parser->at = start;
     return NULL;
@@ -54,7 +55,8 @@ static bool at_type_argument(Parser *parser)
         return true;
     Name name = parse_name(parser, NULL);
     bool is_member = token_is(parser->at.token - 2, "::") && !parser->at.split;
-    bool is_value = at(parser, "{") || (name.type && name.type->kind == TYPE_DEPENDENT && is_member);
+    bool is_value =
+        at(parser, "{") || (name.type && name.type->kind == TYPE_DEPENDENT && is_member);
     parser->at = start;
     return !is_value;
 }
@@ -69,7 +71,8 @@ Types parse_template_arguments(Parser *parser)
     while (!parser_at_closing_angle(parser)) {
         for (Expansion each = expansion_begin(parser, true); expansion_next(parser, &each);)
             arena_push(parser->arena, &arguments,
-                       at_type_argument(parser) ? parse_type(parser) : parse_value_argument(parser));
+                       at_type_argument(parser) ? parse_type(parser)
+                                                : parse_value_argument(parser));
         if (!take(parser, ","))
             break;
     }
@@ -83,8 +86,9 @@ static void declare_placeholder(Parser *parser, Template *template, int index, S
 {
     const TemplateParameter *parameter = &template->parameters.items[index];
     struct Type placeholder = {TYPE_PLACEHOLDER, .count = index, .template = template};
-    scope_add(parser, scope, (Entity){parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE, parameter->name,
-                                      template->span, .type = type_new(parser->arena, placeholder)});
+    scope_add(parser, scope,
+              (Entity){parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE, parameter->name,
+                       template->span, .type = type_new(parser->arena, placeholder)});
 }
 
 Scope *template_placeholders(Parser *parser, Template *template, Scope *parent)
@@ -95,7 +99,8 @@ Scope *template_placeholders(Parser *parser, Template *template, Scope *parent)
     return scope;
 }
 
-/* parameter = (("typename" | "class") ["..."] [identifier] | specifiers declarator) ["=" default] */
+/* parameter = (("typename" | "class") ["..."] [identifier] | specifiers declarator) ["=" default]
+ */
 static TemplateParameter parse_parameter(Parser *parser)
 {
     TemplateParameter parameter = {""};
@@ -144,8 +149,9 @@ static Entity *own_template(const Scope *scope, const char *name)
 
 static void name_template(Parser *parser, Template *template, Scope *home, const char *key)
 {
-    scope_declare(parser, home, (Entity){ENTITY_TEMPLATE, key, template->span, .template = template,
-                                         .unsupported = template->unsupported});
+    scope_declare(parser, home,
+                  (Entity){ENTITY_TEMPLATE, key, template->span, .template = template,
+                           .unsupported = template->unsupported});
 }
 
 static void share_defaults(Template *a, Template *b)
@@ -154,7 +160,6 @@ static void share_defaults(Template *a, Template *b)
         if (!a->parameters.items[i].fallback)
             a->parameters.items[i].fallback = b->parameters.items[i].fallback;
 }
-
 
 static void declare_partial(Parser *parser, Template *partial, const Token *name)
 {
@@ -201,12 +206,14 @@ static void declare_class_template(Parser *parser, Template *template, bool is_f
     parser_expect(parser, ";");
 }
 
-/* For `void Stack<T>::push(T)`, the token `Stack`. NULL unless the declared name is so qualified. */
+/* For `void Stack<T>::push(T)`, the token `Stack`. NULL unless the declared name is so qualified.
+ */
 static const Token *find_outside_member(Parser *parser)
 {
     Context start = parser->at;
     const Token *owner = NULL;
-    while (!owner && !at(parser, "") && !at(parser, ";") && !at(parser, "{") && !at(parser, "operator")) {
+    while (!owner && !at(parser, "") && !at(parser, ";") && !at(parser, "{") &&
+           !at(parser, "operator")) {
         const Token *token = parser->at.token;
         const Keyword *before = keyword_of(parser, token - 1);
         if ((at(parser, "(") && !before) || at(parser, "="))
@@ -220,8 +227,9 @@ static const Token *find_outside_member(Parser *parser)
         while (take(parser, ","));
         parser_close_angle(parser);
         const Token *member = peek(parser), *after = member + 1;
-        if (at(parser, "::") && (token_is(member, "~") || token_is(member, "operator") ||
-                                 (after->text[0] && !after->text[1] && strchr("(=;[", after->text[0]))))
+        if (at(parser, "::") &&
+            (token_is(member, "~") || token_is(member, "operator") ||
+             (after->text[0] && !after->text[1] && strchr("(=;[", after->text[0]))))
             owner = token;
     }
     parser->at = start;
@@ -242,7 +250,8 @@ static void declare_outside_member(Parser *parser, Template *member, const Token
         parser->at.token += 2;
     }
     const Token *name = parser_advance(parser);
-    const Entity *entity = scope ? scope_own(scope, name->text) : scope_find_first(parser, name->text);
+    const Entity *entity =
+        scope ? scope_own(scope, name->text) : scope_find_first(parser, name->text);
     if (!entity || entity->kind != ENTITY_TEMPLATE)
         parser_fail(parser, name->span, "'%s' is not a class template", name->text);
     member->specialised_for = parse_template_arguments(parser);
@@ -260,8 +269,8 @@ static bool declare_same_function(const Template *a, const Template *b)
            span_is_system(a->span) == span_is_system(b->span);
 }
 
-static void declare_function_template(Parser *parser, Template *template, const Specifiers *specifiers,
-                                      const Declarator *declarator)
+static void declare_function_template(Parser *parser, Template *template,
+                                      const Specifiers *specifiers, const Declarator *declarator)
 {
     Routine *pattern = template->pattern = routine_new(parser, specifiers, declarator);
     Scope *written_in = scope_declaring(template->source.scope);
@@ -296,7 +305,8 @@ static void declare_function_or_variable(Parser *parser, Template *template)
     template->name = declarator.name.text;
     template->span = declarator.name.span;
     if (declarator.name.has_arguments)
-        parser_fail(parser, template->span, "only classes can be partly specialised; overload instead");
+        parser_fail(parser, template->span,
+                    "only classes can be partly specialised; overload instead");
     if (declarator.type->kind == TYPE_FUNCTION) {
         declare_function_template(parser, template, &specifiers, &declarator);
         return;
@@ -311,7 +321,8 @@ static bool at_class_head(Parser *parser)
     if (!at(parser, "struct") && !at(parser, "class") && !at(parser, "union"))
         return false;
     const Token *token = peek(parser);
-    while (token->kind != TOKEN_END && !token_is(token, "{") && !token_is(token, ";") && !token_is(token, ":")) {
+    while (token->kind != TOKEN_END && !token_is(token, "{") && !token_is(token, ";") &&
+           !token_is(token, ":")) {
         if (token_is(token, "(") && token_is_identifier(parser, token - 1))
             return false;
         token = token_after_group(parser, token);
@@ -321,7 +332,8 @@ static bool at_class_head(Parser *parser)
 
 static void declare_template(Parser *parser, Template *template)
 {
-    bool is_friend = at(parser, "friend") && (token_is(peek(parser), "class") || token_is(peek(parser), "struct"));
+    bool is_friend = at(parser, "friend") &&
+                     (token_is(peek(parser), "class") || token_is(peek(parser), "struct"));
     if (is_friend)
         parser_advance(parser);
     const Token *owner;
@@ -358,7 +370,7 @@ static Routine *find_instance(Parser *parser, const Declarator *declarator)
 
 static bool names_template(const Name *name)
 {
-    array_each(entity, &name->found)
+    array_each (entity, &name->found)
         if ((*entity)->kind == ENTITY_TEMPLATE)
             return true;
     return false;
@@ -401,7 +413,8 @@ void parse_template(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
     if (parser->at.scope->kind == SCOPE_BLOCK)
-        parser_fail(parser, span, "a template cannot be declared inside a function; is a '}' missing above?");
+        parser_fail(parser, span,
+                    "a template cannot be declared inside a function; is a '}' missing above?");
     if (!take(parser, "<") || take(parser, ">")) {
         parse_specialisation(parser);
         return;
@@ -426,7 +439,8 @@ Routine *template_read_signature(Parser *parser, Template *template)
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
     if (declarator.type->kind != TYPE_FUNCTION)
-        parser_fail(parser, declarator.name.span, "these template arguments do not give a function");
+        parser_fail(parser, declarator.name.span,
+                    "these template arguments do not give a function");
     Routine *routine = routine_new(parser, &specifiers, &declarator);
     if (template->definition == template)
         routine_take_body(parser, routine);

@@ -61,7 +61,8 @@ struct Record {
     uint64_t size, used_bits;
     int alignment;
 
-    bool has_constructors, has_assignment, has_hidden_members, has_implicit_members, inherits_constructors;
+    bool has_constructors, has_assignment, has_hidden_members, has_implicit_members,
+        inherits_constructors;
     /* Where false, doing nothing or copying the bytes is enough. */
     bool needs_construction, needs_copy, needs_assignment, needs_destruction;
     Routine *destructor;
@@ -187,8 +188,8 @@ typedef enum {
     NODE_UPDATE,      /* left = right, where `right` uses OLD, and OPERAND for the value `step` */
 
     /* Values. */
-    NODE_CONSTANT, /* `bits`, as a register holds them */
-    NODE_SPECIAL,  /* Special `variant` */
+    NODE_CONSTANT,  /* `bits`, as a register holds them */
+    NODE_SPECIAL,   /* Special `variant` */
     NODE_ON_DEVICE, /* True in code that is lowered for the GPU. */
     NODE_OLD,
     NODE_OPERAND,
@@ -261,7 +262,7 @@ typedef struct Unit {
     ARRAY(Routine *) kernels;
     ARRAY(Object *) statics; /* In the order of their initialisation. */
     ARRAY(Storage *) storages;
-    Routine *entry; /* NULL where there is no main. */
+    Routine *entry;         /* NULL where there is no main. */
     const Failure *skipped; /* The first declaration that was unsupported, if any. */
 } Unit;
 

@@ -36,7 +36,7 @@ Type *type_new(Arena *arena, struct Type model)
     model.is_dependent |= model.kind == TYPE_PLACEHOLDER;
     absorb(&model, model.target);
     absorb(&model, model.bound);
-    array_each(part, &model.list)
+    array_each (part, &model.list)
         absorb(&model, *part);
     return arena_copy(arena, &model, sizeof model);
 }
@@ -226,7 +226,7 @@ ValueType type_held_as(Type *type)
 const char *types_name(Arena *arena, const Types *types)
 {
     const char *text = "";
-    array_each(type, types) {
+    array_each (type, types) {
         const char *name = type_name(arena, *type);
         if (strlen(text) + strlen(name) > MAX_SPELLING)
             return arena_format(arena, "%s...", text);
@@ -261,11 +261,13 @@ static const char *wrap_name(Arena *arena, Type *type, const char *inner)
         const char *sign = type->kind == TYPE_POINTER     ? "*"
                            : type->kind == TYPE_REFERENCE ? "&"
                                                           : "&&";
-        bool binds_loosely = type->target->kind == TYPE_ARRAY || type->target->kind == TYPE_FUNCTION;
+        bool binds_loosely =
+            type->target->kind == TYPE_ARRAY || type->target->kind == TYPE_FUNCTION;
         inner = arena_format(arena, binds_loosely ? "(%s%s%s)" : "%s%s%s", sign,
                              *constant && !*inner ? "const" : constant, inner);
     } else if (type->kind == TYPE_ARRAY && type->count == NONE) {
-        inner = arena_format(arena, "%s[%s]", inner, type->bound ? type_name(arena, type->bound) : "");
+        inner =
+            arena_format(arena, "%s[%s]", inner, type->bound ? type_name(arena, type->bound) : "");
     } else if (type->kind == TYPE_ARRAY) {
         inner = arena_format(arena, "%s[%" PRId64 "]", inner, type->count);
     } else if (type->kind == TYPE_FUNCTION) {
@@ -287,6 +289,7 @@ const char *type_name(Arena *arena, Type *type)
 bool type_is_plain(Type *type)
 {
     type = type_innermost(type);
-    return type->kind != TYPE_RECORD || (!type->record->needs_copy && !type->record->needs_assignment &&
-                                         !type->record->needs_destruction);
+    return type->kind != TYPE_RECORD ||
+           (!type->record->needs_copy && !type->record->needs_assignment &&
+            !type->record->needs_destruction);
 }

@@ -31,8 +31,8 @@ static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, co
     Node *name = parse_primary(parser);
     Routine *kernel = name->kind == NODE_OVERLOADS ? overload_pick(parser, name, NULL) : NULL;
     if (!kernel || !kernel->attributes.is_global || !at(parser, ""))
-        parser_fail(parser, NO_SPAN, "'%s' does not name one kernel with all its template arguments",
-                    text);
+        parser_fail(parser, NO_SPAN,
+                    "'%s' does not name one kernel with all its template arguments", text);
     routine_reference(parser, kernel, NO_SPAN);
 }
 
@@ -77,7 +77,7 @@ static void fill_entry(Parser *parser, Routine *entry, Node *call)
 {
     parser->at.routine = entry;
     Node *body = entry->body = node_statement(parser, NODE_BLOCK, entry->span);
-    array_each(start, &parser->startup)
+    array_each (start, &parser->startup)
         if (is_started(start->object))
             node_append(parser, body, start->initialisation);
     Node *status = node_remember(parser, body, call);
@@ -114,7 +114,7 @@ static void read_unit(Parser *parser, void *data)
     const Reading *reading = data;
     parser->at.token = padded(parser, reading->tokens);
     parse_declarations_until(parser, "");
-    array_each(instance, &parser->options->instances)
+    array_each (instance, &parser->options->instances)
         instantiate_requested(parser, reading->preprocessor, *instance);
     define_referenced(parser);
     Routine *main_routine = find_main(parser);

@@ -4,8 +4,13 @@
 Object *object_new(Parser *parser, const char *name, Type *type, Span span)
 {
     Object *object = arena_new(parser->arena, Object);
-    *object = (Object){name, name, span, type, .owner = parser->at.routine,
-                       .scope = parser->at.scope, .loop_depth = parser->at.loop_depth};
+    *object = (Object){name,
+                       name,
+                       span,
+                       type,
+                       .owner = parser->at.routine,
+                       .scope = parser->at.scope,
+                       .loop_depth = parser->at.loop_depth};
     return object;
 }
 
@@ -18,10 +23,11 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
 {
     const Routine *routine = parser->at.routine;
     if (attributes->is_global)
-        parser_fail(parser, object->span, "__global__ marks a kernel; a variable in the GPU's "
-                                          "global memory is declared __device__");
-    object->space = attributes->is_shared                           ? SPACE_SHARED
-                    : attributes->is_constant                       ? SPACE_CONSTANT
+        parser_fail(parser, object->span,
+                    "__global__ marks a kernel; a variable in the GPU's "
+                    "global memory is declared __device__");
+    object->space = attributes->is_shared                             ? SPACE_SHARED
+                    : attributes->is_constant                         ? SPACE_CONSTANT
                     : attributes->is_device || attributes->is_managed ? SPACE_GLOBAL
                                                                       : SPACE_GENERIC;
     object->is_managed = attributes->is_managed;
@@ -33,13 +39,15 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
     if (routine && object->space == SPACE_SHARED && routine->sides == ON_HOST)
         parser_fail(parser, object->span,
                     "__shared__ variables belong in kernels and __device__ functions, and '%s' "
-                    "runs on the host", routine->name);
+                    "runs on the host",
+                    routine->name);
     bool is_global_memory = object->space == SPACE_CONSTANT || object->space == SPACE_GLOBAL;
     if (routine && is_global_memory && (routine->sides == ON_HOST || !(storage & IS_STATIC)))
         parser_fail(parser, object->span, "a %s variable must be declared outside any function",
                     object->space == SPACE_CONSTANT ? "__constant__" : "__device__");
     if (object->is_static)
-        object->full_name = arena_format(parser->arena, "%s%s", parser->at.scope->prefix, object->name);
+        object->full_name =
+            arena_format(parser->arena, "%s%s", parser->at.scope->prefix, object->name);
 }
 
 /* The variable that `extern`, or a class's `static`, has announced; or NULL. */
@@ -63,7 +71,8 @@ static void check_redeclared_type(Parser *parser, Object *object, Type *type, Sp
     if (both_arrays && type_equal(old->target, type->target) && old->count == NONE)
         object->type = type;
     else if (!type_equal(old, type) && !(both_arrays && type->count == NONE))
-        parser_fail(parser, span, "'%s' was declared as '%s' before", object->name, spell(parser, old));
+        parser_fail(parser, span, "'%s' was declared as '%s' before", object->name,
+                    spell(parser, old));
 }
 
 /* A temporary lives as long as the reference or initializer_list that is bound to it. */
@@ -118,7 +127,8 @@ static Node *finish_local(Parser *parser, Object *object)
     }
     if (object->name && !object->initialiser && type_is_scalar(object->type))
         arena_push(parser->arena, &parser->at.body->unset, object);
-    Node *declaration = node_statement(parser, NODE_DECLARE, parser_span_from(parser, object->span));
+    Node *declaration =
+        node_statement(parser, NODE_DECLARE, parser_span_from(parser, object->span));
     declaration->object = object;
     return declaration;
 }
@@ -131,9 +141,10 @@ static Node *initialise_once(Parser *parser, Startup *start)
     Object *guard = object_new(parser, NULL, boolean, span);
     guard->is_static = true;
     Node *flag = node_object(parser, guard, span);
-    Node *first_time = node_comma(
-        parser, node_initialise(parser, flag, node_integer(parser, boolean, 1, span)),
-        start->initialisation ? start->initialisation : node_statement(parser, NODE_SEQUENCE, span));
+    Node *first_time =
+        node_comma(parser, node_initialise(parser, flag, node_integer(parser, boolean, 1, span)),
+                   start->initialisation ? start->initialisation
+                                         : node_statement(parser, NODE_SEQUENCE, span));
     start->initialisation = NULL;
     if (start->destruction)
         start->destruction = node_if(parser, node_value(parser, flag), start->destruction);
@@ -155,13 +166,15 @@ static Node *finish_static(Parser *parser, Object *object)
     if (object->space != SPACE_GENERIC || (object->owner && object->owner->sides == ON_DEVICE)) {
         if (start.initialisation)
             parser_fail(parser, object->span,
-                        "'%s' lives on the GPU, so its initial value must be a constant", object->name);
+                        "'%s' lives on the GPU, so its initial value must be a constant",
+                        object->name);
         return NULL;
     }
     start.destruction = destroy(parser, place);
     if (!start.initialisation && !start.destruction)
         return NULL;
-    Node *statement = parser->at.scope->kind == SCOPE_BLOCK ? initialise_once(parser, &start) : NULL;
+    Node *statement =
+        parser->at.scope->kind == SCOPE_BLOCK ? initialise_once(parser, &start) : NULL;
     arena_push(parser->arena, &parser->startup, start);
     return statement;
 }
@@ -174,13 +187,16 @@ static Node *allocate_array(Parser *parser, Object *object, Node *count)
     if (type_innermost(element)->kind == TYPE_RECORD && type_needs_destruction(element))
         parser_unsupported(parser, span, "a run-time size for an array of such objects is");
     Node *statements = node_statement(parser, NODE_SEQUENCE, span);
-    count = node_remember(parser, statements, node_convert(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
-    Node *size = node_remember(parser, statements,
-                               build_binary(parser, "*", count, node_size(parser, type_size(element), span)));
+    count = node_remember(parser, statements,
+                          node_convert(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
+    Node *size = node_remember(
+        parser, statements,
+        build_binary(parser, "*", count, node_size(parser, type_size(element), span)));
     Node *values = has_initialiser(parser) ? parse_initialiser_for(parser, object->type) : NULL;
     Node *one = node_size(parser, 1, span);
-    Node *memory = values ? build_library_call(parser, "calloc", nodes_of(parser, size, one), span)
-                          : build_library_call(parser, "malloc", nodes_of(parser, size, NULL), span);
+    Node *memory = values
+                       ? build_library_call(parser, "calloc", nodes_of(parser, size, one), span)
+                       : build_library_call(parser, "malloc", nodes_of(parser, size, NULL), span);
     object->run_time_size = size->left->object;
     object->type = type_reference(parser->arena, object->type, TYPE_REFERENCE);
     object->initialiser = node_convert(parser, memory, object->type);
@@ -189,10 +205,12 @@ static Node *allocate_array(Parser *parser, Object *object, Node *count)
     node_append(parser, statements, finish_local(parser, object));
     Node *each = initialise_by_default(parser, element, span);
     if (each)
-        node_append(parser, statements,
-                    node_initialise(parser, array, initialise_elements(parser, element, each, count)));
+        node_append(
+            parser, statements,
+            node_initialise(parser, array, initialise_elements(parser, element, each, count)));
     if (values)
-        node_append(parser, statements, node_full_expression(parser, node_initialise(parser, array, values)));
+        node_append(parser, statements,
+                    node_full_expression(parser, node_initialise(parser, array, values)));
     return statements;
 }
 
@@ -215,21 +233,24 @@ static void read_initialiser(Parser *parser, Object *object)
 {
     Type *type = object->type;
     if (object->space == SPACE_SHARED && has_initialiser(parser))
-        parser_fail(parser, here(parser), "a __shared__ variable cannot have an initial value; let "
-                                          "threads assign to it, then call __syncthreads()");
+        parser_fail(parser, here(parser),
+                    "a __shared__ variable cannot have an initial value; let "
+                    "threads assign to it, then call __syncthreads()");
     if (type_has_auto(type)) {
         object->initialiser = parse_deduced_initialiser(parser, object);
     } else if (has_initialiser(parser)) {
         object->initialiser = parse_initialiser_for(parser, type);
         if (type->kind == TYPE_ARRAY && type->count == NONE)
-            object->type = type_array(parser->arena, type->target, object->initialiser->type->count);
+            object->type =
+                type_array(parser->arena, type->target, object->initialiser->type->count);
     } else if (type->kind == TYPE_ARRAY && type->count == NONE) {
         parser_fail(parser, object->span, "the array '%s' needs a size%s", object->name,
                     object->space == SPACE_SHARED
-                        ? "; for one that the launch gives, write 'extern __shared__'" : "");
+                        ? "; for one that the launch gives, write 'extern __shared__'"
+                        : "");
     } else if (object->space != SPACE_SHARED) {
-        if (type_is_reference(type) || (type_is_const(type) && type_is_scalar(type) &&
-                                        object->space == SPACE_GENERIC))
+        if (type_is_reference(type) ||
+            (type_is_const(type) && type_is_scalar(type) && object->space == SPACE_GENERIC))
             parser_fail(parser, object->span, "'%s' is %s, so it needs an initial value",
                         object->name, type_is_const(type) ? "const" : "a reference");
         object->initialiser = initialise_by_default(parser, type, object->span);
@@ -239,8 +260,9 @@ static void read_initialiser(Parser *parser, Object *object)
 
 static void name_object(Parser *parser, Scope *scope, Object *object, const char *unsupported)
 {
-    scope_declare(parser, scope, (Entity){ENTITY_OBJECT, object->name, object->span,
-                                          .object = object, .unsupported = unsupported});
+    scope_declare(parser, scope,
+                  (Entity){ENTITY_OBJECT, object->name, object->span, .object = object,
+                           .unsupported = unsupported});
     if (parser->at.body)
         map_put(parser->arena, &parser->at.body->ended, object->name, object);
 }
@@ -251,8 +273,8 @@ static Object *find_or_make_object(Parser *parser, int storage, const Declarator
     Type *type = type_qualified(parser->arena, declarator->type,
                                 storage & IS_CONSTEXPR ? QUALIFIER_CONST : 0);
     Scope *scope = name->qualifier ? name->qualifier : parser->at.scope;
-    bool names_global = (storage & IS_EXTERN) && !declarator->attributes.is_shared &&
-                        scope->kind == SCOPE_BLOCK;
+    bool names_global =
+        (storage & IS_EXTERN) && !declarator->attributes.is_shared && scope->kind == SCOPE_BLOCK;
     Scope *home = names_global ? scope_namespace(scope) : scope;
     Object *object = announced_object(parser, name, home, storage);
     if (object) {
@@ -274,8 +296,8 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     if (declarator->type->kind == TYPE_VOID)
         parser_fail(parser, declarator->name.span, "a variable cannot have type void");
     Object *object = find_or_make_object(parser, storage, declarator);
-    bool only_announces = (storage & IS_EXTERN) || (parser->at.scope->kind == SCOPE_CLASS &&
-                                                    !(storage & IS_INLINE));
+    bool only_announces =
+        (storage & IS_EXTERN) || (parser->at.scope->kind == SCOPE_CLASS && !(storage & IS_INLINE));
     if (!has_initialiser(parser) && (only_announces || object->initialiser))
         return NULL;
     if (!object->is_extern)
@@ -315,12 +337,13 @@ Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *val
     const Token *end = parser->at.token;
     parser->at.token = names + 1;
     Type *reference = type_reference(parser->arena, type_basic(TYPE_AUTO), TYPE_REFERENCE);
-    array_each(member, &whole->type->record->members) {
+    array_each (member, &whole->type->record->members) {
         if (member != whole->type->record->members.items)
             parser_expect(parser, ",");
         const Token *name = parser_expect_identifier(parser);
         Node *part = node_member(parser, whole, *member);
-        node_append(parser, statements, declare_local(parser, name->text, reference, part, name->span));
+        node_append(parser, statements,
+                    declare_local(parser, name->text, reference, part, name->span));
     }
     parser_expect(parser, "]");
     parser->at.token = end;
@@ -331,7 +354,7 @@ Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *val
  * and no loop or goto could lead back to it. */
 void warn_of_unset_variables(Parser *parser)
 {
-    array_each(item, &parser->at.body->unset) {
+    array_each (item, &parser->at.body->unset) {
         const Object *object = *item;
         bool reads_first = object->is_read_outside_loops && !parser->at.body->has_labels;
         if (object->first_read.source && (reads_first || object->reads == object->mentions))
