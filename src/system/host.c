@@ -119,7 +119,7 @@ CudaError refuse(System *system, CudaError error, const char *format, ...)
 
     Activity *failure = heap_allocate(system->heap, sizeof *failure);
     activity_begin(system, failure, ACTIVITY_FAILURE, state->current_device);
-    span_store(&failure->span, state->call_span);
+    span_assign(&failure->span, state->call_span);
     failure->called = failure->returned = this_cycle(system);
     failure->start = failure->moving = failure->end = this_cycle(system);
     failure->call = state->call_name;
@@ -136,7 +136,7 @@ static CudaError make_call(System *system, HostThread *thread)
     const TrapRequest *request = host_lane_trap(thread->lane);
     const RuntimeCall *call = system->bindings[request->instruction->target].runtime_call;
     state->call_name = call->name;
-    span_store(&state->call_span, request->span);
+    span_assign(&state->call_span, request->span);
     if (thread != &state->host && !call->needs_no_device)
         return refuse(system, CUDA_NOT_PERMITTED, "a stream's callback may not call CUDA");
     CudaError sticky = current_device(system)->sticky_error;

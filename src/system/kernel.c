@@ -84,7 +84,7 @@ CudaError launch_add(System *system, Stream *stream, const Launch *launch, int s
     run->launch.block = launch->block;
     run->launch.dynamic_shared_bytes = launch->dynamic_shared_bytes;
     run->launch.arguments = memcpy(heap_allocate(system->heap, size), launch->arguments, size);
-    span_store(&run->launch.span, state->call_span);
+    span_assign(&run->launch.span, state->call_span);
     heap_push(system->heap, &state->runs, run);
 
     Operation *operation =

@@ -41,7 +41,7 @@ void operation_show(System *system, Operation *operation, ActivityKind kind)
 {
     Activity *activity = &operation->activity;
     activity_begin(system, activity, kind, activity->device);
-    span_store(&activity->span, system->state->call_span);
+    span_assign(&activity->span, system->state->call_span);
     activity->called = this_cycle(system);
     system->state->calling = activity;
 }

@@ -156,6 +156,6 @@ void script_serve(System *system)
     }
     const Command *command = &script->commands.items[state->next_command];
     state->call_name = calls[command->kind];
-    span_store(&state->call_span, command->span);
+    span_assign(&state->call_span, command->span);
     state->next_command += obey(system, command);
 }

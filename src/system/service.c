@@ -87,7 +87,7 @@ void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...)
         return;
     fault->kind = kind;
     fault->sm = NONE;
-    span_store(&fault->span, request->span);
+    span_assign(&fault->span, request->span);
     if (request->warp) {
         const Block *block = request->warp->block;
         int thread = request->warp->index * call->system->machine->gpu.warp_size + request->lane;

@@ -197,8 +197,6 @@ static inline Device *current_device(const System *system)
 
 /* system.c */
 
-/* Field by field: the padding of a span on the C stack would make equal states differ. */
-void span_store(Span *to, Span from);
 void system_record_fault(System *system, const Fault *fault);
 /* Records a fault of the host's, and ends the run with this cycle. */
 void system_stop(System *system, FaultKind kind, Span span, const char *format, ...) PRINTF_LIKE(4);

@@ -8,14 +8,6 @@
 /* What each kind of work costs us, against one timed instruction. */
 enum { FAST_PER_UNIT = 8, HOST_PER_UNIT = 32, BYTES_PER_UNIT = 1024 };
 
-void span_store(Span *to, Span from)
-{
-    to->source = from.source;
-    to->line = from.line;
-    to->column = from.column;
-    to->length = from.length;
-}
-
 static bool serve_trap(void *context, TrapRequest *request)
 {
     Device *device = context;
@@ -88,7 +80,7 @@ void system_record_fault(System *system, const Fault *fault)
     if (first->kind != FAULT_NONE)
         return;
     first->kind = fault->kind;
-    span_store(&first->span, fault->span);
+    span_assign(&first->span, fault->span);
     first->block = fault->block;
     first->thread = fault->thread;
     first->sm = fault->sm;

@@ -22,7 +22,7 @@ Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t s
     request.size = size;
     request.kind = kind;
     request.device = device;
-    span_store(&request.made_at, state->call_span);
+    span_assign(&request.made_at, state->call_span);
     Address address = memory_allocate(state->memory, request);
     if (address && kind == MEMORY_DEVICE)
         *used += size;
