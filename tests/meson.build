@@ -2,6 +2,9 @@
 suites = [
   'base/heap',
   'base/text',
+  'cli/docs',
+  'cli/export',
+  'cli/grade',
   'cli/usage',
   'compiler/equivalence',
   'compiler/preprocessor',

@@ -1,0 +1,87 @@
+/* Each format, from a lesson whose words try to break out of it. */
+#include "support/command.h"
+#include "support/suite.h"
+
+static const char *awkward_lesson(void)
+{
+    return scratch_file(
+        "awkward.lua",
+        "local code = cuda [[__global__ void add(int *a) { a[threadIdx.x] += STEP; }]]\n"
+        "local function run(gpu, knobs)\n"
+        "  gpu:launch(code:with { STEP = knobs.by }.add, { block = 4 },"
+        "             gpu:alloc('int', { 1, 2, 3, 4 })) end\n"
+        "return lesson { title = '</script><b>',\n"
+        "  step { title = 'A & \"B\"', run = run, knobs = { by = 1 },"
+        "         text = '</script> \\27[2J 中文', after = 'It took {instructions}.',"
+        "         pause { at = 'global_store', text = 'a < b \\\\' } },\n"
+        "  compare { title = 'Race \\\\', text = 'Go', a = { label = '%s \"', run = run,"
+        "            knobs = { by = 10 } }, b = { label = 'B', run = run, knobs = { by = 20 } } } "
+        "}");
+}
+
+static const char *exported(const char *format, const char *step)
+{
+    Finished export = warpstep("export", awkward_lesson(), "--format", format, "--step", step);
+    assert_status(export, 0);
+    assert_lacks(export.out, "\x1b");
+    ck_assert_str_eq(export.out,
+                     warpstep("export", awkward_lesson(), "--format", format, "--step", step).out);
+    return export.out;
+}
+
+START_TEST(text_has_each_stop_of_the_step_and_no_other)
+{
+    const char *text = exported("text", "1");
+    assert_contains(strstr(text, "中文"), "a < b \\");
+    assert_contains(strstr(text, "a < b \\"), "It took");
+    assert_lacks(text, "Race");
+    assert_contains(warpstep("export", awkward_lesson(), "--format=text").out, "\n2. Race \\\n");
+}
+
+START_TEST(svg_shows_the_pause_as_text)
+{
+    const char *svg = exported("svg", "1");
+    assert_contains(svg, "<title>A &#38; &#34;B&#34;</title>");
+    assert_contains(svg, ">a &#60; b \\</text>");
+}
+
+START_TEST(html_has_one_script_and_fetches_nothing)
+{
+    const char *page = exported("html", "1");
+    ck_assert_str_eq(strstr(page, "</script>"), "</script>\n</body>\n</html>\n");
+    assert_contains(page, "\\u003c/script>");
+    assert_lacks(page, "http");
+}
+
+START_TEST(a_cast_has_a_header_and_escaped_events)
+{
+    const char *cast = exported("cast", "1");
+    assert_contains(cast, "{\"version\": 2, \"width\": 100, \"height\": 30}\n[0.000, \"o\", \"");
+    assert_contains(cast, "a < b \\\\");
+}
+
+START_TEST(a_race_becomes_a_program_that_runs_both)
+{
+    Finished run = warpstep("run", scratch_file("race.cu", exported("cu", "2")));
+    assert_status(run, 0);
+    assert_contains(run.out, "%s \": ");
+    assert_contains(run.out, " us\n  a: 11 12 13 14\nB: ");
+    assert_contains(run.out, " us\n  a: 21 22 23 24\n");
+}
+
+START_TEST(a_failed_export_leaves_the_old_file_alone)
+{
+    const char *old = scratch_file("old.txt", "old");
+    assert_status(warpstep("export", "pcie", "--format=text", "--step=99", "-o", old), 2);
+    ck_assert_str_eq(read_whole(old), "old");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, text_has_each_stop_of_the_step_and_no_other);
+    tcase_add_test(tests, svg_shows_the_pause_as_text);
+    tcase_add_test(tests, html_has_one_script_and_fetches_nothing);
+    tcase_add_test(tests, a_cast_has_a_header_and_escaped_events);
+    tcase_add_test(tests, a_race_becomes_a_program_that_runs_both);
+    tcase_add_test(tests, a_failed_export_leaves_the_old_file_alone);
+}
