@@ -213,7 +213,7 @@ Allocation allocate_registers(Graph *graph)
     int spillable_count = graph->registers.count, spilled_bytes = 0;
     bool *was_spilled = arena_array(graph->scratch, bool, spillable_count);
     while (true) {
-        Allocator allocator = {graph, &allocation};
+        Allocator allocator = {graph, &allocation, {arena_new(graph->scratch, Ranges), 0, 1}};
         allocator.weights = weigh(graph, &allocation, was_spilled, spillable_count);
         allocator.is_spilled = arena_array(graph->scratch, bool, graph->registers.count);
         assign_all(&allocator);

@@ -107,9 +107,9 @@ static int compare_found(const void *a, const void *b)
 static void record(Program *program, Found found)
 {
     Variable *variable = &program->variables.items[found.variable];
-    Placement *last = variable->placements.count ? array_last(&variable->placements) : NULL;
-    Placement next = found.placement;
-    if (last && last->offset == next.offset && last->end_pc >= next.first_pc) {
+    Placement next = found.placement, none = {.offset = NONE};
+    Placement *last = variable->placements.count ? array_last(&variable->placements) : &none;
+    if (last->offset == next.offset && last->end_pc >= next.first_pc) {
         if (operands_equal(last->where, next.where)) {
             last->end_pc = MAXIMUM(last->end_pc, next.end_pc);
             return;

@@ -38,6 +38,15 @@ static void note_assignment(Graph *graph, Name *name, Block *block)
         push(graph, &name->assigned_in, block, NO_OPERAND);
 }
 
+static void note_read(Name *name, const Block *block)
+{
+    const BlockList *latest = name->assigned_in;
+    if (!latest || latest->block != block) {
+        name->needs_phis |= !latest || !dominates(latest->block, block);
+        name->is_read_from_afar = true;
+    }
+}
+
 /* Most registers are only read in the block that assigns them, and need no phi. */
 static void survey(Renamer *renamer)
 {
@@ -46,14 +55,9 @@ static void survey(Renamer *renamer)
         note_assignment(graph, &renamer->names[i], graph->first);
     each_block (block, graph) {
         each_node (node, block) {
-            each_operand (operand, node) {
-                Name *name = is_register(*operand) ? &renamer->names[operand->index] : NULL;
-                if (name && (!name->assigned_in || name->assigned_in->block != block)) {
-                    const BlockList *only = name->assigned_in;
-                    name->needs_phis |= !only || !dominates(only->block, block);
-                    name->is_read_from_afar = true;
-                }
-            }
+            each_operand (operand, node)
+                if (is_register(*operand))
+                    note_read(&renamer->names[operand->index], block);
             each_result (result, node)
                 note_assignment(graph, &renamer->names[*result], block);
         }

@@ -153,15 +153,12 @@ static Plan plan_partly(const Graph *graph, Loop *loop, int room)
     int wanted = pragma > 0 ? most : MINIMUM(most, UNKNOWN_TRIPS_FACTOR);
     /* nvcc leaves a grid-stride loop, whose step is not a constant, as it is. */
     bool is_worth_remainder = wanted == UNKNOWN_TRIPS_FACTOR && is_immediate(plan.counter.step);
-    if (trips && divisor >= wanted) {
-        plan.copies = divisor;
-    } else if (allows_remainder(&plan.counter) && !lanes_cooperate(loop) &&
-               (pragma > 0 || is_worth_remainder)) {
+    plan.needs_remainder = (!trips || divisor < wanted) && (pragma > 0 || is_worth_remainder) &&
+                           allows_remainder(&plan.counter) && !lanes_cooperate(loop);
+    if (plan.needs_remainder)
         plan.copies = MINIMUM(wanted, MAX_FACTOR_WITH_REMAINDER);
-        plan.needs_remainder = true;
-    } else if (trips) {
+    else if (trips)
         plan.copies = divisor;
-    }
     return plan;
 }
 
