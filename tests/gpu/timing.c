@@ -31,7 +31,8 @@ static Run *submit(Bench *bench, uint32_t grid, uint32_t block, int argument, Cy
         ck_assert_pstr_eq(gpu_spec_problem(bench->spec), NULL);
         bench->heap = heap_new();
         Memory *memory = memory_new(bench->heap, program, 1, false);
-        bench->buffer = memory_allocate(memory, (Allocation){.size = BUFFER_BYTES, .kind = MEMORY_DEVICE});
+        bench->buffer =
+            memory_allocate(memory, (Allocation){.size = BUFFER_BYTES, .kind = MEMORY_DEVICE});
         bench->executor = executor_new(bench->heap, program, bench->spec, memory, 0);
         bench->gpu = gpu_new(bench->executor);
     }
@@ -138,7 +139,8 @@ START_TEST(the_state_is_the_same_however_time_is_cut)
         Trace trace = {.until = NEVER};
         heap_restore(bench.heap, start);
         for (int stop = 0; stop < STOPS; stop++) {
-            advance_to(&bench, end * (stop + 1) / STOPS, is_traced ? 7 : INT64_MAX, is_traced ? &trace : NULL);
+            advance_to(&bench, end * (stop + 1) / STOPS, is_traced ? 7 : INT64_MAX,
+                       is_traced ? &trace : NULL);
             ck_assert_uint_eq(heap_digest(bench.heap), digests[stop]);
         }
         trace_free(&trace);
@@ -150,7 +152,8 @@ START_TEST(the_state_is_the_same_however_time_is_cut)
 static const StateRecord *same_warp_at(const Trace *trace, const WarpRecord *wanted, Cycle cycle)
 {
     array_each (warp, &trace->warps)
-        if (warp->launch == wanted->launch && warp->block == wanted->block && warp->index == wanted->index)
+        if (warp->launch == wanted->launch && warp->block == wanted->block &&
+            warp->index == wanted->index)
             return trace_state_at(trace, (int)(warp - trace->warps.items), cycle);
     ck_abort_msg("a warp is missing");
 }
@@ -165,10 +168,12 @@ START_TEST(a_trace_that_starts_in_mid_run_tells_the_same_story)
     heap_restore(bench.heap, start);
     finish(&bench, &part);
     ck_assert_int_gt(part.issues.count, 0);
-    ck_assert_int_eq(part.issues.count, whole.issues.count - 1 - trace_issue_at(&whole, NONE, part.from - 1));
+    ck_assert_int_eq(part.issues.count,
+                     whole.issues.count - 1 - trace_issue_at(&whole, NONE, part.from - 1));
     array_each (warp, &part.warps) {
         for (Cycle cycle = MAXIMUM(part.from, warp->start); cycle < warp->end; cycle += 3) {
-            const StateRecord *a = same_warp_at(&whole, warp, cycle), *b = same_warp_at(&part, warp, cycle);
+            const StateRecord *a = same_warp_at(&whole, warp, cycle),
+                              *b = same_warp_at(&part, warp, cycle);
             if (a->state != b->state || a->reason != b->reason || a->next_pc != b->next_pc)
                 ck_abort_msg("the traces differ at cycle %d", (int)cycle);
         }
@@ -191,7 +196,8 @@ static void check_journey(const IssueRecord *issue, const SectorRecord *sector, 
     Cycle last = issue->cycle;
     bool is_in_order = true;
     for (int level = 0; level <= sector->served_by; level++) {
-        is_in_order &= last <= sector->arrives[level] && sector->arrives[level] <= sector->handled[level];
+        is_in_order &=
+            last <= sector->arrives[level] && sector->arrives[level] <= sector->handled[level];
         last = sector->handled[level];
     }
     for (int level = sector->served_by; returns && level >= 0; level--) {
@@ -231,13 +237,13 @@ START_TEST(the_trace_agrees_with_the_counters)
 
 START_TEST(a_busy_sm_shows_the_whole_cost_of_a_conflict)
 {
-    Bench bench = bench_new(machines[_i],
-                            "__global__ void kernel(float *data, int stride) {\n"
-                            "    __shared__ float tile[2048];\n"
-                            "    volatile float *mine = tile + threadIdx.x % 32 * stride;\n"
-                            "#pragma unroll\n"
-                            "    for (int k = 0; k < 256; k++) mine[k] = 1;\n"
-                            "}\n");
+    Bench bench =
+        bench_new(machines[_i], "__global__ void kernel(float *data, int stride) {\n"
+                                "    __shared__ float tile[2048];\n"
+                                "    volatile float *mine = tile + threadIdx.x % 32 * stride;\n"
+                                "#pragma unroll\n"
+                                "    for (int k = 0; k < 256; k++) mine[k] = 1;\n"
+                                "}\n");
     double plain = cycles(&bench, 1, 1024, 1);
     ck_assert_double_eq_tol(cycles(&bench, 1, 1024, 32) / plain, 30, 3);
     ck_assert_double_eq_tol(cycles(&bench, 1, 1024, 33) / plain, 1, 0.01);
@@ -258,19 +264,21 @@ START_TEST(a_wide_stride_wastes_dram)
 }
 
 /* The zeros that it reads make each load depend on the last. */
-static const char chase[] = "__global__ void kernel(int *data, int lines) {\n"
-                            "    int at = 0;\n"
-                            "#pragma unroll 1\n"
-                            "    for (int k = 0; k < 4096; k++) at = data[at + (k & lines - 1) * 32];\n"
-                            "    data[1] = at;\n"
-                            "}\n";
+static const char chase[] =
+    "__global__ void kernel(int *data, int lines) {\n"
+    "    int at = 0;\n"
+    "#pragma unroll 1\n"
+    "    for (int k = 0; k < 4096; k++) at = data[at + (k & lines - 1) * 32];\n"
+    "    data[1] = at;\n"
+    "}\n";
 
 START_TEST(a_load_takes_the_latency_of_the_level_that_holds_it)
 {
     Bench bench = bench_new("classroom", chase);
     const CacheSpec *caches = bench.spec->caches;
     double l1 = cycles(&bench, 1, 1, 8) / 4096;
-    ck_assert_double_eq_tol(cycles(&bench, 1, 1, 128) / 4096 - l1, caches[1].latency - caches[0].latency, 4);
+    ck_assert_double_eq_tol(cycles(&bench, 1, 1, 128) / 4096 - l1,
+                            caches[1].latency - caches[0].latency, 4);
     ck_assert_double_eq_tol(cycles(&bench, 1, 1, 4096) / 4096 - l1,
                             bench.spec->dram.latency - caches[0].latency, 4);
     ck_assert(gpu_cache_holds(bench.gpu, 0, 0, bench.buffer + 4095 * 128));
@@ -302,16 +310,17 @@ START_TEST(the_policy_decides_which_ready_warp_issues)
 
 START_TEST(a_cpu_overlaps_misses_and_pays_for_wrong_guesses)
 {
-    Bench bench = bench_new("cpu", "__global__ void kernel(int *data, int mask) {\n"
-                                   "    unsigned random = 1, sum = 0;\n"
-                                   "    for (int k = 0; k < 2048; k++) {\n"
-                                   "        random = random * 1664525 + 1013904223;\n"
-                                   "        sum += data[k * 16];\n"
-                                   "        if (random >> 30 & mask)\n"
-                                   "            for (int n = 0; n < mask; n++) atomicAdd(data, 1);\n"
-                                   "    }\n"
-                                   "    data[1] = sum;\n"
-                                   "}\n");
+    Bench bench =
+        bench_new("cpu", "__global__ void kernel(int *data, int mask) {\n"
+                         "    unsigned random = 1, sum = 0;\n"
+                         "    for (int k = 0; k < 2048; k++) {\n"
+                         "        random = random * 1664525 + 1013904223;\n"
+                         "        sum += data[k * 16];\n"
+                         "        if (random >> 30 & mask)\n"
+                         "            for (int n = 0; n < mask; n++) atomicAdd(data, 1);\n"
+                         "    }\n"
+                         "    data[1] = sum;\n"
+                         "}\n");
     Run *steady = launch(&bench, 1, 1, 0), *erratic = launch(&bench, 1, 1, 1);
     ck_assert_int_lt(steady->cycles, 2048 * bench.spec->dram.latency / 8);
     ck_assert_int_lt(counted(&bench, steady).mispredicted_branches, 100);
@@ -352,7 +361,8 @@ START_TEST(a_warp_waits_for_a_page_that_is_elsewhere)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_state_is_the_same_however_time_is_cut, 0, COUNT_OF(machines) + 2);
+    tcase_add_loop_test(tests, the_state_is_the_same_however_time_is_cut, 0,
+                        COUNT_OF(machines) + 2);
     tcase_add_test(tests, a_trace_that_starts_in_mid_run_tells_the_same_story);
     tcase_add_loop_test(tests, the_trace_agrees_with_the_counters, 0, COUNT_OF(machines));
     tcase_add_loop_test(tests, a_busy_sm_shows_the_whole_cost_of_a_conflict, 0, 2);
