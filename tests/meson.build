@@ -7,6 +7,7 @@ suites = [
   'cli/grade',
   'cli/profile',
   'cli/usage',
+  'compiler/code',
   'compiler/equivalence',
   'compiler/preprocessor',
   'gpu/execution',

@@ -53,7 +53,7 @@ __device__ int twice(int x) { return 2 * x; }
 __device__ __forceinline__ int thrice(int x) { return 3 * x; }
 
 // plain calls
-// count 1 call
+// has call
 // kernel calls
 // lacks call
 __global__ void calls(int *a) { a[0] = twice(a[1]) + thrice(a[2]); }
