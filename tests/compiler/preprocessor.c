@@ -41,6 +41,7 @@ static const char *const expansions[][2] = {
     {"lo\\\nng /* a */ // b \\ \n c\nx and not y", "long x && ! y"},
     {"R\"x(a)\"\\\nb)x\" u8\"\\\"\" 'a'", "R\"x(a)\"\\\nb)x\" u8\"\\\"\" 'a'"},
     {"int\u00a0größe\u200b=\u30001;", "int größe = 1 ;"},
+    {"#define S(x) #x x\nS(xor)", "\"xor\" ^"},
     {"#define A A B\n#define B A\nA B", "A A A B"},
     {"#define f(a) a*g\n#define g(a) f(a)\nf(2)(9) f", "2 * 9 * g f"},
     {"#define x 2\n#define f(a) f(x * (a))\n#define z z[0]\n#define g f\n#define t(a) a\n"

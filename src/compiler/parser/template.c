@@ -321,10 +321,11 @@ static bool at_class_head(Parser *parser)
     if (!at(parser, "struct") && !at(parser, "class") && !at(parser, "union"))
         return false;
     const Token *token = peek(parser);
-    while (token->kind != TOKEN_END && !token_is(token, "{") && !token_is(token, ";") &&
-           !token_is(token, ":")) {
-        if (token_is(token, "(") && token_is_identifier(parser, token - 1))
+    for (int angles = 0; token->kind != TOKEN_END && !token_is(token, "{") &&
+                         !token_is(token, ";") && !token_is(token, ":");) {
+        if (!angles && token_is(token, "(") && token_is_identifier(parser, token - 1))
             return false;
+        angles += token_is(token, "<") - (int)strspn(token->text, ">");
         token = token_after_group(parser, token);
     }
     return true;

@@ -284,10 +284,6 @@ Lexeme lexer_next(Lexer *lexer)
     token->text = spell(lexer, token->kind, start, end);
     token->follows_space = lexer->follows_space;
     token->starts_line = lexer->starts_line;
-    if (spelling_of(token->text)->stands_for) {
-        token->kind = TOKEN_PUNCTUATION;
-        token->text = spelling_of(token->text)->stands_for;
-    }
     lexer->cursor = end;
     lexer->follows_space = lexer->starts_line = false;
     return lexeme;

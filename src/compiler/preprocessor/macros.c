@@ -329,6 +329,17 @@ static void read_pragma_operator(Preprocessor *preprocessor, const Lexeme *name)
     array_free(&words);
 }
 
+/* A word such as `and` becomes its symbol last of all, since '#' must see it as it was spelt. */
+static Lexeme as_operator(Lexeme word)
+{
+    const char *symbol = spelling_of(word.token.text)->stands_for;
+    if (symbol) {
+        word.token.kind = TOKEN_PUNCTUATION;
+        word.token.text = symbol;
+    }
+    return word;
+}
+
 Lexeme read_expanded(Preprocessor *preprocessor)
 {
     for (;;) {
@@ -344,7 +355,7 @@ Lexeme read_expanded(Preprocessor *preprocessor)
         if (!macro && !preprocessor->argument_depth && lexeme_is(&lexeme, "_Pragma")) {
             read_pragma_operator(preprocessor, &lexeme);
         } else if (!macro || (macro->kind == MACRO_FUNCTION && !accept_parenthesis(preprocessor))) {
-            return lexeme;
+            return preprocessor->argument_depth ? lexeme : as_operator(lexeme);
         } else if (macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION) {
             expand(preprocessor, macro, &lexeme);
         } else {
