@@ -80,9 +80,12 @@ ALWAYS_INLINE Stretch find_stretch(const Step *step, const Op *op, Address addre
         const WarpCore *core = step->warp->core;
         if (!core->local)
             return (Stretch){0};
-        return (Stretch){core->local + (size_t)step->first_lane * core->local_stride, WINDOW_LOCAL,
-                         step->call->frame + step->call->routine->function->frame_bytes,
-                         core->local_stride};
+        const Call *call = step->call;
+        uint32_t start = op->local_end ? call->frame + op->local_start : 0;
+        uint32_t end = call->frame +
+                       (op->local_end ? op->local_end : (U32)call->routine->function->frame_bytes);
+        return (Stretch){core->local + (size_t)step->first_lane * core->local_stride + start,
+                         WINDOW_LOCAL + start, end - start, core->local_stride};
     }
     const Region *region = op->region;
     uint64_t offset = address - region->address;

@@ -13,7 +13,9 @@ typedef struct {
     bool exists;
     Address start;
     uint64_t size;
-    const Symbol *symbol;
+    const char *name;     /* Of a variable, */
+    const DataType *type; /* and its type. */
+    bool is_dynamic;      /* Its size was given at run time. */
     const Region *region;
     const DataType *element; /* NULL where only bytes can be counted. */
 } Target;
@@ -59,7 +61,7 @@ static const DataType *element_of(const BadAccess *access, const Target *target)
 {
     const Site *site = site_of(access);
     bool is_whole = site && site->accessed && !strchr(site->text, '.') && !strstr(site->text, "->");
-    const DataType *type = target->symbol   ? target->symbol->type
+    const DataType *type = target->type     ? target->type
                            : target->region ? target->region->allocation.element
                                             : NULL;
     while (type && type->kind == DATA_ARRAY)
@@ -69,26 +71,76 @@ static const DataType *element_of(const BadAccess *access, const Target *target)
     return type && type->size > 0 ? type : NULL;
 }
 
+static bool is_in_scope(const Variable *variable, const Site *site)
+{
+    return variable->span.source == site->span.source && variable->span.line <= site->span.line &&
+           site->span.line <= variable->last_line && string_equal(variable->name, site->base);
+}
+
+static bool is_array_of_numbers(const DataType *type)
+{
+    return type && type->kind == DATA_ARRAY && type->size > 0 &&
+           (type->element->kind == DATA_SCALAR || is_array_of_numbers(type->element));
+}
+
+LocalArray local_array_of(const Program *program, const Instruction *instruction)
+{
+    LocalArray found = {0};
+    const Site *site = instruction->site == NONE ? NULL : &program->sites.items[instruction->site];
+    if (program->is_optimised || !site || site->symbol != NONE ||
+        !string_starts_with(site->text, site->base) || site->text[strlen(site->base)] != '[')
+        return found;
+    int pc = (int)(instruction - program->code.items);
+    array_each (variable, &program->variables) {
+        if (!is_in_scope(variable, site))
+            continue;
+        array_each (at, &variable->placements) {
+            if (pc < at->first_pc || pc >= at->end_pc)
+                continue;
+            /* Where two variables have the name, either may be meant. */
+            if (found.variable || at->where.kind != OPERAND_FRAME ||
+                !is_array_of_numbers(variable->type) || (uint64_t)at->size != variable->type->size)
+                return (LocalArray){0};
+            found = (LocalArray){variable, at->where.bits, at->where.bits + at->size};
+        }
+    }
+    return found;
+}
+
+static Target symbol_target(const BadAccess *access, const Symbol *symbol)
+{
+    int64_t rest = access->shared_bytes - (int64_t)(symbol->address % WINDOW_BYTES);
+    uint64_t size = symbol->is_dynamic ? (uint64_t)MAXIMUM(rest, 0) : symbol->size;
+    return (Target){true, symbol->address, size, symbol->name, symbol->type, symbol->is_dynamic};
+}
+
+static Target find_array(const BadAccess *access)
+{
+    LocalArray local = access->instruction && access->frame
+                           ? local_array_of(access->program, access->instruction)
+                           : (LocalArray){0};
+    if (local.variable)
+        return (Target){true, access->frame + local.start, local.end - local.start,
+                        local.variable->name, local.variable->type};
+    const Symbol *symbol = symbol_of(access);
+    if (!symbol && access->launch && is_in_window(access->address, WINDOW_SHARED))
+        symbol = nearest_shared(access);
+    if (symbol && symbol->space == SPACE_SHARED)
+        return symbol_target(access, symbol);
+    const Region *region = region_near(access->memory, symbol ? symbol->address : access->address);
+    if (!region)
+        return (Target){0};
+    Target target = region->symbol
+                        ? symbol_target(access, region->symbol)
+                        : (Target){!is_in_window(region->address, WINDOW_HOST_STACK),
+                                   region->address, region->allocation.size, .is_dynamic = true};
+    target.region = region;
+    return target;
+}
+
 static Target find_target(const BadAccess *access)
 {
-    Target target = {.symbol = symbol_of(access)};
-    if (!target.symbol && access->launch && is_in_window(access->address, WINDOW_SHARED))
-        target.symbol = nearest_shared(access);
-    if (!target.symbol || target.symbol->space != SPACE_SHARED) {
-        target.region =
-            region_near(access->memory, target.symbol ? target.symbol->address : access->address);
-        target.symbol = target.region ? target.region->symbol : NULL;
-    }
-    if (target.region) {
-        target.start = target.region->address;
-        target.size = target.region->allocation.size;
-    } else if (target.symbol) {
-        target.start = target.symbol->address;
-        int64_t rest = access->shared_bytes - (int64_t)(target.start % WINDOW_BYTES);
-        target.size = target.symbol->is_dynamic ? (uint64_t)MAXIMUM(rest, 0) : target.symbol->size;
-    }
-    target.exists =
-        (target.region || target.symbol) && !is_in_window(target.start, WINDOW_HOST_STACK);
+    Target target = find_array(access);
     target.element = element_of(access, &target);
     return target;
 }
@@ -111,7 +163,7 @@ static int64_t divide_down(int64_t value, int64_t unit)
 
 static void append_index(const Target *target, int64_t offset, Text *out)
 {
-    const DataType *type = target->symbol ? target->symbol->type : NULL;
+    const DataType *type = target->type;
     if (type && type->kind != DATA_ARRAY && (uint64_t)offset < target->size)
         return;
     if (type && type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY) {
@@ -132,9 +184,7 @@ static void describe(const BadAccess *access, const Target *target, Text *out)
     const Site *site = site_of(access);
     bool is_atomic = access->instruction && access->instruction->op == OP_ATOMIC;
     text_append(out, is_atomic ? "updates " : access->is_write ? "writes " : "reads ");
-    const char *name = target->region   ? target->region->allocation.name
-                       : target->symbol ? target->symbol->name
-                                        : NULL;
+    const char *name = target->region ? target->region->allocation.name : target->name;
     if (site && strlen(site->text) <= LONGEST_QUOTE)
         text_append(out, site->text);
     else if ((site && site->base[0]) || (name && name[0]))
@@ -191,7 +241,7 @@ static bool is_told_of(const Launch *launch, uint64_t count)
 
 static uint64_t threads_sharing(const BadAccess *access, const Target *target)
 {
-    if (!access->launch)
+    if (!access->launch || is_in_window(target->start, WINDOW_LOCAL))
         return 0;
     uint64_t blocks = target->region ? dim3_volume(access->launch->grid) : 1;
     return blocks * dim3_volume(access->launch->block);
@@ -200,7 +250,7 @@ static uint64_t threads_sharing(const BadAccess *access, const Target *target)
 static bool lacks_sizeof(const BadAccess *access, const Target *target)
 {
     uint64_t unit = element_bytes(target), size = target->size;
-    if (unit == 1 || size == 0 || (target->symbol && !target->symbol->is_dynamic))
+    if (unit == 1 || size == 0 || !target->is_dynamic)
         return false;
     if (size % unit != 0)
         return true;
@@ -215,7 +265,7 @@ static void append_likely_cause(const BadAccess *access, const Target *target, T
     int64_t index = divide_down(offset_in(target, access->address), unit);
     int64_t furthest = access->furthest ? offset_in(target, access->furthest) / unit : index;
     uint64_t threads = threads_sharing(access, target);
-    if (target->symbol && target->symbol->is_dynamic && target->size == 0) {
+    if (!target->region && target->is_dynamic && target->size == 0) {
         text_append(out, ". Does the launch lack its third number, <<<blocks, threads, bytes>>>?");
     } else if (index < 0) {
         text_append(out, ". The index is negative: is a check at the lower edge missing?");
@@ -237,8 +287,8 @@ static void append_likely_cause(const BadAccess *access, const Target *target, T
 
 static FaultKind explain_out_of_bounds(const BadAccess *access, const Target *target, Text *out)
 {
-    if (target->symbol) {
-        text_format(out, ", but %.*s holds only ", LONGEST_QUOTE, target->symbol->name);
+    if (target->name) {
+        text_format(out, ", but %.*s holds only ", LONGEST_QUOTE, target->name);
     } else {
         text_append(out, ", but the memory");
         append_line(" allocated", target->region->allocation.made_at, out);

@@ -3,6 +3,15 @@
 
 #include "gpu/launch.h"
 
+/* A local array of numbers, which an access names and so must stay inside. */
+typedef struct LocalArray {
+    const Variable *variable; /* NULL for none. */
+    uint32_t start, end;      /* In its call's frame. */
+} LocalArray;
+
+/* Only unoptimised code has any, since the optimiser merges accesses and shares frame space. */
+LocalArray local_array_of(const Program *program, const Instruction *instruction);
+
 typedef struct BadAccess {
     const Program *program;
     const Memory *memory;
@@ -14,6 +23,7 @@ typedef struct BadAccess {
     int device;           /* NONE for the host. */
     const Launch *launch; /* NULL for the host. */
     int shared_bytes;
+    Address frame; /* Of the running call. */
 } BadAccess;
 
 /* Appends "writes out[i] at index 1000". */

@@ -1,5 +1,6 @@
 /* Decodes a function the first time that it runs: each operand becomes a row, and each instruction
  * gets the routine that executes it. */
+#include "gpu/execute/bad_access.h"
 #include "gpu/execute/engine.h"
 
 /* How far back to look for an equal constant, which keeps decoding linear. */
@@ -146,6 +147,9 @@ static void decode_access(Decoder *decoder, Op *op)
     op->has_wide_address = op->window == 0;
     op->region = &decoder->executor->memory->nowhere;
     decode_shared_bounds(decoder->executor->program, op);
+    LocalArray local = local_array_of(decoder->executor->program, instruction);
+    op->local_start = local.start;
+    op->local_end = local.end;
 }
 
 static bool differs_by_lane_or_time(Operand operand)

@@ -62,6 +62,7 @@ struct Op {
     int piece_count, piece_bytes;
     RowRef pieces[2 * MAX_VECTOR];
     uint32_t shared_start, shared_end; /* The variable that a shared access must stay in. */
+    uint32_t local_start, local_end;   /* Likewise in the frame; 0 and 0 for none. */
     Region *region;                    /* The one that it used last. */
 
     int traits;        /* Of the loop that a backward branch closes. */

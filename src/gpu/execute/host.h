@@ -40,6 +40,8 @@ typedef struct HostOp {
     const Region *region; /* The plain memory that it used last. */
     const Instruction *instruction;
     const uint32_t *guard;
+    uint32_t local_start,
+        local_end; /* The array in the frame that a checked access must stay in. */
     uint32_t constants[3][2];
 } HostOp;
 

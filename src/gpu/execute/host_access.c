@@ -7,6 +7,7 @@ static bool refuse(HostLane *lane, const Instruction *instruction, Address addre
                    bool is_write)
 {
     BadAccess access = {lane->program, lane->memory, instruction, address, 0, size, is_write, NONE};
+    access.frame = lane->frames.count > 0 ? array_last(&lane->frames)->address : 0;
     Text text = {0};
     FaultKind kind = explain_bad_access(&access, &text);
     if (lane->fault.kind == FAULT_NONE)
@@ -77,7 +78,9 @@ bool host_access(HostLane *lane, HostOp *op)
     uint64_t each = value_bytes(instruction->type), size = each * instruction->count;
     bool is_write = instruction->op != OP_LOAD;
     const Region *region = reach(lane, address, size, is_write);
-    if (!region || !site_allows(lane->program, instruction, region))
+    uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
+    if (!region || (op->local_end && in_array >= op->local_end - op->local_start) ||
+        !site_allows(lane->program, instruction, region))
         return refuse(lane, instruction, address, size, is_write);
     if (address < FIRST_MANAGED && !lane->memory->tracks_initialised)
         op->region = region;

@@ -1,4 +1,5 @@
 /* Decodes a host function the first time that it runs. */
+#include "gpu/execute/bad_access.h"
 #include "gpu/execute/host.h"
 
 static int frame_slot(const HostRoutine *routine, int offset)
@@ -50,6 +51,10 @@ static int decode_access(const HostLane *lane, HostOp *op)
     Operand address = instruction->operands[0];
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
     op->region = &lane->memory->nowhere;
+    LocalArray local =
+        lane->sanitizer ? local_array_of(lane->program, instruction) : (LocalArray){0};
+    op->local_start = local.start;
+    op->local_end = local.end;
     bool is_load = instruction->op == OP_LOAD;
     switch (is_access(instruction) && instruction->count == 1 ? value_bytes(instruction->type)
                                                               : 0) {

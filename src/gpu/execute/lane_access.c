@@ -48,6 +48,7 @@ static bool refuse(Executor *executor, const Warp *warp, int lane, BadAccess acc
     access.memory = executor->memory;
     access.device = executor->device;
     access.launch = warp->block->launch;
+    access.frame = WINDOW_LOCAL + path->call->frame;
     access.shared_bytes = warp->block->shared_bytes;
     Text text = {0};
     FaultKind kind = explain_bad_access(&access, &text);
@@ -121,6 +122,9 @@ static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
     uint64_t offset = address % WINDOW_BYTES;
     if (space_of(address) == SPACE_SHARED &&
         (offset < op->shared_start || offset + op->access_bytes > op->shared_end))
+        return NULL;
+    if (op->local_end &&
+        offset - step->call->frame - op->local_start >= op->local_end - op->local_start)
         return NULL;
     if (space_of(address) == SPACE_PARAMETER && is_write)
         return NULL;
