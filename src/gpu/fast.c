@@ -163,7 +163,7 @@ Cycle fast_run_estimate(const FastRun *run)
     const GpuSpec *spec = run->executor->spec;
     const Tally *tally = &run->tally;
     double blocks = MAXIMUM(run->next - run->first, 1), sms = MINIMUM(blocks, spec->sms);
-    double warps = blocks * DIVIDE_UP(dim3_volume(run->launch->block), (U64)spec->warp_size);
+    double warps = blocks * ceil((double)dim3_volume(run->launch->block) / spec->warp_size);
     double issuing = run->instructions / (MINIMUM(sms * spec->schedulers, warps));
     double accessing = (tally->requests + tally->atomic_lanes) / sms;
     /* A warp is taken to overlap its global accesses four at a time. */

@@ -46,7 +46,8 @@ static const Symbol *nearest_shared(const BadAccess *access)
     const Symbol *best = NULL;
     uint64_t least = UINT64_MAX;
     array_each (index, &access->launch->kernel->shared_symbols) {
-        const Symbol *symbol = &access->program->symbols.items[*index];
+        const Symbol *symbol = access->program->symbols.items + *index;
+        assert(symbol);
         int64_t offset = (int32_t)(access->address - symbol->address);
         uint64_t distance = offset >= 0 ? (uint64_t)offset : WINDOW_BYTES - offset;
         if (distance < least) {
@@ -290,6 +291,7 @@ static FaultKind explain_out_of_bounds(const BadAccess *access, const Target *ta
     if (target->name) {
         text_format(out, ", but %.*s holds only ", LONGEST_QUOTE, target->name);
     } else {
+        assert(target->region);
         text_append(out, ", but the memory");
         append_line(" allocated", target->region->allocation.made_at, out);
         text_append(out, " holds only ");
