@@ -79,15 +79,17 @@ return {
   -- hardware/h100/transfers.tsv.
   pcie = {
     generation = 5, lanes = 16, payload_bytes = 256, header_bytes = 24,
-    to_device_efficiency = 0.706, to_host_efficiency = 0.81, latency_us = 1.1, setup_us = 2.0,
-    copy_engines = 3, inline_bytes = 49152, inline_gb_per_s = 3.1, gpus_per_switch = 1,
+    to_device_efficiency = 0.706, to_host_efficiency = 0.81,
+    latency_us = 2.05, read_us = 1.4, setup_us = 1.6,
+    copy_engines = 3, gpus_per_switch = 1,
+    inline_bytes = 64 << 10, pinned_inline_bytes = 24 << 10, inline_gb_per_s = 3.2,
   },
   -- Published. It matters only with more than one GPU.
   nvlink = { topology = "switch", links = 18, gb_per_s = 25 },
   -- Fitted to the same recordings, but for the speed of host code, which is guessed.
   host = {
-    instructions_per_us = 6000, call_us = 0.5, launch_us = 4.05, copy_us = 3.0,
-    launch_setup_us = 2.5, memory_gb_per_s = 52.7, staging_bytes = 1 * MiB, cache_bytes = 3 * MiB,
+    instructions_per_us = 6000, call_us = 0.5, launch_us = 4.05, copy_us = 1.5,
+    launch_setup_us = 0.8, memory_gb_per_s = 52.7, staging_bytes = 1 * MiB, cache_bytes = 3 * MiB,
     staging_gb_per_s = 13, uncached_staging_gb_per_s = 4.9, unstaging_gb_per_s = 8.3,
   },
   -- Guessed: we have no recording of unified memory.

@@ -72,7 +72,7 @@ static Cycle reach_across(Device *device, int node, int bytes, bool is_write, Cy
     double *until = &device->far_until[is_write];
     *until = fmax(*until, (double)now) +
              (double)route_wire_bytes(machine, &route, (uint64_t)bytes) / rate;
-    return (Cycle)*until + (is_write ? 0 : machine_cycles(machine, machine->pcie.latency_us));
+    return (Cycle)*until + (is_write ? 0 : machine_cycles(machine, machine->pcie.read_us));
 }
 
 static Cycle when_at_hand(void *context, Address address, int bytes, bool is_write, Cycle now)

@@ -13,10 +13,11 @@ typedef struct PcieSpec {
      * acknowledgements and waiting for credit. */
     double to_device_efficiency, to_host_efficiency;
     double latency_us; /* For a command to reach the GPU, or news of its end the host. */
+    double read_us;    /* For the GPU to ask for host memory and get the first bytes. */
     double setup_us;   /* Of a copy. */
     int copy_engines;
     /* A small copy to the device travels inside its command, written by the CPU itself. */
-    uint64_t inline_bytes;
+    uint64_t inline_bytes, pinned_inline_bytes;
     double inline_gb_per_s;
     int gpus_per_switch; /* 1 where each GPU has its own link to the host. */
 } PcieSpec;

@@ -142,7 +142,9 @@ void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
     Operation *operation = transfer_add(system, stream, shape, from == to);
     if (from != to)
         choose_route(system, operation, from, to);
-    bool is_inline = from == NODE_HOST && shape_bytes(shape) <= system->machine->pcie.inline_bytes;
+    const PcieSpec *pcie = &system->machine->pcie;
+    uint64_t most_inline = is_pageable ? pcie->inline_bytes : pcie->pinned_inline_bytes;
+    bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;
     operation->transfer.is_inline = is_inline;
     operation->activity.is_staged = is_pageable && !is_inline;
     if (mode == COPY_ASYNC && is_pageable && is_inline)
@@ -234,7 +236,7 @@ static void set_up(System *system, Operation *operation)
     double limit = INFINITY;
     if (copy->direction == DIRECTION_ON_DEVICE) {
         setup_us = machine->host.launch_setup_us;
-        operation->transfer.drain = 2 * (Cycle)machine->gpu.dram.latency;
+        operation->transfer.drain = machine->gpu.dispatch.warm_up + machine->gpu.dram.latency;
         limit = local_bytes_per_cycle(&machine->gpu, copy);
     } else if (copy->route.count == 0) {
         setup_us = 0;
@@ -242,7 +244,7 @@ static void set_up(System *system, Operation *operation)
     } else if (operation->transfer.is_inline) {
         limit = machine_bytes_per_cycle(machine, machine->pcie.inline_gb_per_s);
     } else if (copy->direction == DIRECTION_TO_DEVICE) {
-        setup_us += 2 * machine->pcie.latency_us; /* The engine has to ask for the first bytes. */
+        setup_us += machine->pcie.read_us; /* The engine has to ask for the first bytes. */
     } else if (copy->is_through_host) {
         /* Two copies, of which the second trails the first by a chunk. */
         uint64_t chunk = MINIMUM(copy->bytes, machine->host.staging_bytes);

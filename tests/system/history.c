@@ -189,7 +189,7 @@ START_TEST(endless_code_is_stopped_at_its_line)
 {
     static const char *const programs[] = {
         "int main() { volatile int on = 1;\n while (on) {} }",
-        "__global__ void wait(volatile int *flag) {\n while (!*flag) {} }\n"
+        "__global__ void wait(volatile int *flag) {\n for (;;) ++*flag; }\n"
         "int main() { int *flag; cudaMalloc(&flag, 4); wait<<<1, 1>>>(flag); }",
     };
     Computer *computer = computer_new("classroom", programs[_i > 0]);
