@@ -58,10 +58,21 @@ static const Symbol *nearest_shared(const BadAccess *access)
     return best;
 }
 
+/* True for `points[i].x`, but not for `tile[threadIdx.x]`. */
+static bool names_member(const char *text)
+{
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '[' || *text == '(') - (*text == ']' || *text == ')');
+        if (depth == 0 && (*text == '.' || string_starts_with(text, "->")))
+            return true;
+    }
+    return false;
+}
+
 static const DataType *element_of(const BadAccess *access, const Target *target)
 {
     const Site *site = site_of(access);
-    bool is_whole = site && site->accessed && !strchr(site->text, '.') && !strstr(site->text, "->");
+    bool is_whole = site && site->accessed && !names_member(site->text);
     const DataType *type = target->type     ? target->type
                            : target->region ? target->region->allocation.element
                                             : NULL;
@@ -165,7 +176,9 @@ static int64_t divide_down(int64_t value, int64_t unit)
 static void append_index(const Target *target, int64_t offset, Text *out)
 {
     const DataType *type = target->type;
-    if (type && type->kind != DATA_ARRAY && (uint64_t)offset < target->size)
+    bool is_single =
+        type ? type->kind != DATA_ARRAY : (int64_t)target->size == element_bytes(target);
+    if (is_single && (uint64_t)offset < target->size)
         return;
     if (type && type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY) {
         text_append(out, " at index ");

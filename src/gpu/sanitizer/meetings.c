@@ -171,14 +171,13 @@ static int find_dissenter(const Meeting *meeting, LaneMask mask)
 /* Returns whether the lane's mask is sound. */
 static bool check_mask(Executor *executor, const Warp *warp, const Meeting *meeting, int lane)
 {
-    LaneMask mask = meeting->masks[lane];
+    LaneMask threads = UINT64_MAX >> (MAX_LANES - executor->spec->warp_size);
+    LaneMask mask = meeting->masks[lane] & threads;
     const Path *path = meeting->paths[lane];
     Finding finding = {FINDING_BAD_MASK, false, waiting_span(executor, path)};
-    LaneMask threads = UINT64_MAX >> (MAX_LANES - executor->spec->warp_size);
     int dissenter = find_dissenter(meeting, mask);
-    int absent = mask & meeting->missing
-                     ? first_lane(mask & meeting->missing)
-                     : find_skipper(executor, warp, mask & threads & ~warp->alive, path);
+    int absent = mask & meeting->missing ? first_lane(mask & meeting->missing)
+                                         : find_skipper(executor, warp, mask & ~warp->alive, path);
     if (!(mask >> lane & 1))
         tell(executor, warp, lane, finding,
              " takes part in this %s, but the mask 0x%08" PRIx64 " leaves out its own lane, %d. "
@@ -195,7 +194,7 @@ static bool check_mask(Executor *executor, const Warp *warp, const Meeting *meet
              " gives this %s the mask 0x%08" PRIx64
              ", but lane %d, which that names, gives 0x%08" PRIx64
              ". All of them must give the same",
-             meeting_name(meeting), mask, dissenter, meeting->masks[dissenter]);
+             meeting_name(meeting), mask, dissenter, meeting->masks[dissenter] & threads);
     else
         return true;
     return false;

@@ -3,7 +3,7 @@
  * depend on the order in which the threads happened to run. */
 #include "gpu/sanitizer/checks.h"
 
-/* How far after a load the atomic that it prepares for may come. */
+/* How far after a load the store or atomic that it prepares for may come. */
 enum { PEEK_DISTANCE = 48 };
 
 typedef struct {
@@ -72,17 +72,21 @@ static bool stores_same_value(const Checker *checker, int lane, const Spot *spot
     return memcmp(mine, before, checker->op->access_bytes) == 0;
 }
 
+static bool is_update(const Program *program, const Instruction *load, const Instruction *store)
+{
+    return load->op == OP_LOAD && store->op == OP_STORE && load < store &&
+           store - load < PEEK_DISTANCE && load->site != NONE && store->site != NONE &&
+           string_equal(program->sites.items[load->site].text,
+                        program->sites.items[store->site].text);
+}
+
 static const char *advice(const Checker *checker, const Finding *finding, Stamp earlier, Stamp now)
 {
     const Program *program = checker->step->executor->program;
     const Instruction *first = &program->code.items[earlier.pc], *second = checker->op->instruction;
-    bool is_update = first->op != second->op && first->op != OP_ATOMIC && second->op != OP_ATOMIC &&
-                     first->site != NONE && second->site != NONE &&
-                     string_equal(program->sites.items[first->site].text,
-                                  program->sites.items[second->site].text);
     if (finding->is_note)
         return "Both write the same value, so the result does not depend on their order";
-    if (is_update)
+    if (is_update(program, first, second) || is_update(program, second, first))
         return "Each reads, changes and writes it back, so updates get lost: use an atomic such as "
                "atomicAdd, or give each thread an element of its own";
     if (first == second)
