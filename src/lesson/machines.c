@@ -41,12 +41,12 @@ static const char *last_word(const char *name)
 
 static const Field *find_field(lua_State *lua, const char *name, int line)
 {
-    Suggestion suggestion = {.typed = name};
-    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+    for (const Field *field = next_field(NULL); field; field = next_field(field))
         if (string_equal(field->name, name))
             return field;
+    Suggestion suggestion = {.typed = name};
+    for (const Field *field = next_field(NULL); field; field = next_field(field))
         suggestion_offer(&suggestion, field->name);
-    }
     if (suggestion.best)
         sandbox_fail(lua, line, last_word(name), "a machine has no field '%s'; did you mean '%s'?",
                      name, suggestion.best);

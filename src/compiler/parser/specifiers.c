@@ -327,7 +327,7 @@ Type *parse_decltype(Parser *parser)
     parser->at.unevaluated = true;
     Node *node = parse_enclosed(parser, ")");
     if (node->kind == NODE_OVERLOADS)
-        node = node_value(parser, node)->left;
+        node = node->is_address ? node_value(parser, node) : node_value(parser, node)->left;
     parser->at.unevaluated = was_unevaluated;
     return is_standard ? declared_type(parser, node) : node->type;
 }

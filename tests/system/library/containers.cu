@@ -68,6 +68,7 @@ int main()
         std::unique_ptr<Counted> moved = std::move(one);
         std::cout << Counted::alive << !one << moved->value << many[1].value << again.use_count() << ' ';
     }
+    std::unique_ptr<void, decltype(&free)> raw(malloc(1), free);
     int offset = 3;
     std::function<int(int)> f = twice, g = [&](int x) { return x + offset; };
     std::cout << Counted::alive << f(g(1)) << '\n';
