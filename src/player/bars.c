@@ -3,19 +3,17 @@
 #include "base/utf8.h"
 #include "player/state.h"
 #include "view/glyphs.h"
+#include "view/wording.h"
 
 enum { MAX_HINTS = 20, LEAST_WIDTH_FOR_CLOCK = 110, HINT_GAP = 3 };
 
 void format_duration(const Player *player, Cycle cycles, Text *out)
 {
-    double microseconds = machine_microseconds(machine_of(player), cycles);
-    if (!travel_by_event(player))
-        text_format(out, tr_count(player->phrases, cycles, "%lld cycle", "%lld cycles"),
-                    (long long)cycles);
-    else if (microseconds < 1000)
-        text_format(out, "%.1f µs", microseconds);
+    if (travel_by_event(player))
+        text_append(out, time_words(machine_microseconds(machine_of(player), cycles)).text);
     else
-        text_format(out, "%.2f ms", microseconds / 1000);
+        text_format(out, tr_count(player->phrases, cycles, "%s cycle", "%s cycles"),
+                    count_words(cycles).text);
 }
 
 static void format_clock(const Player *player, Cycle time, Text *out)
@@ -23,7 +21,7 @@ static void format_clock(const Player *player, Cycle time, Text *out)
     if (travel_by_event(player))
         format_duration(player, time, out);
     else
-        text_format(out, tr(player->phrases, "cycle %lld"), (long long)time);
+        text_format(out, tr(player->phrases, "cycle %s"), count_words(time).text);
 }
 
 /* The header */
@@ -201,7 +199,7 @@ void scrub_bar_draw(Player *player, Pane row)
     if (travel_by_event(player))
         format_duration(player, playback->length, &end);
     else
-        text_format(&end, "%lld", (long long)playback->length);
+        text_append(&end, count_words(playback->length).text);
     int label = MAXIMUM(utf8_width(now.bytes), 8) + utf8_width(end.bytes) + 5;
     text_truncate(&now, 0);
     format_clock(player, playback->time, &now);
@@ -385,10 +383,11 @@ static int draw_pace(const Player *player, Pane row)
     if (wait > 0)
         text_format(&text, tr(player->phrases, "▸▸ skipping a wait of %lld cycles"), wait);
     else if (travel_by_event(player))
-        text_format(&text, tr(player->phrases, "▸ %.0f× slower than life"),
-                    1e6 / (rate * machine_microseconds(machine_of(player), 1)));
+        text_format(&text, tr(player->phrases, "▸ %s× slower than life"),
+                    number_words(1e6 / (rate * machine_microseconds(machine_of(player), 1))).text);
     else if (playback->is_hurried)
-        text_format(&text, tr(player->phrases, "▸▸ sped up: %.0f cycles a second"), rate);
+        text_format(&text, tr(player->phrases, "▸▸ sped up: %s cycles a second"),
+                    count_words((int64_t)rate).text);
     else
         text_format(&text, tr(player->phrases, "▸ %.0f cycles a second"), rate);
     bool stands_out = wait > 0 || (playback->is_hurried && !travel_by_event(player));

@@ -54,11 +54,16 @@ static void draw_answer(Player *player, Pane area, const char *expression)
         if (scene.label)
             text_format(&prose, "%s**%s**\n", track > 0 ? "\n" : "", scene.label);
         Text part = {0};
+        bool is_known = !expression || scene_inspect(&scene, expression, &part);
         if (!expression)
             scene_explain(&scene, &part);
-        else if (scene_inspect(&scene, expression, &part))
+        else if (is_known)
             text_format(&prose, "`%s` = ", expression);
         text_append(&prose, text_string(&part));
+        if (!is_known && system_options(history_system(scene.history))->program->is_optimised)
+            text_format(
+                &prose, "\n%s",
+                tr(player->phrases, "The optimiser removes some variables: **o** turns it off."));
         text_free(&part);
     }
     char *title = expression

@@ -4,6 +4,8 @@
 #include "player/state.h"
 #include "view/glyphs.h"
 
+enum { ROOMY_WIDTH = 64, ROOMY_POINTS = 30, CRAMPED_POINTS = 400 };
+
 typedef struct Arrangement {
     const Player *player;
     Layout layout;
@@ -36,7 +38,9 @@ static Heights measure_tile(void *context, int tile, int width)
 {
     const Arrangement *arrangement = context;
     const Player *player = arrangement->player;
-    return measure_slot(player, &player->slots.items[arrangement->slots[tile]], width);
+    Heights heights = measure_slot(player, &player->slots.items[arrangement->slots[tile]], width);
+    int gap = screen_padding(player);
+    return (Heights){heights.least + gap, heights.good + gap, heights.most + gap};
 }
 
 /* In a race, a figure is about both runs and so stands apart from their views. */
@@ -67,11 +71,13 @@ static void place_tiles(Player *player, const Arrangement *arrangement, int trac
 {
     for (int i = 0; i < arrangement->layout.count; i++) {
         const Tile *tile = &arrangement->layout.tiles[i];
-        player->slots.items[arrangement->slots[i]].drawn[track] =
-            pane_part(area, tile->top, tile->left, tile->width, tile->height);
+        player->slots.items[arrangement->slots[i]].drawn[track] = pane_part(
+            area, tile->top, tile->left, tile->width, tile->height - screen_padding(player));
     }
 }
 
+/* Side by side is best where each half is roomy, and else only if it shows far more. Timelines are
+ * always compared along their time axis. */
 static bool arrange_race(Player *player, Pane area)
 {
     array_each (slot, &player->slots) {
@@ -85,9 +91,9 @@ static bool arrange_race(Player *player, Pane area)
     gather_tiles(&beside, player);
     int half = (area.width - COLUMN_GAP) / 2;
     int stacked_score = layout_arrange(&stacked.layout, area.width, area.height / 2);
-    /* Timelines are compared along their time axis. */
+    int beside_score = layout_arrange(&beside.layout, half, area.height);
     if (travel_by_event(player) ||
-        layout_arrange(&beside.layout, half, area.height) <= stacked_score - 30) {
+        beside_score < stacked_score + (half < ROOMY_WIDTH ? CRAMPED_POINTS : -ROOMY_POINTS)) {
         int rows = tiles_bottom(&stacked.layout);
         int second = rows + MINIMUM(area.height - 2 * rows, 1);
         place_tiles(player, &stacked, 0, area);
@@ -221,21 +227,28 @@ static void draw_sentences(Pane pane, const char *label, Text *prose)
     text_free(prose);
 }
 
+/* One sentence where both runs tell the same, and else a row for each. */
+static void draw_both_narrations(const Player *player, Pane pane)
+{
+    Text first = {0}, second = {0};
+    narrate(player, 0, &first);
+    narrate(player, 1, &second);
+    if (string_equal(text_string(&first), text_string(&second))) {
+        draw_sentences(pane, tr(player->phrases, "Now:"), &first);
+        text_free(&second);
+        return;
+    }
+    draw_sentences(pane_part(pane, 0, 0, pane.width, 1), tr(player->phrases, "Now in A:"), &first);
+    draw_sentences(pane_part(pane, 1, 0, pane.width, 1), tr(player->phrases, "Now in B:"), &second);
+}
+
 void now_draw(const Player *player, Pane pane)
 {
     Text prose = {0};
-    if (player->track_count > 1 && race_describe(player, &prose)) {
-        draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
-    } else if (player->track_count > 1) {
-        for (int track = 0; track < MINIMUM(pane.height, player->track_count); track++) {
-            narrate(player, track, &prose);
-            draw_sentences(
-                pane_part(pane, track, 0, pane.width, 1),
-                tr(player->phrases, track == 0 ? PHRASE("Now in A:") : PHRASE("Now in B:")),
-                &prose);
-        }
-    } else {
+    if (player->track_count == 1)
         narrate(player, 0, &prose);
+    if (player->track_count == 1 || race_describe(player, &prose))
         draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
-    }
+    else
+        draw_both_narrations(player, pane);
 }

@@ -4,7 +4,12 @@
 #include "player/state.h"
 #include "view/glyphs.h"
 
-enum { CARD_WIDTH = 64, LEAST_PICTURE_ROWS = 8 };
+enum { CARD_WIDTH = 64, LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
+
+int screen_padding(const Player *player)
+{
+    return player->canvas->height >= LEAST_HEIGHT_FOR_PADDING;
+}
 
 void add_button(Player *player, Pane pane, Action action)
 {

@@ -279,6 +279,8 @@ void glossary_draw(Player *player, Pane screen);
 bool race_describe(const Player *player, Text *prose);
 void race_format_speed_up(const Player *player, Text *out);
 void screen_draw(Player *player);
+/* The blank rows between one part and the next: 1 on a tall screen, else 0. */
+int screen_padding(const Player *player);
 /* Gives each slot its panes. Returns whether all that were asked for are complete. */
 bool panes_arrange(Player *player, Pane area);
 void panes_draw(Player *player);

@@ -9,7 +9,7 @@ enum {
     WIDEST_PROSE = 116,  /* Longer lines are hard to read. */
     MOST_PROSE_ROWS = 5, /* On the smallest screen; more would squeeze the pictures. */
     LEAST_WIDTH_FOR_HEADLINE = 130,
-    LEAST_HEIGHT_FOR_PADDING = 40,
+
     CHOICE_EXTRA = 7, /* A choice's pointer, number and the gap after it. */
 };
 
@@ -101,11 +101,6 @@ static void write_headline(const Player *player, Text *digits)
         text_free(digits);
 }
 
-static int padding(const Player *player)
-{
-    return player->canvas->height >= LEAST_HEIGHT_FOR_PADDING;
-}
-
 /* What is left of the prose's width beside a headline. */
 static int width_beside(const Text *digits, int width)
 {
@@ -144,7 +139,7 @@ int story_height(const Player *player, int width)
         rows = prose_height(level_hint(player), prose_width(width));
     else if (player->reading.stage)
         rows = lesson_prose_height(player, width);
-    return 1 + rows + 2 * padding(player);
+    return 1 + rows + 2 * screen_padding(player);
 }
 
 /* The rule */
@@ -319,7 +314,8 @@ static void draw_lesson_prose(Player *player, Pane pane)
 void story_draw(Player *player, Pane pane)
 {
     Pane rule = pane_part(pane, 0, 0, pane.width, 1);
-    Pane prose = pane_part(pane, 1 + padding(player), MARGIN, prose_width(pane.width), pane.height);
+    Pane prose =
+        pane_part(pane, 1 + screen_padding(player), MARGIN, prose_width(pane.width), pane.height);
     pane_rule(rule, 0, NULL, NULL);
     if (player->screen == SCREEN_PROGRAM) {
         pane_prose(prose, player->tour.explanation ? ROLE_TEXT : ROLE_FAINT, level_hint(player));

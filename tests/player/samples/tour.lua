@@ -11,7 +11,7 @@ __global__ void strided(float *out, int stride)
 ]]
 
 local function strided(gpu, knobs)
-  gpu:launch(code.strided, { block = 32 * (knobs.warps or 1) }, gpu:alloc("float", 128), knobs.stride)
+  gpu:launch(code.strided, { block = 32 }, gpu:alloc("float", 128), knobs.stride)
 end
 
 return lesson {
@@ -43,7 +43,7 @@ return lesson {
   predict {
     title = "A choice",
     run = strided,
-    knobs = { stride = 1, warps = 4 },
+    knobs = { stride = 1 },
     show = { "scheduler" },
     ask = "Which is it?",
     choices = { "This one", "That one" },
