@@ -64,12 +64,15 @@ static void place_extras(Attempt *attempt)
     }
 }
 
-static void grow(Attempt *attempt, Rank rank, bool to_most)
+/* `percent` of the way from the good height to the most. */
+static void grow(Attempt *attempt, Rank rank, int percent)
 {
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
+        Heights heights = attempt->heights[i];
         if (tile->rank == rank && tile->height > 0)
-            give_rows(attempt, i, to_most ? attempt->heights[i].most : attempt->heights[i].good);
+            give_rows(attempt, i,
+                      heights.good + (int)((int64_t)(heights.most - heights.good) * percent / 100));
     }
 }
 
@@ -107,7 +110,7 @@ static int score(Attempt *attempt)
             attempt->layout.is_complete = false;
         if (tile->height == 0 || tile->least_width > attempt->width)
             continue;
-        points += tile->rank == RANK_EXTRA ? 3 : 1000 + 1000 * MINIMUM(tile->height, good) / good;
+        points += tile->rank == RANK_EXTRA ? 6 : 1000 + 1000 * MINIMUM(tile->height, good) / good;
     }
     for (int column = 0; column < attempt->columns; column++) {
         int used = attempt->height - attempt->spare[column];
@@ -124,12 +127,13 @@ static int try_arrangement(Attempt *attempt, bool spread, int total_width)
         attempt->layout.tiles[i].height = 0;
 
     place_wanted(attempt, spread);
-    grow(attempt, RANK_MAIN, false);
-    grow(attempt, RANK_WANTED, false);
-    grow(attempt, RANK_MAIN, true);
+    grow(attempt, RANK_MAIN, 0);
+    grow(attempt, RANK_WANTED, 0);
+    /* Room to spare goes half to larger cells and half to more pictures. */
+    grow(attempt, RANK_MAIN, 50);
     place_extras(attempt);
-    grow(attempt, RANK_WANTED, true);
-    grow(attempt, RANK_EXTRA, true);
+    for (Rank rank = RANK_MAIN; rank <= RANK_EXTRA; rank++)
+        grow(attempt, rank, 100);
     for (int column = 0; column < attempt->columns; column++)
         stack_column(attempt, column, total_width);
     return score(attempt);

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { MAX_TYPED_BYTES = 60, PAGE_ROWS = 10 };
+/* In a menu of up to ten items a digit picks one; in a longer one, digits move the cursor. */
+enum { MOST_DIRECT_ITEMS = 10, MAX_TYPED_BYTES = 60, PAGE_ROWS = 10 };
 
 void overlay_close(Player *player)
 {
@@ -66,7 +67,17 @@ static void menu_input(Player *player, uint32_t key)
     int count = overlay->items.count;
     int numbered = key == '0' ? 9 : (int)key - '1';
     bool is_number = key >= '0' && key <= '9' && numbered < count;
+    if (is_number && count > MOST_DIRECT_ITEMS) {
+        int longer = 10 * (overlay->cursor + 1) + (int)key - '0';
+        bool goes_on = overlay->typed.length == 1 && longer <= count;
+        overlay->cursor = goes_on ? longer - 1 : numbered;
+        text_free(&overlay->typed);
+        if (!goes_on)
+            type_into(&overlay->typed, key);
+        return;
+    }
     if (rows_moved_by(key) != 0) {
+        text_free(&overlay->typed);
         overlay->cursor = CLAMP(overlay->cursor + rows_moved_by(key), 0, count - 1);
         return;
     }

@@ -68,7 +68,7 @@ void program_set_level(Player *player, Level level)
     travel_clear_tracks(player);
     travel_add_track(player, tour->history, NULL, first, last);
     select_sm(player, player->selection.sm);
-    travel_to(player, now > last ? 0 : now - first);
+    travel_to(player, now - first);
     show_level_views(player, tour->level);
 }
 
@@ -230,13 +230,21 @@ static void go_on(Player *player, int direction)
         travel_perform(player, (Action){ACTION_PLAY});
 }
 
+/* A launch opens at its end, with its totals; an SM that is idle then, at its first instruction. */
 static void descend(Player *player)
 {
-    if (!has_run(program_activity(player)))
+    Playback *playback = &player->playback;
+    if (!has_run(program_activity(player))) {
         notify(player, "%s",
                tr(player->phrases, "Select a launch with ↑ and ↓, then press enter."));
-    else if (player->tour.level < LEVEL_LANE)
-        program_set_level(player, player->tour.level + 1);
+        return;
+    }
+    program_set_level(player, MINIMUM(player->tour.level + 1, LEVEL_LANE));
+    if (player->tour.level == LEVEL_SM &&
+        (playback->time == 0 || playback->time == playback->length)) {
+        travel_to(player, 0);
+        travel_search(player, (Search){1, EVENT_INSTRUCTION, .from = -1});
+    }
 }
 
 static void select_activity(Player *player, int direction)

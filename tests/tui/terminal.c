@@ -139,7 +139,7 @@ START_TEST(it_follows_the_window_s_size)
     start_sample("LINES=24 COLUMNS=80");
     tmux("resize-window -x 60 -y 20");
     see("60 by 20");
-    tmux("resize-window -x 160 -y 48");
+    tmux("resize-window -x 200 -y 60");
     see("scheduler");
 }
 

@@ -5,7 +5,7 @@ __global__ void strided(float *out, int stride)
     int i = threadIdx.x;
     float x = tile[i * stride];
     if (i % 2 == 0)
-        x += out[i];
+        x = x * 2 + out[i];
     out[i] = x;
 }
 ]]
