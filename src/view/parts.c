@@ -4,6 +4,8 @@
 #include <math.h>
 
 enum { SERIES_IN_USE = 6, MAX_LANE_PITCH = 4 };
+/* The rows from which a pane has room for a headline in big digits. */
+enum { HEADED_ROWS = 12 };
 
 int draw_mark(Pane pane, int row, int column, Mark mark)
 {
@@ -52,6 +54,38 @@ Pane draw_title(const Moment *at, Pane pane, const char *title, const char *head
     Words whole = at->is_race ? words("%s · %s", at->scene->label, title) : words("%s", title);
     pane_rule(pane, 0, whole.text, headline);
     return pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height - 1);
+}
+
+/* Numbers are drawn in big digits, and the words between them stand on the same baseline. */
+static int draw_big_words(Pane pane, int column, int scale, const char *text)
+{
+    for (size_t length; *text; text += length) {
+        bool is_number = *text >= '0' && *text <= '9';
+        length = is_number ? strspn(text, "0123456789.,%") : strcspn(text, "0123456789");
+        length -= is_number && strchr(".,", text[length - 1]);
+        Words part = words("%.*s", (int)length, text);
+        column = is_number ? pane_big(pane, 0, column, scale, ROLE_FIGURE, part.text)
+                           : pane_text(pane, big_height(scale) - 1, column, ROLE_STRONG, part.text);
+    }
+    return column;
+}
+
+Pane draw_headed(const Moment *at, Pane pane, const char *title, const char *headline)
+{
+    Pane body = draw_title(at, pane, title, headline);
+    if (!at->scene->presenting || pane.height < HEADED_ROWS)
+        return body;
+    int scale = pane.height >= 2 * HEADED_ROWS && pane.width > 110 ? 2 : 1;
+    Pane top = take_top(&body, big_height(scale) + (pane.height > HEADED_ROWS + 2));
+    int width = headline ? draw_big_words((Pane){0}, 0, scale, headline) : 0;
+    if (headline && width <= top.width)
+        draw_big_words(top, (top.width - width) / 2, scale, headline);
+    return body;
+}
+
+Heights headed_heights(const Scene *scene, int least, int good, int most)
+{
+    return (Heights){least, good, scene->presenting ? MAXIMUM(most + 4, HEADED_ROWS) : most};
 }
 
 Pane take_top(Pane *pane, int rows)

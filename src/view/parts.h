@@ -41,6 +41,10 @@ Style lane_style(const Moment *at, LaneMask lanes, Style style);
 /* Draws the title rule, with the racer's label in a race, and returns the rest within the margins.
  */
 Pane draw_title(const Moment *at, Pane pane, const char *title, const char *headline);
+/* Likewise, but for the back row it repeats the headline in big digits, if the pane has the rows
+ * that headed_heights() asks for. */
+Pane draw_headed(const Moment *at, Pane pane, const char *title, const char *headline);
+Heights headed_heights(const Scene *scene, int least, int good, int most);
 /* Takes rows off the top or the bottom of `pane`, and returns them. */
 Pane take_top(Pane *pane, int rows);
 Pane take_bottom(Pane *pane, int rows);

@@ -248,7 +248,7 @@ static void draw(const Scene *scene, Pane pane)
     Banks banks = banks_of(at, pane.width - MARGIN - 1);
     Words title = banks.access ? access_title(at, banks.access)
                                : words("%s", tr(at->phrases, "Shared memory"));
-    Pane body = draw_title(at, pane, title.text, headline(&banks).text);
+    Pane body = draw_headed(at, pane, title.text, headline(&banks).text);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
                 {MARK_IDLE, PHRASE("idle bank")}, {{"×n", ROLE_TEXT}, PHRASE("n lanes, one word")});
@@ -276,7 +276,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int passes = MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_BANKS));
-    return (Heights){4, scene->label ? 7 : 9, MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12};
+    return headed_heights(scene, 4, scene->label ? 7 : 9, MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12);
 }
 
 static int warps_in_line(const Banks *banks)

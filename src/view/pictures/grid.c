@@ -169,7 +169,7 @@ static void draw(const Scene *scene, Pane pane)
         census.running || at->is_race
             ? words(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
             : words(tr(at->phrases, "%s done"), count_words(census.done).text);
-    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")}, {MARK_ACTIVE, PHRASE("runs")},
                 {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("SM idle")},
                 {{"▄", ROLE_ACTIVE}, PHRASE("SM half full")});
@@ -186,7 +186,7 @@ static Heights measure(const Scene *scene, int width)
     int sms = at->spec->sms,
         slots = system_options(at->system)->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
     int good = scene->label ? 7 : 3 + MINIMUM(sms * slots, 8);
-    return (Heights){4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33))};
+    return headed_heights(scene, 4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33)));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -141,12 +141,12 @@ static void draw(const Scene *scene, Pane pane)
                              : words("%s", tr(at->phrases, "Lanes"));
     Words headline =
         words(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
-    Pane body = draw_title(at, pane, title.text,
+    Pane body = draw_headed(at, pane, title.text,
                            visits.current == NONE || scene->hide_outcome ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_WAITING, PHRASE("waits here")},
                 {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"╰", ROLE_WAITING}, PHRASE("reunion")});
-    body = pane_part(pane, 1, 0, pane.width, body.height);
+    body = pane_part(pane, body.top - pane.top, 0, pane.width, body.height);
     Columns columns = columns_for(at, pane.width);
     if (body.height > 4)
         draw_head(at, take_top(&body, 1), &columns,
@@ -171,10 +171,10 @@ static Heights measure(const Scene *scene, int width)
     if (shows_all_warps(at))
         return warps_view.measure(scene, width);
     int rows = MAXIMUM(1, rows_needed(at)), frame = 3 + at->is_race;
-    return (Heights){4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
+    return headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
                      MAXIMUM(7, frame + rows * (rows > 16     ? 1
                                                 : width > 120 ? 3
-                                                              : 2))};
+                                                              : 2)));
 }
 
 static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp *warp,

@@ -282,7 +282,7 @@ static void draw(const Scene *scene, Pane pane)
     const Moment *at = moment_of(scene);
     Timeline timeline = timeline_of(at);
     Words time = time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
-    Pane body = draw_title(at, pane, tr(at->phrases, "Timeline"),
+    Pane body = draw_headed(at, pane, tr(at->phrases, "Timeline"),
                            scene->hide_outcome
                                ? NULL
                                : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
@@ -317,9 +317,9 @@ static Heights measure(const Scene *scene, int width)
     Timeline timeline = timeline_of(moment_of(scene));
     TrackKind wires[2];
     int frame = 3 + wires_of(&timeline, wires);
-    return (Heights){1 + MINIMUM(timeline.count, 4),
+    return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
                      scene->label ? MINIMUM(7, frame + timeline.count) : frame + timeline.count,
-                     frame + timeline.count * (width > 110 ? 5 : 3)};
+                     frame + timeline.count * (width > 110 ? 5 : 3));
 }
 
 static void narrate_moving(const Moment *at, const Activity *activity, Text *sentence)

@@ -74,7 +74,7 @@ static void draw(const Scene *scene, Pane pane)
     Words headline = words(tr(at->phrases, "occupancy %d%%: %d of %d warps"),
                            percent(occupancy->warps_per_sm, at->spec->max_warps_per_sm),
                            occupancy->warps_per_sm, at->spec->max_warps_per_sm);
-    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
     draw_footer(at, &body, LIMIT_COUNT, {MARK_ACTIVE, PHRASE("a block, running")},
                 {MARK_RAN, PHRASE("room for one")}, {MARK_IDLE, PHRASE("left over")});
     if (body.height > LIMIT_COUNT && body.width >= 70)
@@ -89,7 +89,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
-    return (Heights){1 + LIMIT_COUNT, 3 + LIMIT_COUNT, 4 + LIMIT_COUNT * (width > 110 ? 4 : 2)};
+    return headed_heights(scene, 1 + LIMIT_COUNT, 3 + LIMIT_COUNT, 4 + LIMIT_COUNT * (width > 110 ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -89,7 +89,7 @@ static void draw(const Scene *scene, Pane pane)
     Words headline =
         words(tr_count(at->phrases, faults, "%s fault, %s moved", "%s faults, %s moved"),
               count_words(faults).text, byte_words((uint64_t)bytes).text);
-    Pane body = draw_title(
+    Pane body = draw_headed(
         at, pane,
         words(tr(at->phrases, "Pages of %s"), byte_words(at->machine->managed.page_bytes).text)
             .text,
@@ -116,8 +116,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int places = 1 + moment_of(scene)->machine->gpu_count, frame = 3 + (scene->label != NULL);
-    return (Heights){2 + MINIMUM(places, 3), frame + places,
-                     frame + places * (width > 110 ? 4 : 2)};
+    return headed_heights(scene, 2 + MINIMUM(places, 3), frame + places,
+                     frame + places * (width > 110 ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

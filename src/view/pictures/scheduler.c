@@ -150,7 +150,7 @@ static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
-    Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN, pane.height);
+    Pane body = draw_headed(at, pane, "", NULL);
     int warps = most_resident_warps(at);
     draw_footer(at, &body, MINIMUM(6, warps + 2), {MARK_ACTIVE, PHRASE("selected")},
                 {MARK_WAITING, PHRASE("ready")}, {MARK_STALLED, PHRASE("stalled on memory")},
@@ -178,7 +178,7 @@ static void draw(const Scene *scene, Pane pane)
     if (axis.cycles > 1 && !at->is_race)
         title = words(tr(at->phrases, "%s, %s cycles a column"), title.text,
                       count_words(axis.cycles).text);
-    draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
 }
 
 static Heights measure(const Scene *scene, int width)
@@ -186,10 +186,10 @@ static Heights measure(const Scene *scene, int width)
     (void)width;
     int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
         frame = 4 + (scene->label != NULL);
-    return (Heights){4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
+    return headed_heights(scene, 4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
                      frame + warps * (warps > 8   ? 1
                                       : warps > 4 ? 2
-                                                  : 3)};
+                                                  : 3));
 }
 
 bool narrate_scheduling(const Scene *scene, Text *sentence)

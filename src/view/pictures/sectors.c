@@ -199,7 +199,7 @@ static void draw(const Scene *scene, Pane pane)
                                               "%s sector, ideal %s", "%s sectors, ideal %s"),
                                      count_words(access->sector_count).text,
                                      count_words(access->ideal_sectors).text);
-    Pane body = draw_title(at, pane, title.text, headline.text);
+    Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, 6, {MARK_WAITING, PHRASE("wanted")}, {MARK_ACTIVE, PHRASE("arrived")},
                 {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
                 {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap")},
@@ -231,11 +231,11 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_SECTORS)), 4);
-    return (Heights){4,
+    return headed_heights(scene, 4,
                      scene->label ? 7
                      : lines > 2  ? 10
                                   : 8,
-                     9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32)};
+                     9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -127,7 +127,7 @@ static void draw(const Scene *scene, Pane pane)
     if (empty)
         headline = words(tr_count(at->phrases, empty, "%s, %d empty lane", "%s, %d empty lanes"),
                          headline.text, empty);
-    Pane body = draw_title(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
     if (scene->hide_outcome) {
         draw_notice(body, words(tr(at->phrases, "The block will be cut into warps of %d threads."),
                                 at->spec->warp_size)
@@ -148,10 +148,10 @@ static Heights measure(const Scene *scene, int width)
 {
     const Moment *at = moment_of(scene);
     int rows = system_options(at->system)->script ? MINIMUM(shape_of(at).rows, 32) : 8;
-    return (Heights){4, scene->label ? 7 : 4 + MINIMUM(rows, 8),
+    return headed_heights(scene, 4, scene->label ? 7 : 4 + MINIMUM(rows, 8),
                      MAXIMUM(7, 5 + rows * (rows > 16                  ? 1
                                             : width > 110 && rows <= 8 ? 3
-                                                                       : 2))};
+                                                                       : 2)));
 }
 
 const View threads_view = {"threads", PHRASE("Threads"), 42,        measure,

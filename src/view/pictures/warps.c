@@ -52,7 +52,7 @@ static void draw(const Scene *scene, Pane pane)
     Words headline = words(
         tr(at->phrases, "lane use %d%%"),
         percent((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
-    Pane body = draw_title(at, pane, tr(at->phrases, "Warps"),
+    Pane body = draw_headed(at, pane, tr(at->phrases, "Warps"),
                            sum.instructions && !scene->hide_outcome ? headline.text : NULL);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
@@ -71,8 +71,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int warps = most_resident_warps(moment_of(scene));
-    return (Heights){4, scene->label ? 7 : 2 + CLAMP(warps, 2, 8),
-                     MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2))};
+    return headed_heights(scene, 4, scene->label ? 7 : 2 + CLAMP(warps, 2, 8),
+                     MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2)));
 }
 
 bool narrate_issue(const Scene *scene, Text *sentence)
