@@ -20,7 +20,7 @@
 #define INFINITY 1e999f
 #define HUGE_VALF INFINITY
 #define HUGE_VAL 1e999
-#define NAN fabsf(0 * INFINITY)
+#define NAN (0 * INFINITY)
 #define MAXFLOAT 0x1.fffffep127f
 
 #define __MATH_1(name, words)                              \

@@ -2,6 +2,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "compiler/preprocessor/bounds.h"
+#include "support/command.h"
 #include "support/suite.h"
 
 #define FOLDER "tests/compiler/includes"
@@ -112,6 +113,8 @@ static const char *const mistakes[][2] = {
     {"#define F(x) x\nF(1", "2:1: this use of the macro 'F' has no closing ')'"},
     {"#define F(x) x ## +\nF(a)", "joins 'a' and '+'"},
     {"#define A 1\n#define A 2", "2:9: 'A' was already defined"},
+    {"#define N 10;", "1:13: #define takes no ';'"},
+    {"#define N = 10", "1:11: #define takes no '='"},
     {"#pragma pack(1)", "not supported"},
 };
 
@@ -145,6 +148,13 @@ START_TEST(unreadable_files_get_one_line)
     assert_says((CompileOptions){.path = "/bin/sh"}, "is not a text file");
 }
 
+/* The text says "fine" where it is within its limit. */
+static void assert_limit(Text *text, bool is_over)
+{
+    assert_says((CompileOptions){.text = text_string(text)}, is_over ? "the limit of" : "fine");
+    text_free(text);
+}
+
 /* Each text is: start, `times` openings, middle, `times` closings, end. */
 static const struct {
     const char *start, *opening, *middle, *closing, *end;
@@ -168,9 +178,31 @@ START_TEST(limits_hold_on_each_side)
         text_append(&text, limits[_i].middle);
         text_repeat(&text, limits[_i].closing, times);
         text_append(&text, limits[_i].end);
-        assert_says((CompileOptions){.text = text.bytes}, is_over ? "the limit of" : "fine");
-        text_free(&text);
+        assert_limit(&text, is_over);
     }
+}
+
+START_TEST(parameters_and_includes_are_limited)
+{
+    Text text = {0};
+    text_append(&text, "fine\n#define F(first");
+    for (int i = 1; i < MAX_MACRO_PARAMETERS + _i; i++)
+        text_format(&text, ", p%d", i);
+    text_append(&text, ")");
+    assert_limit(&text, _i);
+
+    text_format(&text, "#define DEPTH %d\n#include \"deep.h\"\nfine", MAX_INCLUDE_DEPTH + _i);
+    assert_limit(&text, _i);
+
+    text_repeat(&text, "//345678", MAX_TEXT_FILE_BYTES / 8);
+    const char *largest = scratch_file("largest.h", text_string(&text));
+    text_append(&text, " ");
+    assert_says((CompileOptions){.path = scratch_file("larger.cu", text.bytes)}, "limit of 8 MiB");
+    text_truncate(&text, 0);
+    for (int i = 1; i < MAX_INCLUDED_BYTES / MAX_TEXT_FILE_BYTES + _i; i++)
+        text_format(&text, "#include \"%s\"\n", largest);
+    text_append(&text, "fine");
+    assert_limit(&text, _i);
 }
 
 START_TEST(literals_have_their_values)
@@ -233,6 +265,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, options_are_obeyed);
     tcase_add_test(tests, unreadable_files_get_one_line);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(limits));
+    tcase_add_loop_test(tests, parameters_and_includes_are_limited, 0, 2);
     tcase_add_test(tests, literals_have_their_values);
     tcase_add_loop_test(tests, saved_text_is_decoded, 0, COUNT_OF(encodings));
 }

@@ -71,6 +71,9 @@ static const char *const mistakes[][2] = {
     {"assert(1 + 1 == 3);", "`1 + 1 == 3` failed"},
     {"std::vector<int>(3).at(3);", "past the end"},
     {"int n = -1; std::vector<int> v(n);", "is it negative?"},
+    {"std::string f; for (int i = 0; i < 65; i++) f += \"%1048576p\"; void *none[65] = {};"
+     "vsnprintf(NULL, 0, f.c_str(), (char *)none);",
+     "limit of 64 MiB"},
     {"snprintf(NULL, 0, \"%1048577d\", 1);", "limit of 1048576"},
 };
 

@@ -45,4 +45,5 @@ struct dim3 {
     unsigned x, y, z;
     __both_inline__ dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
     __both_inline__ dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    __both_inline__ operator uint3() const { return make_uint3(x, y, z); }
 };

@@ -40,7 +40,8 @@ static const Lexeme *read_parameter(Preprocessor *preprocessor, Macro *macro, co
     else if (find_parameter(macro, at->token.text) != NONE)
         preprocessor_reject(preprocessor, at, "the macro already has a parameter of this name");
     else if (macro->parameters.count == MAX_MACRO_PARAMETERS)
-        preprocessor_fail(preprocessor, at->token.span, "a macro may have at most %d parameters",
+        preprocessor_fail(preprocessor, at->token.span,
+                          "the macro has more than the limit of %d parameters",
                           MAX_MACRO_PARAMETERS);
     else if (at->token.kind == TOKEN_NAME)
         name = at++->token.text;
@@ -92,6 +93,20 @@ static bool same_definition(const Macro *a, const Macro *b)
     return same;
 }
 
+/* Both are legal, and both lead to a puzzling error wherever the macro is used. */
+static void warn_of_variable_syntax(Preprocessor *preprocessor, const Macro *macro)
+{
+    const Lexeme *body = macro->body.items;
+    if (macro->kind != MACRO_OBJECT || macro->body.count < 2)
+        return;
+    if (lexeme_is(body, "="))
+        preprocessor_warn(preprocessor, body->token.span,
+                          "#define takes no '=': it becomes part of the macro's text");
+    else if (body->token.kind == TOKEN_NUMBER && lexeme_is(array_last(&macro->body), ";"))
+        preprocessor_warn(preprocessor, array_last(&macro->body)->token.span,
+                          "#define takes no ';': it becomes part of the macro's text");
+}
+
 void define_macro(Preprocessor *preprocessor, const Lexemes *line)
 {
     const Lexeme *name = line->items, *at = name + 1;
@@ -106,6 +121,7 @@ void define_macro(Preprocessor *preprocessor, const Lexemes *line)
         at = read_parameters(preprocessor, macro, at);
     }
     read_body(preprocessor, macro, at, (int)(array_last(line) - at));
+    warn_of_variable_syntax(preprocessor, macro);
 
     const Spelling *old = spelling_of(name->token.text);
     if (!name->is_system && old->macro && old->macro != old->system_macro &&

@@ -42,6 +42,7 @@ static const struct {
     {"Boost", "boost/*"},
     {"Eigen", "Eigen/*"},
     {"MPI", "mpi.h"},
+    {"libwb", "wb.h"},
     {"multithreading on the host", "thread mutex atomic future condition_variable "
                                    "semaphore stdatomic.h"},
     {"the host's SIMD", "immintrin.h xmmintrin.h emmintrin.h x86intrin.h arm_neon.h"},

@@ -1,0 +1,3 @@
+#if __COUNTER__ + 1 < DEPTH
+#include "deep.h"
+#endif
