@@ -9,6 +9,7 @@ suites = [
   'cli/usage',
   'compiler/code',
   'compiler/equivalence',
+  'compiler/language',
   'compiler/preprocessor',
   'gpu/execution',
   'gpu/memory',

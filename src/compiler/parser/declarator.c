@@ -65,7 +65,7 @@ static Formal parse_formal(Parser *parser)
 static void add_formal(Parser *parser, Declarator *declarator, struct Type *function, Formal formal)
 {
     Type *type = type_unqualified(parser->arena, formal.type);
-    if (formal.is_from_pack && parser->at.in_pattern)
+    if (formal.is_from_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
         type = type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type});
     arena_push(parser->arena, &function->list, type);
     arena_push(parser->arena, &declarator->formals, formal);
@@ -148,6 +148,8 @@ static int64_t parse_array_count(Parser *parser, Declarator *declarator)
     if (!declarator && parser->at.routine && parser->at.routine->sides == ON_HOST &&
         !evaluate_constant(parser, count))
         parser_unsupported(parser, count->span, "a run-time size after an array's first is");
+    if (declarator && declarator->attributes.is_shared && !evaluate_constant(parser, count))
+        parser_fail(parser, count->span, "the size of a __shared__ array must be a constant; for one that the launch gives, write 'extern __shared__' and leave [] empty");
     int64_t value = constant_integer(require_constant(parser, count, "the size of this array"));
     if (value < 0)
         parser_fail(parser, count->span, "the size of an array cannot be negative");
@@ -271,7 +273,7 @@ Type *parse_type(Parser *parser)
     if (declarator.name.text)
         parser_fail(parser, declarator.name.span, "expected only a type here, without '%s'",
                     declarator.name.text);
-    if (declarator.is_pack && parser->at.in_pattern)
+    if (declarator.is_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
         return type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = declarator.type});
     return declarator.type;
 }

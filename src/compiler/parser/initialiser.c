@@ -357,7 +357,7 @@ static Node *fill_aggregate(Parser *parser, Type *type, Supply *supply, bool own
     parser_ascend(parser);
     if (owns_list && supply->next < supply->items->count)
         parser_fail(parser, supply->items->items[supply->next]->span,
-                    "there are more values here than a '%s' holds", spell(parser, type));
+                    "there are more values here than '%s' holds", spell(parser, type));
     return node;
 }
 

@@ -20,7 +20,7 @@ static int pack_length(Parser *parser, const Token *start, const Token *end)
 Expansion expansion_begin(Parser *parser, bool in_angles)
 {
     Expansion expansion = {parser->at.token, .count = 1, .outer_index = parser->at.pack_index};
-    if (!parser->at.scope->sees_pack || parser->at.in_pattern)
+    if (!parser->at.scope->sees_pack)
         return expansion;
     Context start = parser->at;
     parser_skip_element(parser, in_angles);

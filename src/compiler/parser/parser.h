@@ -16,6 +16,8 @@ enum {
     MAX_NESTING = 500,
     /* Templates that instantiate templates. Real code stays below a few dozen. */
     MAX_TEMPLATE_DEPTH = 200,
+    /* The evaluator recurses once for each level of expressions and calls. */
+    MAX_EVALUATION_DEPTH = 2000,
     /* Parts of one type. Printing and comparing types recurse over them. */
     MAX_TYPE_WEIGHT = 500,
     /* Bounds the time and memory of templates that multiply without getting deep. */

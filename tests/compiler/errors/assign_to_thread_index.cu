@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    threadIdx.x = 0; // error: 'threadIdx.x' is set by the GPU
+}

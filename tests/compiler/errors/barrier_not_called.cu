@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    __syncthreads; // warning: write '__syncthreads()'
+}

@@ -1,0 +1,6 @@
+__device__ int total;
+
+int main()
+{
+    return total; // warning: copy it with cudaMemcpyToSymbol
+}

@@ -1,0 +1,1 @@
+__global__ int add(int a) { return a; } // error: a kernel must return void

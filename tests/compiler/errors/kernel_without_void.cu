@@ -1,0 +1,1 @@
+__global__ add(float *data) {} // error: 'add' needs a return type

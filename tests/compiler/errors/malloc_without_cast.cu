@@ -1,0 +1,4 @@
+int main()
+{
+    float *data = malloc(4); // error: this needs the cast (float *)
+}

@@ -1,0 +1,5 @@
+struct Point {
+    float x, y;
+} // error: expected ';'
+
+int main() {}

@@ -1,0 +1,6 @@
+#include <iostream>
+
+int main()
+{
+    cout << 1; // error: did you mean 'std::cout'?
+}

@@ -1,0 +1,1 @@
+_global_ void add() {} // error: did you mean '__global__'?

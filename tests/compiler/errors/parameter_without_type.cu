@@ -1,0 +1,1 @@
+__global__ void add(float *a, b) {} // error: the parameter 'b' needs a type

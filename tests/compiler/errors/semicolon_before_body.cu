@@ -1,0 +1,3 @@
+void clear(); // error: remove this ';'
+{
+}

@@ -1,0 +1,4 @@
+int main()
+{
+    __shared__ int total; // error: __shared__ variables belong in kernels
+}

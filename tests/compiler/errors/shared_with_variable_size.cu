@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    __shared__ float tile[n]; // error: 'extern __shared__'
+}

@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    __shared__ float tile[]; // error: write 'extern __shared__'
+}

@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    int i = threadIdx; // error: did you mean 'threadIdx.x'?
+}

@@ -1,0 +1,6 @@
+int main()
+{
+    try { // error: exceptions are not supported
+    } catch (...) {
+    }
+}

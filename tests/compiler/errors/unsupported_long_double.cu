@@ -1,0 +1,4 @@
+int main()
+{
+    long double x = 0; // error: long double is not supported
+}

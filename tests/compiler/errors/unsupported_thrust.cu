@@ -1,0 +1,6 @@
+#include <thrust/device_vector.h>
+
+int main()
+{
+    thrust::device_vector<int> v(4); // error: Thrust is not supported
+}
