@@ -1,7 +1,10 @@
-/* Loads and stores at speed. When every lane falls in one stretch of our own memory (a block's
- * shared memory, a warp's local memory, a page) the addresses are checked eight at a time, and
- * eight lanes that read one word, or eight words in a row, are served as one. All other accesses,
- * and all bad ones, go to lane_access.c. */
+/* Loads and stores at speed, where every lane falls in one stretch of our own memory: a block's
+ * shared memory, a warp's local memory, or a page.
+ *
+ * The addresses are reduced to a shape: how far each lane's lies from the first one's. Two
+ * comparisons then check them all, and eight lanes that read one word, or eight words in a row, are
+ * served as one. Accesses that differ only in their offsets, as in an unrolled loop, share a shape.
+ * All other accesses, and all bad ones, go to lane_access.c. */
 #include "gpu/execute/engine.h"
 
 enum { GROUP_LANES = 8, GROUPS = ROW_LANES / GROUP_LANES, SECTOR_SHIFT = 5 };
@@ -9,7 +12,7 @@ enum { GROUP_LANES = 8, GROUPS = ROW_LANES / GROUP_LANES, SECTOR_SHIFT = 5 };
 typedef uint32_t Group __attribute__((vector_size(4 * GROUP_LANES), aligned(4), may_alias));
 
 /* What is true of some lane. */
-enum { IS_OUTSIDE = 1, IS_NOT_SAME = 2, IS_NOT_CONSECUTIVE = 4 };
+enum { IS_FAR = 1, IS_NOT_SAME = 2, IS_NOT_CONSECUTIVE = 4 };
 
 typedef struct {
     uint8_t *bytes;
@@ -17,54 +20,69 @@ typedef struct {
     uint32_t lane_stride; /* Of local memory. */
 } Stretch;
 
-typedef struct {
-    Group offsets[GROUPS]; /* Into the stretch. */
-    uint32_t flags;
-} Plan;
-
-ALWAYS_INLINE uint32_t plan_offset(const Plan *plan, int lane)
+/* Lanes that are switched off count as the leader, which is one that is on. */
+ALWAYS_INLINE uint32_t measure_distances(const uint32_t *row, bool is_wide, RowMask lanes,
+                                         int leader, Shape *shape)
 {
-    return ((const uint32_t *)plan->offsets)[lane];
-}
-
-/* Lanes that are switched off get the offset of `leader`, which is one that is on. */
-ALWAYS_INLINE void make_plan(const Step *step, const Op *op, RowMask lanes, int leader,
-                             Address address, const Stretch *stretch, Plan *plan)
-{
-    const uint32_t *row = step_row(step, op->operands[0]);
     const Group *low = (const Group *)row, *bits = (const Group *)lane_bits;
-    const Group steps = {0, 1, 2, 3, 4, 5, 6, 7};
-    uint32_t first = (uint32_t)(address - stretch->start), shift = first - row[leader];
-    uint32_t last = (uint32_t)stretch->size - op->access_bytes;
-    Group outside = {0}, not_same = {0}, not_consecutive = {0}, all_bits = {0};
+    const Group words = {0, 4, 8, 12, 16, 20, 24, 28};
+    Group far = {0}, not_same = {0}, not_consecutive = {0};
 #pragma GCC unroll 4
     for (int i = 0; i < GROUPS; i++) {
-        Group offsets = low[i] + shift, head = (Group){0} + (row[i * GROUP_LANES] + shift);
+        Group distances = low[i] - row[leader];
         Group stray = {0};
-        if (op->has_wide_address)
+        if (is_wide)
             stray = low[GROUPS + i] ^ row[ROW_LANES + leader];
         if (lanes != UINT32_MAX) {
             Group is_on = (Group)((bits[i] & lanes) != 0);
-            offsets = (offsets & is_on) | (first & ~is_on);
+            distances &= is_on;
             stray &= is_on;
         }
-        outside |= stray | (Group)(offsets > last);
-        all_bits |= offsets;
-        not_same |= offsets ^ head;
-        not_consecutive |= offsets ^ (head + 4 * steps);
-        plan->offsets[i] = offsets;
+        Group from_head =
+            distances - __builtin_shufflevector(distances, distances, 0, 0, 0, 0, 0, 0, 0, 0);
+        far |= stray;
+        not_same |= from_head;
+        not_consecutive |= from_head ^ words;
+        ((Group *)shape->distances)[i] = distances;
     }
-    outside |= (all_bits | (uint32_t)stretch->start) & (uint32_t)(op->access_bytes - 1);
-    Group flags = ((Group)(outside != 0) & IS_OUTSIDE) | ((Group)(not_same != 0) & IS_NOT_SAME) |
-                  ((Group)(not_consecutive != 0) & IS_NOT_CONSECUTIVE);
-    flags |= __builtin_shufflevector(flags, flags, 4, 5, 6, 7, 0, 1, 2, 3);
-    flags |= __builtin_shufflevector(flags, flags, 2, 3, 0, 1, 6, 7, 4, 5);
-    plan->flags = flags[0] | flags[1];
-    if (stretch->lane_stride) {
-        for (uint32_t i = 0; i < GROUPS; i++)
-            plan->offsets[i] += (steps + i * GROUP_LANES) * stretch->lane_stride;
-        plan->flags |= IS_NOT_SAME | IS_NOT_CONSECUTIVE;
+    Group flags = ((Group)(far == 0) & IS_FAR) | ((Group)(not_same == 0) & IS_NOT_SAME) |
+                  ((Group)(not_consecutive == 0) & IS_NOT_CONSECUTIVE);
+    flags &= __builtin_shufflevector(flags, flags, 4, 5, 6, 7, 0, 1, 2, 3);
+    flags &= __builtin_shufflevector(flags, flags, 2, 3, 0, 1, 6, 7, 4, 5);
+    return ~(flags[0] & flags[1]);
+}
+
+ALWAYS_INLINE void measure_extent(Shape *shape, int stride)
+{
+    int32_t least = 0, most = 0, bits = 0;
+    for (int lane = 0; lane < ROW_LANES; lane += stride) {
+        least = MINIMUM(least, shape->distances[lane]);
+        most = MAXIMUM(most, shape->distances[lane]);
+        bits |= shape->distances[lane];
     }
+    shape->least = least;
+    shape->most = most;
+    shape->bits = bits;
+}
+
+ALWAYS_INLINE const Shape *shape_of(Step *step, const Op *op, RowMask lanes, int leader)
+{
+    Shape *shape = &step->shapes[op->shape_slot];
+    if (op->shares_shape && step->known_shapes >> op->shape_slot & 1)
+        return shape;
+    step->known_shapes |= 1u << op->shape_slot;
+    const uint32_t *row = step_row(step, op->operands[0]);
+    shape->flags = op->has_wide_address ? measure_distances(row, true, lanes, leader, shape)
+                                        : measure_distances(row, false, lanes, leader, shape);
+    if ((shape->flags & IS_NOT_SAME) && (shape->flags & IS_NOT_CONSECUTIVE))
+        measure_extent(shape, 1);
+    else
+        measure_extent(shape, GROUP_LANES);
+    if (!(shape->flags & IS_NOT_CONSECUTIVE)) {
+        shape->most += 4 * (GROUP_LANES - 1);
+        shape->bits |= 4;
+    }
+    return shape;
 }
 
 /* Where the leader's address lies; with no bytes if that is not simple. */
@@ -95,33 +113,46 @@ ALWAYS_INLINE Stretch find_stretch(const Step *step, const Op *op, Address addre
                      address - offset % PAGE_BYTES, region_page_bytes(region, offset)};
 }
 
-ALWAYS_INLINE void count_global(Step *step, const Op *op, const Plan *plan, Address address)
+ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Address address)
 {
-    int sectors = 1;
-    for (int lane = 1; (plan->flags & IS_NOT_CONSECUTIVE) && lane < ROW_LANES; lane++)
-        sectors += (plan_offset(plan, lane) ^ plan_offset(plan, lane - 1)) >> SECTOR_SHIFT != 0;
+    int sectors = GROUPS;
+    if (shape->flags & IS_NOT_CONSECUTIVE)
+        sectors = MINIMUM(((shape->most - shape->least) >> SECTOR_SHIFT) + 1, ROW_LANES);
     step->engine->tally.global_requests++;
-    step->engine->tally.global_sectors += plan->flags & IS_NOT_CONSECUTIVE ? sectors : GROUPS;
+    step->engine->tally.global_sectors += sectors;
     if (step->engine->is_fast)
         region_note_touch(step->executor->memory, step->executor->device, address, op->access_bytes,
                           op->instruction->op == OP_STORE);
 }
 
-/* Returns the bytes that the plan's offsets count from, or NULL if there is no plan. */
-ALWAYS_INLINE uint8_t *plan_access(Step *step, const Op *op, RowMask lanes, Plan *plan)
+/* Each lane has local memory of its own, so equal addresses lie a stride apart. */
+static const Shape *spread_over_lanes(Step *step, const Shape *shape, uint32_t stride)
+{
+    Shape *spread = &step->shapes[SCRATCH_SHAPE];
+    for (int lane = 0; lane < ROW_LANES; lane++)
+        spread->distances[lane] = shape->distances[lane] + lane * (int32_t)stride;
+    spread->flags = IS_NOT_SAME | IS_NOT_CONSECUTIVE;
+    return spread;
+}
+
+/* Returns the bytes that the shape's distances count from, or NULL if the access is not simple. */
+ALWAYS_INLINE uint8_t *plan_access(Step *step, const Op *op, RowMask lanes, const Shape **plan)
 {
     int leader = first_lane(lanes);
+    const Shape *shape = *plan = shape_of(step, op, lanes, leader);
     Address address = step_address(step, op, leader);
     Stretch stretch = find_stretch(step, op, address);
-    if (!stretch.bytes || stretch.size < (uint64_t)op->access_bytes)
-        return NULL;
-    make_plan(step, op, lanes, leader, address, &stretch, plan);
-    if (plan->flags & IS_OUTSIDE)
+    int64_t first = (int64_t)(address - stretch.start);
+    if (!stretch.bytes || (shape->flags & IS_FAR) || first + shape->least < 0 ||
+        first + shape->most + op->access_bytes > (int64_t)stretch.size ||
+        ((address | shape->bits) & (op->access_bytes - 1)))
         return NULL;
     step->engine->tally.requests++;
-    if (address >= FIRST_ALLOCATION || address < WINDOW_CONSTANT)
-        count_global(step, op, plan, address);
-    return stretch.bytes;
+    if (stretch.lane_stride)
+        *plan = spread_over_lanes(step, shape, stretch.lane_stride);
+    else if (address >= FIRST_ALLOCATION || address < WINDOW_CONSTANT)
+        count_global(step, op, shape, address);
+    return stretch.bytes + first;
 }
 
 ALWAYS_INLINE uint32_t word_at(const uint8_t *bytes)
@@ -131,37 +162,39 @@ ALWAYS_INLINE uint32_t word_at(const uint8_t *bytes)
     return word;
 }
 
-ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const Plan *plan)
+ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const Shape *shape)
 {
     Group *groups = (Group *)row;
-    if (!(plan->flags & IS_NOT_CONSECUTIVE)) {
+    if (!(shape->flags & IS_NOT_CONSECUTIVE)) {
 #pragma GCC unroll 4
         for (int i = 0; i < GROUPS; i++)
-            groups[i] = *(const Group *)(bytes + plan->offsets[i][0]);
-    } else if (!(plan->flags & IS_NOT_SAME)) {
+            groups[i] = *(const Group *)(bytes + shape->distances[i * GROUP_LANES]);
+    } else if (!(shape->flags & IS_NOT_SAME)) {
 #pragma GCC unroll 4
-        for (int i = 0; i < GROUPS; i++)
-            groups[i] = (Group){0} + word_at(bytes + plan->offsets[i][0]);
+        for (int i = 0; i < GROUPS; i++) {
+            Group word = {word_at(bytes + shape->distances[i * GROUP_LANES])};
+            groups[i] = __builtin_shufflevector(word, word, 0, 0, 0, 0, 0, 0, 0, 0);
+        }
     } else {
 #pragma GCC unroll 8
         for (int lane = 0; lane < ROW_LANES; lane++)
-            row[lane] = word_at(bytes + plan_offset(plan, lane));
+            row[lane] = word_at(bytes + shape->distances[lane]);
     }
 }
 
-static void load_narrow(uint32_t *row, const uint8_t *bytes, const Plan *plan, const Op *op)
+static void load_narrow(uint32_t *row, const uint8_t *bytes, const Shape *shape, const Op *op)
 {
     ValueType type = op->instruction->type;
     for (int lane = 0; lane < ROW_LANES; lane++) {
-        const uint8_t *at = bytes + plan_offset(plan, lane);
+        const uint8_t *at = bytes + shape->distances[lane];
         row[lane] = value_extend(type, op->element_bytes == 1 ? at[0] : at[0] | at[1] << 8);
     }
 }
 
 ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
 {
-    Plan plan;
-    const uint8_t *bytes = plan_access(step, op, lanes, &plan);
+    const Shape *shape;
+    const uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)
         return execute_access_by_lane(step, op, lanes);
     _Alignas(32) uint32_t values[ROW_LANES];
@@ -169,9 +202,9 @@ ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
         uint32_t *result = step_row(step, op->pieces[i]);
         uint32_t *row = lanes == step->whole ? result : values;
         if (op->piece_bytes == 4)
-            load_words(row, bytes, &plan);
+            load_words(row, bytes, shape);
         else
-            load_narrow(row, bytes, &plan, op);
+            load_narrow(row, bytes, shape, op);
         if (row == values)
             step->engine->loops->blend(result, values, lanes);
     }
@@ -180,8 +213,8 @@ ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
 
 ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
 {
-    Plan plan;
-    uint8_t *bytes = plan_access(step, op, lanes, &plan);
+    const Shape *shape;
+    uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)
         return execute_access_by_lane(step, op, lanes);
     step->engine->changes++;
@@ -189,13 +222,14 @@ ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
         const uint32_t *row = step_row(step, op->pieces[i]);
         if (op->piece_bytes < 4) {
             each_lane (lane, lanes)
-                memcpy(bytes + plan_offset(&plan, lane), &row[lane], op->piece_bytes == 1 ? 1 : 2);
-        } else if (lanes == UINT32_MAX && !(plan.flags & IS_NOT_CONSECUTIVE)) {
+                memcpy(bytes + shape->distances[lane], &row[lane], op->piece_bytes == 1 ? 1 : 2);
+        } else if (lanes == UINT32_MAX && !(shape->flags & IS_NOT_CONSECUTIVE)) {
             for (int group = 0; group < GROUPS; group++)
-                *(Group *)(bytes + plan.offsets[group][0]) = ((const Group *)row)[group];
+                *(Group *)(bytes + shape->distances[group * GROUP_LANES]) =
+                    ((const Group *)row)[group];
         } else {
             each_lane (lane, lanes)
-                memcpy(bytes + plan_offset(&plan, lane), &row[lane], 4);
+                memcpy(bytes + shape->distances[lane], &row[lane], 4);
         }
     }
     return true;

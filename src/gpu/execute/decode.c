@@ -9,6 +9,8 @@ enum { CONSTANT_SEARCH_ROWS = 64 };
 typedef struct {
     Executor *executor;
     Routine *routine;
+    const Op *shape_owners[SHARED_SHAPES]; /* NULL once its address has been overwritten. */
+    int next_slot;
 } Decoder;
 
 static RowRef constant_row(Decoder *decoder, uint64_t bits, int rows)
@@ -196,6 +198,41 @@ static void decode_arguments(Decoder *decoder, Op *op)
     }
 }
 
+static void choose_shape_slot(Decoder *decoder, Op *op)
+{
+    op->shape_slot = SCRATCH_SHAPE;
+    if (op->guard != NONE || op->instruction->op == OP_ATOMIC)
+        return;
+    for (int slot = 0; slot < SHARED_SHAPES; slot++) {
+        const Op *owner = decoder->shape_owners[slot];
+        if (owner && owner->has_wide_address == op->has_wide_address &&
+            memcmp(&owner->operands[0], &op->operands[0], sizeof(RowRef)) == 0) {
+            op->shape_slot = slot;
+            op->shares_shape = true;
+            return;
+        }
+    }
+    op->shape_slot = decoder->next_slot++ % SHARED_SHAPES;
+    decoder->shape_owners[op->shape_slot] = op;
+}
+
+static bool overwrites_address(const Op *op, const Op *access)
+{
+    int start = (int)access->operands[0].word,
+        end = start + (1 + access->has_wide_address) * ROW_LANES;
+    for (int i = 0; access->operands[0].bank == BANK_REGISTERS && i < MAX_VECTOR; i++)
+        if (op->results[i] < end && start < op->results[i] + op->result_rows * ROW_LANES)
+            return true;
+    return false;
+}
+
+static void forget_shapes(Decoder *decoder, const Op *op)
+{
+    for (int slot = 0; slot < SHARED_SHAPES; slot++)
+        if (decoder->shape_owners[slot] && overwrites_address(op, decoder->shape_owners[slot]))
+            decoder->shape_owners[slot] = NULL;
+}
+
 static void decode_instruction(Decoder *decoder, int pc, Op *op)
 {
     Executor *executor = decoder->executor;
@@ -214,8 +251,11 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
             (instruction->results[i] == NONE ? spare : instruction->results[i]) * ROW_LANES;
     op->result_rows = value_bytes(instruction_result_type(instruction)) == 8 ? 2 : 1;
     op->guard = instruction->guard == NONE ? NONE : instruction->guard * ROW_LANES;
-    if (is_access)
+    if (is_access) {
         decode_pieces(op);
+        choose_shape_slot(decoder, op);
+    }
+    forget_shapes(decoder, op);
     if (instruction->argument_count > 0)
         decode_arguments(decoder, op);
     if (code == OP_BRANCH && instruction->target <= pc)

@@ -57,6 +57,8 @@ struct Op {
     int64_t offset;
     Address window;        /* What a 32-bit address is an offset in. */
     bool has_wide_address; /* Its upper half counts. */
+    int shape_slot;
+    bool shares_shape; /* With the access that used the slot last, if that has just run. */
     int element_bytes, access_bytes;
     /* The rows that a load fills or a store empties, in the order of their bytes. */
     int piece_count, piece_bytes;
@@ -160,6 +162,17 @@ typedef struct Engine {
     Tally tally;
 } Engine;
 
+/* Where the lanes of an access lie, as distances in bytes from the first one's address. */
+typedef struct Shape {
+    _Alignas(32) int32_t distances[ROW_LANES];
+    int64_t least, most;
+    uint32_t bits; /* Of all distances together, to check their alignment. */
+    uint32_t flags;
+} Shape;
+
+/* The last slot is for accesses that share with none. */
+enum { SHARED_SHAPES = 4, SCRATCH_SHAPE = SHARED_SHAPES };
+
 /* What executing one path's instructions needs at hand. */
 struct Step {
     uint32_t *banks[BANK_COUNT];
@@ -170,6 +183,8 @@ struct Step {
     Effect *effect; /* NULL unless someone wants it. */
     int first_lane; /* Of the half. */
     RowMask whole;  /* With these lanes, a result can overwrite its whole row. */
+    unsigned known_shapes;
+    Shape shapes[SHARED_SHAPES + 1];
 };
 
 /* Lanes that take part in one shuffle, vote or __syncwarp. The arrays hold only for `lanes`. */
@@ -240,22 +255,24 @@ ALWAYS_INLINE const Op *awaited_op(const Path *path)
 
 ALWAYS_INLINE void step_enter_half(Step *step, int half)
 {
+    step->known_shapes = 0;
     step->first_lane = half * ROW_LANES;
     step->banks[BANK_REGISTERS] =
         step->call->registers + call_lane_word(step->call, step->first_lane);
     step->whole = (RowMask)(step->call->lanes >> step->first_lane);
 }
 
-ALWAYS_INLINE Step step_new(Executor *executor, Warp *warp, Call *call)
+/* Leaves the shapes unset: they are large, and unknown anyway. */
+ALWAYS_INLINE void step_begin(Step *step, Executor *executor, Warp *warp, Effect *effect)
 {
-    return (Step){{call->registers, call->routine->constants.items, warp->block->core->rows},
-                  executor,
-                  executor->engine,
-                  warp,
-                  call,
-                  NULL,
-                  0,
-                  (RowMask)call->lanes};
+    step->call = warp->paths.items[0].call;
+    step->banks[BANK_CONSTANTS] = step->call->routine->constants.items;
+    step->banks[BANK_BLOCK] = warp->block->core->rows;
+    step->executor = executor;
+    step->engine = executor->engine;
+    step->warp = warp;
+    step->effect = effect;
+    step_enter_half(step, 0);
 }
 
 /* The whole address that a lane of the step's half accesses. */

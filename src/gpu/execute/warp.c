@@ -132,9 +132,9 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
         effect->wants_values = false;
     }
     const Path *path = &warp->paths.items[0];
-    Step step = step_new(executor, warp, path->call);
+    Step step;
+    step_begin(&step, executor, warp, effect);
     Op *op = call_op(path->call, path->pc);
-    step.effect = effect;
     effect->pc = path->pc;
     effect->lanes = path->lanes;
     effect->executed = guarded_lanes(&step, op, path->lanes);
@@ -151,7 +151,8 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
 static bool run_straight(Executor *executor, Warp *warp)
 {
     Path *paths = warp->paths.items;
-    Step step = step_new(executor, warp, paths[0].call);
+    Step step;
+    step_begin(&step, executor, warp, NULL);
     LaneMask lanes = paths[0].lanes;
     Op *start = call_op(step.call, paths[0].pc), *op = start;
     bool has_company =
