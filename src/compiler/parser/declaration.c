@@ -162,14 +162,6 @@ static Node *parse_bindings(Parser *parser, Type *type)
     return declaration;
 }
 
-/* After `struct S {...}`, a new line that starts like a declaration means a forgotten ";". */
-static void check_end_of_type(Parser *parser, const Specifiers *specifiers)
-{
-    if (specifiers->defines_type && !(specifiers->storage & IS_TYPEDEF) &&
-        parser->at.token->starts_line && peek(parser)->kind == TOKEN_NAME)
-        parser_expected(parser, "';'");
-}
-
 /* simple-declaration = specifiers [declarator [initialiser] {"," ...}] ";" | function-definition */
 static void parse_simple_declaration(Parser *parser, Node *statements)
 {
@@ -183,7 +175,6 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
             declare_anonymous_member(parser, specifiers.type, start);
         return;
     }
-    check_end_of_type(parser, &specifiers);
     if (specifiers.type && specifiers.type->kind == TYPE_AUTO && parser->at.body &&
         at_bindings(parser)) {
         node_append(parser, statements, parse_bindings(parser, specifiers.type));

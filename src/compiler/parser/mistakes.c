@@ -211,8 +211,16 @@ static const char *list_candidates(Parser *parser, const Call *call)
                                  : text;
 }
 
-void fail_call(Parser *parser, const Call *call)
+/* Among many overloads, as of atomicAdd, one that wants the address of the first argument. */
+static bool wants_address(const Routine *routine, const Nodes *arguments)
 {
+    if (!arguments->count || !routine->type->list.count)
+        return false;
+    Type *wanted = routine->type->list.items[0];
+    return wanted->kind == TYPE_POINTER && type_equal_unqualified(wanted->target, arguments->items[0]->type);
+}
+
+void fail_call(Parser *parser, const Call *call) {
     const Routine *written = shape_of(call->candidates.items[0]), *plausible = NULL;
     int written_count = 0, plausible_count = 0, template_count = 0;
     array_each (entity, &call->candidates) {
@@ -225,6 +233,8 @@ void fail_call(Parser *parser, const Call *call)
         written_count++;
         if (!could_take(routine, call->arguments.count))
             continue;
+        if (wants_address(routine, &call->arguments))
+            fail_one_candidate(parser, call, routine);
         template_count += (*entity)->template != NULL;
         plausible_count += !(*entity)->template;
         if (!plausible || !(*entity)->template)

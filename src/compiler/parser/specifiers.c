@@ -377,6 +377,14 @@ static Type *parse_type_form(Parser *parser, Specifiers *specifiers)
     return parse_decltype(parser);
 }
 
+/* After `struct S {...}`, a new line that starts like a declaration means a forgotten ";". */
+static void check_end_of_type(Parser *parser, const Specifiers *specifiers)
+{
+    if (specifiers->defines_type && !(specifiers->storage & IS_TYPEDEF) &&
+        parser->at.token->starts_line && parser->at.token->kind == TOKEN_NAME && peek(parser)->kind == TOKEN_NAME)
+        parser_expected(parser, "';'");
+}
+
 /* specifiers = {storage | qualifier | attribute | basic-word | record | enum | type-name} */
 Specifiers parse_specifiers(Parser *parser)
 {
@@ -407,7 +415,7 @@ Specifiers parse_specifiers(Parser *parser)
         } else if (has_type) {
             parser_expected(parser, "';'");
         } else {
-            specifiers.type = parse_type_form(parser, &specifiers);
+            specifiers.type = parse_type_form(parser, &specifiers); check_end_of_type(parser, &specifiers);
         }
     }
     parser_ascend(parser);

@@ -1,6 +1,1 @@
-#include <thrust/device_vector.h>
-
-int main()
-{
-    thrust::device_vector<int> v(4); // error: Thrust is not supported
-}
+#include <thrust/device_vector.h> // error: Thrust is not supported
