@@ -252,7 +252,7 @@ static void statements(Writer *writer, int depth);
 
 static void conditional(Writer *writer, int depth)
 {
-    int otherwise = writer->label_count++, end = writer->label_count++,
+        int otherwise = writer->label_count++, end = writer->label_count++,
         body = writer->label_count++;
     if (below(writer, 4) == 0)
         jump(writer, ONE_OF(int, body, otherwise), condition(writer, 0), below(writer, 2));
@@ -264,6 +264,22 @@ static void conditional(Writer *writer, int depth)
     if (below(writer, 2))
         statements(writer, below(writer, 2) ? 0 : depth);
     mark(writer, end, 0);
+}
+
+/* Both sides update the same place. */
+static void update_either_way(Writer *writer)
+{
+    int otherwise = writer->label_count++, end = writer->label_count++;
+    Operand address = any_address(writer, 4, 0);
+    jump(writer, otherwise, condition(writer, 0), true);
+    for (int side = 0; side < 2; side++) {
+        Operand old = load(writer, VALUE_U32, below(writer, 4) ? address : any_address(writer, 4, 0));
+        put(writer, OP_STORE, VALUE_U32, address, compute(writer, OP_XOR, VALUE_U32, old, leaf(writer, VALUE_U32)));
+        if (below(writer, 3) == 0)
+            store_random(writer, writer->scalar_types[1], slot(1));
+        jump(writer, end, nothing, false);
+        mark(writer, side ? end : otherwise, 0);
+    }
 }
 
 static Operand loop_bound(Writer *writer, int least)
@@ -325,8 +341,10 @@ static void statement(Writer *writer, int depth)
     int choice = below(writer, depth > 0 ? 20 : 13), scalar = below(writer, SCALARS);
     ValueType type = any_stored_type(writer);
     writer->line++;
-    if (choice < 6) {
-        store_random(writer, writer->scalar_types[scalar], slot(scalar));
+    if (choice < 5) {
+ store_random(writer, writer->scalar_types[scalar], slot(scalar));
+} else if (choice == 5) {
+update_either_way(writer);
     } else if (choice == 6) {
         Operand address = any_address(writer, 4, 0);
         Operand old = load(writer, VALUE_U32, address);

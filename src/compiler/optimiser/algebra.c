@@ -47,7 +47,10 @@ static const Instruction *as_extension(const Graph *graph, Operand operand)
 /* base + (long)index * size, the address of an array's element, is a single instruction. */
 static Operand form_element_address(Graph *graph, Node *node, Operand base, Operand distance)
 {
-    uint64_t size = 1;
+    const Node *product = defined_by(graph, distance, OP_MULTIPLY_ADD_WIDE);
+    if (product && is_value(product->is.operands[2], 0) && has_one_use(graph, distance) && !is_immediate(base))
+        return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, product->is.type, product->is.operands[0], product->is.operands[1], base);
+uint64_t size = 1;
     is_scaled(graph, distance, &distance, &size);
     const Instruction *index = as_extension(graph, distance);
     if (!index || size > INT32_MAX)
@@ -119,6 +122,21 @@ static Operand simplify_subtract(Graph *graph, Node *node)
     return NO_OPERAND;
 }
 
+/* ((x + 1) & 7) * 4 becomes (x * 4 + 4) & 28, so that the places of a ring buffer share x * 4. */
+static Operand scale_ring_index(Graph *graph, Node *node, Operand a, uint64_t constant)
+{
+    const Instruction *masked = with_constant(graph, a, OP_AND);
+    const Instruction *sum = masked ? with_constant(graph, masked->operands[0], OP_ADD) : NULL;
+    if (!sum || exact_log2(constant) == NONE || !has_one_use(graph, a) ||
+        !has_one_use(graph, masked->operands[0]) || has_one_use(graph, sum->operands[0]))
+        return NO_OPERAND;
+    ValueType type = unsigned_type(node->is.type);
+    Operand scaled = insert_binary(graph, node, OP_MULTIPLY, type, masked->operands[0],
+                                   immediate(type, constant));
+    return insert_binary(graph, node, OP_AND, type, scaled,
+                         immediate(type, masked->operands[1].bits * constant));
+}
+
 static Operand multiply_by_constant(Graph *graph, Node *node, Operand a, uint64_t constant)
 {
     ValueType type = node->is.type;
@@ -133,11 +151,21 @@ static Operand multiply_by_constant(Graph *graph, Node *node, Operand a, uint64_
                              immediate(type, scale * constant));
     const Instruction *sum = with_constant(graph, a, OP_ADD);
     if (!sum || !has_one_use(graph, a))
-        return NO_OPERAND;
+        return scale_ring_index(graph, node, a, constant);
     Operand product =
         insert_binary(graph, node, OP_MULTIPLY, type, sum->operands[0], immediate(type, constant));
     return insert_binary(graph, node, OP_ADD, unsigned_type(type), product,
                          immediate(type, sum->operands[1].bits * constant));
+}
+
+/* The product of two widened integers, as in `(size_t)row * width`. */
+static Operand multiply_wide(Graph *graph, Node *node)
+{
+    const Instruction *a = as_extension(graph, node->is.operands[0]);
+    const Instruction *b = as_extension(graph, node->is.operands[1]);
+    if (!a || !b || widened_type(a->from) != widened_type(b->from))
+        return NO_OPERAND;
+    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, widened_type(a->from), a->operands[0], b->operands[0], immediate(VALUE_U64, 0));
 }
 
 static Operand simplify_wide(Graph *graph, Node *node)
@@ -152,20 +180,31 @@ static Operand simplify_wide(Graph *graph, Node *node)
                          immediate(VALUE_U64, product));
 }
 
+/* `value`, less any term of it that has no bit within `reach`. */
+static Operand without_high_term(const Graph *graph, Operand value, uint64_t reach)
+{
+    const Node *sum = defined_by(graph, value, OP_ADD);
+    for (int i = 0; sum && !value_is_float(sum->is.type) && i < 2; i++)
+        if (!(known_maximum(graph, sum->is.operands[i], sum->is.type) & reach))
+            return sum->is.operands[!i];
+    return value;
+}
+
 /* Under a mask of low bits, only the low bits of a sum's terms matter. */
-static Operand mask_sum(Graph *graph, Node *node, const Instruction *sum, uint64_t mask)
+static Operand mask_sum(Graph *graph, Node *node, Operand a, uint64_t mask)
 {
     ValueType type = unsigned_type(node->is.type);
     uint64_t reach = low_bits(64 - __builtin_clzll(mask));
-    Operand reduced = NO_OPERAND, term = sum->operands[1];
-    for (int i = 0; i < 2; i++)
-        if (!(known_maximum(graph, sum->operands[i], type) & reach))
-            reduced = sum->operands[!i];
-    if (reduced.kind == OPERAND_NONE && is_immediate(term) && term.bits > reach &&
-        signed_value(type, term.bits) > 0)
-        reduced = insert_binary(graph, node, OP_ADD, type, sum->operands[0],
-                                immediate(type, term.bits & reach));
-    if (reduced.kind == OPERAND_NONE)
+    Operand reduced = without_high_term(graph, a, reach);
+    const Instruction *sum = with_constant(graph, reduced, OP_ADD);
+    if (sum) {
+        Operand rest = without_high_term(graph, sum->operands[0], reach), term = sum->operands[1];
+        if (signed_value(type, term.bits) > 0)
+            term.bits &= reach;
+        if (!operands_equal(rest, sum->operands[0]) || !operands_equal(term, sum->operands[1]))
+            reduced = insert_binary(graph, node, OP_ADD, type, rest, term);
+    }
+    if (operands_equal(reduced, a))
         return NO_OPERAND;
     return insert_binary(graph, node, OP_AND, type, reduced, immediate(type, mask));
 }
@@ -177,10 +216,7 @@ static Operand simplify_and(Graph *graph, Node *node, Operand a, uint64_t mask)
         return immediate(node->is.type, 0);
     if (!(possible & ~mask))
         return a;
-    const Node *sum = defined_by(graph, a, OP_ADD);
-    if (sum && !value_is_float(sum->is.type))
-        return mask_sum(graph, node, &sum->is, mask);
-    return NO_OPERAND;
+    return mask_sum(graph, node, a, mask);
 }
 
 static Operand simplify_logic(Graph *graph, Node *node)
@@ -251,9 +287,11 @@ Operand as_loaded_back(Graph *graph, Node *before, ValueType type, Operand value
     int unused = 64 - 8 * value_bytes(type);
     uint64_t top = value.bits << unused;
     if (is_immediate(value))
-        return immediate(type, value_is_signed(type) ? (uint64_t)((int64_t)top >> unused) : top >> unused);
+        return immediate(type, value_is_signed(type) ? (uint64_t)((int64_t)top >> unused)
+                                                     : top >> unused);
     /* A parameter is read no wider than it is. */
-    return insert_convert(graph, before, type, value.kind == OPERAND_PARAMETER ? type : VALUE_U32, value);
+    return insert_convert(graph, before, type, value.kind == OPERAND_PARAMETER ? type : VALUE_U32,
+                          value);
 }
 
 static Operand simplify_convert(Graph *graph, Node *node)
@@ -317,8 +355,7 @@ Operand simplify_arithmetic(Graph *graph, Node *node)
     case OP_SUBTRACT: return simplify_subtract(graph, node);
     case OP_MULTIPLY:
         return is_immediate(operands[1])
-                   ? multiply_by_constant(graph, node, operands[0], operands[1].bits)
-                   : NO_OPERAND;
+                   ? multiply_by_constant(graph, node, operands[0], operands[1].bits) : multiply_wide(graph, node);
     case OP_MULTIPLY_ADD_WIDE: return simplify_wide(graph, node);
     case OP_DIVIDE:
     case OP_REMAINDER: return graph->optimise ? simplify_division(graph, node) : NO_OPERAND;

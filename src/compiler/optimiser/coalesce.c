@@ -6,6 +6,7 @@ typedef struct Coalescer {
     Ranges *lives;
     int *leaders; /* A union-find forest. */
     bool *is_variable;
+const Node **nodes; /* By position. */
 } Coalescer;
 
 static int leader_of(Coalescer *coalescer, int index)
@@ -27,19 +28,26 @@ bool is_idle_move(const Node *node)
     return is_plain_move(node) && node->is.operands[0].index == node->is.results[0];
 }
 
-/* Both may be live from the move to the end of its block, since they hold the same value there. */
-static bool lives_conflict(const Ranges *few, const Ranges *many, const Node *move)
+/* After a move between two registers, both hold the same value until one of them is written or
+ * the block ends. A write starts a new range, so an overlap is harmless if such a move begins it. */
+static bool is_harmless(Coalescer *coalescer, Range a, Range b)
 {
-    int moved = 2 * move->position + 1, block_end = 2 * move->block->last->position + 2;
-    array_each (a, few) {
-        for (int i = first_range_after(many, a->start); i < many->count; i++) {
-            const Range *b = &many->items[i];
-            if (b->start >= a->end)
-                break;
-            if (MAXIMUM(a->start, b->start) != moved || MINIMUM(a->end, b->end) > block_end)
+    int start = MAXIMUM(a.start, b.start);
+    const Node *move = coalescer->nodes[start / 2];
+    if (start % 2 == 0 || !is_plain_move(move) ||
+        MINIMUM(a.end, b.end) > 2 * move->block->last->position + 2)
+        return false;
+    int read = leader_of(coalescer, move->is.operands[0].index);
+    return read == leader_of(coalescer, a.start < b.start ? a.owner : b.owner);
+}
+
+static bool lives_conflict(Coalescer *coalescer, const Ranges *few, const Ranges *many)
+{
+    array_each (range, few)
+        for (int i = first_range_after(many, range->start);
+             i < many->count && many->items[i].start < range->end; i++)
+            if (!is_harmless(coalescer, *range, many->items[i]))
                 return true;
-        }
-    }
     return false;
 }
 
@@ -57,7 +65,7 @@ static void coalesce(Coalescer *coalescer, const Node *move)
         few = coalescer->lives[b];
         many = coalescer->lives[a];
     }
-    if (lives_conflict(&few, &many, move))
+    if (lives_conflict(coalescer, &few, &many))
         return;
     array_each (range, &few)
         add_range(graph, &many, *range);
@@ -85,16 +93,19 @@ void coalesce_moves(Graph *graph, Allocation *allocation)
 {
     int count = graph->registers.count;
     Coalescer coalescer = {graph, allocation->lives, arena_array(graph->scratch, int, count),
-                           arena_array(graph->scratch, bool, count)};
+                           arena_array(graph->scratch, bool, count), arena_array(graph->scratch, const Node *, allocation->node_count)};
     for (int i = 0; i < count; i++) {
         coalescer.leaders[i] = i;
         coalescer.is_variable[i] = graph->registers.items[i].piece.size;
     }
     ARRAY(Node *) moves = {0};
-    each_block (block, graph)
-        each_node (node, block)
+    each_block (block, graph) {
+        each_node (node, block) {
+coalescer.nodes[node->position] = node;
             if (is_plain_move(node))
                 arena_push(graph->scratch, &moves, node);
+}
+}
     if (moves.count)
         qsort(moves.items, moves.count, sizeof *moves.items, compare_moves);
     array_each (move, &moves)

@@ -153,6 +153,7 @@ static void flatten(Generator *generator, Graph *graph)
             return;
         end_pass(generator, graph, "flatten_branches");
         RUN(simplify);
+RUN(pair_accesses);
     }
 }
 
@@ -200,6 +201,7 @@ static void optimise(Generator *generator, Graph *graph)
     }
     RUN(merge_accesses);
     RUN(fuse_instructions);
+RUN(sink_from_loops);
     RUN(leave_single_assignment);
     if (graph->is_device) {
         RUN(schedule);

@@ -202,6 +202,7 @@ bool node_is_harmless(const Graph *graph, const Node *node);
 bool node_is_cheap(const Node *node);
 /* Does more than give results, or must keep its place among other nodes that do. */
 bool node_has_effect(const Node *node);
+bool guards_are_opposite(const Node *a, const Node *b);
 bool is_conditional(const Block *block);
 Input *phi_input(const Node *phi, const Block *from);
 Node *first_after_phis(const Block *block);

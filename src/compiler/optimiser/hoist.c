@@ -1,4 +1,5 @@
-/* Moves what is the same each time round a loop to just before it. */
+/* Moves what is the same each time round a loop to just before it, and what is needed only once
+ * the loop is over to after it. */
 #include "compiler/optimiser/passes.h"
 
 /* Each load is compared with each of a loop's effects, so with more of them we do not try. */
@@ -88,5 +89,19 @@ void hoist_invariants(Graph *graph)
                     hoister.effects.count <= MAX_EFFECTS)
                     arena_push(graph->scratch, &hoister.effects, node);
         hoist_from(&hoister);
+    }
+}
+
+void sink_from_loops(Graph *graph)
+{
+    for (Block *block = graph->last; block; block = block->previous) {
+        for (Node *user = block->last; user && user->is.op != IR_PHI; user = user->previous) {
+            each_operand (operand, user) {
+                Node *source = has_one_use(graph, *operand) ? definition_of(graph, *operand) : NULL;
+                const Loop *loop = source ? source->block->loop : NULL;
+                if (loop && node_is_cheap(source) && loop != block->loop && loop->parent == block->loop)
+                    move_node(source, user);
+            }
+        }
     }
 }

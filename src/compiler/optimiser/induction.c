@@ -91,6 +91,30 @@ static bool step_pointer(Graph *graph, const Loop *loop, const Node *access)
     return true;
 }
 
+/* The same for the 32-bit address of shared, local or constant memory. */
+static bool step_offset(Graph *graph, const Loop *loop, const Node *access)
+{
+    Operand address = access->is.operands[0];
+    Node *last = definition_of(graph, address);
+    if (!last || type_bits(register_of(graph, address)->type) != 32 || last->block->loop != loop ||
+        !node_is_pure(last) || !dominates(last->block, loop->latch))
+        return false;
+    bool saves_a_step = false;
+    each_operand (operand, last)
+        saves_a_step |= has_one_use(graph, *operand) && !is_invariant(graph, loop, *operand);
+    Progression progression;
+    if (!saves_a_step || !find_progression(graph, loop, address, 0, &progression))
+        return false;
+    Node *phi = insert_node(graph, loop->header->first, IR_PHI, VALUE_U32);
+    Operand offset = add_result(graph, phi, 0);
+    add_input(graph, phi, progression.start, loop->preheader);
+    add_input(graph, phi,
+              insert_binary(graph, loop->latch->last, OP_ADD, VALUE_U32, offset, progression.step),
+              loop->latch);
+    turn_into_move(graph, last, offset);
+    return true;
+}
+
 void step_pointers(Graph *graph)
 {
     array_each (loop, &graph->loops) {
@@ -99,6 +123,6 @@ void step_pointers(Graph *graph)
             each_node (node, *block)
                 if (count < MAX_POINTERS && (*block)->loop == *loop &&
                     instruction_is_access(&node->is))
-                    count += step_pointer(graph, *loop, node);
+                    count += step_pointer(graph, *loop, node) || step_offset(graph, *loop, node);
     }
 }

@@ -32,9 +32,9 @@ static Operand value_in(const Node *earlier, const Node *load, int element)
 {
     const Instruction *a = &earlier->is, *b = &load->is;
     int bytes = value_bytes(b->type), distance = b->offset + element * bytes - a->offset;
-    bool is_guarded_alike = earlier->guard.kind == OPERAND_NONE ||
-                            (operands_equal(earlier->guard, load->guard) &&
-                             a->guard_negated == b->guard_negated);
+    bool is_guarded_alike =
+        earlier->guard.kind == OPERAND_NONE ||
+        (operands_equal(earlier->guard, load->guard) && a->guard_negated == b->guard_negated);
     if (a->space != b->space || !operands_equal(a->operands[0], b->operands[0]) ||
         value_bytes(a->type) != bytes || (bytes < 4 && a->type != b->type) || distance < 0 ||
         distance % bytes || distance / bytes >= a->count || !is_guarded_alike)
@@ -56,13 +56,23 @@ static bool reuse(Graph *graph, const Memory *memory, Node *load)
     for (int element = 0; element < load->is.count; element++) {
         int result = load->is.results[element];
         Operand value = as_loaded_back(graph, load, load->is.type, values[element]);
-graph->registers.items[result].definition = insert_move(graph, load, result, value);
+        graph->registers.items[result].definition = insert_move(graph, load, result, value);
     }
     remove_node(graph, load);
     return true;
 }
 
-/* What is known on entry is what all ways in agree on. A loop's head knows nothing. */
+static void inherit_round_loop(const Graph *graph, Memory *memory, const Memory *at_ends,
+                               const Loop *loop)
+{
+    *memory = at_ends[loop->preheader->index];
+    array_each (block, &loop->blocks)
+        for (const Node *node = (*block)->first; node && memory->count; node = node->next)
+            if (node_has_effect(node))
+                forget_overwritten(graph, memory, node);
+}
+
+/* What is known on entry is what all ways in agree on. */
 static void inherit(Memory *memory, const Memory *at_ends, const Block *block)
 {
     array_each (predecessor, &block->predecessors) {
@@ -85,10 +95,13 @@ void reuse_loads(Graph *graph)
     Memory *at_ends = arena_array(graph->scratch, Memory, graph->blocks.count);
     each_block (block, graph) {
         Memory *memory = &at_ends[block->index];
-        inherit(memory, at_ends, block);
+        if (is_loop_header(block))
+            inherit_round_loop(graph, memory, at_ends, block->loop);
+        else
+            inherit(memory, at_ends, block);
         each_node (node, block) {
-            bool is_plain = (node->is.op == OP_LOAD || node->is.op == OP_STORE) &&
-                            !node->is.is_volatile;
+            bool is_plain =
+                (node->is.op == OP_LOAD || node->is.op == OP_STORE) && !node->is.is_volatile;
             if (is_plain && node->is.op == OP_LOAD && reuse(graph, memory, node))
                 continue;
             if (node_has_effect(node))

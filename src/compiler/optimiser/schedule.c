@@ -11,6 +11,8 @@ enum {
     ARITHMETIC_LATENCY = 4,
     SHORT_LATENCY = 24,
     GLOBAL_LATENCY = 280,
+    /* Four schedulers share one load/store unit. */
+    ACCESS_INTERVAL = 4,
     /* With 32 registers, less those reserved and one lost to gaps, an SM holds all its warps. */
     FULL_OCCUPANCY_BUDGET = 29,
     /* For code that needs more than that anyway. */
@@ -38,6 +40,7 @@ typedef struct Scheduler {
     int *reads_left; /* For each register: by the region's tasks that are not yet done. */
     Task tasks[MAX_REGION];
     int count, first_position;
+    int now, next_access; /* In cycles. */
 } Scheduler;
 
 static int latency_of(const Node *node)
@@ -175,16 +178,22 @@ static int growth(const Scheduler *scheduler, Node *node)
     return change;
 }
 
+static int start_of(const Scheduler *scheduler, const Task *task)
+{
+    int unit_free = instruction_is_access(&task->node->is) ? scheduler->next_access : 0;
+    return MAXIMUM(MAXIMUM(task->ready_at, scheduler->now), unit_free);
+}
+
 /* The task that can issue soonest, and of those the most urgent. The first in the source's order is
  * always allowed; any other must fit the budget. */
-static int pick(const Scheduler *scheduler, int first, int now, int room)
+static int pick(const Scheduler *scheduler, int first, int room)
 {
     int best = first;
     for (int i = first + 1; i < MINIMUM(first + WINDOW, scheduler->count); i++) {
         const Task *task = &scheduler->tasks[i], *rival = &scheduler->tasks[best];
         if (task->is_done || task->waits_for)
             continue;
-        int sooner = MAXIMUM(rival->ready_at, now) - MAXIMUM(task->ready_at, now);
+        int sooner = start_of(scheduler, rival) - start_of(scheduler, task);
         if ((sooner > 0 || (sooner == 0 && task->height > rival->height)) &&
             growth(scheduler, task->node) <= MAXIMUM(room, 0))
             best = i;
@@ -192,8 +201,12 @@ static int pick(const Scheduler *scheduler, int first, int now, int room)
     return best;
 }
 
-static void issue(Scheduler *scheduler, Task *task, int now)
+static void issue(Scheduler *scheduler, Task *task)
 {
+    int now = start_of(scheduler, task);
+    scheduler->now = now + 1;
+    if (instruction_is_access(&task->node->is))
+        scheduler->next_access = now + ACCESS_INTERVAL;
     task->is_done = true;
     each_operand (operand, task->node)
         if (is_register(*operand))
@@ -201,7 +214,8 @@ static void issue(Scheduler *scheduler, Task *task, int now)
     array_each (follower, &task->followers) {
         Task *next = &scheduler->tasks[*follower < 0 ? ~*follower : *follower];
         next->waits_for--;
-        next->ready_at = MAXIMUM(next->ready_at, now + (*follower < 0 ? 1 : latency_of(task->node)));
+        next->ready_at =
+            MAXIMUM(next->ready_at, now + (*follower < 0 ? 1 : latency_of(task->node)));
     }
 }
 
@@ -209,15 +223,15 @@ static void issue(Scheduler *scheduler, Task *task, int now)
 static int find_order(Scheduler *scheduler, int budget, Node **order)
 {
     prepare_tasks(scheduler);
-    int in_use = scheduler->pressure[2 * scheduler->first_position], peak = 0, first = 0, now = 0;
+    int in_use = scheduler->pressure[2 * scheduler->first_position], peak = 0, first = 0;
+    scheduler->now = scheduler->next_access = 0;
     for (int i = 0; i < scheduler->count; i++) {
         while (scheduler->tasks[first].is_done)
             first++;
-        Task *task = &scheduler->tasks[pick(scheduler, first, now, budget - in_use)];
+        Task *task = &scheduler->tasks[pick(scheduler, first, budget - in_use)];
         in_use += growth(scheduler, task->node);
         peak = MAXIMUM(peak, in_use);
-        now = MAXIMUM(now, task->ready_at);
-        issue(scheduler, task, now++);
+        issue(scheduler, task);
         order[i] = task->node;
     }
     return peak;

@@ -37,8 +37,9 @@ static bool commutes(const Instruction *is)
 /* Signed and unsigned multiplications, say, give the same bits. */
 static ValueType type_that_matters(const Instruction *is)
 {
-    bool ignores_sign = is->op == OP_MULTIPLY || is->op == OP_AND || is->op == OP_OR ||
-                        is->op == OP_XOR || is->op == OP_SHIFT_LEFT || is->op == OP_MOVE;
+    bool ignores_sign = is->op == OP_ADD || is->op == OP_SUBTRACT || is->op == OP_MULTIPLY ||
+                        is->op == OP_AND || is->op == OP_OR || is->op == OP_XOR ||
+                        is->op == OP_SHIFT_LEFT || is->op == OP_MOVE;
     return ignores_sign && !value_is_float(is->type) ? unsigned_type(is->type) : is->type;
 }
 
@@ -93,8 +94,12 @@ static Operand find_earlier(Simplifier *simplifier, Node *node)
     if (2 * simplifier->seen_count >= simplifier->capacity)
         grow_table(simplifier);
     Node **entry = find_entry(simplifier, node);
-    if (*entry && dominates((*entry)->block, node->block))
+    if (*entry && dominates((*entry)->block, node->block)) {
+        /* A signed sum promises not to overflow, so it cannot stand for an unsigned one. */
+        if ((*entry)->is.type != node->is.type)
+            (*entry)->is.type = unsigned_type(node->is.type);
         return result_of(*entry);
+    }
     simplifier->seen_count += !*entry;
     *entry = node;
     return NO_OPERAND;

@@ -161,13 +161,20 @@ bool may_overlap(const Graph *graph, const Node *a, const Node *b)
     const Instruction *x = &a->is, *y = &b->is;
     if (x->space != y->space && x->space != SPACE_GENERIC && y->space != SPACE_GENERIC)
         return false;
-    if (objects_differ(graph, a->object, b->object))
+    if (objects_differ(graph, a->object, b->object) || guards_are_opposite(a, b))
         return false;
     Operand p = x->operands[0], q = y->operands[0];
     if (x->space != y->space || p.kind != q.kind || p.index != q.index)
         return true;
     int64_t apart = (int64_t)(q.bits - p.bits);
     return apart < end_offset(x) - y->offset && apart > x->offset - end_offset(y);
+}
+
+/* An atomic orders nothing by itself, but programs that build locks out of them often think so. */
+static bool may_be_a_lock(const Instruction *atomic)
+{
+    return atomic->variant == ATOMIC_EXCHANGE || atomic->variant == ATOMIC_COMPARE_SWAP ||
+           atomic->results[0] != NONE;
 }
 
 bool may_overwrite(const Graph *graph, const Node *node, const Node *access)
@@ -177,8 +184,10 @@ bool may_overwrite(const Graph *graph, const Node *node, const Node *access)
         return false;
     switch (node->is.op) {
     case OP_STORE: return may_overlap(graph, node, access);
-    /* Other threads' stores become visible at these, but none can reach this thread's frame. */
-    case OP_ATOMIC: return space != SPACE_LOCAL || may_overlap(graph, node, access);
+    case OP_ATOMIC:
+        return may_overlap(graph, node, access) ||
+               (space != SPACE_LOCAL && may_be_a_lock(&node->is));
+        /* Other threads' stores become visible at these, but none can reach this thread's frame. */
     case OP_LOAD:
     case OP_BARRIER:
     case OP_WARP_BARRIER:
