@@ -1,5 +1,8 @@
 /* Time travel by replay. Snapshots are taken by work done, not by cycles, so that the way from one
- * to any later cycle costs about the same. When they outgrow the budget, every other one goes. */
+ * to any later cycle costs about the same. When they outgrow the budget, every other one goes.
+ *
+ * The trace covers as much of the run, from its start, as its budget allows. For a cycle beyond
+ * that, a short window around the cycle is recorded by replay. */
 #include "system/history.h"
 
 #include "system/state.h"
@@ -11,8 +14,10 @@ enum {
     LEAST_INTERVAL = 8000,
     /* A snapshot compares the whole heap. This keeps that to a fraction of the work in between. */
     HEAP_BYTES_PER_WORK = 512,
-    /* The trace gets this part of the budget. Its arrays may be twice as large as their content. */
-    TRACE_SHARE = 4,
+    /* The traces get these parts of the budget; snapshots get a half. The rest is slack, since a
+     * trace's arrays are larger than their content. */
+    WHOLE_SHARE = 4,
+    WINDOW_SHARE = 16,
 };
 
 typedef struct {
@@ -21,14 +26,21 @@ typedef struct {
     int64_t work;
 } Checkpoint;
 
+typedef struct {
+    Trace trace;
+    Cycle traced; /* It has seen every cycle up to this one. */
+} Recording;
+
 struct History {
     System *system;
     size_t snapshot_budget;
     ARRAY(Checkpoint) checkpoints;
     int64_t interval;
 
-    Trace trace;
-    Cycle traced; /* The trace has seen every cycle up to this one. */
+    Recording shown, spare; /* One is the trace from the start, the other the window. */
+    bool shows_window;
+    Cycle window_cycle; /* That the window was placed for. */
+    Cycle whole_until;  /* Where the trace from the start ran out, on any SM so far. */
 
     Outcome outcome;
     int settled;                       /* Activities before this one no longer change. */
@@ -76,12 +88,12 @@ static int64_t work_to_next_checkpoint(const History *history)
            system_work(history->system);
 }
 
-static void restart_trace(History *history, Cycle from)
+static void restart(Recording *recording, Cycle from, Cycle until)
 {
-    trace_free(&history->trace);
-    history->trace.from = from;
-    history->trace.until = NEVER;
-    history->traced = from - 1;
+    trace_free(&recording->trace);
+    recording->trace.from = from;
+    recording->trace.until = until;
+    recording->traced = from - 1;
 }
 
 History *history_new(const SystemOptions *options, size_t budget_bytes)
@@ -89,10 +101,12 @@ History *history_new(const SystemOptions *options, size_t budget_bytes)
     size_t budget = budget_bytes ? budget_bytes : DEFAULT_BUDGET;
     History *history = allocate(sizeof *history);
     history->system = system_new(options);
-    history->trace.budget = budget / TRACE_SHARE;
-    history->snapshot_budget = budget - 2 * history->trace.budget;
+    history->shown.trace.budget = budget / WHOLE_SHARE;
+    history->spare.trace.budget = budget / WINDOW_SHARE;
+    history->snapshot_budget = budget / 2;
+    history->whole_until = NEVER;
     history->interval = LEAST_INTERVAL;
-    restart_trace(history, 0);
+    restart(&history->shown, 0, NEVER);
     take_checkpoint(history);
     return history;
 }
@@ -107,7 +121,8 @@ void history_free(History *history)
     array_free(&history->outcome.activities);
     arena_free(&history->settled_arena);
     arena_free(&history->moving_arena);
-    trace_free(&history->trace);
+    trace_free(&history->shown.trace);
+    trace_free(&history->spare.trace);
     system_free(history->system);
     free(history);
 }
@@ -145,13 +160,19 @@ static void update_outcome(History *history)
     }
 }
 
+/* The last checkpoint from which `cycle` can be reached. */
+static int checkpoint_for(const History *history, Cycle cycle)
+{
+    int index = history->checkpoints.count - 1;
+    while (index > 0 && history->checkpoints.items[index].first_cycle > cycle)
+        index--;
+    return index;
+}
+
 /* Restores a snapshot if the system is past `cycle`, or if that saves work. */
 static void approach(History *history, Cycle cycle)
 {
-    const Checkpoint *best = history->checkpoints.items;
-    array_each (checkpoint, &history->checkpoints)
-        if (checkpoint->first_cycle <= cycle)
-            best = checkpoint;
+    const Checkpoint *best = &history->checkpoints.items[checkpoint_for(history, cycle)];
     if (first_reachable(history->system->state) > cycle ||
         best->work > system_work(history->system))
         heap_restore(history->system->heap, best->snapshot);
@@ -159,7 +180,7 @@ static void approach(History *history, Cycle cycle)
 
 static bool is_recording(const History *history)
 {
-    return history->traced < history->trace.until - 1;
+    return history->shown.traced < history->shown.trace.until - 1;
 }
 
 /* Takes the system to `cycle`. The trace goes along whenever the system passes its end. */
@@ -167,17 +188,18 @@ static bool run_to(History *history, Cycle cycle, int64_t *effort)
 {
     System *system = history->system;
     const State *state = system->state;
-    approach(history, is_recording(history) ? MINIMUM(cycle, history->traced) : cycle);
+    approach(history, is_recording(history) ? MINIMUM(cycle, history->shown.traced) : cycle);
     while (state->now < cycle && !state->has_ended && *effort > 0) {
-        bool is_traced = is_recording(history) && state->now >= history->traced;
+        bool is_traced = is_recording(history) && state->now >= history->shown.traced;
         bool is_behind = is_recording(history) && !is_traced;
         int64_t before = system_work(system);
         int64_t until_checkpoint = work_to_next_checkpoint(history);
-        system_advance(system, is_behind ? MINIMUM(cycle, history->traced) : cycle,
-                       MINIMUM(*effort, until_checkpoint), is_traced ? &history->trace : NULL);
+        system_advance(system, is_behind ? MINIMUM(cycle, history->shown.traced) : cycle,
+                       MINIMUM(*effort, until_checkpoint),
+                       is_traced ? &history->shown.trace : NULL);
         *effort -= system_work(system) - before + 1;
         if (is_traced)
-            history->traced = state->now;
+            history->shown.traced = state->now;
         if (work_to_next_checkpoint(history) <= 0 && !state->has_ended)
             take_checkpoint(history);
     }
@@ -191,16 +213,17 @@ bool history_explore(History *history, int64_t effort)
                   &effort);
 }
 
-/* Records as much of the explored run as the trace will hold. */
+/* Records the explored run for as long as the trace takes it. */
 static bool fill_trace(History *history, Cycle cycle, int64_t *effort)
 {
-    /* In steps, since the trace may fill up long before the run ends. */
-    Cycle last = MAXIMUM(cycle, history->outcome.last_cycle);
-    while (is_recording(history) && history->traced < last) {
+    const Recording *shown = &history->shown;
+    Cycle last = MINIMUM(MAXIMUM(cycle, history->outcome.last_cycle), shown->trace.until - 1);
+    while (is_recording(history) && shown->traced < last) {
+        /* In steps, since the trace may fill up long before. */
         int64_t step = MINIMUM(*effort, LEAST_INTERVAL);
-        *effort -= step;
         if (step <= 0)
             return false;
+        *effort -= step;
         bool has_arrived = run_to(history, last, &step);
         *effort += step;
         if (has_arrived)
@@ -209,35 +232,66 @@ static bool fill_trace(History *history, Cycle cycle, int64_t *effort)
     return true;
 }
 
+static void show_window(History *history, bool is_wanted)
+{
+    if (history->shows_window == is_wanted)
+        return;
+    Recording other = history->spare;
+    history->spare = history->shown;
+    history->shown = other;
+    history->shows_window = is_wanted;
+}
+
+/* A window reaches back far enough to hold the accesses that are still in flight at `cycle`. */
+static void place_window(History *history, Cycle cycle)
+{
+    const Trace *trace = &history->shown.trace;
+    const Checkpoint *checkpoints = history->checkpoints.items;
+    Cycle margin = 2 * (Cycle)history->system->machine->gpu.dram.latency + 1;
+    bool has_overflowed = trace->bytes > trace->budget;
+    bool is_inside = trace->from <= cycle && cycle < trace->until;
+    if (is_inside && (has_overflowed || trace->from <= MAXIMUM(0, cycle - margin / 2) ||
+                      history->window_cycle == cycle))
+        return;
+    int next = checkpoint_for(history, MINIMUM(cycle, NEVER - margin) + margin) + 1;
+    Cycle from = checkpoints[checkpoint_for(history, cycle - margin)].first_cycle;
+    /* What one window could not hold, the next leaves out at its start. */
+    if (has_overflowed)
+        from = MAXIMUM(from, cycle - (trace->until - trace->from) / 2);
+    restart(&history->shown, MAXIMUM(from, 0),
+            next < history->checkpoints.count ? checkpoints[next].first_cycle : NEVER);
+    history->window_cycle = cycle;
+}
+
 bool history_seek(History *history, Cycle cycle, int64_t effort)
 {
-    const Trace *trace = &history->trace;
-    for (;;) {
-        cycle = CLAMP(cycle, 0, history->outcome.is_complete ? history->outcome.last_cycle : NEVER);
-        if (cycle < trace->from || cycle >= trace->until) {
-            /* Begins a little earlier, by a part of what the last window held. */
-            Cycle held = MINIMUM(trace->until, history->traced + 1) - trace->from;
-            Cycle from = MAXIMUM(0, cycle - held / 3);
-            if (from == trace->from)
-                break;
-            restart_trace(history, from);
-        }
+    const Outcome *outcome = &history->outcome;
+    do {
+        const Recording *whole = history->shows_window ? &history->spare : &history->shown;
+        history->whole_until = MINIMUM(history->whole_until, whole->trace.until);
+        cycle = CLAMP(cycle, 0, outcome->is_complete ? outcome->last_cycle : NEVER - 1);
+        show_window(history, cycle >= history->whole_until);
+        if (history->shows_window)
+            place_window(history, cycle);
         if (!fill_trace(history, cycle, &effort))
             return false;
-        if (cycle < trace->until)
-            break;
-    }
+    } while (cycle >= history->shown.trace.until ||
+             (outcome->is_complete && cycle > outcome->last_cycle));
     effort = MAXIMUM(effort, 1);
     return run_to(history, cycle, &effort);
 }
 
 void history_watch(History *history, int device, int sm)
 {
-    if (history->trace.device == device && history->trace.sm == sm)
+    Recording *whole = history->shows_window ? &history->spare : &history->shown;
+    Recording *window = history->shows_window ? &history->shown : &history->spare;
+    if (whole->trace.device == device && whole->trace.sm == sm)
         return;
-    restart_trace(history, 0);
-    history->trace.device = device;
-    history->trace.sm = sm;
+    history->whole_until = MINIMUM(history->whole_until, whole->trace.until);
+    restart(whole, 0, history->whole_until);
+    restart(window, 0, 0);
+    whole->trace.device = window->trace.device = device;
+    whole->trace.sm = window->trace.sm = sm;
 }
 
 const System *history_system(const History *history)
@@ -247,7 +301,7 @@ const System *history_system(const History *history)
 
 const Trace *history_trace(const History *history)
 {
-    return &history->trace;
+    return &history->shown.trace;
 }
 
 const Outcome *history_outcome(const History *history)
