@@ -32,6 +32,7 @@ sources += files(
   'optimiser/loads.c',
   'optimiser/loops.c',
   'optimiser/parameters.c',
+  'optimiser/pairs.c',
   'optimiser/placements.c',
   'optimiser/predicate.c',
   'optimiser/rotate.c',
