@@ -101,9 +101,7 @@ static bool run_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace)
 {
     trace = trace ? record_until(gpu, trace, now) : NULL;
     bool has_ended = (look || gpu->dispatch_due <= now) && dispatch_cycle(gpu, now, trace);
-    for (int sm = 0; sm < gpu->sm_limit; sm++)
-        if (gpu->sm_due[sm] <= now || (look && gpu->sms[sm]))
-            sm_cycle(gpu, gpu->sms[sm], now, look, trace);
+    schedulers_cycle(gpu, now, look, trace);
     if (trace)
         trace->next_cycle = now + 1;
     return has_ended || gpu->has_faulted;

@@ -59,7 +59,7 @@ const Field gpu_spec_fields[] = {
     PLAIN(INT, minor, 0, 9, "compute capability, after the dot"),
     PLAIN(NUMBER, clock_mhz, 1, 100000, "cycles in a microsecond"),
     PLAIN(INT, sms, 1, MAX_SMS, "streaming multiprocessors"),
-    PLAIN(INT, schedulers, 1, 8, "warp schedulers in an SM"),
+    PLAIN(INT, schedulers, 1, MAX_SCHEDULERS, "warp schedulers in an SM"),
     PLAIN(INT, warp_size, 1, MAX_LANES, "lanes in a warp"),
     PLAIN(BOOL, independent_lanes, 0, 1, "lanes that wait for each other make progress"),
 

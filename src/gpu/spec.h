@@ -12,6 +12,7 @@ enum {
     MAX_LANES = 64, /* A mask of lanes is one 64-bit word, */
     MAX_BANKS = 64, /* and so is a mask of banks. */
     MAX_CACHES = 3,
+    MAX_SCHEDULERS = 8,   /* Twice what any SM has had. */
     MAX_SMS = 256,        /* Nearly twice the largest GPU described here. */
     MAX_LINE_SECTORS = 8, /* A cache keeps a line's sectors in 8-bit masks. */
     BANK_BYTES = 4,

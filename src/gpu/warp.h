@@ -107,6 +107,10 @@ WarpProgress warp_progress(const Warp *warp);
 /* Runs the first path's instruction; `effect` may be NULL. False after a fault. */
 bool warp_execute(Executor *executor, Warp *warp, Effect *effect);
 
+/* Hints to the host's caches that the warp will soon execute: first the one, later the other. */
+void warp_prefetch_state(const Warp *warp);
+void warp_prefetch_operands(const Warp *warp);
+
 /* Gives up on a warp that has run too long: FAULT_ENDLESS, naming a thread and its loop. */
 void warp_raise_endless(Executor *executor, const Warp *warp);
 /* How deep in calls a path is: 0 in the kernel itself. */

@@ -147,6 +147,38 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
     return execute_observed(&step, op, effect);
 }
 
+void warp_prefetch_state(const Warp *warp)
+{
+    __builtin_prefetch(warp->block);
+    __builtin_prefetch(warp->block + 1);
+    __builtin_prefetch(warp->core);
+    __builtin_prefetch(&warp->core->is_parked);
+    __builtin_prefetch(warp->paths.items);
+}
+
+static void prefetch_row(const uint32_t *row)
+{
+    __builtin_prefetch(row);
+    __builtin_prefetch(row + ROW_LANES / 2);
+}
+
+void warp_prefetch_operands(const Warp *warp)
+{
+    const Path *path = &warp->paths.items[0];
+    const Op *op = call_op(path->call, path->pc);
+    const uint32_t *registers = path->call->registers;
+    for (int i = 0; i < MAX_OPERANDS && op->instruction->operands[i].kind != OPERAND_NONE; i++) {
+        RowRef operand = op->operands[i];
+        if (operand.bank != BANK_CONSTANTS)
+            prefetch_row((operand.bank == BANK_BLOCK ? warp->block->core->rows : registers) +
+                         operand.word);
+    }
+    for (int i = 0; i < MAX_VECTOR && op->instruction->results[i] != NONE; i++)
+        prefetch_row(registers + op->results[i]);
+    if (op->instruction->guard != NONE)
+        prefetch_row(registers + op->guard);
+}
+
 /* Runs the first path up to and including its next change of course. */
 static bool run_straight(Executor *executor, Warp *warp)
 {

@@ -64,14 +64,37 @@ static void serve_group(const Request *request, LaneMask lanes, int element_shif
     passes->ideal++;
 }
 
+/* Whether no two lanes want different words of one bank: the usual case, and quick to tell. */
+static bool is_one_pass(const GpuSpec *spec, const Request *request, int element_shift,
+                        int bank_count)
+{
+    uint32_t wanted[MAX_BANKS], clashes = 0, bank_mask = (uint32_t)bank_count - 1;
+    for (int lane = 0; lane < spec->warp_size; lane++) {
+        uint32_t element = (uint32_t)request->addresses[lane] >> element_shift;
+        wanted[element & bank_mask] = element;
+    }
+    for (int lane = 0; lane < spec->warp_size; lane++) {
+        uint32_t element = (uint32_t)request->addresses[lane] >> element_shift;
+        clashes |= wanted[element & bank_mask] ^ element;
+    }
+    return !clashes;
+}
+
 void shared_passes(const GpuSpec *spec, const Request *request, Passes *passes)
 {
     int element_bytes = MAXIMUM(request->bytes, BANK_BYTES);
     int element_shift = __builtin_ctz((unsigned)element_bytes);
     int bank_count = MAXIMUM(spec->banks * BANK_BYTES >> element_shift, 1);
     int size = group_size(spec, request, element_bytes);
-    LaneMask group = ~(LaneMask)0 >> (MAX_LANES - size);
+    LaneMask group = low_bits(size);
     passes->count = passes->ideal = 0;
+    if (request->lanes == low_bits(spec->warp_size) && request->kind != ACCESS_ATOMIC &&
+        is_one_pass(spec, request, element_shift, bank_count)) {
+        for (int first = 0; first < spec->warp_size; first += size)
+            memset(passes->of_lane + first, passes->count++, (size_t)size);
+        passes->ideal = passes->count;
+        return;
+    }
     for (int first = 0; first < spec->warp_size; first += size)
         if (request->lanes & group << first)
             serve_group(request, request->lanes & group << first, element_shift, bank_count,

@@ -18,9 +18,3 @@ typedef struct Sectors {
 
 /* Accesses are aligned, and so never straddle two sectors. */
 void coalesce(const GpuSpec *spec, const Request *request, Sectors *sectors);
-
-/* The lowest `count` bits, for a count from 1 to 64. */
-static inline uint64_t low_bits(int count)
-{
-    return ~UINT64_C(0) >> (64 - count);
-}

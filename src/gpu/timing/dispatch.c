@@ -122,6 +122,7 @@ static void start_block(Gpu *gpu, Grid *grid, int sm_index, Cycle now, Trace *tr
     start_warps(gpu, sm, resident, now);
 
     take(&gpu->rooms[sm_index].taken, &grid->needs, 1);
+    gpu->resident_warps += grid->needs.warps;
     gpu->rooms[sm_index].opens = now + gpu->spec->dispatch.sm_interval;
     gpu->next_sm = sm_index + 1;
     queue_join(&gpu->dispatcher, now, ticks_of(1 / gpu->spec->dispatch.blocks_per_cycle));
@@ -166,6 +167,7 @@ static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
     for (int warp = 0; warp < grid->needs.warps; warp++)
         gpu->sms[resident->sm]->slots[resident->slots[warp]].warp = NULL;
     take(&gpu->rooms[resident->sm].taken, &grid->needs, -1);
+    gpu->resident_warps -= grid->needs.warps;
     while (gpu->sm_limit && gpu->rooms[gpu->sm_limit - 1].taken.blocks == 0)
         gpu->sm_limit--;
     leave_sm(grid, resident->sm, now);

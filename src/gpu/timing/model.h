@@ -118,6 +118,7 @@ struct Gpu {
     Queue dispatcher;
     int next_sm;
     Room *rooms;
+    int resident_warps;
 
     Sm **sms;      /* NULL until used. */
     Cycle *sm_due; /* Of each: the earliest of its schedulers'. */
@@ -147,7 +148,7 @@ void dispatch_end_warp(Gpu *gpu, Slot *slot, Cycle now);
 Sm *sm_new(Gpu *gpu, int index);
 void scheduler_add(Gpu *gpu, Sm *sm, int slot, Wait first);
 /* With `look`, also asks the schedulers that are not due. */
-void sm_cycle(Gpu *gpu, Sm *sm, Cycle now, bool look, Trace *trace);
+void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace);
 /* Lets the warps of a block go on from their barrier. */
 void scheduler_release(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at);
 Wait scheduler_gate(const Gpu *gpu, const Scheduler *scheduler, const Slot *slot);

@@ -2,6 +2,9 @@
  * that is ready; since every warp's registers stay in place, changing warps costs a GPU nothing. */
 #include "gpu/timing/model.h"
 
+/* About as many warps as the host's caches hold. */
+enum { CACHED_WARPS = 256 };
+
 static void set_up_scheduler(const Gpu *gpu, Scheduler *scheduler)
 {
     scheduler->due = NEVER;
@@ -136,37 +139,109 @@ static void issue_from(Gpu *gpu, Issue *issue, int place)
     }
 }
 
-static void scheduler_cycle(Gpu *gpu, Issue *issue)
+/* A scheduler that has found a ready warp in this cycle. */
+typedef struct {
+    Sm *sm;
+    Scheduler *scheduler;
+    const Slot *slot;
+    int place;
+} Turn;
+
+static void rest_until(Scheduler *scheduler, Cycle now, Cycle due)
 {
-    Scheduler *scheduler = issue->scheduler;
-    Cycle now = issue->now, due = 0;
-    while (queue_opens(&scheduler->issue) <= now && !gpu->has_faulted) {
-        int place = choose(gpu, scheduler, now, &due);
-        if (place == NONE)
-            break;
-        if (!begin_switch(gpu, issue->sm, scheduler, place, now))
-            issue_from(gpu, issue, place);
-    }
     if (scheduler->due <= now)
         scheduler->due = MAXIMUM(due, queue_opens(&scheduler->issue));
 }
 
-void sm_cycle(Gpu *gpu, Sm *sm, Cycle now, bool look, Trace *trace)
+static int choose_or_rest(const Gpu *gpu, Scheduler *scheduler, Cycle now)
 {
-    Issue issue; /* Not zeroed: that would take as long as many an instruction. */
-    issue.sm = sm;
-    issue.now = now;
-    issue.trace = trace && trace->sm == sm->index ? trace : NULL;
-    issue.effect.wants_values = issue.trace != NULL;
-    for (int i = 0; i < gpu->spec->schedulers; i++) {
-        issue.scheduler = &sm->schedulers[i];
-        if (look || issue.scheduler->due <= now)
-            scheduler_cycle(gpu, &issue);
-    }
+    Cycle due = 0;
+    int place = queue_opens(&scheduler->issue) <= now ? choose(gpu, scheduler, now, &due) : NONE;
+    if (place == NONE)
+        rest_until(scheduler, now, due);
+    return place;
+}
+
+static void note_due(Gpu *gpu, const Sm *sm)
+{
     Cycle due = NEVER;
     for (int i = 0; i < gpu->spec->schedulers; i++)
         due = MINIMUM(due, sm->schedulers[i].due);
     gpu->sm_due[sm->index] = due;
-    if (issue.trace)
-        record_states(gpu, trace, sm, now);
+}
+
+/* Nothing that issues makes another warp ready in the same cycle, so all can choose first. */
+static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
+{
+    int count = 0;
+    for (int index = 0; index < gpu->sm_limit; index++) {
+        Sm *sm = gpu->sms[index];
+        if (gpu->sm_due[index] > now && !(look && sm))
+            continue;
+        int before = count;
+        for (int i = 0; i < gpu->spec->schedulers; i++) {
+            Scheduler *scheduler = &sm->schedulers[i];
+            int place = look || scheduler->due <= now ? choose_or_rest(gpu, scheduler, now) : NONE;
+            if (place == NONE)
+                continue;
+            const Slot *slot = &sm->slots[scheduler->warps.items[place].slot];
+            __builtin_prefetch(slot);
+            __builtin_prefetch((const char *)(slot + 1) - 1);
+            turns[count++] = (Turn){sm, scheduler, slot, place};
+        }
+        if (count == before)
+            note_due(gpu, sm);
+    }
+    return count;
+}
+
+/* A large GPU's warps far outgrow the host's caches, and each is touched once in many cycles. So
+ * the turns ahead have their data fetched, one link of the chain of pointers at each step. */
+static void fetch_ahead(const Turn *turns, int left)
+{
+    enum { STEP = 3 };
+    if (left > 3 * STEP) {
+        const Slot *slot = turns[3 * STEP].slot;
+        __builtin_prefetch(slot->warp);
+        __builtin_prefetch(slot->resident);
+        for (int i = 0; i < slot->next->register_count; i++)
+            __builtin_prefetch(&slot->scoreboard.registers[slot->next->registers[i]]);
+    }
+    if (left > 2 * STEP)
+        warp_prefetch_state(turns[2 * STEP].slot->warp);
+    if (left > STEP)
+        warp_prefetch_operands(turns[STEP].slot->warp);
+}
+
+static void take_turn(Gpu *gpu, Issue *issue, int place)
+{
+    do {
+        if (!begin_switch(gpu, issue->sm, issue->scheduler, place, issue->now))
+            issue_from(gpu, issue, place);
+        place = gpu->has_faulted ? NONE : choose_or_rest(gpu, issue->scheduler, issue->now);
+    } while (place != NONE);
+}
+
+void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace)
+{
+    Turn turns[MAX_SMS * MAX_SCHEDULERS];
+    int count = find_turns(gpu, now, look, turns);
+    bool is_crowded = gpu->resident_warps > CACHED_WARPS;
+    Issue issue; /* Not zeroed: that would take as long as many an instruction. */
+    issue.now = now;
+    for (int i = 0; i < count; i++) {
+        Sm *sm = issue.sm = turns[i].sm;
+        issue.scheduler = turns[i].scheduler;
+        issue.trace = trace && trace->sm == sm->index ? trace : NULL;
+        issue.effect.wants_values = issue.trace != NULL;
+        if (is_crowded)
+            fetch_ahead(&turns[i], count - i);
+        if (!gpu->has_faulted)
+            take_turn(gpu, &issue, turns[i].place);
+        if (i + 1 < count && turns[i + 1].sm == sm)
+            continue;
+        note_due(gpu, sm);
+        if (issue.trace)
+            record_states(gpu, trace, sm, now);
+    }
 }
