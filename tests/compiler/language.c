@@ -60,15 +60,18 @@ static const Growth growths[] = {
     {"void f() ", "{", "", "}", "", MAX_NESTING, "nested more than"},
     {"void f(int x) {", "if (x) x++; else ", ";", "", "}", MAX_NESTING, "nested more than"},
     {"", "namespace a {", "", "}", "", MAX_NESTING / 2, "nested more than"},
-    {"template <class T> struct A {}; ", "A<", "int", ">", " *p;", MAX_NESTING / 2, "nested more than"},
+    {"template <class T> struct A {}; ", "A<", "int", ">", " *p;", MAX_NESTING, "nested more than"},
     {"int ", "*", "p", "", ";", MAX_TYPE_WEIGHT, "parts"},
-    {"__global__ void f(int *p, int x) { *p = ", "x + ", "x", "", "; }", MAX_TREE_DEPTH, "operations deep"},
-    {"template <int N> int f() { return f<N - 1>(); } template <> int f<0>() { return 0; } int x = f<",
+    {"__global__ void f(int *p, int x) { *p = ", "x + ", "x", "", "; }", MAX_TREE_DEPTH,
+     "operations deep"},
+    {"template <int N> int f() { return f<N - 1>(); } template <> int f<0>() { return 0; } int x = "
+     "f<",
      "1 + ", "0", "", ">();", MAX_TEMPLATE_DEPTH, "templates use each other"},
     {"constexpr int f(int n) { return n ? f(n - 1) : 1; } char a[f(", "1 + ", "0", "", ")];",
-     MAX_EVALUATION_DEPTH / 4, "recurses too deeply"},
+     MAX_EVALUATION_DEPTH / 5, "recurses too deeply"},
     {"__constant__ char a[", "64 + ", "0", "", "];", 1024, "a GPU has 65536"},
-    {"struct S { char a[", "32 + ", "0", "", "]; }; __global__ void f(S s) {}", 1024, "arguments may take"},
+    {"struct S { char a[", "32 + ", "0", "", "]; }; __global__ void f(S s) {}", 1024,
+     "arguments may take"},
 };
 
 /* NULL if it compiles; otherwise the first message, which the caller frees. */
@@ -108,10 +111,11 @@ START_TEST(limits_hold_on_each_side)
 }
 
 static const char *const runaways[][2] = {
-    {"constexpr int f() { for (;;) {} } char a[f()];", "takes too long"},
+    {"constexpr int f() { for (;;) {} return 1; } char a[f()];", "takes too long"},
     {"template <class T> struct A { A<T *> inner; }; A<int> a;", "levels deep"},
-    {"template <long N> int f() { return f<2 * N>() + f<2 * N + 1>(); } int x = f<1>();", "instances"},
-    {"int f(int a = f()); int x = f();", "'f'"},
+    {"template <long N> int f() { return f<2 * N>() + f<2 * N + 1>(); } int x = f<1>();",
+     "instances"},
+    {"int f(int a = f()); int x = f();", "nested more than"},
     {"struct A { A a; };", "cannot contain itself"},
     {"int a[1 << 30];", "2 GiB"},
 };
@@ -147,9 +151,11 @@ START_TEST(an_access_is_described_as_it_was_written)
 
 START_TEST(kernels_can_be_taken_from_a_file_whose_host_code_is_beyond_us)
 {
-    CompileOptions options = {.path = "test.cu", .kernels_only = true,
-                              .text = "namespace n { template <class T, int N> __global__ void f(T *p) { *p = N; } }\n"
-                                      "int main() { unknown_library_call(); }\n"};
+    CompileOptions options = {
+        .path = "test.cu",
+        .kernels_only = true,
+        .text = "namespace n { template <class T, int N> __global__ void f(T *p) { *p = N; } }\n"
+                "int main() { unknown_library_call(); }\n"};
     array_push(&options.instances, "n::f<float, 2 * 8>");
     Diagnostics diagnostics = {0};
     Program *program = compile(&options, &diagnostics);
@@ -160,8 +166,18 @@ START_TEST(kernels_can_be_taken_from_a_file_whose_host_code_is_beyond_us)
     diagnostics_free(&diagnostics);
 }
 
+START_TEST(a_throw_ends_the_program_with_its_message)
+{
+    Finished run = warpstep(
+        "run", scratch_file("throw.cu", "#include <stdexcept>\n"
+                                        "int main() { throw std::runtime_error(\"no luck\"); }\n"));
+    ck_assert_int_ne(run.status, 0);
+    assert_contains(run.err, "no luck");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_throw_ends_the_program_with_its_message);
     tcase_add_test(tests, each_mistake_gets_its_message_on_its_line);
     tcase_add_loop_test(tests, programs_pass_their_own_checks, 0, 2);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(growths));

@@ -215,7 +215,7 @@ static void read_parameters_directly(Graph *graph, Node *load)
     for (int i = 0; i < is->count && is->results[i] != NONE; i++) {
         Operand value = {OPERAND_PARAMETER, (int)offset + i * bytes, 0};
         if (bytes < 4)
-            value = insert_convert(graph, load, widened_type(is->type), is->type, value);
+            value = insert_convert(graph, load, is->type, is->type, value);
         graph->registers.items[is->results[i]].replacement = value;
     }
     remove_node(graph, load);

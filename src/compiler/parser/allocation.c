@@ -19,9 +19,20 @@ static Node *length_of(Parser *parser, Node *elements)
         parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
-static Node *call_malloc(Parser *parser, Node *size)
+/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
+static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
+                            Node *argument)
 {
-    return build_library_call(parser, "malloc", nodes_of(parser, size, NULL), size->span);
+    Name name = {text, argument->span};
+    if (type->kind == TYPE_RECORD)
+        name.found = scope_find_inside(parser, type->record->scope, text);
+    if (!name.found.count && parser->at.routine && parser->at.routine->sides == ON_HOST)
+        name.found = scope_find_inside(parser, parser->global, text);
+    Nodes arguments = nodes_of(parser, argument, NULL);
+    if (!name.found.count)
+        return build_library_call(parser, fallback, arguments, name.span);
+    Call call = {&name, name.found, .arguments = arguments, .span = name.span};
+    return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
 }
 
 static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Span span)
@@ -38,7 +49,7 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
         parser->at.token += 2;
     if (header)
         size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
-    Node *memory = call_malloc(parser, size);
+    Node *memory = call_allocator(parser, element, "operator new[]", "malloc", size);
     memory = header ? moved_by(parser, memory, header, element)
                     : node_convert(parser, memory, type_pointer(parser->arena, element));
     Node *pointer = node_remember(parser, steps, memory);
@@ -94,7 +105,8 @@ Node *parse_new(Parser *parser)
         return node_comma(parser, steps, new_array(parser, steps, type, count, span));
 
     if (!memory)
-        memory = call_malloc(parser, node_size(parser, type_size(type), span));
+        memory = call_allocator(parser, type, "operator new", "malloc",
+                                node_size(parser, type_size(type), span));
     Node *pointer = node_remember(parser, steps,
                                   node_convert(parser, memory, type_pointer(parser->arena, type)));
     Node *value = take(parser, "(")
@@ -132,7 +144,8 @@ Node *parse_delete(Parser *parser)
     Node *memory =
         moved_by(parser, pointer, destroys && is_array ? -LENGTH_HEADER_BYTES : 0, nothing);
     node_append(parser, release,
-                build_library_call(parser, "free", nodes_of(parser, memory, NULL), span));
+                call_allocator(parser, target, is_array ? "operator delete[]" : "operator delete",
+                               "free", memory));
     node_append(parser, steps, node_if(parser, convert_to_condition(parser, pointer), release));
     return steps;
 }

@@ -123,6 +123,8 @@ Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator
     parse_formals(parser, declarator, &function);
     parser->at.auto_count = 0;
     declarator->this_qualifiers = parse_qualifiers(parser);
+    if (at(parser, "&") || at(parser, "&&"))
+        parser_unsupported(parser, here(parser), "'&' after a method's parameters is");
     declarator->is_mutable = take(parser, "mutable");
     take(parser, "constexpr");
     skip_exception_specification(parser);
@@ -149,7 +151,9 @@ static int64_t parse_array_count(Parser *parser, Declarator *declarator)
         !evaluate_constant(parser, count))
         parser_unsupported(parser, count->span, "a run-time size after an array's first is");
     if (declarator && declarator->attributes.is_shared && !evaluate_constant(parser, count))
-        parser_fail(parser, count->span, "the size of a __shared__ array must be a constant; for one that the launch gives, write 'extern __shared__' and leave [] empty");
+        parser_fail(parser, count->span,
+                    "the size of a __shared__ array must be a constant; for one that the launch "
+                    "gives, write 'extern __shared__' and leave [] empty");
     int64_t value = constant_integer(require_constant(parser, count, "the size of this array"));
     if (value < 0)
         parser_fail(parser, count->span, "the size of an array cannot be negative");

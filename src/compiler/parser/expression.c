@@ -207,9 +207,31 @@ static bool at_assignment(const Parser *parser)
            !operator_precedence(text);
 }
 
-/* assignment = conditional [("=" | "+=" | ...) initialiser] */
+/* A program that reaches `try` is refused, so nothing can catch this: it ends the program. */
+static Node *parse_throw(Parser *parser)
+{
+    Span span = parser_advance(parser)->span;
+    if (at(parser, ";") || !parser->at.routine || parser->at.routine->sides == ON_DEVICE)
+        parser_unsupported(parser, span, "exceptions are");
+    Node *thrown = parse_conditional(parser);
+    Type *text = type_pointer(
+        parser->arena, type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST));
+    if (thrown->type->kind == TYPE_RECORD && type_is_complete(parser, thrown->type) &&
+        scope_find_inside(parser, thrown->type->record->scope, "what").count)
+        thrown = build_method_call(parser, thrown, "what", (Nodes){0});
+    if (conversion_fit(parser, thrown, text, false).rank > RANK_PROMOTION) {
+        const char *message = "an exception was thrown";
+        thrown = node_comma(parser, node_discarded(parser, thrown),
+                            node_string(parser, message, strlen(message), span));
+    }
+    return build_library_call(parser, "__fail", nodes_of(parser, thrown, NULL), span);
+}
+
+/* assignment = conditional [("=" | "+=" | ...) initialiser] | "throw" conditional */
 Node *parse_assignment(Parser *parser)
 {
+    if (at(parser, "throw"))
+        return parse_throw(parser);
     Node *left = parse_conditional(parser);
     if (!at_assignment(parser))
         return left;

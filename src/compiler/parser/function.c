@@ -57,6 +57,8 @@ static void set_role(Parser *parser, Routine *routine, const Specifiers *specifi
     } else if (!specifiers->type) {
         routine->role = ROLE_CONSTRUCTOR;
     }
+    if (routine->role == ROLE_FUNCTION && string_starts_with(routine->name, "operator "))
+        routine->has_this = false; /* new and delete */
     if (routine->role != ROLE_FUNCTION && !routine->has_this)
         parser_fail(parser, name->span, "'%s' needs a return type, or must be inside a class",
                     routine->name);

@@ -217,10 +217,12 @@ static bool wants_address(const Routine *routine, const Nodes *arguments)
     if (!arguments->count || !routine->type->list.count)
         return false;
     Type *wanted = routine->type->list.items[0];
-    return wanted->kind == TYPE_POINTER && type_equal_unqualified(wanted->target, arguments->items[0]->type);
+    return wanted->kind == TYPE_POINTER &&
+           type_equal_unqualified(wanted->target, arguments->items[0]->type);
 }
 
-void fail_call(Parser *parser, const Call *call) {
+void fail_call(Parser *parser, const Call *call)
+{
     const Routine *written = shape_of(call->candidates.items[0]), *plausible = NULL;
     int written_count = 0, plausible_count = 0, template_count = 0;
     array_each (entity, &call->candidates) {

@@ -10,8 +10,12 @@ bool parser_at_name(const Parser *parser)
 /* operator-name = "operator" (symbol | "(" ")" | "[" "]" | type) */
 static void parse_operator_name(Parser *parser, Name *name)
 {
-    if (at(parser, "new") || at(parser, "delete"))
-        parser_unsupported(parser, here(parser), "overloading new and delete is");
+    if (at(parser, "new") || at(parser, "delete")) {
+        const char *word = parser_advance(parser)->text;
+        bool is_array = take(parser, "[") && take(parser, "]");
+        name->text = arena_format(parser->arena, "operator %s%s", word, is_array ? "[]" : "");
+        return;
+    }
     if (parser->at.token->kind == TOKEN_STRING)
         parser_unsupported(parser, here(parser), "user-defined literals are");
     if (parser->at.token->kind != TOKEN_PUNCTUATION) {

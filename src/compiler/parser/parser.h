@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/suggest.h"
-#include "compiler/parser/tree.h"
+#include "compiler/parser/entity.h"
 
 #include <setjmp.h>
 
@@ -24,108 +24,6 @@ enum {
     MAX_TREE_BYTES = 256 << 20,
     /* Offsets within an object are ints. */
     MAX_OBJECT_BYTES = 0x7fffffff,
-};
-
-/* Keys under which a class's scope holds the functions that have no name. */
-#define CONSTRUCTOR_NAME "(constructor)"
-#define CONVERSION_NAME "(conversion)"
-
-typedef enum { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } MemberAccess;
-
-typedef enum {
-    ENTITY_OBJECT,
-    ENTITY_MEMBER,
-    ENTITY_CAPTURE, /* A `member` of the running lambda. */
-    ENTITY_ROUTINE,
-    ENTITY_TEMPLATE,
-    ENTITY_TYPE,
-    ENTITY_VALUE, /* An enumerator or a template's number: `type` is a VALUE or a placeholder. */
-    ENTITY_NAMESPACE,
-    ENTITY_PACK,
-} EntityKind;
-
-typedef struct Entity Entity;
-typedef ARRAY(Entity *) Entities;
-
-/* What a name stands for. */
-struct Entity {
-    EntityKind kind;
-    const char *name;
-    Span span;
-    Entity *next;  /* An earlier one of the same name and scope. */
-    Record *owner; /* Of a class's member. */
-    MemberAccess access;
-    bool is_tag; /* Declared as `struct NAME`, so a variable or function may share the name. */
-    const char *unsupported;
-    Type *type;
-    Object *object;
-    Member *member;
-    Routine *routine;
-    Template *template;
-    Scope *scope;
-    Entities elements;
-};
-
-typedef enum { SCOPE_NAMESPACE, SCOPE_CLASS, SCOPE_ENUM, SCOPE_TEMPLATE, SCOPE_BLOCK } ScopeKind;
-
-struct Scope {
-    ScopeKind kind;
-    Scope *parent;
-    const char *prefix; /* "std::" */
-    Map names;
-    Entities entities;
-    ARRAY(Scope *) used; /* using namespace */
-    Record *record;
-    MemberAccess access; /* Of the members being declared. */
-    bool sees_pack, is_being_searched;
-    int last_line;
-};
-
-/* A name as written, such as `std::vector<int>::size_type`, and what it was found to mean. */
-typedef struct Name {
-    const char *text; /* The last part. */
-    Span span;
-    Scope *qualifier;
-    Entities found; /* Several only for functions. */
-    bool has_arguments;
-    Types arguments;
-    Type *type;       /* Where it names one. */
-    Type *conversion; /* operator TYPE */
-    bool is_destructor;
-} Name;
-
-typedef enum { TEMPLATE_FUNCTION, TEMPLATE_CLASS, TEMPLATE_ALIAS, TEMPLATE_VARIABLE } TemplateKind;
-
-typedef struct TemplateParameter {
-    const char *name;
-    const Token *declaration; /* Of a number; NULL for a type. */
-    const Token *fallback;
-    bool is_pack;
-} TemplateParameter;
-
-typedef struct Instance {
-    Types arguments;
-    Type *type;
-    Routine *routine;
-    Object *object;
-} Instance;
-
-struct Template {
-    TemplateKind kind;
-    const char *name;
-    Span span;
-    ARRAY(TemplateParameter) parameters;
-    Deferred source;      /* What follows `template <...>`. */
-    Template *definition; /* The declaration that has the body; perhaps this one. */
-    ARRAY(Instance) instances;
-    const char *unsupported;
-
-    Routine *pattern; /* A function's signature, with placeholders. */
-    Record *closure;  /* Of a lambda with auto parameters. */
-
-    ARRAY(Template *) partials, outside_members; /* Of a class. */
-    Types specialised_for;                       /* Of each of those. */
-    const Token *specialised_at;
 };
 
 /* What the statements of one function share. */
@@ -334,7 +232,7 @@ bool parser_at_name(const Parser *parser);
 Name parse_name(Parser *parser, Scope *object);
 _Noreturn void name_fail_undeclared(Parser *parser, const Name *name);
 
-/* specifiers.c */
+/* specifiers.c and attributes.c */
 void parse_attributes(Parser *parser, Attributes *attributes);
 int parse_qualifiers(Parser *parser);
 Specifiers parse_specifiers(Parser *parser);
@@ -619,13 +517,24 @@ void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Membe
 bool type_is_aggregate(Type *type);
 bool type_has_default(Parser *parser, Type *type);
 
-/* statement.c */
+/* statement.c and loop.c */
+/* What is declared between these two calls belongs to the block. */
+Node *block_open(Parser *parser);
+Node *block_close(Parser *parser, Node *block);
+Node *parse_substatement(Parser *parser);
+Node *parse_simple_statement(Parser *parser);
+Node *parse_condition(Parser *parser, Node *block);
+bool parser_header_has(Parser *parser, const char *text, const char *stop);
+void warn_of_empty_body(Parser *parser, const char *keyword);
+/* NULL where no loop starts here. */
+Node *parse_loop(Parser *parser, int unrolling);
+Node *parse_unrolled(Parser *parser);
 Node *parse_block(Parser *parser);
 /* A function's outermost block, which shares the scope of the parameters. */
 Node *parse_function_block(Parser *parser);
 Node *parse_statement_expression(Parser *parser);
 
-/* evaluate.c */
+/* evaluate.c and constant.c */
 /* A CONSTANT, or NULL where the value is not known while compiling. */
 Node *evaluate_constant(Parser *parser, Node *value);
 /* `what` starts the message if it is no constant: "the size of an array". */

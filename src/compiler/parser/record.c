@@ -234,6 +234,7 @@ void parse_record_body(Parser *parser, Record *record, bool is_class, Attributes
     record->state = RECORD_BEING_DEFINED;
     if (!parser_try(parser, read_definition, &(Definition){record, is_class, attributes})) {
         parser->methods_to_check.count = MINIMUM(waiting, parser->methods_to_check.count);
+        record->state = RECORD_DECLARED;
         parser_raise(parser, record->failure = parser->failure);
     }
     if (!parser->class_depth)
@@ -247,7 +248,8 @@ Entity *find_tag(Parser *parser, const Name *name, bool is_declaring)
     for (; scope; scope = is_declaring ? NULL : scope->parent)
         for (Entity *entity = scope_own(scope, name->text); entity; entity = entity->next)
             if (entity->kind == ENTITY_TYPE && entity->type->record &&
-                (!is_declaring || span_is_system(entity->span) == span_is_system(name->span)))
+                (!is_declaring || at(parser, ";") || !span_is_system(entity->span) ||
+                 span_is_system(name->span)))
                 return entity;
     return !is_declaring && name->type && name->type->record ? name->found.items[0] : NULL;
 }

@@ -1,10 +1,10 @@
-/* Statements. */
+/* Blocks, branches, labels and jumps. */
 #include "compiler/ir.h"
 #include "compiler/parser/parser.h"
 
 static Node *parse_statement(Parser *parser);
 
-static Node *open_block(Parser *parser)
+Node *block_open(Parser *parser)
 {
     Node *block = node_statement(parser, NODE_BLOCK, here(parser));
     block->object = parser->at.live;
@@ -12,7 +12,7 @@ static Node *open_block(Parser *parser)
     return block;
 }
 
-static Node *close_block(Parser *parser, Node *block)
+Node *block_close(Parser *parser, Node *block)
 {
     parser->at.live = block->object;
     scope_leave(parser);
@@ -31,9 +31,9 @@ static void parse_statements(Parser *parser, Node *block)
 
 Node *parse_block(Parser *parser)
 {
-    Node *block = open_block(parser);
+    Node *block = block_open(parser);
     parse_statements(parser, block);
-    return close_block(parser, block);
+    return block_close(parser, block);
 }
 
 /* A jump may leave the scope of an object with a destructor, but not enter it. */
@@ -81,11 +81,11 @@ Node *parse_statement_expression(Parser *parser)
 }
 
 /* The body of an if or a loop is a scope even without braces. */
-static Node *parse_substatement(Parser *parser)
+Node *parse_substatement(Parser *parser)
 {
-    Node *block = open_block(parser);
+    Node *block = block_open(parser);
     node_append(parser, block, parse_statement(parser));
-    return close_block(parser, block);
+    return block_close(parser, block);
 }
 
 static bool at_declaration(Parser *parser)
@@ -98,7 +98,7 @@ static bool at_declaration(Parser *parser)
             !scope_find_first(parser, parser->at.token->text));
 }
 
-static Node *parse_simple_statement(Parser *parser)
+Node *parse_simple_statement(Parser *parser)
 {
     if (at_declaration(parser))
         return parse_declaration(parser);
@@ -114,7 +114,7 @@ static Node *parse_simple_statement(Parser *parser)
 }
 
 /* Whether a token of this spelling comes before the end of the parentheses that we are in. */
-static bool header_has(Parser *parser, const char *text, const char *stop)
+bool parser_header_has(Parser *parser, const char *text, const char *stop)
 {
     const Token *token = parser->at.token;
     while (token->kind != TOKEN_END && !token_closes(token) && !token_is(token, text) &&
@@ -140,7 +140,7 @@ static Node *parse_tested(Parser *parser, Node *block)
     return node_object(parser, declaration->object, declarator.name.span);
 }
 
-static Node *parse_condition(Parser *parser, Node *block)
+Node *parse_condition(Parser *parser, Node *block)
 {
     Node *condition = parse_tested(parser, block);
     if (condition->kind == NODE_ASSIGN && !condition->is_parenthesised)
@@ -180,7 +180,7 @@ static void parse_constexpr_branches(Parser *parser, Node *block, Node *conditio
     }
 }
 
-static void warn_of_empty_body(Parser *parser, const char *keyword)
+void warn_of_empty_body(Parser *parser, const char *keyword)
 {
     if (at(parser, ";") && !parser->at.token->starts_line && !parser->at.token->from_macro &&
         token_is(peek(parser), "{"))
@@ -191,200 +191,30 @@ static void warn_of_empty_body(Parser *parser, const char *keyword)
 /* if = "if" ["constexpr"] "(" [simple-statement] condition ")" statement ["else" statement] */
 static Node *parse_if(Parser *parser, Span span)
 {
-    Node *block = open_block(parser), *node = node_statement(parser, NODE_IF, span);
+    Node *block = block_open(parser), *node = node_statement(parser, NODE_IF, span);
     bool is_constexpr = take(parser, "constexpr");
     parser_expect(parser, "(");
-    if (header_has(parser, ";", "{") && parser_at_type(parser))
+    if (parser_header_has(parser, ";", "{") && parser_at_type(parser))
         node_append(parser, block, parse_simple_statement(parser));
     node->condition = parse_condition(parser, block);
     parser_expect(parser, ")");
     if (is_constexpr) {
         parse_constexpr_branches(parser, block, node->condition);
-        return close_block(parser, block);
+        return block_close(parser, block);
     }
     warn_of_empty_body(parser, "if");
     node->left = parse_substatement(parser);
     if (take(parser, "else"))
         node->right = at(parser, "if") ? parse_statement(parser) : parse_substatement(parser);
     node_append(parser, block, node);
-    close_block(parser, block);
+    block_close(parser, block);
     return block->list.count == 1 ? node : block;
-}
-
-static Node *parse_loop_body(Parser *parser)
-{
-    bool was_in_loop = parser->at.in_loop;
-    parser->at.in_loop = true;
-    Node *body = parse_substatement(parser);
-    parser->at.in_loop = was_in_loop;
-    return body;
-}
-
-/* while = "while" "(" condition ")" statement */
-static Node *parse_while(Parser *parser, Node *loop)
-{
-    Node *block = open_block(parser);
-    parser->at.loop_depth++;
-    parser_expect(parser, "(");
-    Node *condition = parse_condition(parser, block);
-    parser_expect(parser, ")");
-    if (block->list.count)
-        node_append(parser, block,
-                    node_if(parser, build_unary(parser, "!", condition, condition->span),
-                            node_statement(parser, NODE_BREAK, condition->span)));
-    else
-        loop->condition = condition;
-    warn_of_empty_body(parser, "while");
-    node_append(parser, block, parse_loop_body(parser));
-    parser->at.loop_depth--;
-    loop->left = close_block(parser, block);
-    return loop;
-}
-
-/* do = "do" statement "while" "(" expression ")" ";" */
-static Node *parse_do(Parser *parser, Node *loop)
-{
-    parser->at.loop_depth++;
-    loop->is_postfix = true;
-    loop->left = parse_loop_body(parser);
-    parser_expect(parser, "while");
-    parser_expect(parser, "(");
-    loop->condition = convert_to_condition(parser, parse_enclosed(parser, ")"));
-    parser->at.loop_depth--;
-    parser_expect(parser, ";");
-    return loop;
-}
-
-static Node *hidden_local(Parser *parser, Node *block, Type *type, Node *value)
-{
-    Node *declaration = declare_local(parser, NULL, type, value, value->span);
-    node_append(parser, block, declaration);
-    return node_object(parser, declaration->object, value->span);
-}
-
-/* Declares the range, and gives its first position and the one past its last. */
-static Nodes declare_range(Parser *parser, Node *block, Node *range)
-{
-    Type *any = type_basic(TYPE_AUTO);
-    if (range->kind == NODE_BRACES && range->list.count) {
-        Type *element = deduce_auto(parser, any, range->list.items[0]);
-        range =
-            initialise_from_braces(parser, type_array(parser->arena, element, NONE), range, true);
-    }
-    range = hidden_local(parser, block, type_reference(parser->arena, any, TYPE_RVALUE_REFERENCE),
-                         range);
-    Node *begin, *end;
-    if (range->type->kind == TYPE_ARRAY && range->type->count != NONE) {
-        begin = node_value(parser, range);
-        end = node_offset(parser, begin,
-                          node_size(parser, (uint64_t)range->type->count, range->span), 1);
-    } else if (range->type->kind == TYPE_RECORD && type_is_complete(parser, range->type)) {
-        begin = build_method_call(parser, range, "begin", (Nodes){0});
-        end = build_method_call(parser, range, "end", (Nodes){0});
-    } else {
-        parser_fail(parser, range->span,
-                    "a '%s' does not know its length, so this loop needs a counter",
-                    spell(parser, range->type));
-    }
-    begin = hidden_local(parser, block, any, begin);
-    return nodes_of(parser, begin, hidden_local(parser, block, any, end));
-}
-
-/* range = specifiers (declarator | "[" names "]") ":" initialiser ")" statement */
-static void parse_range_for(Parser *parser, Node *block, Node *loop)
-{
-    Specifiers specifiers = parse_specifiers(parser);
-    if (!specifiers.type)
-        parser_expected(parser, "a type");
-    specifiers.type = parse_pointers(parser, specifiers.type);
-    const Token *bindings = at(parser, "[") ? parser->at.token : NULL;
-    Declarator declarator = {.type = specifiers.type};
-    if (bindings)
-        parser->at.token = token_after_group(parser, bindings);
-    else
-        parse_declarator(parser, &specifiers, &declarator);
-    parser_expect(parser, ":");
-    Nodes ends = declare_range(parser, block, parse_initialiser(parser));
-    parser_expect(parser, ")");
-    Node *position = ends.items[0];
-    loop->condition =
-        convert_to_condition(parser, build_binary(parser, "!=", position, ends.items[1]));
-    loop->step = node_full_expression(
-        parser,
-        node_discarded(parser, build_increment(parser, "++", position, false, position->span)));
-    parser->at.loop_depth++;
-    Node *body = open_block(parser), *element = build_unary(parser, "*", position, position->span);
-    node_append(parser, body,
-                bindings ? declare_bindings(parser, declarator.type, bindings, element)
-                         : declare_local(parser, declarator.name.text, declarator.type, element,
-                                         declarator.name.span));
-    node_append(parser, body, parse_loop_body(parser));
-    loop->left = close_block(parser, body);
-}
-
-static void parse_counted_for(Parser *parser, Node *block, Node *loop)
-{
-    if (!header_has(parser, ";", ";"))
-        parser_fail(parser, loop->span,
-                    "the three parts of a 'for' are separated by ';': for (int i = 0; i < n; i++)");
-    node_append(parser, block, parse_simple_statement(parser));
-    parser->at.loop_depth++;
-    if (parser_at_type(parser))
-        parser_unsupported(parser, here(parser), "a declaration as the condition of a 'for' is");
-    if (!at(parser, ";"))
-        loop->condition = parse_condition(parser, NULL);
-    parser_expect(parser, ";");
-    if (!at(parser, ")"))
-        loop->step = node_full_expression(parser, node_discarded(parser, parse_expression(parser)));
-    parser_expect(parser, ")");
-    warn_of_empty_body(parser, "for");
-    loop->left = parse_loop_body(parser);
-}
-
-/* for = "for" "(" (simple-statement [expression] ";" [expression] ")" statement | range) */
-static Node *parse_for(Parser *parser, Node *loop)
-{
-    Node *block = open_block(parser);
-    parser_expect(parser, "(");
-    bool is_range = !header_has(parser, ";", ";") && header_has(parser, ":", ";");
-    (is_range ? parse_range_for : parse_counted_for)(parser, block, loop);
-    parser->at.loop_depth--;
-    node_append(parser, block, loop);
-    return close_block(parser, block);
-}
-
-/* NULL where no loop starts here. */
-static Node *parse_loop(Parser *parser, int unrolling)
-{
-    Node *(*parse)(Parser *, Node *) = at(parser, "for")     ? parse_for
-                                       : at(parser, "while") ? parse_while
-                                       : at(parser, "do")    ? parse_do
-                                                             : NULL;
-    if (!parse)
-        return NULL;
-    Node *loop = node_statement(parser, NODE_LOOP, parser_advance(parser)->span);
-    loop->variant = unrolling;
-    return parse(parser, loop);
-}
-
-static Node *parse_unrolled(Parser *parser)
-{
-    Span span = parser_advance(parser)->span;
-    parser_expect(parser, "(");
-    int64_t count = at(parser, ")")
-                        ? UNROLL_FULLY
-                        : parse_integer_constant(parser, "the count of '#pragma unroll'");
-    parser_expect(parser, ")");
-    Node *loop = parse_loop(parser, (int)CLAMP(count, UNROLL_FULLY, INT32_MAX));
-    if (!loop)
-        parser_warn(parser, span, "'#pragma unroll' has no effect unless a loop follows it");
-    return loop;
 }
 
 /* switch = "switch" "(" condition ")" statement */
 static Node *parse_switch(Parser *parser, Span span)
 {
-    Node *block = open_block(parser), *node = node_statement(parser, NODE_SWITCH, span),
+    Node *block = block_open(parser), *node = node_statement(parser, NODE_SWITCH, span),
          *outer = parser->at.in_switch;
     parser_expect(parser, "(");
     Node *value = convert_to_operand(parser, parse_tested(parser, block));
@@ -398,7 +228,7 @@ static Node *parse_switch(Parser *parser, Span span)
     node->left = parse_substatement(parser);
     parser->at.in_switch = outer;
     node_append(parser, block, node);
-    return close_block(parser, block);
+    return block_close(parser, block);
 }
 
 /* case = ("case" constant | "default") ":" */

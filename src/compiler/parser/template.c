@@ -349,7 +349,8 @@ static void declare_template(Parser *parser, Template *template)
         parser_skip_declaration(parser);
     } else if (at_class_head(parser)) {
         declare_class_template(parser, template, is_friend);
-    } else if (template->source.scope->kind == SCOPE_NAMESPACE && (owner = find_outside_member(parser))) {
+    } else if (template->source.scope->kind == SCOPE_NAMESPACE &&
+               (owner = find_outside_member(parser))) {
         declare_outside_member(parser, template, owner);
     } else {
         declare_function_or_variable(parser, template);

@@ -43,6 +43,11 @@ int early(int n)
 out:
     return 0;
 }
+struct Pooled {
+    void *operator new(size_t size) { note('+'); return malloc(size); }
+    void operator delete(void *memory) { note('-'); free(memory); }
+};
+struct Item : Pooled { Probe probe; };
 struct Last { ~Last() { printf("done\n"); } } last;
 
 int main()
@@ -68,6 +73,8 @@ int main()
     delete[] new Probe[3]{'a', 'b'};
     delete (Probe *)nullptr;
     CHECK(was("nNabzZBA"));
+    delete new Item;
+    CHECK(was("+zZ-"));
     make('d');
     { Probe p = history[0] ? make('p') : make('q'); }
     CHECK(was("dDpP"));
