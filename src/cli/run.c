@@ -3,6 +3,9 @@
 #include "cli/job.h"
 #include "cli/kernel_call.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 /* Timing runs at a few million instructions a second, and a run should take seconds. */
 enum { SAMPLE_INSTRUCTIONS = 2000000, TIMED_INSTRUCTIONS = 40000000 };
 
@@ -62,6 +65,9 @@ int command_run(const Options *options)
     job->system.sample_instructions = SAMPLE_INSTRUCTIONS;
     job->system.timed_instructions = TIMED_INSTRUCTIONS;
     job->system.write = job_write;
+    /* A prompt has no newline, and must show before the program waits for its answer. */
+    if (isatty(STDOUT_FILENO))
+        setvbuf(stdout, NULL, _IONBF, 0);
     System *system = system_new(&job->system);
     job_run(system);
     int status = report(system, options, shows_time);

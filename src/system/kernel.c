@@ -172,16 +172,17 @@ static void run_fast_piece(System *system, Operation *operation)
         (options->max_launch_cycles && fast_run_estimate(fast) > options->max_launch_cycles);
     if (stop == FAST_PAUSED && is_overdue)
         fast_run_raise_endless(fast);
+    const Run *run = operation->activity.run;
+    Cycle cycles = estimate_cycles(system, run, fast);
     if (executor->fault.kind != FAULT_NONE) {
         device_fail(system, operation->activity.device);
     } else if (stop == FAST_FINISHED) {
-        book_estimate(system, operation, estimate_cycles(system, operation->activity.run, fast));
+        book_estimate(system, operation, cycles);
         fast_run_free(fast);
         operation->launch.fast = NULL;
     } else {
-        /* Time goes on, so that the host and other streams can give it what it may be waiting for.
-         */
-        operation->due = this_cycle(system) + 1;
+        /* Time goes on, since the kernel may be waiting for the clock or for the host. */
+        operation->due = MAXIMUM(this_cycle(system) + 1, run->start + run->cycles + cycles);
     }
 }
 
