@@ -251,7 +251,7 @@ static void draw(const Scene *scene, Pane pane)
     Pane body = draw_headed(at, pane, title.text, headline(&banks).text);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
-                {MARK_IDLE, PHRASE("idle bank")}, {{"×n", ROLE_TEXT}, PHRASE("n lanes, one word")});
+                {MARK_IDLE, PHRASE("idle bank")}, {{"×8", ROLE_TEXT}, PHRASE("8 lanes, one word")});
     if (!at->is_race && body.height > 3) {
         Pane path = take_top(&body, body.height > 7 ? 2 : 1);
         if (banks.access)
@@ -304,13 +304,13 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
             tr_count(at->phrases, busy, "Pass %d of %d serves %s from %d bank.",
                      "Pass %d of %d serves %s from %d banks."),
             banks->pass + 1, banks->access->passes, lane_words(at, lanes).text, busy);
-    if (later && idle)
+    if (later && idle > 1)
         say(sentence,
-            tr_count(at->phrases, lane_count(later), "%d lane waits; idle banks: %d.",
-                     "%d lanes wait; idle banks: %d."),
+            tr_count(at->phrases, lane_count(later), "%d lane waits while %d banks are idle.",
+                     "%d lanes wait while %d banks are idle."),
             lane_count(later), idle);
-    else if (later)
-        say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
+    else if (later && !idle)
+say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
     if (warps_in_line(banks))
         say(sentence,
             tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.",

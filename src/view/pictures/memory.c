@@ -105,7 +105,7 @@ static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int 
     int latency = is_dram ? at->spec->dram.latency : at->spec->caches[index].latency;
     Words name = level_words(at, index),
           size = byte_words(is_dram ? at->spec->dram.bytes : at->spec->caches[index].bytes);
-    if (utf8_width(name.text) + utf8_width(size.text) + 5 <= pane.width)
+    if (pane.width >= 17)
         name = words("%s %s", name.text, size.text);
     Pane inside = draw_box(pane, name.text,
                            words(tr(at->phrases, "%s cycles"), count_words(latency).text).text,
@@ -151,7 +151,7 @@ static void draw(const Scene *scene, Pane pane)
                 {MARK_ACTIVE, PHRASE("being read")},
                 {{"", ROLE_FAINT}, PHRASE("(all in sectors)")});
     int levels = gpu_spec_cache_count(at->spec) + 1;
-    int box = CLAMP(body.width * 2 / 3 / (levels + 1), 9, 24);
+    int box = CLAMP(body.width * 7 / 10 / (levels + 1), 9, 24);
     int wire = CLAMP((body.width - (levels + 1) * box) / levels, 1, MAX_WIRE_COLUMNS);
     Traffic *traffic = traffic_now(at, (body.height - 2) / 2, wire);
     Words headline = words(

@@ -32,9 +32,18 @@ static bool has_arrived(const Moment *at, const SectorRecord *sector)
     return at->is_over || at->now >= sector->done;
 }
 
-static Mark sector_mark(const Moment *at, const SectorRecord *sector, int number)
+/* A wanted word is in full colour from the start, since that is the pattern to be seen. */
+static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, LaneMask lanes, Style style)
 {
-    return (Mark){has_arrived(at, sector) ? GLYPH_ACTIVE : GLYPH_WAITING, series_role(number)};
+    Words label = lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)) : (Words){""};
+    if (has_arrived(at, sector)) {
+        draw_chip(cell, (Mark){GLYPH_ACTIVE, style}, label.text);
+    } else {
+        pane_fill(cell, style | STYLE_FILLED, " ");
+        pane_centred(cell, (cell.height - 1) / 2, style | STYLE_FILLED, words(GLYPH_REQUEST "%s", label.text).text);
+    }
+    if (lanes)
+        pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
 }
 
 static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access, LaneMask among,
@@ -54,11 +63,20 @@ static Words whereabouts(const Moment *at, const SectorRecord *sector, bool is_s
     if (has_arrived(at, sector))
         return words("%s", "");
     if (!is_store && at->now >= sector->leaves[sector->served_by])
-        return words(GLYPH_DATA "%s", level_words(at, sector->served_by).text);
+        return words(GLYPH_BACK "%s", level_words(at, sector->served_by).text);
     int level = 0;
     while (level < sector->served_by && at->now > sector->handled[level])
         level++;
-    return words(GLYPH_REQUEST "%s", level_words(at, level).text);
+    return words(GLYPH_POINTER "%s", level_words(at, level).text);
+}
+
+static Words lane_numbers(LaneMask lanes)
+{
+    int first = __builtin_ctzll(lanes), count = lane_count(lanes);
+    if (count == 1)
+        return words("%d", first);
+    bool is_run = __builtin_clzll(lanes) == MAX_LANES - first - count;
+    return is_run ? words("%d-%d", first, first + count - 1) : words("%d +%d", first, count - 1);
 }
 
 static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,
@@ -67,10 +85,11 @@ static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,
     if (!sector->lanes)
         return;
     Words where = whereabouts(at, sector, access_writes(at, access));
-    int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
+    if (row.width < 2 * SECTOR_CELLS) where = (Words){""};
+int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
     Words lanes = lane_words(at, sector->lanes);
     if (utf8_width(lanes.text) >= room + !*where.text)
-        lanes = words(lane_count(sector->lanes) > 1 ? "%d+" : "%d", first);
+        lanes = lane_numbers(sector->lanes);
     int end = pane_text(row, 0, 0, lane_style(at, sector->lanes, ROLE_FAINT), lanes.text);
     Words element = element_words(at, access, first);
     if (!*where.text && end + 2 + utf8_width(element.text) <= row.width)
@@ -83,24 +102,22 @@ static void draw_sector(const Moment *at, Pane pane, Layout layout, const Access
 {
     const SectorRecord *sector = &access_sectors(at, access)[number];
     int bytes = MAXIMUM(1, at->spec->sector_bytes / SECTOR_CELLS);
+/* Rows that touch are told apart by a chequered ground. */
+bool is_bare = layout.height == 1 && access->sector_count > layout.across && (number / layout.across + number % layout.across) % 2;
+Style ground = ROLE_WASTED | STYLE_BOLD | (is_bare ? 0 : STYLE_TINTED);
     for (int i = 0; i < SECTOR_CELLS; i++) {
         Pane cell =
             pane_part(pane, 0, i * layout.cell_width, layout.cell_width, layout.cell_height);
         uint64_t used = sector->used_bytes >> MINIMUM(i * bytes, 63) & ((UINT64_C(1) << bytes) - 1);
-        pane_fill(cell, ROLE_TEXT | STYLE_TINTED, " ");
+        pane_fill(cell, ground, " ");
         if (!used) {
             pane_text(cell, (cell.height - 1) / 2, (cell.width - 1) / 2,
-                      ROLE_WASTED | STYLE_TINTED | STYLE_BOLD, GLYPH_IDLE);
+                      ground, GLYPH_IDLE);
             continue;
         }
         LaneMask lanes = lanes_in_range(at, access, sector->lanes,
                                         sector->address + (Address)(i * bytes), bytes);
-        Mark mark = sector_mark(at, sector, number);
-        mark.style = lane_style(at, lanes, mark.style);
-        draw_chip(cell, mark,
-                  lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)).text : "");
-        if (lanes)
-            pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
+        draw_word(at, cell, sector, lanes, lane_style(at, lanes, series_role(number)));
     }
     if (layout.height > layout.cell_height)
         draw_caption(at, pane_part(pane, layout.cell_height, 0, pane.width, 1), access, sector);
@@ -147,7 +164,7 @@ static void draw_lanes(const Moment *at, Pane pane, const AccessRecord *access)
     draw_lane_mask(at, lanes, pitch, 0, MARK_IDLE, 0, every_lane(at));
     for (int i = 0; access && i < access->sector_count; i++) {
         const SectorRecord *sector = &access_sectors(at, access)[i];
-        draw_lane_mask(at, lanes, pitch, sector->lanes, sector_mark(at, sector, i), 0, 0);
+        draw_lane_mask(at, lanes, pitch, sector->lanes, (Mark){GLYPH_RAN, series_role(i)}, 0, 0);
     }
 }
 
@@ -200,21 +217,19 @@ static void draw(const Scene *scene, Pane pane)
                                      count_words(access->sector_count).text,
                                      count_words(access->ideal_sectors).text);
     Pane body = draw_headed(at, pane, title.text, headline.text);
-    draw_footer(at, &body, 6, {MARK_WAITING, PHRASE("wanted")}, {MARK_ACTIVE, PHRASE("arrived")},
+    draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")}, {MARK_ACTIVE, PHRASE("arrived")},
                 {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
-                {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap")},
-                {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
-                {{GLYPH_DATA, ROLE_WAITING}, PHRASE("data from")});
+                {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap in addresses")});
     Pane use = take_bottom(&body, body.height > 4);
     Pane path = take_top(&body, at->is_race || body.height < 5 ? 0 : body.height > 12 ? 2 : 1);
     /* The lanes give way to the sectors, by the run's worst case, so that the layout holds still.
      */
-    int across = MAXIMUM(1, (body.width + 1) / (SECTOR_CELLS + 1));
+    int across = MAXIMUM(1, (body.width + 1) / (2 * SECTOR_CELLS + 1));
     int spare =
         body.height -
         (scene->hide_outcome ? 2 : 2 * DIVIDE_UP(costliest_access(at, FAMILY_SECTORS), across));
-    if (spare >= 2 && !(at->is_race && spare < 6))
-        draw_lanes(at, take_top(&body, spare > 3 ? 3 : 2), access);
+    if (spare >= 3 && !(at->is_race && spare < 6))
+        draw_lanes(at, take_top(&body, 3), access);
     if (!access) {
         draw_notice(body,
                     words(tr(at->phrases,
