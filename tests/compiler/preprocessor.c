@@ -140,6 +140,14 @@ START_TEST(options_are_obeyed)
     free(host);
 }
 
+START_TEST(a_cuda_toolkits_headers_are_passed_over)
+{
+    CompileOptions options = {.text = "#include <cuda.h>\nours"};
+    options.include_folders.items = (const char *[]){FOLDER "/toolkit"};
+    options.include_folders.count = 1;
+    assert_says(options, "ours");
+}
+
 START_TEST(unreadable_files_get_one_line)
 {
     assert_says((CompileOptions){.path = FOLDER "/empty.h"}, "empty.h' is empty");
@@ -263,6 +271,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, text_expands, 0, COUNT_OF(expansions));
     tcase_add_loop_test(tests, mistakes_are_explained, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, options_are_obeyed);
+    tcase_add_test(tests, a_cuda_toolkits_headers_are_passed_over);
     tcase_add_test(tests, unreadable_files_get_one_line);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(limits));
     tcase_add_loop_test(tests, parameters_and_includes_are_limited, 0, 2);

@@ -2,6 +2,7 @@
  * prints when built with g++ and glibc. */
 #include "base/file.h"
 #include "support/command.h"
+#include "support/computer.h"
 #include "support/suite.h"
 
 static Finished run_main(const char *input, const char *body)
@@ -60,6 +61,29 @@ START_TEST(a_program_cannot_reach_warpstep_or_a_shell)
     ck_assert_str_eq(run.out, "1 -1");
 }
 
+START_TEST(files_are_written_once_and_only_where_allowed)
+{
+    const char *path = scratch_path("log.txt");
+    char *code = string_format("int main() { FILE *log = fopen(\"%s\", \"a\");"
+                               "if (log) fputs(\"once\", log); return !log + !getenv(\"PATH\"); }",
+                               path);
+    Computer *computer = computer_new("classroom", code);
+    System *confined = computer_run(computer);
+    ck_assert_int_eq(system_exit_status(confined), 2);
+    ck_assert(!path_is_file(path));
+    system_free(confined);
+
+    computer->options.may_use_files = true;
+    History *history = history_new(&computer->options, 0);
+    ck_assert(history_explore(history, INT32_MAX) && history_seek(history, 0, INT32_MAX));
+    ck_assert(history_seek(history, history_outcome(history)->last_cycle, INT32_MAX));
+    ck_assert_int_eq(system_exit_status(history_system(history)), 0);
+    history_free(history);
+    ck_assert_str_eq(read_whole(path), "once");
+    computer_free(computer);
+    free(code);
+}
+
 static const char *const mistakes[][2] = {
     {"char *p = (char *)malloc(4); free(p); free(p);", "was already freed"},
     {"char *p = (char *)malloc(4); free(p + 1);", "in the middle of an allocation"},
@@ -98,6 +122,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_users_macros_leave_our_headers_alone);
     tcase_add_test(tests, standard_input_is_read);
     tcase_add_test(tests, a_program_cannot_reach_warpstep_or_a_shell);
+    tcase_add_test(tests, files_are_written_once_and_only_where_allowed);
     tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, the_widest_field_is_printed);
 }

@@ -26,6 +26,10 @@
 #define __has_builtin(name) 0
 #define __has_cpp_attribute(name) 0
 
+/* NVIDIA's samples ask for these before they define checkCudaErrors and its kin. */
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
+
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __mnemonic__(words) __instruction__(#words)
 #define __device_inline__ __device__ __forceinline__

@@ -138,8 +138,9 @@ static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, H
     spell_lexemes(&(Lexemes){words->items, (int)(last - first) + 1}, 0, &text);
     char *name = arena_substring(preprocessor->arena, text_string(&text) + 1, text.length - 2);
     text_free(&text);
-    for (char *backslash = name; (backslash = strchr(backslash, '\\'));)
-        *backslash = '/'; /* As written on Windows. */
+    for (char *at = name; *at; at++)
+        if (*at == '\\') /* As written on Windows. */
+            *at = '/';
     header->name = name;
     return true;
 }
@@ -165,6 +166,12 @@ static bool may_read(const Preprocessor *preprocessor, const char *path)
     return path_is_file(path) && (!confine_to || path_is_inside(path, confine_to));
 }
 
+/* Makefiles often name NVIDIA's own headers with -I. Only nvcc can read those. */
+static bool is_cuda_toolkit(Preprocessor *preprocessor, const char *folder)
+{
+    return path_is_file(path_in(preprocessor, folder, "crt/host_defines.h"));
+}
+
 static const char *find_users_header(Preprocessor *preprocessor, const Header *header)
 {
     const char *beside = path_in(preprocessor, including_folder(preprocessor), header->name);
@@ -172,7 +179,7 @@ static const char *find_users_header(Preprocessor *preprocessor, const Header *h
         return beside;
     array_each (folder, &preprocessor->options->include_folders) {
         const char *path = path_in(preprocessor, *folder, header->name);
-        if (may_read(preprocessor, path))
+        if (may_read(preprocessor, path) && !is_cuda_toolkit(preprocessor, *folder))
             return path;
     }
     return NULL;

@@ -201,6 +201,7 @@ static void emit(Preprocessor *preprocessor, Call *call, const Lexeme *element,
 
 static void emit_argument(Preprocessor *preprocessor, Call *call, const Lexeme *parameter)
 {
+    assert(call->arguments.items); /* Only a function-like macro has parameters. */
     const Lexemes *written = &call->arguments.items[parameter->parameter].written;
     bool is_rest = call->macro->is_variadic && parameter->parameter == call->arguments.count - 1;
     /* In gcc's `, ## __VA_ARGS__` nothing is pasted: the comma goes if no argument follows it. */
