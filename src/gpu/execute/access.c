@@ -7,7 +7,7 @@
  * All other accesses, and all bad ones, go to lane_access.c. */
 #include "gpu/execute/engine.h"
 
-enum { GROUP_LANES = 8, GROUPS = ROW_LANES / GROUP_LANES, SECTOR_SHIFT = 5 };
+enum { GROUP_LANES = 8, GROUPS = ROW_LANES / GROUP_LANES, SECTOR_SHIFT = 5, FEW_LANES = 16 };
 
 typedef uint32_t Group __attribute__((vector_size(4 * GROUP_LANES), aligned(4), may_alias));
 
@@ -65,10 +65,15 @@ ALWAYS_INLINE void measure_extent(Shape *shape, int stride)
     shape->bits = bits;
 }
 
+ALWAYS_INLINE bool knows_shape(const Step *step, const Op *op)
+{
+    return op->shares_shape && step->known_shapes >> op->shape_slot & 1;
+}
+
 ALWAYS_INLINE const Shape *shape_of(Step *step, const Op *op, RowMask lanes, int leader)
 {
     Shape *shape = &step->shapes[op->shape_slot];
-    if (op->shares_shape && step->known_shapes >> op->shape_slot & 1)
+    if (knows_shape(step, op))
         return shape;
     step->known_shapes |= 1u << op->shape_slot;
     const uint32_t *row = step_row(step, op->operands[0]);
@@ -171,9 +176,10 @@ ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const Shape *
             groups[i] = *(const Group *)(bytes + shape->distances[i * GROUP_LANES]);
     } else if (!(shape->flags & IS_NOT_SAME)) {
 #pragma GCC unroll 4
-        for (int i = 0; i < GROUPS; i++) {
-            Group word = {word_at(bytes + shape->distances[i * GROUP_LANES])};
-            groups[i] = __builtin_shufflevector(word, word, 0, 0, 0, 0, 0, 0, 0, 0);
+        for (int i = 0; i < ROW_LANES; i += GROUP_LANES) {
+            uint32_t word = word_at(bytes + shape->distances[i]);
+            for (int lane = 0; lane < GROUP_LANES; lane++)
+                row[i + lane] = word;
         }
     } else {
 #pragma GCC unroll 8
@@ -235,29 +241,85 @@ ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
     return true;
 }
 
-static bool plain_load(Step *step, Op *op, RowMask lanes)
+/* Whole words of shared memory, from `least` to `most` bytes away from a lane's address. */
+ALWAYS_INLINE uint8_t *shared_words(const Step *step, const Op *op, int lane, int64_t least,
+                                    int64_t most, uint32_t bits)
 {
-    return load(step, op, lanes);
+    const Block *block = step->warp->block;
+    uint32_t offset = step_row(step, op->operands[0])[lane] + (uint32_t)op->offset;
+    bool fits =
+        offset + least >= op->shared_start &&
+        offset + most + op->access_bytes <= MINIMUM(op->shared_end, (U32)block->shared_bytes);
+    return fits && !((offset | bits) & (op->access_bytes - 1)) ? block->shared + offset : NULL;
 }
 
-static bool plain_store(Step *step, Op *op, RowMask lanes)
+/* The inner loop of a tiled kernel: a whole warp loads in a shape that is known already. */
+ALWAYS_INLINE bool load_shared_again(Step *step, const Op *op, RowMask lanes)
 {
-    return store(step, op, lanes);
+    if (lanes != step->whole || !knows_shape(step, op))
+        return false;
+    const Shape *shape = &step->shapes[op->shape_slot];
+    const uint8_t *bytes =
+        shared_words(step, op, first_lane(lanes), shape->least, shape->most, shape->bits);
+    if (!bytes)
+        return false;
+    step->engine->tally.requests++;
+    for (int i = 0; i < op->piece_count; i++)
+        load_words(step_register(step, (int)op->pieces[i].word), bytes + 4 * i, shape);
+    return true;
 }
 
-WIDE_VECTORS static bool wide_load(Step *step, Op *op, RowMask lanes)
+/* The tail of a reduction: so few lanes that a shape would cost more than it saves. */
+ALWAYS_INLINE bool move_few_shared(Step *step, Op *op, RowMask lanes, bool is_store)
 {
-    return load(step, op, lanes);
+    uint32_t *row = step_row(step, op->pieces[0]);
+    step->known_shapes &= ~(1u << op->shape_slot);
+    step->engine->tally.requests++;
+    step->engine->changes += is_store;
+    each_lane (lane, lanes) {
+        uint8_t *bytes = shared_words(step, op, lane, 0, 0, 0);
+        if (!bytes)
+            return execute_access_by_lane(step, op, lanes & UINT32_MAX << lane);
+        memcpy(is_store ? bytes : (void *)&row[lane], is_store ? (void *)&row[lane] : bytes, 4);
+    }
+    return true;
 }
 
-WIDE_VECTORS static bool wide_store(Step *step, Op *op, RowMask lanes)
+ALWAYS_INLINE bool is_few(const Op *op, RowMask lanes)
 {
-    return store(step, op, lanes);
+    return op->piece_count == 1 && __builtin_popcount(lanes) <= FEW_LANES;
 }
+
+/* clang-format off */
+#define DEFINE_HANDLERS(cpu, attributes)                                                          \
+    attributes __attribute__((noinline)) static bool cpu##_load(Step *step, Op *op, RowMask lanes) \
+    {                                                                                             \
+        return load(step, op, lanes);                                                             \
+    }                                                                                             \
+    attributes __attribute__((noinline)) static bool cpu##_store(Step *step, Op *op, RowMask lanes) \
+    {                                                                                             \
+        return store(step, op, lanes);                                                            \
+    }                                                                                             \
+    attributes static bool cpu##_load_shared(Step *step, Op *op, RowMask lanes)                   \
+    {                                                                                             \
+        if (load_shared_again(step, op, lanes))                                                   \
+            return true;                                                                          \
+        return is_few(op, lanes) ? move_few_shared(step, op, lanes, false)                        \
+                                 : cpu##_load(step, op, lanes);                                   \
+    }                                                                                             \
+    attributes static bool cpu##_store_shared(Step *step, Op *op, RowMask lanes)                  \
+    {                                                                                             \
+        return is_few(op, lanes) ? move_few_shared(step, op, lanes, true)                         \
+                                 : cpu##_store(step, op, lanes);                                  \
+    }                                                                                             \
+    static const AccessHandlers cpu##_handlers = {cpu##_load, cpu##_store, cpu##_load_shared,     \
+                                                  cpu##_store_shared};
+DEFINE_HANDLERS(plain, )
+DEFINE_HANDLERS(wide, WIDE_VECTORS)
+/* clang-format on */
 
 void choose_vectors(Engine *engine, bool is_wide)
 {
     engine->loops = row_loops(is_wide);
-    engine->load = is_wide ? wide_load : plain_load;
-    engine->store = is_wide ? wide_store : plain_store;
+    engine->accesses = is_wide ? &wide_handlers : &plain_handlers;
 }

@@ -104,7 +104,8 @@ static bool has_path(const Warp *warp, PathState state)
 static bool settle(Step *step)
 {
     Warp *warp = step->warp;
-    order_paths(warp);
+    if (warp->paths.count > 1 || !warp->paths.items[0].lanes)
+        order_paths(warp);
     if (has_path(warp, PATH_AWAITS_MASK)) {
         bool is_stuck = warp->paths.items[0].state == PATH_AWAITS_MASK;
         if (complete_collectives(step->executor, warp, false) ||

@@ -163,9 +163,15 @@ static bool differs_by_lane_or_time(Operand operand)
 static void choose_handler(const Engine *engine, Op *op)
 {
     const Instruction *instruction = op->instruction;
+    const AccessHandlers *accesses = engine->accesses;
+    bool is_shared_words = op->window == WINDOW_SHARED && op->piece_bytes == 4;
     switch (instruction->op) {
-    case OP_LOAD: op->handler = engine->load; return;
-    case OP_STORE: op->handler = engine->store; return;
+    case OP_LOAD:
+        op->handler = is_shared_words ? accesses->load_shared_words : accesses->load;
+        return;
+    case OP_STORE:
+        op->handler = is_shared_words ? accesses->store_shared_words : accesses->store;
+        return;
     case OP_ATOMIC: op->handler = execute_atomic; return;
     case OP_TEXTURE: op->handler = execute_texture; return;
     case OP_FENCE: op->handler = execute_nothing; return;

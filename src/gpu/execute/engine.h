@@ -144,6 +144,11 @@ typedef struct RowLoops {
     RowMask (*true_lanes)(const uint32_t *row);
 } RowLoops;
 
+typedef struct AccessHandlers {
+    RowHandler *load, *store;
+    RowHandler *load_shared_words, *store_shared_words;
+} AccessHandlers;
+
 /* Cheap counts, from which the fast driver estimates time. */
 typedef struct Tally {
     int64_t requests, global_requests, global_sectors, atomic_lanes;
@@ -152,7 +157,7 @@ typedef struct Tally {
 typedef struct Engine {
     Routine *routines;
     const RowLoops *loops;
-    RowHandler *load, *store;
+    const AccessHandlers *accesses;
     int halves;
     bool is_fast;       /* The fast driver is running. */
     Cycle clock_offset; /* It has no clock, so clock() counts its instructions instead. */

@@ -87,13 +87,24 @@ ALWAYS_INLINE void advance(Warp *warp, int pc)
         order_paths(warp);
 }
 
+/* step_address() for a whole row, in loops that vectorise. */
+static void widen_addresses(const Op *op, const uint32_t *restrict row, Address *restrict addresses)
+{
+    Address window = op->window, offset = op->offset;
+    if (op->has_wide_address)
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            addresses[lane] = row_get(row, lane, 2) + offset;
+    else
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            addresses[lane] = window + (row[lane] + (uint32_t)offset);
+}
+
 /* Before the access, which may overwrite its own address. */
 static void note_addresses(Step *step, const Op *op, Effect *effect)
 {
     for (int half = step->engine->halves - 1; half >= 0; half--) {
         step_enter_half(step, half);
-        for (int lane = 0; lane < ROW_LANES; lane++)
-            effect->addresses[step->first_lane + lane] = step_address(step, op, lane);
+        widen_addresses(op, step_row(step, op->operands[0]), effect->addresses + step->first_lane);
     }
     effect->access_bytes = op->access_bytes;
     effect->space = space_of(effect->addresses[first_lane(effect->executed)]);

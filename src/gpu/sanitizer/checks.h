@@ -23,16 +23,14 @@ typedef enum {
     ACCESS_WRITE,
 } AccessKind;
 
-enum { BLOCK_BITS = 26, PC_BITS = 20 };
-
 /* Who accessed a word, where and when. */
 typedef struct Stamp {
-    Tick tick;                   /* 0 for no access. */
-    unsigned block : BLOCK_BITS; /* Counted over all launches. */
-    unsigned kind : 2;
-    unsigned bytes : 4; /* A bit for each byte of the word. */
-    unsigned pc : PC_BITS;
-    unsigned thread : 12;
+    Tick tick;      /* 0 for no access. */
+    uint32_t block; /* Counted over all launches. */
+    int pc;
+    uint16_t thread;
+    uint8_t kind;
+    uint8_t bytes; /* A bit for each byte of the word. */
 } Stamp;
 
 /* What is remembered of one 4-byte word. */
@@ -118,6 +116,17 @@ typedef struct Spot {
     Cell *cells; /* NULL where no other thread can reach it. */
 } Spot;
 
+ALWAYS_INLINE bool is_all_written(const Op *op, const Spot *spot)
+{
+    uint32_t states = spot->state;
+    if (spot->states && op->access_bytes == 4)
+        memcpy(&states, spot->states, 4);
+    else if (spot->states)
+        for (int i = states = 0; i < op->access_bytes; i++)
+            states |= spot->states[i];
+    return states == BYTE_WRITTEN;
+}
+
 /* findings.c */
 Finding finding_at(const Executor *executor, const Warp *warp, int lane, FindingKind kind,
                    Span span);
@@ -141,8 +150,7 @@ ALWAYS_INLINE bool is_plainly_ordered(const BlockChecks *block, int warp_shift, 
                                       unsigned thread)
 {
     if (earlier.block != block->serial)
-        return earlier.tick == 0 ||
-               (earlier.block - block->launch_serial) % (1u << BLOCK_BITS) >= block->launch_blocks;
+        return earlier.tick == 0 || earlier.block - block->launch_serial >= block->launch_blocks;
     if (earlier.tick < block->tick || earlier.thread == thread)
         return true;
     if ((earlier.thread ^ thread) >> warp_shift)

@@ -5,6 +5,7 @@
 
 /* How far after a load the store or atomic that it prepares for may come. */
 enum { PEEK_DISTANCE = 48 };
+enum { WHOLE_WORD = 0xf };
 
 typedef struct {
     Step *step;
@@ -12,6 +13,7 @@ typedef struct {
     const Effect *effect;
     BlockChecks *block;
     int warp_shift;
+    Tick tick;
     /* The earlier instruction last dealt with, for the other lanes to skip. */
     int told_pc;
 } Checker;
@@ -104,7 +106,7 @@ static void describe_race(const Checker *checker, const Finding *finding, Stamp 
 {
     const Executor *executor = checker->step->executor;
     const Block *block = checker->step->warp->block;
-    uint64_t other_block = (earlier.block - checker->block->launch_serial) % (1u << BLOCK_BITS);
+    uint64_t other_block = earlier.block - checker->block->launch_serial;
     describe_thread_access(executor, block, block->index, now.thread, checker->op->instruction,
                            address, out);
     text_format(out, " on line %d, and ", span_line(finding->span));
@@ -118,7 +120,7 @@ static void examine(Checker *checker, Stamp earlier, Stamp now, const Spot *spot
 {
     Step *step = checker->step;
     Executor *executor = step->executor;
-    if ((int)earlier.pc == checker->told_pc ||
+    if (earlier.pc == checker->told_pc ||
         is_ordered_by_release(executor, checker->block, earlier, now.thread))
         return;
     if (earlier.kind != ACCESS_WRITE && now.kind != ACCESS_WRITE &&
@@ -181,21 +183,49 @@ ALWAYS_INLINE void check_word(Checker *checker, Cell *cell, Stamp now, const Spo
     remember(checker, cell, now);
 }
 
+ALWAYS_INLINE bool is_recent_read(const BlockChecks *block, const Stamp *stamp)
+{
+    return stamp->tick >= block->tick && stamp->block == block->serial &&
+           stamp->kind == ACCESS_READ && stamp->bytes == WHOLE_WORD;
+}
+
+/* Most accesses are reads of a tile that was written before the last barrier. A word that
+ * remembers readers from two warps, or two lanes of this warp just now, learns nothing from more.
+ */
+ALWAYS_INLINE bool is_well_read(const Checker *checker, const Cell *cell, unsigned thread)
+{
+    const BlockChecks *block = checker->block;
+    const Stamp *others = cell->others;
+    return cell->write.tick < block->tick && cell->write.block == block->serial &&
+           is_recent_read(block, &others[0]) && is_recent_read(block, &others[1]) &&
+           ((others[0].thread ^ others[1].thread) >> checker->warp_shift ||
+            (others[0].tick == checker->tick && others[1].tick == checker->tick &&
+             others[0].thread != others[1].thread &&
+             (others[0].thread ^ thread) >> checker->warp_shift == 0));
+}
+
 void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spots)
 {
     Sanitizer *sanitizer = step->executor->sanitizer;
     BlockChecks *block = step->warp->block->core->checks;
-    Checker checker = {step, op, effect, block, first_lane(step->executor->spec->warp_size), NONE};
+    Checker checker = {
+        step, op, effect, block, first_lane(step->executor->spec->warp_size), sanitizer->tick,
+        NONE};
     int first_thread = warp_thread(step->executor, step->warp, 0);
     unsigned bytes = (1u << MINIMUM(op->access_bytes, 4)) - 1;
+    bool is_read = kind_of(&checker, first_thread) == ACCESS_READ;
+    bool reads_word = is_read && op->access_bytes <= 4;
     each_lane (lane, effect->executed) {
         const Spot *spot = &spots[lane];
-        if (!spot->cells)
-            continue;
         int thread = first_thread + (int)lane;
-        Stamp now = {
-            sanitizer->tick, block->serial, kind_of(&checker, thread), bytes << spot->address % 4,
-            effect->pc,      thread};
+        if (!spot->cells || (reads_word && is_well_read(&checker, spot->cells, thread)))
+            continue;
+        Stamp now = {sanitizer->tick,
+                     block->serial,
+                     effect->pc,
+                     thread,
+                     is_read ? ACCESS_READ : kind_of(&checker, thread),
+                     bytes << spot->address % 4};
         if (now.kind == ACCESS_PEEK || now.kind == ACCESS_ATOMIC)
             order_acquire(sanitizer, block, thread, spot->cells);
         for (int word = 0; 4 * word < op->access_bytes; word++)

@@ -2,7 +2,7 @@
  * detector (races.c) and to the tracker of meaningless values (values.c). */
 #include "gpu/sanitizer/checks.h"
 
-/* The race detector's cells are ten times the memory that they watch. */
+/* The race detector's cells are 13 times the memory that they watch. */
 #define MAX_CELL_BYTES (UINT64_C(3) << 30)
 
 /* The bytes may start and end in the middle of a word. */
@@ -58,8 +58,8 @@ void check_block_start(Executor *executor, Block *block)
     Heap *heap = sanitizer->heap;
     BlockChecks *checks = block->core->checks = heap_allocate(heap, sizeof *checks);
     checks->launch_serial = launch_serial(sanitizer, block->launch);
-    checks->launch_blocks = MINIMUM(dim3_volume(block->launch->grid), 1u << BLOCK_BITS);
-    checks->serial = (checks->launch_serial + block->index) % (1u << BLOCK_BITS);
+    checks->launch_blocks = MINIMUM(dim3_volume(block->launch->grid), UINT32_MAX);
+    checks->serial = checks->launch_serial + block->index;
     checks->tick = 1;
     checks->threads = heap_allocate(heap, thread_slots(executor, block) * sizeof(ThreadChecks));
     checks->warps = heap_allocate(heap, block->warp_count * sizeof(WarpChecks));
@@ -175,8 +175,9 @@ static void note_work(const Step *step, const Effect *effect)
         kernel_pc = call->call_pc;
     ThreadChecks *threads =
         step->warp->block->core->checks->threads + warp_thread(step->executor, step->warp, 0);
+    int pc = effect->pc;
     each_lane (lane, effect->executed) {
-        threads[lane].work_pc = effect->pc + 1;
+        threads[lane].work_pc = pc + 1;
         threads[lane].work_kernel_pc = kernel_pc;
     }
 }
@@ -188,7 +189,7 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
         return;
     Spot spots[MAX_LANES];
     Region *last = op->region;
-    bool is_public = false;
+    bool is_public = false, is_written = !step->call->shadows;
     each_lane (lane, effect->executed) {
         Spot *spot = &spots[lane];
         *spot = (Spot){effect->addresses[lane]};
@@ -196,12 +197,14 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
         if (!is_clean_local && !find_spot(step, op, lane, &last, spot))
             return;
         is_public |= spot->cells != NULL;
+        is_written &= is_all_written(op, spot);
     }
     if (is_public) {
         note_work(step, effect);
         check_races(step, op, effect, spots);
     }
-    follow_access(step, op, effect, spots);
+    if (!is_written)
+        follow_access(step, op, effect, spots);
 }
 
 void check_instruction(Step *step, const Op *op, const Effect *effect)

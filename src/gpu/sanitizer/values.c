@@ -151,17 +151,6 @@ static void follow_atomic(const Step *step, const Op *op, int lane, const Spot *
         memset(spot->states, BYTE_WRITTEN, op->access_bytes);
 }
 
-ALWAYS_INLINE bool is_all_written(const Op *op, const Spot *spot)
-{
-    uint32_t states = spot->state;
-    if (spot->states && op->access_bytes == 4)
-        memcpy(&states, spot->states, 4);
-    else if (spot->states)
-        for (int i = states = 0; i < op->access_bytes; i++)
-            states |= spot->states[i];
-    return states == BYTE_WRITTEN;
-}
-
 void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *spots)
 {
     Opcode code = op->instruction->op;
