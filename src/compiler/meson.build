@@ -31,6 +31,7 @@ sources += files(
   'optimiser/liveness.c',
   'optimiser/loads.c',
   'optimiser/loops.c',
+  'optimiser/pairs.c',
   'optimiser/parameters.c',
   'optimiser/pairs.c',
   'optimiser/placements.c',

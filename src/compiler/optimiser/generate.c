@@ -18,6 +18,11 @@ enum {
     LEAST_THREAD_REGISTERS = 16,
     /* One round of a pass makes work for the next, as deep as loops or pointers are nested. */
     MAX_ROUNDS = 8,
+    /* To bound compile time, a function may grow to this many nodes; or, once the program has as
+       many as it may, to very few. */
+    MAX_FUNCTION_NODES = 20000,
+    MAX_PROGRAM_NODES = 150000,
+    LAST_RESORT_NODES = 100,
     /* Scratch memory is kept from pass to pass until there is this much of it. */
     MAX_IDLE_SCRATCH_BYTES = 256 << 10,
 };
@@ -30,6 +35,7 @@ typedef struct Generator {
     Graph **graphs; /* For each function; NULL until it is ready to be inlined. */
     bool *is_started, *is_wanted;
     ARRAY(int) wanted;
+    int64_t node_count; /* Of all graphs so far. */
     bool has_failed;
 } Generator;
 
@@ -69,6 +75,11 @@ static int thread_register_limit(const CompileOptions *options, const Function *
     return MAXIMUM(limit, LEAST_THREAD_REGISTERS);
 }
 
+static int node_limit(const Generator *generator)
+{
+    return generator->node_count < MAX_PROGRAM_NODES ? MAX_FUNCTION_NODES : LAST_RESORT_NODES;
+}
+
 /* A promoted slot may have held the address of another, which is then free to be promoted. */
 static void clean(Generator *generator, Graph *graph)
 {
@@ -96,9 +107,11 @@ static void prepare_function(Generator *generator, int index)
     graph->register_limit =
         graph->is_device ? thread_register_limit(generator->options, function) - RESERVED_REGISTERS
                          : INT32_MAX;
+    graph->node_limit = node_limit(generator);
     build_graph(graph);
     inline_calls(graph, generator->graphs);
     end_pass(generator, graph, "inline_calls");
+    generator->node_count += graph->node_count;
     if (graph->optimise && copies_parameter(graph)) {
         RUN(promote_slots);
         RUN(simplify);
@@ -108,6 +121,7 @@ static void prepare_function(Generator *generator, int index)
     RUN(loop_large_copies);
     clean(generator, graph);
     RUN(leave_single_assignment);
+    RUN(drop_unused_slots);
     generator->graphs[index] = graph;
 }
 
@@ -153,7 +167,7 @@ static void flatten(Generator *generator, Graph *graph)
             return;
         end_pass(generator, graph, "flatten_branches");
         RUN(simplify);
-RUN(pair_accesses);
+        RUN(pair_accesses);
     }
 }
 
@@ -201,7 +215,7 @@ static void optimise(Generator *generator, Graph *graph)
     }
     RUN(merge_accesses);
     RUN(fuse_instructions);
-RUN(sink_from_loops);
+    RUN(sink_from_loops);
     RUN(leave_single_assignment);
     if (graph->is_device) {
         RUN(schedule);
@@ -218,12 +232,14 @@ static void want(Generator *generator, int function)
 
 static void finish_function(Generator *generator, Graph *graph)
 {
+    graph->node_limit = node_limit(generator);
     RUN(simplify);
     if (graph->optimise)
         optimise(generator, graph);
     else
         tidy_plainly(generator, graph);
     RUN(load_conditions);
+    generator->node_count += graph->node_count;
     if (generator->has_failed)
         return;
     Allocation allocation = allocate_registers(graph);

@@ -98,6 +98,7 @@ typedef struct Graph {
     const IrFunction *source;
     bool optimise, is_device, is_single_assignment;
     int register_limit;
+    int node_limit; /* Inlining and unrolling stop here. */
 
     Block *first, *last;
     int node_count;

@@ -19,7 +19,7 @@ static bool is_worth_inlining(const Graph *graph, const Graph *callee)
         return false;
     /* However long the caller is, it gains by taking in something as short as a call. */
     bool is_tiny = callee->node_count <= 8 && callee->blocks.count == 1;
-    if (!is_tiny && graph->node_count + callee->node_count > MAX_GROWN_NODES)
+    if (!is_tiny && graph->node_count + callee->node_count > graph->node_limit)
         return false;
     if (inlining == INLINE_ALWAYS)
         return true;

@@ -3,8 +3,6 @@
 
 #include "compiler/optimiser/graph.h"
 
-/* Inlining and unrolling stop at this many nodes in a function, which bounds compile time. */
-enum { MAX_GROWN_NODES = 20000 };
 /* A slot of more bytes could never fit in a thread's 255 registers. */
 enum { MAX_PROMOTED_BYTES = 1024 };
 
@@ -35,6 +33,9 @@ void read_parameters_in_place(Graph *graph);
 /* slots.c. These leave single assignment form if they find a slot to promote. */
 void promote_slots(Graph *graph);
 void promote_variables(Graph *graph);
+
+/* Otherwise each caller that inlines the function would take them on. */
+void drop_unused_slots(Graph *graph);
 
 typedef struct SlotShape {
     uint8_t *types; /* For each byte, the widest ValueType that it is accessed in. May be NULL. */
@@ -91,8 +92,8 @@ void fold_addresses(Graph *graph);       /* addresses.c */
 void reuse_loads(Graph *graph);          /* loads.c */
 void merge_accesses(Graph *graph);       /* vectors.c */
 void hoist_invariants(Graph *graph);     /* hoist.c */
-void sink_from_loops(Graph *graph); /* hoist.c */
-void pair_accesses(Graph *graph); /* pairs.c */
+void sink_from_loops(Graph *graph);      /* hoist.c */
+void pair_accesses(Graph *graph);        /* pairs.c */
 void carry_memory(Graph *graph);         /* carry.c */
 void rotate_loops(Graph *graph);         /* rotate.c */
 void step_pointers(Graph *graph);        /* induction.c */

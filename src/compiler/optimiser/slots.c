@@ -251,3 +251,22 @@ void promote_variables(Graph *graph)
     promote(graph, true);
     assign_directly(graph);
 }
+
+void drop_unused_slots(Graph *graph)
+{
+    FrameSlot *old =
+        arena_copy(graph->scratch, graph->slots.items, graph->slots.count * sizeof *old);
+    Operand *renamed = arena_array(graph->scratch, Operand, graph->slots.count);
+    graph->slots.count = 0;
+    each_block (block, graph) {
+        each_node (node, block) {
+            each_operand (operand, node) {
+                if (operand->kind != OPERAND_FRAME)
+                    continue;
+                if (renamed[operand->index].kind == OPERAND_NONE)
+                    renamed[operand->index] = add_slot(graph, old[operand->index]);
+                operand->index = renamed[operand->index].index;
+            }
+        }
+    }
+}

@@ -62,7 +62,7 @@ static bool indexes_slot(const Graph *graph, const Loop *loop)
 static int full_size_limit(const Graph *graph, const Loop *loop)
 {
     if (loop->header->unroll != UNROLL_UNSPECIFIED)
-        return MAX_GROWN_NODES;
+        return graph->node_limit;
     if (!graph->is_device)
         return MAX_HOST_SIZE;
     return indexes_slot(graph, loop) ? MAX_FULL_SIZE_FOR_ARRAYS : MAX_FULL_SIZE;
@@ -85,7 +85,7 @@ static int full_copies(const Graph *graph, const Loop *loop, int room)
 void unroll_fully(Graph *graph)
 {
     Plans plans = {0};
-    int room = MAX_GROWN_NODES - graph->node_count;
+    int room = graph->node_limit - graph->node_count;
     /* A loop around one that is unrolled waits for the next round, when its size is known. */
     bool *must_wait = arena_array(graph->scratch, bool, graph->blocks.count);
     array_each (each, &graph->loops) {
@@ -195,7 +195,7 @@ static void add_remainder(Graph *graph, const Plan *plan, Block *first)
 void unroll_partly(Graph *graph)
 {
     Plans plans = {0};
-    int room = MAX_GROWN_NODES - graph->node_count;
+    int room = graph->node_limit - graph->node_count;
     array_each (loop, &graph->loops) {
         Plan plan = plan_partly(graph, *loop, room);
         if (plan.copies > 1) {
