@@ -188,7 +188,10 @@ static bool run_to(History *history, Cycle cycle, int64_t *effort)
 {
     System *system = history->system;
     const State *state = system->state;
-    approach(history, is_recording(history) ? MINIMUM(cycle, history->shown.traced) : cycle);
+    /* A call may have stopped in the middle of the cycle after the trace's end. Going back from
+     * there would do the same work again, and stop in the same place for ever. */
+    if (!is_recording(history) || state->now != history->shown.traced || cycle <= state->now)
+        approach(history, is_recording(history) ? MINIMUM(cycle, history->shown.traced) : cycle);
     while (state->now < cycle && !state->has_ended && *effort > 0) {
         bool is_traced = is_recording(history) && state->now >= history->shown.traced;
         bool is_behind = is_recording(history) && !is_traced;
