@@ -229,7 +229,7 @@ Cycle next_state_change(const Scene *scene, Cycle cycle)
 /* Events that lie too close together to be told apart on an axis are taken in one step. */
 Cycle next_timeline_step(const Scene *scene, Cycle cycle)
 {
-    enum { FINEST_STEPS = 150, FEW_ACTIVITIES = 24 };
+    enum { FINEST_STEPS = 150 };
     const Outcome *outcome = history_outcome(scene->history);
     Cycle length = MAXIMUM(scene->axis_end, outcome->last_cycle) - scene->axis_start, next = NEVER;
     Cycle after = cycle + (outcome->activities.count > FEW_ACTIVITIES ? length / FINEST_STEPS : 0);

@@ -76,5 +76,5 @@ Cycle next_issue(const Scene *scene, Cycle cycle);
 /* Likewise: the next cycle in which any warp changes its state. */
 Cycle next_state_change(const Scene *scene, Cycle cycle);
 /* Likewise: every event of the timeline, and about TIMELINE_STEPS ticks in which packets move. */
-enum { TIMELINE_STEPS = 48 };
+enum { TIMELINE_STEPS = 48, FEW_ACTIVITIES = 24 /* Up to this many are told apart. */ };
 Cycle next_timeline_step(const Scene *scene, Cycle cycle);

@@ -180,13 +180,13 @@ void draw_bar(Pane pane, double share, Style style)
 void draw_chip(Pane pane, Mark mark, const char *label)
 {
     bool is_solid = string_equal(mark.glyph, GLYPH_ACTIVE);
-    bool is_tick = string_equal(mark.glyph, GLYPH_DONE);
+    bool is_shade = string_equal(mark.glyph, GLYPH_WAITING);
     int width = utf8_width(label), row = (pane.height - 1) / 2;
     if (width >= pane.width)
         width = 0;
     int column = MAXIMUM(1, (pane.width - width + 1) / 2);
     Style ground = is_solid || pane.width == 1 ? mark.style : mark.style | STYLE_TINTED;
-    pane_fill(pane, ground, is_tick ? " " : mark.glyph);
+    pane_fill(pane, ground, is_solid || is_shade ? mark.glyph : " ");
     pane_text(pane, row, column - 1, ground, mark.glyph);
     if (width)
         pane_text(pane, row, column, is_solid ? mark.style | STYLE_FILLED | STYLE_BOLD : ground,

@@ -67,7 +67,11 @@ static void fold_issue(Folder *folder, const IssueRecord *issue, const IssueReco
     bool is_plain_jump = instruction->op == OP_BRANCH && instruction->guard == NONE;
     LaneMask lanes = working_lanes(folder->at, issue);
     /* A loop's step and its test are one visit, though a jump lies between them. */
-if (!is_same_path || issue->pc != previous->pc + 1) folder->stretch = visits->list.count - (is_same_path && line_at(folder->at, previous->pc) == instruction->span.line && visits->current == visits->list.count - 1);
+    if (!is_same_path || issue->pc != previous->pc + 1)
+        folder->stretch =
+            visits->list.count - (is_same_path &&
+                                  line_at(folder->at, previous->pc) == instruction->span.line &&
+                                  visits->current == visits->list.count - 1);
     if (visits->current == NONE || !is_same_path ||
         (!is_plain_jump && instruction->span.source && lanes)) {
         int depth = folder->depth, joins = close_splits(folder, issue);

@@ -276,7 +276,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int passes = MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_BANKS));
-    return headed_heights(scene, 4, scene->label ? 7 : 9, MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12);
+    return headed_heights(scene, 4, scene->label ? 7 : 9,
+                          MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12);
 }
 
 static int warps_in_line(const Banks *banks)
@@ -310,7 +311,7 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
                      "%d lanes wait while %d banks are idle."),
             lane_count(later), idle);
     else if (later && !idle)
-say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
+        say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
     if (warps_in_line(banks))
         say(sentence,
             tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.",

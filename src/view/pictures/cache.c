@@ -92,7 +92,7 @@ static void draw(const Scene *scene, Pane pane)
                            percent((double)sum.l1_hits, (double)(sum.l1_hits + sum.l1_misses)),
                            percent((double)sum.l2_hits, (double)(sum.l2_hits + sum.l2_misses)));
     Pane body = draw_headed(at, pane, tr(at->phrases, "What the caches hold"),
-                           scene->hide_outcome ? NULL : headline.text);
+                            scene->hide_outcome ? NULL : headline.text);
     draw_footer(at, &body, 2 + gpu_spec_cache_count(at->spec),
                 {{GLYPH_ACTIVE, ROLE_SERIES_0}, PHRASE("held")},
                 {{"▄", ROLE_SERIES_0}, PHRASE("partly held")}, {MARK_IDLE, PHRASE("not held")},
@@ -105,7 +105,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int levels = gpu_spec_cache_count(moment_of(scene)->spec), frame = 4 + (scene->label != NULL);
-    return headed_heights(scene, 3 + levels, frame + levels, frame + levels * (width > 110 ? 4 : 2));
+    return headed_heights(scene, 3 + levels, frame + levels,
+                          frame + levels * (width > 110 ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -25,11 +25,11 @@ static void draw(const Scene *scene, Pane pane)
     const Moment *at = moment_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_CONSTANT);
     Pane body = access ? draw_headed(at, pane, access_title(at, access).text,
-                                    words(tr_count(at->phrases, access->passes, "%s pass, ideal %s",
-                                                   "%s passes, ideal %s"),
-                                          count_words(access->passes).text,
-                                          count_words(access->ideal_passes).text)
-                                        .text)
+                                     words(tr_count(at->phrases, access->passes,
+                                                    "%s pass, ideal %s", "%s passes, ideal %s"),
+                                           count_words(access->passes).text,
+                                           count_words(access->ideal_passes).text)
+                                         .text)
                        : draw_headed(at, pane, tr(at->phrases, "Constant memory"), NULL);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
@@ -57,7 +57,7 @@ static Heights measure(const Scene *scene, int width)
     int passes =
         scene->hide_outcome ? 8 : MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_CONSTANT));
     return headed_heights(scene, 4, scene->label ? 7 : 3 + MINIMUM(passes, 6),
-                     4 + passes * (passes > 8 ? 1 : 2));
+                          4 + passes * (passes > 8 ? 1 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -142,7 +142,7 @@ static void draw(const Scene *scene, Pane pane)
     Words headline =
         words(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
     Pane body = draw_headed(at, pane, title.text,
-                           visits.current == NONE || scene->hide_outcome ? NULL : headline.text);
+                            visits.current == NONE || scene->hide_outcome ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_WAITING, PHRASE("waits here")},
                 {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"╰", ROLE_WAITING}, PHRASE("reunion")});
@@ -172,9 +172,9 @@ static Heights measure(const Scene *scene, int width)
         return warps_view.measure(scene, width);
     int rows = MAXIMUM(1, rows_needed(at)), frame = 3 + at->is_race;
     return headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
-                     MAXIMUM(7, frame + rows * (rows > 16     ? 1
-                                                : width > 120 ? 3
-                                                              : 2)));
+                          MAXIMUM(7, frame + rows * (rows > 16     ? 1
+                                                     : width > 120 ? 3
+                                                                   : 2)));
 }
 
 static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp *warp,

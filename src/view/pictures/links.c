@@ -40,6 +40,7 @@ typedef struct Timeline {
 typedef struct Column {
     double time[PHASE_COUNT];
     int activity[PHASE_COUNT];
+    bool has_sliver;
 } Column;
 
 static TrackKind track_of(const Activity *activity)
@@ -105,8 +106,12 @@ static void paint(Painter *painter, Phase phase, Cycle from, Cycle to)
     double scale = (double)painter->width / (double)timeline->length;
     double start = MAXIMUM(0, (double)(from - timeline->first) * scale),
            end = (double)(to - timeline->first) * scale;
+    /* Among a few bars, even the briefest work gets a column. */
+    bool is_sliver = phase == PHASE_WORK && end - start < 1 &&
+                     painter->at->outcome->activities.count <= FEW_ACTIVITIES;
     for (int i = (int)MINIMUM(start, MAX_COLUMNS); i < end && i < painter->width; i++) {
         double time = MINIMUM(end, i + 1) - MAXIMUM(start, i);
+        painter->columns[i].has_sliver |= is_sliver && i == (int)((start + end) / 2);
         if (time * 2 > painter->columns[i].time[phase])
             painter->columns[i].activity[phase] = painter->activity;
         painter->columns[i].time[phase] += time;
@@ -148,6 +153,8 @@ static Phase strongest_phase(const Column *column, double carried[PHASE_COUNT])
         if (best == PHASE_COUNT || carried[phase] > carried[best] || phase == PHASE_FAILURE)
             best = (Phase)phase;
     }
+    if (column->has_sliver)
+        best = PHASE_WORK;
     if (best != PHASE_COUNT)
         carried[best] = MAXIMUM(-1, carried[best] - 1);
     return best;
@@ -283,9 +290,9 @@ static void draw(const Scene *scene, Pane pane)
     Timeline timeline = timeline_of(at);
     Words time = time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
     Pane body = draw_headed(at, pane, tr(at->phrases, "Timeline"),
-                           scene->hide_outcome
-                               ? NULL
-                               : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
+                            scene->hide_outcome
+                                ? NULL
+                                : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
     TrackKind wires[2];
     int spare = body.height - timeline.count - 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
@@ -318,8 +325,9 @@ static Heights measure(const Scene *scene, int width)
     TrackKind wires[2];
     int frame = 3 + wires_of(&timeline, wires);
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
-                     scene->label ? MINIMUM(7, frame + timeline.count) : frame + timeline.count,
-                     frame + timeline.count * (width > 110 ? 5 : 3));
+                          scene->label ? MINIMUM(7, frame + timeline.count)
+                                       : frame + timeline.count,
+                          frame + timeline.count * (width > 110 ? 5 : 3));
 }
 
 static void narrate_moving(const Moment *at, const Activity *activity, Text *sentence)

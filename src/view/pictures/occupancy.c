@@ -27,9 +27,9 @@ static Budget budget_of(const Moment *at, OccupancyLimit limit)
 static int resident_blocks(const Moment *at)
 {
     int blocks = 0;
-    array_each (warp, &at->trace->warps)
-        blocks += warp->index == 0 && warp->launch == at->launch->id &&
-                  is_between(at->now, warp->start, warp->end);
+    array_each (block, &at->trace->blocks)
+        blocks += block->sm == at->trace->sm && block->launch == at->launch->id &&
+                  is_between(at->now, block->start, block->end);
     return at->is_over ? 0 : blocks;
 }
 
@@ -89,7 +89,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
-    return headed_heights(scene, 1 + LIMIT_COUNT, 3 + LIMIT_COUNT, 4 + LIMIT_COUNT * (width > 110 ? 4 : 2));
+    return headed_heights(scene, 1 + LIMIT_COUNT, 3 + LIMIT_COUNT,
+                          4 + LIMIT_COUNT * (width > 110 ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -2,7 +2,7 @@
 #include "view/arrays.h"
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 4 };
+enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 8 };
 
 typedef struct Managed {
     const Allocation *items[MAX_ARRAYS];
@@ -117,7 +117,7 @@ static Heights measure(const Scene *scene, int width)
 {
     int places = 1 + moment_of(scene)->machine->gpu_count, frame = 3 + (scene->label != NULL);
     return headed_heights(scene, 2 + MINIMUM(places, 3), frame + places,
-                     frame + places * (width > 110 ? 4 : 2));
+                          frame + places * (width > 110 ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

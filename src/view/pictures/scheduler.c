@@ -186,10 +186,11 @@ static Heights measure(const Scene *scene, int width)
     (void)width;
     int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
         frame = 4 + (scene->label != NULL);
-    return headed_heights(scene, 4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
-                     frame + warps * (warps > 8   ? 1
-                                      : warps > 4 ? 2
-                                                  : 3));
+    return headed_heights(scene, 4,
+                          scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
+                          frame + warps * (warps > 8   ? 1
+                                           : warps > 4 ? 2
+                                                       : 3));
 }
 
 bool narrate_scheduling(const Scene *scene, Text *sentence)

@@ -33,14 +33,16 @@ static bool has_arrived(const Moment *at, const SectorRecord *sector)
 }
 
 /* A wanted word is in full colour from the start, since that is the pattern to be seen. */
-static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, LaneMask lanes, Style style)
+static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, LaneMask lanes,
+                      Style style)
 {
     Words label = lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)) : (Words){""};
     if (has_arrived(at, sector)) {
         draw_chip(cell, (Mark){GLYPH_ACTIVE, style}, label.text);
     } else {
         pane_fill(cell, style | STYLE_FILLED, " ");
-        pane_centred(cell, (cell.height - 1) / 2, style | STYLE_FILLED, words(GLYPH_REQUEST "%s", label.text).text);
+        pane_centred(cell, (cell.height - 1) / 2, style | STYLE_FILLED,
+                     words(GLYPH_REQUEST "%s", label.text).text);
     }
     if (lanes)
         pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
@@ -85,14 +87,16 @@ static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,
     if (!sector->lanes)
         return;
     Words where = whereabouts(at, sector, access_writes(at, access));
-    if (row.width < 2 * SECTOR_CELLS) where = (Words){""};
-int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
+    if (row.width < 3 * SECTOR_CELLS)
+        where = (Words){""};
+    int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
     Words lanes = lane_words(at, sector->lanes);
-    if (utf8_width(lanes.text) >= room + !*where.text)
+    if (row.width < 2 * SECTOR_CELLS || utf8_width(lanes.text) >= room)
         lanes = lane_numbers(sector->lanes);
     int end = pane_text(row, 0, 0, lane_style(at, sector->lanes, ROLE_FAINT), lanes.text);
     Words element = element_words(at, access, first);
-    if (!*where.text && end + 2 + utf8_width(element.text) <= row.width)
+    if (!*where.text && row.width >= 3 * SECTOR_CELLS &&
+        end + 2 + utf8_width(element.text) <= row.width)
         pane_right(row, 0, row.width, ROLE_FAINT, "%s", element.text);
     pane_right(row, 0, row.width, ROLE_WAITING, "%s", where.text);
 }
@@ -102,17 +106,17 @@ static void draw_sector(const Moment *at, Pane pane, Layout layout, const Access
 {
     const SectorRecord *sector = &access_sectors(at, access)[number];
     int bytes = MAXIMUM(1, at->spec->sector_bytes / SECTOR_CELLS);
-/* Rows that touch are told apart by a chequered ground. */
-bool is_bare = layout.height == 1 && access->sector_count > layout.across && (number / layout.across + number % layout.across) % 2;
-Style ground = ROLE_WASTED | STYLE_BOLD | (is_bare ? 0 : STYLE_TINTED);
+    /* Rows that touch are told apart by a chequered ground. */
+    bool is_bare = layout.height == 1 && access->sector_count > layout.across &&
+                   (number / layout.across + number % layout.across) % 2;
+    Style ground = ROLE_WASTED | STYLE_BOLD | (is_bare ? 0 : STYLE_TINTED);
     for (int i = 0; i < SECTOR_CELLS; i++) {
         Pane cell =
             pane_part(pane, 0, i * layout.cell_width, layout.cell_width, layout.cell_height);
         uint64_t used = sector->used_bytes >> MINIMUM(i * bytes, 63) & ((UINT64_C(1) << bytes) - 1);
         pane_fill(cell, ground, " ");
         if (!used) {
-            pane_text(cell, (cell.height - 1) / 2, (cell.width - 1) / 2,
-                      ground, GLYPH_IDLE);
+            pane_text(cell, (cell.height - 1) / 2, (cell.width - 1) / 2, ground, GLYPH_IDLE);
             continue;
         }
         LaneMask lanes = lanes_in_range(at, access, sector->lanes,
@@ -217,7 +221,8 @@ static void draw(const Scene *scene, Pane pane)
                                      count_words(access->sector_count).text,
                                      count_words(access->ideal_sectors).text);
     Pane body = draw_headed(at, pane, title.text, headline.text);
-    draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")}, {MARK_ACTIVE, PHRASE("arrived")},
+    draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")},
+                {MARK_ACTIVE, PHRASE("arrived")},
                 {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
                 {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap in addresses")});
     Pane use = take_bottom(&body, body.height > 4);
@@ -247,10 +252,10 @@ static Heights measure(const Scene *scene, int width)
 {
     int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_SECTORS)), 4);
     return headed_heights(scene, 4,
-                     scene->label ? 7
-                     : lines > 2  ? 10
-                                  : 8,
-                     9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32));
+                          scene->label ? 7
+                          : lines > 2  ? 10
+                                       : 8,
+                          9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

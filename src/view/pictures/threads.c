@@ -149,9 +149,9 @@ static Heights measure(const Scene *scene, int width)
     const Moment *at = moment_of(scene);
     int rows = system_options(at->system)->script ? MINIMUM(shape_of(at).rows, 32) : 8;
     return headed_heights(scene, 4, scene->label ? 7 : 4 + MINIMUM(rows, 8),
-                     MAXIMUM(7, 5 + rows * (rows > 16                  ? 1
-                                            : width > 110 && rows <= 8 ? 3
-                                                                       : 2)));
+                          MAXIMUM(7, 5 + rows * (rows > 16                  ? 1
+                                                 : width > 110 && rows <= 8 ? 3
+                                                                            : 2)));
 }
 
 const View threads_view = {"threads", PHRASE("Threads"), 42,        measure,

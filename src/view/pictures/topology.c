@@ -163,11 +163,11 @@ static void draw(const Scene *scene, Pane pane)
     Words time = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
                        time_words(machine_microseconds(machine, elapsed_cycles(at))).text);
     Pane body = draw_headed(at, pane,
-                           words(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
-                                          "%d GPUs and their links"),
-                                 machine->gpu_count)
-                               .text,
-                           scene->hide_outcome ? NULL : time.text);
+                            words(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
+                                           "%d GPUs and their links"),
+                                  machine->gpu_count)
+                                .text,
+                            scene->hide_outcome ? NULL : time.text);
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
     const LegendEntry legend[] = {
@@ -204,7 +204,7 @@ static Heights measure(const Scene *scene, int width)
     int nodes, drops;
     count_rows(moment_of(scene)->machine, &nodes, &drops);
     return headed_heights(scene, 1 + MINIMUM(nodes + drops, 6),
-                     MINIMUM(2 + nodes + drops, scene->label ? 7 : 10), 4 + nodes + 4 * drops);
+                          MINIMUM(2 + nodes + drops, scene->label ? 7 : 10), 4 + nodes + 4 * drops);
 }
 
 const View topology_view = {"topology",       PHRASE("Topology"), 40,  measure, draw,

@@ -53,7 +53,7 @@ static void draw(const Scene *scene, Pane pane)
         tr(at->phrases, "lane use %d%%"),
         percent((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
     Pane body = draw_headed(at, pane, tr(at->phrases, "Warps"),
-                           sum.instructions && !scene->hide_outcome ? headline.text : NULL);
+                            sum.instructions && !scene->hide_outcome ? headline.text : NULL);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
     WarpList warps = warps_on_show(at);
@@ -72,7 +72,7 @@ static Heights measure(const Scene *scene, int width)
 {
     int warps = most_resident_warps(moment_of(scene));
     return headed_heights(scene, 4, scene->label ? 7 : 2 + CLAMP(warps, 2, 8),
-                     MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2)));
+                          MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2)));
 }
 
 bool narrate_issue(const Scene *scene, Text *sentence)
