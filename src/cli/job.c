@@ -119,7 +119,8 @@ static void wipe_progress(void)
     fputs("\033[K", stderr);
 }
 
-/* The line is drawn with the cursor left at its start, and wiped before the program next writes. */
+/* Progress is drawn after the cursor, without moving it or wrapping, and is wiped before the
+ * program next writes. */
 void job_run(System *system)
 {
     double began = seconds_now();
@@ -133,11 +134,11 @@ void job_run(System *system)
         if (progress.output_bytes != written)
             next = now + QUIET_SECONDS;
         written = progress.output_bytes;
-        if (now < next || progress.is_mid_line || !isatty(STDERR_FILENO))
+        if (now < next || !isatty(STDERR_FILENO))
             continue;
         Text line = {0};
         describe_progress(system, now - began, &line);
-        fprintf(stderr, "\033[K%s\r", text_string(&line));
+        fprintf(stderr, "\0337\033[?7l\033[K  [%s]\033[?7h\0338", text_string(&line));
         text_free(&line);
         next = now + PROGRESS_SECONDS;
         is_shown = true;

@@ -42,6 +42,8 @@ typedef struct Executor {
     struct Sanitizer *sanitizer; /* NULL unless checking. */
     bool (*trap)(void *context, TrapRequest *request);
     void *trap_context;
+    /* Something outside, such as the host, may yet write what a spinning warp waits for. */
+    bool may_be_woken;
     Fault fault;
     int64_t instructions;  /* Executed by warps so far, under either driver. */
     struct Engine *engine; /* Private to execute/. */

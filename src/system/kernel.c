@@ -162,6 +162,7 @@ static void run_fast_piece(System *system, Operation *operation)
     FastRun *fast = operation->launch.fast;
     int64_t before = executor->instructions;
     executor->now = this_cycle(system);
+    executor->may_be_woken = system_is_lively(system);
     state->fast_launch = operation;
     FastStop stop = fast_run_advance(fast, FAST_PIECE);
     state->fast_launch = NULL;
@@ -233,8 +234,7 @@ void launches_collect(System *system)
 
 Progress system_progress(const System *system)
 {
-    Progress progress = {.output_bytes = system->output_written,
-                         .is_mid_line = system->is_mid_line};
+    Progress progress = {.output_bytes = system->output_written};
     array_each (item, &system->state->front) {
         const Operation *operation = *item;
         if (operation->kind != OPERATION_LAUNCH || operation->phase != PHASE_MOVING)

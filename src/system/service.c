@@ -124,7 +124,6 @@ static void write_output(System *system, OutputStream stream, const char *bytes,
     if (state->output_length <= system->output_written)
         return;
     system->output_written = state->output_length;
-    system->is_mid_line = bytes[length - 1] != '\n';
     if (system->before_output)
         system->before_output();
     system->before_output = NULL;

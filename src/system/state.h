@@ -178,7 +178,6 @@ struct System {
     /* What has touched the outside. */
     Text output;
     size_t output_written;
-    bool is_mid_line;
     void (*before_output)(void);
     ARRAY(Text *) journal;
     struct OpenFiles *open_files;
@@ -203,6 +202,8 @@ void system_stop(System *system, FaultKind kind, Span span, const char *format, 
 /* Work done so far, in units of about one timed instruction. */
 int64_t system_work(const System *system);
 int64_t system_instructions(const System *system);
+/* Whether anything but the running kernels can still change memory. */
+bool system_is_lively(const System *system);
 /* Stops a GPU after its executor's fault, which every later call then reports. */
 void device_fail(System *system, int device);
 

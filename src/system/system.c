@@ -160,6 +160,16 @@ static Cycle next_due(const System *system, const Operation *earliest)
     return earliest ? MINIMUM(due, earliest->due) : due;
 }
 
+bool system_is_lively(const System *system)
+{
+    array_each (item, &system->state->front) {
+        bool is_kernel = (*item)->kind == OPERATION_LAUNCH && (*item)->phase == PHASE_MOVING;
+        if (!is_kernel && (*item)->due != NEVER)
+            return true;
+    }
+    return next_due(system, NULL) != NEVER;
+}
+
 static void serve_piece(System *system, Operation *earliest)
 {
     State *state = system->state;
@@ -198,11 +208,13 @@ static void run_gpus(System *system, Cycle last, int64_t effort, Trace *trace)
             first = i;
         next = MINIMUM(next, cycle);
     }
+    bool is_lively = system_is_lively(system);
     if (busy > 1)
         last = CLAMP(next, this_cycle(system), last);
     for (int i = 0; i < system->machine->gpu_count; i++) {
         int index = (first + i) % system->machine->gpu_count;
         Device *device = &state->devices[index];
+        device->executor->may_be_woken = is_lively;
         if (!device->sticky_error)
             last = gpu_advance(device->gpu, last, busy == 1 && i == 0 ? &effort : NULL,
                                trace && trace->device == index ? trace : NULL);

@@ -109,7 +109,6 @@ typedef struct Progress {
     const Launch *launch; /* One that is running, or NULL. */
     double share;         /* Of its blocks that are done. */
     size_t output_bytes;
-    bool is_mid_line; /* The output does not end in a newline. */
 } Progress;
 
 Progress system_progress(const System *system);

@@ -119,7 +119,8 @@ bool watch_loop(Step *step, const Op *op, LaneMask lanes, bool *yields)
     Warp *warp = step->warp;
     LoopWatch *watch = &warp->core->watch;
     count_trip(step, op, watch);
-    engine->idle_trips = watch->is_idle ? engine->idle_trips + 1 : 0;
+    bool is_hopeless = watch->is_idle && !step->executor->may_be_woken;
+    engine->idle_trips = is_hopeless ? engine->idle_trips + 1 : 0;
     if (watch->is_idle && (!(watch->loop.traits & TRAIT_READS) ||
                            engine->idle_trips > DEADLOCK_TRIPS * engine->live_warps))
         return raise_stuck(step, lanes);

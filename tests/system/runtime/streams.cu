@@ -1,4 +1,5 @@
 #include "expect.h"
+#include <unistd.h>
 
 __global__ void append(int *log, int digit, int delay) {
     volatile int *slow = log + 1 + digit;
@@ -10,6 +11,8 @@ void CUDART_CB on_done(cudaStream_t, cudaError_t status, void *log) {
     *(int *)log = *(int *)log * 10 + 9 + status;
     REFUSED(cudaDeviceSynchronize(), cudaErrorNotPermitted);
 }
+
+__global__ void await(volatile int *flag) { while (!*flag) {} }
 
 void raise_flag(void *flag) { *(volatile int *)flag = 1; }
 
@@ -58,6 +61,13 @@ int main() {
     append<<<1, 1, 0, cudaStreamPerThread>>>(log, 6, 0);
     OK(cudaStreamSynchronize(cudaStreamPerThread));
     EXPECT(*log == 76);
+
+    // A kernel that waits for the host is no deadlock, however long the host takes.
+    await<<<1, 1>>>(log + 15);
+    usleep(5000);
+    log[15] = 1;
+    OK(cudaDeviceSynchronize());
+
     OK(cudaStreamDestroy(apart));
     REFUSED(cudaStreamSynchronize(apart), cudaErrorInvalidResourceHandle);
 }
