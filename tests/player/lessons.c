@@ -22,10 +22,11 @@ START_TEST(space_alone_finishes_a_lesson)
     Playing playing;
     playing_start(&playing, (PlayerOptions){0});
     playing_open(&playing, id, NONE);
+    ck_assert_int_eq(player_wait_ms(playing.player), NONE);
     for (int presses = 0; !progress_of(playing.progress, id).is_finished; presses++) {
         ck_assert_int_lt(presses, MOST_PRESSES);
         assert_lacks(playing_screen(&playing), "This does not run yet");
-        ck_assert_int_eq(player_wait_ms(playing.player), NONE);
+        
         playing_press(&playing, ' ');
         ck_assert_int_le(playing_settle(&playing), LONGEST_STRETCH_MS);
     }

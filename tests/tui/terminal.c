@@ -11,7 +11,7 @@
 #define MODES "display -p 'modes #{alternate_on}#{mouse_any_flag}#{cursor_flag}'"
 #define SAMPLE "tests/player/samples/tour.lua"
 
-enum { POLL_NANOSECONDS = 10000000, MOST_POLLS = 3000 };
+enum { POLL_NANOSECONDS = 10000000, MOST_POLLS = 1500 };
 
 static const char *shell(const char *command)
 {
@@ -140,7 +140,7 @@ START_TEST(it_follows_the_window_s_size)
     tmux("resize-window -x 60 -y 20");
     see("60 by 20");
     tmux("resize-window -x 200 -y 60");
-    see("scheduler");
+    see("Warps of SM");
 }
 
 START_TEST(the_mouse_works_and_pastes_are_no_keys)
