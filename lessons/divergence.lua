@@ -288,9 +288,9 @@ return lesson {
       branch, `bra`.]],
     after = function(r)
       if r.optimiser then
-        return [[There is none. Every lane computes **both** values, and `sel` picks one: cheaper
-          than branching when the sides are this short. nvcc does the same, whether you write
-          `if`, `?:` or a bit mask. Press k to compare.]]
+        return [[There is none. **Both** sides are issued, and a guard, `@`, picks the lanes that keep
+          each: cheaper than branching when the sides are this short. nvcc does the like, whether
+          you write `if`, `?:` or a bit mask. Press k to compare.]]
       end
       return [[Two branches and {instructions} instructions. Only sides that are long, or that
         loop, keep their branch under the optimiser. Those are the ones worth your attention.]]
