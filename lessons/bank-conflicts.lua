@@ -3,11 +3,10 @@ __global__ void row_sums(float *out)
 {
     __shared__ float tile[32][WIDTH];
     int x = threadIdx.x, y = threadIdx.y;
-    for (int row = y; row < 32; row += blockDim.y)
-        tile[row][x] = row + x;
+    tile[y][x] = y + x;
     __syncthreads();
     float sum = 0;
-    for (int k = 0; k < 32; k++)
+    for (int k = 0; k < 32; k += 2)
         sum += tile[x][k];
     out[y * 32 + x] = sum;
 }
@@ -100,7 +99,7 @@ __global__ void transpose(float *out, const float *in, int n)
 ]]
 
 local function sum_rows(gpu, knobs)
-  gpu:launch(sums:with { WIDTH = knobs.width }.row_sums, { block = { 32, 8 } }, gpu:alloc("float", 256))
+  gpu:launch(sums:with { WIDTH = knobs.width }.row_sums, { block = { 32, 32 } }, gpu:alloc("float", 1024))
 end
 
 local function read_strided(gpu, knobs)
@@ -125,9 +124,9 @@ return lesson {
     a = { label = "tile[32][32]", run = sum_rows, knobs = { width = 32 } },
     b = { label = "tile[32][33]", run = sum_rows, knobs = { width = 33 } },
     optimise = true,
-    show = { "progress" },
-    more = { "banks", "source" },
-    ask = [[Each thread adds up one row of a tile in **shared memory**, the fast scratchpad of a
+    show = { "banks" },
+    more = { "progress", "source" },
+    ask = [[Each thread sums along one row of a tile in **shared memory**, the fast scratchpad of a
       block. B's tile has an extra column that is never touched. What does that do?]],
     choices = { "Nothing", "B is a little slower", "B is much faster" },
     answer = 3,

@@ -122,8 +122,8 @@ return lesson {
     a = { label = "a row each", run = add_up "by_rows" },
     b = { label = "a column each", run = add_up "by_columns" },
     optimise = true,
-    show = { "progress" },
-    more = { "sectors", "source" },
+    show = { "sectors" },
+    more = { "progress", "source" },
     ask = [[Threads add up a matrix that is stored row by row. In A each walks along a row, through
       neighbouring addresses. In B each jumps down a column. Which is faster?]],
     choices = { "A, as on a CPU", "They tie", "B" },
@@ -166,6 +166,7 @@ return lesson {
       then in the larger L2, and at last in DRAM, the memory chips around the GPU.]],
     pause {
       at = "miss",
+      plus = 4,
       text = [[L1 has never seen these sectors: a **miss**. The warp cannot store `x` yet, so it
         stalls. Press w to ask it why.]],
     },
