@@ -37,7 +37,7 @@ return {
   float_divide = { instructions = 16, sfu_instructions = 2, latency = 57 },
   square_root = { instructions = 11, sfu_instructions = 1, latency = 52 },
   fast_sine = { instructions = 2, sfu_instructions = 1, latency = 23 },
-  fast_math = { instructions = 4, sfu_instructions = 1, latency = 40 },
+  fast_math = { instructions = 6, sfu_instructions = 1, latency = 40 },
   library_math = { instructions = 26, sfu_instructions = 1, latency = 100 },
   power = { instructions = 74, sfu_instructions = 3, latency = 230 },
   crossing_latency = 1, shuffle_latency = 25, vote_latency = 14,
@@ -53,7 +53,7 @@ return {
   port = { read_bytes_per_cycle = 64, write_bytes_per_cycle = 32, packet_cycles = 1 },
 
   -- Fitted.
-  policy = "greedy-then-oldest", memory_queue = 8,
+  policy = "greedy-then-next", memory_queue = 8,
   dispatch = {
     blocks_per_cycle = 0.86, latency = 300, warm_up = 400, warp_interval = 3, fetch_cycles = 2,
   },

@@ -149,5 +149,7 @@ const char *page_kibibytes(Page *page, int64_t bytes)
 const char *page_time(Page *page, double microseconds)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
+    if (microseconds < 1)
+        return arena_format(&page->arena, "%.2f µs", microseconds);
     return scaled(page, 1000 * microseconds, units, COUNT_OF(units));
 }

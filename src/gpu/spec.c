@@ -49,7 +49,7 @@
     CACHE_FIELD(NUMBER, key, level, write_cycles, 1000, "more for each stored sector"), \
     CACHE_FIELD(NUMBER, key, level, partial_write_cycles, 1000, "more if it is only partly stored")
 
-static const char *const policies[] = {"round-robin", "greedy-then-oldest", NULL};
+static const char *const policies[] = {"round-robin", "greedy-then-oldest", "greedy-then-next", NULL};
 
 const Field gpu_spec_fields[] = {
     PLAIN(STRING, name, 0, 0, "the short name"),

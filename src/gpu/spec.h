@@ -61,7 +61,7 @@ typedef struct SequenceSpec {
     int instructions, sfu_instructions, latency;
 } SequenceSpec;
 
-typedef enum { POLICY_ROUND_ROBIN, POLICY_GREEDY_THEN_OLDEST } SchedulingPolicy;
+typedef enum { POLICY_ROUND_ROBIN, POLICY_GREEDY_THEN_OLDEST, POLICY_GREEDY_THEN_NEXT } SchedulingPolicy;
 
 typedef struct DispatchSpec {
     double blocks_per_cycle;

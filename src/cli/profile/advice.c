@@ -16,8 +16,8 @@ typedef struct {
     const LineCosts *lines;
 } Adviser;
 
-/* `share` is of the launch's time; without a launch, it is in microseconds. One line gets each
- * piece of advice once, with the words of its worst case. */
+/* `share` is of the launch's time; without a launch, it is in microseconds. Advice that
+ * repeats, in its line or its words, is given once, for its worst case. */
 PRINTF_LIKE(5)
 static void advise(const Adviser *adviser, double share, Span span, const char *lesson,
                    const char *format, ...)
@@ -34,8 +34,9 @@ static void advise(const Adviser *adviser, double share, Span span, const char *
                      lesson, arena_string(&profile->arena, text_string(&text))};
     text_free(&text);
     array_each (other, &profile->advice) {
-        if (other->span.source == span.source && other->span.line == span.line &&
-            string_equal(other->lesson, lesson)) {
+        bool is_same_line = other->span.source == span.source && other->span.line == span.line;
+        if (string_equal(other->lesson, lesson) &&
+            (is_same_line || string_equal(other->text, advice.text))) {
             if (advice.gain_microseconds > other->gain_microseconds)
                 *other = advice;
             return;

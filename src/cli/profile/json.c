@@ -53,9 +53,7 @@ static void write_lines(Json *json, const Profile *profile, const Measured *laun
     array_each (line, &lines) {
         json_begin_object(json, NULL);
         write_place(json, line->source, line->line);
-        json_number(json, "percent",
-                    100 * share_of((double)counters_warp_cycles(&line->counters),
-                                   (double)counters_warp_cycles(&launch->counters)));
+        json_number(json, "percent", 100 * line_share(launch, line));
         write_counters(json, &line->counters, false);
         json_end_object(json);
     }

@@ -95,8 +95,7 @@ void draw_listing(Page *page, const Profile *profile, const Measured *launch)
         fill_gaps(&lines, kernel);
     const LineCost *last = NULL;
     array_each (line, &lines) {
-        double share = share_of((double)counters_warp_cycles(&line->counters),
-                                (double)counters_warp_cycles(&launch->counters));
+        double share = line_share(launch, line);
         bool is_in_kernel = line->source == kernel->span.source &&
                             line->line >= kernel->span.line && line->line <= kernel->last_line;
         if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel))

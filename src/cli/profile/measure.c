@@ -125,6 +125,13 @@ LineCosts measure_lines(const Profile *profile, const Run *run)
     return lines;
 }
 
+double line_share(const Measured *launch, const LineCost *line)
+{
+    const Counters *own = &line->counters, *all = &launch->counters;
+    return share_of((double)(counters_warp_cycles(own) - own->stalls[STALL_FETCH]),
+                    (double)(counters_warp_cycles(all) - all->stalls[STALL_FETCH]));
+}
+
 double share_of(double part, double whole)
 {
     return whole > 0 ? part / whole : 0;

@@ -51,6 +51,9 @@ Measured measure_launch(const Profile *profile, const Activity *activity);
 /* The lines that ran, in order within each file. The caller frees the array. */
 LineCosts measure_lines(const Profile *profile, const Run *run);
 
+/* Of the time that the launch's warps spent, leaving out their start, which is no line's fault. */
+double line_share(const Measured *launch, const LineCost *line);
+
 double share_of(double part, double whole);
 double theoretical_occupancy(const Profile *profile, const Run *run);
 double achieved_occupancy(const Profile *profile, const Run *run);

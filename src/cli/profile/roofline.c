@@ -87,9 +87,12 @@ static void draw_point(const Plot *plot, const Measured *launch)
 void draw_roofline(Page *page, const Profile *profile, const Measured *const *launches, int count)
 {
     const GpuSpec *spec = profile->spec;
-    bool computes = false;
-    for (int i = 0; i < count; i++)
-        computes |= launches[i]->counters.flops > 0;
+    bool computes = false, is_cached = false;
+    for (int i = 0; i < count; i++) {
+        const Counters *counters = &launches[i]->counters;
+        computes |= counters->flops > 0;
+        is_cached |= counters->flops > 0 && counters->l1_misses > 0 && dram_bytes(counters) == 0;
+    }
     if (!computes) {
         page_heading(page, "Roofline", NULL);
         page_prose(page, NULL, 2, ROLE_TEXT, "No launch does floating-point arithmetic.");
@@ -106,4 +109,8 @@ void draw_roofline(Page *page, const Profile *profile, const Measured *const *la
     for (int i = 0; i < count; i++)
         if (launches[i]->counters.flops)
             draw_point(&plot, launches[i]);
+    if (is_cached)
+        page_prose(page, NULL, 2, ROLE_FAINT,
+                   "A launch whose data was already in the caches stands at the far right; "
+                   "`--cold` empties them first.");
 }

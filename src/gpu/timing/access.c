@@ -167,6 +167,16 @@ static void time_atomic(const GpuSpec *spec, const Request *request, const Passe
                                     (journey->turns - dependent) * spec->atomic.global_cycles);
 }
 
+static int line_count(const Gpu *gpu, const Sectors *sectors)
+{
+    int count = 1;
+    for (int i = 1; i < sectors->count; i++)
+        count += (sectors->list[i].address ^ sectors->list[i - 1].address) >>
+                     gpu->hierarchy.line_shift !=
+                 0;
+    return count;
+}
+
 /* Where L1 and shared memory are one, a global access goes through the same banks, and a load can
  * have the same conflicts. Returns when its last pass begins. */
 static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *request,
@@ -179,7 +189,7 @@ static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *reque
     Passes passes;
     passes.count = 0;
     if (request->kind == ACCESS_TEXTURE)
-        passes.count = sectors->count;
+        passes.count = line_count(gpu, sectors);
     else if (request->kind == ACCESS_LOAD && !request->is_volatile && span > (Address)row_bytes &&
              span != (Address)sectors->bytes)
         shared_passes(spec, request, &passes);
@@ -231,6 +241,8 @@ static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sec
         first += count;
     }
     hold_place(issue, leaves);
+    if (leaves > issue->slot->drain.until)
+        issue->slot->drain = (Wait){leaves, STALL_MEMORY_BUSY, issue->result.cause};
     /* The texture unit filters what the cache gives it. */
     issue->result.until = done + (journey.kind == ACCESS_TEXTURE ? issue->cost->latency : 0);
     issue->result.reason = STALL_MEMORY;
@@ -273,8 +285,13 @@ void book_access(Gpu *gpu, Issue *issue)
 {
     const Effect *effect = &issue->effect;
     const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
-    if (!effect->executed)
+    if (!effect->executed) {
+        /* Its lanes are all off, but it still takes a turn. */
+        if (instruction->space == SPACE_SHARED)
+            book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
+                        ticks_of(gpu->spec->shared.pass_cycles));
         return;
+    }
     Request request = {
         .kind = access_kind(instruction),
         .lanes = effect->executed,

@@ -82,6 +82,7 @@ static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instru
 {
     ValueType type = instruction->type;
     MathCost kind = math_cost((MathFunction)instruction->variant);
+    bool is_exponential = instruction->variant == MATH_EXP || instruction->variant == MATH_EXP10;
     cost->flops = 1;
     if (kind == MATH_COST_SIMPLE)
         use_unit(cost, spec, UNIT_FP32, 1);
@@ -89,7 +90,7 @@ static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instru
         cost_conversion(cost, spec, type, type);
     else if (instruction->variant == MATH_FAST_SIN || instruction->variant == MATH_FAST_COS)
         use_sequence(cost, spec, SEQUENCE_FAST_SINE, type);
-    else if (kind == MATH_COST_SPECIAL && type == VALUE_F32)
+    else if (type == VALUE_F32 && (kind == MATH_COST_SPECIAL || is_exponential))
         use_sequence(cost, spec, SEQUENCE_FAST_MATH, type);
     else if (kind == MATH_COST_SPECIAL || kind == MATH_COST_REFINED)
         use_sequence(cost, spec, SEQUENCE_SQUARE_ROOT, type);
@@ -189,8 +190,9 @@ static void fill_cost(Cost *cost, const Executor *executor, const Function *func
                                              : executor->spec->crossing_latency;
     cost->result_reason = STALL_DEPENDENCY;
     cost->busy_reason = STALL_UNIT_BUSY;
-    cost->waits_for_all = op == OP_CALL || op == OP_TRAP || op == OP_FENCE ||
-                          (op == OP_RETURN && function->kind != FUNCTION_KERNEL);
+    cost->ends_thread = op == OP_RETURN && function->kind == FUNCTION_KERNEL;
+    cost->waits_for_all =
+        op == OP_CALL || op == OP_TRAP || op == OP_FENCE || (op == OP_RETURN && !cost->ends_thread);
     use_slots(cost, executor->spec, 1);
     cost_operation(cost, executor->spec, instruction);
     list_registers(cost, instruction);

@@ -20,7 +20,8 @@ typedef struct Cost {
     StallReason result_reason; /* Of a warp that waits for its result, */
     StallReason busy_reason;   /* and of one that waits for its unit. */
     int crossing_latency;      /* For an operand that comes from another unit. */
-    bool waits_for_all;        /* Calls and returns do, since they change the set of registers. */
+    bool ends_thread;
+    bool waits_for_all; /* Calls and returns do, since they change the set of registers. */
     int result_count, register_count;
     int registers[MAX_COST_REGISTERS]; /* Those written, then those read. */
 } Cost;

@@ -96,6 +96,7 @@ static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
         slot->warp = &resident->block->warps[warp];
         slot->resident = resident;
         slot->since = now + spec->latency;
+        slot->drain.until = 0;
         slot->scoreboard.origin = now;
         slot->scoreboard.registers = resident->registers + (size_t)warp * grid->register_count;
         slot->scoreboard.latest = 0;

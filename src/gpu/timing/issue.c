@@ -37,7 +37,9 @@ void prepare_next(const Gpu *gpu, Sm *sm, Slot *slot, Wait least)
     slot->next = &gpu->costs.list.items[gpu->costs.index_of_pc[pc]];
     slot->wait = least;
     if (!gpu->spec->reorder_window)
-        slot->wait = longer(slot->wait, operand_wait(gpu, slot, true));
+        slot->wait = longer(slot->wait, slot->next->ends_thread && slot->next->register_count == 0
+                                            ? slot->drain
+                                            : operand_wait(gpu, slot, true));
     if (pc >= sm->fetched_pc)
         slot->wait = longer(slot->wait, fetch_wait(gpu, sm, slot));
 }

@@ -58,6 +58,7 @@ typedef struct Slot {
     const Cost *next; /* NULL once the warp has ended. */
     Cycle since;      /* The cycle after its last issue. */
     Wait wait;        /* Until NEVER at a barrier. */
+    Wait drain;       /* It cannot end before its accesses have left the SM. */
     Scoreboard scoreboard;
     int scheduler;
 } Slot;

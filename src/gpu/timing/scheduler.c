@@ -85,12 +85,12 @@ static Cycle can_issue_at(const Scheduler *scheduler, int place)
 static int choose(const Gpu *gpu, const Scheduler *scheduler, Cycle now, Cycle *due)
 {
     int count = scheduler->warps.count, place = 0;
-    bool is_greedy = gpu->spec->policy == POLICY_GREEDY_THEN_OLDEST;
+    bool is_greedy = gpu->spec->policy != POLICY_ROUND_ROBIN;
     bool prefers_last = is_greedy ? scheduler->last_state != LAST_HAS_ENDED
                                   : scheduler->last_state == LAST_IS_SWITCHING_IN;
     if (prefers_last && can_issue_at(scheduler, scheduler->last) <= now)
         return scheduler->last;
-    if (!is_greedy)
+    if (gpu->spec->policy != POLICY_GREEDY_THEN_OLDEST)
         place = scheduler->last + (scheduler->last_state != LAST_HAS_ENDED);
     Cycle earliest = NEVER;
     for (int looked = 0; looked < count; looked++, place++) {
@@ -170,6 +170,21 @@ static void note_due(Gpu *gpu, const Sm *sm)
     gpu->sm_due[sm->index] = due;
 }
 
+/* A large GPU's warps far outgrow the host's caches, and each is touched once in many cycles. So
+ * what comes next is fetched ahead, one link of the chain of pointers at each step. */
+static void fetch_schedulers(const Gpu *gpu, int index)
+{
+    const Sm *next = index + 2 < gpu->sm_limit ? gpu->sms[index + 1] : NULL;
+    const Sm *after = next ? gpu->sms[index + 2] : NULL;
+    for (int i = 0; after && i < gpu->spec->schedulers; i++) {
+        __builtin_prefetch(&after->schedulers[i]);
+        __builtin_prefetch(&after->schedulers[i].opens[GATE_WINDOW]);
+        const Scheduler *scheduler = &next->schedulers[i];
+        for (int place = 0; place < scheduler->warps.count; place += 4)
+            __builtin_prefetch(&scheduler->warps.items[place]);
+    }
+}
+
 /* Nothing that issues makes another warp ready in the same cycle, so all can choose first. */
 static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
 {
@@ -178,6 +193,8 @@ static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
         Sm *sm = gpu->sms[index];
         if (gpu->sm_due[index] > now && !(look && sm))
             continue;
+        if (gpu->resident_warps > CACHED_WARPS)
+            fetch_schedulers(gpu, index);
         int before = count;
         for (int i = 0; i < gpu->spec->schedulers; i++) {
             Scheduler *scheduler = &sm->schedulers[i];
@@ -195,8 +212,6 @@ static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
     return count;
 }
 
-/* A large GPU's warps far outgrow the host's caches, and each is touched once in many cycles. So
- * the turns ahead have their data fetched, one link of the chain of pointers at each step. */
 static void fetch_ahead(const Turn *turns, int left)
 {
     enum { STEP = 3 };
