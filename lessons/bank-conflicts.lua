@@ -225,7 +225,8 @@ return lesson {
     answer = "passes",
     unit = "{value|pass|passes}",
     pause {
-      at = "shared_load",
+      at = "pass",
+      line = "float x =",
       text = [[The lanes crowd at one bank, but they do not queue. The bank reads its word once, and
         all of them hear it.]],
     },
@@ -265,7 +266,8 @@ return lesson {
 
   compare {
     title = "What a conflict costs",
-    knobs = { warps = { 32, 4, 1 } },
+    knobs = { warps = { 32, 1 } },
+    machine = { base = "classroom", schedulers = 4 }, -- As in a real SM, so that issuing is no limit.
     a = { label = "stride 4", run = read_often, knobs = { stride = 4 } },
     b = { label = "stride 1", run = read_often, knobs = { stride = 1 } },
     optimise = true,
@@ -277,14 +279,14 @@ return lesson {
     after = function(r)
       if r.warps == 32 then
         return [[**{speedup}×**. With this many warps the banks never rest, so every extra pass
-          delays someone. Press k to race with fewer warps.]]
+          delays someone. Press k to race with one warp.]]
       end
       return [[Only **{speedup}×** with {warps|warp|warps}. A load's trip to the banks and back
         takes longer than its passes, and the banks have time to spare. Conflicts hurt most on a
         busy GPU.]]
     end,
     claim("only a busy SM shows the full factor", function(r)
-      return r.warps == 32 and r.speedup > 3 or r.warps == 4 or r.warps == 1 and r.speedup < 2
+      return r.warps == 32 and r.speedup > 3 or r.warps == 1 and r.speedup < 2
     end),
   },
 

@@ -39,12 +39,17 @@ static void set_counters(lua_State *lua, const Counters *counters, const GpuSpec
             table_set_number(lua, counters_name(i), value);
 }
 
+/* With its set-up, as a profiler's timeline has it. */
+static Cycle duration_of(const Activity *activity)
+{
+    return activity->end == NEVER ? 0 : activity->end - activity->start;
+}
+
 static void set_interval(lua_State *lua, const Activity *activity, const Machine *machine)
 {
-    Cycle cycles = activity->end == NEVER ? 0 : activity->end - activity->start;
     table_set_number(lua, "start_us", machine_microseconds(machine, activity->start));
     table_set_number(lua, "end_us", machine_microseconds(machine, activity->end));
-    table_set_number(lua, "microseconds", machine_microseconds(machine, cycles));
+    table_set_number(lua, "microseconds", machine_microseconds(machine, duration_of(activity)));
 }
 
 static void set_resources(lua_State *lua, const Run *run, const GpuSpec *spec)
@@ -76,7 +81,7 @@ static void set_launches(lua_State *lua, const Finished *run)
             continue;
         Counters counters = run_counters(activity->run, run->program);
         counters_add(&total, &counters);
-        cycles += activity->run->cycles;
+        cycles += duration_of(activity);
         set_resources(lua, activity->run, spec); /* The last launch's stand for the run's. */
         lua_newtable(lua);
         set_resources(lua, activity->run, spec);
