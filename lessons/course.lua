@@ -1,6 +1,22 @@
 return course {
   title = "How a GPU works",
-  part { title = "The model", "divergence" },
-  part { title = "Memory", "coalescing", "bank-conflicts" },
-  part { title = "Links", "pcie" },
+  part {
+    title = "The model",
+    "divergence",
+  },
+  part {
+    title = "The SM",
+  },
+  part {
+    title = "Memory",
+    "coalescing",
+    "bank-conflicts",
+  },
+  part {
+    title = "Links",
+    "pcie",
+  },
+  part {
+    title = "Together",
+  },
 }
