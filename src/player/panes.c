@@ -4,7 +4,7 @@
 #include "player/state.h"
 #include "view/glyphs.h"
 
-enum { ROOMY_WIDTH = 64, ROOMY_POINTS = 30, CRAMPED_POINTS = 400 };
+enum { ROOMY_WIDTH = 64, ROOMY_POINTS = 30 };
 
 typedef struct Arrangement {
     const Player *player;
@@ -49,7 +49,8 @@ static void gather_tiles(Arrangement *arrangement, const Player *player)
     *arrangement = (Arrangement){player, {.measure = measure_tile, .context = arrangement}};
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
-        if (player->track_count > 1 && !slot->view)
+        bool is_cramped = slot->rank == RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;
+        if (player->track_count > 1 && (!slot->view || is_cramped))
             continue;
         Tile *tile = &arrangement->layout.tiles[arrangement->layout.count];
         *tile = (Tile){slot == main_slot(player) ? RANK_MAIN : slot->rank,
@@ -76,8 +77,7 @@ static void place_tiles(Player *player, const Arrangement *arrangement, int trac
     }
 }
 
-/* Side by side is best where each half is roomy, and else only if it shows far more. Timelines are
- * always compared along their time axis. */
+/* Side by side where each half is roomy; but timelines are compared along their time axis. */
 static bool arrange_race(Player *player, Pane area)
 {
     array_each (slot, &player->slots) {
@@ -92,8 +92,8 @@ static bool arrange_race(Player *player, Pane area)
     int half = (area.width - COLUMN_GAP) / 2;
     int stacked_score = layout_arrange(&stacked.layout, area.width, area.height / 2);
     int beside_score = layout_arrange(&beside.layout, half, area.height);
-    if (travel_by_event(player) ||
-        beside_score < stacked_score + (half < ROOMY_WIDTH ? CRAMPED_POINTS : -ROOMY_POINTS)) {
+    if (travel_by_event(player) || half < ROOMY_WIDTH ||
+        beside_score < stacked_score - ROOMY_POINTS) {
         int rows = tiles_bottom(&stacked.layout);
         int second = rows + MINIMUM(area.height - 2 * rows, 1);
         place_tiles(player, &stacked, 0, area);

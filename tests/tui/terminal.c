@@ -43,15 +43,15 @@ static void start_server(void)
 {
     setenv("HOME", scratch_path(""), 1);
     setenv("LC_ALL", "C.UTF-8", 1);
-    setenv("PS1", "ready> ", 1);
+    setenv("SHELL", "/bin/sh", 1);
     static const char *const unwanted[] = {"TMUX",      "XDG_STATE_HOME", "NO_COLOR",
                                            "COLORFGBG", "VISUAL",         "ENV"};
     for (int i = 0; i < COUNT_OF(unwanted); i++)
         unsetenv(unwanted[i]);
     /* The shell ends, and the server with it, even if a test fails before its end. */
     tmux("set -g status off \\; set -g default-terminal tmux-256color \\; "
-         "new -d -x 80 -y 24 'ulimit -c 0; (sleep 120; kill -HUP $$) & exec sh -i'");
-    see("ready>");
+         "new -d -x 80 -y 24 'ulimit -c 0; (sleep 120; kill -HUP $$) & PS1=ready: exec sh -i'");
+    see("ready:");
 }
 
 static void stop_server(void)
@@ -85,7 +85,7 @@ static void send_signal(int number)
 static void see_restored(int status)
 {
     await(tmux, MODES, "modes 001");
-    see("ready>");
+    see("ready:");
     tmux("send-keys 's=$?; stty -g | cmp - ~/modes && echo \"restored $s.\"' Enter");
     char *expected = string_format("restored %d.", status);
     see(expected);
@@ -175,7 +175,7 @@ START_TEST(a_light_background_is_noticed)
 
 START_TEST(the_editor_changes_a_copy)
 {
-    start_sample("EDITOR='sed -i.old s/i.\\*.stride/i*16/'");
+    start_sample("EDITOR='sed -i.old s/i...stride/i*16/'");
     tmux("send-keys e");
     see("Opening words: 16 passes.");
     await(tmux, MODES, "modes 110");
