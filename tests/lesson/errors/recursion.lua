@@ -1,3 +1,3 @@
-local function down(n) return 1 + down(n + 1) end -- error: more than 64 MiB
+local function down(n) return 1 + down(n + 1) end -- error: stack overflow
 down(0)
 return lesson { title = "T", step { title = "S" } }
