@@ -7,6 +7,8 @@
  * - A SYMBOL operand is the address of byte `bits` of symbol `index`. Lowering gives every symbol
  *   its address, except the shared ones, which the optimiser lays out for each kernel.
  * - Accesses are GENERIC, with 64-bit addresses. The optimiser works out their spaces.
+ * - A load or store of a struct's member may have, as its `variant`, the struct's alignment plus
+ *   how far the member lies beyond a multiple of that.
  * - A branch's `target` is a label's. Only branches have guards.
  * - Structs are passed and returned by address. A kernel reads a scalar argument as a PARAMETER
  *   operand, and copies a struct from the immediate address WINDOW_PARAMETER + offset.

@@ -33,7 +33,6 @@ sources += files(
   'optimiser/loops.c',
   'optimiser/pairs.c',
   'optimiser/parameters.c',
-  'optimiser/pairs.c',
   'optimiser/placements.c',
   'optimiser/predicate.c',
   'optimiser/rotate.c',

@@ -252,7 +252,7 @@ static void statements(Writer *writer, int depth);
 
 static void conditional(Writer *writer, int depth)
 {
-        int otherwise = writer->label_count++, end = writer->label_count++,
+    int otherwise = writer->label_count++, end = writer->label_count++,
         body = writer->label_count++;
     if (below(writer, 4) == 0)
         jump(writer, ONE_OF(int, body, otherwise), condition(writer, 0), below(writer, 2));
@@ -273,12 +273,34 @@ static void update_either_way(Writer *writer)
     Operand address = any_address(writer, 4, 0);
     jump(writer, otherwise, condition(writer, 0), true);
     for (int side = 0; side < 2; side++) {
-        Operand old = load(writer, VALUE_U32, below(writer, 4) ? address : any_address(writer, 4, 0));
-        put(writer, OP_STORE, VALUE_U32, address, compute(writer, OP_XOR, VALUE_U32, old, leaf(writer, VALUE_U32)));
+        Operand old =
+            load(writer, VALUE_U32, below(writer, 4) ? address : any_address(writer, 4, 0));
+        put(writer, OP_STORE, VALUE_U32, address,
+            compute(writer, OP_XOR, VALUE_U32, old, leaf(writer, VALUE_U32)));
         if (below(writer, 3) == 0)
             store_random(writer, writer->scalar_types[1], slot(1));
         jump(writer, end, nothing, false);
         mark(writer, side ? end : otherwise, 0);
+    }
+}
+
+/* Reads or writes neighbouring words in any order, with something else between them. */
+static void access_neighbours(Writer *writer)
+{
+    Operand address = any_address(writer, 16, 0);
+    bool stores = below(writer, 2);
+    for (int i = 0, first = below(writer, 4); i < 4; i++) {
+        Operand value = stores ? leaf(writer, VALUE_U32) : nothing;
+        Instruction *access = put(writer, stores ? OP_STORE : OP_LOAD, VALUE_U32, address, value);
+        access->offset = 4 * (i ^ first);
+        access->variant = 16 + access->offset;
+        if (!stores) {
+            value = result(writer, access);
+            put(writer, OP_STORE, VALUE_U32, slot(0),
+                compute(writer, OP_SUBTRACT, VALUE_U32, value, load(writer, VALUE_U32, slot(0))));
+        }
+        if (below(writer, 6) == 0)
+            store_random(writer, VALUE_U32, any_address(writer, 4, 0));
     }
 }
 
@@ -288,7 +310,7 @@ static Operand loop_bound(Writer *writer, int least)
         return number(VALUE_S32, least + below(writer, 12));
     return compute(
         writer, OP_ADD, VALUE_S32,
-        compute(writer, OP_AND, VALUE_S32, leaf(writer, VALUE_S32), number(VALUE_S32, 15)),
+        compute(writer, OP_AND, VALUE_S32, leaf(writer, VALUE_S32), number(VALUE_S32, 23)),
         number(VALUE_S32, least));
 }
 
@@ -341,10 +363,12 @@ static void statement(Writer *writer, int depth)
     int choice = below(writer, depth > 0 ? 20 : 13), scalar = below(writer, SCALARS);
     ValueType type = any_stored_type(writer);
     writer->line++;
-    if (choice < 5) {
- store_random(writer, writer->scalar_types[scalar], slot(scalar));
-} else if (choice == 5) {
-update_either_way(writer);
+    if (choice < 4) {
+        store_random(writer, writer->scalar_types[scalar], slot(scalar));
+    } else if (choice == 4) {
+        access_neighbours(writer);
+    } else if (choice == 5) {
+        update_either_way(writer);
     } else if (choice == 6) {
         Operand address = any_address(writer, 4, 0);
         Operand old = load(writer, VALUE_U32, address);

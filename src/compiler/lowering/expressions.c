@@ -129,8 +129,10 @@ static Place find_place(Emitter *emitter, const Node *node)
             operand_immediate(function_address(lowering, node->routine, emitter->side, node->span));
         break;
     case NODE_MEMBER:
-        place =
-            place_at(lower_place(emitter, node->left), (int64_t)node->member->offset, node->type);
+        place = lower_place(emitter, node->left);
+        if (place.offset % type_alignment(node->left->type) == 0)
+            place.alignment = MAXIMUM(place.alignment, type_alignment(node->left->type));
+        place = place_at(place, (int64_t)node->member->offset, node->type);
         place.member = node->member->bit_count ? node->member : NULL;
         break;
     case NODE_DEREFERENCE: place = pointed_at(emitter, node->left, node->type); break;

@@ -79,6 +79,7 @@ typedef struct Place {
     Type *type;
     const Member *member; /* Set if it is a bit-field. */
     const Node *node;     /* As the source wrote it, or NULL. */
+    int alignment;        /* Of `base`, as the struct around this promises; or 0. */
 } Place;
 
 /* module.c */

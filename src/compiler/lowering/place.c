@@ -37,7 +37,8 @@ Place scratch_place(Emitter *emitter, Type *type)
 
 Place place_at(Place whole, int64_t offset, Type *type)
 {
-    return (Place){whole.base, whole.offset + offset, type, .node = whole.node};
+    return (Place){whole.base, whole.offset + offset, type, .node = whole.node,
+                   .alignment = whole.alignment};
 }
 
 /* An address outside its slot is left to arithmetic, so that the slot stays in memory and the
@@ -67,6 +68,8 @@ static Instruction access(Emitter *emitter, Opcode op, Place place, Span span)
     if (place.base.kind == OPERAND_REGISTER && place.offset == (int)place.offset) {
         instruction.operands[0] = place.base;
         instruction.offset = (int)place.offset;
+        if (place.alignment)
+            instruction.variant = place.alignment + (instruction.offset & (place.alignment - 1));
     } else {
         instruction.operands[0] = place_address(emitter, place, span);
     }

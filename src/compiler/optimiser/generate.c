@@ -209,8 +209,11 @@ static void optimise(Generator *generator, Graph *graph)
         RUN(remove_idle_loops);
         RUN(step_pointers);
         RUN(simplify);
-        RUN(unroll_partly);
-        RUN(simplify);
+        for (int round = 0; round < 2; round++) {
+            RUN(unroll_partly);
+            if (!graph->is_single_assignment)
+                RUN(simplify);
+        }
         improve_accesses(generator, graph);
     }
     RUN(merge_accesses);

@@ -1,6 +1,7 @@
 /* Replaces a load by the value that an earlier load or store of the same bytes had, where nothing
- * between them can have changed it. Two pointers may always be the same unless __restrict__ says
- * otherwise, so a store through one makes us forget what we knew through the other. */
+ * between them can have changed it, and drops stores that make no difference. Two pointers may
+ * always be the same unless __restrict__ says otherwise, so a store through one makes us forget
+ * what we knew through the other. */
 #include "compiler/optimiser/passes.h"
 
 /* How many accesses are remembered. Reusing older ones would hold their registers too long. */
@@ -44,12 +45,19 @@ static Operand value_in(const Node *earlier, const Node *load, int element)
     return a->operands[1 + distance / bytes];
 }
 
+static Operand recall(const Memory *memory, const Node *access, int element)
+{
+    Operand value = NO_OPERAND;
+    for (int i = memory->count - 1; i >= 0 && value.kind == OPERAND_NONE; i--)
+        value = value_in(memory->accesses[i], access, element);
+    return value;
+}
+
 static bool reuse(Graph *graph, const Memory *memory, Node *load)
 {
     Operand values[MAX_VECTOR] = {{0}};
     for (int element = 0; element < load->is.count; element++) {
-        for (int i = memory->count - 1; i >= 0 && values[element].kind == OPERAND_NONE; i--)
-            values[element] = value_in(memory->accesses[i], load, element);
+        values[element] = recall(memory, load, element);
         if (values[element].kind == OPERAND_NONE)
             return false;
     }
@@ -60,6 +68,29 @@ static bool reuse(Graph *graph, const Memory *memory, Node *load)
     }
     remove_node(graph, load);
     return true;
+}
+
+/* Writing back a struct stores the members that did not change, too. */
+static bool changes_nothing(const Memory *memory, const Node *store)
+{
+    for (int element = 0; element < store->is.count; element++)
+        if (!operands_equal(recall(memory, store, element), store->is.operands[1 + element]))
+            return false;
+    return true;
+}
+
+/* Removes an earlier store to the same place, if nothing can have seen it. */
+static void remove_overwritten(Graph *graph, const Node *store)
+{
+    const Instruction *is = &store->is;
+    Node *node = store->previous;
+    for (int i = 0; node && i < REMEMBERED && !may_interfere(graph, node, store); i++)
+        node = node->previous;
+    if (node && node->is.op == OP_STORE && !node->is.is_volatile && node->is.space == is->space &&
+        operands_equal(node->is.operands[0], is->operands[0]) && node->is.offset == is->offset &&
+        node->is.count * value_bytes(node->is.type) <= is->count * value_bytes(is->type) &&
+        store->guard.kind == OPERAND_NONE)
+        remove_node(graph, node);
 }
 
 static void inherit_round_loop(const Graph *graph, Memory *memory, const Memory *at_ends,
@@ -104,6 +135,13 @@ void reuse_loads(Graph *graph)
                 (node->is.op == OP_LOAD || node->is.op == OP_STORE) && !node->is.is_volatile;
             if (is_plain && node->is.op == OP_LOAD && reuse(graph, memory, node))
                 continue;
+            if (is_plain && node->is.op == OP_STORE) {
+                if (changes_nothing(memory, node)) {
+                    remove_node(graph, node);
+                    continue;
+                }
+                remove_overwritten(graph, node);
+            }
             if (node_has_effect(node))
                 forget_overwritten(graph, memory, node);
             if (is_plain)

@@ -14,23 +14,15 @@ static bool are_partners(const Node *a, const Node *b)
 }
 
 /* The second load moves up to the first, but the first store moves down to the second. */
-static bool is_in_the_way(const Graph *graph, const Node *between, const Node *first,
-                          const Node *second)
-{
-    if (first->is.op == OP_LOAD)
-        return may_overwrite(graph, between, second);
-    return may_overwrite(graph, between, first) ||
-           (between->is.op == OP_LOAD && may_overlap(graph, between, first));
-}
-
 static Node *find_partner(const Graph *graph, const Node *second)
 {
     Node *first = second->previous;
     for (int i = 0; first && !are_partners(first, second); first = first->previous)
         if (++i == REACH)
             return NULL;
-    for (const Node *between = first ? first->next : second; between != second; between = between->next)
-        if (is_in_the_way(graph, between, first, second))
+    for (const Node *between = first ? first->next : second; between != second;
+         between = between->next)
+        if (may_interfere(graph, between, second->is.op == OP_LOAD ? second : first))
             return NULL;
     return first;
 }

@@ -88,6 +88,9 @@ bool may_overlap(const Graph *graph, const Node *a, const Node *b);
 /* True if, after `node`, memory may no longer hold what `access` last read or wrote. */
 bool may_overwrite(const Graph *graph, const Node *node, const Node *access);
 
+/* True if `access` cannot move past `node`. */
+bool may_interfere(const Graph *graph, const Node *node, const Node *access);
+
 void fold_addresses(Graph *graph);       /* addresses.c */
 void reuse_loads(Graph *graph);          /* loads.c */
 void merge_accesses(Graph *graph);       /* vectors.c */

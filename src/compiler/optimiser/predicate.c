@@ -7,8 +7,17 @@
  * compiler's threshold for predication. */
 enum { MAX_SIDE_COST = 7 };
 
+static bool will_be_fused(const Graph *graph, const Node *node)
+{
+    const Instruction *next = &node->next->is;
+    return node->is.op == OP_MULTIPLY && has_one_use(graph, result_of(node)) &&
+           (next->op == OP_ADD || next->op == OP_SUBTRACT) &&
+           (operands_equal(next->operands[0], result_of(node)) ||
+            operands_equal(next->operands[1], result_of(node)));
+}
+
 /* True if `side` is entered only from a branch, and is short. */
-static bool is_short_side(const Block *side, bool may_access)
+static bool is_short_side(const Graph *graph, const Block *side, bool may_access)
 {
     if (side->predecessors.count != 1 || side->first->is.op == IR_PHI)
         return false;
@@ -16,7 +25,8 @@ static bool is_short_side(const Block *side, bool may_access)
     for (const Node *node = side->first; node != side->last; node = node->next) {
         bool can_be_guarded = may_access && instruction_is_access(&node->is) &&
                               (node->is.op != OP_ATOMIC || node->is.results[0] == NONE);
-        if (++cost > MAX_SIDE_COST || !(can_be_guarded || node_is_cheap(node)))
+        cost += !will_be_fused(graph, node);
+        if (cost > MAX_SIDE_COST || !(can_be_guarded || node_is_cheap(node)))
             return false;
     }
     return true;
@@ -87,13 +97,35 @@ static bool skips_to_the_end(const Graph *graph, const Block *join, Block *const
            (ways[0] == head || ways[1] == head);
 }
 
+/* What the block's branch compares with a constant, or no operand. */
+static Operand switched_on(const Graph *graph, const Block *block)
+{
+    Operand condition = block->last->is.operands[0];
+    const Node *test = defined_by(graph, condition, OP_COMPARE);
+    if (!test)
+        return condition;
+    return test->is.variant <= COMPARE_NE && is_immediate(test->is.operands[1])
+               ? test->is.operands[0]
+               : NO_OPERAND;
+}
+
+/* nvcc keeps the branches of a switch, and of an else-if chain that amounts to one. */
+static bool is_later_case(const Graph *graph, const Block *head)
+{
+    const Block *earlier = head->predecessors.count == 1 ? head->predecessors.items[0] : NULL;
+    Operand value = switched_on(graph, head);
+    return earlier && is_conditional(earlier) && is_register(value) &&
+           operands_equal(value, switched_on(graph, earlier));
+}
+
 /* if (c) a; else b; where either side may be missing. */
 static bool flatten_sides(Graph *graph, Block *head)
 {
     Block *ways[2], *joins[2];
     for (int i = 0; i < 2; i++) {
         Block *side = head->successors[i];
-        bool is_side = side->successors[0] && !is_conditional(side) && is_short_side(side, true);
+        bool is_side =
+            side->successors[0] && !is_conditional(side) && is_short_side(graph, side, true);
         ways[i] = is_side ? side : head;
         joins[i] = is_side ? side->successors[0] : side;
     }
@@ -105,7 +137,8 @@ static bool flatten_sides(Graph *graph, Block *head)
     }
     Block *join = joins[0];
     if (join != joins[1] || is_loop_header(join) || join->index <= head->index ||
-        skips_to_the_end(graph, join, ways, head))
+        skips_to_the_end(graph, join, ways, head) ||
+        (ways[0] != head && ways[1] != head && is_later_case(graph, head)))
         return false;
     for (int i = 0; i < 2; i++) {
         int side = head->successors[0]->index > head->successors[1]->index ? !i : i;
@@ -125,7 +158,7 @@ static bool join_tests(Graph *graph, Block *head, int edge)
     if (!is_conditional(second) || second->successors[common_edge] != common ||
         second->loop != head->loop || second->index <= head->index ||
         (second->loop && second == second->loop->latch) || is_loop_header(common) ||
-        !is_short_side(second, false) || count_phis(common) > MAX_SIDE_COST)
+        !is_short_side(graph, second, false) || count_phis(common) > MAX_SIDE_COST)
         return false;
     Block *onward = second->successors[!common_edge], *ways[2];
     ways[edge] = second;

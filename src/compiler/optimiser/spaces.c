@@ -199,3 +199,10 @@ bool may_overwrite(const Graph *graph, const Node *node, const Node *access)
     default: return true;
     }
 }
+
+bool may_interfere(const Graph *graph, const Node *node, const Node *access)
+{
+    return may_overwrite(graph, node, access) ||
+           (access->is.op == OP_STORE && node->is.op == OP_LOAD &&
+            may_overlap(graph, node, access));
+}

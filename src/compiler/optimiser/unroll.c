@@ -5,12 +5,14 @@
 
 /* Sizes are in nodes. They are chosen so that the recorded kernels unroll about as nvcc's do. */
 enum {
-    MAX_FULL_SIZE = 400,
+    MAX_FULL_SIZE = 640,
     MAX_FULL_SIZE_FOR_ARRAYS = 2000, /* Where it may free an array from local memory. */
     MAX_PARTIAL_SIZE = 160,
     MAX_PARTIAL_FACTOR = 32,
     MAX_HOST_SIZE = 48,
     UNKNOWN_TRIPS_FACTOR = 4,
+    LONG_RUN_FACTOR = 16,
+    MAX_LONG_RUN_BODY = 20,
     /* So that a step times the factor cannot overflow. */
     MAX_STEP = 1 << 24,
     MAX_FACTOR_WITH_REMAINDER = 64,
@@ -136,6 +138,30 @@ static bool lanes_cooperate(const Loop *loop)
     return false;
 }
 
+/* True if the loop's one counter serves for nothing but its test. */
+static bool only_counts(const Graph *graph, const Loop *loop)
+{
+    int uses = 0;
+    each_phi (phi, loop->header)
+        if (induction_step(graph, loop, phi).kind != OPERAND_NONE ||
+            defined_by(graph, phi_input(phi, loop->latch)->operand, OP_MULTIPLY_ADD_WIDE))
+            uses += register_of(graph, result_of(phi))->uses;
+    return uses == 1;
+}
+
+/* Where a short loop only reads, ptxas puts a longer unrolling in front of the usual one. In its
+ * output that happens unless the counter indexes arrays from a constant start. */
+static bool suits_long_runs(const Graph *graph, const Plan *plan)
+{
+    const Loop *loop = plan->loop;
+    each_node (node, loop->header)
+        if (node != loop->header->last && node_has_effect(node))
+            return false;
+    return graph->is_device && loop->header->unroll == UNROLL_UNSPECIFIED &&
+           loop_size(loop) <= MAX_LONG_RUN_BODY &&
+           (!is_immediate(plan->counter.start) || only_counts(graph, loop));
+}
+
 static Plan plan_partly(const Graph *graph, Loop *loop, int room)
 {
     Plan plan = {loop, 1};
@@ -156,7 +182,9 @@ static Plan plan_partly(const Graph *graph, Loop *loop, int room)
     plan.needs_remainder = (!trips || divisor < wanted) && (pragma > 0 || is_worth_remainder) &&
                            allows_remainder(&plan.counter) && !lanes_cooperate(loop);
     if (plan.needs_remainder)
-        plan.copies = MINIMUM(wanted, MAX_FACTOR_WITH_REMAINDER);
+        plan.copies = !trips && room / size > LONG_RUN_FACTOR && suits_long_runs(graph, &plan)
+                          ? LONG_RUN_FACTOR
+                          : MINIMUM(wanted, MAX_FACTOR_WITH_REMAINDER);
     else if (trips)
         plan.copies = divisor;
     return plan;
@@ -209,6 +237,11 @@ void unroll_partly(Graph *graph)
     array_each (plan, &plans) {
         const Loop *loop = plan->loop;
         Block *first = repeat_body(graph, loop, plan->copies);
+        /* The next round may unroll what a long run leaves over, but nothing else. */
+        bool is_long_run =
+            plan->needs_remainder && loop->header->unroll <= 0 && plan->copies == LONG_RUN_FACTOR;
+        loop->header->unroll = is_long_run ? UNKNOWN_TRIPS_FACTOR : 1;
+        first->unroll = 1;
         if (plan->needs_remainder) {
             add_remainder(graph, plan, first);
         } else {

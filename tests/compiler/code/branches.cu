@@ -32,3 +32,28 @@ __global__ void bounds_check(int *a, int n)
     if (threadIdx.x < n)
         a[threadIdx.x] = 1;
 }
+
+// kernel either_way
+// count 1 ld.global
+// count 1 st.global
+__global__ void either_way(int *a)
+{
+    if (threadIdx.x & 1)
+        a[threadIdx.x] *= 2;
+    else
+        a[threadIdx.x] += 1;
+}
+
+// kernel cases
+// has bra
+__global__ void cases(int *a)
+{
+    int x = a[threadIdx.x];
+    switch (threadIdx.x & 3) {
+    case 0: x += 5; break;
+    case 1: x *= 3; break;
+    case 2: x ^= 77; break;
+    default: x >>= 2;
+    }
+    a[threadIdx.x] = x;
+}

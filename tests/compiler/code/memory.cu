@@ -71,3 +71,40 @@ __global__ void by_value(Filter filter) { filter.out[0] = filter.taps[threadIdx.
 // count 3 ld.global
 // count 3 st.global
 __global__ void twelve_bytes(const float3 *in, float3 *out) { out[threadIdx.x] = in[threadIdx.x]; }
+
+// kernel by_members
+// count 1 ld.global.v4
+// count 1 st.global.v2
+__global__ void by_members(const float4 *in, float2 *out)
+{
+    int i = threadIdx.x;
+    float sum = in[i].x + in[i].y + in[i].z + in[i].w;
+    out[i].x = sum;
+    out[i].y = 1;
+}
+
+// kernel unknown_alignment
+// count 4 ld.global.f32
+__global__ void unknown_alignment(float *a)
+{
+    int i = 4 * threadIdx.x;
+    a[0] = a[i] + a[i + 1] + a[i + 2] + a[i + 3];
+}
+
+// kernel written_back
+// count 1 ld.global
+// count 1 st.global
+__global__ void written_back(float3 *points)
+{
+    float3 point = points[threadIdx.x];
+    point.y += 1;
+    points[threadIdx.x] = point;
+}
+
+// kernel overwritten
+// count 1 st.global
+__global__ void overwritten(int *a, int x)
+{
+    a[threadIdx.x] = x;
+    a[threadIdx.x] *= 3;
+}
