@@ -155,7 +155,7 @@ static void compute_math(const HostOp *op)
 }
 
 /* Executes what is rare or long. Returns false where the lane has to stop. */
-static bool execute_slowly(HostLane *lane, int kind)
+static bool execute_slowly(HostLane *lane, int kind, Touches *touches)
 {
     HostOp *op = lane->next;
     switch (kind) {
@@ -169,7 +169,7 @@ static bool execute_slowly(HostLane *lane, int kind)
     case HOST_MATH: compute_math(op); break;
     case HOST_NOTHING: break;
     default:
-        if (!host_access(lane, op))
+        if (!host_access(lane, op, touches))
             return false;
     }
     lane->next++;
@@ -177,19 +177,19 @@ static bool execute_slowly(HostLane *lane, int kind)
 }
 
 /* The accessed bytes, if they lie in one written page of the region that the op used last. */
-ALWAYS_INLINE uint8_t *simple_bytes(const HostOp *op, uint64_t size)
+ALWAYS_INLINE uint8_t *simple_bytes(const HostOp *op, uint64_t size, bool is_write)
 {
     const Region *region = op->region;
     uint64_t offset = host_get(op->operands[0], 8) + op->offset - region->address;
     if (offset >= region->live_size || offset + size > region->live_size || offset % size != 0)
         return NULL;
-    uint8_t *page = region->pages[offset >> PAGE_SHIFT].bytes;
+    uint8_t *page = page_bytes(&region->pages[offset >> PAGE_SHIFT], is_write);
     return page ? page + offset % PAGE_BYTES : NULL;
 }
 
 ALWAYS_INLINE bool load_simply(const HostOp *op, uint64_t size)
 {
-    const uint8_t *bytes = simple_bytes(op, size);
+    const uint8_t *bytes = simple_bytes(op, size, false);
     if (bytes && size == 1)
         *op->result = value_extend(op->instruction->type, *bytes);
     else if (bytes)
@@ -199,7 +199,7 @@ ALWAYS_INLINE bool load_simply(const HostOp *op, uint64_t size)
 
 ALWAYS_INLINE bool store_simply(const HostOp *op, uint64_t size)
 {
-    uint8_t *bytes = simple_bytes(op, size);
+    uint8_t *bytes = simple_bytes(op, size, true);
     if (bytes)
         memcpy(bytes, op->operands[1], size);
     return bytes != NULL;
@@ -268,12 +268,13 @@ static HostStop state_of(const HostLane *lane)
 HostStop host_lane_run(HostLane *lane, int64_t count)
 {
     int64_t left = count;
+    Touches touches = {0};
     for (bool goes_on = state_of(lane) == HOST_PAUSED; goes_on;) {
         left = run_quickly(lane, left);
         if (left <= 0)
             break;
         left--;
-        goes_on = execute_slowly(lane, lane->next->guarded_kind);
+        goes_on = execute_slowly(lane, lane->next->guarded_kind, &touches);
     }
     lane->instructions += count - left;
     return state_of(lane);

@@ -195,8 +195,8 @@ static void release_pages(Memory *memory, Region *region)
     for (uint64_t i = 0; i < region->page_count; i++) {
         Page *page = &region->pages[i];
         uint64_t size = region_page_bytes(region, i << PAGE_SHIFT);
-        memory->written_bytes -= (page->bytes ? size : 0) + (page->states ? size : 0);
-        heap_release(memory->heap, page->bytes, size);
+        memory->written_bytes -= (page->own ? size : 0) + (page->states ? size : 0);
+        heap_release(memory->heap, page->own, size);
         heap_release(memory->heap, page->states, size);
         if (page->cells)
             memory->release_cells(memory->cells_context, page->cells, size);
@@ -254,17 +254,31 @@ bool memory_is_full(const Memory *memory)
     return memory->is_full;
 }
 
-uint8_t *region_touch_page(Memory *memory, Region *region, int device, uint64_t offset)
+static uint8_t *uniform_page(Memory *memory, uint8_t value)
+{
+    uint8_t **page = &memory->uniform_pages[value];
+    if (!*page)
+        *page = memset(heap_allocate(memory->heap, PAGE_BYTES), value, PAGE_BYTES);
+    return *page;
+}
+
+uint8_t *region_open_page(Memory *memory, Region *region, int device, uint64_t offset,
+                          bool is_write)
 {
     Page *page = region_page(region, device, offset);
-    if (page->bytes)
-        return page->bytes;
+    if (page_bytes(page, is_write))
+        return page->readable;
+    if (!is_write)
+        return page->readable = uniform_page(memory, 0);
     uint64_t size = region_page_bytes(region, offset);
     memory->is_full = memory->written_bytes + size > MAX_WRITTEN_BYTES;
     if (memory->is_full)
         return NULL;
     memory->written_bytes += size;
-    return page->bytes = heap_allocate(memory->heap, size);
+    page->own = heap_allocate(memory->heap, size);
+    if (page->readable && page->readable[0] != 0)
+        memcpy(page->own, page->readable, size);
+    return page->readable = page->own;
 }
 
 uint8_t *region_states(Memory *memory, Region *region, int device, uint64_t offset)
@@ -316,9 +330,14 @@ static void set_states(Memory *memory, Cursor to, int state, uint64_t size)
 /* Within one page. Without `bytes`, it fills with `value`. */
 static bool write_piece(Memory *memory, Cursor to, const uint8_t *bytes, int value, uint64_t size)
 {
-    if (!bytes && value == 0 && !cursor_page(to)->bytes)
+    Page *entry = cursor_page(to);
+    if (!bytes && !entry->own && value == (entry->readable ? entry->readable[0] : 0))
         return true;
-    uint8_t *page = region_touch_page(memory, to.region, to.device, to.offset);
+    if (!bytes && !entry->own && size == PAGE_BYTES) {
+        entry->readable = uniform_page(memory, value);
+        return true;
+    }
+    uint8_t *page = region_open_page(memory, to.region, to.device, to.offset, true);
     if (page && bytes)
         memmove(page + to.offset % PAGE_BYTES, bytes, size);
     else if (page)
@@ -358,7 +377,7 @@ bool memory_read(const Memory *memory, int device, Address from, void *bytes, ui
         return size == 0;
     for (uint64_t done = 0, piece; done < size; done += piece, at.offset += piece) {
         piece = piece_size(at, size - done);
-        const uint8_t *page = cursor_page(at)->bytes;
+        const uint8_t *page = cursor_page(at)->readable;
         if (page)
             memcpy((char *)bytes + done, page + at.offset % PAGE_BYTES, piece);
         else
@@ -371,7 +390,8 @@ static bool copy_piece(Memory *memory, Cursor to, Cursor from, uint64_t size)
 {
     const Page *source = cursor_page(from);
     uint64_t start = from.offset % PAGE_BYTES;
-    if (!write_piece(memory, to, source->bytes ? source->bytes + start : NULL, 0, size))
+    int value = source->readable ? source->readable[0] : 0;
+    if (!write_piece(memory, to, source->own ? source->own + start : NULL, value, size))
         return false;
     if (source->states)
         memmove(region_states(memory, to.region, to.device, to.offset), source->states + start,

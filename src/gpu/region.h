@@ -1,20 +1,24 @@
 /* The inside of Memory, for the code that executes instructions.
  *
- * An allocation's bytes lie in pages that appear when first written. Each instruction remembers
- * the region that it used last, so that most accesses need no search. */
+ * An allocation's bytes lie in pages that appear when first written; until then, and after a
+ * memset of a whole page, it shares one with every other page of that value. Each instruction
+ * remembers the region that it used last, so that most accesses need no search. */
 #pragma once
 
 #include "gpu/texture.h"
 
 enum { PAGE_SHIFT = 16, PAGE_BYTES = 1 << PAGE_SHIFT };
 
+enum { SMALLEST_MANAGED_PAGE = 4096 };
+
 /* What is known of a byte. The values in between number the places from which a kernel copied a
  * value that meant nothing: the sanitizer keeps that list. */
 enum { BYTE_WRITTEN = 0, BYTE_NEVER_WRITTEN = 255 };
 
 typedef struct Page {
-    uint8_t *bytes;     /* NULL while all are zero. */
-    uint8_t *states;    /* One for each byte; NULL while all have `state`. */
+    uint8_t *own;      /* NULL while all its bytes are equal. */
+    uint8_t *readable; /* Its own bytes, or a page of equal ones that many share; NULL for zeros. */
+    uint8_t *states;   /* One for each byte; NULL while all have `state`. */
     struct Cell *cells; /* The race detector's. */
     int state;
 } Page;
@@ -45,12 +49,13 @@ struct Memory {
     RegionList fixed, ordinary, managed;
     Region nowhere; /* Holds no address: the first guess of every instruction. */
     Region *spares; /* Forgotten records are reused, never released: instructions point at them. */
+    uint8_t *uniform_pages[UINT8_MAX + 1]; /* By their bytes' value; NULL until needed. */
     uint64_t written_bytes;
     uint64_t peers; /* Bit 8 * device + peer. */
     ManagedTouch *touch;
     void *touch_context;
     ARRAY(Texture) textures;
-    void (*release_cells)(void *context, struct Cell *cells, uint64_t page_bytes);
+    void (*release_cells)(void *context, struct Cell *cells, uint64_t page_size);
     void *cells_context;
 };
 
@@ -74,8 +79,14 @@ static inline uint64_t region_page_bytes(const Region *region, uint64_t offset)
     return MINIMUM((uint64_t)PAGE_BYTES, region->allocation.size - (offset & -PAGE_BYTES));
 }
 
+static inline uint8_t *page_bytes(const Page *page, bool is_write)
+{
+    return is_write ? page->own : page->readable;
+}
+
 /* The page's bytes, made if need be; NULL if memory is full. */
-uint8_t *region_touch_page(Memory *memory, Region *region, int device, uint64_t offset);
+uint8_t *region_open_page(Memory *memory, Region *region, int device, uint64_t offset,
+                          bool is_write);
 /* The states of the bytes from `offset` to the end of its page, made if need be. */
 uint8_t *region_states(Memory *memory, Region *region, int device, uint64_t offset);
 

@@ -35,6 +35,21 @@ START_TEST(untouched_memory_takes_no_room)
 }
 END_TEST
 
+START_TEST(filled_pages_share_their_bytes_until_written)
+{
+    Address address = device_bytes(1 << 30), copy = device_bytes(1 << 20);
+    uint8_t byte = 7, got[3];
+    memory_fill(memory, 0, address, 0xff, 1 << 30);
+    memory_write(memory, 0, address + PAGE_BYTES, &byte, 1);
+    memory_copy(memory, 0, copy, address + 1, 1 << 20);
+    memory_read(memory, 0, copy + PAGE_BYTES - 2, got, 3);
+    ck_assert_mem_eq(got, "\xff\x07\xff", 3);
+    memory_read(memory, 0, address, got, 1);
+    ck_assert_uint_eq(got[0], 0xff);
+    ck_assert_uint_lt(heap_size(heap), 4 << 20);
+}
+END_TEST
+
 START_TEST(a_range_must_lie_in_one_live_allocation)
 {
     char bytes[101] = {0};
@@ -82,7 +97,7 @@ START_TEST(writing_stops_at_the_limit)
 {
     Address address = device_bytes(2 * PAGE_BYTES);
     memory->written_bytes = MAX_WRITTEN_BYTES - PAGE_BYTES;
-    ck_assert(memory_fill(memory, 0, address, 1, PAGE_BYTES) && !memory_is_full(memory));
+    ck_assert(memory_fill(memory, 0, address, 1, 1) && !memory_is_full(memory));
     ck_assert(!memory_fill(memory, 0, address + PAGE_BYTES, 1, 1) && memory_is_full(memory));
 }
 END_TEST
@@ -143,6 +158,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, untouched_memory_takes_no_room);
+    tcase_add_test(tests, filled_pages_share_their_bytes_until_written);
     tcase_add_test(tests, a_range_must_lie_in_one_live_allocation);
     tcase_add_loop_test(tests, overlapping_copies_cross_pages, 0, 2);
     tcase_add_test(tests, a_copy_carries_what_was_never_written);

@@ -114,7 +114,8 @@ ALWAYS_INLINE Stretch find_stretch(const Step *step, const Op *op, Address addre
     uint64_t offset = address - region->address;
     if (offset >= region->live_size)
         return (Stretch){0};
-    return (Stretch){region_page(region, step->executor->device, offset)->bytes,
+    return (Stretch){page_bytes(region_page(region, step->executor->device, offset),
+                                op->instruction->op == OP_STORE),
                      address - offset % PAGE_BYTES, region_page_bytes(region, offset)};
 }
 
@@ -126,7 +127,7 @@ ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Ad
     step->engine->tally.global_requests++;
     step->engine->tally.global_sectors += sectors;
     if (step->engine->is_fast)
-        region_note_touch(step->executor->memory, step->executor->device, address, op->access_bytes,
+        region_note_touch(step->executor->memory, step->executor->device, address + shape->least, shape->most - shape->least + op->access_bytes,
                           op->instruction->op == OP_STORE);
 }
 

@@ -41,7 +41,8 @@ static LaneMask gather(const Warp *warp, const Path *first, Meeting *meeting)
 }
 
 /* As the PTX manual defines shfl.sync: a lane whose source is out of range reads itself. */
-static int shuffle_source(Shuffle kind, int lane, uint32_t operand, uint32_t width, int warp_size)
+ALWAYS_INLINE int shuffle_source(Shuffle kind, int lane, uint32_t operand, uint32_t width,
+                                 int warp_size)
 {
     int last = warp_size - 1, amount = (int)(operand & last);
     int segment = (int)((warp_size - width) & last);
@@ -91,6 +92,25 @@ static void exchange(const Executor *executor, const Warp *warp, Meeting *meetin
             lane_get(warp, call, op->operands[3], lane, 1), executor->spec->warp_size);
         lane_set_result(call, op, lane, meeting->lanes >> source & 1 ? meeting->values[source] : 0);
     }
+}
+
+bool shuffle_at_once(Step *step, const Op *op, LaneMask lanes)
+{
+    const Warp *warp = step->warp;
+    if (lanes != UINT32_MAX || step->engine->halves > 1 || warp->block->core->checks)
+        return false;
+    const uint32_t *amounts = step_row(step, op->operands[2]),
+                   *widths = step_row(step, op->operands[3]);
+    uint32_t values[2 * ROW_LANES], *result = step_register(step, op->results[0]);
+    int sources[ROW_LANES];
+    Shuffle kind = op->instruction->variant;
+    for (int lane = 0; lane < ROW_LANES; lane++)
+        sources[lane] = shuffle_source(kind, lane, amounts[lane], widths[lane], ROW_LANES);
+    memcpy(values, step_row(step, op->operands[1]), (size_t)op->result_rows * ROW_BYTES);
+    for (int row = 0; row < op->result_rows * ROW_LANES; row += ROW_LANES)
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            result[row + lane] = values[row + sources[lane]];
+    return true;
 }
 
 bool complete_collectives(Executor *executor, Warp *warp, bool force)

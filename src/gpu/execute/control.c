@@ -303,7 +303,7 @@ bool execute_control(Step *step, Op *op, LaneMask lanes)
     Opcode code = op->instruction->op;
     if (lanes && code == OP_TRAP && !trap(step, op, lanes))
         return false;
-    if (!lanes || code == OP_TRAP)
+    if (!lanes || code == OP_TRAP || (code == OP_SHUFFLE && shuffle_at_once(step, op, lanes)))
         return divert(step, step->warp->paths.items[0].lanes, step->call, current_pc(step) + 1,
                       PATH_RUNS);
     switch (code) {

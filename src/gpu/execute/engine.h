@@ -288,6 +288,19 @@ ALWAYS_INLINE Address step_address(const Step *step, const Op *op, int lane)
                                 : op->window + (uint32_t)(row[lane] + op->offset);
 }
 
+/* step_address() for a whole row, in loops that vectorise. */
+ALWAYS_INLINE void widen_addresses(const Op *op, const uint32_t *restrict row,
+                                   Address *restrict addresses)
+{
+    Address window = op->window, offset = op->offset;
+    if (op->has_wide_address)
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            addresses[lane] = row_get(row, lane, 2) + offset;
+    else
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            addresses[lane] = window + (row[lane] + (uint32_t)offset);
+}
+
 /* Extends a narrow integer, as a register holds it. */
 ALWAYS_INLINE uint64_t value_extend(ValueType type, uint64_t bits)
 {
@@ -323,10 +336,10 @@ void choose_vectors(Engine *engine, bool is_wide);
 RowHandler execute_access_by_lane, execute_atomic, execute_texture;
 uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c);
 Space space_of(Address address);
-/* False where an access to a named variable has strayed into its neighbour. */
-bool site_allows(const Program *program, const Instruction *instruction, const Region *region);
-/* NULL unless the op may access that address. */
-Region *op_find_region(const Executor *executor, const Op *op, Address address);
+/* NULL unless the instruction may access that address. One that names a variable may not stray into
+ * the next. */
+Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
+                   int device, Address address);
 
 /* block.c */
 uint64_t lane_get(const Warp *warp, const Call *call, RowRef ref, int lane, int rows);
@@ -352,6 +365,8 @@ void order_paths(Warp *warp);
 bool execute_control(Step *step, Op *op, LaneMask lanes);
 
 /* collective.c */
+/* Does a shuffle for which a whole warp of 32 has come together; else returns false. */
+bool shuffle_at_once(Step *step, const Op *op, LaneMask lanes);
 /* Completes the shuffles and votes whose lanes have all come, or with `force` the first in any
  * case. Returns whether it completed any. */
 bool complete_collectives(Executor *executor, Warp *warp, bool force);

@@ -38,6 +38,7 @@ typedef struct HostOp {
         int operation;
     };
     const Region *region; /* The plain memory that it used last. */
+    Region *watched;      /* Likewise, but managed or checked: each access needs more care. */
     const Instruction *instruction;
     const uint32_t *guard;
     uint32_t local_start,
@@ -60,6 +61,12 @@ typedef struct HostFrame {
     Address address;
     int64_t stack_bytes; /* Used by this call and those below it. */
 } HostFrame;
+
+/* Managed pages that were reported as touched during this run of the lane, in which no GPU can take
+ * them back. It is no part of the heap, since it depends on how a run is cut into calls. */
+typedef struct Touches {
+    uint64_t pages[16];
+} Touches;
 
 struct HostLane {
     Heap *heap;
@@ -104,4 +111,4 @@ HostRoutine *host_routine(HostLane *lane, int function);
 /* Any operand of the running call, the slow way. */
 uint64_t host_operand(const HostLane *lane, Operand operand, ValueType type);
 /* Any load, store or atomic, at lane->next. False after a fault. */
-bool host_access(HostLane *lane, HostOp *op);
+bool host_access(HostLane *lane, HostOp *op, Touches *touches);

@@ -71,21 +71,67 @@ static bool move_value(HostLane *lane, const Instruction *instruction, int index
     return true;
 }
 
-bool host_access(HostLane *lane, HostOp *op)
+static void note_touch(const HostLane *lane, Address address, uint64_t size, bool is_write,
+                       Touches *touches)
+{
+    uint64_t page = address / SMALLEST_MANAGED_PAGE;
+    uint64_t *known = &touches->pages[page * UINT64_C(0x9e3779b97f4a7c15) >> 60];
+    if (*known != page)
+        region_note_touch(lane->memory, NONE, address, size, is_write);
+    *known = page;
+}
+
+/* One word, in a page that is there already. */
+static bool move_word(const HostOp *op, const Region *region, uint64_t offset, bool is_write)
+{
+    bool is_wide = op->guarded_kind == HOST_LOAD_64 || op->guarded_kind == HOST_STORE_64;
+    bool is_word = is_wide || op->guarded_kind == HOST_LOAD_32 || op->guarded_kind == HOST_STORE_32;
+    const Page *page = region_page(region, 0, offset);
+    uint8_t *bytes = page_bytes(page, is_write);
+    if (!is_word || !bytes || offset % (is_wide ? 8 : 4) != 0 ||
+        (is_write && !page->states && page->state != BYTE_WRITTEN))
+        return false;
+    for (int i = 0; i <= is_wide; i++) {
+        uint64_t at = offset % PAGE_BYTES + i * sizeof(uint32_t);
+        if (is_write)
+            memcpy(bytes + at, op->operands[1] + i, sizeof(uint32_t));
+        else
+            memcpy(op->result + i, bytes + at, sizeof(uint32_t));
+        if (is_write && page->states)
+            memset(page->states + at, BYTE_WRITTEN, sizeof(uint32_t));
+    }
+    return true;
+}
+
+static Region *find_region(const HostLane *lane, HostOp *op, Address address, uint64_t size)
+{
+    uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
+    if (op->local_end && in_array >= op->local_end - op->local_start)
+        return NULL;
+    if (region_holds(op->watched, address, size))
+        return op->watched;
+    Region *region = region_for(lane->memory, lane->program, op->instruction, NONE, address);
+    if (region && address < FIRST_MANAGED && !lane->memory->tracks_initialised)
+        op->region = region;
+    else if (region)
+        op->watched = region;
+    return region;
+}
+
+bool host_access(HostLane *lane, HostOp *op, Touches *touches)
 {
     const Instruction *instruction = op->instruction;
-    Address address = host_operand(lane, instruction->operands[0], VALUE_U64) + instruction->offset;
+    Address address = host_get(op->operands[0], sizeof address) + op->offset;
     uint64_t each = value_bytes(instruction->type), size = each * instruction->count;
     bool is_write = instruction->op != OP_LOAD;
-    const Region *region = reach(lane, address, size, is_write);
-    uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
-    if (!region || (op->local_end && in_array >= op->local_end - op->local_start) ||
-        !site_allows(lane->program, instruction, region))
+    const Region *region = find_region(lane, op, address, size);
+    if (!region)
         return refuse(lane, instruction, address, size, is_write);
-    if (address < FIRST_MANAGED && !lane->memory->tracks_initialised)
-        op->region = region;
+    note_touch(lane, address, size, is_write, touches);
     if (lane->sanitizer && !is_write)
         check_use(lane, instruction, region, address);
+    if (move_word(op, region, address - region->address, is_write))
+        return true;
     for (int i = 0; i < instruction->count; i++)
         if (!move_value(lane, instruction, i, address + i * each))
             return refuse(lane, instruction, address, size, is_write);

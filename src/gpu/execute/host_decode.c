@@ -50,7 +50,7 @@ static int decode_access(const HostLane *lane, HostOp *op)
     const Instruction *instruction = op->instruction;
     Operand address = instruction->operands[0];
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
-    op->region = &lane->memory->nowhere;
+    op->region = op->watched = &lane->memory->nowhere;
     LocalArray local =
         lane->sanitizer ? local_array_of(lane->program, instruction) : (LocalArray){0};
     op->local_start = local.start;

@@ -3,8 +3,6 @@
 #include "gpu/execute/engine.h"
 #include "gpu/sanitizer/hooks.h"
 
-enum { MAX_ACCESS_BYTES = MAX_VECTOR * 8 };
-
 Space space_of(Address address)
 {
     switch (address & -WINDOW_BYTES) {
@@ -71,43 +69,34 @@ static bool refuse_lane(Step *step, const Op *op, RowMask lanes, int lane)
     return refuse(step->executor, step->warp, step->first_lane + lane, access);
 }
 
-bool site_allows(const Program *program, const Instruction *instruction, const Region *region)
+Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
+                   int device, Address address)
 {
+    uint64_t size = (uint64_t)value_bytes(instruction->type) * instruction->count;
     int symbol = instruction->site == NONE ? NONE : program->sites.items[instruction->site].symbol;
-    return symbol == NONE || region->symbol == &program->symbols.items[symbol];
-}
-
-Region *op_find_region(const Executor *executor, const Op *op, Address address)
-{
-    Region *region = region_find(executor->memory, address);
-    bool is_fine = region && region_holds(region, address, op->access_bytes) &&
-                   region_is_reachable(executor->memory, region, executor->device,
-                                       op->instruction->op != OP_LOAD) &&
-                   site_allows(executor->program, op->instruction, region);
+    Region *region = region_find(memory, address);
+    bool is_fine = region && region_holds(region, address, size) &&
+                   region_is_reachable(memory, region, device, instruction->op != OP_LOAD) &&
+                   (symbol == NONE || region->symbol == &program->symbols.items[symbol]);
     return is_fine ? region : NULL;
 }
 
 static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
 {
-    static const uint8_t zeros[MAX_ACCESS_BYTES];
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
     if (!region_holds(op->region, address, op->access_bytes)) {
-        Region *found = op_find_region(step->executor, op, address);
+        Region *found =
+            region_for(memory, step->executor->program, op->instruction, device, address);
         if (!found)
             return NULL;
         op->region = found;
     }
-    if (step->engine->is_fast)
-        region_note_touch(memory, device, address, op->access_bytes, is_write);
     uint64_t offset = address - op->region->address;
     /* Only a packed symbol can start off the alignment of an access, which could span two pages. */
     if (offset % PAGE_BYTES + op->access_bytes > PAGE_BYTES)
         return NULL;
-    uint8_t *page = region_page(op->region, device, offset)->bytes;
-    if (!page && !is_write)
-        return (uint8_t *)zeros;
-    page = page ? page : region_touch_page(memory, op->region, device, offset);
+    uint8_t *page = region_open_page(memory, op->region, device, offset, is_write);
     return page ? page + offset % PAGE_BYTES : NULL;
 }
 
@@ -131,14 +120,16 @@ static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
     return window_bytes(step->warp, step->call, step->first_lane + lane, address, op->access_bytes);
 }
 
-static uint64_t read_value(const uint8_t *bytes, int size)
+ALWAYS_INLINE uint64_t read_value(const uint8_t *bytes, int size)
 {
+    uint32_t word;
     uint64_t value = 0;
-    if (size == 4)
-        memcpy(&value, bytes, 4);
-    else
+    if (size != sizeof word) {
         memcpy(&value, bytes, size);
-    return value;
+        return value;
+    }
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
 static void write_value(uint8_t *bytes, int size, uint64_t value)
@@ -159,17 +150,66 @@ static void count_scattered(Step *step, const Op *op, RowMask lanes)
     }
 }
 
-/* The common case of lane_bytes(): a written page of the region that the op used last. */
-ALWAYS_INLINE uint8_t *known_bytes(const Step *step, const Op *op, int lane)
+/* What lane_bytes() needs in its two common cases, taken out of the loop over lanes. */
+typedef struct {
+    Address start;
+    uint64_t size; /* An access may begin at any offset below this. */
+    uint8_t *shared;
+    const Page *pages;
+} Reach;
+
+ALWAYS_INLINE Reach reach_of(const Step *step, const Op *op, RowMask lanes)
 {
+    const Block *block = step->warp->block;
     const Region *region = op->region;
-    Address address = step_address(step, op, lane);
-    uint64_t offset = address - region->address;
-    if (!region_holds(region, address, op->access_bytes) || address >= FIRST_MANAGED ||
-        ((address | offset) & (op->access_bytes - 1)))
-        return NULL;
-    uint8_t *page = region_page(region, step->executor->device, offset)->bytes;
-    return page ? page + offset % PAGE_BYTES : NULL;
+    Reach reach = {region->address, region->live_size};
+    if (space_of(step_address(step, op, first_lane(lanes))) == SPACE_SHARED) {
+        uint32_t end = MINIMUM(op->shared_end, (uint32_t)block->shared_bytes);
+        uint32_t start = MINIMUM(op->shared_start, end);
+        reach = (Reach){WINDOW_SHARED + start, end - start, block->shared + start};
+    } else if (reach.size > 0) {
+        reach.pages = region_page(region, step->executor->device, 0);
+    }
+    bool is_usable = reach.size >= (uint64_t)op->access_bytes &&
+                     !(reach.start & (op->access_bytes - 1));
+    reach.size = is_usable ? reach.size - op->access_bytes + 1 : 0;
+    return reach;
+}
+
+static void note_touches(const Step *step, const Op *op, const Address *addresses, RowMask lanes)
+{
+    Address last = 0;
+    each_lane (lane, lanes) {
+        if ((addresses[lane] ^ last) >= SMALLEST_MANAGED_PAGE)
+            region_note_touch(step->executor->memory, step->executor->device, addresses[lane],
+                              op->access_bytes, op->instruction->op != OP_LOAD);
+        last = addresses[lane];
+    }
+}
+
+/* Finds every lane's bytes. False after a fault. */
+static bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
+{
+    Address addresses[ROW_LANES], misaligned = op->access_bytes - 1;
+    widen_addresses(op, step_row(step, op->operands[0]), addresses);
+    Reach reach = reach_of(step, op, lanes);
+    count_scattered(step, op, lanes);
+    each_lane (lane, lanes) {
+        uint64_t offset = addresses[lane] - reach.start;
+        bool is_common = offset < reach.size && !(offset & misaligned);
+        uint8_t *page = is_common && reach.pages
+                            ? page_bytes(&reach.pages[offset >> PAGE_SHIFT], is_write)
+                            : NULL;
+        if (page)
+            places[lane] = page + offset % PAGE_BYTES;
+        else if (is_common && reach.shared)
+            places[lane] = reach.shared + offset;
+        else if (!(places[lane] = lane_bytes(step, op, lane, is_write)))
+            return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
+    }
+    if (step->engine->is_fast && step->executor->memory->touch)
+        note_touches(step, op, addresses, lanes);
+    return true;
 }
 
 ALWAYS_INLINE void move_piece(const Op *op, uint32_t *row, uint8_t *const *places, int offset,
@@ -191,14 +231,9 @@ bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
 {
     bool is_write = op->instruction->op == OP_STORE;
     step->engine->changes += is_write;
-    count_scattered(step, op, lanes);
     uint8_t *places[ROW_LANES];
-    each_lane (lane, lanes) {
-        uint8_t *bytes = known_bytes(step, op, lane);
-        places[lane] = bytes ? bytes : lane_bytes(step, op, lane, is_write);
-        if (!places[lane])
-            return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
-    }
+    if (!find_places(step, op, lanes, is_write, places))
+        return false;
     for (int i = 0; i < op->piece_count; i++) {
         if (op->piece_bytes == 4)
             move_piece(op, step_row(step, op->pieces[i]), places, 4 * i, lanes, 4);
@@ -249,11 +284,11 @@ bool execute_atomic(Step *step, Op *op, RowMask lanes)
 {
     int size = op->element_bytes, rows = op->result_rows;
     step->engine->tally.atomic_lanes += lane_count(lanes);
-    count_scattered(step, op, lanes);
+    uint8_t *places[ROW_LANES];
+    if (!find_places(step, op, lanes, true, places))
+        return false;
     each_lane (lane, lanes) {
-        uint8_t *bytes = lane_bytes(step, op, lane, true);
-        if (!bytes)
-            return refuse_lane(step, op, lanes & UINT32_MAX << lane, lane);
+        uint8_t *bytes = places[lane];
         uint64_t old = read_value(bytes, size);
         write_value(bytes, size,
                     atomic_apply(op->instruction, old,

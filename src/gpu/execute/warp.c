@@ -87,18 +87,6 @@ ALWAYS_INLINE void advance(Warp *warp, int pc)
         order_paths(warp);
 }
 
-/* step_address() for a whole row, in loops that vectorise. */
-static void widen_addresses(const Op *op, const uint32_t *restrict row, Address *restrict addresses)
-{
-    Address window = op->window, offset = op->offset;
-    if (op->has_wide_address)
-        for (int lane = 0; lane < ROW_LANES; lane++)
-            addresses[lane] = row_get(row, lane, 2) + offset;
-    else
-        for (int lane = 0; lane < ROW_LANES; lane++)
-            addresses[lane] = window + (row[lane] + (uint32_t)offset);
-}
-
 /* Before the access, which may overwrite its own address. */
 static void note_addresses(Step *step, const Op *op, Effect *effect)
 {

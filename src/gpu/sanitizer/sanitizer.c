@@ -11,11 +11,11 @@ static size_t cell_bytes(uint64_t bytes)
     return (bytes / 4 + 2) * sizeof(Cell);
 }
 
-static void release_cells(void *context, Cell *cells, uint64_t page_bytes)
+static void release_cells(void *context, Cell *cells, uint64_t page_size)
 {
     Sanitizer *sanitizer = context;
-    sanitizer->cell_bytes -= cell_bytes(page_bytes);
-    heap_release(sanitizer->heap, cells, cell_bytes(page_bytes));
+    sanitizer->cell_bytes -= cell_bytes(page_size);
+    heap_release(sanitizer->heap, cells, cell_bytes(page_size));
 }
 
 Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory)
@@ -86,12 +86,12 @@ void check_block_end(Executor *executor, Block *block)
     executor->sanitizer->live_blocks--;
 }
 
-static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_bytes)
+static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
 {
     Sanitizer *sanitizer = step->executor->sanitizer;
-    if (sanitizer->cell_bytes + cell_bytes(page_bytes) <= MAX_CELL_BYTES) {
-        sanitizer->cell_bytes += cell_bytes(page_bytes);
-        page->cells = heap_allocate(sanitizer->heap, cell_bytes(page_bytes));
+    if (sanitizer->cell_bytes + cell_bytes(page_size) <= MAX_CELL_BYTES) {
+        sanitizer->cell_bytes += cell_bytes(page_size);
+        page->cells = heap_allocate(sanitizer->heap, cell_bytes(page_size));
         return;
     }
     Finding note = finding_at(step->executor, step->warp, 0, FINDING_LIMIT,
@@ -114,7 +114,8 @@ static bool find_global(Step *step, const Op *op, Region **last, Spot *spot)
     bool is_write = op->instruction->op != OP_LOAD;
     Region *region = *last;
     if (!region_holds(region, spot->address, op->access_bytes)) {
-        region = op_find_region(step->executor, op, spot->address);
+        region =
+            region_for(memory, step->executor->program, op->instruction, device, spot->address);
         if (!region)
             return false;
         *last = region;
@@ -124,7 +125,7 @@ static bool find_global(Step *step, const Op *op, Region **last, Spot *spot)
         return false;
     Page *page = region_page(region, device, offset);
     bool may_change = is_write && (page->state != BYTE_WRITTEN || step->call->shadows);
-    spot->bytes = page->bytes ? page->bytes + within : NULL;
+    spot->bytes = page->readable ? page->readable + within : NULL;
     spot->states = page->states ? page->states + within
                    : may_change ? region_states(memory, region, device, offset)
                                 : NULL;
