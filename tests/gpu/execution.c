@@ -33,7 +33,8 @@ START_TEST(any_warp_width_gives_the_same_results)
 {
     static const char *const paths[] = {
         "tests/gpu/kernels/divergent_calls.cu", "tests/gpu/kernels/lock_in_a_function.cu",
-        "tests/gpu/kernels/pages_and_strides.cu", "tests/gpu/kernels/last_block_sums.cu", "tests/gpu/kernels/address_shapes.cu"};
+        "tests/gpu/kernels/pages_and_strides.cu", "tests/gpu/kernels/last_block_sums.cu",
+        "tests/gpu/kernels/address_shapes.cu"};
     char *fields =
         string_format("warp_size = %d, max_warps_per_sm = %d, max_threads_per_block = 128",
                       1 << 2 * _i, 128 >> 2 * _i);

@@ -127,7 +127,8 @@ ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Ad
     step->engine->tally.global_requests++;
     step->engine->tally.global_sectors += sectors;
     if (step->engine->is_fast)
-        region_note_touch(step->executor->memory, step->executor->device, address + shape->least, shape->most - shape->least + op->access_bytes,
+        region_note_touch(step->executor->memory, step->executor->device, address + shape->least,
+                          shape->most - shape->least + op->access_bytes,
                           op->instruction->op == OP_STORE);
 }
 

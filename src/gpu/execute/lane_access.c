@@ -170,8 +170,8 @@ ALWAYS_INLINE Reach reach_of(const Step *step, const Op *op, RowMask lanes)
     } else if (reach.size > 0) {
         reach.pages = region_page(region, step->executor->device, 0);
     }
-    bool is_usable = reach.size >= (uint64_t)op->access_bytes &&
-                     !(reach.start & (op->access_bytes - 1));
+    bool is_usable =
+        reach.size >= (uint64_t)op->access_bytes && !(reach.start & (op->access_bytes - 1));
     reach.size = is_usable ? reach.size - op->access_bytes + 1 : 0;
     return reach;
 }
