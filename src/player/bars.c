@@ -383,8 +383,10 @@ static int draw_pace(const Player *player, Pane row)
     if (wait > 0)
         text_format(&text, tr(player->phrases, "▸▸ skipping a wait of %lld cycles"), wait);
     else if (travel_by_event(player))
-        text_format(&text, tr(player->phrases, "▸ %s× slower than life"),
-                    number_words(1e6 / (rate * machine_microseconds(machine_of(player), 1))).text);
+        text_format(
+            &text, tr(player->phrases, "▸ %s× slower than life"),
+            count_words((int64_t)(1e6 / (rate * machine_microseconds(machine_of(player), 1))))
+                .text);
     else if (playback->is_hurried)
         text_format(&text, tr(player->phrases, "▸▸ sped up: %s cycles a second"),
                     count_words((int64_t)rate).text);

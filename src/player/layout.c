@@ -34,7 +34,7 @@ static void place_wanted(Attempt *attempt, bool spread)
 {
     int room[MAX_COLUMNS] = {attempt->height, attempt->height, attempt->height};
     for (int i = 0; i < attempt->layout.count; i++) {
-        if (attempt->layout.tiles[i].rank == RANK_EXTRA)
+        if (attempt->layout.tiles[i].rank >= RANK_EXTRA)
             continue;
         bool stays = !spread && attempt->heights[i].good <= room[0];
         attempt->column_of[i] = stays ? 0 : roomiest_column(room, attempt->columns);
@@ -52,11 +52,11 @@ static void place_wanted(Attempt *attempt, bool spread)
     }
 }
 
-static void place_extras(Attempt *attempt)
+static void place_in_spare_room(Attempt *attempt, Rank rank)
 {
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
-        if (tile->rank != RANK_EXTRA || tile->least_width > attempt->width)
+        if (tile->rank != rank || tile->least_width > attempt->width)
             continue;
         attempt->column_of[i] = roomiest_column(attempt->spare, attempt->columns);
         if (attempt->heights[i].good <= attempt->spare[attempt->column_of[i]])
@@ -106,11 +106,11 @@ static int score(Attempt *attempt)
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
         int good = MAXIMUM(attempt->heights[i].good, 1);
-        if (tile->rank != RANK_EXTRA && tile->height < attempt->heights[i].good)
+        if (tile->rank < RANK_EXTRA && tile->height < attempt->heights[i].good)
             attempt->layout.is_complete = false;
         if (tile->height == 0 || tile->least_width > attempt->width)
             continue;
-        points += tile->rank == RANK_EXTRA ? 6 : 1000 + 1000 * MINIMUM(tile->height, good) / good;
+        points += tile->rank >= RANK_EXTRA ? 6 : 1000 + 1000 * MINIMUM(tile->height, good) / good;
     }
     for (int column = 0; column < attempt->columns; column++) {
         int used = attempt->height - attempt->spare[column];
@@ -131,12 +131,15 @@ static int try_arrangement(Attempt *attempt, bool spread, int total_width)
     grow(attempt, RANK_WANTED, 0);
     /* Room to spare goes half to larger cells and half to more pictures. */
     grow(attempt, RANK_MAIN, 50);
-    place_extras(attempt);
+    place_in_spare_room(attempt, RANK_EXTRA);
     for (Rank rank = RANK_MAIN; rank <= RANK_EXTRA; rank++)
         grow(attempt, rank, 100);
+    int points = score(attempt);
+    place_in_spare_room(attempt, RANK_FILLER);
+    grow(attempt, RANK_FILLER, 100);
     for (int column = 0; column < attempt->columns; column++)
         stack_column(attempt, column, total_width);
-    return score(attempt);
+    return points;
 }
 
 int layout_arrange(Layout *layout, int width, int height)

@@ -9,7 +9,8 @@ enum { MAX_TILES = 24, COLUMN_GAP = 2 };
 typedef enum {
     RANK_MAIN, /* Gets room first. */
     RANK_WANTED,
-    RANK_EXTRA, /* Only shown complete, in room that would stay empty. */
+    RANK_EXTRA,  /* Only shown complete, in room that would stay empty. */
+    RANK_FILLER, /* Likewise, but only once every other is as large as it can be. */
 } Rank;
 
 typedef struct Tile {

@@ -92,6 +92,10 @@ static void show_stage_pictures(Player *player, const Stage *stage)
     }
     for (int i = 0; !presenting && i < stage->more_views.count; i++)
         slots_add(player, (Slot){.view = stage->more_views.items[i], .rank = RANK_EXTRA});
+    /* These suit any kernel. */
+    static const char *const fillers[] = {"source", "arrays", "variables", "counters"};
+    for (int i = 0; !presenting && !travel_by_event(player) && i < COUNT_OF(fillers); i++)
+        slots_add(player, (Slot){.view = view_named(fillers[i]), .rank = RANK_FILLER});
 }
 
 /* The student's choice of views outlives a turn of a knob, but what was the old stage's cannot. */

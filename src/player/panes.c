@@ -49,8 +49,9 @@ static void gather_tiles(Arrangement *arrangement, const Player *player)
     *arrangement = (Arrangement){player, {.measure = measure_tile, .context = arrangement}};
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
-        bool is_cramped = slot->rank == RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;
-        if (player->track_count > 1 && (!slot->view || is_cramped))
+        bool is_cramped = slot->rank >= RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;
+        if ((player->track_count > 1 && (!slot->view || is_cramped)) ||
+            (slot->rank == RANK_FILLER && !screen_padding(player)))
             continue;
         Tile *tile = &arrangement->layout.tiles[arrangement->layout.count];
         *tile = (Tile){slot == main_slot(player) ? RANK_MAIN : slot->rank,
@@ -204,7 +205,7 @@ static void narrate(const Player *player, int track, Text *sentence)
     if (first && first->view)
         views[count++] = first->view;
     array_each (slot, &player->slots)
-        if (slot->view && slot != first && slot->rank != RANK_EXTRA)
+        if (slot->view && slot != first && slot->rank < RANK_EXTRA)
             views[count++] = slot->view;
     Scene scene = scene_of(player, track);
     scene_narrate(&scene, views, count, sentence);

@@ -272,10 +272,17 @@ static void draw_choices(Player *player, Pane pane)
         int width = utf8_width(question->choices.items[i]) + CHOICE_EXTRA;
         Pane item =
             in_a_row ? pane_part(pane, 0, column, width, 1) : pane_part(pane, i, 0, width, 1);
+        bool is_out = i != chosen && guess->state != GUESS_OPEN;
+        Style badge = i == chosen ? ROLE_SELECTION | STYLE_FILLED
+                      : is_out    ? ROLE_FAINT
+                                  : ROLE_KEY | STYLE_FILLED;
         pane_text(item, 0, 0, ROLE_SELECTION, i == chosen ? GLYPH_POINTER : " ");
-        pane_format(item, 0, 1, (i == chosen ? ROLE_SELECTION : ROLE_KEY) | STYLE_FILLED, " %d ",
-                    i + 1);
-        pane_text(item, 0, 5, i == chosen ? ROLE_SELECTION : ROLE_TEXT, question->choices.items[i]);
+        pane_format(item, 0, 1, badge, " %d ", i + 1);
+        pane_text(item, 0, 5,
+                  i == chosen ? ROLE_SELECTION
+                  : is_out    ? ROLE_FAINT
+                              : ROLE_TEXT,
+                  question->choices.items[i]);
         add_button(player, item, (Action){ACTION_CHOOSE, i});
         column += width;
     }

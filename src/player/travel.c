@@ -55,7 +55,7 @@ static Cycle next_change(void *context, Cycle time)
         Cycle cycle = track->first + time;
         Cycle change = MINIMUM(track->last, history_trace(track->history)->until);
         array_each (slot, &player->slots) {
-            if (slot->view && slot->view->next_change && slot->rank != RANK_EXTRA) {
+            if (slot->view && slot->view->next_change && slot->rank < RANK_EXTRA) {
                 Cycle own = slot->view->next_change(&scene, cycle);
                 change = MINIMUM(change, own);
             }
