@@ -1,20 +1,24 @@
 /* The student's own copy of a step's code, and challenges, which set goals for that copy.
  * A copy is an ordinary file, and nothing that the student wrote in one is ever overwritten. */
 #include "base/file.h"
+#include "base/utf8.h"
 #include "lesson/bundled.h"
 #include "player/state.h"
 #include "view/glyphs.h"
 
 #include <stdio.h>
 
-enum { GOAL_INDENT = 4 };
+enum { GOAL_INDENT = 4, RULE_EXTRA = 7 };
 
-static void watch_files(Player *player)
+/* A bundled lesson is not being written, and watching nothing lets the player sleep. */
+void editing_watch_files(Player *player)
 {
     const Reading *reading = &player->reading;
-    watch_clear(&player->watch);
-    if (name_is_path(reading->name))
+    if (name_is_path(reading->name)) {
         watch_add(&player->watch, reading->name);
+        for (int i = 0; reading->stage && i < reading->stage->programs.count; i++)
+            watch_sources(&player->watch, reading->stage->programs.items[i]);
+    }
     if (reading->copy)
         watch_add(&player->watch, reading->copy);
 }
@@ -24,7 +28,8 @@ void editing_stop(Player *player)
     free(player->reading.copy);
     player->reading.copy = NULL;
     player->reading.options.edited_code = NULL;
-    watch_files(player);
+    watch_clear(&player->watch);
+    editing_watch_files(player);
 }
 
 /* Takes up an earlier copy if there is one. */
@@ -45,7 +50,7 @@ static void start_copy(Player *player)
         return;
     }
     reading->copy = path;
-    watch_files(player);
+    editing_watch_files(player);
     if (existed) {
         StageOptions options = reading->options;
         options.edited_code = path;
@@ -123,6 +128,15 @@ void editing_toggle_solution(Player *player)
     lesson_restage(player, options);
 }
 
+/* Leaves out folders from the start until it fits. */
+static char *shorten_path(const char *path, int width)
+{
+    const char *rest = path;
+    while (utf8_width(rest) >= width && *rest && strchr(rest + 1, '/'))
+        rest = strchr(rest + 1, '/');
+    return string_format("%s%s", rest == path ? "" : GLYPH_MORE, rest);
+}
+
 static void draw_goals_rule(const Player *player, Pane pane, const Challenge *challenge)
 {
     int met = 0;
@@ -133,9 +147,12 @@ static void draw_goals_rule(const Player *player, Pane pane, const Challenge *ch
         string_format(tr(player->phrases, challenge->is_solved ? PHRASE("Solved: %d of %d goals")
                                                                : PHRASE("Goals: %d of %d")),
                       met, challenge->goals.count);
-    pane_rule(pane, 0, title,
-              reading->options.use_solution ? tr(player->phrases, "the solution; H goes back")
-                                            : reading->copy);
+    const char *place = reading->options.use_solution
+                            ? tr(player->phrases, "the solution; H goes back")
+                            : reading->copy;
+    char *remark = shorten_path(place ? place : "", pane.width - utf8_width(title) - RULE_EXTRA);
+    pane_rule(pane, 0, title, remark);
+    free(remark);
     free(title);
 }
 

@@ -124,6 +124,7 @@ static void adopt_stage(Player *player, Stage *stage)
                          history_outcome(racer->history)->last_cycle);
     }
     clear_error(player);
+    editing_watch_files(player);
 }
 
 static void reset_selection(Player *player, const Stage *stage)

@@ -83,6 +83,7 @@ bool player_is_moving(const Player *player)
 
 static void reload(Player *player)
 {
+    player->buttons.count = 0; /* They may name knobs and steps that are about to go. */
     if (player->screen == SCREEN_PROGRAM)
         program_reload(player);
     else

@@ -111,9 +111,7 @@ static bool rebuild(Player *player, BuildOptions options, Diagnostics *diagnosti
     tour->build = build;
     tour->history = history_new(&tour->build.system, 0);
     tour->is_exploring = true;
-    array_each (source, &build.system.program->sources)
-        if (!(*source)->is_system)
-            watch_add(&player->watch, (*source)->path);
+    watch_sources(&player->watch, build.system.program);
     return true;
 }
 

@@ -153,6 +153,9 @@ static void draw_run(Player *player, Pane pane)
         story_rows = MAXIMUM(story_rows, (body.height + story_rows) / 2);
     else if (player->track_count > 0)
         story_rows = MINIMUM(story_rows, body.height - LEAST_PICTURE_ROWS);
+    /* Without a scrub bar, a blank row parts the prose from the key bar where one is to spare. */
+    Pane shorter = pane_part(body, 0, 0, body.width, body.height - story_rows - 1);
+    story_rows += player->track_count == 0 && !player->is_zoomed && panes_arrange(player, shorter);
     if (!player->is_zoomed)
         story_draw(player, take_rows(&pictures, story_rows));
     draw_pictures(player, pictures);

@@ -198,6 +198,7 @@ void editing_open(Player *player);
 void editing_undo(Player *player);
 /* Forgets the copy, and watches the lesson's own file alone. */
 void editing_stop(Player *player);
+void editing_watch_files(Player *player);
 void editing_start_challenge(Player *player);
 void editing_hint(Player *player);
 void editing_toggle_solution(Player *player);

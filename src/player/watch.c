@@ -29,6 +29,13 @@ void watch_add(Watch *watch, const char *path)
     array_push(&watch->files, (WatchedFile){string_copy(path), stamp_of(path)});
 }
 
+void watch_sources(Watch *watch, const Program *program)
+{
+    array_each (source, &program->sources)
+        if (!(*source)->is_system)
+            watch_add(watch, (*source)->path);
+}
+
 void watch_clear(Watch *watch)
 {
     array_each (file, &watch->files)
