@@ -111,7 +111,7 @@ START_TEST(lanes_split_and_meet_again)
     assert_contains(showing_narrate(&showing, "lanes"), "meet again on line 21");
     ck_assert_int_eq(role_of("╰"), ROLE_WAITING);
     showing_seek_end(&showing);
-    assert_contains(draw("arrays"), "100 102 104 104");
+    assert_contains(draw("arrays"), "100  102  104  104");
     showing_close(&showing);
 }
 
