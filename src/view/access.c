@@ -186,7 +186,7 @@ Words access_title(const Moment *at, const AccessRecord *access)
     Words warp = warp_label(at, access_issue(at, access)->warp);
     Words what = site && site->text && !at->is_race ? words("%s", site->text)
                  : site && site->base && *site->base
-                     ? words("%s", site->base)
+                     ? words("%s[" GLYPH_MORE "]", site->base)
                      : words(tr(at->phrases, "on line %d"), instruction->span.line);
     Text title = {0};
     if (instruction->op == OP_ATOMIC)

@@ -107,10 +107,12 @@ static void draw_rows(const Figure *figure, Pane body)
         if (row->is_marked && pane.height)
             pane_text((Pane){pane.canvas, pane.top, pane.left - MARGIN, 1, pane.height},
                       (pane.height - 1) / 2, 0, ROLE_FIGURE, GLYPH_POINTER);
-        if (columns.bar_width)
-            draw_bar(pane_part(pane, 0, columns.bar_left, columns.bar_width, pane.height),
-                     bar_share(figure, row->values[1]),
-                     row->is_marked ? ROLE_WAITING : ROLE_ACTIVE);
+        Pane bar = pane_part(pane, 0, columns.bar_left, columns.bar_width, pane.height);
+        Role role = row->is_marked ? ROLE_WAITING : ROLE_ACTIVE;
+        if (bar.width && height > 1)
+            draw_bar(bar, bar_share(figure, row->values[1]), role);
+        else if (bar.width)
+            draw_squares(bar, bar_share(figure, row->values[1]), role, MARK_IDLE);
     }
 }
 

@@ -15,7 +15,8 @@ static const struct {
     {'%', GLYPH_OVERHEAD},
     {'/', GLYPH_STAGING "╱÷"},
     {'=', GLYPH_BARRIER "━"},
-    {'o', GLYPH_REQUEST "□◇"},
+    {'o', GLYPH_REQUEST "◇"},
+    {'O', GLYPH_EMPTY},
     {'@', GLYPH_DATA "▓"},
     {'*', GLYPH_RAN GLYPH_HELD GLYPH_MARK "•"},
     {'r', GLYPH_READ},
@@ -31,7 +32,7 @@ static const struct {
     {'_', "▄▃▂▁"},
     {'x', "×"},
     {'u', "µμ"},
-    {'\'', "‘’"},
+    {'\'', "‘’˙"},
     {'\\', "╲"},
     {' ', "\xc2\xa0"},
 };

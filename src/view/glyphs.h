@@ -11,7 +11,8 @@
 #define GLYPH_DELAYED "╌"  /* Cannot go for a few cycles. */
 #define GLYPH_DONE "✓"     /* Served or finished. */
 #define GLYPH_IDLE "·"     /* Switched off or unused. */
-#define GLYPH_OVERHEAD "▒" /* Work that moves no payload: set-up, headers, unused bytes. */
+#define GLYPH_OVERHEAD "▒" /* Work that moves no payload: set-up. */
+#define GLYPH_EMPTY "□"    /* Moved or issued for nothing. */
 #define GLYPH_STAGING "▚"  /* The host copies through a pinned buffer. */
 #define GLYPH_BARRIER "═"  /* Waiting for other warps. */
 #define GLYPH_REQUEST "○"  /* A request on its way out. */

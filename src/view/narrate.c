@@ -17,7 +17,8 @@ static Words result_words(const Moment *at, int pc)
         instruction->site == NONE ? NULL : &at->program->sites.items[instruction->site];
     if (site && site->destination && !strpbrk(site->destination, "[*."))
         return words("`%s`", site->destination);
-if (site && site->text) return words("`%s`", site->text);
+    if (site && site->text)
+        return words("`%s`", site->text);
     if (instruction->variable != NONE)
         return words("`%s`", at->program->variables.items[instruction->variable].name);
     return words(tr(at->phrases, "a result of line %d"), instruction->span.line);

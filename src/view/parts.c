@@ -176,6 +176,14 @@ void draw_bar(Pane pane, double share, Style style)
     }
 }
 
+void draw_squares(Pane row, double share, Style style, Mark rest)
+{
+    pane_repeat(row, 0, 0, rest.style, rest.glyph, row.width);
+    if (share > 0)
+        pane_repeat(row, 0, 0, style, GLYPH_RAN,
+                    MAXIMUM(1, (int)lround(MINIMUM(share, 1) * row.width)));
+}
+
 /* The glyph always shows beside the label, so that the state can be read without colour. */
 void draw_chip(Pane pane, Mark mark, const char *label)
 {
@@ -257,6 +265,8 @@ void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark
         Mark shown = !(own & lanes) ? MARK_WAITING
                      : pitch        ? mark
                                     : pair_mark(lanes >> lane & 3, mark);
+        if (string_equal(shown.glyph, GLYPH_RAN))
+            cell.height = MINIMUM(cell.height, 1);
         pane_fill(cell, lane_style(at, own, shown.style), shown.glyph);
     }
 }

@@ -22,6 +22,7 @@ typedef struct Mark {
 #define MARK_DONE ((Mark){GLYPH_DONE, ROLE_DONE})
 #define MARK_IDLE ((Mark){GLYPH_IDLE, ROLE_IDLE})
 #define MARK_OVERHEAD ((Mark){GLYPH_OVERHEAD, ROLE_WASTED})
+#define MARK_EMPTY ((Mark){GLYPH_EMPTY, ROLE_WASTED})
 #define MARK_READ ((Mark){GLYPH_READ, ROLE_READ})
 #define MARK_WRITE ((Mark){GLYPH_WRITE, ROLE_WRITE})
 
@@ -67,6 +68,9 @@ const char *share_glyph(double share);
 Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy);
 /* A bar that is `share` full, to an eighth of a cell, on a faint track. */
 void draw_bar(Pane pane, double share, Style style);
+/* One row of squares, which stay apart from the rows around: `share` of them full, the rest `rest`.
+ */
+void draw_squares(Pane row, double share, Style style, Mark rest);
 /* Fills `pane` with a state, and writes `label` in it if that fits. */
 void draw_chip(Pane pane, Mark mark, const char *label);
 /* Steps that lead to each other, the first in the selection's colour. */

@@ -1,4 +1,5 @@
-/* Lines are drawn with box-drawing characters, which every terminal font joins up. */
+/* Lines are dotted. A dot can sit at three heights in its cell, which keeps a slope smooth, and
+ * lines that run together do not tangle. */
 #include "view/plot.h"
 
 #include <math.h>
@@ -66,10 +67,20 @@ static void draw_y_axis(Plot *plot, Pane pane)
         return;
     }
     scale_include(y, 0);
-    double step = round_step((y->most - y->least) / ticks / 1.5);
+    /* Ticks lie a whole number of rows apart: the spacing that wastes the fewest rows is taken. */
+    int rows = MAXIMUM(1, plot->area.height - 1), spacing = 0;
+    double step = 0;
+    for (int apart = MINIMUM(rows, 2); apart <= MINIMUM(rows, 6); apart++) {
+        double own =
+            round_step((y->most - y->least) * apart / MAXIMUM(1, rows - (y->least < 0) * apart));
+        if (!spacing || own / apart < step / spacing) {
+            step = own;
+            spacing = apart;
+        }
+    }
     y->least = floor(y->least / step) * step;
-    y->most = ceil(y->most / step) * step;
-    for (int i = 0; y->least + i * step <= y->most + step / 2; i++)
+    y->most = MAXIMUM(y->most, y->least + step * rows / spacing);
+    for (int i = 0; i * spacing <= rows; i++)
         draw_y_label(plot, pane, y->least + i * step);
 }
 
@@ -104,17 +115,14 @@ void plot_line(const Plot *plot, double from_x, double from_y, double to_x, doub
         !can_show(&plot->y, to_y))
         return;
     int left = column_of(plot, from_x), right = column_of(plot, to_x);
-    double start = height_of(plot, from_y),
-           slope = (height_of(plot, to_y) - start) / MAXIMUM(1, right - left - 1);
-    for (int column = left + 1; column < right; column++) {
-        int from = row_at(plot, start + slope * (column - left - 1)),
-            to = row_at(plot, start + slope * (column - left));
-        for (int row = MINIMUM(from, to); row <= MAXIMUM(from, to); row++)
-            pane_text(plot->area, row, column, style,
-                      from == to    ? "─"
-                      : row == from ? (to < from ? "╯" : "╮")
-                      : row == to   ? (to < from ? "╭" : "╰")
-                                    : "│");
+    static const char *const dots[] = {".", "·", "˙"};
+    double start = height_of(plot, from_y), rise = height_of(plot, to_y) - start;
+    int steps = MAXIMUM(abs(right - left), (int)fabs(rise));
+    for (int i = 1; i < steps; i++) {
+        double height = start + rise * i / steps, inside = height - round(height) + 0.5;
+        pane_text(plot->area, row_at(plot, height),
+                  left + (int)lround((double)(right - left) * i / steps), style | STYLE_BOLD,
+                  dots[CLAMP((int)(3 * inside), 0, 2)]);
     }
 }
 

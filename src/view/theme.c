@@ -36,7 +36,7 @@ static const Ink inks[ROLE_COUNT] = {
     [ROLE_ACTIVE] = {{39, 26}, {CYAN, BLUE}},
     [ROLE_WAITING] = {{214, 166}, {YELLOW, RED}},
     [ROLE_STALLED] = {{174, 131}, {RED, MAGENTA}},
-    [ROLE_DONE] = {{72, 29}, {GREEN, GREEN}},
+    [ROLE_DONE] = {{78, 29}, {GREEN, GREEN}},
     [ROLE_IDLE] = {{242, 247}, {PLAIN, PLAIN}, QUIET},
     [ROLE_READ] = {{81, 31}, {CYAN, BLUE}},
     [ROLE_WRITE] = {{221, 136}, {YELLOW, RED}},
@@ -44,10 +44,10 @@ static const Ink inks[ROLE_COUNT] = {
     [ROLE_SERIES_0] = {{75, 32}, {CYAN, BLUE}},
     [ROLE_SERIES_1] = {{215, 166}, {YELLOW, RED}},
     [ROLE_SERIES_2] = {{79, 29}, {GREEN, GREEN}},
-    [ROLE_SERIES_3] = {{176, 133}, {MAGENTA, MAGENTA}},
+    [ROLE_SERIES_3] = {{141, 61}, {MAGENTA, MAGENTA}},
     [ROLE_SERIES_4] = {{186, 100}, {WHITE, BLACK}},
-    [ROLE_SERIES_5] = {{105, 61}, {RED, CYAN}},
-    [ROLE_SERIES_6] = {{210, 124}, {CYAN, BLUE}, BOLD},
+    [ROLE_SERIES_5] = {{210, 124}, {RED, CYAN}},
+    [ROLE_SERIES_6] = {{69, 19}, {CYAN, BLUE}, BOLD},
     [ROLE_SERIES_7] = {{152, 66}, {YELLOW, RED}, BOLD},
 };
 

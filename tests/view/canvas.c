@@ -142,9 +142,9 @@ START_TEST(bars_are_in_proportion)
 {
     assert_shows(draw_figure(FIGURE_BARS, 4, 38, 5), "─ Cost ───────────────────────────────\n"
                                                      "  stride                      passes\n"
-                                                     "       1  ████▌·············       1\n"
-                                                     "▸      2  █████████·········       2\n"
-                                                     "       4  ██████████████████       4\n");
+                                                     "       1  ■■■■■·············       1\n"
+                                                     "▸      2  ■■■■■■■■■·········       2\n"
+                                                     "       4  ■■■■■■■■■■■■■■■■■■       4\n");
 }
 
 START_TEST(figures_take_any_size_and_value)

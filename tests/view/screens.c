@@ -34,7 +34,7 @@ START_TEST(a_conflict_piles_up_on_its_banks)
     ck_assert_int_eq(role_of("░24"), ROLE_WAITING);
     ck_assert_int_eq(showing_cell(&showing, "░24").target.index, 24);
     assert_contains(showing_narrate(&showing, "banks"),
-                    "Pass 2 of 4 serves lanes 8-15 from 8 banks. 16 lanes wait");
+                    "Pass 2 of 4 serves lanes 8-15. 16 lanes wait");
     assert_contains(draw("source"), "4 passes, ideal 1");
     showing.scene.highlights.lanes = 1 << 16;
     draw("banks");
@@ -70,7 +70,7 @@ START_TEST(sectors_tell_used_from_moved)
     assert_contains(screen, "8 sectors, ideal 4");
     assert_contains(screen, "128 of 256 bytes used: 50%");
     assert_contains(screen, "lane 9 ▸ in[18] ▸ byte 72 ▸ sector 3");
-    assert_contains(draw("memory"), "8 missed");
+    assert_contains(draw("memory"), "8 miss");
     showing_close(&showing);
 }
 
@@ -111,7 +111,7 @@ START_TEST(lanes_split_and_meet_again)
     assert_contains(showing_narrate(&showing, "lanes"), "meet again on line 21");
     ck_assert_int_eq(role_of("╰"), ROLE_WAITING);
     showing_seek_end(&showing);
-    assert_contains(draw("arrays"), "100  102  104  104");
+    assert_contains(draw("arrays"), "100 102 104 104");
     showing_close(&showing);
 }
 

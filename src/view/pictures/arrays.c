@@ -5,7 +5,7 @@
 
 enum {
     NAME_COLUMNS = 8,
-    INDEX_COLUMNS = 7,
+
     LEAST_CELL = 4,
     WIDEST_CELL = 8,
     SAMPLED_CELLS = 64,
@@ -13,6 +13,7 @@ enum {
 };
 
 typedef struct Grid {
+    int left;         /* Columns for names and indices. */
     int cell, across; /* Columns of a cell, and cells in a row of the picture. */
 } Grid;
 
@@ -26,12 +27,18 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
             if (array_value(at, array, i, &(Touch){0}, WIDEST_CELL - 2, &value))
                 cell = CLAMP(utf8_width(value.text) + 1, cell, WIDEST_CELL);
         }
-    int room = MAXIMUM(1, width - NAME_COLUMNS - INDEX_COLUMNS), across = 1;
+    int left = 0;
+    for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
+        Words last = words("[%s]", count_words(array->cells - 1).text);
+        left = MAXIMUM(left,
+                       MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
+    }
+    int room = MAXIMUM(1, width - left), across = 1;
     while (2 * across * cell <= room && across < 32)
         across *= 2;
     if (across < 32 && room / cell >= across * 3 / 2)
         across = across * 3 / 2;
-    return (Grid){CLAMP(room / across, cell, WIDEST_CELL), across};
+    return (Grid){left, CLAMP(room / across, cell, WIDEST_CELL), across};
 }
 
 static int64_t row_length(const Array *array, Grid grid)
@@ -87,18 +94,16 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
                              : array->type.element           ? (int64_t)array->type.element->size
                                                              : 0),
                   &index);
-        pane_right(pane, row, NAME_COLUMNS + INDEX_COLUMNS - 1, ROLE_FAINT, "%s",
-                   text_string(&index));
+        pane_right(pane, row, grid.left - 1, ROLE_FAINT, "%s", text_string(&index));
         text_free(&index);
         for (int64_t i = row * length;
              i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
              first + i < array->cells;
              i++)
-            draw_cell(at,
-                      pane_part(pane, row,
-                                NAME_COLUMNS + INDEX_COLUMNS + (int)(i - row * length) * grid.cell,
-                                grid.cell, 1),
-                      array, first + i, &touches[i]);
+            draw_cell(
+                at,
+                pane_part(pane, row, grid.left + (int)(i - row * length) * grid.cell, grid.cell, 1),
+                array, first + i, &touches[i]);
     }
     free(touches);
 }
@@ -147,7 +152,7 @@ static Heights measure(const Scene *scene, int width)
     if (!system_options(at->system)->script)
         return (Heights){2, 4, 17};
     Arrays arrays = arrays_of(at);
-    Grid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1);
+    Grid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);
     int count = MAXIMUM(1, arrays.count), most = count;
     for (int i = 0; i < arrays.count; i++)
         most += rows_wanted(&arrays.items[i], grid);

@@ -103,28 +103,36 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
     }
 }
 
+static int highest_bank(const Banks *banks, int pass)
+{
+    LaneMask served[MAX_BANKS];
+    banks_of_pass(banks, pass, served);
+    int bank = banks->count - 1;
+    while (bank > 0 && !served[bank])
+        bank--;
+    return bank;
+}
+
 /* Pass 1 lies on the banks. A pile that is too high slides down as it is served. */
 static void draw_pile(const Banks *banks, Pane pane)
 {
-    int passes = banks->access->passes;
+    int passes = banks->access->passes, shown = MINIMUM(passes, pane.height);
     int pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3);
-    int shown = MINIMUM(passes, pane.height);
-    int first = banks->pass == passes ? 0 : CLAMP(banks->pass - 1, 0, passes - shown);
-    if (shown == 1 && banks->pass < passes)
-        first = MAXIMUM(0, banks->pass);
-    int height = banks->pitch > 2 ? MAXIMUM(1, pitch - (pitch != 3)) : pitch == 3 ? 3 : 1;
-    if (banks->pitch > 2 && pitch == 3)
-        height = 2;
+    int height = banks->pitch > 2 ? MAXIMUM(1, pitch - 1) : pitch;
+    int first = banks->pass == passes ? 0 : CLAMP(banks->pass - (shown > 2), 0, passes - shown);
     for (int i = 0; i < shown; i++)
         draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
                   first + i);
-    if (first + shown < passes && shown > 0)
-        pane_right(pane, 0, MINIMUM(pane.width, bank_column(banks, banks->count)),
-                   ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s",
-                   words(tr_count(banks->at->phrases, passes - first - shown, "%d more pass",
-                                  "%d more passes"),
-                         passes - first - shown)
-                       .text);
+    int hidden = passes - first - shown;
+    if (hidden == 0 || shown == 0)
+        return;
+    Words more =
+        words(tr_count(banks->at->phrases, hidden, "%d more pass", "%d more passes"), hidden);
+    int width = utf8_width(more.text) + 4,
+        column = bank_column(banks, highest_bank(banks, first + shown - 1));
+    column = column + 4 + width <= pane.width ? column + 4
+                                              : MAXIMUM(0, column - width - 3 * banks->pitch);
+    pane_format(pane, 0, column, ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s ", more.text);
 }
 
 /* The banks are a band with their numbers in it, lit where they hand out a word. */
@@ -253,7 +261,7 @@ static void draw(const Scene *scene, Pane pane)
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
                 {MARK_IDLE, PHRASE("idle bank")}, {{"×8", ROLE_TEXT}, PHRASE("8 lanes, one word")});
     if (!at->is_race && body.height > 3) {
-        Pane path = take_top(&body, body.height > 7 ? 2 : 1);
+        Pane path = take_top(&body, body.height > 12 ? 2 : 1);
         if (banks.access)
             draw_lane_path(&banks, path);
     }
@@ -264,10 +272,9 @@ static void draw(const Scene *scene, Pane pane)
         draw_words(&banks, body);
         return;
     }
-    int pile = scene->hide_outcome
-                   ? 0
-                   : MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * (banks.pitch > 2 ? 3 : 1));
-    int word_rows = body.height > 9 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
+    int pile = MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * 3);
+    int word_rows =
+        body.height > 9 && banks.pitch > 2 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
     draw_words(&banks, take_bottom(&body, word_rows));
     draw_band(&banks, take_bottom(&body, 1));
     draw_pile(&banks, body);
@@ -275,9 +282,10 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int passes = MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_BANKS));
-    return headed_heights(scene, 4, scene->label ? 7 : 9,
-                          MINIMUM(passes * (width > 110 ? 4 : 1), 34) + 12);
+    int passes = costliest_access(moment_of(scene), FAMILY_BANKS);
+    /* The same for all small piles, so that the height gives no answer away. */
+    int most = width > 110 ? CLAMP(4 * passes + 8, 24, 46) : CLAMP(passes + 5, 13, 37);
+    return headed_heights(scene, 4, scene->label ? 7 : 9, most);
 }
 
 static int warps_in_line(const Banks *banks)
@@ -301,18 +309,16 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
         say(sentence, tr(at->phrases, "Pass %d broadcasts one word to %s."), banks->pass + 1,
             lane_words(at, lanes).text);
     else
-        say(sentence,
-            tr_count(at->phrases, busy, "Pass %d of %d serves %s from %d bank.",
-                     "Pass %d of %d serves %s from %d banks."),
-            banks->pass + 1, banks->access->passes, lane_words(at, lanes).text, busy);
+        say(sentence, tr(at->phrases, "Pass %d of %d serves %s."), banks->pass + 1,
+            banks->access->passes, lane_words(at, lanes).text);
     if (later && idle > 1)
         say(sentence,
             tr_count(at->phrases, lane_count(later), "%d lane waits while %d banks are idle.",
                      "%d lanes wait while %d banks are idle."),
             lane_count(later), idle);
-    else if (later && !idle)
+    else if (!idle)
         say(sentence, "%s", tr(at->phrases, "Every bank is busy."));
-    if (warps_in_line(banks))
+    if (warps_in_line(banks) && !at->is_race)
         say(sentence,
             tr_count(at->phrases, warps_in_line(banks), "%d more access stands in line.",
                      "%d more accesses stand in line."),

@@ -107,11 +107,8 @@ static void draw_meter(const Moment *at, Pane row, const Meter *meter)
         return;
     pane_text(row, 0, end + 1, ROLE_FAINT, meter->note.text);
     Pane bar = pane_part(row, 0, end + NOTE_COLUMNS, 48, 1);
-    if (meter->good_share >= 0 && bar.width >= 8) {
-        pane_fill(bar, ROLE_WASTED, GLYPH_OVERHEAD);
-        pane_repeat(bar, 0, 0, ROLE_ACTIVE, GLYPH_RAN,
-                    (int)(MINIMUM(1, meter->good_share) * bar.width + 0.5));
-    }
+    if (meter->good_share >= 0 && bar.width >= 8)
+        draw_squares(bar, meter->good_share, ROLE_ACTIVE, MARK_EMPTY);
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -128,7 +125,7 @@ static void draw(const Scene *scene, Pane pane)
                             : words(tr(at->phrases, "%s cycles"), count_words(cycles).text).text);
     int most_columns = MAXIMUM(1, (body.width + 2) / LEAST_COLUMN);
     draw_footer(at, &body, body.width < BAR_COLUMN ? INT32_MAX : meters.count,
-                {MARK_RAN, PHRASE("well spent")}, {MARK_OVERHEAD, PHRASE("lost")});
+                {MARK_RAN, PHRASE("well spent")}, {MARK_EMPTY, PHRASE("lost")});
     int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
     int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),
         width = (body.width + 2) / columns;

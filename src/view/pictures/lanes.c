@@ -134,10 +134,7 @@ static void draw(const Scene *scene, Pane pane)
     }
     Visits visits = visits_of(at);
     bool is_running = visits.current != NONE && !at->is_over && at->now < at->record->end;
-    Words title = at->record ? words(at->program->is_optimised
-                                         ? tr(at->phrases, "Lanes of %s, optimiser on")
-                                         : tr(at->phrases, "Lanes of %s, optimiser off"),
-                                     warp_words(at, at->warp).text)
+    Words title = at->record ? words(tr(at->phrases, "Lanes of %s"), warp_words(at, at->warp).text)
                              : words("%s", tr(at->phrases, "Lanes"));
     Words headline =
         words(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
@@ -174,6 +171,7 @@ static Heights measure(const Scene *scene, int width)
     return headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
                           MAXIMUM(7, frame + rows * (rows > 16     ? 1
                                                      : width > 120 ? 3
+                                                     : rows > 5    ? 1
                                                                    : 2)));
 }
 
@@ -181,8 +179,7 @@ static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp
                           Text *sentence)
 {
     LaneMask first = warp->paths.items[0].lanes & issue->lanes;
-    say(sentence, tr(at->phrases, "The lanes disagree on line %d, so %s splits."),
-        line_at(at, issue->pc), warp_words(at, at->warp).text);
+    say(sentence, tr(at->phrases, "Line %d splits the warp."), line_at(at, issue->pc));
     return !first || say(sentence,
                          tr_count(at->phrases, lane_count(first), "%s goes first, to line %d.",
                                   "%s go first, to line %d."),

@@ -33,7 +33,7 @@ typedef struct Track {
 typedef struct Timeline {
     Track tracks[1 + MAX_GPUS * TRACK_KINDS];
     int count;
-    bool has_streams, has_devices, has_staging;
+    bool has_streams, has_devices, has_kernels, has_staging;
     Cycle first, length;
 } Timeline;
 
@@ -68,6 +68,7 @@ static Timeline timeline_of(const Moment *at)
             activity->end >= timeline.first;
         timeline.has_streams |= activity->stream != at->outcome->activities.items[0].stream;
         timeline.has_devices |= activity->device > 0;
+        timeline.has_kernels |= activity->kind == ACTIVITY_LAUNCH;
         timeline.has_staging |= activity->is_staged;
     }
     for (int device = 0; device < MAX_GPUS; device++)
@@ -180,6 +181,14 @@ static void draw_column(const Painter *painter, Pane cell, Track track, Phase ph
               mark.style, mark.glyph);
 }
 
+/* While the host stages a copy's first chunk, the link has nothing to set up. */
+static Cycle set_up_start(const Moment *at, const Activity *activity)
+{
+    Cycle set_up = machine_cycles(at->machine, at->machine->pcie.setup_us);
+    return activity->is_staged ? MAXIMUM(activity->start, activity->moving - set_up)
+                               : activity->start;
+}
+
 static void draw_track(const Moment *at, Pane pane, const Timeline *timeline, Track track)
 {
     pane_text(pane, (pane.height - 1) / 2, 0, ROLE_TEXT, track_label(at, timeline, track).text);
@@ -189,7 +198,7 @@ static void draw_track(const Moment *at, Pane pane, const Timeline *timeline, Tr
         if (track.kind == TRACK_HOST) {
             paint_host(&painter, activity);
         } else if (track_of(activity) == track.kind && activity->device == track.device) {
-            paint(&painter, PHASE_SET_UP, activity->start, activity->moving);
+            paint(&painter, PHASE_SET_UP, set_up_start(at, activity), activity->moving);
             paint(&painter, PHASE_WORK, activity->moving, activity->end);
         }
         painter.activity++;
@@ -213,6 +222,11 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
         pane_format(row, 0, 0, ROLE_FAINT, "%s " GLYPH_POINTER, tr(at->phrases, "time"));
         return;
     }
+    if (!at->is_over)
+        pane_text(row, 0,
+                  (int)MINIMUM(row.width - 1,
+                               (double)elapsed_cycles(at) * row.width / (double)timeline->length),
+                  ROLE_CURRENT_LINE, GLYPH_UP);
     double length = machine_microseconds(at->machine, timeline->length),
            tick = round_step(length * TICK_COLUMNS / row.width);
     for (int i = 0; i * tick < length; i++) {
@@ -221,11 +235,6 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
         if (column + utf8_width(label.text) <= row.width)
             pane_text(row, 0, column, ROLE_FAINT, label.text);
     }
-    if (!at->is_over)
-        pane_text(row, 0,
-                  (int)MINIMUM(row.width - 1,
-                               (double)elapsed_cycles(at) * row.width / (double)timeline->length),
-                  ROLE_CURRENT_LINE, GLYPH_UP);
 }
 
 /* Payload over the time in which copies in this direction were under way, set-up and all. */
@@ -297,7 +306,8 @@ static void draw(const Scene *scene, Pane pane)
     int spare = body.height - timeline.count - 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
         {MARK_ACTIVE, PHRASE("payload")},
-        {{GLYPH_ACTIVE, ROLE_SERIES_2}, timeline.has_streams ? NULL : PHRASE("kernel")},
+        {{GLYPH_ACTIVE, ROLE_SERIES_2},
+         timeline.has_kernels && !timeline.has_streams ? PHRASE("kernel") : NULL},
         {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
         {MARK_OVERHEAD, PHRASE("set-up")},
         {{GLYPH_STAGING, ROLE_WAITING}, timeline.has_staging ? PHRASE("staging copy") : NULL},
@@ -327,7 +337,7 @@ static Heights measure(const Scene *scene, int width)
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
                           scene->label ? MINIMUM(7, frame + timeline.count)
                                        : frame + timeline.count,
-                          frame + timeline.count * (width > 110 ? 5 : 3));
+                          frame + timeline.count * (width > 110 || timeline.count < 3 ? 5 : 3));
 }
 
 static void narrate_moving(const Moment *at, const Activity *activity, Text *sentence)
@@ -336,10 +346,10 @@ static void narrate_moving(const Moment *at, const Activity *activity, Text *sen
           rate =
               number_words(gb_per_s(at, (double)activity->bytes, activity->end - activity->moving));
     static const char *const formats[TRACK_KINDS] = {
-        [TRACK_TO_DEVICE] = PHRASE("%s cross to the GPU at %s GB/s: %d%% so far."),
-        [TRACK_TO_HOST] = PHRASE("%s cross to the host at %s GB/s: %d%% so far."),
-        [TRACK_PEER] = PHRASE("%s cross to another GPU at %s GB/s: %d%% so far."),
-        [TRACK_ON_DEVICE] = PHRASE("%s are written within the GPU at %s GB/s: %d%% so far."),
+        [TRACK_TO_DEVICE] = PHRASE("%s is crossing to the GPU at %s GB/s: %d%% done."),
+        [TRACK_TO_HOST] = PHRASE("%s is crossing to the host at %s GB/s: %d%% done."),
+        [TRACK_PEER] = PHRASE("%s is crossing to another GPU at %s GB/s: %d%% done."),
+        [TRACK_ON_DEVICE] = PHRASE("%s is being written in the GPU at %s GB/s: %d%% done."),
     };
     if (activity->kind == ACTIVITY_LAUNCH)
         say(sentence, tr(at->phrases, "The kernel `%s` runs."),
@@ -390,6 +400,13 @@ bool narrate_timeline(const Scene *scene, Text *sentence)
         }
     if (count == 1 && moving->is_staged)
         narrate_overhead(at, moving, sentence);
+    array_each (activity, &at->outcome->activities)
+        if (count == 0 && activity->run && activity->end == at->now)
+            return say(
+                sentence, tr(at->phrases, "The kernel `%s` ends, after %s."),
+                activity->run->launch.kernel->name,
+                time_words(machine_microseconds(at->machine, activity->end - activity->moving))
+                    .text);
     array_each (activity, &at->outcome->activities)
         if (count == 0 && narrate_overhead(at, activity, sentence))
             return true;

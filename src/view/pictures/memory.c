@@ -24,9 +24,18 @@ static void place_dot(const Moment *at, Traffic *traffic, Level *level, int numb
     if (at->now < from || at->now >= to || at->is_over)
         return;
     *(is_back ? &level->coming : &level->going) += 1;
-    int column = (int)((2 * (at->now - from) + 1) * traffic->wire_columns / (2 * (to - from)));
-    level->dots[is_back * traffic->wires + number % traffic->wires]
-               [is_back ? MAXIMUM(0, traffic->wire_columns - 1 - column) : column] = glyph;
+    const char **wire = level->dots[is_back * traffic->wires + number % traffic->wires];
+    int width = traffic->wire_columns,
+        place = (int)((2 * (at->now - from) + 1) * width / (2 * (to - from)));
+    /* Dots that travel together take the nearest free places, so that they can be counted. */
+    for (int i = 0; i < 2 * width; i++) {
+        int column = place + (i % 2 ? -(i + 1) / 2 : i / 2);
+        column = is_back ? width - 1 - column : column;
+        if (column >= 0 && column < width && !wire[column]) {
+            wire[column] = glyph;
+            return;
+        }
+    }
 }
 
 static void follow_sector(const Moment *at, Traffic *traffic, const AccessRecord *access,
@@ -115,7 +124,7 @@ static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int 
                 is_dram ? tr(at->phrases, "%s read") : tr(at->phrases, "%s hit"), hits.text);
     if (!is_dram)
         pane_format(take_top(&inside, 1), 0, 0, level->misses ? ROLE_WARNING : ROLE_FAINT,
-                    tr(at->phrases, "%s missed"), misses.text);
+                    tr(at->phrases, "%s miss"), misses.text);
     draw_queue(inside, level->working, level->queued);
 }
 

@@ -1,7 +1,7 @@
 /* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 16, PERCENT_COLUMNS = 5, MAX_GAUGES = 5 };
+enum { LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
 
 typedef struct Gauge {
     const char *label;
@@ -20,6 +20,13 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
     int count = 0;
     gauges[count++] =
         (Gauge){PHRASE("work done"), work_done(at), at->is_over ? ROLE_DONE : ROLE_ACTIVE};
+    /* On the race's common clock: this bar tells the result once both have finished. */
+    if (at->is_race)
+        gauges[count++] =
+            (Gauge){PHRASE("time taken"),
+                    (double)elapsed_cycles(at) /
+                        (double)MAXIMUM(1, at->scene->axis_end - at->scene->axis_start),
+                    ROLE_FIGURE};
     if (end.shared_load_requests || end.shared_store_requests)
         gauges[count++] =
             (Gauge){PHRASE("banks busy"),
@@ -36,7 +43,7 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
                                   (double)now.instructions / sm_cycles / spec->schedulers /
                                       MAXIMUM(1, spec->issue_width),
                                   ROLE_SERIES_2};
-    if (end.lane_instructions < end.instructions * spec->warp_size)
+    if (end.branches)
         gauges[count++] = (Gauge){PHRASE("lane use"),
                                   now.instructions ? (double)now.lane_instructions /
                                                          (double)now.instructions / spec->warp_size
@@ -45,14 +52,17 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
     return count;
 }
 
-static void draw_gauge(const Moment *at, Pane pane, Gauge gauge)
+static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
 {
     double share = at->scene->hide_outcome ? 0 : MINIMUM(1, gauge.share);
     int row = (pane.height - 1) / 2;
     pane_text(pane, row, 0, ROLE_TEXT, tr(at->phrases, gauge.label));
-    draw_bar(pane_part(pane, 0, LABEL_COLUMNS - 4, pane.width - LABEL_COLUMNS + 4 - PERCENT_COLUMNS,
-                       pane.height),
-             share, gauge.role);
+    Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - PERCENT_COLUMNS,
+                         pane.height);
+    if (is_packed)
+        draw_squares(bar, share, gauge.role, MARK_IDLE);
+    else
+        draw_bar(bar, share, gauge.role);
     if (!at->scene->hide_outcome)
         pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
 }
@@ -86,13 +96,13 @@ static void draw(const Scene *scene, Pane pane)
     int count = gauges_of(at, gauges), height = CLAMP((body.height + 1) / count, 1, 3);
     for (int i = 0; i < count; i++)
         draw_gauge(at, pane_part(body, i * height, 0, body.width, MAXIMUM(1, height - 1)),
-                   gauges[i]);
+                   gauges[i], height == 1);
 }
 
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
-    return (Heights){2, 5, width > 70 ? 10 : 8};
+    return (Heights){2, 6, width > 70 ? 12 : 10};
 }
 
 const View progress_view = {"progress", PHRASE("Progress"), 30,        measure,

@@ -58,7 +58,7 @@ static void draw(const Scene *scene, Pane pane)
                                : number_words(pow(4, power)).text);
     plot_line(&plot, least, roof.gb_per_s * least, ridge, roof.gflops, ROLE_SERIES_1);
     plot_line(&plot, ridge, roof.gflops, most, roof.gflops, ROLE_SERIES_2);
-    plot_point(&plot, ridge, roof.gflops, (Mark){"─", ROLE_SERIES_2}, NULL);
+    plot_point(&plot, ridge, roof.gflops, (Mark){GLYPH_MARK, ROLE_SERIES_2}, NULL);
     pane_format(plot.area, 0, 0, ROLE_SERIES_1, "DRAM %s GB/s", number_words(roof.gb_per_s).text);
     pane_right(plot.area, plot.area.height - 1, plot.area.width, ROLE_SERIES_2, "FP32 %s GFLOP/s",
                number_words(roof.gflops).text);

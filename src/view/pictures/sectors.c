@@ -36,6 +36,11 @@ static bool has_arrived(const Moment *at, const SectorRecord *sector)
 static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, LaneMask lanes,
                       Style style)
 {
+    /* Half a column parts it from the next word. */
+    if (cell.width == 2 || cell.width > 3) {
+        pane_fill(pane_part(cell, 0, cell.width - 1, 1, cell.height), style | STYLE_TINTED, "▌");
+        cell.width--;
+    }
     Words label = lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)) : (Words){""};
     if (has_arrived(at, sector)) {
         draw_chip(cell, (Mark){GLYPH_ACTIVE, style}, label.text);
@@ -205,8 +210,7 @@ static void draw_use(const Moment *at, Pane row, const AccessRecord *access)
     Words text = words(tr(at->phrases, "%s of %s bytes used: %d%%"), count_words(used).text,
                        count_words(moved).text, percent(used, moved));
     int width = CLAMP(row.width - 32, 0, 64);
-    pane_repeat(row, 0, 0, ROLE_WASTED, GLYPH_OVERHEAD, width);
-    pane_repeat(row, 0, 0, ROLE_ACTIVE, GLYPH_ACTIVE, DIVIDE_UP(width * used, moved));
+    draw_squares(pane_part(row, 0, 0, width, 1), (double)used / moved, ROLE_ACTIVE, MARK_EMPTY);
     pane_text(row, 0, width + 2, ROLE_STRONG, text.text);
 }
 
@@ -233,7 +237,7 @@ static void draw(const Scene *scene, Pane pane)
     int spare =
         body.height -
         (scene->hide_outcome ? 2 : 2 * DIVIDE_UP(costliest_access(at, FAMILY_SECTORS), across));
-    if (spare >= 3 && !(at->is_race && spare < 6))
+    if (spare >= 3 && !at->is_race)
         draw_lanes(at, take_top(&body, 3), access);
     if (!access) {
         draw_notice(body,
@@ -266,15 +270,13 @@ static bool narrate(const Scene *scene, Text *sentence)
         return false;
     const IssueRecord *issue = access_issue(at, access);
     int count = access->sector_count, arrived = 0;
-    if (issue->cycle == at->now) {
-        say(sentence,
-            tr_count(at->phrases, count, "The addresses of %s fall into %d sector.",
-                     "The addresses of %s fall into %d sectors."),
-            lane_words(at, issue->executed).text, count);
-        return say(sentence, tr(at->phrases, "%s bytes must move, and %s are wanted."),
-                   count_words(count * at->spec->sector_bytes).text,
+    if (issue->cycle == at->now)
+        return say(sentence,
+                   tr_count(at->phrases, count,
+                            "The warp needs %d sector: %s bytes move, and %s are wanted.",
+                            "The warp needs %d sectors: %s bytes move, and %s are wanted."),
+                   count, count_words(count * at->spec->sector_bytes).text,
                    count_words(used_bytes(at, access)).text);
-    }
     for (int i = 0; i < count; i++)
         arrived += has_arrived(at, &access_sectors(at, access)[i]);
     if (access_writes(at, access))

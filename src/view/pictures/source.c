@@ -15,6 +15,19 @@ static int current_pc(const Moment *at)
     return issue ? issue->pc : at->launch ? at->launch->kernel->first_pc : NONE;
 }
 
+/* The line of the followed warp's oldest load that is still under way, or 0. */
+static int loading_line(const Moment *at)
+{
+    enum { ISSUES_LOOKED_AT = 64 };
+    int end = current_pc(at) == NONE ? 0 : warp_issue_count(at->trace, at->warp, at->now);
+    for (int i = MAXIMUM(0, end - ISSUES_LOOKED_AT); i < end; i++) {
+        const IssueRecord *issue = &at->trace->issues.items[at->record->issues.items[i]];
+        if (instruction_at(at, issue->pc)->op == OP_LOAD && issue->done > at->now)
+            return line_at(at, issue->pc);
+    }
+    return 0;
+}
+
 static bool is_own_source(const Moment *at, const Source *source)
 {
     array_each (own, &at->program->sources)
@@ -185,7 +198,11 @@ static void draw_line(const Moment *at, Pane row, const Source *source, int line
                                            : (Mark){GLYPH_POINTER, ROLE_CURRENT_LINE});
     Pane code = pane_part(row, 0, GUTTER, row.width - GUTTER - 1, 1);
     draw_notes(at, code, draw_code(code, source, line, 0, false), source, line);
-    if (is_current || is_highlighted)
+    /* A load holds the reader's eye, though the warp may have run on. */
+    int loading = loading_line(at);
+    if (line == loading && !is_current)
+        pane_text(row, 0, 1, ROLE_WAITING | STYLE_BOLD, GLYPH_REQUEST);
+    if ((loading ? line == loading : is_current) || is_highlighted)
         pane_add_style(row, STYLE_TINTED);
     pane_set_target(row, (Target){TARGET_LINE, line});
 }
@@ -216,6 +233,22 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
     }
 }
 
+/* The kernel's line that is furthest from its ideal; 0 if none falls short. */
+static int worst_line(const Moment *at)
+{
+    enum { LINES_LOOKED_AT = 100 };
+    Excerpt kernel = kernel_excerpt(at);
+    int worst = 0;
+    double most = 1;
+    for (int line = kernel.first; line <= MINIMUM(kernel.last, kernel.first + LINES_LOOKED_AT);
+         line++) {
+        double excess = line_cost(at, kernel.source, line).excess;
+        worst = excess > most ? line : worst;
+        most = MAXIMUM(most, excess);
+    }
+    return worst;
+}
+
 /* The line to keep in sight. While a question is open, that is the one asked about. */
 static int focus_line(const Moment *at, Span current)
 {
@@ -226,6 +259,7 @@ static int focus_line(const Moment *at, Span current)
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
         return current.line;
     Excerpt kernel = kernel_excerpt(at);
+    chosen = chosen ? chosen : worst_line(at);
     return chosen ? chosen : (kernel.first + kernel.last + 1) / 2;
 }
 

@@ -52,11 +52,13 @@ static void draw(const Scene *scene, Pane pane)
     Words headline = words(
         tr(at->phrases, "lane use %d%%"),
         percent((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
-    Pane body = draw_headed(at, pane, tr(at->phrases, "Warps"),
+    WarpList warps = warps_on_show(at);
+    Words title = words(tr_count(at->phrases, warps.count, "%d warp on SM %d", "%d warps on SM %d"),
+                        warps.count, at->trace->sm);
+    Pane body = draw_headed(at, pane, title.text,
                             sum.instructions && !scene->hide_outcome ? headline.text : NULL);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
-    WarpList warps = warps_on_show(at);
     int height = CLAMP(body.height / MAXIMUM(1, warps.count), 1, 3), rows = body.height / height;
     int followed = 0;
     for (int i = 0; i < warps.count; i++)
