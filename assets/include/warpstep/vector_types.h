@@ -43,7 +43,7 @@ __VECTOR_TYPES(double, double, 16, 16)
 /* The size of a grid or a block. A dimension that is left out is 1. */
 struct dim3 {
     unsigned x, y, z;
-    __both_inline__ dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
-    __both_inline__ dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    __both_inline__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __both_inline__ constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
     __both_inline__ operator uint3() const { return make_uint3(x, y, z); }
 };

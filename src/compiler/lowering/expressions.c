@@ -289,6 +289,9 @@ static void lower_repeat(Emitter *emitter, Place place, const Node *node)
 
 static void lower_aggregate(Emitter *emitter, Place place, const Node *node)
 {
+    if (node->object)
+        place_store(emitter, object_place(emitter, node->object, node->span),
+                    place_address(emitter, place, node->span), node->span);
     array_each (item, &node->list) {
         const Node *element = *item;
         Place part = place_at(place, (int64_t)element->bits, element->type);

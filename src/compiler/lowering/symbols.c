@@ -108,14 +108,15 @@ static Object *device_twin(Lowering *lowering, Object *object)
 
 static void check_use(Lowering *lowering, const Object *object, Side side, Span span)
 {
+    bool is_hosts = !object->owner || object->owner->sides == ON_HOST;
     bool is_copyable = object->value && (object->constant || object->is_constexpr);
     if (object->is_extern && object->space != SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is declared but never defined", object->full_name);
     else if (side == SIDE_HOST && object->space == SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is __shared__, so only the GPU can use it",
                       object->name);
-    else if (side == SIDE_DEVICE && object->space == SPACE_GENERIC && !object->owner &&
-             object->name && !is_copyable)
+    else if (side == SIDE_DEVICE && object->space == SPACE_GENERIC && is_hosts && object->name &&
+             !is_copyable)
         lowering_fail(lowering, span,
                       "'%s' is a host variable, so GPU code cannot use it; pass it to the "
                       "kernel as an argument, or declare it __device__ or __constant__",

@@ -301,17 +301,18 @@ Node *convert_to_operand(Parser *parser, Node *from)
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return node_value(parser, from);
     Entities operators = scope_find_inside(parser, from->type->record->scope, CONVERSION_NAME);
+    const Routine *best = NULL;
     array_each (entity, &operators) {
         const Routine *routine = (*entity)->routine;
-        Type *type = routine ? type_without_reference(routine->type->target) : NULL;
-        Node *converted =
-            type && type_is_scalar(type)
-                ? convert_by_operator(parser, from, type_unqualified(parser->arena, type), false)
-                : NULL;
-        if (converted)
-            return converted;
+        if (routine && !routine->is_explicit &&
+            type_is_scalar(type_without_reference(routine->type->target)) &&
+            (!best || routine->this_qualifiers == from->type->qualifiers))
+            best = routine;
     }
-    return from;
+    Type *type =
+        best ? type_unqualified(parser->arena, type_without_reference(best->type->target)) : NULL;
+    Node *converted = type ? convert_by_operator(parser, from, type, false) : NULL;
+    return converted ? converted : from;
 }
 
 static bool is_number(Type *type)

@@ -135,7 +135,8 @@ static bool may_have_run_time_count(const Parser *parser, const Specifiers *spec
 
 static void require_name(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
-    bool is_padding = parser->at.scope->kind == SCOPE_CLASS && at(parser, ":");
+    bool is_padding = parser->at.scope->kind == SCOPE_CLASS && at(parser, ":") &&
+                      !specifiers->storage && type_is_integer(declarator->type);
     const Token *token = parser->at.token;
     if (!declarator->name.text && keyword_of(parser, token) && !token->starts_line)
         parser_fail(parser, token->span, "'%s' is a keyword, so it cannot be a name", token->text);
@@ -171,6 +172,10 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
         const Record *record = specifiers.type->record;
         if (record && (specifiers.storage & IS_FRIEND) && parser->at.scope->kind == SCOPE_CLASS)
             arena_push(parser->arena, &parser->at.scope->record->friends, record->name);
+        else if (record && record->is_union && record->is_unnamed &&
+                 parser->at.scope->kind == SCOPE_BLOCK)
+            node_append(parser, statements,
+                        declare_anonymous_union(parser, specifiers.type, start));
         else if (specifiers.type->kind == TYPE_RECORD && record->is_unnamed)
             declare_anonymous_member(parser, specifiers.type, start);
         return;

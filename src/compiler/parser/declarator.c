@@ -49,6 +49,13 @@ static Formal parse_formal(Parser *parser)
     parse_declarator(parser, &specifiers, &declarator);
     Formal formal = {declarator.name.text, declarator.name.span, declarator.type,
                      .is_from_pack = declarator.is_pack};
+    if (declarator.has_run_time_count &&
+        (declarator.counts.count > 1 || formal.type->kind != TYPE_ARRAY ||
+         formal.type->target->kind == TYPE_ARRAY) &&
+        !evaluate_constant(parser, *array_last(&declarator.counts)))
+        parser_fail(parser, start,
+                    "the rows of an array parameter need a constant size; pass a flat array and "
+                    "its width instead");
     if (formal.type->kind == TYPE_VOID)
         parser_fail(parser, start, "a parameter cannot have type void");
     if (formal.type->kind == TYPE_AUTO)
@@ -71,14 +78,16 @@ static void add_formal(Parser *parser, Declarator *declarator, struct Type *func
     arena_push(parser->arena, &declarator->formals, formal);
 }
 
-/* Later parameters and the result may mention a parameter, inside decltype or sizeof. */
-static void declare_formal(Parser *parser, const Formal *formal)
+Object *declare_formal(Parser *parser, const Formal *formal, Entity *pack)
 {
-    if (formal->name && !formal->is_from_pack)
-        scope_declare(
-            parser, parser->at.scope,
-            (Entity){ENTITY_OBJECT, formal->name, formal->span,
-                     .object = object_new(parser, formal->name, formal->type, formal->span)});
+    Entity entity = {ENTITY_OBJECT, formal->name, formal->span,
+                     .object = object_new(parser, formal->name, formal->type, formal->span)};
+    if (pack && formal->is_from_pack)
+        arena_push(parser->arena, &pack->elements,
+                   arena_copy(parser->arena, &entity, sizeof entity));
+    else if (formal->name)
+        scope_declare(parser, parser->at.scope, entity);
+    return entity.object;
 }
 
 /* formals = "void" | [formal {"," formal}] [[","] "..."] */
@@ -90,15 +99,19 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
         if ((function->is_variadic = take(parser, "...")))
             break;
         Expansion each = expansion_begin(parser, false);
+        Entity *pack = NULL;
+        if (each.end && each.end[-1].kind == TOKEN_NAME) {
+            declarator->pack_name = each.end[-1].text;
+            pack =
+                scope_add(parser, parser->at.scope, (Entity){ENTITY_PACK, declarator->pack_name});
+        }
         while (expansion_next(parser, &each)) {
             Formal formal = parse_formal(parser);
             add_formal(parser, declarator, function, formal);
-            /* Our headers are long and never need this, unless in a template. */
+            /* For a decltype or sizeof further on. Our headers need that only in templates. */
             if (!span_is_system(formal.span) || parser->at.template_depth)
-                declare_formal(parser, &formal);
+                declare_formal(parser, &formal, pack);
         }
-        if (each.end && each.end[-1].kind == TOKEN_NAME)
-            declarator->pack_name = each.end[-1].text;
         if (!take(parser, ","))
             break;
     }
@@ -143,13 +156,16 @@ static int64_t parse_array_count(Parser *parser, Declarator *declarator)
     if (!type_is_integer(count->type))
         parser_fail(parser, count->span, "the size of an array must be an integer, not '%s'",
                     spell(parser, count->type));
-    if (declarator && declarator->allows_run_time_count && !evaluate_constant(parser, count)) {
-        declarator->run_time_count = count;
-        return NONE;
+    if (declarator && declarator->allows_run_time_count) {
+        arena_push(parser->arena, &declarator->counts, count);
+        if (!evaluate_constant(parser, count)) {
+            declarator->has_run_time_count = true;
+            return 1; /* Stands in until the variable is allocated. */
+        }
     }
-    if (!declarator && parser->at.routine && parser->at.routine->sides == ON_HOST &&
+    if (parser->at.routine && parser->at.routine->sides == ON_HOST &&
         !evaluate_constant(parser, count))
-        parser_unsupported(parser, count->span, "a run-time size after an array's first is");
+        parser_unsupported(parser, count->span, "a run-time size in such a place is");
     if (declarator && declarator->attributes.is_shared && !evaluate_constant(parser, count))
         parser_fail(parser, count->span,
                     "the size of a __shared__ array must be a constant; for one that the launch "
@@ -172,7 +188,7 @@ Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
     else
         array.count = parse_array_count(parser, declarator);
     if (at(parser, "["))
-        element = parse_array_suffix(parser, element, NULL);
+        element = parse_array_suffix(parser, element, declarator);
     parser_ascend(parser);
     if (element->kind == TYPE_ARRAY && element->count == NONE && !element->bound)
         parser_fail(parser, start, "every dimension of an array but the first needs a size");

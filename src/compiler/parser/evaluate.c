@@ -30,6 +30,8 @@ typedef struct Frame {
     const Node *sought; /* The label that a switch is heading for. */
     uint64_t result;    /* The value returned; for a class, where it goes. */
     uint64_t old, operand;
+    /* Nothing runs before a kernel does, so a GPU variable's constructor must run here. */
+    bool runs_any_constructor;
 } Frame;
 
 static uint64_t value_of(Frame *frame, const Node *node);
@@ -157,14 +159,16 @@ static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
         const Storage *target = storage_at(parser->unit, value_of(frame, node->left));
         routine = target ? target->routine : NULL;
     }
-    if (!routine || !routine->is_constexpr || routine->type->is_variadic)
+    bool constructs = node->kind == NODE_CONSTRUCT;
+    if (!routine || routine->type->is_variadic ||
+        (!routine->is_constexpr && !(constructs && frame->runs_any_constructor)))
         give_up(frame);
     routine_define(parser, routine);
-    bool constructs = node->kind == NODE_CONSTRUCT;
     if (!routine->body ||
         node->list.count + constructs != routine->parameters.count + routine->has_this)
         give_up(frame);
-    Frame callee = {parser, .result = destination};
+    Frame callee = {parser, .result = destination,
+                    .runs_any_constructor = frame->runs_any_constructor};
     for (int i = -routine->has_this, next = 0; i < routine->parameters.count; i++) {
         Object *parameter = i < 0 ? routine->this_object : routine->parameters.items[i];
         uint64_t value =
@@ -304,6 +308,9 @@ static void initialise(Frame *frame, uint64_t address, const Member *member, con
         const uint8_t *source = bytes_at(frame, place_of(frame, value->left), size, false);
         memmove(bytes_at(frame, address, size, true), source, size);
     } else if (value->kind == NODE_AGGREGATE) {
+        if (value->object)
+            store(frame, address_of(frame, value->object, true), value->object->type, NULL,
+                  address);
         array_each (element, &value->list)
             initialise(frame, address + (*element)->bits, (*element)->member, (*element)->left);
     } else if (value->kind == NODE_REPEAT) {
@@ -453,7 +460,7 @@ static void check_lasting(Frame *frame, const Storage *value)
 static void evaluate_object(Parser *parser, void *data)
 {
     Object *object = data;
-    Frame frame = {parser};
+    Frame frame = {parser, .runs_any_constructor = object->space != SPACE_GENERIC};
     uint64_t address = address_of(&frame, object, true);
     Storage *storage = storage_at(parser->unit, address);
     storage->object = object->is_static ? object : NULL;

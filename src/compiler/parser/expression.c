@@ -92,25 +92,19 @@ static Node *parse_size(Parser *parser)
         return parse_pack_size(parser, keyword->span);
     bool was_unevaluated = parser->at.unevaluated;
     parser->at.unevaluated = true;
-    Node *operand = NULL;
     Type *type;
     if (parser_at_parenthesised_type(parser)) {
         parser_advance(parser);
         type = type_without_reference(parse_type(parser));
         parser_expect(parser, ")");
     } else {
-        type = (operand = parse_unary(parser))->type;
+        type = parse_unary(parser)->type;
     }
     parser->at.unevaluated = was_unevaluated;
     Span span = parser_span_from(parser, keyword->span);
-    const Node *array = operand && operand->kind == NODE_DEREFERENCE ? operand->left->left : NULL;
-    if (array && array->kind == NODE_OBJECT && array->object->run_time_size &&
-        type->kind == TYPE_ARRAY && type->count == NONE)
-        return node_value(parser, node_object(parser, array->object->run_time_size, span));
-    type_require_complete(parser, type, span);
-    return node_size(parser,
-                     token_is(keyword, "sizeof") ? type_size(type) : (uint64_t)type_alignment(type),
-                     span);
+    Node *size = node_size_of(parser, type, span);
+    return token_is(keyword, "sizeof") ? size
+                                       : node_size(parser, (uint64_t)type_alignment(type), span);
 }
 
 /* cast = "(" type ")" (unary | braces) */

@@ -327,14 +327,7 @@ static void declare_parameters(Parser *parser, Routine *routine)
                        : NULL;
     array_each (formal, &routine->formals) {
         type_require_complete(parser, formal->type, formal->span);
-        Object *object = object_new(parser, formal->name, formal->type, formal->span);
-        arena_push(parser->arena, &routine->parameters, object);
-        Entity entity = {ENTITY_OBJECT, formal->name, formal->span, .object = object};
-        if (pack && formal->is_from_pack)
-            arena_push(parser->arena, &pack->elements,
-                       arena_copy(parser->arena, &entity, sizeof entity));
-        else if (formal->name)
-            scope_declare(parser, scope, entity);
+        arena_push(parser->arena, &routine->parameters, declare_formal(parser, formal, pack));
     }
     if (routine->type->is_variadic)
         routine->rest_object = object_new(

@@ -221,18 +221,17 @@ Node *initialise_from_string(Parser *parser, Type *type, Node *string)
 }
 
 /* A member's default is read anew for each constructor, where it can see `this`. */
-Node *initialise_member_by_default(Parser *parser, const Member *member, Span span)
+Node *initialise_member_by_default(Parser *parser, const Member *member, Object *self, Span span)
 {
     if (!member->initialiser.token)
         return initialise_as_empty(parser, member->type, span);
     Context outer = parser->at;
-    Entity *self = scope_find_first(parser, "this");
+
     parser_descend(parser);
     parser->at.token = member->initialiser.token;
     parser->at.split = 0;
     parser->at.scope = scope_new(parser, SCOPE_BLOCK, member->initialiser.scope);
-    if (self && parser->at.routine && parser->at.routine->role == ROLE_CONSTRUCTOR)
-        scope_add(parser, parser->at.scope, *self);
+    scope_add(parser, parser->at.scope, (Entity){ENTITY_OBJECT, "this", .object = self});
     Node *value = parse_initialiser_for(parser, member->type);
     parser->at = outer;
     return value;
@@ -337,14 +336,17 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
         values[i] = take_value(parser, record->members.items[i]->type, supply);
     }
     aggregate->zeroes_first |= record->is_union;
+    Object *self =
+        object_new(parser, NULL, type_pointer(parser->arena, record->type), supply->span);
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
         if (!values[i] && !record->is_union &&
             (member->type->kind != TYPE_ARRAY || member->type->count != NONE))
-            values[i] = initialise_member_by_default(parser, member, supply->span);
+            values[i] = initialise_member_by_default(parser, member, self, supply->span);
         if (values[i])
             aggregate_add(parser, aggregate, member->offset, member, values[i]);
     }
+    aggregate->object = self->mentions ? self : NULL;
 }
 
 static Node *fill_aggregate(Parser *parser, Type *type, Supply *supply, bool owns_list)

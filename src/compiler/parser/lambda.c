@@ -10,8 +10,8 @@ typedef struct Closure {
     Node *value;
 } Closure;
 
-static void capture(Parser *parser, Closure *closure, const Token *name, Node *value,
-                    bool by_reference)
+static Entity capture(Parser *parser, Closure *closure, const Token *name, Node *value,
+                      bool by_reference)
 {
     Type *type = by_reference ? type_reference(parser->arena, value->type, TYPE_REFERENCE)
                  : value->type->kind == TYPE_ARRAY ? value->type
@@ -21,9 +21,26 @@ static void capture(Parser *parser, Closure *closure, const Token *name, Node *v
         parser, closure->record, (Member){name->text, name->span, type}, type_alignment(type));
     aggregate_add(parser, closure->value, member->offset, member,
                   initialise_as_copy(parser, type, value));
-    scope_declare(parser, closure->captures,
-                  (Entity){ENTITY_CAPTURE, name->text, name->span, .type = closure->record->type,
-                           .member = member});
+    return (Entity){ENTITY_CAPTURE, name->text, name->span, .type = closure->record->type,
+                    .member = member};
+}
+
+static Entity capture_entity(Parser *parser, Closure *closure, const Token *name, Entity *entity,
+                             bool by_reference)
+{
+    if (entity->kind != ENTITY_PACK) {
+        Node *value = build_entity(parser, entity, name->span);
+        return capture(parser, closure, name, value,
+                       by_reference && value->category != CATEGORY_VALUE &&
+                           !token_is(name, "this"));
+    }
+    Entity pack = {ENTITY_PACK, name->text, name->span};
+    array_each (element, &entity->elements) {
+        Entity captured = capture_entity(parser, closure, name, *element, by_reference);
+        arena_push(parser->arena, &pack.elements,
+                   arena_copy(parser->arena, &captured, sizeof captured));
+    }
+    return pack;
 }
 
 static void capture_named(Parser *parser, Closure *closure, const Token *name, bool by_reference)
@@ -31,9 +48,8 @@ static void capture_named(Parser *parser, Closure *closure, const Token *name, b
     Entity *entity = scope_find_first(parser, name->text);
     if (!entity)
         name_fail_undeclared(parser, &(Name){name->text, name->span});
-    Node *value = build_entity(parser, entity, name->span);
-    capture(parser, closure, name, value,
-            by_reference && value->category != CATEGORY_VALUE && !token_is(name, "this"));
+    scope_declare(parser, closure->captures,
+                  capture_entity(parser, closure, name, entity, by_reference));
 }
 
 /* capture = ["&"] identifier ["=" value] | "this" */
@@ -46,16 +62,21 @@ static void parse_capture(Parser *parser, Closure *closure)
         at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
     if (!take(parser, "=")) {
         capture_named(parser, closure, name, by_reference);
+        take(parser, "...");
         return;
     }
     Node *value = parse_assignment(parser);
     if (!by_reference || value->category == CATEGORY_VALUE)
         value = node_value(parser, value);
-    capture(parser, closure, name, value, by_reference && value->category != CATEGORY_VALUE);
+    scope_declare(
+        parser, closure->captures,
+        capture(parser, closure, name, value, by_reference && value->category != CATEGORY_VALUE));
 }
 
 static bool needs_capture(const Entity *entity)
 {
+    if (entity->kind == ENTITY_PACK)
+        return entity->elements.count && needs_capture(entity->elements.items[0]);
     return entity->kind == ENTITY_CAPTURE ||
            (entity->kind == ENTITY_OBJECT && !entity->object->is_static &&
             !entity->object->constant);
@@ -91,9 +112,6 @@ static void capture_mentioned(Parser *parser, Closure *closure, const Token *bod
             name.text = "this";
             entity = scope_find_first(parser, "this");
         }
-        if (entity && entity->kind == ENTITY_PACK && entity->elements.count &&
-            entity->elements.items[0]->object)
-            parser_unsupported(parser, token->span, "capturing a parameter pack is");
         if (entity && needs_capture(entity) && !scope_own(closure->captures, name.text))
             capture_named(parser, closure, &name, by_reference);
     }

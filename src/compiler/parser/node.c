@@ -63,6 +63,16 @@ Node *node_size(Parser *parser, uint64_t value, Span span)
     return node_integer(parser, type_basic(TYPE_UNSIGNED_LONG), (int64_t)value, span);
 }
 
+Node *node_size_of(Parser *parser, Type *type, Span span)
+{
+    if (type->run_time_size && type->run_time_size->owner != parser->at.routine)
+        parser_unsupported(parser, span, "using an array's run-time size in another function is");
+    if (type->run_time_size)
+        return node_value(parser, node_object(parser, type->run_time_size, span));
+    type_require_complete(parser, type, span);
+    return node_size(parser, type_size(type), span);
+}
+
 int64_t constant_integer(const Node *constant)
 {
     return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits

@@ -117,11 +117,21 @@ Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span)
                    span);
 }
 
+static Node *element_size(Parser *parser, const Node *pointer)
+{
+    Type *element = pointer->type->target;
+    return element->kind == TYPE_VOID ? node_size(parser, 1, pointer->span)
+                                      : node_size_of(parser, element, pointer->span);
+}
+
 static Node *step_pointer(Parser *parser, Node *pointer, Node *index, int direction)
 {
-    if (pointer->type->target->kind != TYPE_VOID)
-        type_require_complete(parser, pointer->type->target, pointer->span);
-    return node_offset(parser, pointer, index, direction);
+    Node *size = element_size(parser, pointer);
+    if (size->kind == NODE_CONSTANT)
+        return node_offset(parser, pointer, index, direction);
+    Node *node = node_offset(parser, pointer, build_binary(parser, "*", index, size), direction);
+    node->bits = (uint64_t)direction;
+    return node;
 }
 
 /* The pointer type that both convert to, or NULL. */
@@ -151,10 +161,10 @@ static Node *pointer_difference(Parser *parser, Node *left, Node *right)
     Type *wide = type_basic(TYPE_LONG);
     Node *bytes = node_arithmetic(parser, OP_SUBTRACT, 0, node_convert(parser, left, wide),
                                   node_convert(parser, right, wide));
-    int64_t size = (int64_t)step_pointer(parser, left, bytes, 1)->bits;
-    return size <= 1 ? bytes
-                     : node_arithmetic(parser, OP_DIVIDE, 0, bytes,
-                                       node_integer(parser, wide, size, bytes->span));
+    Node *size = node_convert(parser, element_size(parser, left), wide);
+    return size->kind == NODE_CONSTANT && size->bits <= 1
+               ? bytes
+               : node_arithmetic(parser, OP_DIVIDE, 0, bytes, size);
 }
 
 /* NULL where the operator does not apply to such values. */

@@ -131,7 +131,8 @@ typedef struct Declarator {
     const char *pack_name;
     int this_qualifiers;
     bool allows_run_time_count;
-    Node *run_time_count;
+    bool has_run_time_count;
+    Nodes counts; /* Of each dimension, where run-time ones are allowed. */
 } Declarator;
 
 /* cursor.c */
@@ -250,6 +251,8 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
 Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator);
 Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator);
 Type *parse_type(Parser *parser);
+/* Names a parameter in the current scope, or adds it to `pack`, which may be NULL. */
+Object *declare_formal(Parser *parser, const Formal *formal, Entity *pack);
 Type *type_checked(Parser *parser, Type *type, Span span);
 
 /* declaration.c */
@@ -263,6 +266,7 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
 /* A local variable with this initialiser. `name` is NULL for a hidden one. */
 Node *declare_local(Parser *parser, const char *name, Type *type, Node *value, Span span);
 Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *value);
+Node *declare_anonymous_union(Parser *parser, Type *type, Span span);
 void warn_of_unset_variables(Parser *parser);
 
 /* function.c */
@@ -363,6 +367,7 @@ void node_append(Parser *parser, Node *node, Node *item);
 Nodes nodes_of(Parser *parser, Node *first, Node *second);
 Node *node_integer(Parser *parser, Type *type, int64_t value, Span span);
 Node *node_size(Parser *parser, uint64_t value, Span span);
+Node *node_size_of(Parser *parser, Type *type, Span span);
 Node *node_object(Parser *parser, Object *object, Span span);
 Node *node_string(Parser *parser, const char *bytes, size_t length, Span span);
 Node *node_routine(Parser *parser, Routine *routine, Span span);
@@ -509,7 +514,8 @@ Node *initialise_class(Parser *parser, Type *type, Node *from);
 Node *initialise_from_string(Parser *parser, Type *type, Node *string);
 Node *initialise_as_copy(Parser *parser, Type *type, Node *place);
 Node *initialise_elements(Parser *parser, Type *element, Node *value, Node *count);
-Node *initialise_member_by_default(Parser *parser, const Member *member, Span span);
+/* `self` holds the address of the object. */
+Node *initialise_member_by_default(Parser *parser, const Member *member, Object *self, Span span);
 /* Reads `= value`, `(arguments)` or `{list}`. */
 Node *parse_initialiser_for(Parser *parser, Type *type);
 void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member,

@@ -216,7 +216,8 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
     if (member && member->initialiser.token)
         return record->is_union && written->count
                    ? NULL
-                   : initialise_member_by_default(parser, member, constructor->span);
+                   : initialise_member_by_default(parser, member, constructor->this_object,
+                                                  constructor->span);
     if (type_is_reference(type))
         parser_fail(parser, constructor->span,
                     "this constructor must initialise the reference '%s'", member->name);

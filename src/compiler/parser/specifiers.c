@@ -253,6 +253,11 @@ static Type *parse_named_type(Parser *parser)
         parser->at = start;
         return NULL;
     }
+    if (string_equal(name.text, "main") && at(parser, "(") && !parser->at.routine) {
+        parser_warn(parser, name.span, "'main' should be declared 'int main'");
+        parser->at = start;
+        return type_basic(TYPE_INT);
+    }
     if (!name.found.count && at(parser, "(") && !parser->at.routine)
         parser_fail(parser, name.span, "'%s' needs a return type before its name, such as 'void'",
                     name.text);

@@ -108,7 +108,6 @@ struct Object {
     Node *constant;      /* The value of a const scalar, where known. */
     Storage *value;      /* Its initial bytes, where known. */
     uint64_t address;    /* Of a static one, to the evaluator. */
-    Object *run_time_size;
 
     /* For the warning about reading what was never set. */
     int mentions, reads, loop_depth;
@@ -208,7 +207,7 @@ typedef enum {
 
     /* Values that are built in the place that they initialise. */
     NODE_CONSTRUCT, /* by `routine` with `list` */
-    NODE_AGGREGATE, /* from a `list` of ELEMENTs */
+    NODE_AGGREGATE, /* from a `list` of ELEMENTs; `object`, if any, gets its address first */
     NODE_ELEMENT,   /* `left` at byte `bits`; `member` if it is one */
     NODE_REPEAT,    /* `right` elements, each from `left`, counted in `object` */
 

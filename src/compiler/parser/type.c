@@ -163,7 +163,8 @@ bool type_equal(Type *a, Type *b)
 
 bool type_equal_unqualified(Type *a, Type *b)
 {
-    if (a->kind != b->kind || a->count != b->count || a->record != b->record)
+    if (a->kind != b->kind || a->count != b->count || a->record != b->record ||
+        a->run_time_size != b->run_time_size)
         return false;
     if (a->kind == TYPE_VALUE || a->kind == TYPE_PLACEHOLDER || a->record)
         return true;

@@ -58,6 +58,7 @@ struct Type {
     Type *target;
     int64_t count;
     Type *bound;
+    struct Object *run_time_size; /* Holds the bytes of an array whose size is not a constant. */
     Types list;
     bool is_variadic;
     bool is_dependent; /* It holds a placeholder. */

@@ -179,31 +179,50 @@ static Node *finish_static(Parser *parser, Object *object)
     return statement;
 }
 
+/* Computes the size of each dimension, and gives the type that knows where they are kept. */
+static Type *run_time_type(Parser *parser, Node *statements, Type *written, const Nodes *counts,
+                           int dimension)
+{
+    if (dimension == counts->count)
+        return written;
+    Node *count = counts->items[dimension];
+    if (written->kind != TYPE_ARRAY || written->count == NONE)
+        parser_unsupported(parser, count->span, "a run-time size in such a type is");
+    Type *element = run_time_type(parser, statements, written->target, counts, dimension + 1);
+    if (!element->run_time_size && evaluate_constant(parser, count))
+        return written;
+    Node *size = build_binary(parser, "*", node_size_of(parser, element, count->span), count);
+    size = node_remember(parser, statements,
+                         node_convert(parser, size, type_basic(TYPE_UNSIGNED_LONG)));
+    return type_new(parser->arena, (struct Type){TYPE_ARRAY, element->qualifiers, element, NONE,
+                                                 .run_time_size = size->left->object});
+}
+
 /* An array with a run-time size lives on the heap: the variable is a reference to it. */
-static Node *allocate_array(Parser *parser, Object *object, Node *count)
+static Node *allocate_array(Parser *parser, Object *object, const Nodes *counts)
 {
     Span span = object->span;
-    Type *element = object->type->target;
-    if (type_innermost(element)->kind == TYPE_RECORD && type_needs_destruction(element))
-        parser_unsupported(parser, span, "a run-time size for an array of such objects is");
     Node *statements = node_statement(parser, NODE_SEQUENCE, span);
-    count = node_remember(parser, statements,
-                          node_convert(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
-    Node *size = node_remember(
-        parser, statements,
-        build_binary(parser, "*", count, node_size(parser, type_size(element), span)));
-    Node *values = has_initialiser(parser) ? parse_initialiser_for(parser, object->type) : NULL;
-    Node *one = node_size(parser, 1, span);
-    Node *memory = values
-                       ? build_library_call(parser, "calloc", nodes_of(parser, size, one), span)
-                       : build_library_call(parser, "malloc", nodes_of(parser, size, NULL), span);
-    object->run_time_size = size->left->object;
-    object->type = type_reference(parser->arena, object->type, TYPE_REFERENCE);
+    Type *type = run_time_type(parser, statements, object->type, counts, 0),
+         *element = type_innermost(type);
+    Node *values =
+        has_initialiser(parser)
+            ? parse_initialiser_for(parser, type_array(parser->arena, object->type->target, NONE))
+            : NULL;
+    if (type_needs_destruction(element) ||
+        (values && type->target->run_time_size && values->list.count > 1))
+        parser_unsupported(parser, span, "a run-time size for such an array is");
+    Node *size = node_size_of(parser, type, span);
+    Node *memory = build_library_call(
+        parser, values ? "calloc" : "malloc",
+        nodes_of(parser, size, values ? node_size(parser, 1, span) : NULL), span);
+    object->type = type_reference(parser->arena, type, TYPE_REFERENCE);
     object->initialiser = node_convert(parser, memory, object->type);
     Node *array = node_object(parser, object, span);
     object->cleanup = build_library_call(parser, "free", nodes_of(parser, array, NULL), span);
     node_append(parser, statements, finish_local(parser, object));
     Node *each = initialise_by_default(parser, element, span);
+    Node *count = build_binary(parser, "/", size, node_size_of(parser, element, span));
     if (each)
         node_append(
             parser, statements,
@@ -303,10 +322,8 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     if (!object->is_extern)
         parser_fail(parser, declarator->name.span, "'%s' is already defined", object->name);
     object->is_extern = false;
-    if (declarator->run_time_count && object->type->kind != TYPE_ARRAY)
-        parser_unsupported(parser, object->span, "a run-time size in such a type is");
-    if (declarator->run_time_count)
-        return allocate_array(parser, object, declarator->run_time_count);
+    if (declarator->has_run_time_count)
+        return allocate_array(parser, object, &declarator->counts);
     Scope *outer = parser->at.scope;
     parser->at.scope = declarator->scope;
     read_initialiser(parser, object);
@@ -347,6 +364,21 @@ Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *val
     }
     parser_expect(parser, "]");
     parser->at.token = end;
+    return statements;
+}
+
+/* Likewise, each member's name refers into a hidden union. */
+Node *declare_anonymous_union(Parser *parser, Type *type, Span span)
+{
+    Node *statements = node_statement(parser, NODE_SEQUENCE, span);
+    Node *whole = node_object(parser, object_new(parser, NULL, type, span), span);
+    Type *reference = type_reference(parser->arena, type_basic(TYPE_AUTO), TYPE_REFERENCE);
+    array_each (entity, &type->record->scope->entities)
+        if ((*entity)->kind == ENTITY_MEMBER)
+            node_append(parser, statements,
+                        declare_local(parser, (*entity)->name, reference,
+                                      node_member(parser, whole, (*entity)->member),
+                                      (*entity)->span));
     return statements;
 }
 

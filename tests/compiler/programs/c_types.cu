@@ -64,6 +64,9 @@ BOTH void layout()
     f.b++;
     f.c -= 6;
     CHECK(f.b == 0 && f.c == 7 && f.a - 2 < 0 && (f.a = 12) == 4);
+    union { float real; unsigned bits; };
+    real = 1;
+    CHECK(bits == 0x3f800000);
     Mixed x = {'x', {0x00020001}, 2.5};
     CHECK(x.low == 1 && x.high == 2 && offsetof(Mixed, high) == 6 && sizeof x == 16);
     CHECK(sizeof(Packed) == 5 && sizeof(Wide) == 32 && alignof(Wide) == 32);

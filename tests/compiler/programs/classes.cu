@@ -90,6 +90,8 @@ BOTH void all()
     Alias alias(n), copy = alias;
     copy.target = 9;
     CHECK(n == 9 && kind(n) == 1 && kind(fixed) == 2 && kind(n + 1) == 3);
+    struct Range { int first = 1, last = first + 1; } range{5};
+    CHECK(range.last == 6);
     float one = 1;
     CHECK(reinterpret_cast<int &>(one) == 0x3f800000 && *(unsigned *)&one == 0x3f800000);
 }

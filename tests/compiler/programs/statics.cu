@@ -18,11 +18,14 @@ __managed__ int results[3];
 __device__ float twice(float x) { return 2 * x; }
 __device__ float (*operation)(float) = twice;
 
+struct Gain { float value; __device__ Gain() : value(1) {} };
+__constant__ Gain gains[2];
+
 struct Small { char c; short s; double d; };
 __global__ void use(bool flag, char c, Small small, short s)
 {
     static __device__ int calls;
-    results[0] = operation(weights[3]) * scale + *to_counter + N;
+    results[0] = operation(weights[3]) * scale * gains[1].value + *to_counter + N;
     results[1] = flag + c + small.c + small.s + small.d + s;
     results[2] = ++calls;
 }
@@ -43,6 +46,9 @@ int squares(int n)
     int values[n], pairs[n][2];
     for (int i = 0; i < n; i++)
         pairs[i][1] = values[i] = i * i;
+    int cube[2][n][n + 1] = {0};
+    cube[1][2][3] = 7;
+    CHECK(((int *)cube)[45] == 7 && sizeof cube[0] == 120 && &cube[1][3] - &cube[1][0] == 3);
     return pairs[n - 1][1] + sizeof values;
 }
 

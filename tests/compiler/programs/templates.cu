@@ -90,9 +90,10 @@ template <class T, unsigned Block> __global__ void __launch_bounds__(Block) reve
     if (threadIdx.x == 0) all();
 }
 template __global__ void reverse<int, 8>(int *);
-template <class Kernel, class... Arguments> void launch(Kernel kernel, Arguments... arguments)
+template <class Kernel, class... Arguments>
+auto launch(Kernel kernel, Arguments... arguments) -> decltype(kernel(arguments...))
 {
-    kernel<<<1, 2, 64>>>(arguments...);
+    [&] { kernel<<<1, 2, 64>>>(arguments...); }();
 }
 
 int main()
