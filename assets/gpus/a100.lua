@@ -17,9 +17,7 @@ return {
   -- Sizes are published. Latencies and DRAM's 1382 GB/s are measured by others, L2's rate guessed.
   l1 = { bytes = 192 * KiB, ways = 6, latency = 33 },
   l2 = { bytes = 40 * MiB, latency = 206, bytes_per_cycle = 4000 },
-  dram = {
-    bytes = 40 * GiB, latency = 550, bytes_per_cycle = 1000, channels = 40, line_cycles = 4,
-  },
+  dram = { bytes = 40 * GiB, latency = 550, bytes_per_cycle = 1000, channels = 40, line_cycles = 4 },
 
   -- Published, but for the efficiencies, which are guessed.
   pcie = {

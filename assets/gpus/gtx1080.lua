@@ -30,7 +30,7 @@ return {
     slices = 16,
   },
   dram = {
-    bytes = 8 * GiB, latency = 415, latency_spread = 60, bytes_per_cycle = 140, read_bytes = 32,
+    bytes = 8 * GiB, latency = 415, spread_percent = 30, bytes_per_cycle = 140, read_bytes = 32,
     channels = 8,
   },
 

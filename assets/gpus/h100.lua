@@ -49,13 +49,13 @@ return {
     shared_cycles = 1, shared_float_cycles = 18, global_cycles = 1.35, global_float_cycles = 3.4,
     combines = true,
   },
-  request_cycles = 1.7, stores_in_flight = 160,
+  request_cycles = 1.7, stores_in_flight = 192,
   port = { read_bytes_per_cycle = 64, write_bytes_per_cycle = 32, packet_cycles = 1 },
 
   -- Fitted.
   policy = "greedy-then-next", memory_queue = 8,
   dispatch = {
-    blocks_per_cycle = 0.86, latency = 300, warm_up = 400, warp_interval = 3, fetch_cycles = 2,
+    blocks_per_cycle = 0.86, latency = 360, warm_up = 400, warp_interval = 4, fetch_cycles = 2,
   },
 
   -- Sizes are published, latencies measured, and the rest fitted.
@@ -65,11 +65,11 @@ return {
   },
   l2 = {
     bytes = 50 * MiB, duplicate_percent = 43, ways = 7, latency = 276, bytes_per_cycle = 7600,
-    slices = 48, slice_bytes = 512, line_cycles = 0.79, write_cycles = 0.54,
-    partial_write_cycles = 0.3,
+    slices = 48, slice_bytes = 512, line_cycles = 0.79, fill_cycles = 0.56,
+    write_cycles = 0.54, partial_write_cycles = 0.24,
   },
   dram = {
-    bytes = 85017493504, latency = 680, latency_spread = 150, bytes_per_cycle = 1570,
+    bytes = 85017493504, latency = 700, spread_percent = 66, bytes_per_cycle = 1570,
     read_bytes = 64, channels = 80, line_cycles = 5, write_cost = 1.05,
   },
 

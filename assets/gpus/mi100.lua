@@ -29,7 +29,7 @@ return {
     slices = 32,
   },
   dram = {
-    bytes = 32 * GiB, latency = 600, latency_spread = 80, bytes_per_cycle = 530, channels = 32,
+    bytes = 32 * GiB, latency = 600, spread_percent = 30, bytes_per_cycle = 530, channels = 32,
     line_cycles = 0,
   },
 

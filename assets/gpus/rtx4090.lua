@@ -23,7 +23,7 @@ return {
     slices = 36,
   },
   dram = {
-    bytes = 24 * GiB, latency = 620, latency_spread = 80, bytes_per_cycle = 370, channels = 24,
+    bytes = 24 * GiB, latency = 620, spread_percent = 30, bytes_per_cycle = 370, channels = 24,
   },
 
   -- The generation is published, and the efficiencies guessed.

@@ -24,7 +24,7 @@ return {
     slices = 16,
   },
   dram = {
-    bytes = 15 * GiB, latency = 500, latency_spread = 60, bytes_per_cycle = 150, channels = 16,
+    bytes = 15 * GiB, latency = 500, spread_percent = 30, bytes_per_cycle = 150, channels = 16,
   },
 
   -- The generation is published, and the efficiencies guessed.

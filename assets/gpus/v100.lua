@@ -21,7 +21,7 @@ return {
     slices = 32,
   },
   dram = {
-    bytes = 16 * GiB, latency = 430, latency_spread = 60, bytes_per_cycle = 540, channels = 32,
+    bytes = 16 * GiB, latency = 430, spread_percent = 30, bytes_per_cycle = 540, channels = 32,
   },
 
   -- Published, as in a DGX-1, but for the efficiencies, which are guessed.

@@ -46,6 +46,7 @@
     CACHE_FIELD(INT, key, level, slice_bytes, MIB, "neighbouring bytes that share a slice"), \
     CACHE_FIELD(INT, key, level, duplicate_percent, 90, "capacity lost to second copies"), \
     CACHE_FIELD(NUMBER, key, level, line_cycles, 1000, "least cycles a line occupies a slice"), \
+    CACHE_FIELD(NUMBER, key, level, fill_cycles, 1000, "more for each sector that it must fetch"), \
     CACHE_FIELD(NUMBER, key, level, write_cycles, 1000, "more for each stored sector"), \
     CACHE_FIELD(NUMBER, key, level, partial_write_cycles, 1000, "more if it is only partly stored")
 
@@ -128,7 +129,7 @@ const Field gpu_spec_fields[] = {
     PLAIN(NUMBER, dram.bytes_per_cycle, 0.01, 1e6, "throughput that can be sustained"),
     PLAIN(INT, dram.read_bytes, 32, 512, "what one miss reads"),
     PLAIN(INT, dram.channels, 0, 256, "parts that each serve their own addresses"),
-    PLAIN(INT, dram.latency_spread, 0, LONGEST, "cycles by which lines are nearer or farther"),
+    PLAIN(INT, dram.spread_percent, 0, 99, "how far the time beyond the caches varies by line"),
     PLAIN(NUMBER, dram.line_cycles, 0, 1000, "least cycles that a line occupies a channel"),
     PLAIN(NUMBER, dram.write_cost, 1, 100, "time of a write, as a multiple of a read's"),
     {NULL},
@@ -156,8 +157,8 @@ static const char *cache_problem(const GpuSpec *spec, int level)
         return FOR_LEVEL(level, ".bytes_per_cycle must be at least 0.01");
     if (cache->latency < (nearer ? nearer->latency : 1))
         return FOR_LEVEL(level, ".latency must be at least 1, and no less than the level before");
-    if (cache->latency > spec->dram.latency - spec->dram.latency_spread)
-        return FOR_LEVEL(level, ".latency must not exceed dram.latency less dram.latency_spread");
+    if (cache->latency > spec->dram.latency)
+        return FOR_LEVEL(level, ".latency must not exceed dram.latency ");
     if (cache->is_private && nearer && !nearer->is_private)
         return FOR_LEVEL(level, ".private must be false, since the level before it is shared");
     if (cache->is_private && cache->bytes > 16 * MIB)
@@ -183,8 +184,6 @@ static const char *size_problem(const GpuSpec *spec)
         return "dram.read_bytes must be a power of two from sector_bytes to line_bytes";
     if (spec->shared_per_block > spec->shared_per_block_opt_in)
         return "shared_per_block must not exceed shared_per_block_opt_in";
-    if (spec->dram.latency_spread >= spec->dram.latency)
-        return "dram.latency_spread must be less than dram.latency";
     return NULL;
 }
 

@@ -61,7 +61,11 @@ typedef struct SequenceSpec {
     int instructions, sfu_instructions, latency;
 } SequenceSpec;
 
-typedef enum { POLICY_ROUND_ROBIN, POLICY_GREEDY_THEN_OLDEST, POLICY_GREEDY_THEN_NEXT } SchedulingPolicy;
+typedef enum {
+    POLICY_ROUND_ROBIN,
+    POLICY_GREEDY_THEN_OLDEST,
+    POLICY_GREEDY_THEN_NEXT
+} SchedulingPolicy;
 
 typedef struct DispatchSpec {
     double blocks_per_cycle;
@@ -86,7 +90,7 @@ typedef struct CacheSpec {
     bool holds_shared;
     int slices, slice_bytes;
     int duplicate_percent;
-    double line_cycles, write_cycles, partial_write_cycles;
+    double line_cycles, fill_cycles, write_cycles, partial_write_cycles;
 } CacheSpec;
 
 typedef struct DramSpec {
@@ -95,7 +99,7 @@ typedef struct DramSpec {
     double bytes_per_cycle;
     int read_bytes; /* What one miss reads. */
     int channels;
-    int latency_spread;
+    int spread_percent;
     double line_cycles, write_cost;
 } DramSpec;
 

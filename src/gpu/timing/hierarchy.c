@@ -16,6 +16,7 @@ static void set_up_cache(Hierarchy *hierarchy, int level)
     hierarchy->times[level] = (struct LevelTimes){
         .line = ticks_of(cache->line_cycles),
         .sector = sector,
+        .filled_sector = ticks_of(cache->fill_cycles),
         .written_sector = ticks_of(cache->write_cycles),
         .partial_sector = ticks_of(cache->partial_write_cycles),
     };
@@ -44,7 +45,10 @@ void hierarchy_set_up(Hierarchy *hierarchy, Heap *heap, const GpuSpec *spec)
         time_for(bytes * (spec->dram.write_cost - 1), spec->dram.bytes_per_cycle);
     dram->line = ticks_of(spec->dram.line_cycles);
 
-    hierarchy->port_read = time_for(spec->sector_bytes, spec->port.read_bytes_per_cycle);
+    int last_latency = hierarchy->cache_count ? level_latency(hierarchy, hierarchy->cache_count - 1) : 0;
+ hierarchy->dram_spread = (spec->dram.latency - last_latency) * spec->dram.spread_percent / 100;
+
+ hierarchy->port_read = time_for(spec->sector_bytes, spec->port.read_bytes_per_cycle);
     hierarchy->port_write = time_for(spec->sector_bytes, spec->port.write_bytes_per_cycle);
     hierarchy->port_packet = ticks_of(spec->port.packet_cycles);
 }
@@ -170,7 +174,7 @@ static SectorMask read_dram(Hierarchy *hierarchy, Port *port, Journey *journey, 
     SectorMask bursts = whole_bursts(hierarchy, sectors);
     Stop *stop =
         stop_at(hierarchy, port, journey, level, sectors, read_time(hierarchy, level, bursts));
-    int distance = scatter(~journey->line, 2 * dram->latency_spread + 1) - dram->latency_spread;
+    int distance = scatter(~journey->line, 2 * hierarchy->dram_spread + 1) - hierarchy->dram_spread;
     serve(journey, stop, sectors, dram->latency + distance, 0);
     journey->counters->dram_read_bytes += sector_count(bursts) << hierarchy->sector_shift;
     return bursts;
@@ -237,6 +241,8 @@ static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first
         count_lookup(journey->counters, level, hits, missing);
         if (!missing)
             break;
+        queue_join(queue_at(hierarchy, port, level, journey->line), journey->now,
+                   sector_count(missing) * hierarchy->times[level].filled_sector);
         if (level == 0 && hierarchy->spec->misses_in_flight) {
             delay(journey, (ring_opens(&port->misses) - journey->now) * TICKS_PER_CYCLE);
             takes_place = true;

@@ -14,9 +14,10 @@ typedef struct Hierarchy {
     Cache caches[MAX_CACHES]; /* Unused at private levels. */
     int channel_count;
     Queue *channels;
+ int dram_spread; /* A line is up to this many cycles nearer or farther than the mean. */
 
     struct LevelTimes {
-        Tick line, sector, written_sector, partial_sector;
+        Tick line, sector, filled_sector, written_sector, partial_sector;
     } times[MAX_CACHES + 1];
     Tick port_read, port_write, port_packet; /* For a sector, a sector and a line. */
 
