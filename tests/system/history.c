@@ -139,6 +139,23 @@ START_TEST(a_small_budget_thins_snapshots_and_moves_the_trace)
 }
 END_TEST
 
+START_TEST(the_least_effort_still_gets_to_the_end)
+{
+    Computer *computer = scripted();
+    History *history = history_new(&computer->options, 0);
+    int calls = 0;
+    while (!history_explore(history, 1))
+        ck_assert_int_lt(calls++, 100000);
+    Cycle last = history_outcome(history)->last_cycle;
+    uint64_t at_end = heap_digest(system_heap(history_system(history)));
+    history_watch(history, 1, 0);
+    ck_assert_uint_eq(digest_at(history, last, 1), at_end);
+    ck_assert_int_eq(history_trace(history)->warps.items[0].launch, 1);
+    history_free(history);
+    computer_free(computer);
+}
+END_TEST
+
 START_TEST(watching_another_sm_records_its_story_to_the_end)
 {
     Computer *computer = computer_new("classroom", KERNELS);
@@ -207,6 +224,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_way_to_a_cycle_gives_the_state_first_seen_there, 0, 3);
     tcase_add_test(tests, a_small_budget_thins_snapshots_and_moves_the_trace);
+    tcase_add_test(tests, the_least_effort_still_gets_to_the_end);
     tcase_add_test(tests, watching_another_sm_records_its_story_to_the_end);
     tcase_add_test(tests, a_refused_command_is_on_the_timeline_and_the_script_goes_on);
     tcase_add_loop_test(tests, endless_code_is_stopped_at_its_line, 0, 3);

@@ -187,7 +187,7 @@ static CudaError fill_rows(System *system, const uint64_t *arguments)
     if (allocation && allocation->kind == MEMORY_HOST)
         return refuse(system, CUDA_INVALID_VALUE, "the pointer is to host memory; use memset");
     CudaError error = check_side(system, &shape, &shape.to, "destination");
-    if (error)
+    if (error || !allocation)
         return error;
     bool host_can_see = allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
     fill_add(system, stream, &shape, (uint8_t)arguments[3]);

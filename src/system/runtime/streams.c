@@ -9,7 +9,7 @@ enum {
     FIRST_EVENT = 0x20000000,
     /* Work in the default stream looks at every stream, so their number is bounded. */
     MAX_STREAMS = 1 << 16,
-    MAX_EVENTS = 1 << 24,
+    MAX_EVENTS = 1 << 20, /* Handles are never reused, so that a stale one is recognised. */
 
     STREAM_NON_BLOCKING = 1,
     EVENT_DISABLE_TIMING = 2,
