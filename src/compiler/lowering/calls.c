@@ -99,13 +99,26 @@ static Operand emit_trap(Emitter *emitter, const Routine *routine, Instruction c
     return emit_call(emitter, call, arguments);
 }
 
+/* Where C++ leaves the order open, gcc, which compiles the host's code for nvcc on Linux, starts
+ * from the last argument. Doing the same gives f(rand(), rand()) the numbers that it gets there. */
+static bool runs_backwards(const Emitter *emitter, const Node *call)
+{
+    bool is_operator = call->routine && string_starts_with(call->routine->name, "operator");
+    return emitter->side == SIDE_HOST && !is_operator && !call->is_in_order;
+}
+
 static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Arguments *arguments)
 {
     bool has_this = call->kind == NODE_CALL && call->routine && call->routine->has_this;
-    int fixed = arguments->count + has_this + type->list.count;
+    int first = arguments->count, fixed = first + has_this + type->list.count;
     array_each (argument, &call->list)
-        add_argument(emitter, arguments, lower_value(emitter, *argument),
-                     type_held_as((*argument)->type));
+        add_argument(emitter, arguments, (Operand){0}, type_held_as((*argument)->type));
+    for (int step = 0; step < call->list.count; step++) {
+        int i = runs_backwards(emitter, call) && step >= has_this
+                    ? call->list.count - 1 - step + has_this
+                    : step;
+        arguments->items[first + i].operand = lower_value(emitter, call->list.items[i]);
+    }
     if (!type->is_variadic)
         return;
     Operand rest =
@@ -208,6 +221,8 @@ static void receive_arguments(Emitter *emitter)
     const Routine *routine = emitter->routine;
     if (routine->type->target->kind == TYPE_RECORD)
         emitter->result_address = operand_register(emit_register(emitter, VALUE_U64));
+    if (routine->result_object)
+        object_live_at(emitter, routine->result_object, emitter->result_address);
     ARRAY(Object *) all = {0};
     if (routine->this_object)
         arena_push(emitter->lowering->arena, &all, routine->this_object);

@@ -215,13 +215,14 @@ static void lower_goto(Emitter *emitter, const Node *node)
 static void lower_return(Emitter *emitter, const Node *node)
 {
     Operand value = {0};
+    const Node *result = emitter->routine->result_object ? NULL : node->left;
     FullExpression outer = full_expression_begin(emitter);
-    if (node->left && type_is_scalar(node->left->type))
-        value = lower_value(emitter, node->left);
-    else if (node->left && node->left->type->kind == TYPE_RECORD)
-        lower_into(emitter, (Place){emitter->result_address, 0, node->left->type}, node->left);
+    if (result && type_is_scalar(result->type))
+        value = lower_value(emitter, result);
+    else if (result && result->type->kind == TYPE_RECORD)
+        lower_into(emitter, (Place){emitter->result_address, 0, result->type}, result);
     else
-        lower_effect(emitter, node->left);
+        lower_effect(emitter, result);
     full_expression_end(emitter, outer);
     run_cleanups_down_to(emitter, 0);
     emit_return(emitter, value, node->span);

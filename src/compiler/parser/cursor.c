@@ -130,7 +130,14 @@ void parser_expected(Parser *parser, const char *what)
         span = (Span){previous.source, previous.line, previous.column + previous.length, 1};
     if (token->kind == TOKEN_END)
         parser_fail(parser, span, "expected %s, but the file ends here", what);
-    parser_fail(parser, span, "expected %s before '%s'", what, token->text + parser->at.split);
+    const char *origin = token->from_macro && token->span.length && !span_is_system(token->span) &&
+                                 token->span.line == span.line
+                             ? arena_format(parser->arena, ", which comes from the macro '%.*s'",
+                                            (int)strcspn(parser_quote(parser, token->span), "("),
+                                            parser_quote(parser, token->span))
+                             : "";
+    parser_fail(parser, span, "expected %s before '%s'%s", what, token->text + parser->at.split,
+                origin);
 }
 
 void parser_descend(Parser *parser)

@@ -362,6 +362,21 @@ static void settle_result(Parser *parser, Routine *routine)
     }
 }
 
+/* A variable that every path returns is built in the caller's place and never copied. C++ only
+ * allows this, but compilers all do it, and a class that owns memory may depend on it. */
+static void elide_returned_copy(Parser *parser, Routine *routine)
+{
+    Object *object = parser->at.body->returned;
+    if (!object || object->scope != parser->at.scope || parser->at.body->has_labels ||
+        type_is_plain(object->type) || object->type->record != routine->type->target->record)
+        return;
+    array_each (parameter, &routine->parameters)
+        if (*parameter == object)
+            return;
+    object->cleanup = NULL;
+    routine->result_object = object;
+}
+
 static void read_body(Parser *parser, void *data)
 {
     Routine *routine = data;
@@ -391,6 +406,7 @@ static void read_body(Parser *parser, void *data)
     routine->last_line =
         routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
     settle_result(parser, routine);
+    elide_returned_copy(parser, routine);
     warn_of_unset_variables(parser);
     scope_leave(parser);
     routine->body = body;

@@ -142,6 +142,9 @@ static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
 
 Node *initialise_class(Parser *parser, Type *type, Node *from)
 {
+    if (from->kind == NODE_COMMA && from->is_parenthesised &&
+        string_equal(type->record->name, "dim3"))
+        parser_warn(parser, from->span, "only the last of these values counts; write dim3(x, y)");
     type_require_complete(parser, type, from->span);
     if (from->type->kind == TYPE_RECORD && type_is_complete(parser, from->type) &&
         type_base_distance(from->type, type) != NONE)
@@ -397,7 +400,9 @@ static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, boo
     if (constructor)
         return build_construction(parser, type, &as_list, constructor);
     call.forbids_explicit = !is_direct;
-    return construct(parser, type, call);
+    Node *node = construct(parser, type, call);
+    node->is_in_order = true;
+    return node;
 }
 
 Node *initialise_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)

@@ -36,6 +36,9 @@ static const char *conversion_advice(Parser *parser, Node *from, Type *to)
          (type->kind == TYPE_POINTER && to->target->kind == TYPE_POINTER &&
           type->target->kind != TYPE_POINTER && from->type->kind != TYPE_ARRAY)))
         return arena_format(arena, "; did you mean '&%s'?", text);
+    if (to->kind == TYPE_POINTER &&
+        (is_class_named(type, "vector") || is_class_named(type, "array")))
+        return arena_format(arena, "; its elements are at '%s.data()'", text);
     if (type->kind != TYPE_POINTER)
         return to->kind == TYPE_POINTER && to->target->kind == TYPE_CHAR && type->kind == TYPE_CHAR
                    ? "; a string goes in double quotes"
@@ -43,8 +46,9 @@ static const char *conversion_advice(Parser *parser, Node *from, Type *to)
     if (from->kind == NODE_STRING && to->kind == TYPE_CHAR)
         return "; one character goes in single quotes";
     if (type_equal_unqualified(type->target, type_without_reference(to)))
-        return from->kind == NODE_ADDRESS
-                   ? "; remove the '&'"
+        return from->kind == NODE_ADDRESS ? "; remove the '&'"
+               : from->category != CATEGORY_LVALUE
+                   ? "; is a '*' missing from a declaration?"
                    : arena_format(arena, "; did you mean '*%s' or '%s[i]'?", text, text);
     if (to->kind != TYPE_POINTER)
         return "";

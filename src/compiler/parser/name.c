@@ -238,6 +238,15 @@ static const char *advice_for(Parser *parser, const Name *name)
     return similar ? arena_format(arena, "; did you mean '%s'?", similar) : "";
 }
 
+/* True for what is probably a real function or type that our headers lack. */
+static bool belongs_to_library(const Name *name)
+{
+    if (name->qualifier && *name->qualifier->prefix)
+        return string_starts_with(name->qualifier->prefix, "std::");
+    return string_starts_with(name->text, "cuda") || string_starts_with(name->text, "__") ||
+           string_equal(name->text, "texture") || string_equal(name->text, "surface");
+}
+
 void name_fail_undeclared(Parser *parser, const Name *name)
 {
     const Failure *skipped = map_get(&parser->skipped, name->text);
@@ -250,9 +259,10 @@ void name_fail_undeclared(Parser *parser, const Name *name)
     if (scope && scope->record)
         parser_fail(parser, name->span, "'%s' has no member named '%s'%s", scope->record->full_name,
                     name->text, advice);
-    if (scope && string_starts_with(scope->prefix, "std::") && !*advice)
-        parser_unsupported(parser, name->span,
-                           arena_format(parser->arena, "'%s%s' is", scope->prefix, name->text));
+    if (!*advice && belongs_to_library(name))
+        parser_unsupported(
+            parser, name->span,
+            arena_format(parser->arena, "'%s%s' is", scope ? scope->prefix : "", name->text));
     parser_fail(parser, name->span, "'%s%s' is not declared%s", scope ? scope->prefix : "",
                 name->text, advice);
 }

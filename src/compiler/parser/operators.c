@@ -224,6 +224,9 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
     const Operator *sign = find_operator(symbol);
     if (sign->precedence <= operator_precedence("&&"))
         return build_logical(parser, sign->op == OP_OR ? NODE_OR : NODE_AND, left, right);
+    if (sign->precedence == operator_precedence("<") && left->kind == NODE_ARITHMETIC &&
+        left->op == OP_COMPARE && !left->is_parenthesised)
+        parser_warn(parser, left->span, "comparisons do not chain; write 'a < b && b < c'");
     Node *left_value = convert_to_operand(parser, left),
          *right_value = convert_to_operand(parser, right);
     node = apply(parser, sign, left_value, right_value);

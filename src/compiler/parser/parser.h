@@ -32,6 +32,7 @@ typedef struct Body {
     Map ended; /* The last variable of each name, to explain a use outside its scope. */
     Nodes gotos;
     ARRAY(Object *) unset;
+    Object *returned; /* The variable that every return so far has named, if there is one. */
     bool has_labels, returns_value;
 } Body;
 

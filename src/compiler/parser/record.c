@@ -92,6 +92,8 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
         type_require_complete(parser, model.type, model.span);
     int alignment = MAXIMUM(record->is_packed ? 1 : type_alignment(model.type),
                             declarator->attributes.alignment);
+    if (record->is_packed && at(parser, ":"))
+        parser_unsupported(parser, here(parser), "bit-fields in a packed struct are");
     if (take(parser, ":") && !(model.bit_count = parse_bit_count(parser, model.type))) {
         record->used_bits = ROUND_UP(record->used_bits, 8 * (uint64_t)alignment);
         return;

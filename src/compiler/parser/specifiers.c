@@ -261,6 +261,9 @@ static Type *parse_named_type(Parser *parser)
     if (!name.found.count && at(parser, "(") && !parser->at.routine)
         parser_fail(parser, name.span, "'%s' needs a return type before its name, such as 'void'",
                     name.text);
+    if (!name.found.count && keyword_of(parser, start.token - 1) &&
+        (at(parser, "[") || at(parser, "=") || at(parser, ";")))
+        parser_fail(parser, name.span, "'%s' needs a type before it, such as 'float'", name.text);
     if (!name.found.count)
         name_fail_undeclared(parser, &name);
     const Entity *entity = name.found.items[0];

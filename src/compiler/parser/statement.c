@@ -313,11 +313,16 @@ static Node *parse_return(Parser *parser, Span span)
         parser_fail(parser, span, "'%s' must return a value of type '%s'", routine->name,
                     spell(parser, result));
     /* A local variable is about to die, so it may be moved from. */
-    if (value && value->kind == NODE_OBJECT && !value->object->is_static &&
-        result->kind == TYPE_RECORD)
+    Object *local = value && value->kind == NODE_OBJECT && !value->object->is_static &&
+                            result->kind == TYPE_RECORD
+                        ? value->object
+                        : NULL;
+    if (local)
         value = node_expiring(parser, value);
+    Body *body = parser->at.body;
+    body->returned = !body->returns_value || body->returned == local ? local : NULL;
     node->left = result->kind == TYPE_VOID ? value : convert_implicitly(parser, value, result);
-    parser->at.body->returns_value = true;
+    body->returns_value = true;
     return node;
 }
 

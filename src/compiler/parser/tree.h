@@ -168,6 +168,7 @@ struct Routine {
 
     Node *body;
     Object *this_object, *rest_object; /* `rest` points at the variadic arguments. */
+    Object *result_object;             /* A local variable that lives where the result goes. */
     ARRAY(Object *) parameters;
     int last_line;
 
@@ -252,6 +253,7 @@ struct Node {
     bool zeroes_first; /* CONSTRUCT and AGGREGATE */
     bool is_postfix;   /* An UPDATE that gives the old value; a LOOP that tests last. */
     bool is_address;   /* OVERLOADS after "&". */
+    bool is_in_order;  /* A CONSTRUCT from braces, whose arguments run left to right. */
     bool is_parenthesised;
     int label, label_function; /* Lowering's. */
 };

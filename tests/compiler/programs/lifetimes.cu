@@ -28,6 +28,10 @@ struct Derived : Base { Probe second, pair[2]; Derived() : second('c') {} };
 struct Holder { Probe probe; int n; };
 
 Probe make(char c) { return Probe(c); }
+Probe named(char c) { Probe result(c), other('o'); return result; }
+Probe either(bool b) { Probe x('x'), y('y'); if (b) return x; return y; }
+void both(Probe, Probe) {}
+struct Two { Two(Probe, Probe) {} };
 char take(Probe p) { return p.name; }
 int early(int n)
 {
@@ -73,6 +77,11 @@ int main()
     delete[] new Probe[3]{'a', 'b'};
     delete (Probe *)nullptr;
     CHECK(was("nNabzZBA"));
+    named('n'), either(true);
+    CHECK(was("noOxy>YXXN"));
+    both('a', 'b');
+    Two{'c', 'd'};
+    CHECK(was("baABcdDC"));
     delete new Item;
     CHECK(was("+zZ-"));
     make('d');

@@ -1,0 +1,1 @@
+dim3 block = (16, 16); // warning: write dim3(x, y)

@@ -1,0 +1,4 @@
+__global__ void add(float *data, int n)
+{
+    __shared__ tile[32]; // error: 'tile' needs a type before it
+}

@@ -1,0 +1,1 @@
+texture<float, 2> image; // error: not supported

@@ -1,0 +1,4 @@
+#include <vector>
+
+std::vector<float> values;
+float *data = values; // error: 'values.data()'
