@@ -101,6 +101,7 @@ static void draw_rows(const Figure *figure, Pane body)
     if (figure->kind == FIGURE_TABLE && body.height > count)
         pane_repeat(take_top(&body, 1), 0, 0, ROLE_BORDER, "─", columns.end);
     int height = CLAMP((body.height + 1) / count, 1, figure->kind == FIGURE_BARS ? 4 : 2);
+    height -= height == 3; /* A label needs a middle row to stand on. */
     array_each (row, &figure->rows) {
         Pane pane = pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1));
         draw_cells(figure, pane, &columns, row->cells, row->is_marked ? ROLE_FIGURE : ROLE_TEXT);
@@ -156,7 +157,7 @@ int figure_most_height(const Figure *figure, int width)
 {
     if (figure->kind == FIGURE_PLOT)
         return CLAMP(width / 4, LEAST_PLOT_ROWS, MOST_PLOT_ROWS);
-    return 2 + figure->rows.count * (figure->kind == FIGURE_TABLE ? 2 : width > 110 ? 4 : 3);
+    return 2 + figure->rows.count * (figure->kind == FIGURE_TABLE ? 2 : 4);
 }
 
 void figure_draw(const Figure *figure, Pane pane)

@@ -164,6 +164,12 @@ Cycle elapsed_cycles(const Moment *at)
     return MAXIMUM(0, MINIMUM(at->now, at->outcome->last_cycle) - at->scene->axis_start);
 }
 
+double time_taken(const Moment *at)
+{
+    Cycle length = MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - at->scene->axis_start;
+    return (double)elapsed_cycles(at) / (double)MAXIMUM(1, length);
+}
+
 /* Work is the watched SM's instructions. Where the trace does not hold them all, it is time. */
 double work_done(const Moment *at)
 {

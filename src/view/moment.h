@@ -60,6 +60,8 @@ Counters counters_so_far(const Moment *at);
 Counters counters_at_end(const Moment *at);
 /* From 0 to 1: how much of the run's work is done. */
 double work_done(const Moment *at);
+/* From 0 to 1: how much of the time axis the run has used. */
+double time_taken(const Moment *at);
 /* Cycles since the run's zero, stopping at its end. */
 Cycle elapsed_cycles(const Moment *at);
 

@@ -45,8 +45,9 @@ Role series_role(int64_t number)
 Style lane_style(const Moment *at, LaneMask lanes, Style style)
 {
     if (lanes & at->scene->highlights.lanes)
-        return ROLE_HIGHLIGHT;
-    return has_lane(lanes, at->lane) && !at->is_race ? ROLE_SELECTION : style;
+        return ROLE_HIGHLIGHT | (style & STYLE_WASHED);
+    return has_lane(lanes, at->lane) && !at->is_race ? ROLE_SELECTION | (style & STYLE_WASHED)
+                                                     : style;
 }
 
 Pane draw_title(const Moment *at, Pane pane, const char *title, const char *headline)
@@ -115,13 +116,14 @@ void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int cou
     }
 }
 
+/* The bar is time, so the winner's stops short; the figure tells who is ahead until then. */
 static void draw_racer_progress(const Moment *at, Pane row)
 {
     enum { FIGURE_COLUMNS = 24 };
     int width = MAXIMUM(0, row.width - FIGURE_COLUMNS);
-    int filled = at->scene->hide_outcome ? 0 : (int)(work_done(at) * width);
+    int filled = at->scene->hide_outcome ? 0 : (int)lround(time_taken(at) * width);
     pane_repeat(row, 0, 0, ROLE_BORDER, "─", width);
-    pane_repeat(row, 0, 0, (at->is_over ? ROLE_DONE : ROLE_ACTIVE) | STYLE_BOLD, "━", filled);
+    pane_repeat(row, 0, 0, at->is_over ? ROLE_DONE : ROLE_FIGURE, "━", filled);
     Words cycles = count_words(elapsed_cycles(at));
     if (at->scene->hide_outcome)
         return;
@@ -197,7 +199,9 @@ void draw_chip(Pane pane, Mark mark, const char *label)
     pane_fill(pane, ground, is_solid || is_shade ? mark.glyph : " ");
     pane_text(pane, row, column - 1, ground, mark.glyph);
     if (width)
-        pane_text(pane, row, column, is_solid ? mark.style | STYLE_FILLED | STYLE_BOLD : ground,
+        pane_text(pane, row, column,
+                  is_solid || is_shade ? mark.style | STYLE_FILLED | STYLE_BOLD
+                                       : ground | STYLE_BOLD,
                   label);
 }
 

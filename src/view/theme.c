@@ -85,6 +85,17 @@ static int ink_colour(const Ink *ink, Theme theme, int colours, bool high_contra
     return ink->rich[theme];
 }
 
+/* Three fifths of the way from a colour of the cube to the theme's ground. */
+static int washed(int colour, Theme theme)
+{
+    int result = 16;
+    for (int place = 1; place <= 36; place *= 6) {
+        int level = (colour - 16) / place % 6;
+        result += place * (theme == THEME_DARK ? (2 * level + 2) / 5 : 5 - 2 * (5 - level) / 5);
+    }
+    return result;
+}
+
 Look theme_look(Theme theme, int colours, bool high_contrast, Style style)
 {
     const Ink *ink = &inks[MINIMUM(style & STYLE_ROLE, ROLE_COUNT - 1)];
@@ -101,6 +112,9 @@ Look theme_look(Theme theme, int colours, bool high_contrast, Style style)
             look.background = look.foreground;
             look.foreground = is_bright(look.background) ? PALETTE_BLACK : PALETTE_WHITE;
         }
+    } else if ((style & STYLE_WASHED) && is_rich && look.foreground >= 16 &&
+               look.foreground <= PALETTE_WHITE) {
+        look.background = washed(look.foreground, theme);
     } else if ((style & STYLE_TINTED) && is_rich) {
         look.background = theme == THEME_DARK ? DARK_TINT : LIGHT_TINT;
     } else {

@@ -29,6 +29,8 @@ Words number_words(double number)
         return words("%.3gG", number / 1e9);
     if (size >= 999.5e3 && size < 999.5e6)
         return words("%.3gM", number / 1e6);
+    if (size >= 1e5 && size < 999.5e3)
+        return words("%.0fk", number / 1e3);
     return words(size >= 100 && size < 1e6 ? "%.0f" : "%.3g", number);
 }
 

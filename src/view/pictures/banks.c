@@ -77,6 +77,8 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
     if (banks->left)
         pane_format(pane, middle, 0, pass == banks->pass ? ROLE_CURRENT_LINE : ROLE_FAINT,
                     tr(banks->at->phrases, "pass %d"), pass + 1);
+    if (banks->left && staggered)
+        pane_text(pane, middle - 1, 0, ROLE_FAINT, tr(banks->at->phrases, "lane"));
     for (int bank = 0; bank < banks->count; bank++)
         draw_mark(pane, middle,
                   bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3),
@@ -98,7 +100,8 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
             pane_part(pane, staggered ? middle : 0, column, width, staggered ? 1 : pane.height);
         draw_chip(chip, mark, crowded ? "" : label.text);
         if (staggered)
-            pane_text(pane, middle + (bank % 2 ? 1 : -1), column, mark.style, label.text);
+            pane_text(pane, middle + (bank % 2 ? 1 : -1), column, mark.style & STYLE_ROLE,
+                      label.text);
         pane_set_target(chip, (Target){TARGET_LANE, __builtin_ctzll(served[bank])});
     }
 }
@@ -113,6 +116,22 @@ static int highest_bank(const Banks *banks, int pass)
     return bank;
 }
 
+/* The words that a lone pass reads, above the lanes that want them. */
+static void draw_wanted_words(const Banks *banks, Pane pane)
+{
+    LaneMask served[MAX_BANKS];
+    banks_of_pass(banks, 0, served);
+    if (banks->left)
+        pane_text(pane, 0, 0, ROLE_FAINT, tr(banks->at->phrases, "word"));
+    for (int bank = 0; bank < banks->count; bank++) {
+        int word = served[bank] ? first_word(banks, __builtin_ctzll(served[bank])) : NONE;
+        if (word != NONE && word % banks->count == bank &&
+            utf8_width(words("%d", word).text) <= 2 * banks->pitch)
+            pane_format(pane, bank % 2, bank_column(banks, bank),
+                        lane_style(banks->at, served[bank], ROLE_TEXT), "%d", word);
+    }
+}
+
 /* Pass 1 lies on the banks. A pile that is too high slides down as it is served. */
 static void draw_pile(const Banks *banks, Pane pane)
 {
@@ -123,6 +142,9 @@ static void draw_pile(const Banks *banks, Pane pane)
     for (int i = 0; i < shown; i++)
         draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
                   first + i);
+    if (passes == 1 && banks->pitch == 2 && pane.height >= height + 2)
+        draw_wanted_words(banks,
+                          pane_part(pane, MAXIMUM(0, pane.height - height - 3), 0, pane.width, 2));
     int hidden = passes - first - shown;
     if (hidden == 0 || shown == 0)
         return;
@@ -178,7 +200,7 @@ static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wan
     if (lanes) {
         Mark mark = pass_mark(banks->pass,
                               access_lanes(banks->at, banks->access)[__builtin_ctzll(lanes)].pass);
-        Style style = lane_style(banks->at, lanes, mark.style) | STYLE_BOLD;
+        Style style = lane_style(banks->at, lanes, mark.style & STYLE_ROLE) | STYLE_BOLD;
         if (utf8_width(number.text) < banks->pitch)
             pane_format(pane, row, column, style | STYLE_UNDERLINED, "%*d", banks->pitch - 1, word);
         else
@@ -313,8 +335,8 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
             banks->access->passes, lane_words(at, lanes).text);
     if (later && idle > 1)
         say(sentence,
-            tr_count(at->phrases, lane_count(later), "%d lane waits while %d banks are idle.",
-                     "%d lanes wait while %d banks are idle."),
+            tr_count(at->phrases, lane_count(later), "%d lane waits while %d banks stand idle.",
+                     "%d lanes wait while %d banks stand idle."),
             lane_count(later), idle);
     else if (!idle)
         say(sentence, "%s", tr(at->phrases, "Every bank is busy."));

@@ -8,7 +8,7 @@ static void draw_pass(const Moment *at, Pane pane, const AccessRecord *access, i
 {
     LaneMask lanes = lanes_of_pass(at, access, pass);
     Mark mark = pass_mark(current_pass(at, access), pass);
-    pane_format(pane, 0, 0, mark.style, tr(at->phrases, "pass %d"), pass + 1);
+    pane_format(pane, 0, 0, mark.style & STYLE_ROLE, tr(at->phrases, "pass %d"), pass + 1);
     if (lanes) {
         int lane = __builtin_ctzll(lanes);
         Words value = value_words(instruction_at(at, access_issue(at, access)->pc)->type,

@@ -33,6 +33,7 @@ static Census census_of(const Moment *at)
         if (block->start <= at->now)
             waiting = MINIMUM(waiting, census.total - 1 - (int64_t)block->index);
     }
+    waiting = at->whole_run && at->whole_run->end <= at->now ? 0 : waiting;
     census.done = census.total - census.running - waiting;
     return census;
 }
@@ -126,6 +127,10 @@ static Chart chart_of(const Moment *at, int height)
         chart.first = at->whole_run->start;
         chart.length = at->whole_run->end;
     }
+    if (at->trace->from > chart.first) {
+        chart.first = at->trace->from;
+        chart.length = MINIMUM(chart.length, at->trace->until);
+    }
     chart.length = MAXIMUM(1, chart.length - chart.first);
     chart.sms_a_row = DIVIDE_UP(at->spec->sms, MAXIMUM(1, height));
     chart.rows = DIVIDE_UP(at->spec->sms, chart.sms_a_row);
@@ -165,6 +170,10 @@ static void draw(const Scene *scene, Pane pane)
     Census census = census_of(at);
     Words title = words(tr(at->phrases, "%s blocks on %d SMs, over time"),
                         count_words(census.total).text, at->spec->sms);
+    if (at->trace->from > scene->axis_start)
+        title = words(tr(at->phrases, "%s blocks on %d SMs, from cycle %s on"),
+                      count_words(census.total).text, at->spec->sms,
+                      count_words(at->trace->from - scene->axis_start).text);
     Words headline =
         census.running || at->is_race
             ? words(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)

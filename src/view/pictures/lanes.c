@@ -90,7 +90,7 @@ static void draw_head(const Moment *at, Pane row, const Columns *columns, const 
 {
     draw_lane_ruler(at, pane_part(row, 0, columns->mask, row.width, 1), columns->pitch);
     pane_right(row, 0, columns->mask - 1, ROLE_FAINT, "%s", tr(at->phrases, "lane"));
-    if (!current)
+    if (!current || at->record->start < at->trace->from)
         return;
     Pane ticks = pane_part(row, 0, GUTTER, columns->code_width - 2, 1);
     int column = pane_format(ticks, 0, 0, ROLE_FAINT, tr(at->phrases, "instruction %d"),

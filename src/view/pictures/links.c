@@ -223,9 +223,7 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
         return;
     }
     if (!at->is_over)
-        pane_text(row, 0,
-                  (int)MINIMUM(row.width - 1,
-                               (double)elapsed_cycles(at) * row.width / (double)timeline->length),
+        pane_text(row, 0, (int)MINIMUM(row.width - 1, time_taken(at) * row.width),
                   ROLE_CURRENT_LINE, GLYPH_UP);
     double length = machine_microseconds(at->machine, timeline->length),
            tick = round_step(length * TICK_COLUMNS / row.width);
@@ -257,7 +255,7 @@ static double effective_rate(const Moment *at, TrackKind kind)
 }
 
 /* Packets are as dense as the link is busy, and move on with the clock. */
-static void draw_wire(const Moment *at, Pane row, const Timeline *timeline, TrackKind kind)
+static void draw_wire(const Moment *at, Pane row, TrackKind kind)
 {
     enum { RATE_COLUMNS = 22 };
     double peak = machine_pcie_gb_per_s(at->machine),
@@ -272,7 +270,7 @@ static void draw_wire(const Moment *at, Pane row, const Timeline *timeline, Trac
     Pane wire = pane_part(row, 0, left, row.width - left - RATE_COLUMNS - 5, 1);
     pane_fill(wire, ROLE_BORDER, "─");
     int gap = (int)CLAMP(2.5 / MAXIMUM(load, 0.01), 3, 12),
-        shift = (int)((double)elapsed_cycles(at) * TIMELINE_STEPS / (double)timeline->length) % gap;
+        shift = (int)(time_taken(at) * TIMELINE_STEPS) % gap;
     for (int i = shift; load > 0 && i < wire.width; i += gap)
         pane_text(wire, 0, is_back ? wire.width - 1 - i : i, ROLE_ACTIVE | STYLE_BOLD, GLYPH_DATA);
     pane_text(wire, 0, is_back ? 0 : wire.width - 1, ROLE_FAINT,
@@ -318,7 +316,7 @@ static void draw(const Scene *scene, Pane pane)
         spare--;
     }
     for (int i = MINIMUM(wire_count, spare) - 1; i >= 0; i--)
-        draw_wire(at, take_bottom(&body, 1), &timeline, wires[i]);
+        draw_wire(at, take_bottom(&body, 1), wires[i]);
     int height = CLAMP((body.height - 1) / timeline.count, 1, 5);
     int first = window_start(0, body.height, timeline.count, scene->scroll);
     for (int i = first; i < timeline.count; i++) {

@@ -137,7 +137,7 @@ static void draw_sm(const Moment *at, Pane pane)
     if (warps.count == 1) {
         const StateRecord *state = trace_state_at(at->trace, warps.items[0], at->now);
         pane_text(label, 0, 0, ROLE_TEXT, warp_label(at, warps.items[0]).text);
-        pane_text(inside, 0, 0, state_mark(state).style,
+        pane_text(inside, 0, 0, state_mark(state).style & STYLE_ROLE,
                   state && state->state == STATE_STALLED ? tr(at->phrases, "stalled")
                                                          : state_words(at, state));
     } else if (warps.count) {

@@ -22,11 +22,7 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
         (Gauge){PHRASE("work done"), work_done(at), at->is_over ? ROLE_DONE : ROLE_ACTIVE};
     /* On the race's common clock: this bar tells the result once both have finished. */
     if (at->is_race)
-        gauges[count++] =
-            (Gauge){PHRASE("time taken"),
-                    (double)elapsed_cycles(at) /
-                        (double)MAXIMUM(1, at->scene->axis_end - at->scene->axis_start),
-                    ROLE_FIGURE};
+        gauges[count++] = (Gauge){PHRASE("time taken"), time_taken(at), ROLE_FIGURE};
     if (end.shared_load_requests || end.shared_store_requests)
         gauges[count++] =
             (Gauge){PHRASE("banks busy"),

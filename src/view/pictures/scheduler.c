@@ -23,7 +23,11 @@ static Axis axis_for(const Moment *at, int width)
         axis.last = MINIMUM(axis.last, at->whole_run->end);
         length = MAXIMUM(1, at->whole_run->end - axis.first + 1);
     }
-    if (!scene->hide_outcome && (at->is_race || length <= MOST_SQUEEZE * (Cycle)axis.steps)) {
+    /* Late in a long run, the trace holds only the cycles around this one. */
+    bool is_whole = at->trace->from <= axis.first;
+    axis.first = MAXIMUM(axis.first, at->trace->from);
+    if (!scene->hide_outcome && is_whole &&
+        (at->is_race || length <= MOST_SQUEEZE * (Cycle)axis.steps)) {
         axis.cycles = DIVIDE_UP(length, axis.steps);
         axis.pitch = (int)CLAMP(axis.steps / length, 1, 4);
         axis.steps /= axis.pitch;
@@ -41,6 +45,8 @@ static int step_of(Axis axis, Cycle cycle)
 
 static void draw_axis(const Moment *at, Pane row, Axis axis)
 {
+    if (!at->is_over && axis.last >= axis.first)
+        pane_text(row, 0, step_of(axis, axis.last) * axis.pitch, ROLE_CURRENT_LINE, GLYPH_DOWN);
     Cycle zero = at->scene->axis_start, end = axis.first + axis.steps * axis.cycles;
     int spacing = utf8_width(count_words(end - zero).text) + 5;
     Cycle tick = (Cycle)MAXIMUM(1, round_step((double)axis.cycles * spacing / axis.pitch));
@@ -49,8 +55,6 @@ static void draw_axis(const Moment *at, Pane row, Axis axis)
         if (column + utf8_width(count_words(cycle).text) <= row.width)
             pane_text(row, 0, column, ROLE_FAINT, count_words(cycle).text);
     }
-    if (!at->is_over && axis.last >= axis.first)
-        pane_text(row, 0, step_of(axis, axis.last) * axis.pitch, ROLE_CURRENT_LINE, GLYPH_DOWN);
 }
 
 static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
@@ -86,8 +90,8 @@ static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int war
     pane_set_target(label, (Target){TARGET_WARP, warp});
     Pane end = pane_part(pane, (pane.height - 1) / 2, timeline_end + 1, pane.width, 1);
     pane_fill(end, ROLE_TEXT, " ");
-    pane_format(end, 0, 0, state_mark(state).style, "%s %s", state_mark(state).glyph,
-                state_words(at, state));
+    pane_text(end, 0, draw_mark(end, 0, 0, state_mark(state)) + 1,
+              state_mark(state).style & STYLE_ROLE, state_words(at, state));
 }
 
 static int schedulers_in_use(const Moment *at)
@@ -171,7 +175,7 @@ static void draw(const Scene *scene, Pane pane)
     Cycle start = at->whole_run && !at->is_race ? MAXIMUM(scene->axis_start, at->whole_run->start)
                                                 : scene->axis_start;
     Words headline = words(tr(at->phrases, "issuing %d%% of the time"),
-                           percent(issue_share(at, start, axis.last), 1));
+                           percent(issue_share(at, MAXIMUM(start, at->trace->from), axis.last), 1));
     Words title = scheduler == NONE
                       ? words(tr(at->phrases, "Warps of SM %d"), at->trace->sm)
                       : words(tr(at->phrases, "SM %d, scheduler %d"), at->trace->sm, scheduler);

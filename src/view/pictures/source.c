@@ -257,7 +257,7 @@ static int focus_line(const Moment *at, Span current)
                                                      : 0;
     bool has_begun = latest_issue(at, at->warp) || !system_options(at->system)->script;
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
-        return current.line;
+        return loading_line(at) ? loading_line(at) : current.line;
     Excerpt kernel = kernel_excerpt(at);
     chosen = chosen ? chosen : worst_line(at);
     return chosen ? chosen : (kernel.first + kernel.last + 1) / 2;
@@ -313,9 +313,14 @@ static void draw(const Scene *scene, Pane pane)
     /* On a wide screen, costs stay near enough to their lines for the eye to connect them. */
     pane.width = MINIMUM(pane.width, MAXIMUM(100, GUTTER + excerpt_width(excerpt) + 32));
     int first = first_line(at, excerpt, focus, pane.height);
-    for (int line = first; line <= excerpt.last && line - first < pane.height; line++)
-        draw_line(at, pane_part(pane, line - first, 0, pane.width, 1), excerpt.source, line,
+    for (int row = 0; first + row <= excerpt.last && row < pane.height; row++) {
+        /* A lone brace in the top row gives way to the line that it belongs to. */
+        int line = first + row -
+                   (row == 0 && first > excerpt.first && first != focus &&
+                    !line_has_words(excerpt.source, first));
+        draw_line(at, pane_part(pane, row, 0, pane.width, 1), excerpt.source, line,
                   current.source && line == current.line);
+    }
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

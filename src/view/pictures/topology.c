@@ -178,8 +178,7 @@ static void draw(const Scene *scene, Pane pane)
          machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
     draw_legend(at, take_bottom(&body, body.height > nodes + drops), legend, COUNT_OF(legend));
     Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, 40),
-                 (int)((double)elapsed_cycles(at) * TIMELINE_STEPS /
-                       (double)MAXIMUM(1, scene->axis_end - scene->axis_start))};
+                 (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&plan);
     int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,
         drop = CLAMP((body.height - nodes - box + 1) / drops, 1, 4);

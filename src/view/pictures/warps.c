@@ -25,7 +25,9 @@ static void draw_warp(const Moment *at, Pane pane, int warp)
     Span span = instruction_at(at, issue->pc)->span;
     Pane code = pane_part(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS,
                           mask - LABEL_COLUMNS - NUMBER_COLUMNS - 1, 1);
-    if (has_ended) {
+    if (has_ended && record->start < at->trace->from) {
+        draw_mark(code, 0, 0, MARK_DONE);
+    } else if (has_ended) {
         pane_format(
             code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
             words(tr_count(at->phrases, record->issues.count, "%s instruction", "%s instructions"),
