@@ -118,6 +118,7 @@ end
 return lesson {
   title = "Bank conflicts",
   summary = "Why one unused column makes shared memory many times faster.",
+  needs = { "threads" },
 
   compare {
     title = "One wasted column",

@@ -116,6 +116,7 @@ end
 return lesson {
   title = "Coalescing",
   summary = "Why the loop order that suits a CPU is the slow one on a GPU.",
+  needs = { "threads" },
 
   compare {
     title = "Rows or columns",

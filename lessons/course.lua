@@ -2,6 +2,9 @@ return course {
   title = "How a GPU works",
   part {
     title = "The model",
+    "first-kernel",
+    "threads",
+    "simt",
     "divergence",
   },
   part {

@@ -117,6 +117,7 @@ end
 return lesson {
   title = "Divergence",
   summary = "Why an if can halve a GPU's speed, and when it costs nothing.",
+  needs = { "threads" },
 
   compare {
     title = "The same work, twice",

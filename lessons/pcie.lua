@@ -55,6 +55,7 @@ end
 return lesson {
   title = "The PCIe link",
   summary = "Why a fast kernel can make a slow program.",
+  needs = { "first-kernel" },
   machine = "h100",
   optimise = true,
 

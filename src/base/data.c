@@ -4,20 +4,23 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
 
 char *executable_folder(void)
 {
-    char link[PATH_MAX] = "/proc/self/exe";
+    char path[PATH_MAX] = "";
 #ifdef __APPLE__
-    _NSGetExecutablePath(link, &(uint32_t){sizeof link});
+    char link[PATH_MAX] = "";
+    bool is_known =
+        _NSGetExecutablePath(link, &(uint32_t){sizeof link}) == 0 && realpath(link, path);
+#else
+    /* Not realpath(), which fails once an upgrade has replaced the running program. */
+    bool is_known = readlink("/proc/self/exe", path, sizeof path - 1) > 0;
 #endif
-    char *executable = realpath(link, NULL);
-    char *folder = path_folder(executable ? executable : "");
-    free(executable);
-    return folder;
+    return path_folder(is_known ? path : "");
 }
 
 char *data_path(const char *relative)
