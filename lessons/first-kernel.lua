@@ -131,13 +131,12 @@ return lesson {
     run = one_block,
     knobs = { threads = { 1024, 1025 } },
     may_fail = true,
-    launch_cost = true,
-    show = { "links" },
-    more = { "arrays" },
+    show = { "source", "arrays" },
+    more = { "warps" },
     values = function(r)
       return { last = r.arrays.c[r.threads - 1], first = r.arrays.c[0] }
     end,
-    text = [[One thread for each element: `add<<<1, {threads}>>>`. The number beside this text is a **knob**.
+    text = [[One thread for each element: `add<<<1, {threads}>>>`. The number above this text is a **knob**.
       Play the step, then press **k** to turn it and ask for one thread more.]],
     after = function(r)
       if r.error then
