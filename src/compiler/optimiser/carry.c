@@ -29,11 +29,10 @@ static Node *only_store(const Graph *graph, const Node *load)
     return store;
 }
 
-static bool is_read_in_loop(const Graph *graph, const Node *store)
+static bool is_seen_in_loop(const Graph *graph, const Node *store)
 {
     each_node (node, store->block)
-        if (node->is.op == OP_TEXTURE ||
-            (node->is.op == OP_LOAD && may_overlap(graph, node, store)))
+        if (node != store && (node->is.op == OP_TEXTURE || may_interfere(graph, node, store)))
             return true;
     return false;
 }
@@ -48,26 +47,32 @@ static void carry(Graph *graph, const Loop *loop, Node *load, const Node *store)
     add_input(graph, phi, store->is.operands[1], loop->latch);
 }
 
-/* True if it made a block for the way out. */
-static bool carry_in(Graph *graph, const Loop *loop)
+static bool has_fixed_place(const Graph *graph, const Loop *loop, const Node *node, Opcode op)
+{
+    return is_plain(node, op) && is_invariant(graph, loop, node->is.operands[0]);
+}
+
+static void carry_loads(Graph *graph, const Loop *loop)
+{
+    int position = 0;
+    each_node (node, loop->header)
+        node->position = position++;
+    each_node (load, loop->header) {
+        Node *store = has_fixed_place(graph, loop, load, OP_LOAD) ? only_store(graph, load) : NULL;
+        if (store)
+            carry(graph, loop, load, store);
+    }
+}
+
+/* Only the last time round counts. True if this made a block for the way out. */
+static bool sink_stores(Graph *graph, const Loop *loop)
 {
     Block *body = loop->header, *way_out = NULL;
-    int position = 0;
-    each_node (node, body)
-        node->position = position++;
-    for (Node *load = body->first, *next; load; load = next) {
-        next = load->next;
-        Node *store = is_plain(load, OP_LOAD) && is_invariant(graph, loop, load->is.operands[0])
-                          ? only_store(graph, load)
-                          : NULL;
-        if (!store)
-            continue;
-        carry(graph, loop, load, store);
-        if (is_read_in_loop(graph, store))
+    each_node (store, body) {
+        if (!has_fixed_place(graph, loop, store, OP_STORE) || is_seen_in_loop(graph, store))
             continue;
         if (!way_out)
             way_out = split_edge(graph, body, body->successors[body->successors[0] == body]);
-        next = next == store ? store->next : next;
         move_node(store, way_out->last);
     }
     return way_out;
@@ -79,8 +84,10 @@ void carry_memory(Graph *graph)
     array_each (each, &graph->loops) {
         const Loop *loop = *each;
         if (loop->blocks.count == 1 && is_conditional(loop->header) &&
-            loop_size(loop) <= MAX_CARRYING_LOOP)
-            changed |= carry_in(graph, loop);
+            loop_size(loop) <= MAX_CARRYING_LOOP) {
+carry_loads(graph, loop);
+changed |= sink_stores(graph, loop);
+}
     }
     if (changed)
         analyse_flow(graph);

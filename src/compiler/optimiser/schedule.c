@@ -9,7 +9,8 @@
 enum {
     /* Cycles on an H100, roughly. Only their proportions matter here. */
     ARITHMETIC_LATENCY = 4,
-    SHORT_LATENCY = 24,
+    CONDITION_LATENCY = 13,
+SHORT_LATENCY = 24,
     GLOBAL_LATENCY = 280,
     /* Four schedulers share one load/store unit. */
     ACCESS_INTERVAL = 4,
@@ -51,7 +52,8 @@ static int latency_of(const Node *node)
     case OP_ATOMIC:
         return is->space == SPACE_GLOBAL || is->space == SPACE_GENERIC ? GLOBAL_LATENCY
                                                                        : SHORT_LATENCY;
-    case OP_TEXTURE: return GLOBAL_LATENCY;
+    case OP_COMPARE: return CONDITION_LATENCY;
+case OP_TEXTURE: return GLOBAL_LATENCY;
     case OP_MATH:
     case OP_DIVIDE:
     case OP_REMAINDER:

@@ -57,3 +57,16 @@ __global__ void cases(int *a)
     }
     a[threadIdx.x] = x;
 }
+
+// kernel shared_ends
+// count 1 ld.global
+// count 1 st.global
+// has bra
+__global__ void shared_ends(const float *in, float *out)
+{
+    int i = threadIdx.x;
+    if (i & 1)
+        out[i] = sinf(in[i]);
+    else
+        out[i] = logf(in[i]);
+}
