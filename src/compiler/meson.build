@@ -38,6 +38,7 @@ sources += files(
   'optimiser/rotate.c',
   'optimiser/schedule.c',
   'optimiser/shared.c',
+  'optimiser/sides.c',
   'optimiser/simplify.c',
   'optimiser/slots.c',
   'optimiser/spaces.c',

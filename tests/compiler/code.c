@@ -188,6 +188,26 @@ START_TEST(limits_hold_on_each_side)
     diagnostics_free(&diagnostics);
 }
 
+/* Each function calls the one before twice, so inlining them all doubles the code each time. */
+START_TEST(inlining_stops_at_its_limit)
+{
+    int depth = _i ? 40 : 8;
+    Text source = {0}, listing = {0};
+    text_append(&source, "__device__ void f0(volatile int *p) { *p = 1; }\n");
+    for (int i = 1; i <= depth; i++)
+        text_format(&source, "__device__ void f%d(volatile int *p) { f%d(p); f%d(p); }\n", i, i - 1,
+                    i - 1);
+    text_format(&source, "__global__ void k(int *p) { f%d(p); }\n", depth);
+    Program *program =
+        compile_or_fail((CompileOptions){"a.cu", text_string(&source), .optimise = true});
+    disassemble_function(program, function_named(program, "k"), &listing);
+    ck_assert_int_eq(strstr(text_string(&listing), "call") != NULL, _i);
+    ck_assert_int_lt(program->code.count, 150000);
+    program_free(program);
+    text_free(&source);
+    text_free(&listing);
+}
+
 START_TEST(mnemonics_read_back_as_they_print)
 {
     static const char *const good[] = {"atom.add.s32",     "cvt.f32.s32",  "tex.2d.v4.f32",
@@ -213,5 +233,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_register_limit_causes_spills, 0, 3);
     tcase_add_test(tests, each_kernel_has_its_own_shared_memory);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, 4);
+    tcase_add_loop_test(tests, inlining_stops_at_its_limit, 0, 2);
     tcase_add_test(tests, mnemonics_read_back_as_they_print);
 }

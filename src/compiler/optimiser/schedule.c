@@ -10,7 +10,7 @@ enum {
     /* Cycles on an H100, roughly. Only their proportions matter here. */
     ARITHMETIC_LATENCY = 4,
     CONDITION_LATENCY = 13,
-SHORT_LATENCY = 24,
+    SHORT_LATENCY = 24,
     GLOBAL_LATENCY = 280,
     /* Four schedulers share one load/store unit. */
     ACCESS_INTERVAL = 4,
@@ -18,6 +18,8 @@ SHORT_LATENCY = 24,
     FULL_OCCUPANCY_BUDGET = 29,
     /* For code that needs more than that anyway. */
     EXTRA_BUDGET = 10,
+    /* With more than 64 a block of 1024 threads could not be launched at all. */
+    FULL_BLOCK_BUDGET = 60,
     /* Nodes are compared pairwise, so a long block is scheduled in pieces. */
     MAX_REGION = 256,
     /* How far beyond the first unscheduled node the next may be taken from. */
@@ -53,7 +55,7 @@ static int latency_of(const Node *node)
         return is->space == SPACE_GLOBAL || is->space == SPACE_GENERIC ? GLOBAL_LATENCY
                                                                        : SHORT_LATENCY;
     case OP_COMPARE: return CONDITION_LATENCY;
-case OP_TEXTURE: return GLOBAL_LATENCY;
+    case OP_TEXTURE: return GLOBAL_LATENCY;
     case OP_MATH:
     case OP_DIVIDE:
     case OP_REMAINDER:
@@ -261,6 +263,8 @@ static int choose_budget(const Scheduler *scheduler)
     for (int time = 0; time < 2 * scheduler->lives.node_count; time++)
         needed = MAXIMUM(needed, scheduler->pressure[time]);
     int budget = needed <= FULL_OCCUPANCY_BUDGET ? FULL_OCCUPANCY_BUDGET : needed + EXTRA_BUDGET;
+    if (needed <= FULL_BLOCK_BUDGET)
+        budget = MINIMUM(budget, FULL_BLOCK_BUDGET);
     return MINIMUM(budget, scheduler->graph->register_limit - 1);
 }
 
