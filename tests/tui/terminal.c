@@ -181,6 +181,18 @@ START_TEST(the_editor_changes_a_copy)
     await(tmux, MODES, "modes 110");
 }
 
+START_TEST(an_endless_program_can_be_stopped_and_looked_at)
+{
+    scratch_file("endless.cu", "__global__ void spin(volatile int *x) { for (;;) *x += 1; }\n"
+                               "int main() { int *x; cudaMalloc(&x, 4); spin<<<1, 32>>>(x); }\n");
+    start("", "~/endless.cu");
+    see("Running the program");
+    tmux("send-keys Escape");
+    see("Stopped early");
+    tmux("send-keys Enter Enter Enter");
+    see("SM 0 ▸ warp 0");
+}
+
 START_TEST(what_cannot_start_says_why)
 {
     static const char *const cases[][3] = {
@@ -206,5 +218,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, it_draws_what_the_terminal_can_show, 0, 5);
     tcase_add_test(tests, a_light_background_is_noticed);
     tcase_add_test(tests, the_editor_changes_a_copy);
+    tcase_add_test(tests, an_endless_program_can_be_stopped_and_looked_at);
     tcase_add_loop_test(tests, what_cannot_start_says_why, 0, 4);
 }
