@@ -170,6 +170,7 @@ static int64_t element_bytes(const Target *target)
 
 static int64_t divide_down(int64_t value, int64_t unit)
 {
+    assert(unit > 0);
     return value / unit - (value % unit < 0);
 }
 
