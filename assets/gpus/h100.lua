@@ -53,6 +53,7 @@ return {
   port = { read_bytes_per_cycle = 64, write_bytes_per_cycle = 32, packet_cycles = 1 },
 
   -- Fitted.
+  constant_cache = { bytes = 2 * KiB, miss_cycles = 16 },
   policy = "greedy-then-next", memory_queue = 8,
   dispatch = {
     blocks_per_cycle = 0.86, latency = 360, warm_up = 400, warp_interval = 4, fetch_cycles = 2,

@@ -112,6 +112,9 @@ static void describe_progress(const System *system, double seconds, Text *out)
     else
         text_append(out, "host code");
     text_format(out, "; %.0f s; Ctrl-C stops", seconds);
+    const SystemOptions *options = system_options(system);
+    if (progress.launch && options->timed && !options->sample_instructions)
+        text_append(out, ", and --sample is quicker");
 }
 
 static void wipe_progress(void)

@@ -108,6 +108,8 @@ const Field gpu_spec_fields[] = {
     PLAIN(INT, line_bytes, 32, 512, "the sectors that share a tag"),
     PASS_FIELDS("shared", shared),
     PASS_FIELDS("constant", constant),
+    PLAIN(INT, constant_cache.bytes, 0, MIB, "capacity in an SM; 0 if it holds everything"),
+    PLAIN(INT, constant_cache.miss_cycles, 0, 1000, "cycles that a miss occupies it"),
     PLAIN(NUMBER, atomic.shared_cycles, 1, 1000, "cycles of an atomic's pass in shared memory"),
     PLAIN(NUMBER, atomic.shared_float_cycles, 1, 1000, "the same for floats"),
     PLAIN(NUMBER, atomic.global_cycles, 0, 1000, "cycles of an atomic's turn at a global sector"),

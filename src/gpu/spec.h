@@ -136,6 +136,9 @@ typedef struct GpuSpec {
     int banks, sector_bytes, line_bytes;
     PassSpec shared, constant;
     struct {
+        int bytes, miss_cycles;
+    } constant_cache;
+    struct {
         double shared_cycles, shared_float_cycles, global_cycles, global_float_cycles;
         bool combines;
     } atomic;

@@ -150,6 +150,29 @@ START_TEST(every_bundled_machine_runs_a_kernel)
     }
 }
 
+START_TEST(masks_and_ballots_cover_a_warp_of_64)
+{
+    const char *path =
+        program("unsigned long long odd = __ballot_sync(0xffffffff, t % 2), low = 0;\n"
+                "if (t < 32) low = __ballot_sync(0xffffffff, 1);\n"
+                "if (t == 0) printf(\"%llx %llx\\n\", odd, low);",
+                "kernel<<<1, 64>>>(data);");
+    assert_contains(warpstep("run", path, "--gpu", "mi100").out, "aaaaaaaaaaaaaaaa ffffffff\n");
+    ck_assert_str_eq(warpstep("run", path).out, "aaaaaaaa ffffffff\ndone\n");
+}
+
+START_TEST(a_launch_of_over_five_seconds_is_stopped)
+{
+    const char *slow = scratch_file(
+        "slow.lua", "return { base = 'classroom', clock_mhz = 1, dram = { latency = 10000 } }");
+    const char *body = "for (int k = 0; k < TRIPS; k++) t = data[t + k * 32];\ndata[0] = t;";
+    const char *path = program(body, "kernel<<<1, 1>>>(data);");
+    assert_status(warpstep("profile", path, "--gpu", slow, "-DTRIPS=490"), 0);
+    Finished run = warpstep("profile", path, "--gpu", slow, "-DTRIPS=510");
+    assert_status(run, 1);
+    assert_contains(run.err, "slow.cu:2:");
+}
+
 START_TEST(an_impossible_machine_is_refused_by_name)
 {
     static const char *const cases[][2] = {
@@ -175,5 +198,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, occupancy_names_its_limit);
     tcase_add_loop_test(tests, occupancy_says_why_nothing_fits, 0, 5);
     tcase_add_test(tests, every_bundled_machine_runs_a_kernel);
+    tcase_add_test(tests, masks_and_ballots_cover_a_warp_of_64);
+    tcase_add_test(tests, a_launch_of_over_five_seconds_is_stopped);
     tcase_add_loop_test(tests, an_impossible_machine_is_refused_by_name, 0, 6);
 }

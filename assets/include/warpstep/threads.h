@@ -18,10 +18,15 @@ __device__ void __threadfence_system() __instruction__("fence.system");
 
 /* A bit for each lane. It has 64, since a machine's description may give a warp 64 lanes. */
 typedef unsigned long long __mask;
+#ifdef __WIDE_WARPS__
+typedef __mask __ballot_bits;
+#else
+typedef unsigned __ballot_bits;
+#endif
 extern const __mask __active_lanes __special__("activemask");
 
 __device__ void __syncwarp(__mask mask = ~0ull) __instruction__("syncwarp");
-__device_inline__ unsigned __activemask() { return (unsigned)__active_lanes; }
+__device_inline__ __ballot_bits __activemask() { return __active_lanes; }
 
 __device__ __mask __vote_all(__mask mask, int condition) __instruction__("vote.all.u32");
 __device__ __mask __vote_any(__mask mask, int condition) __instruction__("vote.any.u32");
@@ -34,7 +39,7 @@ __device_inline__ int __uni_sync(__mask mask, int condition)
     return __vote_all(mask, condition) || !__vote_any(mask, condition);
 }
 
-__device_inline__ unsigned __ballot_sync(__mask mask, int condition)
+__device_inline__ __ballot_bits __ballot_sync(__mask mask, int condition)
 {
     return __vote_ballot(mask, condition);
 }
@@ -59,12 +64,13 @@ __WARP_FUNCTIONS(unsigned long long, u64)
 __WARP_FUNCTIONS(float, f32)
 __WARP_FUNCTIONS(double, f64)
 
-template <class T> __device_inline__ unsigned __match_any_sync(__mask mask, T value)
+template <class T> __device_inline__ __ballot_bits __match_any_sync(__mask mask, T value)
 {
     return __vote_match(mask, value);
 }
 
-template <class T> __device_inline__ unsigned __match_all_sync(__mask mask, T value, int *all_equal)
+template <class T>
+__device_inline__ __ballot_bits __match_all_sync(__mask mask, T value, int *all_equal)
 {
     *all_equal = __vote_match(mask, value) == __vote_ballot(mask, 1);
     return *all_equal ? mask : 0;
@@ -104,7 +110,7 @@ __BEFORE_VOLTA __device_inline__ int __any(int condition)
     return __vote_any(__active_lanes, condition);
 }
 
-__BEFORE_VOLTA __device_inline__ unsigned __ballot(int condition)
+__BEFORE_VOLTA __device_inline__ __ballot_bits __ballot(int condition)
 {
     return __vote_ballot(__active_lanes, condition);
 }

@@ -9,6 +9,9 @@
 /* With --sample, a launch starts no further wave of blocks after this many warp instructions. */
 enum { SAMPLE_INSTRUCTIONS = 1000000 };
 
+/* A desktop's driver stops a kernel after about as long. */
+#define LONGEST_LAUNCH_US 5e6
+
 /* With --json, the program's own output goes into the report. */
 static void keep_output(void *kept, OutputStream stream, const char *bytes, size_t length)
 {
@@ -59,6 +62,7 @@ int command_profile(const Options *options)
         return EXIT_BAD_INPUT;
     Text output = {0};
     job->system.timed = true;
+    job->system.max_launch_cycles = machine_cycles(&job->machine, LONGEST_LAUNCH_US);
     job->system.cold_caches = options->cold;
     job->system.sample_instructions = options->sample ? SAMPLE_INSTRUCTIONS : 0;
     job->system.write = options->json ? keep_output : job_write;

@@ -155,6 +155,18 @@ static void draw_advice(Page *page, const Profile *profile)
     }
 }
 
+static void suggest_sampling(Page *page, const Profile *profile)
+{
+    enum { SLOW_INSTRUCTIONS = 10000000 }; /* Some seconds of simulating. */
+    bool would_help = false;
+    array_each (launch, &profile->launches)
+        would_help |= launch->counters.instructions > SLOW_INSTRUCTIONS &&
+                      !launch->activity->is_estimate && waves_of(profile, launch->run) > 2;
+    if (would_help)
+        page_prose(page, NULL, 6, ROLE_FAINT,
+                   "`--sample` would estimate the large launches in much less time.");
+}
+
 void draw_report(Page *page, const Profile *profile)
 {
     const GpuSpec *spec = profile->spec;
@@ -169,6 +181,7 @@ void draw_report(Page *page, const Profile *profile)
                 *spec->note ? ", " : "", spec->note, profile->program->is_optimised ? "on" : "off",
                 options->cold_caches ? ", cold caches" : "");
     draw_launches(page, profile);
+    suggest_sampling(page, profile);
     draw_transfers(page, profile);
     Choice explained = choose_longest(page, profile, MAX_EXPLAINED);
     array_each (launch, &explained)

@@ -112,6 +112,8 @@ static void predefine_all(Preprocessor *preprocessor, Side side)
     if (side == SIDE_DEVICE)
         predefine(preprocessor, arena_format(preprocessor->arena, "__CUDA_ARCH__=%d", architecture),
                   true);
+    if (options->warp_size > 32)
+        predefine(preprocessor, "__WIDE_WARPS__", true);
     array_each (definition, &options->defines)
         predefine(preprocessor, *definition, false);
 }

@@ -19,7 +19,10 @@ static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
     meeting->lanes |= path->lanes;
     each_lane (lane, path->lanes) {
         meeting->paths[lane] = path;
-        named |= meeting->masks[lane] = lane_get(warp, path->call, op->operands[0], lane, 2);
+        LaneMask mask = lane_get(warp, path->call, op->operands[0], lane, 2);
+        /* Where lanes beyond 32 say it too, 0xffffffff can only mean "all". */
+        named |= meeting->masks[lane] =
+            mask == UINT32_MAX && path->lanes > mask ? UINT64_MAX : mask;
         meeting->values[lane] = lane_get(warp, path->call, op->operands[1], lane, rows);
     }
     return named;

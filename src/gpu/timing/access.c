@@ -66,6 +66,25 @@ static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
         record_passes(gpu, issue, &passes, first, (int)cycles_of(each));
 }
 
+/* The lines that the SM's constant cache lacks hold up the request, and all behind it. */
+static void fetch_constants(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    uint64_t last = 0;
+    int misses = 0;
+    each_lane (lane, request->lanes) {
+        uint64_t number = request->addresses[lane] / CONSTANT_LINE_BYTES;
+        if (number == last)
+            continue;
+        Line evicted;
+        Line *line =
+            cache_use(&issue->sm->constant_cache, gpu->executor->heap, last = number, &evicted);
+        misses += !line->valid;
+        line->valid = 1;
+    }
+    queue_join(&issue->sm->constant, issue->now,
+               ticks_of(misses * gpu->spec->constant_cache.miss_cycles));
+}
+
 static void book_constant(const Gpu *gpu, Issue *issue, const Request *request)
 {
     const PassSpec *memory = &gpu->spec->constant;
@@ -76,6 +95,8 @@ static void book_constant(const Gpu *gpu, Issue *issue, const Request *request)
         issue->counters->constant_passes += passes.count;
     }
     Cycle first = issue->now;
+    if (issue->cost->unit == UNIT_LOAD_STORE && gpu->spec->constant_cache.bytes)
+        fetch_constants(gpu, issue, request);
     if (issue->cost->unit == UNIT_LOAD_STORE)
         first = book_passes(issue, &issue->sm->constant, memory, passes.count,
                             ticks_of(memory->pass_cycles));

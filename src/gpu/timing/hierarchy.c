@@ -45,10 +45,11 @@ void hierarchy_set_up(Hierarchy *hierarchy, Heap *heap, const GpuSpec *spec)
         time_for(bytes * (spec->dram.write_cost - 1), spec->dram.bytes_per_cycle);
     dram->line = ticks_of(spec->dram.line_cycles);
 
-    int last_latency = hierarchy->cache_count ? level_latency(hierarchy, hierarchy->cache_count - 1) : 0;
- hierarchy->dram_spread = (spec->dram.latency - last_latency) * spec->dram.spread_percent / 100;
+    int last_latency =
+        hierarchy->cache_count ? level_latency(hierarchy, hierarchy->cache_count - 1) : 0;
+    hierarchy->dram_spread = (spec->dram.latency - last_latency) * spec->dram.spread_percent / 100;
 
- hierarchy->port_read = time_for(spec->sector_bytes, spec->port.read_bytes_per_cycle);
+    hierarchy->port_read = time_for(spec->sector_bytes, spec->port.read_bytes_per_cycle);
     hierarchy->port_write = time_for(spec->sector_bytes, spec->port.write_bytes_per_cycle);
     hierarchy->port_packet = ticks_of(spec->port.packet_cycles);
 }

@@ -14,7 +14,7 @@ typedef struct Hierarchy {
     Cache caches[MAX_CACHES]; /* Unused at private levels. */
     int channel_count;
     Queue *channels;
- int dram_spread; /* A line is up to this many cycles nearer or farther than the mean. */
+    int dram_spread; /* A line is up to this many cycles nearer or farther than the mean. */
 
     struct LevelTimes {
         Tick line, sector, filled_sector, written_sector, partial_sector;

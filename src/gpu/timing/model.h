@@ -85,12 +85,15 @@ typedef struct Scheduler {
     struct Window *window; /* NULL for a machine that issues in order. */
 } Scheduler;
 
+enum { CONSTANT_LINE_BYTES = 64, CONSTANT_WAYS = 4 };
+
 typedef struct Sm {
     int index;
     Scheduler *schedulers;
     Slot *slots;
     Queue banks, constant, barrier, starter;
     Port port;
+    Cache constant_cache;
     int fetched_pc; /* How far the latest kernel's code has been fetched. */
     Queue fetch;
     uint8_t *predictor;

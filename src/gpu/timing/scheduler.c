@@ -25,6 +25,8 @@ Sm *sm_new(Gpu *gpu, int index)
     for (int i = 0; i < spec->schedulers; i++)
         set_up_scheduler(gpu, &sm->schedulers[i]);
     port_set_up(&sm->port, &gpu->hierarchy);
+    CacheSpec constants = {.bytes = spec->constant_cache.bytes, .ways = CONSTANT_WAYS};
+    cache_set_up(&sm->constant_cache, heap, &constants, CONSTANT_LINE_BYTES);
     return sm;
 }
 
