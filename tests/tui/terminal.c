@@ -175,7 +175,7 @@ START_TEST(a_light_background_is_noticed)
 
 START_TEST(the_editor_changes_a_copy)
 {
-    start_sample("EDITOR='sed -i.old s/i...stride/i*16/'");
+    start_sample("EDITOR='sed -i.old s/i...stride]/i*16]/'");
     tmux("send-keys e");
     see("Opening words: 16 passes.");
     await(tmux, MODES, "modes 110");
