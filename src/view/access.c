@@ -235,6 +235,18 @@ static const Symbol *symbol_holding(const Moment *at, const Site *site, Address 
     return NULL;
 }
 
+/* As the kernel sees it: a buffer of floats may be passed for one of structs. */
+static const DataType *element_type(const Moment *at, const Site *site,
+                                    const Allocation *allocation)
+{
+    if (at->launch && site->base)
+        array_each (parameter, &at->launch->kernel->parameters)
+            if (parameter->name && string_equal(parameter->name, site->base) &&
+                parameter->type->kind == DATA_POINTER && parameter->type->element)
+                return parameter->type->element;
+    return allocation->element ? allocation->element : site->accessed;
+}
+
 Words element_words(const Moment *at, const AccessRecord *access, int lane)
 {
     Address address = access_lanes(at, access)[lane].address;
@@ -246,8 +258,7 @@ Words element_words(const Moment *at, const AccessRecord *access, int lane)
         text_append(&name, symbol->name);
         type_part(symbol->type, address - symbol->address, access->bytes, &name);
     } else if (allocation && site && site->accessed) {
-        DataType array = {DATA_ARRAY,
-                          .element = allocation->element ? allocation->element : site->accessed};
+        DataType array = {DATA_ARRAY, .element = element_type(at, site, allocation)};
         text_append(&name, site->base && *site->base ? site->base
                            : allocation->name        ? allocation->name
                                                      : "");

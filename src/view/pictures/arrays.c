@@ -17,6 +17,19 @@ typedef struct Grid {
     int cell, across; /* Columns of a cell, and cells in a row of the picture. */
 } Grid;
 
+/* The element that holds a cell, or just its row where the cell starts one: "[3][12]", "[3]". */
+static Words index_words(const Array *array, int64_t cell)
+{
+    const DataType *part = array->type.element;
+    if (array->columns && cell % array->columns)
+        part = part->element;
+    Text index = {0};
+    type_part(&array->type, (uint64_t)(cell * array->cell_bytes), part ? part->size : 0, &index);
+    Words result = words("%s", text_string(&index));
+    text_free(&index);
+    return result;
+}
+
 /* One width for all arrays, so that equal indices stand above each other. */
 static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
 {
@@ -29,7 +42,7 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
         }
     int left = 0;
     for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
-        Words last = words("[%s]", count_words(array->cells - 1).text);
+        Words last = index_words(array, array->cells - 1);
         left = MAXIMUM(left,
                        MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
     }
@@ -78,7 +91,8 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
     int64_t first_row =
         CLAMP(focus / length / MAXIMUM(1, pane.height) * pane.height + at->scene->scroll, 0,
               MAXIMUM(0, rows - pane.height));
-    int64_t first_column = focus % length / grid.across * grid.across;
+    int64_t first_column =
+        MINIMUM(focus % length / grid.across * grid.across, MAXIMUM(0, length - grid.across));
     /* Rows far apart would take a pass over the accesses each; neighbours share one. */
     int span = (int)MINIMUM((pane.height - 1) * length + grid.across, 1 << 14);
     if (span <= 0)
@@ -88,14 +102,8 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
     array_touches(at, array, first, span, touches);
     pane_clipped(pane, 0, 0, NAME_COLUMNS, ROLE_CODE | STYLE_BOLD, array->name);
     for (int row = 0; row < pane.height && first_row + row < rows; row++) {
-        Text index = {0};
-        type_part(&array->type, (uint64_t)((first + row * length) * array->cell_bytes),
-                  (uint64_t)(array->columns && !first_column ? array->columns * array->cell_bytes
-                             : array->type.element           ? (int64_t)array->type.element->size
-                                                             : 0),
-                  &index);
-        pane_right(pane, row, grid.left - 1, ROLE_FAINT, "%s", text_string(&index));
-        text_free(&index);
+        pane_right(pane, row, grid.left - 1, ROLE_FAINT, "%s",
+                   index_words(array, first + row * length).text);
         for (int64_t i = row * length;
              i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
              first + i < array->cells;

@@ -56,7 +56,7 @@ static void follow_warp(const Moment *at, Flow *flow, int warp)
         round = 0, end = MINIMUM(warp_issue_count(at->trace, warp, at->now), ISSUES_LOOKED_AT);
     bool has_written = false;
     memset(sources, NONE, sizeof sources);
-    for (int i = 0; i < end; i++) {
+    for (int i = 0; i < end && round < MAX_ROUNDS; i++) {
         const IssueRecord *issue =
             &at->trace->issues.items[at->trace->warps.items[warp].issues.items[i]];
         const AccessRecord *access =

@@ -87,6 +87,22 @@ static void draw_matrix(const Moment *at, Pane pane, const Array *array, int pit
     free(touches);
 }
 
+/* The most columns that any one matrix may take. Narrow ones, such as tiles, stay whole. */
+static int widest_share(const Moment *at, const Arrays *arrays, int count, int room)
+{
+    int64_t lengths[MAX_MATRICES];
+    for (int i = 0; i < count; i++)
+        lengths[i] = row_length(at, &arrays->items[i]);
+    for (int share = room; share > 1; share--) {
+        int64_t total = 0;
+        for (int i = 0; i < count; i++)
+            total += MINIMUM(lengths[i], share);
+        if (total <= room)
+            return share;
+    }
+    return 1;
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -104,14 +120,14 @@ static void draw(const Scene *scene, Pane pane)
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
         return;
     }
+    int share = widest_share(at, &arrays, count, room);
     for (int i = 0; i < count; i++)
-        total += MINIMUM(row_length(at, &arrays.items[i]), MAXIMUM(room, 1));
+        total += MINIMUM(row_length(at, &arrays.items[i]), share);
     int pitch = (int)CLAMP(room / total, 1, VALUE_PITCH + 2);
     pitch -= pitch == 3;
     for (int i = 0, left = 0; i < count; i++) {
-        int64_t wanted = MINIMUM(row_length(at, &arrays.items[i]), MAXIMUM(room, 1)) * pitch;
-        int width = (int)(total * pitch <= room ? wanted + (room - total * pitch) / count
-                                                : wanted * room / total);
+        int width = (int)(MINIMUM(row_length(at, &arrays.items[i]), share) * pitch +
+                          MAXIMUM(0, room - total * pitch) / count);
         draw_matrix(at, pane_part(body, 0, left, width, body.height), &arrays.items[i], pitch);
         left += width + GAP;
     }

@@ -151,33 +151,37 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
     return cost;
 }
 
-static bool branch_was_replaced(const Moment *at, const Source *source, int line)
+/* What the optimiser put in the place of the line's branch; NULL if it did not touch one. */
+static const char *branch_replacement(const Moment *at, const Source *source, int line)
 {
+    const char *replacement = NULL;
     for (int pc = at->launch ? at->launch->kernel->first_pc : 0;
          at->launch && pc < at->launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
         if (instruction->replaces_branch && instruction->span.source == source &&
             instruction->span.line == line)
-            return true;
+            replacement = instruction->op == OP_SELECT ? PHRASE("no branch: a select")
+                                                       : PHRASE("no branch: predicated");
     }
-    return false;
+    return replacement ? tr(at->phrases, replacement) : NULL;
 }
 
-/* The code comes first: a note is left out if it would cover any of it. */
+/* The code comes first: only a warning may cover its end, and only in a wide pane. */
 static void draw_notes(const Moment *at, Pane row, int used, const Source *source, int line)
 {
     Cost cost = line_cost(at, source, line);
     Role role = cost.excess > 1 ? ROLE_WARNING : cost.excess == 1 ? ROLE_GOOD : ROLE_FAINT;
-    const char *replaced = tr(at->phrases, "no branch: a select");
+    const char *replaced = branch_replacement(at, source, line);
     int end = row.width;
-    if (cost.excess < 1 && branch_was_replaced(at, source, line)) {
+    if (replaced && cost.excess < 1) {
         cost.words = words(GLYPH_MARK " %s", replaced);
         role = ROLE_GOOD;
     }
     if (used + 2 + utf8_width(cost.words.text) <= end)
         end = pane_right(row, 0, end, role, "%s", cost.words.text);
-    if (cost.excess >= 1 && used + 6 + utf8_width(replaced) <= end &&
-        branch_was_replaced(at, source, line))
+    else if (cost.excess > 1 && end >= 3 * utf8_width(cost.words.text))
+        end = pane_right(row, 0, end, role, GLYPH_MORE " %s", cost.words.text);
+    if (replaced && cost.excess >= 1 && used + 6 + utf8_width(replaced) <= end)
         pane_right(row, 0, end - 2, ROLE_GOOD, GLYPH_MARK " %s", replaced);
 }
 
@@ -330,7 +334,8 @@ static bool narrate(const Scene *scene, Text *sentence)
     if (!issue || issue->cycle != at->now || !instruction_at(at, issue->pc)->replaces_branch)
         return false;
     return say(sentence,
-               tr(at->phrases, "The optimiser made line %d a select, so the warp does not split."),
+               tr(at->phrases,
+                  "The optimiser took the branch out of line %d, so the warp does not split."),
                line_at(at, issue->pc));
 }
 
