@@ -97,6 +97,8 @@ static void draw_rows(const Figure *figure, Pane body)
 {
     Columns columns = columns_for(figure, body.width);
     int count = MAXIMUM(1, figure->rows.count);
+    if (body.height < 2 * count)
+        take_top(&body, (body.height - count - 2) / 2);
     draw_cells(figure, take_top(&body, 1), &columns, figure->columns.items, ROLE_FAINT);
     if (figure->kind == FIGURE_TABLE && body.height > count)
         pane_repeat(take_top(&body, 1), 0, 0, ROLE_BORDER, "─", columns.end);

@@ -66,6 +66,13 @@ WarpList warps_on_show(const Moment *at)
 {
     WarpList list = {0};
     const WarpRecord *warps = at->trace->warps.items;
+    if (at->is_over && at->record && at->scene->warp == NONE) {
+        for (int i = MAXIMUM(0, at->trace->warps.count - most_resident_warps(at));
+             i < at->trace->warps.count; i++)
+            if (warps[i].launch == at->record->launch)
+                array_push(&list, i);
+        return list;
+    }
     Cycle cycle = at->record ? CLAMP(at->now, at->record->start, at->record->end) : at->now;
     for (int first = 0, end = 0; first < at->trace->warps.count && warps[first].start <= cycle;
          first = end) {

@@ -115,6 +115,8 @@ Look theme_look(Theme theme, int colours, bool high_contrast, Style style)
     } else if ((style & STYLE_WASHED) && is_rich && look.foreground >= 16 &&
                look.foreground <= PALETTE_WHITE) {
         look.background = washed(look.foreground, theme);
+        if (style & STYLE_BOLD)
+            look.foreground = theme == THEME_DARK ? PALETTE_WHITE : PALETTE_BLACK;
     } else if ((style & STYLE_TINTED) && is_rich) {
         look.background = theme == THEME_DARK ? DARK_TINT : LIGHT_TINT;
     } else {

@@ -8,8 +8,7 @@ enum {
 
     LEAST_CELL = 4,
     WIDEST_CELL = 8,
-    SAMPLED_CELLS = 64,
-    MAX_ROW_CELLS = 64
+    SAMPLED_CELLS = 64
 };
 
 typedef struct Grid {
@@ -30,16 +29,32 @@ static Words index_words(const Array *array, int64_t cell)
     return result;
 }
 
+/* The widest value at the array's start, and around the cell that is kept in sight. */
+static int widest_value(const Moment *at, const Array *array)
+{
+    const int64_t firsts[] = {0, MAXIMUM(0, array_focus(at, array) - SAMPLED_CELLS / 2)};
+    int widest = 0;
+    for (int part = 0; part < (firsts[1] ? 2 : 1); part++) {
+        Touch touches[SAMPLED_CELLS] = {0};
+        if (array->is_shared)
+            array_touches(at, array, firsts[part], SAMPLED_CELLS, touches);
+        for (int i = 0; i < SAMPLED_CELLS && firsts[part] + i < array->cells; i++) {
+            Words value;
+            if (array_value(at, array, firsts[part] + i, &touches[i], WIDEST_CELL - 2, &value))
+                widest = MAXIMUM(widest, utf8_width(value.text));
+        }
+    }
+    return widest;
+}
+
 /* One width for all arrays, so that equal indices stand above each other. */
 static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
 {
     int cell = at->scene->presenting ? LEAST_CELL + 2 : LEAST_CELL;
-    for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++)
-        for (int i = 0; i < MINIMUM(array->cells, SAMPLED_CELLS); i++) {
-            Words value;
-            if (array_value(at, array, i, &(Touch){0}, WIDEST_CELL - 2, &value))
-                cell = CLAMP(utf8_width(value.text) + 1, cell, WIDEST_CELL);
-        }
+    for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
+        int wanted = widest_value(at, array) + 1;
+        cell = CLAMP(wanted, cell, WIDEST_CELL);
+    }
     int left = 0;
     for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
         Words last = index_words(array, array->cells - 1);
@@ -64,6 +79,8 @@ static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t c
 {
     Words value;
     bool is_known = array_value(at, array, cell, touch, pane.width - 1, &value);
+    if (is_known && utf8_width(value.text) >= pane.width)
+        value = words(GLYPH_MORE);
     int bank = (int)((array->address % WINDOW_BYTES + (uint64_t)(cell * array->cell_bytes)) /
                      BANK_BYTES % (uint64_t)at->spec->banks);
     Mark mark = touch->use == USE_WRITE ? MARK_WRITE : MARK_READ;

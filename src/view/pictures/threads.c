@@ -30,7 +30,7 @@ static int sibling(const Moment *at, int index)
     return warp >= 0 && warp < at->trace->warps.count ? warp : NONE;
 }
 
-static void draw_thread(const Moment *at, Pane cell, Shape shape, int thread)
+static void draw_thread(const Moment *at, Pane cell, Shape shape, int thread, int pitch)
 {
     int index = thread / at->spec->warp_size, lane = thread % at->spec->warp_size,
         warp = sibling(at, index);
@@ -43,17 +43,16 @@ static void draw_thread(const Moment *at, Pane cell, Shape shape, int thread)
     bool is_running = issue && issue->cycle == at->now &&
                       has_lane(working_lanes(at, issue), lane) && !at->is_over;
     Role role = thread == chosen_thread(at) ? ROLE_SELECTION : series_role(index);
-    Words label = words("%d", shape.is_flat ? thread : index);
-    if (utf8_width(words("%d", shape.is_flat ? shape.threads - 1
-                                             : (shape.threads - 1) / at->spec->warp_size)
-                       .text) > cell.width)
-        label = words("%s", is_running ? GLYPH_ACTIVE : GLYPH_RAN);
-    Style style = is_running && label.text[0] <= '9' && label.text[0] >= '0'
-                      ? role | STYLE_FILLED | STYLE_BOLD
-                      : role | STYLE_TINTED;
+    Style style = role | STYLE_BOLD | (is_running ? STYLE_FILLED : STYLE_WASHED);
+    /* Where numbers would touch, a thread's is spelt across the next few cells. */
+    int digits = utf8_width(
+        words("%d", shape.is_flat ? shape.threads - 1 : (shape.threads - 1) / at->spec->warp_size)
+            .text);
+    int each = digits < pitch ? 1 : 4, inside = thread % shape.across % each;
+    Words label = words("%-8d", shape.is_flat ? thread - inside : index);
     pane_fill(cell, style, " ");
-    pane_right(cell, (cell.height - 1) / 2, cell.width - (cell.width - utf8_width(label.text)) / 2,
-               style, "%s", label.text);
+    pane_text(cell, (cell.height - 1) / 2,
+              each > 1 ? -inside * pitch : (cell.width - digits + 1) / 2, style, label.text);
     pane_set_target(cell, warp == at->warp || warp == NONE ? (Target){TARGET_LANE, lane}
                                                            : (Target){TARGET_WARP, warp});
 }
@@ -101,7 +100,7 @@ static void draw_block(const Moment *at, Pane body, Shape shape)
             draw_thread(at,
                         pane_part(row, 0, LABEL_COLUMNS + x * pitch, pitch > 2 ? pitch - 1 : pitch,
                                   row.height),
-                        shape, y * shape.across + x);
+                        shape, y * shape.across + x, pitch);
     }
 }
 
@@ -135,7 +134,7 @@ static void draw(const Scene *scene, Pane pane)
         return;
     }
     draw_footer(at, &body, MINIMUM(6, shape.rows + 2),
-                {{"0", ROLE_SERIES_0 | STYLE_TINTED},
+                {{"0", ROLE_SERIES_0 | STYLE_WASHED},
                  shape.is_flat ? PHRASE("a thread") : PHRASE("a thread, by its warp")},
                 {MARK_ACTIVE, PHRASE("runs now")},
                 {{GLYPH_IDLE, ROLE_WASTED}, PHRASE("lane without a thread")});
