@@ -9,7 +9,7 @@ typedef struct Thread {
     const IrModule *module;
     bool is_generated;
     uint8_t *memory;
-    uint8_t shared[WINDOW_SIZE], stack[WINDOW_SIZE], parameters[24];
+    uint8_t shared[WINDOW_SIZE], stack[WINDOW_SIZE], parameters[8 * MAX_OPERANDS];
     int stack_top, steps;
 } Thread;
 
@@ -132,6 +132,7 @@ static Call begin_call(Thread *thread, int index, const uint64_t *arguments)
                  allocate(sizeof(Address) * (source->slots.count + 1))};
     for (int i = 0; i < count; i++)
         call.registers[i] = 0xdeadbeef;
+    assert(source->argument_count <= MAX_OPERANDS);
     for (int i = 0, next = 0; i < source->argument_count; i++) {
         write_register(&call, next, source->registers.items[i], arguments[i]);
         next += thread->is_generated ? value_registers(source->registers.items[i]) : 1;
@@ -186,7 +187,8 @@ void interpret(const IrModule *module, bool is_generated, uint8_t memory[TEST_ME
                int second_offset, int number)
 {
     Thread *thread = allocate(sizeof *thread);
-    uint64_t arguments[] = {FIRST_ALLOCATION, FIRST_ALLOCATION + second_offset, (uint32_t)number};
+    uint64_t arguments[MAX_OPERANDS] = {FIRST_ALLOCATION, FIRST_ALLOCATION + second_offset,
+                                        (uint32_t)number};
     thread->module = module;
     thread->is_generated = is_generated;
     thread->memory = memory;
