@@ -3,8 +3,8 @@ max_line_length = 120
 exclude_files = { "build*/", "tests/lesson/errors/" } -- Those are wrong on purpose.
 
 local lesson_words = {
-  "bars", "challenge", "claim", "compare", "course", "cuda", "cuda_file", "format", "goal",
-  "lesson", "measure", "part", "pause", "plot", "predict", "recorded", "step", "tabulate", "talk",
+  "bars", "challenge", "claim", "compare", "course", "cuda", "cuda_file", "format", "from",
+  "goal", "lesson", "measure", "part", "pause", "plot", "predict", "recorded", "step", "tabulate", "talk",
 }
 
 for _, folder in ipairs { "lessons", "docs", "tests", "assets/templates" } do

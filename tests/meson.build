@@ -25,6 +25,7 @@ suites = [
   'player/lessons',
   'player/pace',
   'player/screens',
+  'player/talk',
   'random/programs',
   'system/history',
   'system/libraries',

@@ -8,6 +8,7 @@ local api = {}
 
 local API_VERSION = 1
 local MAX_KNOBS = 4
+local MAX_TALK_STEPS = 100
 
 local PROSE = "string|function"
 local RUNNER = {
@@ -213,6 +214,29 @@ function words.lesson(given)
     lesson.steps[i] = schema.facts(step).fields
   end
   return schema.mark({}, "lesson", { fields = lesson })
+end
+
+function words.from(name, ...)
+  return schema.mark({}, "excerpt", {
+    name = schema.expect(name, "string", "the lesson's id"),
+    steps = schema.list({ ... }, "integer", "from"),
+  })
+end
+
+--- A talk is played like a lesson, but all its steps are other lessons'.
+function words.talk(given)
+  local talk = schema.check(given, "talk", { "excerpt", title = "string!", summary = "string" })
+  talk.borrowed = {}
+  for _, excerpt in ipairs(talk) do
+    local facts = schema.demand(excerpt, "excerpt", "an item of a talk")
+    for _, step in ipairs(facts.steps) do
+      table.insert(talk.borrowed, { name = facts.name, step = step, line = facts.line })
+    end
+  end
+  if #talk.borrowed == 0 or #talk.borrowed > MAX_TALK_STEPS then
+    host.fail(string.format('a talk needs 1 to %d steps, such as: from("pcie", 1, 3)', MAX_TALK_STEPS))
+  end
+  return schema.mark({}, "lesson", { fields = talk })
 end
 
 function words.course(given)

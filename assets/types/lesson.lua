@@ -240,3 +240,12 @@ function course(fields) end
 ---@param fields { title: string, [integer]: string }
 ---@return table
 function part(fields) end
+
+---@param fields { title: string, summary?: string, [integer]: table }
+---@return table
+function talk(fields) end
+
+---@param name string  A lesson's id.
+---@param ... integer  Its steps.
+---@return table
+function from(name, ...) end

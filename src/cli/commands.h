@@ -4,6 +4,7 @@
 #include "cli/options.h"
 
 int command_open(const Options *options); /* A lesson, a course or a program, in the terminal. */
+int command_notes(const Options *options);
 int command_list(const Options *options);
 int command_run(const Options *options);
 int command_profile(const Options *options);

@@ -41,6 +41,8 @@ static const CommandLine commands[] = {
     {"export", "LESSON --format NAME", "write a handout, a page or a recording",
      "coalescing --format html -o coalescing.html", 1, 1,
      TAKES_LANGUAGE | TAKES_LOOK | TAKES_STEP | TAKES_PLAYER | TAKES_EXPORT, command_export},
+    {"notes", "", "follow a talk with the speaker's notes", "--theme light", 0, 0,
+     TAKES_LANGUAGE | TAKES_LOOK, command_notes},
 };
 
 bool is_command_name(const char *word)

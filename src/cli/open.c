@@ -7,6 +7,8 @@
 #include "lesson/translation.h"
 #include "tui/tui.h"
 
+#include <time.h>
+
 static bool build_program(const void *context, BuildOptions wanted, Build *build,
                           Diagnostics *diagnostics)
 {
@@ -57,12 +59,24 @@ static bool open_operand(Player *player, const char *name, const Options *option
     return player_open_program(player, &builder, diagnostics);
 }
 
-static int play(const Options *options, const char *name, const PlayerOptions *player_options)
+static bool open_notes(Player *player, const char *name, const Options *options,
+                       Diagnostics *diagnostics)
+{
+    (void)name, (void)options, (void)diagnostics;
+    player_open_notes(player);
+    return true;
+}
+
+typedef bool Opener(Player *player, const char *name, const Options *options,
+                    Diagnostics *diagnostics);
+
+static int play(Opener *open, const Options *options, const char *name,
+                const PlayerOptions *player_options)
 {
     Diagnostics diagnostics = {0};
     Player *player = player_new(player_options);
     int status = EXIT_FINE;
-    if (open_operand(player, name, options, &diagnostics)) {
+    if (open(player, name, options, &diagnostics)) {
         diagnostics_free(&diagnostics);
         bool is_light = options->theme && string_equal(options->theme, "light");
         TuiOptions look = {is_light ? THEME_LIGHT : THEME_DARK, !options->theme, options->present};
@@ -82,7 +96,20 @@ static char *work_folder(void)
     return string_format("%s/warpstep-work", home && *home ? home : ".");
 }
 
-int command_open(const Options *options)
+/* In a folder that only this user can write, and apart from the progress. */
+static char *cue_path(bool make_folder)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = cache && *cache == '/' ? string_format("%s/warpstep", cache)
+                                          : string_format("%s/.cache/warpstep", home ? home : ".");
+    if (make_folder)
+        folder_make(folder);
+    char *path = string_format("%s/cue", folder);
+    free(folder);
+    return path;
+}
+
+static int open_in_terminal(Opener *open, const Options *options)
 {
     const char *name = options->operands.count > 0 ? options->operands.items[0] : NULL;
     Diagnostics diagnostics = {0};
@@ -99,8 +126,8 @@ int command_open(const Options *options)
     diagnostics_free(&diagnostics);
 
     /* A talk leaves the speaker's own progress alone. */
-    bool keeps_progress = !options->present && !tui_problem();
-    char *folder = work_folder();
+    bool keeps_progress = open == open_operand && !options->present && !tui_problem();
+    char *folder = work_folder(), *cue = cue_path(options->present && !tui_problem());
     PlayerOptions player_options = {
         .language = language,
         .phrases = phrases,
@@ -109,12 +136,25 @@ int command_open(const Options *options)
         .work_folder = folder,
         .presenting = options->present,
         .ascii = options->ascii || !has_utf8,
+        .cue_path = cue,
+        .start_seconds = time(NULL),
     };
-    int status = play(options, name, &player_options);
+    int status = play(open, options, name, &player_options);
     if (player_options.progress)
         progress_free(player_options.progress);
     if (phrases)
         phrases_free(phrases);
     free(folder);
+    free(cue);
     return status;
+}
+
+int command_open(const Options *options)
+{
+    return open_in_terminal(open_operand, options);
+}
+
+int command_notes(const Options *options)
+{
+    return open_in_terminal(open_notes, options);
 }

@@ -54,3 +54,17 @@ char *bundled_path(const char *folder, const char *name, Text *hint)
     free(whole_folder);
     return path;
 }
+
+const char *bundled_path_or_fail(lua_State *lua, const char *folder, const char *kind,
+                                 const char *name, int line)
+{
+    Text hint = {0};
+    char *path = bundled_path(folder, name, &hint);
+    bool exists = path != NULL;
+    const char *kept = arena_string(&sandbox_of(lua)->arena, exists ? path : text_string(&hint));
+    text_free(&hint);
+    free(path);
+    if (!exists)
+        sandbox_fail(lua, line, name, "there is no %s '%s'%s", kind, name, kept);
+    return kept;
+}

@@ -137,13 +137,53 @@ static Step read_step(lua_State *lua, Lesson *lesson)
     return step;
 }
 
+static Lesson *load_file(const char *path, const char *language, bool is_origin,
+                         Diagnostics *diagnostics);
+
+/* A lesson beside the talk comes before a bundled one of the same id. */
+static const char *find_origin(lua_State *lua, const char *id, int line)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    const char *file = arena_format(&sandbox->arena, "%s.lua", id);
+    if (name_is_path(id) ||
+        path_is_file(arena_format(&sandbox->arena, "%s/%s", sandbox->folder, file)))
+        return sandbox_path(lua, file, line);
+    return bundled_path_or_fail(lua, "lessons", "lesson", id, line);
+}
+
+static Lesson *load_origin(lua_State *lua, Lesson *talk, const char *id, int line)
+{
+    if (talk->is_origin)
+        sandbox_fail(lua, line, NULL, "a talk cannot take steps from another talk");
+    const char *path = find_origin(lua, id, line);
+    array_each (origin, &talk->origins)
+        if (string_equal((*origin)->path, path))
+            return *origin;
+    Lesson *origin = load_file(path, talk->language, true, talk->sandbox->diagnostics);
+    if (!origin)
+        sandbox_abandon(lua);
+    arena_push(&talk->arena, &talk->origins, origin);
+    return origin;
+}
+
+static Step borrow_step(lua_State *lua, Lesson *talk)
+{
+    int line = (int)table_integer(lua, "line", 0);
+    Lesson *origin = load_origin(lua, talk, table_string(lua, "name", &talk->arena), line);
+    int64_t number = table_integer(lua, "step", 0);
+    if (number < 1 || number > origin->steps.count)
+        sandbox_fail(lua, line, NULL, "'%s' has steps 1 to %d", origin->id, origin->steps.count);
+    Step step = origin->steps.items[number - 1];
+    step.origin = origin;
+    step.origin_index = (int)number - 1;
+    return step;
+}
+
 static int read_outline(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"translate", host_translate},
-                                         {"phrase", host_phrase}, {"names", host_names},
-                                         {"recording", host_recording},
-                                         {"simulate", host_simulate},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"translate", host_translate}, {"phrase", host_phrase},     {"names", host_names},
+        {"recording", host_recording}, {"simulate", host_simulate}, {NULL, NULL}};
     Lesson *lesson = staging_of(lua)->lesson;
     sandbox_add_host_functions(lua, functions);
     run_lesson_file(lua, "lesson");
@@ -153,12 +193,16 @@ static int read_outline(lua_State *lua)
         arena_push(&lesson->arena, &lesson->needs, top_string(lua, &lesson->arena));
     table_each (lua, "steps", i)
         arena_push(&lesson->arena, &lesson->steps, read_step(lua, lesson));
+    table_each (lua, "borrowed", i)
+        arena_push(&lesson->arena, &lesson->steps, borrow_step(lua, lesson));
     return 0;
 }
 
-static Lesson *load_file(const char *path, const char *language, Diagnostics *diagnostics)
+static Lesson *load_file(const char *path, const char *language, bool is_origin,
+                         Diagnostics *diagnostics)
 {
     Lesson *lesson = allocate(sizeof *lesson);
+    lesson->is_origin = is_origin;
     const char *name = path_name(path);
     size_t suffix = string_ends_with(name, ".lua") ? strlen(".lua") : 0;
     lesson->id = arena_substring(&lesson->arena, name, strlen(name) - suffix);
@@ -185,7 +229,7 @@ Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnos
     if (!path)
         report_error(diagnostics, NO_SPAN, "there is no lesson '%s'%s", name,
                      hint.length ? text_string(&hint) : "; 'warpstep list' prints them all");
-    Lesson *lesson = path ? load_file(path, language, diagnostics) : NULL;
+    Lesson *lesson = path ? load_file(path, language, false, diagnostics) : NULL;
     text_free(&hint);
     free(path);
     return lesson;
@@ -195,6 +239,8 @@ void lesson_free(Lesson *lesson)
 {
     if (!lesson)
         return;
+    array_each (origin, &lesson->origins)
+        lesson_free(*origin);
     sandbox_close(lesson->sandbox);
     phrases_free(lesson->interface);
     phrases_free(lesson->translation);

@@ -22,6 +22,9 @@ typedef struct Step {
     const char *title;
     Span span;
     ARRAY(Knob) knobs;
+    /* In a talk: the lesson that this step is taken from, and its index there. Else NULL. */
+    struct Lesson *origin;
+    int origin_index;
 } Step;
 
 typedef struct Lesson {
@@ -31,6 +34,8 @@ typedef struct Lesson {
     ARRAY(const char *) needs;
     ARRAY(Step) steps;
     struct Sandbox *sandbox;
+    ARRAY(struct Lesson *) origins; /* Of a talk, which owns them. */
+    bool is_origin;
 
     const char *language;
     Phrases *interface;               /* Loaded when a challenge first needs it. */

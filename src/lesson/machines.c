@@ -136,17 +136,10 @@ static void start_from(lua_State *lua, const char *name, const Reading *reading)
     if (reading->depth == MAX_BASES)
         sandbox_fail(lua, reading->line, name, "these machines start from each other in a circle");
 
-    Text hint = {0};
-    char *path = name_is_path(name) ? string_copy(sandbox_path(lua, name, reading->line))
-                                    : bundled_path("assets/gpus", name, &hint);
-    const char *kept_hint = arena_string(&sandbox->arena, text_string(&hint));
-    text_free(&hint);
-    if (!path)
-        sandbox_fail(lua, reading->line, name, "there is no machine '%s'%s", name, kept_hint);
-    Reading base = {reading->machine, 0, reading->depth + 1};
-    bool loaded = load_file(path, base, sandbox->diagnostics);
-    free(path);
-    if (!loaded)
+    const char *path = name_is_path(name) ? sandbox_path(lua, name, reading->line)
+                                          : bundled_path_or_fail(lua, "assets/gpus", "machine",
+                                                                 name, reading->line);
+    if (!load_file(path, (Reading){reading->machine, 0, reading->depth + 1}, sandbox->diagnostics))
         sandbox_abandon(lua);
 }
 

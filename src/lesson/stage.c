@@ -207,6 +207,9 @@ static int open_step(lua_State *lua)
 Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options, Diagnostics *diagnostics)
 {
     assert(step >= 0 && step < lesson->steps.count);
+    const Step *outline = &lesson->steps.items[step];
+    if (outline->origin)
+        return lesson_stage(outline->origin, outline->origin_index, options, diagnostics);
     Staging staging = {lesson, allocate(sizeof(Stage)), step, options};
     bool is_open = sandbox_protect(lesson->sandbox, open_step, &staging, diagnostics);
     staging_drop_passing_run(&staging);

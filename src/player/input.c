@@ -145,7 +145,10 @@ void take_typed_ahead(Player *player)
 
 void player_input(Player *player, Input input)
 {
-    if (player_is_busy(player) || player->typed_ahead.count > 0)
+    if (player->screen == SCREEN_NOTES)
+        player->has_quit =
+            !input.is_pasted && action_for_key(input.key, IN_MAP).kind == ACTION_QUIT;
+    else if (player_is_busy(player) || player->typed_ahead.count > 0)
         input_while_busy(player, input);
     else
         dispatch(player, input);

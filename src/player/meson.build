@@ -14,6 +14,7 @@ sources += files(
   'layout.c',
   'lessons.c',
   'map.c',
+  'notes.c',
   'overlays.c',
   'panels.c',
   'panes.c',

@@ -16,6 +16,8 @@ void player_free(Player *player)
     lesson_close(player);
     program_close(player);
     overlay_close(player);
+    notes_close(player);
+    watch_clear(&player->watch);
     if (player->course)
         course_free(player->course);
     playback_free(&player->playback);
@@ -92,6 +94,8 @@ static void reload(Player *player)
 
 bool player_tick(Player *player, int elapsed_ms)
 {
+    if (player->screen == SCREEN_NOTES)
+        return notes_tick(player, elapsed_ms);
     bool has_changed = player_is_moving(player);
     if (watch_tick(&player->watch, elapsed_ms)) {
         reload(player);
@@ -118,6 +122,7 @@ int player_wait_ms(const Player *player)
 const Canvas *player_frame(Player *player)
 {
     screen_draw(player);
+    notes_publish(player);
     if (player->options.ascii)
         canvas_to_ascii(player->canvas);
     return player->canvas;

@@ -35,6 +35,10 @@ typedef struct PlayerOptions {
     Progress *progress;
     const char *work_folder; /* Where the student's copies of a lesson's code go. */
     bool presenting, ascii;
+    /* The file through which a talk reaches the speaker's notes, and when this player was made,
+     * by the calendar: both players of a talk must agree on its clock. */
+    const char *cue_path;
+    int64_t start_seconds;
 } PlayerOptions;
 
 typedef struct Player Player;
@@ -47,6 +51,7 @@ void player_free(Player *player);
 bool player_open_course(Player *player, const char *folder, Diagnostics *diagnostics);
 bool player_open_lesson(Player *player, const char *name, int step, Diagnostics *diagnostics);
 bool player_open_program(Player *player, const Builder *builder, Diagnostics *diagnostics);
+void player_open_notes(Player *player);
 
 void player_resize(Player *player, int width, int height);
 void player_input(Player *player, Input input);

@@ -189,7 +189,9 @@ void screen_draw(Player *player)
     pane_fill(screen, ROLE_TEXT, " ");
     pane_set_target(screen, (Target){TARGET_NONE});
     player->buttons.count = 0;
-    if (is_too_small) {
+    if (player->screen == SCREEN_NOTES) {
+        notes_draw(player, screen);
+    } else if (is_too_small) {
         draw_too_small(player, screen);
     } else if (!player->is_blank) {
         draw_page(player, screen);

@@ -16,7 +16,7 @@
 #include "player/watch.h"
 #include "system/events.h"
 
-typedef enum { SCREEN_MAP, SCREEN_STEP, SCREEN_FINISH, SCREEN_PROGRAM } Screen;
+typedef enum { SCREEN_MAP, SCREEN_STEP, SCREEN_FINISH, SCREEN_PROGRAM, SCREEN_NOTES } Screen;
 
 /* The stretch of a run that is shown. A race has two, whose `first` cycles coincide. */
 typedef struct Track {
@@ -126,6 +126,12 @@ typedef struct Overlay {
 /* Stands in for the prose, and follows along while time moves. */
 typedef enum { PANEL_NONE, PANEL_WHY, PANEL_VARIABLE, PANEL_HINTS, PANEL_ERROR } Panel;
 
+/* Of a talk: what the presenter last wrote for the speaker, or what the speaker's screen read. */
+typedef struct Notes {
+    Text cue;
+    int64_t elapsed_ms;
+} Notes;
+
 struct Player {
     PlayerOptions options;
     const Phrases *phrases;
@@ -136,6 +142,7 @@ struct Player {
     int map_cursor, map_rows;
     Reading reading;
     Tour tour;
+    Notes notes;
 
     Track tracks[MAX_RACERS];
     int track_count;
@@ -226,6 +233,13 @@ void program_toggle_breakpoint(Player *player, int line);
 /* The launch that runs in `cycle`, or NONE. */
 int program_launch_at(const Player *player, Cycle cycle);
 const Activity *program_activity(const Player *player);
+
+/* notes.c */
+void notes_publish(Player *player);
+void notes_reload(Player *player);
+bool notes_tick(Player *player, int elapsed_ms);
+void notes_draw(Player *player, Pane screen);
+void notes_close(Player *player);
 
 /* trouble.c */
 void trouble_collect(Player *player);

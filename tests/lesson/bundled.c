@@ -15,7 +15,8 @@ START_TEST(the_course_lists_every_lesson_after_those_it_needs)
 {
     Course *course = bundled_course();
     ck_assert_msg(course, "%s", warpstep("list").err);
-    ck_assert_int_eq(course->lessons.count + 1, find_files("lessons/*.lua").count);
+    /* The two other files are the course's order and the talk. */
+    ck_assert_int_eq(course->lessons.count + 2, find_files("lessons/*.lua").count);
     array_each (entry, &course->lessons) {
         ck_assert_msg(entry->step_count >= 6 && entry->step_count <= 10, "%s", entry->id);
         array_each (need, &entry->needs) {
