@@ -82,10 +82,13 @@ void gpu_submit(Gpu *gpu, Run *run, Cycle start)
 void gpu_cut_short(Gpu *gpu, Run *run)
 {
     uint64_t wave = (uint64_t)run->occupancy.blocks_per_sm * gpu->spec->sms;
-    array_each (grid, &gpu->grids)
-        if ((*grid)->run == run)
-            (*grid)->block_count = run->timed_blocks =
-                MINIMUM(run->timed_blocks, ROUND_UP(MAXIMUM((*grid)->started, 1), wave));
+    array_each (item, &gpu->grids) {
+        Grid *grid = *item;
+        uint64_t begun = ROUND_UP(MAXIMUM(grid->started, 1), wave);
+        /* A short tail is quick to time, and takes far longer than its share of the blocks. */
+        if (grid->run == run && grid->block_count > begun + wave / 4)
+            grid->block_count = run->timed_blocks = begun;
+    }
 }
 
 Cycle gpu_next_cycle(const Gpu *gpu)

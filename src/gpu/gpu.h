@@ -40,7 +40,8 @@ int64_t gpu_instructions(const Gpu *gpu);
  * which lives in the heap and needs only its `launch` filled in. A block must fit an SM. */
 void gpu_submit(Gpu *gpu, Run *run, Cycle start);
 
-/* Leaves out the blocks after the wave that has begun. The caller runs those some other way. */
+/* Leaves out the blocks after the wave that has begun, unless they are few. The caller runs those
+ * some other way. */
 void gpu_cut_short(Gpu *gpu, Run *run);
 
 /* The next cycle in which anything happens, or NEVER when idle. */
