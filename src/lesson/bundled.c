@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "lesson/sandbox.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/text.h"
-#include "lesson/sandbox.h"
 
 /* True for a name that means a file of the user's rather than something bundled. */
 bool name_is_path(const char *name);
@@ -11,5 +10,6 @@ bool name_is_path(const char *name);
  * returns NULL and appends "; did you mean 'NAME'?" or "; there are: A, B" to `hint`. */
 char *bundled_path(const char *folder, const char *name, Text *hint);
 /* The same under sandbox_protect(), for a name at `line`. `kind` is the message's word for it. */
-const char *bundled_path_or_fail(lua_State *lua, const char *folder, const char *kind,
+struct lua_State;
+const char *bundled_path_or_fail(struct lua_State *lua, const char *folder, const char *kind,
                                  const char *name, int line);
