@@ -9,6 +9,10 @@ return course {
   },
   part {
     title = "The SM",
+    "sm",
+    "scheduling",
+    "occupancy-limits",
+    "barriers",
   },
   part {
     title = "Memory",
