@@ -67,7 +67,8 @@ static void check_challenge(const Setting *setting, const Challenge *challenge)
 static void check_stage(const Setting *setting, const Stage *stage)
 {
     array_each (claim, &stage->broken_claims)
-        report_error(setting->diagnostics, claim->span, "this claim does not hold: %s", claim->text);
+        report_error(setting->diagnostics, claim->span, "this claim does not hold: %s",
+                     claim->text);
     if (step_of(setting)->kind == STEP_CHALLENGE)
         check_challenge(setting, &stage->challenge);
     const char *overflow = stage_overflow(stage);
@@ -78,8 +79,8 @@ static void check_stage(const Setting *setting, const Stage *stage)
 static bool check_setting(const Setting *setting)
 {
     int errors = setting->diagnostics->error_count;
-    Stage *stage = lesson_stage(setting->lesson, setting->step, &setting->options,
-                                setting->diagnostics);
+    Stage *stage =
+        lesson_stage(setting->lesson, setting->step, &setting->options, setting->diagnostics);
     if (stage)
         check_stage(setting, stage);
     stage_free(stage);

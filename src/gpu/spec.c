@@ -209,7 +209,7 @@ int gpu_spec_cache_count(const GpuSpec *spec)
 const char *unit_label(Unit unit)
 {
 #define X(name, key, label) label,
-    static const char *const labels[] = {UNITS(X)};
+    static const char *const labels[] = { UNITS(X) };
 #undef X
     return labels[unit];
 }

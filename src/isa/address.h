@@ -8,15 +8,16 @@ typedef uint64_t Address;
 
 /* Windows of 4 GiB: the upper half of an address picks one, the lower half is an offset in it. */
 #define WINDOW_BYTES (UINT64_C(1) << 32)
-#define WINDOW_CODE (1 * WINDOW_BYTES)        /* A function's address is this plus its index. */
-#define WINDOW_HOST_DATA (2 * WINDOW_BYTES)   /* The host's globals and string literals. */
-#define WINDOW_HOST_STACK (4 * WINDOW_BYTES)  /* The host's call frames. */
-#define WINDOW_DEVICE_DATA (6 * WINDOW_BYTES) /* __device__ and __managed__ variables, literals. \
-                                               */
-#define WINDOW_CONSTANT (8 * WINDOW_BYTES)    /* __constant__ variables. */
-#define WINDOW_PARAMETER (10 * WINDOW_BYTES)  /* The running kernel's arguments. */
-#define WINDOW_SHARED (12 * WINDOW_BYTES)     /* The running block's shared memory. */
-#define WINDOW_LOCAL (14 * WINDOW_BYTES)      /* The running thread's call frames. */
+#define WINDOW_CODE (1 * WINDOW_BYTES)       /* A function's address is this plus its index. */
+#define WINDOW_HOST_DATA (2 * WINDOW_BYTES)  /* The host's globals and string literals. */
+#define WINDOW_HOST_STACK (4 * WINDOW_BYTES) /* The host's call frames. */
+#define WINDOW_DEVICE_DATA                                                                      \
+    (6 * WINDOW_BYTES)                       /* __device__ and __managed__ variables, literals. \
+                                              */
+#define WINDOW_CONSTANT (8 * WINDOW_BYTES)   /* __constant__ variables. */
+#define WINDOW_PARAMETER (10 * WINDOW_BYTES) /* The running kernel's arguments. */
+#define WINDOW_SHARED (12 * WINDOW_BYTES)    /* The running block's shared memory. */
+#define WINDOW_LOCAL (14 * WINDOW_BYTES)     /* The running thread's call frames. */
 /* malloc, cudaMalloc and their kin hand out addresses from here up. */
 #define FIRST_ALLOCATION (256 * WINDOW_BYTES)
 /* cudaMallocManaged has a range of its own, so that an address alone tells whether it migrates. */

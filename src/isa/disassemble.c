@@ -124,7 +124,7 @@ static void append_register(int index, ValueType type, Text *out)
 static void append_operand(const Line *line, Operand operand, ValueType type)
 {
 #define X(name, text) text,
-    static const char *const specials[] = {SPECIALS(X)};
+    static const char *const specials[] = { SPECIALS(X) };
 #undef X
     Text *out = line->out;
     switch (operand.kind) {

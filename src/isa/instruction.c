@@ -59,7 +59,7 @@ Instruction instruction_new(Opcode op, ValueType type, Span span)
 int value_bytes(ValueType type)
 {
 #define X(name, text, bytes) bytes,
-    static const int sizes[] = {VALUE_TYPES(X)};
+    static const int sizes[] = { VALUE_TYPES(X) };
 #undef X
     return sizes[type];
 }

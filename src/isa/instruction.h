@@ -83,15 +83,43 @@ typedef enum {
 } Opcode;
 
 /* Variants, each with the word that follows the opcode in a mnemonic: "atom.add.s32". */
-#define COMPARISONS(X) X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le") X(GT, "gt") X(GE, "ge")
-#define ATOMICS(X)                                                                    \
-    X(ADD, "add")                                                                     \
-    X(EXCHANGE, "exch") X(MINIMUM, "min") X(MAXIMUM, "max") X(AND, "and") X(OR, "or") \
-        X(XOR, "xor") X(INCREMENT, "inc") X(DECREMENT, "dec") X(COMPARE_SWAP, "cas")
-#define SHUFFLES(X) X(INDEX, "idx") X(UP, "up") X(DOWN, "down") X(XOR, "xor")
-#define VOTES(X) X(ALL, "all") X(ANY, "any") X(BALLOT, "ballot") X(MATCH, "match")
-#define BARRIERS(X) X(SYNC, "sync") X(COUNT, "count") X(AND, "and") X(OR, "or")
-#define FENCES(X) X(BLOCK, "block") X(DEVICE, "device") X(SYSTEM, "system")
+#define COMPARISONS(X) \
+    X(EQ, "eq")        \
+    X(NE, "ne")        \
+    X(LT, "lt")        \
+    X(LE, "le")        \
+    X(GT, "gt")        \
+    X(GE, "ge")
+#define ATOMICS(X)      \
+    X(ADD, "add")       \
+    X(EXCHANGE, "exch") \
+    X(MINIMUM, "min")   \
+    X(MAXIMUM, "max")   \
+    X(AND, "and")       \
+    X(OR, "or")         \
+    X(XOR, "xor")       \
+    X(INCREMENT, "inc") \
+    X(DECREMENT, "dec") \
+    X(COMPARE_SWAP, "cas")
+#define SHUFFLES(X) \
+    X(INDEX, "idx") \
+    X(UP, "up")     \
+    X(DOWN, "down") \
+    X(XOR, "xor")
+#define VOTES(X)        \
+    X(ALL, "all")       \
+    X(ANY, "any")       \
+    X(BALLOT, "ballot") \
+    X(MATCH, "match")
+#define BARRIERS(X)   \
+    X(SYNC, "sync")   \
+    X(COUNT, "count") \
+    X(AND, "and")     \
+    X(OR, "or")
+#define FENCES(X)       \
+    X(BLOCK, "block")   \
+    X(DEVICE, "device") \
+    X(SYSTEM, "system")
 
 #define X(name, text) COMPARE_##name,
 typedef enum { COMPARISONS(X) } Comparison;
@@ -113,14 +141,23 @@ typedef enum { FENCES(X) } Fence;
 #undef X
 
 /* Values that the machine supplies: u32, but for the last two. */
-#define SPECIALS(X)                                                                      \
-    X(THREAD_X, "threadIdx.x")                                                           \
-    X(THREAD_Y, "threadIdx.y") X(THREAD_Z, "threadIdx.z") X(BLOCK_X, "blockIdx.x")       \
-        X(BLOCK_Y, "blockIdx.y") X(BLOCK_Z, "blockIdx.z") X(BLOCK_SIZE_X, "blockDim.x")  \
-            X(BLOCK_SIZE_Y, "blockDim.y") X(BLOCK_SIZE_Z, "blockDim.z")                  \
-                X(GRID_SIZE_X, "gridDim.x") X(GRID_SIZE_Y, "gridDim.y")                  \
-                    X(GRID_SIZE_Z, "gridDim.z") X(WARP_SIZE, "warpSize") X(LANE, "lane") \
-                        X(ACTIVE_MASK, "activemask") X(CLOCK, "clock")
+#define SPECIALS(X)               \
+    X(THREAD_X, "threadIdx.x")    \
+    X(THREAD_Y, "threadIdx.y")    \
+    X(THREAD_Z, "threadIdx.z")    \
+    X(BLOCK_X, "blockIdx.x")      \
+    X(BLOCK_Y, "blockIdx.y")      \
+    X(BLOCK_Z, "blockIdx.z")      \
+    X(BLOCK_SIZE_X, "blockDim.x") \
+    X(BLOCK_SIZE_Y, "blockDim.y") \
+    X(BLOCK_SIZE_Z, "blockDim.z") \
+    X(GRID_SIZE_X, "gridDim.x")   \
+    X(GRID_SIZE_Y, "gridDim.y")   \
+    X(GRID_SIZE_Z, "gridDim.z")   \
+    X(WARP_SIZE, "warpSize")      \
+    X(LANE, "lane")               \
+    X(ACTIVE_MASK, "activemask")  \
+    X(CLOCK, "clock")
 
 #define X(name, text) SPECIAL_##name,
 typedef enum { SPECIALS(X) } Special;

@@ -12,7 +12,7 @@ enum { GOAL_RIGHT, GOAL_CLEAN };
 const char *grade_name(Grade grade)
 {
 #define X(name, word) word,
-    static const char *const names[] = {GRADES(X)};
+    static const char *const names[] = { GRADES(X) };
 #undef X
     return names[grade];
 }

@@ -5,13 +5,17 @@
 #include "lesson/lesson.h"
 
 /* name, the word in reports */
-#define GRADES(X)                                                              \
-    X(UNMARKED, "unmarked") /* warpstep itself failed on it */                 \
-    X(PASSED, "passed")                                                        \
-    X(PARTIAL, "partial") X(WRONG, "wrong")                                    \
-        X(UNSAFE, "unsafe") /* right this time, but with a race or the like */ \
-        X(FAULT, "fault") X(ENDLESS, "endless") X(FLOODS, "too-much-output")   \
-            X(NOT_COMPILED, "does-not-compile") X(UNREADABLE, "unreadable")
+#define GRADES(X)                                                          \
+    X(UNMARKED, "unmarked") /* warpstep itself failed on it */             \
+    X(PASSED, "passed")                                                    \
+    X(PARTIAL, "partial")                                                  \
+    X(WRONG, "wrong")                                                      \
+    X(UNSAFE, "unsafe") /* right this time, but with a race or the like */ \
+    X(FAULT, "fault")                                                      \
+    X(ENDLESS, "endless")                                                  \
+    X(FLOODS, "too-much-output")                                           \
+    X(NOT_COMPILED, "does-not-compile")                                    \
+    X(UNREADABLE, "unreadable")
 
 #define X(name, word) GRADE_##name,
 typedef enum { GRADES(X) } Grade;

@@ -68,7 +68,7 @@ static void append_name(lua_State *lua, const char *name)
 static int host_names(lua_State *lua)
 {
 #define X(name) #name,
-    static const char *const roles[] = {ROLES(X)};
+    static const char *const roles[] = { ROLES(X) };
 #undef X
     const char *set = luaL_checkstring(lua, 1);
     lua_newtable(lua);

@@ -223,7 +223,8 @@ static void blame_nested_index(lua_State *lua, const Source *source)
 void sandbox_run_file(lua_State *lua)
 {
     const Source *source = sandbox_of(lua)->source;
-    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK) {
+    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") !=
+        LUA_OK) {
         blame_nested_index(lua, source);
         lua_error(lua);
     }

@@ -150,7 +150,8 @@ Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics 
 {
     if (!language)
         return NULL;
-    return load(path_beside(lua_path, language), translation_exists(lua_path, language), diagnostics);
+    return load(path_beside(lua_path, language), translation_exists(lua_path, language),
+                diagnostics);
 }
 
 void phrases_free(Phrases *phrases)

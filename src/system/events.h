@@ -4,21 +4,29 @@
 #include "system/history.h"
 
 /* name, the word that lessons use */
-#define EVENT_KINDS(X)                                                                \
-    X(INSTRUCTION, "instruction")                                                     \
-    X(BRANCH, "branch")                                                               \
-    X(DIVERGENCE, "divergence")                                                       \
-    X(REUNION, "reunion")                                                             \
-    X(SHARED_LOAD, "shared_load")                                                     \
-    X(SHARED_STORE, "shared_store")                                                   \
-    X(PASS, "pass")                                                                   \
-    X(CONFLICT, "conflict")                                                           \
-    X(GLOBAL_LOAD, "global_load")                                                     \
-    X(GLOBAL_STORE, "global_store") X(MISS, "miss") X(DATA_BACK, "data_back")         \
-        X(BARRIER, "barrier") X(ATOMIC, "atomic") X(BLOCK_START, "block_start")       \
-            X(BLOCK_END, "block_end") X(LAUNCH, "launch") X(LAUNCH_END, "launch_end") \
-                X(COPY, "copy") X(COPY_MOVING, "copy_moving") X(COPY_END, "copy_end") \
-                    X(FAULT, "fault")
+#define EVENT_KINDS(X)              \
+    X(INSTRUCTION, "instruction")   \
+    X(BRANCH, "branch")             \
+    X(DIVERGENCE, "divergence")     \
+    X(REUNION, "reunion")           \
+    X(SHARED_LOAD, "shared_load")   \
+    X(SHARED_STORE, "shared_store") \
+    X(PASS, "pass")                 \
+    X(CONFLICT, "conflict")         \
+    X(GLOBAL_LOAD, "global_load")   \
+    X(GLOBAL_STORE, "global_store") \
+    X(MISS, "miss")                 \
+    X(DATA_BACK, "data_back")       \
+    X(BARRIER, "barrier")           \
+    X(ATOMIC, "atomic")             \
+    X(BLOCK_START, "block_start")   \
+    X(BLOCK_END, "block_end")       \
+    X(LAUNCH, "launch")             \
+    X(LAUNCH_END, "launch_end")     \
+    X(COPY, "copy")                 \
+    X(COPY_MOVING, "copy_moving")   \
+    X(COPY_END, "copy_end")         \
+    X(FAULT, "fault")
 
 typedef enum {
 #define X(name, word) EVENT_##name,

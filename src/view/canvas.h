@@ -6,21 +6,41 @@
 #include "view/glyphs.h"
 
 /* One idea has one role, in every view. */
-#define ROLES(X)                                                                                   \
-    X(TEXT)                                                                                        \
-    X(FAINT)                                                                                       \
-    X(STRONG)                                                                                      \
-    X(TITLE)                                                                                       \
-    X(BORDER)                                                                                      \
-    X(KEY)                                                                                         \
-    X(FIGURE)                                                                                      \
-    X(SELECTION)                                                                                   \
-    X(HIGHLIGHT)                                                                                   \
-    X(GOOD)                                                                                        \
-    X(BAD) X(WARNING) X(CODE) X(CODE_KEYWORD) X(CODE_NUMBER) X(CODE_COMMENT) X(CODE_BUILTIN)       \
-        X(CURRENT_LINE) X(ACTIVE) X(WAITING) X(STALLED) X(DONE) X(IDLE) X(READ) X(WRITE) X(WASTED) \
-            X(SERIES_0) X(SERIES_1) X(SERIES_2) X(SERIES_3) X(SERIES_4) X(SERIES_5) X(SERIES_6)    \
-                X(SERIES_7)
+#define ROLES(X)    \
+    X(TEXT)         \
+    X(FAINT)        \
+    X(STRONG)       \
+    X(TITLE)        \
+    X(BORDER)       \
+    X(KEY)          \
+    X(FIGURE)       \
+    X(SELECTION)    \
+    X(HIGHLIGHT)    \
+    X(GOOD)         \
+    X(BAD)          \
+    X(WARNING)      \
+    X(CODE)         \
+    X(CODE_KEYWORD) \
+    X(CODE_NUMBER)  \
+    X(CODE_COMMENT) \
+    X(CODE_BUILTIN) \
+    X(CURRENT_LINE) \
+    X(ACTIVE)       \
+    X(WAITING)      \
+    X(STALLED)      \
+    X(DONE)         \
+    X(IDLE)         \
+    X(READ)         \
+    X(WRITE)        \
+    X(WASTED)       \
+    X(SERIES_0)     \
+    X(SERIES_1)     \
+    X(SERIES_2)     \
+    X(SERIES_3)     \
+    X(SERIES_4)     \
+    X(SERIES_5)     \
+    X(SERIES_6)     \
+    X(SERIES_7)
 
 typedef enum {
 #define X(name) ROLE_##name,

@@ -26,7 +26,7 @@ START_TEST(space_alone_finishes_a_lesson)
     for (int presses = 0; !progress_of(playing.progress, id).is_finished; presses++) {
         ck_assert_int_lt(presses, MOST_PRESSES);
         assert_lacks(playing_screen(&playing), "This does not run yet");
-        
+
         playing_press(&playing, ' ');
         ck_assert_int_le(playing_settle(&playing), LONGEST_STRETCH_MS);
     }

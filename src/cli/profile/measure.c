@@ -188,7 +188,7 @@ const char *direction_key(Direction direction)
 const char *stall_key(StallReason reason)
 {
 #define X(name, key, meaning) key,
-    static const char *const keys[] = {STALL_REASONS(X)};
+    static const char *const keys[] = { STALL_REASONS(X) };
 #undef X
     return keys[reason];
 }

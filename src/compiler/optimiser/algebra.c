@@ -48,9 +48,11 @@ static const Instruction *as_extension(const Graph *graph, Operand operand)
 static Operand form_element_address(Graph *graph, Node *node, Operand base, Operand distance)
 {
     const Node *product = defined_by(graph, distance, OP_MULTIPLY_ADD_WIDE);
-    if (product && is_value(product->is.operands[2], 0) && has_one_use(graph, distance) && !is_immediate(base))
-        return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, product->is.type, product->is.operands[0], product->is.operands[1], base);
-uint64_t size = 1;
+    if (product && is_value(product->is.operands[2], 0) && has_one_use(graph, distance) &&
+        !is_immediate(base))
+        return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, product->is.type,
+                              product->is.operands[0], product->is.operands[1], base);
+    uint64_t size = 1;
     is_scaled(graph, distance, &distance, &size);
     const Instruction *index = as_extension(graph, distance);
     if (!index || size > INT32_MAX)
@@ -165,7 +167,8 @@ static Operand multiply_wide(Graph *graph, Node *node)
     const Instruction *b = as_extension(graph, node->is.operands[1]);
     if (!a || !b || widened_type(a->from) != widened_type(b->from))
         return NO_OPERAND;
-    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, widened_type(a->from), a->operands[0], b->operands[0], immediate(VALUE_U64, 0));
+    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, widened_type(a->from), a->operands[0],
+                          b->operands[0], immediate(VALUE_U64, 0));
 }
 
 static Operand simplify_wide(Graph *graph, Node *node)
@@ -355,7 +358,8 @@ Operand simplify_arithmetic(Graph *graph, Node *node)
     case OP_SUBTRACT: return simplify_subtract(graph, node);
     case OP_MULTIPLY:
         return is_immediate(operands[1])
-                   ? multiply_by_constant(graph, node, operands[0], operands[1].bits) : multiply_wide(graph, node);
+                   ? multiply_by_constant(graph, node, operands[0], operands[1].bits)
+                   : multiply_wide(graph, node);
     case OP_MULTIPLY_ADD_WIDE: return simplify_wide(graph, node);
     case OP_DIVIDE:
     case OP_REMAINDER: return graph->optimise ? simplify_division(graph, node) : NO_OPERAND;

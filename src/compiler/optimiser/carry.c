@@ -85,9 +85,9 @@ void carry_memory(Graph *graph)
         const Loop *loop = *each;
         if (loop->blocks.count == 1 && is_conditional(loop->header) &&
             loop_size(loop) <= MAX_CARRYING_LOOP) {
-carry_loads(graph, loop);
-changed |= sink_stores(graph, loop);
-}
+            carry_loads(graph, loop);
+            changed |= sink_stores(graph, loop);
+        }
     }
     if (changed)
         analyse_flow(graph);

@@ -6,7 +6,7 @@ typedef struct Coalescer {
     Ranges *lives;
     int *leaders; /* A union-find forest. */
     bool *is_variable;
-const Node **nodes; /* By position. */
+    const Node **nodes; /* By position. */
 } Coalescer;
 
 static int leader_of(Coalescer *coalescer, int index)
@@ -29,7 +29,8 @@ bool is_idle_move(const Node *node)
 }
 
 /* After a move between two registers, both hold the same value until one of them is written or
- * the block ends. A write starts a new range, so an overlap is harmless if such a move begins it. */
+ * the block ends. A write starts a new range, so an overlap is harmless if such a move begins it.
+ */
 static bool is_harmless(Coalescer *coalescer, Range a, Range b)
 {
     int start = MAXIMUM(a.start, b.start);
@@ -93,7 +94,8 @@ void coalesce_moves(Graph *graph, Allocation *allocation)
 {
     int count = graph->registers.count;
     Coalescer coalescer = {graph, allocation->lives, arena_array(graph->scratch, int, count),
-                           arena_array(graph->scratch, bool, count), arena_array(graph->scratch, const Node *, allocation->node_count)};
+                           arena_array(graph->scratch, bool, count),
+                           arena_array(graph->scratch, const Node *, allocation->node_count)};
     for (int i = 0; i < count; i++) {
         coalescer.leaders[i] = i;
         coalescer.is_variable[i] = graph->registers.items[i].piece.size;
@@ -101,11 +103,11 @@ void coalesce_moves(Graph *graph, Allocation *allocation)
     ARRAY(Node *) moves = {0};
     each_block (block, graph) {
         each_node (node, block) {
-coalescer.nodes[node->position] = node;
+            coalescer.nodes[node->position] = node;
             if (is_plain_move(node))
                 arena_push(graph->scratch, &moves, node);
-}
-}
+        }
+    }
     if (moves.count)
         qsort(moves.items, moves.count, sizeof *moves.items, compare_moves);
     array_each (move, &moves)

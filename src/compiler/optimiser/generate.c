@@ -202,10 +202,10 @@ static void optimise(Generator *generator, Graph *graph)
     }
     RUN(expand_all_copies);
     improve_accesses(generator, graph);
-if (graph->is_device) {
-RUN(share_common_code);
-RUN(simplify);
-}
+    if (graph->is_device) {
+        RUN(share_common_code);
+        RUN(simplify);
+    }
     flatten(generator, graph);
     if (graph->loops.count) {
         RUN(carry_memory);

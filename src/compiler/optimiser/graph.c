@@ -99,7 +99,8 @@ bool node_has_effect(const Node *node)
 
 bool guards_are_opposite(const Node *a, const Node *b)
 {
-return is_register(a->guard) && operands_equal(a->guard, b->guard) && a->is.guard_negated != b->is.guard_negated;
+    return is_register(a->guard) && operands_equal(a->guard, b->guard) &&
+           a->is.guard_negated != b->is.guard_negated;
 }
 
 bool is_conditional(const Block *block)

@@ -99,7 +99,8 @@ void sink_from_loops(Graph *graph)
             each_operand (operand, user) {
                 Node *source = has_one_use(graph, *operand) ? definition_of(graph, *operand) : NULL;
                 const Loop *loop = source ? source->block->loop : NULL;
-                if (loop && node_is_cheap(source) && loop != block->loop && loop->parent == block->loop)
+                if (loop && node_is_cheap(source) && loop != block->loop &&
+                    loop->parent == block->loop)
                     move_node(source, user);
             }
         }

@@ -97,7 +97,7 @@ void merge_accesses(Graph *graph);       /* vectors.c */
 void hoist_invariants(Graph *graph);     /* hoist.c */
 void sink_from_loops(Graph *graph);      /* hoist.c */
 void pair_accesses(Graph *graph);        /* pairs.c */
-void share_common_code(Graph *graph); /* sides.c */
+void share_common_code(Graph *graph);    /* sides.c */
 void carry_memory(Graph *graph);         /* carry.c */
 void rotate_loops(Graph *graph);         /* rotate.c */
 void step_pointers(Graph *graph);        /* induction.c */

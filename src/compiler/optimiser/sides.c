@@ -46,7 +46,8 @@ static void lift_common_start(Graph *graph, const Block *head)
 {
     Node *node = head->successors[0]->first;
     for (int i = 0; node && i < REACH; i++) {
-        Node *next = node->next, *twin = can_move_up(graph, node) ? head->successors[1]->first : NULL;
+        Node *next = node->next,
+             *twin = can_move_up(graph, node) ? head->successors[1]->first : NULL;
         for (int j = 0; twin && !do_the_same(node, twin, MAX_OPERANDS); j++)
             twin = j < REACH ? twin->next : NULL;
         if (twin && can_move_up(graph, twin)) {
@@ -79,8 +80,8 @@ void share_common_code(Graph *graph)
             block->predecessors.items[1]->index < block->index)
             sink_common_store(graph, block);
         if (is_conditional(block) && block->successors[0]->predecessors.count == 1 &&
-            block->successors[1]->predecessors.count == 1 && block->successors[0]->loop == block->loop &&
-            block->successors[1]->loop == block->loop)
+            block->successors[1]->predecessors.count == 1 &&
+            block->successors[0]->loop == block->loop && block->successors[1]->loop == block->loop)
             lift_common_start(graph, block);
     }
 }

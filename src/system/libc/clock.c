@@ -8,7 +8,16 @@ enum { CLOCK_COST = 150 }; /* Instructions. It also lets a loop that waits on th
 enum { MAX_DATE_BYTES = 1024 };
 
 /* A struct tm in assets/include/time.h is these, in this order. */
-#define DATE_FIELDS(X) X(sec) X(min) X(hour) X(mday) X(mon) X(year) X(wday) X(yday) X(isdst)
+#define DATE_FIELDS(X) \
+    X(sec)             \
+    X(min)             \
+    X(hour)            \
+    X(mday)            \
+    X(mon)             \
+    X(year)            \
+    X(wday)            \
+    X(yday)            \
+    X(isdst)
 
 typedef struct Date {
 #define X(name) int32_t name;
@@ -43,7 +52,7 @@ void libc_gmtime(ServiceCall *call)
         !gmtime_r(&(time_t){seconds}, &real))
         return;
 #define X(name) real.tm_##name,
-    Date date = {DATE_FIELDS(X)};
+    Date date = { DATE_FIELDS(X) };
 #undef X
     Address address = libc_own_memory(call, &service_libc(call)->date_address, sizeof date);
     service_write(call, address, &date, sizeof date);
@@ -64,7 +73,7 @@ void libc_strftime(ServiceCall *call)
     if (service_read_string(call, libc_argument(call, 2), &format) &&
         service_read(call, libc_argument(call, 3), &date, sizeof date) && is_real_date(&date)) {
 #define X(name) .tm_##name = date.name,
-        struct tm real = {DATE_FIELDS(X).tm_zone = "UTC"};
+        struct tm real = { DATE_FIELDS(X).tm_zone = "UTC" };
 #undef X
         char text[MAX_DATE_BYTES];
         size_t size = MINIMUM(libc_argument(call, 1), sizeof text);
