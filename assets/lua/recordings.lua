@@ -5,7 +5,13 @@ local schema = require "schema"
 
 local recordings = {}
 
-local NAMES = { "counters", "latency", "transfers" }
+local NAMES = { "counters", "latency", "mechanisms", "transfers" }
+
+---@param name string
+---@return string
+local function file_of(name)
+  return name == "mechanisms" and "mechanisms/h100/counters" or "h100/" .. name
+end
 
 ---@param text string  Tab-separated, with the columns' names in the first line.
 ---@return table<string, string|number>[]
@@ -36,7 +42,7 @@ function recordings.find(name, where)
   schema.choose(name, NAMES, "recording")
   schema.expect(where, "nil|table", "what the rows must hold")
   local found = {}
-  for _, row in ipairs(parse(host.recording(name))) do
+  for _, row in ipairs(parse(host.recording(file_of(name)))) do
     local matches = true
     for column, value in safe.pairs(where or {}) do
       matches = matches and row[column] == value

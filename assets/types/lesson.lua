@@ -223,7 +223,7 @@ function plot(fields) end
 ---@return Result
 function measure(runner) end
 
----@param name "counters"|"latency"|"transfers"
+---@param name "counters"|"latency"|"mechanisms"|"transfers"
 ---@param where? table<string, string|number>
 ---@return table<string, any>[]
 function recorded(name, where) end

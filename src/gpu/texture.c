@@ -66,6 +66,29 @@ static Address tiled_address(const Texture *texture, uint64_t byte, uint64_t row
            byte % SECTOR_WIDTH;
 }
 
+static bool is_tiled(const Texture *texture)
+{
+    return texture->layout == TEXTURE_ARRAY && texture->size[1] > 1;
+}
+
+int64_t texture_texel_at(const Texture *texture, Address address)
+{
+    uint64_t offset = address - texture->address, byte = offset, row = 0;
+    if (is_tiled(texture)) {
+        uint64_t sector = offset / SECTOR_WIDTH / SECTOR_ROWS, tile = sector / 4,
+                 across = DIVIDE_UP(texture->pitch, TILE_WIDTH);
+        byte = tile % across * TILE_WIDTH + sector % 2 * SECTOR_WIDTH + offset % SECTOR_WIDTH;
+        row = tile / across * TILE_ROWS + sector / 2 % 2 * SECTOR_ROWS +
+              offset / SECTOR_WIDTH % SECTOR_ROWS;
+    } else if (texture->pitch) {
+        byte = offset % texture->pitch;
+        row = offset / texture->pitch;
+    }
+    uint64_t x = byte / texture_texel_bytes(texture), width = extent(texture, 0);
+    bool is_inside = x < width && row < (uint64_t)(extent(texture, 1) * extent(texture, 2));
+    return is_inside ? (int64_t)(row * width + x) : NONE;
+}
+
 static uint32_t channel_value(const Texture *texture, const uint8_t *bytes)
 {
     int size = value_bytes(texture->channel), unused = 32 - 8 * size;
@@ -96,8 +119,7 @@ static bool fetch(const Memory *memory, int device, const Texture *texture, cons
     int size = texture_texel_bytes(texture);
     uint64_t byte = at[0] * size, row = at[2] * extent(texture, 1) + at[1];
     Address address = texture->address + row * texture->pitch + byte;
-    bool is_tiled = texture->layout == TEXTURE_ARRAY && texture->size[1] > 1;
-    texel->address = is_tiled ? tiled_address(texture, byte, row) : address;
+    texel->address = is_tiled(texture) ? tiled_address(texture, byte, row) : address;
     uint8_t bytes[sizeof texel->channels];
     if (size > (int)sizeof bytes || !memory_read(memory, device, address, bytes, size))
         return false;

@@ -42,3 +42,5 @@ typedef struct Texel {
 bool texture_sample(const Memory *memory, int device, const Texture *texture, int dimensions,
                     const uint32_t coordinates[3], Texel *texel);
 int texture_texel_bytes(const Texture *texture);
+/* Which texel, counted row after row, the caches see at `address`; NONE if it is none of these. */
+int64_t texture_texel_at(const Texture *texture, Address address);

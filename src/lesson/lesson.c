@@ -81,11 +81,11 @@ static int host_names(lua_State *lua)
     return 1;
 }
 
-/* host.recording(name): the text of hardware/h100/NAME.tsv. */
+/* host.recording(name): the text of hardware/NAME.tsv. */
 static int host_recording(lua_State *lua)
 {
     Arena *arena = &staging_of(lua)->passing_arena;
-    char *path = data_path(arena_format(arena, "hardware/h100/%s.tsv", luaL_checkstring(lua, 1)));
+    char *path = data_path(arena_format(arena, "hardware/%s.tsv", luaL_checkstring(lua, 1)));
     Text text = {0};
     const char *problem = file_read_text(path, &text);
     const char *kept = arena_string(arena, problem ? path : text_string(&text));

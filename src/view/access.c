@@ -2,6 +2,8 @@
  * found by bisection and a short look back. */
 #include "view/access.h"
 
+#include "view/values.h"
+
 #include <inttypes.h>
 
 int access_count_at(const Trace *trace, Cycle cycle)
@@ -247,25 +249,91 @@ static const DataType *element_type(const Moment *at, const Site *site,
     return allocation->element ? allocation->element : site->accessed;
 }
 
-Words element_words(const Moment *at, const AccessRecord *access, int lane)
+/* Only a kernel's own frame has a known place: the start of the thread's local memory. */
+static bool name_local(const Moment *at, const AccessRecord *access, Address address, Text *name)
 {
-    Address address = access_lanes(at, access)[lane].address;
+    int pc = access_issue(at, access)->pc;
+    if (access->space != SPACE_LOCAL || !at->launch || pc < at->launch->kernel->first_pc ||
+        pc >= at->launch->kernel->end_pc)
+        return false;
+    array_each (variable, &at->program->variables)
+        array_each (place, &variable->placements) {
+            uint64_t inside = address % WINDOW_BYTES - place->where.bits;
+            if (place->where.kind != OPERAND_FRAME || pc < place->first_pc || pc >= place->end_pc ||
+                inside >= (uint64_t)place->size)
+                continue;
+            text_append(name, variable->name);
+            type_part(variable->type, (uint64_t)place->offset + inside, access->bytes, name);
+            return true;
+        }
+    return false;
+}
+
+/* A texture object is a plain integer, so it is taken for one only in a kernel that fetches. */
+const Texture *parameter_texture(const Moment *at, const Parameter *parameter)
+{
+    const Function *kernel = at->launch->kernel;
+    if (parameter->type->kind != DATA_SCALAR || parameter->type->value != VALUE_U64)
+        return NULL;
+    const Texture *texture =
+        texture_find(system_memory(at->system),
+                     scalar_bits(VALUE_U64, at->launch->arguments + parameter->offset));
+    for (int pc = kernel->first_pc; texture && pc < kernel->end_pc; pc++)
+        if (instruction_at(at, pc)->op == OP_TEXTURE)
+            return texture;
+    return NULL;
+}
+
+bool access_is_fetch(const Moment *at, const AccessRecord *access)
+{
+    return access_instruction(at, access)->op == OP_TEXTURE;
+}
+
+static bool name_texel(const Moment *at, const AccessRecord *access, Address address, Text *name)
+{
+    if (!at->launch || !access_is_fetch(at, access))
+        return false;
+    array_each (parameter, &at->launch->kernel->parameters) {
+        const Texture *texture = parameter_texture(at, parameter);
+        int64_t texel = texture ? texture_texel_at(texture, address) : NONE;
+        if (texel == NONE)
+            continue;
+        text_append(name, parameter->name ? parameter->name : "");
+        if (texture->size[1] > 1)
+            text_format(name, "[%" PRId64 "][%" PRId64 "]", texel / texture->size[0],
+                        texel % texture->size[0]);
+        else
+            text_format(name, "[%" PRId64 "]", texel);
+        return true;
+    }
+    return false;
+}
+
+static void name_by_site(const Moment *at, const AccessRecord *access, Address address, Text *name)
+{
     const Site *site = access_site(at, access);
     const Symbol *symbol = symbol_holding(at, site, address);
     const Allocation *allocation = memory_find(system_memory(at->system), address);
-    Text name = {0};
     if (symbol && address >= symbol->address) {
-        text_append(&name, symbol->name);
-        type_part(symbol->type, address - symbol->address, access->bytes, &name);
+        text_append(name, symbol->name);
+        type_part(symbol->type, address - symbol->address, access->bytes, name);
     } else if (allocation && site && site->accessed) {
         DataType array = {DATA_ARRAY, .element = element_type(at, site, allocation)};
-        text_append(&name, site->base && *site->base ? site->base
-                           : allocation->name        ? allocation->name
-                                                     : "");
-        type_part(&array, address - allocation->address, access->bytes, &name);
+        text_append(name, site->base && *site->base ? site->base
+                          : allocation->name        ? allocation->name
+                                                    : "");
+        type_part(&array, address - allocation->address, access->bytes, name);
     } else {
-        text_format(&name, "0x%" PRIx64, address % WINDOW_BYTES);
+        text_format(name, "0x%" PRIx64, address % WINDOW_BYTES);
     }
+}
+
+Words element_words(const Moment *at, const AccessRecord *access, int lane)
+{
+    Address address = access_lanes(at, access)[lane].address;
+    Text name = {0};
+    if (!name_local(at, access, address, &name) && !name_texel(at, access, address, &name))
+        name_by_site(at, access, address, &name);
     Words result = words("%s", text_string(&name));
     text_free(&name);
     return result;

@@ -1,6 +1,7 @@
 /* Finds the memory accesses that a picture should show, and names what they touch. */
 #pragma once
 
+#include "gpu/texture.h"
 #include "view/wording.h"
 
 typedef enum { FAMILY_BANKS, FAMILY_SECTORS, FAMILY_CONSTANT, FAMILY_ANY } AccessFamily;
@@ -15,6 +16,9 @@ const IssueRecord *access_issue(const Moment *at, const AccessRecord *access);
 const LaneRecord *access_lanes(const Moment *at, const AccessRecord *access);
 const SectorRecord *access_sectors(const Moment *at, const AccessRecord *access);
 bool access_writes(const Moment *at, const AccessRecord *access);
+bool access_is_fetch(const Moment *at, const AccessRecord *access);
+/* The texture that the followed launch passes for one of its parameters, or NULL. */
+const Texture *parameter_texture(const Moment *at, const Parameter *parameter);
 Cycle pass_cycle(const AccessRecord *access, int pass);
 /* The cycle of its last pass, or in which its last sector is done. */
 Cycle access_end(const Moment *at, const AccessRecord *access);

@@ -32,6 +32,22 @@ static void add_pointed_to(const Moment *at, Arrays *arrays, const char *name,
                   allocation->address + allocation->size - address);
 }
 
+static void add_texture(const Moment *at, Arrays *arrays, const Parameter *parameter)
+{
+    const Texture *texture = parameter_texture(at, parameter);
+    const Allocation *allocation =
+        texture ? memory_find(system_memory(at->system), texture->address) : NULL;
+    int count = arrays->count;
+    if (!allocation || !allocation->element)
+        return;
+    add_pointed_to(at, arrays, parameter->name, allocation->element, texture->address);
+    if (arrays->count == count)
+        return;
+    Array *array = &arrays->items[count];
+    array->texture = texture;
+    array->columns = (int64_t)texture->pitch / array->cell_bytes;
+}
+
 static void add_symbols(const Moment *at, Arrays *arrays)
 {
     const Function *kernel = at->launch->kernel;
@@ -62,14 +78,29 @@ Arrays arrays_of(const Moment *at)
         if (parameter->type->kind == DATA_POINTER)
             add_pointed_to(at, &arrays, parameter->name, parameter->type->element,
                            scalar_bits(VALUE_U64, at->launch->arguments + parameter->offset));
+        else
+            add_texture(at, &arrays, parameter);
     add_symbols(at, &arrays);
     return arrays;
 }
 
+/* A fetch is recorded at the address that the caches see, which may be in a tile. */
+static uint64_t texel_offset(const Texture *texture, Address address)
+{
+    int64_t texel = texture_texel_at(texture, address), width = MAXIMUM(texture->size[0], 1);
+    if (texel == NONE)
+        return UINT64_MAX;
+    return (uint64_t)(texel / width) * texture->pitch +
+           (uint64_t)(texel % width * texture_texel_bytes(texture));
+}
+
 int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *access, int lane)
 {
-    uint64_t cell =
-        (access_lanes(at, access)[lane].address - array->address) / (uint64_t)array->cell_bytes;
+    Address address = access_lanes(at, access)[lane].address;
+    uint64_t offset = array->texture && access_is_fetch(at, access)
+                          ? texel_offset(array->texture, address)
+                          : address - array->address;
+    uint64_t cell = offset / (uint64_t)array->cell_bytes;
     return cell < (uint64_t)array->cells ? (int64_t)cell : NONE;
 }
 

@@ -14,6 +14,7 @@ typedef struct Array {
     int64_t cells;
     int64_t columns; /* The cells in a row, if it is declared with rows; else 0. */
     bool is_shared;
+    const Texture *texture; /* If the kernel reads it as one. */
 } Array;
 
 typedef struct Arrays {

@@ -23,6 +23,19 @@ __global__ void parity(int *a, const int *b)
     a[i] += 100;
 }
 
+__global__ void own_array(int *out, int places)
+{
+    int own[8];
+    for (int k = 0; k < 8; k++)
+        own[k] = k;
+    out[threadIdx.x] = own[threadIdx.x % places];
+}
+
+__global__ void column(cudaTextureObject_t image, float *out)
+{
+    out[threadIdx.x] = tex2D<float>(image, 5, threadIdx.x);
+}
+
 __global__ void uneven(int *a)
 {
     int sum = 0;
@@ -135,6 +148,13 @@ return lesson {
   scene("constant", { "constant" }, function(gpu)
     gpu:symbol(code.table, "float", 32, index)
     gpu:launch(code.lookup, { block = 32 }, gpu:alloc("float", 32))
+  end),
+  scene("own array", { "sectors" }, function(gpu)
+    gpu:launch(code.own_array, { block = 32 }, gpu:alloc("int", 32), 2)
+  end),
+  scene("texture", { "sectors", "matrix" }, function(gpu)
+    local image = gpu:alloc("float", 12 * 32, index):texture { width = 12, height = 32 }
+    gpu:launch(code.column, { block = 32 }, image, gpu:alloc("float", 32))
   end),
   scene("points", { "variables", "output" }, function(gpu)
     gpu:launch(code.points, { block = 12 }, gpu:alloc("float", 24, index))

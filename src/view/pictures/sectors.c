@@ -53,13 +53,24 @@ static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, L
         pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
 }
 
-static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access, LaneMask among,
-                               Address from, int bytes)
+/* Where a lane's bytes begin, from the start of its sector. Local memory interleaves the lanes. */
+static int64_t place_in_sector(const Moment *at, const AccessRecord *access,
+                               const SectorRecord *sector, int lane)
+{
+    Address address = access_lanes(at, access)[lane].address;
+    if (access->space != SPACE_LOCAL)
+        return (int64_t)(address - sector->address);
+    int width = MAXIMUM(access->bytes, BANK_BYTES);
+    return (lane * width + (int64_t)(address % (Address)width)) % at->spec->sector_bytes;
+}
+
+static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access,
+                               const SectorRecord *sector, int from, int bytes)
 {
     LaneMask lanes = 0;
-    each_lane (lane, among) {
-        Address address = access_lanes(at, access)[lane].address;
-        if (address < from + (Address)bytes && address + (Address)access->bytes > from)
+    each_lane (lane, sector->lanes) {
+        int64_t place = place_in_sector(at, access, sector, lane);
+        if (place < from + bytes && place + access->bytes > from)
             lanes |= (LaneMask)1 << lane;
     }
     return lanes;
@@ -124,8 +135,7 @@ static void draw_sector(const Moment *at, Pane pane, Layout layout, const Access
             pane_text(cell, (cell.height - 1) / 2, (cell.width - 1) / 2, ground, GLYPH_IDLE);
             continue;
         }
-        LaneMask lanes = lanes_in_range(at, access, sector->lanes,
-                                        sector->address + (Address)(i * bytes), bytes);
+        LaneMask lanes = lanes_in_range(at, access, sector, i * bytes, bytes);
         draw_word(at, cell, sector, lanes, lane_style(at, lanes, series_role(number)));
     }
     if (layout.height > layout.cell_height)
