@@ -146,6 +146,7 @@ START_TEST(variables_are_read_by_name)
 /* The last frame of a scene: its title, the view, and what that must hold. */
 static const char *const endings[][3] = {
     {"four warps", "scheduler", "warp 3"},
+    {"constant", "source", "passes, ideal 1"},
     {"own array", "sectors", "lane 9 ▸ own[1]"},
     {"texture", "sectors", "lane 9 ▸ image[9][5]"},
     {"texture", "matrix", "image from [8][0]"},

@@ -104,6 +104,18 @@ static void offer_cost(Cost *cost, Words text, double excess)
         *cost = (Cost){text, excess};
 }
 
+static void offer_passes(const Moment *at, Cost *cost, int64_t requests, int64_t passes,
+                         int64_t ideal)
+{
+    if (requests > 0)
+        offer_cost(cost,
+                   words(tr_count(at->phrases, DIVIDE_UP(passes, requests), "%s pass, ideal %s",
+                                  "%s passes, ideal %s"),
+                         number_words((double)passes / requests).text,
+                         number_words((double)ideal / requests).text),
+                   (double)passes / ideal);
+}
+
 static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_t sectors,
                           int64_t ideal)
 {
@@ -132,13 +144,8 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
             words(tr_count(at->phrases, sum.instructions, "%s instruction", "%s instructions"),
                   count_words(sum.instructions).text),
             0.5);
-    if (requests)
-        offer_cost(&cost,
-                   words(tr_count(at->phrases, DIVIDE_UP(passes, requests), "%s pass, ideal %s",
-                                  "%s passes, ideal %s"),
-                         number_words((double)passes / requests).text,
-                         number_words((double)ideal / requests).text),
-                   (double)passes / ideal);
+    offer_passes(at, &cost, requests, passes, ideal);
+    offer_passes(at, &cost, sum.constant_requests, sum.constant_passes, sum.constant_requests);
     offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors,
                   sum.global_load_ideal_sectors);
     offer_sectors(at, &cost, sum.global_store_requests, sum.global_store_sectors,
