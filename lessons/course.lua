@@ -16,8 +16,12 @@ return course {
   },
   part {
     title = "Memory",
+    "memory-hierarchy",
     "coalescing",
     "bank-conflicts",
+    "local-memory",
+    "constant-memory",
+    "texture-memory",
   },
   part {
     title = "Links",
