@@ -11,6 +11,8 @@ suites = [
   'compiler/equivalence',
   'compiler/language',
   'compiler/preprocessor',
+  'frozen/promises',
+  'fuzz/seeded',
   'gpu/execution',
   'gpu/memory',
   'gpu/sanitizer',
@@ -39,6 +41,7 @@ suites = [
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
+  'fuzz/targets.c',
   'random/generator.c',
   'support/command.c',
   'support/computer.c',
@@ -58,3 +61,7 @@ foreach suite : suites
   programs += program
 endforeach
 alias_target('suites', programs)
+
+# For scripts/fuzz, which configures a build with clang.
+executable('fuzzer', 'fuzz/libfuzzer.c', 'fuzz/targets.c', dependencies: core,
+           link_args: '-fsanitize=fuzzer', build_by_default: false)

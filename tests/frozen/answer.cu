@@ -1,0 +1,1 @@
+__global__ void set(int *a) { a[threadIdx.x] = 1; }

@@ -1,0 +1,66 @@
+/* What scripts, lessons and saved files may rely on. The samples in this folder stand for things
+ * that users wrote against a release: add to them, but never change one to make a test pass. */
+#include "base/file.h"
+#include "lesson/progress.h"
+#include "support/command.h"
+#include "support/suite.h"
+
+#define PROGRAM "tests/frozen/program.cu", "-DSTEP=2"
+#define LESSON "tests/frozen/lesson-1.lua"
+
+static const struct {
+    const char *words[14];
+    int status;
+    const char *keys; /* Each follows a space. */
+} commands[] = {
+    {{"list", "--json"}, 0, " lessons id title steps"},
+    {{"occupancy", "--threads", "256", "--registers", "32", "--shared", "0", "--json", "--gpu",
+      "tests/frozen/machine-1.lua"},
+     0,
+     " blocks_per_sm warps_per_sm limited_by"},
+    {{"profile", PROGRAM, "--json", "--cold", "--gpu", "t4", "--maxrregcount", "32"},
+     0,
+     " stdout microseconds launches transfers kernel cycles registers instructions active_lanes"
+     " divergent_branches global_load_requests global_load_sectors global_store_requests"
+     " global_store_sectors shared_load_wavefronts shared_store_wavefronts shared_bank_conflicts"
+     " stalls lines direction bytes start_us end_us"},
+    {{"sanitize", "--json", PROGRAM}, 1, " findings kind lines message"},
+    {{"grade", LESSON, "tests/frozen/answer.cu", "--step", "6", "--seeds", "1,2", "--json"},
+     0,
+     " submissions file verdict score max_score goals name status output"},
+    {{"run", PROGRAM, "-O0", "-I", ".", "-arch=sm_90", "--fast", "--", "word"}, 7, ""},
+    {{"run", PROGRAM, "--kernel", "count", "--grid", "2", "--block", "32"}, 0, ""},
+    {{"run", "tests/frozen/program.cu"}, 2, ""},
+    {{"check", LESSON}, 0, ""},
+    {{"export", LESSON, "--format", "svg", "--step", "1", "--theme", "light", "--ascii"}, 0, ""},
+};
+
+START_TEST(a_command_keeps_its_flags_status_and_keys)
+{
+    Finished finished = run_warpstep("", commands[_i].words);
+    assert_status(finished, commands[_i].status);
+    for (const char *key = commands[_i].keys; *key++; key += strcspn(key, " ")) {
+        char *quoted = string_format("\"%.*s\":", (int)strcspn(key, " "), key);
+        assert_contains(finished.out, quoted);
+        free(quoted);
+    }
+}
+
+START_TEST(saved_progress_opens_whole)
+{
+    setenv("XDG_STATE_HOME", scratch_path("."), 1);
+    folder_make(scratch_path("warpstep"));
+    scratch_file("warpstep/progress", read_whole("tests/frozen/progress-1"));
+    Progress *progress = progress_open(NULL);
+    ck_assert(progress_of(progress, "first-kernel").is_finished);
+    ck_assert(!progress_of(progress, "divergence").is_finished);
+    ck_assert_int_eq(progress_of(progress, "divergence").step, 3);
+    ck_assert_str_eq(progress_latest(progress), "divergence");
+    progress_free(progress);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_command_keeps_its_flags_status_and_keys, 0, COUNT_OF(commands));
+    tcase_add_test(tests, saved_progress_opens_whole);
+}
