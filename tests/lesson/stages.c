@@ -58,6 +58,18 @@ START_TEST(pauses_are_in_order_and_only_where_their_event_happens)
     ck_assert_str_eq(stage->pauses.items[2].text, "store");
 }
 
+START_TEST(findings_number_lines_as_the_screen_does)
+{
+    open_first_step("\n\n\nlocal code = cuda [[__global__ void go(int *total) {\n"
+                    "  *total += threadIdx.x; }]]\n"
+                    "local function run(gpu)\n"
+                    "  gpu:launch(code.go, { block = 64 }, gpu:alloc('int', 1)) end\n" ONE_STEP(
+                        "step { title = 'S', run = run, sanitize = true,"
+                        "text = '{findings.1.message}' }"),
+                    NULL, (StageOptions){{0}});
+    ck_assert_msg(strstr(stage->text, "on line 2,"), "%s", stage->text);
+}
+
 START_TEST(prose_is_reflowed_and_formatted)
 {
     open_first_step(ONE_STEP("step { title = 'S', knobs = { a = 1234567, b = 0.256, c = 1500 },"
@@ -137,6 +149,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, close_lesson);
     tcase_add_test(tests, numbers_follow_the_knob_and_the_kernel);
     tcase_add_test(tests, pauses_are_in_order_and_only_where_their_event_happens);
+    tcase_add_test(tests, findings_number_lines_as_the_screen_does);
     tcase_add_test(tests, prose_is_reflowed_and_formatted);
     tcase_add_test(tests, chance_and_order_are_the_same_on_every_run);
     tcase_add_test(tests, missing_translations_fall_back_and_are_listed);

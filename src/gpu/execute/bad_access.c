@@ -219,7 +219,7 @@ void describe_access(const BadAccess *access, Text *out)
 static void append_line(const char *words, Span span, Text *out)
 {
     if (span.source && !span.source->is_system)
-        text_format(out, "%s on line %d", words, span.line + span.source->lines_before);
+        text_format(out, "%s on line %d", words, span.line);
 }
 
 static void append_count(uint64_t count, const DataType *element, Text *out)

@@ -139,6 +139,7 @@ void finding_add(Sanitizer *sanitizer, const Finding *finding, Text *message);
 /* Appends "thread 3 of block 0 reads tile[t + 1] at index 4". */
 void describe_thread_access(const Executor *executor, const Block *here, uint64_t block, int thread,
                             const Instruction *instruction, Address address, Text *out);
+/* As the source view numbers it: code inside a lesson counts from its own first line. */
 int span_line(Span span);
 
 /* races.c */

@@ -65,7 +65,7 @@ Finding finding_at(const Executor *executor, const Warp *warp, int lane, Finding
 
 int span_line(Span span)
 {
-    return span.source ? span.line + span.source->lines_before : 0;
+    return span.source ? span.line : 0;
 }
 
 static bool names_line(const Finding *finding, Span span)

@@ -168,7 +168,8 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Census census = census_of(at);
-    Words title = words(tr(at->phrases, "%s blocks on %d SMs, over time"),
+    Words title = words(tr_count(at->phrases, at->spec->sms, "%s blocks on %d SM, over time",
+                                 "%s blocks on %d SMs, over time"),
                         count_words(census.total).text, at->spec->sms);
     if (at->trace->from > scene->axis_start)
         title = words(tr(at->phrases, "%s blocks on %d SMs, from cycle %s on"),
