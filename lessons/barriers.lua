@@ -122,8 +122,9 @@ return lesson {
       nth = 4,
       text = "All four warps have now read `total`, and none has written yet. So every thread has seen 0.",
     },
-    why = [[Just **{counted}**. Every thread read 0 and wrote 1. When threads use one place, at least one of them writes, and
-      nothing puts them in order, that is a **race**. The result depends on timing, and the GPU reports no error.]],
+    why = [[Just **{counted}**. Every thread read 0 and wrote 1. When threads use one place, at least one of them
+      writes, and nothing puts them in order, that is a **race**. The result depends on timing, and the GPU reports
+      no error.]],
     notes = "Ask for the largest and the smallest result that another timing could give.",
     claim("every addition but one is lost", function(r) return r.counted == 1 end),
   },
@@ -140,7 +141,8 @@ return lesson {
     text = [[An **atomic** operation reads, changes and writes a word with nothing able to come between. `atomicAdd`
       also returns the value that it found, which each thread keeps here as its ticket.]],
     after = [[Now `total` is **{counted}**, and no two tickets are alike. The order is not promised, only that no
-      addition is lost. Atomics on the same word must take turns, so a word that the whole grid wants becomes a queue.]],
+      addition is lost. Atomics on the same word must take turns, so a word that the whole grid wants becomes a
+      queue.]],
     claim("nothing is lost, and nothing races", function(r) return r.counted == 128 and #r.findings == 0 end),
   },
 
@@ -160,8 +162,8 @@ return lesson {
       at = "shared_store",
       text = "One thread writes the note, and the others of its block will read it. That is what shared memory is for.",
     },
-    why = [[Always 11: **each block has its own** `note`. It may hold anything when the block starts, and is gone when the
-      block ends. But what is that `__syncthreads()` for? Let us try without.]],
+    why = [[Always 11: **each block has its own** `note`. It may hold anything when the block starts, and is gone
+      when the block ends. But what is that `__syncthreads()` for? Let us try without.]],
     claim("each block reads its own note", function(r) return r.arrays.out[7] == 11 and r.arrays.out[15] == 22 end),
   },
 
@@ -172,9 +174,9 @@ return lesson {
     sanitize = true,
     values = count_wrong,
     show = { "source", "arrays" },
-    more = { "scheduler", "variables" },
-    text = [[Two warps reverse {threads} numbers. Each thread puts one into `tile`, then takes one from the far end, which the
-      **other** warp is meant to have put there.]],
+    more = { "scheduler", "sm" },
+    text = [[Two warps reverse {threads} numbers. Each thread puts one into `tile`, then takes one from the far end,
+      which the **other** warp is meant to have put there.]],
     pause {
       at = "shared_store",
       text = "Warp 0 has its numbers, and fills the first half of `tile`. Warp 1 is still waiting for memory.",
@@ -183,8 +185,8 @@ return lesson {
       at = "shared_load",
       text = "There! Warp 0 is reading the second half of `tile`, and warp 1 has not written it yet.",
     },
-    after = [[**{wrong} of the {threads} results are wrong.** The write stands above the read in the code, but that orders
-      them only within one thread. An atomic would not help: warp 0 has to **wait**.]],
+    after = [[**{wrong} of the {threads} results are wrong.** The write stands above the read in the code, but that
+      orders them only within one thread. An atomic would not help: warp 0 has to **wait**.]],
     claim("warp 0 reads too early", function(r) return r.wrong == 32 and found(r, "race") end),
   },
 
@@ -218,14 +220,15 @@ return lesson {
     values = count_wrong,
     show = { "source", "arrays" },
     main = "source",
-    more = { "lanes", "variables" },
+    more = { "scheduler", "sm" },
     ask = "Now the block is a single warp, whose lanes usually move together. Is the kernel on screen correct?",
     choices = { "Yes", "No, it has a race" },
     answer = function(r) return found(r, "race") and 2 or 1 end,
     why = function(r)
       if r.wait == "nothing" then
-        return [[Every result is right, and it is **still a race**. Since the V100, lanes need not stay in step. A test may never show this, but the **sanitizer**, `warpstep sanitize`,
-          reports it. Press k for the cure.]]
+        return [[Every result is right, and it is **still a race**. On NVIDIA GPUs since the V100, lanes need not
+          stay in step. A test may never show this, but the **sanitizer**, `warpstep sanitize`, reports it. Press k
+          for the cure.]]
       end
       return [[`__syncwarp()` is a barrier for the lanes of one warp. It costs next to nothing, and now the order is
         promised: the sanitizer is silent.]]
@@ -286,7 +289,9 @@ return lesson {
   challenge {
     title = "Challenge: four races",
     starter = cuda(HISTOGRAM:format("", "mine[digits[i]] += 1", "", "bins[t] += mine[t]")),
-    solution = cuda(HISTOGRAM:format(BARRIER, "atomicAdd(&mine[digits[i]], 1)", BARRIER, "atomicAdd(&bins[t], mine[t])")),
+    solution = cuda(
+      HISTOGRAM:format(BARRIER, "atomicAdd(&mine[digits[i]], 1)", BARRIER, "atomicAdd(&bins[t], mine[t])")
+    ),
     cases = { { n = 1024 }, { n = 777 }, { n = 50 } },
     optimise = true,
     run = function(gpu, case, code)

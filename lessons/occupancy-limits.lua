@@ -125,8 +125,9 @@ return lesson {
       kernel, which never touches it, but A's blocks reserve four bytes more. What does that cost?]],
     choices = { "Nothing", "A few percent", "About half the speed" },
     answer = 3,
-    why = [[A takes **{speedup}× as long**. The SM has {a.machine.shared_per_sm:bytes} of shared memory: just enough for
-      two of B's blocks, and not quite for two of A's. With half the warps, half as many waits for memory overlap.]],
+    why = [[A takes **{speedup}× as long**. The SM has {a.machine.shared_per_sm:bytes} of shared memory: just
+      enough for two of B's blocks, and not quite for two of A's. With half the warps, half as many waits for memory
+      overlap.]],
     claim("four bytes halve the blocks and nearly the speed", function(r)
       return r.a.blocks_per_sm == 1 and r.b.blocks_per_sm == 2 and r.speedup > 1.7
     end),
@@ -163,13 +164,15 @@ return lesson {
     unit = "{value|warp|warps}",
     why = function(r)
       if r.block == 32 then
-        return [[Only {warps_per_sm}, and the run takes **{cycles} cycles**. Each tiny block uses up a whole slot, so the
-          slots run out while most places for warps are empty. Press k for larger blocks.]]
+        return [[Only {warps_per_sm}, and the run takes **{cycles} cycles**. Each tiny block uses up a whole slot,
+          so the slots run out while most places for warps are empty. Press k for larger blocks.]]
       elseif r.block == 768 then
         return [[{warps_per_sm}, and **{cycles} cycles**. A second block of this size does not fit, and the places that
           are left over go unused. Press k for the next size.]]
       end
-      return [[All {warps_per_sm}, and **{cycles} cycles**. Blocks of {threads} threads fill the SM exactly. 128 or 256 is the usual choice: such blocks do so on most GPUs, and pack well when another budget is tight. Press k for the next size.]]
+      return [[All {warps_per_sm}, and **{cycles} cycles**. Blocks of {threads} threads fill the SM exactly. 128 or
+        256 is the usual choice: such blocks do so on most GPUs, and pack well when another budget is tight. Press k
+        for the next size.]]
     end,
     claim("only 128 and 1024 fill the SM", function(r)
       return (r.occupancy_percent == 100) == (r.block == 128 or r.block == 1024)
@@ -183,11 +186,12 @@ return lesson {
     knobs = { weights = { 64, 8, 32, 128 } },
     show = { "occupancy" },
     more = { "source", "grid" },
-    text = [[The compiler gives a thread registers for all the values that it must hold at once. Here each thread keeps an array of {weights} weights. This SM has a quarter of the registers and warps of an H100's.]],
+    text = [[The compiler gives a thread registers for all the values that it must hold at once. Here each thread
+      keeps an array of {weights} weights. This SM has a quarter of the registers and warps of an H100's.]],
     after = function(r)
       if r.occupancy_percent == 100 then
-        return [[{registers} registers a thread leave room for all {warps_per_sm} warps. Up to 32 are free in this sense,
-          here as on an H100. Press k for a larger array.]]
+        return [[{registers} registers a thread leave room for all {warps_per_sm} warps. Up to 32 are free in this
+          sense, here as on an H100. Press k for a larger array.]]
       end
       return [[With {registers} registers a thread, only {warps_per_sm} warps fit: an occupancy of
         **{occupancy_percent:0}%**. Every thread on the SM needs its own, running or not. Press k for another size.]]
@@ -216,8 +220,9 @@ return lesson {
       {registers} each, and dividing gives {plain:1}. How many blocks fit? The picture holds a clue.]],
     answer = "blocks_per_sm",
     unit = "{value|block|blocks}",
-    why = [[Only {blocks_per_sm}. Registers are handed out {granule} a thread at a time, so {registers} cost as much as
-      {rounded}. Shared memory is rounded up too. So occupancy falls in **steps**: one register can cost nothing, or a whole block.]],
+    why = [[Only {blocks_per_sm}. Registers are handed out {granule} a thread at a time, so {registers} cost as much
+      as {rounded}. Shared memory is rounded up too. So occupancy falls in **steps**: one register can cost nothing,
+      or a whole block.]],
     claim("rounding costs a block", function(r) return r.blocks_per_sm < math.floor(r.plain) end),
   },
 
@@ -341,10 +346,11 @@ return lesson {
       local real = recorded("counters", { program = "block_size" })
       local rows = {
         title = "Time to add two vectors, measured on an H100",
-        columns = { "threads a block", "time", "occupancy" },
+        columns = { "threads a block", "time", "occupancy (computed)" },
       }
       for i, block in ipairs { 32, 64, 128, 256, 512, 1024 } do
-        local fit = measure { run = function(gpu) launch_sum(gpu, block, block, 0) end, machine = "h100", optimise = true }
+        local function run(gpu) launch_sum(gpu, block, block, 0) end
+        local fit = measure { run = run, machine = "h100", optimise = true }
         local occupancy = { fit.occupancy_percent, "{value:0}%" }
         rows[i] = { block, { real[i].nanoseconds / 1000, "{value:time}" }, occupancy, marked = block == 256 }
       end

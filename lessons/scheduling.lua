@@ -22,9 +22,9 @@ __global__ void once(int *data)
 local chains = cuda [[
 __global__ void chain(float *out, float a, float x)
 {
-    x *= a;  x *= a;  x *= a;  x *= a;
-    x *= a;  x *= a;  x *= a;  x *= a;
-    out[threadIdx.x] = x;
+    x *= a;  x *= a;  x *= a;
+    x *= a;  x *= a;  x *= a;
+    *out = x;
 }
 ]]
 
@@ -115,7 +115,7 @@ local function copy_with(kernel)
 end
 
 local function busy_share(r)
-  return { busy = 100 * r.instructions / r.cycles }
+  return { busy = 100 * r.instructions / (r.cycles + 1) } -- Cycle 0 counts too.
 end
 
 return lesson {
@@ -134,8 +134,8 @@ return lesson {
       instruction a cycle. How much longer does A take?]],
     choices = { "Three times as long", "Twice as long", "Hardly any longer" },
     answer = 3,
-    why = [[Three times the work took **{speedup:2}× the time**, with no more hardware. Look at B's row: it is nearly all
-      one thin line. A's other two warps fitted into that.]],
+    why = [[Three times the work took **{speedup:2}× the time**, with no more hardware. Look at B's row: it is
+      nearly all one thin line. A's other two warps fitted into that.]],
     notes = "The last lesson showed that warps take turns at the units, so expect votes for three times.",
     claim("three warps take hardly longer than one", function(r) return r.speedup < 1.3 end),
   },
@@ -159,7 +159,8 @@ return lesson {
     pause {
       at = "global_load",
       plus = 12,
-      text = [[This line does need `x`. A warp issues its instructions in order, so it can do nothing else until the
+      highlight = { lines = { 6 } },
+      text = [[The next line does need `x`. A warp issues its instructions in order, so it can do nothing else until the
         value arrives. It is **stalled**.]],
     },
     after = [[The scheduler issued in only {busy:0}% of the cycles. And our memory is kind, with a latency of
@@ -204,7 +205,7 @@ return lesson {
     title = "The price of a switch",
     machine = QUICK,
     run = function(gpu)
-      gpu:launch(chains.chain, { block = 128 }, gpu:alloc("float", 128), 2, 1)
+      gpu:launch(chains.chain, { block = 128 }, gpu:alloc("float", 1), 2, 1)
     end,
     optimise = false,
     show = { "scheduler" },
@@ -216,13 +217,13 @@ return lesson {
     pause {
       at = "instruction",
       line = 4,
-      nth = 10,
+      nth = 8,
       text = [[Each warp waits {machine.fp32.latency} cycles for its last product, so the scheduler switches in every
         cycle. Yet the `issued` row has no gap.]],
     },
     why = [[None. Every warp on an SM keeps its registers **in place** from start to end, so there is nothing to save.
       Using many registers does not make a switch dearer. It only means that fewer warps fit.]],
-    claim("switching leaves no gaps", function(r) return r.instructions > 0.7 * r.cycles end),
+    claim("switching leaves no gaps", function(r) return r.instructions > 0.6 * r.cycles end),
   },
 
   step {
@@ -264,7 +265,8 @@ return lesson {
       end
       return plot(rows)
     end,
-    text = [[Our small GPU levels off. A real SM has far longer waits to fill, and four schedulers to feed: going from 16 warps to 32 still doubles its speed. It has room for only 64, so warps alone are often not enough.]],
+    text = [[Our small GPU levels off. A real SM has far longer waits to fill, and four schedulers to feed: going
+      from 16 warps to 32 still doubles its speed. It has room for only 64, so warps alone are often not enough.]],
   },
 
   compare {
@@ -320,7 +322,9 @@ return lesson {
       "Let each trip of the loop handle four elements: `i`, `i + 32`, `i + 64` and `i + 96`.",
       "Load all four into variables before the first store, and check each index against `n`.",
     },
-    why = [[Four loads are in flight together, so the warp waits a quarter as often. Marking the pointers `__restrict__` promises that they do not overlap, so that a compiler may do the same. The price is registers to hold the values.]],
+    why = [[Four loads are in flight together, so the warp waits a quarter as often. Marking the pointers
+      `__restrict__` promises that they do not overlap, so that a compiler may do the same. The price is registers
+      to hold the values.]],
   },
 
   step {

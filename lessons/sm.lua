@@ -110,8 +110,8 @@ return lesson {
     pause {
       at = "global_load",
       plus = 20,
-      text = [[The load/store unit, LSU, has sent for `data[i]`. The dot travels from left to right, and the value is ready
-        when it arrives. Memory is far away.]],
+      text = [[The load/store unit, LSU, has sent for `data[i]`. The dot travels from left to right, and the value
+        is ready when it arrives. Memory is far away.]],
     },
     pause {
       at = "instruction",
@@ -119,7 +119,9 @@ return lesson {
       text = [[The FP32 unit multiplies 32-bit floats, one in each of its {machine.fp32.lanes} lanes. Such a lane is
         what a product sheet calls a **CUDA core**. Next, the sine goes to the special function unit, or SFU.]],
     },
-    after = [[The SM also holds its threads' **registers**, where their variables live, and a block stays on the SM where it began. One warp left the units idle nearly all the time: {instructions} instructions in {cycles} cycles.]],
+    after = [[The SM also holds its threads' **registers**, where their variables live, and a block stays on the SM
+      where it began. One warp left the units idle nearly all the time: {instructions} instructions in {cycles}
+      cycles.]],
     claim("one warp leaves the SM mostly idle", function(r) return r.instructions < r.cycles / 3 end),
   },
 
@@ -223,7 +225,8 @@ return lesson {
       plus = 2,
       text = "A's scheduler has warps to spare, but issues nothing: the FP64 unit is still taking in the last one.",
     },
-    why = [[**{speedup}×**. A warp must go through the narrow unit in four parts, so the unit takes an instruction only every fourth cycle. How much a unit can start in a cycle is its **throughput**.]],
+    why = [[**{speedup}×**. A warp must go through the narrow unit in four parts, so the unit takes an instruction
+      only every fourth cycle. How much a unit can start in a cycle is its **throughput**.]],
     claim("doubles take about four times as long", function(r) return r.speedup > 3.2 and r.speedup < 4.3 end),
   },
 
@@ -235,12 +238,15 @@ return lesson {
         title = "Time for equally many operations, measured on an H100",
         columns = { "operation", "time" },
       }
-      for i, name in ipairs { "float: x * a + b", "double: x * a + b", "float: __sinf(x) + 1", "unsigned: a / x + b" } do
+      local names = { "float: x * a + b", "double: x * a + b", "float: __sinf(x) + 1", "unsigned: a / x + b" }
+      for i, name in ipairs(names) do
         rows[i] = { name, { real[i].cycles / real[1].cycles, "{value:1}×" } }
       end
       return bars(rows)
     end,
-    text = [[An H100's SM has 128 lanes for floats, 64 for doubles and 16 for special functions. (This float loop falls short of its peak, so the gaps are less than 2× and 8×.) No unit divides integers: that one `/` becomes more than a dozen instructions.]],
+    text = [[An H100's SM has 128 lanes for floats, 64 for doubles and 16 for special functions. (This float loop
+      falls short of its peak, so the gaps are less than 2× and 8×.) No unit divides integers: that one `/` becomes
+      more than a dozen instructions.]],
   },
 
   compare {
@@ -254,7 +260,8 @@ return lesson {
     values = function(r)
       return { slowdown = 1 / r.speedup, whole = r.speedup * r.b.machine.sms / r.a.machine.sms }
     end,
-    text = [[One block of the same kernel, in `{type}`, runs on our models of two real cards: one for games, and a far dearer one for science. Which has the faster SM?]],
+    text = [[One block of the same kernel, in `{type}`, runs on our models of two real cards: one for games, and a
+      far dearer one for science. Which has the faster SM?]],
     after = function(r)
       if r.type == "float" then
         return [[The gaming card, by **{slowdown:1}×**: its SM has {a.machine.fp32.lanes} FP32 lanes against
@@ -281,6 +288,7 @@ return lesson {
     end,
     show = { "source", "sm" },
     main = "source",
+    line = 8,
     more = { "scheduler", "counters" },
     text = "The word `double` is nowhere in this kernel, yet its warps queue for narrow units. Find out why.",
     goal {
@@ -310,7 +318,7 @@ return lesson {
       return bars(rows)
     end,
     text = [[
-      - An SM is schedulers, registers and units. Its warps take turns at the units.
+      - An SM has schedulers, registers and units. Warps take turns at the units.
       - Units differ in width, so a `double`, a sine or a `/` costs more.
       - Blocks run in waves. Launch many waves, or make the last one full.]],
   },
