@@ -7,9 +7,14 @@
 
 enum { MAX_HINTS = 20, LEAST_WIDTH_FOR_CLOCK = 110, HINT_GAP = 3 };
 
+static bool counts_seconds(const Player *player)
+{
+    return travel_by_event(player) || race_has_two_clocks(player);
+}
+
 void format_duration(const Player *player, Cycle cycles, Text *out)
 {
-    if (travel_by_event(player))
+    if (counts_seconds(player))
         text_append(out, time_words(machine_microseconds(machine_of(player), cycles)).text);
     else
         text_format(out, tr_count(player->phrases, cycles, "%s cycle", "%s cycles"),
@@ -18,7 +23,7 @@ void format_duration(const Player *player, Cycle cycles, Text *out)
 
 static void format_clock(const Player *player, Cycle time, Text *out)
 {
-    if (travel_by_event(player))
+    if (counts_seconds(player))
         format_duration(player, time, out);
     else
         text_format(out, tr(player->phrases, "cycle %s"), count_words(time).text);
@@ -196,7 +201,7 @@ void scrub_bar_draw(Player *player, Pane row)
     bool is_hidden = lesson_is_asking(player);
     Text now = {0}, end = {0};
     format_clock(player, playback->length, &now);
-    if (travel_by_event(player))
+    if (counts_seconds(player))
         format_duration(player, playback->length, &end);
     else
         text_append(&end, count_words(playback->length).text);

@@ -36,9 +36,10 @@ Scene scene_of(const Player *player, int index)
     const Selection *selection = &player->selection;
     Scene scene = {
         .history = track->history,
-        .cycle = track->first + player->playback.time,
+        .cycle = track_cycle(track, player->playback.time),
         .axis_start = track->first,
-        .axis_end = track->first + player->playback.length,
+        .axis_end = track_cycle(track, player->playback.length),
+        .has_two_clocks = race_has_two_clocks(player),
         .phrases = player->phrases,
         .label = track->label,
         .warp = find_selected_warp(selection, history_trace(track->history)),

@@ -18,11 +18,13 @@
 
 typedef enum { SCREEN_MAP, SCREEN_STEP, SCREEN_FINISH, SCREEN_PROGRAM, SCREEN_NOTES } Screen;
 
-/* The stretch of a run that is shown. A race has two, whose `first` cycles coincide. */
+/* The stretch of a run that is shown. A race has two, whose `first` cycles coincide. The
+ * playback's time counts the first track's cycles; the other's clock may run at another rate. */
 typedef struct Track {
     History *history;
     char *label;
     Cycle first, last;
+    int64_t own_mhz, playback_mhz;
 } Track;
 
 /* A picture on the screen: a view, or else the stage's figure, drawing or goals. */
@@ -291,6 +293,11 @@ void glossary_draw(Player *player, Pane screen);
 
 /* screen.c, panes.c, story.c, race.c and bars.c */
 /* False, and nothing, while the race is still open. */
+/* The track's cycle at a time of the playback, and the first time at which it has reached one. */
+Cycle track_cycle(const Track *track, Cycle time);
+Cycle track_time(const Track *track, Cycle cycle);
+/* Whether the racers' cycles differ in length, so that only seconds can compare them. */
+bool race_has_two_clocks(const Player *player);
 bool race_describe(const Player *player, Text *prose);
 void race_format_speed_up(const Player *player, Text *out);
 void screen_draw(Player *player);

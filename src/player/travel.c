@@ -20,8 +20,11 @@ void travel_add_track(Player *player, History *history, const char *label, Cycle
 {
     last = MAXIMUM(first, last);
     char *name = label ? string_format("%c  %s", 'A' + player->track_count, label) : NULL;
-    player->tracks[player->track_count++] = (Track){history, name, first, last};
-    player->playback.length = MAXIMUM(player->playback.length, last - first);
+    Track *track = &player->tracks[player->track_count++];
+    const Machine *machine = system_options(history_system(history))->machine;
+    *track = (Track){history, name, first, last, machine_cycles(machine, 1)};
+    track->playback_mhz = player->tracks[0].own_mhz;
+    player->playback.length = MAXIMUM(player->playback.length, track_time(track, last));
     player->is_seeking = true;
 }
 
@@ -52,7 +55,7 @@ static Cycle next_change(void *context, Cycle time)
     for (int i = 0; i < player->track_count; i++) {
         const Track *track = &player->tracks[i];
         Scene scene = scene_of(player, i);
-        Cycle cycle = track->first + time;
+        Cycle cycle = track_cycle(track, time);
         Cycle change = MINIMUM(track->last, history_trace(track->history)->until);
         array_each (slot, &player->slots) {
             if (slot->view && slot->view->next_change && slot->rank < RANK_EXTRA) {
@@ -61,7 +64,7 @@ static Cycle next_change(void *context, Cycle time)
             }
         }
         if (cycle < track->last)
-            next = MINIMUM(next, change - track->first);
+            next = MINIMUM(next, track_time(track, change));
     }
     return next;
 }
@@ -123,10 +126,12 @@ static Cycle find_on_track(const Player *player, int index, const Search *search
 {
     const Track *track = &player->tracks[index];
     EventFilter filter = {search->kind, warp, search->line};
-    Cycle from = track->first + search->from;
+    /* Backwards, only cycles that an earlier time shows are of use. */
+    Cycle from = search->direction > 0 ? track_cycle(track, search->from)
+                                       : track_cycle(track, search->from - 1) + 1;
     Cycle cycle = search->direction > 0 ? event_after(track->history, filter, from)
                                         : event_before(track->history, filter, from);
-    return cycle >= track->first && cycle <= track->last ? cycle - track->first : NEVER;
+    return cycle >= track->first && cycle <= track->last ? track_time(track, cycle) : NEVER;
 }
 
 static bool is_nearer(Cycle time, Cycle other, int direction)
@@ -147,7 +152,7 @@ static Cycle find_event(Player *player, const Search *search)
     for (int i = 0; i < player->track_count && best == NEVER; i++) {
         best = find_on_track(player, i, search, NONE);
         const Trace *trace = history_trace(player->tracks[i].history);
-        Cycle cycle = best == NEVER ? 0 : player->tracks[i].first + best;
+        Cycle cycle = best == NEVER ? 0 : track_cycle(&player->tracks[i], best);
         for (int warp = 0; best != NEVER && warp < trace->warps.count; warp++) {
             const WarpRecord *record = &trace->warps.items[warp];
             if (record->start <= cycle && cycle <= record->end &&
@@ -242,7 +247,7 @@ static bool seek(Player *player)
 {
     for (int i = 0; player->is_seeking && i < player->track_count; i++) {
         const Track *track = &player->tracks[i];
-        Cycle cycle = MINIMUM(track->first + player->playback.time, track->last);
+        Cycle cycle = MINIMUM(track_cycle(track, player->playback.time), track->last);
         if (!history_seek(track->history, cycle, SEEK_EFFORT))
             return false;
     }
@@ -288,7 +293,7 @@ static Cycle nearest_activity_edge(const Player *player, int direction)
         array_each (activity, &history_outcome(track->history)->activities) {
             Cycle edges[] = {activity->start, activity->moving, activity->end};
             for (int edge = 0; edge < COUNT_OF(edges); edge++) {
-                Cycle time = edges[edge] - track->first;
+                Cycle time = track_time(track, edges[edge]);
                 if (is_nearer(time, best, direction) && is_nearer(now, time, direction))
                     best = time;
             }

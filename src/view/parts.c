@@ -116,6 +116,13 @@ void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int cou
     }
 }
 
+Words elapsed_words(const Moment *at)
+{
+    if (at->scene->has_two_clocks)
+        return time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
+    return words(tr(at->phrases, "%s cycles"), count_words(elapsed_cycles(at)).text);
+}
+
 /* The bar is time, so the winner's stops short; the figure tells who is ahead until then. */
 static void draw_racer_progress(const Moment *at, Pane row)
 {
@@ -124,12 +131,11 @@ static void draw_racer_progress(const Moment *at, Pane row)
     int filled = at->scene->hide_outcome ? 0 : (int)lround(time_taken(at) * width);
     pane_repeat(row, 0, 0, ROLE_BORDER, "─", width);
     pane_repeat(row, 0, 0, at->is_over ? ROLE_DONE : ROLE_FIGURE, "━", filled);
-    Words cycles = count_words(elapsed_cycles(at));
     if (at->scene->hide_outcome)
         return;
     if (at->is_over)
         pane_right(row, 0, row.width, ROLE_DONE | STYLE_FILLED | STYLE_BOLD, " " GLYPH_DONE " %s ",
-                   words(tr(at->phrases, "%s cycles"), cycles.text).text);
+                   elapsed_words(at).text);
     else
         pane_right(row, 0, row.width, ROLE_TEXT, tr(at->phrases, "%d%% of the work done"),
                    percent(work_done(at), 1));

@@ -88,3 +88,6 @@ void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark
 int window_start(int wanted, int visible, int total, int scroll);
 /* The least of 1, 2, 5, 10, 20, ... (or a tenth of those, and so on) that is at least `least`. */
 double round_step(double least);
+
+/* The run's time so far, in the unit that compares it with its rival's. */
+Words elapsed_words(const Moment *at);

@@ -123,6 +123,18 @@ START_TEST(a_sixth_line_of_prose_does_not_fit)
     assert_contains(stage_overflow(&stage), "5 lines");
 }
 
+START_TEST(different_clocks_race_in_real_time)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, "tests/player/samples/clocks.lua", NONE);
+    playing_press(&playing, ' ');
+    playing_settle(&playing);
+    assert_contains(playing_screen(&playing), "B is 4.0× faster");
+    assert_lacks(playing_screen(&playing), "cycles");
+    playing_stop(&playing);
+}
+
 /* MONKEYS=N in the environment runs more of them. */
 void add_tests(TCase *tests)
 {
@@ -133,6 +145,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, random_input_breaks_nothing, 0,
                         monkeys ? (int)strtol(monkeys, NULL, 10) : 6);
     tcase_add_test(tests, the_same_input_gives_the_same_frames);
+    tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);
     if (course)
         course_free(course);

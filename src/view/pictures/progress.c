@@ -1,6 +1,8 @@
 /* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
 #include "view/pictures/pictures.h"
 
+#include <math.h>
+
 enum { LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
 
 typedef struct Gauge {
@@ -63,20 +65,27 @@ static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
         pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
 }
 
+/* In cycles, or in nanoseconds where the racers' cycles differ. */
+static Words clock_digits(const Moment *at, Cycle cycles)
+{
+    return count_words(at->scene->has_two_clocks
+                           ? llround(1000 * machine_microseconds(at->machine, cycles))
+                           : cycles);
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
-    Words cycles = count_words(elapsed_cycles(at));
+    Words cycles = clock_digits(at, elapsed_cycles(at));
     Words headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
                            time_words(machine_microseconds(at->machine, elapsed_cycles(at))).text);
     Words widest =
-        count_words(MAXIMUM(scene->axis_end, at->outcome->last_cycle) - scene->axis_start);
+        clock_digits(at, MAXIMUM(scene->axis_end, at->outcome->last_cycle) - scene->axis_start);
     int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 2 ? 2 : 1;
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
     if (pane.height <= big_height(1) || digits > pane.width / 2) {
         digits = 0;
-        headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
-                         words(tr(at->phrases, "%s cycles"), cycles.text).text);
+        headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "", elapsed_words(at).text);
     }
     Pane body =
         draw_title(at, pane, at->launch ? at->launch->kernel->name : tr(at->phrases, "Progress"),
@@ -85,7 +94,7 @@ static void draw(const Scene *scene, Pane pane)
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
                  at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
         pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
-                   tr(at->phrases, "cycles"));
+                   scene->has_two_clocks ? "ns" : tr(at->phrases, "cycles"));
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];
