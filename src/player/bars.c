@@ -7,11 +7,6 @@
 
 enum { MAX_HINTS = 20, LEAST_WIDTH_FOR_CLOCK = 110, HINT_GAP = 3 };
 
-static bool counts_seconds(const Player *player)
-{
-    return travel_by_event(player) || race_has_two_clocks(player);
-}
-
 void format_duration(const Player *player, Cycle cycles, Text *out)
 {
     if (counts_seconds(player))

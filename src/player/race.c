@@ -16,9 +16,11 @@ Cycle track_time(const Track *track, Cycle cycle)
     return DIVIDE_UP((cycle - track->first) * track->playback_mhz, track->own_mhz);
 }
 
-bool race_has_two_clocks(const Player *player)
+bool counts_seconds(const Player *player)
 {
-    return player->track_count > 1 && player->tracks[1].own_mhz != player->tracks[0].own_mhz;
+    const Track *tracks = player->tracks;
+    return travel_by_event(player) ||
+           (player->track_count > 1 && tracks[0].own_mhz != tracks[1].own_mhz);
 }
 
 static Cycle duration(const Player *player, int track)

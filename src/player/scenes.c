@@ -39,7 +39,7 @@ Scene scene_of(const Player *player, int index)
         .cycle = track_cycle(track, player->playback.time),
         .axis_start = track->first,
         .axis_end = track_cycle(track, player->playback.length),
-        .has_two_clocks = race_has_two_clocks(player),
+        .counts_seconds = counts_seconds(player),
         .phrases = player->phrases,
         .label = track->label,
         .warp = find_selected_warp(selection, history_trace(track->history)),

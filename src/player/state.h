@@ -296,8 +296,8 @@ void glossary_draw(Player *player, Pane screen);
 /* The track's cycle at a time of the playback, and the first time at which it has reached one. */
 Cycle track_cycle(const Track *track, Cycle time);
 Cycle track_time(const Track *track, Cycle cycle);
-/* Whether the racers' cycles differ in length, so that only seconds can compare them. */
-bool race_has_two_clocks(const Player *player);
+/* Whether times are told in seconds: on a timeline, and where the racers' cycles differ. */
+bool counts_seconds(const Player *player);
 bool race_describe(const Player *player, Text *prose);
 void race_format_speed_up(const Player *player, Text *out);
 void screen_draw(Player *player);

@@ -118,7 +118,7 @@ void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int cou
 
 Words elapsed_words(const Moment *at)
 {
-    if (at->scene->has_two_clocks)
+    if (at->scene->counts_seconds)
         return time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
     return words(tr(at->phrases, "%s cycles"), count_words(elapsed_cycles(at)).text);
 }

@@ -30,7 +30,7 @@ typedef struct Scene {
     int scroll;             /* Rows away from where the view would put itself. */
     bool show_instructions; /* Beside the source. */
     bool hide_outcome;      /* A prediction is open: show nothing that the future holds. */
-    bool has_two_clocks;    /* The racers' cycles differ in length: tell times in seconds. */
+    bool counts_seconds;    /* Not cycles: on a timeline, or where the racers' clocks differ. */
     bool presenting;        /* For the back row: larger cells, fewer words. */
 } Scene;
 

@@ -132,7 +132,7 @@ START_TEST(different_clocks_race_in_real_time)
     playing_settle(&playing);
     assert_contains(playing_screen(&playing), "B is 4.0× faster");
     assert_lacks(playing_screen(&playing), "cycles");
-    playing_stop(&playing);
+    playing_end(&playing);
 }
 
 /* MONKEYS=N in the environment runs more of them. */

@@ -65,10 +65,10 @@ static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
         pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
 }
 
-/* In cycles, or in nanoseconds where the racers' cycles differ. */
+/* In cycles, or in nanoseconds where the scene counts seconds. */
 static Words clock_digits(const Moment *at, Cycle cycles)
 {
-    return count_words(at->scene->has_two_clocks
+    return count_words(at->scene->counts_seconds
                            ? llround(1000 * machine_microseconds(at->machine, cycles))
                            : cycles);
 }
@@ -94,7 +94,7 @@ static void draw(const Scene *scene, Pane pane)
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
                  at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
         pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
-                   scene->has_two_clocks ? "ns" : tr(at->phrases, "cycles"));
+                   scene->counts_seconds ? "ns" : tr(at->phrases, "cycles"));
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];
