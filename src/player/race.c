@@ -28,14 +28,21 @@ static Cycle duration(const Player *player, int track)
     return MAXIMUM(track_time(&player->tracks[track], player->tracks[track].last), 1);
 }
 
+/* Unlike `duration`, not rounded to the playback's cycles. */
+static double microseconds(const Player *player, int index)
+{
+    const Track *track = &player->tracks[index];
+    return (double)MAXIMUM(track->last - track->first, 1) / (double)track->own_mhz;
+}
+
 static int winner(const Player *player)
 {
-    return duration(player, 1) < duration(player, 0);
+    return microseconds(player, 1) < microseconds(player, 0);
 }
 
 static double speed_up(const Player *player)
 {
-    return (double)duration(player, !winner(player)) / (double)duration(player, winner(player));
+    return microseconds(player, !winner(player)) / microseconds(player, winner(player));
 }
 
 void race_format_speed_up(const Player *player, Text *out)

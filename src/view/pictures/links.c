@@ -278,7 +278,8 @@ static void draw_wire(const Moment *at, Pane row, TrackKind kind)
     pane_text(row, 0, left + wire.width + 1, ROLE_STRONG, "GPU");
     int start = pane_right(row, 0, row.width, ROLE_FAINT, tr(at->phrases, " of %s GB/s"),
                            number_words(peak).text);
-    pane_right(row, 0, start, ROLE_FIGURE, "%s", rate > 0 ? number_words(rate).text : "-");
+    pane_right(row, 0, start, ROLE_FIGURE, "%s",
+               rate > 0 ? number_words(round(rate * 1000) / 1000).text : "-");
 }
 
 static int wires_of(const Timeline *timeline, TrackKind wires[2])
