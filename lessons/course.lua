@@ -3,6 +3,7 @@ return course {
   part {
     title = "The model",
     "first-kernel",
+    "cpu-vs-gpu",
     "threads",
     "simt",
     "divergence",
@@ -26,6 +27,9 @@ return course {
   part {
     title = "Links",
     "pcie",
+    "streams",
+    "multi-gpu",
+    "unified-memory",
   },
   part {
     title = "Together",
