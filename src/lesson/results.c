@@ -3,7 +3,7 @@
 #include "lesson/machines.h"
 #include "lesson/staging.h"
 
-/* Of an array or the output; more would crowd Lua's memory. */
+/* Larger arrays cannot be read back: they would crowd Lua's memory. */
 enum { MAX_READABLE_BYTES = 1 << 20 };
 
 typedef struct {
@@ -216,7 +216,7 @@ void push_result(lua_State *lua, const History *history, int prepared)
 
     size_t length;
     const char *output = system_output(system, &length);
-    lua_pushlstring(lua, output, MINIMUM(length, MAX_READABLE_BYTES));
+    lua_pushlstring(lua, output, length);
     lua_setfield(lua, -2, "output");
     machine_push(lua, run.machine);
     lua_setfield(lua, -2, "machine");

@@ -32,6 +32,7 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena, int line)
     options->program = compile_recorded(lua, machine);
     options->script = read_script(lua, options->program, machine, arena);
     options->timed = true;
+    options->max_output_mib = 1;
     options->sanitize = table_boolean(lua, "sanitize");
     int64_t left = MAXIMUM(1, MAX_STEP_INSTRUCTIONS - staging_of(lua)->instructions);
     options->max_instructions = MINIMUM(left, table_integer(lua, "max_instructions", left));

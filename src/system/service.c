@@ -111,13 +111,19 @@ void service_exit(ServiceCall *call, int status)
     state->is_stopping |= state->running_thread != &state->host;
 }
 
+static size_t output_limit(const System *system)
+{
+    return system->options.max_output_mib ? (size_t)system->options.max_output_mib << 20
+                                          : MAX_KEPT_OUTPUT_BYTES;
+}
+
 static void write_output(System *system, OutputStream stream, const char *bytes, size_t length)
 {
     const SystemOptions *options = &system->options;
     State *state = system->state;
-    if (!options->write && state->output_length + length > MAX_KEPT_OUTPUT_BYTES) {
-        system_stop(system, FAULT_LIMIT, (Span){0}, "the program has printed more than %d MiB",
-                    MAX_KEPT_OUTPUT_BYTES >> 20);
+    if (!options->write && state->output_length + length > output_limit(system)) {
+        system_stop(system, FAULT_LIMIT, (Span){0}, "the program has printed more than %zu MiB",
+                    output_limit(system) >> 20);
         return;
     }
     state->output_length += length;
@@ -155,7 +161,8 @@ void service_output(ServiceCall *call, OutputStream stream, const char *bytes, s
         return;
     }
     for (size_t i = 0; i < length; i++) {
-        if (system->state->held_output.count == MAX_HELD_OUTPUT_BYTES)
+        if ((size_t)system->state->held_output.count ==
+            MINIMUM(MAX_HELD_OUTPUT_BYTES, output_limit(system)))
             output_release_held(system);
         heap_push(system->heap, &system->state->held_output, bytes[i]);
     }

@@ -80,6 +80,7 @@ typedef struct SystemOptions {
      * system_output(). */
     void (*write)(void *context, OutputStream stream, const char *bytes, size_t length);
     void *write_context;
+    int max_output_mib; /* That may be kept; 0 for 64. */
 } SystemOptions;
 
 typedef struct System System;
