@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GAP = 3, MAX_MATRICES = 5, MOST_CELLS = 1 << 16, VALUE_PITCH = 4 };
+enum { GAP = 2, MAX_MATRICES = 5, MOST_CELLS = 1 << 16, VALUE_PITCH = 3, MAX_PITCH = 6 };
 
 /* A pointer carries no shape. The row length is taken from a declaration, else from a square
  * size, else from the last whole-number argument that divides the size. */
@@ -123,8 +123,7 @@ static void draw(const Scene *scene, Pane pane)
     int share = widest_share(at, &arrays, count, room);
     for (int i = 0; i < count; i++)
         total += MINIMUM(row_length(at, &arrays.items[i]), share);
-    int pitch = (int)CLAMP(room / total, 1, VALUE_PITCH + 2);
-    pitch -= pitch == 3;
+    int pitch = (int)CLAMP(room / total, 1, MAX_PITCH);
     for (int i = 0, left = 0; i < count; i++) {
         int width = (int)(MINIMUM(row_length(at, &arrays.items[i]), share) * pitch +
                           MAXIMUM(0, room - total * pitch) / count);
