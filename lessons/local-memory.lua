@@ -15,20 +15,22 @@ __global__ void stir(int *out, int start)
 local PICK = [[
 __global__ void pick(int *out, int n)
 {
-    int x = threadIdx.x;
-    int v[3] = {x, 5*x, 9*x};
-    out[x] = v[%s];
+    int v[8] = {};
+    #pragma unroll 1
+    for (int k = 0; k < n; k++)
+        v[%s] += threadIdx.x;
+    out[threadIdx.x] = v[2];
 }
 ]]
 
 local SCRATCH = [[
-__global__ void chase(int *out, int *scratch)
+__global__ void chase(int *out, int *scratch, int hop, int steps)
 {
     %s
     for (int k = 0; k < 32; k++)
-        %s = (k + 5) %% 32;
+        %s = (k + hop) %% 32;
     int k = 0;
-    for (int step = 0; step < 128; step++)
+    for (int step = 0; step < steps; step++)
         k = %s;
     out[threadIdx.x] = k;
 }
@@ -40,12 +42,13 @@ local SCRATCHES = {
 }
 
 local spread = cuda [[
-__global__ void spread(int *out, int places)
+__global__ void spread(int *out, int places, int reads)
 {
-    int v[8];
-    for (int k = 0; k < 8; k++) v[k] = k;
-    int got = v[threadIdx.x % places];
-    out[threadIdx.x] = got;
+    int v[8], sum = 0, mine = threadIdx.x % places;
+    for (int k = 0; k < 8; k++) v[k] = k * k;
+    for (int k = 0; k < reads; k++)
+        sum += v[(mine + k) & 7];
+    out[threadIdx.x] = sum;
 }
 ]]
 
@@ -96,12 +99,12 @@ local function stir_at(index)
 end
 
 local function pick_at(index)
-  return function(gpu) gpu:launch(cuda(PICK:format(index)).pick, { block = 32 }, gpu:alloc("int", 32), 2) end
+  return function(gpu) gpu:launch(cuda(PICK:format(index)).pick, { block = 32 }, gpu:alloc("int", 32), 3) end
 end
 
 local function chase_in(memory)
   return function(gpu)
-    gpu:launch(SCRATCHES[memory].chase, { block = 96 }, gpu:alloc("int", 96), gpu:alloc("int", 32 * 96))
+    gpu:launch(SCRATCHES[memory].chase, { block = 96 }, gpu:alloc("int", 96), gpu:alloc("int", 32 * 96), 5, 128)
   end
 end
 
@@ -143,30 +146,32 @@ return lesson {
     show = { "source" },
     more = { "variables", "memory" },
     text = [[Registers have no addresses: each instruction has their numbers written into it. So an
-      array can live in registers only if the compiler knows **every index**. Look for `v` among
-      these instructions.]],
+      array fits into registers when the compiler knows **every index**. Look for `v` among these
+      instructions.]],
     after = [[There is no array. The compiler made each element a plain variable, and dropped the
-      two that nobody reads. A loop counter counts as known too, once the loop is **unrolled**:
+      seven that nobody reads. A loop counter counts as known too, once the loop is **unrolled**:
       written out turn by turn.]],
     claim("a known index needs no memory", function(r) return r.local_bytes == 0 end),
   },
 
   step {
     title = "An index that comes too late",
-    run = pick_at "n",
+    run = pick_at "k & 7",
     instructions = true,
     show = { "source" },
     more = { "memory", "sectors" },
-    text = [[Now the index is `n`, which is not known until the launch. No instruction can say
-      "register number `n`", so the array needs addresses. It moves to **local memory**, a private
-      stretch of memory for each thread.]],
+    text = [[Now the index changes while the kernel runs. No instruction can say "register number
+      `k`", so the array needs addresses. It moves to **local memory**, a private stretch of memory
+      for each thread.]],
     pause {
-      at = "global_load",
-      text = "This `ld.local` is a real load, on its way to L1. Its address is worked out from `n`.",
+      at = "data_back",
+      plus = -4,
+      text = "`ld.local` is a real load, with a real wait. The sum then goes back with `st.local`.",
     },
-    after = [[Each thread now has {local_bytes} bytes there, written with `st.local` and read with
-      `ld.local`. One unknown index moves the **whole** array, and the compiler gives no warning.]],
-    claim("the whole array moves", function(r) return r.local_bytes >= 12 end),
+    after = [[One unknown index moved the **whole** array, {local_bytes} bytes for each thread, with
+      no warning. nvcc can sometimes rescue a small array by comparing the index with every value
+      that it might have, but do not count on it.]],
+    claim("the whole array moves", function(r) return r.local_bytes >= 32 end),
   },
 
   compare {
@@ -187,9 +192,9 @@ return lesson {
 
   predict {
     title = "32 arrays, woven together",
-    run = function(gpu, knobs) gpu:launch(spread.spread, { block = 32 }, gpu:alloc("int", 32), knobs.places) end,
+    run = function(gpu, knobs) gpu:launch(spread.spread, { block = 32 }, gpu:alloc("int", 32), knobs.places, 1) end,
     knobs = { places = { 1, 2, 8 } },
-    line = "int got =",
+    line = "sum += v",
     lane = 9,
     show = { "source", "sectors" },
     more = { "memory", "variables" },
@@ -307,7 +312,7 @@ return lesson {
     end,
     text = [[
       - Local memory is private to a thread, but as far away as global memory.
-      - An array goes there when the compiler cannot know one of its indices.
+      - An array risks going there when the compiler cannot know one of its indices.
       - Any value can be spilled there when the registers run out.]],
   },
 }

@@ -37,7 +37,8 @@ __global__ void count(int *thread, int *block, int *grid)
     __syncthreads();
     mine += 1, atomicAdd(&ours, 1), atomicAdd(grid, 1);
     __syncthreads();
-    if (threadIdx.x == 0) thread[blockIdx.x] = mine, block[blockIdx.x] = ours;
+    if (threadIdx.x > 0) return;
+    thread[blockIdx.x] = mine, block[blockIdx.x] = ours;
 }
 ]]
 

@@ -218,7 +218,7 @@ return lesson {
     knobs = { filter = { "point", "linear" } },
     draw = draw_zoom,
     show = { "source" },
-    more = { "matrix" },
+    more = { "memory" },
     text = function(r)
       if r.filter == "point" then
         return [[Each of 256 threads reads once, to enlarge a tiny image. **Point filtering** gives
