@@ -98,7 +98,7 @@ local function list_knobs(knobs)
     end
     local labels = {}
     for i, value in ipairs(values) do
-      labels[i] = value == true and "on" or value == false and "off" or tostring(value)
+      labels[i] = value == true and host.phrase("on") or value == false and host.phrase("off") or tostring(value)
     end
     list[#list + 1] = { name = name, values = values, labels = labels }
   end

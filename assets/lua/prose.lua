@@ -80,7 +80,7 @@ end
 ---@return string
 local function show(value, style, complain)
   if type(value) == "string" or type(value) == "boolean" then
-    return value == true and "on" or value == false and "off" or host.translate(value, true)
+    return value == true and host.phrase("on") or value == false and host.phrase("off") or host.translate(value, true)
   elseif type(value) ~= "number" then
     complain("is a " .. type(value) .. ", not a number or a string")
   elseif value ~= value or math.abs(value) == math.huge then

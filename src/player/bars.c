@@ -358,7 +358,7 @@ static int draw_hint(Player *player, Pane row, int column, const Hint *hint, boo
     if (hint->keys)
         text_append(&keys, hint->keys);
     else
-        key_label(key_for_action(hint->action, player_places(player)), &keys);
+        key_label(player->phrases, key_for_action(hint->action, player_places(player)), &keys);
     const char *words = tr(player->phrases, hint->words);
     int width = utf8_width(keys.bytes) + 1 + utf8_width(words) + (stands_out ? 2 : 0);
     if (column + width <= row.width) {

@@ -109,11 +109,16 @@ static bool holds(const char *text, const char *part)
 /* Returns the rows that the term takes. */
 static int draw_term(const Player *player, Pane pane, int row, const Term *term)
 {
+    const char *word = tr(player->phrases, term->word);
     const char *meaning = tr(player->phrases, term->meaning);
-    int rows = MAXIMUM(prose_height(meaning, pane.width - WORD_COLUMNS), term->amd_word ? 2 : 1);
-    pane_text(pane, row, 0, ROLE_KEY, tr(player->phrases, term->word));
+    int rows = 1;
+    pane_text(pane, row, 0, ROLE_KEY, word);
+    /* Manuals and profilers use the English word, so a translation keeps it in sight. */
+    if (!string_equal(word, term->word))
+        pane_text(pane, row + rows++, 0, ROLE_FAINT, term->word);
     if (term->amd_word)
-        pane_format(pane, row + 1, 0, ROLE_FAINT, "AMD: %s", term->amd_word);
+        pane_format(pane, row + rows++, 0, ROLE_FAINT, "AMD: %s", term->amd_word);
+    rows = MAXIMUM(rows, prose_height(meaning, pane.width - WORD_COLUMNS));
     pane_prose(pane_part(pane, row, WORD_COLUMNS, pane.width, rows), ROLE_TEXT, meaning);
     return rows;
 }

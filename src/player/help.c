@@ -13,10 +13,10 @@ static bool applies(const Player *player, const Binding *binding)
 static void draw_binding(const Player *player, Pane pane, int row, const Binding *binding)
 {
     Text keys = {0};
-    key_label(binding->forward[0], &keys);
+    key_label(player->phrases, binding->forward[0], &keys);
     if (binding->backward[0] && binding->action != ACTION_FOCUS) {
         Text other = {0};
-        key_label(binding->backward[0], &other);
+        key_label(player->phrases, binding->backward[0], &other);
         const char *label = text_string(&other);
         text_format(&keys, " %s",
                     string_starts_with(label, "shift-") ? strchr(label, '-') + 1 : label);

@@ -58,9 +58,9 @@ static const struct {
     uint32_t key;
     const char *name, *label;
 } named_keys[] = {
-    {' ', "space", "space"},
+    {' ', "space", PHRASE("space")},
     {INPUT_TAB, "tab", "tab"},
-    {INPUT_ENTER, "enter", "enter"},
+    {INPUT_ENTER, "enter", PHRASE("enter")},
     {INPUT_ESCAPE, "escape", "esc"},
     {INPUT_BACKSPACE, "backspace", "bksp"},
     {INPUT_UP, "up", "↑"},
@@ -103,11 +103,11 @@ uint32_t key_for_action(Action action, int places)
     return 0;
 }
 
-void key_label(uint32_t key, Text *out)
+void key_label(const Phrases *phrases, uint32_t key, Text *out)
 {
     for (int i = 0; i < COUNT_OF(named_keys); i++) {
         if (named_keys[i].key == key) {
-            text_append(out, named_keys[i].label);
+            text_append(out, tr(phrases, named_keys[i].label));
             return;
         }
     }

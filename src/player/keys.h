@@ -1,6 +1,7 @@
 /* Keys, and the actions that they stand for. One table binds them and writes the help screen. */
 #pragma once
 
+#include "base/phrases.h"
 #include "base/text.h"
 
 /* A key is a Unicode character or one of these. */
@@ -107,6 +108,6 @@ Action action_for_key(uint32_t key, int places);
 uint32_t key_for_action(Action action, int places);
 
 /* As the screen shows it: "space", "←", "k". */
-void key_label(uint32_t key, Text *out);
+void key_label(const Phrases *phrases, uint32_t key, Text *out);
 /* From a name such as "space" or "left", or a single character; 0 for anything else. */
 uint32_t key_named(const char *name);

@@ -12,6 +12,25 @@ typedef struct Letter {
 
 typedef ARRAY(Letter) Letters;
 
+/* Ideographs, kana and their punctuation: the scripts that put no spaces between words. */
+static bool is_unspaced(uint32_t character)
+{
+    return (character >= 0x3000 && character <= 0x9fff) ||
+           (character >= 0xff00 && character <= 0xff60);
+}
+
+/* A translation sets a space beside each placeholder, in case a number fills it. Where Chinese
+ * fills it instead, the space goes. */
+static void add_letter(Letters *letters, Letter letter)
+{
+    int count = letters->count;
+    if (count >= 2 && is_unspaced(letter.character) && !letter.is_code &&
+        letters->items[count - 1].character == ' ' &&
+        is_unspaced(letters->items[count - 2].character))
+        letters->count--;
+    array_push(letters, letter);
+}
+
 /* A marker without its closing twin is ordinary text. */
 static Letters read_letters(const char *prose, Style style)
 {
@@ -29,7 +48,7 @@ static Letters read_letters(const char *prose, Style style)
             Style own = code && !(style & STYLE_FILLED) ? (style & ~STYLE_ROLE) | ROLE_CODE : style;
             if (strong)
                 own |= own == ROLE_TEXT ? ROLE_STRONG : STYLE_BOLD;
-            array_push(&letters, (Letter){utf8_next(&prose), own, code});
+            add_letter(&letters, (Letter){utf8_next(&prose), own, code});
         }
     }
     return letters;
