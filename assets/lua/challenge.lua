@@ -131,6 +131,7 @@ local function mark_case(step, code, number, marks)
   if wrong then
     return fail(marks[1], wrong, checked.cycles)
   end
+  runs.add_values(step, timed --[[@as table]])
   for _, mark in ipairs(marks) do
     local goal = rawget(mark, "goal")
     if goal and not goal.holds(timed) then

@@ -110,6 +110,18 @@ function runs.simulate(runner, knobs, line, shown)
   return safe.strict(result, "a run has no figure '%s'")
 end
 
+--- Adds what the step's `values` function returns to `result`.
+---@param step table
+---@param result table
+---@return table result
+function runs.add_values(step, result)
+  local more = step.values and step.values(result) or {}
+  for name, value in next, schema.expect(more, "table", "what 'values' returns", step.defined_at) do
+    result[name] = value
+  end
+  return result
+end
+
 ---@param runner table
 ---@return table result
 function runs.measure(runner)

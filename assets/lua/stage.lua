@@ -160,12 +160,7 @@ local function run(step, knobs)
   else
     safe.strict(values, "this step has no run, and no knob '%s'")
   end
-  if step.values then
-    local more = schema.expect(step.values(context.values), "table", "what 'values' returns", context.line)
-    for name, value in next, more do
-      context.values[name] = value
-    end
-  end
+  runs.add_values(step, context.values)
   return context, labels
 end
 

@@ -108,7 +108,8 @@ static const char doubling[] =
         "run = function(gpu, case, code) gpu:launch(code.go, { block = 32 },"
         "  gpu:alloc('int', case.n, function() return math.random(1, 99) end), case.n) end,"
         "expect = function(r) return { x = function(i) return 2 * r.inputs.x[i] end } end,"
-        "goal { text = 'One load', holds = function(r) return r.global_load_requests <= 1 end } }");
+        "values = function(r) return { loads = r.global_load_requests } end,"
+        "goal { text = 'One load', holds = function(r) return r.loads <= 1 end } }");
 
 static const struct {
     const char *body, *met, *feedback;
