@@ -4,6 +4,13 @@
 
 #include <stdalign.h>
 
+/* AddressSanitizer sees only whole chunks, unless it is told where each allocation ends. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { CHUNK_BYTES = 64 << 10 };
 
 typedef struct ArenaChunk {
@@ -19,9 +26,8 @@ static char *add_chunk(Arena *arena, size_t size)
     return chunk->bytes;
 }
 
-void *arena_allocate(Arena *arena, size_t size)
+static char *cut(Arena *arena, size_t size)
 {
-    size = ROUND_UP(size ? size : 1, alignof(max_align_t));
     arena->total += size;
     /* A large request gets its own chunk, so that the rest of the current one is not wasted. */
     if (size > CHUNK_BYTES / 4)
@@ -33,6 +39,14 @@ void *arena_allocate(Arena *arena, size_t size)
     char *memory = arena->next;
     arena->next += size;
     arena->left -= size;
+    return memory;
+}
+
+void *arena_allocate(Arena *arena, size_t size)
+{
+    size_t rounded = ROUND_UP(size ? size : 1, alignof(max_align_t));
+    char *memory = cut(arena, rounded);
+    ASAN_POISON_MEMORY_REGION(memory + size, rounded - size);
     return memory;
 }
 

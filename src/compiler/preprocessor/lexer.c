@@ -184,7 +184,7 @@ static const char *scan_raw_string(const char *quote)
 
 static int punctuation_length(const char *at)
 {
-    char first = at[0], second = at[1];
+    char first = at[0], second = first ? at[1] : first;
     switch (first) {
     case '(':
     case ')':
