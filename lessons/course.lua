@@ -33,5 +33,10 @@ return course {
   },
   part {
     title = "Together",
+    "transpose",
+    "matmul",
+    "reduction",
+    "profiling",
+    "design-a-gpu",
   },
 }
