@@ -185,6 +185,11 @@ return lesson {
     answer = "peak",
     tolerance = 0.1,
     unit = "{value:0} GB/s",
+    pause {
+      at = "copy_moving",
+      plus = 300000,
+      text = "Each arc is a bundle of {links} links. The copy can use only the one that leads to GPU 1.",
+    },
     why = [[Each pair gets {links} links, or {peak:0} GB/s, and {gb_per_s:0} arrive after headers and
       set-up. The more GPUs in a mesh, the **thinner** each road. Press k for other sizes.]],
     claim("the copy nearly fills its links", function(r) return r.gb_per_s > 0.85 * r.peak and r.gb_per_s < r.peak end),
@@ -229,6 +234,11 @@ return lesson {
       end
       return "Now GPUs 1, 2 and 3 all send to GPU 0, as when results are collected. Does the switch still help?"
     end,
+    pause {
+      at = "copy_moving",
+      plus = 300000,
+      text = "All the copies are under way. Which links are lit, and which stand idle?",
+    },
     after = function(r)
       if r.traffic == "ring" then
         return [[B is **{speedup}× faster**. In the mesh, a copy can use only the links to its target.

@@ -178,8 +178,8 @@ return lesson {
     choices = { "In both", "Only in A", "Only in B" },
     answer = 3,
     why = [[PCIe has separate wires for each direction, and a **copy engine** drives each. A's copies
-      queue for one. B takes {b.microseconds:time} (measured on an H100: {real:time}). That is
-      {speedup}× faster and not twice, since this host cannot serve both ways at full rate.]],
+      queue for one. B is {speedup}× faster, not twice: a real H100, measured at {real:time}, could not
+      run both ways at full rate, and our model is fitted to that.]],
     claim("A's copies take turns", function(r) return r.a.transfers[2].start_us > 0.95 * r.a.transfers[1].end_us end),
     claim("B's overlap, but not for free", function(r) return r.speedup > 1.15 and r.speedup < 1.8 end),
     claim("the recording agrees", function(r) return math.abs(r.b.microseconds / r.real - 1) < 0.1 end),
@@ -239,7 +239,7 @@ return lesson {
         return [[B is **{speedup}× faster**: the first kernel left an SM empty, and the second took it.
           Press k to give each kernel enough blocks for the whole GPU.]]
       end
-      return [[A takes {a.microseconds:time} and B {b.microseconds:time}. Either kernel keeps every SM
+      return [[A takes {a.cycles} cycles and B {b.cycles}. Either kernel keeps every SM
         busy, so there is little to gain. Streams add no hardware: they only fill what stands **idle**.]]
     end,
     claim("only small kernels gain", function(r)

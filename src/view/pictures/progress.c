@@ -1,8 +1,6 @@
 /* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
 #include "view/pictures/pictures.h"
 
-#include <math.h>
-
 enum { LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
 
 typedef struct Gauge {
@@ -65,12 +63,13 @@ static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
         pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
 }
 
-/* In cycles, or in nanoseconds where the scene counts seconds. */
+/* In cycles, or in microseconds with as many decimals as suit the whole axis. */
 static Words clock_digits(const Moment *at, Cycle cycles)
 {
-    return count_words(at->scene->counts_seconds
-                           ? llround(1000 * machine_microseconds(at->machine, cycles))
-                           : cycles);
+    if (!at->scene->counts_seconds)
+        return count_words(cycles);
+    double whole = machine_microseconds(at->machine, at->scene->axis_end - at->scene->axis_start);
+    return words("%.*f", (whole < 10) + (whole < 1000), machine_microseconds(at->machine, cycles));
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -94,7 +93,7 @@ static void draw(const Scene *scene, Pane pane)
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
                  at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
         pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
-                   scene->counts_seconds ? "ns" : tr(at->phrases, "cycles"));
+                   scene->counts_seconds ? "µs" : tr(at->phrases, "cycles"));
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];

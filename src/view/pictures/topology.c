@@ -37,6 +37,12 @@ static bool is_loaded(Load load)
     return load.forward > 0 || load.backward > 0;
 }
 
+/* A link's limit is for each direction, so the two are not added up. */
+static double rate_of(Load load)
+{
+    return MAXIMUM(load.forward, load.backward);
+}
+
 static int centre_of(const Plan *plan, int gpu)
 {
     return gpu * plan->pitch + plan->pitch / 2 - 1;
@@ -70,7 +76,7 @@ static void draw_drop(const Plan *plan, int row, int height, int column, int upp
                   : goes_up            ? "▲"
                                        : "│");
     }
-    Words rate = number_words(is_loaded(load) ? load.forward + load.backward : link.gb_per_s);
+    Words rate = number_words(is_loaded(load) ? rate_of(load) : link.gb_per_s);
     pane_format(plan->pane, row + (height - 1) / 2, column + 2,
                 is_loaded(load) ? ROLE_FIGURE : ROLE_IDLE, plan->pitch > 14 ? "%s GB/s" : "%s",
                 rate.text);
@@ -121,11 +127,11 @@ static void draw_arc(const Plan *plan, int top, int row, int a, int b)
     pane_text(plan->pane, row, right, style, "╯");
     if (is_loaded(load) && right - left > 12)
         pane_format(plan->pane, row, (left + right) / 2 - 2, ROLE_FIGURE, " %s ",
-                    number_words(load.forward + load.backward).text);
+                    number_words(rate_of(load)).text);
 }
 
 /* Links that the run uses get their rows first; the others are drawn while there is room. */
-static void draw_mesh(const Plan *plan, int top)
+static void draw_arcs(const Plan *plan, int top, bool are_loaded)
 {
     int count = plan->at->machine->gpu_count, rows = MINIMUM(plan->pane.height - top, MAX_ARC_ROWS);
     unsigned taken[MAX_ARC_ROWS] = {0};
@@ -141,9 +147,17 @@ static void draw_mesh(const Plan *plan, int top)
                     row++;
                 if (row >= 0 && row < rows) {
                     taken[row] |= gaps;
-                    draw_arc(plan, top, top + row, a, b);
+                    if (is_loaded(plan->loads[a][b]) == are_loaded)
+                        draw_arc(plan, top, top + row, a, b);
                 }
             }
+}
+
+/* Busy links come last, so that no idle one cuts them. */
+static void draw_mesh(const Plan *plan, int top)
+{
+    draw_arcs(plan, top, false);
+    draw_arcs(plan, top, true);
 }
 
 /* The rows of nodes, and the runs of wire between them. */
