@@ -24,6 +24,16 @@ static Words result_words(const Moment *at, int pc)
     return words(tr(at->phrases, "a result of line %d"), instruction->span.line);
 }
 
+/* Shuffles and constant loads share a stall reason with shared memory, but do not come from it. */
+static StallReason told_reason(const Moment *at, const StateRecord *state)
+{
+    if (state->reason != STALL_SHARED || state->cause == NONE)
+        return state->reason;
+    int access = at->trace->issues.items[state->cause].access;
+    bool is_shared = access != NONE && at->trace->accesses.items[access].space == SPACE_SHARED;
+    return is_shared ? STALL_SHARED : STALL_DEPENDENCY;
+}
+
 static bool narrate_stall(const Moment *at, const StateRecord *state, Text *out)
 {
     static const char *const sentences[STALL_REASON_COUNT] = {
@@ -40,8 +50,8 @@ static bool narrate_stall(const Moment *at, const StateRecord *state, Text *out)
     Words awaited = state->cause == NONE
                         ? words("%s", tr(at->phrases, "a value"))
                         : result_words(at, at->trace->issues.items[state->cause].pc);
-    return say(out, tr(at->phrases, sentences[state->reason]), warp_words(at, at->warp).text,
-               awaited.text);
+    return say(out, tr(at->phrases, sentences[told_reason(at, state)]),
+               warp_words(at, at->warp).text, awaited.text);
 }
 
 static bool narrate_warp(const Moment *at, Text *out)

@@ -86,6 +86,26 @@ START_TEST(scattered_sectors_all_fit_a_racer)
     showing_close(&showing);
 }
 
+START_TEST(a_constant_is_not_said_to_come_from_shared_memory)
+{
+    showing_open(&showing, "constant");
+    bool has_waited = false;
+    for (Cycle cycle = 0; cycle < 20; cycle++) {
+        showing_seek(&showing, cycle);
+        has_waited |=
+            strstr(showing_explain(&showing), "it waits for `table[threadIdx.x / 8]`.") != NULL;
+    }
+    ck_assert(has_waited);
+    showing_close(&showing);
+}
+
+START_TEST(a_narrow_matrix_still_shows_two_digits)
+{
+    open_at_end("transpose");
+    assert_contains(showing_draw(&showing, "matrix", 130, 20), " 16 17 18 19");
+    showing_close(&showing);
+}
+
 START_TEST(why_follows_a_load_to_dram)
 {
     showing_open(&showing, "half used");
@@ -181,6 +201,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_conflict_piles_up_on_its_banks);
     tcase_add_test(tests, a_broadcast_is_one_chip);
+    tcase_add_test(tests, a_constant_is_not_said_to_come_from_shared_memory);
+    tcase_add_test(tests, a_narrow_matrix_still_shows_two_digits);
     tcase_add_test(tests, an_open_question_gives_nothing_away);
     tcase_add_test(tests, sectors_tell_used_from_moved);
     tcase_add_test(tests, scattered_sectors_all_fit_a_racer);
