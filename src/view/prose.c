@@ -78,6 +78,15 @@ static bool may_break_between(Letter before, Letter after)
            !is_one_of(before.character, "（《「『【“‘(");
 }
 
+/* Chinese typesetting leaves no character alone with its full stop on a paragraph's last line. */
+static bool would_be_stranded(const Letters *letters, int start)
+{
+    int after = start + 2;
+    return after <= letters->count && is_unspaced(letters->items[start].character) &&
+           is_one_of(letters->items[start + 1].character, "。？！") &&
+           (after == letters->count || letters->items[after].character == '\n');
+}
+
 /* Code stays on one line if it can; failing that it breaks at a space, and then anywhere. */
 static int line_end(const Letters *letters, int start, int width)
 {
@@ -86,7 +95,8 @@ static int line_end(const Letters *letters, int start, int width)
         Letter letter = letters->items[i];
         if (letter.character == '\n')
             return i;
-        if (i > start && may_break_between(letters->items[i - 1], letter))
+        if (i > start && may_break_between(letters->items[i - 1], letter) &&
+            !would_be_stranded(letters, i))
             best = i;
         if (i > start && letter.character == ' ')
             last_space = i;

@@ -61,6 +61,11 @@ START_TEST(chinese_punctuation_never_starts_a_line)
     assert_wraps("一二三四，五六", 8, "一二三\n四，五六\n");
 }
 
+START_TEST(no_chinese_character_is_left_alone_on_the_last_line)
+{
+    assert_wraps("一二三四五。", 8, "一二三\n四五。\n");
+}
+
 START_TEST(a_space_between_chinese_words_closes_up)
 {
     assert_wraps("通道 3 和 **偶数** 等 `一 二`", 30, "通道 3 和偶数等 一 二\n");
@@ -167,6 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_rule_keeps_its_headline);
     tcase_add_test(tests, prose_wraps_at_words);
     tcase_add_test(tests, chinese_punctuation_never_starts_a_line);
+    tcase_add_test(tests, no_chinese_character_is_left_alone_on_the_last_line);
     tcase_add_test(tests, a_space_between_chinese_words_closes_up);
     tcase_add_test(tests, markup_becomes_style);
     tcase_add_test(tests, states_stay_apart_in_ascii);
