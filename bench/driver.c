@@ -62,7 +62,7 @@ static void play_beats(Bench *bench)
             press(bench, ' ', "key");
         press_each(bench, "left left right right l L right right n");
     }
-    press_each(bench, "home end left page-up w w i i tab z z d c m > < } { ? escape");
+    press_each(bench, "home end left w w i i tab z z d c m > < } { ? escape");
 }
 
 static void turn_knobs(Bench *bench)
