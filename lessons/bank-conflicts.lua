@@ -12,61 +12,71 @@ __global__ void row_sums(float *out)
 }
 ]]
 
-local strided = cuda [[
+-- Gives each word its own number plus 100, so that the values read can be traced.
+local FILL = [[
+__device__ void fill(float *tile, int words)
+{
+    for (int i = threadIdx.x; i < words; i += 32)
+        tile[i] = 100 + i;
+    __syncthreads();
+}
+
+]]
+
+local strided = cuda(FILL .. [[
 __global__ void strided(float *out, int stride)
 {
     extern __shared__ float tile[];
+    fill(tile, 32 * stride);
     float x = tile[threadIdx.x * stride];
     out[threadIdx.x] = x;
 }
-]]
+]])
 
 local shared_word = cuda [[
 __global__ void together(float *out, int sharing)
 {
     __shared__ float tile[32];
     tile[threadIdx.x] = 100 + threadIdx.x;
-    __syncwarp();
+    __syncthreads();
     float x = tile[threadIdx.x / sharing];
     out[threadIdx.x] = x;
 }
 ]]
 
-local COLUMNS = {
-  plain = cuda [[
-__global__ void column(float *out, int c)
+-- The layouts differ in the length of a row, and in where an element lies in its row.
+local COLUMN = [[
+__device__ void fill(float tile[32][%d])
 {
-    __shared__ float tile[32][32];
-    float x = tile[threadIdx.x][c];
-    out[threadIdx.x] = x;
-}
-]],
-  padded = cuda [[
-__global__ void column(float *out, int c)
-{
-    __shared__ float tile[32][33];
-    float x = tile[threadIdx.x][c];
-    out[threadIdx.x] = x;
-}
-]],
-  swizzled = cuda [[
-__global__ void column(float *out, int c)
-{
-    __shared__ float tile[32][32];
-    float x = tile[threadIdx.x][c ^ threadIdx.x];
-    out[threadIdx.x] = x;
-}
-]],
+    for (int r = 0; r < 32; r++)
+        tile[r][%s] = 10 * r + threadIdx.x;
+    __syncthreads();
 }
 
-local wide = cuda [[
+__global__ void column(float *out, int c)
+{
+    __shared__ float tile[32][%d];
+    fill(tile);
+    float x = tile[threadIdx.x][%s];
+    out[threadIdx.x] = x;
+}
+]]
+
+local COLUMNS = {
+  plain = cuda(COLUMN:format(32, "threadIdx.x", 32, "c")),
+  padded = cuda(COLUMN:format(33, "threadIdx.x", 33, "c")),
+  swizzled = cuda(COLUMN:format(32, "threadIdx.x ^ r", 32, "c ^ threadIdx.x")),
+}
+
+local wide = cuda(FILL .. [[
 __global__ void wide(float4 *out)
 {
     __shared__ float4 tile[32];
+    fill((float *)tile, 4 * 32);
     float4 v = tile[threadIdx.x];
     out[threadIdx.x] = v;
 }
-]]
+]])
 
 local chase = cuda [[
 __global__ void chase(int *out, int stride)
@@ -141,6 +151,7 @@ return lesson {
     title = "32 banks, side by side",
     run = read_strided,
     knobs = { stride = 1 },
+    start_at = "barrier",
     values = passes,
     lane = 9,
     show = { "source", "banks" },
@@ -162,6 +173,7 @@ return lesson {
     title = "Every fourth word",
     run = read_strided,
     knobs = { stride = 4 },
+    start_at = "barrier",
     values = passes,
     lane = 9,
     show = { "source", "banks" },
@@ -189,6 +201,7 @@ return lesson {
     title = "Turn the stride",
     run = read_strided,
     knobs = { stride = { 5, 6, 8, 32, 33 } },
+    start_at = "barrier",
     values = passes,
     lane = 9,
     show = { "source", "banks" },
@@ -218,8 +231,8 @@ return lesson {
       gpu:launch(shared_word.together, { block = 32 }, gpu:alloc("float", 32), knobs.sharing)
     end,
     knobs = { sharing = { 32, 4 } },
+    start_at = "barrier",
     values = passes,
-    line = "float x =",
     show = { "source", "banks" },
     more = { "arrays", "counters" },
     ask = "Here {sharing} lanes at a time read the very **same word**, and so the same bank. How many passes?",
@@ -227,7 +240,6 @@ return lesson {
     unit = "{value|pass|passes}",
     pause {
       at = "pass",
-      line = "float x =",
       text = [[The lanes crowd at one bank, but they do not queue. The bank reads its word once, and
         all of them hear it.]],
     },
@@ -242,6 +254,7 @@ return lesson {
       gpu:launch(COLUMNS[knobs.layout].column, { block = 32 }, gpu:alloc("float", 32), 2)
     end,
     knobs = { layout = { "plain", "padded", "swizzled" } },
+    start_at = "barrier",
     values = passes,
     lane = 3,
     show = { "source", "banks" },
@@ -296,6 +309,7 @@ return lesson {
     run = function(gpu)
       gpu:launch(wide.wide, { block = 32 }, gpu:alloc("float", 128))
     end,
+    start_at = "barrier",
     values = passes,
     lane = 8,
     show = { "source", "banks" },

@@ -266,8 +266,8 @@ return lesson {
     title = "Put like with like",
     a = { label = "jobs as they come", run = jobs, knobs = { sorted = false } },
     b = { label = "jobs sorted by length", run = jobs, knobs = { sorted = true } },
-    show = { "scheduler" },
-    more = { "lanes", "progress" },
+    show = { "lanes" },
+    more = { "scheduler", "progress" },
     text = [[Eight warps share 256 jobs, of which eight are long. In A each warp happens to get one
       long job. In B the same jobs are sorted, so the long ones all land in one warp.]],
     after = [[B is **{speedup}× faster**, with the same code and the same jobs. On average

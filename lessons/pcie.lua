@@ -63,7 +63,7 @@ return lesson {
     title = "Where the time goes",
     run = round_trip,
     show = { "links" },
-    more = { "source", "counters" },
+    more = { "spending", "source" },
     values = function(r)
       return { share = 100 * r.kernel_microseconds / r.microseconds }
     end,
@@ -86,6 +86,7 @@ return lesson {
     title = "One copy, close up",
     run = send_pinned(256 * KIB),
     show = { "links" },
+    more = { "spending" },
     values = function(r)
       return { packets = r.copied_bytes // r.machine.pcie.payload_bytes }
     end,
@@ -111,6 +112,7 @@ return lesson {
     run = send_pinned(),
     knobs = { size = { "4 KiB", "4 B", "256 KiB", "16 MiB" } },
     show = { "links" },
+    more = { "spending" },
     values = function(r)
       local least = measure { run = send_pinned(4) }.microseconds
       return { least = least, set_up_percent = 100 * least / r.microseconds }

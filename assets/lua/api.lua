@@ -35,6 +35,7 @@ local STEP = schema.merge(RUNNER, {
   lane = "integer",
   line = "integer|string",
   instructions = "boolean",
+  start_at = "string",
   figure = "function|figure",
   draw = "function",
   ask = PROSE,

@@ -179,6 +179,9 @@ function stage.open(number, options)
   local plain = { labels = labels, pauses = {}, broken_claims = {}, lane = step.lane, challenge = context.marked }
   choose_views(context, plain)
   plain.instructions, plain.line = step.instructions, code_line(context, step.line, context.line)
+  if step.start_at then
+    plain.start = { event = schema.choose(step.start_at, host.names("events"), "event", context.line) - 1 }
+  end
   plain.highlights = highlights(context, step.highlight, context.line)
   plain.text, plain.after = say(context, step.text), say(context, step.after or step.why)
   plain.notes, plain.question = say(context, step.notes), question(context)

@@ -113,6 +113,7 @@
 ---@field lane? integer
 ---@field line? Line
 ---@field instructions? boolean
+---@field start_at? string  An event's name: playing starts after the first such event.
 ---@field figure? Figure|fun(r: Result): Figure
 ---@field draw? fun(canvas: Drawing, r: Result)
 ---@field ask? Prose

@@ -31,7 +31,11 @@ static void release_program(Build *build)
 
 Builder program_builder(const Options *options)
 {
-    return (Builder){options->operands.items[0], build_program, release_program, options};
+    return (Builder){options->operands.items[0],
+                     build_program,
+                     release_program,
+                     options,
+                     {.sanitize = options->sanitize}};
 }
 
 /* Any file that is no lesson is taken for a program, whatever its name. */
@@ -48,6 +52,11 @@ static bool open_operand(Player *player, const char *name, const Options *option
     bool is_lesson = name && !is_program(name) && !path_is_folder(name);
     if (options->step != NONE && !is_lesson) {
         report_error(diagnostics, NO_SPAN, "--step needs a lesson, as in 'warpstep pcie --step 3'");
+        return false;
+    }
+    if (options->sanitize && !(name && is_program(name))) {
+        report_error(diagnostics, NO_SPAN,
+                     "--sanitize needs a program, as in 'warpstep add.cu --sanitize'");
         return false;
     }
     if (is_lesson)

@@ -28,6 +28,7 @@ typedef struct {
 static const Option table[] = {
     {"--step", NUMBER("N", step), TAKES_STEP, "the step of a lesson"},
     {"--present", FLAG(present), TAKES_PLAYER, "large pictures for a projector"},
+    {"--sanitize", FLAG(sanitize), TAKES_OPEN, "open a program at its first race or memory error"},
     {"--theme", WORD("dark|light", theme), TAKES_LOOK, "the background", "|dark|light|"},
     {"--ascii", FLAG(ascii), TAKES_LOOK, "draw with ASCII alone"},
     {"--lang", WORD("en|zh", language), TAKES_LANGUAGE, "the language (default: the locale's)"},

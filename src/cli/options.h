@@ -24,7 +24,7 @@ typedef struct Options {
     int threads, registers, shared; /* NONE where not given, like the other numbers. */
 
     const char *language, *theme;
-    bool ascii, present;
+    bool ascii, present, sanitize;
     int step;
     bool untranslated;
     const char *format, *output, *seeds, *size;
@@ -48,6 +48,7 @@ typedef enum {
     TAKES_CHECK = 1 << 10,
     TAKES_GRADE = 1 << 11,
     TAKES_EXPORT = 1 << 12,
+    TAKES_OPEN = 1 << 13,
 } OptionGroup;
 
 /* Fills in all of `options` from the words after the program's name, and borrows them. Release it

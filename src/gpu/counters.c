@@ -16,6 +16,13 @@ void counters_add(Counters *total, const Counters *part)
     total->ready_cycles += part->ready_cycles;
 }
 
+void counters_subtract(Counters *total, const Counters *part)
+{
+    Counters negative = *part;
+    counters_scale(&negative, -1);
+    counters_add(total, &negative);
+}
+
 void counters_scale(Counters *counters, double factor)
 {
     int64_t words[sizeof *counters / sizeof(int64_t)];

@@ -48,6 +48,7 @@ typedef struct Counters {
 } Counters;
 
 void counters_add(Counters *total, const Counters *part);
+void counters_subtract(Counters *total, const Counters *part);
 void counters_scale(Counters *counters, double factor);
 int64_t counters_stall_cycles(const Counters *counters);
 /* The cycles that warps spent selected, ready or stalled. */

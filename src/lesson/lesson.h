@@ -48,7 +48,8 @@ typedef struct Racer {
     const char *label; /* NULL outside a race. */
     History *history;  /* Explored to its end. Its system's options hold the program and machine. */
     Cycle first_cycle; /* Where playing starts: what comes before is preparation. */
-    ARRAY(const char *) defines; /* That its code was compiled with: "N=64". */
+    const Preparation *preparation; /* NULL unless that is within a launch. */
+    ARRAY(const char *) defines;    /* That its code was compiled with: "N=64". */
 } Racer;
 
 typedef struct Pause {

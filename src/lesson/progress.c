@@ -1,6 +1,6 @@
 /* Progress is a text file: a line that gives the version, then a line for each lesson,
  *
- *     CHECKSUM ORDER FINISHED STEP ID
+ *     CHECKSUM ORDER FINISHED STEP SOLVED ID
  *
  * Saving takes a lock, merges in what is on disk and replaces the file whole, so two instances keep
  * each other's work. There are two copies and each line is checked, so damage to one loses nothing.
@@ -59,6 +59,7 @@ static void merge(Progress *progress, Record news)
         return;
     }
     known->state.is_finished |= news.state.is_finished;
+    known->state.solved |= news.state.solved;
     if (news.order > known->order) {
         known->order = news.order;
         known->state.step = news.state.step;
@@ -85,8 +86,9 @@ static void read_line(Progress *progress, char *line)
     long long order = strtoll(rest, &rest, 10);
     bool is_finished = strtol(rest, &rest, 10) != 0;
     long step = strtol(rest, &rest, 10);
+    uint64_t solved = strtoull(rest, &rest, 10);
     if (*rest == ' ' && step >= 0 && step <= INT16_MAX && order < INT64_MAX)
-        merge(progress, (Record){rest + 1, order, {true, is_finished, (int)step}});
+        merge(progress, (Record){rest + 1, order, {true, is_finished, (int)step, solved}});
 }
 
 static void read_copies(Progress *progress)
@@ -107,8 +109,9 @@ static bool write_copies(const Progress *progress)
     Text text = {0};
     text_format(&text, HEADING "%d\n", FORMAT_VERSION);
     array_each (record, &progress->records) {
-        char *fields = string_format("%" PRId64 " %d %d %s", record->order,
-                                     record->state.is_finished, record->state.step, record->id);
+        char *fields = string_format("%" PRId64 " %d %d %" PRIu64 " %s", record->order,
+                                     record->state.is_finished, record->state.step,
+                                     record->state.solved, record->id);
         text_format(&text, "%08" PRIx32 " %s\n", checksum(fields), fields);
         free(fields);
     }
@@ -181,13 +184,19 @@ static int take_lock(const Progress *progress)
     return descriptor;
 }
 
-bool progress_note(Progress *progress, const char *id, int step, bool is_finished)
+uint64_t progress_step_bit(int step)
+{
+    return step < 64 ? UINT64_C(1) << step : 0;
+}
+
+bool progress_note(Progress *progress, const char *id, LessonProgress news)
 {
     int lock = take_lock(progress);
     read_copies(progress);
     const Record *last = latest(progress);
-    merge(progress,
-          (Record){id, last ? last->order + 1 : 1, {true, is_finished, is_finished ? 0 : step}});
+    news.is_started = true;
+    news.step = news.is_finished ? 0 : news.step;
+    merge(progress, (Record){id, last ? last->order + 1 : 1, news});
 
     bool was_off = progress->is_off;
     progress->is_off = lock == NONE || progress->is_from_newer_version || !write_copies(progress);

@@ -51,6 +51,38 @@ static void add_pause(lua_State *lua, Stage *stage)
     *place = pause;
 }
 
+/* The launch that is under way in `cycle`, with its counters until then; NULL between launches. */
+static const Preparation *preparation_until(History *history, Cycle cycle, Arena *arena)
+{
+    history_seek(history, cycle, INT64_MAX);
+    const System *system = history_system(history);
+    for (int i = system_activity_count(system) - 1; i >= 0; i--) {
+        const Run *run = system_activity(system, i)->run;
+        if (run && run->start <= cycle && cycle < run->end) {
+            Preparation *preparation = arena_new(arena, Preparation);
+            preparation->launch = run->launch.id;
+            preparation->counters = run_counters(run, system_options(system)->program);
+            return preparation;
+        }
+    }
+    return NULL;
+}
+
+/* A run without the event plays whole: it may be the student's own code. */
+static void read_start(lua_State *lua, Stage *stage)
+{
+    if (!table_enter(lua, "start"))
+        return;
+    for (Racer *racer = stage->racers; racer < stage->racers + stage->racer_count; racer++) {
+        Cycle cycle = find_pause(lua, racer);
+        if (cycle >= history_outcome(racer->history)->last_cycle)
+            continue;
+        racer->first_cycle = cycle + 1;
+        racer->preparation = preparation_until(racer->history, cycle, &stage->arena);
+    }
+    lua_pop(lua, 1);
+}
+
 static void read_question(lua_State *lua, Stage *stage)
 {
     if (!table_enter(lua, "question"))
@@ -199,6 +231,7 @@ static int open_step(lua_State *lua)
     lua_pushinteger(lua, staging->step + 1);
     push_options(lua, staging->options);
     lua_call(lua, 2, 1);
+    read_start(lua, staging->stage);
     read_pictures(lua, staging->stage);
     read_prose(lua, staging->stage);
     return 0;

@@ -319,6 +319,8 @@ static void hint_program(const Player *player, Hints *hints)
          player->tour.breakpoints.count > 0 ? PHRASE("next breakpoint") : PHRASE("play"));
     hint_looking(player, hints);
     hint(hints, ACTION_LIST_TROUBLE, PHRASE("find"));
+    if (!player->tour.options.sanitize)
+        hint(hints, ACTION_SANITIZE, PHRASE("check for races"));
     hint(hints, ACTION_EDIT, PHRASE("edit"));
     hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));
     hint(hints, ACTION_BREAKPOINT, PHRASE("breakpoint"));
@@ -355,10 +357,16 @@ static void gather_hints(const Player *player, Hints *hints)
 static int draw_hint(Player *player, Pane row, int column, const Hint *hint, bool stands_out)
 {
     Text keys = {0};
-    if (hint->keys)
-        text_append(&keys, hint->keys);
+    bool ascii = player->options.ascii;
+    if (!hint->keys)
+        key_label(player->phrases, key_for_action(hint->action, player_places(player)), ascii,
+                  &keys);
+    else if (ascii && string_equal(hint->keys, "←→"))
+        text_append(&keys, "left/right");
+    else if (ascii && string_equal(hint->keys, "↑↓"))
+        text_append(&keys, "up/down");
     else
-        key_label(player->phrases, key_for_action(hint->action, player_places(player)), &keys);
+        text_append(&keys, hint->keys);
     const char *words = tr(player->phrases, hint->words);
     int width = utf8_width(keys.bytes) + 1 + utf8_width(words) + (stands_out ? 2 : 0);
     if (column + width <= row.width) {

@@ -33,7 +33,7 @@ void editing_stop(Player *player)
 }
 
 /* Takes up an earlier copy if there is one. */
-static void start_copy(Player *player)
+static void start_copy(Player *player, bool may_write)
 {
     Reading *reading = &player->reading;
     const char *folder = player->options.work_folder;
@@ -44,6 +44,10 @@ static void start_copy(Player *player)
     }
     char *path = string_format("%s/%s-%d.cu", folder, reading->lesson->id, reading->step + 1);
     bool existed = path_is_file(path);
+    if (!existed && !may_write) {
+        free(path);
+        return;
+    }
     if (!existed && !(folder_make(folder) && file_replace(path, code, strlen(code)))) {
         notify(player, tr(player->phrases, "A copy cannot be written to %s."), path);
         free(path);
@@ -63,15 +67,15 @@ void editing_open(Player *player)
     if (player->reading.options.use_solution)
         editing_toggle_solution(player);
     if (!player->reading.copy)
-        start_copy(player);
+        start_copy(player, true);
     player->file_to_edit = player->reading.copy;
 }
 
 /* A talk shows the starter, whatever the speaker has tried before. */
 void editing_start_challenge(Player *player)
 {
-    if (!player->options.presenting)
-        start_copy(player);
+    if (!player->options.presenting && player->options.work_folder)
+        start_copy(player, false);
 }
 
 /* Moves NAME.cu to the first free NAME.N.cu, and returns that path; NULL if it cannot. */
@@ -100,7 +104,7 @@ void editing_undo(Player *player)
     editing_stop(player);
     reading->options.use_solution = false;
     if (lesson_restage(player, reading->options) && aside)
-        start_copy(player);
+        start_copy(player, true);
     free(aside);
 }
 
@@ -149,8 +153,9 @@ static void draw_goals_rule(const Player *player, Pane pane, const Challenge *ch
                       met, challenge->goals.count);
     const char *place = reading->options.use_solution
                             ? tr(player->phrases, "the solution; H goes back")
-                            : reading->copy;
-    char *remark = shorten_path(place ? place : "", pane.width - utf8_width(title) - RULE_EXTRA);
+                        : reading->copy ? reading->copy
+                                        : tr(player->phrases, "e opens your own copy");
+    char *remark = shorten_path(place, pane.width - utf8_width(title) - RULE_EXTRA);
     pane_rule(pane, 0, title, remark);
     free(remark);
     free(title);
@@ -162,15 +167,19 @@ int goals_draw(const Player *player, Pane pane, int width)
     if (!challenge)
         return 0;
     draw_goals_rule(player, pane, challenge);
-    int row = 1;
+    int row = 1, end = 0; /* Where the row above ends, if it has only goals that are met. */
     array_each (goal, &challenge->goals) {
         char *prose = goal->feedback ? string_format("**%s:** %s", goal->text, goal->feedback)
                                      : string_copy(goal->text);
-        pane_text(pane, row, 2, goal->is_met ? ROLE_GOOD : ROLE_BAD,
+        /* Goals that are met share a row, which leaves more for the code. */
+        bool joins = end > 0 && goal->is_met && end + GOAL_INDENT + utf8_width(prose) < width;
+        int left = joins ? end : 0, room = width - left - GOAL_INDENT - 1;
+        row -= joins;
+        pane_text(pane, row, left + 2, goal->is_met ? ROLE_GOOD : ROLE_BAD,
                   goal->is_met ? GLYPH_DONE : GLYPH_FAULT);
-        pane_prose(pane_part(pane, row, GOAL_INDENT, width - GOAL_INDENT - 1, pane.height),
-                   ROLE_TEXT, prose);
-        row += prose_height(prose, width - GOAL_INDENT - 1);
+        pane_prose(pane_part(pane, row, left + GOAL_INDENT, room, pane.height), ROLE_TEXT, prose);
+        row += prose_height(prose, room);
+        end = goal->is_met ? left + GOAL_INDENT + utf8_width(prose) + 2 : 0;
         free(prose);
     }
     return row;

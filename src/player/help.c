@@ -1,4 +1,5 @@
 /* The list of keys, written from the table that binds them. */
+#include "base/utf8.h"
 #include "player/state.h"
 
 enum { HELP_COLUMN = 38, KEYS_COLUMNS = 12 };
@@ -13,15 +14,17 @@ static bool applies(const Player *player, const Binding *binding)
 static void draw_binding(const Player *player, Pane pane, int row, const Binding *binding)
 {
     Text keys = {0};
-    key_label(player->phrases, binding->forward[0], &keys);
+    key_label(player->phrases, binding->forward[0], player->options.ascii, &keys);
     if (binding->backward[0] && binding->action != ACTION_FOCUS) {
         Text other = {0};
-        key_label(player->phrases, binding->backward[0], &other);
+        key_label(player->phrases, binding->backward[0], player->options.ascii, &other);
         const char *label = text_string(&other);
         text_format(&keys, " %s",
                     string_starts_with(label, "shift-") ? strchr(label, '-') + 1 : label);
         text_free(&other);
     }
+    if (utf8_width(keys.bytes) > KEYS_COLUMNS - 2)
+        text_truncate(&keys, strcspn(keys.bytes, " "));
     pane_right(pane, row, KEYS_COLUMNS - 2, ROLE_KEY, "%s", text_string(&keys));
     pane_clipped(pane, row, KEYS_COLUMNS, HELP_COLUMN - KEYS_COLUMNS, ROLE_TEXT,
                  tr(player->phrases, binding->help));

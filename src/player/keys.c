@@ -28,6 +28,7 @@ static const Binding bindings[] = {
            {'w'}, {0}, ACTION_WHY, IN_RUN, PHRASE("why is this warp waiting?")},
     {NULL, {'x'}, {0}, ACTION_INSPECT, IN_RUN, PHRASE("examine a variable")},
     {NULL, {'f'}, {0}, ACTION_LIST_TROUBLE, IN_PROGRAM, PHRASE("find bugs and slow lines")},
+    {NULL, {'F'}, {0}, ACTION_SANITIZE, IN_PROGRAM, PHRASE("check for races")},
     {NULL, {'i'}, {0}, ACTION_SHOW_INSTRUCTIONS, IN_RUN, PHRASE("show the instructions")},
     {NULL, {'v'}, {0}, ACTION_LIST_VIEWS, IN_RUN, PHRASE("choose the views")},
     {NULL, {INPUT_TAB}, {INPUT_SHIFT_TAB}, ACTION_FOCUS, IN_RUN, PHRASE("pick a pane")},
@@ -103,11 +104,13 @@ uint32_t key_for_action(Action action, int places)
     return 0;
 }
 
-void key_label(const Phrases *phrases, uint32_t key, Text *out)
+void key_label(const Phrases *phrases, uint32_t key, bool ascii, Text *out)
 {
     for (int i = 0; i < COUNT_OF(named_keys); i++) {
         if (named_keys[i].key == key) {
-            text_append(out, tr(phrases, named_keys[i].label));
+            const char *label = tr(phrases, named_keys[i].label);
+            bool needs_utf8 = (size_t)utf8_width(label) < strlen(label);
+            text_append(out, ascii && needs_utf8 ? named_keys[i].name : label);
             return;
         }
     }

@@ -69,6 +69,7 @@ typedef enum {
     ACTION_ZOOM,
     ACTION_BREAKPOINT,
     ACTION_LIST_TROUBLE,
+    ACTION_SANITIZE,
     ACTION_BLANK,
     ACTION_GLOSSARY,
     ACTION_HELP,
@@ -107,7 +108,7 @@ Action action_for_key(uint32_t key, int places);
 /* The first key that gives `action` there, or 0. */
 uint32_t key_for_action(Action action, int places);
 
-/* As the screen shows it: "space", "←", "k". */
-void key_label(const Phrases *phrases, uint32_t key, Text *out);
+/* As the screen shows it: "space", "←", "k". In ASCII, arrows have names. */
+void key_label(const Phrases *phrases, uint32_t key, bool ascii, Text *out);
 /* From a name such as "space" or "left", or a single character; 0 for anything else. */
 uint32_t key_named(const char *name);

@@ -64,15 +64,24 @@ static void place_in_spare_room(Attempt *attempt, Rank rank)
     }
 }
 
+/* Rows that a picture would leave empty are kept for the others. */
+static int rows_of_use(Heights heights, int rows)
+{
+    int whole = heights.step ? heights.most - ROUND_UP(heights.most - rows, heights.step) : rows;
+    return whole >= heights.good ? whole : rows;
+}
+
 /* `percent` of the way from the good height to the most. */
 static void grow(Attempt *attempt, Rank rank, int percent)
 {
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
+        if (tile->rank != rank || tile->height == 0)
+            continue;
         Heights heights = attempt->heights[i];
-        if (tile->rank == rank && tile->height > 0)
-            give_rows(attempt, i,
-                      heights.good + (int)((int64_t)(heights.most - heights.good) * percent / 100));
+        int rows = heights.good + (int)((int64_t)(heights.most - heights.good) * percent / 100);
+        rows = MINIMUM(rows, tile->height + attempt->spare[attempt->column_of[i]]);
+        give_rows(attempt, i, rows_of_use(heights, rows));
     }
 }
 

@@ -96,6 +96,8 @@ static void show_stage_pictures(Player *player, const Stage *stage)
     static const char *const fillers[] = {"source", "arrays", "variables", "counters"};
     for (int i = 0; !presenting && !travel_by_event(player) && i < COUNT_OF(fillers); i++)
         slots_add(player, (Slot){.view = view_named(fillers[i]), .rank = RANK_FILLER});
+    if (!presenting && travel_by_event(player))
+        slots_add(player, (Slot){.view = view_named("spending"), .rank = RANK_FILLER});
 }
 
 /* The student's choice of views outlives a turn of a knob, but what was the old stage's cannot. */
@@ -133,12 +135,28 @@ static void reset_selection(Player *player, const Stage *stage)
     player->show_instructions = stage->show_instructions;
 }
 
+/* Looking at the solution solves nothing. */
+static void note_progress(Player *player, bool is_finished)
+{
+    Progress *progress = player->options.progress;
+    const Reading *reading = &player->reading;
+    const Challenge *challenge = lesson_challenge(player);
+    LessonProgress news = {.is_finished = is_finished, .step = reading->step};
+    if (challenge && challenge->is_solved && reading->options.edited_code)
+        news.solved = progress_step_bit(reading->step);
+    if (progress && !progress_note(progress, reading->lesson->id, news))
+        notify(player, tr(player->phrases, "Progress cannot be saved in %s."),
+               progress_folder(progress));
+}
+
 /* A solved challenge opens at its explanation, and a failed one at the cycle that shows why. */
 static void show_challenge_outcome(Player *player)
 {
     const Challenge *challenge = lesson_challenge(player);
     if (!challenge)
         return;
+    if (challenge->is_solved)
+        note_progress(player, false);
     go_to_beat(player, challenge->is_solved ? lesson_last_beat(player) : 0);
     if (!challenge->is_solved && challenge->failing_cycle != NEVER && player->track_count > 0)
         travel_to(player, challenge->failing_cycle - player->tracks[0].first);
@@ -170,15 +188,6 @@ bool lesson_restage(Player *player, StageOptions options)
     go_to_beat(player, was_at_end ? lesson_last_beat(player) : reading->beat);
     show_challenge_outcome(player);
     return true;
-}
-
-static void note_progress(Player *player, bool is_finished)
-{
-    Progress *progress = player->options.progress;
-    const Reading *reading = &player->reading;
-    if (progress && !progress_note(progress, reading->lesson->id, reading->step, is_finished))
-        notify(player, tr(player->phrases, "Progress cannot be saved in %s."),
-               progress_folder(progress));
 }
 
 /* A knob with one value is only a label. */
@@ -423,11 +432,14 @@ static void list_steps(Player *player)
                                         [STEP_COMPARE] = PHRASE("race"),
                                         [STEP_CHALLENGE] = PHRASE("challenge")};
     const Reading *reading = &player->reading;
+    const Progress *progress = player->options.progress;
     overlay_open(player, OVERLAY_MENU, PHRASE("Jump to a step"));
     for (int i = 0; i < reading->lesson->steps.count; i++) {
         const Step *step = &reading->lesson->steps.items[i];
         const char *kind = kinds[step->kind] ? tr(player->phrases, kinds[step->kind]) : NULL;
-        overlay_add_item(player, (MenuItem){step->title, kind, false, {ACTION_GO_TO_STEP, i}});
+        bool is_solved =
+            progress && (progress_of(progress, reading->lesson->id).solved & progress_step_bit(i));
+        overlay_add_item(player, (MenuItem){step->title, kind, is_solved, {ACTION_GO_TO_STEP, i}});
     }
     player->overlay.cursor = reading->step;
 }

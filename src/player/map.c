@@ -4,7 +4,7 @@
 #include "player/state.h"
 #include "view/glyphs.h"
 
-enum { LEAST_COLUMN = 38, MOST_WIDTH = 132, DETAIL_ROWS = 4, TITLE_COLUMNS = 30 };
+enum { LEAST_COLUMN = 38, MOST_WIDTH = 132, DETAIL_ROWS = 4, TITLE_COLUMNS = 30, MOST_STARS = 3 };
 
 static int entry_named(const Course *course, const char *id)
 {
@@ -177,7 +177,10 @@ static void draw_entry(Player *player, Pane pane, int index)
         end = pane_right(pane, 0, end, ROLE_WARNING, "%s", tr(player->phrases, "do first"));
     else if (state.step > 0)
         end = pane_right(pane, 0, end, ROLE_FAINT, "%d/%d", state.step + 1, entry->step_count);
-    pane_clipped(pane, 0, 4, end - 5, is_selected ? ROLE_KEY : ROLE_TEXT, entry->title);
+    int stars = MINIMUM(__builtin_popcountll(state.solved), MOST_STARS);
+    int column =
+        pane_clipped(pane, 0, 4, end - 5 - stars, is_selected ? ROLE_KEY : ROLE_TEXT, entry->title);
+    pane_repeat(pane, 0, column + 1, ROLE_FIGURE, GLYPH_SOLVED, stars);
 
     const char *summary = entry->summary ? entry->summary : "";
     if (pane.height > 1)
@@ -234,6 +237,14 @@ static void draw_detail(const Player *player, Pane pane)
     else
         text_format(&remark, tr_count(player->phrases, entry->step_count, "%d step", "%d steps"),
                     entry->step_count);
+    int solved = __builtin_popcountll(state.solved);
+    if (solved > 0) {
+        text_append(&remark, " · " GLYPH_SOLVED " ");
+        text_format(
+            &remark,
+            tr_count(player->phrases, solved, "%d challenge solved", "%d challenges solved"),
+            solved);
+    }
     pane_rule(pane, 0, entry->title, text_string(&remark));
 
     array_each (id, &entry->needs) {

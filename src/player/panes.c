@@ -12,6 +12,14 @@ typedef struct Arrangement {
     int slots[MAX_TILES]; /* For each tile. */
 } Arrangement;
 
+static Scene scene_in_slot(const Player *player, const Slot *slot, int track)
+{
+    Scene scene = scene_of(player, track);
+    scene.scroll = slot->scroll;
+    scene.is_aside = slot != main_slot(player);
+    return scene;
+}
+
 static Heights measure_slot(const Player *player, const Slot *slot, int width)
 {
     if (slot->figure) {
@@ -26,10 +34,11 @@ static Heights measure_slot(const Player *player, const Slot *slot, int width)
         return (Heights){slot->drawing->height, slot->drawing->height, slot->drawing->height};
     Heights heights = {0};
     for (int i = 0; i < player->track_count; i++) {
-        Scene scene = scene_of(player, i);
+        Scene scene = scene_in_slot(player, slot, i);
         Heights own = slot->view->measure(&scene, width);
         heights = (Heights){MAXIMUM(heights.least, own.least), MAXIMUM(heights.good, own.good),
-                            MAXIMUM(heights.most, own.most)};
+                            MAXIMUM(heights.most, own.most),
+                            own.most >= heights.most ? own.step : heights.step};
     }
     return heights;
 }
@@ -40,7 +49,7 @@ static Heights measure_tile(void *context, int tile, int width)
     const Player *player = arrangement->player;
     Heights heights = measure_slot(player, &player->slots.items[arrangement->slots[tile]], width);
     int gap = screen_padding(player);
-    return (Heights){heights.least + gap, heights.good + gap, heights.most + gap};
+    return (Heights){heights.least + gap, heights.good + gap, heights.most + gap, heights.step};
 }
 
 /* In a race, a figure is about both runs and so stands apart from their views. */
@@ -155,8 +164,7 @@ static void draw_slot(const Player *player, const Slot *slot, int track)
     } else if (slot->drawing) {
         draw_drawing(slot->drawing, pane);
     } else {
-        Scene scene = scene_of(player, track);
-        scene.scroll = slot->scroll;
+        Scene scene = scene_in_slot(player, slot, track);
         slot->view->draw(&scene, pane);
     }
     if (slot - player->slots.items == player->focus) {
@@ -173,12 +181,11 @@ void panes_draw(Player *player)
                 draw_slot(player, slot, track);
 }
 
-static uint64_t picture_hash(const Player *player, Slot slot)
+static uint64_t picture_hash(const Player *player, const Slot *slot)
 {
-    Canvas *canvas = canvas_new(slot.drawn[0].width, slot.drawn[0].height);
-    Scene scene = scene_of(player, 0);
-    scene.scroll = slot.scroll;
-    slot.view->draw(&scene, canvas_pane(canvas));
+    Canvas *canvas = canvas_new(slot->drawn[0].width, slot->drawn[0].height);
+    Scene scene = scene_in_slot(player, slot, 0);
+    slot->view->draw(&scene, canvas_pane(canvas));
     size_t bytes = sizeof(Cell) * (size_t)(canvas->width * canvas->height);
     uint64_t hash = hash_bytes(HASH_SEED, canvas->cells, bytes);
     canvas_free(canvas);
@@ -190,10 +197,10 @@ void panes_scroll(const Player *player, Slot *slot, int rows)
 {
     if (!slot->view || slot->drawn[0].height == 0)
         return;
-    uint64_t before = picture_hash(player, *slot);
+    uint64_t before = picture_hash(player, slot);
     int old = slot->scroll;
     slot->scroll += rows;
-    if (abs(slot->scroll) > abs(old) && picture_hash(player, *slot) == before)
+    if (abs(slot->scroll) > abs(old) && picture_hash(player, slot) == before)
         slot->scroll = old;
 }
 

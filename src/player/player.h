@@ -26,6 +26,7 @@ typedef struct Builder {
                   Diagnostics *diagnostics);
     void (*release)(Build *build);
     const void *context;
+    BuildOptions first;
 } Builder;
 
 /* All of it is borrowed, and may be NULL or false. */

@@ -8,7 +8,7 @@ enum { EXPLORE_EFFORT = 300000, LEVEL_VIEWS = 8 };
 
 /* Top to bottom. A star marks the main view, and a plus those that only a large screen shows. */
 static const char *const level_views[][LEVEL_VIEWS] = {
-    [LEVEL_TIMELINE] = {"*links", "output", "+source", "+counters"},
+    [LEVEL_TIMELINE] = {"*links", "output", "+spending", "+source", "+counters"},
     [LEVEL_LAUNCH] = {"*grid", "counters", "+source", "+occupancy", "+arrays", "+output"},
     [LEVEL_SM] = {"source", "*scheduler", "+memory", "+sm", "+counters", "+output"},
     [LEVEL_WARP] = {"*lanes", "+banks", "+sectors", "+memory", "+scheduler", "+arrays", "+output"},
@@ -167,7 +167,7 @@ bool player_open_program(Player *player, const Builder *builder, Diagnostics *di
 {
     player->tour.builder = *builder;
     player->selection.activity = NONE;
-    if (!rebuild(player, (BuildOptions){0}, diagnostics))
+    if (!rebuild(player, builder->first, diagnostics))
         return false;
     player->screen = SCREEN_PROGRAM;
     program_explore(player, false);
@@ -280,12 +280,8 @@ bool program_perform(Player *player, Action action)
     case ACTION_GO_TO_LEVEL: program_set_level(player, (Level)amount); break;
     case ACTION_BREAKPOINT: ask_breakpoint(player); break;
     case ACTION_LIST_TROUBLE: trouble_list(player); break;
-    case ACTION_GO_TO_TROUBLE:
-        if (amount == NONE)
-            rebuild_in_place(player, (BuildOptions){.sanitize = true});
-        else
-            trouble_visit(player, amount);
-        break;
+    case ACTION_GO_TO_TROUBLE: trouble_visit(player, amount); break;
+    case ACTION_SANITIZE: rebuild_in_place(player, (BuildOptions){.sanitize = true}); break;
     case ACTION_FLIP_OPTIMISER:
         rebuild_in_place(player,
                          (BuildOptions){!tour->options.sanitize && !tour->options.flip_optimiser});

@@ -34,12 +34,15 @@ Scene scene_of(const Player *player, int index)
 {
     const Track *track = &player->tracks[index];
     const Selection *selection = &player->selection;
+    const Stage *stage = player->reading.stage;
     Scene scene = {
         .history = track->history,
         .cycle = track_cycle(track, player->playback.time),
         .axis_start = track->first,
         .axis_end = track_cycle(track, player->playback.length),
         .counts_seconds = counts_seconds(player),
+        .preparation = stage ? stage->racers[index].preparation : NULL,
+        .last_values = track->last_values,
         .phrases = player->phrases,
         .label = track->label,
         .warp = find_selected_warp(selection, history_trace(track->history)),
@@ -117,6 +120,7 @@ static void list_views(Player *player)
 
 void slots_show(Player *player, const View *view)
 {
+    player->is_seeking = player->track_count > 0; /* It may need a warp's last values. */
     slots_add(player, (Slot){.view = view});
     array_each (slot, &player->slots)
         slot->rank = slot->view == view ? RANK_MAIN : MAXIMUM(slot->rank, RANK_WANTED);
@@ -175,6 +179,7 @@ static void toggle_instructions(Player *player)
 void select_warp(Player *player, const WarpRecord *warp)
 {
     Selection *selection = &player->selection;
+    player->is_seeking = true; /* For its last values, if it has ended. */
     selection->warp_kind = WARP_CHOSEN;
     selection->launch = warp->launch;
     selection->block = warp->block;

@@ -25,6 +25,7 @@ typedef struct Track {
     char *label;
     Cycle first, last;
     int64_t own_mhz, playback_mhz;
+    LastValues *last_values; /* Of the latest warp that was shown after its end. */
 } Track;
 
 /* A picture on the screen: a view, or else the stage's figure, drawing or goals. */

@@ -7,8 +7,10 @@ enum { SEEK_EFFORT = 150000 };
 
 void travel_clear_tracks(Player *player)
 {
-    for (int i = 0; i < player->track_count; i++)
+    for (int i = 0; i < player->track_count; i++) {
         free(player->tracks[i].label);
+        free(player->tracks[i].last_values);
+    }
     player->track_count = 0;
     player->playback.length = 0;
     playback_move(&player->playback, 0);
@@ -243,12 +245,39 @@ void travel_search(Player *player, Search search)
     player->search = search;
 }
 
+static bool may_show_variables(const Player *player)
+{
+    array_each (slot, &player->slots)
+        if (slot->view == view_named("variables"))
+            return true;
+    return false;
+}
+
+/* Stops by on the way, where the warp in the picture has ended. False while there is more to do. */
+static bool fetch_last_values(Player *player, int index)
+{
+    Track *track = &player->tracks[index];
+    Scene scene = scene_of(player, index);
+    Cycle cycle = may_show_variables(player) ? last_values_cycle(&scene) : NEVER;
+    if (cycle == NEVER)
+        return true;
+    if (!history_seek(track->history, cycle, SEEK_EFFORT))
+        return false;
+    scene = scene_of(player, index);
+    if (last_values_cycle(&scene) != cycle)
+        return false;
+    LastValues *values = last_values_take(&scene);
+    free(track->last_values);
+    track->last_values = values;
+    return true;
+}
+
 static bool seek(Player *player)
 {
     for (int i = 0; player->is_seeking && i < player->track_count; i++) {
         const Track *track = &player->tracks[i];
         Cycle cycle = MINIMUM(track_cycle(track, player->playback.time), track->last);
-        if (!history_seek(track->history, cycle, SEEK_EFFORT))
+        if (!fetch_last_values(player, i) || !history_seek(track->history, cycle, SEEK_EFFORT))
             return false;
     }
     player->is_seeking = false;

@@ -147,8 +147,7 @@ void trouble_list(Player *player)
                          (MenuItem){trouble->title, place, false, {ACTION_GO_TO_TROUBLE, i}});
     }
     const char *check = tr(player->phrases, "Check for races and memory errors");
-    overlay_add_item(player,
-                     (MenuItem){check, NULL, tour->options.sanitize, {ACTION_GO_TO_TROUBLE, NONE}});
+    overlay_add_item(player, (MenuItem){check, NULL, tour->options.sanitize, {ACTION_SANITIZE}});
 }
 
 static uint64_t linear_index(Dim3 position, Dim3 size)

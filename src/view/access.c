@@ -108,6 +108,7 @@ static bool is_candidate(const Moment *at, const AccessRecord *access, AccessFam
     const IssueRecord *issue = access_issue(at, access);
     return access_is_of(access, family) && (at->scene->warp == NONE || issue->warp == at->warp) &&
            (!line || line_at(at, issue->pc) == line) &&
+           (!at->scene->preparation || issue->cycle >= at->scene->axis_start) &&
            (!at->record || at->trace->warps.items[issue->warp].launch >= at->record->launch);
 }
 

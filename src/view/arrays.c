@@ -119,7 +119,8 @@ static bool is_current(const Moment *at, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
     const IssueRecord *latest = latest_issue(at, issue->warp);
-    if (at->is_over || at->now >= at->trace->warps.items[issue->warp].end)
+    if (at->is_over || at->now >= at->trace->warps.items[issue->warp].end ||
+        issue->cycle < at->scene->axis_start)
         return false;
     return at->now <= issue->done ||
            (line_at(at, latest->pc) == line_at(at, issue->pc) && latest->pc >= issue->pc &&

@@ -6,7 +6,13 @@
 
 #include <math.h>
 
-enum { MAX_COLUMNS = 16, COLUMN_GAP = 3, LEAST_PLOT_ROWS = 9, MOST_PLOT_ROWS = 28 };
+enum {
+    MAX_COLUMNS = 16,
+    COLUMN_GAP = 3,
+    LEAST_PLOT_ROWS = 9,
+    MOST_PLOT_ROWS = 56,
+    MOST_BAR_ROWS = 8
+};
 
 static int column_count(const Figure *figure)
 {
@@ -39,7 +45,7 @@ typedef struct Columns {
 /* The widest column gives way until all fit. A bar takes the room that is left. */
 static Columns columns_for(const Figure *figure, int width)
 {
-    enum { LEAST_BAR = 12, LONGEST_BAR = 120 };
+    enum { LEAST_BAR = 12, LONGEST_BAR = 200 };
     Columns columns = {0};
     int count = column_count(figure), total = 0;
     bool has_bar = figure->kind == FIGURE_BARS && count > 1;
@@ -97,13 +103,14 @@ static void draw_rows(const Figure *figure, Pane body)
 {
     Columns columns = columns_for(figure, body.width);
     int count = MAXIMUM(1, figure->rows.count);
-    if (body.height < 2 * count)
-        take_top(&body, (body.height - count - 2) / 2);
+    bool is_table = figure->kind == FIGURE_TABLE;
+    int head = 1 + (is_table && body.height > count + 1);
+    int height = CLAMP((body.height - head + 1) / count, 1, is_table ? 2 : MOST_BAR_ROWS);
+    height -= height > 2 && height % 2; /* A label needs a middle row to stand on. */
+    take_top(&body, MAXIMUM(0, body.height - head - count * height + (height > 1)) / 2);
     draw_cells(figure, take_top(&body, 1), &columns, figure->columns.items, ROLE_FAINT);
-    if (figure->kind == FIGURE_TABLE && body.height > count)
+    if (head > 1)
         pane_repeat(take_top(&body, 1), 0, 0, ROLE_BORDER, "─", columns.end);
-    int height = CLAMP((body.height + 1) / count, 1, figure->kind == FIGURE_BARS ? 4 : 2);
-    height -= height == 3; /* A label needs a middle row to stand on. */
     array_each (row, &figure->rows) {
         Pane pane = pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1));
         draw_cells(figure, pane, &columns, row->cells, row->is_marked ? ROLE_FIGURE : ROLE_TEXT);
@@ -159,7 +166,7 @@ int figure_most_height(const Figure *figure, int width)
 {
     if (figure->kind == FIGURE_PLOT)
         return CLAMP(width / 4, LEAST_PLOT_ROWS, MOST_PLOT_ROWS);
-    return 2 + figure->rows.count * (figure->kind == FIGURE_TABLE ? 2 : 4);
+    return 2 + figure->rows.count * (figure->kind == FIGURE_TABLE ? 2 : MOST_BAR_ROWS);
 }
 
 void figure_draw(const Figure *figure, Pane pane)

@@ -26,6 +26,7 @@
 #define GLYPH_DOWN "▾"
 #define GLYPH_MARK "◆" /* A breakpoint, an event, a point of a plot. */
 #define GLYPH_FAULT "✗"
+#define GLYPH_SOLVED "★"
 #define GLYPH_MORE "…"
 
 /* '?' for a character that has no stand-in. */

@@ -156,14 +156,31 @@ LaneMask every_lane(const Moment *at)
     return ~(LaneMask)0 >> (MAX_LANES - at->spec->warp_size);
 }
 
+static Counters counters_since_zero(const Moment *at, const Run *run)
+{
+    const Preparation *preparation = at->scene->preparation;
+    Counters counters = run ? run_counters(run, at->program) : (Counters){0};
+    if (run && preparation && preparation->launch == run->launch.id)
+        counters_subtract(&counters, &preparation->counters);
+    return counters;
+}
+
 Counters counters_so_far(const Moment *at)
 {
-    return at->run ? run_counters(at->run, at->program) : (Counters){0};
+    return counters_since_zero(at, at->run);
 }
 
 Counters counters_at_end(const Moment *at)
 {
-    return at->whole_run ? run_counters(at->whole_run, at->program) : (Counters){0};
+    return counters_since_zero(at, at->whole_run);
+}
+
+Cycle launch_cycles(const Moment *at)
+{
+    if (!at->run || at->run->start > at->now)
+        return 0;
+    Cycle start = MAXIMUM(at->run->start, at->scene->preparation ? at->scene->axis_start : 0);
+    return MAXIMUM(0, MINIMUM(at->now, at->run->end) - start);
 }
 
 Cycle elapsed_cycles(const Moment *at)

@@ -58,6 +58,8 @@ static inline bool has_lane(LaneMask mask, int lane)
 /* The counters of the followed launch, so far and at its end. */
 Counters counters_so_far(const Moment *at);
 Counters counters_at_end(const Moment *at);
+/* How long the followed launch has run. */
+Cycle launch_cycles(const Moment *at);
 /* From 0 to 1: how much of the run's work is done. */
 double work_done(const Moment *at);
 /* From 0 to 1: how much of the time axis the run has used. */

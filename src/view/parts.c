@@ -144,10 +144,17 @@ static void draw_racer_progress(const Moment *at, Pane row)
 void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const LegendEntry *entries,
                          int count)
 {
-    if (at->is_race && body->height > 2)
+    if (at->is_race && !at->scene->is_aside && body->height > 2)
         draw_racer_progress(at, take_bottom(body, 1));
     if (body->height > kept_rows)
         draw_legend(at, take_bottom(body, 1), entries, count);
+}
+
+void draw_axis_label(Pane row, int column, int pointer, const char *label)
+{
+    int end = column + utf8_width(label);
+    if (end <= row.width && (pointer == NONE || pointer < column - 1 || pointer > end))
+        pane_text(row, 0, column, ROLE_FAINT, label);
 }
 
 void draw_notice(Pane pane, const char *notice)
@@ -178,7 +185,8 @@ void draw_bar(Pane pane, double share, Style style)
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     int filled = share > 0 ? (int)ceil(MINIMUM(share, 1) * pane.width * 8 - 1e-6) : 0;
     for (int row = 0; row < pane.height; row++) {
-        pane_repeat(pane, row, 0, ROLE_IDLE, GLYPH_IDLE, pane.width);
+        if (row == (pane.height - 1) / 2)
+            pane_repeat(pane, row, 0, ROLE_IDLE, GLYPH_IDLE, pane.width);
         int end = pane_repeat(pane, row, 0, style, GLYPH_ACTIVE, filled / 8);
         pane_text(pane, row, end, style, eighths[filled % 8]);
     }
@@ -205,9 +213,7 @@ void draw_chip(Pane pane, Mark mark, const char *label)
     pane_fill(pane, ground, is_solid || is_shade ? mark.glyph : " ");
     pane_text(pane, row, column - 1, ground, mark.glyph);
     if (width)
-        pane_text(pane, row, column,
-                  is_solid || is_shade ? mark.style | STYLE_FILLED | STYLE_BOLD
-                                       : ground | STYLE_BOLD,
+        pane_text(pane, row, column, (is_solid ? mark.style | STYLE_FILLED : ground) | STYLE_BOLD,
                   label);
 }
 

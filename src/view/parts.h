@@ -59,6 +59,8 @@ void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const Lege
                          int count);
 void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int count);
 
+/* Leaves it out where it would be cut off, or would touch the `pointer` column (NONE for none). */
+void draw_axis_label(Pane row, int column, int pointer, const char *label);
 /* Says why there is no picture. */
 void draw_notice(Pane pane, const char *notice);
 /* A glyph whose height tells a share above 0. */

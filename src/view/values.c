@@ -118,13 +118,30 @@ static bool write_value(const Reader *reader, Reference reference, int width, Te
     return is_known;
 }
 
+/* The machine fills a register when the load is issued; the reader is not to see it until the
+ * value has arrived. Returns the cycles until then, or 0. */
+static Cycle cycles_until_loaded(const Moment *at, const Variable *variable, int lane)
+{
+    enum { ISSUES_LOOKED_AT = 64 };
+    int end = variable ? warp_issue_count(at->trace, at->warp, at->now) : 0;
+    for (int i = end - 1; i >= MAXIMUM(0, end - ISSUES_LOOKED_AT); i--) {
+        const IssueRecord *issue = &at->trace->issues.items[at->record->issues.items[i]];
+        int written = instruction_at(at, issue->pc)->variable;
+        if (issue->access != NONE && issue->done > at->now && has_lane(issue->executed, lane) &&
+            written != NONE && variable == &at->program->variables.items[written])
+            return issue->done - at->now;
+    }
+    return 0;
+}
+
 bool variable_words(const Moment *at, const Variable *variable, int lane, int width, Words *out)
 {
     Reader reader = {at, live_warp(at, at->warp), lane, lane_pc(at, lane)};
     Text text = {0};
     bool is_known = reader.pc != NONE &&
                     write_value(&reader, (Reference){variable, 0, variable->type}, width, &text);
-    *out = words("%s", text_string(&text));
+    bool is_awaited = is_known && cycles_until_loaded(at, variable, lane) > 0;
+    *out = words("%s", is_awaited ? GLYPH_REQUEST : text_string(&text));
     text_free(&text);
     return is_known;
 }
@@ -285,6 +302,17 @@ static bool write_builtin(const Reader *reader, const char *expression, Text *ou
     return out->length > 0;
 }
 
+static bool has_arrived(const Reader *reader, Reference reference)
+{
+    Cycle cycles = cycles_until_loaded(reader->at, reference.variable, reader->lane);
+    return cycles == 0 ||
+           !say(reader->problem,
+                tr_count(reader->at->phrases, cycles,
+                         "`%s` is still on its way from memory, and arrives in %s cycle.",
+                         "`%s` is still on its way from memory, and arrives in %s cycles."),
+                reference.variable->name, count_words(cycles).text);
+}
+
 bool scene_inspect(const Scene *scene, const char *expression, Text *out)
 {
     const Moment *at = moment_of(scene);
@@ -297,6 +325,7 @@ bool scene_inspect(const Scene *scene, const char *expression, Text *out)
         write_builtin(&reader, expression, &value) ||
         (read_reference(&reader, &reference, 0) &&
          ((accept(&reader, "") && !*reader.cursor) || refuse(&reader)) &&
+         has_arrived(&reader, reference) &&
          (write_value(&reader, reference, WORDS_BYTES, &value) || has_no_value(&reader)));
     if (is_known)
         text_append(out, text_string(&value));

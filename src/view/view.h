@@ -12,11 +12,22 @@ typedef struct Highlights {
     ARRAY(int) lines;
 } Highlights;
 
+/* What a launch had done before the run's zero, and so is not counted. */
+typedef struct Preparation {
+    int launch;
+    Counters counters;
+} Preparation;
+
+/* A warp's variables just before its last instruction, since its registers go when it ends. */
+typedef struct LastValues LastValues;
+
 typedef struct Scene {
     const History *history; /* Standing at `cycle`, or at its end if that is earlier. */
     Cycle cycle;
     Cycle axis_start; /* The zero of the run: cycles are shown counted from here. */
     Cycle axis_end;   /* The last cycle on a time axis: in a race, the slower run's. */
+    const Preparation *preparation; /* NULL unless the zero lies within a launch. */
+    const LastValues *last_values;  /* May be NULL, or another warp's. */
     const Phrases *phrases;
     const char *label; /* In a race: "A  stride 32". Else NULL. */
 
@@ -31,6 +42,7 @@ typedef struct Scene {
     bool show_instructions; /* Beside the source. */
     bool hide_outcome;      /* A prediction is open: show nothing that the future holds. */
     bool counts_seconds;    /* Not cycles: on a timeline, or where the racers' clocks differ. */
+    bool is_aside;          /* In a race: another picture already shows the racer's time. */
     bool presenting;        /* For the back row: larger cells, fewer words. */
 } Scene;
 
@@ -39,6 +51,7 @@ typedef struct Heights {
     int least; /* Below this it is left out. */
     int good;  /* It is complete. */
     int most;  /* More rows would stay empty. */
+    int step;  /* If not 0, fewer than the most are fully used only in steps of so many. */
 } Heights;
 
 typedef struct View {
@@ -68,3 +81,9 @@ void scene_narrate(const Scene *scene, const View *const *views, int count, Text
 void scene_explain(const Scene *scene, Text *prose);
 /* The value of a variable, or of `a[3]` or `p.x`, in the scene's lane; or why there is none. */
 bool scene_inspect(const Scene *scene, const char *expression, Text *out);
+
+/* The cycle at which the history must stand for last_values_take(); NEVER if the scene's warp has
+ * not ended, if the scene has its values already, or if they are too far back to be worth it. */
+Cycle last_values_cycle(const Scene *scene);
+/* Release them with free(). */
+LastValues *last_values_take(const Scene *scene) NEVER_NULL;

@@ -90,7 +90,8 @@ void fuzz_progress(const char *folder, const uint8_t *bytes, size_t size)
     free(state);
 
     Progress *progress = progress_open(NULL);
-    bool is_saved = progress_note(progress, "fuzz", 3, true);
+    bool is_saved =
+        progress_note(progress, "fuzz", (LessonProgress){.is_finished = true, .step = 3});
     progress_free(progress);
     progress = progress_open(NULL);
     assert(!is_saved || progress_of(progress, "fuzz").is_finished);

@@ -16,7 +16,7 @@ static void enter_scratch_folder(void)
 static bool note(const char *id, int step, bool is_finished)
 {
     Progress *progress = progress_open(NULL);
-    bool is_saved = progress_note(progress, id, step, is_finished);
+    bool is_saved = progress_note(progress, id, (LessonProgress){true, is_finished, step});
     progress_free(progress);
     return is_saved;
 }
@@ -31,8 +31,13 @@ static LessonProgress saved(const char *course, const char *id)
 
 START_TEST(a_finished_lesson_stays_finished)
 {
+    Progress *progress = progress_open(NULL);
+    progress_note(progress, "a lesson", (LessonProgress){.solved = progress_step_bit(63)});
+    progress_free(progress);
     note("a lesson", 7, true);
     note("a lesson", 2, false);
+    ck_assert_uint_eq(saved(NULL, "a lesson").solved, UINT64_C(1) << 63);
+    ck_assert_uint_eq(progress_step_bit(64), 0);
     ck_assert(saved(NULL, "a lesson").is_finished);
     ck_assert_int_eq(saved(NULL, "a lesson").step, 2);
     ck_assert(!saved(NULL, "another").is_started);
@@ -45,7 +50,8 @@ START_TEST(two_instances_keep_each_other_s_work)
     Progress *progress = progress_open(NULL);
     pid_t child = fork();
     for (int i = 0; i < LESSONS; i++)
-        progress_note(progress, (char[]){child ? 'a' : 'b', (char)('A' + i), 0}, i, false);
+        progress_note(progress, (char[]){child ? 'a' : 'b', (char)('A' + i), 0},
+                      (LessonProgress){.step = i});
     progress_free(progress);
     if (child == 0)
         _exit(0);
@@ -79,8 +85,8 @@ START_TEST(failing_to_save_is_told_once)
 {
     file_replace("warpstep", "in the way", 1);
     Progress *progress = progress_open(NULL);
-    ck_assert(!progress_note(progress, "first", 1, false));
-    ck_assert(progress_note(progress, "second", 2, false));
+    ck_assert(!progress_note(progress, "first", (LessonProgress){.step = 1}));
+    ck_assert(progress_note(progress, "second", (LessonProgress){.step = 2}));
     ck_assert_str_eq(progress_latest(progress), "second");
     progress_free(progress);
 }

@@ -116,19 +116,29 @@ static int highest_bank(const Banks *banks, int pass)
     return bank;
 }
 
-/* The words that a lone pass reads, above the lanes that want them. */
-static void draw_wanted_words(const Banks *banks, Pane pane)
+/* The words that a lone pass reads, above the lanes that want them, in as many rows as it takes to
+ * keep the numbers apart. */
+static void draw_wanted_words(const Banks *banks, Pane above)
 {
     LaneMask served[MAX_BANKS];
     banks_of_pass(banks, 0, served);
+    int rows = 1;
+    each_lane (lane, access_issue(banks->at, banks->access)->executed) {
+        int digits = utf8_width(words("%d", first_word(banks, (int)lane)).text);
+        rows = MAXIMUM(rows, MAXIMUM(2, digits / banks->pitch + 1));
+    }
+    if (above.height < rows)
+        return;
+    Pane pane = pane_part(above, MAXIMUM(0, above.height - rows - 1), 0, above.width, rows);
     if (banks->left)
         pane_text(pane, 0, 0, ROLE_FAINT, tr(banks->at->phrases, "word"));
     for (int bank = 0; bank < banks->count; bank++) {
         int word = served[bank] ? first_word(banks, __builtin_ctzll(served[bank])) : NONE;
-        if (word != NONE && word % banks->count == bank &&
-            utf8_width(words("%d", word).text) <= 2 * banks->pitch)
-            pane_format(pane, bank % 2, bank_column(banks, bank),
-                        lane_style(banks->at, served[bank], ROLE_TEXT), "%d", word);
+        Words number = words("%d", word);
+        if (word != NONE && word % banks->count == bank)
+            pane_text(pane, bank % rows,
+                      MINIMUM(bank_column(banks, bank), pane.width - utf8_width(number.text)),
+                      lane_style(banks->at, served[bank], ROLE_TEXT), number.text);
     }
 }
 
@@ -142,9 +152,8 @@ static void draw_pile(const Banks *banks, Pane pane)
     for (int i = 0; i < shown; i++)
         draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
                   first + i);
-    if (passes == 1 && banks->pitch == 2 && pane.height >= height + 2)
-        draw_wanted_words(banks,
-                          pane_part(pane, MAXIMUM(0, pane.height - height - 3), 0, pane.width, 2));
+    if (passes == 1 && banks->pitch == 2)
+        draw_wanted_words(banks, pane_part(pane, 0, 0, pane.width, pane.height - height));
     int hidden = passes - first - shown;
     if (hidden == 0 || shown == 0)
         return;
@@ -272,6 +281,19 @@ static Words headline(const Banks *banks)
     return words(tr(phrases, "pass %d of %d"), banks->pass + 1, passes);
 }
 
+/* The first lanes that a pass serves with one word; none if there is no broadcast. */
+static LaneMask sharing_lanes(const Banks *banks)
+{
+    for (int pass = 0; banks->access && pass < banks->access->passes; pass++) {
+        LaneMask served[MAX_BANKS];
+        banks_of_pass(banks, pass, served);
+        for (int bank = 0; bank < banks->count; bank++)
+            if (lane_count(served[bank]) > 1)
+                return served[bank];
+    }
+    return 0;
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -279,9 +301,12 @@ static void draw(const Scene *scene, Pane pane)
     Words title = banks.access ? access_title(at, banks.access)
                                : words("%s", tr(at->phrases, "Shared memory"));
     Pane body = draw_headed(at, pane, title.text, headline(&banks).text);
+    LaneMask sharing = sharing_lanes(&banks);
+    Words sharers = words("×%d", lane_count(sharing));
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
-                {MARK_IDLE, PHRASE("idle bank")}, {{"×8", ROLE_TEXT}, PHRASE("8 lanes, one word")});
+                {MARK_IDLE, PHRASE("idle bank")},
+                {{sharers.text, ROLE_TEXT}, sharing ? PHRASE("lanes share a word") : NULL});
     if (!at->is_race && body.height > 3) {
         Pane path = take_top(&body, body.height > 12 ? 2 : 1);
         if (banks.access)

@@ -84,11 +84,12 @@ static Meters meters_of(const Moment *at)
     for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
         if (now.stalls[reason] > now.stalls[worst.reason])
             worst.reason = (StallReason)reason;
-    add_plain(&meters, PHRASE("top stall"),
-              words("%d%%",
-                    percent((double)now.stalls[worst.reason], (double)counters_warp_cycles(&now))));
-    meters.items[meters.count - 1].note =
-        words("%s", now.stalls[worst.reason] ? state_words(at, &worst) : "");
+    int share = percent((double)now.stalls[worst.reason], (double)counters_warp_cycles(&now));
+    add_plain(&meters, PHRASE("top stall"), words("%s", tr(at->phrases, "none")));
+    if (now.stalls[worst.reason] > 0) {
+        meters.items[meters.count - 1].value = words("%d%%", share);
+        meters.items[meters.count - 1].note = words("%s", state_words(at, &worst));
+    }
     return meters;
 }
 
@@ -115,8 +116,7 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Meters meters = meters_of(at);
-    Cycle cycles =
-        at->run && at->run->start <= at->now ? MINIMUM(at->now, at->run->end) - at->run->start : 0;
+    Cycle cycles = launch_cycles(at);
     Words title = at->launch ? words(tr(at->phrases, "Counters of %s"), at->launch->kernel->name)
                              : words("%s", tr(at->phrases, "Counters"));
     Pane body = draw_title(
@@ -140,7 +140,7 @@ static Heights measure(const Scene *scene, int width)
     Scene end = *scene;
     end.cycle = history_outcome(scene->history)->last_cycle;
     end.warp = NONE;
-    int count = meters_of(moment_of(&end)).count, frame = 1 + (scene->label != NULL);
+    int count = meters_of(moment_of(&end)).count, frame = 1 + (scene->label && !scene->is_aside);
     int good = frame + DIVIDE_UP(count, CLAMP((width - 1) / LEAST_COLUMN, 1, 2));
     return (Heights){MINIMUM(3, good), good, frame + count + 1};
 }

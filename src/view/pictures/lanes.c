@@ -168,11 +168,11 @@ static Heights measure(const Scene *scene, int width)
     if (shows_all_warps(at))
         return warps_view.measure(scene, width);
     int rows = MAXIMUM(1, rows_needed(at)), frame = 3 + at->is_race;
-    return headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
-                          MAXIMUM(7, frame + rows * (rows > 16     ? 1
-                                                     : width > 120 ? 3
-                                                     : rows > 5    ? 1
-                                                                   : 2)));
+    int each = rows > 16 ? 1 : width > 120 ? 3 : rows > 5 ? 1 : 2;
+    Heights heights = headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
+                                     MAXIMUM(7, frame + rows * each));
+    heights.step = each > 1 ? rows : 0;
+    return heights;
 }
 
 static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp *warp,

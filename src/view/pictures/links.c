@@ -1,11 +1,12 @@
 /* The whole computer on one time axis: what the host does, what crosses each link, and when
  * kernels run. Each column shows the phase that takes most of its time; what a phase loses in one
  * column is carried to the next, so that a thousand small copies still show their true shares. */
+#include "view/phases.h"
 #include "view/pictures/pictures.h"
 
 #include <math.h>
 
-enum { LABEL_COLUMNS = 10, MAX_COLUMNS = 256 };
+enum { LABEL_COLUMNS = 10, MAX_COLUMNS = 256, MOST_TRACK_ROWS = 8 };
 
 typedef enum {
     TRACK_TO_DEVICE,
@@ -16,15 +17,6 @@ typedef enum {
     TRACK_KINDS,
     TRACK_HOST
 } TrackKind;
-typedef enum {
-    PHASE_BLOCKED,
-    PHASE_SET_UP,
-    PHASE_STAGING,
-    PHASE_WORK,
-    PHASE_FAILURE,
-    PHASE_COUNT
-} Phase;
-
 typedef struct Track {
     TrackKind kind;
     int device;
@@ -40,7 +32,8 @@ typedef struct Timeline {
 typedef struct Column {
     double time[PHASE_COUNT];
     int activity[PHASE_COUNT];
-    bool has_sliver;
+    bool has_sliver[PHASE_COUNT];
+    Phase shown; /* PHASE_COUNT for none. */
 } Column;
 
 static TrackKind track_of(const Activity *activity)
@@ -108,45 +101,27 @@ static void paint(Painter *painter, Phase phase, Cycle from, Cycle to)
     double start = MAXIMUM(0, (double)(from - timeline->first) * scale),
            end = (double)(to - timeline->first) * scale;
     /* Among a few bars, even the briefest work gets a column. */
-    bool is_sliver = phase == PHASE_WORK && end - start < 1 &&
+    bool is_sliver = (phase <= PHASE_PAYLOAD || phase == PHASE_FAILURE) && end - start < 1 &&
                      painter->at->outcome->activities.count <= FEW_ACTIVITIES;
     for (int i = (int)MINIMUM(start, MAX_COLUMNS); i < end && i < painter->width; i++) {
         double time = MINIMUM(end, i + 1) - MAXIMUM(start, i);
-        painter->columns[i].has_sliver |= is_sliver && i == (int)((start + end) / 2);
+        painter->columns[i].has_sliver[phase] |= is_sliver && i == (int)((start + end) / 2);
         if (time * 2 > painter->columns[i].time[phase])
             painter->columns[i].activity[phase] = painter->activity;
         painter->columns[i].time[phase] += time;
     }
 }
 
-static void paint_host(Painter *painter, const Activity *activity)
-{
-    const Machine *machine = painter->at->machine;
-    if (activity->called == NEVER)
-        return;
-    if (activity->kind == ACTIVITY_FAILURE) {
-        paint(painter, PHASE_FAILURE, activity->called - 1, activity->called);
-        return;
-    }
-    double call_us =
-        activity->kind == ACTIVITY_LAUNCH ? machine->host.launch_us : machine->host.copy_us;
-    Cycle waiting =
-        MINIMUM(activity->returned, activity->called + machine_cycles(machine, call_us));
-    Cycle staging = activity->is_staged ? activity->staging_start : activity->returned;
-    paint(painter, PHASE_SET_UP, activity->called, MINIMUM(waiting, staging));
-    paint(painter, PHASE_BLOCKED, waiting, staging);
-    if (activity->is_staged) {
-        paint(painter, PHASE_STAGING, staging, activity->staging_end);
-        paint(painter, PHASE_BLOCKED, activity->staging_end, activity->returned);
-    }
-}
-
-static Phase strongest_phase(const Column *column, double carried[PHASE_COUNT])
+/* A message gives way to all else, since it crosses beside the link's other work. */
+static Phase strongest_phase(Column *column, double carried[PHASE_COUNT])
 {
     Phase best = PHASE_COUNT;
     double total = 0;
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        if (phase == PHASE_MESSAGE && total > 0)
+            column->time[phase] = MINIMUM(column->time[phase], MAXIMUM(0, 1 - total));
         total += column->time[phase];
+    }
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         if (column->time[phase] <= 0)
             continue;
@@ -154,39 +129,70 @@ static Phase strongest_phase(const Column *column, double carried[PHASE_COUNT])
         if (best == PHASE_COUNT || carried[phase] > carried[best] || phase == PHASE_FAILURE)
             best = (Phase)phase;
     }
-    if (column->has_sliver)
-        best = PHASE_WORK;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        best = column->has_sliver[phase] ? (Phase)phase : best;
     if (best != PHASE_COUNT)
         carried[best] = MAXIMUM(-1, carried[best] - 1);
     return best;
 }
 
-static void draw_column(const Painter *painter, Pane cell, Track track, Phase phase, int index)
+static Words bar_label(const Moment *at, const Activity *activity, Phase phase, bool is_reply)
 {
-    const Mark marks[PHASE_COUNT] = {
-        MARK_STALLED,
-        MARK_OVERHEAD,
-        {GLYPH_STAGING, ROLE_WAITING},
-        {GLYPH_ACTIVE, track.kind == TRACK_KERNEL ? ROLE_SERIES_2 : ROLE_ACTIVE},
-        {GLYPH_FAULT, ROLE_BAD}};
+    if (phase == PHASE_PAYLOAD)
+        return byte_words(activity->bytes);
+    if (phase == PHASE_KERNEL && activity->run)
+        return words("%s", activity->run->launch.kernel->name);
+    if (phase == PHASE_MESSAGE)
+        return words("%s", tr(at->phrases, is_reply ? PHRASE("reply") : PHRASE("command")));
+    return words("%s", tr(at->phrases, phase_name(phase)));
+}
+
+/* One phase of one activity, with its name in it where that fits. */
+static void draw_stretch(const Painter *painter, Pane track, int from, int to)
+{
+    const Timeline *timeline = painter->timeline;
+    Phase phase = painter->columns[from].shown;
+    int index = painter->columns[from].activity[phase], middle = (track.height - 1) / 2;
     const Activity *activity = &painter->at->outcome->activities.items[index];
-    Mark mark = marks[phase];
+    Pane bar = pane_part(track, 0, from, to - from, track.height);
+    Mark mark = phase_mark(phase);
     Words stream = words("%d", activity->stream % 10);
-    pane_set_target(cell, (Target){TARGET_ACTIVITY, index});
-    if (phase == PHASE_WORK && painter->timeline->has_streams)
+    pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
+    if (phase <= PHASE_PAYLOAD && timeline->has_streams)
         mark = (Mark){stream.text, series_role(activity->stream + 5) | STYLE_FILLED};
     if (index == painter->at->scene->activity)
         mark.style = (mark.style & STYLE_FILLED) | ROLE_SELECTION;
-    pane_fill(phase == PHASE_BLOCKED ? pane_part(cell, (cell.height - 1) / 2, 0, 1, 1) : cell,
-              mark.style, mark.glyph);
+    bool is_line = phase == PHASE_BLOCKED || phase == PHASE_MESSAGE;
+    pane_fill(is_line ? pane_part(bar, middle, 0, bar.width, 1) : bar, mark.style, mark.glyph);
+
+    Cycle cycle = timeline->first + timeline->length * (from + to) / 2 / painter->width;
+    Words label = bar_label(painter->at, activity, phase, cycle > activity->moving);
+    if (utf8_width(label.text) + 3 <= bar.width)
+        pane_centred(bar, middle, is_line ? mark.style : mark.style | STYLE_FILLED | STYLE_BOLD,
+                     words(" %s ", label.text).text);
 }
 
-/* While the host stages a copy's first chunk, the link has nothing to set up. */
-static Cycle set_up_start(const Moment *at, const Activity *activity)
+static bool show_the_same(const Column *a, const Column *b)
 {
-    Cycle set_up = machine_cycles(at->machine, at->machine->pcie.setup_us);
-    return activity->is_staged ? MAXIMUM(activity->start, activity->moving - set_up)
-                               : activity->start;
+    return a->shown == b->shown &&
+           (a->shown == PHASE_COUNT || a->activity[a->shown] == b->activity[b->shown]);
+}
+
+static void paint_track(Painter *painter, Track track)
+{
+    bool is_host = track.kind == TRACK_HOST;
+    array_each (activity, &painter->at->outcome->activities) {
+        bool is_here =
+            is_host || (track_of(activity) == track.kind && activity->device == track.device);
+        Stretches parts = is_here ? stretches_of(painter->at->machine, activity) : (Stretches){0};
+        for (const Stretch *part = parts.items; part < parts.items + parts.count; part++)
+            if (phase_is_on_host(part->phase) == is_host)
+                paint(painter, part->phase, part->from, part->to);
+        painter->activity++;
+    }
+    double carried[PHASE_COUNT] = {0};
+    for (int i = 0; i < painter->width; i++)
+        painter->columns[i].shown = strongest_phase(&painter->columns[i], carried);
 }
 
 static void draw_track(const Moment *at, Pane pane, const Timeline *timeline, Track track)
@@ -194,22 +200,13 @@ static void draw_track(const Moment *at, Pane pane, const Timeline *timeline, Tr
     pane_text(pane, (pane.height - 1) / 2, 0, ROLE_TEXT, track_label(at, timeline, track).text);
     pane = pane_part(pane, 0, LABEL_COLUMNS, MAX_COLUMNS, pane.height);
     Painter painter = {at, timeline, .width = pane.width};
-    array_each (activity, &at->outcome->activities) {
-        if (track.kind == TRACK_HOST) {
-            paint_host(&painter, activity);
-        } else if (track_of(activity) == track.kind && activity->device == track.device) {
-            paint(&painter, PHASE_SET_UP, set_up_start(at, activity), activity->moving);
-            paint(&painter, PHASE_WORK, activity->moving, activity->end);
-        }
-        painter.activity++;
-    }
-    double carried[PHASE_COUNT] = {0};
-    pane_fill(pane, ROLE_TEXT | STYLE_TINTED, " ");
-    for (int i = 0; i < pane.width && !at->scene->hide_outcome; i++) {
-        Phase phase = strongest_phase(&painter.columns[i], carried);
-        if (phase != PHASE_COUNT)
-            draw_column(&painter, pane_part(pane, 0, i, 1, pane.height), track, phase,
-                        painter.columns[i].activity[phase]);
+    paint_track(&painter, track);
+    pane_fill(pane, ROLE_TEXT, " ");
+    for (int from = 0, to = 0; from < pane.width && !at->scene->hide_outcome; from = to) {
+        while (to < pane.width && show_the_same(&painter.columns[from], &painter.columns[to]))
+            to++;
+        if (painter.columns[from].shown != PHASE_COUNT)
+            draw_stretch(&painter, pane, from, to);
     }
     pane_add_style(pane, STYLE_TINTED);
 }
@@ -222,17 +219,13 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
         pane_format(row, 0, 0, ROLE_FAINT, "%s " GLYPH_POINTER, tr(at->phrases, "time"));
         return;
     }
-    if (!at->is_over)
-        pane_text(row, 0, (int)MINIMUM(row.width - 1, time_taken(at) * row.width),
-                  ROLE_CURRENT_LINE, GLYPH_UP);
+    int pointer = at->is_over ? NONE : (int)MINIMUM(row.width - 1, time_taken(at) * row.width);
+    pane_text(row, 0, pointer, ROLE_CURRENT_LINE, at->is_over ? "" : GLYPH_UP);
     double length = machine_microseconds(at->machine, timeline->length),
            tick = round_step(length * TICK_COLUMNS / row.width);
-    for (int i = 0; i * tick < length; i++) {
-        Words label = i ? time_words(i * tick) : words("0");
-        int column = (int)(i * tick / length * row.width);
-        if (column + utf8_width(label.text) <= row.width)
-            pane_text(row, 0, column, ROLE_FAINT, label.text);
-    }
+    for (int i = 0; i * tick < length; i++)
+        draw_axis_label(row, (int)(i * tick / length * row.width), pointer,
+                        i ? time_words(i * tick).text : "0");
 }
 
 /* Payload over the time in which copies in this direction were under way, set-up and all. */
@@ -292,6 +285,22 @@ static int wires_of(const Timeline *timeline, TrackKind wires[2])
     return count;
 }
 
+/* A track's rows include the gap below it. The host's takes up what does not divide evenly. */
+static void draw_tracks(const Moment *at, Pane body, const Timeline *timeline)
+{
+    int count = timeline->count, others = count - 1;
+    int height = CLAMP(body.height / count, 1, MOST_TRACK_ROWS);
+    if (height == 2 && body.height >= 3 * others + 2)
+        height++;
+    int host = height == 1 ? 1 : CLAMP(body.height - height * others, 2, height);
+    for (int i = window_start(0, body.height, count, at->scene->scroll); i < count; i++) {
+        int rows = MAXIMUM(1, (i == 0 ? host : height) - 1);
+        draw_track(at, take_top(&body, rows), timeline, timeline->tracks[i]);
+        take_top(&body, height > 1 && i < others);
+    }
+    draw_axis(at, take_top(&body, 1), timeline);
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -310,6 +319,7 @@ static void draw(const Scene *scene, Pane pane)
         {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
         {MARK_OVERHEAD, PHRASE("set-up")},
         {{GLYPH_STAGING, ROLE_WAITING}, timeline.has_staging ? PHRASE("staging copy") : NULL},
+        {phase_mark(PHASE_MESSAGE), phase_name(PHASE_MESSAGE)},
         {MARK_STALLED, PHRASE("host waits")},
         {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL}};
     if (spare > MINIMUM(wire_count, 1)) {
@@ -318,14 +328,7 @@ static void draw(const Scene *scene, Pane pane)
     }
     for (int i = MINIMUM(wire_count, spare) - 1; i >= 0; i--)
         draw_wire(at, take_bottom(&body, 1), wires[i]);
-    int height = CLAMP((body.height - 1) / timeline.count, 1, 5);
-    int first = window_start(0, body.height, timeline.count, scene->scroll);
-    for (int i = first; i < timeline.count; i++) {
-        Pane rows = take_top(&body, height - (height > 1 && i == timeline.count - 1));
-        draw_track(at, pane_part(rows, 0, 0, rows.width, MAXIMUM(1, height - 1)), &timeline,
-                   timeline.tracks[i]);
-    }
-    draw_axis(at, take_top(&body, 1), &timeline);
+    draw_tracks(at, body, &timeline);
 }
 
 static Heights measure(const Scene *scene, int width)
@@ -336,7 +339,10 @@ static Heights measure(const Scene *scene, int width)
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
                           scene->label ? MINIMUM(7, frame + timeline.count)
                                        : frame + timeline.count,
-                          frame + timeline.count * (width > 110 || timeline.count < 3 ? 5 : 3));
+                          frame - 1 +
+                              timeline.count * (width > 110          ? MOST_TRACK_ROWS
+                                                : timeline.count < 3 ? 6
+                                                                     : 4));
 }
 
 static void narrate_moving(const Moment *at, const Activity *activity, Text *sentence)
@@ -369,6 +375,12 @@ static bool narrate_overhead(const Moment *at, const Activity *activity, Text *s
                    tr(at->phrases,
                       "The memory is pageable, so the CPU copies %s through a pinned buffer."),
                    bytes.text);
+    Stretches parts = stretches_of(at->machine, activity);
+    for (const Stretch *part = parts.items; part < parts.items + parts.count; part++)
+        if (part->phase == PHASE_MESSAGE && part->to == activity->start &&
+            is_between(at->now, part->from, part->to))
+            return say(sentence, "%s",
+                       tr(at->phrases, "The command is on its way from the host to the GPU."));
     if (is_between(at->now, activity->called, activity->moving) &&
         activity->kind == ACTIVITY_LAUNCH)
         return say(sentence, "%s",
@@ -404,7 +416,7 @@ bool narrate_timeline(const Scene *scene, Text *sentence)
             return say(
                 sentence, tr(at->phrases, "The kernel `%s` ends, after %s."),
                 activity->run->launch.kernel->name,
-                time_words(machine_microseconds(at->machine, activity->end - activity->moving))
+                time_words(machine_microseconds(at->machine, activity->end - activity->start))
                     .text);
     array_each (activity, &at->outcome->activities)
         if (count == 0 && narrate_overhead(at, activity, sentence))

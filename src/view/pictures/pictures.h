@@ -8,7 +8,7 @@
     X(source) X(lanes) X(warps) X(threads) X(variables) X(arrays) X(matrix) X(flow) \
     X(banks) X(constant) X(sectors) X(memory) X(cache) \
     X(scheduler) X(sm) X(occupancy) X(grid) \
-    X(links) X(topology) X(pages) \
+    X(links) X(spending) X(topology) X(pages) \
     X(counters) X(roofline) X(progress) X(output)
 /* clang-format on */
 

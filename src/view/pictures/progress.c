@@ -14,8 +14,7 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
 {
     const GpuSpec *spec = at->spec;
     Counters now = counters_so_far(at), end = counters_at_end(at);
-    bool has_begun = at->run && at->run->start <= at->now;
-    double cycles = has_begun ? (double)(MINIMUM(at->now, at->run->end) - at->run->start) + 1 : 1;
+    double cycles = (double)launch_cycles(at) + 1;
     double sm_cycles = cycles * (at->whole_run ? MAXIMUM(1, at->whole_run->sms_used) : 1);
     int count = 0;
     gauges[count++] =
@@ -44,7 +43,7 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
                                   now.instructions ? (double)now.lane_instructions /
                                                          (double)now.instructions / spec->warp_size
                                                    : 0,
-                                  ROLE_SERIES_5};
+                                  ROLE_SERIES_0};
     return count;
 }
 

@@ -2,7 +2,13 @@
  * another has ended takes over its row, as it takes over its place on the SM. */
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 11, STATE_COLUMNS = 16, MAX_ROWS = 64, MOST_SQUEEZE = 4 };
+enum {
+    LABEL_COLUMNS = 11,
+    STATE_COLUMNS = 16,
+    MAX_ROWS = 64,
+    MOST_SQUEEZE = 4,
+    TRICKLE_CYCLES = 16
+};
 
 typedef struct Axis {
     Cycle first, last; /* `last` is the latest cycle drawn. */
@@ -45,22 +51,22 @@ static int step_of(Axis axis, Cycle cycle)
 
 static void draw_axis(const Moment *at, Pane row, Axis axis)
 {
-    if (!at->is_over && axis.last >= axis.first)
-        pane_text(row, 0, step_of(axis, axis.last) * axis.pitch, ROLE_CURRENT_LINE, GLYPH_DOWN);
+    bool is_pointing = !at->is_over && axis.last >= axis.first;
+    int pointer = is_pointing ? step_of(axis, axis.last) * axis.pitch : NONE;
+    pane_text(row, 0, pointer, ROLE_CURRENT_LINE, is_pointing ? GLYPH_DOWN : "");
     Cycle zero = at->scene->axis_start, end = axis.first + axis.steps * axis.cycles;
     int spacing = utf8_width(count_words(end - zero).text) + 5;
     Cycle tick = (Cycle)MAXIMUM(1, round_step((double)axis.cycles * spacing / axis.pitch));
-    for (Cycle cycle = ROUND_UP(axis.first - zero, tick); cycle + zero < end; cycle += tick) {
-        int column = step_of(axis, cycle + zero) * axis.pitch;
-        if (column + utf8_width(count_words(cycle).text) <= row.width)
-            pane_text(row, 0, column, ROLE_FAINT, count_words(cycle).text);
-    }
+    for (Cycle cycle = ROUND_UP(axis.first - zero, tick); cycle + zero < end; cycle += tick)
+        draw_axis_label(row, step_of(axis, cycle + zero) * axis.pitch, pointer,
+                        count_words(cycle).text);
 }
 
 static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
     Cycle last = MINIMUM(axis.last, record->end - 1);
+    bool has_just_issued = false;
     for (int step = step_of(axis, record->start); last >= axis.first && step <= step_of(axis, last);
          step++) {
         Cycle from = axis.first + step * axis.cycles, to = MINIMUM(from + axis.cycles - 1, last);
@@ -69,6 +75,11 @@ static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
         const StateRecord *state =
             trace_state_at(at->trace, warp, MAXIMUM((from + to) / 2, record->start));
         Pane cell = pane_part(pane, 0, step * axis.pitch, axis.pitch, pane.height);
+        /* A steady trickle of issues would hide what the warp does for most of the time. */
+        bool is_trickle = has_just_issued && issues * TRICKLE_CYCLES < axis.cycles;
+        has_just_issued = issues > 0;
+        if (is_trickle && state && state->state != STATE_SELECTED)
+            issues = 0;
         Mark mark = issues ? MARK_ACTIVE : state_mark(state);
         if (issues && axis.cycles > MOST_SQUEEZE)
             mark.glyph = share_glyph((double)issues / (double)axis.cycles);
@@ -189,7 +200,7 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
-        frame = 4 + (scene->label != NULL);
+        frame = 4 + (scene->label && !scene->is_aside);
     return headed_heights(scene, 4,
                           scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
                           frame + warps * (warps > 8   ? 1

@@ -94,7 +94,9 @@ static Words lane_numbers(LaneMask lanes)
     if (count == 1)
         return words("%d", first);
     bool is_run = __builtin_clzll(lanes) == MAX_LANES - first - count;
-    return is_run ? words("%d-%d", first, first + count - 1) : words("%d +%d", first, count - 1);
+    int second = __builtin_ctzll(lanes & (lanes - 1));
+    return is_run ? words("%d-%d", first, first + count - 1)
+                  : words("%d,%d%s", first, second, count > 2 ? GLYPH_MORE : "");
 }
 
 static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,

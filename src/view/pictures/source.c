@@ -234,7 +234,8 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
         if (pc >= function->end_pc)
             continue;
         pane_right(row, 0, 5, ROLE_FAINT, "%d", line_at(at, pc));
-        pane_clipped(row, 0, 6, row.width - 7, line_at(at, pc) == line ? ROLE_CODE : ROLE_FAINT,
+        pane_clipped(row, 0, 6, row.width - 7,
+                     line_at(at, pc) == line || pc == current ? ROLE_CODE : ROLE_FAINT,
                      instruction_words(at, pc).text);
         if (pc == current) {
             pane_text(row, 0, 1, ROLE_CURRENT_LINE, GLYPH_POINTER);
@@ -244,7 +245,8 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
     }
 }
 
-/* The kernel's line that is furthest from its ideal; 0 if none falls short. */
+/* The kernel's line that is furthest from its ideal; 0 if none falls short. The better racer has
+ * no such line, so both rest on the one that ran most, where they can be compared. */
 static int worst_line(const Moment *at)
 {
     enum { LINES_LOOKED_AT = 100 };
@@ -253,7 +255,10 @@ static int worst_line(const Moment *at)
     double most = 1;
     for (int line = kernel.first; line <= MINIMUM(kernel.last, kernel.first + LINES_LOOKED_AT);
          line++) {
-        double excess = line_cost(at, kernel.source, line).excess;
+        double excess =
+            at->is_race && at->run
+                ? (double)run_line_counters(at->run, at->program, kernel.source, line).instructions
+                : line_cost(at, kernel.source, line).excess;
         worst = excess > most ? line : worst;
         most = MAXIMUM(most, excess);
     }
@@ -309,9 +314,11 @@ static void draw(const Scene *scene, Pane pane)
                            ? at->launch->kernel->full_name
                            : path_name(excerpt.source->path);
     draw_title(at, pane, name, NULL);
-    pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
-               at->program->is_optimised ? tr(at->phrases, "optimiser on")
-                                         : tr(at->phrases, "optimiser off"));
+    /* Racers may differ in this; otherwise the header has said it. */
+    if (at->is_race)
+        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
+                   at->program->is_optimised ? tr(at->phrases, "optimiser on")
+                                             : tr(at->phrases, "optimiser off"));
     take_top(&pane, 1);
 
     int focus = focus_line(at, current);

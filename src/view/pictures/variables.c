@@ -27,6 +27,76 @@ static Rows rows_of(const Moment *at, const Function *function)
     return rows;
 }
 
+struct LastValues {
+    int sm, launch, index;
+    uint64_t block;
+    Rows rows;
+    Words values[]; /* For each row, those of all lanes; empty where there is none. */
+};
+
+static const Function *function_of_warp(const Moment *at)
+{
+    const Warp *warp = live_warp(at, at->warp);
+    if (!warp || !warp->paths.count || !at->launch)
+        return NULL;
+    int pc = lane_pc(at, at->lane);
+    return program_function_at(at->program, pc == NONE ? warp->paths.items[0].pc : pc);
+}
+
+static Cycle last_issue_cycle(const Moment *at)
+{
+    return at->record && at->record->issues.count > 0 && at->record->end != NEVER
+               ? at->trace->issues.items[*array_last(&at->record->issues)].cycle
+               : NEVER;
+}
+
+static const LastValues *last_values_of(const Moment *at)
+{
+    const LastValues *last = at->scene->last_values;
+    bool is_own = last && at->now >= last_issue_cycle(at) && last->sm == at->trace->sm &&
+                  last->launch == at->record->launch && last->block == at->record->block &&
+                  last->index == at->record->index;
+    return is_own ? last : NULL;
+}
+
+Cycle last_values_cycle(const Scene *scene)
+{
+    const Moment *at = moment_of(scene);
+    bool is_whole =
+        at->trace->from <= scene->axis_start && at->trace->until > at->outcome->last_cycle;
+    Cycle cycle = last_issue_cycle(at);
+    return is_whole && at->now >= cycle && cycle > 0 && !last_values_of(at) ? cycle - 1 : NEVER;
+}
+
+LastValues *last_values_take(const Scene *scene)
+{
+    Scene then = *scene;
+    then.warp = scene_warp(scene);
+    then.cycle = last_values_cycle(scene);
+    const Moment *at = moment_of(&then);
+    Rows rows = rows_of(at, function_of_warp(at));
+    int lanes = at->spec->warp_size;
+    LastValues *last = allocate(sizeof *last + sizeof(Words) * (size_t)(rows.count * lanes));
+    *last =
+        (LastValues){at->trace->sm, at->record->launch, at->record->index, at->record->block, rows};
+    for (int i = 0; i < rows.count * lanes; i++)
+        if (!variable_words(at, rows.items[i / lanes], i % lanes, WIDEST_CELL - 1,
+                            &last->values[i]))
+            last->values[i] = (Words){""};
+    return last;
+}
+
+static bool value_in_lane(const Moment *at, const Variable *variable, int lane, Words *out)
+{
+    const LastValues *last = last_values_of(at);
+    for (int row = 0; last && row < last->rows.count; row++)
+        if (last->rows.items[row] == variable) {
+            *out = last->values[row * at->spec->warp_size + lane];
+            return *out->text;
+        }
+    return variable_words(at, variable, lane, WIDEST_CELL - 1, out);
+}
+
 /* Whether every lane that has a value has the same; then `value` is it. */
 static bool is_uniform(const Moment *at, const Variable *variable, Words *value, int *widest)
 {
@@ -34,8 +104,8 @@ static bool is_uniform(const Moment *at, const Variable *variable, Words *value,
     *value = words("%s", "");
     each_lane (lane, at->record->lanes) {
         Words own;
-        if (!variable_words(at, variable, (int)lane, WIDEST_CELL - 1, &own)) {
-            is_same &= lane_pc(at, (int)lane) == NONE;
+        if (!value_in_lane(at, variable, (int)lane, &own)) {
+            is_same &= lane_pc(at, (int)lane) == NONE && !last_values_of(at);
             continue;
         }
         is_same &= !*value->text || string_equal(own.text, value->text);
@@ -57,7 +127,7 @@ static void draw_lanes(const Moment *at, Pane row, const Variable *variable, int
         Style style = !variable                                       ? ROLE_FAINT
                       : is_written && has_lane(issue->executed, lane) ? ROLE_WRITE | STYLE_BOLD
                                                                       : ROLE_TEXT;
-        if (variable && !variable_words(at, variable, lane, cell - 1, &value))
+        if (variable && !value_in_lane(at, variable, lane, &value))
             value = words(GLYPH_IDLE);
         pane_clipped(pane, 0, MAXIMUM(0, pane.width - utf8_width(value.text)), pane.width,
                      lane_style(at, (LaneMask)1 << lane, style), value.text);
@@ -86,12 +156,15 @@ static void draw_table(const Moment *at, Pane body, const Rows *rows)
         pane_clipped(take_top(&body, 1), 0, 0, NAME_COLUMNS - 1, ROLE_CODE, rows->items[i]->name);
         if (!*values[i].text)
             pane_text(row, 0, 1, ROLE_IDLE, tr(at->phrases, "no value now"));
+        else if (uniform[i] && string_equal(values[i].text, GLYPH_REQUEST))
+            pane_format(row, 0, 1, ROLE_WAITING, GLYPH_REQUEST " %s",
+                        tr(at->phrases, "on its way from memory"));
         else if (uniform[i])
             pane_text(row, 0, pane_text(row, 0, 1, ROLE_TEXT, values[i].text) + 2, ROLE_FAINT,
                       tr(at->phrases, "in every lane"));
         else if (rows->items[i]->type->kind == DATA_SCALAR)
             draw_lanes(at, row, rows->items[i], first, cell);
-        else if (variable_words(at, rows->items[i], at->lane, WIDEST_CELL, &values[i]))
+        else if (value_in_lane(at, rows->items[i], at->lane, &values[i]))
             pane_clipped(row, 0, 1, row.width - 1, ROLE_SELECTION, values[i].text);
     }
 }
@@ -99,23 +172,25 @@ static void draw_table(const Moment *at, Pane body, const Rows *rows)
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
-    const Warp *warp = live_warp(at, at->warp);
-    if (!warp || !warp->paths.count || !at->launch || scene->hide_outcome) {
+    const LastValues *last = last_values_of(at);
+    if ((!last && !function_of_warp(at)) || !at->launch || scene->hide_outcome) {
         draw_notice(draw_title(at, pane, tr(at->phrases, "Variables"), NULL),
                     tr(at->phrases, "Variables exist only while their warp runs."));
         return;
     }
-    int pc = lane_pc(at, at->lane);
     Dim3 thread = dim3_position(at->launch->block,
                                 (uint64_t)at->record->index * at->spec->warp_size + at->lane);
     Words index = at->launch->block.y * at->launch->block.z > 1
                       ? words("(%u, %u, %u)", thread.x, thread.y, thread.z)
                       : words("%u", thread.x);
-    Pane body = draw_title(
-        at, pane, words(tr(at->phrases, "Variables of %s"), warp_words(at, at->warp).text).text,
-        words(tr(at->phrases, "lane %d is thread %s"), at->lane, index.text).text);
-    Rows rows =
-        rows_of(at, program_function_at(at->program, pc == NONE ? warp->paths.items[0].pc : pc));
+    Pane body =
+        draw_title(at, pane,
+                   words(tr(at->phrases, last ? PHRASE("Variables of %s, as it ended")
+                                              : PHRASE("Variables of %s")),
+                         warp_words(at, at->warp).text)
+                       .text,
+                   words(tr(at->phrases, "lane %d is thread %s"), at->lane, index.text).text);
+    Rows rows = last ? last->rows : rows_of(at, function_of_warp(at));
     draw_table(at, body, &rows);
 }
 

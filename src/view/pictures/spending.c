@@ -1,0 +1,115 @@
+/* Where the time has gone so far. Things overlap, so each moment is charged to the most useful one
+ * that was under way in it, and the shares add up to the whole. */
+#include "view/phases.h"
+#include "view/pictures/pictures.h"
+
+enum { LABEL_COLUMNS = 22, TIME_COLUMNS = 10, PERCENT_COLUMNS = 6, MOST_ROWS = 4 };
+
+typedef struct Edge {
+    Cycle cycle;
+    Phase phase;
+    int change; /* In the number of such phases that are under way. */
+} Edge;
+
+/* The last entry is for moments without any phase. */
+typedef struct Spending {
+    Cycle cycles[PHASE_COUNT + 1];
+} Spending;
+
+static int compare_edges(const void *left, const void *right)
+{
+    Cycle a = ((const Edge *)left)->cycle, b = ((const Edge *)right)->cycle;
+    return (a > b) - (a < b);
+}
+
+static Spending spending_until(const Moment *at, Cycle last)
+{
+    Cycle first = at->scene->axis_start;
+    last = MAXIMUM(first, MINIMUM(last, at->outcome->last_cycle));
+    ARRAY(Edge) edges = {0};
+    array_each (activity, &at->outcome->activities) {
+        Stretches stretches = stretches_of(at->machine, activity);
+        for (const Stretch *part = stretches.items; part < stretches.items + stretches.count;
+             part++) {
+            array_push(&edges, (Edge){CLAMP(part->from, first, last), part->phase, 1});
+            array_push(&edges, (Edge){CLAMP(part->to, first, last), part->phase, -1});
+        }
+    }
+    array_push(&edges, (Edge){last});
+    qsort(edges.items, (size_t)edges.count, sizeof(Edge), compare_edges);
+    Spending spending = {0};
+    int open[PHASE_COUNT] = {0};
+    array_each (edge, &edges) {
+        int phase = 0;
+        while (phase < PHASE_BLOCKED && open[phase] <= 0)
+            phase++;
+        spending.cycles[phase < PHASE_BLOCKED ? phase : PHASE_COUNT] += edge->cycle - first;
+        open[edge->phase] += edge->change;
+        first = edge->cycle;
+    }
+    array_free(&edges);
+    return spending;
+}
+
+static int rows_of(const Spending *whole)
+{
+    int rows = 0;
+    for (int phase = 0; phase <= PHASE_COUNT; phase++)
+        rows += whole->cycles[phase] > 0;
+    return MAXIMUM(1, rows);
+}
+
+static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, bool is_packed)
+{
+    Cycle length = MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - at->scene->axis_start;
+    int row = (pane.height - 1) / 2;
+    Mark mark = phase == PHASE_COUNT ? MARK_IDLE : phase_mark(phase);
+    pane_text(pane, row, draw_mark(pane, row, 0, mark) + 1, ROLE_TEXT,
+              tr(at->phrases, phase == PHASE_COUNT ? PHRASE("all else") : phase_name(phase)));
+    Pane bar = pane_part(pane, 0, LABEL_COLUMNS,
+                         pane.width - LABEL_COLUMNS - TIME_COLUMNS - PERCENT_COLUMNS, pane.height);
+    double share = (double)cycles / (double)MAXIMUM(1, length);
+    if (is_packed)
+        draw_squares(bar, share, mark.style & STYLE_ROLE, MARK_IDLE);
+    else
+        draw_bar(bar, share, mark.style & STYLE_ROLE);
+    if (cycles == 0)
+        return;
+    pane_right(pane, row, pane.width - PERCENT_COLUMNS, ROLE_STRONG, "%s",
+               time_words(machine_microseconds(at->machine, cycles)).text);
+    pane_right(pane, row, pane.width, ROLE_FAINT, "%d%%",
+               percent((double)cycles, (double)elapsed_cycles(at)));
+}
+
+static void draw(const Scene *scene, Pane pane)
+{
+    const Moment *at = moment_of(scene);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Where the time goes"), NULL);
+    Spending whole = spending_until(at, at->outcome->last_cycle),
+             so_far = spending_until(at, scene->hide_outcome ? 0 : at->now);
+    int height = CLAMP((body.height + 1) / rows_of(&whole), 1, MOST_ROWS);
+    height -= height == 3; /* A label needs a middle row to stand on. */
+    for (int phase = 0; phase <= PHASE_COUNT; phase++)
+        if (whole.cycles[phase] > 0)
+            draw_share(at,
+                       pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1)),
+                       (Phase)phase, so_far.cycles[phase], height == 1);
+}
+
+static Heights measure(const Scene *scene, int width)
+{
+    (void)width;
+    const Moment *at = moment_of(scene);
+    Spending whole = spending_until(at, at->outcome->last_cycle);
+    int rows = rows_of(&whole);
+    return (Heights){1 + rows, 1 + rows, 1 + MOST_ROWS * rows, rows};
+}
+
+const View spending_view = {"spending",
+                            PHRASE("Where the time goes"),
+                            50,
+                            measure,
+                            draw,
+                            narrate_timeline,
+                            next_timeline_step,
+                            true};
