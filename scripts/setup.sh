@@ -64,7 +64,8 @@ package_of() {
     pacman:clang-format | pacman:clang-tidy) echo clang ;;
     brew:clang-tidy) echo llvm ;;
     apt-get:dpkg-shlibdeps) echo dpkg-dev ;;
-    *:xgettext) echo gettext ;;
+    apt-get:ps) echo procps ;;
+    *:ps) echo procps-ng ;;
     *) echo "$2" ;;
     esac
 }
