@@ -79,7 +79,7 @@ static double percent(int64_t part, int64_t whole)
 
 #define COUNTER_NAME(name) #name,
 #define DERIVED_NAME(name, value) #name,
-#define STALL_NAME(name, key, meaning) "stall_" key "_percent",
+#define STALL_NAME(name, key, meaning) ("stall_" key "_percent"),
 static const char *const names[] = {
     COUNTERS(COUNTER_NAME) DERIVED(DERIVED_NAME) STALL_REASONS(STALL_NAME)
 };

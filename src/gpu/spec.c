@@ -148,8 +148,7 @@ static bool is_power_of_two(int value)
 static const char *cache_problem(const GpuSpec *spec, int level)
 {
     const CacheSpec *cache = &spec->caches[level];
-    const CacheSpec *nearer = level ? cache - 1 : NULL;
-    if (nearer && !nearer->bytes)
+    if (level > 0 && !cache[-1].bytes)
         return FOR_LEVEL(level, ".bytes must be 0, since the level before it is missing");
     if (cache->ways < 1 || cache->bytes < (uint64_t)cache->ways * spec->line_bytes)
         return FOR_LEVEL(level, ".ways must be between 1 and the number of lines that it holds");
@@ -157,11 +156,11 @@ static const char *cache_problem(const GpuSpec *spec, int level)
         return FOR_LEVEL(level, ".slice_bytes must be 0 or a power of two");
     if (cache->bytes_per_cycle < 0.01)
         return FOR_LEVEL(level, ".bytes_per_cycle must be at least 0.01");
-    if (cache->latency < (nearer ? nearer->latency : 1))
+    if (cache->latency < (level > 0 ? cache[-1].latency : 1))
         return FOR_LEVEL(level, ".latency must be at least 1, and no less than the level before");
     if (cache->latency > spec->dram.latency)
         return FOR_LEVEL(level, ".latency must not exceed dram.latency ");
-    if (cache->is_private && nearer && !nearer->is_private)
+    if (cache->is_private && level > 0 && !cache[-1].is_private)
         return FOR_LEVEL(level, ".private must be false, since the level before it is shared");
     if (cache->is_private && cache->bytes > 16 * MIB)
         return FOR_LEVEL(level, ".bytes must be at most 16 MiB for a private cache");

@@ -264,7 +264,7 @@ void travel_cancel(Player *player);
 bool travel_by_event(const Player *player);
 
 /* scenes.c */
-Scene scene_of(const Player *player, int track);
+Scene scene_of(const Player *player, int index);
 const Machine *machine_of(const Player *player);
 const Slot *main_slot(const Player *player);
 void slots_clear(Player *player);

@@ -28,7 +28,7 @@ typedef struct Moment {
 
 /* The result lives until the end of the enclosing block. */
 #define moment_of(scene) moment_fill(&(Moment){0}, scene)
-const Moment *moment_fill(Moment *moment, const Scene *scene);
+const Moment *moment_fill(Moment *at, const Scene *scene);
 
 bool warp_is_resident(const WarpRecord *warp, Cycle cycle);
 typedef ARRAY(int) WarpList;

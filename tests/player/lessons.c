@@ -38,7 +38,7 @@ START_TEST(space_alone_finishes_a_lesson)
 static int random_below(uint64_t *seed, int limit)
 {
     *seed = hash_bytes(HASH_SEED, seed, sizeof *seed);
-    return (int)((*seed >> 24) % (uint64_t)limit);
+    return (int)((*seed >> 24) % (uint64_t)MAXIMUM(limit, 1));
 }
 
 static uint32_t random_key(uint64_t *seed)
@@ -110,6 +110,13 @@ START_TEST(random_input_breaks_nothing)
     let_monkey_loose(playgrounds[_i % COUNT_OF(playgrounds)], (uint64_t)_i);
 }
 
+START_TEST(random_input_breaks_no_lesson)
+{
+    Course *course = bundled_course();
+    let_monkey_loose(course->lessons.items[_i % course->lessons.count].id, (uint64_t)_i);
+    course_free(course);
+}
+
 START_TEST(the_same_input_gives_the_same_frames)
 {
     ck_assert_uint_eq(let_monkey_loose(playgrounds[0], 100), let_monkey_loose(playgrounds[0], 100));
@@ -144,6 +151,8 @@ void add_tests(TCase *tests)
                         course ? course->lessons.count : 1);
     tcase_add_loop_test(tests, random_input_breaks_nothing, 0,
                         monkeys ? (int)strtol(monkeys, NULL, 10) : 6);
+    tcase_add_loop_test(tests, random_input_breaks_no_lesson, 0,
+                        monkeys ? (int)strtol(monkeys, NULL, 10) : 4);
     tcase_add_test(tests, the_same_input_gives_the_same_frames);
     tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);

@@ -124,7 +124,8 @@ static void advise_on_lanes(const Adviser *adviser)
     const Launch *launch = &adviser->launch->run->launch;
     int size = adviser->profile->spec->warp_size, threads = (int)dim3_volume(launch->block);
     double lanes = share_of((double)all->lane_instructions, (double)all->instructions);
-    double filled = (double)threads / DIVIDE_UP(threads, size);
+    int64_t warps = DIVIDE_UP(threads, size);
+    double filled = (double)threads / (double)warps;
     if (all->divergent_branches)
         advise(adviser, (1 - lanes / filled) * (1 - time_share(adviser, memory_stalls(all))),
                span_of(worst_line(adviser, divergences)), "divergence",

@@ -88,7 +88,7 @@ bool lower_module(IrModule *module, Unit *units[2], const CompileOptions *option
                   Diagnostics *diagnostics);
 void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3);
 /* The program's function for a call from `side`; it is lowered later. */
-int function_index(Lowering *lowering, Routine *routine, Side side, Span span);
+int function_index(Lowering *lowering, Routine *wanted, Side side, Span span);
 Address function_address(Lowering *lowering, Routine *routine, Side side, Span span);
 int service_index(Lowering *lowering, const char *name);
 

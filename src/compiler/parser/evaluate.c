@@ -121,7 +121,7 @@ static const Member *member_of(const Node *place)
     return place->kind == NODE_MEMBER ? place->member : NULL;
 }
 
-static uint64_t bind(Frame *frame, const Object *object, uint64_t address)
+static uint64_t bind_object(Frame *frame, const Object *object, uint64_t address)
 {
     arena_push(frame->parser->arena, &frame->bindings, (Binding){object, address});
     return address;
@@ -147,7 +147,7 @@ static uint64_t address_of(Frame *frame, Object *object, bool is_declared)
             return binding->address;
     if (is_declared ||
         (!object->name && !object->is_static && object->owner != frame->parser->at.routine))
-        return bind(frame, object, allocate_for(frame, object->type));
+        return bind_object(frame, object, allocate_for(frame, object->type));
     return outer_address(frame, object);
 }
 
@@ -174,7 +174,7 @@ static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
         uint64_t value =
             i < 0 && constructs ? destination : value_of(frame, node->list.items[next++]);
         if (parameter->type->kind == TYPE_RECORD)
-            bind(&callee, parameter, value);
+            bind_object(&callee, parameter, value);
         else
             store(&callee, address_of(&callee, parameter, true), parameter->type, NULL, value);
     }

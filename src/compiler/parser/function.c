@@ -222,9 +222,9 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name
         parser_fail(parser, routine->span, "'%s%s' matches no declaration in there", home->prefix,
                     routine_signature(parser, routine));
     }
-    if (routine->role == ROLE_DESTRUCTOR)
+    if (routine->owner && routine->role == ROLE_DESTRUCTOR)
         return routine->owner->destructor = routine;
-    if (routine->role == ROLE_CONSTRUCTOR)
+    if (routine->owner && routine->role == ROLE_CONSTRUCTOR)
         routine->owner->has_constructors = true;
     scope_declare(parser, home,
                   (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span, .routine = routine,

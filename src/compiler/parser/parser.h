@@ -415,12 +415,12 @@ Node *parse_delete(Parser *parser);
 Node *parse_lambda(Parser *parser);
 Routine *parse_lambda_signature(Parser *parser, Record *closure);
 bool parser_at_launch(const Parser *parser);
-Node *parse_launch(Parser *parser, Node *kernel);
+Node *parse_launch(Parser *parser, Node *callee);
 const char *parse_string(Parser *parser, size_t *length);
 Node *build_entity(Parser *parser, Entity *entity, Span span);
 Node *build_this(Parser *parser, Span span);
 Node *build_member(Parser *parser, Node *object, const Name *name);
-Node *build_method_call(Parser *parser, Node *object, const char *name, Nodes arguments);
+Node *build_method_call(Parser *parser, Node *object, const char *text, Nodes arguments);
 
 /* operators.c */
 Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span);
@@ -490,7 +490,7 @@ Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const N
 /* Checks that the current function may call it, and asks for its body. */
 void routine_note_call(Parser *parser, Routine *routine, Span span);
 Node *build_call(Parser *parser, Node *callee, Nodes arguments, Span span);
-Node *build_library_call(Parser *parser, const char *name, Nodes arguments, Span span);
+Node *build_library_call(Parser *parser, const char *text, Nodes arguments, Span span);
 /* NULL where no overloaded operator fits. */
 Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Span span);
 

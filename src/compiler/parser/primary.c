@@ -147,7 +147,7 @@ static Node *build_own_member(Parser *parser, const Entity *entity, Span span)
         parser_fail(parser, span, "this lambda must capture '%s' too", entity->name);
     else
         pointer = build_this(parser, span);
-    if (entity->kind == ENTITY_MEMBER &&
+    if (entity->kind == ENTITY_MEMBER && entity->owner &&
         type_base_distance(pointer->type->target, entity->owner->type) == NONE)
         parser_fail(parser, span, "'%s' needs an object of type '%s'", entity->name,
                     entity->owner->full_name);

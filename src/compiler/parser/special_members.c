@@ -218,7 +218,7 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
                    ? NULL
                    : initialise_member_by_default(parser, member, constructor->this_object,
                                                   constructor->span);
-    if (type_is_reference(type))
+    if (member && type_is_reference(type))
         parser_fail(parser, constructor->span,
                     "this constructor must initialise the reference '%s'", member->name);
     return record->is_union ? NULL : initialise_by_default(parser, type, constructor->span);

@@ -30,11 +30,15 @@ static int find_cause(const Gpu *gpu, const Trace *trace, const WarpRecord *warp
     return NONE;
 }
 
+static bool is_same_state(const StateRecord *a, const StateRecord *b)
+{
+    return a->state == b->state && a->reason == b->reason && a->cause == b->cause &&
+           a->next_pc == b->next_pc;
+}
+
 static void add_state(Trace *trace, WarpRecord *warp, StateRecord state)
 {
-    const StateRecord *last = warp->states.count ? array_last(&warp->states) : NULL;
-    if (!last || last->state != state.state || last->reason != state.reason ||
-        last->cause != state.cause || last->next_pc != state.next_pc)
+    if (warp->states.count == 0 || !is_same_state(array_last(&warp->states), &state))
         RECORD(trace, &warp->states, state);
 }
 

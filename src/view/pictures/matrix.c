@@ -123,7 +123,7 @@ static void draw(const Scene *scene, Pane pane)
     int share = widest_share(at, &arrays, count, room);
     for (int i = 0; i < count; i++)
         total += MINIMUM(row_length(at, &arrays.items[i]), share);
-    int pitch = (int)CLAMP(room / total, 1, MAX_PITCH);
+    int pitch = (int)CLAMP(room / MAXIMUM(total, 1), 1, MAX_PITCH);
     for (int i = 0, left = 0; i < count; i++) {
         int width = (int)(MINIMUM(row_length(at, &arrays.items[i]), share) * pitch +
                           MAXIMUM(0, room - total * pitch) / count);
