@@ -176,7 +176,7 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
                  parser->at.scope->kind == SCOPE_BLOCK)
             node_append(parser, statements,
                         declare_anonymous_union(parser, specifiers.type, start));
-        else if (record && record->is_unnamed)
+        else if (record && specifiers.type->kind == TYPE_RECORD && record->is_unnamed)
             declare_anonymous_member(parser, specifiers.type, start);
         return;
     }
