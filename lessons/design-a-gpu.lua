@@ -150,7 +150,7 @@ return lesson {
       end
       return [[{factor} times the bandwidth gives only **{speedup}×**. To stay busy, DRAM needs
         **bandwidth × latency** bytes on order: here {bandwidth} × 100 cycles. All the warps that
-        fit can order only {in_flight} between them. Latency is the bottleneck now.]]
+        fit can order only {in_flight} bytes between them. Latency is the bottleneck now.]]
     end,
     claim("bandwidth has diminishing returns", function(r) return r.speedup > 1.6 and r.speedup < 2.8 end),
   },
@@ -340,8 +340,8 @@ return lesson {
     text = [[
       - Lanes need schedulers, and bandwidth needs warps to keep it busy.
       - Registers stand in for the low latency that nobody can buy.
-      - The last column is each roofline's corner. The two gaming cards, first and last, buy more
-        arithmetic for each byte than the data-centre ones.]],
+      - The last column is where each roofline's slope meets its roof. The gaming cards, first
+        and last, buy more arithmetic a byte than the data-centre ones.]],
     claim("gaming cards have the highest corners", function()
       local data_centre = math.max(corner "v100", corner "mi100", corner "a100", corner "h100")
       return math.min(corner "gtx1080", corner "rtx4090") > data_centre

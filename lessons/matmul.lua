@@ -268,7 +268,7 @@ return lesson {
       often will tiles of {tile} by {tile} load it? Guess, play, and press k for a wider tile.]],
     after = [[**{times|time|times}**. Tiling divides the global loads by the **width of the tile**,
       and no more, so a larger matrix is still loaded many times over. With a thread for each
-      element, 32 is the limit, since a block holds 1024 threads.]],
+      element, 32 is the limit, since a block holds at most 1024 threads.]],
     claim("loads fall by the tile's width", function(r) return r.times == 32 // r.tile end),
   },
 

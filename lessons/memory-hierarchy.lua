@@ -182,8 +182,8 @@ return lesson {
       return ({
         [2] = [[All of it fits in L1, so each load of the second lap took **{per_load:0} cycles**.
           Press k for a working set that does not fit.]],
-        [16] = [[A full cache **evicts** its oldest data, so L1 lost each part before the warp came
-          round again. L2 kept it all: **{per_load:0} cycles** a load. Press k to outgrow L2 too.]],
+        [16] = [[A full cache **evicts** what was used longest ago, so L1 lost each part before the
+          warp came round again. L2 kept it all: **{per_load:0} cycles** a load. Press k to outgrow L2 too.]],
         [64] = [[Now both caches only ever hold what the warp has just finished with. Every load
           goes to DRAM and takes **{per_load:0} cycles**. This was A in the first race.]],
       })[r.KiB]

@@ -220,7 +220,7 @@ return lesson {
       {registers} each, and dividing gives {plain:1}. How many blocks fit? The picture holds a clue.]],
     answer = "blocks_per_sm",
     unit = "{value|block|blocks}",
-    why = [[Only {blocks_per_sm}. Registers are handed out {granule} a thread at a time, so {registers} cost as much
+    why = [[Only {blocks_per_sm}. A thread gets its registers in lots of {granule}, so {registers} cost as much
       as {rounded}. Shared memory is rounded up too. So occupancy falls in **steps**: one register can cost nothing,
       or a whole block.]],
     claim("rounding costs a block", function(r) return r.blocks_per_sm < math.floor(r.plain) end),

@@ -218,7 +218,7 @@ return lesson {
       text = [[The working threads stay together, and so do their addresses. This **sequential**
         order has full warps and no conflicts.]],
     },
-    after = [[It is the tidiest tree, and yet it **hardly helps**: in the H100 race it takes
+    after = [[It is the tidiest tree, and yet it **hardly helps**: on our model of an H100 it takes
       {new.cycles} cycles, and the interleaved one {old.cycles}. Every warp still goes through every
       round and waits at every barrier. To gain, we must get rid of those.]],
     claim("the sum is right", function(r) return r.arrays.out[0] == 31 end),

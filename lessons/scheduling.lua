@@ -241,8 +241,8 @@ return lesson {
           every warp is stalled. Press k for more warps.]]
       end
       return [[**{cycles} cycles** with {warps} warps, issuing {busy:0}% of the time. The waits are covered, and more
-        warps only queue. Enough is about the latency, divided by the cycles for which a warp issues between two
-        waits.]]
+        warps only queue. The number needed is about the latency divided by the cycles that a warp spends
+        issuing between two waits.]]
     end,
     claim("eight warps cover the wait", function(r) return (r.busy > 75) == (r.warps >= 8) end),
   },

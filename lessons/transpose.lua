@@ -212,7 +212,7 @@ return lesson {
     answer = "sectors",
     unit = "{value|sector|sectors}",
     why = [[{global_load_sectors} to load and {global_store_sectors} to store, where a copy needs 4
-      and 4. Press k for the other way round: the waste only changes sides. While each thread stores
+      and 4. Press k for the other way round: the waste only changes sides. As long as each thread stores
       what it loaded, one of the two accesses **must** be scattered.]],
     claim("either way costs 36 sectors", function(r) return r.sectors == 36 end),
   },
@@ -324,7 +324,7 @@ return lesson {
     show = { "source", "sectors" },
     more = { "matrix", "counters" },
     text = [[A quarter turn also makes rows into columns. This kernel gets it right, the naive way.
-      Send the picture through a tile. It need not be square, nor a whole number of tiles.]],
+      Send the picture through a tile. The picture need not be square, nor a whole number of tiles.]],
     goal {
       text = "Loads and stores both run along rows",
       holds = function(r) return r.global_load_sectors + r.global_store_sectors <= r.h * r.w / 2 end,
