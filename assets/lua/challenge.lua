@@ -136,6 +136,8 @@ local function mark_case(step, code, number, marks)
     local goal = rawget(mark, "goal")
     if goal and not goal.holds(timed) then
       fail(mark, goal.feedback and prose.fill(goal.feedback, timed --[[@as table]], goal.line))
+    elseif goal and goal.feedback then
+      prose.mention(goal.feedback)
     end
   end
 end

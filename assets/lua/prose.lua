@@ -149,4 +149,12 @@ function prose.fill(template, values, line)
   return text
 end
 
+--- Has a text listed if it lacks a translation, although this run does not show it.
+---@param template string
+function prose.mention(template)
+  if #template <= MAX_TEXT and not finished[template] then
+    host.translate(reflow(template))
+  end
+end
+
 return prose

@@ -100,6 +100,23 @@ START_TEST(missing_translations_fall_back_and_are_listed)
     ck_assert_int_eq(lesson->untranslated.count, 1);
 }
 
+START_TEST(feedback_that_the_starter_does_not_earn_is_listed_too)
+{
+    scratch_file("test.zh.po", "msgid \"T\"\nmsgstr \"课\"\n");
+    open_first_step(
+        ONE_STEP("challenge { title = 'S', text = 'Go', cases = { {} },"
+                 "starter = cuda '__global__ void go() {}',"
+                 "solution = cuda '__global__ void go() {}',"
+                 "run = function(gpu, _, code) gpu:launch(code.go, { block = 1 }) end,"
+                 "expect = function() return {} end,"
+                 "goal { text = 'G', holds = function() return true end, feedback = 'Unseen' } }"),
+        "zh", (StageOptions){{0}});
+    bool is_listed = false;
+    array_each (english, &lesson->untranslated)
+        is_listed = is_listed || strcmp(*english, "Unseen") == 0;
+    ck_assert(is_listed);
+}
+
 static const char doubling[] =
     "local function kernel(body) return cuda('__global__ void go(int *x, int n) {'\n"
     "  .. 'int i = threadIdx.x;' .. body .. '}') end\n" ONE_STEP(
@@ -154,6 +171,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, prose_is_reflowed_and_formatted);
     tcase_add_test(tests, chance_and_order_are_the_same_on_every_run);
     tcase_add_test(tests, missing_translations_fall_back_and_are_listed);
+    tcase_add_test(tests, feedback_that_the_starter_does_not_earn_is_listed_too);
     tcase_add_loop_test(tests, an_answer_is_marked_goal_by_goal, 0, COUNT_OF(answers));
     tcase_add_test(tests, answers_are_read_as_people_type_them);
 }
