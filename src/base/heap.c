@@ -1,8 +1,14 @@
 #include "base/heap.h"
 
+#include <sys/mman.h>
+
 enum {
     PAGE_BYTES = 4096,
     CHUNK_BYTES = 256 << 10,
+    /* Past its first megabytes a heap lies in huge pages, where the system has them. A large run
+     * would else spend a third of its time on page faults and on translating addresses. */
+    HUGE_PAGE_BYTES = 2 << 20,
+    SLAB_BYTES = 32 << 20,
     VECTOR_ALIGNMENT = 64,
     SMALLEST_BLOCK = 16,
     /* Four block sizes between powers of two waste at most a fifth of a block. */
@@ -11,7 +17,6 @@ enum {
 };
 
 typedef struct {
-    void *allocation;
     char *bytes;
     size_t size;
 } Chunk;
@@ -28,6 +33,10 @@ struct Heap {
     Bookkeeping state;
     ARRAY(Chunk) chunks; /* Those past state.chunk_count belong to a future that was rewound. */
     size_t snapshot_bytes;
+
+    ARRAY(void *) slabs; /* Allocations, from which chunks are cut. */
+    Chunk uncut;         /* The rest of the last one. */
+    size_t cut_bytes;
 };
 
 typedef struct {
@@ -52,8 +61,9 @@ void heap_free(Heap *heap)
 {
     if (!heap)
         return;
-    array_each (chunk, &heap->chunks)
-        free(chunk->allocation);
+    array_each (slab, &heap->slabs)
+        free(*slab);
+    array_free(&heap->slabs);
     array_free(&heap->chunks);
     free(heap);
 }
@@ -67,13 +77,35 @@ static int size_class(size_t *size)
     return doubling * STEPS_PER_DOUBLING + (int)(*size / step) - 1 - 6 * STEPS_PER_DOUBLING;
 }
 
+static void add_slab(Heap *heap, size_t least)
+{
+    bool is_huge = heap->cut_bytes + least > HUGE_PAGE_BYTES;
+    size_t size = is_huge ? MAXIMUM(least, (size_t)SLAB_BYTES) : least;
+    size_t alignment = is_huge ? HUGE_PAGE_BYTES : VECTOR_ALIGNMENT;
+    char *slab = allocate(size + alignment);
+    array_push(&heap->slabs, slab);
+    heap->uncut = (Chunk){slab + -(uintptr_t)slab % alignment, size};
+#ifdef MADV_HUGEPAGE
+    if (is_huge)
+        madvise(heap->uncut.bytes, size, MADV_HUGEPAGE);
+#endif
+}
+
+static Chunk cut_chunk(Heap *heap, size_t size)
+{
+    if (size > heap->uncut.size)
+        add_slab(heap, size);
+    Chunk chunk = {heap->uncut.bytes, size};
+    heap->uncut = (Chunk){chunk.bytes + size, heap->uncut.size - size};
+    heap->cut_bytes += size;
+    return chunk;
+}
+
 static char *add_chunk(Heap *heap, size_t size)
 {
     size = ROUND_UP(size, PAGE_BYTES);
     if (heap->state.chunk_count == heap->chunks.count) {
-        char *allocation = allocate(size + VECTOR_ALIGNMENT);
-        size_t skipped = -(uintptr_t)allocation % VECTOR_ALIGNMENT;
-        array_push(&heap->chunks, (Chunk){allocation, allocation + skipped, size});
+        array_push(&heap->chunks, cut_chunk(heap, size));
         return heap->chunks.items[heap->state.chunk_count++].bytes;
     }
     Chunk *chunk = &heap->chunks.items[heap->state.chunk_count++];
