@@ -40,6 +40,9 @@ end
 ---@param kinds string  Such as "string|function".
 ---@return boolean
 function schema.is(value, kinds)
+  if kinds == type(value) then
+    return true
+  end
   for kind in string.gmatch(kinds, "%a+") do
     local is_whole = kind == "integer" and type(value) == "number" and math.tointeger(value)
     if type(value) == kind or is_whole or schema.facts(value, kind) then
@@ -57,7 +60,7 @@ end
 ---@return any value
 function schema.expect(value, kinds, what, line, word)
   if not schema.is(value, kinds) then
-    local wanted = string.gsub(kinds, "%a+", function(kind)
+    local wanted = string.gsub(kinds, "(%a+)!?", function(kind)
       return ARTICLES[kind] or ("a " .. kind)
     end)
     local given = value == nil and "missing" or "a " .. (facts[value] or { kind = type(value) }).kind
@@ -94,6 +97,16 @@ function schema.choose(name, known, what, line)
   return host.fail(string.format("there is no %s '%s'%s", what, name, hint), line, name)
 end
 
+---@param fields table<string|integer, string>
+---@return string[]
+local function names_of(fields)
+  local names = {}
+  for name in safe.pairs(fields) do
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  return names
+end
+
 --- Returns a checked copy. In `fields`, kinds that end in "!" are required, and field [1] gives the
 --- kind of any list items.
 ---@param given any
@@ -103,19 +116,14 @@ end
 ---@return table
 function schema.check(given, what, fields, line)
   schema.expect(given, "table", what, line)
-  local copy, names = {}, {}
-  for name, kinds in safe.pairs(fields) do
-    names[#names + 1] = type(name) == "string" and name or nil
-    if string.sub(kinds, -1) == "!" and given[name] == nil then
-      copy.missing = copy.missing or name
-    end
-  end
+  local copy = {}
   for key, value in safe.pairs(given) do
     if type(key) == "string" then
       if not fields[key] then
-        host.fail(string.format("%s has no field '%s'%s", what, key, host.suggest(key, names)), line, key)
+        local hint = host.suggest(key, names_of(fields))
+        host.fail(string.format("%s has no field '%s'%s", what, key, hint), line, key)
       end
-      schema.expect(value, string.gsub(fields[key], "!", ""), "'" .. key .. "'", line, key)
+      schema.expect(value, fields[key], "'" .. key .. "'", line, key)
     elseif fields[1] then
       schema.expect(value, fields[1], string.format("item %s of %s", key, what), line)
     else
@@ -123,8 +131,14 @@ function schema.check(given, what, fields, line)
     end
     copy[key] = value
   end
-  if copy.missing then
-    host.fail(string.format("%s needs a field '%s'", what, copy.missing), line)
+  local missing
+  for name, kinds in next, fields do
+    if string.sub(kinds, -1) == "!" and given[name] == nil and (not missing or name < missing) then
+      missing = name
+    end
+  end
+  if missing then
+    host.fail(string.format("%s needs a field '%s'", what, missing), line)
   end
   return copy
 end

@@ -15,6 +15,7 @@ enum { CHUNK_BYTES = 64 << 10 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
+    void *adopted;
     alignas(max_align_t) char bytes[];
 } ArenaChunk;
 
@@ -85,10 +86,18 @@ char *arena_format(Arena *arena, const char *format, ...)
     return string;
 }
 
+void arena_adopt(Arena *arena, void *memory, size_t size)
+{
+    add_chunk(arena, 0);
+    arena->chunks->adopted = memory;
+    arena->total += size;
+}
+
 void arena_free(Arena *arena)
 {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
+        free(chunk->adopted);
         free(chunk);
     }
     *arena = (Arena){0};

@@ -18,6 +18,8 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size) NEVER_NULL;
 char *arena_string(Arena *arena, const char *string) NEVER_NULL;
 char *arena_substring(Arena *arena, const char *start, size_t length) NEVER_NULL;
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2) NEVER_NULL;
+/* Takes over `size` bytes that came from malloc. */
+void arena_adopt(Arena *arena, void *memory, size_t size);
 void arena_free(Arena *arena);
 
 #define arena_new(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))

@@ -99,19 +99,21 @@ static uint32_t next_utf8_or_latin1(const uint8_t **cursor)
     return byte < 0xa0 ? UTF8_REPLACEMENT : byte;
 }
 
-static bool is_plain_ascii(const Text *text)
+/* UTF-8 with nothing to drop or replace, as most files are. */
+static bool is_plain(const Text *text)
 {
-    bool is_plain = true;
-    for (size_t i = 0; i < text->length; i++) {
-        uint8_t byte = (uint8_t)text->bytes[i];
-        is_plain &= (byte >= ' ' && byte < 0x80) || byte == '\n' || byte == '\t';
+    for (const char *at = text_string(text), *end = at + text->length; at < end;) {
+        uint32_t character = (uint8_t)*at < 0x80 ? (uint8_t)*at++ : utf8_next(&at);
+        if (character < ' ' ? character != '\n' && character != '\t'
+                            : character == BYTE_ORDER_MARK || character == UTF8_REPLACEMENT)
+            return false;
     }
-    return is_plain;
+    return true;
 }
 
 bool decode_text(const Text *saved, Text *out)
 {
-    if (is_plain_ascii(saved)) {
+    if (is_plain(saved)) {
         text_append_bytes(out, text_string(saved), saved->length);
         return true;
     }

@@ -35,6 +35,7 @@ static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t 
     if (new_size > old_size && new_size - old_size > MAX_LUA_BYTES - sandbox->bytes)
         return NULL;
     sandbox->bytes += new_size - old_size;
+    sandbox->largest_block = MAXIMUM(sandbox->largest_block, new_size);
     sandbox->work += (int64_t)(new_size / BYTES_PER_UNIT_OF_WORK);
     if (new_size)
         return reallocate(old, new_size);
@@ -63,7 +64,8 @@ static void check_budget(lua_State *lua, lua_Debug *where)
     Sandbox *sandbox = sandbox_of(lua);
     sandbox->work += HOOK_INTERVAL;
     /* Reading the clock is a system call, and only large strings can make an instruction slow. */
-    bool may_be_slow = sandbox->bytes > (1 << 20) || sandbox->work / HOOK_INTERVAL % 64 == 0;
+    bool may_be_slow =
+        sandbox->largest_block > (1 << 18) || sandbox->work / HOOK_INTERVAL % 64 == 0;
     if (sandbox->work > MAX_WORK || (may_be_slow && processor_seconds() > sandbox->deadline))
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }

@@ -21,7 +21,7 @@ typedef struct Sandbox {
     void *context;
     bool already_reported;
 
-    size_t bytes;
+    size_t bytes, largest_block;
     int64_t work;
     double deadline; /* On the processor's clock, in seconds. */
 } Sandbox;

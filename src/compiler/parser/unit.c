@@ -7,27 +7,12 @@ typedef struct Reading {
     const Tokens *tokens;
 } Reading;
 
-/* The parser looks up to two tokens back and three ahead, so it works on a padded copy. */
-static const Token *padded(Parser *parser, const Tokens *tokens)
-{
-    enum { PADDING = 4 };
-    int count = tokens->list.count;
-    Token *copy = arena_array(parser->arena, Token, count + 2 * PADDING);
-    memcpy(copy + PADDING, tokens->list.items, sizeof *copy * (size_t)count);
-    Token end = {TOKEN_END, "", tokens->list.items[count - 1].span};
-    for (int i = 0; i < PADDING; i++)
-        copy[i] = (Token){TOKEN_END, ""};
-    for (int i = PADDING + count - 1; i < count + 2 * PADDING; i++)
-        copy[i] = end;
-    return copy + PADDING;
-}
-
 static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, const char *text)
 {
     Tokens tokens = {0};
     if (!preprocess_fragment(preprocessor, text, &tokens))
         parser_fail(parser, NO_SPAN, "'%s' does not name a kernel", text);
-    parser->at.token = padded(parser, &tokens);
+    parser->at.token = tokens.list.items;
     Node *name = parse_primary(parser);
     Routine *kernel = name->kind == NODE_OVERLOADS ? overload_pick(parser, name, NULL) : NULL;
     if (!kernel || !kernel->attributes.is_global || !at(parser, ""))
@@ -112,7 +97,7 @@ static void build_entry(Parser *parser, Routine *main_routine)
 static void read_unit(Parser *parser, void *data)
 {
     const Reading *reading = data;
-    parser->at.token = padded(parser, reading->tokens);
+    parser->at.token = reading->tokens->list.items;
     parse_declarations_until(parser, "");
     array_each (instance, &parser->options->instances)
         instantiate_requested(parser, reading->preprocessor, *instance);

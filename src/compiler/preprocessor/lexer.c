@@ -296,8 +296,3 @@ bool lexeme_from_text(Spellings *spellings, const char *text, Lexeme *lexeme)
     lexeme->token.text = spellings_intern(spellings, text, strlen(text));
     return !*end && lexeme->role == LEXEME_PLAIN;
 }
-
-bool lexeme_is(const Lexeme *lexeme, const char *text)
-{
-    return lexeme->token.text[0] == text[0] && strcmp(lexeme->token.text, text) == 0;
-}

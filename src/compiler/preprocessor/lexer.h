@@ -65,7 +65,12 @@ Lexeme lexer_next(Lexer *lexer);
 bool lexer_at_line_end(Lexer *lexer);
 /* Makes a lexeme of `text`, as `##` does. False unless it spells exactly one token. */
 bool lexeme_from_text(Spellings *spellings, const char *text, Lexeme *lexeme);
-bool lexeme_is(const Lexeme *lexeme, const char *text);
+
+static inline bool lexeme_is(const Lexeme *lexeme, const char *text)
+{
+    const char *own = lexeme->token.text;
+    return own[0] == text[0] && strcmp(own, text) == 0;
+}
 
 /* characters.c */
 bool character_is_blank(uint32_t code_point);

@@ -45,7 +45,7 @@ const char *preprocessor_intern(Preprocessor *preprocessor, const char *text)
 
 Lexeme lexeme_new(Preprocessor *preprocessor, TokenKind kind, const char *text, Span span)
 {
-    return (Lexeme){{kind, preprocessor_intern(preprocessor, text), span}};
+    return (Lexeme){{kind, .text = preprocessor_intern(preprocessor, text), .span = span}};
 }
 
 void lex_text(Preprocessor *preprocessor, const char *text, Span span, Lexemes *out)
@@ -143,26 +143,33 @@ static File *load_main_file(Preprocessor *preprocessor)
     return file;
 }
 
+static void pad_tokens(Tokens *tokens, Span span)
+{
+    for (int i = 0; i < TOKEN_PADDING; i++)
+        array_push(&tokens->list, (Token){TOKEN_END, .text = "", .span = span});
+}
+
 /* Reads up to the next TOKEN_END. The list grows outside the arena, which could not take back the
  * smaller copies. */
 static bool collect_tokens(Preprocessor *preprocessor, Tokens *tokens)
 {
     *tokens = (Tokens){0};
+    pad_tokens(tokens, NO_SPAN);
     do {
         Lexeme lexeme = read_expanded(preprocessor);
         if (lexeme.role == LEXEME_STRAY || lexeme_is(&lexeme, "#") || lexeme_is(&lexeme, "##"))
             preprocessor_reject(preprocessor, &lexeme, "a '#' must be the first thing on its line");
-        if (tokens->list.count > MAX_TOKENS)
+        if (tokens->list.count > TOKEN_PADDING + MAX_TOKENS)
             preprocessor_fail(preprocessor, lexeme.token.span,
                               "the program is longer than the limit of %d tokens", MAX_TOKENS);
         array_push(&tokens->list, lexeme.token);
     } while (array_last(&tokens->list)->kind != TOKEN_END);
 
-    Token *grown = tokens->list.items;
-    tokens->list.items = arena_copy(preprocessor->arena, grown, tokens->list.count * sizeof *grown);
-    tokens->list.capacity = tokens->list.count;
+    pad_tokens(tokens, array_last(&tokens->list)->span);
+    arena_adopt(preprocessor->arena, tokens->list.items, tokens->list.count * sizeof(Token));
+    tokens->list.items += TOKEN_PADDING;
+    tokens->list.count -= 2 * TOKEN_PADDING;
     tokens->depends_on_side = preprocessor->depends_on_side;
-    free(grown);
     array_free(&preprocessor->pending);
     return !preprocessor->failed;
 }

@@ -15,13 +15,16 @@ typedef enum {
 
 typedef struct Token {
     TokenKind kind;
+    bool follows_space, starts_line, from_macro;
     const char *text; /* As spelt, quotes included. Equal spellings share one pointer. */
     Span span;        /* For a token of a macro's body, where the macro was used. */
-    bool follows_space, starts_line, from_macro;
 } Token;
 
+/* The parser looks up to two tokens back and three ahead. */
+enum { TOKEN_PADDING = 4 };
+
 typedef struct Tokens {
-    ARRAY(Token) list; /* Ends with TOKEN_END. */
+    ARRAY(Token) list; /* Ends with TOKEN_END, and TOKEN_PADDING more lie on either side. */
     /* The user's code asked about __CUDA_ARCH__, so the other side's tokens may differ. */
     bool depends_on_side;
 } Tokens;
