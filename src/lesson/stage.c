@@ -68,6 +68,18 @@ static const Preparation *preparation_until(History *history, Cycle cycle, Arena
     return NULL;
 }
 
+/* The next instruction that does work: not the return from a function that has done the preparing.
+ */
+static Cycle next_work(const History *history, Cycle cycle)
+{
+    const Trace *trace = history_trace(history);
+    const Program *program = system_options(history_system(history))->program;
+    for (int i = trace_issue_at(trace, NONE, cycle) + 1; i < trace->issues.count; i++)
+        if (program->code.items[trace->issues.items[i].pc].op != OP_RETURN)
+            return trace->issues.items[i].cycle;
+    return cycle + 1;
+}
+
 /* A run without the event plays whole: it may be the student's own code. */
 static void read_start(lua_State *lua, Stage *stage)
 {
@@ -77,8 +89,10 @@ static void read_start(lua_State *lua, Stage *stage)
         Cycle cycle = find_pause(lua, racer);
         if (cycle >= history_outcome(racer->history)->last_cycle)
             continue;
-        racer->first_cycle = cycle + 1;
-        racer->preparation = preparation_until(racer->history, cycle, &stage->arena);
+        bool is_in_kernel = table_integer(lua, "event", NONE) < EVENT_BLOCK_START;
+        racer->first_cycle = is_in_kernel ? next_work(racer->history, cycle) : cycle + 1;
+        racer->preparation =
+            preparation_until(racer->history, racer->first_cycle - 1, &stage->arena);
     }
     lua_pop(lua, 1);
 }

@@ -319,9 +319,9 @@ static void hint_program(const Player *player, Hints *hints)
          player->tour.breakpoints.count > 0 ? PHRASE("next breakpoint") : PHRASE("play"));
     hint_looking(player, hints);
     hint(hints, ACTION_LIST_TROUBLE, PHRASE("find"));
+    hint(hints, ACTION_EDIT, PHRASE("edit"));
     if (!player->tour.options.sanitize)
         hint(hints, ACTION_SANITIZE, PHRASE("check for races"));
-    hint(hints, ACTION_EDIT, PHRASE("edit"));
     hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));
     hint(hints, ACTION_BREAKPOINT, PHRASE("breakpoint"));
     hint(hints, ACTION_INSPECT, PHRASE("examine"));

@@ -157,7 +157,7 @@ int layout_arrange(Layout *layout, int width, int height)
     int best = INT32_MIN;
     for (attempt.columns = 1; attempt.columns <= MAX_COLUMNS; attempt.columns++) {
         attempt.width = (width + COLUMN_GAP) / attempt.columns - COLUMN_GAP;
-        if (attempt.columns > 1 && attempt.width < LEAST_COLUMN_WIDTH)
+        if (attempt.columns > 1 && (attempt.width < LEAST_COLUMN_WIDTH || layout->is_one_column))
             break;
         for (int i = 0; i < layout->count; i++)
             attempt.heights[i] = layout->measure(layout->context, i, attempt.width);

@@ -24,7 +24,8 @@ typedef struct Layout {
     int count;
     Heights (*measure)(void *context, int tile, int width);
     void *context;
-    bool is_complete; /* Every tile but the extras got its good height. */
+    bool is_complete;   /* Every tile but the extras got its good height. */
+    bool is_one_column; /* A time axis needs the whole width. */
 } Layout;
 
 /* Returns how well it went; higher is better. */

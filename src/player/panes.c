@@ -56,6 +56,7 @@ static Heights measure_tile(void *context, int tile, int width)
 static void gather_tiles(Arrangement *arrangement, const Player *player)
 {
     *arrangement = (Arrangement){player, {.measure = measure_tile, .context = arrangement}};
+    arrangement->layout.is_one_column = travel_by_event(player);
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
         bool is_cramped = slot->rank >= RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;

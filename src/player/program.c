@@ -6,13 +6,14 @@
 /* Some tens of milliseconds of simulation. */
 enum { EXPLORE_EFFORT = 300000, LEVEL_VIEWS = 8 };
 
-/* Top to bottom. A star marks the main view, and a plus those that only a large screen shows. */
+/* Top to bottom. A star marks the main view, a plus those that only a large screen shows, and a
+ * minus those that only fill room to spare. */
 static const char *const level_views[][LEVEL_VIEWS] = {
-    [LEVEL_TIMELINE] = {"*links", "output", "+spending", "+source", "+counters"},
-    [LEVEL_LAUNCH] = {"*grid", "counters", "+source", "+occupancy", "+arrays", "+output"},
-    [LEVEL_SM] = {"source", "*scheduler", "+memory", "+sm", "+counters", "+output"},
-    [LEVEL_WARP] = {"*lanes", "+banks", "+sectors", "+memory", "+scheduler", "+arrays", "+output"},
-    [LEVEL_LANE] = {"*source", "variables", "+arrays", "+sectors", "+banks", "+output"},
+    [LEVEL_TIMELINE] = {"*links", "output", "+source", "+spending", "+counters"},
+    [LEVEL_LAUNCH] = {"*grid", "counters", "+source", "+occupancy", "+arrays", "-output"},
+    [LEVEL_SM] = {"source", "*scheduler", "+memory", "+sm", "+counters", "-output"},
+    [LEVEL_WARP] = {"*lanes", "+banks", "+sectors", "+memory", "+scheduler", "+arrays", "-output"},
+    [LEVEL_LANE] = {"*source", "variables", "+arrays", "+sectors", "+banks", "-output"},
 };
 
 const Activity *program_activity(const Player *player)
@@ -47,7 +48,10 @@ static void show_level_views(Player *player, Level level)
     slots_clear(player);
     for (int i = 0; i < LEVEL_VIEWS && level_views[level][i]; i++) {
         const char *name = level_views[level][i];
-        Rank rank = *name == '*' ? RANK_MAIN : *name == '+' ? RANK_EXTRA : RANK_WANTED;
+        Rank rank = *name == '*'   ? RANK_MAIN
+                    : *name == '+' ? RANK_EXTRA
+                    : *name == '-' ? RANK_FILLER
+                                   : RANK_WANTED;
         slots_add(player, (Slot){.view = view_named(name + (rank != RANK_WANTED)), .rank = rank});
     }
 }

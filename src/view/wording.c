@@ -155,6 +155,7 @@ const char *state_words(const Moment *at, const StateRecord *state)
         [STALL_DEPENDENCY] = PHRASE("last result"), [STALL_BARRIER] = PHRASE("barrier"),
         [STALL_UNIT_BUSY] = PHRASE("unit busy"),    [STALL_SHARED_BUSY] = PHRASE("banks busy"),
         [STALL_MEMORY_BUSY] = PHRASE("queue full"), [STALL_BRANCH] = PHRASE("branch"),
+        [STALL_FETCH] = PHRASE("fetching code"),
     };
     if (!state)
         return tr(at->phrases, "not started");

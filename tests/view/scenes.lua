@@ -177,6 +177,15 @@ return lesson {
     end
     gpu:synchronize()
   end),
+  scene("one small copy", { "links" }, function(gpu)
+    gpu:copy(gpu:alloc("float", 1024), gpu:pinned("float", 1024))
+  end, { machine = "h100" }),
+  scene("side by side", { "links" }, function(gpu)
+    local data = gpu:alloc("float", 64)
+    for stream = 1, 2 do
+      gpu:launch(code.gather, { block = 32, stream = stream }, data:at(32 * (stream - 1)), data, 1)
+    end
+  end),
   scene("switch", { "topology" }, peers, { machine = { base = "classroom", gpus = 4 } }),
   scene("mesh", { "topology" }, peers, {
     machine = { base = "classroom", gpus = 4, nvlink = { topology = "mesh" }, pcie = { gpus_per_switch = 2 } },

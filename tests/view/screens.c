@@ -183,7 +183,11 @@ static const char *const endings[][3] = {
     {"constant", "constant", "table[3] = 3"},
     {"half used", "counters", "ideal 4"},
     {"round trip", "links", GLYPH_STAGING GLYPH_STAGING},
-    {"streams", "links", "222"},
+    {"streams", "links", "2: 1 MiB"},
+    {"round trip", "spending", "staging copy"},
+    {"side by side", "links", "1: gather"},
+    {"side by side", "links", "2: gather"},
+    {"h100", "grid", "SM 8-131"},
     {"switch", "topology", "NVSwitch"},
     {"mesh", "topology", "PCIe switch"},
     {"managed", "pages", "8 pages"},
@@ -197,8 +201,32 @@ START_TEST(a_scene_ends_as_it_must)
     showing_close(&showing);
 }
 
+START_TEST(a_copy_s_time_is_all_accounted_for)
+{
+    open_at_end("one small copy");
+    const char *screen = showing_draw(&showing, "links", 120, 10);
+    const char *const phases[] = {" the call ", " command ", " set-up ", " reply "};
+    for (int i = 0; i < COUNT_OF(phases); i++)
+        assert_contains(screen, phases[i]);
+    assert_lacks(draw("spending"), "all else");
+    showing_close(&showing);
+}
+
+START_TEST(a_value_is_not_seen_before_it_arrives)
+{
+    showing_open(&showing, "half used");
+    showing_seek_event(&showing, EVENT_GLOBAL_LOAD, 0);
+    assert_contains(showing_inspect(&showing, "x"), "still on its way from memory");
+    assert_contains(draw("variables"), GLYPH_REQUEST " on its way");
+    showing_seek_event(&showing, EVENT_DATA_BACK, 0);
+    assert_lacks(showing_inspect(&showing, "x"), "on its way");
+    showing_close(&showing);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_copy_s_time_is_all_accounted_for);
+    tcase_add_test(tests, a_value_is_not_seen_before_it_arrives);
     tcase_add_test(tests, a_conflict_piles_up_on_its_banks);
     tcase_add_test(tests, a_broadcast_is_one_chip);
     tcase_add_test(tests, a_constant_is_not_said_to_come_from_shared_memory);

@@ -9,6 +9,7 @@ typedef struct Chart {
     const Moment *at;
     Cycle first, length;
     int slots;           /* The most blocks that an SM holds at once. */
+    int sms;             /* Those that get rows; any others stay idle, and share a last one. */
     int sms_a_row, rows; /* Of SMs, each of which may be several rows of cells high. */
 } Chart;
 
@@ -99,7 +100,7 @@ static void draw_loads(const Chart *chart, Pane pane, int height)
             loads[block->sm / chart->sms_a_row][i] += MINIMUM(to, i + 1) - MAXIMUM(from, i);
     }
     for (int row = 0; row < chart->rows; row++) {
-        int sms = MINIMUM(chart->sms_a_row, at->spec->sms - row * chart->sms_a_row);
+        int sms = MINIMUM(chart->sms_a_row, chart->sms - row * chart->sms_a_row);
         for (int i = 0; i < pane.width; i++)
             for (int level = 0; level < height; level++) {
                 double share = loads[row][i] / sms / chart->slots * (height - 0.125) - level;
@@ -119,6 +120,17 @@ static int block_slots(const Moment *at)
     return MAXIMUM(1, (int)MINIMUM(share, (uint64_t)at->whole_run->occupancy.blocks_per_sm));
 }
 
+/* A few blocks on a large GPU would otherwise be lost among SMs that never work. */
+static int sms_worth_rows(const Moment *at, int height)
+{
+    if (at->spec->sms <= height || height < 2 || at->scene->hide_outcome || at->is_race)
+        return at->spec->sms;
+    int used = 1;
+    array_each (block, &at->trace->blocks)
+        used = MAXIMUM(used, block->sm + 1);
+    return 2 * used < at->spec->sms ? used : at->spec->sms;
+}
+
 static Chart chart_of(const Moment *at, int height)
 {
     Chart chart = {at, at->scene->axis_start, MAXIMUM(at->scene->axis_end, at->outcome->last_cycle),
@@ -132,23 +144,26 @@ static Chart chart_of(const Moment *at, int height)
         chart.length = MINIMUM(chart.length, at->trace->until);
     }
     chart.length = MAXIMUM(1, chart.length - chart.first);
-    chart.sms_a_row = DIVIDE_UP(at->spec->sms, MAXIMUM(1, height));
-    chart.rows = DIVIDE_UP(at->spec->sms, chart.sms_a_row);
+    chart.sms = sms_worth_rows(at, height);
+    chart.sms_a_row = DIVIDE_UP(chart.sms, MAXIMUM(1, height - (chart.sms < at->spec->sms)));
+    chart.rows = DIVIDE_UP(chart.sms, chart.sms_a_row);
     return chart;
 }
 
 static void draw_sms(const Moment *at, Pane body)
 {
     Chart chart = chart_of(at, body.height);
-    int height = CLAMP(body.height / chart.rows, 1, 3 * chart.slots);
+    bool has_rest = chart.sms < at->spec->sms;
+    int height = CLAMP((body.height - has_rest) / chart.rows, 1, 3 * chart.slots);
     Pane area = pane_part(body, 0, LABEL_COLUMNS, MAX_COLUMNS, body.height);
     int elapsed =
         at->scene->hide_outcome
             ? 0
             : (int)column_at(&chart, MINIMUM(at->now, at->outcome->last_cycle), area.width);
-    for (int row = 0; row < chart.rows; row++) {
-        int first = row * chart.sms_a_row,
-            last = MINIMUM(first + chart.sms_a_row, at->spec->sms) - 1;
+    for (int row = 0; row < chart.rows + has_rest; row++) {
+        int first = MINIMUM(row * chart.sms_a_row, chart.sms);
+        int last =
+            (row == chart.rows ? at->spec->sms : MINIMUM(first + chart.sms_a_row, chart.sms)) - 1;
         bool is_watched = at->trace->sm >= first && at->trace->sm <= last && !at->is_race;
         pane_format(body, row * height, 0, is_watched ? ROLE_SELECTION : ROLE_TEXT,
                     first == last ? "SM %d" : "SM %d-%d", first, last);

@@ -20,10 +20,15 @@ typedef enum {
 typedef struct Track {
     TrackKind kind;
     int device;
+    int layer;
 } Track;
 
+/* Kernels that run side by side get a track each, within reason. */
+enum { MAX_LAYERS = 4, MOST_LAYERED = 256 };
+
 typedef struct Timeline {
-    Track tracks[1 + MAX_GPUS * TRACK_KINDS];
+    Track tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
+    uint8_t layers[MOST_LAYERED]; /* Of the first activities. */
     int count;
     bool has_streams, has_devices, has_kernels, has_staging;
     Cycle first, length;
@@ -50,15 +55,35 @@ static TrackKind track_of(const Activity *activity)
     }
 }
 
+static int layer_of(const Timeline *timeline, int activity)
+{
+    return activity < MOST_LAYERED ? timeline->layers[activity] : 0;
+}
+
+static int free_layer(const Timeline *timeline, const Activity *activities, int index)
+{
+    const Activity *own = &activities[index];
+    unsigned taken = 0;
+    for (int i = 0; i < index && own->kind == ACTIVITY_LAUNCH; i++)
+        if (activities[i].kind == ACTIVITY_LAUNCH && activities[i].device == own->device &&
+            activities[i].moving < own->end && own->moving < activities[i].end)
+            taken |= 1u << timeline->layers[i];
+    return MINIMUM(__builtin_ctz(~taken), MAX_LAYERS - 1);
+}
+
 static Timeline timeline_of(const Moment *at)
 {
-    Timeline timeline = {{{TRACK_HOST, 0}}, 1, .first = at->scene->axis_start};
+    Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis_start};
     timeline.length =
         MAXIMUM(1, MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - timeline.first);
-    bool used[MAX_GPUS][TRACK_HOST + 1] = {0};
+    bool used[MAX_GPUS][TRACK_HOST + 1][MAX_LAYERS] = {0};
     array_each (activity, &at->outcome->activities) {
-        used[CLAMP(activity->device, 0, MAX_GPUS - 1)][track_of(activity)] |=
-            activity->end >= timeline.first;
+        int index = (int)(activity - at->outcome->activities.items);
+        if (index < MOST_LAYERED)
+            timeline.layers[index] =
+                (uint8_t)free_layer(&timeline, at->outcome->activities.items, index);
+        used[CLAMP(activity->device, 0, MAX_GPUS - 1)][track_of(activity)]
+            [layer_of(&timeline, index)] |= activity->end >= timeline.first;
         timeline.has_streams |= activity->stream != at->outcome->activities.items[0].stream;
         timeline.has_devices |= activity->device > 0;
         timeline.has_kernels |= activity->kind == ACTIVITY_LAUNCH;
@@ -66,8 +91,9 @@ static Timeline timeline_of(const Moment *at)
     }
     for (int device = 0; device < MAX_GPUS; device++)
         for (int kind = 0; kind < TRACK_KINDS; kind++)
-            if (used[device][kind])
-                timeline.tracks[timeline.count++] = (Track){(TrackKind)kind, device};
+            for (int layer = 0; layer < MAX_LAYERS; layer++)
+                if (used[device][kind][layer])
+                    timeline.tracks[timeline.count++] = (Track){(TrackKind)kind, device, layer};
     return timeline;
 }
 
@@ -156,20 +182,25 @@ static void draw_stretch(const Painter *painter, Pane track, int from, int to)
     const Activity *activity = &painter->at->outcome->activities.items[index];
     Pane bar = pane_part(track, 0, from, to - from, track.height);
     Mark mark = phase_mark(phase);
-    Words stream = words("%d", activity->stream % 10);
+    bool is_numbered = phase <= PHASE_PAYLOAD && timeline->has_streams;
     pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
-    if (phase <= PHASE_PAYLOAD && timeline->has_streams)
-        mark = (Mark){stream.text, series_role(activity->stream + 5) | STYLE_FILLED};
+    if (is_numbered)
+        mark.style = series_role(activity->stream + 5);
     if (index == painter->at->scene->activity)
-        mark.style = (mark.style & STYLE_FILLED) | ROLE_SELECTION;
+        mark.style = ROLE_SELECTION;
     bool is_line = phase == PHASE_BLOCKED || phase == PHASE_MESSAGE;
     pane_fill(is_line ? pane_part(bar, middle, 0, bar.width, 1) : bar, mark.style, mark.glyph);
 
     Cycle cycle = timeline->first + timeline->length * (from + to) / 2 / painter->width;
     Words label = bar_label(painter->at, activity, phase, cycle > activity->moving);
+    Style ink = is_line ? mark.style : mark.style | STYLE_FILLED | STYLE_BOLD;
+    if (is_numbered)
+        label = words("%d: %s", activity->stream, label.text);
     if (utf8_width(label.text) + 3 <= bar.width)
-        pane_centred(bar, middle, is_line ? mark.style : mark.style | STYLE_FILLED | STYLE_BOLD,
-                     words(" %s ", label.text).text);
+        pane_centred(bar, middle, ink, words(" %s ", label.text).text);
+    else if (is_numbered)
+        pane_centred(bar, middle, ink,
+                     words("%d", activity->stream % (bar.width > 1 ? 100 : 10)).text);
 }
 
 static bool show_the_same(const Column *a, const Column *b)
@@ -178,15 +209,26 @@ static bool show_the_same(const Column *a, const Column *b)
            (a->shown == PHASE_COUNT || a->activity[a->shown] == b->activity[b->shown]);
 }
 
+/* On a long axis they would only be specks between the bars. */
+static bool shows_messages(const Moment *at, const Timeline *timeline, int width)
+{
+    enum { LEAST_COLUMNS = 3 };
+    return machine_cycles(at->machine, at->machine->pcie.latency_us) * width >=
+           LEAST_COLUMNS * timeline->length;
+}
+
 static void paint_track(Painter *painter, Track track)
 {
     bool is_host = track.kind == TRACK_HOST;
+    bool with_messages = shows_messages(painter->at, painter->timeline, painter->width);
     array_each (activity, &painter->at->outcome->activities) {
         bool is_here =
-            is_host || (track_of(activity) == track.kind && activity->device == track.device);
+            is_host || (track_of(activity) == track.kind && activity->device == track.device &&
+                        layer_of(painter->timeline, painter->activity) == track.layer);
         Stretches parts = is_here ? stretches_of(painter->at->machine, activity) : (Stretches){0};
         for (const Stretch *part = parts.items; part < parts.items + parts.count; part++)
-            if (phase_is_on_host(part->phase) == is_host)
+            if (phase_is_on_host(part->phase) == is_host &&
+                (part->phase != PHASE_MESSAGE || with_messages))
                 paint(painter, part->phase, part->from, part->to);
         painter->activity++;
     }
@@ -301,25 +343,42 @@ static void draw_tracks(const Moment *at, Pane body, const Timeline *timeline)
     draw_axis(at, take_top(&body, 1), timeline);
 }
 
+/* It names the selected activity, whose bar may be too short for that. */
+static Words title_of(const Moment *at)
+{
+    const char *title = tr(at->phrases, "Timeline");
+    int index = at->scene->activity;
+    if (index < 0 || index >= at->outcome->activities.count)
+        return words("%s", title);
+    const Activity *activity = &at->outcome->activities.items[index];
+    Words name = activity->kind == ACTIVITY_FAILURE
+                     ? words("%s", activity->call)
+                     : bar_label(at, activity, activity->run ? PHASE_KERNEL : PHASE_PAYLOAD, false);
+    return words("%s " GLYPH_POINTER " %s", title, name.text);
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Timeline timeline = timeline_of(at);
     Words time = time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
-    Pane body = draw_headed(at, pane, tr(at->phrases, "Timeline"),
+    Pane body = draw_headed(at, pane, title_of(at).text,
                             scene->hide_outcome
                                 ? NULL
                                 : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
     TrackKind wires[2];
     int spare = body.height - timeline.count - 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
+        {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
         {MARK_ACTIVE, PHRASE("payload")},
         {{GLYPH_ACTIVE, ROLE_SERIES_2},
          timeline.has_kernels && !timeline.has_streams ? PHRASE("kernel") : NULL},
         {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
         {MARK_OVERHEAD, PHRASE("set-up")},
         {{GLYPH_STAGING, ROLE_WAITING}, timeline.has_staging ? PHRASE("staging copy") : NULL},
-        {phase_mark(PHASE_MESSAGE), phase_name(PHASE_MESSAGE)},
+        {phase_mark(PHASE_MESSAGE), shows_messages(at, &timeline, body.width - LABEL_COLUMNS)
+                                        ? phase_name(PHASE_MESSAGE)
+                                        : NULL},
         {MARK_STALLED, PHRASE("host waits")},
         {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL}};
     if (spare > MINIMUM(wire_count, 1)) {

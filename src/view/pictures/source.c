@@ -173,6 +173,15 @@ static const char *branch_replacement(const Moment *at, const Source *source, in
     return replacement ? tr(at->phrases, replacement) : NULL;
 }
 
+/* Up to the comma, in any language: "32 passes" of "32 passes, ideal 1". */
+static Words first_clause(Words text)
+{
+    char *wide = strstr(text.text, "，"), *comma = wide ? wide : strstr(text.text, ", ");
+    if (comma)
+        *comma = '\0';
+    return text;
+}
+
 /* The code comes first: only a warning may cover its end, and only in a wide pane. */
 static void draw_notes(const Moment *at, Pane row, int used, const Source *source, int line)
 {
@@ -184,7 +193,9 @@ static void draw_notes(const Moment *at, Pane row, int used, const Source *sourc
         cost.words = words(GLYPH_MARK " %s", replaced);
         role = ROLE_GOOD;
     }
-    if (used + 2 + utf8_width(cost.words.text) <= end)
+    if (used + 2 + utf8_width(cost.words.text) > end)
+        cost.words = first_clause(cost.words);
+    if (used + 1 + utf8_width(cost.words.text) <= end)
         end = pane_right(row, 0, end, role, "%s", cost.words.text);
     else if (cost.excess > 1 && end >= 3 * utf8_width(cost.words.text))
         end = pane_right(row, 0, end, role, GLYPH_MORE " %s", cost.words.text);

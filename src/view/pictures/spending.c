@@ -64,8 +64,11 @@ static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, b
     Cycle length = MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - at->scene->axis_start;
     int row = (pane.height - 1) / 2;
     Mark mark = phase == PHASE_COUNT ? MARK_IDLE : phase_mark(phase);
-    pane_text(pane, row, draw_mark(pane, row, 0, mark) + 1, ROLE_TEXT,
-              tr(at->phrases, phase == PHASE_COUNT ? PHRASE("all else") : phase_name(phase)));
+    /* A kernel's time is usually quoted with its set-up, which has its own row here. */
+    const char *name = phase == PHASE_COUNT    ? PHRASE("all else")
+                       : phase == PHASE_KERNEL ? PHRASE("threads run")
+                                               : phase_name(phase);
+    pane_text(pane, row, draw_mark(pane, row, 0, mark) + 1, ROLE_TEXT, tr(at->phrases, name));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS,
                          pane.width - LABEL_COLUMNS - TIME_COLUMNS - PERCENT_COLUMNS, pane.height);
     double share = (double)cycles / (double)MAXIMUM(1, length);
@@ -88,7 +91,6 @@ static void draw(const Scene *scene, Pane pane)
     Spending whole = spending_until(at, at->outcome->last_cycle),
              so_far = spending_until(at, scene->hide_outcome ? 0 : at->now);
     int height = CLAMP((body.height + 1) / rows_of(&whole), 1, MOST_ROWS);
-    height -= height == 3; /* A label needs a middle row to stand on. */
     for (int phase = 0; phase <= PHASE_COUNT; phase++)
         if (whole.cycles[phase] > 0)
             draw_share(at,
