@@ -40,7 +40,7 @@ return {
   fast_math = { instructions = 6, sfu_instructions = 1, latency = 40 },
   library_math = { instructions = 26, sfu_instructions = 1, latency = 100 },
   power = { instructions = 74, sfu_instructions = 3, latency = 230 },
-  crossing_latency = 1, shuffle_latency = 25, vote_latency = 14,
+  register_reads = 2, crossing_latency = 1, shuffle_latency = 25, vote_latency = 14,
   branch = { condition_latency = 9, taken_latency = 7, divergence_latency = 21 },
   barrier = { latency = 13, warp_cycles = 2 },
   shared = { latency = 23, pass_latency = 2, pass_cycles = 1 },
@@ -54,7 +54,7 @@ return {
 
   -- Fitted.
   constant_cache = { bytes = 2 * KiB, miss_cycles = 16 },
-  policy = "greedy-then-next", memory_queue = 8,
+  policy = "greedy-then-next", memory_queue = 8, tag_banks = 4, merge_cycles = 40,
   dispatch = {
     blocks_per_cycle = 0.86, latency = 360, warm_up = 400, warp_interval = 4, fetch_cycles = 2,
   },

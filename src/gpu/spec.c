@@ -92,6 +92,7 @@ const Field gpu_spec_fields[] = {
     SEQUENCES(SEQUENCE_FIELDS)
     PLAIN(BOOL, fp32_helps_int, 0, 1, "integer multiplies, adds and moves use the FP32 units"),
     PLAIN(BOOL, splits_int64, 0, 1, "64-bit integer arithmetic takes several issue slots"),
+    PLAIN(INT, register_reads, 0, 8, "operands that a scheduler reads in a cycle; 0 for no limit"),
     PLAIN(INT, crossing_latency, 0, 1000, "cycles more for a result that changes units"),
     PLAIN(INT, shuffle_latency, 1, LONGEST, "cycles of a shuffle"),
     PLAIN(INT, vote_latency, 1, LONGEST, "cycles of a vote"),
@@ -117,6 +118,8 @@ const Field gpu_spec_fields[] = {
     PLAIN(BOOL, atomic.combines, 0, 1, "a warp first combines integers that are bound for one place"),
     PLAIN(INT, memory_queue, 1, 64, "accesses of a scheduler that can wait for their turn"),
     PLAIN(NUMBER, request_cycles, 0, 1000, "least cycles between an SM's global accesses"),
+    PLAIN(INT, tag_banks, 0, MAX_LANES, "banks that look up a request's lines in L1; 0 for no limit"),
+    PLAIN(INT, merge_cycles, 0, LONGEST, "longest that L1 holds a partial local store; 0 for ever"),
     PLAIN(INT, stores_in_flight, 1, 4096, "sectors that an SM can have on their way out"),
     PLAIN(BOOL, waits_for_stores, 0, 1, "an SM counts as busy until its stores are done"),
     PLAIN(INT, misses_in_flight, 0, 1024, "lines that an SM can be fetching; 0 for no limit"),

@@ -124,6 +124,7 @@ typedef struct GpuSpec {
     UnitSpec units[UNIT_COUNT];
     SequenceSpec sequences[SEQUENCE_COUNT];
     bool fp32_helps_int, splits_int64;
+    int register_reads;
     int crossing_latency, shuffle_latency, vote_latency;
     struct {
         int condition_latency, taken_latency, divergence_latency, misprediction_latency;
@@ -145,6 +146,7 @@ typedef struct GpuSpec {
     int memory_queue, misses_in_flight, stores_in_flight;
     bool waits_for_stores;
     double request_cycles;
+    int tag_banks, merge_cycles;
     struct {
         double read_bytes_per_cycle, write_bytes_per_cycle, packet_cycles;
     } port;                       /* Between an SM and the caches that all SMs share. */

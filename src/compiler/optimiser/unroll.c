@@ -138,28 +138,27 @@ static bool lanes_cooperate(const Loop *loop)
     return false;
 }
 
-/* True if the loop's one counter serves for nothing but its test. */
-static bool only_counts(const Graph *graph, const Loop *loop)
+/* True unless the address takes more to work out than stepping a pointer or a signed index. */
+static bool is_stepped(const Graph *graph, const Loop *loop, Operand address)
 {
-    int uses = 0;
-    each_phi (phi, loop->header)
-        if (induction_step(graph, loop, phi).kind != OPERAND_NONE ||
-            defined_by(graph, phi_input(phi, loop->latch)->operand, OP_MULTIPLY_ADD_WIDE))
-            uses += register_of(graph, result_of(phi))->uses;
-    return uses == 1;
+    const Node *element = defined_by(graph, address, OP_MULTIPLY_ADD_WIDE);
+    if (element && element->is.type == VALUE_S32)
+        address = element->is.operands[0];
+    return is_invariant(graph, loop, address) || defined_by(graph, address, IR_PHI);
 }
 
-/* Where a short loop only reads, ptxas puts a longer unrolling in front of the usual one. In its
- * output that happens unless the counter indexes arrays from a constant start. */
+/* Where a loop is short and its addresses simple, ptxas puts a longer unrolling in front of the
+ * usual one. We follow it for loops that only read, since only their loads can then overlap. */
 static bool suits_long_runs(const Graph *graph, const Plan *plan)
 {
     const Loop *loop = plan->loop;
     each_node (node, loop->header)
-        if (node != loop->header->last && node_has_effect(node))
+        if ((node != loop->header->last && node_has_effect(node)) ||
+            (node->is.op == OP_LOAD && is_immediate(plan->counter.start) &&
+             !is_stepped(graph, loop, node->is.operands[0])))
             return false;
     return graph->is_device && loop->header->unroll == UNROLL_UNSPECIFIED &&
-           loop_size(loop) <= MAX_LONG_RUN_BODY &&
-           (!is_immediate(plan->counter.start) || only_counts(graph, loop));
+           loop_size(loop) <= MAX_LONG_RUN_BODY;
 }
 
 static Plan plan_partly(const Graph *graph, Loop *loop, int room)

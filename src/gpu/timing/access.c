@@ -198,6 +198,26 @@ static int line_count(const Gpu *gpu, const Sectors *sectors)
     return count;
 }
 
+/* L1 looks up one line a cycle in each bank of its tags. Folding the upper bits in spreads regular
+ * strides evenly over the banks, but scattered lines collide. */
+static int tag_passes(const Gpu *gpu, const Sectors *sectors)
+{
+    uint8_t lines_in[MAX_LANES] = {0};
+    uint64_t last = 0;
+    int most = 0;
+    for (int i = 0; i < sectors->count && gpu->spec->tag_banks; i++) {
+        uint64_t line = sectors->list[i].address >> gpu->hierarchy.line_shift, folded = line;
+        if (line == last)
+            continue;
+        for (int shift = 16; shift >= 2; shift /= 2)
+            folded ^= folded >> shift;
+        int count = ++lines_in[(uint32_t)folded % (uint32_t)gpu->spec->tag_banks];
+        most = MAXIMUM(most, count);
+        last = line;
+    }
+    return most;
+}
+
 /* Where L1 and shared memory are one, a global access goes through the same banks, and a load can
  * have the same conflicts. Returns when its last pass begins. */
 static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *request,
@@ -217,6 +237,11 @@ static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *reque
     else
         while (passes.count * row_bytes < sectors->bytes)
             passes.count++;
+    if (request->kind == ACCESS_LOAD && passes.count < sectors->count &&
+        span > (Address)row_bytes) {
+        int lookups = tag_passes(gpu, sectors);
+        passes.count = MAXIMUM(passes.count, lookups);
+    }
     Tick work = (Tick)passes.count * spec->shared.pass_cycles * TICKS_PER_CYCLE;
     queue_join(&issue->sm->banks, issue->now, MAXIMUM(work, ticks_of(spec->request_cycles)));
     return queue_opens(&issue->sm->banks) - 1;
@@ -239,6 +264,7 @@ static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sec
     Journey journey;
     journey.kind = request->kind;
     journey.skips_private = request->is_volatile;
+    journey.is_local = issue->effect.space == SPACE_LOCAL;
     journey.atomic_time = 0;
     journey.now = issue->now;
     journey.counters = issue->counters;

@@ -181,6 +181,54 @@ static void list_registers(Cost *cost, const Instruction *instruction)
         add_registers(cost, instruction->guard, VALUE_U32);
 }
 
+static bool name_same_value(const Operand *a, const Operand *b)
+{
+    return (a->kind == OPERAND_REGISTER || a->kind == OPERAND_PARAMETER) && a->kind == b->kind &&
+           a->index == b->index;
+}
+
+/* Real code can name one parameter in an instruction, and keeps two or more in registers. */
+static int count_reads(const Instruction *instruction)
+{
+    int registers = 0, parameters = 0;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Operand *operand = &instruction->operands[i];
+        bool is_repeated = false;
+        for (int j = 0; j < i; j++)
+            is_repeated |= name_same_value(operand, &instruction->operands[j]);
+        registers += operand->kind == OPERAND_REGISTER && !is_repeated;
+        parameters += operand->kind == OPERAND_PARAMETER && !is_repeated;
+    }
+    return registers + (parameters > 1 ? parameters : 0);
+}
+
+static bool shares_operand(const Instruction *instruction, const Instruction *before)
+{
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Operand *operand = &instruction->operands[i];
+        bool is_overwritten =
+            operand->kind == OPERAND_REGISTER && operand->index == before->results[0];
+        for (int j = 0; j < MAX_OPERANDS && !is_overwritten; j++)
+            if (name_same_value(operand, &before->operands[j]))
+                return true;
+    }
+    return false;
+}
+
+/* Each bank of the register file gives one operand a cycle, and a compiler spreads the operands
+ * over the banks. With more operands than banks, one bank has to be asked twice. */
+static void cost_reads(Cost *cost, const GpuSpec *spec, const Instruction *instruction,
+                       bool is_first)
+{
+    int banks = spec->register_reads, reads = count_reads(instruction);
+    if (!banks)
+        return;
+    bool conflicts = reads > banks && instruction->op == OP_MULTIPLY_ADD;
+    cost->read_time = conflicts ? DIVIDE_UP(reads, banks) * TICKS_PER_CYCLE
+                                : MINIMUM(reads, banks) * TICKS_PER_CYCLE / banks;
+    cost->shares_operand = conflicts && !is_first && shares_operand(instruction, instruction - 1);
+}
+
 static void fill_cost(Cost *cost, const Executor *executor, const Function *function, int pc)
 {
     const Instruction *instruction = &executor->program->code.items[pc];
@@ -195,6 +243,7 @@ static void fill_cost(Cost *cost, const Executor *executor, const Function *func
         op == OP_CALL || op == OP_TRAP || op == OP_FENCE || (op == OP_RETURN && !cost->ends_thread);
     use_slots(cost, executor->spec, 1);
     cost_operation(cost, executor->spec, instruction);
+    cost_reads(cost, executor->spec, instruction, pc == function->first_pc);
     list_registers(cost, instruction);
 }
 

@@ -15,6 +15,8 @@ typedef struct Cost {
     CostKind kind;
     Unit unit;
     Tick issue_time, unit_time; /* For how long it takes up the scheduler, and its unit. */
+    Tick read_time;             /* For its operands to come from the register file. */
+    bool shares_operand;        /* With the instruction before it. */
     int latency;
     int flops;                 /* For each lane. */
     StallReason result_reason; /* Of a warp that waits for its result, */

@@ -268,6 +268,16 @@ static void write_line(Line *line, const Journey *journey, bool keeps)
     line->dirty |= keeps ? journey->sectors : 0;
 }
 
+/* L1 can hold a part of a local sector only so long while it waits for the port. After that it
+ * gives the sector up, and the next load has to ask L2 for it. */
+static void give_up_partial(Hierarchy *hierarchy, Port *port, Journey *journey)
+{
+    int patience = hierarchy->spec->merge_cycles;
+    if (journey->is_local && journey->partly_used && patience && hierarchy->private_count &&
+        queue_opens(&port->outward) > journey->now + patience)
+        use_line(hierarchy, port, journey, 0)->valid &= ~journey->partly_used;
+}
+
 static void store(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
     SectorMask sectors = journey->sectors;
@@ -305,6 +315,7 @@ void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
     journey->done = journey->leaves = 0;
     if (is_store && !(hierarchy->private_count && keeps_writes(hierarchy, 0))) {
         store(hierarchy, port, journey);
+        give_up_partial(hierarchy, port, journey);
     } else {
         /* A private cache that keeps writes, as a CPU's does, first fetches the line to own it. */
         int first = is_atomic || journey->skips_private ? pass_by(hierarchy, port, journey) : 0;

@@ -45,6 +45,7 @@ typedef struct Journey {
                 */
     Tick atomic_time;
     bool skips_private; /* A volatile access must see what other SMs wrote. */
+    bool is_local;
     Cycle now;
     Counters *counters;
 

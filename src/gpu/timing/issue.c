@@ -93,11 +93,24 @@ static void count_instruction(Gpu *gpu, const Issue *issue)
             (effect->executed == effect->lanes ? lanes : lane_count(effect->executed));
 }
 
+/* An operand that the last instruction also read is still at hand, unless that was another warp's.
+ * Reading may fall one cycle behind before it holds up the scheduler. */
+static void read_operands(const Issue *issue)
+{
+    Scheduler *scheduler = issue->scheduler;
+    bool reuses = issue->cost->shares_operand && scheduler->last_state == LAST_ISSUED &&
+                  issue->slot == &issue->sm->slots[scheduler->warps.items[scheduler->last].slot];
+    queue_join(&scheduler->reads, issue->now, reuses ? TICKS_PER_CYCLE : issue->cost->read_time);
+    scheduler->issue.free_at =
+        MAXIMUM(scheduler->issue.free_at, scheduler->reads.free_at - TICKS_PER_CYCLE);
+}
+
 static void take_unit(const Gpu *gpu, Issue *issue)
 {
     Scheduler *scheduler = issue->scheduler;
     const Cost *cost = issue->cost;
     queue_join(&scheduler->issue, issue->now, cost->issue_time);
+    read_operands(issue);
     Tick wait = queue_join(&scheduler->units[cost->unit], issue->now, cost->unit_time);
     scheduler->opens[cost->unit] = queue_opens(&scheduler->units[cost->unit]);
     issue->start = issue->now + cycles_of(wait);

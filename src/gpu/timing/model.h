@@ -75,7 +75,7 @@ typedef struct Candidate {
 
 typedef struct Scheduler {
     Cycle due;
-    Queue issue;
+    Queue issue, reads;
     ARRAY(Candidate) warps; /* Oldest first. */
     int last;               /* The place among them of the warp chosen last, or of its successor. */
     enum { LAST_HAS_ENDED, LAST_ISSUED, LAST_IS_SWITCHING_IN } last_state;
