@@ -2,13 +2,14 @@
 # shellcheck shell=bash
 
 _warpstep() {
-    local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]} words
+    local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]} command='' words
+    [[ ${COMP_WORDS[1]} != -* ]] && command=${COMP_WORDS[1]}
     case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
     --gpu:*) words='classroom gtx1080 v100 t4 a100 rtx4090 h100 mi100 cpu' ;;
     --theme:*) words='dark light' ;;
     --lang:*) words='en zh' ;;
     --format:*) words='text svg html cast cu table csv json gradescope' ;;
-    *:-*) words=$("$program" "${COMP_WORDS[1]%%-*}" --help | awk '/^  -/ { print $1 }') ;;
+    *:-*) words=$("$program" ${command:+"$command"} --help | awk '/^  -/ { print $1 }') ;;
     *)
         if [[ $COMP_CWORD == 1 ]]; then
             words=$("$program" --help | awk '/^Options/ { exit } $1 == "warpstep" && $2 ~ /^[a-z]/ { print $2 }')

@@ -5,6 +5,7 @@ suites = [
   'cli/docs',
   'cli/export',
   'cli/grade',
+  'cli/install',
   'cli/profile',
   'cli/usage',
   'compiler/code',

@@ -79,7 +79,9 @@ local function new_code(facts)
 end
 
 function words.cuda(text)
-  return new_code { text = schema.expect(text, "string", "the code"), defines = {} }
+  -- Lua drops the line break after [[, but not once an editor has left a space before it.
+  text = string.gsub(schema.expect(text, "string", "the code"), "^[ \t]+\n", "")
+  return new_code { text = text, defines = {} }
 end
 
 function words.cuda_file(path)
