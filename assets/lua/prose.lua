@@ -12,7 +12,7 @@ local MAX_TEXT = 8000
 ---@return string
 local function grouped(digits)
   local sign, whole, rest = string.match(digits, "^(-?)(%d+)(.*)$")
-  if not whole or #whole < 5 then
+  if not whole then
     return digits
   end
   whole = string.reverse((string.gsub(string.reverse(whole), "%d%d%d", "%0,")))
@@ -120,13 +120,17 @@ end
 ---@param line integer
 ---@return string
 function prose.interpolate(template, values, line)
-  return (string.gsub(template, "{([%a_][%w_.]*)([^{}]*)}", function(path, style)
+  return (string.gsub(template, "(){([%a_][%w_.]*)([^{}]*)}", function(place, path, style)
     if style ~= "" and not string.find(style, "^[:|]") then
       return nil -- Braces that belong to C.
     end
-    return show(prose.look_up(values, path, line), style, function(complaint)
+    local value = prose.look_up(values, path, line)
+    local shown = show(value, style, function(complaint)
       host.fail(string.format("{%s%s} %s", path, style, complaint), line, path)
     end)
+    -- In `code` a comma would part two arguments.
+    local _, ticks = string.gsub(string.sub(template, 1, place), "`", "")
+    return type(value) == "number" and ticks % 2 == 1 and string.gsub(shown, ",", "") or shown
   end))
 end
 

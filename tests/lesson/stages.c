@@ -78,6 +78,14 @@ START_TEST(prose_is_reflowed_and_formatted)
     ck_assert_str_eq(stage->text, "1,234,567 0.26 0.3\n1.2 MiB 1.5 ms\n- { x; }");
 }
 
+START_TEST(thousands_get_commas_except_in_code)
+{
+    open_first_step(ONE_STEP("step { title = 'S', knobs = { n = 1024 },"
+                             "text = '{n} in `f<<<1, {n}>>>`, {n}' }"),
+                    NULL, (StageOptions){{0}});
+    ck_assert_str_eq(stage->text, "1,024 in `f<<<1, 1024>>>`, 1,024");
+}
+
 START_TEST(chance_and_order_are_the_same_on_every_run)
 {
     const char *text = ONE_STEP(
@@ -169,6 +177,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, pauses_are_in_order_and_only_where_their_event_happens);
     tcase_add_test(tests, findings_number_lines_as_the_screen_does);
     tcase_add_test(tests, prose_is_reflowed_and_formatted);
+    tcase_add_test(tests, thousands_get_commas_except_in_code);
     tcase_add_test(tests, chance_and_order_are_the_same_on_every_run);
     tcase_add_test(tests, missing_translations_fall_back_and_are_listed);
     tcase_add_test(tests, feedback_that_the_starter_does_not_earn_is_listed_too);

@@ -14,25 +14,29 @@ typedef struct Meters {
     int count;
 } Meters;
 
+/* Exact for as long as it fits its column. */
+static Words amount_words(int64_t amount)
+{
+    return amount < 100000 ? count_words(amount) : number_words((double)amount);
+}
+
 static void add_cost(const Moment *at, Meters *meters, const char *label, int64_t cost,
                      int64_t ideal)
 {
-    meters->items[meters->count++] =
-        (Meter){label, number_words((double)cost),
-                words(tr(at->phrases, "ideal %s"), number_words((double)ideal).text),
-                cost ? (double)ideal / (double)cost : -1};
+    meters->items[meters->count++] = (Meter){
+        label, amount_words(cost), words(tr(at->phrases, "ideal %s"), amount_words(ideal).text),
+        cost ? (double)ideal / (double)cost : -1};
 }
 
 static void add_share(const Moment *at, Meters *meters, const char *label, int64_t part,
                       int64_t whole, bool is_good)
 {
     double share = whole ? (double)part / (double)whole : 0;
-    meters->items[meters->count++] =
-        (Meter){label, number_words((double)part),
-                words(tr(at->phrases, "of %s"), number_words((double)whole).text),
-                !whole    ? -1
-                : is_good ? share
-                          : 1 - share};
+    meters->items[meters->count++] = (Meter){
+        label, amount_words(part), words(tr(at->phrases, "of %s"), amount_words(whole).text),
+        !whole    ? -1
+        : is_good ? share
+                  : 1 - share};
 }
 
 static void add_plain(Meters *meters, const char *label, Words value)
@@ -47,7 +51,7 @@ static Meters meters_of(const Moment *at)
     int64_t passes = now.shared_load_wavefronts + now.shared_store_wavefronts;
     double lanes = now.instructions ? (double)now.lane_instructions / (double)now.instructions : 0;
     Meters meters = {0};
-    add_plain(&meters, PHRASE("instructions"), number_words((double)now.instructions));
+    add_plain(&meters, PHRASE("instructions"), amount_words(now.instructions));
     meters.items[meters.count++] =
         (Meter){PHRASE("active lanes"), number_words(lanes),
                 words(tr(at->phrases, "of %s"), number_words(at->spec->warp_size).text),
@@ -70,9 +74,9 @@ static Meters meters_of(const Moment *at)
         add_cost(at, &meters, PHRASE("atomic passes"), now.atomic_passes, now.atomic_requests);
     if (end.local_load_sectors || end.local_store_sectors)
         add_plain(&meters, PHRASE("local sectors"),
-                  number_words((double)(now.local_load_sectors + now.local_store_sectors)));
+                  amount_words(now.local_load_sectors + now.local_store_sectors));
     if (end.texture_requests)
-        add_plain(&meters, PHRASE("texture sectors"), number_words((double)now.texture_sectors));
+        add_plain(&meters, PHRASE("texture sectors"), amount_words(now.texture_sectors));
     if (end.l1_hits || end.l1_misses)
         add_share(at, &meters, PHRASE("L1 hits"), now.l1_hits, now.l1_hits + now.l1_misses, true);
     if (end.l2_hits || end.l2_misses)

@@ -183,12 +183,12 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Census census = census_of(at);
-    Words title = words(tr_count(at->phrases, at->spec->sms, "%s blocks on %d SM, over time",
-                                 "%s blocks on %d SMs, over time"),
-                        count_words(census.total).text, at->spec->sms);
+    Words blocks = words(tr_count(at->phrases, census.total, "%s block", "%s blocks"),
+                         count_words(census.total).text);
+    Words sms = words(tr_count(at->phrases, at->spec->sms, "%d SM", "%d SMs"), at->spec->sms);
+    Words title = words(tr(at->phrases, "%s on %s, over time"), blocks.text, sms.text);
     if (at->trace->from > scene->axis_start)
-        title = words(tr(at->phrases, "%s blocks on %d SMs, from cycle %s on"),
-                      count_words(census.total).text, at->spec->sms,
+        title = words(tr(at->phrases, "%s on %s, from cycle %s on"), blocks.text, sms.text,
                       count_words(at->trace->from - scene->axis_start).text);
     Words headline =
         census.running || at->is_race

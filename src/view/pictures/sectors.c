@@ -230,7 +230,7 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
-    Words title = access ? access_title(at, access) : words("%s", tr(at->phrases, "Global memory"));
+    Words title = access ? access_title(at, access) : words("%s", tr(at->phrases, "Memory"));
     Words headline = !access ? words(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
                              : words(tr_count(at->phrases, access->sector_count,
                                               "%s sector, ideal %s", "%s sectors, ideal %s"),

@@ -144,6 +144,13 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
             words(tr_count(at->phrases, sum.instructions, "%s instruction", "%s instructions"),
                   count_words(sum.instructions).text),
             0.5);
+    /* Local memory and textures have no ideal to compare with. */
+    int64_t sectors = sum.local_load_sectors + sum.local_store_sectors + sum.texture_sectors;
+    if (sectors)
+        offer_cost(&cost,
+                   words(tr_count(at->phrases, sectors, "%s sector in all", "%s sectors in all"),
+                         count_words(sectors).text),
+                   0.75);
     offer_passes(at, &cost, requests, passes, ideal);
     offer_passes(at, &cost, sum.constant_requests, sum.constant_passes, sum.constant_requests);
     offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors,

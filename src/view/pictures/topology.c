@@ -186,8 +186,8 @@ static void draw(const Scene *scene, Pane pane)
     count_rows(machine, &nodes, &drops);
     const LegendEntry legend[] = {
         {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
-        {{"12", ROLE_FIGURE}, PHRASE("GB/s now")},
-        {{"63", ROLE_IDLE}, PHRASE("GB/s at most")},
+        {{"n", ROLE_FIGURE}, PHRASE("GB/s now")},
+        {{"n", ROLE_IDLE}, PHRASE("GB/s at most")},
         {{"", ROLE_FAINT},
          machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
     draw_legend(at, take_bottom(&body, body.height > nodes + drops), legend, COUNT_OF(legend));
