@@ -68,6 +68,19 @@ local COLUMNS = {
   swizzled = cuda(COLUMN:format(32, "threadIdx.x ^ r", 32, "c ^ threadIdx.x")),
 }
 
+local INDEXED = [[
+__global__ void read(float *out)
+{
+    __shared__ float tile[32][32];
+    int x = threadIdx.x, y = threadIdx.y;
+    for (int r = 0; r < 32; r++)
+        tile[r][y * blockDim.x + x] = 10 * r + x;
+    __syncthreads();
+    float v = tile%s;
+    out[y * blockDim.x + x] = v;
+}
+]]
+
 local wide = cuda(FILL .. [[
 __global__ void wide(float4 *out)
 {
@@ -120,6 +133,13 @@ end
 local function read_often(gpu, knobs)
   gpu:launch(chase.chase, { block = 32 * knobs.warps }, gpu:alloc("int", 32 * knobs.warps), knobs.stride)
 end
+
+-- One warp of a block that is `width` threads wide.
+local function read_indexed(gpu, indices, width)
+  gpu:launch(cuda(INDEXED:format(indices)).read, { block = { width, 32 // width } }, gpu:alloc("float", 32))
+end
+
+local ROW_WIDTHS = { ["[y][x]"] = 32, ["16 wide"] = 16 }
 
 local function passes(r)
   return { passes = r.shared_load_wavefronts }
@@ -251,16 +271,30 @@ return lesson {
   step {
     title = "The wasted column, explained",
     run = function(gpu, knobs)
-      gpu:launch(COLUMNS[knobs.layout].column, { block = 32 }, gpu:alloc("float", 32), 2)
+      if ROW_WIDTHS[knobs.layout] then
+        read_indexed(gpu, "[y][x]", ROW_WIDTHS[knobs.layout])
+      else
+        gpu:launch(COLUMNS[knobs.layout].column, { block = 32 }, gpu:alloc("float", 32), 2)
+      end
     end,
-    knobs = { layout = { "plain", "padded", "swizzled" } },
+    knobs = { layout = { "plain", "padded", "swizzled", "[y][x]", "16 wide" } },
     start_at = "barrier",
-    values = passes,
+    values = function(r)
+      local width = ROW_WIDTHS[r.layout] or false
+      local swapped = width and measure { run = function(gpu) read_indexed(gpu, "[x][y]", width) end }
+      return { passes = r.shared_load_wavefronts, width = width, swapped = swapped and swapped.shared_load_wavefronts }
+    end,
     lane = 3,
     show = { "source", "banks" },
     more = { "arrays", "counters" },
-    text = [[Back to the tile. With `threadIdx.x` as the **first** index, each lane reads its own
-      row, so the warp reads a column. The stride between lanes is the length of a row.]],
+    text = function(r)
+      if r.width then
+        return [[Now `threadIdx.x` is the **last** index, so the warp reads along a row of the plain
+          tile. Its block is {width} threads wide.]]
+      end
+      return [[Back to the tile. With `threadIdx.x` as the **first** index, each lane reads its own
+        row, so the warp reads a column. The stride between lanes is the length of a row.]]
+    end,
     pause {
       at = "pass",
       text = function(r)
@@ -271,11 +305,23 @@ return lesson {
             runs across all 32. Press k for a cure that wastes nothing.]],
           swizzled = [[A **swizzle** keeps element `c` of row `r` at `c ^ r`. Each row is shuffled
             differently, so a column spreads over all banks. Stores must swizzle too.]],
+          ["[y][x]"] = "Neighbouring lanes read neighbouring words, each from a bank of its own.",
+          ["16 wide"] = "A warp now covers half of one row and half of the next. Both halves lie in banks 0 to 15.",
         })[r.layout]
       end,
     },
-    after = "The {layout} tile takes **{passes|pass|passes}** a column. Press k to compare the three layouts.",
-    claim("only the plain tile conflicts", function(r) return r.passes == (r.layout == "plain" and 32 or 1) end),
+    after = function(r)
+      if r.width then
+        return [[In a block {width} wide, `tile[y][x]` takes **{passes|pass|passes}** and
+          `tile[x][y]` takes **{swapped}**. So put `x` last, and mind the shape of the block.]]
+      end
+      return [[The {layout} tile takes **{passes|pass|passes}** a column. Press k for other layouts,
+        and then to swap the indices.]]
+    end,
+    claim("only the plain tile and the narrow block conflict", function(r)
+      return r.passes == (({ plain = 32, ["16 wide"] = 2 })[r.layout] or 1)
+    end),
+    claim("with x first, a whole row of the block queues", function(r) return r.swapped == r.width end),
   },
 
   compare {

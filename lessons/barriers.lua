@@ -147,7 +147,7 @@ return lesson {
   },
 
   predict {
-    title = "A block's own memory",
+    title = "Two blocks, one name",
     run = function(gpu)
       gpu:launch(scratch.tell, { grid = 2, block = 8 }, gpu:alloc("int", 16), gpu:alloc("int", { 11, 22 }))
     end,
@@ -213,7 +213,7 @@ return lesson {
   },
 
   predict {
-    title = "Right by luck",
+    title = "Just one warp",
     run = function(gpu, knobs) reverse(gpu, 32, knobs.wait) end,
     knobs = { wait = { "nothing", "syncwarp" } },
     sanitize = true,
@@ -271,8 +271,9 @@ return lesson {
     main = "source",
     more = { "grid", "scheduler" },
     values = function(r) return { first = r.arrays.got[0] } end,
-    ask = [[Four large blocks each put a number in `box`, in global memory, pass a barrier, and read another block's
-      number. Block 3 writes 103. Is block 0 sure to read that?]],
+    ask = [[Four large blocks each put a number in `box`, an ordinary array that all can reach. They
+      pass a barrier, and read another block's number. Block 3 writes 103. Is block 0 sure to read
+      that?]],
     choices = { "Yes, the barrier sees to it", "No" },
     answer = function(r) return r.first == 103 and 1 or 2 end,
     pause {
@@ -280,9 +281,10 @@ return lesson {
       text = [[Block 0 is past its barrier, and reads `box[3]`. Block 3 has not even started: no SM
         has room for it yet.]],
     },
-    why = [[It read {first}. A barrier covers **one block**. It could not wait for block 3, which needs an earlier block
-      to end first. To order a whole grid, end the kernel and launch a second one, which sees all that the first
-      wrote.]],
+    why = [[It read {first}. A barrier covers **one block**. It could not wait for block 3, which
+      needs an earlier block to end first. To order a whole grid, end the kernel and launch a second
+      one. (A special **cooperative launch** has a barrier for the grid, but only if all its blocks
+      fit at once.)]],
     claim("block 0 reads before block 3 writes", function(r) return r.first == 0 end),
   },
 
@@ -317,8 +319,8 @@ return lesson {
       "Where can two threads add to the same word? Think of other blocks too.",
       "Nobody may count before `mine` is cleared, and nobody may hand it in before all have counted.",
     },
-    why = [[Barriers separate the three phases: clear, count, hand in. Atomics protect the additions within a phase.
-      Only 16 of them a block go to global memory, however many digits there are.]],
+    why = [[Barriers separate the three phases: clear, count, hand in. Atomics protect the additions
+      within a phase. Only 16 of them a block go to `bins`, however many digits there are.]],
   },
 
   step {
@@ -336,7 +338,7 @@ return lesson {
     end,
     text = [[
       - Shared memory belongs to one block, and lasts as long as it does.
-      - To read what another thread wrote, put a barrier between. All must reach it.
+      - Between a write and another thread's read, put a barrier that all reach.
       - To change one word from many threads, use atomics, and spread them out.
       - A right result does not prove that there is no race. Run the sanitizer.]],
   },

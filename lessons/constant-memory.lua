@@ -133,8 +133,8 @@ return lesson {
     more = { "scheduler", "source" },
     ask = [[Each thread looks up its own keys in a small, fixed table. A keeps it in **constant
       memory**, which has a cache to itself, and B in global memory. Which wins?]],
-    choices = { "A, by far", "They are about level", "B, by far" },
-    answer = 3,
+    choices = { "A, by far", "B, by far", "They are about level" },
+    answer = 2,
     why = [[Plain global memory is **{speedup}× faster**. The name says what a kernel may do with
       constant memory. It does not say what that memory is good at.]],
     notes = "Many course notes recommend constant memory for lookup tables. Ask who has read that.",
@@ -302,7 +302,7 @@ return lesson {
       for i, row in ipairs(recorded("latency", { what = "constant_load_by_addresses" })) do
         rows[i] = { row.parameter, row.cycles, { simulated_latency(row.parameter), "{value:0}" } }
       end
-      return tabulate(rows)
+      return bars(rows)
     end,
     values = function()
       local real = recorded("latency", { what = "constant_load_by_addresses" })
@@ -333,6 +333,6 @@ return lesson {
     text = [[
       - A constant read takes one pass for each different address in the warp.
       - Use it for what all lanes read together: coefficients, filter weights.
-      - A table that each lane indexes differently goes in shared or global memory.]],
+      - A table that lanes index differently goes in shared or global memory.]],
   },
 }

@@ -108,7 +108,7 @@ return lesson {
   optimise = true,
 
   compare {
-    title = "The GPU loses",
+    title = "One thread against one",
     run = add_up,
     a = { label = GPU },
     b = { label = CPU, machine = "cpu" },
@@ -121,8 +121,8 @@ return lesson {
     pause {
       at = "global_load",
       nth = 100,
-      text = [[The CPU has finished, and the GPU has hardly begun. Only the top two bars matter for now:
-        later lessons explain the others, and the groups of threads called warps.]],
+      text = [[The CPU has finished, and the GPU has hardly begun. Only the top two bars matter for
+        now: later lessons explain the others.]],
     },
     why = [[The CPU is **{speedup:0}× faster**. The time that one task takes is its **latency**, and a CPU
       is built to cut it. A GPU's thread is slow. (Our H100 is checked against a real one. Our CPU is
@@ -232,7 +232,7 @@ return lesson {
   },
 
   compare {
-    title = "The CPU guesses",
+    title = "Shuffled or sorted",
     machine = "cpu",
     optimise = false,
     run = count_big,
@@ -242,8 +242,8 @@ return lesson {
     more = { "source" },
     ask = [[One CPU thread counts with `if (x[i] >= 50) found++`, compiled just as written. A and B have
       the same numbers, and run exactly the same number of instructions. Who wins?]],
-    choices = { "A, shuffled", "They tie", "B, sorted" },
-    answer = function(r) return r.speedup > 1.1 and 3 or r.speedup > 0.9 and 2 or 1 end,
+    choices = { "B, sorted", "They tie", "A, shuffled" },
+    answer = function(r) return r.speedup > 1.1 and 1 or r.speedup > 0.9 and 2 or 3 end,
     why = [[B is **{speedup}× faster**. A CPU does not wait to learn which way an `if` goes: it guesses from
       the past and runs ahead. That is **branch prediction**. On shuffled numbers half its guesses are
       wrong, and that work is thrown away. A GPU does not guess.]],
@@ -252,7 +252,7 @@ return lesson {
   },
 
   compare {
-    title = "The GPU waits in crowds",
+    title = "A thousand threads wait",
     run = follow,
     a = { label = "H100, 1,024 threads", knobs = { threads = 1024 } },
     b = { label = "H100, one thread", knobs = { threads = 1 } },

@@ -164,8 +164,8 @@ return lesson {
       run = JOBS.chase,
       machine = function(k) return design { latency = k.latency } end,
     },
-    show = { "scheduler" },
-    more = { "progress", "source" },
+    show = { "progress" },
+    more = { "scheduler", "source" },
     text = [[The third job, `chase`, follows linked lists. Each load needs the result of the one
       before, so little is ever on order. B's DRAM answers in {latency} cycles instead of 100.]],
     after = [[**{speedup}× faster**. Sadly, this knob is not for sale: DRAM's latency has barely
@@ -183,8 +183,8 @@ return lesson {
       run = JOBS.chase,
       machine = function(k) return design { registers = k.registers } end,
     },
-    show = { "scheduler" },
-    more = { "occupancy", "progress" },
+    show = { "occupancy" },
+    more = { "scheduler", "progress" },
     text = [[A waiting warp keeps its registers, so the size of the **register file** decides how
       many can wait at once. B's SMs have {registers} KiB each, and DRAM is as slow as ever.]],
     after = [[With {b.warps_per_sm} warps an SM instead of {a.warps_per_sm}, B is **{speedup}×
@@ -244,7 +244,8 @@ return lesson {
     after = function(r)
       if r.work == "uneven" then
         return [[B is **{speedup}× faster**: a slow thread holds up only its own narrow warp, and
-          the other schedulers get on with the rest. Now turn the work to even.]]
+          the other schedulers get on with the rest. Now make the work even: j picks the next knob,
+          and k turns it.]]
       end
       return [[**{speedup:2}×**: B's extra schedulers bought nothing. Wide warps are cheap, and
         narrow ones forgive divergence. NVIDIA settled on 32, and AMD builds both 32 and 64.]]

@@ -33,6 +33,22 @@ __global__ void parity(int *a, const int *b)
 }
 ]]
 
+-- The same choice as in `parity`, written without an `if`.
+local CHOICE = [[
+__global__ void parity(int *a, const int *b)
+{
+    int i = threadIdx.x, x = b[i];
+    %s;
+    a[i] = x;
+}
+]]
+
+local FORMS = {
+  ["if"] = parity,
+  ["?:"] = cuda(CHOICE:format "x = i % 2 == 0 ? x * 2 : x + 100"),
+  mask = cuda(CHOICE:format "int odd = -(i & 1);\n    x = x * 2 & ~odd | x + 100 & odd"),
+}
+
 local few = cuda [[
 __global__ void few(int *a, int takers)
 {
@@ -278,8 +294,9 @@ return lesson {
 
   step {
     title = "The compiler's way out",
-    run = one_warp(parity.parity),
-    knobs = { optimiser = { true, false } },
+    run = function(gpu, knobs) one_warp(FORMS[knobs.written].parity)(gpu) end,
+    knobs = { optimiser = { true, false }, written = { "if", "?:", "mask" } },
+    values = function() return { plain = measure { run = one_warp(parity.parity), optimise = true } } end,
     optimise = function(knobs) return knobs.optimiser end,
     instructions = true,
     show = { "source" },
@@ -288,17 +305,26 @@ return lesson {
       kernel again with the optimiser **{optimiser}**, and its instructions beside it. Look for a
       branch, `bra`.]],
     after = function(r)
-      if r.optimiser then
-        return [[There is none. **Both** sides are issued, and a guard, `@`, picks the lanes that keep
-          each: cheaper than branching when the sides are this short. nvcc does the like, whether
-          you write `if`, `?:` or a bit mask. Press k to compare.]]
+      if r.written == "mask" then
+        return [[A **bit mask** works out both sides and keeps one, so it never branches. But it
+          takes {instructions} instructions, and the optimised `if` takes {plain.instructions}.
+          Write what is clearest.]]
+      elseif r.optimiser and r.written == "?:" then
+        return [[None here either. `?:` is just another way to write `if`: the compiler chooses
+          between a branch, a guard and a **select** by the length of the sides, whatever the
+          syntax.]]
+      elseif r.optimiser then
+        return [[There is none. **Both** sides are issued, and a guard, `@`, picks the lanes that
+          keep each: cheaper than branching when the sides are this short. nvcc does the like. Press
+          k to compare, or j and then k to try `?:` and a bit mask.]]
       end
       return [[Two branches and {instructions} instructions. Only sides that are long, or that
         loop, keep their branch under the optimiser. Those are the ones worth your attention.]]
     end,
     claim("the optimiser removes the divergence", function(r)
-      return (r.divergent_branches == 0) == r.optimiser
+      return (r.divergent_branches == 0) == (r.optimiser or r.written == "mask")
     end),
+    claim("a mask saves nothing", function(r) return r.instructions >= r.plain.instructions end),
   },
 
   challenge {

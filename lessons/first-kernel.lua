@@ -89,9 +89,9 @@ return lesson {
     show = { "source", "variables", "arrays" },
     main = "variables",
     more = { "lanes" },
-    text = [[To read a kernel, pretend to be one thread. Thread 3 is marked, and **Up** and **Down** pick
-      another. Time passes in **cycles**, the ticks of the GPU's clock: **Right** and **Left** move one
-      each way.]],
+    text = [[To read a kernel, pretend to be one thread. Thread 3 is marked, and **Up** and **Down**
+      pick another. (Threads run in teams called **warps**, each in its own **lane**.) Time passes
+      in **cycles**, the ticks of the GPU's clock: **Right** and **Left** move one each way.]],
     pause {
       at = "global_load",
       nth = 2,
@@ -134,7 +134,7 @@ return lesson {
     show = { "source", "arrays" },
     more = { "warps" },
     values = function(r)
-      return { last = r.arrays.c[r.threads - 1], first = r.arrays.c[0] }
+      return { first = r.arrays.c[0] }
     end,
     text = [[One thread for each element: `add<<<1, {threads}>>>`. The number above this text is a **knob**.
       Play the step, then press **k** to turn it and ask for one thread more.]],
@@ -144,7 +144,7 @@ return lesson {
           {machine.max_threads_per_block}. A real program does not crash here: you learn of
           `{error}` only if you call `cudaGetLastError()`.]]
       end
-      return "All {threads} elements are done, and the last is {last}. Now press **k**."
+      return "All {threads} elements are done. Now press **k**."
     end,
     claim("1025 threads are refused", function(r) return (r.error ~= false) == (r.threads > 1024) end),
   },
@@ -235,6 +235,7 @@ return lesson {
       { "launch enough blocks", "add<<<(n + 255) / 256, 256>>>(c, a, b, n);" },
       { "see if it started", "cudaGetLastError();" },
       { "fetch the result", "cudaMemcpy(host_c, c, bytes, cudaMemcpyDeviceToHost);" },
+      { "compile for a GPU", "nvcc add.cu" },
     },
     text = [[
       - A kernel is the body of a loop, and the launch gives each index a thread.

@@ -130,8 +130,8 @@ return lesson {
     more = { "source", "progress" },
     ask = [[Each thread stirs its own array, `int v[8]`. A adds the argument `start` to the index.
       We pass **0**, so both touch the same elements in the same order. What does A pay?]],
-    choices = { "Nothing", "A little more arithmetic", "Several times the time" },
-    answer = 3,
+    choices = { "Several times the time", "A little more arithmetic", "Nothing" },
+    answer = 1,
     why = [[A takes **{speedup}× as long**. It keeps loading from L1, although its code
       reads nothing but its own variables. The array is not where it seems to be.]],
     notes = "Ask where `v` lives before showing the race. Most will say: in registers.",
@@ -199,8 +199,8 @@ return lesson {
     show = { "source", "sectors" },
     more = { "memory", "variables" },
     ask = [[Local memory is **interleaved**: first `v[0]` of all 32 lanes, then their `v[1]`, and so
-      on. Each lane reads one int. Between them the lanes use {places|index|different indices}. How
-      many 32-byte sectors move?]],
+      on. Each lane reads one int, and the warp uses {places|index for all its lanes|different
+      indices}. How many 32-byte sectors move?]],
     answer = "local_load_sectors",
     unit = "{value|sector|sectors}",
     why = function(r)
@@ -220,6 +220,7 @@ return lesson {
     run = juggle_values,
     knobs = { cap = { 64, 32, 24 } },
     max_registers = function(knobs) return knobs.cap end,
+    line = "0.5f * v[k]",
     show = { "source", "memory" },
     more = { "counters", "occupancy" },
     text = [[There is a second way in. This kernel knows all its indices, but keeps 32 floats in use
@@ -312,7 +313,7 @@ return lesson {
     end,
     text = [[
       - Local memory is private to a thread, but as far away as global memory.
-      - An array risks going there when the compiler cannot know one of its indices.
+      - An array risks going there when one of its indices is not known in advance.
       - Any value can be spilled there when the registers run out.]],
   },
 }

@@ -260,15 +260,19 @@ return lesson {
     title = "How wide a tile?",
     run = function(gpu, knobs) whole_product(gpu, tiled, "tiled", 32, knobs.tile) end,
     knobs = { tile = { 8, 16, 32 } },
-    values = function(r) return { times = r.global_load_bytes // (2 * 32 * 32 * 4) } end,
+    values = function(r)
+      local bytes = 2 * 32 * 32 * 4
+      return { times = r.global_load_bytes // bytes, input_sectors = bytes // r.machine.sector_bytes }
+    end,
     optimise = true,
     show = { "counters" },
     more = { "matrix", "source" },
     text = [[The matrices are now 32 by 32, so the naive kernel would load each input 32 times. How
       often will tiles of {tile} by {tile} load it? Guess, play, and press k for a wider tile.]],
-    after = [[**{times|time|times}**. Tiling divides the global loads by the **width of the tile**,
-      and no more, so a larger matrix is still loaded many times over. With a thread for each
-      element, 32 is the limit, since a block holds at most 1024 threads.]],
+    after = [[**{times|time|times}**: {global_load_sectors} sectors, for inputs that fill
+      {input_sectors}. Tiling divides the global loads by the **width of the tile**, and no more, so
+      a larger matrix is still loaded many times over. With a thread for each element, 32 is the
+      limit, since a block holds 1024 threads.]],
     claim("loads fall by the tile's width", function(r) return r.times == 32 // r.tile end),
   },
 
@@ -279,8 +283,8 @@ return lesson {
     show = { "counters" },
     more = { "progress", "source" },
     ask = "On one SM of an H100, B's 32 by 32 tiles cut the global loads to one in 32. How much faster is it?",
-    choices = { "About 32 times", "About 8 times", "Less than twice" },
-    answer = 3,
+    choices = { "Less than twice", "About 8 times", "About 32 times" },
+    answer = 1,
     why = [[Only **{speedup}×**. L1 was already answering {a.l1_hit_percent:0}% of A's loads, and on
       this GPU, L1 and shared memory are the same hardware. B still reads two values for each
       multiply-add. It has only changed where it asks for them.]],

@@ -104,7 +104,7 @@ end
 return lesson {
   title = "The memory hierarchy",
   summary = "From registers to DRAM: how large, how far away, whose, and for how long.",
-  needs = { "threads", "sm" },
+  needs = { "scheduling", "barriers" },
 
   compare {
     title = "The same loads, twice",
@@ -115,8 +115,8 @@ return lesson {
     more = { "cache", "source" },
     ask = [[One warp goes round and round an array, for 1,024 loads. A and B run the very same
       instructions, but B's array is smaller. Which is done first?]],
-    choices = { "Neither: a load is a load", "B, by a little", "B, by several times" },
-    answer = 3,
+    choices = { "B, by several times", "B, by a little", "Neither: a load is a load" },
+    answer = 1,
     why = [[B is **{speedup}× faster**. Look at how far each one's requests went. A GPU has a
       ladder of memories, and the same load can be answered from any rung.]],
     notes = "Ask what differs between the two programs. Nothing does: only the data is larger.",
@@ -263,8 +263,8 @@ return lesson {
     more = { "grid" },
     ask = [[Block 0 leaves a note in shared memory, and ends. Block 1 of the same launch then runs
       on the very same SM. What does it read?]],
-    choices = { "Always 42", "Always 0", "Nothing is promised" },
-    answer = 3,
+    choices = { "Always 42", "Nothing is promised", "Always 0" },
+    answer = 2,
     pause {
       at = "block_start",
       nth = 2,
@@ -300,6 +300,7 @@ return lesson {
       }
     end,
     show = { "source", "memory" },
+    line = 8,
     more = { "counters" },
     text = "This kernel is right, but sends each half-finished total down the ladder. Keep it on the top rung.",
     goal {

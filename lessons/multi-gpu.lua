@@ -102,8 +102,8 @@ return lesson {
     more = { "links" },
     ask = [[Two H100s sit in one server, and GPU 0 copies {a.copied_bytes:bytes} to GPU 1. B called
       `cudaDeviceEnablePeerAccess` first, and A forgot. What happens to A?]],
-    choices = { "It fails", "It is a little slower", "It is many times slower" },
-    answer = function(r) return r.a.error and 1 or r.speedup < 2 and 2 or 3 end,
+    choices = { "It fails", "It is many times slower", "It is a little slower" },
+    answer = function(r) return r.a.error and 1 or r.speedup < 2 and 3 or 2 end,
     pause {
       at = "copy_moving",
       plus = 100000,
@@ -297,6 +297,7 @@ return lesson {
     text = [[
       - Each GPU has its own memory. Enable **peer access** to bypass the host.
       - A tree shares links, a mesh divides them, and a switch pools them.
+      - One NVLink carries 25 GB/s each way on all three. Newer GPUs have more.
       - Even the best link is slower than a GPU's own memory: **talk seldom**.]],
   },
 }

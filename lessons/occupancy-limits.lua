@@ -116,7 +116,7 @@ return lesson {
   optimise = true,
 
   compare {
-    title = "Four bytes too many",
+    title = "Four bytes more",
     a = { label = "24,580 bytes a block", run = sum, knobs = { shared = 24 * KiB + 4 } },
     b = { label = "24,576 bytes a block", run = sum, knobs = { shared = 24 * KiB } },
     show = { "grid" },
@@ -184,8 +184,9 @@ return lesson {
     machine = QUARTER_SM,
     run = function(gpu, knobs) weigh(gpu, "registers", knobs.weights, 8, 64) end,
     knobs = { weights = { 64, 8, 32, 128 } },
-    show = { "occupancy" },
-    more = { "source", "grid" },
+    show = { "source", "occupancy" },
+    line = "float w[",
+    more = { "grid" },
     text = [[The compiler gives a thread registers for all the values that it must hold at once. Here each thread
       keeps an array of {weights} weights. This SM has a quarter of the registers and warps of an H100's.]],
     after = function(r)
@@ -263,8 +264,8 @@ return lesson {
     more = { "occupancy", "source" },
     ask = [[This kernel only does arithmetic, and never waits for a load. A's SM holds {a.warps_per_sm} of its warps at
       a time, and B's holds {b.warps_per_sm}. How much faster is B?]],
-    choices = { "Four times", "Twice", "Not at all" },
-    answer = 3,
+    choices = { "Not at all", "Twice", "Four times" },
+    answer = 1,
     why = [[{a.cycles} cycles against {b.cycles}. A's scheduler already issues in nearly every cycle, so B's extra warps
       only stand in line. Occupancy is a means to hide latency, and is worth nothing once that is hidden.]],
     claim("occupancy makes no difference", function(r)
@@ -320,6 +321,7 @@ return lesson {
       }
     end,
     show = { "source", "occupancy" },
+    line = 5,
     more = { "scheduler", "grid" },
     text = "This kernel spends its time waiting for loads, with only one block on the SM. Make room for eight.",
     goal {

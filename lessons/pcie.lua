@@ -52,6 +52,15 @@ local function four_kernels(gpu, knobs)
   end
 end
 
+local function in_slices(gpu, knobs)
+  local data = gpu:alloc("float", 16 * KIB):named "data"
+  local count = data.count // knobs.launches
+  for launch = 0, knobs.launches - 1 do
+    gpu:launch(code.scale, { grid = count // 4 // 256, block = 256 }, data:at(launch * count))
+  end
+  gpu:synchronize()
+end
+
 return lesson {
   title = "The PCIe link",
   summary = "Why a fast kernel can make a slow program.",
@@ -162,6 +171,26 @@ return lesson {
   },
 
   compare {
+    title = "A launch has a price too",
+    run = in_slices,
+    launch_cost = true,
+    a = { label = "16 launches", knobs = { launches = 16 } },
+    b = { label = "one launch", knobs = { launches = 1 } },
+    show = { "links" },
+    more = { "spending" },
+    text = [[The data is on the GPU already, so nothing is copied. A doubles it with 16 small
+      launches, and B with one. But a launch is a command too, which the driver must write and the
+      GPU must fetch.]],
+    after = [[B is **{speedup}× faster**. Each launch costs the host
+      {a.machine.host.launch_us:time}, which is more than these kernels take, so the GPU keeps
+      running out of work. **Merge** small kernels, as you do small copies.]],
+    claim("one launch is several times faster", function(r) return r.speedup > 3 end),
+    claim("a launch costs more than its kernel", function(r)
+      return r.a.machine.host.launch_us > r.a.kernel_microseconds / 16
+    end),
+  },
+
+  compare {
     title = "The hidden copy",
     a = { label = "malloc", run = send, knobs = { bytes = 4 * MIB, parts = 1, pinned = false } },
     b = { label = "cudaMallocHost", run = send, knobs = { bytes = 4 * MIB, parts = 1, pinned = true } },
@@ -201,7 +230,8 @@ return lesson {
       for generation = 3, 5 do
         local machine = { base = "h100", pcie = { generation = generation } }
         local run = measure { run = send_pinned(64 * MIB), machine = machine }
-        table.insert(rows, { format("PCIe {n}, pinned, simulated", { n = generation }), run.gb_per_s })
+        local name = format("PCIe {n} (peak {peak:1}), pinned, simulated", { n = generation, peak = run.peak_gb_per_s })
+        table.insert(rows, { name, run.gb_per_s })
       end
       for _, road in ipairs {
         { "pinned_to_device", "PCIe 5, pinned, measured on an H100" },

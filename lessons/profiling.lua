@@ -117,7 +117,7 @@ return lesson {
   optimise = true,
 
   compare {
-    title = "An optimisation that does nothing",
+    title = "A week of algebra",
     a = { label = "4 steps", run = refine_by, knobs = { steps = 4 } },
     b = { label = "1 step", run = refine_by, knobs = { steps = 1 } },
     show = { "progress" },
@@ -274,8 +274,8 @@ return lesson {
       }
     end,
     ask = "This kernel stores each float in shared memory once, and loads it once. What is wrong?",
-    choices = { "Scattered accesses", "Divergence", "Bank conflicts" },
-    answer = 3,
+    choices = { "Scattered accesses", "Bank conflicts", "Divergence" },
+    answer = 2,
     why = [[The loads take **{passes} times** the passes of the stores, and `mio_throttle` means
       that the queue to shared memory is full. It is the transpose without padding. One more column
       made it {gain}× faster on the real card.]],

@@ -190,8 +190,8 @@ return lesson {
     more = { "progress", "source" },
     ask = [[B gives pair number `t` to thread `t`, at `part[2 * s * t]`. The working threads now
       fill whole warps. What does that do on an H100?]],
-    choices = { "B is about twice as fast", "Nothing", "B is slower" },
-    answer = 3,
+    choices = { "B is slower", "Nothing", "B is about twice as fast" },
+    answer = 1,
     why = [[B is **slower**: {b.cycles} cycles against {a.cycles}. Its lanes are packed, but their
       addresses are `2 * s` words apart, so bank conflicts take back the passes that it saved, and
       it needs more instructions. A had little to cure: so short an `if` needs no branch.]],

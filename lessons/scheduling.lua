@@ -132,8 +132,8 @@ return lesson {
     more = { "progress", "source" },
     ask = [[Each warp adds up 192 numbers from memory. A has three warps and B has one, on an SM that can issue only one
       instruction a cycle. How much longer does A take?]],
-    choices = { "Three times as long", "Twice as long", "Hardly any longer" },
-    answer = 3,
+    choices = { "Hardly any longer", "Twice as long", "Three times as long" },
+    answer = 1,
     why = [[Three times the work took **{speedup:2}× the time**, with no more hardware. Look at B's row: it is
       nearly all one thin line. A's other two warps fitted into that.]],
     notes = "The last lesson showed that warps take turns at the units, so expect votes for three times.",
@@ -270,7 +270,7 @@ return lesson {
   },
 
   compare {
-    title = "A warp can cover for itself",
+    title = "One warp, four chains",
     machine = H100_FLOATS,
     a = { label = "one chain of 128", run = run_chains, knobs = { chains = 1, steps = 128 } },
     b = { label = "four chains of 32, interleaved", run = run_chains, knobs = { chains = 4, steps = 128 } },
@@ -278,8 +278,8 @@ return lesson {
     more = { "sm", "source" },
     ask = [[One warp does 128 multiply-adds, each with a latency of {a.machine.fp32.latency} cycles, as on an H100. In
       A each needs the result of the one before. B takes turns among four variables. Which finishes first?]],
-    choices = { "They tie", "A, clearly", "B, clearly" },
-    answer = 3,
+    choices = { "A, clearly", "B, clearly", "They tie" },
+    answer = 2,
     why = [[B is **{speedup}× faster**. By the time it comes back to a variable, that result is ready. Instructions
       that do not need each other can be in a pipeline together: this is **instruction-level parallelism**.]],
     claim("four chains are much faster", function(r) return r.speedup > 2.5 end),

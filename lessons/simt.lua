@@ -90,7 +90,7 @@ return lesson {
   needs = { "threads" },
 
   compare {
-    title = "Thirty-one for free",
+    title = "One thread, or 32",
     a = { label = "1 thread", run = polynomial, knobs = { threads = 1 } },
     b = { label = "32 threads", run = polynomial, knobs = { threads = 32 } },
     show = { "lanes" },
@@ -119,8 +119,9 @@ return lesson {
     pause {
       at = "instruction",
       line = "int b",
-      text = [[`r0` is a whole row, with a cell for each lane. One instruction reads rows and writes a row. The lanes
-        **share the instruction**, and **keep their own data**.]],
+      text = [[`r0` holds `x`, and it is a whole row, with a cell for each lane. One instruction
+        reads rows and writes a row. The lanes **share the instruction**, and **keep their own
+        data**.]],
     },
     after = [[That is all that a thread is on a GPU: one column of the registers, and one bit that
       says whether it is on.]],
@@ -135,8 +136,9 @@ return lesson {
     lane = 2,
     show = { "source", "arrays" },
     more = { "sectors", "variables" },
-    text = [[A CPU's vector instructions, **SIMD**, also work on rows. But there you write for the whole row: you
-      pick its width, and spell out every mask and gather. In SIMT you write for one thread.]],
+    text = [[A CPU's vector instructions, **SIMD**, also work on rows. But there you write for the
+      whole row: you pick its width, switch lanes off yourself, and need a special instruction to
+      load from scattered places. In SIMT you write for one thread.]],
     pause {
       at = "global_load",
       nth = 2,
@@ -229,8 +231,16 @@ return lesson {
     values = function(r)
       return { sum = r.arrays.out[0] }
     end,
-    text = [[Since a register is a row, a lane can read a neighbour's cell. `__shfl_down_sync` is such a **shuffle**:
-      it fetches `x` from the lane `gap` places on. Every lane starts with 1. Watch `x`.]],
+    text = [[Since a register is a row, a lane can read a neighbour's cell. `__shfl_down_sync` is
+      such a **shuffle**: it fetches `x` from the lane `gap` places on, and `~0u` says that all
+      lanes take part. Every lane starts with 1. Watch `x`.]],
+    pause {
+      at = "instruction",
+      line = "x +=",
+      nth = 5,
+      text = [[Two shuffles are done. Lane 0 added the 1 of lane 16, and then the 2 that lane 8 had
+        gathered in the same way.]],
+    },
     after = "Lane 0 ends with {sum}, the sum of all lanes. Each shuffle doubled it, and none of them touched memory.",
     claim("the sum is right", function(r) return r.sum == 32 end),
   },

@@ -126,7 +126,7 @@ return lesson {
   },
 
   predict {
-    title = "Nobody owns a core",
+    title = "Many threads, few cores",
     run = function(gpu) launch_busy(gpu, "float", 1, 256, 4) end,
     show = { "sm" },
     more = { "scheduler", "source" },
@@ -138,6 +138,7 @@ return lesson {
       at = "instruction",
       line = "x = x * a + b",
       warp = 1,
+      plus = 3,
       text = [[One warp is issuing, and the others wait their turn for the **same** cores. A unit is a **pipeline**:
         it can take a new instruction while earlier ones are still on their way through.]],
     },
@@ -255,8 +256,8 @@ return lesson {
     knobs = { type = { "float", "double" } },
     a = { label = "GTX 1080", machine = "gtx1080" },
     b = { label = "V100", machine = "v100" },
-    show = { "scheduler" },
-    more = { "sm", "progress" },
+    show = { "progress" },
+    more = { "sm", "source" },
     values = function(r)
       return { slowdown = 1 / r.speedup, whole = r.speedup * r.b.machine.sms / r.a.machine.sms }
     end,

@@ -100,7 +100,7 @@ return lesson {
   optimise = true,
 
   compare {
-    title = "More calls, less time",
+    title = "Three calls, or twelve",
     run = pipeline,
     a = { label = "the whole array at once", knobs = { pieces = 1 } },
     b = { label = "four pieces in four streams", knobs = { pieces = 4 } },
@@ -117,7 +117,7 @@ return lesson {
   },
 
   predict {
-    title = "The host does not wait",
+    title = "A stopwatch on the host",
     run = function(gpu)
       local data = gpu:alloc("float", FLOATS):named "data"
       scale(gpu, data, FLOATS)
@@ -164,7 +164,7 @@ return lesson {
   },
 
   compare {
-    title = "A two-way street",
+    title = "Two copies at once",
     machine = "h100",
     run = two_copies,
     a = { label = "both to the GPU", knobs = { opposite = false } },
@@ -175,8 +175,8 @@ return lesson {
     end,
     ask = [[On an H100, two streams each copy {a.transfers.1.bytes:bytes}. In A both go up, and in B
       one comes down. Where do they overlap?]],
-    choices = { "In both", "Only in A", "Only in B" },
-    answer = 3,
+    choices = { "Only in A", "Only in B", "In both" },
+    answer = 2,
     why = [[PCIe has separate wires for each direction, and a **copy engine** drives each. A's copies
       queue for one. B is {speedup}× faster, not twice: a real H100, measured at {real:time}, could not
       run both ways at full rate, and our model is fitted to that.]],
@@ -270,8 +270,8 @@ return lesson {
         host = function(i) return r.inputs.host[i] + i end,
       }
     end,
-    show = { "links" },
-    more = { "source", "arrays" },
+    show = { "source", "arrays" },
+    more = { "links" },
     text = [[This kernel was written for a whole array. The host now sends it in pieces: make each
       launch keep to its own.]],
     hints = {

@@ -69,8 +69,10 @@ __global__ void halve(cudaTextureObject_t image, float *out, int n)
 
 local FOUR_FETCHES = [[
     float left = 2 * x + 0.5f, top = 2 * y + 0.5f;
-    float sum = tex2D<float>(image, left, top) + tex2D<float>(image, left + 1, top)
-              + tex2D<float>(image, left, top + 1) + tex2D<float>(image, left + 1, top + 1);
+    float sum = tex2D<float>(image, left, top);
+    sum += tex2D<float>(image, left + 1, top);
+    sum += tex2D<float>(image, left, top + 1);
+    sum += tex2D<float>(image, left + 1, top + 1);
     out[y * n + x] = sum / 4;]]
 
 local ONE_FETCH = "    out[y * n + x] = tex2D<float>(image, 2 * x + 1.0f, 2 * y + 1.0f);"
@@ -168,17 +170,17 @@ return lesson {
   needs = { "memory-hierarchy", "coalescing" },
 
   predict {
-    title = "A number that nobody stored",
+    title = "Element two and a quarter",
     run = sample_at,
     knobs = { x = 2.25 },
     values = sampled,
     draw = draw_ruler,
     show = { "source" },
     more = { "memory" },
-    ask = [[A **texture** is an image of **texels**, read through the GPU's graphics hardware. This
-      one has filtering switched on. What does a read at {x} give?]],
-    choices = { "60, the texel at that place", "An error: an index must be whole", "Something between 20 and 60" },
-    answer = 3,
+    ask = [[A **texture** is an image that the GPU's graphics hardware reads, here with its filter
+      on. Its pixels are **texels**. What does a read at {x:2} give?]],
+    choices = { "60, the texel at that place", "Something between 20 and 60", "An error: an index must be whole" },
+    answer = 2,
     why = [[It gives **{value}**, which is nowhere in memory. The **texture unit** read the two nearest texels
       and blended them, all in one instruction. A texture is not a separate memory: it is another
       **way of reading** DRAM.]],
@@ -195,7 +197,7 @@ return lesson {
     show = { "source" },
     more = { "memory" },
     ask = [[This is **linear filtering**. A texel's value sits at its **centre**, and between two
-      centres the unit draws a straight line. What does it give at {x}?]],
+      centres the unit draws a straight line. What does it give at {x:2}?]],
     answer = "value",
     why = function(r)
       return ({

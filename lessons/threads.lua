@@ -136,7 +136,7 @@ return lesson {
     run = damp,
     knobs = { n = 3072, block = 512 },
     show = { "grid" },
-    more = { "warps", "occupancy" },
+    more = { "warps" },
     text = [[The GPU is made of {machine.sms} processors here, and 132 on an H100. Each is an **SM**. A block goes
       whole to one SM and stays until it ends. This grid has {blocks} blocks.]],
     pause {
@@ -149,7 +149,7 @@ return lesson {
   },
 
   predict {
-    title = "In no particular order",
+    title = "Who finishes first?",
     run = function(gpu)
       gpu:launch(ordered.race, { grid = 6, block = 32 }, gpu:alloc("int", 6, -1), gpu:alloc("int", 1))
     end,

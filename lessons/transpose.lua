@@ -163,8 +163,8 @@ return lesson {
     more = { "matrix", "source" },
     ask = [[A **transposes** a matrix: it turns rows into columns. B only copies it. Both read and
       write each element once. Which wins?]],
-    choices = { "A tie", "The copy, by a few percent", "The copy, several times over" },
-    answer = 3,
+    choices = { "The copy, several times over", "The copy, by a few percent", "A tie" },
+    answer = 1,
     why = [[The copy is **{speedup}× faster**, with the same number of loads and stores. A transpose
       has no more to move than a copy, so the copy's time is our target.]],
     claim("the copy is several times faster", function(r) return r.speedup > 2.5 end),
@@ -258,8 +258,8 @@ return lesson {
     more = { "source" },
     ask = [[A large matrix does not fit in shared memory, so each block takes one tile. Here four
       blocks run in turn. Where must the **top right** tile of `in` go?]],
-    choices = { "Top right, transposed", "Bottom left, as it is", "Bottom left, transposed" },
-    answer = 3,
+    choices = { "Top right, transposed", "Bottom left, transposed", "Bottom left, as it is" },
+    answer = 2,
     pause {
       at = "global_store",
       nth = 6,

@@ -108,8 +108,8 @@ return lesson {
     end,
     ask = [[`cudaMallocManaged` gives one pointer that both CPU and GPU may use, with no `cudaMemcpy`.
       The CPU fills such an array, and we launch the same kernel on it twice. Which launch is slower?]],
-    choices = { "Neither", "The first, a little", "The first, by far" },
-    answer = function(r) return r.ratio > 3 and 3 or r.ratio > 1.1 and 2 or 1 end,
+    choices = { "The first, by far", "The first, a little", "Neither" },
+    answer = function(r) return r.ratio > 3 and 1 or r.ratio > 1.1 and 2 or 3 end,
     pause {
       at = "launch_end",
       text = "All that was the first launch: it spent its time waiting for data. Now watch for the second.",
@@ -196,8 +196,8 @@ return lesson {
     more = { "pages" },
     ask = [[The GPU and the CPU each have a counter of their own, and take turns to add 1 to it. Neither
       ever reads the other's. Does it matter where the two counters lie?]],
-    choices = { "No", "Side by side is faster", "Apart is faster" },
-    answer = function(r) return r.speedup > 1.1 and 3 or r.speedup < 0.9 and 2 or 1 end,
+    choices = { "Side by side is faster", "Apart is faster", "No" },
+    answer = function(r) return r.speedup > 1.1 and 2 or r.speedup < 0.9 and 1 or 3 end,
     why = [[B is **{speedup}× faster**, with {b.page_faults|fault|faults} against {a.page_faults}. A's
       counters share a page, and each turn drags it across the link. This is **thrashing**. Keep the
       CPU's data and the GPU's in separate pages.]],
