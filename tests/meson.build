@@ -25,6 +25,7 @@ suites = [
   'lesson/errors',
   'lesson/progress',
   'lesson/stages',
+  'player/authoring',
   'player/lessons',
   'player/pace',
   'player/screens',

@@ -38,6 +38,7 @@ local STEP = schema.merge(RUNNER, {
   start_at = "string",
   figure = "function|figure",
   draw = "function",
+  reveal = "boolean",
   ask = PROSE,
   choices = "table",
   answer = "string|integer|function",
@@ -67,7 +68,8 @@ local words = {}
 ---@return table
 local function new_code(facts)
   local code = schema.mark({}, "code", facts)
-  function code.with(_, defines)
+  function code.with(self, defines)
+    schema.called_on(code, self, "code", "with")
     schema.expect(defines, "table", "the argument of code:with")
     return new_code(schema.merge(facts, { defines = schema.merge(facts.defines, defines) }))
   end
@@ -111,6 +113,19 @@ local function list_knobs(knobs)
   return list
 end
 
+---@param given any
+---@param what string
+---@return table
+local function check_racer(given, what)
+  local racer = schema.check(given, what, RACER)
+  for name, value in safe.pairs(racer.knobs or {}) do
+    if type(value) == "table" then
+      host.fail(string.format("in %s, '%s' takes one value: a list belongs in the step's knobs", what, name), 0, name)
+    end
+  end
+  return racer
+end
+
 for kind, fields in pairs(STEP_KINDS) do
   words[kind] = function(given)
     local step = schema.check(given, kind, fields)
@@ -121,7 +136,7 @@ for kind, fields in pairs(STEP_KINDS) do
       host.fail("a question needs both 'ask' and 'answer'", 0, step.ask and "ask" or "answer")
     end
     if kind == "compare" then
-      step.a, step.b = schema.check(step.a, "racer a", RACER), schema.check(step.b, "racer b", RACER)
+      step.a, step.b = check_racer(step.a, "racer a"), check_racer(step.b, "racer b")
     elseif kind == "challenge" then
       step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table", "cases")
       step.hints = schema.list(step.hints, "string", "hints")
@@ -212,6 +227,7 @@ function words.lesson(given)
   if #lesson == 0 then
     host.fail("a lesson needs at least one step")
   end
+  lesson.defined_at = host.line()
   lesson.needs, lesson.steps = schema.list(lesson.needs, "string", "needs"), {}
   for i, step in ipairs(lesson) do
     lesson.steps[i] = schema.facts(step).fields
@@ -232,8 +248,8 @@ function words.talk(given)
   talk.borrowed = {}
   for _, excerpt in ipairs(talk) do
     local facts = schema.demand(excerpt, "excerpt", "an item of a talk")
-    for _, step in ipairs(facts.steps) do
-      table.insert(talk.borrowed, { name = facts.name, step = step, line = facts.line })
+    for i = 1, math.max(#facts.steps, 1) do
+      table.insert(talk.borrowed, { name = facts.name, step = facts.steps[i], line = facts.line })
     end
   end
   if #talk.borrowed == 0 or #talk.borrowed > MAX_TALK_STEPS then

@@ -22,6 +22,7 @@ local TOLERANCE = 1e-4
 ---@field feedback? string
 ---@field case? integer  The first on which it failed.
 ---@field cycle? integer
+---@field has_stopped? string|false  The fault that ended that case.
 
 ---@param english string
 ---@param values table
@@ -48,6 +49,12 @@ local function agrees(got, wanted, tolerance)
   return got == wanted or math.type(got) == "float" and math.abs(got - wanted) <= tolerance * (1 + math.abs(wanted))
 end
 
+---@param number number
+---@return string
+local function digits(number)
+  return string.format(math.tointeger(number) and "%d" or "%.7g", number)
+end
+
 --- Says what is wrong with the arrays that a run left behind, if anything is.
 ---@param step table
 ---@param result table
@@ -60,11 +67,14 @@ local function wrong_result(step, result)
   for name, wanted in safe.pairs(schema.expect(step.expect(result), "table", "what 'expect' returns", line)) do
     schema.expect(wanted, "function|table", "what is expected of '" .. name .. "'", line, "expect")
     local array = result.arrays[name]
+    -- A Lua list counts from 1, but an array of the run, or a table filled like one, from 0.
+    local first = type(wanted) == "table" and wanted[0] and 0 or 1
     for i = 0, array.count - 1 do
-      local value = type(wanted) == "function" and wanted(i) or type(wanted) == "table" and wanted[i + 1]
-      if value and not agrees(array[i], value, step.tolerance or TOLERANCE) then
-        local got, right = string.format("%.7g", array[i]), string.format("%.7g", value)
-        local values = { place = string.format("%s[%d]", name, i), got = got, right = right }
+      local value = type(wanted) == "function" and wanted(i) or type(wanted) == "table" and wanted[i + first]
+      if value and type(value) ~= "number" then
+        schema.expect(value, "number", string.format("what is expected of %s[%d]", name, i), line, "expect")
+      elseif value and not agrees(array[i], value, step.tolerance or TOLERANCE) then
+        local values = { place = string.format("%s[%d]", name, i), got = digits(array[i]), right = digits(value) }
         return own_words("`{place}` is {got}, but should be {right}.", values)
       end
     end
@@ -129,6 +139,7 @@ local function mark_case(step, code, number, marks)
   local timed = not wrong and runs.simulate(runner(step, code, number, false), case, step.defined_at)
   wrong = wrong or wrong_result(step, timed --[[@as table]])
   if wrong then
+    marks[1].has_stopped = checked.fault or timed and timed.fault
     return fail(marks[1], wrong, checked.cycles)
   end
   runs.add_values(step, timed --[[@as table]])
@@ -155,6 +166,7 @@ function challenge.run(step)
   end
 
   local is_sound, failure = marks[1].met and marks[2].met, not marks[2].met and marks[2] or nil
+  failure = marks[1].has_stopped and marks[1] or failure
   for i, mark in ipairs(marks) do
     failure = failure or not mark.met and mark or nil
     if i > 2 and not is_sound then

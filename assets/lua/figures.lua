@@ -51,15 +51,23 @@ function figures.plain(figure, values, blamed)
   return plain
 end
 
---- Lets `draw` paint, and returns its strokes.
----@param draw fun(canvas: table, values: table)
+--- Lets `draw` paint one moment, and returns its strokes. A picture `moves` if it looks at `now`.
+---@param draw fun(canvas: table, values: table, now: table)
 ---@param values table
+---@param now table
 ---@return table
-function figures.drawing(draw, values)
-  local drawing = { width = CANVAS_WIDTH, height = 1, strokes = {} }
-  local canvas = { width = CANVAS_WIDTH }
+function figures.drawing(draw, values, now)
+  local drawing = { width = CANVAS_WIDTH, height = 1, most_rows = CANVAS_HEIGHT, strokes = {} }
+  local canvas, roles = { width = CANVAS_WIDTH }, host.names("roles")
+  local watched = setmetatable({}, {
+    __index = function(_, key)
+      drawing.moves = true
+      return now[key]
+    end,
+  })
 
-  function canvas.text(_, row, column, text, role)
+  function canvas.text(self, row, column, text, role)
+    schema.called_on(canvas, self, "canvas", "text")
     schema.expect(row, "integer", "the row")
     schema.expect(column, "integer", "the column")
     if row < 0 or row >= CANVAS_HEIGHT or column < 0 or column >= CANVAS_WIDTH then
@@ -71,11 +79,11 @@ function figures.drawing(draw, values)
       row = row,
       column = column,
       text = type(text) == "number" and prose.number(text) or host.translate(text, true),
-      role = schema.choose(role or "text", host.names("roles"), "role") - 1,
+      role = schema.choose(role or "text", roles, "role") - 1,
     })
   end
 
-  draw(safe.strict(canvas, "a canvas has no '%s'"), values)
+  draw(safe.strict(canvas, "a canvas has no '%s'"), values, watched)
   return drawing
 end
 

@@ -68,7 +68,10 @@ function prose.look_up(values, path, line)
       for _, key in ipairs(safe.keys(holder)) do
         names[#names + 1] = tostring(key)
       end
-      host.fail(string.format("there is no figure '%s'%s", path, host.suggest(name, names)), line, path)
+      local racer = rawget(holder, "a")
+      local hint = type(racer) == "table" and rawget(racer, name) ~= nil
+        and "; in a race, write a." .. path .. " or b." .. path
+      host.fail(string.format("there is no figure '%s'%s", path, hint or host.suggest(name, names)), line, path)
     end
   end
   return value

@@ -69,9 +69,10 @@ end
 ---@return table
 function recorder.unpacked(element, bytes)
   local size, format = ELEMENTS[element][1], "<" .. ELEMENTS[element][2]
-  return setmetatable({ count = #bytes // size }, {
+  return setmetatable(schema.mark({ count = #bytes // size }, "array"), {
     __index = function(_, index)
-      if math.type(index) == "integer" and index >= 0 and index < #bytes // size then
+      index = type(index) == "number" and math.tointeger(index)
+      if index and index >= 0 and index < #bytes // size then
         return (string.unpack(format, bytes, index * size + 1))
       end
     end,
@@ -84,16 +85,19 @@ end
 local function new_place(buffer, offset)
   local place = schema.mark({ count = buffer.count - offset }, "buffer", { buffer = buffer, offset = offset })
 
-  function place.named(_, name)
+  function place.named(self, name)
+    schema.called_on(place, self, "buffer", "named")
     buffer.name = schema.expect(name, "string", "a buffer's name")
     return place
   end
 
-  function place.at(_, index)
+  function place.at(self, index)
+    schema.called_on(place, self, "buffer", "at")
     return new_place(buffer, offset + within(index, -offset, buffer.count - offset, "the index"))
   end
 
-  function place.texture(_, given)
+  function place.texture(self, given)
+    schema.called_on(place, self, "buffer", "texture")
     local texture = schema.check(given or {}, "texture", {
       width = "integer",
       height = "integer",
@@ -270,9 +274,7 @@ function recorder.new()
   local methods = {}
   for name, method in pairs(gpu) do
     methods[name] = function(self, ...)
-      if self ~= methods then
-        host.fail(string.format("write gpu:%s(...), with a colon", name), 0, name)
-      end
+      schema.called_on(methods, self, "gpu", name)
       return method(...)
     end
   end

@@ -36,20 +36,36 @@ local function compiler_input(code, line)
   return input
 end
 
+--- What each result was recorded from.
+---@type table<table, table>
+local scripts = setmetatable({}, { __mode = "k" })
+
+--- Turns the `buffers` that C has read, at some moment of the run that gave `result`, into `arrays`.
+---@param moment table
+---@param result? table
+---@return table moment
+function runs.name_arrays(moment, result)
+  moment.arrays = safe.strict({}, "this run has no readable array '%s'")
+  for i, buffer in ipairs(moment.buffers or {}) do
+    if buffer.bytes then
+      moment.arrays[buffer.name] = recorder.unpacked(scripts[result].buffers[i].element, buffer.bytes)
+    end
+  end
+  moment.buffers = nil
+  return moment
+end
+
 ---@param result table
 ---@param script table
 local function dress(result, script)
-  result.arrays, result.inputs = {}, {}
+  scripts[result], result.inputs = script, safe.strict({}, "this run has no readable array '%s'")
   for i, buffer in ipairs(result.buffers or {}) do
     if buffer.bytes then
       local given = script.buffers[i]
-      result.arrays[buffer.name] = recorder.unpacked(given.element, buffer.bytes)
       result.inputs[buffer.name] = recorder.unpacked(given.element, given.bytes or string.rep("\0", #buffer.bytes))
     end
   end
-  result.buffers = nil
-  safe.strict(result.arrays, "this run has no readable array '%s'")
-  safe.strict(result.inputs, "this run has no readable array '%s'")
+  runs.name_arrays(result, result)
   safe.strict(result.machine, "a machine has no field '%s'")
   for _, list in ipairs { "launches", "transfers", "findings" } do
     result[list] = result[list] or {}
@@ -91,6 +107,7 @@ function runs.simulate(runner, knobs, line, shown)
   local optimise = setting(runner.optimise == nil and api.lesson.optimise or runner.optimise, knobs)
   script.optimise = (optimise and true or false) ~= runs.changes.flip_optimiser
   script.machine = setting(runner.machine or api.lesson.machine, knobs) or "classroom"
+  script.machine_line = runner.machine and line or api.lesson.defined_at
   script.code = script.code and compiler_input(script.code, line)
   script.max_registers, script.max_instructions = setting(runner.max_registers, knobs), runner.max_instructions
   script.launch_cost = runner.launch_cost or runner.launch_cost == nil and script.has_host_side
@@ -101,7 +118,8 @@ function runs.simulate(runner, knobs, line, shown)
   dress(result, script)
   local lines, nothing = result.lines, result.nothing
   result.lines, result.nothing = nil, nil
-  function result.line(_, which)
+  function result.line(self, which)
+    schema.called_on(result, self, "r", "line")
     return safe.strict(lines[runs.line_number(result, which)] or nothing, "there is no counter '%s'")
   end
   for name, value in next, knobs do

@@ -5,6 +5,7 @@ local safe = require "safe"
 local schema = {}
 
 local ARTICLES = {
+  figure = "a tabulate, bars or plot { ... }",
   boolean = "true or false",
   ["function"] = "a function",
   integer = "a whole number",
@@ -64,10 +65,22 @@ function schema.expect(value, kinds, what, line, word)
       return ARTICLES[kind] or ("a " .. kind)
     end)
     local given = value == nil and "missing" or "a " .. (facts[value] or { kind = type(value) }).kind
+    given = type(value) == "number" and value == value and tostring(value) or given
     wanted = string.gsub(wanted, "|", " or ")
     host.fail(string.format("%s must be %s, but is %s", what, wanted, given), line, word)
   end
   return value
+end
+
+--- Refuses a method that was called with a dot, and so did not get its owner as `self`.
+---@param owner table
+---@param self any
+---@param owner_name string
+---@param name string
+function schema.called_on(owner, self, owner_name, name)
+  if self ~= owner then
+    host.fail(string.format("write %s:%s(...), with a colon", owner_name, name), 0, name)
+  end
 end
 
 --- The facts of an object that must be of one of `kinds`.

@@ -127,6 +127,7 @@ local function pause(context, facts)
   return {
     event = is_event and schema.choose(fields.at, host.names("events"), "event", line) - 1 or nil,
     plus = (is_event and 0 or fields.at) + (fields.plus or 0),
+    defined_at = line,
     nth = fields.nth,
     warp = fields.warp,
     line = code_line(context, fields.line, line),
@@ -185,7 +186,12 @@ function stage.open(number, options)
   plain.highlights = highlights(context, step.highlight, context.line)
   plain.text, plain.after = say(context, step.text), say(context, step.after or step.why)
   plain.notes, plain.question = say(context, step.notes), question(context)
-  plain.drawing = step.draw and figures.drawing(step.draw, context.values)
+  plain.reveal = step.reveal
+  plain.draw = step.draw and function(moment)
+    local now = safe.strict(runs.name_arrays(moment, context.first), "this moment has no '%s'")
+    safe.restart()
+    return figures.drawing(step.draw, context.values, now)
+  end
   if step.figure then
     local figure = type(step.figure) == "function" and step.figure(context.values) or step.figure
     plain.figure = figures.plain(figure, context.values, context.line)

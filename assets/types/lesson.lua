@@ -92,6 +92,10 @@
 ---@field banks? integer[]
 ---@field lines? Line[]
 
+---@class Moment
+---@field cycle integer
+---@field arrays table<string, table<integer, number>>
+
 ---@class Drawing
 ---@field width integer
 ---@field text fun(self: Drawing, row: integer, column: integer, text: string|number, role?: string)
@@ -115,7 +119,8 @@
 ---@field instructions? boolean
 ---@field start_at? string  An event's name: playing starts after the first such event.
 ---@field figure? Figure|fun(r: Result): Figure
----@field draw? fun(canvas: Drawing, r: Result)
+---@field draw? fun(canvas: Drawing, r: Result, now: Moment)
+---@field reveal? boolean  The figure and the drawing wait for the guess.
 ---@field ask? Prose
 ---@field choices? string[]
 ---@field answer? string|integer|fun(r: Result): number
@@ -247,6 +252,6 @@ function part(fields) end
 function talk(fields) end
 
 ---@param name string  A lesson's id.
----@param ... integer  Its steps.
+---@param ... integer  Its steps; all of them if none is given.
 ---@return table
 function from(name, ...) end

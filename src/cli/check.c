@@ -27,6 +27,9 @@ typedef struct {
     int step;
     StageOptions options;
     Diagnostics *diagnostics;
+    /* A pause may be left out at some settings, but not at all. Those that have stopped are empty.
+     */
+    ARRAY(Span) unseen_pauses;
 } Setting;
 
 static const Step *step_of(const Setting *setting)
@@ -57,15 +60,26 @@ static void check_challenge(const Setting *setting, const Challenge *challenge)
             report_error(setting->diagnostics, span, "the starter already meets every goal");
         return;
     }
-    array_each (goal, &challenge->goals)
-        if (!goal->is_met)
-            report_error(setting->diagnostics, span, "the solution fails the goal '%s'%s%s",
-                         goal->text, goal->feedback ? ": " : "",
-                         goal->feedback ? goal->feedback : "");
+    const Goal *goal = challenge->goals.items;
+    if (challenge->is_solved)
+        return;
+    while (goal->is_met)
+        goal++;
+    report_error(setting->diagnostics, span, "the solution fails the goal '%s'%s%s", goal->text,
+                 goal->feedback ? ": " : "", goal->feedback ? goal->feedback : "");
 }
 
-static void check_stage(const Setting *setting, const Stage *stage)
+static void note_pauses(Setting *setting, const Stage *stage)
 {
+    for (int i = setting->unseen_pauses.count; i < stage->written_pauses.count; i++)
+        array_push(&setting->unseen_pauses, stage->written_pauses.items[i]);
+    array_each (pause, &stage->pauses)
+        setting->unseen_pauses.items[pause->number] = NO_SPAN;
+}
+
+static void check_stage(Setting *setting, const Stage *stage)
+{
+    note_pauses(setting, stage);
     array_each (claim, &stage->broken_claims)
         report_error(setting->diagnostics, claim->span, "this claim does not hold: %s",
                      claim->text);
@@ -76,7 +90,7 @@ static void check_stage(const Setting *setting, const Stage *stage)
         report_error(setting->diagnostics, step_of(setting)->span, "at 80x24, %s", overflow);
 }
 
-static bool check_setting(const Setting *setting)
+static bool check_setting(Setting *setting)
 {
     int errors = setting->diagnostics->error_count;
     Stage *stage =
@@ -118,6 +132,12 @@ static void check_step(Lesson *lesson, int step, Diagnostics *diagnostics)
     bool is_fine = check_setting(&setting);
     while (is_fine && next_setting(step_of(&setting), setting.options.knobs))
         is_fine = check_setting(&setting);
+
+    array_each (span, &setting.unseen_pauses)
+        if (is_fine && span->source)
+            report_warning(diagnostics, *span,
+                           "this pause is never shown, since its event does not happen");
+    array_free(&setting.unseen_pauses);
 
     setting.options.use_solution = true;
     int seeds = step_of(&setting)->kind == STEP_CHALLENGE ? CHALLENGE_SEEDS : 0;

@@ -16,11 +16,11 @@ static const char *read_code_file(lua_State *lua, const char *path, Arena *arena
 {
     Text text = {0};
     const char *problem = file_read_text(path, &text);
-    const char *code = arena_string(arena, text_string(&text));
+    const char *code = arena_string(&staging_of(lua)->passing_arena, text_string(&text));
     text_free(&text);
     if (problem)
         sandbox_fail(lua, 0, NULL, "'%s' %s", path, problem);
-    return code;
+    return sandbox_copy(lua, arena, code);
 }
 
 /* NULL for code that stands in the lesson itself. */

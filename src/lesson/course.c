@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "base/file.h"
+#include "lesson/machines.h"
 #include "lesson/staging.h"
 #include "lesson/translation.h"
 
@@ -11,12 +12,13 @@ typedef struct {
     Course *course;
     const char *language;
     const Phrases *translation;
+    Sandbox *order; /* Of course.lua, while that runs. */
 } Listing;
 
 static bool add_lesson(Listing *listing, const char *path, const char *part,
                        Diagnostics *diagnostics)
 {
-    Lesson *lesson = lesson_load(path, listing->language, diagnostics);
+    Lesson *lesson = lesson_load_within(listing->order, path, listing->language, diagnostics);
     if (!lesson)
         return false;
     Arena *arena = &listing->course->arena;
@@ -50,8 +52,8 @@ static int read_order(lua_State *lua)
     run_lesson_file(lua, "course");
     listing->course->title = read_heading(lua, listing, "title");
     table_each (lua, "lessons", i) {
-        const char *file = arena_format(arena, "%s.lua", table_string(lua, "name", arena));
-        const char *path = sandbox_path(lua, file, (int)table_integer(lua, "line", 0));
+        int line = (int)table_integer(lua, "line", 0);
+        const char *path = find_lesson(lua, table_string(lua, "name", arena), line);
         if (!add_lesson(listing, path, read_heading(lua, listing, "part"), sandbox->diagnostics))
             sandbox_abandon(lua);
     }
@@ -62,7 +64,9 @@ static bool list_in_order(Listing *listing, const char *path, Diagnostics *diagn
 {
     Phrases *translation = phrases_beside(path, listing->language, diagnostics);
     listing->translation = translation;
-    Sandbox *sandbox = translation || !listing->language ? sandbox_open(path, diagnostics) : NULL;
+    Sandbox *sandbox =
+        translation || !listing->language ? sandbox_open(path, NULL, diagnostics) : NULL;
+    listing->order = sandbox;
     bool listed = sandbox && sandbox_protect(sandbox, read_order, listing, diagnostics);
     sandbox_close(sandbox);
     phrases_free(translation);
@@ -74,6 +78,16 @@ static int is_lesson_file(const struct dirent *entry)
     return entry->d_name[0] != '.' && string_ends_with(entry->d_name, ".lua");
 }
 
+/* A lesson may keep the description of its own machine beside it. */
+static bool is_machine_file(const char *path)
+{
+    Diagnostics ignored = {0};
+    Machine machine;
+    bool is_machine = machine_load(path, &machine, &ignored);
+    diagnostics_free(&ignored);
+    return is_machine;
+}
+
 /* Without a course.lua, the files' names give the order. */
 static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diagnostics)
 {
@@ -83,7 +97,7 @@ static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diag
     bool listed = true;
     for (int i = 0; i < count; i++) {
         const char *path = arena_format(arena, "%s/%s", folder, entries[i]->d_name);
-        listed = listed && add_lesson(listing, path, NULL, diagnostics);
+        listed = listed && (is_machine_file(path) || add_lesson(listing, path, NULL, diagnostics));
         free(entries[i]);
     }
     free(entries);

@@ -71,6 +71,15 @@ static void merge_goals(Report *report, const Challenge *challenge)
     }
 }
 
+/* An empty kernel has no races either, and should earn nothing by that. */
+static void withhold_idle_point(Report *report)
+{
+    if (report->is_met[GOAL_RIGHT] || !report->is_met[GOAL_CLEAN])
+        return;
+    report->is_met[GOAL_CLEAN] = false;
+    snprintf(report->feedback[GOAL_CLEAN], FEEDBACK_BYTES, "Counts once the results are right.");
+}
+
 static Grade grade_of(const Stage *stage)
 {
     const Goal *goals = stage->challenge.goals.items;
@@ -99,6 +108,7 @@ static void mark_with_seed(const Assignment *assignment, const char *path, int s
         fail_every_goal(report, GRADE_FLOODS, "It prints more than 64 KiB: remove its printf.");
     } else {
         merge_goals(report, &stage->challenge);
+        withhold_idle_point(report);
         report->grade = grade_of(stage) == GRADE_PASSED ? report->grade : grade_of(stage);
     }
     stage_free(stage);

@@ -137,46 +137,51 @@ static Step read_step(lua_State *lua, Lesson *lesson)
     return step;
 }
 
-static Lesson *load_file(const char *path, const char *language, bool is_origin,
-                         Diagnostics *diagnostics);
-
-/* A lesson beside the talk comes before a bundled one of the same id. */
-static const char *find_origin(lua_State *lua, const char *id, int line)
+const char *find_lesson(lua_State *lua, const char *id, int line)
 {
     Sandbox *sandbox = sandbox_of(lua);
-    const char *file = arena_format(&sandbox->arena, "%s.lua", id);
+    const char *file =
+        string_ends_with(id, ".lua") ? id : arena_format(&sandbox->arena, "%s.lua", id);
     if (name_is_path(id) ||
         path_is_file(arena_format(&sandbox->arena, "%s/%s", sandbox->folder, file)))
         return sandbox_path(lua, file, line);
     return bundled_path_or_fail(lua, "lessons", "lesson", id, line);
 }
 
+static Lesson *load_file(const char *path, const char *language, Sandbox *outer, bool is_origin,
+                         Diagnostics *diagnostics);
+
 static Lesson *load_origin(lua_State *lua, Lesson *talk, const char *id, int line)
 {
     if (talk->is_origin)
         sandbox_fail(lua, line, NULL, "a talk cannot take steps from another talk");
-    const char *path = find_origin(lua, id, line);
+    const char *path = find_lesson(lua, id, line);
     array_each (origin, &talk->origins)
         if (string_equal((*origin)->path, path))
             return *origin;
-    Lesson *origin = load_file(path, talk->language, true, talk->sandbox->diagnostics);
+    Lesson *origin =
+        load_file(path, talk->language, talk->sandbox, true, talk->sandbox->diagnostics);
     if (!origin)
         sandbox_abandon(lua);
     arena_push(&talk->arena, &talk->origins, origin);
     return origin;
 }
 
-static Step borrow_step(lua_State *lua, Lesson *talk)
+/* Without a number, all of the lesson's steps. */
+static void borrow_steps(lua_State *lua, Lesson *talk)
 {
     int line = (int)table_integer(lua, "line", 0);
     Lesson *origin = load_origin(lua, talk, table_string(lua, "name", &talk->arena), line);
-    int64_t number = table_integer(lua, "step", 0);
-    if (number < 1 || number > origin->steps.count)
+    int64_t first = table_integer(lua, "step", 1);
+    int64_t last = table_integer(lua, "step", origin->steps.count);
+    if (first < 1 || last > origin->steps.count)
         sandbox_fail(lua, line, NULL, "'%s' has steps 1 to %d", origin->id, origin->steps.count);
-    Step step = origin->steps.items[number - 1];
-    step.origin = origin;
-    step.origin_index = (int)number - 1;
-    return step;
+    for (int index = (int)first - 1; index < last; index++) {
+        Step step = origin->steps.items[index];
+        step.origin = origin;
+        step.origin_index = index;
+        arena_push(&talk->arena, &talk->steps, step);
+    }
 }
 
 static int read_outline(lua_State *lua)
@@ -194,11 +199,11 @@ static int read_outline(lua_State *lua)
     table_each (lua, "steps", i)
         arena_push(&lesson->arena, &lesson->steps, read_step(lua, lesson));
     table_each (lua, "borrowed", i)
-        arena_push(&lesson->arena, &lesson->steps, borrow_step(lua, lesson));
+        borrow_steps(lua, lesson);
     return 0;
 }
 
-static Lesson *load_file(const char *path, const char *language, bool is_origin,
+static Lesson *load_file(const char *path, const char *language, Sandbox *outer, bool is_origin,
                          Diagnostics *diagnostics)
 {
     Lesson *lesson = allocate(sizeof *lesson);
@@ -208,7 +213,7 @@ static Lesson *load_file(const char *path, const char *language, bool is_origin,
     lesson->id = arena_substring(&lesson->arena, name, strlen(name) - suffix);
     lesson->path = arena_string(&lesson->arena, path);
     lesson->language = language ? arena_string(&lesson->arena, language) : NULL;
-    lesson->sandbox = sandbox_open(path, diagnostics);
+    lesson->sandbox = sandbox_open(path, outer, diagnostics);
     if (lesson->sandbox)
         lesson->translation = phrases_beside(path, language, diagnostics);
 
@@ -222,6 +227,12 @@ static Lesson *load_file(const char *path, const char *language, bool is_origin,
     return NULL;
 }
 
+Lesson *lesson_load_within(Sandbox *outer, const char *path, const char *language,
+                           Diagnostics *diagnostics)
+{
+    return load_file(path, language, outer, false, diagnostics);
+}
+
 Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics)
 {
     Text hint = {0};
@@ -229,7 +240,7 @@ Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnos
     if (!path)
         report_error(diagnostics, NO_SPAN, "there is no lesson '%s'%s", name,
                      hint.length ? text_string(&hint) : "; 'warpstep list' prints them all");
-    Lesson *lesson = path ? load_file(path, language, false, diagnostics) : NULL;
+    Lesson *lesson = path ? load_file(path, language, NULL, false, diagnostics) : NULL;
     text_free(&hint);
     free(path);
     return lesson;

@@ -56,7 +56,14 @@ typedef struct Pause {
     Cycle cycle;
     const char *text;
     Highlights highlights;
+    int number; /* Its index in Stage.written_pauses. */
 } Pause;
+
+/* A lesson's own picture, from one cycle of the first racer on. */
+typedef struct Drawing {
+    Cycle cycle;
+    Canvas canvas;
+} Drawing;
 
 /* Asked before the stage plays. */
 typedef struct Question {
@@ -97,9 +104,11 @@ typedef struct Stage {
 
     /* Top to bottom. Each racer gets them all. A large screen adds `more_views` as room allows. */
     ARRAY(const View *) views, more_views;
-    const View *main_view; /* One of `views`: it gets room first, and narrates. */
-    const Figure *figure;  /* NULL, or a table or plot, shown above any views. */
-    const Canvas *drawing; /* NULL, or the lesson's own picture, shown likewise. */
+    const View *main_view;   /* One of `views`: it gets room first, and narrates. */
+    const Figure *figure;    /* NULL, or a table or plot, shown above any views. */
+    const Canvas *drawing;   /* NULL, or the lesson's own picture at the end, shown likewise. */
+    ARRAY(Drawing) drawings; /* In the order of time, all of one size; the last is `drawing`. */
+    bool is_revealed_later;  /* The figure and the drawing wait for the answer to the question. */
     Highlights highlights;
     int lane, line; /* Selected at first; see Scene. */
     bool show_instructions;
@@ -107,6 +116,7 @@ typedef struct Stage {
     const char *text;    /* Shown first. */
     ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */
     const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
+    ARRAY(Span) written_pauses; /* Those whose event did not happen too. */
     Question question;
     Challenge challenge;
     const char *notes; /* For the speaker. */
@@ -132,6 +142,8 @@ void lesson_free(Lesson *lesson);
 Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options,
                     Diagnostics *diagnostics);
 void stage_free(Stage *stage);
+/* Of a stage that has a drawing. */
+const Canvas *stage_drawing_at(const Stage *stage, Cycle cycle);
 
 typedef enum { ANSWER_RIGHT, ANSWER_WRONG, ANSWER_UNREADABLE } Verdict;
 

@@ -16,6 +16,7 @@ typedef struct {
     Machine *machine;
     int line;
     int depth; /* How many descriptions start from this one. */
+    Sandbox *outer;
 } Reading;
 
 static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics);
@@ -139,7 +140,8 @@ static void start_from(lua_State *lua, const char *name, const Reading *reading)
     const char *path = name_is_path(name) ? sandbox_path(lua, name, reading->line)
                                           : bundled_path_or_fail(lua, "assets/gpus", "machine",
                                                                  name, reading->line);
-    if (!load_file(path, (Reading){reading->machine, 0, reading->depth + 1}, sandbox->diagnostics))
+    if (!load_file(path, (Reading){reading->machine, 0, reading->depth + 1, sandbox},
+                   sandbox->diagnostics))
         sandbox_abandon(lua);
 }
 
@@ -181,7 +183,7 @@ static int read_file(lua_State *lua)
 
 static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics)
 {
-    Sandbox *sandbox = sandbox_open(path, diagnostics);
+    Sandbox *sandbox = sandbox_open(path, reading.outer, diagnostics);
     bool loaded = sandbox && sandbox_protect(sandbox, read_file, &reading, diagnostics);
     sandbox_close(sandbox);
     return loaded;

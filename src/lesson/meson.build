@@ -3,6 +3,7 @@ sources += files(
   'code.c',
   'commands.c',
   'course.c',
+  'drawing.c',
   'grading.c',
   'lesson.c',
   'machines.c',
@@ -12,6 +13,7 @@ sources += files(
   'sandbox.c',
   'simulate.c',
   'stage.c',
+  'syntax.c',
   'tables.c',
   'translation.c',
 )

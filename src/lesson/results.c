@@ -143,7 +143,7 @@ static void set_lines(lua_State *lua, const Finished *run, Arena *arena)
     lua_setfield(lua, -2, "lines");
 }
 
-static void set_buffers(lua_State *lua, const System *system)
+void set_buffers(lua_State *lua, const System *system)
 {
     const Script *script = system_options(system)->script;
     for (int i = 0; i < script->buffers.count; i++) {

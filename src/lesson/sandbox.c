@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "lesson/syntax.h"
 
 #include <ctype.h>
 #include <lualib.h>
@@ -14,10 +15,18 @@ enum {
     /* In Lua instructions, about a second's worth. Counting keeps the limit the same everywhere. */
     MAX_WORK = 100 * 1000 * 1000,
     BYTES_PER_UNIT_OF_WORK = 16,
-    /* A backstop: one instruction can be a C call that scans megabytes. */
-    MAX_SECONDS = 3,
+    /* For a talk and all the lessons that it draws on. */
+    MAX_BYTES_WITH_INNER = 4 * MAX_LUA_BYTES,
     HOOK_INTERVAL = 200,
 };
+
+/* Of processor time. A backstop, since one instruction can be a C call that scans megabytes, or
+ * that compiles and simulates. An instrumented build is many times slower. */
+#if defined __SANITIZE_ADDRESS__ || !defined __OPTIMIZE__
+enum { MAX_SECONDS = 40 };
+#else
+enum { MAX_SECONDS = 4 };
+#endif
 
 #define CHUNK_NAME "file"
 
@@ -32,8 +41,14 @@ static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t 
 {
     Sandbox *sandbox = context;
     old_size = old ? old_size : 0; /* For a new block, Lua passes a type tag here. */
-    if (new_size > old_size && new_size - old_size > MAX_LUA_BYTES - sandbox->bytes)
+    Sandbox *outermost = sandbox;
+    while (outermost->outer)
+        outermost = outermost->outer;
+    size_t room =
+        MINIMUM(MAX_LUA_BYTES - sandbox->bytes, MAX_BYTES_WITH_INNER - outermost->bytes_with_inner);
+    if (new_size > old_size && new_size - old_size > room)
         return NULL;
+    outermost->bytes_with_inner += new_size - old_size;
     sandbox->bytes += new_size - old_size;
     sandbox->largest_block = MAXIMUM(sandbox->largest_block, new_size);
     sandbox->work += (int64_t)(new_size / BYTES_PER_UNIT_OF_WORK);
@@ -46,6 +61,20 @@ static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t 
 static double processor_seconds(void)
 {
     return (double)clock() / CLOCKS_PER_SEC;
+}
+
+bool sandbox_is_late(const Sandbox *sandbox)
+{
+    return processor_seconds() > sandbox->deadline;
+}
+
+const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    sandbox->copied_bytes += strlen(text);
+    if (sandbox->copied_bytes > MAX_LUA_BYTES)
+        sandbox_fail(lua, 0, NULL, "this was stopped because its texts add up to more than 64 MiB");
+    return arena_string(arena, text);
 }
 
 void sandbox_stop_clock(Sandbox *sandbox)
@@ -66,18 +95,18 @@ static void check_budget(lua_State *lua, lua_Debug *where)
     /* Reading the clock is a system call, and only large strings can make an instruction slow. */
     bool may_be_slow =
         sandbox->largest_block > (1 << 18) || sandbox->work / HOOK_INTERVAL % 64 == 0;
-    if (sandbox->work > MAX_WORK || (may_be_slow && processor_seconds() > sandbox->deadline))
+    if (sandbox->work > MAX_WORK || (may_be_slow && sandbox_is_late(sandbox)))
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }
 
-/* The innermost line of the user's file on the stack; 0 if there is none. */
+/* The innermost line of the user's file on the stack. */
 static int running_line(lua_State *lua)
 {
     lua_Debug frame;
     for (int level = 0; lua_getstack(lua, level, &frame); level++)
         if (lua_getinfo(lua, "Sl", &frame) && string_equal(frame.source, "=" CHUNK_NAME))
             return frame.currentline;
-    return 0;
+    return sandbox_of(lua)->usual_line;
 }
 
 static bool is_word_character(char character)
@@ -102,6 +131,10 @@ static Span locate(const Source *source, int line, const char *word)
     int length;
     const char *start = source_line(source, MAXIMUM(line, 1), &length);
     const char *found = word && *word ? find_word(start, word) : NULL;
+    if (!found && word && *word && line > 1) {
+        Span above = locate(source, 1, word);
+        return above.column ? above : (Span){source, line};
+    }
     if (!found)
         return (Span){source, line};
     for (line = MAXIMUM(line, 1); found > start + length;)
@@ -193,33 +226,17 @@ void sandbox_add_host_functions(lua_State *lua, const luaL_Reg *functions)
     lua_pop(lua, 2);
 }
 
-/* Whether the line's brackets pair up and end in "]]", as in a[b[i]]. */
-static bool has_nested_index(const char *line, int length)
+/* Lua opens a message with "NAME:LINE: ". Returns that line if it is the user's, else 0. */
+static int strip_place(const char **message)
 {
-    int depth = 0;
-    for (int i = 0; i + 1 < length; i++) {
-        if (line[i] == '[' && line[i + 1] == '[')
-            return false;
-        if (depth >= 2 && line[i] == ']' && line[i + 1] == ']')
-            return true;
-        depth += (line[i] == '[') - (line[i] == ']');
-    }
-    return false;
-}
-
-/* C's a[b[i]] ends a Lua string in mid-line, and Lua then complains about something else. */
-static void blame_nested_index(lua_State *lua, const Source *source)
-{
-    bool in_code = false;
-    for (int number = 1, length; number <= source_line_count(source); number++) {
-        const char *line = source_line(source, number, &length);
-        if (in_code && has_nested_index(line, length))
-            sandbox_fail(lua, number, "]]",
-                         "this ']]' ends the Lua string: write '] ]', or put the code between "
-                         "[=[ and ]=]");
-        if (length >= 2 && (line[length - 1] == '[' || strncmp(line, "]]", 2) == 0))
-            in_code = strncmp(line + length - 2, "[[", 2) == 0;
-    }
+    const char *module = strstr(*message, ".lua:");
+    bool is_users = string_starts_with(*message, CHUNK_NAME ":");
+    if (!is_users && !module)
+        return 0;
+    char *rest;
+    int line = (int)strtol(strchr(is_users ? *message : module, ':') + 1, &rest, 10);
+    *message = line ? rest + strspn(rest, ": ") : *message;
+    return is_users ? line : 0;
 }
 
 void sandbox_run_file(lua_State *lua)
@@ -227,7 +244,11 @@ void sandbox_run_file(lua_State *lua)
     const Source *source = sandbox_of(lua)->source;
     if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") !=
         LUA_OK) {
-        blame_nested_index(lua, source);
+        const char *message = lua_tostring(lua, -1);
+        int line = strip_place(&message);
+        Slip slip = syntax_find_slip(source, line, message);
+        if (slip.advice)
+            sandbox_fail(lua, slip.line, slip.word, "%s", slip.advice);
         lua_error(lua);
     }
     lua_insert(lua, -2);
@@ -253,18 +274,14 @@ static int open_libraries(lua_State *lua)
 
 static void report_failure(Sandbox *sandbox, lua_State *thread, int status)
 {
-    Span span = {sandbox->source, running_line(thread)};
     const char *message = "this raised an error that is not a message";
     if (status == LUA_ERRMEM)
         message = "this was stopped because it needs more than 64 MiB of memory";
     else if (lua_type(thread, -1) == LUA_TSTRING)
         message = lua_tostring(thread, -1);
 
-    if (string_starts_with(message, CHUNK_NAME ":")) {
-        char *rest;
-        span.line = (int)strtol(message + strlen(CHUNK_NAME ":"), &rest, 10);
-        message = rest + strspn(rest, ": ");
-    }
+    int line = strip_place(&message);
+    Span span = {sandbox->source, line ? line : running_line(thread)};
     report_error(sandbox->diagnostics, span, "%.2000s", message);
 }
 
@@ -282,7 +299,9 @@ bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagno
     sandbox->context = context;
     sandbox->already_reported = false;
     sandbox->work = 0;
-    sandbox->deadline = processor_seconds() + MAX_SECONDS;
+    sandbox->copied_bytes = 0;
+    bool is_nested = sandbox->outer && sandbox->outer->diagnostics;
+    sandbox->deadline = is_nested ? sandbox->outer->deadline : processor_seconds() + MAX_SECONDS;
 
     lua_State *thread = sandbox->lua;
     lua_pushcfunction(sandbox->lua, push_thread);
@@ -296,10 +315,12 @@ bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagno
     if (status != LUA_OK && !sandbox->already_reported)
         report_failure(sandbox, thread, status);
     lua_settop(sandbox->lua, 0);
+    sandbox->diagnostics = NULL;
+    sandbox->usual_line = 0;
     return status == LUA_OK;
 }
 
-Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics)
+Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics)
 {
     Text text = {0};
     const char *problem = file_read_text(path, &text);
@@ -309,6 +330,7 @@ Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics)
         return NULL;
     }
     Sandbox *sandbox = allocate(sizeof *sandbox);
+    sandbox->outer = outer;
     sandbox->source = source_new(&sandbox->arena, path, text_string(&text));
     text_free(&text);
     char *folder = path_folder(path);
@@ -316,7 +338,9 @@ Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics)
     free(folder);
 
     sandbox->lua = lua_newstate(allocate_for_lua, sandbox);
-    if (sandbox_protect(sandbox, open_libraries, NULL, diagnostics))
+    if (!sandbox->lua)
+        report_error(diagnostics, NO_SPAN, "there is no memory left to open '%s'", path);
+    else if (sandbox_protect(sandbox, open_libraries, NULL, diagnostics))
         return sandbox;
     sandbox_close(sandbox);
     return NULL;
@@ -326,7 +350,8 @@ void sandbox_close(Sandbox *sandbox)
 {
     if (!sandbox)
         return;
-    lua_close(sandbox->lua);
+    if (sandbox->lua)
+        lua_close(sandbox->lua);
     arena_free(&sandbox->arena);
     free(sandbox);
 }

@@ -16,18 +16,23 @@ typedef struct Sandbox {
     const Source *source;
     const char *folder; /* The only one that the file may reach into. */
 
+    /* NULL, or the file that named this one. They share its limits on time and memory, or a lesson
+     * could multiply those by naming many files. */
+    struct Sandbox *outer;
+    size_t bytes, bytes_with_inner, largest_block;
+
     /* Of the call in progress. */
-    Diagnostics *diagnostics;
+    Diagnostics *diagnostics; /* NULL between calls. */
     void *context;
     bool already_reported;
-
-    size_t bytes, largest_block;
+    int usual_line; /* Blamed while none of the file's own functions is running. */
     int64_t work;
+    size_t copied_bytes;
     double deadline; /* On the processor's clock, in seconds. */
 } Sandbox;
 
-/* Reads the file, but does not run it yet. NULL after an error. */
-Sandbox *sandbox_open(const char *path, Diagnostics *diagnostics);
+/* Reads the file, but does not run it yet. NULL after an error. `outer` must outlive it. */
+Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics);
 void sandbox_close(Sandbox *sandbox);
 
 /* Calls `body`, and turns any error into a diagnostic at the file's line. */
@@ -43,8 +48,8 @@ void sandbox_add_host_functions(lua_State *lua, const luaL_Reg *functions);
 /* Pops a table of globals, runs the file with them, and pushes what it returns. */
 void sandbox_run_file(lua_State *lua);
 
-/* Fails at the first `word` on or after `line`. The word may be NULL; line 0 stands for the line
- * that is running. */
+/* Fails at the first `word` on or after `line`, or else the first in the file. The word may be
+ * NULL; line 0 stands for the line that is running. */
 _Noreturn void sandbox_fail(lua_State *lua, int line, const char *word, const char *format, ...)
     PRINTF_LIKE(4);
 /* Fails without a message of its own, once the diagnostics hold one. */
@@ -54,6 +59,12 @@ _Noreturn void sandbox_abandon(lua_State *lua);
  */
 const char *sandbox_path(lua_State *lua, const char *relative, int line);
 
-/* Time between these two is not held against Lua: a simulation has limits of its own. */
+/* Copies text into an arena. One Lua string can stand in any number of places, so the copies have a
+ * limit of their own. */
+const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text);
+
+/* For long work in C, during which Lua checks nothing. */
+bool sandbox_is_late(const Sandbox *sandbox);
+/* Time between these two is not held against the file. */
 void sandbox_stop_clock(Sandbox *sandbox);
 void sandbox_start_clock(Sandbox *sandbox);

@@ -3,7 +3,7 @@
 #include "lesson/staging.h"
 
 enum {
-    /* For all the runs of one step together: about two seconds' work. */
+    /* For all the runs of one step together: a few seconds' work. */
     MAX_STEP_INSTRUCTIONS = 8 * 1000 * 1000,
     MAX_STEP_RUNS = 256,
     /* What one run's simulated memory may grow to, and what its snapshots may take. */
@@ -20,8 +20,9 @@ void staging_drop_passing_run(Staging *staging)
     arena_free(&staging->passing_arena);
 }
 
-static SystemOptions *read_options(lua_State *lua, Arena *arena, int line)
+static SystemOptions *read_options(lua_State *lua, Arena *arena)
 {
+    int line = (int)table_integer(lua, "machine_line", 0);
     Machine *machine = arena_new(arena, Machine);
     lua_getfield(lua, -1, "machine");
     machine_read(lua, machine, line);
@@ -41,9 +42,19 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena, int line)
 
 static void explore(lua_State *lua, History *history, int line)
 {
+    /* Only counting decides a student's marks, so that they are the same on every computer. */
+    bool is_students = staging_of(lua)->options->edited_code != NULL;
     bool has_ended = false;
     while (!has_ended) {
+        if (is_students)
+            sandbox_stop_clock(sandbox_of(lua));
         has_ended = history_explore(history, EFFORT_BETWEEN_CHECKS);
+        if (is_students)
+            sandbox_start_clock(sandbox_of(lua));
+        if (sandbox_is_late(sandbox_of(lua)))
+            sandbox_fail(lua, line, NULL,
+                         "this step was stopped because its runs take too long: is a loop endless, "
+                         "or a launch far too large?");
         if (heap_size(system_heap(history_system(history))) > MAX_RUN_BYTES)
             sandbox_fail(lua, line, NULL, "this run was stopped: it writes more than 192 MiB");
     }
@@ -91,16 +102,13 @@ int host_simulate(lua_State *lua)
         sandbox_fail(lua, line, NULL, "a step may make at most %d runs", MAX_STEP_RUNS);
     bool is_shown = table_boolean(lua, "shown") && stage->racer_count < MAX_RACERS;
 
-    sandbox_stop_clock(sandbox_of(lua));
-    SystemOptions *options =
-        read_options(lua, is_shown ? &stage->arena : &staging->passing_arena, line);
+    SystemOptions *options = read_options(lua, is_shown ? &stage->arena : &staging->passing_arena);
     History *history = history_new(options, HISTORY_BYTES);
     if (is_shown)
         stage->racers[stage->racer_count++].history = history;
     else
         staging->passing_history = history;
     explore(lua, history, line);
-    sandbox_start_clock(sandbox_of(lua));
 
     if (!table_boolean(lua, "may_fail"))
         refuse_failure(lua, history, line);

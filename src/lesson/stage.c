@@ -38,12 +38,13 @@ static Cycle find_pause(lua_State *lua, const Racer *racer)
     return cycle + CLAMP(table_integer(lua, "plus", 0), racer->first_cycle - cycle, last - cycle);
 }
 
-static void add_pause(lua_State *lua, Stage *stage)
+static void add_pause(lua_State *lua, Stage *stage, int number)
 {
     Pause pause = {find_pause(lua, &stage->racers[0]), table_string(lua, "text", &stage->arena),
                    read_highlights(lua, &stage->arena)};
     if (pause.cycle == NEVER || !pause.text)
         return;
+    pause.number = number;
     arena_push(&stage->arena, &stage->pauses, pause);
     Pause *place = array_last(&stage->pauses);
     for (; place > stage->pauses.items && place[-1].cycle > pause.cycle; place--)
@@ -165,23 +166,6 @@ static const Figure *read_figure(lua_State *lua, Arena *arena)
     return figure;
 }
 
-static const Canvas *read_drawing(lua_State *lua, Arena *arena)
-{
-    if (!table_enter(lua, "drawing"))
-        return NULL;
-    Canvas *canvas = arena_new(arena, Canvas);
-    canvas->width = (int)table_integer(lua, "width", 1);
-    canvas->height = (int)table_integer(lua, "height", 1);
-    canvas->cells = arena_array(arena, Cell, canvas->width * canvas->height);
-    pane_fill(canvas_pane(canvas), ROLE_TEXT, " ");
-    table_each (lua, "strokes", i)
-        pane_text(canvas_pane(canvas), (int)table_integer(lua, "row", 0),
-                  (int)table_integer(lua, "column", 0), (Style)table_integer(lua, "role", 0),
-                  table_string(lua, "text", arena));
-    lua_pop(lua, 1);
-    return canvas;
-}
-
 static void read_pictures(lua_State *lua, Stage *stage)
 {
     Arena *arena = &stage->arena;
@@ -192,7 +176,7 @@ static void read_pictures(lua_State *lua, Stage *stage)
     const char *main_view = table_string(lua, "main_view", arena);
     stage->main_view = main_view ? view_named(main_view) : NULL;
     stage->figure = read_figure(lua, arena);
-    stage->drawing = read_drawing(lua, arena);
+    stage->is_revealed_later = table_boolean(lua, "reveal");
     stage->highlights = read_highlights(lua, arena);
     stage->line = (int)table_integer(lua, "line", 0);
     stage->show_instructions = table_boolean(lua, "instructions");
@@ -214,8 +198,11 @@ static void read_prose(lua_State *lua, Stage *stage)
     read_challenge(lua, stage);
     table_each (lua, "labels", i)
         stage->racers[i].label = top_string(lua, arena);
-    table_each (lua, "pauses", i)
-        add_pause(lua, stage);
+    table_each (lua, "pauses", i) {
+        Span span = {sandbox_of(lua)->source, (int)table_integer(lua, "defined_at", 0)};
+        arena_push(arena, &stage->written_pauses, span);
+        add_pause(lua, stage, i);
+    }
     table_each (lua, "broken_claims", i) {
         Span span = {sandbox_of(lua)->source, (int)table_integer(lua, "line", 0)};
         arena_push(arena, &stage->broken_claims, (Claim){table_string(lua, "text", arena), span});
@@ -240,6 +227,7 @@ static void push_options(lua_State *lua, const StageOptions *options)
 static int open_step(lua_State *lua)
 {
     Staging *staging = staging_of(lua);
+    sandbox_of(lua)->usual_line = staging->lesson->steps.items[staging->step].span.line;
     sandbox_require(lua, "stage");
     lua_getfield(lua, -1, "open");
     lua_pushinteger(lua, staging->step + 1);
@@ -248,6 +236,7 @@ static int open_step(lua_State *lua)
     read_start(lua, staging->stage);
     read_pictures(lua, staging->stage);
     read_prose(lua, staging->stage);
+    read_drawings(lua, staging->stage);
     return 0;
 }
 

@@ -35,7 +35,17 @@ void staging_drop_passing_run(Staging *staging);
 
 /* Pushes the figures of an explored run, leaving out its first `prepared` copies and launches. */
 void push_result(lua_State *lua, const History *history, int prepared);
+/* Sets `buffers`, in the table on top of the stack, to what they hold at the system's cycle. */
+void set_buffers(lua_State *lua, const System *system);
+/* Fills in the stage's drawings, from the opened step on top of the stack. Needs its pauses. */
+void read_drawings(lua_State *lua, Stage *stage);
 Cycle first_shown_cycle(const Outcome *outcome, int prepared);
+
+/* The path of a lesson that a talk or a course names: one in its folder, or else a bundled one. */
+const char *find_lesson(lua_State *lua, const char *id, int line);
+/* Loads a lesson within the limits of the file that names it; `outer` may be NULL. */
+Lesson *lesson_load_within(Sandbox *outer, const char *path, const char *language,
+                           Diagnostics *diagnostics);
 
 /* Runs a lesson's or a course's file, and pushes the fields of the `kind` that it returns. */
 void run_lesson_file(lua_State *lua, const char *kind);

@@ -17,7 +17,7 @@ static int push_field(lua_State *lua, const char *key)
 
 const char *top_string(lua_State *lua, Arena *arena)
 {
-    return arena_string(arena, lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "");
+    return sandbox_copy(lua, arena, lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "");
 }
 
 const char *table_string(lua_State *lua, const char *key, Arena *arena)

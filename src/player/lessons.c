@@ -329,8 +329,13 @@ void lesson_reload(Player *player)
     reset_selection(player, stage);
     go_to_beat(player, lesson_is_asking(player) ? 0 : reading->beat);
     show_challenge_outcome(player);
-    notify(player, tr(player->phrases, "Reloaded %s."),
-           reading->copy ? reading->copy : reading->name);
+    const Claim *claim = reading->copy ? NULL : stage->broken_claims.items;
+    if (claim)
+        notify(player, tr(player->phrases, "The claim on line %d does not hold: %s"),
+               claim->span.line, claim->text);
+    else
+        notify(player, tr(player->phrases, "Reloaded %s."),
+               reading->copy ? reading->copy : reading->name);
 }
 
 /* Predictions */

@@ -158,12 +158,16 @@ static void draw_drawing(const Canvas *drawing, Pane pane)
 static void draw_slot(const Player *player, const Slot *slot, int track)
 {
     Pane pane = slot->drawn[track];
-    if (slot->figure) {
+    const Stage *stage = player->reading.stage;
+    if ((slot->figure || slot->drawing) && stage->is_revealed_later && lesson_is_asking(player)) {
+        pane_text(pane, pane.height / 2, pane.width / 2, ROLE_FIGURE | STYLE_BOLD, "?");
+    } else if (slot->figure) {
         figure_draw(slot->figure, pane);
     } else if (slot->is_goals) {
         goals_draw(player, pane, pane.width);
     } else if (slot->drawing) {
-        draw_drawing(slot->drawing, pane);
+        Cycle cycle = player->track_count ? track_cycle(player->tracks, player->playback.time) : 0;
+        draw_drawing(stage_drawing_at(stage, cycle), pane);
     } else {
         Scene scene = scene_in_slot(player, slot, track);
         slot->view->draw(&scene, pane);

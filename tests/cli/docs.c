@@ -20,7 +20,7 @@ START_TEST(the_tutorial_builds_a_working_lesson)
     Finished check = warpstep("check", scratch_file("squares.lua", text_string(&lesson)));
     text_free(&lesson);
     assert_status(check, 0);
-    ck_assert_str_eq(check.out, "squares: 4 steps, all fine\n");
+    ck_assert_str_eq(check.out, "squares: 6 steps, all fine\n");
 }
 
 START_TEST(the_example_is_a_course_that_passes_its_check)

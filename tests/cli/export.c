@@ -43,6 +43,24 @@ START_TEST(svg_shows_the_pause_as_text)
     const char *svg = exported("svg", "1");
     assert_contains(svg, "<title>A &#38; &#34;B&#34;</title>");
     assert_contains(svg, ">a &#60; b \\</text>");
+    /* Browsers would drop these, and shift the rest of the row. */
+    assert_lacks(svg, "  ");
+    assert_lacks(svg, "\"> ");
+}
+
+START_TEST(each_gpu_of_a_program_gets_its_own_streams)
+{
+    const char *lesson = scratch_file(
+        "two.lua",
+        "local code = cuda '__global__ void set(int *a) { *a = 7; }'\n"
+        "local function run(gpu) for n = 0, 1 do gpu:use(n)\n"
+        "  gpu:launch(code.set, { block = 1, stream = 1 }, gpu:alloc('int', 1)) end end\n"
+        "return lesson { title = 'T', step { title = 'S', run = run, machine = 'two-gpus.lua' } }");
+    const char *machine = scratch_file("two-gpus.lua", "return { base = 'h100', gpus = 2 }");
+    const char *program = scratch_file("two.cu", warpstep("export", lesson, "--format=cu").out);
+    Finished run = warpstep("run", program, "--gpu", machine);
+    assert_lacks(run.out, "cudaError");
+    assert_contains(run.out, "  a: 7\n  a: 7\n");
 }
 
 START_TEST(html_has_one_script_and_fetches_nothing)
@@ -80,6 +98,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_has_each_stop_of_the_step_and_no_other);
     tcase_add_test(tests, svg_shows_the_pause_as_text);
+    tcase_add_test(tests, each_gpu_of_a_program_gets_its_own_streams);
     tcase_add_test(tests, html_has_one_script_and_fetches_nothing);
     tcase_add_test(tests, a_cast_has_a_header_and_escaped_events);
     tcase_add_test(tests, a_race_becomes_a_program_that_runs_both);

@@ -10,6 +10,7 @@ typedef struct {
     Text *out;
     const Program *program;
     const Script *script;
+    const char *wait; /* The statement that waits for everything. */
 } Writer;
 
 static const char opening[] = "#include <stdio.h>\n"
@@ -22,6 +23,29 @@ static const char opening[] = "#include <stdio.h>\n"
                               "    if (error != cudaSuccess)\n"
                               "        printf(\"line %d: %s\\n\", line, cudaGetErrorName(error));\n"
                               "}\n";
+
+static const char stream_helper[] = "\n// Each GPU has its own stream of each number.\n"
+                                    "static cudaStream_t stream_numbered(int number)\n"
+                                    "{\n"
+                                    "    static cudaStream_t streams[64][65];\n"
+                                    "    int device = 0;\n"
+                                    "    CHECK(cudaGetDevice(&device));\n"
+                                    "    if (!streams[device][number])\n"
+                                    "        CHECK(cudaStreamCreate(&streams[device][number]));\n"
+                                    "    return streams[device][number];\n"
+                                    "}\n";
+
+static const char wait_helper[] = "\nstatic void wait_for_all_gpus()\n"
+                                  "{\n"
+                                  "    int count = 0, current = 0;\n"
+                                  "    CHECK(cudaGetDeviceCount(&count));\n"
+                                  "    CHECK(cudaGetDevice(&current));\n"
+                                  "    for (int device = 0; device < count; device++) {\n"
+                                  "        CHECK(cudaSetDevice(device));\n"
+                                  "        CHECK(cudaDeviceSynchronize());\n"
+                                  "    }\n"
+                                  "    CHECK(cudaSetDevice(current));\n"
+                                  "}\n";
 
 static const char texture_helper[] =
     "\ntemplate <typename T>\n"
@@ -164,13 +188,18 @@ static void write_argument(const Writer *writer, const ScriptArgument *argument,
     }
 }
 
+static void write_stream(const Writer *writer, int stream, const char *after)
+{
+    text_format(writer->out, stream ? "stream_numbered(%d)%s" : "%d%s", stream, after);
+}
+
 static void write_launch(const Writer *writer, const Command *command)
 {
     const Function *kernel = &writer->program->functions.items[command->kernel];
     Dim3 grid = command->grid, block = command->block;
-    text_format(writer->out, "%s<<<dim3(%u, %u, %u), dim3(%u, %u, %u), %d, streams[%d]>>>(",
-                kernel->full_name, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                command->dynamic_shared_bytes, command->stream);
+    text_format(writer->out, "%s<<<dim3(%u, %u, %u), dim3(%u, %u, %u), %d, ", kernel->full_name,
+                grid.x, grid.y, grid.z, block.x, block.y, block.z, command->dynamic_shared_bytes);
+    write_stream(writer, command->stream, ">>>(");
     for (int i = 0; i < kernel->parameters.count; i++) {
         text_append(writer->out, i ? ", " : "");
         write_argument(writer, &command->arguments[i], kernel->parameters.items[i].type);
@@ -185,9 +214,9 @@ static void write_copy(const Writer *writer, const Command *command)
     text_append(writer->out, ", ");
     write_place(writer, command->from);
     text_format(writer->out, ", %" PRIu64 ", cudaMemcpyDefault", command->bytes);
+    text_append(writer->out, command->is_async ? ", " : "));");
     if (command->is_async)
-        text_format(writer->out, ", streams[%d]", command->stream);
-    text_append(writer->out, "));");
+        write_stream(writer, command->stream, "));");
 }
 
 static void write_command(const Writer *writer, const Command *command)
@@ -198,10 +227,9 @@ static void write_command(const Writer *writer, const Command *command)
     case COMMAND_COPY: write_copy(writer, command); break;
     case COMMAND_LAUNCH: write_launch(writer, command); break;
     case COMMAND_SYNCHRONIZE:
-        if (command->stream == NONE)
-            text_append(out, "CHECK(cudaDeviceSynchronize());");
-        else
-            text_format(out, "CHECK(cudaStreamSynchronize(streams[%d]));", command->stream);
+        text_append(out, command->stream == NONE ? writer->wait : "CHECK(cudaStreamSynchronize(");
+        if (command->stream != NONE)
+            write_stream(writer, command->stream, "));");
         break;
     case COMMAND_SET_DEVICE: text_format(out, "CHECK(cudaSetDevice(%d));", command->device); break;
     case COMMAND_ENABLE_PEER:
@@ -244,20 +272,15 @@ static void write_results(const Writer *writer)
 static void write_run(const Writer *writer, const char *label)
 {
     Text *out = writer->out;
-    int last_stream = 0;
-    array_each (command, &writer->script->commands)
-        last_stream = MAXIMUM(last_stream, command->stream);
     text_append(out, "\nstatic void run_step()\n{\n");
     for (int i = 0; i < writer->script->buffers.count; i++)
         write_buffer(writer, i);
-    text_format(out, "    cudaStream_t streams[%d] = {};\n", last_stream + 1);
-    text_append(out, "    for (cudaStream_t &stream : streams)\n"
-                     "        if (&stream != streams) CHECK(cudaStreamCreate(&stream));\n"
-                     "    cudaEvent_t start, stop;\n    CHECK(cudaEventCreate(&start));\n"
+    text_append(out, "    cudaEvent_t start, stop;\n    CHECK(cudaEventCreate(&start));\n"
                      "    CHECK(cudaEventCreate(&stop));\n\n    CHECK(cudaEventRecord(start));\n");
     array_each (command, &writer->script->commands)
         write_command(writer, command);
-    text_append(out, "    CHECK(cudaDeviceSynchronize());\n    CHECK(cudaSetDevice(0));\n"
+    text_format(out, "    %s\n", writer->wait);
+    text_append(out, "    CHECK(cudaSetDevice(0));\n"
                      "    CHECK(cudaEventRecord(stop));\n    CHECK(cudaEventSynchronize(stop));\n\n"
                      "    float milliseconds = 0;\n"
                      "    CHECK(cudaEventElapsedTime(&milliseconds, start, stop));\n"
@@ -297,7 +320,9 @@ static void write_racer(Text *out, const Racer *racer, char name, const char *la
     array_each (define, &racer->defines)
         text_format(out, "#undef %.*s\n", (int)strcspn(*define, "="), *define);
     for_directives(out, source, "#define", "#undef %.*s\n");
-    write_run(&(Writer){out, options->program, options->script}, label);
+    const char *wait = options->machine->gpu_count > 1 ? "wait_for_all_gpus();"
+                                                       : "CHECK(cudaDeviceSynchronize());";
+    write_run(&(Writer){out, options->program, options->script, wait}, label);
     text_append(out, "\n}\n");
 }
 
@@ -313,6 +338,10 @@ static void write_program(const Stage *stage, const char *title, Text *out)
                      "// The lesson's sizes are small enough to watch. A real GPU spends most of "
                      "such a run\n// on starting it, so raise them before you trust the times.\n");
     text_append(out, opening);
+    if (strstr(text_string(&body), "stream_numbered("))
+        text_append(out, stream_helper);
+    if (strstr(text_string(&body), "wait_for_all_gpus("))
+        text_append(out, wait_helper);
     if (strstr(text_string(&body), "make_texture("))
         text_append(out, texture_helper);
     if (strstr(text_string(&body), "PREFETCH("))

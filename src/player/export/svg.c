@@ -49,14 +49,16 @@ static void add_run(const Slide *slide, int row, const CellRun *run)
     if (paint.has_paper)
         add_patch(slide->out, row, run->column, (Patch){0, 0, 8 * run->width, 8, 1}, paint.paper);
 
+    /* Never two spaces in a row, nor one at an end: viewers drop those, and their places too. */
     Text words = {0}, places = {0};
     const char *next = text_string(&run->text);
     for (int column = run->column; *next; column++) {
         uint32_t character = utf8_next(&next);
         Patch patch = {0};
+        bool follows_space = !words.length || words.bytes[words.length - 1] == ' ';
         if (patch_of(character, &patch)) {
             add_patch(slide->out, row, column, patch, paint.ink);
-        } else if (character != ' ' || (words.length && next[strspn(next, " ")])) {
+        } else if (character != ' ' || (!follows_space && next[strspn(next, " ")])) {
             text_append_character(&words, character);
             text_format(&places, "%s%d", places.length ? " " : "", column * CELL_WIDTH);
         }
@@ -80,7 +82,7 @@ static void draw_frame(const Slide *slide, const Shot *shot)
     int height = shot->frame->height * CELL_HEIGHT + 2 * MARGIN;
     text_format(out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-                "viewBox=\"0 0 %d %d\" xml:space=\"preserve\">\n<title>",
+                "viewBox=\"0 0 %d %d\">\n<title>",
                 width, height, width, height);
     append_xml_escaped(out, shot->lesson->steps.items[shot->step].title);
     text_format(out,

@@ -1,0 +1,115 @@
+#include "lesson/syntax.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* A habit from another language: Lua's message ends with `near`, and the line holds `word`. */
+typedef struct {
+    const char *near, *word, *advice;
+} Habit;
+
+static const Habit habits[] = {
+    {"near '!'", "!=", "Lua writes != as ~="},
+    {"near '!'", "!", "Lua writes ! as 'not'"},
+    {"near '&'", "&&", "Lua writes && as 'and'"},
+    {"near '|'", "||", "Lua writes || as 'or'"},
+    {"near '+'", "+=", "Lua has no +=: write x = x + 1"},
+    {"near '+'", "++", "Lua has no ++: write x = x + 1"},
+    {"near '//'", "//", "outside the CUDA code, a comment starts with --"},
+    {"near '/'", "/*", "outside the CUDA code, a comment starts with --"},
+    {"symbol near '['", "[", "a list goes in braces: { \"a\", \"b\" }"},
+    {"near '<\\226>'", "“", "text goes in plain \"quotes\", not curly ones"},
+    {"'then' expected near '='", "if", "to compare, write =="},
+    {"'end' expected near '='", "return", "to compare, write =="},
+    {"syntax error near '=='", "==", "a function gives its result with 'return'"},
+    {"syntax error near '>='", ">=", "a function gives its result with 'return'"},
+    {"syntax error near '<='", "<=", "a function gives its result with 'return'"},
+    {"syntax error near '>'", ">", "a function gives its result with 'return'"},
+    {"syntax error near '<'", "<", "a function gives its result with 'return'"},
+};
+
+static bool line_holds(const Source *source, int number, const char *word)
+{
+    int length;
+    const char *line = source_line(source, number, &length), *found = strstr(line, word);
+    return found && found < line + length;
+}
+
+/* Whether the line's brackets pair up and end in "]]", as in a[b[i]]. */
+static bool has_nested_index(const char *line, int length)
+{
+    int depth = 0;
+    for (int i = 0; i + 1 < length; i++) {
+        if (line[i] == '[' && line[i + 1] == '[')
+            return false;
+        if (depth >= 2 && line[i] == ']' && line[i + 1] == ']')
+            return true;
+        depth += (line[i] == '[') - (line[i] == ']');
+    }
+    return false;
+}
+
+/* C's a[b[i]] ends a Lua string in mid-line, and Lua then complains about something else. */
+static int line_with_nested_index(const Source *source)
+{
+    bool in_code = false;
+    for (int number = 1, length; number <= source_line_count(source); number++) {
+        const char *line = source_line(source, number, &length);
+        if (in_code && has_nested_index(line, length))
+            return number;
+        if (length >= 2 && (line[length - 1] == '[' || strncmp(line, "]]", 2) == 0))
+            in_code = strncmp(line + length - 2, "[[", 2) == 0;
+    }
+    return 0;
+}
+
+/* The line's last character outside a comment, or '\0' if it has none. */
+static char last_character(const Source *source, int number)
+{
+    int length;
+    const char *line = source_line(source, number, &length);
+    char last = '\0';
+    bool in_string = false;
+    for (int i = 0; i < length && (in_string || strncmp(line + i, "--", 2) != 0); i++) {
+        in_string ^= line[i] == '"';
+        last = strchr(" \t\r", line[i]) ? last : line[i];
+    }
+    return last;
+}
+
+/* Lua notices a missing comma only at the next field, which is usually on a later line. */
+static int line_without_comma(const Source *source, int line)
+{
+    while (--line > 0 && !last_character(source, line))
+        continue;
+    return line > 0 && !strchr(",;{(=", last_character(source, line)) ? line : 0;
+}
+
+Slip syntax_find_slip(const Source *source, int line, const char *message)
+{
+    int nested = line_with_nested_index(source);
+    if (nested)
+        return (Slip){
+            "this ']]' ends the Lua string: write '] ]', or put the code between [=[ and ]=]",
+            nested, "]]"};
+    if (line == 0)
+        return (Slip){0};
+    for (int i = 0; i < COUNT_OF(habits); i++)
+        if (string_ends_with(message, habits[i].near) && line_holds(source, line, habits[i].word))
+            return (Slip){habits[i].advice, line, habits[i].word};
+    if (string_starts_with(message, "unfinished string"))
+        return (Slip){
+            "this text has no closing quote; text of several lines goes between [[ and ]]", line};
+    if (string_starts_with(message, "<name> expected") && line_holds(source, line, ": "))
+        return (Slip){"a field is written name = value", line, ":"};
+    if (string_starts_with(message, "unexpected symbol near <eof>"))
+        return (Slip){"the file ends too early: is a closing } missing?",
+                      source_line_count(source)};
+    if (!string_starts_with(message, "'}' expected") || string_ends_with(message, "<eof>"))
+        return (Slip){0};
+    int above = line_without_comma(source, line);
+    if (above)
+        return (Slip){"a comma is missing at the end of this line", above};
+    return (Slip){"a comma, a quote or a closing } is missing in this line", line};
+}

@@ -1,0 +1,13 @@
+/* Advice for authors who know C but not Lua, whose own syntax errors say little to them. */
+#pragma once
+
+#include "base/source.h"
+
+typedef struct Slip {
+    const char *advice; /* NULL where Lua's message is the best that there is. */
+    int line;
+    const char *word; /* To point at; may be NULL. */
+} Slip;
+
+/* What probably lies behind the syntax error that Lua reports as `message` at `line`. */
+Slip syntax_find_slip(const Source *source, int line, const char *message);

@@ -1,0 +1,1 @@
+// error: a comment starts with --

@@ -1,0 +1,3 @@
+return lesson { title = "T", step { title = "S",
+  draw = function(canvas) canvas.text(0, 0, "x") end, -- error: write canvas:text(...), with a colon
+} }

@@ -1,0 +1,6 @@
+return lesson {
+  title = "T" -- error: a comma is missing at the end of this line
+
+  -- A step.
+  step { title = "S" },
+}

@@ -1,0 +1,1 @@
+local same = 1 != 2 -- error: Lua writes != as ~=

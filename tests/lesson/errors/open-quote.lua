@@ -1,0 +1,2 @@
+local text = "Two -- error: no closing quote
+lines"

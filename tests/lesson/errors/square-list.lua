@@ -1,0 +1,1 @@
+local views = ["source"] -- error: a list goes in braces
