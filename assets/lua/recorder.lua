@@ -25,6 +25,7 @@ local MAX_FILLED = 1 << 20
 local MAX_ELEMENTS = 1 << 32
 local MAX_COMMANDS = 20000
 local MAX_STREAMS = 64
+local PACKED_AT_ONCE = 128
 
 ---@param value any
 ---@param low integer
@@ -47,18 +48,23 @@ local function pack(element, count, fill)
   within(count, 1, MAX_FILLED, "the length of a buffer with contents")
   local size, format = ELEMENTS[element][1], "<" .. ELEMENTS[element][2]
   local is_float = element == "float" or element == "double"
-  local function packed(value)
+  local function checked(value)
     if type(value) ~= "number" or not (is_float or math.tointeger(value)) then
       schema.expect(value, is_float and "number" or "integer", "an element of a buffer of " .. element)
     end
-    return is_float and string.pack(format, value) or string.sub(string.pack("<i8", value), 1, size)
+    return is_float and value or value & ~(-1 << 8 * size)
   end
+  format = is_float and format or "<I" .. size
   if type(fill) == "number" then
-    return string.rep(packed(fill), count)
+    return string.rep(string.pack(format, checked(fill)), count)
   end
-  local pieces = {}
-  for i = 1, count do
-    pieces[i] = packed(type(fill) == "table" and fill[i] or type(fill) == "function" and fill(i - 1))
+  local pieces, values, is_list = {}, {}, type(fill) == "table"
+  for first = 0, count - 1, PACKED_AT_ONCE do
+    local length = math.min(PACKED_AT_ONCE, count - first)
+    for i = 1, length do
+      values[i] = checked(is_list and fill[first + i] or not is_list and fill(first + i - 1))
+    end
+    pieces[#pieces + 1] = string.pack(string.rep(format, length), table.unpack(values, 1, length))
   end
   return table.concat(pieces)
 end

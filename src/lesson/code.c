@@ -1,7 +1,10 @@
-/* Compiles the CUDA of a recorded run, once for each variant that a stage uses. */
+/* Compiles the CUDA of a recorded run, once for each variant that a lesson uses. */
 #include "base/file.h"
 #include "compiler/compiler.h"
 #include "lesson/staging.h"
+
+/* Each takes about a quarter of a megabyte. */
+enum { MAX_KEPT_PROGRAMS = 24 };
 
 /* Where a long string stands in the lesson's file, so that its errors name the right line. */
 static int lines_before(const Source *source, int line, const char *text)
@@ -81,6 +84,7 @@ static const char *describe(const CompileOptions *options, Arena *arena)
     text_format(&key, "%d %d %d %d %d %d\n", options->optimise, options->max_registers,
                 options->architecture, options->warp_size, options->registers_per_sm,
                 options->max_thread_registers);
+    text_format(&key, "%s:%d\n", options->path, options->lines_before);
     array_each (define, &options->defines)
         text_format(&key, "-D%s\n", *define);
     array_each (instance, &options->instances)
@@ -89,6 +93,37 @@ static const char *describe(const CompileOptions *options, Arena *arena)
     const char *kept = arena_string(arena, text_string(&key));
     text_free(&key);
     return kept;
+}
+
+static bool includes_own_files(const Program *program)
+{
+    int count = 0;
+    array_each (source, &program->sources)
+        count += !(*source)->is_system;
+    return count > 1;
+}
+
+/* The lesson keeps a program unless it has warnings to repeat, or headers that may change. */
+static Program *find_or_compile(lua_State *lua, const CompileOptions *options, const char *key)
+{
+    Lesson *lesson = staging_of(lua)->lesson;
+    Stage *stage = staging_of(lua)->stage;
+    Program *program = map_get(&lesson->programs_by_key, key);
+    if (program)
+        return program;
+    Diagnostics *diagnostics = sandbox_of(lua)->diagnostics;
+    program = compile(options, diagnostics);
+    if (!program)
+        sandbox_abandon(lua);
+    if (lesson->programs.count == MAX_KEPT_PROGRAMS || diagnostics->list.count > 0 ||
+        includes_own_files(program)) {
+        arena_push(&stage->arena, &stage->own_programs, program);
+    } else {
+        arena_push(&lesson->arena, &lesson->programs, program);
+        map_put(&lesson->arena, &lesson->programs_by_key, arena_string(&lesson->arena, key),
+                program);
+    }
+    return program;
 }
 
 const Program *compile_recorded(lua_State *lua, const Machine *machine)
@@ -119,9 +154,7 @@ const Program *compile_recorded(lua_State *lua, const Machine *machine)
     Program *program = map_get(&staging->programs, key);
     if (program)
         return program;
-    program = compile(&options, sandbox->diagnostics);
-    if (!program)
-        sandbox_abandon(lua);
+    program = find_or_compile(lua, &options, key);
     arena_push(&stage->arena, &stage->programs, program);
     map_put(&stage->arena, &staging->programs, key, program);
     return program;

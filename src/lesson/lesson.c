@@ -252,6 +252,8 @@ void lesson_free(Lesson *lesson)
         return;
     array_each (origin, &lesson->origins)
         lesson_free(*origin);
+    array_each (program, &lesson->programs)
+        program_free(*program);
     sandbox_close(lesson->sandbox);
     phrases_free(lesson->interface);
     phrases_free(lesson->translation);

@@ -36,6 +36,8 @@ typedef struct Lesson {
     struct Sandbox *sandbox;
     ARRAY(struct Lesson *) origins; /* Of a talk, which owns them. */
     bool is_origin;
+    Map programs_by_key; /* Of those that its stages share, so that a knob compiles nothing anew. */
+    ARRAY(Program *) programs;
 
     const char *language;
     Phrases *interface;               /* Loaded when a challenge first needs it. */
@@ -123,7 +125,7 @@ typedef struct Stage {
     ARRAY(Claim) broken_claims;
 
     const char *code; /* The CUDA as the lesson wrote it, for a student to edit; NULL if none. */
-    ARRAY(Program *) programs;
+    ARRAY(Program *) programs, own_programs; /* All that it uses; those not the lesson's. */
 } Stage;
 
 typedef struct StageOptions {
@@ -132,6 +134,10 @@ typedef struct StageOptions {
     const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
     bool use_solution;       /* Of a challenge, in place of its starter. */
     int seed;                /* For a challenge's random inputs. */
+
+    /* NULL, or called now and then once staging takes long. Returning false cancels it. */
+    bool (*report)(void *context, int64_t instructions);
+    void *report_context;
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */

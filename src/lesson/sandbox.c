@@ -92,9 +92,11 @@ static void check_budget(lua_State *lua, lua_Debug *where)
     (void)where;
     Sandbox *sandbox = sandbox_of(lua);
     sandbox->work += HOOK_INTERVAL;
-    /* Reading the clock is a system call, and only large strings can make an instruction slow. */
-    bool may_be_slow =
-        sandbox->largest_block > (1 << 18) || sandbox->work / HOOK_INTERVAL % 64 == 0;
+    /* Reading the clock is a system call, and only a large block can make an instruction slow. */
+    sandbox->unwatched_bytes += MAXIMUM(sandbox->largest_block, (size_t)1 << 20);
+    bool may_be_slow = sandbox->unwatched_bytes >= MAX_LUA_BYTES;
+    if (may_be_slow)
+        sandbox->unwatched_bytes = 0;
     if (sandbox->work > MAX_WORK || (may_be_slow && sandbox_is_late(sandbox)))
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }

@@ -26,6 +26,7 @@ typedef struct Sandbox {
     void *context;
     bool already_reported;
     int usual_line; /* Blamed while none of the file's own functions is running. */
+    size_t unwatched_bytes; /* A measure of the work since the clock was last read. */
     int64_t work;
     size_t copied_bytes;
     double deadline; /* On the processor's clock, in seconds. */

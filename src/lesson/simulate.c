@@ -9,7 +9,11 @@ enum {
     /* What one run's simulated memory may grow to, and what its snapshots may take. */
     MAX_RUN_BYTES = 192 << 20,
     HISTORY_BYTES = 24 << 20,
+    PASSING_HISTORY_BYTES = 1 << 10, /* A run that is not shown needs no trace and no way back. */
     EFFORT_BETWEEN_CHECKS = 2000,
+    /* Progress is reported after about a fifth of a second, and then often. */
+    CHECKS_BEFORE_REPORTS = 400,
+    CHECKS_BETWEEN_REPORTS = 50,
 };
 
 void staging_drop_passing_run(Staging *staging)
@@ -40,6 +44,15 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena)
     return options;
 }
 
+static bool is_cancelled(Staging *staging)
+{
+    const StageOptions *options = staging->options;
+    int checks = ++staging->checks;
+    return options->report && checks >= CHECKS_BEFORE_REPORTS &&
+           checks % CHECKS_BETWEEN_REPORTS == 0 &&
+           !options->report(options->report_context, (int64_t)checks * EFFORT_BETWEEN_CHECKS);
+}
+
 static void explore(lua_State *lua, History *history, int line)
 {
     /* Only counting decides a student's marks, so that they are the same on every computer. */
@@ -57,6 +70,8 @@ static void explore(lua_State *lua, History *history, int line)
                          "or a launch far too large?");
         if (heap_size(system_heap(history_system(history))) > MAX_RUN_BYTES)
             sandbox_fail(lua, line, NULL, "this run was stopped: it writes more than 192 MiB");
+        if (is_cancelled(staging_of(lua)))
+            sandbox_fail(lua, line, NULL, "this run was cancelled");
     }
     const System *system = history_system(history);
     array_each (activity, &history_outcome(history)->activities)
@@ -103,7 +118,7 @@ int host_simulate(lua_State *lua)
     bool is_shown = table_boolean(lua, "shown") && stage->racer_count < MAX_RACERS;
 
     SystemOptions *options = read_options(lua, is_shown ? &stage->arena : &staging->passing_arena);
-    History *history = history_new(options, HISTORY_BYTES);
+    History *history = history_new(options, is_shown ? HISTORY_BYTES : PASSING_HISTORY_BYTES);
     if (is_shown)
         stage->racers[stage->racer_count++].history = history;
     else

@@ -261,7 +261,7 @@ void stage_free(Stage *stage)
         return;
     for (int i = 0; i < stage->racer_count; i++)
         history_free(stage->racers[i].history);
-    array_each (program, &stage->programs)
+    array_each (program, &stage->own_programs)
         program_free(*program);
     arena_free(&stage->arena);
     free(stage);

@@ -11,7 +11,7 @@ typedef struct Staging {
     const StageOptions *options;
 
     Map programs; /* By all that their compilation depends on. */
-    int run_count;
+    int run_count, checks;
     int64_t instructions; /* Simulated so far. */
 
     /* Of a run that is measured but not shown; here so that an error cannot leak them. */

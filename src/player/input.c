@@ -101,7 +101,7 @@ static void turn_wheel(Player *player, Input input)
 
 /* Long work leaves the histories in between cycles, where nothing may look at them. So keys wait,
  * but for those that end the work. */
-static void input_while_busy(Player *player, Input input)
+void input_while_busy(Player *player, Input input)
 {
     bool is_command = !input.is_pasted && player->overlay.kind == OVERLAY_NONE;
     if (input.key == 'q' && is_command) {

@@ -166,7 +166,8 @@ bool lesson_restage(Player *player, StageOptions options)
 {
     Reading *reading = &player->reading;
     Diagnostics diagnostics = {0};
-    Stage *stage = lesson_stage(reading->lesson, reading->step, &options, &diagnostics);
+    Stage *stage =
+        stage_with_progress(player, reading->lesson, reading->step, options, &diagnostics);
     if (!stage) {
         show_error(player, &diagnostics);
         return false;
@@ -307,7 +308,7 @@ void lesson_reload(Player *player)
     options.use_solution = false;
     if (lesson)
         options = options_that_fit(options, &lesson->steps.items[step]);
-    Stage *stage = lesson ? lesson_stage(lesson, step, &options, &diagnostics) : NULL;
+    Stage *stage = lesson ? stage_with_progress(player, lesson, step, options, &diagnostics) : NULL;
     if (!stage) {
         if (lesson)
             lesson_free(lesson);

@@ -27,5 +27,6 @@ sources += files(
   'story.c',
   'travel.c',
   'trouble.c',
+  'waiting.c',
   'watch.c',
 )

@@ -54,6 +54,15 @@ bool player_open_lesson(Player *player, const char *name, int step, Diagnostics 
 bool player_open_program(Player *player, const Builder *builder, Diagnostics *diagnostics);
 void player_open_notes(Player *player);
 
+/* How the player reaches the terminal from within a call that turns out to take long. */
+typedef struct Waiter {
+    void (*show)(void *context, const Canvas *frame);
+    bool (*read)(void *context, Input *input); /* False if no key is waiting. */
+    void *context;
+} Waiter;
+
+void player_set_waiter(Player *player, Waiter waiter);
+
 void player_resize(Player *player, int width, int height);
 void player_input(Player *player, Input input);
 /* Lets time pass, and does a slice of any long work. Returns whether the frame may have changed. */

@@ -164,6 +164,7 @@ struct Player {
     Text notice; /* In place of the key bar, until the next key. */
 
     ARRAY(Input) typed_ahead; /* During long work. */
+    Waiter waiter;
     Watch watch;
     const char *file_to_edit;
     bool has_quit;
@@ -182,6 +183,7 @@ bool player_is_busy(const Player *player);
 
 /* input.c */
 void perform(Player *player, Action action);
+void input_while_busy(Player *player, Input input);
 /* Takes one key that was typed during long work, if that work is over. */
 void take_typed_ahead(Player *player);
 
@@ -202,6 +204,10 @@ void lesson_time_moved(Player *player);
 bool lesson_restage(Player *player, StageOptions options);
 /* NULL in any other kind of step. */
 const Challenge *lesson_challenge(const Player *player);
+
+/* waiting.c */
+Stage *stage_with_progress(Player *player, Lesson *lesson, int step, StageOptions options,
+                           Diagnostics *diagnostics);
 
 /* editing.c */
 void editing_open(Player *player);

@@ -109,6 +109,16 @@ static bool tick(Tui *tui)
     return player_tick(tui->player, elapsed_ms);
 }
 
+static void show_while_waiting(void *tui, const Canvas *frame)
+{
+    painter_paint(&((Tui *)tui)->painter, frame);
+}
+
+static bool read_while_waiting(void *tui, Input *input)
+{
+    return keyboard_read(&((Tui *)tui)->keyboard, input);
+}
+
 const char *tui_run(Player *player, TuiOptions options)
 {
     const char *problem = terminal_open();
@@ -118,6 +128,7 @@ const char *tui_run(Player *player, TuiOptions options)
     Tui tui = {player, .painter = painter_start(theme, options.high_contrast),
                .last_tick_ms = now_ms()};
     keyboard_start();
+    player_set_waiter(player, (Waiter){show_while_waiting, read_while_waiting, &tui});
     /* The Linux console would print the question. */
     if (options.detect_theme && tui.painter.colours > 0 && !string_starts_with(termname(), "linux"))
         keyboard_ask_theme();
@@ -132,6 +143,7 @@ const char *tui_run(Player *player, TuiOptions options)
         edit_if_asked(&tui);
         take_keys(&tui);
     }
+    player_set_waiter(player, (Waiter){0});
     painter_free(&tui.painter);
     terminal_close();
     return NULL;

@@ -1,6 +1,7 @@
 /* Whole lessons: Space alone gets through each, and no keys can break the player. */
 #include "base/utf8.h"
 #include "lesson/course.h"
+#include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"
 
@@ -142,6 +143,45 @@ START_TEST(different_clocks_race_in_real_time)
     playing_end(&playing);
 }
 
+static void count_progress(void *count, const Canvas *frame)
+{
+    Text screen = {0};
+    canvas_to_text(frame, &screen);
+    *(int *)count += strstr(text_string(&screen), "million instructions so far") != NULL;
+    text_free(&screen);
+}
+
+static bool press_escape_later(void *count, Input *input)
+{
+    *input = (Input){INPUT_ESCAPE};
+    return *(int *)count == 2;
+}
+
+START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
+{
+    const char *path = scratch_file(
+        "slow.lua",
+        "local code = cuda [[__global__ void count(int *out, int n)\n"
+        "{ for (int i = 0; i < n; i++) atomicAdd(out, i); }]]\n"
+        "local function run(gpu, knobs)\n"
+        "  gpu:launch(code.count, { grid = 1, block = 1 }, gpu:alloc('int', 1), knobs.n)\n"
+        "end\n"
+        "return lesson { title = 'Slow', step { title = 'Count', text = 'Up to {n}.',\n"
+        "  run = run, knobs = { n = { 4, 1000000000 } } } }\n");
+    Playing playing;
+    int shown = 0;
+    playing_start(&playing, (PlayerOptions){0});
+    player_set_waiter(playing.player, (Waiter){count_progress, press_escape_later, &shown});
+    playing_open(&playing, path, NONE);
+    ck_assert_int_eq(shown, 0);
+    playing_press(&playing, 'k');
+    ck_assert_int_eq(shown, 2);
+    assert_contains(playing_screen(&playing), "this run was cancelled");
+    playing_press(&playing, INPUT_ESCAPE);
+    assert_contains(playing_screen(&playing), "Up to 4.");
+    playing_end(&playing);
+}
+
 /* MONKEYS=N in the environment runs more of them. */
 void add_tests(TCase *tests)
 {
@@ -155,6 +195,7 @@ void add_tests(TCase *tests)
                         monkeys ? (int)strtol(monkeys, NULL, 10) : 4);
     tcase_add_test(tests, the_same_input_gives_the_same_frames);
     tcase_add_test(tests, different_clocks_race_in_real_time);
+    tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);
     if (course)
         course_free(course);
