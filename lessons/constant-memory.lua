@@ -147,9 +147,9 @@ return lesson {
     line = "float v =",
     show = { "source", "constant" },
     more = { "variables", "arrays" },
-    text = [[`__constant__` puts an array in a space of {machine.constant_bytes:bytes} that kernels
-      can only read. Each SM reads it through its **constant cache**. Here `y` is 0 in every lane,
-      so the whole warp wants `table[7]`.]],
+    text = [[Declared outside the kernel, `__constant__ float table[64]` lies in a space of
+      {machine.constant_bytes:bytes} that kernels can only read. Each SM reads it through its
+      **constant cache**. Here `y` is 0 in every lane, so the whole warp wants `table[7]`.]],
     pause {
       at = "pass",
       line = "float v =",

@@ -45,8 +45,8 @@ __global__ void parity(int *a, const int *b)
 
 local FORMS = {
   ["if"] = parity,
-  ["?:"] = cuda(CHOICE:format "x = i % 2 == 0 ? x * 2 : x + 100"),
-  mask = cuda(CHOICE:format "int odd = -(i & 1);\n    x = x * 2 & ~odd | x + 100 & odd"),
+  ["?:"] = cuda(CHOICE:format "x = i % 2 ? x + 100 : x * 2"),
+  mask = cuda(CHOICE:format "int odd = -(i & 1);\n    x = (x * 2 & ~odd)\n      | (x + 100 & odd)"),
 }
 
 local few = cuda [[

@@ -90,8 +90,8 @@ return lesson {
     main = "variables",
     more = { "lanes" },
     text = [[To read a kernel, pretend to be one thread. Thread 3 is marked, and **Up** and **Down**
-      pick another. (Threads run in teams called **warps**, each in its own **lane**.) Time passes
-      in **cycles**, the ticks of the GPU's clock: **Right** and **Left** move one each way.]],
+      pick another. (A team of threads is a **warp**, and a place in it a **lane**.) Time passes in
+      **cycles**, the ticks of the GPU's clock: **Right** and **Left** move one each way.]],
     pause {
       at = "global_load",
       nth = 2,

@@ -297,7 +297,7 @@ return lesson {
     text = [[
       - Each GPU has its own memory. Enable **peer access** to bypass the host.
       - A tree shares links, a mesh divides them, and a switch pools them.
-      - One NVLink carries 25 GB/s each way on all three. Newer GPUs have more.
+      - An NVLink carries 25 GB/s each way on all three: only their number grew.
       - Even the best link is slower than a GPU's own memory: **talk seldom**.]],
   },
 }

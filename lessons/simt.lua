@@ -180,8 +180,8 @@ return lesson {
       return { base = "classroom", independent_lanes = knobs.gpu ~= "older" }
     end,
     may_fail = true,
-    show = { "source", "arrays" },
-    more = { "lanes", "variables" },
+    show = { "source", "lanes" },
+    more = { "arrays" },
     values = function(r)
       return { total = r.arrays.total[0] }
     end,
@@ -224,7 +224,7 @@ return lesson {
   step {
     title = "Lanes can talk",
     run = function(gpu)
-      gpu:launch(summing.total, { block = 32 }, gpu:alloc("int", 1), gpu:alloc("int", 32, 1))
+      gpu:launch(summing.total, { block = 32 }, gpu:alloc("int", 1), gpu:alloc("int", 32, function(i) return i end))
     end,
     show = { "source", "variables" },
     more = { "lanes", "arrays" },
@@ -233,16 +233,17 @@ return lesson {
     end,
     text = [[Since a register is a row, a lane can read a neighbour's cell. `__shfl_down_sync` is
       such a **shuffle**: it fetches `x` from the lane `gap` places on, and `~0u` says that all
-      lanes take part. Every lane starts with 1. Watch `x`.]],
+      lanes take part. Each lane starts with its own number. Watch `x`.]],
     pause {
       at = "instruction",
       line = "x +=",
-      nth = 5,
-      text = [[Two shuffles are done. Lane 0 added the 1 of lane 16, and then the 2 that lane 8 had
-        gathered in the same way.]],
+      nth = 3,
+      text = [[One shuffle is done. Lane 0 has added the `x` of lane 16, lane 1 that of lane 17, and
+        so on. The first 16 lanes now hold the whole sum between them.]],
     },
-    after = "Lane 0 ends with {sum}, the sum of all lanes. Each shuffle doubled it, and none of them touched memory.",
-    claim("the sum is right", function(r) return r.sum == 32 end),
+    after = [[Lane 0 ends with {sum}, the sum of all lanes. Each shuffle folded the row in half, and
+      none of them touched memory.]],
+    claim("the sum is right", function(r) return r.sum == 31 * 32 / 2 end),
   },
 
   challenge {

@@ -99,7 +99,7 @@ static Meters meters_of(const Moment *at)
 
 static void draw_meter(const Moment *at, Pane row, const Meter *meter)
 {
-    enum { NOTE_COLUMNS = 13 };
+    enum { NOTE_COLUMNS = sizeof " ideal 99,999" };
     int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS, row.width - NOTE_COLUMNS + 1);
     pane_text(row, 0, 0, ROLE_TEXT, tr(at->phrases, meter->label));
     bool is_poor = meter->good_share >= 0 && meter->good_share < 0.75;
