@@ -127,15 +127,17 @@ typedef struct Flow {
     int gap;        /* Above a part's heading. */
 } Flow;
 
-/* Where an entry stands, counted in rows down one column after another. */
+/* Where an entry stands, counted in rows down one column after another. A part that goes on in
+ * the next column has its heading again. */
 static int entry_position(const Course *course, Flow flow, int wanted)
 {
     int position = 0;
     for (int i = 0;; i++) {
         int row = position % flow.rows;
         int heading = starts_part(course, i) ? 1 + (row > 0 ? flow.gap : 0) : 0;
+        heading = row == 0 && course->lessons.items[i].part ? 1 : heading;
         if (row + heading + flow.entry_rows > flow.rows)
-            position += flow.rows - row + (heading > 0);
+            position += flow.rows - row + (course->lessons.items[i].part != NULL);
         else
             position += heading;
         if (i == wanted)
@@ -173,8 +175,10 @@ static void draw_entry(Player *player, Pane pane, int index)
               mark);
 
     int end = pane.width - 1;
+    const char *advice = tr(player->phrases, "do first");
+    bool has_room = utf8_width(entry->title) + utf8_width(advice) + 5 <= end;
     if (is_needed_by(entry, &entries[player->map_cursor]) && !state.is_finished)
-        end = pane_right(pane, 0, end, ROLE_WARNING, "%s", tr(player->phrases, "do first"));
+        end = pane_right(pane, 0, end, ROLE_WARNING, "%s", has_room ? advice : GLYPH_BACK);
     else if (state.step > 0)
         end = pane_right(pane, 0, end, ROLE_FAINT, "%d/%d", state.step + 1, entry->step_count);
     int stars = MINIMUM(__builtin_popcountll(state.solved), MOST_STARS);
@@ -219,7 +223,7 @@ static void draw_entries(Player *player, Pane pane)
         int row = position % flow.rows, column = position / flow.rows - first;
         if (column < 0 || column >= columns)
             continue;
-        if (starts_part(course, i))
+        if (starts_part(course, i) || (row == 1 && course->lessons.items[i].part))
             pane_text(pane, row - 1, column * width, ROLE_TITLE, course->lessons.items[i].part);
         draw_entry(player, pane_part(pane, row, column * width, width - 1, flow.entry_rows), i);
     }

@@ -127,6 +127,7 @@ return lesson {
 
   scene("conflict", { "source", "banks" }, strided(4)),
   scene("scattered banks", { "banks" }, strided(5)),
+  scene("four queues", { "banks" }, strided(8)),
   scene("broadcast", { "banks" }, strided(0)),
   scene("one bank", { "banks" }, strided(32)),
   scene("half used", { "sectors", "memory" }, gather(2)),

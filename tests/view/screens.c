@@ -184,6 +184,7 @@ static const char *const endings[][3] = {
     {"half used", "counters", "ideal 4"},
     {"round trip", "links", GLYPH_STAGING GLYPH_STAGING},
     {"streams", "links", "2: 1 MiB"},
+    {"four queues", "banks", GLYPH_DONE "22"},
     {"round trip", "spending", "staging copy"},
     {"side by side", "links", "1: gather"},
     {"side by side", "links", "2: gather"},
@@ -214,8 +215,8 @@ START_TEST(a_copy_s_time_is_all_accounted_for)
 
 START_TEST(a_value_is_not_seen_before_it_arrives)
 {
-    showing_open(&showing, "half used");
-    showing_seek_event(&showing, EVENT_GLOBAL_LOAD, 0);
+    showing_open(&showing, "conflict");
+    showing_seek_event(&showing, EVENT_SHARED_LOAD, 0);
     assert_contains(showing_inspect(&showing, "x"), "still on its way from memory");
     assert_contains(draw("variables"), GLYPH_REQUEST " on its way");
     showing_seek_event(&showing, EVENT_DATA_BACK, 0);

@@ -106,14 +106,29 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
     }
 }
 
-static int highest_bank(const Banks *banks, int pass)
+/* Says how many passes lie above `top`, in a gap between its lanes or else beside its label. */
+static void draw_hidden_passes(const Banks *banks, Pane row, int top)
 {
+    enum { CHIP_COLUMNS = 4 };
+    int hidden = banks->access->passes - top - 1;
+    Words more =
+        words(tr_count(banks->at->phrases, hidden, "%d more pass", "%d more passes"), hidden);
+    Style style = ROLE_WAITING | STYLE_BOLD;
     LaneMask served[MAX_BANKS];
-    banks_of_pass(banks, pass, served);
-    int bank = banks->count - 1;
-    while (bank > 0 && !served[bank])
-        bank--;
-    return bank;
+    banks_of_pass(banks, top, served);
+    int from = banks->left, width = utf8_width(more.text) + 4;
+    for (int bank = 0; bank <= banks->count; bank++) {
+        if (bank < banks->count && !served[bank])
+            continue;
+        int column = bank_column(banks, bank);
+        if (column - from >= width && (from > banks->left || bank > banks->count / 2)) {
+            pane_format(row, 0, from > banks->left ? from : column - width, style,
+                        " " GLYPH_UP " %s ", more.text);
+            return;
+        }
+        from = column + CHIP_COLUMNS;
+    }
+    pane_right(row, 0, banks->left, style, GLYPH_UP "%d", hidden);
 }
 
 /* The words that a lone pass reads, above the lanes that want them, in as many rows as it takes to
@@ -154,16 +169,8 @@ static void draw_pile(const Banks *banks, Pane pane)
                   first + i);
     if (passes == 1 && banks->pitch == 2)
         draw_wanted_words(banks, pane_part(pane, 0, 0, pane.width, pane.height - height));
-    int hidden = passes - first - shown;
-    if (hidden == 0 || shown == 0)
-        return;
-    Words more =
-        words(tr_count(banks->at->phrases, hidden, "%d more pass", "%d more passes"), hidden);
-    int width = utf8_width(more.text) + 4,
-        column = bank_column(banks, highest_bank(banks, first + shown - 1));
-    column = column + 4 + width <= pane.width ? column + 4
-                                              : MAXIMUM(0, column - width - 3 * banks->pitch);
-    pane_format(pane, 0, column, ROLE_WAITING | STYLE_BOLD, " " GLYPH_UP " %s ", more.text);
+    if (shown > 0 && first + shown < passes)
+        draw_hidden_passes(banks, pane, first + shown - 1);
 }
 
 /* The banks are a band with their numbers in it, lit where they hand out a word. */

@@ -218,9 +218,14 @@ static bool narrate(const Scene *scene, Text *sentence)
     LaneMask before =
         count > 1 ? at->trace->issues.items[at->record->issues.items[count - 2]].lanes : 0;
     LaneMask lanes = working_lanes(at, issue);
+    const Instruction *instruction = instruction_at(at, issue->pc);
     if ((before & issue->lanes) && (issue->lanes & ~before))
         say(sentence, tr(at->phrases, "The lanes meet again on line %d: %s run it together."), line,
             lane_words(at, issue->lanes).text);
+    else if (instruction->op == OP_BRANCH && instruction->guard == NONE)
+        say(sentence,
+            tr_count(at->phrases, lane_count(lanes), "%s jumps to line %d.", "%s jump to line %d."),
+            lane_words(at, lanes).text, line_at(at, instruction->target));
     else if (lanes != issue->lanes)
         say(sentence,
             tr(at->phrases, "No branch: line %d is issued to all, and takes effect in %s."), line,

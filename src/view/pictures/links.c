@@ -327,11 +327,16 @@ static int wires_of(const Timeline *timeline, TrackKind wires[2])
     return count;
 }
 
+static int most_track_rows(const Scene *scene)
+{
+    return scene->presenting ? 2 * MOST_TRACK_ROWS : MOST_TRACK_ROWS;
+}
+
 /* A track's rows include the gap below it. The host's takes up what does not divide evenly. */
 static void draw_tracks(const Moment *at, Pane body, const Timeline *timeline)
 {
     int count = timeline->count, others = count - 1;
-    int height = CLAMP(body.height / count, 1, MOST_TRACK_ROWS);
+    int height = CLAMP(body.height / count, 1, most_track_rows(at->scene));
     if (height == 2 && body.height >= 3 * others + 2)
         height++;
     int host = height == 1 ? 1 : CLAMP(body.height - height * others, 2, height);
@@ -399,7 +404,7 @@ static Heights measure(const Scene *scene, int width)
                           scene->label ? MINIMUM(7, frame + timeline.count)
                                        : frame + timeline.count,
                           frame - 1 +
-                              timeline.count * (width > 110          ? MOST_TRACK_ROWS
+                              timeline.count * (width > 110          ? most_track_rows(scene)
                                                 : timeline.count < 3 ? 6
                                                                      : 4));
 }
