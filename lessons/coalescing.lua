@@ -27,10 +27,11 @@ __global__ void read(float *out, const float *in, int stride)
 ]]
 
 local gather = cuda [=[
-__constant__ int place[32];
+__device__ int place[32];
 __global__ void gather(float *out, const float *in)
 {
-    float x = in[place[threadIdx.x]];
+    int i = place[threadIdx.x];
+    float x = in[i];
     out[threadIdx.x] = x;
 }
 ]=]
@@ -108,9 +109,12 @@ local function weigh(code, floats_each)
   end
 end
 
-local function traffic(r)
-  local fetched = r.global_load_sectors * r.machine.sector_bytes
-  return { sectors = r.global_load_sectors, fetched = fetched, used_percent = 100 * r.global_load_bytes / fetched }
+-- Of the whole run, or of the counters of one line.
+local function traffic(r, line)
+  local counted = line or r
+  local sectors = counted.global_load_sectors
+  local fetched = sectors * r.machine.sector_bytes
+  return { sectors = sectors, fetched = fetched, used_percent = 100 * counted.global_load_bytes / fetched }
 end
 
 return lesson {
@@ -208,7 +212,8 @@ return lesson {
     title = "Out of order",
     run = read_places,
     knobs = { order = { "shuffled", "shifted", "scattered" } },
-    values = traffic,
+    start_at = "data_back",
+    values = function(r) return traffic(r, r:line "float x =") end,
     lane = 9,
     show = { "source", "sectors" },
     more = { "memory", "arrays" },
