@@ -136,8 +136,14 @@ return lesson {
     values = function(r)
       return { first = r.arrays.c[0] }
     end,
-    text = [[One thread for each element: `add<<<1, {threads}>>>`. The number above this text is a **knob**.
-      Play the step, then press **k** to turn it and ask for one thread more.]],
+    text = function(r)
+      if r.error then
+        return [[Now it is `add<<<1, {threads}>>>`, and the run is over before it began. Press
+          **Space** to see why.]]
+      end
+      return [[One thread for each element: `add<<<1, {threads}>>>`. The number above this text is a
+        **knob**. Play the step, then press **k** to turn it and ask for one thread more.]]
+    end,
     after = function(r)
       if r.error then
         return [[**Nothing ran**, and even `c[0]` is still {first}. A **block** of threads holds at most

@@ -180,8 +180,8 @@ return lesson {
       return { base = "classroom", independent_lanes = knobs.gpu ~= "older" }
     end,
     may_fail = true,
-    show = { "source", "lanes" },
-    more = { "arrays" },
+    show = { "lanes" },
+    more = { "source", "arrays" },
     values = function(r)
       return { total = r.arrays.total[0] }
     end,

@@ -233,12 +233,10 @@ return lesson {
     },
     pause {
       at = "shared_load",
-      nth = 3,
       text = "After the barrier, it reads a **column** of the tile. One lane loaded all of these; now each takes one.",
     },
     pause {
       at = "global_store",
-      nth = 3,
       text = "It writes those values as a **row** of `out`. Global memory sees only rows.",
     },
     after = [[The loads touched {global_load_sectors} sectors and the stores

@@ -1,5 +1,6 @@
 /* Arrays as matrices side by side, so that the shape of an access shows: a row, a column, a tile.
  * A matrix that is too large is shown as a window around the selected lane's element. */
+#include "base/utf8.h"
 #include "view/arrays.h"
 #include "view/pictures/pictures.h"
 #include "view/values.h"
@@ -53,8 +54,12 @@ static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t c
                      utf8_width(value.text) < pane.width;
     if (has_value)
         pane_right(pane, 0, pane.width, touch->use ? mark.style : ROLE_FAINT, "%s", value.text);
+    /* An arrow stands by its own value, however wide the cell. */
+    int column = has_value                  ? MAXIMUM(0, pane.width - utf8_width(value.text) - 1)
+                 : pane.width < VALUE_PITCH ? 0
+                                            : pane.width - 1;
     if (!has_value || touch->is_current)
-        draw_mark(pane, 0, has_value || pane.width < VALUE_PITCH ? 0 : pane.width - 1, mark);
+        draw_mark(pane, 0, column, mark);
     if (touch->lanes)
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
 }
