@@ -32,7 +32,7 @@ void counters_scale(Counters *counters, double factor)
     memcpy(counters, words, sizeof words);
 }
 
-int64_t counters_stall_cycles(const Counters *counters)
+static int64_t counters_stall_cycles(const Counters *counters)
 {
     int64_t cycles = 0;
     for (int reason = 0; reason < STALL_REASON_COUNT; reason++)

@@ -50,7 +50,6 @@ typedef struct Counters {
 void counters_add(Counters *total, const Counters *part);
 void counters_subtract(Counters *total, const Counters *part);
 void counters_scale(Counters *counters, double factor);
-int64_t counters_stall_cycles(const Counters *counters);
 /* The cycles that warps spent selected, ready or stalled. */
 int64_t counters_warp_cycles(const Counters *counters);
 

@@ -174,11 +174,3 @@ Cycle fast_run_estimate(const FastRun *run)
     double slowest = fmax(fmax(issuing, accessing), fmax(waiting, bandwidth_cycles(run, sms)));
     return (Cycle)slowest + spec->dram.latency;
 }
-
-bool run_blocks_fast(Executor *executor, const Launch *launch, uint64_t first, uint64_t count)
-{
-    FastRun *run = fast_run_new(executor, launch, first, count);
-    FastStop stop = fast_run_advance(run, INT64_MAX);
-    fast_run_free(run);
-    return stop == FAST_FINISHED;
-}

@@ -35,11 +35,6 @@ void gpu_set_limits(Gpu *gpu, Cycle launch_cycles, int64_t instructions)
     gpu->max_instructions = instructions ? MINIMUM(instructions, UNLIMITED) : UNLIMITED;
 }
 
-int64_t gpu_instructions(const Gpu *gpu)
-{
-    return gpu->instructions;
-}
-
 /* A block's registers are charged as its share of the whole file, since what is left over beside
  * the blocks that fit is lost to rounding. */
 static Resources needs_of(const GpuSpec *spec, const Occupancy *occupancy)

@@ -33,8 +33,6 @@ void gpu_set_pager(Gpu *gpu, Pager *pager, void *context);
 /* A launch that is older than `launch_cycles`, or still runs once the GPU has issued `instructions`
  * in all, stops with FAULT_ENDLESS in the executor. 0 is no limit. */
 void gpu_set_limits(Gpu *gpu, Cycle launch_cycles, int64_t instructions);
-/* The warp instructions issued so far. */
-int64_t gpu_instructions(const Gpu *gpu);
 
 /* Its blocks may start from cycle `start` on, beside those of other launches. Borrows `run`,
  * which lives in the heap and needs only its `launch` filled in. A block must fit an SM. */
@@ -63,10 +61,9 @@ const Warp *gpu_find_warp(const Gpu *gpu, int launch, uint64_t block, int index)
 /* Whether a cache (that of `sm`, if private) holds the sector now. */
 bool gpu_cache_holds(const Gpu *gpu, int level, int sm, Address address);
 
-/* The counters so far: of the whole launch, of one line of `source`, or of one instruction. */
+/* The counters so far: of the whole launch, or of one line of `source`. */
 Counters run_counters(const Run *run, const Program *program);
 Counters run_line_counters(const Run *run, const Program *program, const Source *source, int line);
-Counters run_pc_counters(const Run *run, int pc);
 /* Adds each line's counters to lines[line], for the lines of `source` below `count`. */
 void run_counters_by_line(const Run *run, const Program *program, const Source *source,
                           Counters *lines, int count);

@@ -115,8 +115,6 @@ void warp_prefetch_operands(const Warp *warp);
 
 /* Gives up on a warp that has run too long: FAULT_ENDLESS, naming a thread and its loop. */
 void warp_raise_endless(Executor *executor, const Warp *warp);
-/* How deep in calls a path is: 0 in the kernel itself. */
-int path_depth(const Path *path);
 
 /* Memory as a lane sees it, for services. On a bad address these fill in the executor's fault and
  * return false. */
@@ -133,7 +131,3 @@ int warp_lane_pc(const Warp *warp, int lane);
 /* An operand's value for one lane, in the call where that lane stands. */
 uint64_t warp_read_operand(const Executor *executor, const Warp *warp, int lane, Operand operand,
                            ValueType type);
-
-/* Runs blocks [first, first + count) to their end with the fast driver (fast.h). False after a
- * fault. */
-bool run_blocks_fast(Executor *executor, const Launch *launch, uint64_t first, uint64_t count);

@@ -8,7 +8,7 @@
 #include "view/figure.h"
 #include "view/view.h"
 
-enum { MAX_KNOBS = 4, MAX_RACERS = 2, MAX_STEP_VIEWS = 6 };
+enum { MAX_KNOBS = 4, MAX_RACERS = 2 };
 
 typedef enum { STEP_SHOW, STEP_PREDICT, STEP_COMPARE, STEP_CHALLENGE } StepKind;
 

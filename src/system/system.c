@@ -254,19 +254,9 @@ Cycle system_now(const System *system)
     return MAXIMUM(system->state->now, 0);
 }
 
-bool system_has_ended(const System *system)
-{
-    return system->state->has_ended;
-}
-
 int system_exit_status(const System *system)
 {
     return system->state->exit_status;
-}
-
-bool system_was_stopped(const System *system)
-{
-    return system->state->is_stopping;
 }
 
 const Fault *system_fault(const System *system)

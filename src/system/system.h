@@ -95,12 +95,9 @@ void system_free(System *system);
 bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace);
 
 Cycle system_now(const System *system);
-bool system_has_ended(const System *system);
 int system_exit_status(const System *system);
 /* The first fault, or NULL. */
 const Fault *system_fault(const System *system);
-/* Whether the host was stopped before its end, as by a bad pointer or a kernel that never ends. */
-bool system_was_stopped(const System *system);
 /* What the program has written by now. */
 const char *system_output(const System *system, size_t *length);
 /* Bytes that kernels have printed, and that no wait for the GPU has brought out yet. */

@@ -55,7 +55,7 @@ bool access_writes(const Moment *at, const AccessRecord *access)
     return op == OP_STORE || op == OP_ATOMIC;
 }
 
-Cycle pass_cycle(const AccessRecord *access, int pass)
+static Cycle pass_cycle(const AccessRecord *access, int pass)
 {
     return access->first_pass + (Cycle)pass * MAXIMUM(access->pass_interval, 1);
 }

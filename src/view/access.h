@@ -19,7 +19,6 @@ bool access_writes(const Moment *at, const AccessRecord *access);
 bool access_is_fetch(const Moment *at, const AccessRecord *access);
 /* The texture that the followed launch passes for one of its parameters, or NULL. */
 const Texture *parameter_texture(const Moment *at, const Parameter *parameter);
-Cycle pass_cycle(const AccessRecord *access, int pass);
 /* The cycle of its last pass, or in which its last sector is done. */
 Cycle access_end(const Moment *at, const AccessRecord *access);
 LaneMask lanes_of_pass(const Moment *at, const AccessRecord *access, int pass);

@@ -7,7 +7,8 @@ enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 /* A state that takes less of the warps' time than this is left out. */
 #define LEAST_STATE_SHARE 0.02
 
-const char *page_size(Page *page, Dim3 size)
+/* "256" or "32×8". */
+static const char *page_size(Page *page, Dim3 size)
 {
     if (size.z > 1)
         return arena_format(&page->arena, "%u×%u×%u", size.x, size.y, size.z);

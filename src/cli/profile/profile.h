@@ -81,5 +81,3 @@ void draw_report(Page *page, const Profile *profile);
 void draw_launch(Page *page, const Profile *profile, const Measured *launch);
 void draw_listing(Page *page, const Profile *profile, const Measured *launch);
 void draw_roofline(Page *page, const Profile *profile, const Measured *const *launches, int count);
-/* "256" or "32×8". */
-const char *page_size(Page *page, Dim3 size);

@@ -28,7 +28,7 @@ static uint64_t special_zeros(Special special)
     return special <= SPECIAL_GRID_SIZE_Z ? zeros_above(MOST_BLOCKS) : 0;
 }
 
-uint64_t known_zeros(const Graph *graph, Operand operand, ValueType type)
+static uint64_t known_zeros(const Graph *graph, Operand operand, ValueType type)
 {
     uint64_t unused = ~low_bits(type_bits(type));
     switch (operand.kind) {

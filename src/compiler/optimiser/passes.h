@@ -66,7 +66,6 @@ Operand as_loaded_back(Graph *graph, Node *before, ValueType type, Operand value
 bool is_scaled(const Graph *graph, Operand operand, Operand *factor, uint64_t *scale);
 
 /* bits.c */
-uint64_t known_zeros(const Graph *graph, Operand operand, ValueType type);
 uint64_t result_zeros(const Graph *graph, const Node *node);
 /* The greatest value that `operand` may have, read as unsigned. */
 uint64_t known_maximum(const Graph *graph, Operand operand, ValueType type);
@@ -84,7 +83,6 @@ void load_conditions(Graph *graph);
 
 /* spaces.c */
 void find_spaces(Graph *graph);
-bool may_overlap(const Graph *graph, const Node *a, const Node *b);
 /* True if, after `node`, memory may no longer hold what `access` last read or wrote. */
 bool may_overwrite(const Graph *graph, const Node *node, const Node *access);
 

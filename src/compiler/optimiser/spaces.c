@@ -156,7 +156,7 @@ static int64_t end_offset(const Instruction *access)
     return (int64_t)access->offset + access->count * value_bytes(access->type);
 }
 
-bool may_overlap(const Graph *graph, const Node *a, const Node *b)
+static bool may_overlap(const Graph *graph, const Node *a, const Node *b)
 {
     const Instruction *x = &a->is, *y = &b->is;
     if (x->space != y->space && x->space != SPACE_GENERIC && y->space != SPACE_GENERIC)

@@ -208,7 +208,7 @@ void parser_close_angle(Parser *parser)
         parser_advance(parser);
 }
 
-bool token_opens(const Token *token)
+static bool token_opens(const Token *token)
 {
     return token->kind == TOKEN_PUNCTUATION && strchr("([{", token->text[0]);
 }

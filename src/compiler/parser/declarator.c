@@ -130,7 +130,6 @@ Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator
     struct Type function = {TYPE_FUNCTION, .target = result};
     Span start = here(parser);
     declarator->formals = (Formals){0};
-    declarator->has_formals = true;
     parser_expect(parser, "(");
     scope_enter(parser);
     parse_formals(parser, declarator, &function);

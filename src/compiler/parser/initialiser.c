@@ -1,7 +1,7 @@
 /* The first value of an object: by default, from arguments, or from a list in braces. */
 #include "compiler/parser/parser.h"
 
-bool type_is_aggregate(Type *type)
+static bool type_is_aggregate(Type *type)
 {
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_ARRAY;

@@ -99,7 +99,8 @@ static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, 
     return type_new(parser->arena, fitted);
 }
 
-Scope *template_bind(Parser *parser, Template *template, Types *arguments, Span span)
+/* A scope in which the parameters' names stand for `arguments`, whose gaps get their defaults. */
+static Scope *template_bind(Parser *parser, Template *template, Types *arguments, Span span)
 {
     Scope *scope = scope_new(parser, SCOPE_TEMPLATE, template->source.scope);
     Context outer = visit_template(parser, template->source.token, scope, span);

@@ -128,7 +128,7 @@ typedef struct Declarator {
     Attributes attributes;
     Scope *scope; /* In which what follows the name is read. */
     Formals formals;
-    bool has_formals, is_pack, is_mutable;
+    bool is_pack, is_mutable;
     const char *pack_name;
     int this_qualifiers;
     bool allows_run_time_count;
@@ -161,7 +161,6 @@ void parser_expect(Parser *parser, const char *text);
 const Token *parser_expect_identifier(Parser *parser);
 bool parser_at_closing_angle(const Parser *parser);
 void parser_close_angle(Parser *parser);
-bool token_opens(const Token *token);
 bool token_closes(const Token *token);
 /* The token after this one or, if it is an opening bracket, after its partner. */
 const Token *token_after_group(Parser *parser, const Token *token);
@@ -238,7 +237,6 @@ _Noreturn void name_fail_undeclared(Parser *parser, const Name *name);
 void parse_attributes(Parser *parser, Attributes *attributes);
 int parse_qualifiers(Parser *parser);
 Specifiers parse_specifiers(Parser *parser);
-Type *parse_decltype(Parser *parser);
 /* The one word or name that starts `float(x)` or `dim3{1, 2}`. */
 Type *parse_simple_type(Parser *parser);
 bool parser_at_specifier(Parser *parser);
@@ -323,8 +321,6 @@ Scope *template_placeholders(Parser *parser, Template *template, Scope *parent);
 Type *parse_dependent_value(Parser *parser, bool in_angles);
 
 /* instantiate.c */
-/* A scope in which the parameters' names stand for `arguments`, whose gaps get their defaults. */
-Scope *template_bind(Parser *parser, Template *template, Types *arguments, Span span);
 /* One argument, or NULL, for each parameter. */
 bool template_arrange(Parser *parser, const Template *template, const Types *written, Types *out);
 Type *instantiate_type(Parser *parser, Template *template, const Types *written, Span span);
@@ -521,7 +517,6 @@ Node *initialise_member_by_default(Parser *parser, const Member *member, Object 
 Node *parse_initialiser_for(Parser *parser, Type *type);
 void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member,
                    Node *value);
-bool type_is_aggregate(Type *type);
 bool type_has_default(Parser *parser, Type *type);
 
 /* statement.c and loop.c */
@@ -536,7 +531,6 @@ void warn_of_empty_body(Parser *parser, const char *keyword);
 /* NULL where no loop starts here. */
 Node *parse_loop(Parser *parser, int unrolling);
 Node *parse_unrolled(Parser *parser);
-Node *parse_block(Parser *parser);
 /* A function's outermost block, which shares the scope of the parameters. */
 Node *parse_function_block(Parser *parser);
 Node *parse_statement_expression(Parser *parser);

@@ -216,7 +216,7 @@ static Type *declared_type(Parser *parser, const Node *node)
                                                             : TYPE_RVALUE_REFERENCE);
 }
 
-Type *parse_decltype(Parser *parser)
+static Type *parse_decltype(Parser *parser)
 {
     bool is_standard = token_is(parser_advance(parser), "decltype");
     if (parser->at.in_pattern && at(parser, "(")) {

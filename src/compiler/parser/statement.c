@@ -29,7 +29,7 @@ static void parse_statements(Parser *parser, Node *block)
     }
 }
 
-Node *parse_block(Parser *parser)
+static Node *parse_block(Parser *parser)
 {
     Node *block = block_open(parser);
     parse_statements(parser, block);

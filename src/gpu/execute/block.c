@@ -25,7 +25,7 @@ size_t call_register_bytes(const Executor *executor, const Routine *routine)
     return (size_t)executor->engine->halves * routine->register_rows * ROW_BYTES;
 }
 
-size_t local_bytes(const Executor *executor, int stride)
+static size_t local_bytes(const Executor *executor, int stride)
 {
     return (size_t)executor->engine->halves * ROW_LANES * stride;
 }
@@ -234,11 +234,6 @@ int warp_lane_pc(const Warp *warp, int lane)
 {
     const Path *path = warp_path_of(warp, lane);
     return path ? path->pc : NONE;
-}
-
-int path_depth(const Path *path)
-{
-    return path->call->depth;
 }
 
 uint64_t special_value(const Executor *executor, const Warp *warp, int lane, Special special)

@@ -350,7 +350,6 @@ uint64_t special_value(const Executor *executor, const Warp *warp, int lane, Spe
 /* Fills in a new call's frame addresses, and gives the warp enough local memory. */
 void call_prepare(Executor *executor, Warp *warp, Call *call);
 size_t call_register_bytes(const Executor *executor, const Routine *routine);
-size_t local_bytes(const Executor *executor, int stride);
 /* Moves a warp's local memory, which may be NULL, to where each lane has `stride` bytes. */
 uint8_t *local_widen(Executor *executor, uint8_t *old, int old_stride, int stride);
 /* The lanes leave it; it is freed with the last of them. */

@@ -104,7 +104,6 @@ static Stop *stop_at(Hierarchy *hierarchy, Port *port, Journey *journey, int lev
     delay(journey, wait + (sector_count(asked) - 1) * stop->sector_time);
     if (level == 0)
         journey->leaves = journey->now + cycles_of(journey->wait) + 1;
-    journey->stop_count = level + 1;
     return stop;
 }
 

@@ -53,7 +53,6 @@ typedef struct Journey {
 
     Cycle leaves; /* When the SM is rid of it. */
     Cycle done;
-    int stop_count;
     Stop stops[MAX_CACHES + 1];
 } Journey;
 

@@ -87,17 +87,6 @@ void run_each_instruction(const Run *run, const Program *program, CounterVisitor
     }
 }
 
-Counters run_pc_counters(const Run *run, int pc)
-{
-    array_each (live, &run->live)
-        if (*live && (*live)->pc == pc)
-            return (*live)->counters;
-    for (int tally = 0; tally < run->tallies.count; tally++)
-        if (run->tallies.items[tally].pc == pc)
-            return unpack(run, &tally);
-    return (Counters){0};
-}
-
 static void add_to_total(void *total, const Instruction *instruction, const Counters *counters)
 {
     (void)instruction;

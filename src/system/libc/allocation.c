@@ -13,7 +13,7 @@ static MemoryKind heap_kind(const ServiceCall *call)
     return call->request->warp ? MEMORY_DEVICE : MEMORY_HOST;
 }
 
-Address libc_allocate(ServiceCall *call, uint64_t size)
+static Address libc_allocate(ServiceCall *call, uint64_t size)
 {
     Libc *libc = service_libc(call);
     bool on_device = call->request->warp;

@@ -98,8 +98,7 @@ int libc_read_length(const char **format);
 /* Charges the host's clock for a call that takes a real CPU about this many instructions. */
 void libc_spend(ServiceCall *call, double instructions);
 
-/* allocation.c. Both give 0 if there is no room. */
-Address libc_allocate(ServiceCall *call, uint64_t size);
+/* allocation.c. Gives 0 if there is no room. */
 Address libc_allocate_string(ServiceCall *call, const char *string);
 /* Memory that the library keeps for the program to read, allocated when first asked for. */
 Address libc_own_memory(ServiceCall *call, Address *kept, uint64_t size);
