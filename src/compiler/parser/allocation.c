@@ -35,18 +35,11 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
 }
 
-static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Span span)
+/* A pointer to room for `count` elements, with the length before them if delete will need it. */
+static Node *allocate_elements(Parser *parser, Node *steps, Type *element, Node *count, Span span)
 {
     int header = type_needs_destruction(element) ? LENGTH_HEADER_BYTES : 0;
-    count = node_remember(parser, steps,
-                          convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
     Node *size = build_binary(parser, "*", count, node_size(parser, type_size(element), span));
-    Node *values = at(parser, "{")
-                       ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
-                       : NULL;
-    bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
-    if (is_zeroed && !values)
-        parser->at.token += 2;
     if (header)
         size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
     Node *memory = call_allocator(parser, element, "operator new[]", "malloc", size);
@@ -55,6 +48,20 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
     Node *pointer = node_remember(parser, steps, memory);
     if (header)
         node_append(parser, steps, node_initialise(parser, length_of(parser, pointer), count));
+    return pointer;
+}
+
+static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Span span)
+{
+    count = node_remember(parser, steps,
+                          convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
+    Node *values = at(parser, "{")
+                       ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
+                       : NULL;
+    bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
+    if (is_zeroed && !values)
+        parser->at.token += 2;
+    Node *pointer = allocate_elements(parser, steps, element, count, span);
 
     Node *rest = pointer;
     if (values) {
@@ -74,6 +81,24 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
         node_append(parser, steps,
                     node_initialise(parser, node_dereference(parser, rest),
                                     initialise_elements(parser, element, each, count)));
+    return pointer;
+}
+
+/* `memory` is the address given to a placement new, or NULL. */
+static Node *new_object(Parser *parser, Node *steps, Type *type, Node *memory, Span span)
+{
+    if (!memory)
+        memory = call_allocator(parser, type, "operator new", "malloc",
+                                node_size(parser, type_size(type), span));
+    Node *pointer = node_remember(parser, steps,
+                                  node_convert(parser, memory, type_pointer(parser->arena, type)));
+    Node *value = take(parser, "(")
+                      ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
+                  : at(parser, "{") ? parse_initialiser_for(parser, type)
+                                    : initialise_by_default(parser, type, span);
+    if (value)
+        node_append(parser, steps,
+                    node_initialise(parser, node_dereference(parser, pointer), value));
     return pointer;
 }
 
@@ -103,20 +128,7 @@ Node *parse_new(Parser *parser)
         parser_unsupported(parser, span, "this form of new is");
     if (count)
         return node_comma(parser, steps, new_array(parser, steps, type, count, span));
-
-    if (!memory)
-        memory = call_allocator(parser, type, "operator new", "malloc",
-                                node_size(parser, type_size(type), span));
-    Node *pointer = node_remember(parser, steps,
-                                  node_convert(parser, memory, type_pointer(parser->arena, type)));
-    Node *value = take(parser, "(")
-                      ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
-                  : at(parser, "{") ? parse_initialiser_for(parser, type)
-                                    : initialise_by_default(parser, type, span);
-    if (value)
-        node_append(parser, steps,
-                    node_initialise(parser, node_dereference(parser, pointer), value));
-    return node_comma(parser, steps, pointer);
+    return node_comma(parser, steps, new_object(parser, steps, type, memory, span));
 }
 
 /* delete = "delete" ["[" "]"] unary */

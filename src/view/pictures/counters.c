@@ -44,11 +44,58 @@ static void add_plain(Meters *meters, const char *label, Words value)
     meters->items[meters->count++] = (Meter){label, value, .good_share = -1};
 }
 
+static void add_accesses(const Moment *at, Meters *meters, const Counters *now, const Counters *end)
+{
+    int64_t passes = now->shared_load_wavefronts + now->shared_store_wavefronts;
+    if (end->shared_load_requests || end->shared_store_requests)
+        add_cost(at, meters, PHRASE("shared passes"), passes, passes - now->shared_bank_conflicts);
+    if (end->global_load_requests)
+        add_cost(at, meters, PHRASE("sectors loaded"), now->global_load_sectors,
+                 now->global_load_ideal_sectors);
+    if (end->global_store_requests)
+        add_cost(at, meters, PHRASE("sectors stored"), now->global_store_sectors,
+                 now->global_store_ideal_sectors);
+    if (end->constant_requests)
+        add_cost(at, meters, PHRASE("constant passes"), now->constant_passes,
+                 now->constant_requests);
+    if (end->atomic_requests)
+        add_cost(at, meters, PHRASE("atomic passes"), now->atomic_passes, now->atomic_requests);
+    if (end->local_load_sectors || end->local_store_sectors)
+        add_plain(meters, PHRASE("local sectors"),
+                  amount_words(now->local_load_sectors + now->local_store_sectors));
+    if (end->texture_requests)
+        add_plain(meters, PHRASE("texture sectors"), amount_words(now->texture_sectors));
+}
+
+static void add_caches(const Moment *at, Meters *meters, const Counters *now, const Counters *end)
+{
+    if (end->l1_hits || end->l1_misses)
+        add_share(at, meters, PHRASE("L1 hits"), now->l1_hits, now->l1_hits + now->l1_misses, true);
+    if (end->l2_hits || end->l2_misses)
+        add_share(at, meters, PHRASE("L2 hits"), now->l2_hits, now->l2_hits + now->l2_misses, true);
+    if (end->dram_read_bytes || end->dram_write_bytes)
+        add_plain(meters, PHRASE("DRAM traffic"),
+                  byte_words((uint64_t)(now->dram_read_bytes + now->dram_write_bytes)));
+}
+
+static void add_top_stall(const Moment *at, Meters *meters, const Counters *now)
+{
+    StateRecord worst = {.state = STATE_STALLED};
+    for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
+        if (now->stalls[reason] > now->stalls[worst.reason])
+            worst.reason = (StallReason)reason;
+    int share = percent((double)now->stalls[worst.reason], (double)counters_warp_cycles(now));
+    add_plain(meters, PHRASE("top stall"), words("%s", tr(at->phrases, "none")));
+    if (now->stalls[worst.reason] > 0) {
+        meters->items[meters->count - 1].value = words("%d%%", share);
+        meters->items[meters->count - 1].note = words("%s", state_words(at, &worst));
+    }
+}
+
 /* The rows are those that the whole launch has a use for, so that none comes or goes. */
 static Meters meters_of(const Moment *at)
 {
     Counters now = counters_so_far(at), end = counters_at_end(at);
-    int64_t passes = now.shared_load_wavefronts + now.shared_store_wavefronts;
     double lanes = now.instructions ? (double)now.lane_instructions / (double)now.instructions : 0;
     Meters meters = {0};
     add_plain(&meters, PHRASE("instructions"), amount_words(now.instructions));
@@ -59,41 +106,9 @@ static Meters meters_of(const Moment *at)
     if (end.branches)
         add_share(at, &meters, PHRASE("divergent branches"), now.divergent_branches, now.branches,
                   false);
-    if (end.shared_load_requests || end.shared_store_requests)
-        add_cost(at, &meters, PHRASE("shared passes"), passes, passes - now.shared_bank_conflicts);
-    if (end.global_load_requests)
-        add_cost(at, &meters, PHRASE("sectors loaded"), now.global_load_sectors,
-                 now.global_load_ideal_sectors);
-    if (end.global_store_requests)
-        add_cost(at, &meters, PHRASE("sectors stored"), now.global_store_sectors,
-                 now.global_store_ideal_sectors);
-    if (end.constant_requests)
-        add_cost(at, &meters, PHRASE("constant passes"), now.constant_passes,
-                 now.constant_requests);
-    if (end.atomic_requests)
-        add_cost(at, &meters, PHRASE("atomic passes"), now.atomic_passes, now.atomic_requests);
-    if (end.local_load_sectors || end.local_store_sectors)
-        add_plain(&meters, PHRASE("local sectors"),
-                  amount_words(now.local_load_sectors + now.local_store_sectors));
-    if (end.texture_requests)
-        add_plain(&meters, PHRASE("texture sectors"), amount_words(now.texture_sectors));
-    if (end.l1_hits || end.l1_misses)
-        add_share(at, &meters, PHRASE("L1 hits"), now.l1_hits, now.l1_hits + now.l1_misses, true);
-    if (end.l2_hits || end.l2_misses)
-        add_share(at, &meters, PHRASE("L2 hits"), now.l2_hits, now.l2_hits + now.l2_misses, true);
-    if (end.dram_read_bytes || end.dram_write_bytes)
-        add_plain(&meters, PHRASE("DRAM traffic"),
-                  byte_words((uint64_t)(now.dram_read_bytes + now.dram_write_bytes)));
-    StateRecord worst = {.state = STATE_STALLED};
-    for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
-        if (now.stalls[reason] > now.stalls[worst.reason])
-            worst.reason = (StallReason)reason;
-    int share = percent((double)now.stalls[worst.reason], (double)counters_warp_cycles(&now));
-    add_plain(&meters, PHRASE("top stall"), words("%s", tr(at->phrases, "none")));
-    if (now.stalls[worst.reason] > 0) {
-        meters.items[meters.count - 1].value = words("%d%%", share);
-        meters.items[meters.count - 1].note = words("%s", state_words(at, &worst));
-    }
+    add_accesses(at, &meters, &now, &end);
+    add_caches(at, &meters, &now, &end);
+    add_top_stall(at, &meters, &now);
     return meters;
 }
 
