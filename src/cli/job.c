@@ -36,7 +36,7 @@ static Program *compile_file(const char *path, const Options *options, const Gpu
     return program;
 }
 
-static void pass_arguments(Job *job, const char *path, const Words *words)
+static void pass_arguments(Job *job, const char *path, const WordList *words)
 {
     const char **arguments = arena_array(&job->arena, const char *, words->count + 1);
     arguments[0] = path;

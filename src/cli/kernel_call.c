@@ -172,7 +172,7 @@ static bool make_argument(Call *call, const Parameter *parameter, const char *te
 }
 
 /* Each word is NAME=VALUE, or the value of the parameter after the last one given. */
-static bool assign_words(const Call *call, const Words *words, const char **texts)
+static bool assign_words(const Call *call, const WordList *words, const char **texts)
 {
     const Function *kernel = call->kernel;
     int next = 0;

@@ -149,7 +149,7 @@ static bool store(Options *options, const Option *option, const char *value, Dia
     switch (option->kind) {
     case OPTION_FLAG: *(bool *)place = true; break;
     case OPTION_WORD: *(const char **)place = value; break;
-    case OPTION_LIST: array_push((Words *)place, value); break;
+    case OPTION_LIST: array_push((WordList *)place, value); break;
     case OPTION_NUMBER: return store_number(place, option, value, out);
     case OPTION_IGNORED: break;
     }

@@ -6,18 +6,18 @@
 
 enum { EXIT_FINE = 0, EXIT_FINDINGS = 1, EXIT_BAD_INPUT = 2 };
 
-typedef ARRAY(const char *) Words;
+typedef ARRAY(const char *) WordList;
 
 typedef struct Options {
-    Words operands;          /* Files, lessons and folders. */
-    Words program_arguments; /* After "--". */
+    WordList operands;          /* Files, lessons and folders. */
+    WordList program_arguments; /* After "--". */
 
     const char *gpu; /* NULL where not given, like the other strings. */
-    Words defines, include_folders;
+    WordList defines, include_folders;
     bool unoptimised;
     int max_registers;
     const char *kernel, *grid, *block;
-    Words kernel_arguments;
+    WordList kernel_arguments;
 
     bool json, cold, fast, sample;
     const char *trace;
@@ -30,7 +30,7 @@ typedef struct Options {
     const char *format, *output, *seeds, *size;
 
     bool help, version;
-    Words given; /* The name of each option that was given. */
+    WordList given; /* The name of each option that was given. */
 } Options;
 
 /* Groups of options. A command names those that it takes. */

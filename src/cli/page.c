@@ -2,8 +2,8 @@
 #include "cli/page.h"
 
 #include "cli/commands.h"
+#include "view/wording.h"
 
-#include <inttypes.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
@@ -110,10 +110,7 @@ void draw_share_bar(Pane pane, int row, int column, int width, Style style, doub
 
 const char *page_count(Page *page, int64_t count)
 {
-    if (count < 1000)
-        return arena_format(&page->arena, "%" PRId64, count);
-    return arena_format(&page->arena, "%s,%03d", page_count(page, count / 1000),
-                        (int)(count % 1000));
+    return arena_string(&page->arena, count_words(count).text);
 }
 
 const char *page_counted(Page *page, int64_t count, const char *noun)

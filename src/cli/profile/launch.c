@@ -7,16 +7,6 @@ enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 /* A state that takes less of the warps' time than this is left out. */
 #define LEAST_STATE_SHARE 0.02
 
-/* "256" or "32×8". */
-static const char *page_size(Page *page, Dim3 size)
-{
-    if (size.z > 1)
-        return arena_format(&page->arena, "%u×%u×%u", size.x, size.y, size.z);
-    if (size.y > 1)
-        return arena_format(&page->arena, "%u×%u", size.x, size.y);
-    return arena_format(&page->arena, "%u", size.x);
-}
-
 static void draw_resources(Page *page, const Profile *profile, const Run *run)
 {
     static const char *const limits[LIMIT_COUNT] = {"warps", "blocks", "registers",
