@@ -11,8 +11,7 @@ static void push_moment(lua_State *lua, const Racer *racer, Cycle cycle)
     if (!racer->history)
         return;
     while (!history_seek(racer->history, cycle, EFFORT_BETWEEN_CHECKS))
-        if (sandbox_is_late(sandbox_of(lua)))
-            sandbox_fail(lua, 0, "draw", "this run is too long for a drawing that follows it");
+        sandbox_check_time(lua, 0, "this run is too long for a drawing that follows it");
     table_set_number(lua, "cycle", (double)(cycle - racer->first_cycle));
     set_buffers(lua, history_system(racer->history));
 }

@@ -63,9 +63,10 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-bool sandbox_is_late(const Sandbox *sandbox)
+void sandbox_check_time(lua_State *lua, int line, const char *message)
 {
-    return processor_seconds() > sandbox->deadline;
+    if (processor_seconds() > sandbox_of(lua)->deadline)
+        sandbox_fail(lua, line, NULL, "%s", message);
 }
 
 const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text)
@@ -97,7 +98,7 @@ static void check_budget(lua_State *lua, lua_Debug *where)
     bool may_be_slow = sandbox->unwatched_bytes >= MAX_LUA_BYTES;
     if (may_be_slow)
         sandbox->unwatched_bytes = 0;
-    if (sandbox->work > MAX_WORK || (may_be_slow && sandbox_is_late(sandbox)))
+    if (sandbox->work > MAX_WORK || (may_be_slow && processor_seconds() > sandbox->deadline))
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }
 

@@ -64,8 +64,8 @@ const char *sandbox_path(lua_State *lua, const char *relative, int line);
  * limit of their own. */
 const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text);
 
-/* For long work in C, during which Lua checks nothing. */
-bool sandbox_is_late(const Sandbox *sandbox);
+/* Fails with `message` once time is up: for long work in C, during which Lua checks nothing. */
+void sandbox_check_time(lua_State *lua, int line, const char *message);
 /* Time between these two is not held against the file. */
 void sandbox_stop_clock(Sandbox *sandbox);
 void sandbox_start_clock(Sandbox *sandbox);

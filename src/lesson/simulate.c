@@ -64,10 +64,10 @@ static void explore(lua_State *lua, History *history, int line)
         has_ended = history_explore(history, EFFORT_BETWEEN_CHECKS);
         if (is_students)
             sandbox_start_clock(sandbox_of(lua));
-        if (sandbox_is_late(sandbox_of(lua)))
-            sandbox_fail(lua, line, NULL,
-                         "this step was stopped because its runs take too long: is a loop endless, "
-                         "or a launch far too large?");
+        sandbox_check_time(
+            lua, line,
+            "this step was stopped because its runs take too long: is a loop endless, "
+            "or a launch far too large?");
         if (heap_size(system_heap(history_system(history))) > MAX_RUN_BYTES)
             sandbox_fail(lua, line, NULL, "this run was stopped: it writes more than 192 MiB");
         if (is_cancelled(staging_of(lua)))

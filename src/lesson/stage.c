@@ -29,8 +29,11 @@ static Cycle find_pause(lua_State *lua, const Racer *racer)
             return NEVER;
         EventFilter filter = {(EventKind)event, (int)warp, (int)table_integer(lua, "line", 0)};
         int64_t nth = CLAMP(table_integer(lua, "nth", 1), 1, MAX_NTH);
-        for (cycle--; nth > 0 && cycle != NEVER; nth--)
+        for (cycle--; nth > 0 && cycle != NEVER; nth--) {
+            sandbox_check_time(lua, 0,
+                               "this step was stopped because its pauses take too long to find");
             cycle = event_after(racer->history, filter, cycle);
+        }
     }
     Cycle last = history_outcome(racer->history)->last_cycle;
     if (cycle == NEVER)
