@@ -123,8 +123,9 @@ end
 ---@param line integer
 ---@return string
 function prose.interpolate(template, values, line)
-  return (string.gsub(template, "(){([%a_][%w_.]*)([^{}]*)}", function(place, path, style)
-    if style ~= "" and not string.find(style, "^[:|]") then
+  return (string.gsub(template, "(){([^{}]*)}", function(place, inside)
+    local path, style = string.match(inside, "^([%a_][%w_.]*)(.*)$")
+    if not path or style ~= "" and not string.find(style, "^[:|]") then
       return nil -- Braces that belong to C.
     end
     local value = prose.look_up(values, path, line)
