@@ -120,19 +120,25 @@ static void draw(const Scene *scene, Pane pane)
                 {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
                 {{" ", ROLE_TEXT | STYLE_TINTED}, PHRASE("shared memory")});
     int count = MINIMUM(arrays.count, MAX_MATRICES), room = body.width - GAP * (count - 1);
-    int64_t total = 0;
+    int64_t total = 0, rule_rows = 0;
     if (count == 0) {
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
         return;
     }
     int share = widest_share(at, &arrays, count, room);
-    for (int i = 0; i < count; i++)
-        total += MINIMUM(row_length(at, &arrays.items[i]), share);
+    for (int i = 0; i < count; i++) {
+        int64_t length = row_length(at, &arrays.items[i]);
+        total += MINIMUM(length, share);
+        rule_rows = CLAMP(1 + DIVIDE_UP(arrays.items[i].cells, length), rule_rows, body.height);
+    }
     int pitch = (int)CLAMP(room / MAXIMUM(total, 1), 1, MAX_PITCH);
     for (int i = 0, left = 0; i < count; i++) {
         int width = (int)(MINIMUM(row_length(at, &arrays.items[i]), share) * pitch +
                           MAXIMUM(0, room - total * pitch) / count);
         draw_matrix(at, pane_part(body, 0, left, width, body.height), &arrays.items[i], pitch);
+        /* Numbers side by side would read as one wide matrix. */
+        for (int row = 0; i > 0 && row < rule_rows; row++)
+            pane_text(body, row, left - 1, ROLE_IDLE, "│");
         left += width + GAP;
     }
 }
