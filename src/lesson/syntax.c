@@ -18,6 +18,7 @@ static const Habit habits[] = {
     {"near '+'", "++", "Lua has no ++: write x = x + 1"},
     {"near '//'", "//", "outside the CUDA code, a comment starts with --"},
     {"near '/'", "/*", "outside the CUDA code, a comment starts with --"},
+    {"near '*'", "/*", "outside the CUDA code, a comment starts with --"},
     {"symbol near '['", "[", "a list goes in braces: { \"a\", \"b\" }"},
     {"near '<\\226>'", "“", "text goes in plain \"quotes\", not curly ones"},
     {"'then' expected near '='", "if", "to compare, write =="},
