@@ -28,10 +28,10 @@ static void assert_same_lines(const char *expected, Finished run, const char *op
     }
 }
 
-START_TEST(a_batch_agrees_with_the_c_compiler)
+static void assert_agreement(int first_seed, int count)
 {
     Text text = {0};
-    generate_batch(&text, setting("WARPSTEP_RANDOM_SEED", 0) + _i * BATCH, BATCH);
+    generate_batch(&text, first_seed, count);
     const char *source = scratch_file("batch.cu", text_string(&text));
     const char *native = scratch_path("batch");
     text_free(&text);
@@ -45,8 +45,21 @@ START_TEST(a_batch_agrees_with_the_c_compiler)
     assert_same_lines(expected.out, warpstep("run", "--maxrregcount=24", source), "few registers");
 }
 
+START_TEST(a_batch_agrees_with_the_c_compiler)
+{
+    assert_agreement(setting("WARPSTEP_RANDOM_SEED", 0) + _i * BATCH, BATCH);
+}
+
+/* In these, a goto enters a loop, and constant folding takes away one of its two entries. */
+START_TEST(a_loop_may_lose_an_entry)
+{
+    assert_agreement(528, 1);
+    assert_agreement(836, 1);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_loop_may_lose_an_entry);
     int programs = setting("WARPSTEP_RANDOM_PROGRAMS", USUAL_PROGRAMS);
     tcase_add_loop_test(tests, a_batch_agrees_with_the_c_compiler, 0, DIVIDE_UP(programs, BATCH));
 }

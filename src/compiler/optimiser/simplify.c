@@ -166,15 +166,19 @@ static bool is_live_edge(const Simplifier *simplifier, const Block *from, const 
 static Operand simplify_phi(const Simplifier *simplifier, const Node *phi)
 {
     Operand only = NO_OPERAND;
+    bool comes_from_above = false;
     array_each (input, &phi->inputs) {
         if (!is_live_edge(simplifier, input->from, phi->block) ||
             operands_equal(input->operand, result_of(phi)))
             continue;
+        comes_from_above |= input->from->index < phi->block->index;
         if (only.kind != OPERAND_NONE && !operands_equal(only, input->operand))
             return NO_OPERAND;
         only = input->operand;
     }
-    return only;
+    /* A loop with two entries can lose the upper one. Its value is then made further down, where
+     * this walk has not been yet, so the phi must stay until the blocks are put in order again. */
+    return comes_from_above ? only : NO_OPERAND;
 }
 
 static void simplify_branch(Simplifier *simplifier, Block *block)
