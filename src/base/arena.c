@@ -1,3 +1,4 @@
+/* Hands out memory by moving a pointer through chunks, which are only ever freed together. */
 #include "base/arena.h"
 
 #include "base/text.h"

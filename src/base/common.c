@@ -1,3 +1,4 @@
+/* Allocation that ends the process when it fails, and a hash of bytes. */
 #include "base/common.h"
 
 #include <stdio.h>

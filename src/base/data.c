@@ -1,3 +1,4 @@
+/* Asks the system where the executable is, and looks for the bundled data from there. */
 #include "base/data.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Stores messages with a copy of their line, and renders them with a caret under the place. */
 #include "base/diagnostics.h"
 
 #include "base/utf8.h"

@@ -1,3 +1,4 @@
+/* Reads text files up to a limit, and replaces a file by renaming a finished copy over it. */
 #include "base/file.h"
 
 #include "base/encoding.h"

@@ -1,3 +1,4 @@
+/* Blocks come in size classes, cut from chunks that never move. A snapshot is a list of pages. */
 #include "base/heap.h"
 
 #include <sys/mman.h>

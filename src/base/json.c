@@ -1,3 +1,4 @@
+/* Writes JSON as it is called, keeping only the depth and whether a comma is due. */
 #include "base/json.h"
 
 #include "base/utf8.h"

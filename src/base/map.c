@@ -1,3 +1,4 @@
+/* Open addressing. Each entry keeps its hash, so most keys that differ are never compared. */
 #include "base/map.h"
 
 typedef struct MapEntry {

@@ -1,3 +1,4 @@
+/* Looks a phrase up by its English text, which is also the fallback. */
 #include "base/phrases.h"
 
 const char *tr(const Phrases *phrases, const char *english)

@@ -1,3 +1,4 @@
+/* Finds where each line starts once, so that any line can then be had at once. */
 #include "base/source.h"
 
 Source *source_new(Arena *arena, const char *path, const char *text)

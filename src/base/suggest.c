@@ -1,3 +1,4 @@
+/* The nearest known name by edit distance, if it is near enough to be a slip of the finger. */
 #include "base/suggest.h"
 
 #include <ctype.h>

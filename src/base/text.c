@@ -1,3 +1,4 @@
+/* Growing strings, and the few string helpers that C lacks. */
 #include "base/text.h"
 
 #include "base/utf8.h"

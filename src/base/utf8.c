@@ -1,3 +1,4 @@
+/* Encoding and decoding, and the ranges of characters that are not one column wide. */
 #include "base/utf8.h"
 
 typedef struct {

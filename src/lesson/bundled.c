@@ -1,3 +1,4 @@
+/* Turns a name into a bundled file, or else into a hint at what was meant. */
 #include "lesson/bundled.h"
 
 #include "base/data.h"

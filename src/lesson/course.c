@@ -1,3 +1,4 @@
+/* Lists a folder's lessons, in the order of its course.lua or else of their names. */
 #include "lesson/course.h"
 
 #include "base/data.h"

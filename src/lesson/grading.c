@@ -1,3 +1,4 @@
+/* Runs an answer with each seed, and turns what happened into a verdict and points. */
 #include "lesson/grading.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Reads a machine's Lua table over its base, checking each field against the tables in C. */
 #include "lesson/machines.h"
 
 #include "base/file.h"

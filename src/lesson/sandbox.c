@@ -1,3 +1,4 @@
+/* A Lua state whose allocator and hook hold it to limits of memory, work and time. */
 #include "lesson/sandbox.h"
 
 #include "base/data.h"

@@ -1,3 +1,4 @@
+/* Moves values between Lua's tables and C, leaving the stack as it was found. */
 #include "lesson/tables.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Chooses the language, and reads the part of the PO format that our catalogues use. */
 #include "lesson/translation.h"
 
 #include "base/data.h"

@@ -1,3 +1,4 @@
+/* The table of bindings, and the names of keys. */
 #include "player/keys.h"
 
 #include "base/phrases.h"

@@ -1,3 +1,4 @@
+/* Tries arrangements of the pictures in columns, and keeps the best. */
 #include "player/layout.h"
 
 enum { MAX_COLUMNS = 3, LEAST_COLUMN_WIDTH = 64 };

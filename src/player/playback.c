@@ -1,3 +1,4 @@
+/* Plans the frames of a stretch, and moves through them as time passes. */
 #include "player/playback.h"
 
 #include <math.h>

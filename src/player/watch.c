@@ -1,3 +1,4 @@
+/* Compares each file's status with the one last seen. */
 #include "player/watch.h"
 
 #include "base/text.h"

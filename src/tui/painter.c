@@ -1,3 +1,4 @@
+/* Turns a canvas's styles into the colours and attributes of curses. */
 #include "tui/painter.h"
 
 #define NCURSES_WIDECHAR 1

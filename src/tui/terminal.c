@@ -1,3 +1,4 @@
+/* Enters and leaves the terminal's modes. Signal handlers need that state, so it is a global. */
 #include "tui/terminal.h"
 
 #include "base/phrases.h"

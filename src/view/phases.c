@@ -1,3 +1,4 @@
+/* Cuts a copy or a launch at the times that the system recorded for it. */
 #include "view/phases.h"
 
 static void add(Stretches *stretches, Phase phase, Cycle from, Cycle to)

@@ -1,3 +1,4 @@
+/* The rewindable heap: its blocks, its restores and the pages that snapshots share. */
 #include "base/heap.h"
 #include "support/suite.h"
 

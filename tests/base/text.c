@@ -1,3 +1,4 @@
+/* Text for people and for programs: widths, carets, suggestions and JSON. */
 #include "base/diagnostics.h"
 #include "base/json.h"
 #include "base/suggest.h"

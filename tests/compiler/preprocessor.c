@@ -1,3 +1,4 @@
+/* From saved bytes to tokens: decoding, literals, macros, includes and their limits. */
 #include "compiler/preprocessor/preprocessor.h"
 #include "base/encoding.h"
 #include "base/file.h"

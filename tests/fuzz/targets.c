@@ -1,3 +1,4 @@
+/* Hands arbitrary bytes to the compiler, the lesson loader and the progress file. */
 #include "fuzz/targets.h"
 
 #include "base/file.h"

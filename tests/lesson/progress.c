@@ -1,3 +1,4 @@
+/* Saved progress survives other instances, damage, newer versions and failed writes. */
 #include "lesson/progress.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Child processes whose input and output are files in the test's own folder. */
 #include "support/command.h"
 
 #include "base/text.h"

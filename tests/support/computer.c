@@ -1,3 +1,4 @@
+/* Builds a script as a lesson would, but from C. */
 #include "support/computer.h"
 
 #include "compiler/compiler.h"

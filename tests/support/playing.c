@@ -1,3 +1,4 @@
+/* Opens a player as the command line does, and stands in for the terminal and the clock. */
 #include "support/playing.h"
 
 #include "base/file.h"

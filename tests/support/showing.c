@@ -1,3 +1,4 @@
+/* Puts a scene at a chosen cycle, and returns what a view draws there as text. */
 #include "support/showing.h"
 
 #include "base/utf8.h"

@@ -1,3 +1,4 @@
+/* What every picture draws with: panes, prose, glyphs, themes and figures. */
 #include "base/utf8.h"
 #include "support/suite.h"
 #include "view/figure.h"

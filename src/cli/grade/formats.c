@@ -1,3 +1,4 @@
+/* A class's marks as a table, CSV, JSON or Gradescope's results. */
 #include "cli/grade/formats.h"
 
 #include "base/json.h"

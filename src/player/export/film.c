@@ -1,3 +1,4 @@
+/* Drives a player with simulated time and keys, so that exports show what the terminal does. */
 #include "player/export/film.h"
 
 #include "base/utf8.h"
