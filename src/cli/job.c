@@ -105,7 +105,7 @@ static double seconds_now(void)
 
 static void describe_progress(const System *system, double seconds, Text *out)
 {
-    Progress progress = system_progress(system);
+    RunProgress progress = system_progress(system);
     if (progress.launch)
         text_format(out, "%.24s (launch %d), %d%% of its blocks", progress.launch->kernel->name,
                     progress.launch->id + 1, (int)(100 * progress.share));
@@ -132,7 +132,7 @@ void job_run(System *system)
     size_t written = 0;
     while (!system_advance(system, NEVER, PROGRESS_EFFORT, NULL)) {
         fflush(stdout);
-        Progress progress = system_progress(system);
+        RunProgress progress = system_progress(system);
         double now = seconds_now();
         if (progress.output_bytes != written)
             next = now + QUIET_SECONDS;

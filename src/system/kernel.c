@@ -232,9 +232,9 @@ void launches_collect(System *system)
     }
 }
 
-Progress system_progress(const System *system)
+RunProgress system_progress(const System *system)
 {
-    Progress progress = {.output_bytes = system->output_written};
+    RunProgress progress = {.output_bytes = system->output_written};
     array_each (item, &system->state->front) {
         const Operation *operation = *item;
         if (operation->kind != OPERATION_LAUNCH || operation->phase != PHASE_MOVING)

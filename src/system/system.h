@@ -103,13 +103,13 @@ const char *system_output(const System *system, size_t *length);
 /* Bytes that kernels have printed, and that no wait for the GPU has brought out yet. */
 size_t system_held_output(const System *system);
 
-typedef struct Progress {
+typedef struct RunProgress {
     const Launch *launch; /* One that is running, or NULL. */
     double share;         /* Of its blocks that are done. */
     size_t output_bytes;
-} Progress;
+} RunProgress;
 
-Progress system_progress(const System *system);
+RunProgress system_progress(const System *system);
 /* Has `prepare` called once, before the program next writes: to clear a line of progress. */
 void system_before_output(System *system, void (*prepare)(void));
 
