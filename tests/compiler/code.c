@@ -35,14 +35,6 @@ static const Function *function_named(const Program *program, const char *name)
     ck_abort_msg("no function '%s'", name);
 }
 
-static int occurrences(const char *text, const char *part)
-{
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static bool holds(const char *line, const char *listing, const char **cursor)
 {
     char *rest;

@@ -7,14 +7,6 @@
 
 #include <stdio.h>
 
-static int count_of(const char *text, const char *part)
-{
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static const char *line_of(const char *text, int number)
 {
     while (--number > 0)
@@ -62,9 +54,9 @@ START_TEST(finds_what_was_planted_and_nothing_else)
         Finished finished = warpstep("sanitize", *path);
         check_findings_are_planted(*path, source, finished.err);
         check_marks_are_found(*path, source, finished.err);
-        int marks = count_of(source, "// FAULT: ");
+        int marks = occurrences(source, "// FAULT: ");
         ck_assert_msg(finished.status == (marks > 0), "%s:\n%.2000s", *path, finished.err);
-        ck_assert_int_le(count_of(finished.err, ": error: "), marks);
+        ck_assert_int_le(occurrences(finished.err, ": error: "), marks);
     }
 }
 END_TEST

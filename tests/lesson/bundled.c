@@ -1,15 +1,7 @@
 /* Every bundled lesson: each step and knob value, in each language, fits and keeps its claims. */
-#include "lesson/course.h"
 #include "support/command.h"
+#include "support/playing.h"
 #include "support/suite.h"
-
-static Course *bundled_course(void)
-{
-    Diagnostics diagnostics = {0};
-    Course *course = course_load(NULL, NULL, &diagnostics);
-    diagnostics_free(&diagnostics);
-    return course;
-}
 
 START_TEST(the_course_lists_every_lesson_after_those_it_needs)
 {

@@ -1,19 +1,10 @@
 /* Whole lessons: Space alone gets through each, and no keys can break the player. */
 #include "base/utf8.h"
-#include "lesson/course.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"
 
 enum { LONGEST_STRETCH_MS = 8000, MOST_PRESSES = 200, MONKEY_INPUTS = 600 };
-
-static Course *bundled_course(void)
-{
-    Diagnostics diagnostics = {0};
-    Course *course = course_load(NULL, NULL, &diagnostics);
-    diagnostics_free(&diagnostics);
-    return course;
-}
 
 START_TEST(space_alone_finishes_a_lesson)
 {

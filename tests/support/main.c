@@ -14,6 +14,14 @@ const char *warpstep_binary(void)
     return getenv("WARPSTEP_BINARY");
 }
 
+int occurrences(const char *text, const char *part)
+{
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
 static void export_build_path(const char *variable, const char *name)
 {
     char *folder = executable_folder();

@@ -85,3 +85,11 @@ const char *playing_screen(Playing *playing)
     canvas_to_text(player_frame(playing->player), &playing->screen);
     return text_string(&playing->screen);
 }
+
+Course *bundled_course(void)
+{
+    Diagnostics diagnostics = {0};
+    Course *course = course_load(NULL, NULL, &diagnostics);
+    diagnostics_free(&diagnostics);
+    return course;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/open.h"
+#include "lesson/course.h"
 
 typedef struct Playing {
     Player *player;
@@ -24,3 +25,6 @@ void playing_press(Playing *playing, uint32_t key);
 int playing_settle(Playing *playing);
 /* Valid until the next call. */
 const char *playing_screen(Playing *playing);
+
+/* NULL if it does not load. Release it with course_free(). */
+Course *bundled_course(void);

@@ -10,6 +10,8 @@ void add_tests(TCase *tests);
 /* The warpstep binary built along with this suite. */
 const char *warpstep_binary(void);
 
+int occurrences(const char *text, const char *part);
+
 #define assert_contains(text, part) \
     ck_assert_msg(strstr((text), (part)), "no \"%s\" in:\n%.3000s", (part), (text))
 

@@ -162,8 +162,15 @@ START_TEST(figures_take_any_size_and_value)
 {
     const double values[] = {4, 0, -3, 1e300, 1e-300, NAN, INFINITY};
     for (int i = 0; i < 3 * COUNT_OF(values); i++)
-        for (int size = 0; size < 120; size += 1 + size / 4)
-            canvas_free(draw_figure((FigureKind)(i % 3), values[i / 3], size, size % 14));
+        for (int size = 0; size < 120; size += 1 + size / 4) {
+            Canvas *canvas = draw_figure((FigureKind)(i % 3), values[i / 3], size, size % 14);
+            Text text = {0};
+            canvas_to_text(canvas, &text);
+            if (canvas->width >= 20 && canvas->height > 0)
+                assert_contains(text_string(&text), "Cost");
+            text_free(&text);
+            canvas_free(canvas);
+        }
 }
 
 void add_tests(TCase *tests)
