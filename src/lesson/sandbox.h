@@ -25,7 +25,7 @@ typedef struct Sandbox {
     Diagnostics *diagnostics; /* NULL between calls. */
     void *context;
     bool already_reported;
-    int usual_line; /* Blamed while none of the file's own functions is running. */
+    int usual_line;         /* Blamed while none of the file's own functions is running. */
     size_t unwatched_bytes; /* A measure of the work since the clock was last read. */
     int64_t work;
     size_t copied_bytes;

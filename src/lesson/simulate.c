@@ -3,8 +3,8 @@
 #include "lesson/staging.h"
 
 enum {
-    /* For all the runs of one step together: a few seconds' work. */
-    MAX_STEP_INSTRUCTIONS = 8 * 1000 * 1000,
+    /* For all the runs of one step together: well within its time limit. */
+    MAX_STEP_INSTRUCTIONS = 4 * 1000 * 1000,
     MAX_STEP_RUNS = 256,
     /* What one run's simulated memory may grow to, and what its snapshots may take. */
     MAX_RUN_BYTES = 192 << 20,
@@ -40,7 +40,9 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena)
     options->max_output_mib = 1;
     options->sanitize = table_boolean(lua, "sanitize");
     int64_t left = MAXIMUM(1, MAX_STEP_INSTRUCTIONS - staging_of(lua)->instructions);
-    options->max_instructions = MINIMUM(left, table_integer(lua, "max_instructions", left));
+    /* A challenge's cases have a limit each, so that a slow answer is not taken for an endless one.
+     */
+    options->max_instructions = table_integer(lua, "max_instructions", left);
     return options;
 }
 
