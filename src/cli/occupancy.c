@@ -124,6 +124,10 @@ static void draw_limits(Page *page, const Question *question)
         if (binds)
             pane_text(pane, row, 71, ROLE_WARNING, GLYPH_BACK " limit");
     }
+    if (spec->shared_reserved)
+        pane_format(page_rows(page, 1), 0, 2, ROLE_FAINT,
+                    "A block's shared bytes include %s that CUDA keeps for itself.",
+                    page_count(page, spec->shared_reserved));
 }
 
 static void draw_column(Pane pane, int column, int width, Style style, double share)

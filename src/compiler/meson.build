@@ -20,6 +20,7 @@ sources += files(
   'optimiser/copies.c',
   'optimiser/dead.c',
   'optimiser/division.c',
+  'optimiser/elements.c',
   'optimiser/emit.c',
   'optimiser/flow.c',
   'optimiser/fuse.c',

@@ -359,6 +359,63 @@ START_TEST(a_warp_waits_for_a_page_that_is_elsewhere)
     bench_free(&bench);
 }
 
+/* Both `factor` and `term` are registers, and each chain reuses them from the one before. */
+static double cycles_for_each_multiply_add(int chains)
+{
+    Text code = {0};
+    text_format(&code,
+                "__global__ void kernel(float *data) {\n"
+                "    float factor = data[0], term = data[1], x[%d];\n"
+                "    for (float &each : x) each = data[2 + (&each - x)];\n"
+                "#pragma unroll\n"
+                "    for (int k = 0; k < 2048 / %d; k++)\n"
+                "        for (float &each : x) each = each * factor + term;\n"
+                "    for (float &each : x) data[2 + (&each - x)] = each;\n"
+                "}\n",
+                chains, chains);
+    Bench bench = bench_new("h100", text_string(&code));
+    bench.spec->dispatch.fetch_cycles = 0;
+    double total = cycles(&bench, 1, 1024, 0);
+    bench_free(&bench);
+    text_free(&code);
+    return total / (8 * 2048);
+}
+
+START_TEST(three_fresh_operands_take_two_cycles_to_read)
+{
+    ck_assert_double_eq_tol(cycles_for_each_multiply_add(1), 2.1, 0.15);
+    ck_assert_double_eq_tol(cycles_for_each_multiply_add(2), 1.6, 0.15);
+    ck_assert_double_eq_tol(cycles_for_each_multiply_add(4), 1.1, 0.15);
+}
+
+START_TEST(scattered_lines_collide_in_the_tags)
+{
+    Bench bench = bench_new("h100", "__global__ void kernel(int *data, int scatter) {\n"
+                                    "    unsigned lane = threadIdx.x % 32, sum = 0;\n"
+                                    "    for (unsigned k = 0; k < 256; k++) {\n"
+                                    "        unsigned hash = (lane + 32 * k) * 2654435761u;\n"
+                                    "        unsigned line = scatter ? hash * hash >> 24 : lane;\n"
+                                    "        sum += data[(line + k % 2 * 256) * 32 + lane];\n"
+                                    "    }\n"
+                                    "    data[20000] = sum;\n"
+                                    "}\n");
+    ck_assert_double_gt(cycles(&bench, 1, 1024, 1), 1.15 * cycles(&bench, 1, 1024, 0));
+    bench_free(&bench);
+}
+
+START_TEST(l1_gives_up_partial_local_stores_that_wait_too_long)
+{
+    Bench bench =
+        bench_new("h100", "__global__ void kernel(int *data, int distinct) {\n"
+                          "    int own[16] = {}, start = threadIdx.x % distinct;\n"
+                          "    for (int k = 0; k < 256; k++) own[(start + k) % 16] += k;\n"
+                          "    data[0] = own[start];\n"
+                          "}\n");
+    ck_assert_int_eq(counted(&bench, launch(&bench, 1, 32, 2)).l1_misses, 0);
+    ck_assert_int_gt(counted(&bench, launch(&bench, 1, 32, 16)).l1_misses, 256);
+    bench_free(&bench);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_state_is_the_same_however_time_is_cut, 0,
@@ -366,6 +423,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_trace_that_starts_in_mid_run_tells_the_same_story);
     tcase_add_loop_test(tests, the_trace_agrees_with_the_counters, 0, COUNT_OF(machines));
     tcase_add_loop_test(tests, a_busy_sm_shows_the_whole_cost_of_a_conflict, 0, 2);
+    tcase_add_test(tests, three_fresh_operands_take_two_cycles_to_read);
+    tcase_add_test(tests, scattered_lines_collide_in_the_tags);
+    tcase_add_test(tests, l1_gives_up_partial_local_stores_that_wait_too_long);
     tcase_add_test(tests, a_wide_stride_wastes_dram);
     tcase_add_test(tests, a_load_takes_the_latency_of_the_level_that_holds_it);
     tcase_add_test(tests, one_block_too_many_adds_a_whole_wave);

@@ -1,6 +1,8 @@
 /* Identities for comparisons and selects. */
 #include "compiler/optimiser/passes.h"
 
+#include "isa/arithmetic.h"
+
 Comparison opposite_comparison(Comparison comparison)
 {
     static const Comparison opposites[] = {
@@ -77,6 +79,41 @@ static Operand simplify_zero_test(Graph *graph, Node *node)
                           inner->is.operands[0], inner->is.operands[1]);
 }
 
+/* Leaves in `value` what a constant was added to, and gives that constant. */
+static Operand split_constant(const Graph *graph, ValueType type, Operand *value)
+{
+    const Node *sum = defined_by(graph, *value, OP_ADD);
+    if (!sum || sum->is.type != type || !is_immediate(sum->is.operands[1]))
+        return immediate(type, 0);
+    *value = sum->is.operands[0];
+    return sum->is.operands[1];
+}
+
+/* Neither a signed sum nor an address within one array overflows, so "first < first + 4" is
+ * "0 < 4". */
+bool drop_common_base(const Graph *graph, ValueType type, Operand *a, Operand *b)
+{
+    if (a->kind == OPERAND_FRAME && b->kind == OPERAND_FRAME && a->index == b->index &&
+        (a->bits | b->bits) <= INT32_MAX) {
+        *a = immediate(type, a->bits);
+        *b = immediate(type, b->bits);
+        return true;
+    }
+    Operand base_a = *a, base_b = *b;
+    Operand offset_a = split_constant(graph, type, &base_a);
+    Operand offset_b = split_constant(graph, type, &base_b);
+    if (!value_is_signed(type))
+        return false;
+    /* The base may itself be a sum. */
+    if (operands_equal(*a, base_b))
+        offset_a = immediate(type, 0);
+    else if (!operands_equal(base_a, base_b))
+        return false;
+    *a = offset_a;
+    *b = offset_b;
+    return true;
+}
+
 Operand simplify_compare(Graph *graph, Node *node)
 {
     const Instruction *is = &node->is;
@@ -86,6 +123,9 @@ Operand simplify_compare(Graph *graph, Node *node)
     if (operands_equal(is->operands[0], is->operands[1]))
         return truth(is->variant == COMPARE_EQ || is->variant == COMPARE_LE ||
                      is->variant == COMPARE_GE);
+    Operand a = is->operands[0], b = is->operands[1];
+    if (drop_common_base(graph, is->type, &a, &b))
+        return truth(arithmetic_evaluate(is, a.bits, b.bits, 0));
     return is_immediate(is->operands[1]) ? compare_by_range(graph, is) : NO_OPERAND;
 }
 

@@ -200,6 +200,11 @@ static void optimise(Generator *generator, Graph *graph)
         RUN(simplify);
         dissolve_loops(generator, graph);
     }
+    if (graph->is_device && !generator->has_failed && select_elements(graph)) {
+        end_pass(generator, graph, "select_elements");
+        RUN(simplify);
+        clean(generator, graph);
+    }
     RUN(expand_all_copies);
     improve_accesses(generator, graph);
     if (graph->is_device) {

@@ -47,6 +47,9 @@ typedef struct SlotShape {
 SlotShape *survey_slots(Graph *graph);
 void shape_add(Graph *graph, SlotShape *shapes, Operand address, ValueType type);
 
+/* elements.c: true if it left an array with only constant indices. */
+bool select_elements(Graph *graph);
+
 /* simplify.c */
 void simplify(Graph *graph);
 
@@ -56,6 +59,8 @@ Operand simplify_arithmetic(Graph *graph, Node *node);
 Operand simplify_compare(Graph *graph, Node *node);
 Operand simplify_select(Graph *graph, Node *node);
 Operand simplify_division(Graph *graph, Node *node);
+/* Where `a` and `b` are one value plus two constants, leaves just those constants. */
+bool drop_common_base(const Graph *graph, ValueType type, Operand *a, Operand *b);
 /* Strips tests against zero from a condition; true if its sense is now the opposite. */
 bool strip_condition(const Graph *graph, Operand *condition);
 Comparison opposite_comparison(Comparison comparison);
@@ -119,7 +124,7 @@ typedef struct Counter {
 
 /* trips.c. A number of trips is 0 where it is not known. */
 bool find_counter(const Graph *graph, const Loop *loop, Counter *counter);
-int64_t counted_trips(const Counter *counter);
+int64_t counted_trips(const Graph *graph, const Counter *counter);
 /* Runs the loop's test, for counters that double or halve. */
 int tried_trips(const Graph *graph, const Loop *loop, int most);
 

@@ -35,14 +35,15 @@ bool find_counter(const Graph *graph, const Loop *loop, Counter *counter)
     return false;
 }
 
-int64_t counted_trips(const Counter *counter)
+int64_t counted_trips(const Graph *graph, const Counter *counter)
 {
-    if (!is_immediate(counter->start) || !is_immediate(counter->step) ||
-        !is_immediate(counter->limit))
+    Operand first = counter->start, last = counter->limit;
+    drop_common_base(graph, counter->type, &first, &last);
+    if (!is_immediate(first) || !is_immediate(counter->step) || !is_immediate(last))
         return 0;
-    int64_t start = signed_value(counter->type, counter->start.bits);
+    int64_t start = signed_value(counter->type, first.bits);
     int64_t step = signed_value(counter->type, counter->step.bits);
-    int64_t limit = signed_value(counter->type, counter->limit.bits);
+    int64_t limit = signed_value(counter->type, last.bits);
     /* Far from any overflow, signed and unsigned counters behave alike. */
     int64_t high = INT32_MAX / 2, low = value_is_signed(counter->type) ? -high : 0;
     if (start < low || start > high || limit < low || limit > high || step < -high || step > high ||

@@ -78,7 +78,7 @@ static int full_copies(const Graph *graph, const Loop *loop, int room)
     if (pragma > 0)
         most = MINIMUM(most, pragma);
     Counter counter;
-    int64_t trips = find_counter(graph, loop, &counter) ? counted_trips(&counter) : 0;
+    int64_t trips = find_counter(graph, loop, &counter) ? counted_trips(graph, &counter) : 0;
     if (!trips)
         trips = tried_trips(graph, loop, MINIMUM(most, MAX_TRIED_TRIPS));
     return trips <= most && exit_of(loop) && !loop_contains(loop, exit_of(loop)) ? (int)trips : 0;
@@ -171,7 +171,7 @@ static Plan plan_partly(const Graph *graph, Loop *loop, int room)
     int limit = graph->is_device ? MAX_PARTIAL_SIZE : MAX_HOST_SIZE;
     int most =
         MINIMUM(pragma > 0 ? pragma : MINIMUM(limit / size, MAX_PARTIAL_FACTOR), room / size);
-    int64_t trips = counted_trips(&plan.counter);
+    int64_t trips = counted_trips(graph, &plan.counter);
     int divisor = MAXIMUM(most, 1);
     while (trips && trips % divisor)
         divisor--;

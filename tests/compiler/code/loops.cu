@@ -1,5 +1,5 @@
 // kernel loads_first
-// count 5 ld.global
+// count 21 ld.global
 // next ld.global
 // next ld.global
 // next ld.global
@@ -12,6 +12,40 @@ __global__ void loads_first(const float *a, float *out, int n)
     for (int i = 0; i < n; i++)
         sum += a[i];
     *out = sum;
+}
+
+// kernel masked_index
+// count 5 ld.global
+__global__ void masked_index(const float *a, float *out, int n)
+{
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[(i * 32 + threadIdx.x) & 1023];
+    *out = sum;
+}
+
+// kernel own_chunk
+// count 4 ld.global
+// lacks bra
+// lacks set
+__global__ void own_chunk(const float *a, float *out, int first)
+{
+    float sum = 0;
+    for (int i = first; i < first + 4; i++)
+        sum += a[i];
+    *out = sum;
+}
+
+// kernel each_element
+// lacks ld.local
+// lacks bra
+__global__ void each_element(float *a)
+{
+    float own[8];
+    for (float &each : own)
+        each = *a++;
+    for (float each : own)
+        *a++ = each;
 }
 
 // kernel rolled

@@ -52,7 +52,18 @@ __global__ void constant_index(int *a)
 // has ld.local
 __global__ void dynamic_index(int *a, int n)
 {
-    int own[4] = {a[0], a[1], a[2], a[3]};
+    int own[6] = {a[0], a[1], a[2], a[3], a[4], a[5]};
+    own[a[6]]++;
+    a[0] = own[n];
+}
+
+// kernel few_enough_to_select
+// lacks ld.local
+// lacks st.local
+__global__ void few_enough_to_select(int *a, int n)
+{
+    int own[5] = {a[0], a[1], a[2], a[3], a[4]};
+    own[a[6]]++;
     a[0] = own[n];
 }
 
