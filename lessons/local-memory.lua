@@ -70,19 +70,19 @@ __global__ void juggle(float *out, int rounds)
 ]]
 
 local TALLY = [[
-// Each thread counts the votes for 4 parties in its own one of n districts.
+// Each thread counts the votes for 6 parties in its own one of n districts.
 __global__ void tally(int *out, const int *votes, int n, int voters)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    int count[4] = {0, 0, 0, 0};
+    int count[6] = {0, 0, 0, 0, 0, 0};
     for (int voter = 0; voter < voters; voter++) {
         int party = votes[voter * n + i];
 %s
     }
     #pragma unroll
-    for (int p = 0; p < 4; p++)
+    for (int p = 0; p < 6; p++)
         out[p * n + i] = count[p];
 }
 ]]
@@ -91,7 +91,7 @@ local BY_INDEX = "        count[party]++;"
 
 local BY_COMPARING = [[
         #pragma unroll
-        for (int p = 0; p < 4; p++)
+        for (int p = 0; p < 6; p++)
             count[p] += party == p;]]
 
 local function stir_at(index)
@@ -264,8 +264,8 @@ return lesson {
     solution = cuda(TALLY:format(BY_COMPARING)),
     cases = { { n = 32, voters = 12 }, { n = 45, voters = 9 }, { n = 3, voters = 20 } },
     run = function(gpu, case, code)
-      local votes = gpu:alloc("int", case.n * case.voters, function() return math.random(0, 3) end):named "votes"
-      local out = gpu:alloc("int", 4 * case.n, -1):named "out"
+      local votes = gpu:alloc("int", case.n * case.voters, function() return math.random(0, 5) end):named "votes"
+      local out = gpu:alloc("int", 6 * case.n, -1):named "out"
       gpu:launch(code.tally, { grid = (case.n + 31) // 32, block = 32 }, out, votes, case.n, case.voters)
     end,
     expect = function(r)
@@ -281,7 +281,7 @@ return lesson {
     end,
     show = { "source", "memory" },
     more = { "counters" },
-    text = "Four counters would fit in four registers, yet each vote here costs a trip to memory. Bring them home.",
+    text = "Six counters would fit in six registers, yet each vote here costs a trip to memory. Bring them home.",
     goal {
       text = "No local memory",
       holds = function(r) return r.local_bytes == 0 end,
@@ -289,15 +289,15 @@ return lesson {
     },
     goal {
       text = "Each count reaches global memory once",
-      holds = function(r) return r.global_store_bytes <= 16 * r.n and r.atomic_requests == 0 end,
+      holds = function(r) return r.global_store_bytes <= 24 * r.n and r.atomic_requests == 0 end,
       feedback = "Counting in global memory takes the same path as counting in local memory.",
     },
     hints = {
       "Which index of `count` can the compiler not know?",
-      "Touch all four counters for each vote, and add 0 to three of them.",
+      "Touch all six counters for each vote, and add 0 to five of them.",
       "In an unrolled loop over `p`, the comparison `party == p` is 1 or 0.",
     },
-    why = [[Four additions with known indices beat one with an unknown index. That stops paying as
+    why = [[Six additions with known indices beat one with an unknown index. That stops paying as
       the array grows: give a large one a place in shared memory, which takes any index.]],
   },
 
