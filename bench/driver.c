@@ -113,16 +113,13 @@ static bool jump_about(Bench *bench, const Options *options, Diagnostics *diagno
     if (!player_open_program(player, &builder, diagnostics))
         return false;
     finish(bench, "open");
-    History *history = player->tour.history;
-    Cycle last = history_outcome(history)->last_cycle;
+    Cycle last = player->playback.length;
     printf("cycles 0 %lld\n", (long long)last);
     for (int i = 0; i < JUMPS; i++) {
         Cycle cycle = (Cycle)(hash_bytes(HASH_SEED, &i, sizeof i) % (uint64_t)last) + 1;
-        while (!history_seek(history, cycle, INT32_MAX))
-            continue;
+        travel_to(player, cycle);
         finish(bench, "jump");
-        while (!history_seek(history, cycle - 1, INT32_MAX))
-            continue;
+        travel_to(player, cycle - 1);
         finish(bench, "back");
     }
     return true;

@@ -14,7 +14,7 @@ int main() {
     cudaMalloc(&b, N * sizeof(float));
     cudaMemset(a, 0, N * sizeof(float));
     cudaMemset(b, 0, N * sizeof(float));
-    for (int round = 0; round < 14; round++) {
+    for (int round = 0; round < 28; round++) {
         smooth<<<N / 256, 256>>>(a, b);
         smooth<<<N / 256, 256>>>(b, a);
     }
