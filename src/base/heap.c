@@ -9,6 +9,7 @@ enum {
     /* Past its first megabytes a heap lies in huge pages, where the system has them. A large run
      * would else spend a third of its time on page faults and on translating addresses. */
     HUGE_PAGE_BYTES = 2 << 20,
+    SMALL_HEAP_BYTES = 6 << 20,
     SLAB_BYTES = 32 << 20,
     VECTOR_ALIGNMENT = 64,
     SMALLEST_BLOCK = 16,
@@ -80,7 +81,7 @@ static int size_class(size_t *size)
 
 static void add_slab(Heap *heap, size_t least)
 {
-    bool is_huge = heap->cut_bytes + least > HUGE_PAGE_BYTES;
+    bool is_huge = heap->cut_bytes + least > SMALL_HEAP_BYTES;
     size_t size = is_huge ? MAXIMUM(least, (size_t)SLAB_BYTES) : least;
     size_t alignment = is_huge ? HUGE_PAGE_BYTES : VECTOR_ALIGNMENT;
     char *slab = allocate(size + alignment);

@@ -87,7 +87,7 @@ static const char *const names[] = {
 #define COUNTER_VALUE(name) (double)c->name,
 #define DERIVED_VALUE(name, value) (double)(value),
 #define STALL_VALUE(name, key, meaning) percent(c->stalls[STALL_##name], counters_warp_cycles(c)),
-static double value_at(const Counters *c, const GpuSpec *spec, int index)
+double counters_value(const Counters *c, const GpuSpec *spec, int index)
 {
     double values[] = {COUNTERS(COUNTER_VALUE) DERIVED(DERIVED_VALUE) STALL_REASONS(STALL_VALUE)};
     return values[index];
@@ -103,7 +103,7 @@ bool counters_get(const Counters *counters, const GpuSpec *spec, const char *nam
 {
     for (int index = 0; index < COUNT_OF(names); index++) {
         if (string_equal(names[index], name)) {
-            *value = value_at(counters, spec, index);
+            *value = counters_value(counters, spec, index);
             return true;
         }
     }

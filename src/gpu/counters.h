@@ -56,4 +56,5 @@ int64_t counters_warp_cycles(const Counters *counters);
 /* The counters, then figures derived from them such as "active_lanes" and "l1_hit_percent".
  * Names run out with NULL. */
 const char *counters_name(int index);
+double counters_value(const Counters *c, const GpuSpec *spec, int index);
 bool counters_get(const Counters *counters, const GpuSpec *spec, const char *name, double *value);

@@ -199,7 +199,7 @@ static void release_pages(Memory *memory, Region *region)
         heap_release(memory->heap, page->own, size);
         heap_release(memory->heap, page->states, size);
         if (page->cells)
-            memory->release_cells(memory->cells_context, page->cells, size);
+            memory->release_cells(memory->cells_context, page, size);
     }
     memory->written_bytes -= region->allocation.size / PAGE_BYTES * sizeof(Page) + sizeof(Region);
     if (region->page_count > 1)

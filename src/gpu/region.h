@@ -20,6 +20,7 @@ typedef struct Page {
     uint8_t *readable; /* Its own bytes, or a page of equal ones that many share; NULL for zeros. */
     uint8_t *states;   /* One for each byte; NULL while all have `state`. */
     struct Cell *cells; /* The race detector's. */
+    bool is_coarse;     /* It has one cell for each line, not for each word. */
     int state;
 } Page;
 
@@ -55,7 +56,7 @@ struct Memory {
     ManagedTouch *touch;
     void *touch_context;
     ARRAY(Texture) textures;
-    void (*release_cells)(void *context, struct Cell *cells, uint64_t page_size);
+    void (*release_cells)(void *context, Page *page, uint64_t page_size);
     void *cells_context;
 };
 

@@ -33,10 +33,8 @@ Cycle first_shown_cycle(const Outcome *outcome, int prepared)
 
 static void set_counters(lua_State *lua, const Counters *counters, const GpuSpec *spec)
 {
-    double value;
     for (int i = 0; counters_name(i); i++)
-        if (counters_get(counters, spec, counters_name(i), &value))
-            table_set_number(lua, counters_name(i), value);
+        table_set_number(lua, counters_name(i), counters_value(counters, spec, i));
 }
 
 /* With its set-up, as a profiler's timeline has it. */

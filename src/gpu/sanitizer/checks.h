@@ -9,6 +9,8 @@ enum {
     /* A byte's state is 1 + the index of its origin, plus BYTE_DERIVED once computed with. */
     MAX_ORIGINS = 126,
     BYTE_DERIVED = 128,
+    LINE_WORDS = 32, /* What a warp takes at once. */
+    LINE_BYTES = 4 * LINE_WORDS,
 };
 
 /* Counts the barriers, __syncwarps and fences of the whole run, from 1. */
@@ -144,6 +146,11 @@ int span_line(Span span);
 
 /* races.c */
 void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spots);
+/* For a warp that takes a whole line, whose cell holds what its first word's would. False, with
+ * nothing changed, where the words need a look of their own. */
+bool check_line(Step *step, const Op *op, const Effect *effect, Cell *line);
+/* Turns lines' cells into those of their words. */
+void spread_lines(const Cell *lines, int count, Cell *words);
 
 /* ordering.c */
 /* Whether barriers and __syncwarps alone put `earlier` before what `thread` does now. */

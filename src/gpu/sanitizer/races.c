@@ -204,13 +204,54 @@ ALWAYS_INLINE bool is_well_read(const Checker *checker, const Cell *cell, unsign
              (others[0].thread ^ thread) >> checker->warp_shift == 0));
 }
 
+static Checker checker_of(Step *step, const Op *op, const Effect *effect)
+{
+    const Executor *executor = step->executor;
+    return (Checker){step,
+                     op,
+                     effect,
+                     step->warp->block->core->checks,
+                     first_lane(executor->spec->warp_size),
+                     executor->sanitizer->tick,
+                     NONE};
+}
+
+/* Word n of the line has only ever met lane n of a warp, so what holds for one holds for all. */
+bool check_line(Step *step, const Op *op, const Effect *effect, Cell *line)
+{
+    Opcode code = op->instruction->op;
+    if ((code != OP_LOAD && code != OP_STORE) || op->instruction->is_volatile)
+        return false;
+    Checker checker = checker_of(step, op, effect);
+    int thread = warp_thread(step->executor, step->warp, 0);
+    Stamp now = {checker.tick, checker.block->serial,     effect->pc,
+                 thread,       kind_of(&checker, thread), WHOLE_WORD};
+    if (code == OP_LOAD && is_well_read(&checker, line, thread))
+        return true;
+    Stamp earlier[] = {line->write, line->others[0], line->others[1]};
+    for (int i = 0; i < COUNT_OF(earlier); i++)
+        if (conflict(earlier[i], now) && is_concurrent(&checker, earlier[i], now))
+            return false;
+    remember(&checker, line, now);
+    return true;
+}
+
+void spread_lines(const Cell *lines, int count, Cell *words)
+{
+    for (int word = 0; word < count * LINE_WORDS; word++) {
+        Cell *cell = &words[word];
+        *cell = lines[word / LINE_WORDS];
+        Stamp *stamps[] = {&cell->write, &cell->others[0], &cell->others[1]};
+        for (int i = 0; i < COUNT_OF(stamps); i++)
+            stamps[i]->thread += stamps[i]->tick ? word % LINE_WORDS : 0;
+    }
+}
+
 void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spots)
 {
     Sanitizer *sanitizer = step->executor->sanitizer;
     BlockChecks *block = step->warp->block->core->checks;
-    Checker checker = {
-        step, op, effect, block, first_lane(step->executor->spec->warp_size), sanitizer->tick,
-        NONE};
+    Checker checker = checker_of(step, op, effect);
     int first_thread = warp_thread(step->executor, step->warp, 0);
     unsigned bytes = (1u << MINIMUM(op->access_bytes, 4)) - 1;
     bool is_read = kind_of(&checker, first_thread) == ACCESS_READ;

@@ -11,11 +11,17 @@ static size_t cell_bytes(uint64_t bytes)
     return (bytes / 4 + 2) * sizeof(Cell);
 }
 
-static void release_cells(void *context, Cell *cells, uint64_t page_size)
+static size_t coarse_bytes(uint64_t bytes)
+{
+    return bytes / LINE_BYTES * sizeof(Cell);
+}
+
+static void release_cells(void *context, Page *page, uint64_t page_size)
 {
     Sanitizer *sanitizer = context;
-    sanitizer->cell_bytes -= cell_bytes(page_size);
-    heap_release(sanitizer->heap, cells, cell_bytes(page_size));
+    sanitizer->cell_bytes -= page->is_coarse ? 0 : cell_bytes(page_size);
+    heap_release(sanitizer->heap, page->cells,
+                 page->is_coarse ? coarse_bytes(page_size) : cell_bytes(page_size));
 }
 
 Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory)
@@ -91,7 +97,13 @@ static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
     Sanitizer *sanitizer = step->executor->sanitizer;
     if (sanitizer->cell_bytes + cell_bytes(page_size) <= MAX_CELL_BYTES) {
         sanitizer->cell_bytes += cell_bytes(page_size);
-        page->cells = heap_allocate(sanitizer->heap, cell_bytes(page_size));
+        Cell *cells = heap_allocate(sanitizer->heap, cell_bytes(page_size));
+        if (page->is_coarse) {
+            spread_lines(page->cells, (int)(page_size / LINE_BYTES), cells);
+            release_cells(sanitizer, page, page_size);
+        }
+        page->cells = cells;
+        page->is_coarse = false;
         return;
     }
     Finding note = finding_at(step->executor, step->warp, 0, FINDING_LIMIT,
@@ -107,7 +119,44 @@ static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
     finding_add(sanitizer, &note, &message);
 }
 
-static bool find_global(Step *step, const Op *op, Region **last, Spot *spot)
+static bool takes_whole_line(const Step *step, const Op *op, const Effect *effect)
+{
+    if (op->access_bytes != 4 || effect->executed != UINT32_MAX ||
+        step->executor->spec->warp_size != LINE_WORDS || effect->addresses[0] % LINE_BYTES ||
+        effect->space != SPACE_GLOBAL)
+        return false;
+    Address differences = 0;
+    for (int lane = 0; lane < LINE_WORDS; lane++)
+        differences |= (effect->addresses[lane] - effect->addresses[0]) ^ (4 * (Address)lane);
+    return differences == 0;
+}
+
+/* Most large arrays are only ever swept, each warp taking a whole line. While that lasts, one cell
+ * stands for a line's 32. Returns whether this access was dealt with so. */
+static bool check_coarsely(Step *step, const Op *op, const Effect *effect)
+{
+    if (!takes_whole_line(step, op, effect))
+        return false;
+    Executor *executor = step->executor;
+    Address address = effect->addresses[0];
+    const Region *region =
+        region_for(executor->memory, executor->program, op->instruction, executor->device, address);
+    if (!region || region->address % LINE_BYTES || !region_holds(region, address, LINE_BYTES) ||
+        region->allocation.kind == MEMORY_CONSTANT)
+        return false;
+    uint64_t offset = address - region->address;
+    Page *page = region_page(region, executor->device, offset);
+    if (!page->cells) {
+        page->cells =
+            heap_allocate(executor->heap, coarse_bytes(region_page_bytes(region, offset)));
+        page->is_coarse = true;
+    }
+    return page->is_coarse &&
+           check_line(step, op, effect, &page->cells[offset % PAGE_BYTES / LINE_BYTES]);
+}
+
+/* With `is_checked`, the spot gets no cells. */
+static bool find_global(Step *step, const Op *op, bool is_checked, Region **last, Spot *spot)
 {
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
@@ -130,9 +179,12 @@ static bool find_global(Step *step, const Op *op, Region **last, Spot *spot)
                    : may_change ? region_states(memory, region, device, offset)
                                 : NULL;
     spot->state = page->state;
-    if (!page->cells && region->allocation.kind != MEMORY_CONSTANT)
+    if (is_checked || region->allocation.kind == MEMORY_CONSTANT)
+        return true;
+    if (!page->cells || page->is_coarse)
         add_cells(step, op, page, region_page_bytes(region, offset));
-    spot->cells = page->cells ? page->cells + (within + region->address % 4) / 4 : NULL;
+    if (page->cells && !page->is_coarse)
+        spot->cells = page->cells + (within + region->address % 4) / 4;
     return true;
 }
 
@@ -149,7 +201,8 @@ static bool find_local(Step *step, const Op *op, int lane, Spot *spot)
 }
 
 /* False for an access that is about to fault. */
-ALWAYS_INLINE bool find_spot(Step *step, const Op *op, int lane, Region **last, Spot *spot)
+ALWAYS_INLINE bool find_spot(Step *step, const Op *op, int lane, bool is_checked, Region **last,
+                             Spot *spot)
 {
     const Block *block = step->warp->block;
     uint64_t offset = spot->address - WINDOW_SHARED;
@@ -166,7 +219,8 @@ ALWAYS_INLINE bool find_spot(Step *step, const Op *op, int lane, Region **last, 
     }
     if (spot->address - WINDOW_LOCAL < WINDOW_BYTES)
         return find_local(step, op, lane, spot);
-    return spot->address - WINDOW_PARAMETER < WINDOW_BYTES || find_global(step, op, last, spot);
+    return spot->address - WINDOW_PARAMETER < WINDOW_BYTES ||
+           find_global(step, op, is_checked, last, spot);
 }
 
 static void note_work(const Step *step, const Effect *effect)
@@ -190,20 +244,21 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
         return;
     Spot spots[MAX_LANES];
     Region *last = op->region;
+    bool is_checked = check_coarsely(step, op, effect);
     bool is_public = false, is_written = !step->call->shadows;
     each_lane (lane, effect->executed) {
         Spot *spot = &spots[lane];
         *spot = (Spot){effect->addresses[lane]};
         bool is_clean_local = is_clean && spot->address - WINDOW_LOCAL < WINDOW_BYTES;
-        if (!is_clean_local && !find_spot(step, op, lane, &last, spot))
+        if (!is_clean_local && !find_spot(step, op, lane, is_checked, &last, spot))
             return;
         is_public |= spot->cells != NULL;
         is_written &= is_all_written(op, spot);
     }
-    if (is_public) {
+    if (is_public || is_checked)
         note_work(step, effect);
+    if (is_public)
         check_races(step, op, effect, spots);
-    }
     if (!is_written)
         follow_access(step, op, effect, spots);
 }
