@@ -20,6 +20,9 @@ return {
   sfu = { lanes = 32, latency = 14 },
   texture = { lanes = 8, latency = 20 },
 
+  -- Guessed: its register file gives a multiply-add all three operands at once.
+  register_reads = 0,
+
   -- Sizes are published, latencies measured by others on a sibling chip, and rates guessed.
   shared = { latency = 25 },
   l1 = {

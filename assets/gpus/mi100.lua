@@ -20,6 +20,9 @@ return {
   -- Guessed.
   max_blocks_per_sm = 16, shared_granule = 512, control = { lanes = 64 }, shuffle_latency = 50,
 
+  -- Guessed: its register file gives a multiply-add all three operands at once.
+  register_reads = 0,
+
   -- Sizes are published. Latencies and DRAM's 784 GB/s are measured by others, cache rates guessed.
   sector_bytes = 64, line_bytes = 64,
   shared = { latency = 50 },

@@ -17,6 +17,9 @@ return {
   fp32 = { lanes = 64 }, fp64 = { lanes = 2, latency = 48 }, load_store = { lanes = 16 },
   shared = { pass_cycles = 2 },
 
+  -- Guessed: its register file gives a multiply-add all three operands at once.
+  register_reads = 0,
+
   -- Sizes are published, latencies measured by others on sibling chips, and rates guessed.
   l1 = { bytes = 96 * KiB, ways = 6, latency = 32 },
   l2 = {

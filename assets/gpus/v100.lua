@@ -14,6 +14,9 @@ return {
   shared_granule = 256, memory_bus_bits = 4096, memory_clock_mhz = 877,
   fp32 = { lanes = 64 }, fp64 = { lanes = 32 }, fp32_helps_int = false,
 
+  -- Guessed: its register file gives a multiply-add all three operands at once.
+  register_reads = 0,
+
   -- Sizes are published. Latencies and DRAM's 809 GB/s are measured by others, L2's rate guessed.
   l1 = { bytes = 128 * KiB, latency = 28 },
   l2 = {
