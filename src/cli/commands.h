@@ -1,7 +1,9 @@
 /* The commands. Each returns the process's exit status. */
 #pragma once
 
+#include "base/json.h"
 #include "cli/options.h"
+#include "gpu/launch.h"
 
 int command_open(const Options *options); /* A lesson, a course or a program, in the terminal. */
 int command_notes(const Options *options);
@@ -23,5 +25,10 @@ int print_diagnostics(Diagnostics *diagnostics, int status);
 int print_error(const char *format, ...) PRINTF_LIKE(1);
 /* Writes to standard output and frees the text. Returns `status`, unless the write failed. */
 int print_text(Text *text, int status);
-/* Likewise, but to the file `path` unless that is NULL or "-". */
+/* Likewise, but to a file. */
+int write_text_file(const char *path, Text *text, int status);
+/* To the file `path`, or to standard output if that is NULL or "-". */
 int print_text_to(const char *path, Text *text, int status);
+
+/* As the array [x, y, z]. */
+void json_dim3(Json *json, const char *key, Dim3 value);

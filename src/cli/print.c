@@ -36,10 +36,8 @@ int print_text(Text *text, int status)
     return status;
 }
 
-int print_text_to(const char *path, Text *text, int status)
+int write_text_file(const char *path, Text *text, int status)
 {
-    if (!path || string_equal(path, "-"))
-        return print_text(text, status);
     FILE *file = fopen(path, "wb");
     bool is_written = file && fwrite(text_string(text), 1, text->length, file) == text->length;
     is_written = file && fclose(file) == 0 && is_written;
@@ -47,4 +45,20 @@ int print_text_to(const char *path, Text *text, int status)
     text_free(text);
     return is_written ? status
                       : print_error("'%s' could not be written: %s", path, strerror(cause));
+}
+
+int print_text_to(const char *path, Text *text, int status)
+{
+    if (!path || string_equal(path, "-"))
+        return print_text(text, status);
+    return write_text_file(path, text, status);
+}
+
+void json_dim3(Json *json, const char *key, Dim3 value)
+{
+    json_begin_array(json, key);
+    json_integer(json, NULL, value.x);
+    json_integer(json, NULL, value.y);
+    json_integer(json, NULL, value.z);
+    json_end_array(json);
 }

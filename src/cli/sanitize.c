@@ -35,15 +35,6 @@ static bool has_second_line(const Finding *finding)
                                      finding->other.source != finding->span.source);
 }
 
-static void write_position(Json *json, const char *key, Dim3 position)
-{
-    json_begin_array(json, key);
-    json_integer(json, NULL, position.x);
-    json_integer(json, NULL, position.y);
-    json_integer(json, NULL, position.z);
-    json_end_array(json);
-}
-
 static void write_lines(Json *json, const Finding *finding)
 {
     int first = finding->span.line, second = has_second_line(finding) ? finding->other.line : first;
@@ -66,8 +57,8 @@ static void write_finding(Json *json, const System *system, const Finding *findi
     if (finding->launch != NONE) {
         json_string(json, "kernel", system_run(system, finding->launch)->launch.kernel->name);
         json_integer(json, "launch", finding->launch);
-        write_position(json, "block", finding->block);
-        write_position(json, "thread", finding->thread);
+        json_dim3(json, "block", finding->block);
+        json_dim3(json, "thread", finding->thread);
     }
     json_end_object(json);
 }

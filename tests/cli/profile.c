@@ -96,7 +96,7 @@ START_TEST(the_timeline_is_json_with_a_bar_for_each_launch)
     assert_contains(read_whole(timeline), "\"kernel\"");
     Finished run = warpstep("profile", path, "--trace", scratch_path("missing/timeline.json"));
     assert_status(run, 2);
-    assert_contains(run.err, "cannot be written");
+    assert_contains(run.err, "could not be written");
 }
 
 START_TEST(a_sample_comes_close_and_says_that_it_is_one)

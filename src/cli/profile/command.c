@@ -3,7 +3,6 @@
 #include "cli/job.h"
 #include "cli/profile/profile.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 /* With --sample, a launch starts no further wave of blocks after this many warp instructions. */
@@ -25,12 +24,7 @@ static int write_timeline(const Profile *profile, const char *path)
 {
     Text text = {0};
     profile_write_timeline(profile, &text);
-    FILE *file = fopen(path, "w");
-    bool is_written = file && fwrite(text.bytes, 1, text.length, file) == text.length;
-    is_written = file && fclose(file) == 0 && is_written;
-    int cause = errno;
-    text_free(&text);
-    return is_written ? EXIT_FINE : print_error("%s cannot be written: %s", path, strerror(cause));
+    return write_text_file(path, &text, EXIT_FINE);
 }
 
 static int report(const Options *options, const System *system, const Text *output, int status)

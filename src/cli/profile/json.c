@@ -1,6 +1,7 @@
 /* The profile for other programs: all of its figures, and a timeline. */
 #include "base/json.h"
 #include "base/map.h"
+#include "cli/commands.h"
 #include "cli/profile/profile.h"
 
 static void write_counters(Json *json, const Counters *counters, bool with_zeros)
@@ -18,15 +19,6 @@ static void write_counters(Json *json, const Counters *counters, bool with_zeros
     json_end_object(json);
     json_number(json, "active_lanes",
                 share_of((double)counters->lane_instructions, (double)counters->instructions));
-}
-
-static void write_size(Json *json, const char *key, Dim3 size)
-{
-    json_begin_array(json, key);
-    json_integer(json, NULL, size.x);
-    json_integer(json, NULL, size.y);
-    json_integer(json, NULL, size.z);
-    json_end_array(json);
 }
 
 static void write_place(Json *json, const Source *source, int line)
@@ -64,8 +56,8 @@ static void write_lines(Json *json, const Profile *profile, const Measured *laun
 static void write_resources(Json *json, const Profile *profile, const Run *run)
 {
     const Function *kernel = run->launch.kernel;
-    write_size(json, "grid", run->launch.grid);
-    write_size(json, "block", run->launch.block);
+    json_dim3(json, "grid", run->launch.grid);
+    json_dim3(json, "block", run->launch.block);
     json_integer(json, "registers", kernel->thread_registers);
     json_integer(json, "spilled_bytes", kernel->spilled_bytes);
     json_integer(json, "local_bytes", kernel->local_bytes);
