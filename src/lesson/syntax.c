@@ -1,3 +1,4 @@
+/* Works out the likely slip from Lua's message and the text around its line. */
 #include "lesson/syntax.h"
 
 #include "base/text.h"

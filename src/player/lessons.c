@@ -297,6 +297,18 @@ static StageOptions options_that_fit(StageOptions options, const Step *step)
 }
 
 /* Nothing is replaced until both the lesson and its open step have loaded without an error. */
+static void announce_reload(Player *player, const Stage *stage)
+{
+    const Reading *reading = &player->reading;
+    const Claim *claim = reading->copy ? NULL : stage->broken_claims.items;
+    if (claim)
+        notify(player, tr(player->phrases, "The claim on line %d does not hold: %s"),
+               claim->span.line, claim->text);
+    else
+        notify(player, tr(player->phrases, "Reloaded %s."),
+               reading->copy ? reading->copy : reading->name);
+}
+
 void lesson_reload(Player *player)
 {
     Reading *reading = &player->reading;
@@ -330,13 +342,7 @@ void lesson_reload(Player *player)
     reset_selection(player, stage);
     go_to_beat(player, lesson_is_asking(player) ? 0 : reading->beat);
     show_challenge_outcome(player);
-    const Claim *claim = reading->copy ? NULL : stage->broken_claims.items;
-    if (claim)
-        notify(player, tr(player->phrases, "The claim on line %d does not hold: %s"),
-               claim->span.line, claim->text);
-    else
-        notify(player, tr(player->phrases, "Reloaded %s."),
-               reading->copy ? reading->copy : reading->name);
+    announce_reload(player, stage);
 }
 
 /* Predictions */

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "player/state.h"
 #include "view/glyphs.h"
+#include "view/parts.h"
 
 enum { CARD_WIDTH = 64, LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
 
@@ -17,15 +18,6 @@ void add_button(Player *player, Pane pane, Action action)
         return;
     pane_set_target(pane, (Target){TARGET_PLAYER, player->buttons.count});
     array_push(&player->buttons, action);
-}
-
-/* Cuts rows off the bottom of `pane`, and returns them. */
-static Pane take_rows(Pane *pane, int rows)
-{
-    rows = MINIMUM(rows, pane->height);
-    Pane taken = pane_part(*pane, pane->height - rows, 0, pane->width, rows);
-    pane->height -= rows;
-    return taken;
 }
 
 static Pane indented(Pane pane)
@@ -62,7 +54,7 @@ static void draw_busy(const Player *player, Pane screen)
                     tr(player->phrases, "Simulating: at cycle %lld of %lld. Esc stops here."),
                     (long long)MAXIMUM(time, 0), (long long)player->playback.length);
     }
-    Pane row = take_rows(&screen, 1);
+    Pane row = take_bottom(&screen, 1);
     pane_fill(row, ROLE_TEXT, " ");
     pane_text(row, 0, 1, ROLE_WARNING, text.bytes);
     text_free(&text);
@@ -145,7 +137,7 @@ static void draw_pictures(Player *player, Pane area)
 static void draw_run(Player *player, Pane pane)
 {
     if (player->track_count > 0)
-        scrub_bar_draw(player, take_rows(&pane, 1));
+        scrub_bar_draw(player, take_bottom(&pane, 1));
     Pane body = pane_part(pane, 1, 0, pane.width, pane.height);
     Pane pictures = body;
     int story_rows = story_height(player, pane.width);
@@ -157,14 +149,14 @@ static void draw_run(Player *player, Pane pane)
     Pane shorter = pane_part(body, 0, 0, body.width, body.height - story_rows - 1);
     story_rows += player->track_count == 0 && !player->is_zoomed && panes_arrange(player, shorter);
     if (!player->is_zoomed)
-        story_draw(player, take_rows(&pictures, story_rows));
+        story_draw(player, take_bottom(&pictures, story_rows));
     draw_pictures(player, pictures);
     panel_draw(player, body);
 }
 
 static void draw_page(Player *player, Pane pane)
 {
-    key_bar_draw(player, take_rows(&pane, 1));
+    key_bar_draw(player, take_bottom(&pane, 1));
     if (player->screen != SCREEN_MAP)
         header_draw(player, pane_part(pane, 0, 0, pane.width, 1));
     if (player->screen == SCREEN_STEP || player->screen == SCREEN_PROGRAM) {

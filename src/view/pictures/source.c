@@ -313,6 +313,19 @@ static int first_line(const Moment *at, Excerpt excerpt, int focus, int rows)
                                         excerpt.last - excerpt.first + 1, at->scene->scroll);
 }
 
+static void draw_heading(const Moment *at, Pane pane, const Source *source)
+{
+    const char *name = system_options(at->system)->script && at->launch
+                           ? at->launch->kernel->full_name
+                           : path_name(source->path);
+    draw_title(at, pane, name, NULL);
+    /* Racers may differ in this; otherwise the header has said it. */
+    if (at->is_race)
+        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
+                   at->program->is_optimised ? tr(at->phrases, "optimiser on")
+                                             : tr(at->phrases, "optimiser off"));
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -328,15 +341,7 @@ static void draw(const Scene *scene, Pane pane)
     if (current.source)
         excerpt = (Excerpt){current.source, MINIMUM(excerpt.first, MAXIMUM(1, current.line)),
                             MAXIMUM(excerpt.last, current.line)};
-    const char *name = system_options(at->system)->script && at->launch
-                           ? at->launch->kernel->full_name
-                           : path_name(excerpt.source->path);
-    draw_title(at, pane, name, NULL);
-    /* Racers may differ in this; otherwise the header has said it. */
-    if (at->is_race)
-        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
-                   at->program->is_optimised ? tr(at->phrases, "optimiser on")
-                                             : tr(at->phrases, "optimiser off"));
+    draw_heading(at, pane, excerpt.source);
     take_top(&pane, 1);
 
     int focus = focus_line(at, current);

@@ -170,6 +170,17 @@ static void count_rows(const Machine *machine, int *nodes, int *drops)
         (has_nvlink && machine->nvlink.topology != NVLINK_SWITCH ? machine->gpu_count / 2 - 1 : 0);
 }
 
+static void draw_link_legend(const Moment *at, Pane row)
+{
+    const LegendEntry legend[] = {
+        {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
+        {{"n", ROLE_FIGURE}, PHRASE("GB/s now")},
+        {{"n", ROLE_IDLE}, PHRASE("GB/s at most")},
+        {{"", ROLE_FAINT},
+         at->machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
+    draw_legend(at, row, legend, COUNT_OF(legend));
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -184,13 +195,7 @@ static void draw(const Scene *scene, Pane pane)
                             scene->hide_outcome ? NULL : time.text);
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
-    const LegendEntry legend[] = {
-        {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
-        {{"n", ROLE_FIGURE}, PHRASE("GB/s now")},
-        {{"n", ROLE_IDLE}, PHRASE("GB/s at most")},
-        {{"", ROLE_FAINT},
-         machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
-    draw_legend(at, take_bottom(&body, body.height > nodes + drops), legend, COUNT_OF(legend));
+    draw_link_legend(at, take_bottom(&body, body.height > nodes + drops));
     Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, 40),
                  (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&plan);

@@ -4,6 +4,27 @@
 
 enum { LABEL_COLUMNS = 11, NUMBER_COLUMNS = 4, COUNT_COLUMNS = 3 };
 
+/* The warp's line of code or, once it has ended, how much it ran; up to column `end`. */
+static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRecord *record,
+                             const IssueRecord *issue, bool has_ended)
+{
+    Span span = instruction_at(at, issue->pc)->span;
+    Pane code = pane_part(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS,
+                          end - LABEL_COLUMNS - NUMBER_COLUMNS - 1, 1);
+    if (has_ended && record->start < at->trace->from) {
+        draw_mark(code, 0, 0, MARK_DONE);
+    } else if (has_ended) {
+        pane_format(
+            code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
+            words(tr_count(at->phrases, record->issues.count, "%s instruction", "%s instructions"),
+                  count_words(record->issues.count).text)
+                .text);
+    } else if (span.source) {
+        pane_right(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS - 1, ROLE_FAINT, "%d", span.line);
+        draw_code(code, span.source, span.line, INT32_MAX, false);
+    }
+}
+
 static void draw_warp(const Moment *at, Pane pane, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
@@ -22,21 +43,7 @@ static void draw_warp(const Moment *at, Pane pane, int warp)
               warp_label(at, warp).text);
     if (!issue)
         return;
-    Span span = instruction_at(at, issue->pc)->span;
-    Pane code = pane_part(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS,
-                          mask - LABEL_COLUMNS - NUMBER_COLUMNS - 1, 1);
-    if (has_ended && record->start < at->trace->from) {
-        draw_mark(code, 0, 0, MARK_DONE);
-    } else if (has_ended) {
-        pane_format(
-            code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
-            words(tr_count(at->phrases, record->issues.count, "%s instruction", "%s instructions"),
-                  count_words(record->issues.count).text)
-                .text);
-    } else if (span.source) {
-        pane_right(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS - 1, ROLE_FAINT, "%d", span.line);
-        draw_code(code, span.source, span.line, INT32_MAX, false);
-    }
+    draw_whereabouts(at, pane, mask, record, issue, has_ended);
     /* A warp that has ended keeps the mask from the middle of its run, not that of its exit. */
     if (has_ended)
         issue = &at->trace->issues.items[record->issues.items[record->issues.count / 2]];
