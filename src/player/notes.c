@@ -72,7 +72,7 @@ void notes_close(Player *player)
     text_free(&player->notes.cue);
 }
 
-void notes_reload(Player *player)
+static void notes_reload(Player *player)
 {
     text_free(&player->notes.cue);
     if (file_read_text(player->options.cue_path, &player->notes.cue))

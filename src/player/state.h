@@ -245,7 +245,6 @@ const Activity *program_activity(const Player *player);
 
 /* notes.c */
 void notes_publish(Player *player);
-void notes_reload(Player *player);
 bool notes_tick(Player *player, int elapsed_ms);
 void notes_draw(Player *player, Pane screen);
 void notes_close(Player *player);

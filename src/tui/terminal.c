@@ -1,4 +1,4 @@
-/* Enters and leaves the terminal's modes. Signal handlers need that state, so it is a global. */
+/* Enters and leaves the terminal's modes, and lends the terminal to an editor. */
 #include "tui/terminal.h"
 
 #include "base/phrases.h"
