@@ -126,7 +126,7 @@ static void draw_throughput(Page *page, const Profile *profile, const Measured *
     if (counters->flops)
         draw_share(page, "", ROLE_ACTIVE,
                    share_of((double)counters->flops, cycles * peak_flops(spec)),
-                   arena_format(&page->arena, "FP32 arithmetic: %s GFLOP/s",
+                   arena_format(&page->arena, "arithmetic (FP32 peak): %s GFLOP/s",
                                 page_count(page, (int64_t)share_of((double)counters->flops / 1e9,
                                                                    seconds))));
     if (shared_wavefronts(counters))
@@ -149,7 +149,7 @@ typedef struct {
 static void draw_states(Page *page, const Counters *counters)
 {
     static const char *const causes[STALL_REASON_COUNT] = {
-        [STALL_MEMORY] = "global memory",
+        [STALL_MEMORY] = "global or local memory",
         [STALL_SHARED] = "shared memory",
         [STALL_DEPENDENCY] = "an earlier result",
         [STALL_BARRIER] = "the block's other warps",
