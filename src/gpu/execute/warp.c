@@ -202,13 +202,38 @@ static bool run_straight(Executor *executor, Warp *warp)
     return execute_control(&step, op, guarded_lanes(&step, op, lanes));
 }
 
+/* The sanitizer has nothing to say about arithmetic or about a thread's own variables until the
+ * warp holds a meaningless value, and unoptimised code is little else. */
+static bool needs_check(const Step *step, const Op *op)
+{
+    bool is_local = op->access_bytes && op->window == WINDOW_LOCAL;
+    return step->call->shadows || (is_local ? step->warp->core->local_shadows != NULL : !op->loop);
+}
+
+/* Runs the first path up to and including the next instruction that needs a check. */
+static bool run_checked(Executor *executor, Warp *warp, int64_t end)
+{
+    Path *path = warp->paths.items;
+    Step step;
+    step_begin(&step, executor, warp, NULL);
+    int meeting = warp->paths.count > 1 ? path[1].pc : INT32_MAX;
+    for (Op *op = call_op(step.call, path->pc);
+         !needs_check(&step, op) && path->pc + 1 < meeting && executor->instructions + 1 < end;
+         op++, path->pc++) {
+        executor->instructions++;
+        if (!execute_data(&step, op, guarded_lanes(&step, op, path->lanes)))
+            return false;
+    }
+    return warp_execute(executor, warp, NULL);
+}
+
 bool warp_take_turn(Executor *executor, Warp *warp)
 {
     WarpCore *core = warp->core;
     int64_t end = executor->instructions + TURN_INSTRUCTIONS;
     core->watch.is_waiting = false;
     while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end)
-        if (!(executor->sanitizer ? warp_execute(executor, warp, NULL)
+        if (!(executor->sanitizer ? run_checked(executor, warp, end)
                                   : run_straight(executor, warp)))
             return false;
     return true;
