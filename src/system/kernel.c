@@ -154,6 +154,11 @@ static void book_estimate(System *system, Operation *operation, Cycle cycles)
     operation->due = MAXIMUM(start, operation->launch.paged_until) + cycles;
 }
 
+static void cache_store(void *gpu, Address address)
+{
+    gpu_note_write(gpu, address, 1);
+}
+
 static void run_fast_piece(System *system, Operation *operation)
 {
     State *state = system->state;
@@ -164,7 +169,13 @@ static void run_fast_piece(System *system, Operation *operation)
     executor->now = this_cycle(system);
     executor->may_be_woken = system_is_lively(system);
     state->fast_launch = operation;
+    /* The next launch will be timed, and must find this one's results in the cache. */
+    if (options->sample_instructions && !options->timed_instructions && !options->cold_caches) {
+        executor->note_store = cache_store;
+        executor->store_context = device_of(system, operation)->gpu;
+    }
     FastStop stop = fast_run_advance(fast, FAST_PIECE);
+    executor->note_store = NULL;
     state->fast_launch = NULL;
     state->fast_instructions += executor->instructions - before;
 

@@ -219,8 +219,21 @@ ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
     return true;
 }
 
+static void note_stores(const Step *step, const Op *op, RowMask lanes)
+{
+    Address last = 0;
+    each_lane (lane, lanes) {
+        Address address = step_address(step, op, lane);
+        if ((address ^ last) >> SECTOR_SHIFT && space_of(address) == SPACE_GLOBAL)
+            step->executor->note_store(step->executor->store_context, address);
+        last = address;
+    }
+}
+
 ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
 {
+    if (step->executor->note_store)
+        note_stores(step, op, lanes);
     const Shape *shape;
     uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)
