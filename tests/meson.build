@@ -33,6 +33,7 @@ suites = [
   'random/programs',
   'system/history',
   'system/libraries',
+  'system/limits',
   'system/links',
   'system/runtime',
   'tui/terminal',

@@ -103,42 +103,71 @@ __both_inline__ float nanf(const char *tag) { return NAN; }
 __both_inline__ double nan(const char *tag) { return NAN; }
 
 /* Those that are made of the ones above; `f` is the suffix of their names for floats. */
-#define __DERIVED_MATH(T, f)                                                           \
-    __both_inline__ long lround##f(T x) { return round(x); }                           \
-    __both_inline__ long long llround##f(T x) { return round(x); }                     \
-    __both_inline__ long lrint##f(T x) { return rint(x); }                             \
-    __both_inline__ long long llrint##f(T x) { return rint(x); }                       \
-    __both_inline__ int ilogb##f(T x) { return logb(x); }                              \
-    __both_inline__ T ldexp##f(T x, int exponent) { return __scale(x, (T)exponent); }  \
-    __both_inline__ T scalbn##f(T x, int exponent) { return __scale(x, (T)exponent); } \
-    __both_inline__ T fdim##f(T a, T b) { return a <= b ? 0 : a - b; }                 \
-    __both_inline__ T rcbrt##f(T x) { return 1 / cbrt(x); }                            \
-    __both_inline__ T rhypot##f(T a, T b) { return 1 / hypot(a, b); }                  \
-    __both_inline__ T norm3d##f(T a, T b, T c) { return hypot(hypot(a, b), c); }       \
-    __both_inline__ T rnorm3d##f(T a, T b, T c) { return 1 / hypot(hypot(a, b), c); }  \
-    __both_inline__ T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }          \
-    __both_inline__ void sincos##f(T x, T *s, T *c)                                    \
-    {                                                                                  \
-        *s = sin(x);                                                                   \
-        *c = cos(x);                                                                   \
-    }                                                                                  \
-    __both_inline__ void sincospi##f(T x, T *s, T *c)                                  \
-    {                                                                                  \
-        *s = sinpi(x);                                                                 \
-        *c = cospi(x);                                                                 \
-    }                                                                                  \
-    __both__ T modf##f(T x, T *whole)                                                  \
-    {                                                                                  \
-        *whole = trunc(x);                                                             \
-        return copysign(isinf(x) ? (T)0 : x - *whole, x);                              \
-    }                                                                                  \
-    __both__ T frexp##f(T x, int *exponent)                                            \
-    {                                                                                  \
-        *exponent = x != 0 && isfinite(x) ? logb(x) + 1 : 0;                           \
-        return ldexp##f(x, -*exponent);                                                \
+#define __DERIVED_MATH(T, f)                                                             \
+    __both_inline__ long lround##f(T x) { return round(x); }                             \
+    __both_inline__ long long llround##f(T x) { return round(x); }                       \
+    __both_inline__ long lrint##f(T x) { return rint(x); }                               \
+    __both_inline__ long long llrint##f(T x) { return rint(x); }                         \
+    __both_inline__ int ilogb##f(T x) { return logb(x); }                                \
+    __both_inline__ T ldexp##f(T x, int exponent) { return __scale(x, (T)exponent); }    \
+    __both_inline__ T scalbn##f(T x, int exponent) { return __scale(x, (T)exponent); }   \
+    __both_inline__ T fdim##f(T a, T b) { return a <= b ? 0 : a - b; }                   \
+    __both_inline__ T rcbrt##f(T x) { return 1 / cbrt(x); }                              \
+    __both_inline__ T rhypot##f(T a, T b) { return 1 / hypot(a, b); }                    \
+    __both_inline__ T norm3d##f(T a, T b, T c) { return hypot(hypot(a, b), c); }         \
+    __both_inline__ T rnorm3d##f(T a, T b, T c) { return 1 / hypot(hypot(a, b), c); }    \
+    __both__ T norm4d##f(T a, T b, T c, T d) { return hypot(hypot(a, b), hypot(c, d)); } \
+    __both__ T rnorm4d##f(T a, T b, T c, T d) { return 1 / norm4d##f(a, b, c, d); }      \
+    __both__ T remquo##f(T a, T b, int *quotient)                                        \
+    {                                                                                    \
+        *quotient = rint((fmod((double)a, 8.0 * b) - remainder(a, b)) / b);              \
+        return remainder(a, b);                                                          \
+    }                                                                                    \
+    __both_inline__ T normcdf##f(T x) { return erfc(x * (T)-M_SQRT1_2) / 2; }            \
+    __both_inline__ void sincos##f(T x, T *s, T *c)                                      \
+    {                                                                                    \
+        *s = sin(x);                                                                     \
+        *c = cos(x);                                                                     \
+    }                                                                                    \
+    __both_inline__ void sincospi##f(T x, T *s, T *c)                                    \
+    {                                                                                    \
+        *s = sinpi(x);                                                                   \
+        *c = cospi(x);                                                                   \
+    }                                                                                    \
+    __both__ T modf##f(T x, T *whole)                                                    \
+    {                                                                                    \
+        *whole = trunc(x);                                                               \
+        return copysign(isinf(x) ? (T)0 : x - *whole, x);                                \
+    }                                                                                    \
+    __both__ T frexp##f(T x, int *exponent)                                              \
+    {                                                                                    \
+        *exponent = x != 0 && isfinite(x) ? logb(x) + 1 : 0;                             \
+        return ldexp##f(x, -*exponent);                                                  \
     }
 
 __DERIVED_MATH(float, f)
 __DERIVED_MATH(double, )
 __both_inline__ void sincos(float x, float *s, float *c) { sincosf(x, s, c); }
 __both_inline__ float modf(float x, float *whole) { return modff(x, whole); }
+
+/* Templates, so that an integer argument still means the form for doubles. */
+template <class T> struct __only_float;
+template <> struct __only_float<float> {
+    typedef float type;
+};
+#define __FLOAT_FORM template <class T> __both_inline__ typename __only_float<T>::type
+__FLOAT_FORM ldexp(T x, int exponent) { return ldexpf(x, exponent); }
+__FLOAT_FORM frexp(T x, int *exponent) { return frexpf(x, exponent); }
+__FLOAT_FORM fdim(T a, T b) { return fdimf(a, b); }
+
+enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
+
+template <class T> __both__ int fpclassify(T x)
+{
+    double least = sizeof(T) == sizeof(float) ? 0x1p-126 : 0x1p-1022;
+    if (!isfinite(x))
+        return isnan(x) ? FP_NAN : FP_INFINITE;
+    return x == 0 ? FP_ZERO : fabs(x) < least ? FP_SUBNORMAL : FP_NORMAL;
+}
+
+template <class T> __both_inline__ bool isnormal(T x) { return fpclassify(x) == FP_NORMAL; }

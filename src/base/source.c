@@ -24,6 +24,10 @@ const char *source_line(const Source *source, int line, int *length)
 {
     bool exists = line >= 1 && line <= source_line_count(source);
     const char *start = exists ? source->text + source->line_starts.items[line - 1] : "";
-    *length = (int)strcspn(start, "\n");
+    bool has_next = exists && line < source_line_count(source);
+    const char *end = has_next ? source->text + source->line_starts.items[line] - 1
+                      : exists ? source->text + source->length
+                               : start;
+    *length = (int)(end - start) - (!has_next && end > start && end[-1] == '\n');
     return start;
 }

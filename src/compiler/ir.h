@@ -18,6 +18,9 @@
 
 #include "compiler/compiler.h"
 
+/* A frame starts and ends at a multiple of this many bytes. */
+enum { FRAME_UNIT = 16 };
+
 /* Marks label `target`. A loop's head has its `#pragma unroll` in `variant`. */
 #define IR_LABEL ((Opcode)OPCODE_COUNT)
 /* Copies `count` bytes from address b to address a, both aligned to `variant`. `site` describes

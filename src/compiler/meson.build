@@ -91,6 +91,7 @@ sources += files(
   'preprocessor/directives.c',
   'preprocessor/includes.c',
   'preprocessor/lexer.c',
+  'preprocessor/libraries.c',
   'preprocessor/literals.c',
   'preprocessor/macros.c',
   'preprocessor/preprocessor.c',

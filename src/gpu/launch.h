@@ -15,6 +15,7 @@ typedef enum {
     FAULT_WRONG_SIDE, /* A host pointer on the device, or the reverse. */
     FAULT_USE_AFTER_FREE,
     FAULT_ASSERTION,
+    FAULT_TRAP,           /* A kernel calls __trap(). */
     FAULT_DIVIDE_BY_ZERO, /* Only on the host. */
     FAULT_STACK_OVERFLOW,
     FAULT_DEADLOCK,

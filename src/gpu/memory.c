@@ -149,6 +149,18 @@ static void add_symbol(Memory *memory, const Symbol *symbol)
         memory_write(memory, device, symbol->address, symbol->initial, symbol->size);
 }
 
+void memory_reload_symbols(Memory *memory, const Program *program, int device)
+{
+    array_each (symbol, &program->symbols) {
+        if (symbol->space == SPACE_SHARED || symbol->space == SPACE_HOST)
+            continue;
+        if (symbol->initial)
+            memory_write(memory, device, symbol->address, symbol->initial, symbol->size);
+        else
+            memory_fill(memory, device, symbol->address, 0, symbol->size);
+    }
+}
+
 Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised)
 {
     Memory *memory = heap_allocate(heap, sizeof *memory);

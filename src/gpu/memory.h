@@ -31,6 +31,9 @@ typedef struct Memory Memory;
  * also knows which bytes were never written. */
 Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised);
 
+/* Gives a GPU's variables their initial values again. */
+void memory_reload_symbols(Memory *memory, const Program *program, int device);
+
 /* `request` gives all but the address. Returns 0 if there is no room. */
 Address memory_allocate(Memory *memory, Allocation request);
 void memory_release(Memory *memory, Address address, Span where);

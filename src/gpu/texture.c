@@ -128,25 +128,38 @@ static bool fetch(const Memory *memory, int device, const Texture *texture, cons
     return true;
 }
 
-/* Blends the texels at the corners of the cell whose lowest corner is `index`. */
+/* A corner's share. In a plane, an H100 rounds the far corner's to a whole step and gives the
+ * others what is left along each axis. */
+static double corner_weight(int corner, const double weights[3])
+{
+    double x = weights[0], y = weights[1];
+    double both = floor(x * y * WEIGHT_STEPS + 0.5) / WEIGHT_STEPS;
+    const double in_plane[] = {1 - x - y + both, x - both, y - both, both};
+    return in_plane[corner & 3] * (corner & 4 ? weights[2] : 1 - weights[2]);
+}
+
+/* Blends the texels at the corners of the cell whose lowest corner is `index`. Unsigned integers
+ * that are read as fractions are blended with 16 bits. */
 static bool filter(const Memory *memory, int device, const Texture *texture, int dimensions,
                    const int64_t index[3], const double weights[3], Texel *texel)
 {
+    bool is_16_bits = texture->reads_normalised && !value_is_signed(texture->channel) &&
+                      !value_is_float(texture->channel);
     double sums[4] = {0};
     for (int corner = (1 << dimensions) - 1; corner >= 0; corner--) {
         int64_t at[3];
-        double weight = 1;
-        for (int axis = 0; axis < 3; axis++) {
+        for (int axis = 0; axis < 3; axis++)
             at[axis] = index[axis] + (corner >> axis & 1);
-            weight *= corner >> axis & 1 ? weights[axis] : 1 - weights[axis];
-        }
         if (!fetch(memory, device, texture, at, texel))
             return false;
-        for (int i = 0; weight > 0 && i < 4; i++)
-            sums[i] += weight * F32_from(texel->channels[i]);
+        double weight = corner_weight(corner, weights);
+        for (int i = 0; weight > 0 && i < 4; i++) {
+            double value = F32_from(texel->channels[i]);
+            sums[i] += weight * (is_16_bits ? round(value * UINT16_MAX) : value);
+        }
     }
     for (int i = 0; i < 4; i++)
-        texel->channels[i] = F32_bits((float)sums[i]);
+        texel->channels[i] = F32_bits((float)(is_16_bits ? round(sums[i]) / UINT16_MAX : sums[i]));
     return true;
 }
 

@@ -28,6 +28,9 @@
     X(INVALID_FUNCTION, 98, "cudaErrorInvalidDeviceFunction", "invalid device function")           \
     X(NO_DEVICE, 100, "cudaErrorNoDevice", "no CUDA-capable device is detected")                   \
     X(INVALID_DEVICE, 101, "cudaErrorInvalidDevice", "invalid device ordinal")                     \
+    X(INVALID_IMAGE, 200, "cudaErrorInvalidKernelImage", "device kernel image is invalid")         \
+    X(NO_IMAGE, 209, "cudaErrorNoKernelImageForDevice",                                            \
+      "no kernel image is available for execution on the device")                                  \
     X(UNSUPPORTED_LIMIT, 215, "cudaErrorUnsupportedLimit",                                         \
       "limit is not supported on this architecture")                                               \
     X(PEER_UNSUPPORTED, 217, "cudaErrorPeerAccessUnsupported",                                     \
@@ -46,10 +49,16 @@
       "part or all of the requested memory range is already mapped")                               \
     X(NOT_REGISTERED, 713, "cudaErrorHostMemoryNotRegistered",                                     \
       "pointer does not correspond to a registered memory region")                                 \
+    X(STACK, 714, "cudaErrorHardwareStackError", "hardware stack error")                           \
     X(ILLEGAL_INSTRUCTION, 715, "cudaErrorIllegalInstruction",                                     \
       "an illegal instruction was encountered")                                                    \
     X(MISALIGNED, 716, "cudaErrorMisalignedAddress", "misaligned address")                         \
+    X(INVALID_SPACE, 717, "cudaErrorInvalidAddressSpace",                                          \
+      "operation not supported on global/shared address space")                                    \
+    X(INVALID_PC, 718, "cudaErrorInvalidPc", "invalid program counter")                            \
     X(LAUNCH_FAILURE, 719, "cudaErrorLaunchFailure", "unspecified launch failure")                 \
+    X(TOO_MANY_BLOCKS, 720, "cudaErrorCooperativeLaunchTooLarge",                                  \
+      "too many blocks in cooperative launch")                                                     \
     X(NOT_PERMITTED, 800, "cudaErrorNotPermitted", "operation not permitted")                      \
     X(NOT_SUPPORTED, 801, "cudaErrorNotSupported", "operation not supported")                      \
     X(UNKNOWN, 999, "cudaErrorUnknown", "unknown error")

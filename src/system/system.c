@@ -106,6 +106,7 @@ static CudaError error_of_fault(FaultKind kind)
     switch (kind) {
     case FAULT_MISALIGNED: return CUDA_MISALIGNED;
     case FAULT_ASSERTION: return CUDA_ASSERT;
+    case FAULT_TRAP: return CUDA_LAUNCH_FAILURE;
     case FAULT_DEADLOCK:
     case FAULT_ENDLESS:
     case FAULT_LIMIT: return CUDA_SUCCESS;

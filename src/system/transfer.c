@@ -170,9 +170,9 @@ void peer_allow(System *system, int peer, bool is_allowed)
 CudaError peer_enable(System *system, int peer)
 {
     int device = system->state->current_device;
-    if (peer < 0 || peer >= system->machine->gpu_count || peer == device)
+    if (peer < 0 || peer >= system->machine->gpu_count)
         return refuse(system, CUDA_INVALID_DEVICE, "GPU %d has no peer numbered %d", device, peer);
-    if (!machine_can_peer(system->machine, device, peer))
+    if (peer == device || !machine_can_peer(system->machine, device, peer))
         return refuse(system, CUDA_PEER_UNSUPPORTED, "no link joins GPUs %d and %d", device, peer);
     if (current_device(system)->peers >> peer & 1)
         return refuse(system, CUDA_PEER_ALREADY_ENABLED, "GPU %d can already reach GPU %d", device,

@@ -96,7 +96,6 @@ static const char *const mistakes[][2] = {
     {"#include \"onec.h\"", "did you mean 'once.h'?"},
     {"#include <once.h>", "included as \"once.h\""},
     {"#include \"inner\"", "cannot find the header 'inner'"},
-    {"#include <thrust/sort.h>", "1:10: Thrust is not supported"},
     {"#include \"itself.h\"", "does a header include itself?"},
     {"#if 1\n", "1:2: this #if has no #endif"},
     {"#endif", "this #endif has no #if"},
@@ -116,7 +115,7 @@ static const char *const mistakes[][2] = {
     {"#define A 1\n#define A 2", "2:9: 'A' was already defined"},
     {"#define N 10;", "1:13: #define takes no ';'"},
     {"#define N = 10", "1:11: #define takes no '='"},
-    {"#pragma pack(1)", "not supported"},
+    {"#pragma pack(3)", "takes 1, 2, 4, 8 or 16"},
 };
 
 START_TEST(mistakes_are_explained)

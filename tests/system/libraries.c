@@ -115,6 +115,22 @@ START_TEST(the_widest_field_is_printed)
                      "1048576");
 }
 
+START_TEST(a_lab_reads_its_data_and_checks_its_solution)
+{
+    const char *lab = scratch_file(
+        "lab.cu",
+        "#include <wb.h>\nint main(int argc, char **argv) {"
+        "wbArg_t args = wbArg_read(argc, argv); int rows, columns;"
+        "wbTime_start(Generic, \"Reading\");"
+        "float *a = (float *)wbImport(wbArg_getInputFile(args, 0), &rows, &columns);"
+        "wbTime_stop(Generic, \"Reading\"); wbLog(TRACE, rows, \" x \", columns);"
+        "wbSolution(args, a, rows, columns); a[1]++; wbSolution(args, a, rows, columns); }");
+    const char *data = scratch_file("input.raw", "1 2\n0.5 3\n");
+    Finished run = warpstep("run", lab, "--", "-i", data, "-e", data);
+    assert_contains(run.out, "ms: Reading\nTRACE: 1 x 2\nThe solution is correct\n"
+                             "The solution is wrong at index 1: 4 is not 3\n");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, programs_print_what_they_print_natively, 0, 2);
@@ -124,5 +140,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_program_cannot_reach_warpstep_or_a_shell);
     tcase_add_test(tests, files_are_written_once_and_only_where_allowed);
     tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
+    tcase_add_test(tests, a_lab_reads_its_data_and_checks_its_solution);
     tcase_add_test(tests, the_widest_field_is_printed);
 }

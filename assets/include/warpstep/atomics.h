@@ -30,6 +30,21 @@ __device_inline__ unsigned atomicSub(unsigned *address, unsigned value)
     return atomicAdd(address, -value);
 }
 
+/* Each member is added atomically, but not all of them together. */
+__device_inline__ float2 atomicAdd(float2 *address, float2 value)
+{
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+
+__device_inline__ float4 atomicAdd(float4 *address, float4 value)
+{
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+            atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+}
+
+__device__ unsigned short atomicCAS(unsigned short *address, unsigned short expected,
+                                    unsigned short value) __unsupported__("an atomic of 16 bits");
+
 /* Every atomic here is atomic for the whole system, which serves the narrower scopes too. */
 #define atomicAdd_block atomicAdd
 #define atomicAdd_system atomicAdd

@@ -59,12 +59,9 @@ __TO_INTEGER(__double2uint, unsigned, double)
 __TO_INTEGER(__double2ll, long long, double)
 __TO_INTEGER(__double2ull, unsigned long long, double)
 
-/* Arithmetic that is never fused into a multiply-add. Only rounding to the nearest exists here. */
-#define __ROUNDED(name, Result, parameters, words)                                      \
-    __device__ Result name##_rn parameters __mnemonic__(words);                         \
-    __device__ Result name##_rz(...) __OTHER_ROUNDING, name##_ru(...) __OTHER_ROUNDING, \
-        name##_rd(...) __OTHER_ROUNDING;
-#define __OTHER_ROUNDING __unsupported__("rounding other than to the nearest")
+/* Arithmetic that is never fused into a multiply-add. rounding.h has the other directions. */
+#define __ROUNDED(name, Result, parameters, words) \
+    __device__ Result name##_rn parameters __mnemonic__(words);
 
 __ROUNDED(__fadd, float, (float, float), add.f32.exact)
 __ROUNDED(__fsub, float, (float, float), sub.f32.exact)
@@ -120,6 +117,40 @@ __device__ unsigned __brev(unsigned x) __instruction__("brev.u32");
 __device__ unsigned long long __brevll(unsigned long long x) __instruction__("brev.u64");
 __device_inline__ int __ffs(int x) { return 32 - __clz(x & -x); }
 __device_inline__ int __ffsll(long long x) { return 64 - __clzll(x & -x); }
+
+/* gcc's names for the same, which the host has too. */
+__both__ int __builtin_popcount(unsigned x) __instruction__("popc.u32");
+__both__ int __builtin_popcountll(unsigned long long x) __instruction__("popc.u64");
+__both__ int __builtin_clz(unsigned x) __instruction__("clz.u32");
+__both__ int __builtin_clzll(unsigned long long x) __instruction__("clz.u64");
+__both_inline__ int __builtin_ffsll(long long x) { return 64 - __builtin_clzll(x & -x); }
+__both_inline__ int __builtin_ffs(int x) { return __builtin_ffsll(x); }
+__both_inline__ int __builtin_ctzll(unsigned long long x) { return __builtin_ffsll(x) - 1; }
+__both_inline__ int __builtin_ctz(unsigned x) { return __builtin_ctzll(x); }
+__both_inline__ int __builtin_parity(unsigned x) { return __builtin_popcount(x) & 1; }
+#define __builtin_popcountl __builtin_popcountll
+#define __builtin_clzl __builtin_clzll
+#define __builtin_ctzl __builtin_ctzll
+
+__both_inline__ unsigned __builtin_bswap32(unsigned x)
+{
+    return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
+/* Promises to the optimiser, which takes none. */
+#define __builtin_assume(condition) ((void)0)
+#define __builtin_assume_aligned(pointer, ...) ((void *)(pointer))
+#define __builtin_unreachable() ((void)0)
+
+/* The place of the nth set bit, counting up from `base` or, for a negative n, down; else -1. */
+__device__ unsigned __fns(unsigned mask, unsigned base, int n)
+{
+    int left = n ? abs(n) : 1;
+    for (unsigned bit = base; bit < 32 && (n || bit == base); bit += n < 0 ? -1 : 1)
+        if (mask >> bit & 1 && --left == 0)
+            return bit;
+    return -1;
+}
 
 __device__ int __mulhi(int a, int b) __instruction__("mulhi.s32");
 __device__ unsigned __umulhi(unsigned a, unsigned b) __instruction__("mulhi.u32");
@@ -189,6 +220,7 @@ template <class T, class Value> __device_inline__ void __stwb(T *address, Value 
 
 #define __ldca __ldg
 #define __ldcg __ldg
+#define __ldcv(address) (*(const volatile __typeof__(*(address)) *)(address))
 #define __ldcs __ldg
 #define __ldlu __ldg
 #define __stcg __stwb

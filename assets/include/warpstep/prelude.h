@@ -13,8 +13,8 @@
 #define __STDC_HOSTED__ 1
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 4
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
 #define __WARPSTEP__ 1
 #define __linux__ 1
 #define __unix__ 1
@@ -50,6 +50,9 @@
 
 #include "warpstep/atomics.h"
 #include "warpstep/intrinsics.h"
+#include "warpstep/packed.h"
+#include "warpstep/rounding.h"
+#include "warpstep/statistics.h"
 #include "warpstep/threads.h"
 
 #include "warpstep/runtime.h"

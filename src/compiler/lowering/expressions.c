@@ -52,13 +52,25 @@ static Operand conditional_operand(Emitter *emitter, const Node *node, ValueType
     return operand_register(result);
 }
 
+/* True for an element of an array that a packed struct holds. */
+static bool is_inside_packed(const Node *node)
+{
+    for (; node->kind == NODE_OFFSET || node->kind == NODE_ADDRESS || node->kind == NODE_MEMBER ||
+           node->kind == NODE_DEREFERENCE;
+         node = node->left)
+        if (node->kind == NODE_MEMBER && node->left->type->record->packing)
+            return true;
+    return false;
+}
+
 /* A pointer, with a constant that it adds left for the access to add. */
 static Place pointed_at(Emitter *emitter, const Node *pointer, Type *type)
 {
     if (pointer->kind == NODE_ADDRESS)
         return place_at(lower_place(emitter, pointer->left), 0, type);
     if (pointer->kind != NODE_OFFSET || pointer->right->kind != NODE_CONSTANT)
-        return (Place){lower_value(emitter, pointer), 0, type};
+        return (Place){lower_value(emitter, pointer), 0, type,
+                       .is_packed = is_inside_packed(pointer)};
     if (!emit_descend(emitter, pointer))
         return (Place){.type = type};
     Place place = pointed_at(emitter, pointer->left, type);

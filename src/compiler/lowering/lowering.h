@@ -80,6 +80,7 @@ typedef struct Place {
     const Member *member; /* Set if it is a bit-field. */
     const Node *node;     /* As the source wrote it, or NULL. */
     int alignment;        /* Of `base`, as the struct around this promises; or 0. */
+    bool is_packed;       /* It is part of a packed struct, so it may be misaligned. */
 } Place;
 
 /* module.c */

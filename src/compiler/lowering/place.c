@@ -22,12 +22,23 @@ Place object_place(Emitter *emitter, Object *object, Span span)
         return (Place){{OPERAND_SYMBOL, symbol_for_object(lowering, object, emitter->side, span)},
                        0,
                        object->type};
+    int alignment = MAXIMUM(object->alignment, type_alignment(object->type));
+    /* A host frame is only so aligned, so a variable that wants more is placed within its slot. */
+    int slack = emitter->side == SIDE_HOST && alignment > FRAME_UNIT ? alignment - 1 : 0;
+    uint64_t size = type_size(object->type) + (uint64_t)slack;
     if (object->slot_function != emitter->index + 1)
-        object_live_at(emitter, object,
-                       slot_new(emitter, type_size(object->type),
-                                MAXIMUM(object->alignment, type_alignment(object->type)),
-                                describe_variable(lowering, object)));
-    return (Place){emitter->homes.items[object->slot - 1], 0, object->type};
+        object_live_at(
+            emitter, object,
+            slot_new(emitter, size, alignment, slack ? NONE : describe_variable(lowering, object)));
+    Operand home = emitter->homes.items[object->slot - 1];
+    if (slack && home.kind == OPERAND_FRAME &&
+        (uint64_t)emitter->function.slots.items[home.index].size == size) {
+        home =
+            emit_binary(emitter, OP_ADD, VALUE_U64, home, operand_immediate((uint64_t)slack), span);
+        home = emit_binary(emitter, OP_AND, VALUE_U64, home, operand_immediate(~(uint64_t)slack),
+                           span);
+    }
+    return (Place){home, 0, object->type};
 }
 
 Place scratch_place(Emitter *emitter, Type *type)
@@ -37,8 +48,10 @@ Place scratch_place(Emitter *emitter, Type *type)
 
 Place place_at(Place whole, int64_t offset, Type *type)
 {
-    return (Place){whole.base, whole.offset + offset, type, .node = whole.node,
-                   .alignment = whole.alignment};
+    bool is_packed =
+        whole.is_packed || (whole.type && whole.type->record && whole.type->record->packing);
+    return (Place){whole.base,         whole.offset + offset,        type,
+                   .node = whole.node, .alignment = whole.alignment, .is_packed = is_packed};
 }
 
 /* An address outside its slot is left to arithmetic, so that the slot stays in memory and the
@@ -93,8 +106,20 @@ static Operand extract_bits(Emitter *emitter, Operand unit, Place place, Span sp
                        operand_immediate((uint64_t)(width - count)), span);
 }
 
+/* A GPU cannot make a misaligned access, so such a value is copied byte by byte. */
+static bool needs_aligned_copy(const Emitter *emitter, Place place)
+{
+    return place.is_packed && !place.member && emitter->side == SIDE_DEVICE &&
+           type_size(place.type) > 1;
+}
+
 Operand place_load(Emitter *emitter, Place place, Span span)
 {
+    if (needs_aligned_copy(emitter, place)) {
+        Place aligned = scratch_place(emitter, place.type);
+        place_copy(emitter, aligned, place, span);
+        place = aligned;
+    }
     Operand value =
         emit_giving(emitter, access(emitter, OP_LOAD, place, span), type_held_as(place.type));
     return place.member ? extract_bits(emitter, value, place, span) : value;
@@ -115,6 +140,12 @@ static Operand insert_bits(Emitter *emitter, Operand value, Place place, Span sp
 
 void place_store(Emitter *emitter, Place place, Operand value, Span span)
 {
+    if (needs_aligned_copy(emitter, place)) {
+        Place aligned = scratch_place(emitter, place.type);
+        place_store(emitter, aligned, value, span);
+        place_copy(emitter, place, aligned, span);
+        return;
+    }
     if (place.member)
         value = insert_bits(emitter, value, place, span);
     Instruction store = access(emitter, OP_STORE, place, span);
@@ -132,7 +163,7 @@ static Instruction block_operation(Emitter *emitter, Opcode op, Place place, Spa
     Instruction instruction = instruction_new(op, VALUE_NONE, span);
     instruction.operands[0] = place_address(emitter, place, span);
     instruction.count = (int)type_size(place.type);
-    instruction.variant = type_alignment(place.type);
+    instruction.variant = place.is_packed ? 1 : type_alignment(place.type);
     return instruction;
 }
 
@@ -141,6 +172,8 @@ void place_copy(Emitter *emitter, Place to, Place from, Span span)
     if (is_empty(to.type))
         return;
     Instruction copy = block_operation(emitter, IR_COPY, to, span);
+    if (from.is_packed)
+        copy.variant = 1;
     copy.operands[1] = place_address(emitter, from, span);
     copy.site = describe_site(emitter, from.node, emitter->destination);
     copy.target = describe_site(emitter, to.node, NULL);

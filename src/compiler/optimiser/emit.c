@@ -2,7 +2,7 @@
 #include "compiler/optimiser/registers.h"
 
 /* Offsets in a frame are ints. No stack is anywhere near as large. */
-enum { MAX_FRAME_BYTES = 1 << 30, FRAME_UNIT = 16 };
+enum { MAX_FRAME_BYTES = 1 << 30 };
 
 typedef struct Emitter {
     Graph *graph;

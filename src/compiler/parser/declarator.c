@@ -37,9 +37,11 @@ static Formal parse_formal(Parser *parser)
     Span start = here(parser);
     if (token_is_identifier(parser, parser->at.token) &&
         (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
-        !parser_at_specifier(parser))
+        !parser_at_specifier(parser)) {
+        name_check_library(parser, &(Name){parser->at.token->text, start});
         parser_fail(parser, start, "the parameter '%s' needs a type of its own before it",
                     parser->at.token->text);
+    }
     Specifiers specifiers = parse_specifiers(parser);
     if (!specifiers.type)
         parser_expected(parser, "a parameter's type");
@@ -248,7 +250,9 @@ static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarato
     type = parse_pointers(parser, type);
     parse_attributes(parser, &declarator->attributes);
     declarator->is_pack |= take(parser, "...");
-    if (at_inner_declarator(parser)) {
+    bool is_inner = at_inner_declarator(parser);
+    bool is_bare_name = is_inner && peek(parser)->kind == TOKEN_NAME && take(parser, "(");
+    if (is_inner && !is_bare_name) {
         const Token *inner = peek(parser);
         parser->at.token = token_after_group(parser, parser->at.token);
         type = parse_suffix(parser, type, &(Declarator){0});
@@ -264,6 +268,8 @@ static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarato
     declarator->name.span = here(parser);
     if (parser_at_name(parser) || at(parser, "~"))
         declarator->name = parse_name(parser, NULL);
+    if (is_bare_name)
+        parser_expect(parser, ")");
     if (declarator->name.conversion)
         type = declarator->name.conversion;
     if (declarator->name.qualifier)

@@ -236,9 +236,16 @@ static bool covers(Parser *parser, const Template *general, const Template *spec
     return deduce_list(parser, general, &patterns, &actual, &deduced);
 }
 
+static bool ends_in_pack(Parser *parser, const Template *template)
+{
+    Types patterns = comparable_patterns(parser, template);
+    return patterns.count && (*array_last(&patterns))->kind == TYPE_EXPANSION;
+}
+
 bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b)
 {
-    return covers(parser, b, a) && !covers(parser, a, b);
+    return covers(parser, b, a) &&
+           (!covers(parser, a, b) || (ends_in_pack(parser, b) && !ends_in_pack(parser, a)));
 }
 
 static Type *replace_auto(Arena *arena, Type *type, Type *replacement)

@@ -247,8 +247,19 @@ static bool belongs_to_library(const Name *name)
            string_equal(name->text, "texture") || string_equal(name->text, "surface");
 }
 
+void name_check_library(Parser *parser, const Name *name)
+{
+    array_each (missing, &parser->missing)
+        if (library_declares(missing->library, name->text))
+            parser_unsupported(parser, name->span,
+                               arena_format(parser->arena, "'%s' comes from <%s>, and %s is",
+                                            name->text, missing->name, missing->library->title));
+}
+
 void name_fail_undeclared(Parser *parser, const Name *name)
 {
+    if (!name->qualifier || !name->qualifier->record)
+        name_check_library(parser, name);
     const Failure *skipped = map_get(&parser->skipped, name->text);
     if (!skipped && !name->qualifier)
         skipped = parser->skipped_namespace;
@@ -263,6 +274,12 @@ void name_fail_undeclared(Parser *parser, const Name *name)
         parser_unsupported(
             parser, name->span,
             arena_format(parser->arena, "'%s%s' is", scope ? scope->prefix : "", name->text));
+    const MissingHeader *missing = parser->missing.items;
+    if (!*advice && missing)
+        parser_unsupported(parser, name->span,
+                           arena_format(parser->arena,
+                                        "'%s' is not declared; it may come from <%s>, and %s is",
+                                        name->text, missing->name, missing->library->title));
     parser_fail(parser, name->span, "'%s%s' is not declared%s", scope ? scope->prefix : "",
                 name->text, advice);
 }

@@ -10,7 +10,8 @@ static int pack_length(Parser *parser, const Token *start, const Token *end)
     for (const Token *token = start; token < end && length == NONE; token++) {
         const Entity *entity =
             token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
-        if (entity && entity->kind == ENTITY_PACK && !token_is(token - 2, "..."))
+        bool is_counted = token_is(token - 2, "...") && token_is(token - 3, "sizeof");
+        if (entity && entity->kind == ENTITY_PACK && !is_counted)
             length = entity->elements.count;
     }
     parser->at.pack_index = index;

@@ -73,6 +73,7 @@ typedef struct Parser {
     ARRAY(Startup) startup;
     Map skipped; /* Names whose declarations are unsupported, to their Failures. */
     const Failure *skipped_namespace; /* A `using namespace` of one that is unsupported. */
+    MissingHeaders missing;
     int class_depth, evaluation_depth;
     int64_t evaluation_steps;
 
@@ -231,6 +232,8 @@ void entity_check_use(Parser *parser, const Entity *entity, Span span);
 bool parser_at_name(const Parser *parser);
 /* `object` is the class whose member is being named, or NULL. */
 Name parse_name(Parser *parser, Scope *object);
+/* Refuses an unknown name that a missing header would have declared. */
+void name_check_library(Parser *parser, const Name *name);
 _Noreturn void name_fail_undeclared(Parser *parser, const Name *name);
 
 /* specifiers.c and attributes.c */
@@ -242,6 +245,8 @@ Type *parse_simple_type(Parser *parser);
 bool parser_at_specifier(Parser *parser);
 /* Like parser_at_specifier, but false for `float(x)` and `dim3{1, 2}`. */
 bool parser_at_type(Parser *parser);
+/* True for `int (x) = 1`, which as a statement is a declaration. */
+bool parser_at_parenthesised_declarator(Parser *parser);
 bool parser_at_parenthesised_type(Parser *parser);
 
 /* declarator.c */

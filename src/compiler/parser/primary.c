@@ -292,6 +292,9 @@ Node *parse_primary(Parser *parser)
     case TOKEN_STRING: {
         size_t length;
         const char *bytes = parse_string(parser, &length);
+        if (parser->at.token->kind == TOKEN_NAME && !parser->at.token->follows_space &&
+            (at(parser, "s") || at(parser, "sv") || parser->at.token->text[0] == '_'))
+            parser_unsupported(parser, here(parser), "user-defined literals are");
         return node_string(parser, bytes, length, parser_span_from(parser, start));
     }
     default: break;

@@ -80,6 +80,11 @@ static int parse_bit_count(Parser *parser, Type *type)
     return (int)count;
 }
 
+static int member_alignment(const Record *record, Type *type)
+{
+    return record->packing ? MINIMUM(record->packing, type_alignment(type)) : type_alignment(type);
+}
+
 void declare_member(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
     Scope *scope = parser->at.scope;
@@ -90,9 +95,8 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
         parser_fail(parser, model.span, "a member cannot be __shared__ or __constant__");
     if (model.type->kind != TYPE_ARRAY)
         type_require_complete(parser, model.type, model.span);
-    int alignment = MAXIMUM(record->is_packed ? 1 : type_alignment(model.type),
-                            declarator->attributes.alignment);
-    if (record->is_packed && at(parser, ":"))
+    int alignment = MAXIMUM(member_alignment(record, model.type), declarator->attributes.alignment);
+    if (alignment < type_alignment(model.type) && at(parser, ":"))
         parser_unsupported(parser, here(parser), "bit-fields in a packed struct are");
     if (take(parser, ":") && !(model.bit_count = parse_bit_count(parser, model.type))) {
         record->used_bits = ROUND_UP(record->used_bits, 8 * (uint64_t)alignment);
@@ -116,8 +120,8 @@ void declare_anonymous_member(Parser *parser, Type *type, Span span)
     Scope *scope = parser->at.scope;
     if (scope->kind != SCOPE_CLASS)
         parser_unsupported(parser, span, "an anonymous struct or union outside a struct is");
-    const Member *whole =
-        record_add_member(parser, scope->record, (Member){NULL, span, type}, type_alignment(type));
+    const Member *whole = record_add_member(parser, scope->record, (Member){NULL, span, type},
+                                            member_alignment(scope->record, type));
     array_each (inner, &type->record->scope->entities) {
         if ((*inner)->kind != ENTITY_MEMBER)
             continue;
@@ -207,7 +211,7 @@ static void read_definition(Parser *parser, void *data)
     if (at(parser, "__attribute__") || at(parser, "__align__"))
         parse_attributes(parser, &definition->attributes);
     parser->at.token = opening + 1;
-    record->is_packed = definition->attributes.is_packed;
+    record->packing = definition->attributes.is_packed ? 1 : opening->packing;
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
 
     if (!record->is_unnamed)
@@ -279,6 +283,8 @@ static Record *named_record(Parser *parser, const Specifiers *specifiers, Attrib
                            type->record->span, "the first definition is here");
     if (type)
         return type->record;
+    if (!is_declaring)
+        name_check_library(parser, &name);
     Scope *home = parser->at.scope;
     while (!is_declaring && home->kind != SCOPE_NAMESPACE)
         home = home->parent;

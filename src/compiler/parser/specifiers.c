@@ -258,6 +258,8 @@ static Type *parse_named_type(Parser *parser)
         parser->at = start;
         return type_basic(TYPE_INT);
     }
+    if (!name.found.count)
+        name_check_library(parser, &name);
     if (!name.found.count && at(parser, "(") && !parser->at.routine)
         parser_fail(parser, name.span, "'%s' needs a return type before its name, such as 'void'",
                     name.text);
@@ -398,6 +400,20 @@ bool parser_at_type(Parser *parser)
     bool is_type = pass_specifier(parser) && !at_cast_operand(parser);
     parser->at = start;
     return is_type;
+}
+
+bool parser_at_parenthesised_declarator(Parser *parser)
+{
+    Context start = parser->at;
+    bool has_parenthesis = pass_specifier(parser) && take(parser, "(");
+    while (has_parenthesis && (at(parser, "*") || at(parser, "&")))
+        parser_advance(parser);
+    bool is_declarator = has_parenthesis && token_is_identifier(parser, parser_advance(parser)) &&
+                         take(parser, ")") &&
+                         (at(parser, "=") || at(parser, "[") || at(parser, ";") ||
+                          at(parser, ",") || at(parser, "{"));
+    parser->at = start;
+    return is_declarator;
 }
 
 bool parser_at_parenthesised_type(Parser *parser)

@@ -93,7 +93,7 @@ static bool at_declaration(Parser *parser)
     if (at(parser, "using") || at(parser, "static_assert") || at(parser, "namespace") ||
         at(parser, "template"))
         return true;
-    return parser_at_type(parser) ||
+    return parser_at_type(parser) || parser_at_parenthesised_declarator(parser) ||
            (token_is_identifier(parser, parser->at.token) && peek(parser)->kind == TOKEN_NAME &&
             !scope_find_first(parser, parser->at.token->text));
 }
@@ -188,14 +188,19 @@ void warn_of_empty_body(Parser *parser, const char *keyword)
                     "this ';' ends the '%s', so the block after it is not part of it", keyword);
 }
 
+static void parse_leading_statement(Parser *parser, Node *block)
+{
+    if (parser_header_has(parser, ";", "{") && parser_at_type(parser))
+        node_append(parser, block, parse_simple_statement(parser));
+}
+
 /* if = "if" ["constexpr"] "(" [simple-statement] condition ")" statement ["else" statement] */
 static Node *parse_if(Parser *parser, Span span)
 {
     Node *block = block_open(parser), *node = node_statement(parser, NODE_IF, span);
     bool is_constexpr = take(parser, "constexpr");
     parser_expect(parser, "(");
-    if (parser_header_has(parser, ";", "{") && parser_at_type(parser))
-        node_append(parser, block, parse_simple_statement(parser));
+    parse_leading_statement(parser, block);
     node->condition = parse_condition(parser, block);
     parser_expect(parser, ")");
     if (is_constexpr) {
@@ -211,12 +216,13 @@ static Node *parse_if(Parser *parser, Span span)
     return block->list.count == 1 ? node : block;
 }
 
-/* switch = "switch" "(" condition ")" statement */
+/* switch = "switch" "(" [simple-statement] condition ")" statement */
 static Node *parse_switch(Parser *parser, Span span)
 {
     Node *block = block_open(parser), *node = node_statement(parser, NODE_SWITCH, span),
          *outer = parser->at.in_switch;
     parser_expect(parser, "(");
+    parse_leading_statement(parser, block);
     Node *value = convert_to_operand(parser, parse_tested(parser, block));
     parser_expect(parser, ")");
     if (!type_is_integer(value->type) && value->type->kind != TYPE_ENUM)

@@ -53,8 +53,9 @@ struct Record {
     Scope *scope;
     RecordState state;
     const Failure *failure;
-    bool is_union, is_scoped, is_unnamed, is_packed;
-    int depth; /* Of the classes inside it. */
+    bool is_union, is_scoped, is_unnamed;
+    int packing; /* The largest alignment of a member; 0 for any. */
+    int depth;   /* Of the classes inside it. */
 
     Type *base; /* At offset 0. */
     ARRAY(Member *) members;

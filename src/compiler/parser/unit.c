@@ -58,6 +58,15 @@ static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
     return build_routine_call(parser, main_routine, NULL, &arguments, span);
 }
 
+static void destroy_statics(Parser *parser, Node *body, bool in_functions)
+{
+    for (int i = parser->startup.count - 1; i >= 0; i--) {
+        const Startup *start = &parser->startup.items[i];
+        if (is_started(start->object) && (start->object->owner != NULL) == in_functions)
+            node_append(parser, body, start->destruction);
+    }
+}
+
 static void fill_entry(Parser *parser, Routine *entry, Node *call)
 {
     parser->at.routine = entry;
@@ -66,9 +75,9 @@ static void fill_entry(Parser *parser, Routine *entry, Node *call)
         if (is_started(start->object))
             node_append(parser, body, start->initialisation);
     Node *status = node_remember(parser, body, call);
-    for (int i = parser->startup.count - 1; i >= 0; i--)
-        if (is_started(parser->startup.items[i].object))
-            node_append(parser, body, parser->startup.items[i].destruction);
+    /* A function's static variables are made after the global ones, so they end first. */
+    destroy_statics(parser, body, true);
+    destroy_statics(parser, body, false);
     node_append(parser, body,
                 build_library_call(parser, "exit", nodes_of(parser, status, NULL), entry->span));
 }
@@ -112,6 +121,7 @@ Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
 {
     Parser parser = {arena, options, diagnostics, arena_new(arena, Unit), .at.pack_index = NONE};
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
+    parser.missing = tokens->missing;
     keywords_install(&parser);
     if (parser_try(&parser, read_unit, &(Reading){preprocessor, tokens}))
         return diagnostics->error_count ? NULL : parser.unit;

@@ -151,6 +151,29 @@ static void save_or_restore_macro(Preprocessor *preprocessor, const Lexeme *word
 }
 
 /* Pragmas that cannot change a program's results are ignored, as by any compiler. */
+/* pack = "(" ["push" | "pop"] [","] [number] ")" */
+static void obey_pack(Preprocessor *preprocessor, const Lexeme *word)
+{
+    enum { LARGEST_PACKING = 16 };
+    word += lexeme_is(word, "(");
+    if (lexeme_is(word, ")"))
+        preprocessor->packing = 0;
+    for (; word->token.kind != TOKEN_END && !lexeme_is(word, ")"); word++) {
+        long bytes = strtol(word->token.text, NULL, 10);
+        if (lexeme_is(word, "push"))
+            arena_push(preprocessor->arena, &preprocessor->saved_packings, preprocessor->packing);
+        else if (lexeme_is(word, "pop") && preprocessor->saved_packings.count)
+            preprocessor->packing =
+                preprocessor->saved_packings.items[--preprocessor->saved_packings.count];
+        else if (bytes > 0 && bytes <= LARGEST_PACKING && !(bytes & (bytes - 1)))
+            preprocessor->packing = (uint8_t)bytes;
+        else if (!lexeme_is(word, ","))
+            preprocessor_reject(
+                preprocessor, word,
+                "#pragma pack takes 1, 2, 4, 8 or 16, 'push', or 'pop' after a 'push'");
+    }
+}
+
 void obey_pragma(Preprocessor *preprocessor, const Lexemes *words)
 {
     const Lexeme *first = words->items;
@@ -159,7 +182,7 @@ void obey_pragma(Preprocessor *preprocessor, const Lexemes *words)
     else if (lexeme_is(first, "unroll"))
         push_unroll(preprocessor, words);
     else if (lexeme_is(first, "pack"))
-        preprocessor_reject(preprocessor, first, "#pragma pack is not supported");
+        obey_pack(preprocessor, first + 1);
     else if ((lexeme_is(first, "push_macro") || lexeme_is(first, "pop_macro")) &&
              words->count > 2 && first[2].token.kind == TOKEN_STRING)
         save_or_restore_macro(preprocessor, first);

@@ -11,63 +11,6 @@ typedef struct Header {
     Span span;
 } Header;
 
-/* A star ends a name that is only a beginning. Anything else that is missing is taken for a
- * mistake. */
-static const struct {
-    const char *library, *names;
-} unsupported_headers[] = {
-    {"Thrust", "thrust/*"},
-    {"CUB", "cub/*"},
-    {"CUTLASS", "cutlass/* cute/*"},
-    {"libcu++", "cuda/*"},
-    {"cuBLAS", "cublas*"},
-    {"cuRAND", "curand*"},
-    {"cuFFT", "cufft*"},
-    {"cuDNN", "cudnn*"},
-    {"cuSPARSE", "cusparse*"},
-    {"cuSOLVER", "cusolver*"},
-    {"NCCL", "nccl*"},
-    {"NPP", "npp*"},
-    {"NVML", "nvml*"},
-    {"NVRTC", "nvrtc*"},
-    {"the cooperative groups library", "cooperative_groups*"},
-    {"half precision", "cuda_fp16* cuda_bf16* cuda_fp8*"},
-    {"the tensor core API", "mma.h"},
-    {"the pipeline API", "cuda_pipeline*"},
-    {"complex arithmetic", "cuComplex* complex complex.h"},
-    {"graphics", "GL/* GLFW/* GLUT/* OpenGL/* SDL* X11/* cuda_gl_interop* helper_gl*"},
-    {"OpenCV", "opencv*"},
-    {"OpenCL", "CL/* OpenCL/*"},
-    {"PyTorch", "torch/* c10/* ATen/*"},
-    {"Boost", "boost/*"},
-    {"Eigen", "Eigen/*"},
-    {"MPI", "mpi.h"},
-    {"libwb", "wb.h"},
-    {"multithreading on the host", "thread mutex atomic future condition_variable "
-                                   "semaphore stdatomic.h"},
-    {"the host's SIMD", "immintrin.h xmmintrin.h emmintrin.h x86intrin.h arm_neon.h"},
-    {"the operating system's API", "windows.h Windows.h conio.h sys/* fcntl.h dirent.h dlfcn.h "
-                                   "signal.h csignal setjmp.h csetjmp"},
-    {"this part of the standard library",
-     "any bitset deque filesystem forward_list list map optional queue regex set span stack "
-     "string_view tuple typeinfo unordered_* valarray variant locale clocale wchar.h cwchar fenv.h "
-     "cfenv"},
-};
-
-static const char *unsupported_library(const char *name)
-{
-    for (int i = 0; i < COUNT_OF(unsupported_headers); i++) {
-        for (const char *start = unsupported_headers[i].names; *start;) {
-            size_t length = strcspn(start, " ");
-            bool is_open = start[length - 1] == '*';
-            if (strncmp(name, start, length - is_open) == 0 && (is_open || !name[length]))
-                return unsupported_headers[i].library;
-            start += length + (start[length] == ' ');
-        }
-    }
-    return NULL;
-}
-
 File *file_from_text(Preprocessor *preprocessor, const char *path, const char *text, bool is_system)
 {
     Program *program = preprocessor->program;
@@ -243,14 +186,17 @@ static void report_missing(Preprocessor *preprocessor, const Header *header)
     text_free(&advice);
 }
 
-static void refuse_header(Preprocessor *preprocessor, const Header *header)
+static void note_missing(Preprocessor *preprocessor, const Header *header)
 {
-    const char *library = unsupported_library(header->name);
-    if (!library)
+    const Library *library = library_of_header(header->name);
+    if (!library) {
         report_missing(preprocessor, header);
-    else if (!preprocessor->options->kernels_only)
-        preprocessor_fail(preprocessor, header->span, "%s is not supported, so <%s> is missing",
-                          library, header->name);
+        return;
+    }
+    array_each (missing, &preprocessor->missing)
+        if (missing->library == library)
+            return;
+    arena_push(preprocessor->arena, &preprocessor->missing, (MissingHeader){header->name, library});
 }
 
 static bool is_within_limits(Preprocessor *preprocessor, Span span)
@@ -275,7 +221,7 @@ void include_header(Preprocessor *preprocessor, const Lexemes *words)
     bool is_system;
     const char *path = find_header(preprocessor, &header, &is_system);
     if (!path) {
-        refuse_header(preprocessor, &header);
+        note_missing(preprocessor, &header);
         return;
     }
     File *file = file_from_path(preprocessor, path, is_system, header.span);

@@ -63,6 +63,9 @@ struct Preprocessor {
     ARRAY(OpenFile) open_files;
     ARRAY(Conditional) conditionals;
     Lexemes pending; /* Read before the files, last one first. */
+    MissingHeaders missing;
+    ARRAY(uint8_t) saved_packings;
+    uint8_t packing;
     int counter, argument_depth;
     Spending spent;
     bool in_condition, depends_on_side, failed;

@@ -127,7 +127,8 @@ static void start_run(Preprocessor *preprocessor)
     }
     preprocessor->run++;
     preprocessor->open_files.count = preprocessor->conditionals.count = 0;
-    preprocessor->counter = 0;
+    preprocessor->counter = preprocessor->saved_packings.count = preprocessor->packing = 0;
+    preprocessor->missing = (MissingHeaders){0};
     preprocessor->spent = (Spending){0};
     preprocessor->depends_on_side = preprocessor->failed = false;
 }
@@ -162,6 +163,7 @@ static bool collect_tokens(Preprocessor *preprocessor, Tokens *tokens)
         if (tokens->list.count > TOKEN_PADDING + MAX_TOKENS)
             preprocessor_fail(preprocessor, lexeme.token.span,
                               "the program is longer than the limit of %d tokens", MAX_TOKENS);
+        lexeme.token.packing = lexeme.is_system ? 0 : preprocessor->packing;
         array_push(&tokens->list, lexeme.token);
     } while (array_last(&tokens->list)->kind != TOKEN_END);
 
@@ -170,6 +172,7 @@ static bool collect_tokens(Preprocessor *preprocessor, Tokens *tokens)
     tokens->list.items += TOKEN_PADDING;
     tokens->list.count -= 2 * TOKEN_PADDING;
     tokens->depends_on_side = preprocessor->depends_on_side;
+    tokens->missing = preprocessor->missing;
     array_free(&preprocessor->pending);
     return !preprocessor->failed;
 }

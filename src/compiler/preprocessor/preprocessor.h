@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/compiler.h"
+#include "compiler/preprocessor/libraries.h"
 
 typedef enum {
     TOKEN_END,
@@ -16,17 +17,26 @@ typedef enum {
 typedef struct Token {
     TokenKind kind;
     bool follows_space, starts_line, from_macro;
+    uint8_t packing;  /* The largest alignment of a member, by `#pragma pack`; 0 for any. */
     const char *text; /* As spelt, quotes included. Equal spellings share one pointer. */
     Span span;        /* For a token of a macro's body, where the macro was used. */
 } Token;
 
-/* The parser looks up to two tokens back and three ahead. */
+/* The parser looks up to three tokens back or ahead. */
 enum { TOKEN_PADDING = 4 };
+
+typedef struct MissingHeader {
+    const char *name;
+    const Library *library;
+} MissingHeader;
+
+typedef ARRAY(MissingHeader) MissingHeaders;
 
 typedef struct Tokens {
     ARRAY(Token) list; /* Ends with TOKEN_END, and TOKEN_PADDING more lie on either side. */
     /* The user's code asked about __CUDA_ARCH__, so the other side's tokens may differ. */
     bool depends_on_side;
+    MissingHeaders missing; /* The first that was included of each library that we lack. */
 } Tokens;
 
 typedef enum { SIDE_HOST, SIDE_DEVICE } Side;

@@ -56,7 +56,7 @@ typedef struct ThreadChecks {
     Knowledge known, last_acquired;
     Knowledge fenced;   /* What its next atomic publishes. */
     Tick warp_tick;     /* Of its last __syncwarp. */
-    int work_pc;        /* Just after its last access or trap since a barrier; 0 for none. */
+    int work_pc;        /* Just after its last access, trap or test since a barrier; 0 for none. */
     int work_kernel_pc; /* Where the kernel itself then stood. */
 } ThreadChecks;
 

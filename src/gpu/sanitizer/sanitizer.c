@@ -223,7 +223,7 @@ ALWAYS_INLINE bool find_spot(Step *step, const Op *op, int lane, bool is_checked
            find_global(step, op, is_checked, last, spot);
 }
 
-static void note_work(const Step *step, const Effect *effect)
+static void note_work(const Step *step, const Effect *effect, LaneMask lanes)
 {
     int kernel_pc = effect->pc;
     for (const Call *call = step->call; call->caller; call = call->caller)
@@ -231,7 +231,7 @@ static void note_work(const Step *step, const Effect *effect)
     ThreadChecks *threads =
         step->warp->block->core->checks->threads + warp_thread(step->executor, step->warp, 0);
     int pc = effect->pc;
-    each_lane (lane, effect->executed) {
+    each_lane (lane, lanes) {
         threads[lane].work_pc = pc + 1;
         threads[lane].work_kernel_pc = kernel_pc;
     }
@@ -256,7 +256,7 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
         is_written &= is_all_written(op, spot);
     }
     if (is_public || is_checked)
-        note_work(step, effect);
+        note_work(step, effect, effect->executed);
     if (is_public)
         check_races(step, op, effect, spots);
     if (!is_written)
@@ -268,12 +268,14 @@ void check_instruction(Step *step, const Op *op, const Effect *effect)
     const Instruction *instruction = op->instruction;
     if (step->call->shadows)
         follow_registers(step, op, effect);
+    if (instruction->op == OP_BRANCH && op->guard != NONE)
+        note_work(step, effect, effect->lanes);
     if (!effect->executed)
         return;
     if (op->access_bytes)
         check_access(step, op, effect);
     else if (instruction->op == OP_TRAP)
-        note_work(step, effect);
+        note_work(step, effect, effect->executed);
     else if (instruction->op == OP_FENCE)
         order_fence(step->executor, step->warp, effect->executed, instruction->variant);
 }

@@ -75,7 +75,8 @@ void libc_abort(ServiceCall *call)
     if (!libc_argument(call, 0))
         text_append(&why, call->request->warp ? "__trap() is called" : "abort() is called");
     if (why.length || service_read_string(call, libc_argument(call, 0), &why))
-        service_fault(call, FAULT_ASSERTION, "%s", text_string(&why));
+        service_fault(call, call->request->warp ? FAULT_TRAP : FAULT_ASSERTION, "%s",
+                      text_string(&why));
     text_free(&why);
 }
 

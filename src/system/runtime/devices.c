@@ -50,6 +50,7 @@ static CudaError reset(System *system, const uint64_t *arguments)
     if (host_retry_after(system, device_unfinished(system, device)))
         return CUDA_SUCCESS;
     runtime_release_device(system, device);
+    memory_reload_symbols(state->memory, system->options.program, device);
     array_each (stream, &state->streams)
         (*stream)->is_destroyed |= (*stream)->device == device;
     array_each (event, &state->runtime->events)

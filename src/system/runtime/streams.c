@@ -8,6 +8,7 @@ enum {
     FIRST_STREAM = 0x10000000,
     FIRST_EVENT = 0x20000000,
     /* Work in the default stream looks at every stream, so their number is bounded. */
+    GREATEST_PRIORITY = -5, /* An H100's; lower numbers come first. */
     MAX_STREAMS = 1 << 16,
     MAX_EVENTS = 1 << 20, /* Handles are never reused, so that a stale one is recognised. */
 
@@ -56,7 +57,7 @@ static CudaError stream_create(System *system, const uint64_t *arguments)
         return refuse(system, CUDA_OUT_OF_MEMORY, "a program may make %d streams", MAX_STREAMS);
     Stream *stream = stream_new(system, index + 1);
     stream->is_non_blocking = arguments[1];
-    stream->priority = (int)arguments[2];
+    stream->priority = CLAMP((int)arguments[2], GREATEST_PRIORITY, 0);
     return give_word(system, arguments[0], FIRST_STREAM + (uint64_t)index);
 }
 

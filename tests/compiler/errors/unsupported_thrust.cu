@@ -1,1 +1,6 @@
-#include <thrust/device_vector.h> // error: Thrust is not supported
+#include <thrust/device_vector.h>
+
+int main()
+{
+    thrust::device_vector<int> values(4); // error: Thrust is not supported
+}

@@ -1,0 +1,14 @@
+// A library that we lack does no harm until the program reaches something from it.
+#include <cublas_v2.h>
+#include <curand_kernel.h>
+#include <sys/stat.h>
+#include <thread>
+#include <thrust/device_vector.h>
+
+static cublasHandle_t handle;
+
+bool is_fine(cublasStatus_t);
+__global__ void seed(curandState *states) { curand_init(1, 0, 0, states); }
+void allocate() { thrust::device_vector<int> values(3); }
+
+int main() { puts("done"); }
