@@ -24,6 +24,7 @@ typedef enum {
 } FaultKind;
 
 enum { FAULT_MESSAGE_BYTES = 400 };
+enum { MAX_LOCAL_BYTES = 512 << 10 }; /* A thread's, in CUDA. */
 
 typedef struct Fault {
     FaultKind kind;

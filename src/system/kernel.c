@@ -27,6 +27,10 @@ static CudaError check_shape(System *system, const Launch *launch)
 {
     int most = system->machine->gpu.max_threads_per_block;
     const Dim3 *block = &launch->block;
+    if (launch->kernel->frame_bytes > MAX_LOCAL_BYTES)
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "its local arrays take more than the %d KiB that a thread may have",
+                      MAX_LOCAL_BYTES >> 10);
     double threads = (double)block->x * block->y * block->z;
     if (threads > most)
         return refuse(system, CUDA_INVALID_VALUE, "a block has at most %d threads, not %.0f", most,

@@ -15,8 +15,7 @@ enum {
     ROW_BYTES = ROW_LANES * sizeof(uint32_t),
     /* A real GPU's default stack holds 1 KiB a thread, so its recursion ends far sooner. */
     MAX_CALL_DEPTH = 1024,
-    MAX_LOCAL_BYTES = 512 << 10, /* A thread's, in CUDA. */
-    MAX_TRAP_ARGUMENTS = 32,     /* Variadic services take the rest by address. */
+    MAX_TRAP_ARGUMENTS = 32, /* Variadic services take the rest by address. */
 };
 
 typedef uint32_t RowMask;

@@ -31,7 +31,8 @@ static CudaError refuse_range(System *system, const Allocation *allocation, cons
 
 static CudaError check_side(System *system, const Shape *shape, const Side *side, const char *role)
 {
-    bool names_pitch = string_starts_with(system->state->call_name, "cudaMemcpy2D");
+    bool names_pitch =
+        shape->height > 1 && string_starts_with(system->state->call_name, "cudaMemcpy2D");
     if (side->pitch < shape->width)
         return refuse(system, names_pitch ? CUDA_INVALID_PITCH : CUDA_INVALID_VALUE,
                       "the %s's pitch of %" PRIu64 " bytes is less than a row's %" PRIu64, role,
