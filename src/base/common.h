@@ -24,6 +24,21 @@ enum { NONE = -1 };
 void *allocate(size_t size) NEVER_NULL;
 void *reallocate(void *memory, size_t size) NEVER_NULL;
 
+/* True for 0 as well. */
+static inline bool is_power_of_two(uint64_t value)
+{
+    return (value & (value - 1)) == 0;
+}
+
+/* A mask of the lowest `count` bits. */
+static inline uint64_t low_bits(int count)
+{
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
+/* 2^64 over the golden ratio: multiplying by it spreads a word's bits over the upper half. */
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
 /* FNV-1a. Start from HASH_SEED, or from an earlier result to hash several pieces. */
 #define HASH_SEED UINT64_C(0xcbf29ce484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);

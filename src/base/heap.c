@@ -255,7 +255,7 @@ uint64_t heap_digest(const Heap *heap)
         for (size_t offset = 0; offset < chunk->size; offset += sizeof hash) {
             uint64_t word;
             memcpy(&word, chunk->bytes + offset, sizeof word);
-            hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+            hash = (hash ^ word) * HASH_MULTIPLIER;
             hash ^= hash >> 32;
         }
     }

@@ -10,7 +10,7 @@ typedef struct MapEntry {
 /* A word at a time, unlike hash_bytes(): the compiler looks up every name that it meets. */
 static uint32_t hash_key(const char *key, size_t length)
 {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t odd = HASH_MULTIPLIER;
     uint64_t hash = length, word;
     for (; length >= sizeof word; key += sizeof word, length -= sizeof word) {
         memcpy(&word, key, sizeof word);

@@ -141,11 +141,6 @@ const Field gpu_spec_fields[] = {
 };
 /* clang-format on */
 
-static bool is_power_of_two(int value)
-{
-    return (value & (value - 1)) == 0;
-}
-
 #define FOR_LEVEL(level, text) ((level) == 0 ? "l1" text : (level) == 1 ? "l2" text : "l3" text)
 
 static const char *cache_problem(const GpuSpec *spec, int level)

@@ -56,23 +56,12 @@ bool instruction_is_arithmetic(const Instruction *instruction)
     return instruction->op <= OP_MATH;
 }
 
-static const struct {
-    int operands;
-    MathCost cost;
-} math_facts[] = {
-#define X(name, text, operands, cost, value) {operands, MATH_COST_##cost},
-    MATH_FUNCTIONS(X)
-#undef X
-};
-
-int math_operand_count(MathFunction function)
-{
-    return math_facts[function].operands;
-}
-
 MathCost math_cost(MathFunction function)
 {
-    return math_facts[function].cost;
+#define X(name, text, operands, cost, value) MATH_COST_##cost,
+    static const MathCost costs[] = { MATH_FUNCTIONS(X) };
+#undef X
+    return costs[function];
 }
 
 static uint64_t math_evaluate(const Instruction *instruction, uint64_t a, uint64_t b)

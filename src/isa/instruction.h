@@ -204,7 +204,6 @@ typedef struct Instruction {
     int offset;
     int offset_symbol; /* NONE, or the symbol whose address `offset` includes; only for show. */
     bool is_volatile;
-    bool is_spill;
 
     int target;
     const Argument *arguments; /* Of a call or a trap. */

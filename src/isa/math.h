@@ -82,5 +82,4 @@ typedef enum {
 } MathFunction;
 /* clang-format on */
 
-int math_operand_count(MathFunction function);
 MathCost math_cost(MathFunction function);

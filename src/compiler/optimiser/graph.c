@@ -9,11 +9,6 @@ int type_bits(ValueType type)
     return type == VALUE_S64 || type == VALUE_U64 || type == VALUE_F64 ? 64 : 32;
 }
 
-uint64_t low_bits(int count)
-{
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
 ValueType integer_type(int bytes, bool is_signed)
 {
     switch (bytes) {

@@ -182,7 +182,6 @@ static inline Node *definition_of(const Graph *graph, Operand operand)
 
 /* Of the register that holds the type: 32 or 64. */
 int type_bits(ValueType type);
-uint64_t low_bits(int count);
 ValueType integer_type(int bytes, bool is_signed);
 ValueType unsigned_type(ValueType type);
 /* What a register that holds `type` has: s32 for s8. */

@@ -46,7 +46,7 @@ static ValueType type_that_matters(const Instruction *is)
 static uint64_t hash_operand(Operand operand)
 {
     uint64_t hash = operand.bits + ((uint64_t)operand.index << 24) + ((uint64_t)operand.kind << 56);
-    hash *= UINT64_C(0x9e3779b97f4a7c15);
+    hash *= HASH_MULTIPLIER;
     return hash ^ hash >> 29;
 }
 

@@ -16,7 +16,6 @@ static void insert_transfer(Spiller *spiller, Node *before, Span span, Opcode op
     access->is.span = span;
     access->is.operands[0] = spiller->homes[spilled];
     access->is.space = graph->is_device ? SPACE_LOCAL : SPACE_GENERIC;
-    access->is.is_spill = true;
     if (op == OP_LOAD)
         access->is.results[0] = carrier;
     else

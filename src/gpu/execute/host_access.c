@@ -75,7 +75,7 @@ static void note_touch(const HostLane *lane, Address address, uint64_t size, boo
                        Touches *touches)
 {
     uint64_t page = address / SMALLEST_MANAGED_PAGE;
-    uint64_t *known = &touches->pages[page * UINT64_C(0x9e3779b97f4a7c15) >> 60];
+    uint64_t *known = &touches->pages[page * HASH_MULTIPLIER >> 60];
     if (*known != page)
         region_note_touch(lane->memory, NONE, address, size, is_write);
     *known = page;

@@ -17,7 +17,7 @@ enum {
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ word) * HASH_MULTIPLIER;
     return hash ^ hash >> 32;
 }
 
@@ -34,11 +34,6 @@ static uint64_t hash_warp(const Executor *executor, const Warp *warp)
         }
     }
     return hash;
-}
-
-static bool is_power_of_two(uint64_t value)
-{
-    return (value & (value - 1)) == 0;
 }
 
 /* Brent's way of finding a cycle: compare with a state that is saved at ever longer intervals. */

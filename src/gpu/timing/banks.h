@@ -25,9 +25,3 @@ void shared_passes(const GpuSpec *spec, const Request *request, Passes *passes);
 void constant_passes(const Request *request, Passes *passes);
 /* Lanes with the same address take turns. */
 void atomic_passes(const Request *request, Passes *passes);
-
-/* The lowest `count` bits, for a count from 1 to 64. */
-static inline uint64_t low_bits(int count)
-{
-    return ~UINT64_C(0) >> (64 - count);
-}

@@ -35,7 +35,7 @@ void cache_carve_out(Cache *cache, int bytes, int line_bytes)
  * that a stride of a power of two does not pile up in one set. */
 static Line *set_of(const Cache *cache, uint64_t number)
 {
-    uint64_t shift = (number >> cache->set_bits) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    uint64_t shift = (number >> cache->set_bits) * HASH_MULTIPLIER >> 32;
     uint64_t set = (number + (shift << cache->set_bits >> 32)) & ((1U << cache->set_bits) - 1);
     return cache->lines + set * (uint64_t)cache->ways;
 }

@@ -38,7 +38,7 @@ const Line *cache_find(const Cache *cache, uint64_t number);
 /* Spreads numbers over `count` places as if by chance, whatever the stride between them. */
 static inline int scatter(uint64_t number, int count)
 {
-    uint64_t hash = number * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = number * HASH_MULTIPLIER;
     hash = (hash ^ hash >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
     return (int)((hash >> 32) * (uint64_t)count >> 32);
 }
