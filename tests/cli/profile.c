@@ -103,7 +103,7 @@ START_TEST(a_sample_comes_close_and_says_that_it_is_one)
 {
     const char *path = program("float x = data[i];\nfor (int k = 0; k < 500; k++) x = x * x + 1;\n"
                                "data[i] = x;",
-                               "kernel<<<400, 256>>>(data);");
+                               "kernel<<<800, 256>>>(data);");
     const char *full = warpstep("profile", path, "--gpu", "classroom", "--json").out;
     const char *part = warpstep("profile", path, "--gpu", "classroom", "--json", "--sample").out;
     assert_contains(part, "\"estimated\": true");

@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-/* With --sample, a launch starts no further wave of blocks after this many warp instructions. */
-enum { SAMPLE_INSTRUCTIONS = 1000000 };
+/* With --sample, a launch starts no further wave of blocks after this many warp instructions. With
+ * half as many, a copy is judged by the waves that still fit in the L2, and comes out too fast. */
+enum { SAMPLE_INSTRUCTIONS = 2000000 };
 
 /* A desktop's driver stops a kernel after about as long. */
 #define LONGEST_LAUNCH_US 5e6
