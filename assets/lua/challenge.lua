@@ -81,6 +81,20 @@ local function wrong_result(step, result)
   end
 end
 
+--- Whether a run ended well and left what another did, so that it needs no check of its own.
+---@param result table
+---@param other table
+---@return boolean
+local function ends_alike(result, other)
+  for name, array in next, result.arrays do
+    local twin = schema.facts(rawget(other.arrays, name))
+    if not twin or twin.bytes ~= schema.demand(array, "array", name).bytes then
+      return false
+    end
+  end
+  return not (result.fault or result.error)
+end
+
 ---@param step table
 ---@return Mark[]
 local function list_marks(step)
@@ -137,7 +151,9 @@ local function mark_case(step, code, number, marks)
     fail(marks[2], finding and finding.message or checked.fault, finding and finding.cycle or checked.cycles)
   end
   local timed = not wrong and runs.simulate(runner(step, code, number, false), case, step.defined_at)
-  wrong = wrong or wrong_result(step, timed --[[@as table]])
+  if timed and not ends_alike(timed, checked) then
+    wrong = wrong_result(step, timed)
+  end
   if wrong then
     marks[1].has_stopped = checked.fault or timed and timed.fault
     return fail(marks[1], wrong, checked.cycles)

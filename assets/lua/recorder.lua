@@ -75,7 +75,7 @@ end
 ---@return table
 function recorder.unpacked(element, bytes)
   local size, format = ELEMENTS[element][1], "<" .. ELEMENTS[element][2]
-  return setmetatable(schema.mark({ count = #bytes // size }, "array"), {
+  return setmetatable(schema.mark({ count = #bytes // size }, "array", { bytes = bytes }), {
     __index = function(_, index)
       index = type(index) == "number" and math.tointeger(index)
       if index and index >= 0 and index < #bytes // size then
