@@ -18,9 +18,9 @@ typedef struct {
 enum { COMPILES = TAKES_GPU | TAKES_PROGRAM };
 
 static const CommandLine commands[] = {
-    {"", "[LESSON | FOLDER | FILE.cu]", "open the course, a lesson or a program",
-     "bank-conflicts", 0, 1,
-     COMPILES | TAKES_LANGUAGE | TAKES_LOOK | TAKES_STEP | TAKES_PLAYER | TAKES_OPEN, command_open},
+    {"", "[LESSON | FOLDER | FILE.cu]", "open the course, a lesson or a program", "bank-conflicts",
+     0, 1, COMPILES | TAKES_LANGUAGE | TAKES_LOOK | TAKES_STEP | TAKES_PLAYER | TAKES_OPEN,
+     command_open},
     {"list", "[FOLDER]", "print the lessons", "--json", 0, 1, TAKES_JSON | TAKES_LANGUAGE,
      command_list},
     {"run", "FILE.cu [-- ARGS]", "run a CUDA program", "add.cu -- 1000", 1, 1, COMPILES | TAKES_RUN,
