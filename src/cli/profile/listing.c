@@ -100,10 +100,11 @@ void draw_listing(Page *page, const Profile *profile, const Measured *launch)
                             line->line >= kernel->span.line && line->line <= kernel->last_line;
         if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel))
             continue;
-        if (line->source && (!last || last->source != line->source)) {
+        if (!last || last->source != line->source) {
             Pane pane = page_rows(page, 2);
             pane_text(pane, 1, 2, ROLE_FAINT, "Warp time");
-            pane_text(pane, 1, CODE_COLUMN, ROLE_FAINT, path_name(line->source->path));
+            pane_text(pane, 1, CODE_COLUMN, ROLE_FAINT,
+                      line->source ? path_name(line->source->path) : "");
         } else if (last->line + 1 != line->line && is_whole) {
             pane_text(page_rows(page, 1), 0, CODE_COLUMN, ROLE_FAINT, GLYPH_MORE);
         }
