@@ -7,5 +7,5 @@ return talk {
   from("divergence", 1, 3, 6, 10),
   from("coalescing", 1, 2, 3, 4, 6),
   from("bank-conflicts", 1, 2, 3, 6),
-  from("pcie", 1, 5, 7, 8),
+  from("pcie", 1, 5, 8, 9),
 }
