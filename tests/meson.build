@@ -21,6 +21,7 @@ suites = [
   'hardware/programs',
   'hardware/recordings',
   'isa/arithmetic',
+  'lesson/budget',
   'lesson/bundled',
   'lesson/errors',
   'lesson/progress',

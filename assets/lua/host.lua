@@ -14,6 +14,10 @@ function host.line() end
 ---@return any
 function host.fail(message, line, word) end
 
+--- Counts a call into C as so many Lua instructions.
+---@param work integer
+function host.spend(work) end
+
 --- "; did you mean 'NAME'?", or "".
 ---@param typed string
 ---@param names string[]

@@ -9,6 +9,8 @@ local safe = {}
 
 local MAX_STRING = 1 << 20
 local MAX_TABLE_DEPTH = 4
+-- Printing a float can take as long as this many instructions.
+local WORK_PER_CONVERSION = 100
 
 ---@param source table
 ---@param names string
@@ -76,16 +78,37 @@ local function sort(list, before)
   end
 end
 
---- A table with holes can claim any length, and the C functions would walk all of it.
+--- Counts what a C function will do before it does it.
 ---@param operation function
+---@param work_of fun(...): integer
 ---@return function
-local function on_short_list(operation)
-  return function(list, ...)
-    if type(list) == "table" and #list > 1 << 24 then
-      host.fail("this list is too long")
-    end
-    return operation(list, ...)
+local function metered(operation, work_of)
+  return function(...)
+    host.spend(work_of(...))
+    return operation(...)
   end
+end
+
+--- A table with holes can claim any length, and the C functions would walk all of it.
+---@param value any
+---@return integer
+local function length_of(value)
+  return (type(value) == "table" or type(value) == "string") and #value or 0
+end
+
+---@param list any
+---@param position any
+---@return integer
+local function items_after(list, position)
+  return length_of(list) - (math.tointeger(position) or length_of(list))
+end
+
+---@param list any
+---@param first any
+---@param last any
+---@return integer
+local function items_between(list, first, last)
+  return (math.tointeger(last) or length_of(list)) - (math.tointeger(first) or 1)
 end
 
 ---@param value any
@@ -110,6 +133,7 @@ function strings.format(format, ...)
     end
   end
   local values = table.pack(...)
+  host.spend(WORK_PER_CONVERSION * values.n)
   for i = 1, values.n do
     values[i] = without_address(values[i])
   end
@@ -147,7 +171,7 @@ end
 ---@param extra? table<string, any>
 ---@return table
 function safe.globals(extra)
-  local globals = pick(_G, "assert error ipairs select tonumber type")
+  local globals = pick(_G, "assert error ipairs select type")
   globals.pairs = safe.pairs
   globals.tostring = function(value)
     return tostring(without_address(value))
@@ -156,10 +180,15 @@ function safe.globals(extra)
   globals.utf8 = pick(utf8, "char codepoint codes len offset")
   globals.math = pick(math, [[abs acos asin atan ceil cos exp floor fmod huge log max maxinteger min
     mininteger modf pi random sin sqrt tan tointeger type]])
-  globals.table = pick(table, "concat pack unpack")
-  globals.table.insert = on_short_list(table.insert)
-  globals.table.remove = on_short_list(table.remove)
-  globals.table.sort = on_short_list(sort)
+  globals.table = pick(table, "concat pack")
+  globals.table.insert = metered(table.insert, function(list, position, ...)
+    return select("#", ...) > 0 and items_after(list, position) or 0
+  end)
+  globals.table.remove = metered(table.remove, items_after)
+  globals.table.unpack = metered(table.unpack, items_between)
+  globals.table.sort = metered(sort, length_of)
+  globals.tonumber = metered(tonumber, length_of)
+  globals.utf8.len = metered(utf8.len, length_of)
   for name, value in pairs(extra or {}) do
     globals[name] = value
   end

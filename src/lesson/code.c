@@ -5,6 +5,8 @@
 
 /* Each takes about a quarter of a megabyte. */
 enum { MAX_KEPT_PROGRAMS = 24 };
+/* A lesson's kernels compile in some milliseconds. */
+enum { LUA_WORK_PER_COMPILATION = 1000 * 1000 };
 
 /* Where a long string stands in the lesson's file, so that its errors name the right line. */
 static int lines_before(const Source *source, int line, const char *text)
@@ -123,6 +125,7 @@ static Program *find_or_compile(lua_State *lua, const CompileOptions *options, c
         map_put(&lesson->arena, &lesson->programs_by_key, arena_string(&lesson->arena, key),
                 program);
     }
+    sandbox_allow(lua, LUA_WORK_PER_COMPILATION);
     return program;
 }
 

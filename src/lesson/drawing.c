@@ -3,15 +3,15 @@
 #include "lesson/staging.h"
 
 /* Smooth enough for the eye; a shorter run gets a picture for every cycle. */
-enum { MOST_SPREAD_MOMENTS = 128, EFFORT_BETWEEN_CHECKS = 2000 };
+enum { MOST_SPREAD_MOMENTS = 128 };
 
 static void push_moment(lua_State *lua, const Racer *racer, Cycle cycle)
 {
     lua_newtable(lua);
     if (!racer->history)
         return;
-    while (!history_seek(racer->history, cycle, EFFORT_BETWEEN_CHECKS))
-        sandbox_check_time(lua, 0, "this run is too long for a drawing that follows it");
+    while (!history_seek(racer->history, cycle, SLICE_EFFORT))
+        sandbox_allow(lua, (int64_t)SLICE_EFFORT * LUA_WORK_PER_EFFORT);
     table_set_number(lua, "cycle", (double)(cycle - racer->first_cycle));
     set_buffers(lua, history_system(racer->history));
 }

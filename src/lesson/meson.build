@@ -1,4 +1,5 @@
 sources += files(
+  'budget.c',
   'bundled.c',
   'code.c',
   'commands.c',

@@ -1,4 +1,4 @@
-/* A Lua state whose allocator and hook hold it to limits of memory, work and time. */
+/* A Lua state whose allocator and hook hold it to limits of memory and work. */
 #include "lesson/sandbox.h"
 
 #include "base/data.h"
@@ -8,26 +8,17 @@
 
 #include <ctype.h>
 #include <lualib.h>
-#include <time.h>
 
 enum {
     /* A hundred times what the largest bundled lesson needs. */
     MAX_LUA_BYTES = 64 << 20,
-    /* In Lua instructions, about a second's worth. Counting keeps the limit the same everywhere. */
-    MAX_WORK = 100 * 1000 * 1000,
     BYTES_PER_UNIT_OF_WORK = 16,
     /* For a talk and all the lessons that it draws on. */
     MAX_BYTES_WITH_INNER = 4 * MAX_LUA_BYTES,
-    HOOK_INTERVAL = 200,
+    /* One instruction can compare two strings, so long strings bring the checks closer together. */
+    MOST_UNCHECKED_INSTRUCTIONS = 200,
+    MOST_UNCHECKED_BYTES = 16 << 20,
 };
-
-/* Of processor time. A backstop, since one instruction can be a C call that scans megabytes, or
- * that compiles and simulates. An instrumented build is many times slower. */
-#if defined __SANITIZE_ADDRESS__ || !defined __OPTIMIZE__
-enum { MAX_SECONDS = 40 };
-#else
-enum { MAX_SECONDS = 4 };
-#endif
 
 #define CHUNK_NAME "file"
 
@@ -38,10 +29,40 @@ Sandbox *sandbox_of(lua_State *lua)
     return sandbox;
 }
 
+void sandbox_spend(lua_State *lua, int64_t work)
+{
+    Budget *budget = sandbox_of(lua)->budget;
+    budget->work += work;
+    if (budget_is_spent(budget))
+        sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
+}
+
+void sandbox_allow(lua_State *lua, int64_t work)
+{
+    sandbox_of(lua)->budget->allowed += work;
+    sandbox_spend(lua, 0);
+}
+
+static void count_instructions(lua_State *lua, lua_Debug *where)
+{
+    (void)where;
+    sandbox_spend(lua, lua_gethookcount(lua));
+}
+
+static void set_hook(Sandbox *sandbox)
+{
+    size_t interval = MOST_UNCHECKED_BYTES / MAXIMUM(sandbox->longest_string, 1);
+    if (sandbox->thread)
+        lua_sethook(sandbox->thread, count_instructions, LUA_MASKCOUNT,
+                    (int)CLAMP(interval, 1, MOST_UNCHECKED_INSTRUCTIONS));
+}
+
 static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t new_size)
 {
     Sandbox *sandbox = context;
-    old_size = old ? old_size : 0; /* For a new block, Lua passes a type tag here. */
+    /* For a new block, Lua passes a type in place of the old size. */
+    bool is_string = !old && old_size == LUA_TSTRING;
+    old_size = old ? old_size : 0;
     Sandbox *outermost = sandbox;
     while (outermost->outer)
         outermost = outermost->outer;
@@ -51,23 +72,15 @@ static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t 
         return NULL;
     outermost->bytes_with_inner += new_size - old_size;
     sandbox->bytes += new_size - old_size;
-    sandbox->largest_block = MAXIMUM(sandbox->largest_block, new_size);
-    sandbox->work += (int64_t)(new_size / BYTES_PER_UNIT_OF_WORK);
+    sandbox->budget->work += (int64_t)(new_size / BYTES_PER_UNIT_OF_WORK);
+    if (is_string && new_size > 2 * sandbox->longest_string) {
+        sandbox->longest_string = new_size;
+        set_hook(sandbox);
+    }
     if (new_size)
         return reallocate(old, new_size);
     free(old);
     return NULL;
-}
-
-static double processor_seconds(void)
-{
-    return (double)clock() / CLOCKS_PER_SEC;
-}
-
-void sandbox_check_time(lua_State *lua, int line, const char *message)
-{
-    if (processor_seconds() > sandbox_of(lua)->deadline)
-        sandbox_fail(lua, line, NULL, "%s", message);
 }
 
 const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text)
@@ -77,30 +90,6 @@ const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text)
     if (sandbox->copied_bytes > MAX_LUA_BYTES)
         sandbox_fail(lua, 0, NULL, "this was stopped because its texts add up to more than 64 MiB");
     return arena_string(arena, text);
-}
-
-void sandbox_stop_clock(Sandbox *sandbox)
-{
-    sandbox->deadline -= processor_seconds();
-}
-
-void sandbox_start_clock(Sandbox *sandbox)
-{
-    sandbox->deadline += processor_seconds();
-}
-
-static void check_budget(lua_State *lua, lua_Debug *where)
-{
-    (void)where;
-    Sandbox *sandbox = sandbox_of(lua);
-    sandbox->work += HOOK_INTERVAL;
-    /* Reading the clock is a system call, and only a large block can make an instruction slow. */
-    sandbox->unwatched_bytes += MAXIMUM(sandbox->largest_block, (size_t)1 << 20);
-    bool may_be_slow = sandbox->unwatched_bytes >= MAX_LUA_BYTES;
-    if (may_be_slow)
-        sandbox->unwatched_bytes = 0;
-    if (sandbox->work > MAX_WORK || (may_be_slow && processor_seconds() > sandbox->deadline))
-        sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }
 
 /* The innermost line of the user's file on the stack. */
@@ -189,6 +178,14 @@ static int host_fail(lua_State *lua)
                  luaL_checkstring(lua, 1));
 }
 
+/* host.spend(work) */
+static int host_spend(lua_State *lua)
+{
+    lua_Integer work = luaL_checkinteger(lua, 1);
+    sandbox_spend(lua, CLAMP(work, 0, INT32_MAX));
+    return 0;
+}
+
 /* host.suggest(typed, names): "; did you mean 'NAME'?" or "" */
 static int host_suggest(lua_State *lua)
 {
@@ -267,8 +264,11 @@ static int open_libraries(lua_State *lua)
         {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
         {LUA_UTF8LIBNAME, luaopen_utf8},
     };
-    static const luaL_Reg functions[] = {
-        {"line", host_line}, {"fail", host_fail}, {"suggest", host_suggest}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"line", host_line},
+                                         {"fail", host_fail},
+                                         {"spend", host_spend},
+                                         {"suggest", host_suggest},
+                                         {NULL, NULL}};
     for (int i = 0; i < COUNT_OF(libraries); i++)
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
     lua_register(lua, "require", host_require);
@@ -302,23 +302,25 @@ bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagno
     sandbox->diagnostics = diagnostics;
     sandbox->context = context;
     sandbox->already_reported = false;
-    sandbox->work = 0;
     sandbox->copied_bytes = 0;
-    bool is_nested = sandbox->outer && sandbox->outer->diagnostics;
-    sandbox->deadline = is_nested ? sandbox->outer->deadline : processor_seconds() + MAX_SECONDS;
+    sandbox->own_budget = budget_new();
+    if (sandbox->outer && sandbox->outer->diagnostics)
+        sandbox->budget = sandbox->outer->budget;
 
     lua_State *thread = sandbox->lua;
     lua_pushcfunction(sandbox->lua, push_thread);
     int status = lua_pcall(sandbox->lua, 0, 1, 0), results;
     if (status == LUA_OK) {
-        thread = lua_tothread(sandbox->lua, -1);
-        lua_sethook(thread, check_budget, LUA_MASKCOUNT, HOOK_INTERVAL);
+        thread = sandbox->thread = lua_tothread(sandbox->lua, -1);
+        set_hook(sandbox);
         lua_pushcfunction(thread, body);
         status = lua_resume(thread, sandbox->lua, 0, &results);
     }
     if (status != LUA_OK && !sandbox->already_reported)
         report_failure(sandbox, thread, status);
     lua_settop(sandbox->lua, 0);
+    sandbox->thread = NULL;
+    sandbox->budget = &sandbox->own_budget;
     sandbox->diagnostics = NULL;
     sandbox->usual_line = 0;
     return status == LUA_OK;
@@ -335,6 +337,7 @@ Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics
     }
     Sandbox *sandbox = allocate(sizeof *sandbox);
     sandbox->outer = outer;
+    sandbox->budget = &sandbox->own_budget;
     sandbox->source = source_new(&sandbox->arena, path, text_string(&text));
     text_free(&text);
     char *folder = path_folder(path);

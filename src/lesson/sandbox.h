@@ -1,11 +1,12 @@
 /* Runs one Lua file that may come from a stranger. The file sees only what assets/lua/safe.lua
- * allows, and every call into it has a budget of work, time and memory.
+ * allows, and every call into it has a budget of work and memory.
  *
  * Lua reports errors by longjmp. So a body that runs under sandbox_protect() keeps what it
  * allocates in an arena, or hands it to its owner before it next calls Lua. */
 #pragma once
 
 #include "base/diagnostics.h"
+#include "lesson/budget.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -16,20 +17,19 @@ typedef struct Sandbox {
     const Source *source;
     const char *folder; /* The only one that the file may reach into. */
 
-    /* NULL, or the file that named this one. They share its limits on time and memory, or a lesson
+    /* NULL, or the file that named this one. They share its limits on work and memory, or a lesson
      * could multiply those by naming many files. */
     struct Sandbox *outer;
-    size_t bytes, bytes_with_inner, largest_block;
+    size_t bytes, bytes_with_inner, longest_string; /* The last to within a factor of two. */
 
     /* Of the call in progress. */
     Diagnostics *diagnostics; /* NULL between calls. */
     void *context;
     bool already_reported;
-    int usual_line;         /* Blamed while none of the file's own functions is running. */
-    size_t unwatched_bytes; /* A measure of the work since the clock was last read. */
-    int64_t work;
+    int usual_line; /* Blamed while none of the file's own functions is running. */
+    lua_State *thread;
+    Budget own_budget, *budget; /* The outer file's, while that is running. */
     size_t copied_bytes;
-    double deadline; /* On the processor's clock, in seconds. */
 } Sandbox;
 
 /* Reads the file, but does not run it yet. NULL after an error. `outer` must outlive it. */
@@ -64,8 +64,7 @@ const char *sandbox_path(lua_State *lua, const char *relative, int line);
  * limit of their own. */
 const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text);
 
-/* Fails with `message` once time is up: for long work in C, during which Lua checks nothing. */
-void sandbox_check_time(lua_State *lua, int line, const char *message);
-/* Time between these two is not held against the file. */
-void sandbox_stop_clock(Sandbox *sandbox);
-void sandbox_start_clock(Sandbox *sandbox);
+/* For work in C, given as the Lua instructions that take as long. Both fail once the budget is
+ * spent, but work that is allowed has a limit of its own and only explains where the time went. */
+void sandbox_spend(lua_State *lua, int64_t work);
+void sandbox_allow(lua_State *lua, int64_t work);

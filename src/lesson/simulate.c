@@ -3,17 +3,21 @@
 #include "lesson/staging.h"
 
 enum {
-    /* For all the runs of one step together: well within its time limit. */
+    /* For all the runs of one step together: some seconds' worth, and far above a bundled step. */
     MAX_STEP_INSTRUCTIONS = 4 * 1000 * 1000,
+    MAX_STEP_SECTORS = 4 * 1000 * 1000,
+    SECTORS_PER_ATOMIC = 16,
+    SECTORS_PER_SHARED_ACCESS = 6,
+    /* Copies take slices too, but count as neither. */
+    MAX_STEP_SLICES = 2 * MAX_STEP_INSTRUCTIONS / SLICE_EFFORT,
     MAX_STEP_RUNS = 256,
     /* What one run's simulated memory may grow to, and what its snapshots may take. */
     MAX_RUN_BYTES = 192 << 20,
     HISTORY_BYTES = 24 << 20,
     PASSING_HISTORY_BYTES = 1 << 10, /* A run that is not shown needs no trace and no way back. */
-    EFFORT_BETWEEN_CHECKS = 2000,
     /* Progress is reported after about a fifth of a second, and then often. */
-    CHECKS_BEFORE_REPORTS = 400,
-    CHECKS_BETWEEN_REPORTS = 50,
+    SLICES_BEFORE_REPORTS = 400,
+    SLICES_BETWEEN_REPORTS = 50,
 };
 
 void staging_drop_passing_run(Staging *staging)
@@ -46,40 +50,79 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena)
     return options;
 }
 
-static bool is_cancelled(Staging *staging)
+static bool is_cancelled(const Staging *staging)
 {
     const StageOptions *options = staging->options;
-    int checks = ++staging->checks;
-    return options->report && checks >= CHECKS_BEFORE_REPORTS &&
-           checks % CHECKS_BETWEEN_REPORTS == 0 &&
-           !options->report(options->report_context, (int64_t)checks * EFFORT_BETWEEN_CHECKS);
+    return options->report && staging->slices >= SLICES_BEFORE_REPORTS &&
+           staging->slices % SLICES_BETWEEN_REPORTS == 0 &&
+           !options->report(options->report_context, staging->slices * SLICE_EFFORT);
+}
+
+/* What launches have counted so far. Those that have ended are added up only once. */
+typedef struct {
+    Counters ended;
+    int first_open;
+} Tally;
+
+static Counters tally_launches(Tally *tally, const System *system)
+{
+    Counters open = {0};
+    for (int i = tally->first_open; i < system_activity_count(system); i++) {
+        const Activity *activity = system_activity(system, i);
+        bool is_settled = i == tally->first_open && activity->end <= system_now(system);
+        tally->first_open += is_settled;
+        if (activity->run && activity->moving != NEVER) {
+            Counters counters = run_counters(activity->run, system_options(system)->program);
+            counters_add(is_settled ? &tally->ended : &open, &counters);
+        }
+    }
+    counters_add(&open, &tally->ended);
+    return open;
+}
+
+/* Following a sector through the caches takes about as long as an instruction does. The other
+ * accesses are followed lane by lane, and count as so many sectors. */
+static int64_t sectors_of(const Counters *counters)
+{
+    return counters->global_load_sectors + counters->global_store_sectors +
+           counters->local_load_sectors + counters->local_store_sectors +
+           counters->texture_sectors + SECTORS_PER_ATOMIC * counters->atomic_requests +
+           SECTORS_PER_SHARED_ACCESS *
+               (counters->shared_load_requests + counters->shared_store_requests);
+}
+
+static void check_limits(lua_State *lua, const System *system, int line)
+{
+    const Staging *staging = staging_of(lua);
+    /* A student's slow answer must get its marks, so only its instructions are limited. */
+    bool is_too_much = staging->sectors > MAX_STEP_SECTORS || staging->slices > MAX_STEP_SLICES;
+    if (is_too_much && !staging->options->edited_code)
+        sandbox_fail(lua, line, NULL,
+                     "this step was stopped because its runs move too much data: is a loop "
+                     "endless, or a launch far too large?");
+    if (heap_size(system_heap(system)) > MAX_RUN_BYTES)
+        sandbox_fail(lua, line, NULL, "this run was stopped because it writes more than %d MiB",
+                     MAX_RUN_BYTES >> 20);
+    if (is_cancelled(staging))
+        sandbox_fail(lua, line, NULL, "this run was cancelled");
 }
 
 static void explore(lua_State *lua, History *history, int line)
 {
-    /* Only counting decides a student's marks, so that they are the same on every computer. */
-    bool is_students = staging_of(lua)->options->edited_code != NULL;
-    bool has_ended = false;
-    while (!has_ended) {
-        if (is_students)
-            sandbox_stop_clock(sandbox_of(lua));
-        has_ended = history_explore(history, EFFORT_BETWEEN_CHECKS);
-        if (is_students)
-            sandbox_start_clock(sandbox_of(lua));
-        sandbox_check_time(
-            lua, line,
-            "this step was stopped because its runs take too long: is a loop endless, "
-            "or a launch far too large?");
-        if (heap_size(system_heap(history_system(history))) > MAX_RUN_BYTES)
-            sandbox_fail(lua, line, NULL, "this run was stopped: it writes more than 192 MiB");
-        if (is_cancelled(staging_of(lua)))
-            sandbox_fail(lua, line, NULL, "this run was cancelled");
+    Staging *staging = staging_of(lua);
+    Tally tally = {0};
+    Counters counted = {0};
+    for (bool has_ended = false; !has_ended;) {
+        has_ended = history_explore(history, SLICE_EFFORT);
+        staging->slices++;
+        int64_t sectors_before = sectors_of(&counted);
+        counted = tally_launches(&tally, history_system(history));
+        int64_t sectors = sectors_of(&counted) - sectors_before;
+        staging->sectors += sectors;
+        check_limits(lua, history_system(history), line);
+        sandbox_allow(lua, (SLICE_EFFORT + sectors) * LUA_WORK_PER_EFFORT);
     }
-    const System *system = history_system(history);
-    array_each (activity, &history_outcome(history)->activities)
-        if (activity->run)
-            staging_of(lua)->instructions +=
-                run_counters(activity->run, system_options(system)->program).instructions;
+    staging->instructions += counted.instructions;
 }
 
 static void refuse_failure(lua_State *lua, const History *history, int line)

@@ -30,9 +30,10 @@ static Cycle find_pause(lua_State *lua, const Racer *racer)
         EventFilter filter = {(EventKind)event, (int)warp, (int)table_integer(lua, "line", 0)};
         int64_t nth = CLAMP(table_integer(lua, "nth", 1), 1, MAX_NTH);
         for (cycle--; nth > 0 && cycle != NEVER; nth--) {
-            sandbox_check_time(lua, 0,
-                               "this step was stopped because its pauses take too long to find");
             cycle = event_after(racer->history, filter, cycle);
+            /* Each search starts from the trace's beginning. */
+            sandbox_spend(lua, trace_issue_at(history_trace(racer->history), NONE, cycle) +
+                                   history_outcome(racer->history)->activities.count);
         }
     }
     Cycle last = history_outcome(racer->history)->last_cycle;

@@ -4,6 +4,10 @@
 #include "lesson/lesson.h"
 #include "lesson/tables.h"
 
+/* Simulation goes in slices of about so many warp instructions, with the limits checked between.
+ * Each takes as long as about a hundred instructions of Lua. */
+enum { SLICE_EFFORT = 2000, LUA_WORK_PER_EFFORT = 100 };
+
 typedef struct Staging {
     Lesson *lesson;
     Stage *stage;
@@ -11,8 +15,10 @@ typedef struct Staging {
     const StageOptions *options;
 
     Map programs; /* By all that their compilation depends on. */
-    int run_count, checks;
-    int64_t instructions; /* Simulated so far. */
+    int run_count;
+    int64_t slices;       /* Of simulation so far. */
+    int64_t instructions; /* Of the runs that have ended. */
+    int64_t sectors;      /* That accesses have asked for so far. */
 
     /* Of a run that is measured but not shown; here so that an error cannot leak them. */
     Arena passing_arena;

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 enum {
-    /* Only a backstop: the limits that decide marks count instructions, not time. */
-    MAX_PROCESSOR_SECONDS = 60,
+    /* Only against a fault of our own: the limits that decide marks count instructions. */
+    MAX_PROCESSOR_SECONDS_PER_SEED = 600,
     MAX_SEED = 1000000,
 };
 
@@ -88,7 +88,8 @@ static bool choose_step(Assignment *assignment, int wanted, Diagnostics *diagnos
 
 static _Noreturn void mark_and_exit(const Assignment *assignment, const char *path, Report *shared)
 {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_PROCESSOR_SECONDS, MAX_PROCESSOR_SECONDS});
+    rlim_t seconds = (rlim_t)assignment->seeds.count * MAX_PROCESSOR_SECONDS_PER_SEED;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
     Report report;
     assignment_mark(assignment, path, &report);
     *shared = report; /* Only now, so that a process that dies leaves it unmarked. */
