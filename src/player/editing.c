@@ -1,14 +1,10 @@
 /* The student's own copy of a step's code, and challenges, which set goals for that copy.
  * A copy is an ordinary file, and nothing that the student wrote in one is ever overwritten. */
 #include "base/file.h"
-#include "base/utf8.h"
 #include "lesson/bundled.h"
 #include "player/state.h"
-#include "view/glyphs.h"
 
 #include <stdio.h>
-
-enum { GOAL_INDENT = 4, RULE_EXTRA = 7 };
 
 /* A bundled lesson is not being written, and watching nothing lets the player sleep. */
 void editing_watch_files(Player *player)
@@ -58,7 +54,7 @@ static void start_copy(Player *player, bool may_write)
     if (existed) {
         StageOptions options = reading->options;
         options.edited_code = path;
-        lesson_restage(player, options);
+        staging_redo(player, options);
     }
 }
 
@@ -103,7 +99,7 @@ void editing_undo(Player *player)
            aside ? aside : reading->copy);
     editing_stop(player);
     reading->options.use_solution = false;
-    if (lesson_restage(player, reading->options) && aside)
+    if (staging_redo(player, reading->options) && aside)
         start_copy(player, true);
     free(aside);
 }
@@ -129,58 +125,5 @@ void editing_toggle_solution(Player *player)
     options.use_solution = !options.use_solution;
     options.edited_code = options.use_solution ? NULL : player->reading.copy;
     player->panel = PANEL_NONE;
-    lesson_restage(player, options);
-}
-
-/* Leaves out folders from the start until it fits. */
-static char *shorten_path(const char *path, int width)
-{
-    const char *rest = path;
-    while (utf8_width(rest) >= width && *rest && strchr(rest + 1, '/'))
-        rest = strchr(rest + 1, '/');
-    return string_format("%s%s", rest == path ? "" : GLYPH_MORE, rest);
-}
-
-static void draw_goals_rule(const Player *player, Pane pane, const Challenge *challenge)
-{
-    int met = 0;
-    array_each (goal, &challenge->goals)
-        met += goal->is_met;
-    const Reading *reading = &player->reading;
-    char *title =
-        string_format(tr(player->phrases, challenge->is_solved ? PHRASE("Solved: %d of %d goals")
-                                                               : PHRASE("Goals: %d of %d")),
-                      met, challenge->goals.count);
-    const char *place = reading->options.use_solution
-                            ? tr(player->phrases, "the solution; H goes back")
-                        : reading->copy ? reading->copy
-                                        : tr(player->phrases, "e opens your own copy");
-    char *remark = shorten_path(place, pane.width - utf8_width(title) - RULE_EXTRA);
-    pane_rule(pane, 0, title, remark);
-    free(remark);
-    free(title);
-}
-
-int goals_draw(const Player *player, Pane pane, int width)
-{
-    const Challenge *challenge = lesson_challenge(player);
-    if (!challenge)
-        return 0;
-    draw_goals_rule(player, pane, challenge);
-    int row = 1, end = 0; /* Where the row above ends, if it has only goals that are met. */
-    array_each (goal, &challenge->goals) {
-        char *prose = goal->feedback ? string_format("**%s:** %s", goal->text, goal->feedback)
-                                     : string_copy(goal->text);
-        /* Goals that are met share a row, which leaves more for the code. */
-        bool joins = end > 0 && goal->is_met && end + GOAL_INDENT + utf8_width(prose) < width;
-        int left = joins ? end : 0, room = width - left - GOAL_INDENT - 1;
-        row -= joins;
-        pane_text(pane, row, left + 2, goal->is_met ? ROLE_GOOD : ROLE_BAD,
-                  goal->is_met ? GLYPH_DONE : GLYPH_FAULT);
-        pane_prose(pane_part(pane, row, left + GOAL_INDENT, room, pane.height), ROLE_TEXT, prose);
-        row += prose_height(prose, room);
-        end = goal->is_met ? left + GOAL_INDENT + utf8_width(prose) + 2 : 0;
-        free(prose);
-    }
-    return row;
+    staging_redo(player, options);
 }

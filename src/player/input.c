@@ -128,7 +128,7 @@ static void dispatch(Player *player, Input input)
         overlay_input(player, input);
     else if (input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN)
         turn_wheel(player, input);
-    else if (!lesson_type(player, input) && !input.is_pasted)
+    else if (!guess_type(player, input) && !input.is_pasted)
         perform(player, action_for_key(input.key, player_places(player)));
 }
 

@@ -24,7 +24,7 @@ static const char *coming_text(const Player *player)
     const Stage *stage = reading->stage;
     if (reading->beat < stage->pauses.count)
         return stage->pauses.items[reading->beat].text;
-    return reading->beat < lesson_last_beat(player) ? stage->after : NULL;
+    return reading->beat < beat_last(player) ? stage->after : NULL;
 }
 
 static void describe_step(const Player *player, Text *cue)

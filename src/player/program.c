@@ -6,14 +6,41 @@
 /* Some tens of milliseconds of simulation. */
 enum { EXPLORE_EFFORT = 300000, LEVEL_VIEWS = 8 };
 
-/* Top to bottom. A star marks the main view, a plus those that only a large screen shows, and a
- * minus those that only fill room to spare. */
-static const char *const level_views[][LEVEL_VIEWS] = {
-    [LEVEL_TIMELINE] = {"*links", "output", "+source", "+spending", "+counters"},
-    [LEVEL_LAUNCH] = {"*grid", "counters", "+source", "+occupancy", "+arrays", "-output"},
-    [LEVEL_SM] = {"source", "*scheduler", "+memory", "+sm", "+counters", "-output"},
-    [LEVEL_WARP] = {"*lanes", "+banks", "+sectors", "+memory", "+scheduler", "+arrays", "-output"},
-    [LEVEL_LANE] = {"*source", "variables", "+arrays", "+sectors", "+banks", "-output"},
+/* Top to bottom. */
+static const struct {
+    const char *name;
+    Rank rank;
+} level_views[][LEVEL_VIEWS] = {
+    [LEVEL_TIMELINE] = {{"links", RANK_MAIN},
+                        {"output", RANK_WANTED},
+                        {"source", RANK_EXTRA},
+                        {"spending", RANK_EXTRA},
+                        {"counters", RANK_EXTRA}},
+    [LEVEL_LAUNCH] = {{"grid", RANK_MAIN},
+                      {"counters", RANK_WANTED},
+                      {"source", RANK_EXTRA},
+                      {"occupancy", RANK_EXTRA},
+                      {"arrays", RANK_EXTRA},
+                      {"output", RANK_FILLER}},
+    [LEVEL_SM] = {{"source", RANK_WANTED},
+                  {"scheduler", RANK_MAIN},
+                  {"memory", RANK_EXTRA},
+                  {"sm", RANK_EXTRA},
+                  {"counters", RANK_EXTRA},
+                  {"output", RANK_FILLER}},
+    [LEVEL_WARP] = {{"lanes", RANK_MAIN},
+                    {"banks", RANK_EXTRA},
+                    {"sectors", RANK_EXTRA},
+                    {"memory", RANK_EXTRA},
+                    {"scheduler", RANK_EXTRA},
+                    {"arrays", RANK_EXTRA},
+                    {"output", RANK_FILLER}},
+    [LEVEL_LANE] = {{"source", RANK_MAIN},
+                    {"variables", RANK_WANTED},
+                    {"arrays", RANK_EXTRA},
+                    {"sectors", RANK_EXTRA},
+                    {"banks", RANK_EXTRA},
+                    {"output", RANK_FILLER}},
 };
 
 const Activity *program_activity(const Player *player)
@@ -46,14 +73,9 @@ int program_launch_at(const Player *player, Cycle cycle)
 static void show_level_views(Player *player, Level level)
 {
     slots_clear(player);
-    for (int i = 0; i < LEVEL_VIEWS && level_views[level][i]; i++) {
-        const char *name = level_views[level][i];
-        Rank rank = *name == '*'   ? RANK_MAIN
-                    : *name == '+' ? RANK_EXTRA
-                    : *name == '-' ? RANK_FILLER
-                                   : RANK_WANTED;
-        slots_add(player, (Slot){.view = view_named(name + (rank != RANK_WANTED)), .rank = rank});
-    }
+    for (int i = 0; i < LEVEL_VIEWS && level_views[level][i].name; i++)
+        slots_add(player, (Slot){.view = view_named(level_views[level][i].name),
+                                 .rank = level_views[level][i].rank});
 }
 
 void program_set_level(Player *player, Level level)
@@ -223,7 +245,7 @@ static void go_on(Player *player, int direction)
     Playback *playback = &player->playback;
     player->tour.explanation = NULL;
     if (player->tour.breakpoints.count > 0)
-        travel_search(player, (Search){direction, .for_breakpoint = true, .from = playback->time});
+        search_start(player, (Search){direction, .for_breakpoint = true, .from = playback->time});
     else if (direction < 0)
         travel_to(player, 0);
     else if (playback->is_playing)
@@ -245,7 +267,7 @@ static void descend(Player *player)
     if (player->tour.level == LEVEL_SM &&
         (playback->time == 0 || playback->time == playback->length)) {
         travel_to(player, 0);
-        travel_search(player, (Search){1, EVENT_INSTRUCTION, .from = -1});
+        search_start(player, (Search){1, EVENT_INSTRUCTION, .from = -1});
     }
 }
 

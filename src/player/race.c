@@ -4,25 +4,6 @@
 /* Closer than this, naming a winner would mislead. */
 static const double TIE_RATIO = 1.05;
 
-Cycle track_cycle(const Track *track, Cycle time)
-{
-    return track->first + time * track->own_mhz / track->playback_mhz;
-}
-
-Cycle track_time(const Track *track, Cycle cycle)
-{
-    if (cycle == NEVER)
-        return NEVER;
-    return DIVIDE_UP((cycle - track->first) * track->playback_mhz, track->own_mhz);
-}
-
-bool counts_seconds(const Player *player)
-{
-    const Track *tracks = player->tracks;
-    return travel_by_event(player) ||
-           (player->track_count > 1 && tracks[0].own_mhz != tracks[1].own_mhz);
-}
-
 static Cycle duration(const Player *player, int track)
 {
     return MAXIMUM(track_time(&player->tracks[track], player->tracks[track].last), 1);

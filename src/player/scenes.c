@@ -1,6 +1,11 @@
 /* What is selected and which pictures are shown; from these it makes the Scene that views draw. */
 #include "player/state.h"
 
+const SystemOptions *track_options(const Track *track)
+{
+    return system_options(history_system(track->history));
+}
+
 /* Racers may number their launches differently, so another launch's warp of that name will do. */
 static int find_selected_warp(const Selection *selection, const Trace *trace)
 {
@@ -56,14 +61,13 @@ Scene scene_of(const Player *player, int index)
         .presenting = player->options.presenting,
     };
     scene.highlights.banks |= selection->banks;
-    scene.lane = MINIMUM(
-        scene.lane, system_options(history_system(track->history))->machine->gpu.warp_size - 1);
+    scene.lane = MINIMUM(scene.lane, track_options(track)->machine->gpu.warp_size - 1);
     return scene;
 }
 
 const Machine *machine_of(const Player *player)
 {
-    return system_options(history_system(player->tracks[0].history))->machine;
+    return track_options(&player->tracks[0])->machine;
 }
 
 /* Pictures */

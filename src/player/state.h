@@ -1,16 +1,9 @@
-/* The player's state, and what its parts offer each other.
- *
- *     input.c      keys and clicks to actions
- *     lessons.c    steps, pauses, predictions and knobs     map.c      the course
- *     program.c    a .cu file, from its timeline to a lane  trouble.c  its bugs and slow lines
- *     editing.c    copies of the code, and challenges
- *     travel.c      moving in time                           scenes.c   what is selected and shown
- *     screen.c, panes.c, story.c, bars.c and overlays.c draw; they change nothing but the frame
- */
+/* The player's state, and what its parts offer each other. Keys and time change it through the
+ * files below; those in draw/ turn it into a frame. */
 #pragma once
 
 #include "lesson/course.h"
-#include "player/layout.h"
+#include "player/draw/layout.h"
 #include "player/playback.h"
 #include "player/player.h"
 #include "player/watch.h"
@@ -181,35 +174,71 @@ void clear_error(Player *player);
 int player_places(const Player *player);
 bool player_is_busy(const Player *player);
 
-/* input.c */
+/* input.c: keys and clicks to actions */
 void perform(Player *player, Action action);
 void input_while_busy(Player *player, Input input);
 /* Takes one key that was typed during long work, if that work is over. */
 void take_typed_ahead(Player *player);
 
-/* lessons.c */
+/* map.c: the course */
+bool map_perform(Player *player, Action action);
+void map_show(Player *player);
+void map_load_course(Player *player);
+/* An index into the course's lessons, or NONE. */
+int map_entry_named(const Course *course, const char *id);
+LessonProgress map_progress_in(const Player *player, const CourseEntry *entry);
+/* The lesson that follows the open one in its course, or NULL. */
+const CourseEntry *map_next_lesson(const Player *player);
+void map_open_entry(Player *player, const CourseEntry *entry);
+
+/* lessons.c: a lesson and its steps */
 void lesson_close(Player *player);
 void lesson_reload(Player *player);
+void lesson_open_step(Player *player, int step);
+/* The step after the last is the finish. */
+void lesson_go_to_step(Player *player, int step);
 /* Returns false for an action that is not a lesson's own. */
 bool lesson_perform(Player *player, Action action);
-/* Returns false for a key that is no part of an answer. */
-bool lesson_type(Player *player, Input input);
-bool lesson_is_asking(const Player *player);
-int lesson_last_beat(const Player *player);
-Cycle lesson_beat_time(const Player *player, int beat);
-/* Keeps the beat in line with the time. */
-void lesson_time_moved(Player *player);
-
-/* Runs the step again with other options, and stays at its beat. An error keeps what was there. */
-bool lesson_restage(Player *player, StageOptions options);
+void lesson_note_progress(Player *player, bool is_finished);
+const Step *lesson_step(const Player *player);
 /* NULL in any other kind of step. */
 const Challenge *lesson_challenge(const Player *player);
 
-/* waiting.c */
+/* staging.c and waiting.c: a step's runs */
+void staging_drop(Player *player);
+/* Runs the step again with other options, and stays at its beat. An error keeps what was there. */
+bool staging_redo(Player *player, StageOptions options);
+/* Takes over a stage of a lesson that was loaded again, and so may show other views. */
+void staging_replace(Player *player, Stage *stage);
 Stage *stage_with_progress(Player *player, Lesson *lesson, int step, StageOptions options,
                            Diagnostics *diagnostics);
 
-/* editing.c */
+/* beats.c: the parts of a step */
+int beat_last(const Player *player);
+Cycle beat_time(const Player *player, int beat);
+void beat_follow_time(Player *player);
+void beat_go_to(Player *player, int beat);
+void beat_go_on(Player *player);
+void beat_go_back(Player *player);
+/* Opens a step at its end, unless it has a question to ask first. */
+void beat_open_last(Player *player, int step);
+
+/* guesses.c: predictions */
+Guess *lesson_guess(const Player *player);
+bool lesson_is_asking(const Player *player);
+/* These two return false for what has nothing to do with the open question. */
+bool guess_type(Player *player, Input input);
+bool guess_perform(Player *player, Action action);
+/* Judges what was typed; false if it cannot be read, and the question stays open. */
+bool guess_close(Player *player);
+
+/* knobs.c */
+/* The next knob that can be turned, going round; NONE if there is none. */
+int knob_after(const Step *step, int after);
+void knob_set(Player *player, int knob, int value);
+void knob_turn(Player *player, int direction);
+
+/* editing.c: copies of the code, and challenges */
 void editing_open(Player *player);
 void editing_undo(Player *player);
 /* Forgets the copy, and watches the lesson's own file alone. */
@@ -218,19 +247,8 @@ void editing_watch_files(Player *player);
 void editing_start_challenge(Player *player);
 void editing_hint(Player *player);
 void editing_toggle_solution(Player *player);
-/* Returns the rows that the goals need at that width. */
-int goals_draw(const Player *player, Pane pane, int width);
 
-/* map.c */
-bool map_perform(Player *player, Action action);
-void map_show(Player *player);
-/* The lesson that follows the open one in its course, or NULL. */
-const CourseEntry *map_next_lesson(const Player *player);
-void map_load_course(Player *player);
-void map_open_entry(Player *player, const CourseEntry *entry);
-void map_draw(Player *player, Pane pane);
-
-/* program.c */
+/* program.c: a .cu file, from its timeline down to a lane */
 void program_close(Player *player);
 void program_reload(Player *player);
 bool program_perform(Player *player, Action action);
@@ -243,23 +261,22 @@ void program_toggle_breakpoint(Player *player, int line);
 int program_launch_at(const Player *player, Cycle cycle);
 const Activity *program_activity(const Player *player);
 
-/* notes.c */
+/* trouble.c: a program's bugs and slow lines */
+void trouble_collect(Player *player);
+void trouble_list(Player *player);
+void trouble_visit(Player *player, int index);
+
+/* notes.c: the speaker's screen */
 void notes_publish(Player *player);
 bool notes_tick(Player *player, int elapsed_ms);
 void notes_draw(Player *player, Pane screen);
 void notes_close(Player *player);
 
-/* trouble.c */
-void trouble_collect(Player *player);
-void trouble_list(Player *player);
-void trouble_visit(Player *player, int index);
-
-/* travel.c */
+/* travel.c: moving in time */
 void travel_clear_tracks(Player *player);
 void travel_add_track(Player *player, History *history, const char *label, Cycle first, Cycle last);
 void travel_to(Player *player, Cycle time);
 void travel_play(Player *player, Cycle stop);
-void travel_search(Player *player, Search search);
 bool travel_perform(Player *player, Action action);
 void travel_tick(Player *player, int elapsed_ms);
 /* One slice of seeking and searching. */
@@ -268,7 +285,31 @@ void travel_cancel(Player *player);
 /* Whether the picture's time scale is too coarse for single cycles. */
 bool travel_by_event(const Player *player);
 
-/* scenes.c */
+/* search.c: finding events */
+void search_start(Player *player, Search search);
+/* Looks through what the trace holds now. Either the search ends, or it moves the time on. */
+void search_on(Player *player);
+const IssueRecord *search_breakpoint(const Player *player, Cycle cycle, int direction);
+/* Whether going in `direction` comes to `time` before `other`; either may be NEVER. */
+bool time_is_nearer(Cycle time, Cycle other, int direction);
+
+/* clock.c */
+/* The track's cycle at a time of the playback, and the first time at which it has reached one. */
+Cycle track_cycle(const Track *track, Cycle time);
+Cycle track_time(const Track *track, Cycle cycle);
+/* Whether times are told in seconds: on a timeline, and where the racers' cycles differ. */
+bool counts_seconds(const Player *player);
+/* "14 cycles" and "cycle 14", or "3.20 µs" for both. */
+void format_duration(const Player *player, Cycle cycles, Text *out);
+void format_clock(const Player *player, Cycle time, Text *out);
+
+/* race.c */
+/* False, and nothing, while the race is still open. */
+bool race_describe(const Player *player, Text *prose);
+void race_format_speed_up(const Player *player, Text *out);
+
+/* scenes.c: what is selected and shown */
+const SystemOptions *track_options(const Track *track);
 Scene scene_of(const Player *player, int index);
 const Machine *machine_of(const Player *player);
 const Slot *main_slot(const Player *player);
@@ -281,46 +322,14 @@ void select_sm(Player *player, int sm);
 void select_target(Player *player, Target target, int track);
 bool scenes_perform(Player *player, Action action);
 
-/* overlays.c */
+/* overlays.c: menus and prompts */
 void overlay_open(Player *player, OverlayKind kind, const char *title);
 void overlay_close(Player *player);
 void overlay_add_item(Player *player, MenuItem item);
 void overlay_input(Player *player, Input input);
-void overlay_draw(Player *player, Pane screen);
 /* Adds a character or takes one away; returns false for other keys. */
 bool type_into(Text *text, uint32_t key);
 
-/* Clears a box in the middle of the screen, and returns the room inside it. */
-Pane overlay_box(Player *player, Pane screen, int width, int height, const char *hint);
-
-/* help.c and glossary.c: both keep the overlay's cursor within their rows. */
-void help_draw(Player *player, Pane screen);
-void glossary_draw(Player *player, Pane screen);
-
-/* screen.c, panes.c, story.c, race.c and bars.c */
-/* False, and nothing, while the race is still open. */
-/* The track's cycle at a time of the playback, and the first time at which it has reached one. */
-Cycle track_cycle(const Track *track, Cycle time);
-Cycle track_time(const Track *track, Cycle cycle);
-/* Whether times are told in seconds: on a timeline, and where the racers' cycles differ. */
-bool counts_seconds(const Player *player);
-bool race_describe(const Player *player, Text *prose);
-void race_format_speed_up(const Player *player, Text *out);
+/* draw/ */
 void screen_draw(Player *player);
-/* The blank rows between one part and the next: 1 on a tall screen, else 0. */
-int screen_padding(const Player *player);
-/* Gives each slot its panes. Returns whether all that were asked for are complete. */
-bool panes_arrange(Player *player, Pane area);
-void panes_draw(Player *player);
 void panes_scroll(const Player *player, Slot *slot, int rows);
-void now_draw(const Player *player, Pane pane);
-int story_height(const Player *player, int width);
-void story_draw(Player *player, Pane pane);
-void panel_draw(Player *player, Pane above_bars);
-void header_draw(Player *player, Pane row);
-void scrub_bar_draw(Player *player, Pane row);
-void key_bar_draw(Player *player, Pane row);
-/* "14 cycles" or "3.20 µs", as suits the picture. */
-void format_duration(const Player *player, Cycle cycles, Text *out);
-/* Makes a click in `pane` perform `action`. */
-void add_button(Player *player, Pane pane, Action action);

@@ -187,5 +187,5 @@ void trouble_visit(Player *player, int index)
 
     travel_to(player, is_bug ? trouble->cycle - player->tracks[0].first : 0);
     if (!is_bug)
-        travel_search(player, (Search){1, trouble->kind, trouble->line, .from = -1});
+        search_start(player, (Search){1, trouble->kind, trouble->line, .from = -1});
 }

@@ -1,5 +1,5 @@
 /* The pace of an animation, and the sharing of the screen. */
-#include "player/layout.h"
+#include "player/draw/layout.h"
 #include "player/playback.h"
 #include "support/suite.h"
 

@@ -1,5 +1,5 @@
 /* Tries arrangements of the pictures in columns, and keeps the best. */
-#include "player/layout.h"
+#include "player/draw/layout.h"
 
 enum { MAX_COLUMNS = 3, LEAST_COLUMN_WIDTH = 64 };
 

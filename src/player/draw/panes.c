@@ -1,8 +1,6 @@
 /* The pictures' part of the screen. In a race each run gets the same layout, side by side or one
  * above the other, so that the eye can compare them. */
-#include "base/utf8.h"
-#include "player/state.h"
-#include "view/glyphs.h"
+#include "player/draw/draw.h"
 
 enum { ROOMY_WIDTH = 64, ROOMY_POINTS = 30 };
 
@@ -207,61 +205,4 @@ void panes_scroll(const Player *player, Slot *slot, int rows)
     slot->scroll += rows;
     if (abs(slot->scroll) > abs(old) && picture_hash(player, slot) == before)
         slot->scroll = old;
-}
-
-static void narrate(const Player *player, int track, Text *sentence)
-{
-    const View *views[MAX_TILES + 1];
-    int count = 0;
-    const Slot *first = main_slot(player);
-    if (first && first->view)
-        views[count++] = first->view;
-    array_each (slot, &player->slots)
-        if (slot->view && slot != first && slot->rank < RANK_EXTRA)
-            views[count++] = slot->view;
-    Scene scene = scene_of(player, track);
-    scene_narrate(&scene, views, count, sentence);
-}
-
-/* Drops whole sentences from the end for as long as the text is too long. */
-static void draw_sentences(Pane pane, const char *label, Text *prose)
-{
-    int column = pane_text(pane, 0, 0, ROLE_CURRENT_LINE, label) + 1;
-    Pane rest = pane_part(pane, 0, column, pane.width, pane.height);
-    for (size_t end = prose->length;
-         end-- > 0 && prose_height(prose->bytes, rest.width) > rest.height;) {
-        if (string_starts_with(prose->bytes + end, ". "))
-            text_truncate(prose, end + 1);
-        else if (string_starts_with(prose->bytes + end, "。"))
-            text_truncate(prose, end + strlen("。"));
-    }
-    if (pane_prose(rest, ROLE_TEXT, text_string(prose)) > rest.height)
-        pane_text(rest, rest.height - 1, rest.width - 1, ROLE_FAINT, GLYPH_MORE);
-    text_free(prose);
-}
-
-/* One sentence where both runs tell the same, and else a row for each. */
-static void draw_both_narrations(const Player *player, Pane pane)
-{
-    Text first = {0}, second = {0};
-    narrate(player, 0, &first);
-    narrate(player, 1, &second);
-    if (string_equal(text_string(&first), text_string(&second))) {
-        draw_sentences(pane, tr(player->phrases, "Now:"), &first);
-        text_free(&second);
-        return;
-    }
-    draw_sentences(pane_part(pane, 0, 0, pane.width, 1), tr(player->phrases, "Now in A:"), &first);
-    draw_sentences(pane_part(pane, 1, 0, pane.width, 1), tr(player->phrases, "Now in B:"), &second);
-}
-
-void now_draw(const Player *player, Pane pane)
-{
-    Text prose = {0};
-    if (player->track_count == 1)
-        narrate(player, 0, &prose);
-    if (player->track_count == 1 || race_describe(player, &prose))
-        draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
-    else
-        draw_both_narrations(player, pane);
 }

@@ -1,5 +1,5 @@
 /* The glossary: NVIDIA's words, AMD's beside them, and what they mean. Typing narrows it down. */
-#include "player/state.h"
+#include "player/draw/draw.h"
 
 #include <strings.h>
 

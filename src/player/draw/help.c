@@ -1,6 +1,5 @@
 /* The list of keys, written from the table that binds them. */
-#include "base/utf8.h"
-#include "player/state.h"
+#include "player/draw/draw.h"
 
 enum { HELP_COLUMN = 38, KEYS_COLUMNS = 12 };
 

@@ -1,8 +1,6 @@
 /* What stands in for the story on request: the answer to "why?", a variable's value, or an error.
  * A panel takes no keys, so the student can step through time and watch it change. */
-#include "player/state.h"
-
-enum { MARGIN = 2 };
+#include "player/draw/draw.h"
 
 /* Clears `rows` and a rule at the bottom of `area`, and no fewer than the story takes. */
 static Pane open_panel(Player *player, Pane area, int rows, const char *title, const char *remark)

@@ -1,11 +1,8 @@
 /* The words under the pictures: a rule that holds the guess or the knobs, and then the prose. They
  * take the height of the step's longest text, so that nothing jumps as the step goes on. */
-#include "base/utf8.h"
-#include "player/state.h"
-#include "view/glyphs.h"
+#include "player/draw/draw.h"
 
 enum {
-    MARGIN = 2,
     WIDEST_PROSE = 116,  /* Longer lines are hard to read. */
     MOST_PROSE_ROWS = 5, /* On the smallest screen; more would squeeze the pictures. */
     LEAST_WIDTH_FOR_HEADLINE = 130,
@@ -123,7 +120,7 @@ static int lesson_prose_height(const Player *player, int width)
     Text digits = {0};
     write_headline(player, &digits);
     if (digits.length > 0) {
-        const char *text = text_of_beat(stage, lesson_last_beat(player));
+        const char *text = text_of_beat(stage, beat_last(player));
         int narrow = width_beside(&digits, width);
         int beside = text ? prose_height(text, narrow) : opening_height(stage, narrow);
         rows = MAXIMUM(rows, MAXIMUM(beside, big_height(1)));
@@ -142,130 +139,10 @@ int story_height(const Player *player, int width)
     return 1 + rows + 2 * screen_padding(player);
 }
 
-/* The rule */
-
-/* Shows every value where there is room, and otherwise only the one in force. */
-static int draw_knob(Player *player, Pane row, int column, int index, bool in_full)
-{
-    const Reading *reading = &player->reading;
-    const Knob *knob = &reading->lesson->steps.items[reading->step].knobs.items[index];
-    int value = reading->options.knobs[index], count = knob->values.count;
-    Style arrows = index == reading->knob ? ROLE_KEY : ROLE_FAINT;
-    column = pane_format(row, 0, column, index == reading->knob ? ROLE_KEY : ROLE_TEXT, " %s ",
-                         knob->name);
-    if (count == 1)
-        return pane_format(row, 0, column, ROLE_FIGURE, "%s ", knob->values.items[0]);
-    for (int i = in_full ? 0 : value - 1; i <= (in_full ? count - 1 : value + 1); i++) {
-        int start = column;
-        if (i == value)
-            column = pane_format(row, 0, column, ROLE_FIGURE | (in_full ? STYLE_FILLED : 0),
-                                 player->options.ascii && in_full ? "[%s]" : " %s ",
-                                 knob->values.items[i]);
-        else if (in_full)
-            column = pane_format(row, 0, column, ROLE_FAINT, " %s ", knob->values.items[i]);
-        else
-            column = pane_text(row, 0, column, arrows, i < value ? GLYPH_BACK : GLYPH_POINTER);
-        Action set = {ACTION_SET_KNOB, (i + count) % count * MAX_KNOBS + index};
-        add_button(player, pane_part(row, 0, start, column - start, 1), set);
-    }
-    return pane_text(row, 0, column, ROLE_TEXT, " ");
-}
-
-static int draw_knob_row(Player *player, Pane row, int column, bool in_full)
-{
-    const Reading *reading = &player->reading;
-    for (int i = 0; i < reading->lesson->steps.items[reading->step].knobs.count; i++)
-        column = draw_knob(player, row, column, i, in_full) + 1;
-    return column;
-}
-
-static void draw_knobs(Player *player, Pane row)
-{
-    Pane nowhere = pane_part(row, 0, 0, 0, 0);
-    bool in_full = draw_knob_row(player, nowhere, 0, true) <= row.width;
-    draw_knob_row(player, row, MAXIMUM(0, row.width - draw_knob_row(player, nowhere, 0, in_full)),
-                  in_full);
-}
-
-static const char *guess_text(const Question *question, const Guess *guess)
-{
-    const char *typed = text_string(&guess->typed);
-    long choice = strtol(typed, NULL, 10);
-    return choice >= 1 && choice <= question->choices.count ? question->choices.items[choice - 1]
-                                                            : typed;
-}
-
-static int draw_verdict(const Player *player, Pane row, const Guess *guess)
-{
-    const Question *question = &player->reading.stage->question;
-    const char *answer = question->answer_text ? question->answer_text : "";
-    Text text = {0};
-    if (guess->state == GUESS_RIGHT)
-        text_format(&text, tr(player->phrases, "✓ Right: %s"), answer);
-    else if (guess->state == GUESS_WRONG && question->choices.count == 0)
-        text_format(&text, tr(player->phrases, "✗ You said %s. The answer: %s"),
-                    text_string(&guess->typed), answer);
-    else if (guess->state == GUESS_WRONG)
-        text_format(&text, tr(player->phrases, "✗ Not quite. The answer: %s"), answer);
-    else
-        text_format(&text, tr(player->phrases, "The answer: %s"), answer);
-    Role role = guess->state == GUESS_RIGHT   ? ROLE_GOOD
-                : guess->state == GUESS_WRONG ? ROLE_WARNING
-                                              : ROLE_FIGURE;
-    int end = pane_format(row, 0, 1, role | STYLE_FILLED | STYLE_BOLD, " %s ", text.bytes);
-    text_free(&text);
-    return end;
-}
-
-static int draw_guess(const Player *player, Pane row, const Guess *guess)
-{
-    const Question *question = &player->reading.stage->question;
-    bool is_open = guess->state == GUESS_OPEN;
-    if (is_open && (question->choices.count > 0 || player->options.presenting) &&
-        !guess->typed.length)
-        return pane_format(row, 0, 1, ROLE_SELECTION, " %s ",
-                           tr(player->phrases, "What do you expect?"));
-    int column = pane_format(row, 0, 1, ROLE_SELECTION, " %s ", tr(player->phrases, "Your guess:"));
-    column = pane_text(row, 0, column, ROLE_STRONG, guess_text(question, guess));
-    if (is_open && question->choices.count == 0)
-        column = pane_text(row, 0, column, ROLE_SELECTION | STYLE_FILLED, " ");
-    return pane_text(row, 0, column, ROLE_TEXT, " ");
-}
-
-/* A dot for each beat tells how much of the step is left. */
-static int draw_beats(const Player *player, Pane row)
-{
-    int last = lesson_last_beat(player);
-    if (last == 0)
-        return 1;
-    int column = pane_text(row, 0, 1, ROLE_TEXT, " ");
-    for (int beat = 0; beat <= last; beat++)
-        column = beat <= player->reading.beat ? pane_text(row, 0, column, ROLE_KEY, "● ")
-                                              : pane_text(row, 0, column, ROLE_FAINT, "○ ");
-    return column;
-}
-
-static void draw_lesson_rule(Player *player, Pane row)
-{
-    const Reading *reading = &player->reading;
-    const Guess *guess = &reading->guesses[reading->step];
-    bool has_question = reading->stage->question.ask;
-    int end;
-    if (has_question && guess->state != GUESS_OPEN && reading->beat == lesson_last_beat(player))
-        end = draw_verdict(player, row, guess);
-    else if (has_question && guess->state != GUESS_SKIPPED)
-        end = draw_guess(player, row, guess);
-    else
-        end = draw_beats(player, row);
-    draw_knobs(player, pane_part(row, 0, end + 1, row.width, 1));
-}
-
-/* The prose */
-
 static void draw_choices(Player *player, Pane pane)
 {
     const Question *question = &player->reading.stage->question;
-    const Guess *guess = &player->reading.guesses[player->reading.step];
+    const Guess *guess = lesson_guess(player);
     bool in_a_row = choices_fit_a_row(question, pane.width);
     long chosen = strtol(text_string(&guess->typed), NULL, 10) - 1;
     for (int i = 0, column = 0; i < question->choices.count; i++) {
@@ -292,7 +169,7 @@ static void draw_choices(Player *player, Pane pane)
 static Pane draw_headline(const Player *player, Pane prose, int screen_width)
 {
     Text digits = {0};
-    if (player->reading.beat > 0 && player->reading.beat == lesson_last_beat(player))
+    if (player->reading.beat > 0 && player->reading.beat == beat_last(player))
         write_headline(player, &digits);
     Pane whole = prose;
     whole.width = screen_width - 2 * MARGIN;
@@ -327,7 +204,7 @@ void story_draw(Player *player, Pane pane)
     if (player->screen == SCREEN_PROGRAM) {
         pane_prose(prose, player->tour.explanation ? ROLE_TEXT : ROLE_FAINT, level_hint(player));
     } else if (player->reading.stage) {
-        draw_lesson_rule(player, rule);
+        story_rule_draw(player, rule);
         draw_lesson_prose(player, draw_headline(player, prose, pane.width));
     }
 }
