@@ -27,6 +27,7 @@ add_project_arguments(
 math = compiler.find_library('m', required: false)
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'],
                  include_type: 'system')
+iconv = dependency('iconv') # Part of the C library, except on macOS.
 curses = dependency('ncursesw', include_type: 'system')
 
 sources = []
@@ -37,9 +38,9 @@ endforeach
 headers = include_directories('src')
 core = declare_dependency(
   link_with: static_library('warpstep', sources, include_directories: headers,
-                            dependencies: [math, lua, curses]),
+                            dependencies: [math, iconv, lua, curses]),
   include_directories: headers,
-  dependencies: [math, lua, curses],
+  dependencies: [math, iconv, lua, curses],
 )
 warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install: true)
 executable('bench-driver', 'bench/driver.c', dependencies: core, build_by_default: false)

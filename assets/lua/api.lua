@@ -1,6 +1,7 @@
 -- The words that a lesson is written in. Constructors only check and remember what they are given;
 -- stage.lua does the work when a step is opened. docs/lesson-api.md is the reference.
 
+local prose = require "prose"
 local safe = require "safe"
 local schema = require "schema"
 
@@ -82,7 +83,7 @@ end
 
 function words.cuda(text)
   -- Lua drops the line break after [[, but not once an editor has left a space before it.
-  text = string.gsub(schema.expect(text, "string", "the code"), "^[ \t]+\n", "")
+  text = string.gsub(schema.expect(text, "string", "the code"), "^[ \t\u{a0}]+\n", "")
   return new_code { text = text, defines = {} }
 end
 
@@ -129,6 +130,7 @@ end
 for kind, fields in pairs(STEP_KINDS) do
   words[kind] = function(given)
     local step = schema.check(given, kind, fields)
+    prose.refuse_placeholders(step.title, "title")
     if step.why and step.after then
       host.fail("'why' and 'after' are two names for one text: give only one", 0, "why")
     end
@@ -203,7 +205,7 @@ end
 
 function words.format(template, values)
   schema.expect(template, "string", "the text to format")
-  return require("prose").fill(template, schema.expect(values or {}, "table", "the values"), 0)
+  return prose.fill(template, schema.expect(values or {}, "table", "the values"), 0)
 end
 
 function words.lesson(given)
@@ -224,6 +226,8 @@ function words.lesson(given)
     machine = RUNNER.machine,
     optimise = RUNNER.optimise,
   })
+  prose.refuse_placeholders(lesson.title, "title")
+  prose.refuse_placeholders(lesson.summary, "summary")
   if #lesson == 0 then
     host.fail("a lesson needs at least one step")
   end

@@ -71,6 +71,7 @@ function prose.look_up(values, path, line)
       local racer = rawget(holder, "a")
       local hint = type(racer) == "table" and rawget(racer, name) ~= nil
         and "; in a race, write a." .. path .. " or b." .. path
+      hint = name == "r" and "; leave out the 'r.'" or hint
       host.fail(string.format("there is no figure '%s'%s", path, hint or host.suggest(name, names)), line, path)
     end
   end
@@ -100,13 +101,25 @@ local function show(value, style, complain)
   return format(value)
 end
 
+--- Text that was pasted from a page is often indented with non-breaking spaces.
+---@param line string
+---@return string
+local function trimmed(line)
+  local plain = string.gsub(line, "\u{a0}", "  ")
+  local first, last = string.find(plain, "%S.*")
+  while last and string.find(plain, "^%s", last) do
+    last = last - 1
+  end
+  return first and string.gsub(string.sub(line, first, last), "\t", " ") or ""
+end
+
 --- Lines are joined; an empty line, or one that starts with "- ", starts a new one.
 ---@param text string
 ---@return string
 local function reflow(text)
   local lines, is_open = {}, false
   for line in string.gmatch(text .. "\n", "([^\n]*)\n") do
-    line = string.match(line, "%S.*%S") or string.match(line, "%S") or ""
+    line = trimmed(line)
     if line ~= "" and is_open and string.sub(line, 1, 2) ~= "- " then
       lines[#lines] = lines[#lines] .. " " .. line
     elseif line ~= "" then
@@ -117,24 +130,52 @@ local function reflow(text)
   return table.concat(lines, "\n")
 end
 
+--- Whether braces that are no placeholder were meant as one, or belong to C or to a set.
+---@param inside string
+---@param values table
+---@param is_code boolean
+---@return boolean
+local function looks_like_placeholder(inside, values, is_code)
+  for name in string.gmatch(inside, "[%a_][%w_]*") do
+    if rawget(values, name) ~= nil then
+      return not string.find(inside, is_code and "[;,=]" or ";")
+    end
+  end
+  return not is_code and string.find(inside, "%a") ~= nil and not string.find(inside, "[;,]")
+end
+
+--- Titles are shown before anything has run.
+---@param text? string
+---@param field string
+function prose.refuse_placeholders(text, field)
+  local placeholder = text and #text <= MAX_TEXT and string.match(text, "{[%a_][^{} ]*}")
+  if placeholder then
+    host.fail(string.format("a %s is shown as it is written, so it cannot hold %s", field, placeholder), 0, placeholder)
+  end
+end
+
 --- Fills in the placeholders, and nothing else.
 ---@param template string
 ---@param values table
 ---@param line integer
 ---@return string
 function prose.interpolate(template, values, line)
-  return (string.gsub(template, "(){([^{}]*)}", function(place, inside)
+  return (string.gsub(template, "(){([^{}]*)(}?)", function(place, inside, closing)
+    local is_code = select(2, string.gsub(string.sub(template, 1, place), "`", "")) % 2 == 1
     local path, style = string.match(inside, "^([%a_][%w_.]*)(.*)$")
-    if not path or style ~= "" and not string.find(style, "^[:|]") then
-      return nil -- Braces that belong to C.
+    if closing == "" then
+      return path and not is_code and host.fail(string.format("{%s has no closing }", path), line, "{" .. path) or nil
+    elseif not path or style ~= "" and not string.find(style, "^[:|]") then
+      return looks_like_placeholder(inside, values, is_code) and host.fail(
+        string.format("{%s} cannot be filled in: braces hold just one figure's name, as in {cycles}; "
+          .. "work out others in the step's 'values'", inside), line, "{" .. inside) or nil
     end
     local value = prose.look_up(values, path, line)
     local shown = show(value, style, function(complaint)
       host.fail(string.format("{%s%s} %s", path, style, complaint), line, path)
     end)
     -- In `code` a comma would part two arguments.
-    local _, ticks = string.gsub(string.sub(template, 1, place), "`", "")
-    return type(value) == "number" and ticks % 2 == 1 and string.gsub(shown, ",", "") or shown
+    return type(value) == "number" and is_code and string.gsub(shown, ",", "") or shown
   end))
 end
 

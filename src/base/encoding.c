@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 
+#include <iconv.h>
 #include <string.h>
 
 enum { BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a, SNIFFED_BYTES = 1024 };
@@ -67,20 +68,24 @@ static uint32_t next_utf16(const uint8_t **cursor, const uint8_t *end, Encoding 
     return 0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00);
 }
 
-/* Only punctuation is translated, so that it can be named where it strays into code. A pair is
- * taken whole: its second byte may be that of a backslash. */
-static uint32_t next_gbk(const uint8_t **cursor)
+static bool is_open(iconv_t converter)
+{
+    return (intptr_t)converter != -1;
+}
+
+/* A pair is taken whole, even where the system cannot convert it: its second byte may be that of a
+ * backslash. */
+static uint32_t next_gbk(const uint8_t **cursor, iconv_t converter)
 {
     uint32_t first = *(*cursor)++;
     if (first < 0x80)
         return first;
-    uint32_t pair = first << 8 | *(*cursor)++;
-    if (pair >= 0xa3a1 && pair <= 0xa3fd)
-        return pair - 0xa3a1 + 0xff01;
-    if (pair >= 0xa1a1 && pair <= 0xa1a3)
-        return pair - 0xa1a1 + 0x3000;
-    static const uint16_t quotes[] = {0x2018, 0x2019, 0x201c, 0x201d};
-    return pair >= 0xa1ae && pair <= 0xa1b1 ? quotes[pair - 0xa1ae] : UTF8_REPLACEMENT;
+    char pair[] = {(char)first, (char)*(*cursor)++}, converted[UTF8_MAX_BYTES + 1] = "";
+    char *from = pair, *to = converted;
+    size_t left = sizeof pair, room = UTF8_MAX_BYTES;
+    if (is_open(converter))
+        iconv(converter, &from, &left, &to, &room);
+    return *converted && !left ? utf8_next(&(const char *){converted}) : UTF8_REPLACEMENT;
 }
 
 static uint32_t next_utf8_or_latin1(const uint8_t **cursor)
@@ -111,17 +116,12 @@ static bool is_plain(const Text *text)
     return true;
 }
 
-bool decode_text(const Text *saved, Text *out)
+static bool decode(const Text *saved, Encoding encoding, iconv_t from_gbk, Text *out)
 {
-    if (is_plain(saved)) {
-        text_append_bytes(out, text_string(saved), saved->length);
-        return true;
-    }
-    Encoding encoding = guess_encoding(saved);
     const uint8_t *at = (const uint8_t *)saved->bytes, *end = at + saved->length;
     for (uint32_t previous = 0, current; at < end; previous = current) {
         current = encoding == UTF8_OR_LATIN1 ? next_utf8_or_latin1(&at)
-                  : encoding == GBK          ? next_gbk(&at)
+                  : encoding == GBK          ? next_gbk(&at, from_gbk)
                                              : next_utf16(&at, end, encoding);
         if (current < '\a')
             return false;
@@ -132,4 +132,18 @@ bool decode_text(const Text *saved, Text *out)
             text_append_character(out, current == '\r' ? '\n' : current);
     }
     return true;
+}
+
+bool decode_text(const Text *saved, Text *out)
+{
+    if (is_plain(saved)) {
+        text_append_bytes(out, text_string(saved), saved->length);
+        return true;
+    }
+    Encoding encoding = guess_encoding(saved);
+    iconv_t from_gbk = encoding == GBK ? iconv_open("UTF-8", "GBK") : NULL;
+    bool is_text = decode(saved, encoding, from_gbk, out);
+    if (encoding == GBK && is_open(from_gbk))
+        iconv_close(from_gbk);
+    return is_text;
 }

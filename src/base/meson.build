@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'characters.c',
   'common.c',
   'data.c',
   'diagnostics.c',

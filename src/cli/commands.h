@@ -23,9 +23,12 @@ bool is_command_name(const char *word);
 int print_diagnostics(Diagnostics *diagnostics, int status);
 /* Prints "warpstep: error: ..." and returns EXIT_BAD_INPUT. */
 int print_error(const char *format, ...) PRINTF_LIKE(1);
-/* Writes to standard output and frees the text. Returns `status`, unless the write failed. */
+/* All that goes to standard output goes through these, which end the process if it fails. */
+void output_write(const char *bytes, size_t length);
+void output_flush(void);
+/* Writes to standard output, frees the text, and returns `status`. */
 int print_text(Text *text, int status);
-/* Likewise, but to a file. */
+/* Likewise to a file, which is replaced whole or not at all. A failure changes the status. */
 int write_text_file(const char *path, Text *text, int status);
 /* To the file `path`, or to standard output if that is NULL or "-". */
 int print_text_to(const char *path, Text *text, int status);

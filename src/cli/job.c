@@ -1,6 +1,8 @@
 /* From a command line to a system that is ready to run, and running it in a terminal. */
 #include "cli/job.h"
 
+#include "base/file.h"
+#include "cli/commands.h"
 #include "cli/kernel_call.h"
 #include "lesson/machines.h"
 
@@ -46,6 +48,18 @@ static void pass_arguments(Job *job, const char *path, const WordList *words)
     job->system.argument_count = words->count + 1;
 }
 
+/* True after an error. The compiler says what else is wrong with a file. */
+static bool is_misspelt(const char *path, Diagnostics *diagnostics)
+{
+    Text hint = {0};
+    path_suggest(path, ".cu", &hint);
+    bool has_hint = hint.length > 0;
+    if (has_hint)
+        report_error(diagnostics, NO_SPAN, "'%s' does not exist%s", path, text_string(&hint));
+    text_free(&hint);
+    return has_hint;
+}
+
 static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
 {
     const char *path = *array_last(&options->operands);
@@ -53,7 +67,8 @@ static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
         report_error(diagnostics, NO_SPAN, "--grid, --block and --arg need --kernel NAME");
         return false;
     }
-    if (!machine_load(options->gpu ? options->gpu : "h100", &job->machine, diagnostics))
+    if (is_misspelt(path, diagnostics) ||
+        !machine_load(options->gpu ? options->gpu : "h100", &job->machine, diagnostics))
         return false;
     job->program = compile_file(path, options, &job->machine.gpu, diagnostics);
     if (!job->program)
@@ -75,10 +90,6 @@ static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
 
 Job *job_new(const Options *options, Diagnostics *diagnostics)
 {
-    if (options->operands.count == 0) {
-        report_error(diagnostics, NO_SPAN, "name a .cu file");
-        return NULL;
-    }
     Job *job = allocate(sizeof *job);
     if (prepare(job, options, diagnostics))
         return job;
@@ -131,7 +142,7 @@ void job_run(System *system)
     bool is_shown = false;
     size_t written = 0;
     while (!system_advance(system, NEVER, PROGRESS_EFFORT, NULL)) {
-        fflush(stdout);
+        output_flush();
         RunProgress progress = system_progress(system);
         double now = seconds_now();
         if (progress.output_bytes != written)
@@ -147,7 +158,7 @@ void job_run(System *system)
         is_shown = true;
         system_before_output(system, wipe_progress);
     }
-    fflush(stdout);
+    output_flush();
     if (is_shown)
         wipe_progress();
 }
@@ -155,9 +166,12 @@ void job_run(System *system)
 void job_write(void *context, OutputStream stream, const char *bytes, size_t length)
 {
     (void)context;
-    if (stream == OUTPUT_ERROR)
-        fflush(stdout);
-    fwrite(bytes, 1, length, stream == OUTPUT_ERROR ? stderr : stdout);
+    if (stream == OUTPUT_ERROR) {
+        output_flush();
+        fwrite(bytes, 1, length, stderr);
+    } else {
+        output_write(bytes, length);
+    }
 }
 
 /* Whether the call stands alone as a statement, so that nothing can have looked at its result.

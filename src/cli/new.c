@@ -4,29 +4,13 @@
 #include "cli/commands.h"
 
 #include <errno.h>
-#include <stdio.h>
-
-/* Returns 0, or an errno. Never replaces a file, and leaves no half-written one. */
-static int write_new_file(const char *path, const Text *contents)
-{
-    FILE *file = fopen(path, "wx");
-    if (!file)
-        return errno;
-    bool is_written = fwrite(text_string(contents), 1, contents->length, file) == contents->length;
-    if (fclose(file) == 0 && is_written)
-        return 0;
-    int cause = errno;
-    remove(path);
-    return cause;
-}
 
 static int write_lesson(const char *path, const Text *template)
 {
-    int cause = write_new_file(path, template);
-    if (cause == EEXIST)
-        return print_error("'%s' already exists, and was left as it is", path);
-    if (cause)
-        return print_error("'%s' could not be written: %s", path, strerror(cause));
+    if (!file_create(path, text_string(template), template->length))
+        return errno == EEXIST
+                   ? print_error("'%s' already exists, and was left as it is", path)
+                   : print_error("'%s' could not be written: %s", path, strerror(errno));
     Text advice = {0};
     const char *quote = strchr(path, ' ') ? "'" : "";
     text_format(&advice, "Wrote %s. Open it with\n\n    warpstep %s%s%s\n\n", path, quote, path,

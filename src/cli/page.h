@@ -16,7 +16,7 @@ typedef struct Page {
 } Page;
 
 Page page_new(const Options *options);
-/* Writes the page, frees it, and returns `status` unless that failed. */
+/* Writes the page, frees it, and returns `status`. */
 int page_print(Page *page, int status);
 
 /* Fresh rows, valid until the next are asked for. */

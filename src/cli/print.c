@@ -1,8 +1,11 @@
 /* The command line's ways of speaking. */
+#include "base/file.h"
 #include "cli/commands.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 int print_diagnostics(Diagnostics *diagnostics, int status)
 {
@@ -24,27 +27,40 @@ int print_error(const char *format, ...)
     return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
 }
 
+/* As with other Unix tools, output that cannot be written ends the command. That is quiet if its
+ * reader, such as head, has merely seen enough. */
+static _Noreturn void give_up_output(void)
+{
+    _exit(errno == EPIPE ? 128 + SIGPIPE
+                         : print_error("the output could not be written: %s", strerror(errno)));
+}
+
+void output_write(const char *bytes, size_t length)
+{
+    if (fwrite(bytes, 1, length, stdout) != length)
+        give_up_output();
+}
+
+void output_flush(void)
+{
+    if (fflush(stdout) != 0)
+        give_up_output();
+}
+
 int print_text(Text *text, int status)
 {
-    fwrite(text_string(text), 1, text->length, stdout);
-    bool failed = fflush(stdout) != 0 || ferror(stdout);
-    int cause = errno;
+    output_write(text_string(text), text->length);
     text_free(text);
-    /* A reader that has seen enough, such as head, is no error. */
-    if (failed && cause != EPIPE)
-        return print_error("the output could not be written: %s", strerror(cause));
+    output_flush();
     return status;
 }
 
 int write_text_file(const char *path, Text *text, int status)
 {
-    FILE *file = fopen(path, "wb");
-    bool is_written = file && fwrite(text_string(text), 1, text->length, file) == text->length;
-    is_written = file && fclose(file) == 0 && is_written;
-    int cause = errno;
+    if (!file_replace(path, text_string(text), text->length) && errno != EPIPE)
+        status = print_error("'%s' could not be written: %s", path, strerror(errno));
     text_free(text);
-    return is_written ? status
-                      : print_error("'%s' could not be written: %s", path, strerror(cause));
+    return status;
 }
 
 int print_text_to(const char *path, Text *text, int status)

@@ -22,10 +22,17 @@ static double seconds_on(clockid_t clock)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+void budget_excuse_stretch(Budget *budget)
+{
+    budget->next_look = seconds_on(CLOCK_MONOTONIC) + STRETCH_SECONDS;
+    budget->stretch_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 Budget budget_new(void)
 {
-    return (Budget){.next_look = seconds_on(CLOCK_MONOTONIC) + STRETCH_SECONDS,
-                    .stretch_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID)};
+    Budget budget = {0};
+    budget_excuse_stretch(&budget);
+    return budget;
 }
 
 void budget_judge_stretch(Budget *budget, double seconds)

@@ -18,6 +18,8 @@ typedef struct Budget {
 Budget budget_new(void);
 /* Cheap enough to ask between any two instructions. */
 bool budget_is_spent(Budget *budget);
+/* Begins a new stretch, and forgets the time since the last. */
+void budget_excuse_stretch(Budget *budget);
 
 /* Ends a stretch of `seconds` on the processor; budget_is_spent() does so several times a second.
  */

@@ -39,12 +39,15 @@ static void append_hint(const char *folder, const char *name, Text *hint)
     suggestion_append(&suggestion, hint);
     for (int i = 0; i < count && !suggestion.best && count <= MAX_LISTED; i++)
         text_format(hint, "%s %s", i ? "," : "; there are:", entries[i]->d_name);
+    if (!hint->length)
+        text_append(hint, "; 'warpstep list' prints them all");
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);
 }
 
-char *bundled_path(const char *folder, const char *name, Text *hint)
+/* NULL if there is none; `hint` then says what there is. */
+static char *bundled_path(const char *folder, const char *name, Text *hint)
 {
     char *whole_folder = data_path(folder);
     char *path = string_format("%s/%s.lua", whole_folder, name);
@@ -54,6 +57,22 @@ char *bundled_path(const char *folder, const char *name, Text *hint)
         path = NULL;
     }
     free(whole_folder);
+    return path;
+}
+
+char *named_path(const char *folder, const char *kind, const char *name, Diagnostics *diagnostics)
+{
+    if (name_is_path(name) || (strchr(name, '.') && path_is_file(name)))
+        return string_copy(name);
+    Text hint = {0}, own = {0};
+    char *path = bundled_path(folder, name, &hint);
+    if (!path) {
+        path_suggest(name, ".lua", &own);
+        report_error(diagnostics, NO_SPAN, "there is no %s '%s'%s", kind, name,
+                     text_string(own.length ? &own : &hint));
+    }
+    text_free(&own);
+    text_free(&hint);
     return path;
 }
 

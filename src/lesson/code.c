@@ -46,6 +46,7 @@ static void use_edited_code(lua_State *lua, CompileOptions *options, const char 
     char *folder = path_folder(path);
     options->confine_to = arena_string(arena, folder);
     free(folder);
+    staging_of(lua)->blame = BLAME_EDITED_CODE;
     options->path = path;
     options->text = read_code_file(lua, path, arena);
 }
@@ -125,6 +126,9 @@ static Program *find_or_compile(lua_State *lua, const CompileOptions *options, c
         map_put(&lesson->arena, &lesson->programs_by_key, arena_string(&lesson->arena, key),
                 program);
     }
+    /* No clock may decide a student's marks, and the compiler has limits of its own. */
+    if (staging_of(lua)->blame == BLAME_EDITED_CODE)
+        budget_excuse_stretch(sandbox_of(lua)->budget);
     sandbox_allow(lua, LUA_WORK_PER_COMPILATION);
     return program;
 }

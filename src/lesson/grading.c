@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Room for a stray printf in every thread, but not for one in a loop. */
 enum { MAX_OUTPUT_BYTES = 64 << 10 };
@@ -50,15 +51,22 @@ static void fail_every_goal(Report *report, Grade grade, const char *why)
 }
 
 /* Names the student's line, but never shows one of the lesson's, which holds the solution. */
-static void fail_to_compile(Report *report, const char *path, const Diagnostics *diagnostics)
+static void fail_to_open(Report *report, const char *path, Blame blame,
+                         const Diagnostics *diagnostics)
 {
     const Diagnostic *first = diagnostics->list.items;
     while (first->severity != SEVERITY_ERROR)
         first++;
+    if (blame == BLAME_LESSON) {
+        fail_every_goal(report, GRADE_UNMARKED, "The lesson itself failed while marking this.");
+        snprintf(report->lesson_error, FEEDBACK_BYTES, "%s", first->message);
+        report->lesson_line = first->line;
+        return;
+    }
     bool is_students = first->path && string_equal(first->path, path);
     char *why = is_students ? string_format("Line %d: %s", first->line, first->message)
                             : string_copy(first->message);
-    fail_every_goal(report, GRADE_NOT_COMPILED, why);
+    fail_every_goal(report, blame == BLAME_EDITED_CODE ? GRADE_NOT_COMPILED : GRADE_FAULT, why);
     free(why);
 }
 
@@ -97,14 +105,15 @@ static Grade grade_of(const Stage *stage)
 static void mark_with_seed(const Assignment *assignment, const char *path, int seed, Report *report)
 {
     Diagnostics diagnostics = {0};
-    StageOptions options = {.edited_code = path, .seed = seed};
+    Blame blame = BLAME_LESSON;
+    StageOptions options = {.edited_code = path, .seed = seed, .blame = &blame};
     Stage *stage = lesson_stage(assignment->lesson, assignment->step, &options, &diagnostics);
     size_t printed = 0;
     if (stage)
         system_output(history_system(stage->racers[0].history), &printed);
 
     if (!stage) {
-        fail_to_compile(report, path, &diagnostics);
+        fail_to_open(report, path, blame, &diagnostics);
     } else if (printed > MAX_OUTPUT_BYTES) {
         fail_every_goal(report, GRADE_FLOODS, "It prints more than 64 KiB: remove its printf.");
     } else {
@@ -116,10 +125,16 @@ static void mark_with_seed(const Assignment *assignment, const char *path, int s
     diagnostics_free(&diagnostics);
 }
 
+/* Reading one might never end. */
+static bool is_pipe_or_device(const char *path)
+{
+    return access(path, F_OK) == 0 && !path_is_file(path) && !path_is_folder(path);
+}
+
 static bool is_readable(const char *path, Report *report)
 {
     Text text = {0};
-    const char *problem = path_is_file(path) ? file_read_text(path, &text) : "is not a file";
+    const char *problem = is_pipe_or_device(path) ? "is not a file" : file_read_text(path, &text);
     text_free(&text);
     if (problem) {
         char *why = string_format("'%s' %s.", path_name(path), problem);

@@ -6,7 +6,7 @@
 
 /* name, the word in reports */
 #define GRADES(X)                                                          \
-    X(UNMARKED, "unmarked") /* warpstep itself failed on it */             \
+    X(UNMARKED, "unmarked") /* warpstep or the lesson failed */            \
     X(PASSED, "passed")                                                    \
     X(PARTIAL, "partial")                                                  \
     X(WRONG, "wrong")                                                      \
@@ -27,6 +27,8 @@ typedef struct Report {
     Grade grade;
     bool is_met[MAX_GOALS];
     char feedback[MAX_GOALS][FEEDBACK_BYTES];
+    char lesson_error[FEEDBACK_BYTES]; /* For the instructor alone; mostly empty. */
+    int lesson_line;
 } Report;
 
 typedef struct Assignment {

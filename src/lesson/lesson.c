@@ -235,13 +235,8 @@ Lesson *lesson_load_within(Sandbox *outer, const char *path, const char *languag
 
 Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics)
 {
-    Text hint = {0};
-    char *path = name_is_path(name) ? string_copy(name) : bundled_path("lessons", name, &hint);
-    if (!path)
-        report_error(diagnostics, NO_SPAN, "there is no lesson '%s'%s", name,
-                     hint.length ? text_string(&hint) : "; 'warpstep list' prints them all");
+    char *path = named_path("lessons", "lesson", name, diagnostics);
     Lesson *lesson = path ? load_file(path, language, NULL, false, diagnostics) : NULL;
-    text_free(&hint);
     free(path);
     return lesson;
 }

@@ -128,12 +128,20 @@ typedef struct Stage {
     ARRAY(Program *) programs, own_programs; /* All that it uses; those not the lesson's. */
 } Stage;
 
+/* Whose fault it is that a step does not open. */
+typedef enum {
+    BLAME_LESSON,
+    BLAME_EDITED_CODE, /* It does not compile, or its kernels do not suit the launches. */
+    BLAME_EDITED_RUN,
+} Blame;
+
 typedef struct StageOptions {
     int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
     bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
     const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
     bool use_solution;       /* Of a challenge, in place of its starter. */
     int seed;                /* For a challenge's random inputs. */
+    Blame *blame;            /* NULL, or set after an error. */
 
     /* NULL, or called now and then once staging takes long. Returning false cancels it. */
     bool (*report)(void *context, int64_t instructions);

@@ -192,13 +192,9 @@ static bool load_file(const char *path, Reading reading, Diagnostics *diagnostic
 
 bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics)
 {
-    Text hint = {0};
-    char *path = name_is_path(name) ? string_copy(name) : bundled_path("assets/gpus", name, &hint);
-    if (!path)
-        report_error(diagnostics, NO_SPAN, "there is no GPU '%s'%s", name, text_string(&hint));
+    char *path = named_path("assets/gpus", "GPU", name, diagnostics);
     bool loaded = path && load_file(path, (Reading){machine}, diagnostics);
     free(path);
-    text_free(&hint);
     return loaded;
 }
 

@@ -1,21 +1,23 @@
 /* Reads an answer the way people type numbers, and judges it. */
+#include "base/characters.h"
 #include "base/utf8.h"
 #include "lesson/lesson.h"
 
 #include <math.h>
 
-enum { MAX_TYPED = 64, FULL_WIDTH_OFFSET = 0xfee0 };
+enum { MAX_TYPED = 64 };
 
-/* Drops spaces, and turns the full-width forms of a Chinese keyboard into ASCII. */
+/* Drops spaces, and turns look-alikes, such as a Chinese keyboard's digits, into ASCII. */
 static void normalise(const char *typed, char plain[MAX_TYPED])
 {
     int length = 0;
     while (*typed && length < MAX_TYPED - 1) {
         uint32_t character = utf8_next(&typed);
-        if (character >= 0xff01 && character <= 0xff5e)
-            character -= FULL_WIDTH_OFFSET;
-        if (character != ' ' && character != 0xa0 && character != 0x3000)
-            plain[length++] = (char)(character < 0x80 ? character : 'x');
+        char replacement = character_replacement(character);
+        if (!character_is_blank(character))
+            plain[length++] = (char)(replacement        ? replacement
+                                     : character < 0x80 ? (char)character
+                                                        : 'x');
     }
     plain[length] = '\0';
 }
@@ -26,7 +28,7 @@ static double read_number(const char *plain, char comma)
 {
     char digits[MAX_TYPED] = "";
     int length = 0;
-    for (plain += strspn(plain, "x~"); *plain && strchr("+-.,0123456789", *plain); plain++)
+    for (plain += strspn(plain, "xX*~"); *plain && strchr("+-.,0123456789", *plain); plain++)
         if (*plain != ',' || comma)
             digits[length++] = (char)(*plain == ',' ? comma : *plain);
     char *end;
@@ -60,5 +62,10 @@ Verdict question_judge(const Question *question, const char *typed)
     double grouped = may_group ? read_number(plain, '\0') : NAN;
     if (isnan(number) && isnan(grouped))
         return ANSWER_UNREADABLE;
+    /* "50%" answers both "how many percent?" and "what share?". */
+    bool is_share =
+        strchr(plain, '%') && !(question->answer_text && strchr(question->answer_text, '%'));
+    if (is_share && is_close(question, number / 100))
+        return ANSWER_RIGHT;
     return is_close(question, number) || is_close(question, grouped) ? ANSWER_RIGHT : ANSWER_WRONG;
 }

@@ -243,11 +243,15 @@ static int strip_place(const char **message)
 void sandbox_run_file(lua_State *lua)
 {
     const Source *source = sandbox_of(lua)->source;
-    if (luaL_loadbufferx(lua, source->text, (size_t)source->length, "=" CHUNK_NAME, "t") !=
-        LUA_OK) {
+    Arena *arena = &sandbox_of(lua)->arena;
+    Slip stray = {0};
+    const char *text = syntax_tidy(arena, source, &stray);
+    if (luaL_loadbufferx(lua, text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK) {
         const char *message = lua_tostring(lua, -1);
         int line = strip_place(&message);
         Slip slip = syntax_find_slip(source, line, message);
+        if (stray.advice && stray.line == line && strstr(message, "near '<\\"))
+            slip = stray;
         if (slip.advice)
             sandbox_fail(lua, slip.line, slip.word, "%s", slip.advice);
         lua_error(lua);
@@ -331,7 +335,8 @@ Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics
     Text text = {0};
     const char *problem = file_read_text(path, &text);
     if (problem) {
-        report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem);
+        path_suggest(path, ".lua", &text);
+        report_error(diagnostics, NO_SPAN, "'%s' %s%s", path, problem, text_string(&text));
         text_free(&text);
         return NULL;
     }

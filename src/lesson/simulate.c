@@ -122,7 +122,8 @@ static void explore(lua_State *lua, History *history, int line)
         check_limits(lua, history_system(history), line);
         sandbox_allow(lua, (SLICE_EFFORT + sectors) * LUA_WORK_PER_EFFORT);
     }
-    staging->instructions += counted.instructions;
+    if (!table_boolean(lua, "max_instructions"))
+        staging->instructions += counted.instructions;
 }
 
 static void refuse_failure(lua_State *lua, const History *history, int line)
@@ -168,10 +169,13 @@ int host_simulate(lua_State *lua)
         stage->racers[stage->racer_count++].history = history;
     else
         staging->passing_history = history;
+    if (staging->blame == BLAME_EDITED_CODE)
+        staging->blame = BLAME_EDITED_RUN;
     explore(lua, history, line);
 
     if (!table_boolean(lua, "may_fail"))
         refuse_failure(lua, history, line);
+    staging->blame = BLAME_LESSON;
     if (is_shown)
         describe_racer(lua, stage, prepared);
     push_result(lua, history, prepared);

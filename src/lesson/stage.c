@@ -255,6 +255,8 @@ Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options, Diagn
     staging_drop_passing_run(&staging);
     if (is_open)
         return staging.stage;
+    if (options->blame)
+        *options->blame = staging.blame;
     stage_free(staging.stage);
     return NULL;
 }

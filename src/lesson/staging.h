@@ -15,9 +15,10 @@ typedef struct Staging {
     const StageOptions *options;
 
     Map programs; /* By all that their compilation depends on. */
+    Blame blame;  /* For an error now. */
     int run_count;
     int64_t slices;       /* Of simulation so far. */
-    int64_t instructions; /* Of the runs that have ended. */
+    int64_t instructions; /* Of the runs that have ended, and had no limit of their own. */
     int64_t sectors;      /* That accesses have asked for so far. */
 
     /* Of a run that is measured but not shown; here so that an error cannot leak them. */

@@ -1,7 +1,8 @@
 /* Works out the likely slip from Lua's message and the text around its line. */
 #include "lesson/syntax.h"
 
-#include "base/text.h"
+#include "base/characters.h"
+#include "base/utf8.h"
 
 #include <string.h>
 
@@ -21,7 +22,6 @@ static const Habit habits[] = {
     {"near '/'", "/*", "outside the CUDA code, a comment starts with --"},
     {"near '*'", "/*", "outside the CUDA code, a comment starts with --"},
     {"symbol near '['", "[", "a list goes in braces: { \"a\", \"b\" }"},
-    {"near '<\\226>'", "“", "text goes in plain \"quotes\", not curly ones"},
     {"'then' expected near '='", "if", "to compare, write =="},
     {"'end' expected near '='", "return", "to compare, write =="},
     {"syntax error near '=='", "==", "a function gives its result with 'return'"},
@@ -100,6 +100,9 @@ Slip syntax_find_slip(const Source *source, int line, const char *message)
     for (int i = 0; i < COUNT_OF(habits); i++)
         if (string_ends_with(message, habits[i].near) && line_holds(source, line, habits[i].word))
             return (Slip){habits[i].advice, line, habits[i].word};
+    if (string_starts_with(message, "unfinished string") && line_holds(source, line, "”"))
+        return (Slip){"this text has no closing quote: ” is a curly quote; type \" instead", line,
+                      "”"};
     if (string_starts_with(message, "unfinished string"))
         return (Slip){
             "this text has no closing quote; text of several lines goes between [[ and ]]", line};
@@ -114,4 +117,68 @@ Slip syntax_find_slip(const Source *source, int line, const char *message)
     if (above)
         return (Slip){"a comma is missing at the end of this line", above};
     return (Slip){"a comma, a quote or a closing } is missing in this line", line};
+}
+
+/* Past the [[ ]] or [=[ ]=] that opens at `at`; NULL if none opens there. */
+static char *after_long_bracket(char *at)
+{
+    size_t level = *at == '[' ? strspn(at + 1, "=") : 0;
+    if (*at != '[' || at[level + 1] != '[')
+        return NULL;
+    for (at += level + 2; *at; at++)
+        if (*at == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']')
+            return at + level + 2;
+    return at;
+}
+
+/* Past the comment or string that starts at `at`; NULL if none does. */
+static char *after_words(char *at)
+{
+    bool is_comment = at[0] == '-' && at[1] == '-';
+    char *end = after_long_bracket(is_comment ? at + 2 : at), quote = *at;
+    if (end || is_comment)
+        return end ? end : at + strcspn(at, "\n");
+    if (quote != '"' && quote != '\'')
+        return NULL;
+    for (at++; *at && *at != quote && *at != '\n'; at++) {
+        bool skips_spaces = at[0] == '\\' && at[1] == 'z';
+        at += at[0] == '\\' && at[1];
+        at += skips_spaces ? strspn(at + 1, " \t\n") : 0;
+    }
+    return at + (*at == quote);
+}
+
+static Slip describe_stray(Arena *arena, const char *text, const char *at)
+{
+    const char *next = at;
+    uint32_t character = utf8_next(&next);
+    Slip slip = {.line = 1, .word = arena_substring(arena, at, (size_t)(next - at))};
+    for (; text < at; text++)
+        slip.line += *text == '\n';
+    Text advice = {0};
+    if (character_replacement(character))
+        character_advise(character, &advice);
+    else
+        text_format(&advice, "'%s' has no meaning in Lua outside quotes or a comment", slip.word);
+    slip.advice = arena_string(arena, text_string(&advice));
+    text_free(&advice);
+    return slip;
+}
+
+const char *syntax_tidy(Arena *arena, const Source *source, Slip *stray)
+{
+    char *text = arena_string(arena, source->text);
+    for (char *at = text, *end; *at && !stray->advice; at = end) {
+        end = after_words(at);
+        if (end)
+            continue;
+        const char *next = at;
+        uint32_t character = utf8_next(&next);
+        end = at + (next - at);
+        if (character_is_blank(character))
+            memset(at, ' ', (size_t)(end - at));
+        else if (character >= 0x80)
+            *stray = describe_stray(arena, text, at);
+    }
+    return text;
 }

@@ -11,3 +11,6 @@ typedef struct Slip {
 
 /* What probably lies behind the syntax error that Lua reports as `message` at `line`. */
 Slip syntax_find_slip(const Source *source, int line, const char *message);
+/* A copy of the text, of the same length, with plain spaces for any others outside its strings.
+ * Sets `stray` at the first other character there that Lua cannot read. */
+const char *syntax_tidy(Arena *arena, const Source *source, Slip *stray) NEVER_NULL;

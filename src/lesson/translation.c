@@ -1,8 +1,10 @@
 /* Chooses the language, and reads the part of the PO format that our catalogues use. */
 #include "lesson/translation.h"
 
+#include "base/characters.h"
 #include "base/data.h"
 #include "base/file.h"
+#include "base/utf8.h"
 
 /* Those that the interface is translated into. */
 static const char *const languages[] = {"zh"};
@@ -71,6 +73,13 @@ static void close_entry(Entries *entries)
     text_truncate(&entries->translated, 0);
 }
 
+static const char *after_blanks(const char *at)
+{
+    for (const char *next = at; *next && character_is_blank(utf8_next(&next));)
+        at = next;
+    return at;
+}
+
 static bool read_quoted(const char *at, Text *out)
 {
     if (!out || *at++ != '"')
@@ -82,23 +91,47 @@ static bool read_quoted(const char *at, Text *out)
             return false;
         text_append_bytes(out, is_escaped && *at == 'n' ? "\n" : at, 1);
     }
-    return strchr("\n", at[1 + strspn(at + 1, " \t")]);
+    return strchr("\n", *after_blanks(at + 1));
 }
 
 static bool read_line(Entries *entries, const char *line)
 {
-    line += strspn(line, " \t");
+    line = after_blanks(line);
     if (strchr("#\n", *line))
         return true;
-    if (string_starts_with(line, "msgid ")) {
+    if (string_starts_with(line, "msgid")) {
         close_entry(entries);
         entries->open = &entries->english;
-        line += strlen("msgid ");
-    } else if (string_starts_with(line, "msgstr ")) {
+        line += strlen("msgid");
+    } else if (string_starts_with(line, "msgstr")) {
         entries->open = &entries->translated;
-        line += strlen("msgstr ");
+        line += strlen("msgstr");
     }
-    return read_quoted(line + strspn(line, " \t"), entries->open);
+    return read_quoted(after_blanks(line), entries->open);
+}
+
+static void report_line(const Source *source, int number, Diagnostics *diagnostics)
+{
+    int length;
+    const char *line = source_line(source, number, &length), *end = line + length;
+    /* Curly quotes are at home inside the text, but not around it. */
+    uint32_t first = 0, last = 0;
+    for (const char *at = line; at < end;) {
+        uint32_t character = utf8_next(&at);
+        if (character_is_blank(character))
+            continue;
+        first = !first && (character == '"' || character >= 0x80) ? character : first;
+        last = character;
+    }
+    uint32_t stray = character_replacement(first) == '"' ? first : last;
+    Text advice = {0};
+    if (character_replacement(stray) == '"')
+        character_advise(stray, &advice);
+    else
+        text_append(&advice, "expected msgid \"...\", msgstr \"...\" or a further line in double "
+                             "quotes; a quote inside the text is written \\\"");
+    report_error(diagnostics, (Span){source, number}, "%s", text_string(&advice));
+    text_free(&advice);
 }
 
 static bool read_entries(Phrases *phrases, const Source *source, Diagnostics *diagnostics)
@@ -113,9 +146,7 @@ static bool read_entries(Phrases *phrases, const Source *source, Diagnostics *di
     text_free(&entries.translated);
     if (line > source_line_count(source))
         return true;
-    report_error(diagnostics, (Span){source, line},
-                 "expected msgid \"...\", msgstr \"...\" or a further line in double quotes; a "
-                 "quote inside the text is written \\\"");
+    report_line(source, line, diagnostics);
     return false;
 }
 

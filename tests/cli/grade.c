@@ -61,6 +61,24 @@ START_TEST(gradescope_gets_a_test_for_each_goal)
                     "\"name\": \"No races or memory errors\",\n      \"status\": \"passed\"");
 }
 
+START_TEST(an_error_in_a_goal_is_the_lessons_and_not_the_students)
+{
+    const char *lesson = scratch_file(
+        "ratio.lua",
+        "local code = cuda '__global__ void set(int *a) { *a += 1; }'\n"
+        "return lesson { title = 'T', challenge { title = 'C', starter = code, solution = code,\n"
+        "  run = function(gpu, _, c) gpu:launch(c.set, { block = 1 }, gpu:alloc('int', 1)) end,\n"
+        "  expect = function() return { a = { 1 } } end, goal { text = 'G',\n"
+        "  holds = function(r) return 1 // r.global_load_requests == 1 end } } }");
+    Finished grade =
+        warpstep("grade", lesson, scratch_file("a.cu", "__global__ void set(int *a) { *a = 1; }"),
+                 scratch_file("b.cu", "__global__ void set(int *a) { *a += 1; }"));
+    assert_status(grade, 2);
+    assert_contains(grade.out, "a.cu  0/3  unmarked");
+    assert_contains(grade.out, "b.cu  3/3  passed");
+    assert_contains(grade.err, "ratio.lua:5: error: attempt to ");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_answer_gets_its_verdict_and_leaves_the_others_alone, 0,
@@ -68,4 +86,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, marks_depend_on_the_seed_alone);
     tcase_add_test(tests, a_name_stays_text_in_a_spreadsheet);
     tcase_add_test(tests, gradescope_gets_a_test_for_each_goal);
+    tcase_add_test(tests, an_error_in_a_goal_is_the_lessons_and_not_the_students);
 }

@@ -253,7 +253,7 @@ static const struct {
     {SAVED("\xff\xfex\0\r\0\n\0\x2d\x4e\x3d\xd8\0\xde"), "x\n中😀"},
     {SAVED("\0x\0y\0\r"), "xy\n"},
     {SAVED("gr\xf6\xdf \x93x\x94"), "größ “x”"},
-    {SAVED("//\xd6\xd0\xd5\x5c\nx\xa3\xbb"), "//\ufffd\ufffd\nx；"},
+    {SAVED("//\xd6\xd0\xd5\x5c\nx\xa3\xbb"), "//中誠\nx；"},
     {SAVED("\177ELF\2\1\1\0"), NULL},
 };
 

@@ -113,6 +113,22 @@ static void mark_all(const Marks *marks, Report *reports)
         running--;
 }
 
+/* An answer that is left unmarked is no fault of its author's, and must not pass for a 0. */
+static int report_unmarked(const Marks *marks, int index)
+{
+    const Report *report = &marks->reports[index];
+    Diagnostics diagnostics = {0};
+    if (*report->lesson_error) {
+        Span span = marks->assignment->lesson->steps.items[marks->assignment->step].span;
+        report_error(&diagnostics, (Span){span.source, report->lesson_line}, "%s",
+                     report->lesson_error);
+    }
+    (*report->lesson_error ? report_note : report_error)(
+        &diagnostics, NO_SPAN, "'%s' is left unmarked, since %s failed on it", marks->paths[index],
+        *report->lesson_error ? "the lesson" : "warpstep");
+    return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
+}
+
 static int mark_class(const Assignment *assignment, const Format *format, const Options *options)
 {
     int count = options->operands.count - 1;
@@ -124,8 +140,12 @@ static int mark_class(const Assignment *assignment, const Format *format, const 
     mark_all(&marks, reports);
 
     int status = EXIT_FINE;
-    for (int i = 0; i < count; i++)
-        status = reports[i].grade == GRADE_PASSED ? status : EXIT_FINDINGS;
+    for (int i = 0; i < count; i++) {
+        if (reports[i].grade == GRADE_UNMARKED)
+            status = report_unmarked(&marks, i);
+        else if (reports[i].grade != GRADE_PASSED)
+            status = MAXIMUM(status, EXIT_FINDINGS);
+    }
     Text text = {0};
     format->write(&marks, &text);
     munmap(reports, size);

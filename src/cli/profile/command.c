@@ -3,8 +3,6 @@
 #include "cli/job.h"
 #include "cli/profile/profile.h"
 
-#include <stdio.h>
-
 /* With --sample, a launch starts no further wave of blocks after this many warp instructions. With
  * half as many, a copy is judged by the waves that still fit in the L2, and comes out too fast. */
 enum { SAMPLE_INSTRUCTIONS = 2000000 };
@@ -66,7 +64,6 @@ int command_profile(const Options *options)
     job_run(system);
 
     const Fault *fault = system_fault(system);
-    fflush(stdout);
     job_report_mistakes(system, &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%s", fault->message);

@@ -2,6 +2,7 @@
  * token has to know of them. Positions are mapped back to the text as it was written. */
 #include "compiler/preprocessor/lexer.h"
 
+#include "base/characters.h"
 #include "base/utf8.h"
 
 enum { MAX_RAW_DELIMITER = 16 }; /* C++11 [lex.string] */

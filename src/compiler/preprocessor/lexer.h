@@ -73,7 +73,6 @@ static inline bool lexeme_is(const Lexeme *lexeme, const char *text)
 }
 
 /* characters.c */
-bool character_is_blank(uint32_t code_point);
 bool character_is_letter(uint32_t code_point);
 /* Says what is wrong with a stray lexeme, and what to type instead. */
 void describe_stray(const char *text, Text *out);
