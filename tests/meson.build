@@ -15,6 +15,7 @@ suites = [
   'frozen/promises',
   'fuzz/seeded',
   'gpu/execution',
+  'gpu/machines',
   'gpu/memory',
   'gpu/sanitizer',
   'gpu/timing',

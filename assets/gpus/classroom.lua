@@ -1,6 +1,6 @@
 -- A GPU made for watching. It keeps the real rules (32 lanes, 32 banks, 32-byte sectors), but has
--- two SMs with one scheduler each, tiny caches, and latencies cut to about a tenth. Every figure
--- here is chosen, not measured. Times are in cycles.
+-- two SMs with one scheduler each, tiny caches, and latencies cut to about a tenth. These figures
+-- are chosen, not measured; the host and the links are the H100's. Times are in cycles.
 local KiB, MiB = 1 << 10, 1 << 20
 
 return {
@@ -49,18 +49,6 @@ return {
   },
 
   gpus = 1,
-  pcie = {
-    generation = 5, lanes = 16, payload_bytes = 256, header_bytes = 24,
-    to_device_efficiency = 0.706, to_host_efficiency = 0.81,
-    latency_us = 2.05, read_us = 1.4, setup_us = 1.6,
-    copy_engines = 3, gpus_per_switch = 1,
-    inline_bytes = 64 << 10, pinned_inline_bytes = 24 << 10, inline_gb_per_s = 3.2,
-  },
-  nvlink = { topology = "switch", links = 18, gb_per_s = 25 },
-  host = {
-    instructions_per_us = 6000, call_us = 0.5, launch_us = 4.05, copy_us = 1.5,
-    launch_setup_us = 0.8, memory_gb_per_s = 52.7, staging_bytes = 1 * MiB, cache_bytes = 3 * MiB,
-    staging_gb_per_s = 13, uncached_staging_gb_per_s = 4.9, unstaging_gb_per_s = 8.3,
-  },
-  managed = { page_bytes = 64 * KiB, fault_us = 25, batch_pages = 8 },
+  pcie = { base = "h100" }, nvlink = { base = "h100" },
+  host = { base = "h100" }, managed = { base = "h100" },
 }

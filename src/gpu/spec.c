@@ -157,7 +157,7 @@ static const char *cache_problem(const GpuSpec *spec, int level)
     if (cache->latency < (level > 0 ? cache[-1].latency : 1))
         return FOR_LEVEL(level, ".latency must be at least 1, and no less than the level before");
     if (cache->latency > spec->dram.latency)
-        return FOR_LEVEL(level, ".latency must not exceed dram.latency ");
+        return FOR_LEVEL(level, ".latency must not exceed dram.latency");
     if (cache->is_private && level > 0 && !cache[-1].is_private)
         return FOR_LEVEL(level, ".private must be false, since the level before it is shared");
     if (cache->is_private && cache->bytes > 16 * MIB)

@@ -126,8 +126,7 @@ static void check_whole_machine(lua_State *lua, const Reading *reading)
                          "'%s' (%s) is missing: give it, or start from another machine with "
                          "base = \"h100\"",
                          field->name, field->meaning);
-    const char *problem = gpu_spec_problem(&reading->machine->gpu);
-    problem = problem ? problem : machine_problem(reading->machine);
+    const char *problem = machine_problem(reading->machine);
     if (problem)
         sandbox_fail(lua, reading->line, NULL, "%s", problem);
 }
@@ -146,6 +145,67 @@ static void start_from(lua_State *lua, const char *name, const Reading *reading)
         sandbox_abandon(lua);
 }
 
+static size_t field_bytes(const Field *field)
+{
+    static const size_t sizes[] = {
+        [FIELD_INT] = sizeof(int),       [FIELD_BYTES] = sizeof(uint64_t),
+        [FIELD_NUMBER] = sizeof(double), [FIELD_BOOL] = sizeof(bool),
+        [FIELD_CHOICE] = sizeof(int),    [FIELD_STRING] = FIELD_STRING_BYTES,
+    };
+    return sizes[field->kind];
+}
+
+/* The machine that a group started from last: several groups often name the same. */
+typedef struct {
+    const char *name;
+    Machine machine;
+} Lender;
+
+static bool is_base_of_group(const char *name)
+{
+    return last_word(name) != name && string_equal(last_word(name), "base");
+}
+
+/* For `pcie = { base = "h100" }`, `name` is "pcie.base" and "h100" is on top of the stack. */
+static void start_group_from(lua_State *lua, const char *name, const Reading *reading,
+                             Lender *lender)
+{
+    if (lua_type(lua, -1) != LUA_TSTRING)
+        sandbox_fail(lua, reading->line, "base", "'%s' must name a machine, such as \"h100\"",
+                     name);
+    const char *base = top_string(lua, &sandbox_of(lua)->arena);
+    if (!lender->name || !string_equal(lender->name, base))
+        start_from(lua, base, &(Reading){&lender->machine, reading->line, reading->depth});
+    lender->name = base;
+    int count = 0;
+    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+        if (strncmp(field->name, name, (size_t)(last_word(name) - name)) != 0)
+            continue;
+        memcpy((char *)reading->machine + field->offset, (char *)&lender->machine + field->offset,
+               field_bytes(field));
+        count++;
+    }
+    if (count == 0)
+        sandbox_fail(lua, reading->line, "base", "a machine has no field '%s'", name);
+}
+
+/* Goes through the flattened fields on top of the stack: either the groups' bases, or the rest. */
+static void read_fields(lua_State *lua, const Reading *reading, bool has_base, bool wants_bases)
+{
+    Lender lender = {0};
+    for (int i = 1; lua_rawgeti(lua, -1, i) == LUA_TTABLE; i++, lua_pop(lua, 2)) {
+        const char *name = table_string(lua, "name", &sandbox_of(lua)->arena);
+        lua_getfield(lua, -1, "value");
+        if (is_base_of_group(name) != wants_bases)
+            continue;
+        if (wants_bases)
+            start_group_from(lua, name, reading, &lender);
+        else if (!has_base || !string_equal(name, "base"))
+            set_field(lua, find_field(lua, name, reading->line), reading);
+    }
+    lua_pop(lua, 1);
+}
+
 static void read_description(lua_State *lua, const Reading *reading)
 {
     Arena *arena = &sandbox_of(lua)->arena;
@@ -162,13 +222,9 @@ static void read_description(lua_State *lua, const Reading *reading)
     lua_getfield(lua, -1, "flatten");
     lua_pushvalue(lua, -3);
     lua_call(lua, 1, 1);
-    for (int i = 1; lua_rawgeti(lua, -1, i) == LUA_TTABLE; i++, lua_pop(lua, 2)) {
-        const char *name = table_string(lua, "name", arena);
-        lua_getfield(lua, -1, "value");
-        if (!base || !string_equal(name, "base"))
-            set_field(lua, find_field(lua, name, reading->line), reading);
-    }
-    lua_pop(lua, 3);
+    read_fields(lua, reading, base, true);
+    read_fields(lua, reading, base, false);
+    lua_pop(lua, 2);
     check_whole_machine(lua, reading);
 }
 
