@@ -52,7 +52,7 @@ static void receive_arguments(HostLane *lane, const HostRoutine *routine, const 
 {
     int word = 0;
     for (int i = 0; i < lane->arguments.count; i++) {
-        int words = value_bytes(arguments[i].type) == 8 ? 2 : 1;
+        int words = rows_of(arguments[i].type);
         if (word + words <= routine->function->register_count)
             host_set(routine->registers + word, 4 * words, lane->arguments.items[i]);
         word += words;

@@ -42,6 +42,7 @@ typedef struct Launch {
     int dynamic_shared_bytes;
     const uint8_t *arguments; /* kernel->parameter_bytes of them. */
     Span span;
+    struct Footprint *footprint; /* The sanitizer's, or NULL. */
 } Launch;
 
 /* Fills in the kind, the span and the message, and clears the rest. */

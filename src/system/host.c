@@ -71,6 +71,7 @@ void host_spend(System *system, double microseconds)
 
 void host_await(System *system, Operation *operation)
 {
+    host_learn(system, operation);
     system->state->host.awaits = operation;
     system->state->host.has_waited = true;
 }

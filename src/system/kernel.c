@@ -131,6 +131,7 @@ static void start_blocks(System *system, Operation *operation)
     Run *run = operation->activity.run;
     operation->phase = PHASE_MOVING;
     operation->activity.moving = this_cycle(system);
+    check_launch_start(system, operation);
     if (!launch_is_worth_timing(system, &run->launch)) {
         run->start = this_cycle(system);
         start_fast(system, operation);

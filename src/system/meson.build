@@ -28,6 +28,7 @@ sources += files(
   'runtime/textures.c',
   'script.c',
   'service.c',
+  'stream_races.c',
   'system.c',
   'transfer.c',
 )

@@ -48,6 +48,8 @@ void operation_show(System *system, Operation *operation, ActivityKind kind)
 
 void operation_follow(System *system, Operation *operation, Operation *earlier)
 {
+    if (earlier)
+        past_join(&operation->past, earlier->past);
     if (is_unfinished(earlier))
         heap_push(system->heap, &operation->after, earlier);
 }
@@ -63,16 +65,24 @@ static Operation *operation_new(System *system, OperationKind kind, int device)
     activity_clear(&operation->activity, device);
     operation->kind = kind;
     operation->serial = state->operation_count++;
+    operation->past = (Past){operation->serial, 1};
+    past_join(&operation->past, state->host_past);
     operation->arrives = operation->due = this_cycle(system);
     return operation;
 }
 
-static void follow_streams(System *system, Operation *operation, bool also_non_blocking)
+static void follow_streams(System *system, Operation *operation, int device, bool also_non_blocking)
 {
     array_each (stream, &system->state->streams)
-        if ((*stream)->device == operation->activity.device &&
-            (also_non_blocking || !(*stream)->is_non_blocking))
+        if ((*stream)->device == device && (also_non_blocking || !(*stream)->is_non_blocking))
             operation_follow(system, operation, (*stream)->last);
+}
+
+void follow_device(System *system, Operation *operation, int device)
+{
+    Operation *last = system->state->devices[device].default_stream.last;
+    operation_follow(system, operation, last == operation ? NULL : last);
+    follow_streams(system, operation, device, true);
 }
 
 static bool is_instant(const System *system, OperationKind kind)
@@ -94,10 +104,12 @@ Operation *operation_add(System *system, Stream *stream, OperationKind kind, dou
             machine_cycles(system->machine, system->machine->pcie.latency_us);
     }
     if (stream == default_stream)
-        follow_streams(system, operation, false);
+        follow_streams(system, operation, stream->device, false);
     else if (!stream->is_non_blocking)
         operation_follow(system, operation, default_stream->last);
 
+    if (stream->last)
+        past_join(&operation->past, stream->last->past);
     if (is_unfinished(stream->last))
         stream->last->next = operation;
     else
@@ -110,6 +122,7 @@ Operation *operation_add(System *system, Stream *stream, OperationKind kind, dou
 static Operation *join_streams(System *system, int device, bool also_non_blocking)
 {
     State *state = system->state;
+    host_learn_streams(system, device, also_non_blocking);
     bool is_busy = false;
     array_each (operation, &state->front)
         is_busy |= (*operation)->activity.device == device;
@@ -117,7 +130,7 @@ static Operation *join_streams(System *system, int device, bool also_non_blockin
         return NULL;
     Operation *join = operation_new(system, OPERATION_MARKER, device);
     operation_follow(system, join, state->devices[device].default_stream.last);
-    follow_streams(system, join, also_non_blocking);
+    follow_streams(system, join, device, also_non_blocking);
     if (join->after.count > 1) {
         heap_push(system->heap, &state->front, join);
         return join;
@@ -133,6 +146,7 @@ Operation *stream_unfinished(System *system, Stream *stream)
 {
     if (stream == &system->state->devices[stream->device].default_stream)
         return join_streams(system, stream->device, false);
+    host_learn(system, stream->last);
     return is_unfinished(stream->last) ? stream->last : NULL;
 }
 
@@ -156,6 +170,8 @@ Operation *queue_earliest(const System *system)
 void operation_finish(System *system, Operation *operation, Cycle end)
 {
     State *state = system->state;
+    if (operation->kind == OPERATION_LAUNCH)
+        check_launch_end(system, operation);
     operation->phase = PHASE_DONE;
     operation->activity.start = MINIMUM(operation->activity.start, end);
     operation->activity.moving = MINIMUM(operation->activity.moving, end);

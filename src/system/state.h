@@ -7,6 +7,7 @@
 
 #include "gpu/fast.h"
 #include "gpu/host_lane.h"
+#include "gpu/sanitizer/footprints.h"
 #include "system/errors.h"
 #include "system/service.h"
 
@@ -36,6 +37,7 @@ typedef struct Operation {
     OperationKind kind;
     Phase phase;
     int64_t serial;
+    Past past;                       /* What the program has made sure of once this has ended. */
     Cycle arrives;                   /* When its command reaches the GPU. */
     Cycle due;                       /* NEVER while it waits for something else. */
     ARRAY(struct Operation *) after; /* What it waits for in other streams. */
@@ -146,6 +148,7 @@ typedef struct State {
 
     HostThread host, callback_thread;
     HostThread *running_thread;
+    Past host_past;        /* What the host knows to have ended. */
     Operation *callback;   /* The one that is running. */
     Activity *calling;     /* What the host's call in progress has started. */
     const char *call_name; /* Of that call. */
@@ -216,6 +219,8 @@ Operation *operation_add(System *system, Stream *stream, OperationKind kind, dou
 /* Shows it on the timeline, as the work of the host's call in progress. */
 void operation_show(System *system, Operation *operation, ActivityKind kind);
 void operation_follow(System *system, Operation *operation, Operation *earlier);
+/* Makes it wait for the work that is in any stream of `device`. */
+void follow_device(System *system, Operation *operation, int device);
 void operation_serve(System *system, Operation *operation);
 void operation_finish(System *system, Operation *operation, Cycle end);
 /* The operation that needs attention first, or NULL. */
@@ -244,11 +249,22 @@ CudaError refuse(System *system, CudaError error, const char *format, ...) PRINT
 void script_start(System *system);
 void script_serve(System *system);
 
+/* stream_races.c */
+
+/* From here on the host can count on `ended`, which may be NULL, or on a GPU's streams. */
+void host_learn(System *system, const Operation *ended);
+void host_learn_streams(System *system, int device, bool also_non_blocking);
+void check_launch_start(System *system, Operation *operation);
+void check_launch_end(System *system, Operation *operation);
+/* Just before it changes memory. */
+void check_transfer(System *system, const Operation *operation);
+
 /* transfer.c */
 
 typedef enum { COPY_BLOCKING, COPY_ASYNC } CopyMode;
 
 Shape shape_of_row(Address to, Address from, uint64_t bytes);
+Address row_address(const Side *side, uint64_t y, uint64_t z);
 /* These take ranges that lie inside live allocations. */
 void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode);
 void fill_add(System *system, Stream *stream, const Shape *shape, uint8_t value);

@@ -18,7 +18,7 @@ static uint64_t shape_bytes(const Shape *shape)
     return shape->width * shape->height * shape->depth;
 }
 
-static Address row_address(const Side *side, uint64_t y, uint64_t z)
+Address row_address(const Side *side, uint64_t y, uint64_t z)
 {
     return side->address + y * side->pitch + z * side->slice;
 }
@@ -98,6 +98,16 @@ static void choose_route(System *system, Operation *operation, int from, int to)
         &devices[copy->device].engines[MINIMUM(engine, machine->pcie.copy_engines - 1)];
 }
 
+/* A copy between two GPUs in a default stream comes after all earlier work of both, and before
+ * their later work (CUDA C++ Programming Guide, "Peer-to-Peer Memory Copy"). */
+static void order_with_device(System *system, Operation *copy, int device)
+{
+    Stream *stream = &system->state->devices[device].default_stream;
+    follow_device(system, copy, device);
+    if (stream->last != copy)
+        operation_follow(system, operation_add(system, stream, OPERATION_MARKER, 0), copy);
+}
+
 /* The command holds the bytes, so the program may change them as soon as the call returns. */
 static void capture_source(System *system, Operation *operation)
 {
@@ -142,6 +152,11 @@ void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
     Operation *operation = transfer_add(system, stream, shape, from == to);
     if (from != to)
         choose_route(system, operation, from, to);
+    if (operation->activity.direction == DIRECTION_PEER && stream->number == 0 &&
+        mode == COPY_BLOCKING) {
+        order_with_device(system, operation, from);
+        order_with_device(system, operation, to);
+    }
     const PcieSpec *pcie = &system->machine->pcie;
     uint64_t most_inline = is_pageable ? pcie->inline_bytes : pcie->pinned_inline_bytes;
     bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;
@@ -263,6 +278,7 @@ static void complete(System *system, Operation *operation)
     State *state = system->state;
     Activity *copy = &operation->activity;
     const Shape *shape = &operation->transfer.shape;
+    check_transfer(system, operation);
     move_rows(system, operation->transfer.symbol_device, shape, operation->transfer.fill_value);
     if (operation->transfer.owns_source)
         memory_release(state->memory, shape->from.address, copy->span);

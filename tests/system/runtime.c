@@ -32,6 +32,19 @@ START_TEST(programs_meet_their_own_expectations)
 }
 END_TEST
 
+START_TEST(random_calls_with_odd_arguments_only_fail)
+{
+    const char *machine = scratch_file("three.lua", "return { base = 'classroom', gpus = 3 }");
+    static const char *const commands[] = {"run", "sanitize", "profile"};
+    for (char seed[] = "a"; seed[0] < 'i'; seed[0]++) {
+        Finished run =
+            warpstep(commands[_i], "tests/system/odd_calls.cu", "--gpu", machine, "--", seed);
+        ck_assert_msg(run.status <= 1, "seed %s: status %d\n%.3000s", seed, run.status, run.err);
+        assert_contains(run.out, "done\n");
+    }
+}
+END_TEST
+
 START_TEST(the_header_has_the_same_error_codes)
 {
     Text program = {0};
@@ -135,6 +148,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, programs_meet_their_own_expectations, 0, 2);
+    tcase_add_loop_test(tests, random_calls_with_odd_arguments_only_fail, 0, 3);
     tcase_add_test(tests, the_header_has_the_same_error_codes);
     tcase_add_test(tests, a_program_that_reads_the_time_is_timed);
     tcase_add_test(tests, one_kernel_runs_with_generated_buffers);

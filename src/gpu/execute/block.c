@@ -256,7 +256,7 @@ uint64_t warp_read_operand(const Executor *executor, const Warp *warp, int lane,
 {
     const Path *path = warp_path_of(warp, lane);
     const Call *call = path ? path->call : &warp->core->root;
-    int rows = value_bytes(type) == 8 ? 2 : 1;
+    int rows = rows_of(type);
     switch (operand.kind) {
     case OPERAND_REGISTER:
         if (operand.index < 0 || operand.index + rows > call->routine->register_rows)

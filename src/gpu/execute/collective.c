@@ -14,7 +14,7 @@ static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
 {
     const Op *op = awaited_op(path);
     const Instruction *instruction = op->instruction;
-    int rows = value_bytes(instruction_operand_type(instruction, 1)) == 8 ? 2 : 1;
+    int rows = rows_of(instruction_operand_type(instruction, 1));
     LaneMask named = 0;
     meeting->lanes |= path->lanes;
     each_lane (lane, path->lanes) {

@@ -159,11 +159,6 @@ static bool branch(Step *step, const Op *op, LaneMask lanes)
     return divert(step, lanes, step->call, target, yields ? PATH_YIELDED : PATH_RUNS);
 }
 
-static int rows_of(ValueType type)
-{
-    return value_bytes(type) == 8 ? 2 : 1;
-}
-
 /* Copies some lanes of a value of the step's call into a register of another call. */
 static void pass_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes)
 {

@@ -40,7 +40,7 @@ static int prepared_word(Decoder *decoder, PreparedList *list, int *row_count, i
 static RowRef decode_operand(Decoder *decoder, Operand operand, ValueType type)
 {
     Routine *routine = decoder->routine;
-    int rows = value_bytes(type) == 8 ? 2 : 1;
+    int rows = rows_of(type);
     switch (operand.kind) {
     case OPERAND_REGISTER: return (RowRef){BANK_REGISTERS, operand.index * ROW_LANES};
     case OPERAND_IMMEDIATE:
@@ -255,7 +255,7 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
     for (int i = 0; i < MAX_VECTOR; i++)
         op->results[i] =
             (instruction->results[i] == NONE ? spare : instruction->results[i]) * ROW_LANES;
-    op->result_rows = value_bytes(instruction_result_type(instruction)) == 8 ? 2 : 1;
+    op->result_rows = rows_of(instruction_result_type(instruction));
     op->guard = instruction->guard == NONE ? NONE : instruction->guard * ROW_LANES;
     if (is_access) {
         decode_pieces(op);

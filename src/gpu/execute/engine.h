@@ -308,6 +308,18 @@ ALWAYS_INLINE uint64_t value_extend(ValueType type, uint64_t bits)
                                : bits;
 }
 
+/* An operand or a result that is absent still has a row. */
+static inline int rows_of(ValueType type)
+{
+    return value_bytes(type) == 8 ? 2 : 1;
+}
+
+/* Shared and local memory and a kernel's arguments do; they are no part of Memory. */
+static inline bool has_own_window(Address address)
+{
+    return address >= WINDOW_PARAMETER && address < WINDOW_LOCAL + WINDOW_BYTES;
+}
+
 static inline bool span_is_users(Span span)
 {
     return span.source && !span.source->is_system;

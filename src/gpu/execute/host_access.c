@@ -1,6 +1,7 @@
 /* The host's accesses that are not simple: first uses, managed and checked memory, and bad ones. */
 #include "gpu/execute/bad_access.h"
 #include "gpu/execute/host.h"
+#include "gpu/sanitizer/footprints.h"
 #include "gpu/sanitizer/hooks.h"
 
 static bool refuse(HostLane *lane, const Instruction *instruction, Address address, uint64_t size,
@@ -40,6 +41,15 @@ bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t siz
            refuse(lane, NULL, to, size, true);
 }
 
+/* As for a bit-field, whose neighbours need not have been written. */
+static bool wants_only_part(const Instruction *load)
+{
+    const Instruction *next = load + 1;
+    return instruction_moves_bytes(next) && next->operands[0].kind == OPERAND_REGISTER &&
+           next->operands[0].index == load->results[0] &&
+           (next->op != OP_CONVERT || value_bytes(next->type) < value_bytes(load->type));
+}
+
 /* Copying a whole struct may move its padding, so only a scalar counts as used. */
 static void check_use(HostLane *lane, const Instruction *load, const Region *region, Address at)
 {
@@ -48,7 +58,7 @@ static void check_use(HostLane *lane, const Instruction *load, const Region *reg
     if (state == BYTE_WRITTEN || state == BYTE_NEVER_WRITTEN || load->site == NONE)
         return;
     const DataType *type = lane->program->sites.items[load->site].accessed;
-    if (type && type->kind <= DATA_POINTER)
+    if (type && type->kind <= DATA_POINTER && !wants_only_part(load))
         check_host_use(lane->sanitizer, state, host_lane_span(lane));
 }
 
@@ -130,6 +140,8 @@ bool host_access(HostLane *lane, HostOp *op, Touches *touches)
     note_touch(lane, address, size, is_write, touches);
     if (lane->sanitizer && !is_write)
         check_use(lane, instruction, region, address);
+    if (lane->sanitizer && instruction->is_volatile && !is_write)
+        footprints_excuse(lane->sanitizer); /* It may be waiting for a flag. */
     if (move_word(op, region, address - region->address, is_write))
         return true;
     for (int i = 0; i < instruction->count; i++)

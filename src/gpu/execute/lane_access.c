@@ -14,11 +14,6 @@ Space space_of(Address address)
     }
 }
 
-static bool has_own_window(Address address)
-{
-    return address >= WINDOW_PARAMETER && address < WINDOW_LOCAL + WINDOW_BYTES;
-}
-
 /* A range of shared or local memory, or of the arguments; NULL if it does not fit. */
 static uint8_t *window_bytes(const Warp *warp, const Call *call, int lane, Address address,
                              uint64_t size)

@@ -1,14 +1,16 @@
 /* The inside of the sanitizer. */
 #pragma once
 
-#include "gpu/sanitizer.h"
+#include "gpu/sanitizer/footprints.h"
 #include "gpu/sanitizer/hooks.h"
 
 enum {
     MAX_FINDINGS = 100, /* Nobody reads more, and each new one is compared with all. */
-    /* A byte's state is 1 + the index of its origin, plus BYTE_DERIVED once computed with. */
-    MAX_ORIGINS = 126,
-    BYTE_DERIVED = 128,
+    /* A byte's state is 1 + the index of its origin, plus these two marks. */
+    MAX_ORIGINS = 62,
+    BYTE_CUT = 64,      /* Masked or shifted out of its word; with the next, only some bits were. */
+    BYTE_DERIVED = 128, /* Computed with. */
+    MAX_ACCESS_BYTES = 8 * MAX_VECTOR,
     LINE_WORDS = 32, /* What a warp takes at once. */
     LINE_BYTES = 4 * LINE_WORDS,
 };
@@ -107,6 +109,9 @@ struct Sanitizer {
     uint32_t visit;
     ARRAY(Knowledge) pending;
     uint64_t cell_bytes;
+
+    Footprint *footprints[PAST_OPERATIONS]; /* Of operations that have ended, by their number. */
+    uint64_t excuses;                       /* Calls of footprints_excuse(). */
 };
 
 /* One lane's access, as the checks see it. */
@@ -129,6 +134,21 @@ ALWAYS_INLINE bool is_all_written(const Op *op, const Spot *spot)
     return states == BYTE_WRITTEN;
 }
 
+/* The first state in a shadow that is not BYTE_WRITTEN, if any. */
+static inline int first_state(uint64_t shadow)
+{
+    return shadow ? (int)(shadow >> (__builtin_ctzll(shadow) & ~7) & 0xff) : BYTE_WRITTEN;
+}
+
+/* bytes.c */
+typedef struct Tracked {
+    uint64_t value, shadow;
+} Tracked;
+uint64_t shadow_of_moved_bytes(const Instruction *instruction, Tracked a, Tracked b);
+
+/* footprints.c */
+void leave_footprint(const Step *step, const Op *op, const Effect *effect, const Spot *spots);
+
 /* findings.c */
 Finding finding_at(const Executor *executor, const Warp *warp, int lane, FindingKind kind,
                    Span span);
@@ -145,6 +165,7 @@ void describe_thread_access(const Executor *executor, const Block *here, uint64_
 int span_line(Span span);
 
 /* races.c */
+void stored_bytes(const Step *step, const Op *op, int lane, uint8_t *bytes);
 void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spots);
 /* For a warp that takes a whole line, whose cell holds what its first word's would. False, with
  * nothing changed, where the words need a look of their own. */

@@ -21,5 +21,8 @@ void check_meeting(Executor *executor, Warp *warp, const Meeting *meeting);
 /* The executor's fault has just been raised. */
 void check_fault(Executor *executor, const Block *block);
 
+/* A mask, a shift or a conversion between integers: it may want only a part of its operand. */
+bool instruction_moves_bytes(const Instruction *instruction);
+
 /* The host loaded a byte whose state says that a kernel copied it from somewhere meaningless. */
 void check_host_use(struct Sanitizer *sanitizer, int state, Span span);

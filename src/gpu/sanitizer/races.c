@@ -51,11 +51,10 @@ ALWAYS_INLINE bool conflict(Stamp a, Stamp b)
                                    (a.kind ^ b.kind) == (ACCESS_READ ^ ACCESS_ATOMIC));
 }
 
-static void stored_bytes(const Checker *checker, int lane, uint8_t *bytes)
+void stored_bytes(const Step *step, const Op *op, int lane, uint8_t *bytes)
 {
-    const Op *op = checker->op;
     for (int i = 0; i < op->piece_count; i++) {
-        uint32_t word = lane_get(checker->step->warp, checker->step->call, op->pieces[i], lane, 1);
+        uint32_t word = lane_get(step->warp, step->call, op->pieces[i], lane, 1);
         memcpy(bytes + i * op->piece_bytes, &word, op->piece_bytes);
     }
 }
@@ -63,14 +62,14 @@ static void stored_bytes(const Checker *checker, int lane, uint8_t *bytes)
 /* What the word holds by the time that this lane stores: lanes before it go first. */
 static bool stores_same_value(const Checker *checker, int lane, const Spot *spot)
 {
-    uint8_t mine[MAX_VECTOR * 8], before[MAX_VECTOR * 8] = {0};
+    uint8_t mine[MAX_ACCESS_BYTES], before[MAX_ACCESS_BYTES] = {0};
     const Effect *effect = checker->effect;
     if (spot->bytes)
         memcpy(before, spot->bytes, checker->op->access_bytes);
     each_lane (other, effect->executed & ((UINT64_C(1) << lane) - 1))
         if (effect->addresses[other] == spot->address)
-            stored_bytes(checker, other, before);
-    stored_bytes(checker, lane, mine);
+            stored_bytes(checker->step, checker->op, other, before);
+    stored_bytes(checker->step, checker->op, lane, mine);
     return memcmp(mine, before, checker->op->access_bytes) == 0;
 }
 

@@ -1,5 +1,6 @@
 /* Follows blocks and their instructions, finds the shadow of each access, and hands it to the race
- * detector (races.c) and to the tracker of meaningless values (values.c). */
+ * detectors (races.c within a launch, footprints.c between streams) and to the tracker of
+ * meaningless values (values.c). */
 #include "gpu/sanitizer/checks.h"
 
 /* The race detector's cells are 13 times the memory that they watch. */
@@ -257,6 +258,7 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
     }
     if (is_public || is_checked)
         note_work(step, effect, effect->executed);
+    leave_footprint(step, op, effect, spots);
     if (is_public)
         check_races(step, op, effect, spots);
     if (!is_written)

@@ -7,17 +7,11 @@
 
 #define EVERY_BYTE UINT32_C(0x01010101)
 
-/* The first state in a shadow word that is not BYTE_WRITTEN, if any. */
-static int state_in(uint32_t shadow)
-{
-    return shadow ? (int)(shadow >> (__builtin_ctz(shadow) & ~7) & 0xff) : BYTE_WRITTEN;
-}
-
 static void report(Sanitizer *sanitizer, int state, const char *use, Span where)
 {
     if (state == BYTE_WRITTEN)
         return;
-    Origin *origin = &sanitizer->origins[state % BYTE_DERIVED - 1];
+    Origin *origin = &sanitizer->origins[state % BYTE_CUT - 1];
     if (origin->is_reported)
         return;
     origin->is_reported = true;
@@ -33,10 +27,10 @@ void check_host_use(Sanitizer *sanitizer, int state, Span span)
     report(sanitizer, state, "The kernel copies the value, and the host uses it", span);
 }
 
-static void report_use(const Step *step, const Op *op, uint32_t shadow)
+static void report_use(const Step *step, const Op *op, uint64_t shadow)
 {
     if (shadow)
-        report(step->executor->sanitizer, state_in(shadow), "The value matters",
+        report(step->executor->sanitizer, first_state(shadow), "The value matters",
                call_span(step->executor->program, step->call, op->instruction));
 }
 
@@ -100,10 +94,10 @@ static uint32_t get_shadow(const Call *call, RowRef ref, int lane, int row)
     return call->shadows[call_lane_word(call, lane) + ref.word + row * ROW_LANES];
 }
 
-static uint32_t value_shadow(const Call *call, RowRef ref, int lane, ValueType type)
+static uint64_t value_shadow(const Call *call, RowRef ref, int lane, ValueType type)
 {
-    uint32_t low = get_shadow(call, ref, lane, 0);
-    return low || value_bytes(type) < 8 ? low : get_shadow(call, ref, lane, 1);
+    uint64_t high = rows_of(type) == 2 ? get_shadow(call, ref, lane, 1) : 0;
+    return high << 32 | get_shadow(call, ref, lane, 0);
 }
 
 static void set_shadow(const Executor *executor, Call *call, int word, int lane, uint32_t shadow)
@@ -128,18 +122,33 @@ static uint32_t read_states(const Step *step, const Op *op, int lane, const Spot
     return shadow;
 }
 
+/* Setting a bit-field loads its neighbours only to store them again. That read is not to blame. */
+static bool is_put_back(const Sanitizer *sanitizer, const Instruction *store, int state)
+{
+    if (state == BYTE_WRITTEN || state >= BYTE_CUT)
+        return false;
+    const Instruction *load = sanitizer->origins[state - 1].instruction;
+    if (load->site == NONE || store->site == NONE)
+        return false;
+    Span read = sanitizer->program->sites.items[load->site].span;
+    Span written = sanitizer->program->sites.items[store->site].span;
+    return read.source == written.source && read.line == written.line &&
+           read.column == written.column;
+}
+
 static void follow_store(const Step *step, const Op *op, int lane, const Spot *spot)
 {
     for (int i = 0; i < op->piece_count; i++) {
         uint32_t shadow = get_shadow(step->call, op->pieces[i], lane, 0);
-        if (shadow & BYTE_DERIVED * EVERY_BYTE && space_of(spot->address) == SPACE_GLOBAL) {
-            report_use(step, op, shadow);
+        uint32_t marks =
+            shadow & (BYTE_CUT | BYTE_DERIVED) * EVERY_BYTE >> 8 * (4 - op->piece_bytes);
+        if (marks && space_of(spot->address) == SPACE_GLOBAL) {
+            report_use(step, op, shadow >> (__builtin_ctz(marks) & ~7));
             shadow = 0;
         }
-        if (spot->states && op->piece_bytes == 4)
-            memcpy(spot->states + 4 * i, &shadow, 4);
-        else if (spot->states)
-            memcpy(spot->states + i * op->piece_bytes, &shadow, op->piece_bytes);
+        for (int byte = 0; spot->states && byte < op->piece_bytes; byte++, shadow >>= 8)
+            if (!is_put_back(step->executor->sanitizer, op->instruction, shadow & 0xff))
+                spot->states[i * op->piece_bytes + byte] = shadow & 0xff;
     }
 }
 
@@ -169,29 +178,44 @@ void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *s
     }
 }
 
-static uint32_t operand_shadow(const Step *step, const Op *op, int lane, int operand)
+static uint64_t operand_shadow(const Step *step, const Op *op, int lane, int operand)
 {
     return value_shadow(step->call, op->operands[operand], lane,
                         instruction_operand_type(op->instruction, operand));
 }
 
+static Tracked tracked_operand(const Step *step, const Op *op, int lane, int operand)
+{
+    int rows = rows_of(instruction_operand_type(op->instruction, operand));
+    return (Tracked){lane_get(step->warp, step->call, op->operands[operand], lane, rows),
+                     operand_shadow(step, op, lane, operand)};
+}
+
+static uint64_t result_shadow(const Step *step, const Op *op, int lane)
+{
+    const Instruction *instruction = op->instruction;
+    uint64_t any = 0;
+    for (int i = 0; i < 3 && !any; i++)
+        any = operand_shadow(step, op, lane, i);
+    if (!any || instruction->op == OP_MOVE)
+        return any;
+    if (instruction->op == OP_SELECT && !operand_shadow(step, op, lane, 2))
+        return operand_shadow(step, op, lane, !tracked_operand(step, op, lane, 2).value);
+    if (instruction_moves_bytes(instruction))
+        return shadow_of_moved_bytes(instruction, tracked_operand(step, op, lane, 0),
+                                     tracked_operand(step, op, lane, 1));
+    int state = first_state(any);
+    if (instruction->op != OP_CONVERT || state & BYTE_CUT)
+        state = (state & ~BYTE_CUT) | BYTE_DERIVED;
+    return state * ((uint64_t)EVERY_BYTE << 32 | EVERY_BYTE);
+}
+
 static void follow_arithmetic(const Step *step, const Op *op, int lane)
 {
-    Call *call = step->call;
-    Opcode code = op->instruction->op;
-    uint32_t shadows[2] = {0};
-    if (code == OP_MOVE || (code == OP_SELECT && !get_shadow(call, op->operands[2], lane, 0))) {
-        int chosen = code == OP_SELECT && !lane_get(step->warp, call, op->operands[2], lane, 1);
-        for (int row = 0; row < op->result_rows; row++)
-            shadows[row] = get_shadow(call, op->operands[chosen], lane, row);
-    } else {
-        for (int i = 0; i < 3 && !shadows[0]; i++)
-            shadows[0] = operand_shadow(step, op, lane, i);
-        int derived = shadows[0] && code != OP_CONVERT ? BYTE_DERIVED : 0;
-        shadows[0] = shadows[1] = (state_in(shadows[0]) | derived) * EVERY_BYTE;
-    }
-    for (int row = 0; row < op->result_rows; row++)
-        set_shadow(step->executor, call, op->results[0] + row * ROW_LANES, lane, shadows[row]);
+    uint64_t shadow = result_shadow(step, op, lane);
+    for (int row = 0; row < op->result_rows; row++, shadow >>= 32)
+        set_shadow(step->executor, step->call, op->results[0] + row * ROW_LANES, lane,
+                   (uint32_t)shadow);
 }
 
 /* A bit for each operand whose value matters to an instruction that is not arithmetic. */
@@ -269,7 +293,7 @@ static uint32_t shuffled_shadow(const Executor *executor, const Warp *warp, cons
 {
     int source = meeting->sources[lane];
     if (source != lane && !((meeting->lanes & meeting->masks[lane]) >> source & 1))
-        return (origin_of_shuffle(executor, warp, meeting, lane) * EVERY_BYTE);
+        return origin_of_shuffle(executor, warp, meeting, lane) * EVERY_BYTE;
     const Path *path = meeting->paths[source];
     return get_shadow(path->call, awaited_op(path)->operands[1], source, row);
 }

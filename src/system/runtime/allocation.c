@@ -129,6 +129,15 @@ static const char *how_to_free(MemoryKind kind)
     return "it is GPU memory, which cudaFree releases";
 }
 
+/* How many of the pointers that cudaHostRegister got lie in the allocation. */
+static int registrations(const System *system, const Allocation *allocation)
+{
+    int count = 0;
+    array_each (address, &system->state->runtime->registered)
+        count += *address - allocation->address < allocation->size;
+    return count;
+}
+
 /* Freeing waits for the GPU, which may still be using the memory. */
 static CudaError free_kind(System *system, Address address, bool is_pinned)
 {
@@ -142,6 +151,9 @@ static CudaError free_kind(System *system, Address address, bool is_pinned)
                       allocation->freed_at.line);
     if (allocation->kind == MEMORY_HOST || (allocation->kind == MEMORY_PINNED) != is_pinned)
         return refuse(system, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
+    if (is_pinned && registrations(system, allocation))
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "cudaHostRegister pinned it, which cudaHostUnregister undoes");
     if (allocation->address != address)
         return refuse(system, CUDA_INVALID_VALUE,
                       "the pointer is %" PRIu64 " bytes past the start of its allocation",
@@ -171,6 +183,8 @@ static CudaError host_register(System *system, const uint64_t *arguments)
             return refuse(system, CUDA_ALREADY_REGISTERED, "the memory is already pinned");
     if (!allocation || allocation->is_freed || allocation_node(system, allocation) != NODE_HOST)
         return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to host memory");
+    if (allocation->kind == MEMORY_PINNED && !registrations(system, allocation))
+        return refuse(system, CUDA_INVALID_VALUE, "cudaMallocHost has already pinned the memory");
     allocation->kind = MEMORY_PINNED;
     watch_far_memory(system);
     heap_push(system->heap, &runtime->registered, arguments[0]);
@@ -181,19 +195,15 @@ static CudaError host_unregister(System *system, const uint64_t *arguments)
 {
     Runtime *runtime = system->state->runtime;
     Allocation *allocation = memory_find(system->state->memory, arguments[0]);
-    int index = NONE;
-    int sharing = 0;
-    for (int i = 0; i < runtime->registered.count; i++) {
-        sharing += memory_find(system->state->memory, runtime->registered.items[i]) == allocation;
-        if (runtime->registered.items[i] == arguments[0])
-            index = i;
-    }
-    if (index == NONE)
+    int index = 0;
+    while (index < runtime->registered.count && runtime->registered.items[index] != arguments[0])
+        index++;
+    if (index == runtime->registered.count)
         return refuse(system, CUDA_NOT_REGISTERED, "cudaHostRegister never got this pointer");
     if (host_retry_after(system, device_unfinished(system, system->state->current_device)))
         return CUDA_SUCCESS;
     array_remove(&runtime->registered, index);
-    if (allocation && sharing == 1)
+    if (allocation && !registrations(system, allocation))
         allocation->kind = MEMORY_HOST;
     return CUDA_SUCCESS;
 }

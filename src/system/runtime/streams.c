@@ -7,8 +7,8 @@ enum {
     /* Handles count up from values at which no memory lies, and which a stray int seldom has. */
     FIRST_STREAM = 0x10000000,
     FIRST_EVENT = 0x20000000,
-    /* Work in the default stream looks at every stream, so their number is bounded. */
     GREATEST_PRIORITY = -5, /* An H100's; lower numbers come first. */
+    /* Work in the default stream looks at every stream, so their number is bounded. */
     MAX_STREAMS = 1 << 16,
     MAX_EVENTS = 1 << 20, /* Handles are never reused, so that a stale one is recognised. */
 
@@ -53,7 +53,7 @@ static CudaError stream_create(System *system, const uint64_t *arguments)
     int index = system->state->streams.count;
     if (arguments[1] > STREAM_NON_BLOCKING)
         return refuse(system, CUDA_INVALID_VALUE, "%d is not a stream's flag", (int)arguments[1]);
-    if (index == MAX_STREAMS)
+    if (index >= MAX_STREAMS)
         return refuse(system, CUDA_OUT_OF_MEMORY, "a program may make %d streams", MAX_STREAMS);
     Stream *stream = stream_new(system, index + 1);
     stream->is_non_blocking = arguments[1];
@@ -93,7 +93,12 @@ static CudaError stream_query(System *system, const uint64_t *arguments)
     array_each (other, &system->state->streams)
         is_busy |= stream->number == 0 && (*other)->device == stream->device &&
                    !(*other)->is_non_blocking && if_unfinished((*other)->last);
-    return is_busy ? CUDA_NOT_READY : CUDA_SUCCESS;
+    if (is_busy)
+        return CUDA_NOT_READY;
+    host_learn(system, stream->last);
+    if (stream->number == 0)
+        host_learn_streams(system, stream->device, false);
+    return CUDA_SUCCESS;
 }
 
 static CudaError stream_get_flags(System *system, const uint64_t *arguments)
@@ -207,15 +212,20 @@ static CudaError event_query(System *system, const uint64_t *arguments)
     const Event *event = event_of_handle(system, arguments[0]);
     if (!event)
         return CUDA_INVALID_HANDLE;
-    return if_unfinished(event->marker) ? CUDA_NOT_READY : CUDA_SUCCESS;
+    if (if_unfinished(event->marker))
+        return CUDA_NOT_READY;
+    host_learn(system, event->marker);
+    return CUDA_SUCCESS;
 }
 
 static CudaError event_synchronize(System *system, const uint64_t *arguments)
 {
     const Event *event = event_of_handle(system, arguments[0]);
-    if (event)
-        host_retry_after(system, if_unfinished(event->marker));
-    return event ? CUDA_SUCCESS : CUDA_INVALID_HANDLE;
+    if (!event)
+        return CUDA_INVALID_HANDLE;
+    host_learn(system, event->marker);
+    host_retry_after(system, if_unfinished(event->marker));
+    return CUDA_SUCCESS;
 }
 
 /* (float *milliseconds, cudaEvent_t start, cudaEvent_t stop) */
@@ -239,6 +249,8 @@ static CudaError event_elapsed_time(System *system, const uint64_t *arguments)
         system->state->last_error = earlier;
         return CUDA_NOT_READY;
     }
+    host_learn(system, start->marker);
+    host_learn(system, stop->marker);
     Cycle cycles = stop->marker->activity.end - start->marker->activity.end;
     float milliseconds = (float)(machine_microseconds(system->machine, cycles) / 1e3);
     return give(system, arguments[0], &milliseconds, sizeof milliseconds);

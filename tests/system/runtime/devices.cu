@@ -3,6 +3,10 @@
 
 __device__ int own;
 __global__ void put(int *to, int value) { *to = own = value; }
+__global__ void put_slowly(volatile int *to, int value) {
+    for (int i = 0; i < 100000; i++) *to = 0;
+    *to = value;
+}
 __global__ void wide(int *to) { extern __shared__ int room[]; *to = room[20000] = 5; }
 
 int main() {
@@ -27,6 +31,21 @@ int main() {
     OK(cudaMemcpyPeer(second, 1, first, 0, 4));
     OK(cudaMemcpy(&back, second, 4, cudaMemcpyDeviceToHost));
     EXPECT(can && back == 1);
+
+    // A peer copy waits for the work of both GPUs, and their later work waits for it.
+    cudaSetDevice(0);
+    put_slowly<<<1, 1>>>(first, 7);
+    cudaSetDevice(1);
+    OK(cudaMemcpyPeer(second, 1, first, 0, 4));
+    cudaSetDevice(0);
+    put<<<1, 1>>>(first, 1);
+    cudaSetDevice(1);
+    OK(cudaMemcpy(&back, second, 4, cudaMemcpyDeviceToHost));
+    EXPECT(back == 7);
+    cudaSetDevice(0);
+    cudaDeviceSynchronize();
+    cudaSetDevice(1);
+
     REFUSED(cudaDeviceDisablePeerAccess(0), cudaErrorPeerAccessNotEnabled);
     OK(cudaDeviceEnablePeerAccess(0, 0));
     REFUSED(cudaDeviceEnablePeerAccess(0, 0), cudaErrorPeerAccessAlreadyEnabled);

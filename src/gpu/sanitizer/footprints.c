@@ -1,0 +1,242 @@
+/* A footprint is a list of ranges for each use. Ranges are appended as they come, and sorted and
+ * merged now and then, so that comparing two footprints is one walk along both. */
+#include "gpu/sanitizer/checks.h"
+
+#include <inttypes.h>
+
+/* A list that is still this long when merged takes no more ranges: a race there is missed. */
+enum { MAX_RANGES = 1 << 14 };
+
+typedef struct {
+    Address start, end;
+} Range;
+
+typedef struct {
+    ARRAY(Range) ranges;
+    bool is_full;
+} RangeList;
+
+struct Footprint {
+    Task task;
+    uint64_t excuses; /* How many there had been when it began. */
+    RangeList lists[USE_COUNT];
+};
+
+static uint64_t ended_as_of(Past past, int64_t serial)
+{
+    return serial - past.serial < PAST_OPERATIONS ? past.ended << (serial - past.serial) : 0;
+}
+
+void past_join(Past *past, Past other)
+{
+    int64_t serial = MAXIMUM(past->serial, other.serial);
+    *past = (Past){serial, ended_as_of(*past, serial) | ended_as_of(other, serial)};
+}
+
+static bool are_in_order(const Task *a, const Task *b)
+{
+    if (a->past.serial > b->past.serial)
+        return are_in_order(b, a);
+    int64_t distance = b->past.serial - a->past.serial;
+    return distance >= PAST_OPERATIONS || b->past.ended >> distance & 1;
+}
+
+void footprints_excuse(Sanitizer *sanitizer)
+{
+    sanitizer->excuses++;
+}
+
+Footprint *footprint_begin(Sanitizer *sanitizer, const Task *task)
+{
+    Footprint *footprint = heap_allocate(sanitizer->heap, sizeof *footprint);
+    footprint->task.name = task->name;
+    footprint->task.kernel = task->kernel;
+    span_assign(&footprint->task.span, task->span);
+    footprint->task.device = task->device;
+    footprint->task.stream = task->stream;
+    footprint->task.past = task->past;
+    footprint->excuses = sanitizer->excuses;
+    return footprint;
+}
+
+static void footprint_free(Sanitizer *sanitizer, Footprint *footprint)
+{
+    for (Use use = 0; footprint && use < USE_COUNT; use++)
+        heap_release_array(sanitizer->heap, &footprint->lists[use].ranges);
+    heap_release(sanitizer->heap, footprint, sizeof *footprint);
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+    const Range *a = first, *b = second;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a->end > b->end) - (a->end < b->end);
+}
+
+/* False unless the new range starts within the last one, or right after it. */
+static bool extend_last(RangeList *list, Range range)
+{
+    Range *last = list->ranges.count ? array_last(&list->ranges) : NULL;
+    if (!last || range.start < last->start || range.start > last->end)
+        return false;
+    last->end = MAXIMUM(last->end, range.end);
+    return true;
+}
+
+static void merge(RangeList *list)
+{
+    Range *ranges = list->ranges.items;
+    int count = list->ranges.count;
+    if (count > 1)
+        qsort(ranges, (size_t)count, sizeof *ranges, compare_ranges);
+    list->ranges.count = 0;
+    for (int i = 0; i < count; i++)
+        if (!extend_last(list, ranges[i]))
+            ranges[list->ranges.count++] = ranges[i];
+    list->is_full = list->ranges.count >= MAX_RANGES;
+}
+
+void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address start,
+                   uint64_t size)
+{
+    RangeList *list = &footprint->lists[use];
+    Range range = {start, start + size};
+    if (list->is_full || extend_last(list, range))
+        return;
+    heap_push(sanitizer->heap, &list->ranges, range);
+    if (list->ranges.count == 2 * MAX_RANGES)
+        merge(list);
+}
+
+static bool changes_memory(const Step *step, const Op *op, int lane, const Spot *spot)
+{
+    uint8_t stored[MAX_ACCESS_BYTES], zeros[MAX_ACCESS_BYTES] = {0};
+    stored_bytes(step, op, lane, stored);
+    return !is_all_written(op, spot) ||
+           memcmp(stored, spot->bytes ? spot->bytes : zeros, op->access_bytes) != 0;
+}
+
+/* Whoever looks at a volatile word, or at what an atomic found, may be waiting for a flag. */
+static bool may_poll(const Instruction *instruction)
+{
+    return instruction->op == OP_ATOMIC ? instruction->results[0] != NONE
+                                        : instruction->op == OP_LOAD && instruction->is_volatile;
+}
+
+void leave_footprint(const Step *step, const Op *op, const Effect *effect, const Spot *spots)
+{
+    Sanitizer *sanitizer = step->executor->sanitizer;
+    Footprint *footprint = step->warp->block->launch->footprint;
+    Opcode code = op->instruction->op;
+    Use use = code == OP_LOAD ? USE_READ : code == OP_STORE ? USE_WRITE : USE_ATOMIC;
+    bool polls = may_poll(op->instruction);
+    each_lane (lane, footprint || polls ? effect->executed : 0) {
+        const Spot *spot = &spots[lane];
+        if (has_own_window(spot->address))
+            continue;
+        if (polls) {
+            footprints_excuse(sanitizer);
+            return;
+        }
+        footprint_add(sanitizer, footprint, use, spot->address, op->access_bytes);
+        if (use == USE_WRITE && changes_memory(step, op, lane, spot))
+            footprint_add(sanitizer, footprint, USE_CHANGE, spot->address, op->access_bytes);
+    }
+}
+
+/* The first range that both merged lists cover, or an empty one. */
+static Range first_overlap(const RangeList *a, const RangeList *b)
+{
+    for (int i = 0, j = 0; i < a->ranges.count && j < b->ranges.count;) {
+        Range first = a->ranges.items[i], second = b->ranges.items[j];
+        Range both = {MAXIMUM(first.start, second.start), MINIMUM(first.end, second.end)};
+        if (both.start < both.end)
+            return both;
+        ++*(first.end <= second.end ? &i : &j);
+    }
+    return (Range){0};
+}
+
+static void describe_task(const Task *task, Use use, Text *out)
+{
+    static const char *const verbs[USE_COUNT] = {"reads", "updates", "writes", "writes"};
+    text_format(out, "%s%s on line %d, in ", task->name, task->kernel ? task->kernel->name : "",
+                span_line(task->span));
+    if (task->stream)
+        text_format(out, "stream %d, %s ", task->stream, verbs[use]);
+    else
+        text_format(out, "the default stream, %s ", verbs[use]);
+}
+
+static void describe_range(const Memory *memory, Range range, Text *out)
+{
+    const Allocation *allocation = memory_find(memory, range.start);
+    if (!allocation) {
+        text_append(out, "memory");
+        return;
+    }
+    uint64_t unit = allocation->element ? MAXIMUM(allocation->element->size, 1) : 1;
+    uint64_t first = (range.start - allocation->address) / unit;
+    uint64_t last = (MINIMUM(range.end - allocation->address, allocation->size) - 1) / unit;
+    if (allocation->name)
+        text_append(out, allocation->name);
+    else if (span_is_users(allocation->made_at))
+        text_format(out, "the memory allocated on line %d", allocation->made_at.line);
+    else
+        text_append(out, "memory");
+    text_format(out, " %s %s %" PRIu64, first < last ? "from" : "at",
+                allocation->element ? "index" : "byte", first);
+    if (first < last)
+        text_format(out, " to %" PRIu64, last);
+}
+
+static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later,
+                    Cycle now)
+{
+    static const Use clashes[][2] = {
+        {USE_WRITE, USE_READ},    {USE_READ, USE_WRITE},  {USE_WRITE, USE_ATOMIC},
+        {USE_ATOMIC, USE_WRITE},  {USE_ATOMIC, USE_READ}, {USE_READ, USE_ATOMIC},
+        {USE_CHANGE, USE_CHANGE},
+    };
+    Finding finding = {
+        FINDING_RACE, false, later->task.span, earlier->task.span, NULL, later->task.device, NONE,
+        NONE,         now};
+    for (int i = 0; i < COUNT_OF(clashes) && finding_is_new(sanitizer, &finding); i++) {
+        Range range = first_overlap(&earlier->lists[clashes[i][0]], &later->lists[clashes[i][1]]);
+        if (!range.end)
+            continue;
+        Text message = {0};
+        describe_task(&later->task, clashes[i][1], &message);
+        describe_range(sanitizer->memory, range, &message);
+        text_append(&message, ", and ");
+        describe_task(&earlier->task, clashes[i][0], &message);
+        text_append(&message, "it, with nothing to put the two in order. Should each stream have "
+                              "a part of its own, or one wait for the other with "
+                              "cudaStreamWaitEvent?");
+        finding_add(sanitizer, &finding, &message);
+    }
+}
+
+static bool may_race(const Sanitizer *sanitizer, const Footprint *a, const Footprint *b)
+{
+    return a->excuses == sanitizer->excuses && b->excuses == sanitizer->excuses &&
+           a->task.device == b->task.device && !are_in_order(&a->task, &b->task);
+}
+
+void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now)
+{
+    int64_t serial = footprint->task.past.serial;
+    for (Use use = 0; use < USE_COUNT; use++)
+        merge(&footprint->lists[use]);
+    for (int i = 0; i < PAST_OPERATIONS; i++) {
+        const Footprint *other = sanitizer->footprints[i];
+        if (!other || !may_race(sanitizer, footprint, other))
+            continue;
+        bool is_later = serial > other->task.past.serial;
+        compare(sanitizer, is_later ? other : footprint, is_later ? footprint : other, now);
+    }
+    Footprint **place = &sanitizer->footprints[serial % PAST_OPERATIONS];
+    footprint_free(sanitizer, *place);
+    *place = footprint;
+}

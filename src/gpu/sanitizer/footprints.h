@@ -1,0 +1,47 @@
+/* Races between whole launches and copies. Each leaves a footprint: the ranges of memory that it
+ * read and wrote. Two race if theirs clash and the program put neither before the other, whether
+ * or not they happened to run at the same time. */
+#pragma once
+
+#include "gpu/sanitizer.h"
+
+/* What is sure to have ended by some point. Operations are numbered in the order of the host's
+ * calls, and bit n stands for number `serial` - n. Any that lies further back is taken to have. */
+typedef struct Past {
+    int64_t serial;
+    uint64_t ended;
+} Past;
+
+enum { PAST_OPERATIONS = 64 };
+
+void past_join(Past *past, Past other);
+
+/* A launch, a copy or a memset. */
+typedef struct Task {
+    const char *name; /* "the copy". Borrowed. */
+    const Function *kernel;
+    Span span;
+    int device, stream;
+    Past past; /* As of its own end. */
+} Task;
+
+typedef enum {
+    USE_READ,
+    USE_ATOMIC,
+    USE_WRITE,
+    USE_CHANGE, /* Besides USE_WRITE, unless the bytes were there already. */
+    USE_COUNT,
+} Use;
+
+typedef struct Footprint Footprint;
+
+/* Lives in the heap. A launch's is filled in as its blocks run, once Launch points to it. */
+Footprint *footprint_begin(Sanitizer *sanitizer, const Task *task);
+void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address start,
+                   uint64_t size);
+/* Compares it with those that have ended, and takes it over. */
+void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now);
+
+/* For whatever may put operations in order behind the streams' backs, such as a look at a flag.
+ * Nothing that has begun by now will be found to race. */
+void footprints_excuse(Sanitizer *sanitizer);

@@ -1,0 +1,99 @@
+/* Tells the sanitizer what the streams' operations touch, and which the program has put in order.
+ *
+ * An operation comes after those that it follows in the queue, and after all whose end the host had
+ * waited for, or asked about, when it made the call. Having ended in time by chance is not enough.
+ */
+#include "system/state.h"
+
+void host_learn(System *system, const Operation *ended)
+{
+    if (ended)
+        past_join(&system->state->host_past, ended->past);
+}
+
+void host_learn_streams(System *system, int device, bool also_non_blocking)
+{
+    State *state = system->state;
+    if (!state->sanitizer)
+        return;
+    host_learn(system, state->devices[device].default_stream.last);
+    array_each (stream, &state->streams)
+        if ((*stream)->device == device && (also_non_blocking || !(*stream)->is_non_blocking))
+            host_learn(system, (*stream)->last);
+}
+
+/* NULL where nothing is checked, or the program has no streams but the default one. */
+static Footprint *begin(System *system, const Operation *operation, const char *name)
+{
+    const State *state = system->state;
+    const Activity *activity = &operation->activity;
+    if (!state->sanitizer || state->streams.count == 0)
+        return NULL;
+    Task task = {name,
+                 activity->run ? activity->run->launch.kernel : NULL,
+                 activity->span,
+                 activity->device,
+                 activity->stream,
+                 operation->past};
+    return footprint_begin(state->sanitizer, &task);
+}
+
+void check_launch_start(System *system, Operation *operation)
+{
+    operation->activity.run->launch.footprint = begin(system, operation, "the launch of ");
+}
+
+void check_launch_end(System *system, Operation *operation)
+{
+    Launch *launch = &operation->activity.run->launch;
+    if (launch->footprint)
+        footprint_end(system->state->sanitizer, launch->footprint, this_cycle(system));
+    launch->footprint = NULL;
+}
+
+static bool changes_row(const System *system, const Operation *operation, Address to, Address from)
+{
+    enum { PIECE_BYTES = 4096 };
+    const Memory *memory = system->state->memory;
+    int device = operation->transfer.symbol_device;
+    uint64_t width = operation->transfer.shape.width;
+    uint8_t old[PIECE_BYTES], new[PIECE_BYTES];
+    memset(new, operation->transfer.fill_value, MINIMUM(width, sizeof new));
+    for (uint64_t done = 0; done < width; done += PIECE_BYTES) {
+        uint64_t size = MINIMUM(width - done, PIECE_BYTES);
+        if (!memory_read(memory, device, to + done, old, size) ||
+            (from && !memory_read(memory, device, from + done, new, size)))
+            return false;
+        if (memcmp(old, new, size) != 0)
+            return true;
+    }
+    return false;
+}
+
+void check_transfer(System *system, const Operation *operation)
+{
+    Sanitizer *sanitizer = system->state->sanitizer;
+    const Shape *shape = &operation->transfer.shape;
+    bool is_shown = operation->activity.called != NEVER; /* Not so a copy within the host. */
+    if (!sanitizer || !is_shown)
+        return;
+    /* CUDA orders this one even with streams that are non-blocking, and the queue does not. */
+    if (operation->activity.direction == DIRECTION_PEER && operation->activity.stream == 0) {
+        footprints_excuse(sanitizer);
+        return;
+    }
+    Footprint *footprint =
+        begin(system, operation, shape->from.address ? "the copy" : "the memset");
+    if (!footprint)
+        return;
+    for (uint64_t row = 0; row < shape->height * shape->depth; row++) {
+        uint64_t y = row % shape->height, z = row / shape->height;
+        Address to = row_address(&shape->to, y, z), from = row_address(&shape->from, y, z);
+        if (from)
+            footprint_add(sanitizer, footprint, USE_READ, from, shape->width);
+        footprint_add(sanitizer, footprint, USE_WRITE, to, shape->width);
+        if (changes_row(system, operation, to, from))
+            footprint_add(sanitizer, footprint, USE_CHANGE, to, shape->width);
+    }
+    footprint_end(sanitizer, footprint, this_cycle(system));
+}
