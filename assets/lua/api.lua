@@ -249,7 +249,7 @@ end
 --- A talk is played like a lesson, but all its steps are other lessons'.
 function words.talk(given)
   local talk = schema.check(given, "talk", { "excerpt", title = "string!", summary = "string" })
-  talk.borrowed = {}
+  talk.borrowed, talk.defined_at = {}, host.line()
   for _, excerpt in ipairs(talk) do
     local facts = schema.demand(excerpt, "excerpt", "an item of a talk")
     for i = 1, math.max(#facts.steps, 1) do
@@ -264,7 +264,7 @@ end
 
 function words.course(given)
   local course = schema.check(given, "course", { "string|part", title = "string!" })
-  course.lessons = {}
+  course.lessons, course.defined_at = {}, host.line()
   for _, item in ipairs(course) do
     local facts = schema.facts(item) or { fields = { item }, line = host.line() }
     for _, name in ipairs(facts.fields) do

@@ -11,6 +11,8 @@ typedef struct {
     int width, height;
 } Format;
 
+#define FORMAT_NAMES "text, svg, html, cast or cu"
+
 static const Format formats[] = {
     {"text", export_text, LEAST_WIDTH, LEAST_HEIGHT},
     {"svg", export_svg, 100, 30},
@@ -39,16 +41,16 @@ static bool read_size(const char *size, Export *export)
 int command_export(const Options *options)
 {
     const Format *format = find_format(options->format);
+    if (!format && options->format)
+        return print_error("--format takes " FORMAT_NAMES ", not '%s'", options->format);
     if (!format)
-        return print_error("export needs --format with text, svg, html, cast or cu");
-    if (options->step == 0)
-        return print_error("steps are numbered from 1");
+        return print_error("export needs --format with " FORMAT_NAMES);
     Export export = {
         .lesson = options->operands.items[0],
         .step = options->step == NONE ? NONE : options->step - 1,
         .width = format->width,
         .height = format->height,
-        .theme = options->theme && string_equal(options->theme, "light") ? THEME_LIGHT : THEME_DARK,
+        .theme = options_theme(options),
         .player = {.presenting = options->present, .ascii = options->ascii},
     };
     if (options->size && !read_size(options->size, &export))

@@ -63,8 +63,10 @@ static bool is_misspelt(const char *path, Diagnostics *diagnostics)
 static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
 {
     const char *path = *array_last(&options->operands);
-    if (!options->kernel && (options->grid || options->block || options->kernel_arguments.count)) {
-        report_error(diagnostics, NO_SPAN, "--grid, --block and --arg need --kernel NAME");
+    if (!options->kernel && (options->grid || options->block || options->shared > 0 ||
+                             options->kernel_arguments.count)) {
+        report_error(diagnostics, NO_SPAN,
+                     "--grid, --block, --shared and --arg need --kernel NAME");
         return false;
     }
     if (is_misspelt(path, diagnostics) ||
@@ -84,7 +86,7 @@ static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
     }
     if (job->program->entry == NONE)
         report_error(diagnostics, NO_SPAN,
-                     "%s has no main function; to run one kernel of it, add --kernel NAME", path);
+                     "'%s' has no main function; to run one kernel of it, add --kernel NAME", path);
     return job->program->entry != NONE;
 }
 

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/commands.h"
+#include "lesson/translation.h"
 
 #include <limits.h>
 
@@ -50,7 +51,7 @@ bool is_command_name(const char *word)
     for (int i = 1; i < COUNT_OF(commands); i++)
         if (string_equal(commands[i].name, word))
             return true;
-    return false;
+    return string_equal(word, "help");
 }
 
 /* "warpstep run", or plain "warpstep". */
@@ -91,6 +92,10 @@ static int print_help(const CommandLine *command)
 /* Takes the command's name off the operands. */
 static const CommandLine *take_command(Options *options)
 {
+    if (options->operands.count && string_equal(options->operands.items[0], "help")) {
+        array_remove(&options->operands, 0);
+        options->help = true;
+    }
     for (int i = 1; i < COUNT_OF(commands) && options->operands.count; i++) {
         if (string_equal(commands[i].name, options->operands.items[0])) {
             array_remove(&options->operands, 0);
@@ -129,6 +134,12 @@ static int run_command(const CommandLine *command, const Options *options)
         return print_error("'%s' is one word too many: warpstep%s%s %s",
                            options->operands.items[command->most_operands], space, command->name,
                            command->usage);
+    if (options->step == 0)
+        return print_error("steps are numbered from 1");
+    Diagnostics diagnostics = {0};
+    language_choose(options->language, &diagnostics);
+    if (diagnostics.error_count)
+        return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
     return command->run(options);
 }
 
@@ -141,6 +152,12 @@ static int dispatch(Options *options)
         Text text = {0};
         text_append(&text, "warpstep " WARPSTEP_VERSION "\n");
         return print_text(&text, EXIT_FINE);
+    }
+    /* Where there is no program to take them, the words after "--" are files. */
+    if (!(command->option_groups & TAKES_PROGRAM) || !options->operands.count) {
+        array_each (word, &options->program_arguments)
+            array_push(&options->operands, *word);
+        array_free(&options->program_arguments);
     }
     return run_command(command, options);
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "lesson/course.h"
 #include "lesson/translation.h"
 #include "tui/tui.h"
 
@@ -49,20 +50,21 @@ static bool is_program(const char *name)
 static bool open_operand(Player *player, const char *name, const Options *options,
                          Diagnostics *diagnostics)
 {
-    bool is_lesson = name && !is_program(name) && !path_is_folder(name);
+    bool is_lesson = name && !is_program(name) && !name_is_course(name);
     if (options->step != NONE && !is_lesson) {
         report_error(diagnostics, NO_SPAN, "--step needs a lesson, as in 'warpstep pcie --step 3'");
         return false;
     }
-    if (options->sanitize && !(name && is_program(name))) {
+    const char *stray = options_outside(options, TAKES_STEP | TAKES_PLAYER);
+    if (stray && !(name && is_program(name))) {
         report_error(diagnostics, NO_SPAN,
-                     "--sanitize needs a program, as in 'warpstep add.cu --sanitize'");
+                     "%s needs a .cu file; a lesson chooses its own machine and code", stray);
         return false;
     }
     if (is_lesson)
         return player_open_lesson(player, name, options->step == NONE ? NONE : options->step - 1,
                                   diagnostics);
-    if (!name || path_is_folder(name))
+    if (!name || name_is_course(name))
         return player_open_course(player, name, diagnostics);
     Builder builder = program_builder(options);
     return player_open_program(player, &builder, diagnostics);
@@ -87,8 +89,7 @@ static int play(Opener *open, const Options *options, const char *name,
     int status = EXIT_FINE;
     if (open(player, name, options, &diagnostics)) {
         diagnostics_free(&diagnostics);
-        bool is_light = options->theme && string_equal(options->theme, "light");
-        TuiOptions look = {is_light ? THEME_LIGHT : THEME_DARK, !options->theme, options->present};
+        TuiOptions look = {options_theme(options), !options->theme, options->present};
         const char *problem = tui_problem() ? tui_problem() : tui_run(player, look);
         status = problem ? print_error("%s", problem) : EXIT_FINE;
     } else {
@@ -137,11 +138,11 @@ static int open_in_terminal(Opener *open, const Options *options)
     /* A talk leaves the speaker's own progress alone. */
     bool keeps_progress = open == open_operand && !options->present && !tui_problem();
     char *folder = work_folder(), *cue = cue_path(options->present && !tui_problem());
+    char *course = name && name_is_course(name) ? course_folder(name) : NULL;
     PlayerOptions player_options = {
         .language = language,
         .phrases = phrases,
-        .progress =
-            keeps_progress ? progress_open(name && path_is_folder(name) ? name : NULL) : NULL,
+        .progress = keeps_progress ? progress_open(course) : NULL,
         .work_folder = folder,
         .presenting = options->present,
         .ascii = options->ascii || !has_utf8,
@@ -151,8 +152,8 @@ static int open_in_terminal(Opener *open, const Options *options)
     int status = play(open, options, name, &player_options);
     if (player_options.progress)
         progress_free(player_options.progress);
-    if (phrases)
-        phrases_free(phrases);
+    phrases_free(phrases);
+    free(course);
     free(folder);
     free(cue);
     return status;

@@ -1,10 +1,13 @@
 /* One table lists every option. Parsing, "did you mean" and --help all read it. */
 #include "cli/options.h"
 
+#include "base/characters.h"
 #include "base/suggest.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <unistd.h>
 
 typedef enum { OPTION_FLAG, OPTION_WORD, OPTION_NUMBER, OPTION_LIST, OPTION_IGNORED } OptionKind;
 
@@ -60,7 +63,7 @@ static const Option table[] = {
     {"--arg", LIST("VALUE", kernel_arguments), TAKES_PROGRAM, "its next argument"},
     {"--help", FLAG(help), 0, "show this help"},
     {"-h", FLAG(help)},
-    {"--version", FLAG(version)},
+    {"--version", FLAG(version), 0, "show the version"},
     {"-arch", IGNORED("ARCH")},
     {"--gpu-architecture", IGNORED("ARCH")},
     {"-code", IGNORED("CODE")},
@@ -156,14 +159,37 @@ static bool store(Options *options, const Option *option, const char *value, Dia
     return true;
 }
 
+/* Slides and web pages turn a command's dashes, quotes and spaces into others. True after an
+ * error. */
+static bool is_mistyped(const char *word, Diagnostics *diagnostics)
+{
+    const char *next = word;
+    uint32_t first = utf8_next(&next);
+    char meant = first >= 0x80 ? character_replacement(first) : '\0';
+    bool has_odd_start = meant && strchr("-'\"", meant), has_odd_space = strstr(word, "\u00a0");
+    if (!(has_odd_start || has_odd_space) || access(word, F_OK) == 0)
+        return false;
+    Text advice = {0};
+    if (has_odd_start)
+        character_advise(first, &advice);
+    else
+        text_append(&advice, "a space is non-breaking (U+00A0); type a plain one instead");
+    report_error(diagnostics, NO_SPAN, "in '%s', %s", word, text_string(&advice));
+    text_free(&advice);
+    return true;
+}
+
 bool options_parse(Options *options, int count, char **words, Diagnostics *diagnostics)
 {
-    *options = (Options){.threads = NONE, .registers = NONE, .shared = NONE, .step = NONE};
+    *options = (Options){
+        .max_registers = NONE, .threads = NONE, .registers = NONE, .shared = NONE, .step = NONE};
     int next = 0;
     while (next < count) {
         const char *word = words[next++], *value = NULL;
         if (string_equal(word, "--"))
             break;
+        if (is_mistyped(word, diagnostics))
+            return false;
         if (word[0] != '-' || !word[1]) {
             array_push(&options->operands, word);
             continue;
@@ -198,6 +224,11 @@ void options_free(Options *options)
     array_free(&options->given);
 }
 
+Theme options_theme(const Options *options)
+{
+    return options->theme && string_equal(options->theme, "light") ? THEME_LIGHT : THEME_DARK;
+}
+
 /* An option that means different things to different commands has a row for each. */
 static bool is_taken(const char *name, unsigned groups)
 {
@@ -209,6 +240,8 @@ static bool is_taken(const char *name, unsigned groups)
 
 const char *options_outside(const Options *options, unsigned groups)
 {
+    /* Every command takes these, so that an alias can hold them. */
+    groups |= TAKES_LANGUAGE | TAKES_LOOK;
     array_each (name, &options->given)
         if (!is_taken(*name, groups))
             return *name;

@@ -3,6 +3,7 @@
 
 #include "compiler/compiler.h"
 #include "system/machine.h"
+#include "view/theme.h"
 
 enum { EXIT_FINE = 0, EXIT_FINDINGS = 1, EXIT_BAD_INPUT = 2 };
 
@@ -15,13 +16,13 @@ typedef struct Options {
     const char *gpu; /* NULL where not given, like the other strings. */
     WordList defines, include_folders;
     bool unoptimised;
-    int max_registers;
+    int max_registers; /* NONE where not given, like the other numbers. */
     const char *kernel, *grid, *block;
     WordList kernel_arguments;
 
     bool json, cold, fast, sample;
     const char *trace;
-    int threads, registers, shared; /* NONE where not given, like the other numbers. */
+    int threads, registers, shared;
 
     const char *language, *theme;
     bool ascii, present, sanitize;
@@ -55,6 +56,8 @@ typedef enum {
  * with options_free() whatever the result. */
 bool options_parse(Options *options, int count, char **words, Diagnostics *diagnostics);
 void options_free(Options *options);
+/* Dark unless told. */
+Theme options_theme(const Options *options);
 /* The first option given that is in none of `groups`; NULL if there is none. */
 const char *options_outside(const Options *options, unsigned groups);
 /* Appends a line for each option in `groups`. */

@@ -19,7 +19,7 @@ Page page_new(const Options *options)
 {
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return (Page){
-        .theme = options->theme && string_equal(options->theme, "light") ? THEME_LIGHT : THEME_DARK,
+        .theme = options_theme(options),
         .has_colours = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
                        !string_equal(terminal, "dumb"),
         .is_ascii = options->ascii || !locale_is_utf8(),

@@ -9,10 +9,12 @@
 
 #include <dirent.h>
 
+#define ORDER_FILE "course.lua"
+
 typedef struct {
     Course *course;
     const char *language;
-    const Phrases *translation;
+    Phrases *translation;
     Sandbox *order; /* Of course.lua, while that runs. */
 } Listing;
 
@@ -42,7 +44,16 @@ static const char *read_heading(lua_State *lua, const Listing *listing, const ch
 {
     Arena *arena = &listing->course->arena;
     const char *english = table_string(lua, key, arena);
-    return english ? arena_string(arena, tr(listing->translation, english)) : NULL;
+    if (!english)
+        return NULL;
+    const char *translated = tr(listing->translation, english);
+    if (listing->translation && translated == english) {
+        arena_push(arena, &listing->course->untranslated, english);
+        /* From now on it stands for itself, and so is listed once. */
+        map_put(&listing->translation->arena, &listing->translation->translations, english,
+                (char *)english);
+    }
+    return arena_string(arena, translated);
 }
 
 static int read_order(lua_State *lua)
@@ -51,6 +62,9 @@ static int read_order(lua_State *lua)
     Listing *listing = sandbox->context;
     Arena *arena = &sandbox->arena;
     run_lesson_file(lua, "course");
+    listing->course->span =
+        (Span){source_new(&listing->course->arena, sandbox->source->path, sandbox->source->text),
+               (int)table_integer(lua, "defined_at", 0)};
     listing->course->title = read_heading(lua, listing, "title");
     table_each (lua, "lessons", i) {
         int line = (int)table_integer(lua, "line", 0);
@@ -79,17 +93,7 @@ static int is_lesson_file(const struct dirent *entry)
     return entry->d_name[0] != '.' && string_ends_with(entry->d_name, ".lua");
 }
 
-/* A lesson may keep the description of its own machine beside it. */
-static bool is_machine_file(const char *path)
-{
-    Diagnostics ignored = {0};
-    Machine machine;
-    bool is_machine = machine_load(path, &machine, &ignored);
-    diagnostics_free(&ignored);
-    return is_machine;
-}
-
-/* Without a course.lua, the files' names give the order. */
+/* Without a course.lua, the files' names give the order. Machines may lie among them. */
 static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diagnostics)
 {
     Arena *arena = &listing->course->arena;
@@ -98,7 +102,7 @@ static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diag
     bool listed = true;
     for (int i = 0; i < count; i++) {
         const char *path = arena_format(arena, "%s/%s", folder, entries[i]->d_name);
-        listed = listed && (is_machine_file(path) || add_lesson(listing, path, NULL, diagnostics));
+        listed = listed && (path_is_machine(path) || add_lesson(listing, path, NULL, diagnostics));
         free(entries[i]);
     }
     free(entries);
@@ -109,10 +113,13 @@ static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diag
 static bool list_lessons(Listing *listing, const char *folder, Diagnostics *diagnostics)
 {
     if (!path_is_folder(folder)) {
-        report_error(diagnostics, NO_SPAN, "there is no folder '%s'", folder);
+        report_error(diagnostics, NO_SPAN,
+                     path_is_file(folder) ? "'%s' is a file, not a folder"
+                                          : "there is no folder '%s'",
+                     folder);
         return false;
     }
-    const char *order = arena_format(&listing->course->arena, "%s/course.lua", folder);
+    const char *order = arena_format(&listing->course->arena, "%s/" ORDER_FILE, folder);
     bool listed = path_is_file(order) ? list_in_order(listing, order, diagnostics)
                                       : list_by_name(listing, folder, diagnostics);
     if (listed && !listing->course->lessons.count)
@@ -121,12 +128,25 @@ static bool list_lessons(Listing *listing, const char *folder, Diagnostics *diag
     return listed && listing->course->lessons.count;
 }
 
-Course *course_load(const char *folder, const char *language, Diagnostics *diagnostics)
+bool name_is_course(const char *name)
+{
+    return path_is_folder(name) ||
+           (string_equal(path_name(name), ORDER_FILE) && path_is_file(name));
+}
+
+char *course_folder(const char *name)
+{
+    if (!name)
+        return data_path("lessons");
+    return name_is_course(name) && !path_is_folder(name) ? path_folder(name) : string_copy(name);
+}
+
+Course *course_load(const char *name, const char *language, Diagnostics *diagnostics)
 {
     Course *course = allocate(sizeof *course);
-    char *bundled = data_path("lessons");
-    folder = arena_string(&course->arena, folder ? folder : bundled);
-    free(bundled);
+    char *found = course_folder(name);
+    const char *folder = arena_string(&course->arena, found);
+    free(found);
     if (list_lessons(&(Listing){course, language}, folder, diagnostics))
         return course;
     course_free(course);

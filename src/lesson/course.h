@@ -14,9 +14,16 @@ typedef struct CourseEntry {
 typedef struct Course {
     Arena arena;
     const char *title;
+    Span span; /* In its course.lua; no place without one. */
     ARRAY(CourseEntry) lessons;
+    ARRAY(const char *) untranslated; /* Of its own headings. */
 } Course;
 
-/* `folder` is NULL for the bundled course; `language` is NULL for English. */
-Course *course_load(const char *folder, const char *language, Diagnostics *diagnostics);
+/* True for a folder, and for the course.lua that stands for its folder. */
+bool name_is_course(const char *name);
+/* The caller frees it. */
+char *course_folder(const char *name) NEVER_NULL;
+
+/* `name` is NULL for the bundled course; `language` is NULL for English. */
+Course *course_load(const char *name, const char *language, Diagnostics *diagnostics);
 void course_free(Course *course);

@@ -192,6 +192,7 @@ static int read_outline(lua_State *lua)
     Lesson *lesson = staging_of(lua)->lesson;
     sandbox_add_host_functions(lua, functions);
     run_lesson_file(lua, "lesson");
+    lesson->span = (Span){lesson->sandbox->source, (int)table_integer(lua, "defined_at", 0)};
     lesson->title = read_words(lua, lesson, "title");
     lesson->summary = read_words(lua, lesson, "summary");
     table_each (lua, "needs", i)
@@ -239,6 +240,14 @@ Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnos
     Lesson *lesson = path ? load_file(path, language, NULL, false, diagnostics) : NULL;
     free(path);
     return lesson;
+}
+
+bool lesson_has_step(const Lesson *lesson, int step, Diagnostics *diagnostics)
+{
+    if (step >= lesson->steps.count)
+        report_error(diagnostics, NO_SPAN, "there is no step %d: '%s' has %d", step + 1, lesson->id,
+                     lesson->steps.count);
+    return step < lesson->steps.count;
 }
 
 void lesson_free(Lesson *lesson)

@@ -30,6 +30,7 @@ typedef struct Step {
 typedef struct Lesson {
     Arena arena;
     const char *id, *path;
+    Span span;
     const char *title, *summary;
     ARRAY(const char *) needs;
     ARRAY(Step) steps;
@@ -151,6 +152,8 @@ typedef struct StageOptions {
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */
 Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics);
 void lesson_free(Lesson *lesson);
+/* False after an error. `step` counts from 0. */
+bool lesson_has_step(const Lesson *lesson, int step, Diagnostics *diagnostics);
 
 /* NULL after an error. Free a lesson's stages before the lesson. */
 Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options,

@@ -228,12 +228,17 @@ static void read_description(lua_State *lua, const Reading *reading)
     check_whole_machine(lua, reading);
 }
 
-static int read_file(lua_State *lua)
+static void run_file(lua_State *lua)
 {
     sandbox_require(lua, "safe");
     lua_getfield(lua, -1, "globals");
     lua_call(lua, 0, 1);
     sandbox_run_file(lua);
+}
+
+static int read_file(lua_State *lua)
+{
+    run_file(lua);
     read_description(lua, sandbox_of(lua)->context);
     return 0;
 }
@@ -252,6 +257,24 @@ bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics)
     bool loaded = path && load_file(path, (Reading){machine}, diagnostics);
     free(path);
     return loaded;
+}
+
+static int demand_machine(lua_State *lua)
+{
+    run_file(lua);
+    if (!table_boolean(lua, "base") && !table_boolean(lua, "sms"))
+        sandbox_abandon(lua);
+    return 0;
+}
+
+bool path_is_machine(const char *path)
+{
+    Diagnostics ignored = {0};
+    Sandbox *sandbox = path_is_file(path) ? sandbox_open(path, NULL, &ignored) : NULL;
+    bool is_machine = sandbox && sandbox_protect(sandbox, demand_machine, NULL, &ignored);
+    sandbox_close(sandbox);
+    diagnostics_free(&ignored);
+    return is_machine;
 }
 
 void machine_read(lua_State *lua, Machine *machine, int line)

@@ -7,6 +7,8 @@
 
 /* `name` is a bundled machine's, or the path of a .lua file. */
 bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics);
+/* Whether the file is meant as a machine and not as a lesson; it may still be faulty. */
+bool path_is_machine(const char *path);
 
 /* For lessons, under sandbox_protect(). Reads the name or description on top of Lua's stack, which
  * was written at `line`. */

@@ -96,9 +96,7 @@ bool player_open_lesson(Player *player, const char *name, int step, Diagnostics 
     Lesson *lesson = lesson_load(name, player->options.language, diagnostics);
     if (!lesson)
         return false;
-    if (step >= lesson->steps.count) {
-        report_error(diagnostics, NO_SPAN, "there is no step %d: '%s' has %d", step + 1, lesson->id,
-                     lesson->steps.count);
+    if (!lesson_has_step(lesson, step, diagnostics)) {
         lesson_free(lesson);
         return false;
     }

@@ -20,6 +20,7 @@ sources += files(
   'editing.c',
   'export/cast.c',
   'export/cuda.c',
+  'export/directives.c',
   'export/film.c',
   'export/html.c',
   'export/svg.c',

@@ -1,5 +1,6 @@
 /* One step as a standalone CUDA program: the lesson's kernels, and a main() that does what the
  * step's run function recorded. A race puts each racer in a namespace of its own. */
+#include "player/export/directives.h"
 #include "player/export/export.h"
 
 #include <inttypes.h>
@@ -291,47 +292,40 @@ static void write_run(const Writer *writer, const char *label)
     text_append(out, "}\n");
 }
 
-/* Appends the lines of `source` that hold a directive, each through `format` with its first word.
- */
-static void for_directives(Text *out, const Source *source, const char *name, const char *format)
-{
-    for (int number = 1, length; number <= source_line_count(source); number++) {
-        const char *line = source_line(source, number, &length);
-        line += strspn(line, " \t");
-        if (!string_starts_with(line, name))
-            continue;
-        line += strlen(name) + strspn(line + strlen(name), " \t");
-        text_format(out, format, (int)strcspn(line, " \t\n("), line);
-    }
-}
-
-static void write_racer(Text *out, const Racer *racer, char name, const char *label)
+static bool write_racer(Text *out, const Racer *racer, char name, const char *label,
+                        Diagnostics *diagnostics)
 {
     const SystemOptions *options = system_options(history_system(racer->history));
-    const Source *source = options->program->sources.items[0];
+    Text code = {0};
+    bool is_whole = directives_inline(options->program, &code, diagnostics);
     /* A header must first be met outside the namespace; its guard then skips it inside. */
-    for_directives(out, source, "#include", "#include %.*s\n");
+    directives_repeat_includes(options->program, text_string(&code), out);
     text_format(out, "\nnamespace racer_%c {\n\n", name);
     array_each (define, &racer->defines) {
         int length = (int)strcspn(*define, "=");
         text_format(out, "#define %.*s %s\n", length, *define, *define + length + 1);
     }
-    text_format(out, "%s\n", source->text);
+    text_format(out, "%s\n", text_string(&code));
     array_each (define, &racer->defines)
         text_format(out, "#undef %.*s\n", (int)strcspn(*define, "="), *define);
-    for_directives(out, source, "#define", "#undef %.*s\n");
+    directives_undefine(text_string(&code), out);
+    text_free(&code);
     const char *wait = options->machine->gpu_count > 1 ? "wait_for_all_gpus();"
                                                        : "CHECK(cudaDeviceSynchronize());";
     write_run(&(Writer){out, options->program, options->script, wait}, label);
     text_append(out, "\n}\n");
+    return is_whole;
 }
 
-static void write_program(const Stage *stage, const char *title, Text *out)
+static bool write_program(const Stage *stage, const char *title, Text *out,
+                          Diagnostics *diagnostics)
 {
     Text body = {0};
-    for (int i = 0; i < stage->racer_count; i++)
-        write_racer(&body, &stage->racers[i], (char)('a' + i),
-                    stage->racers[i].label ? stage->racers[i].label : title);
+    bool is_whole = true;
+    for (int i = 0; is_whole && i < stage->racer_count; i++)
+        is_whole =
+            write_racer(&body, &stage->racers[i], (char)('a' + i),
+                        stage->racers[i].label ? stage->racers[i].label : title, diagnostics);
     text_append(out, "// ");
     write_words(out, title);
     text_append(out, "\n// From a warpstep lesson. Build it with: nvcc -O3 step.cu\n"
@@ -356,26 +350,22 @@ static void write_program(const Stage *stage, const char *title, Text *out)
         text_format(out, "    racer_%c::run_step();\n", 'a' + i);
     text_append(out, "    return 0;\n}\n");
     text_free(&body);
+    return is_whole;
 }
 
 bool export_cuda(const Export *export, Text *out, Diagnostics *diagnostics)
 {
     int step = MAXIMUM(export->step, 0);
     Lesson *lesson = lesson_load(export->lesson, export->player.language, diagnostics);
-    Stage *stage = NULL;
-    if (lesson && step >= lesson->steps.count)
-        report_error(diagnostics, NO_SPAN, "'%s' has %d steps, so there is no step %d", lesson->id,
-                     lesson->steps.count, step + 1);
-    else if (lesson)
-        stage = lesson_stage(lesson, step, &(StageOptions){0}, diagnostics);
-
-    bool has_run = stage && stage->racer_count > 0;
-    if (has_run)
-        write_program(stage, lesson->steps.items[step].title, out);
-    else if (stage)
+    Stage *stage = lesson && lesson_has_step(lesson, step, diagnostics)
+                       ? lesson_stage(lesson, step, &(StageOptions){0}, diagnostics)
+                       : NULL;
+    if (stage && stage->racer_count == 0)
         report_error(diagnostics, NO_SPAN, "step %d of '%s' runs no code of its own", step + 1,
                      lesson->id);
+    bool is_written = stage && stage->racer_count > 0 &&
+                      write_program(stage, lesson->steps.items[step].title, out, diagnostics);
     stage_free(stage);
     lesson_free(lesson);
-    return has_run;
+    return is_written;
 }

@@ -1,0 +1,116 @@
+/* Where the room depends on what else is shown, this draws the frame and looks for the words. */
+#include "cli/check/fit.h"
+
+#include "base/utf8.h"
+#include "player/player.h"
+
+/* What the course map has room for, whichever lessons stand on it. */
+enum {
+    COURSE_TITLE_COLUMNS = 40,
+    PART_TITLE_COLUMNS = 36,
+    LESSON_TITLE_COLUMNS = 56,
+    SUMMARY_COLUMNS = 76,
+    SUMMARY_ROWS = 2,
+};
+
+typedef struct {
+    Text shown;
+    Span span;
+    Diagnostics *diagnostics;
+} Frame;
+
+static void check_width(const char *what, const char *words, int most, Span span,
+                        Diagnostics *diagnostics)
+{
+    if (words && utf8_width(words) > most)
+        report_error(diagnostics, span,
+                     "at 80x24, the %s '%s' does not fit: it has %d columns, and may have %d", what,
+                     words, utf8_width(words), most);
+}
+
+void fit_check_course(const Course *course, Diagnostics *diagnostics)
+{
+    Span span = course->span;
+    check_width("title", course->title, COURSE_TITLE_COLUMNS, span, diagnostics);
+    const char *checked = "";
+    array_each (entry, &course->lessons) {
+        if (entry->part && !string_equal(entry->part, checked))
+            check_width("title", checked = entry->part, PART_TITLE_COLUMNS, span, diagnostics);
+    }
+}
+
+void fit_check_lesson(const Lesson *lesson, Diagnostics *diagnostics)
+{
+    check_width("title", lesson->title, LESSON_TITLE_COLUMNS, lesson->span, diagnostics);
+    if (prose_height(lesson->summary, SUMMARY_COLUMNS) > SUMMARY_ROWS)
+        report_error(diagnostics, lesson->span,
+                     "at 80x24, the summary is longer than %d lines of %d columns", SUMMARY_ROWS,
+                     SUMMARY_COLUMNS);
+}
+
+/* The words are drawn too, since a canvas drops what it cannot show. */
+static void look_for(const Frame *frame, const char *what, const char *words)
+{
+    if (!words)
+        return;
+    Canvas *canvas = canvas_new(2 * LEAST_WIDTH, 1);
+    pane_text(canvas_pane(canvas), 0, 0, ROLE_TEXT, words);
+    Text drawn = {0};
+    canvas_to_text(canvas, &drawn);
+    text_truncate(&drawn, strcspn(text_string(&drawn), "\n"));
+    if (!strstr(text_string(&frame->shown), text_string(&drawn)))
+        report_error(frame->diagnostics, frame->span, "at 80x24, the %s '%s' does not fit", what,
+                     words);
+    text_free(&drawn);
+    canvas_free(canvas);
+}
+
+static void check_figure(const Figure *figure, Span span, Diagnostics *diagnostics)
+{
+    Canvas *canvas = canvas_new(LEAST_WIDTH, figure_height(figure, LEAST_WIDTH));
+    figure_draw(figure, canvas_pane(canvas));
+    Frame frame = {.span = span, .diagnostics = diagnostics};
+    canvas_to_text(canvas, &frame.shown);
+    canvas_free(canvas);
+    look_for(&frame, "figure's title", figure->title);
+    look_for(&frame, "figure's remark", figure->remark);
+    for (int i = 0; i < figure->columns.count && figure->kind != FIGURE_PLOT; i++) {
+        look_for(&frame, "column", figure->columns.items[i]);
+        array_each (row, &figure->rows)
+            look_for(&frame, "cell", row->cells[i]);
+    }
+    text_free(&frame.shown);
+}
+
+void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics)
+{
+    const char *overflow = stage_overflow(stage);
+    if (overflow)
+        report_error(diagnostics, span, "at 80x24, %s", overflow);
+    else if (stage->figure)
+        check_figure(stage->figure, span, diagnostics);
+}
+
+void fit_check_opening(const Lesson *lesson, int index, const Stage *stage, const Phrases *phrases,
+                       Diagnostics *diagnostics)
+{
+    const Step *step = &lesson->steps.items[index];
+    Player *player = player_new(&(PlayerOptions){.language = lesson->language, .phrases = phrases});
+    player_resize(player, LEAST_WIDTH, LEAST_HEIGHT);
+    Diagnostics already_reported = {0};
+    if (player_open_lesson(player, lesson->path, index, &already_reported)) {
+        Frame frame = {.span = step->span, .diagnostics = diagnostics};
+        canvas_to_text(player_frame(player), &frame.shown);
+        look_for(&frame, "title", step->title);
+        for (int i = 0; i < stage->racer_count && stage->views.count; i++)
+            look_for(&frame, "label", stage->racers[i].label);
+        /* Until a question is answered, it has the knobs' place. */
+        for (int i = 0; i < step->knobs.count && !stage->question.ask; i++) {
+            look_for(&frame, "knob", step->knobs.items[i].name);
+            look_for(&frame, "knob's value", step->knobs.items[i].values.items[0]);
+        }
+        text_free(&frame.shown);
+    }
+    diagnostics_free(&already_reported);
+    player_free(player);
+}

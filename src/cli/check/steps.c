@@ -1,0 +1,138 @@
+/* Stages a step again and again, as a student who turns every knob would. */
+#include "cli/check/steps.h"
+
+#include "cli/check/fit.h"
+
+enum {
+    /* Four knobs multiply quickly; past this many settings, each knob is turned on its own. */
+    MAX_SETTINGS = 256,
+    /* A solution must not depend on its luck with random inputs. */
+    CHALLENGE_SEEDS = 2,
+};
+
+typedef struct {
+    Lesson *lesson;
+    int step;
+    StageOptions options;
+    Diagnostics *diagnostics;
+    const Phrases *phrases;
+    bool is_first;
+    /* A pause may be left out at some settings, but not at all. One that was seen is NO_SPAN. */
+    ARRAY(Span) unseen_pauses;
+} Setting;
+
+static const Step *step_of(const Setting *setting)
+{
+    return &setting->lesson->steps.items[setting->step];
+}
+
+/* "step 3 with stride = 4", for the end of a message. */
+static void note_setting(const Setting *setting)
+{
+    Text knobs = {0};
+    const Step *step = step_of(setting);
+    for (int i = 0; i < step->knobs.count; i++) {
+        const Knob *knob = &step->knobs.items[i];
+        text_format(&knobs, "%s %s = %s", i ? "," : " with", knob->name,
+                    knob->values.items[setting->options.knobs[i]]);
+    }
+    report_note(setting->diagnostics, NO_SPAN, "in step %d of '%s' (%s)%s", setting->step + 1,
+                setting->lesson->id, step->title, text_string(&knobs));
+    text_free(&knobs);
+}
+
+static void check_challenge(const Setting *setting, const Challenge *challenge)
+{
+    Span span = step_of(setting)->span;
+    if (!setting->options.use_solution) {
+        if (challenge->is_solved)
+            report_error(setting->diagnostics, span, "the starter already meets every goal");
+        return;
+    }
+    const Goal *goal = challenge->goals.items;
+    if (challenge->is_solved)
+        return;
+    while (goal->is_met)
+        goal++;
+    report_error(setting->diagnostics, span, "the solution fails the goal '%s'%s%s", goal->text,
+                 goal->feedback ? ": " : "", goal->feedback ? goal->feedback : "");
+}
+
+static void note_pauses(Setting *setting, const Stage *stage)
+{
+    for (int i = setting->unseen_pauses.count; i < stage->written_pauses.count; i++)
+        array_push(&setting->unseen_pauses, stage->written_pauses.items[i]);
+    array_each (pause, &stage->pauses)
+        setting->unseen_pauses.items[pause->number] = NO_SPAN;
+}
+
+static void check_stage(Setting *setting, const Stage *stage)
+{
+    note_pauses(setting, stage);
+    array_each (claim, &stage->broken_claims)
+        report_error(setting->diagnostics, claim->span, "this claim does not hold: %s",
+                     claim->text);
+    if (step_of(setting)->kind == STEP_CHALLENGE)
+        check_challenge(setting, &stage->challenge);
+    fit_check_stage(stage, step_of(setting)->span, setting->diagnostics);
+    if (setting->is_first)
+        fit_check_opening(setting->lesson, setting->step, stage, setting->phrases,
+                          setting->diagnostics);
+    setting->is_first = false;
+}
+
+static bool check_setting(Setting *setting)
+{
+    int errors = setting->diagnostics->error_count;
+    Stage *stage =
+        lesson_stage(setting->lesson, setting->step, &setting->options, setting->diagnostics);
+    if (stage)
+        check_stage(setting, stage);
+    stage_free(stage);
+    if (setting->diagnostics->error_count > errors)
+        note_setting(setting);
+    return setting->diagnostics->error_count == errors;
+}
+
+static bool has_few_settings(const Step *step)
+{
+    int64_t count = 1;
+    array_each (knob, &step->knobs)
+        count = MINIMUM(count * knob->values.count, MAX_SETTINGS + 1);
+    return count <= MAX_SETTINGS;
+}
+
+/* Counts through the settings like an odometer. False after the last. */
+static bool next_setting(const Step *step, int knobs[MAX_KNOBS])
+{
+    int first = 0;
+    for (int i = 0; i < step->knobs.count && !has_few_settings(step); i++)
+        first = knobs[i] ? i : first;
+    for (int i = first; i < step->knobs.count; i++) {
+        if (++knobs[i] < step->knobs.items[i].values.count)
+            return true;
+        knobs[i] = 0;
+    }
+    return false;
+}
+
+/* Stops at a step's first faulty setting, since the others would mostly repeat it. */
+void check_step(Lesson *lesson, int step, const Phrases *phrases, Diagnostics *diagnostics)
+{
+    Setting setting = {lesson, step, .diagnostics = diagnostics, .phrases = phrases,
+                       .is_first = true};
+    bool is_fine = check_setting(&setting);
+    while (is_fine && next_setting(step_of(&setting), setting.options.knobs))
+        is_fine = check_setting(&setting);
+
+    array_each (span, &setting.unseen_pauses)
+        if (is_fine && span->source)
+            report_warning(diagnostics, *span,
+                           "this pause is never shown, since its event does not happen");
+    array_free(&setting.unseen_pauses);
+
+    setting.options.use_solution = true;
+    int seeds = step_of(&setting)->kind == STEP_CHALLENGE ? CHALLENGE_SEEDS : 0;
+    for (; is_fine && setting.options.seed < seeds; setting.options.seed++)
+        is_fine = check_setting(&setting);
+}
