@@ -106,7 +106,8 @@ __global__ void chase(int *out, int stride)
 ]]
 
 local TRANSPOSE = [[
-// Transposes an n by n matrix. Each block of 32 by 8 threads moves one 32 by 32 tile.
+// Transposes an n by n matrix.
+// Each block of 32 by 8 threads moves one 32 by 32 tile.
 __global__ void transpose(float *out, const float *in, int n)
 {
     __shared__ float tile[32][%d];
@@ -227,16 +228,16 @@ return lesson {
     show = { "source", "banks" },
     more = { "arrays", "counters" },
     text = [[With stride {stride} the lanes are further apart still. Guess the passes, play it,
-      then press k for the next stride. Which is the worst of 5, 6, 8, 32 and 33?]],
+      then press **k** for the next stride. Which is the worst of 5, 6, 8, 32 and 33?]],
     pause {
       at = "pass",
       text = function(r)
         if r.passes == 1 then
           return [[No queue at all! Stride {stride} wraps around the banks and lands in the gaps,
-            until each has exactly one lane. Press k for the next stride.]]
+            until each has exactly one lane. Press **k** for the next stride.]]
         end
         return [[Stride {stride} keeps landing on the same banks, so {passes} lanes queue at each
-          of them. Press k for the next stride.]]
+          of them. Press **k** for the next stride.]]
       end,
     },
     after = [[Stride {stride} took **{passes|pass|passes}**. Distance is not what matters: the passes
@@ -300,9 +301,9 @@ return lesson {
       text = function(r)
         return ({
           plain = [[A row is 32 words, so a whole column lives in one bank: the worst stride there
-            is. (`tile[c][threadIdx.x]` would have stride 1.) Press k to pad the rows.]],
+            is. (`tile[c][threadIdx.x]` would have stride 1.) Press **k** to pad the rows.]],
           padded = [[A row is now 33 words, so each row starts one bank further on, and the column
-            runs across all 32. Press k for a cure that wastes nothing.]],
+            runs across all 32. Press **k** for a cure that wastes nothing.]],
           swizzled = [[A **swizzle** keeps element `c` of row `r` at `c ^ r`. Each row is shuffled
             differently, so a column spreads over all banks. Stores must swizzle too.]],
           ["[y][x]"] = "Neighbouring lanes read neighbouring words, each from a bank of its own.",
@@ -315,7 +316,7 @@ return lesson {
         return [[In a block {width} wide, `tile[y][x]` takes **{passes|pass|passes}** and
           `tile[x][y]` takes **{swapped}**. So put `x` last, and mind the shape of the block.]]
       end
-      return [[The {layout} tile takes **{passes|pass|passes}** a column. Press k for other layouts,
+      return [[The {layout} tile takes **{passes|pass|passes}** a column. Press **k** for other layouts,
         and then to swap the indices.]]
     end,
     claim("only the plain tile and the narrow block conflict", function(r)
@@ -339,7 +340,7 @@ return lesson {
     after = function(r)
       if r.warps == 32 then
         return [[**{speedup}×**. With this many warps the banks never rest, so every extra pass
-          delays someone. Press k to race with one warp.]]
+          delays someone. Press **k** to race with one warp.]]
       end
       return [[Only **{speedup}×** with {warps|warp|warps}. A load's trip to the banks and back
         takes longer than its passes, and the banks have time to spare. Conflicts hurt most on a

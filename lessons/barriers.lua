@@ -59,7 +59,8 @@ __global__ void pass(int *got, int *box)
 ]]
 
 local HISTOGRAM = [[
-// Counts the digits (0 to 15). Each block counts its share, then adds that to bins.
+// Counts the digits (0 to 15).
+// Each block counts its share, then adds that to bins.
 __global__ void histogram(int *bins, const int *digits, int n)
 {
     __shared__ int mine[16];
@@ -208,7 +209,8 @@ return lesson {
         no turns from the rest.]],
     },
     after = [[The last warp set them all free, and every result is right. The price is that early warps wait for the
-      slowest: {stall_barrier_percent:0}% of the warps' time here. Press k to see that change with the block's size.]],
+      slowest: {stall_barrier_percent:0}% of the warps' time here. Press **k** to see that change with
+      the block's size.]],
     claim("the barrier cures the race", function(r) return r.wrong == 0 and #r.findings == 0 end),
   },
 
@@ -227,7 +229,7 @@ return lesson {
     why = function(r)
       if r.wait == "nothing" then
         return [[Every result is right, and it is **still a race**. On NVIDIA GPUs since the V100, lanes need not
-          stay in step. A test may never show this, but the **sanitizer**, `warpstep sanitize`, reports it. Press k
+          stay in step. A test may never show this, but the **sanitizer**, `warpstep sanitize`, reports it. Press **k**
           for the cure.]]
       end
       return [[`__syncwarp()` is a barrier for the lanes of one warp. It costs next to nothing, and now the order is
@@ -254,7 +256,7 @@ return lesson {
       if r.n < r.threads then
         return [[No. It got through only because the other warps ended, and a barrier stops waiting for threads that
           have ended. CUDA leaves it **undefined**: it may hang, or let threads through early. Keep barriers outside
-          bounds checks, and beware an early `return`. Press k.]]
+          bounds checks, and beware an early `return`. Press **k**.]]
       end
       return "Yes. A barrier may stand in an `if` or a loop, provided that the **whole block** goes the same way."
     end,

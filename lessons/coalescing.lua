@@ -63,7 +63,8 @@ __global__ void read(float4 *out, const float4 *in)
 ]]
 
 local BRIGHTEN = [[
-// Brightens an n by n image that is stored row by row. Blocks are 16 by 16 threads.
+// Brightens an n by n image that is stored row by row.
+// Blocks are 16 by 16 threads.
 __global__ void brighten(float *image, int n)
 {
     int %s = blockIdx.x * blockDim.x + threadIdx.x;
@@ -173,7 +174,7 @@ return lesson {
       at = "miss",
       plus = 4,
       text = [[L1 has never seen these sectors: a **miss**. The warp cannot store `x` yet, so it
-        stalls. Press w to ask it why.]],
+        stalls. Press **w** to ask it why.]],
     },
     pause {
       at = "data_back",
@@ -202,7 +203,7 @@ return lesson {
           are used. That is what the rows did in the first race: each lane was a whole row away from
           its neighbour.]]
       end
-      return [[{sectors} sectors, of which **{used_percent}%** is used. Press k to widen the stride.
+      return [[{sectors} sectors, of which **{used_percent}%** is used. Press **k** to widen the stride.
         Where does the damage stop?]]
     end,
     claim("sectors grow with the stride, up to 32", function(r) return r.sectors == math.min(32, 4 * r.stride) end),
@@ -235,9 +236,9 @@ return lesson {
     why = function(r)
       return ({
         shuffled = [[Still {sectors}. Only the **set** of sectors counts, not which lane wants
-          which. Press k to shift the floats instead.]],
+          which. Press **k** to shift the floats instead.]],
         shifted = [[{sectors}. The last float spills into one more sector: a small price, far from
-          double. Press k to scatter them.]],
+          double. Press **k** to scatter them.]],
         scattered = [[{sectors}, with {used_percent}% of the bytes used. Lookups through an index
           are as bad as the index is random.]],
       })[r.order]

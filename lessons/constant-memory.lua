@@ -60,12 +60,14 @@ __global__ void chase(int *out, int addresses)
 ]]
 
 local PAINT = [[
-// Gives each pixel the weighted sum of the shades of its 4 layers. Blocks have 64 threads.
+// Gives each pixel the weighted sum of the shades of its 4 layers.
+// Blocks have 64 threads.
 __constant__ float weight[4];
 __constant__ float shade[32];
 
 // `shade_copy` holds the same 32 values as `shade`, in global memory.
-__global__ void paint(float *out, const int *layers, const float *shade_copy, int n)
+__global__ void paint(float *out, const int *layers,
+                      const float *shade_copy, int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
@@ -194,10 +196,11 @@ return lesson {
     why = function(r)
       return ({
         y = [[{constant_passes}: this warp holds two rows of the block. In a block 32 wide, `y`
-          would be uniform. Press k for another index.]],
-        x = "{constant_passes}: each column wants its own entry, and the two rows share. Press k for another index.",
+          would be uniform. Press **k** for another index.]],
+        x = [[{constant_passes}: each column wants its own entry, and the two rows share. Press **k** for
+          another index.]],
         ["blockIdx.x"] = [[Just {constant_passes}. An index may change from block to block, or with
-          each turn of a loop. It only has to agree **within a warp**. Press k for the worst case.]],
+          each turn of a loop. It only has to agree **within a warp**. Press **k** for the worst case.]],
         ["y * 16 + x"] = [[{constant_passes}. Neighbouring lanes read neighbouring entries: the best
           pattern for global and shared memory is the **worst** one here.]],
       })[r.index]

@@ -35,8 +35,9 @@ __global__ void follow(int *end, const int *next)
 ]]
 
 local SLOPES = [[
-// Sets slope[i] to height[i] - height[i - 1]; the height before the first counts as 0.
-// It is launched with at least n threads, in blocks of 128.
+// Sets slope[i] to height[i] - height[i - 1]; the height before the
+// first counts as 0. It is launched with at least n threads, in blocks
+// of 128.
 __global__ void slopes(int *slope, const int *height, int n)
 {
 %s
@@ -124,7 +125,7 @@ return lesson {
       text = [[The CPU has finished, and the GPU has hardly begun. Only the top two bars matter for
         now: later lessons explain the others.]],
     },
-    why = [[The CPU is **{speedup:0}× faster**. The time that one task takes is its **latency**, and a CPU
+    why = [[The CPU is **{speedup}× faster**. The time that one task takes is its **latency**, and a CPU
       is built to cut it. A GPU's thread is slow. (Our H100 is checked against a real one. Our CPU is
       an **estimate**, mostly from published figures.)]],
     notes = "The clocks differ, so the race is in nanoseconds. Their ratio explains only a small part of the gap.",
@@ -146,7 +147,7 @@ return lesson {
     text = [[Now {n} numbers each need a long calculation, and none depends on another. The CPU does its
       best: all {a.machine.sms} cores work, each on {a.machine.warp_size} numbers with one instruction.
       The GPU gives every number a thread.]],
-    after = [[The GPU is **{speedup:0}× faster**. Work done per second is **throughput**. The GPU can
+    after = [[The GPU is **{speedup}× faster**. Work done per second is **throughput**. The GPU can
       start {gpu_lanes} additions in a cycle and the CPU {cpu_lanes}. One is a bus and the other a
       racing car: which is quicker depends on how many are travelling.]],
     claim("the GPU wins easily", function(r) return r.speedup > 5 end),
@@ -167,7 +168,7 @@ return lesson {
     why = function(r)
       if r.speedup < 1 then
         return [[The CPU, in {a.microseconds:time}. The GPU's kernel needs only {b.kernel_microseconds:time}, but
-          with the journey it takes **{b.microseconds:time}**. Press k for a larger job.]]
+          with the journey it takes **{b.microseconds:time}**. Press **k** for a larger job.]]
       end
       return [[The GPU, but only by **{speedup}×**. Its kernel takes {b.kernel_microseconds:time} of the
         {b.microseconds:time}. Distrust any speed-up that leaves out the copies.]]
@@ -284,8 +285,8 @@ return lesson {
     text = [[Why does a CPU not do the same? A core holds just one or two threads. To run another, the
       operating system must save one's variables and load the other's: a **context switch**, of some
       thousands of cycles. A is an imaginary GPU that pays for its switches.]],
-    after = [[A takes **{speedup:0}×** as long. A real GPU keeps every running thread's variables on the chip
-      all the time, so there is nothing to save, and a switch is **free**. Press k for a cheaper switch: it
+    after = [[A takes **{speedup}×** as long. A real GPU keeps every running thread's variables on the chip
+      all the time, so there is nothing to save, and a switch is **free**. Press **k** for a cheaper switch: it
       still hurts.]],
     claim("costly switches spoil the trick", function(r) return r.speedup > 1.8 end),
   },

@@ -119,7 +119,7 @@ return lesson {
     why = function(r)
       if r.job == "stream" then
         return [[**{speedup:2}×**, for twice the silicon. Two SMs already kept DRAM busy, and four
-          only queue for it. Press k to run a job that is all arithmetic.]]
+          only queue for it. Press **k** to run a job that is all arithmetic.]]
       end
       return [[**{speedup:2}×**. The same change is worthless for one job and ideal for another. A
         design is only good **for a workload**.]]
@@ -142,11 +142,11 @@ return lesson {
     show = { "progress" },
     more = { "scheduler", "roofline" },
     text = [[So buy bandwidth for `stream` instead: B's DRAM delivers {bandwidth} bytes a cycle,
-      {factor} times as much. Press k to buy more, and watch how busy it stays.]],
+      {factor} times as much. Press **k** to buy more, and watch how busy it stays.]],
     after = function(r)
       if r.in_flight > r.bandwidth * 100 then
         return [[{factor} times the bandwidth gives **{speedup}×**, because this time you widened
-          the bottleneck. Press k: will it work again?]]
+          the bottleneck. Press **k**: will it work again?]]
       end
       return [[{factor} times the bandwidth gives only **{speedup}×**. To stay busy, DRAM needs
         **bandwidth × latency** bytes on order: here {bandwidth} × 100 cycles. All the warps that
@@ -189,7 +189,7 @@ return lesson {
       many can wait at once. B's SMs have {registers} KiB each, and DRAM is as slow as ever.]],
     after = [[With {b.warps_per_sm} warps an SM instead of {a.warps_per_sm}, B is **{speedup}×
       faster**. No load got quicker, but more of them overlap. This is the GPU's bargain: an H100
-      has 256 KiB of registers in each SM, as much as its L1. Press k to see the gain level off.]],
+      has 256 KiB of registers in each SM, as much as its L1. Press **k** to see the gain level off.]],
     claim("registers buy warps", function(r)
       return r.b.warps_per_sm == r.registers // 2 and r.speedup > 1.5
     end),
@@ -212,7 +212,7 @@ return lesson {
     after = function(r)
       if r.schedulers == 1 then
         return [[**{speedup:2}×**. A scheduler issues one instruction a cycle, for 32 lanes, so the
-          other 96 never get work. Press k to add schedulers.]]
+          other 96 never get work. Press **k** to add schedulers.]]
       end
       return [[**{speedup}×** with {schedulers} schedulers. Lanes and schedulers must grow together,
         which is why an H100's SM has 128 FP32 lanes and four schedulers.]]
@@ -244,8 +244,8 @@ return lesson {
     after = function(r)
       if r.work == "uneven" then
         return [[B is **{speedup}× faster**: a slow thread holds up only its own narrow warp, and
-          the other schedulers get on with the rest. Now make the work even: j picks the next knob,
-          and k turns it.]]
+          the other schedulers get on with the rest. Now make the work even: **j** picks the next knob,
+          and **k** turns it.]]
       end
       return [[**{speedup:2}×**: B's extra schedulers bought nothing. Wide warps are cheap, and
         narrow ones forgive divergence. NVIDIA settled on 32, and AMD builds both 32 and 64.]]
@@ -308,7 +308,7 @@ return lesson {
     why = function(r)
       if r.job == "crunch" then
         return [[The rival, by **{speedup}×**. Whoever knows the one job that a chip will run can
-          beat a balanced design. Press k to see what it gave up.]]
+          beat a balanced design. Press **k** to see what it gave up.]]
       end
       return [[Yours, in {a.cycles} cycles against {b.cycles}. The rival's ten SMs starve. When you
         read a benchmark, ask which job it ran.]]

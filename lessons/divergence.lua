@@ -87,7 +87,8 @@ __global__ void repeat(int *a, const int *trips)
 ]]
 
 local ALTERNATE = [[
-// Even elements are damped 20 times, and odd ones grown 5 times. Blocks have 256 threads.
+// Even elements are damped 20 times, and odd ones grown 5 times.
+// Blocks have 256 threads.
 __global__ void alternate(float *data, int n)
 {
     int t = threadIdx.x;
@@ -210,7 +211,7 @@ return lesson {
     show = { "lanes" },
     more = { "source", "counters", "arrays" },
     text = [[Now the first {takers} of the 32 lanes take the `if`. Play it and note the cycles.
-      Then press k to turn the knob: does a rare case come cheaper than an even split?]],
+      Then press **k** to turn the knob: does a rare case come cheaper than an even split?]],
     after = function(r)
       if r.divergent_branches == 0 then
         return [[**{cycles} cycles.** With {takers} takers all lanes agree, so the warp skips the
@@ -316,7 +317,7 @@ return lesson {
       elseif r.optimiser then
         return [[There is none. **Both** sides are issued, and a guard, `@`, picks the lanes that
           keep each: cheaper than branching when the sides are this short. nvcc does the like. Press
-          k to compare, or j and then k to try `?:` and a bit mask.]]
+          **k** to compare, or **j** and then **k** to try `?:` and a bit mask.]]
       end
       return [[Two branches and {instructions} instructions. Only sides that are long, or that
         loop, keep their branch under the optimiser. Those are the ones worth your attention.]]

@@ -16,7 +16,8 @@ __global__ void add(int *c, const int *a, const int *b, int n)
 local unguarded, guarded = cuda(BLOCKS:format ""), cuda(BLOCKS:format "if (i < n)\n        ")
 
 local STARTER = [[
-// Should set y[i] = 2 * x[i] + y[i] for every i below n. It is launched in blocks of 64 threads.
+// Should set y[i] = 2 * x[i] + y[i] for every i below n.
+// It is launched in blocks of 64 threads.
 __global__ void scale_and_add(int *y, const int *x, int n)
 {
     int i = %s;

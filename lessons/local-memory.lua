@@ -70,7 +70,8 @@ __global__ void juggle(float *out, int rounds)
 ]]
 
 local TALLY = [[
-// Each thread counts the votes for 6 parties in its own one of n districts.
+// Each thread counts the votes for 6 parties in its own one of n
+// districts.
 __global__ void tally(int *out, const int *votes, int n, int voters)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -206,7 +207,7 @@ return lesson {
     why = function(r)
       if r.places == 1 then
         return [[Only {local_load_sectors}. When the lanes agree on the index, their words are
-          neighbours, and the load coalesces perfectly. Press k to make them disagree.]]
+          neighbours, and the load coalesces perfectly. Press **k** to make them disagree.]]
       end
       return [[{local_load_sectors} sectors for the same 128 bytes. Each index leads to another row
         of the weave, and most of each row is other lanes' data. An index that **differs between
@@ -229,7 +230,7 @@ return lesson {
     after = function(r)
       if r.spilled_bytes == 0 then
         return [[It needs {registers} registers, so everything fits, and it takes {cycles} cycles.
-          Press k to lower the cap.]]
+          Press **k** to lower the cap.]]
       end
       return [[What does not fit is **spilled**: stored to local memory, and loaded back when it is
         needed. Each thread spills {spilled_bytes} bytes, and the run takes **{cycles} cycles**.]]

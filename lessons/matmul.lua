@@ -57,7 +57,8 @@ __global__ void strips(float *a, float *b, float *c)
 }
 ]]
 local ANY_SIZE = [[
-// c = a * b for n by n matrices. Each block of 8 by 8 threads computes one 8 by 8 tile of c.
+// c = a * b for n by n matrices.
+// Each block of 8 by 8 threads computes one 8 by 8 tile of c.
 __global__ void product(const float *a, const float *b, float *c, int n)
 {
     __shared__ float ta[8][8], tb[8][8];
@@ -203,7 +204,7 @@ return lesson {
         return "All lanes share one element of `a`, and they read a **row** of `b`: neighbours in memory."
       end,
     },
-    after = [[Each turn of the loop loads **{sectors} sectors**. Press k to turn the warp. With 32
+    after = [[Each turn of the loop loads **{sectors} sectors**. Press **k** to turn the warp. With 32
       lanes it is 33 sectors against 5, which explains the race. Always give `x` to the index that
       runs along memory.]],
     claim("a column costs a sector a lane", function(r) return r.sectors == (r.lanes == "down" and 9 or 2) end),
@@ -268,7 +269,7 @@ return lesson {
     show = { "counters" },
     more = { "matrix", "source" },
     text = [[The matrices are now 32 by 32, so the naive kernel would load each input 32 times. How
-      often will tiles of {tile} by {tile} load it? Guess, play, and press k for a wider tile.]],
+      often will tiles of {tile} by {tile} load it? Guess, play, and press **k** for a wider tile.]],
     after = [[**{times|time|times}**: {global_load_sectors} sectors, for inputs that fill
       {input_sectors}. Tiling divides the global loads by the **width of the tile**, and no more, so
       a larger matrix is still loaded many times over. With a thread for each element, 32 is the

@@ -53,8 +53,10 @@ __global__ void pass_note(int *out)
 ]]
 
 local LEVELS = [[
-// Adds up `days` rows of n readings each: one total for each of the n sensors.
-__global__ void add_up(float *total, const float *readings, int n, int days)
+// Adds up `days` rows of n readings each: one total for each of the n
+// sensors.
+__global__ void add_up(float *total, const float *readings,
+                       int n, int days)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
@@ -181,9 +183,9 @@ return lesson {
     after = function(r)
       return ({
         [2] = [[All of it fits in L1, so each load of the second lap took **{per_load:0} cycles**.
-          Press k for a working set that does not fit.]],
+          Press **k** for a working set that does not fit.]],
         [16] = [[A full cache **evicts** what was used longest ago, so L1 lost each part before the
-          warp came round again. L2 kept it all: **{per_load:0} cycles** a load. Press k to outgrow L2 too.]],
+          warp came round again. L2 kept it all: **{per_load:0} cycles** a load. Press **k** to outgrow L2 too.]],
         [64] = [[Now both caches only ever hold what the warp has just finished with. Every load
           goes to DRAM and takes **{per_load:0} cycles**. This was A in the first race.]],
       })[r.KiB]
@@ -300,7 +302,7 @@ return lesson {
       }
     end,
     show = { "source", "memory" },
-    line = 8,
+    line = 10,
     more = { "counters" },
     text = "This kernel is right, but sends each half-finished total down the ladder. Keep it on the top rung.",
     goal {

@@ -110,7 +110,7 @@ return lesson {
       text = [[Look at the routes. A's data climbs over PCIe into the host's memory, and down again. B's goes
         **peer to peer** over **NVLink**, a set of wires made for joining GPUs.]],
     },
-    why = [[A works, with no warning, and takes **{speedup:0}×** as long. Between GPUs, the route decides the
+    why = [[A works, with no warning, and takes **{speedup}×** as long. Between GPUs, the route decides the
       speed. We have measured only a single GPU, so this lesson's NVLink and V100 rates rest on
       **published** figures, not on measurements.]],
     claim("peer to peer is many times faster", function(r) return r.speedup > 5 end),
@@ -137,7 +137,7 @@ return lesson {
       allocations and launches. This kernel runs on GPU 0, but `theirs` was allocated on GPU 1.]],
     after = function(r)
       if r.fault then
-        return "The kernel **faults**: that address is not in its GPU's memory. Press k to turn peer access on."
+        return "The kernel **faults**: that address is not in its GPU's memory. Press **k** to turn peer access on."
       end
       return [[With peer access the pointer works, but the data stays where it is: the loads cross
         the link, which is far slower than the GPU's own memory. Keep each GPU's work **near its data**.]]
@@ -191,7 +191,7 @@ return lesson {
       text = "Each arc is a bundle of {links} links. The copy can use only the one that leads to GPU 1.",
     },
     why = [[Each pair gets {links} links, or {peak:0} GB/s, and {gb_per_s:0} arrive after headers and
-      set-up. The more GPUs in a mesh, the **thinner** each road. Press k for other sizes.]],
+      set-up. The more GPUs in a mesh, the **thinner** each road. Press **k** for other sizes.]],
     claim("the copy nearly fills its links", function(r) return r.gb_per_s > 0.85 * r.peak and r.gb_per_s < r.peak end),
   },
 
@@ -211,7 +211,7 @@ return lesson {
           and the host. Libraries such as NCCL study the wiring, and pass data on from neighbour to
           neighbour instead.]]
       end
-      return "**{gb_per_s:0} GB/s** to GPU {to}. Press k to make the very same call for another GPU."
+      return "**{gb_per_s:0} GB/s** to GPU {to}. Press **k** to make the very same call for another GPU."
     end,
     claim("each target has its own rate", function(r)
       local least, most = table.unpack(({ [3] = { 40, 50 }, [1] = { 20, 25 }, [5] = { 0, 14 } })[r.to])
@@ -242,7 +242,7 @@ return lesson {
     after = function(r)
       if r.traffic == "ring" then
         return [[B is **{speedup}× faster**. In the mesh, a copy can use only the links to its target.
-          With a switch it uses all six, whoever the target is. Press k for other traffic.]]
+          With a switch it uses all six, whoever the target is. Press **k** for other traffic.]]
       end
       return [[A tie. GPU 0's six links are full either way. A switch lets any pair use a GPU's whole
         bandwidth, but it cannot **add** to it.]]
@@ -270,7 +270,7 @@ return lesson {
     answer = "gain",
     unit = "{value:1}×",
     why = [[**{gain}×** with {gpus} GPUs. The kernels shrink, but each new GPU costs the host a launch
-      and a copy. More GPUs pay off while each has **much to compute and little to say**. Press k for
+      and a copy. More GPUs pay off while each has **much to compute and little to say**. Press **k** for
       other numbers.]],
     claim("the gain falls short of the number of GPUs", function(r) return r.gain > 1 and r.gain < 0.95 * r.gpus end),
   },

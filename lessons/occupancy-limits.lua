@@ -51,8 +51,9 @@ local WEIGHING = {
 }
 
 local VOTES = [=[
-// Each thread finds how often the commonest of its 6 digits (0 to 15) occurs.
-// Blocks have 128 threads, and a thread uses only its own column of counts.
+// Each thread finds how often the commonest of its 6 digits (0 to 15)
+// occurs. Blocks have 128 threads, and a thread uses only its own
+// column of counts.
 __global__ void commonest(int *out, const int *digits, int n)
 {
     __shared__ %s;
@@ -60,7 +61,8 @@ __global__ void commonest(int *out, const int *digits, int n)
     if (i >= n) return;
     for (int d = 0; d < 16; d++) counts[d][t] = 0;
 #pragma unroll 1
-    for (int k = 0; k < 6; k++) most = max(most, ++counts[digits[k * n + i]][t]);
+    for (int k = 0; k < 6; k++)
+        most = max(most, ++counts[digits[k * n + i]][t]);
     out[i] = most;
 }
 ]=]
@@ -165,13 +167,13 @@ return lesson {
     why = function(r)
       if r.block == 32 then
         return [[Only {warps_per_sm}, and the run takes **{cycles} cycles**. Each tiny block uses up a whole slot,
-          so the slots run out while most places for warps are empty. Press k for larger blocks.]]
+          so the slots run out while most places for warps are empty. Press **k** for larger blocks.]]
       elseif r.block == 768 then
         return [[{warps_per_sm}, and **{cycles} cycles**. A second block of this size does not fit, and the places that
-          are left over go unused. Press k for the next size.]]
+          are left over go unused. Press **k** for the next size.]]
       end
       return [[All {warps_per_sm}, and **{cycles} cycles**. Blocks of {threads} threads fill the SM exactly. 128 or
-        256 is the usual choice: such blocks do so on most GPUs, and pack well when another budget is tight. Press k
+        256 is the usual choice: such blocks do so on most GPUs, and pack well when another budget is tight. Press **k**
         for the next size.]]
     end,
     claim("only 128 and 1024 fill the SM", function(r)
@@ -192,10 +194,11 @@ return lesson {
     after = function(r)
       if r.occupancy_percent == 100 then
         return [[{registers} registers a thread leave room for all {warps_per_sm} warps. Up to 32 are free in this
-          sense, here as on an H100. Press k for a larger array.]]
+          sense, here as on an H100. Press **k** for a larger array.]]
       end
       return [[With {registers} registers a thread, only {warps_per_sm} warps fit: an occupancy of
-        **{occupancy_percent:0}%**. Every thread on the SM needs its own, running or not. Press k for another size.]]
+        **{occupancy_percent:0}%**. Every thread on the SM needs its own, running or not. Press **k** for
+        another size.]]
     end,
     claim("only the smallest array leaves room for all warps", function(r)
       return (r.occupancy_percent == 100) == (r.weights == 8) and r.spilled_bytes == 0
@@ -242,7 +245,7 @@ return lesson {
       if r.copy == "block" then
         return [[Registers fell from {a.registers} to {b.registers}, warps rose from {a.warps_per_sm} to
           {b.warps_per_sm}, and B is **{speedup}× faster** despite its extra loads. What if each thread needed
-          weights of its own? Press k.]]
+          weights of its own? Press **k**.]]
       end
       return [[Now shared memory runs out instead, at {b.warps_per_sm} warps, and B runs at **{speedup:2}×** A's speed.
         An SM has less shared memory than it has registers. Moving an array pays when threads can **share** it, or
@@ -321,7 +324,7 @@ return lesson {
       }
     end,
     show = { "source", "occupancy" },
-    line = 5,
+    line = 6,
     more = { "scheduler", "grid" },
     text = "This kernel spends its time waiting for loads, with only one block on the SM. Make room for eight.",
     goal {

@@ -131,7 +131,7 @@ return lesson {
     tolerance = 0.3,
     unit = "{value:1} µs",
     why = [[{microseconds:time}, and **{set_up_percent:0}%** of that is the fixed cost of any copy.
-      A copy is like a lorry: the trip costs the same however little is on board. Press k for other
+      A copy is like a lorry: the trip costs the same however little is on board. Press **k** for other
       sizes.]],
     claim("4 KiB costs little more than 4 bytes", function(r) return r.size ~= "4 KiB" or r.set_up_percent > 70 end),
   },
@@ -166,7 +166,7 @@ return lesson {
     text = [[Both send {b.copied_bytes:bytes}. A sends it in {parts} pieces, as a loop over the rows
       of an image might. B sends it whole.]],
     after = [[B is **{speedup}× faster**. A paid for {parts} set-ups, and its link stood empty in
-      between. Gather small things in one buffer and send that. Press k for other piece counts.]],
+      between. Gather small things in one buffer and send that. Press **k** for other piece counts.]],
     claim("one copy wins", function(r) return r.speedup > (r.parts > 4 and 3 or 1.3) end),
   },
 

@@ -45,10 +45,12 @@ __global__ void fourth(float *x, float *y)
 ]]
 
 local TONE = [[
-// Applies a tone curve to n pixels. It is launched with 8 blocks of 256 threads, whatever n is.
+// Applies a tone curve to n pixels.
+// It is launched with 8 blocks of 256 threads, whatever n is.
 __global__ void tone(const float *in, float *out, int n)
 {
-    int thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
+    int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    int threads = gridDim.x * blockDim.x;
 %s {
         float v = in[i];
         for (int k = 0; k < 4; k++)
@@ -148,7 +150,7 @@ return lesson {
     after = function(r)
       if r.dram > r.issue then
         return [[At {intensity} FLOP a byte, the kernel sits on the slope: it is **memory-bound**. A
-          little more arithmetic is free here, and only moving fewer bytes would save time. Press k
+          little more arithmetic is free here, and only moving fewer bytes would save time. Press **k**
           for more steps.]]
       end
       return [[At {intensity} FLOP a byte, the kernel is under the flat roof: it is

@@ -287,7 +287,7 @@ return lesson {
     show = { "progress" },
     more = { "counters", "source" },
     text = [[The cheapest addition is a thread's own. Each thread of B first adds up {each} values
-      in a plain loop, so B needs fewer blocks, and fewer trees. Press k to change how many.]],
+      in a plain loop, so B needs fewer blocks, and fewer trees. Press **k** to change how many.]],
     after = [[**{speedup}× faster** with {each} values a thread. A thread's loads do not depend on
       each other, so they travel together. The gain ends when DRAM is flat out, or when too few
       blocks are left to fill the GPU.]],

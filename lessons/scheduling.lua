@@ -233,12 +233,12 @@ return lesson {
     values = busy_share,
     show = { "scheduler" },
     more = { "progress", "source" },
-    text = [[This time the job is fixed, and {warps} warps share it. Watch the gaps in the `issued` row, then press k
-      to double the warps. When do you expect that to stop paying?]],
+    text = [[This time the job is fixed, and {warps} warps share it. Watch the gaps in the `issued` row,
+      then press **k** to double the warps. When do you expect that to stop paying?]],
     after = function(r)
       if r.warps < 8 then
         return [[**{cycles} cycles** with {warps} warps, issuing {busy:0}% of the time. There are still cycles in which
-          every warp is stalled. Press k for more warps.]]
+          every warp is stalled. Press **k** for more warps.]]
       end
       return [[**{cycles} cycles** with {warps} warps, issuing {busy:0}% of the time. The waits are covered, and more
         warps only queue. The number needed is about the latency divided by the cycles that a warp spends

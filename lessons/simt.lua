@@ -193,7 +193,7 @@ return lesson {
           the others leave the loop, and they never can.]]
       end
       return [[All {total} got their turn, because the warp now and then switches to lanes that
-        stand elsewhere. Press k for an older GPU.]]
+        stand elsewhere. Press **k** for an older GPU.]]
     end,
     claim("only independent lanes finish", function(r)
       return r.gpu == "older" and r.fault or r.total == 3 and not r.fault
@@ -211,7 +211,7 @@ return lesson {
       choose between two loops in groups of {group}.]],
     after = function(r)
       if r.group == 64 then
-        return "B is **{speedup}× faster**: each instruction does twice the work. Why stop at 64, then? Press k."
+        return "B is **{speedup}× faster**: each instruction does twice the work. Why stop at 64, then? Press **k**."
       end
       return [[Now B gains nothing: {b.cycles} cycles against {a.cycles}. Each wide warp holds both kinds of
         thread, and half of its lanes idle. Wide warps are cheap to build, and harder to fill.]]

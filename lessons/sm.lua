@@ -167,12 +167,12 @@ return lesson {
     },
     after = function(r)
       if r.last == r.machine.sms then
-        return [[{blocks} blocks make {waves} full waves, in **{cycles} cycles**. All SMs work to the end. Press k
+        return [[{blocks} blocks make {waves} full waves, in **{cycles} cycles**. All SMs work to the end. Press **k**
           for another grid.]]
       end
       return [[{waves} waves, in **{cycles} cycles**. The last has only {last|block|blocks}, yet takes about as long as
         a full one. This is the **tail effect**: the SMs were in use {used:0}% of the time. The more waves, the less
-        the tail matters. Press k to compare.]]
+        the tail matters. Press **k** to compare.]]
     end,
     claim("time follows the number of waves", function(r)
       local wave = measure { run = full_blocks, knobs = { grid = 4 }, machine = FOUR_SMS, optimise = true }
@@ -201,9 +201,9 @@ return lesson {
         return "Each scheduler issues for one of its own warps, all in the same cycle."
       end,
     },
-    after = [[{warps|warp|warps} took **{cycles} cycles**, at {rate:1} instructions a cycle. Press k: up to four warps
-      run side by side, and more take turns. An H100 has 132 SMs, so it takes at least 528 warps to give every
-      scheduler one.]],
+    after = [[{warps|warp|warps} took **{cycles} cycles**, at {rate:1} instructions a cycle. Press **k**:
+      up to four warps run side by side, and more take turns. An H100 has 132 SMs, so it takes at least
+      528 warps to give every scheduler one.]],
     claim("four warps use four schedulers", function(r) return r.warps == 1 and r.rate <= 1 or r.rate > 2 end),
   },
 
@@ -267,7 +267,7 @@ return lesson {
       if r.type == "float" then
         return [[The gaming card, by **{slowdown:1}×**: its SM has {a.machine.fp32.lanes} FP32 lanes against
           {b.machine.fp32.lanes}. But the V100 has {b.machine.sms} SMs against {a.machine.sms}, so a grid that filled
-          both would run about {whole:0}× faster on it. Press k for doubles.]]
+          both would run about {whole:0}× faster on it. Press **k** for doubles.]]
       end
       return [[The V100, by **{speedup}×**: its SM has {b.machine.fp64.lanes} FP64 lanes against
         {a.machine.fp64.lanes}. With all SMs at work that would be about {whole:0}×. The same code runs on both, but

@@ -16,8 +16,9 @@ __global__ void settle(float *data)
 ]]
 
 local PIECE = [[
-// Should add i to data[i] for one piece of the array: the `count` elements from `first` on.
-// Each piece has its own stream and its own launch, with just enough blocks for `count` threads.
+// Should add i to data[i] for one piece of the array: the `count`
+// elements from `first` on. Each piece has its own stream and its own
+// launch, with just enough blocks for `count` threads.
 __global__ void add_index(int *data, int first, int count)
 {
     int t = blockIdx.x * blockDim.x + threadIdx.x;
@@ -83,13 +84,13 @@ end
 local SLIPS = {
   ["malloc"] = [[A's host buffer came from `malloc`. The CPU must stage such memory itself, so
     `cudaMemcpyAsync` **waits** after all, and the next piece is not even queued until this one is
-    back. B is {speedup}× faster. Press k for the next slip.]],
+    back. B is {speedup}× faster. Press **k** for the next slip.]],
   ["default stream"] = [[A's launches name no stream, so they go to the **default stream**. Work
     there normally waits for all other streams, and holds them all up. B is {speedup}× faster. Press
-    k for the next slip.]],
+    **k** for the next slip.]],
   ["early wait"] = [[A calls `cudaStreamSynchronize` inside its loop, so there is never more than
     one piece in the queues. Queue **everything first**, and wait once at the end. B is {speedup}×
-    faster. Press k for the next slip.]],
+    faster. Press **k** for the next slip.]],
 }
 
 return lesson {
@@ -195,7 +196,7 @@ return lesson {
       return { gain = measure { run = pipeline, knobs = { pieces = 1 } }.microseconds / r.microseconds }
     end,
     text = [[This staircase is a **pipeline**. Nothing overlaps the first copy up or the last copy
-      down, and smaller pieces shorten both. Play it with {pieces|piece|pieces}, then press k to look
+      down, and smaller pieces shorten both. Play it with {pieces|piece|pieces}, then press **k** to look
       for the best number.]],
     after = function(r)
       if r.pieces > 16 then
@@ -204,7 +205,7 @@ return lesson {
           queued.]]
       end
       return [[{microseconds:time}, or **{gain}×** the speed of one piece. With three stages, 3× is the
-        limit: a pipeline never beats its **slowest stage** running alone. Press k for more pieces.]]
+        limit: a pipeline never beats its **slowest stage** running alone. Press **k** for more pieces.]]
     end,
     claim("too many pieces lose the gain", function(r) return r.pieces < 32 or r.gain < 1.2 end),
     claim("three stages gain less than 3×", function(r) return r.gain < 3 end),
@@ -237,7 +238,7 @@ return lesson {
     after = function(r)
       if r.blocks < r.a.machine.sms then
         return [[B is **{speedup}× faster**: the first kernel left an SM empty, and the second took it.
-          Press k to give each kernel enough blocks for the whole GPU.]]
+          Press **k** to give each kernel enough blocks for the whole GPU.]]
       end
       return [[A takes {a.cycles} cycles and B {b.cycles}. Either kernel keeps every SM
         busy, so there is little to gain. Streams add no hardware: they only fill what stands **idle**.]]

@@ -32,7 +32,7 @@ __global__ void patch(cudaTextureObject_t image, float *out)
 ]]
 
 local probes = cuda [[
-// Each warp adds up 8 strips of the image, with its lanes across or down.
+// Each warp adds up 8 strips of the image, lanes across or down.
 __global__ void by_pointer(const float *image, float *out, int across, int down)
 {
     float sum = 0;
@@ -55,8 +55,9 @@ __global__ void by_texture(cudaTextureObject_t image, float *out, int across, in
 ]]
 
 local HALVE = [[
-// Shrinks an image of 2n by 2n texels to n by n: each pixel is the mean of four texels.
-// The texture has linear filtering, and its coordinates count texels.
+// Shrinks an image of 2n by 2n texels to n by n: each pixel is the mean
+// of four texels. The texture has linear filtering, and its coordinates
+// count texels.
 __global__ void halve(cudaTextureObject_t image, float *out, int n)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -202,8 +203,8 @@ return lesson {
     why = function(r)
       return ({
         [1] = [[{value}, although texel 1 holds 20. Coordinate 1 is the border between texels 0 and
-          1, so it gets half of each. Forget that, and your image blurs and shifts. Press k.]],
-        [1.5] = "{value}, unblended. To read texel `i` as it is, ask for **`i + 0.5`**. Press k to move on.",
+          1, so it gets half of each. Forget that, and your image blurs and shifts. Press **k**.]],
+        [1.5] = "{value}, unblended. To read texel `i` as it is, ask for **`i + 0.5`**. Press **k** to move on.",
         [1.75] = [[{value}: a quarter of the way from 20 to 60. The unit has only **256 steps**
           between two centres. That is plenty for pictures, but may be too coarse for science.]],
       })[r.x]
@@ -225,7 +226,7 @@ return lesson {
       if r.filter == "point" then
         return [[Each of 256 threads reads once, to enlarge a tiny image. **Point filtering** gives
           the one texel that the coordinates fall in, so the picture is made of slabs. It takes
-          {instructions} warp instructions. Press k to filter linearly.]]
+          {instructions} warp instructions. Press **k** to filter linearly.]]
       end
       return [[Each read now blends the **four** nearest texels, across and down. The kernel is the
         same, and still takes {instructions} warp instructions: filtering is a setting of the
@@ -248,7 +249,7 @@ return lesson {
       return ({
         clamp = [[Eight of these 12 threads read outside the image. With a pointer that is a bug,
           but a texture has an **address mode** for it. **Clamp** repeats the nearest edge, so a
-          blur needs no `if` at the borders. Press k for the others.]],
+          blur needs no `if` at the borders. Press **k** for the others.]],
         border = "**Border** surrounds the image with one value, 0 unless you choose another.",
         wrap = [[**Wrap** repeats the image like floor tiles. It needs **normalised coordinates**,
           which run from 0 to 1 whatever the size. That is why the kernel divides by 4.]],
@@ -293,9 +294,9 @@ return lesson {
     unit = "{value|sector|sectors}",
     why = function(r)
       return ({
-        column = "{texture_sectors}, since each sector serves two lanes. Press k to see what rows pay for that.",
+        column = "{texture_sectors}, since each sector serves two lanes. Press **k** to see what rows pay for that.",
         row = [[{texture_sectors}: half of each sector belongs to the row below. Tiles are a
-          **compromise**, which helps columns at the cost of rows. Press k for a patch.]],
+          **compromise**, which helps columns at the cost of rows. Press **k** for a patch.]],
         patch = [[{texture_sectors}, and nothing is wasted. Tiles suit warps whose lanes stay close
           together in both directions.]],
       })[r.shape]
@@ -317,7 +318,8 @@ return lesson {
       lanes of each run **{lanes}**. A reads an ordinary array, and B a texture.]],
     after = function(r)
       if r.lanes == "down" then
-        return "The texture is **{speedup}× faster**, because it moves half the sectors. Press k to turn the strips."
+        return [[The texture is **{speedup}× faster**, because it moves half the sectors. Press **k** to
+          turn the strips.]]
       end
       return [[Now the pointer wins, in {a.cycles} cycles against {b.cycles}. Today both go through
         the same L1, so a texture is no cure-all: it cannot beat a load that already coalesces.]]

@@ -31,8 +31,9 @@ __global__ void race(int *finished, int *count)
 ]]
 
 local PAINT = [[
-// Should set every pixel to 100 * row + column. Blocks are 16 by 4 threads, in a 2D grid that
-// covers the image, which is stored row by row.
+// Should set every pixel to 100 * row + column. Blocks are 16 by 4
+// threads, in a 2D grid that covers the image, which is stored row by
+// row.
 __global__ void paint(int *image, int width, int height)
 {
     int column = blockIdx.x * blockDim.x + threadIdx.x;
@@ -91,7 +92,7 @@ return lesson {
       consecutive threads, and runs a warp's threads together, one in each of its **lanes**.]],
     after = function(r)
       if r.idle == 0 then
-        return "{block} threads make exactly {warps} warps. Press k for a block that does not divide so well."
+        return "{block} threads make exactly {warps} warps. Press **k** for a block that does not divide so well."
       end
       return [[{block} threads need {warps} warps, and {idle} lanes of the last stay empty. That **partial warp**
         takes as long as a full one, and no other block may use its lanes.]]
@@ -127,7 +128,7 @@ return lesson {
       `threadIdx.y`. What is the largest `threadIdx.y` in warp 0?]],
     answer = "row",
     why = [[Threads are numbered like words on a page, with **x running fastest**, and every 32 are a warp. With
-      rows of {width}, warp 0 ends in row {row}. A warp knows nothing of rows. Press k for other shapes.]],
+      rows of {width}, warp 0 ends in row {row}. A warp knows nothing of rows. Press **k** for other shapes.]],
     claim("thread 31 ends warp 0", function(r) return r.arrays.warp_of[31] == 0 and r.arrays.warp_of[32] == 1 end),
   },
 

@@ -80,8 +80,9 @@ __global__ void quarters(float *in, float *out)
 ]]
 
 local ROTATE = [[
-// Turns a picture of h rows and w columns a quarter turn clockwise, so that it has w rows and
-// h columns. Each block of 32 by 8 threads moves one 32 by 32 tile of `in`.
+// Turns a picture of h rows and w columns a quarter turn clockwise, so
+// that it has w rows and h columns. Each block of 32 by 8 threads moves
+// one 32 by 32 tile of `in`.
 __global__ void rotate(const float *in, float *out, int h, int w)
 {
     int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
@@ -212,7 +213,7 @@ return lesson {
     answer = "sectors",
     unit = "{value|sector|sectors}",
     why = [[{global_load_sectors} to load and {global_store_sectors} to store, where a copy needs 4
-      and 4. Press k for the other way round: the waste only changes sides. As long as each thread stores
+      and 4. Press **k** for the other way round: the waste only changes sides. As long as each thread stores
       what it loaded, one of the two accesses **must** be scattered.]],
     claim("either way costs 36 sectors", function(r) return r.sectors == 36 end),
   },

@@ -13,9 +13,11 @@ __global__ void bump(float *data, int step)
 ]]
 
 local DISTANCES = [[
-// `table` holds the distances between n cities in managed memory: table[a * n + b] is the distance
-// from a to b, which is also that from b to a. Lists every city's distance to `home`.
-__global__ void distances(double *out, const double *table, int n, int home)
+// `table` holds the distances between n cities in managed memory:
+// table[a * n + b] is the distance from a to b, which is also that from
+// b to a. Lists every city's distance to `home`.
+__global__ void distances(double *out, const double *table,
+                          int n, int home)
 {
     int city = blockIdx.x * blockDim.x + threadIdx.x;
     if (city < n)
@@ -179,7 +181,7 @@ return lesson {
       end
       return [[On the GPU, so now the **CPU** faults: {page_faults} times, one after another, since one
         thread meets one page at a time. That innocent loop brings the total to
-        **{microseconds:time}**. Press k to prefetch them back.]]
+        **{microseconds:time}**. Press **k** to prefetch them back.]]
     end,
     claim("the host faults on every page, unless they were prefetched", function(r)
       return r.page_faults == (r.prefetch_back and 0 or FLOATS // PAGE)
@@ -218,7 +220,7 @@ return lesson {
     after = function(r)
       if r.speedup > 1 then
         return [[B is **{speedup}× faster**: it moves only {b.copied_bytes:bytes}. Faults suit data of which
-          you need little and cannot tell which, even data larger than the GPU's memory. Press k for
+          you need little and cannot tell which, even data larger than the GPU's memory. Press **k** for
           more floats.]]
       end
       return [[Now B loses, {b.microseconds:time} to {a.microseconds:time}. A mere {floats} floats lie in

@@ -146,6 +146,7 @@ static int open_in_terminal(Opener *open, const Options *options)
         .work_folder = folder,
         .presenting = options->present,
         .ascii = options->ascii || !has_utf8,
+        .stages_on_tick = true,
         .cue_path = cue,
         .start_seconds = time(NULL),
     };

@@ -36,6 +36,7 @@ void lesson_open_step(Player *player, int step)
     player->panel = PANEL_NONE;
     reading->step = CLAMP(step, 0, reading->lesson->steps.count - 1);
     reading->beat = 0;
+    reading->is_unstaged = false;
     reading->options = (StageOptions){0};
     reading->knob = knob_after(lesson_step(player), NONE);
     reading->hints_shown = 0;
@@ -103,7 +104,11 @@ bool player_open_lesson(Player *player, const char *name, int step, Diagnostics 
     lesson_close(player);
     adopt_lesson(&player->reading, lesson);
     player->reading.name = string_copy(name);
-    lesson_open_step(player, step);
+    player->screen = SCREEN_STEP;
+    player->reading.step = MAXIMUM(step, 0);
+    player->reading.is_unstaged = player->options.stages_on_tick && !player->waiter.show;
+    if (!player->reading.is_unstaged)
+        lesson_open_step(player, step);
     travel_work(player);
     return true;
 }

@@ -1,5 +1,6 @@
 sources += files(
   'beats.c',
+  'check.c',
   'clock.c',
   'draw/finish.c',
   'draw/glossary.c',

@@ -35,8 +35,7 @@ void player_resize(Player *player, int width, int height)
 {
     canvas_free(player->canvas);
     player->canvas = canvas_new(MAXIMUM(width, 1), MAXIMUM(height, 1));
-    array_each (slot, &player->slots)
-        memset(slot->drawn, 0, sizeof slot->drawn);
+    slots_forget_places(player);
 }
 
 void notify(Player *player, const char *format, ...)
@@ -80,7 +79,7 @@ bool player_is_busy(const Player *player)
 
 bool player_is_moving(const Player *player)
 {
-    return player_wait_ms(player) == 0 || player->playback.is_playing;
+    return player_is_busy(player) || player->typed_ahead.count > 0 || player->playback.is_playing;
 }
 
 static void reload(Player *player)
@@ -97,7 +96,9 @@ bool player_tick(Player *player, int elapsed_ms)
     if (player->screen == SCREEN_NOTES)
         return notes_tick(player, elapsed_ms);
     bool has_changed = player_is_moving(player);
-    if (watch_tick(&player->watch, elapsed_ms)) {
+    if (player->reading.is_unstaged) {
+        lesson_open_step(player, player->reading.step);
+    } else if (watch_tick(&player->watch, elapsed_ms)) {
         reload(player);
         has_changed = true;
     } else if (player->tour.is_exploring) {
@@ -106,13 +107,15 @@ bool player_tick(Player *player, int elapsed_ms)
         travel_tick(player, elapsed_ms);
     }
     travel_work(player);
+    if (check_is_due(player))
+        has_changed |= check_on(player);
     take_typed_ahead(player);
     return has_changed;
 }
 
 int player_wait_ms(const Player *player)
 {
-    if (player_is_busy(player) || player->typed_ahead.count > 0)
+    if (player_is_busy(player) || player->typed_ahead.count > 0 || check_is_due(player))
         return 0;
     if (player->playback.is_playing)
         return playback_wait_ms(&player->playback);

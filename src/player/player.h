@@ -36,6 +36,8 @@ typedef struct PlayerOptions {
     Progress *progress;
     const char *work_folder; /* Where the student's copies of a lesson's code go. */
     bool presenting, ascii;
+    /* The first step is staged by the first tick, when a waiter can show progress and cancel it. */
+    bool stages_on_tick;
     /* The file through which a talk reaches the speaker's notes, and when this player was made,
      * by the calendar: both players of a talk must agree on its clock. */
     const char *cue_path;

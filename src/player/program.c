@@ -107,12 +107,13 @@ static void drop_build(Player *player)
         return;
     travel_clear_tracks(player);
     slots_clear(player);
+    check_stop(player);
     history_free(tour->history);
     tour->builder.release(&tour->build);
     arena_free(&tour->arena);
     memset(&tour->troubles, 0, sizeof tour->troubles);
     tour->history = NULL;
-    tour->explanation = NULL;
+    tour->visited = NULL;
     tour->is_exploring = false;
 }
 
@@ -187,6 +188,8 @@ void program_explore(Player *player, bool stop)
     else if (tour->options.sanitize)
         notify(player, "%s",
                tr(player->phrases, "No memory error, race or barrier error was found."));
+    else
+        check_start(player);
 }
 
 bool player_open_program(Player *player, const Builder *builder, Diagnostics *diagnostics)
@@ -243,7 +246,7 @@ static void ask_breakpoint(Player *player)
 static void go_on(Player *player, int direction)
 {
     Playback *playback = &player->playback;
-    player->tour.explanation = NULL;
+    player->tour.visited = NULL;
     if (player->tour.breakpoints.count > 0)
         search_start(player, (Search){direction, .for_breakpoint = true, .from = playback->time});
     else if (direction < 0)
@@ -300,7 +303,7 @@ bool program_perform(Player *player, Action action)
     case ACTION_SELECT: select_below(player, amount); break;
     case ACTION_ENTER: descend(player); break;
     case ACTION_LEAVE:
-        tour->explanation = NULL;
+        tour->visited = NULL;
         program_set_level(player, tour->level > LEVEL_TIMELINE ? tour->level - 1 : LEVEL_TIMELINE);
         break;
     case ACTION_GO_TO_LEVEL: program_set_level(player, (Level)amount); break;

@@ -1,6 +1,8 @@
 /* Two runs on one clock: who has finished, and by how much one wins. */
 #include "player/state.h"
 
+#include <math.h>
+
 /* Closer than this, naming a winner would mislead. */
 static const double TIE_RATIO = 1.05;
 
@@ -26,9 +28,11 @@ static double speed_up(const Player *player)
     return microseconds(player, !winner(player)) / microseconds(player, winner(player));
 }
 
+/* With the digits that a lesson's text gives the same figure: 1.9, 11.5, 18, 124. */
 void race_format_speed_up(const Player *player, Text *out)
 {
-    text_format(out, "%.*f×", speed_up(player) < 20, speed_up(player));
+    double ratio = speed_up(player);
+    text_format(out, "%.*f×", ratio < 100 && lround(10 * ratio) % 10 != 0, ratio);
 }
 
 static bool is_over(const Player *player)

@@ -57,6 +57,7 @@ Scene scene_of(const Player *player, int index)
         .highlights = current_highlights(player),
         .breakpoints = {player->tour.breakpoints.items, player->tour.breakpoints.count},
         .show_instructions = player->show_instructions,
+        .show_whole_source = lesson_challenge(player) != NULL,
         .hide_outcome = lesson_is_asking(player),
         .presenting = player->options.presenting,
     };
@@ -87,6 +88,12 @@ void slots_clear(Player *player)
     player->slots.count = 0;
     player->focus = NONE;
     player->is_zoomed = false;
+}
+
+void slots_forget_places(Player *player)
+{
+    array_each (slot, &player->slots)
+        memset(slot->drawn, 0, sizeof slot->drawn);
 }
 
 static int slot_showing(const Player *player, const View *view)
@@ -125,6 +132,7 @@ static void list_views(Player *player)
 void slots_show(Player *player, const View *view)
 {
     player->is_seeking = player->track_count > 0; /* It may need a warp's last values. */
+    player->reading.briefing = NEVER;
     slots_add(player, (Slot){.view = view});
     array_each (slot, &player->slots)
         slot->rank = slot->view == view ? RANK_MAIN : MAXIMUM(slot->rank, RANK_WANTED);

@@ -67,17 +67,23 @@ static void reset_selection(Player *player, const Stage *stage)
     player->show_instructions = stage->show_instructions;
 }
 
-/* A solved challenge opens at its explanation, and a failed one at the cycle that shows why. */
+/* A solved challenge opens at its explanation, and a failed one at the cycle that shows why. At the
+ * end of a run that is the picture of a wrong result, which the code must not crowd out. */
 static void show_challenge_outcome(Player *player)
 {
     const Challenge *challenge = lesson_challenge(player);
+    player->reading.briefing = NEVER;
     if (!challenge)
         return;
-    if (challenge->is_solved)
-        lesson_note_progress(player, false);
     beat_go_to(player, challenge->is_solved ? beat_last(player) : 0);
-    if (!challenge->is_solved && challenge->failing_cycle != NEVER && player->track_count > 0)
+    if (challenge->is_solved) {
+        lesson_note_progress(player, false);
+        return;
+    }
+    if (challenge->failing_cycle != NEVER && player->track_count > 0)
         travel_to(player, challenge->failing_cycle - player->tracks[0].first);
+    if (player->playback.time < player->playback.length)
+        player->reading.briefing = player->playback.time;
 }
 
 bool staging_redo(Player *player, StageOptions options)

@@ -60,10 +60,14 @@ typedef struct Reading {
     Lesson *lesson;
     char *name; /* As it was opened. */
     int step, beat, knob, hints_shown;
+    /* An unsolved challenge opens at this time, and shows its code before all else for as long as
+     * it stands there. Else NEVER. */
+    Cycle briefing;
     StageOptions options;
-    Stage *stage;   /* NULL if the step has an error. */
-    Guess *guesses; /* For each step. */
-    char *copy;     /* The path of the student's copy of the code, while that is in use. */
+    Stage *stage;     /* NULL if the step has an error. */
+    bool is_unstaged; /* The next tick opens `step`. */
+    Guess *guesses;   /* For each step. */
+    char *copy;       /* The path of the student's copy of the code, while that is in use. */
 } Reading;
 
 typedef enum { LEVEL_TIMELINE, LEVEL_LAUNCH, LEVEL_SM, LEVEL_WARP, LEVEL_LANE } Level;
@@ -79,6 +83,14 @@ typedef struct Trouble {
     Dim3 block, thread;
 } Trouble;
 
+/* The sanitizer's run of a program that is shown without it. */
+typedef struct Check {
+    int slices_left; /* 0 once it is over. */
+    Build build;
+    System *system;   /* NULL until its first slice, and after its last. */
+    const char *kind; /* Of the first bug that it found, or NULL. */
+} Check;
+
 typedef struct Tour {
     Builder builder;
     BuildOptions options;
@@ -90,7 +102,8 @@ typedef struct Tour {
     ARRAY(int) breakpoints;
     Arena arena;
     ARRAY(Trouble) troubles;
-    const char *explanation; /* Of the trouble that was last visited. */
+    const Trouble *visited; /* The one that is being explained, or NULL. */
+    Check check;
 } Tour;
 
 typedef enum {
@@ -266,6 +279,13 @@ void trouble_collect(Player *player);
 void trouble_list(Player *player);
 void trouble_visit(Player *player, int index);
 
+/* check.c: the sanitizer, in idle moments */
+void check_start(Player *player);
+void check_stop(Player *player);
+bool check_is_due(const Player *player);
+/* Does a slice. Returns whether it found a bug. */
+bool check_on(Player *player);
+
 /* notes.c: the speaker's screen */
 void notes_publish(Player *player);
 bool notes_tick(Player *player, int elapsed_ms);
@@ -314,6 +334,7 @@ Scene scene_of(const Player *player, int index);
 const Machine *machine_of(const Player *player);
 const Slot *main_slot(const Player *player);
 void slots_clear(Player *player);
+void slots_forget_places(Player *player);
 void slots_add(Player *player, Slot slot);
 /* Makes it the main view, which gets room first and so is sure to be seen. */
 void slots_show(Player *player, const View *view);

@@ -174,7 +174,7 @@ void trouble_visit(Player *player, int index)
     player->selection.sm = trouble->sm;
     player->selection.line = trouble->line;
     player->selection.warp_kind = WARP_ANY;
-    player->tour.explanation = trouble->explanation;
+    player->tour.visited = trouble;
     player->panel = PANEL_NONE;
     if (trouble->activity == NONE) {
         program_set_level(player, LEVEL_TIMELINE);

@@ -170,6 +170,8 @@ static void suspend(void)
 Wake terminal_wait(int timeout_ms)
 {
     struct pollfd sources[] = {{STDIN_FILENO, POLLIN}, {terminal.signal_pipe[0], POLLIN}};
+    if (terminal.ending_signal)
+        return WAKE_TO_END;
     Wake wake = poll(sources, COUNT_OF(sources), timeout_ms) == 0 ? WAKE_ON_TIME : WAKE_EARLY;
     unsigned char number;
     while (read(terminal.signal_pipe[0], &number, 1) == 1) {

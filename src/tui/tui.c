@@ -69,12 +69,17 @@ static int64_t now_ms(void)
     return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
-static void draw(Tui *tui)
+static void follow_terminal(Tui *tui)
 {
     if (tui->width != COLS || tui->height != LINES)
         player_resize(tui->player, tui->width = COLS, tui->height = LINES);
     if (tui->keyboard.has_theme)
         tui->painter.theme = tui->keyboard.theme;
+}
+
+static void draw(Tui *tui)
+{
+    follow_terminal(tui);
     painter_paint(&tui->painter, player_frame(tui->player));
 }
 
@@ -114,9 +119,14 @@ static void show_while_waiting(void *tui, const Canvas *frame)
     painter_paint(&((Tui *)tui)->painter, frame);
 }
 
-static bool read_while_waiting(void *tui, Input *input)
+/* Ctrl-C and a hang-up must not wait for the work either. */
+static bool read_while_waiting(void *context, Input *input)
 {
-    return keyboard_read(&((Tui *)tui)->keyboard, input);
+    Tui *tui = context;
+    if (terminal_wait(0) != WAKE_TO_END)
+        return keyboard_read(&tui->keyboard, input);
+    *input = (Input){INPUT_ESCAPE};
+    return true;
 }
 
 const char *tui_run(Player *player, TuiOptions options)
@@ -133,6 +143,8 @@ const char *tui_run(Player *player, TuiOptions options)
     if (options.detect_theme && tui.painter.colours > 0 && !string_starts_with(termname(), "linux"))
         keyboard_ask_theme();
 
+    follow_terminal(&tui);
+    tick(&tui);
     for (bool has_changed = true; !player_has_quit(player);) {
         if (has_changed)
             draw(&tui);

@@ -186,7 +186,8 @@ Words access_title(const Moment *at, const AccessRecord *access)
 {
     const Instruction *instruction = access_instruction(at, access);
     const Site *site = access_site(at, access);
-    Words warp = warp_label(at, access_issue(at, access)->warp);
+    Words warp = at->is_race ? words("%s", tr(at->phrases, "one warp"))
+                             : warp_words(at, access_issue(at, access)->warp);
     Words what = site && site->text && !at->is_race ? words("%s", site->text)
                  : site && site->base && *site->base
                      ? words("%s[" GLYPH_MORE "]", site->base)

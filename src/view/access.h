@@ -33,7 +33,7 @@ int costliest_access(const Moment *at, AccessFamily family);
 /* For View.next_change: the next issue, pass or finished sector. */
 Cycle next_access_change(const Scene *scene, Cycle cycle);
 
-/* "Load tile[i * 4], warp 0" */
+/* "Warp 0 loads tile[i * 4]" */
 Words access_title(const Moment *at, const AccessRecord *access);
 /* What a lane's address is in the source's terms: "tile[1][4]", "points[3].x". */
 Words element_words(const Moment *at, const AccessRecord *access, int lane);

@@ -84,6 +84,21 @@ Arrays arrays_of(const Moment *at)
     return arrays;
 }
 
+bool arrays_have_shared(const Arrays *arrays)
+{
+    for (int i = 0; i < arrays->count; i++)
+        if (arrays->items[i].is_shared)
+            return true;
+    return false;
+}
+
+Words arrays_remark(const Moment *at)
+{
+    bool has_others = at->whole_run && at->whole_run->sms_used > 1;
+    return has_others ? words(tr(at->phrases, "marked for SM %d only"), at->trace->sm)
+                      : (Words){""};
+}
+
 /* A fetch is recorded at the address that the caches see, which may be in a tile. */
 static uint64_t texel_offset(const Texture *texture, Address address)
 {

@@ -35,6 +35,9 @@ typedef struct Touch {
 /* The followed launch's arguments and symbols; without a launch, the script's buffers. */
 Arrays arrays_of(const Moment *at);
 
+bool arrays_have_shared(const Arrays *arrays);
+/* "marked for SM 0" where other SMs touch the arrays unseen; else empty. */
+Words arrays_remark(const Moment *at);
 /* The cell that a lane's address falls in; NONE if it is not in the array. */
 int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *access, int lane);
 /* Fills in what the recent accesses did to cells [first, first + count). */

@@ -128,6 +128,8 @@ void pane_rule(Pane pane, int row, const char *title, const char *remark);
  * `code` and **strong** are styled, and '\n' breaks a line. */
 int pane_prose(Pane pane, Style style, const char *prose);
 int prose_height(const char *prose, int width);
+/* Drops whole sentences from the end, all but the first, for as long as it needs more rows. */
+void prose_shorten(Text *prose, int width, int rows);
 
 /* Digits and ".,%×-" for the back row: 3 rows high at scale 1, and 5 at scale 2. */
 int pane_big(Pane pane, int row, int column, int scale, Style style, const char *digits);

@@ -107,7 +107,7 @@ void scene_narrate(const Scene *scene, const View *const *views, int count, Text
     const Moment *at = moment_of(scene);
     const Fault *fault = system_fault(at->system);
     if (fault) {
-        text_append(sentence, fault->message);
+        say(sentence, "%s", fault->message);
         return;
     }
     for (int i = 0; i < count && !scene->hide_outcome; i++)

@@ -103,17 +103,38 @@ Pane take_bottom(Pane *pane, int rows)
     return bottom;
 }
 
-void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int count)
+void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entries, int count)
 {
     int column = 0;
     for (const LegendEntry *entry = entries; entry < entries + count; entry++) {
-        const char *meaning = entry->meaning ? tr(at->phrases, entry->meaning) : NULL;
+        const char *meaning = entry->meaning ? tr(phrases, entry->meaning) : NULL;
         if (!meaning ||
             column + utf8_width(entry->mark.glyph) + 1 + utf8_width(meaning) > row.width)
             continue;
         column = draw_mark(row, 0, column, entry->mark) + 1;
         column = pane_text(row, 0, column, ROLE_FAINT, meaning) + (row.width < 90 ? 2 : 3);
     }
+}
+
+static void share_entry(Legend *legend, LegendEntry entry)
+{
+    if (!entry.meaning || legend->count == MAX_LEGEND_ENTRIES)
+        return;
+    for (int i = 0; i < legend->count; i++)
+        if (string_equal(legend->entries[i].meaning, entry.meaning))
+            return;
+    legend->glyphs[legend->count] = words("%s", entry.mark.glyph);
+    entry.mark.glyph = legend->glyphs[legend->count].text;
+    legend->entries[legend->count++] = entry;
+}
+
+void draw_legend(const Moment *at, Pane *body, bool has_room, const LegendEntry *entries, int count)
+{
+    Legend *shared = at->scene->shared_legend;
+    for (int i = 0; shared && i < count; i++)
+        share_entry(shared, entries[i]);
+    if (!shared && has_room)
+        draw_legend_row(at->phrases, take_bottom(body, 1), entries, count);
 }
 
 Words elapsed_words(const Moment *at)
@@ -146,8 +167,7 @@ void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const Lege
 {
     if (at->is_race && !at->scene->is_aside && body->height > 2)
         draw_racer_progress(at, take_bottom(body, 1));
-    if (body->height > kept_rows)
-        draw_legend(at, take_bottom(body, 1), entries, count);
+    draw_legend(at, body, body->height > kept_rows, entries, count);
 }
 
 void draw_axis_label(Pane row, int column, int pointer, const char *label)

@@ -31,6 +31,14 @@ typedef struct LegendEntry {
     const char *meaning; /* For tr(); NULL leaves the entry out. */
 } LegendEntry;
 
+enum { MAX_LEGEND_ENTRIES = 12 };
+
+struct Legend {
+    LegendEntry entries[MAX_LEGEND_ENTRIES];
+    Words glyphs[MAX_LEGEND_ENTRIES]; /* A picture's own may not outlive its drawing. */
+    int count;
+};
+
 int draw_mark(Pane pane, int row, int column, Mark mark);
 Mark state_mark(const StateRecord *state);
 /* Done, being served or waiting, while pass `current` is served. */
@@ -57,7 +65,10 @@ Pane take_bottom(Pane *pane, int rows);
                         COUNT_OF(((LegendEntry[]){__VA_ARGS__})))
 void draw_footer_entries(const Moment *at, Pane *body, int kept_rows, const LegendEntry *entries,
                          int count);
-void draw_legend(const Moment *at, Pane row, const LegendEntry *entries, int count);
+/* The legend alone: in the last row of `body` if `has_room`, or else in the scene's shared one. */
+void draw_legend(const Moment *at, Pane *body, bool has_room, const LegendEntry *entries,
+                 int count);
+void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entries, int count);
 
 /* Leaves it out where it would be cut off, or would touch the `pointer` column (NONE for none). */
 void draw_axis_label(Pane row, int column, int pointer, const char *label);

@@ -153,3 +153,13 @@ int prose_height(const char *prose, int width)
 {
     return pane_prose((Pane){.width = width}, ROLE_TEXT, prose);
 }
+
+void prose_shorten(Text *prose, int width, int rows)
+{
+    static const char *const stops[] = {". ", "? ", "。", "？"};
+    for (size_t end = prose->length; end-- > 0;)
+        for (int i = 0; i < COUNT_OF(stops); i++)
+            if (string_starts_with(prose->bytes + end, stops[i]) &&
+                prose_height(prose->bytes, width) > rows)
+                text_truncate(prose, end + strcspn(stops[i], " "));
+}

@@ -21,6 +21,9 @@ typedef struct Preparation {
 /* A warp's variables just before its last instruction, since its registers go when it ends. */
 typedef struct LastValues LastValues;
 
+/* Gathers the entries of both racers' legends, for one row beneath them. See parts.h. */
+typedef struct Legend Legend;
+
 typedef struct Scene {
     const History *history; /* Standing at `cycle`, or at its end if that is earlier. */
     Cycle cycle;
@@ -29,7 +32,8 @@ typedef struct Scene {
     const Preparation *preparation; /* NULL unless the zero lies within a launch. */
     const LastValues *last_values;  /* May be NULL, or another warp's. */
     const Phrases *phrases;
-    const char *label; /* In a race: "A  stride 32". Else NULL. */
+    const char *label;     /* In a race: "A  stride 32". Else NULL. */
+    Legend *shared_legend; /* NULL for a picture that draws its own. */
 
     int warp; /* Into the trace's warps, or NONE to follow the first one that is resident. */
     int lane;
@@ -40,6 +44,7 @@ typedef struct Scene {
 
     int scroll;             /* Rows away from where the view would put itself. */
     bool show_instructions; /* Beside the source. */
+    bool show_whole_source; /* And not only the kernel that a script launches. */
     bool hide_outcome;      /* A prediction is open: show nothing that the future holds. */
     bool counts_seconds;    /* Not cycles: on a timeline, or where the racers' clocks differ. */
     bool is_aside;          /* In a race: another picture already shows the racer's time. */

@@ -1,6 +1,8 @@
 /* Amounts and names, in the fewest words that are still exact. */
 #include "view/wording.h"
 
+#include "base/utf8.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -125,13 +127,27 @@ Words warp_words(const Moment *at, int warp)
                  count_words((int64_t)record->block).text);
 }
 
+static Words block_warp_label(const Moment *at, uint64_t block, int index)
+{
+    return words(tr(at->phrases, "block %s warp %d"), words("%" PRIu64, block).text, index);
+}
+
 Words warp_label(const Moment *at, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
-    if (!needs_block(at, record))
-        return words(tr(at->phrases, "warp %d"), record->index);
-    return words(tr(at->phrases, "warp %s"),
-                 words("%" PRIu64 ".%d", record->block, record->index).text);
+    return needs_block(at, record) ? block_warp_label(at, record->block, record->index)
+                                   : words(tr(at->phrases, "warp %d"), record->index);
+}
+
+/* Racers get the same room whatever they launch, so that their time axes line up. */
+int warp_label_columns(const Moment *at)
+{
+    enum { SHORT_COLUMNS = 11, RACE_COLUMNS = 17 };
+    uint64_t blocks = at->launch ? dim3_volume(at->launch->grid) : 1;
+    if (at->is_race || blocks == 1)
+        return at->is_race ? RACE_COLUMNS : SHORT_COLUMNS;
+    int last_warp = (int)(dim3_volume(at->launch->block) - 1) / at->spec->warp_size;
+    return utf8_width(block_warp_label(at, blocks - 1, last_warp).text) + 2;
 }
 
 Words level_words(const Moment *at, int level)

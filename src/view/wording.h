@@ -24,8 +24,10 @@ int percent(double part, double whole);
 Words lane_words(const Moment *at, LaneMask lanes);
 /* "warp 3", or "warp 3 of block 5" in a launch of several blocks. */
 Words warp_words(const Moment *at, int warp);
-/* "warp 3", or "warp 5.3", for the side of a row. */
+/* "warp 3", or "block 5 warp 3", for the side of a row; and the columns that hold any such label
+ * with a gap after it. */
 Words warp_label(const Moment *at, int warp);
+int warp_label_columns(const Moment *at);
 /* "L1", "L2", ... and then "DRAM". */
 Words level_words(const Moment *at, int level);
 Words instruction_words(const Moment *at, int pc);

@@ -129,7 +129,7 @@ START_TEST(different_clocks_race_in_real_time)
     playing_open(&playing, "tests/player/samples/clocks.lua", NONE);
     playing_press(&playing, ' ');
     playing_settle(&playing);
-    assert_contains(playing_screen(&playing), "B is 4.0× faster");
+    assert_contains(playing_screen(&playing), "B is 4× faster");
     assert_lacks(playing_screen(&playing), "cycles");
     playing_end(&playing);
 }

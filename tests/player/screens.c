@@ -17,6 +17,8 @@
 #include "support/playing.h"
 #include "support/suite.h"
 
+enum { LONGER_THAN_A_LOOK_MS = 1000 };
+
 static Paths scripts;
 
 typedef struct {
@@ -91,7 +93,7 @@ static void edit(Replay *replay, char *change)
     char *saved = string_format("%.*s%s%s", (int)(place - old), old, arrow + strlen(" => "),
                                 place + strlen(change));
     ck_assert(file_replace(path, saved, strlen(saved)));
-    player_tick(replay->playing.player, player_wait_ms(replay->playing.player));
+    player_tick(replay->playing.player, LONGER_THAN_A_LOOK_MS);
     playing_settle(&replay->playing);
     free(saved);
     text_free(&text);

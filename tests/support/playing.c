@@ -71,7 +71,7 @@ void playing_press(Playing *playing, uint32_t key)
 int playing_settle(Playing *playing)
 {
     int total_ms = 0;
-    while (player_is_moving(playing->player)) {
+    while (player_is_moving(playing->player) || player_wait_ms(playing->player) == 0) {
         int wait_ms = player_wait_ms(playing->player);
         player_tick(playing->player, wait_ms);
         total_ms += wait_ms;

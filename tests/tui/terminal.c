@@ -193,11 +193,28 @@ START_TEST(an_endless_program_can_be_stopped_and_looked_at)
     see("SM 0 ▸ warp 0");
 }
 
+START_TEST(a_slow_first_step_can_be_cancelled)
+{
+    scratch_file("slow.lua",
+                 "local code = cuda '__global__ void spin() { for (volatile int i = 0;; i++); }'\n"
+                 "return lesson { title = 'Slow', step { title = 'Spin', text = 'Wait.',\n"
+                 "  run = function(gpu) gpu:launch(code.spin, { block = 32 }) end } }\n");
+    start("", "~/slow.lua");
+    see("Esc cancels");
+    tmux(_i ? "send-keys C-c" : "send-keys Escape");
+    if (_i)
+        see_restored(128 + SIGINT);
+    else
+        see("cancelled");
+}
+
 START_TEST(what_cannot_start_says_why)
 {
     static const char *const cases[][3] = {
         {"TERM=dumb", SAMPLE, "cannot move its cursor"},
         {"TERM=unheard-of", SAMPLE, "terminal is unknown"},
+        {"-u TERM", SAMPLE, "terminal is unknown"},
+        {"", SAMPLE " >/dev/null", "needs a terminal"},
         {"", SAMPLE " </dev/null", "needs a terminal"},
         {"", SAMPLE " --step 7", "there is no step 7"},
     };
@@ -219,5 +236,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_light_background_is_noticed);
     tcase_add_test(tests, the_editor_changes_a_copy);
     tcase_add_test(tests, an_endless_program_can_be_stopped_and_looked_at);
-    tcase_add_loop_test(tests, what_cannot_start_says_why, 0, 4);
+    tcase_add_loop_test(tests, a_slow_first_step_can_be_cancelled, 0, 2);
+    tcase_add_loop_test(tests, what_cannot_start_says_why, 0, 6);
 }

@@ -16,14 +16,16 @@ void key_bar_draw(Player *player, Pane row);
 
 /* Gives each slot its panes. Returns whether all that were asked for are complete. */
 bool panes_arrange(Player *player, Pane area);
-void panes_draw(Player *player);
+/* `shared_legend` may be NULL. */
+void panes_draw(Player *player, Legend *shared_legend);
 /* Returns the rows that the goals need at that width. */
 int goals_draw(const Player *player, Pane pane, int width);
 void now_draw(const Player *player, Pane pane);
 
 int story_height(const Player *player, int width);
 void story_draw(Player *player, Pane pane);
-void story_rule_draw(Player *player, Pane row);
+void lesson_rule_draw(Player *player, Pane row);
+void program_rule_draw(Player *player, Pane row);
 void panel_draw(Player *player, Pane above_bars);
 
 void map_draw(Player *player, Pane pane);

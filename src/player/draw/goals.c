@@ -1,7 +1,11 @@
 /* A challenge's goals, with the reason for each that is not met. */
 #include "player/draw/draw.h"
 
-enum { GOAL_INDENT = 4, RULE_EXTRA = 7 };
+enum {
+    GOAL_INDENT = 4,
+    RULE_EXTRA = 7,
+    MOST_FEEDBACK_ROWS = 3, /* On a short screen. The first sentence says what went wrong. */
+};
 
 /* Leaves out folders from the start until it fits. */
 static char *shorten_path(const char *path, int width)
@@ -32,26 +36,50 @@ static void draw_goals_rule(const Player *player, Pane pane, const Challenge *ch
     free(title);
 }
 
+/* Returns the rows that it needs at that width, whatever the pane holds. */
+static int draw_goal(Pane pane, int width, const Goal *goal, const char *prose)
+{
+    int room = width - GOAL_INDENT - 1;
+    pane_text(pane, 0, MARGIN, goal->is_met ? ROLE_GOOD : ROLE_BAD,
+              goal->is_met ? GLYPH_DONE : GLYPH_FAULT);
+    pane_prose(pane_part(pane, 0, GOAL_INDENT, room, pane.height), ROLE_TEXT, prose);
+    return prose_height(prose, room);
+}
+
+/* Goals that are met share rows, which leaves more for the code. Returns the rows used. */
+static int draw_met_goals(const Challenge *challenge, Pane pane, int width)
+{
+    int rows = 0, left = 0;
+    array_each (goal, &challenge->goals) {
+        if (!goal->is_met)
+            continue;
+        int own = GOAL_INDENT + utf8_width(goal->text);
+        bool joins = left > 0 && left + own < width;
+        left = joins ? left : 0;
+        rows -= joins;
+        rows += draw_goal(pane_part(pane, rows, left, width, pane.height), width - left, goal,
+                          goal->text);
+        left += own;
+    }
+    return rows;
+}
+
 int goals_draw(const Player *player, Pane pane, int width)
 {
     const Challenge *challenge = lesson_challenge(player);
     if (!challenge)
         return 0;
     draw_goals_rule(player, pane, challenge);
-    int row = 1, end = 0; /* Where the row above ends, if it has only goals that are met. */
+    int row = 1 + draw_met_goals(challenge, pane_part(pane, 1, 0, width, pane.height), width);
     array_each (goal, &challenge->goals) {
-        char *prose = goal->feedback ? string_format("**%s:** %s", goal->text, goal->feedback)
-                                     : string_copy(goal->text);
-        /* Goals that are met share a row, which leaves more for the code. */
-        bool joins = end > 0 && goal->is_met && end + GOAL_INDENT + utf8_width(prose) < width;
-        int left = joins ? end : 0, room = width - left - GOAL_INDENT - 1;
-        row -= joins;
-        pane_text(pane, row, left + 2, goal->is_met ? ROLE_GOOD : ROLE_BAD,
-                  goal->is_met ? GLYPH_DONE : GLYPH_FAULT);
-        pane_prose(pane_part(pane, row, left + GOAL_INDENT, room, pane.height), ROLE_TEXT, prose);
-        row += prose_height(prose, room);
-        end = goal->is_met ? left + GOAL_INDENT + utf8_width(prose) + 2 : 0;
-        free(prose);
+        if (goal->is_met)
+            continue;
+        Text prose = {0};
+        text_format(&prose, goal->feedback ? "**%s:** %s" : "**%s**", goal->text, goal->feedback);
+        if (!player->is_zoomed && !screen_padding(player))
+            prose_shorten(&prose, width - GOAL_INDENT - 1, MOST_FEEDBACK_ROWS);
+        row += draw_goal(pane_part(pane, row, 0, width, pane.height), width, goal, prose.bytes);
+        text_free(&prose);
     }
     return row;
 }

@@ -30,6 +30,21 @@ static void draw_binding(const Player *player, Pane pane, int row, const Binding
     text_free(&keys);
 }
 
+/* What the scrub bar's marks mean. Returns the next free row. */
+static int draw_marks(const Player *player, Pane column, int row)
+{
+    pane_text(column, row++, KEYS_COLUMNS, ROLE_TITLE, tr(player->phrases, "On the time bar"));
+    static const char *const marks[][2] = {
+        {GLYPH_DATA " " GLYPH_MARK, PHRASE("now, a pause")},
+        {"d c m", PHRASE("where those keys lead")},
+    };
+    for (int i = 0; i < COUNT_OF(marks); i++, row++) {
+        pane_right(column, row, KEYS_COLUMNS - 2, ROLE_KEY, "%s", marks[i][0]);
+        pane_text(column, row, KEYS_COLUMNS, ROLE_TEXT, tr(player->phrases, marks[i][1]));
+    }
+    return row;
+}
+
 /* Two columns, the second starting at the first heading past the middle. Returns the rows used. */
 static int draw_bindings(const Player *player, Pane pane, int gap)
 {
@@ -56,7 +71,8 @@ static int draw_bindings(const Player *player, Pane pane, int gap)
         }
         rows = MAXIMUM(rows, row);
     }
-    return rows;
+    row = draw_marks(player, column, row + gap);
+    return MAXIMUM(rows, row);
 }
 
 void help_draw(Player *player, Pane screen)

@@ -71,7 +71,7 @@ static void hint_step(const Player *player, Hints *hints)
                      : PHRASE("go on"));
     if (reading->knob != NONE)
         hint(hints, ACTION_TURN_KNOB, PHRASE("turn knob"));
-    if (reading->knob != NONE && lesson_step(player)->knobs.count > 1)
+    if (reading->knob != NONE && knob_after(lesson_step(player), reading->knob) != reading->knob)
         hint(hints, ACTION_NEXT_KNOB, PHRASE("next knob"));
     if (reading->copy && !challenge)
         hint_keys(hints, ACTION_EDIT, "e E", PHRASE("edit, undo"));
@@ -91,12 +91,14 @@ static void hint_step(const Player *player, Hints *hints)
 
 static void hint_program(const Player *player, Hints *hints)
 {
+    if (player->tour.check.kind)
+        hint(hints, ACTION_SANITIZE, PHRASE("show the bug"));
     hint(hints, ACTION_GO_ON,
          player->tour.breakpoints.count > 0 ? PHRASE("next breakpoint") : PHRASE("play"));
     hint_looking(player, hints);
     hint(hints, ACTION_LIST_TROUBLE, PHRASE("find"));
     hint(hints, ACTION_EDIT, PHRASE("edit"));
-    if (!player->tour.options.sanitize)
+    if (!player->tour.options.sanitize && !player->tour.check.kind)
         hint(hints, ACTION_SANITIZE, PHRASE("check for races"));
     hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));
     hint(hints, ACTION_BREAKPOINT, PHRASE("breakpoint"));

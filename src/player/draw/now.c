@@ -15,18 +15,12 @@ static void narrate(const Player *player, int track, Text *sentence)
     scene_narrate(&scene, views, count, sentence);
 }
 
-/* Drops whole sentences from the end for as long as the text is too long. */
+/* Frees `prose`. */
 static void draw_sentences(Pane pane, const char *label, Text *prose)
 {
     int column = pane_text(pane, 0, 0, ROLE_CURRENT_LINE, label) + 1;
     Pane rest = pane_part(pane, 0, column, pane.width, pane.height);
-    for (size_t end = prose->length;
-         end-- > 0 && prose_height(prose->bytes, rest.width) > rest.height;) {
-        if (string_starts_with(prose->bytes + end, ". "))
-            text_truncate(prose, end + 1);
-        else if (string_starts_with(prose->bytes + end, "。"))
-            text_truncate(prose, end + strlen("。"));
-    }
+    prose_shorten(prose, rest.width, rest.height);
     if (pane_prose(rest, ROLE_TEXT, text_string(prose)) > rest.height)
         pane_text(rest, rest.height - 1, rest.width - 1, ROLE_FAINT, GLYPH_MORE);
     text_free(prose);

@@ -6,6 +6,7 @@ enum { ROOMY_WIDTH = 64, ROOMY_POINTS = 30 };
 
 typedef struct Arrangement {
     const Player *player;
+    const Slot *favourite; /* If not NULL, it is shown whole before any other view gets room. */
     Layout layout;
     int slots[MAX_TILES]; /* For each tile. */
 } Arrangement;
@@ -45,25 +46,36 @@ static Heights measure_tile(void *context, int tile, int width)
 {
     const Arrangement *arrangement = context;
     const Player *player = arrangement->player;
-    Heights heights = measure_slot(player, &player->slots.items[arrangement->slots[tile]], width);
+    const Slot *slot = &player->slots.items[arrangement->slots[tile]];
+    Heights heights = measure_slot(player, slot, width);
+    if (slot == arrangement->favourite)
+        heights.good = heights.most;
     int gap = screen_padding(player);
     return (Heights){heights.least + gap, heights.good + gap, heights.most + gap, heights.step};
 }
 
-/* In a race, a figure is about both runs and so stands apart from their views. */
-static void gather_tiles(Arrangement *arrangement, const Player *player)
+static Rank rank_of(const Arrangement *arrangement, const Slot *slot)
 {
-    *arrangement = (Arrangement){player, {.measure = measure_tile, .context = arrangement}};
+    if (arrangement->favourite && slot->view)
+        return slot == arrangement->favourite ? RANK_MAIN : MAXIMUM(slot->rank, RANK_EXTRA);
+    return slot == main_slot(arrangement->player) ? RANK_MAIN : slot->rank;
+}
+
+/* In a race, a figure is about both runs and so stands apart from their views. */
+static void gather_tiles(Arrangement *arrangement, const Player *player, const Slot *favourite)
+{
+    *arrangement =
+        (Arrangement){player, favourite, {.measure = measure_tile, .context = arrangement}};
     arrangement->layout.is_one_column = travel_by_event(player);
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
-        bool is_cramped = slot->rank >= RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;
+        Rank rank = rank_of(arrangement, slot);
+        bool is_cramped = rank >= RANK_EXTRA && player->canvas->width < 2 * ROOMY_WIDTH;
         if ((player->track_count > 1 && (!slot->view || is_cramped)) ||
-            (slot->rank == RANK_FILLER && !screen_padding(player)))
+            (rank == RANK_FILLER && !screen_padding(player)))
             continue;
         Tile *tile = &arrangement->layout.tiles[arrangement->layout.count];
-        *tile = (Tile){slot == main_slot(player) ? RANK_MAIN : slot->rank,
-                       slot->view ? slot->view->least_width : 0};
+        *tile = (Tile){rank, slot->view ? slot->view->least_width : 0};
         arrangement->slots[arrangement->layout.count++] = i;
     }
 }
@@ -96,8 +108,8 @@ static bool arrange_race(Player *player, Pane area)
         area = pane_part(area, rows, 0, area.width, area.height);
     }
     Arrangement stacked, beside;
-    gather_tiles(&stacked, player);
-    gather_tiles(&beside, player);
+    gather_tiles(&stacked, player, NULL);
+    gather_tiles(&beside, player, NULL);
     int half = (area.width - COLUMN_GAP) / 2;
     int stacked_score = layout_arrange(&stacked.layout, area.width, area.height / 2);
     int beside_score = layout_arrange(&beside.layout, half, area.height);
@@ -123,21 +135,41 @@ static void arrange_zoomed(Player *player, Pane area)
             pane_part(area, i * (area.height / count), 0, area.width, area.height / count);
 }
 
+static bool arrange_run(Player *player, Pane area, const Slot *favourite)
+{
+    Arrangement arrangement;
+    gather_tiles(&arrangement, player, favourite);
+    layout_arrange(&arrangement.layout, area.width, area.height);
+    slots_forget_places(player);
+    place_tiles(player, &arrangement, 0, area);
+    return arrangement.layout.is_complete;
+}
+
+/* The source, where a challenge is waiting to be read and the layout leaves some of it out. */
+static const Slot *crowded_code(const Player *player)
+{
+    if (!lesson_challenge(player) || player->playback.is_playing ||
+        player->playback.time != player->reading.briefing)
+        return NULL;
+    array_each (slot, &player->slots)
+        if (slot->view == view_named("source") &&
+            slot->drawn[0].height < measure_slot(player, slot, player->canvas->width).most)
+            return slot;
+    return NULL;
+}
+
 bool panes_arrange(Player *player, Pane area)
 {
-    array_each (slot, &player->slots)
-        memset(slot->drawn, 0, sizeof slot->drawn);
+    slots_forget_places(player);
     if (player->is_zoomed) {
         arrange_zoomed(player, area);
         return true;
     }
     if (player->track_count > 1)
         return arrange_race(player, area);
-    Arrangement arrangement;
-    gather_tiles(&arrangement, player);
-    layout_arrange(&arrangement.layout, area.width, area.height);
-    place_tiles(player, &arrangement, 0, area);
-    return arrangement.layout.is_complete;
+    bool is_complete = arrange_run(player, area, NULL);
+    const Slot *code = crowded_code(player);
+    return code ? arrange_run(player, area, code) : is_complete;
 }
 
 static void draw_drawing(const Canvas *drawing, Pane pane)
@@ -153,7 +185,7 @@ static void draw_drawing(const Canvas *drawing, Pane pane)
     }
 }
 
-static void draw_slot(const Player *player, const Slot *slot, int track)
+static void draw_slot(const Player *player, const Slot *slot, int track, Legend *shared_legend)
 {
     Pane pane = slot->drawn[track];
     const Stage *stage = player->reading.stage;
@@ -168,6 +200,7 @@ static void draw_slot(const Player *player, const Slot *slot, int track)
         draw_drawing(stage_drawing_at(stage, cycle), pane);
     } else {
         Scene scene = scene_in_slot(player, slot, track);
+        scene.shared_legend = shared_legend;
         slot->view->draw(&scene, pane);
     }
     if (slot - player->slots.items == player->focus) {
@@ -176,12 +209,12 @@ static void draw_slot(const Player *player, const Slot *slot, int track)
     }
 }
 
-void panes_draw(Player *player)
+void panes_draw(Player *player, Legend *shared_legend)
 {
     array_each (slot, &player->slots)
         for (int track = 0; track < MAX_RACERS; track++)
             if (slot->drawn[track].height > 0)
-                draw_slot(player, slot, track);
+                draw_slot(player, slot, track, shared_legend);
 }
 
 static uint64_t picture_hash(const Player *player, const Slot *slot)

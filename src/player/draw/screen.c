@@ -66,23 +66,55 @@ static int pictures_bottom(const Player *player, int top)
     return top;
 }
 
-/* The sentence gets a second row if no picture suffers for it, and stands right under them. */
+/* Racers that show one picture each, one above the other, share a legend. */
+static bool can_share_legend(const Player *player)
+{
+    int shown = 0, stacked = 0;
+    array_each (slot, &player->slots) {
+        shown += slot->view && slot->drawn[0].height > 0;
+        stacked += slot->drawn[1].height > 0 && slot->drawn[1].left == slot->drawn[0].left;
+    }
+    return shown == 1 && stacked == 1;
+}
+
+/* The rows under the pictures. */
+typedef struct Captions {
+    int legend, now;
+} Captions;
+
+/* A shared legend and then the sentence's second row are had if no picture suffers for them. */
+static Captions arrange_pictures(Player *player, Pane area)
+{
+    static const Captions choices[] = {{1, 2}, {1, 1}, {0, 2}, {0, 1}};
+    if (player->track_count == 0) {
+        panes_arrange(player, area);
+        return (Captions){0};
+    }
+    for (const Captions *choice = choices;; choice++) {
+        if (choice->legend && player->track_count == 1)
+            continue;
+        Pane pictures =
+            pane_part(area, 0, 0, area.width, area.height - choice->legend - choice->now);
+        bool is_good = panes_arrange(player, pictures) || area.height >= LEAST_HEIGHT;
+        if ((is_good && (!choice->legend || can_share_legend(player))) ||
+            choice == &choices[COUNT_OF(choices) - 1])
+            return *choice;
+    }
+}
+
+/* The sentence stands right under the pictures, however many rows they leave empty. */
 static void draw_pictures(Player *player, Pane area)
 {
-    int now_rows = player->track_count > 0 ? 2 : 0;
-    Pane pictures = pane_part(area, 0, 0, area.width, area.height - now_rows);
-    if (!panes_arrange(player, pictures) && now_rows > 0 && area.height < LEAST_HEIGHT) {
-        pictures.height++;
-        now_rows--;
-        panes_arrange(player, pictures);
-    }
-    panes_draw(player);
-    if (now_rows == 0)
-        return;
-
-    int used = pictures_bottom(player, area.top) - area.top;
-    used += used < pictures.height;
-    now_draw(player, indented(pane_part(area, used, 0, area.width, now_rows)));
+    Captions rows = arrange_pictures(player, area);
+    Legend legend = {0};
+    panes_draw(player, rows.legend ? &legend : NULL);
+    take_top(&area, pictures_bottom(player, area.top) - area.top);
+    area = indented(area);
+    draw_legend_row(player->phrases, take_top(&area, legend.count > 0), legend.entries,
+                    legend.count);
+    take_top(&area, area.height > rows.now);
+    if (rows.now > 0)
+        now_draw(player, take_top(&area, 2));
 }
 
 static void draw_run(Player *player, Pane pane)

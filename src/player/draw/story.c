@@ -74,7 +74,7 @@ static const char *level_hint(const Player *player)
         PHRASE("**x** examines a variable, **b** sets a breakpoint, and **esc** goes up a level."),
     };
     const Tour *tour = &player->tour;
-    return tour->explanation ? tour->explanation : tr(player->phrases, hints[tour->level]);
+    return tour->visited ? tour->visited->explanation : tr(player->phrases, hints[tour->level]);
 }
 
 /* The step's result in big digits, beside its last text: for the back row, or where there is room.
@@ -202,9 +202,10 @@ void story_draw(Player *player, Pane pane)
         pane_part(pane, 1 + screen_padding(player), MARGIN, prose_width(pane.width), pane.height);
     pane_rule(rule, 0, NULL, NULL);
     if (player->screen == SCREEN_PROGRAM) {
-        pane_prose(prose, player->tour.explanation ? ROLE_TEXT : ROLE_FAINT, level_hint(player));
+        program_rule_draw(player, rule);
+        pane_prose(prose, player->tour.visited ? ROLE_TEXT : ROLE_FAINT, level_hint(player));
     } else if (player->reading.stage) {
-        story_rule_draw(player, rule);
+        lesson_rule_draw(player, rule);
         draw_lesson_prose(player, draw_headline(player, prose, pane.width));
     }
 }

@@ -1,5 +1,5 @@
 /* The rule above a step's words. At its left it holds the guess, or else a dot for each beat; at
- * its right, the knobs. */
+ * its right, the knobs. In a program it names a bug or a slow line. */
 #include "player/draw/draw.h"
 
 /* Shows every value where there is room, and otherwise only the one in force. */
@@ -102,7 +102,7 @@ static int draw_beats(const Player *player, Pane row)
     return column;
 }
 
-void story_rule_draw(Player *player, Pane row)
+void lesson_rule_draw(Player *player, Pane row)
 {
     const Reading *reading = &player->reading;
     const Guess *guess = lesson_guess(player);
@@ -115,4 +115,25 @@ void story_rule_draw(Player *player, Pane row)
     else
         end = draw_beats(player, row);
     draw_knobs(player, pane_part(row, 0, end + 1, row.width, 1));
+}
+
+void program_rule_draw(Player *player, Pane row)
+{
+    const Tour *tour = &player->tour;
+    const Trouble *trouble = tour->visited;
+    if (trouble) {
+        bool is_bug = trouble->cycle != NEVER;
+        pane_format(row, 0, 1, (is_bug ? ROLE_BAD : ROLE_WARNING) | STYLE_FILLED | STYLE_BOLD,
+                    " %s%s ", is_bug ? GLYPH_FAULT " " : "", trouble->title);
+        if (tour->troubles.count > 1)
+            pane_right(row, 0, row.width - 1, ROLE_FAINT,
+                       tr(player->phrases, " %d of %d; f lists them "),
+                       (int)(trouble - tour->troubles.items) + 1, tour->troubles.count);
+    } else if (tour->check.kind) {
+        int end =
+            pane_format(row, 0, 1, ROLE_BAD | STYLE_FILLED | STYLE_BOLD,
+                        tr(player->phrases, " ✗ The sanitizer finds a bug (%s). F shows it. "),
+                        tour->check.kind);
+        add_button(player, pane_part(row, 0, 0, end, 1), (Action){ACTION_SANITIZE});
+    }
 }

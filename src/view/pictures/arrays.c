@@ -138,30 +138,51 @@ static int rows_wanted(const Array *array, Grid grid)
     return (int)MINIMUM(DIVIDE_UP(array->cells, row_length(array, grid)), 16);
 }
 
+/* The legend stands in the title's row, since arrays often get only a row each. */
+static Pane draw_heading(const Moment *at, Pane pane, const Arrays *arrays)
+{
+    Words title = words("%s", tr(at->phrases, "Arrays")), remark = arrays_remark(at);
+    Words key = words("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
+                      tr(at->phrases, "written"));
+    const char *notes[] = {remark.text, arrays_have_shared(arrays)
+                                            ? tr(at->phrases, "shared: a colour for each bank")
+                                            : ""};
+    int room = pane.width - utf8_width(title.text) -
+               (at->is_race ? utf8_width(at->scene->label) + 3 : 0) - 8;
+    for (int i = 0; i < COUNT_OF(notes); i++)
+        if (*notes[i] && utf8_width(key.text) + utf8_width(notes[i]) + 2 <= room)
+            key = words("%s  %s", key.text, notes[i]);
+    Pane body = draw_title(at, pane, title.text, NULL);
+    pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", key.text);
+    return body;
+}
+
+/* Arrays of one size get as many rows each, and so show the same indices. Returns the rows left. */
+static int share_rows(const Arrays *arrays, Grid grid, int left, int rows[MAX_ARRAYS])
+{
+    for (int round = 0;; round++) {
+        int wanting = 0;
+        for (int i = 0; i < arrays->count; i++)
+            wanting += round < rows_wanted(&arrays->items[i], grid);
+        if (wanting == 0 || (wanting > left && round > 0))
+            return left;
+        for (int i = 0; i < arrays->count && left > 0; i++)
+            if (round < rows_wanted(&arrays->items[i], grid)) {
+                rows[i]++;
+                left--;
+            }
+    }
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Arrays arrays = arrays_of(at);
-    bool has_shared = false;
-    for (int i = 0; i < arrays.count; i++)
-        has_shared |= arrays.items[i].is_shared;
-    Pane body = draw_title(at, pane, tr(at->phrases, "Arrays"), NULL);
-    Words key = words("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
-                      tr(at->phrases, "written"));
-    pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s%s%s ", key.text,
-               has_shared && pane.width > 70 ? "  " : "",
-               has_shared && pane.width > 70 ? tr(at->phrases, "shared: a colour for each bank")
-                                             : "");
+    Pane body = draw_heading(at, pane, &arrays);
     if (arrays.count == 0)
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
     Grid grid = grid_for(at, &arrays, body.width);
-    int rows[MAX_ARRAYS] = {0}, left = body.height;
-    for (int round = 0; round < body.height; round++)
-        for (int i = 0; i < arrays.count && left > 0; i++)
-            if (rows[i] < rows_wanted(&arrays.items[i], grid)) {
-                rows[i]++;
-                left--;
-            }
+    int rows[MAX_ARRAYS] = {0}, left = share_rows(&arrays, grid, body.height, rows);
     for (int i = 0; i < arrays.count; i++)
         draw_array(at,
                    pane_part(take_top(&body, rows[i] + (left >= arrays.count - 1)), 0, 0,

@@ -115,7 +115,8 @@ static Meters meters_of(const Moment *at)
 static void draw_meter(const Moment *at, Pane row, const Meter *meter)
 {
     enum { NOTE_COLUMNS = sizeof " ideal 99,999" };
-    int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS, row.width - NOTE_COLUMNS + 1);
+    int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS,
+                      row.width - MAXIMUM(NOTE_COLUMNS - 1, utf8_width(meter->note.text) + 1));
     pane_text(row, 0, 0, ROLE_TEXT, tr(at->phrases, meter->label));
     bool is_poor = meter->good_share >= 0 && meter->good_share < 0.75;
     pane_right(row, 0, end,
@@ -143,8 +144,11 @@ static void draw(const Scene *scene, Pane pane)
         scene->hide_outcome ? NULL
                             : words(tr(at->phrases, "%s cycles"), count_words(cycles).text).text);
     int most_columns = MAXIMUM(1, (body.width + 2) / LEAST_COLUMN);
-    draw_footer(at, &body, body.width < BAR_COLUMN ? INT32_MAX : meters.count,
-                {MARK_RAN, PHRASE("well spent")}, {MARK_EMPTY, PHRASE("lost")});
+    bool has_bars =
+        body.width >= BAR_COLUMN && body.height - (at->is_race && !scene->is_aside) >= meters.count;
+    draw_footer(at, &body, has_bars ? meters.count : INT32_MAX,
+                {MARK_RAN, has_bars ? PHRASE("well spent") : NULL},
+                {MARK_EMPTY, has_bars ? PHRASE("lost") : NULL});
     int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
     int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),
         width = (body.width + 2) / columns;

@@ -191,7 +191,7 @@ static void draw(const Scene *scene, Pane pane)
         title = words(tr(at->phrases, "%s on %s, from cycle %s on"), blocks.text, sms.text,
                       count_words(at->trace->from - scene->axis_start).text);
     Words headline =
-        census.running || at->is_race
+        census.running || (at->is_race && !at->is_over)
             ? words(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
             : words(tr(at->phrases, "%s done"), count_words(census.done).text);
     Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);

@@ -372,7 +372,7 @@ static void draw(const Scene *scene, Pane pane)
                                 ? NULL
                                 : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
     TrackKind wires[2];
-    int spare = body.height - timeline.count - 1, wire_count = wires_of(&timeline, wires);
+    int needed = timeline.count + 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
         {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
         {MARK_ACTIVE, PHRASE("payload")},
@@ -386,11 +386,8 @@ static void draw(const Scene *scene, Pane pane)
                                         : NULL},
         {MARK_STALLED, PHRASE("host waits")},
         {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL}};
-    if (spare > MINIMUM(wire_count, 1)) {
-        draw_legend(at, take_bottom(&body, 1), legend, COUNT_OF(legend));
-        spare--;
-    }
-    for (int i = MINIMUM(wire_count, spare) - 1; i >= 0; i--)
+    draw_legend(at, &body, body.height - needed > MINIMUM(wire_count, 1), legend, COUNT_OF(legend));
+    for (int i = MINIMUM(wire_count, body.height - needed) - 1; i >= 0; i--)
         draw_wire(at, take_bottom(&body, 1), wires[i]);
     draw_tracks(at, body, &timeline);
 }

@@ -112,13 +112,13 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Arrays arrays = at->launch ? arrays_of(at) : (Arrays){0};
-    Pane body =
-        draw_title(at, pane, tr(at->phrases, "Matrices"), words("SM %d", at->trace->sm).text);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Matrices"), arrays_remark(at).text);
     draw_footer(at, &body, 9, {{GLYPH_READ, ROLE_READ | STYLE_FILLED}, PHRASE("read now")},
                 {{GLYPH_WRITE, ROLE_WRITE | STYLE_FILLED}, PHRASE("written now")},
                 {{GLYPH_HELD, ROLE_READ}, PHRASE("read")},
                 {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
-                {{" ", ROLE_TEXT | STYLE_TINTED}, PHRASE("shared memory")});
+                {{" ", ROLE_TEXT | STYLE_TINTED},
+                 arrays_have_shared(&arrays) ? PHRASE("shared memory") : NULL});
     int count = MINIMUM(arrays.count, MAX_MATRICES), room = body.width - GAP * (count - 1);
     int64_t total = 0, rule_rows = 0;
     if (count == 0) {

@@ -136,7 +136,8 @@ static void draw_sm(const Moment *at, Pane pane)
     Pane label = take_top(&inside, 1);
     if (warps.count == 1) {
         const StateRecord *state = trace_state_at(at->trace, warps.items[0], at->now);
-        pane_text(label, 0, 0, ROLE_TEXT, warp_label(at, warps.items[0]).text);
+        pane_format(label, 0, 0, ROLE_TEXT, tr(at->phrases, "warp %d"),
+                    at->trace->warps.items[warps.items[0]].index);
         pane_text(inside, 0, 0, state_mark(state).style & STYLE_ROLE,
                   state && state->state == STATE_STALLED ? tr(at->phrases, "stalled")
                                                          : state_words(at, state));

@@ -95,9 +95,9 @@ static void draw(const Scene *scene, Pane pane)
             .text,
         scene->hide_outcome ? NULL : headline.text);
     int places = 1 + at->machine->gpu_count;
-    draw_footer(at, &body, 1 + places, {MARK_ACTIVE, PHRASE("page is here")},
-                {{"▼", ROLE_WAITING}, PHRASE("leaving")}, {MARK_WAITING, PHRASE("on its way here")},
-                {MARK_IDLE, PHRASE("elsewhere")});
+    draw_footer(at, &body, 1 + places, {{GLYPH_ACTIVE, ROLE_SERIES_2}, PHRASE("on the host")},
+                {MARK_ACTIVE, PHRASE("on a GPU")}, {{"▼", ROLE_WAITING}, PHRASE("leaving")},
+                {MARK_WAITING, PHRASE("on its way here")}, {MARK_IDLE, PHRASE("elsewhere")});
     Managed managed = managed_of(at);
     if (managed.count == 0) {
         draw_notice(body, tr(at->phrases, "There is no managed memory now."));

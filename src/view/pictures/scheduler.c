@@ -3,7 +3,7 @@
 #include "view/pictures/pictures.h"
 
 enum {
-    LABEL_COLUMNS = 11,
+
     STATE_COLUMNS = 16,
     MAX_ROWS = 64,
     MOST_SQUEEZE = 4,
@@ -95,9 +95,10 @@ static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int war
 {
     const StateRecord *state = trace_state_at(at->trace, warp, at->now);
     bool is_chosen = warp == at->scene->warp;
-    Pane label = pane_part(pane, (pane.height - 1) / 2, 0, LABEL_COLUMNS - 1, 1);
+    Pane label = pane_part(pane, (pane.height - 1) / 2, 0, warp_label_columns(at) - 1, 1);
     pane_fill(label, ROLE_TEXT, " ");
-    pane_text(label, 0, 0, is_chosen ? ROLE_SELECTION : ROLE_TEXT, warp_label(at, warp).text);
+    pane_clipped(label, 0, 0, label.width, is_chosen ? ROLE_SELECTION : ROLE_TEXT,
+                 warp_label(at, warp).text);
     pane_set_target(label, (Target){TARGET_WARP, warp});
     Pane end = pane_part(pane, (pane.height - 1) / 2, timeline_end + 1, pane.width, 1);
     pane_fill(end, ROLE_TEXT, " ");
@@ -134,9 +135,10 @@ static int draw_warps(const Moment *at, Pane pane, Axis axis, int scheduler)
         if (record->end < axis.first || row < first || row >= first + visible)
             continue;
         Pane line = pane_part(pane, (row - first) * height, 0, pane.width, MAXIMUM(1, height - 1));
-        draw_states(at, pane_part(line, 0, LABEL_COLUMNS, axis.steps * axis.pitch, line.height),
-                    axis, warp);
-        draw_row_ends(at, line, LABEL_COLUMNS + axis.steps * axis.pitch, warp);
+        draw_states(
+            at, pane_part(line, 0, warp_label_columns(at), axis.steps * axis.pitch, line.height),
+            axis, warp);
+        draw_row_ends(at, line, warp_label_columns(at) + axis.steps * axis.pitch, warp);
     }
     return MAXIMUM(0, rows - visible);
 }
@@ -150,15 +152,16 @@ static double issue_share(const Moment *at, Cycle from, Cycle to)
 
 static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
 {
+    int left = warp_label_columns(at);
     pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
     for (int step = 0; axis.last >= axis.first && step <= step_of(axis, axis.last); step++) {
         Cycle from = axis.first + step * axis.cycles;
         double share = issue_share(at, from, MINIMUM(from + axis.cycles - 1, axis.last));
-        pane_repeat(row, 0, LABEL_COLUMNS + step * axis.pitch, share > 0 ? ROLE_DONE : ROLE_IDLE,
+        pane_repeat(row, 0, left + step * axis.pitch, share > 0 ? ROLE_DONE : ROLE_IDLE,
                     share > 0 ? share_glyph(share) : GLYPH_IDLE, axis.pitch);
     }
     if (hidden)
-        pane_format(row, 0, LABEL_COLUMNS + axis.steps * axis.pitch + 1, ROLE_FAINT,
+        pane_format(row, 0, left + axis.steps * axis.pitch + 1, ROLE_FAINT,
                     tr(at->phrases, "+%d more"), hidden);
 }
 
@@ -171,11 +174,12 @@ static void draw(const Scene *scene, Pane pane)
                 {MARK_WAITING, PHRASE("ready")}, {MARK_STALLED, PHRASE("stalled on memory")},
                 {MARK_BARRIER, PHRASE("at barrier")}, {MARK_DELAYED, PHRASE("other stall")},
                 {MARK_DONE, PHRASE("completed")});
-    Axis axis = axis_for(at, body.width - LABEL_COLUMNS - (body.width >= 70 ? STATE_COLUMNS : 3));
+    Axis axis =
+        axis_for(at, body.width - warp_label_columns(at) - (body.width >= 70 ? STATE_COLUMNS : 3));
     if (body.height > 3) {
         Pane row = take_top(&body, 1);
         pane_text(row, 0, 0, ROLE_FAINT, tr(at->phrases, "cycle"));
-        draw_axis(at, pane_part(row, 0, LABEL_COLUMNS, axis.steps * axis.pitch, 1), axis);
+        draw_axis(at, pane_part(row, 0, warp_label_columns(at), axis.steps * axis.pitch, 1), axis);
     }
     Pane issued = take_bottom(&body, body.height > 1);
     int scheduler = warps > body.height && at->spec->schedulers > 1 && at->record

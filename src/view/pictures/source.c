@@ -58,7 +58,7 @@ static Excerpt excerpt_of(const Moment *at, const Launch *launch)
     Excerpt excerpt = kernel_excerpt(&other);
     if (!excerpt.source || !launch)
         return excerpt;
-    if (!system_options(at->system)->script)
+    if (!system_options(at->system)->script || at->scene->show_whole_source)
         return (Excerpt){excerpt.source, 1, source_line_count(excerpt.source)};
     for (int pc = launch->kernel->first_pc; pc < launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);

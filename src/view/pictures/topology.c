@@ -170,7 +170,7 @@ static void count_rows(const Machine *machine, int *nodes, int *drops)
         (has_nvlink && machine->nvlink.topology != NVLINK_SWITCH ? machine->gpu_count / 2 - 1 : 0);
 }
 
-static void draw_link_legend(const Moment *at, Pane row)
+static void draw_link_legend(const Moment *at, Pane *body, bool has_room)
 {
     const LegendEntry legend[] = {
         {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
@@ -178,7 +178,7 @@ static void draw_link_legend(const Moment *at, Pane row)
         {{"n", ROLE_IDLE}, PHRASE("GB/s at most")},
         {{"", ROLE_FAINT},
          at->machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
-    draw_legend(at, row, legend, COUNT_OF(legend));
+    draw_legend(at, body, has_room, legend, COUNT_OF(legend));
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -195,7 +195,7 @@ static void draw(const Scene *scene, Pane pane)
                             scene->hide_outcome ? NULL : time.text);
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
-    draw_link_legend(at, take_bottom(&body, body.height > nodes + drops));
+    draw_link_legend(at, &body, body.height > nodes + drops);
     Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, 40),
                  (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&plan);

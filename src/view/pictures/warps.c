@@ -2,15 +2,15 @@
 #include "view/code.h"
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 11, NUMBER_COLUMNS = 4, COUNT_COLUMNS = 3 };
+enum { NUMBER_COLUMNS = 4, COUNT_COLUMNS = 3 };
 
 /* The warp's line of code or, once it has ended, how much it ran; up to column `end`. */
 static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRecord *record,
                              const IssueRecord *issue, bool has_ended)
 {
     Span span = instruction_at(at, issue->pc)->span;
-    Pane code = pane_part(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS,
-                          end - LABEL_COLUMNS - NUMBER_COLUMNS - 1, 1);
+    int left = warp_label_columns(at) + NUMBER_COLUMNS;
+    Pane code = pane_part(pane, 0, left, end - left - 1, 1);
     if (has_ended && record->start < at->trace->from) {
         draw_mark(code, 0, 0, MARK_DONE);
     } else if (has_ended) {
@@ -20,7 +20,7 @@ static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRec
                   count_words(record->issues.count).text)
                 .text);
     } else if (span.source) {
-        pane_right(pane, 0, LABEL_COLUMNS + NUMBER_COLUMNS - 1, ROLE_FAINT, "%d", span.line);
+        pane_right(pane, 0, left - 1, ROLE_FAINT, "%d", span.line);
         draw_code(code, span.source, span.line, INT32_MAX, false);
     }
 }

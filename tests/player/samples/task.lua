@@ -8,13 +8,15 @@ __global__ void count(float *out)
 }
 ]]
 
+local solution = cuda("#define STRIDE 1\n" .. KERNEL)
+
 return lesson {
   title = "Task",
 
   challenge {
     title = "Fix it",
     starter = cuda("#define STRIDE 32\n" .. KERNEL),
-    solution = cuda("#define STRIDE 1\n" .. KERNEL),
+    solution = solution,
     run = function(gpu, _, code)
       gpu:launch(code.count, { block = 32 }, gpu:alloc("float", 32))
     end,
@@ -28,5 +30,15 @@ return lesson {
       holds = function(r) return r.shared_bank_conflicts == 0 end,
       feedback = "{shared_bank_conflicts} are left.",
     },
+  },
+
+  predict {
+    title = "Guess",
+    run = function(gpu)
+      gpu:launch(solution.count, { block = 32 }, gpu:alloc("float", 32))
+    end,
+    ask = "How many threads?",
+    answer = "threads",
+    why = "One warp.",
   },
 }
