@@ -71,7 +71,7 @@ int setenv(const char *name, const char *value, int overwrite) __trap__;
 int system(const char *command) __trap__; /* Always fails: no process is ever started. */
 
 void abort() __trap__;
-void __fail(const char *why) __trap__("abort"); /* Where the C++ library would throw. */
+__both__ void __fail(const char *why) __trap__("abort");
 void _Exit(int status) __trap__("exit");
 int atexit(void (*function)()) __trap__;
 void *__take_exit_function() __trap__("take_exit_function");

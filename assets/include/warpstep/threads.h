@@ -18,7 +18,7 @@ __device__ void __threadfence_system() __instruction__("fence.system");
 
 /* A bit for each lane. It has 64, since a machine's description may give a warp 64 lanes. */
 typedef unsigned long long __mask;
-#ifdef __WIDE_WARPS__
+#if __WARP_LANES__ > 32
 typedef __mask __ballot_bits;
 #else
 typedef unsigned __ballot_bits;

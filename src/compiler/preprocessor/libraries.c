@@ -20,7 +20,7 @@ static const Library libraries[] = {
     {"NPP", "npp*", "npp* Npp*"},
     {"NVML", "nvml*", "nvml* NVML_*"},
     {"NVRTC", "nvrtc*", "nvrtc* NVRTC_*"},
-    {"the cooperative groups library", "cooperative_groups*", "cooperative_groups"},
+    {"an asynchronous copy in a kernel", "cooperative_groups/memcpy_async.h", "memcpy_async wait*"},
     {"half precision", "cuda_fp16* cuda_bf16* cuda_fp8*",
      "half half2 __half* __float2half* __float2bfloat* __nv_* nv_bfloat*"},
     {"the tensor core API", "mma.h", "nvcuda wmma half"},

@@ -2,7 +2,7 @@
 #include "base/data.h"
 #include "compiler/preprocessor/internal.h"
 
-enum { H100_ARCHITECTURE = 900 };
+enum { H100_ARCHITECTURE = 900, H100_WARP_SIZE = 32 };
 
 void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format, ...)
 {
@@ -112,8 +112,8 @@ static void predefine_all(Preprocessor *preprocessor, Side side)
     if (side == SIDE_DEVICE)
         predefine(preprocessor, arena_format(preprocessor->arena, "__CUDA_ARCH__=%d", architecture),
                   true);
-    if (options->warp_size > 32)
-        predefine(preprocessor, "__WIDE_WARPS__", true);
+    int lanes = options->warp_size ? options->warp_size : H100_WARP_SIZE;
+    predefine(preprocessor, arena_format(preprocessor->arena, "__WARP_LANES__=%d", lanes), true);
     array_each (definition, &options->defines)
         predefine(preprocessor, *definition, false);
 }
