@@ -14,6 +14,11 @@ function host.line() end
 ---@return any
 function host.fail(message, line, word) end
 
+--- The same function, but `return f()` keeps its caller's line for messages.
+---@param f function
+---@return function
+function host.keeping_line(f) end
+
 --- Counts a call into C as so many Lua instructions.
 ---@param work integer
 function host.spend(work) end

@@ -168,7 +168,7 @@ function safe.restart(seed)
   math.randomseed(seed or 0)
 end
 
----@param extra? table<string, any>
+---@param extra? table<string, function>
 ---@return table
 function safe.globals(extra)
   local globals = pick(_G, "assert error ipairs select type")
@@ -190,7 +190,7 @@ function safe.globals(extra)
   globals.tonumber = metered(tonumber, length_of)
   globals.utf8.len = metered(utf8.len, length_of)
   for name, value in pairs(extra or {}) do
-    globals[name] = value
+    globals[name] = host.keeping_line(value)
   end
   safe.restart()
   return safe.strict(globals, "'%s' is not defined here")

@@ -178,6 +178,21 @@ static int host_fail(lua_State *lua)
                  luaL_checkstring(lua, 1));
 }
 
+static int call_upvalue(lua_State *lua)
+{
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
+    return lua_gettop(lua);
+}
+
+/* host.keeping_line(function): Lua forgets the caller in `return f()`, unless f is in C. */
+static int host_keeping_line(lua_State *lua)
+{
+    lua_pushcclosure(lua, call_upvalue, 1);
+    return 1;
+}
+
 /* host.spend(work) */
 static int host_spend(lua_State *lua)
 {
@@ -268,11 +283,10 @@ static int open_libraries(lua_State *lua)
         {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
         {LUA_UTF8LIBNAME, luaopen_utf8},
     };
-    static const luaL_Reg functions[] = {{"line", host_line},
-                                         {"fail", host_fail},
-                                         {"spend", host_spend},
-                                         {"suggest", host_suggest},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"line", host_line},       {"fail", host_fail},
+        {"spend", host_spend},     {"keeping_line", host_keeping_line},
+        {"suggest", host_suggest}, {NULL, NULL}};
     for (int i = 0; i < COUNT_OF(libraries); i++)
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
     lua_register(lua, "require", host_require);

@@ -94,6 +94,27 @@ START_TEST(a_failed_export_leaves_the_old_file_alone)
     ck_assert_str_eq(read_whole(old), "old");
 }
 
+START_TEST(a_program_holds_the_lessons_own_headers)
+{
+    scratch_file("twice.h", "#pragma once\n#include <math.h>\n#include \"by.h\"\n"
+                            "__device__ int twice(int x) { return 2 * x * BY; }");
+    scratch_file("by.h", "#ifndef BY\n#include \"twice.h\"\n#define BY STEP\n#endif\n");
+    scratch_file("go.cu", "#ifdef _WIN32\n#include <windows.h>\n#include \"twice.h\"\n#endif\n"
+                          "# include \"twice.h\"\n#include \"./twice.h\"\n"
+                          "__global__ void go(int *a) { *a = twice(1); }");
+    const char *lesson = scratch_file(
+        "own.lua",
+        "local code = cuda_file 'go.cu'\n"
+        "local function racer(n) return { label = 'L', run = function(gpu)\n"
+        "  gpu:launch(code:with { STEP = n }.go, { block = 1 }, gpu:alloc('int', 1)) end } end\n"
+        "return lesson { title = 'T', compare { title = 'S', a = racer(3), b = racer(4) } }");
+    const char *program = warpstep("export", lesson, "--format=cu").out;
+    assert_lacks(program, ".h\"");
+    Finished run = warpstep("run", scratch_file("alone.cu", program));
+    assert_status(run, 0);
+    assert_contains(strstr(run.out, "  a: 6\n"), "  a: 8\n");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_has_each_stop_of_the_step_and_no_other);
@@ -103,4 +124,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cast_has_a_header_and_escaped_events);
     tcase_add_test(tests, a_race_becomes_a_program_that_runs_both);
     tcase_add_test(tests, a_failed_export_leaves_the_old_file_alone);
+    tcase_add_test(tests, a_program_holds_the_lessons_own_headers);
 }

@@ -21,6 +21,14 @@ static const struct {
     {{"occupancy", "--threads=32", "--gpu=h10"}, "no GPU 'h10'; did you mean 'h100'?"},
     {{"pcie", "--theme", "blue"}, "--theme takes dark|light, not 'blue'"},
     {{"check", "missing.lua"}, "'missing.lua' does not exist"},
+    {{"pcie", "--step=0"}, "steps are numbered from 1"},
+    {{"pcie", "--gpu=t4"}, "--gpu needs a .cu file"},
+    {{"list", "–json"}, "– is a dash (U+2013); type - instead"},
+    {{"run\u00a0a.cu"}, "a space is non-breaking"},
+    {{"list", "--", "nowhere"}, "no folder 'nowhere'"},
+    {{"run", "a.cu", "--shared=8"}, "need --kernel NAME"},
+    {{"run", "bench/matmul"}, "did you mean 'bench/matmul.cu'?"},
+    {{"export", "pcie", "--format=pdf"}, "--format takes text, svg, html, cast or cu, not 'pdf'"},
     {{"new", "run"}, "'run' cannot be a lesson's name"},
 };
 
@@ -72,6 +80,13 @@ START_TEST(a_machine_file_overrides_its_base)
     assert_contains(warpstep("occupancy", "--gpu", path, "--threads", "32").err, "in a circle");
 }
 
+START_TEST(every_command_takes_the_language_and_the_look)
+{
+    assert_status(warpstep("run", "docs/examples/scan.cu", "--kernel=scan", "-DN=32", "--lang=zh",
+                           "--ascii", "--theme=light"),
+                  0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_gets_one_line_and_status_2, 0, COUNT_OF(mistakes));
@@ -79,4 +94,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, list_prints_the_course);
     tcase_add_test(tests, a_new_lesson_works_and_is_never_overwritten);
     tcase_add_test(tests, a_machine_file_overrides_its_base);
+    tcase_add_test(tests, every_command_takes_the_language_and_the_look);
 }

@@ -159,12 +159,18 @@ START_TEST(an_answer_is_marked_goal_by_goal)
 START_TEST(answers_are_read_as_people_type_them)
 {
     Question eight = {.answer = 8}, half = {.answer = 2.5}, many = {.answer = 1024};
-    const char *eights[] = {"8", " 8 ", "8x", "8 ×", "x8", "8.0", "8,0", "8 passes", "８", "8%"};
+    const char *eights[] = {"8",   " 8 ",      "8x", "8 ×", "x8", "8.0",
+                            "8,0", "8 passes", "８", "8%",  "8X", "\t8\u200b"};
     for (int i = 0; i < COUNT_OF(eights); i++)
         ck_assert_msg(question_judge(&eight, eights[i]) == ANSWER_RIGHT, "%s", eights[i]);
     ck_assert_int_eq(question_judge(&half, "2,5"), ANSWER_RIGHT);
     ck_assert_int_eq(question_judge(&many, "1,024"), ANSWER_RIGHT);
     ck_assert_int_eq(question_judge(&many, "1 024"), ANSWER_RIGHT);
+    ck_assert_int_eq(question_judge(&many, "1\u202f024"), ANSWER_RIGHT);
+    ck_assert_int_eq(question_judge(&half, "２。５"), ANSWER_RIGHT);
+    ck_assert_int_eq(question_judge(&(Question){.answer = 50}, "50%"), ANSWER_RIGHT);
+    ck_assert_int_eq(question_judge(&(Question){.answer = 0.5}, "50 %"), ANSWER_RIGHT);
+    ck_assert_int_eq(question_judge(&eight, "−8"), ANSWER_WRONG);
     ck_assert_int_eq(question_judge(&eight, "9"), ANSWER_WRONG);
     ck_assert_int_eq(question_judge(&eight, "eight"), ANSWER_UNREADABLE);
     ck_assert_int_eq(question_judge(&eight, "8 or 9"), ANSWER_UNREADABLE);

@@ -116,6 +116,60 @@ START_TEST(the_lessons_of_a_talk_share_its_memory)
     text_free(&talk);
 }
 
+START_TEST(check_takes_every_file_of_a_course_and_each_once)
+{
+    const char *course = scratch_file("course.lua", "return course { title = 'Ours', 'own' }");
+    const char *machine = scratch_file("gpu.lua", "return { base = 't4' }");
+    const char *own = scratch_file("own.lua", LESSON("needs = { 'thread' }, step { title = 'S' }"));
+    Finished check = warpstep("check", course, machine, own);
+    assert_status(check, 0);
+    ck_assert_str_eq(check.out, "own: 1 step, all fine\ncourse: 1 lesson, all fine\n"
+                                "gpu.lua: 1 machine, all fine\n");
+    assert_contains(check.err, "own.lua:4: warning: 'needs' names 'thread'");
+    ck_assert_str_eq(warpstep("check", course, "--lang=zh", "--untranslated").out,
+                     "msgid \"Ours\"\nmsgstr \"\"\n\n");
+    scratch_file("gpu.lua", "return { base = 't4', smss = 1 }");
+    assert_contains(warpstep("list", course).out, "own");
+    assert_contains(warpstep("check", machine).err, "did you mean 'sms'?");
+}
+
+START_TEST(a_slip_in_shared_code_is_told_once)
+{
+    const char *own = scratch_file(
+        "own.lua", "local function run(gpu) gpu:launch(cuda 'slip'.go, { block = 1 }) end\n"
+                   "return lesson { title = 'T', step { title = 'A', run = run },\n"
+                   "  step { title = 'B', run = run } }");
+    ck_assert_int_eq(occurrences(warpstep("check", own).err, "error:"), 1);
+}
+
+START_TEST(braces_that_belong_to_c_or_to_a_set_stay)
+{
+    Playing playing;
+    open_lesson(&playing, LESSON("step { title = 'S', run = run, text = '`if (x) { cycles++; }`, "
+                                 "`{ a, b }`, `{` and {0, 1} in {blocks}' }"));
+    assert_contains(playing_screen(&playing), "if (x) { cycles++; }, { a, b }, { and {0, 1} in 1");
+    playing_end(&playing);
+}
+
+/* Each title is as long as `check` allows, and ends in a mark. */
+START_TEST(titles_that_pass_the_check_are_whole_on_the_map)
+{
+    scratch_file("own.lua", "return lesson { title = ('l'):rep(55) .. '1', step { title = 'S' },"
+                            "summary = ('s'):rep(76) .. ' ' .. ('s'):rep(75) .. '2' }");
+    scratch_file("course.lua", "return course { title = ('c'):rep(39) .. '3',"
+                               "part { title = ('p'):rep(35) .. '4', 'own' } }");
+    assert_status(warpstep("check", scratch_path(".")), 0);
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, scratch_path("."), NONE);
+    const char *ends[] = {"ll1", "ss2", "cc3", "pp4"};
+    for (int i = 0; i < COUNT_OF(ends); i++)
+        assert_contains(playing_screen(&playing), ends[i]);
+    playing_end(&playing);
+    scratch_file("course.lua", "return course { title = ('c'):rep(41), 'own' }");
+    assert_contains(warpstep("check", scratch_path(".")).err, "course.lua:1: error: at 80x24");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_drawing_follows_the_clock_both_ways);
@@ -126,4 +180,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_course_may_hold_machines_and_name_bundled_lessons);
     tcase_add_test(tests, a_talk_may_take_a_lesson_whole);
     tcase_add_test(tests, the_lessons_of_a_talk_share_its_memory);
+    tcase_add_test(tests, check_takes_every_file_of_a_course_and_each_once);
+    tcase_add_test(tests, a_slip_in_shared_code_is_told_once);
+    tcase_add_test(tests, braces_that_belong_to_c_or_to_a_set_stay);
+    tcase_add_test(tests, titles_that_pass_the_check_are_whole_on_the_map);
 }

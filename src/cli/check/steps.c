@@ -81,17 +81,32 @@ static void check_stage(Setting *setting, const Stage *stage)
     setting->is_first = false;
 }
 
+/* A slip in code that several steps share would be told for each. */
+static bool repeats_earlier(const Diagnostics *diagnostics, int index)
+{
+    const Diagnostic *news = &diagnostics->list.items[index];
+    for (const Diagnostic *old = diagnostics->list.items; old < news; old++)
+        if (old->line == news->line && string_equal(old->message, news->message))
+            return true;
+    return false;
+}
+
 static bool check_setting(Setting *setting)
 {
-    int errors = setting->diagnostics->error_count;
-    Stage *stage =
-        lesson_stage(setting->lesson, setting->step, &setting->options, setting->diagnostics);
+    Diagnostics *diagnostics = setting->diagnostics;
+    int errors = diagnostics->error_count, told = diagnostics->list.count;
+    Stage *stage = lesson_stage(setting->lesson, setting->step, &setting->options, diagnostics);
+    bool is_repeat = diagnostics->list.count > told;
+    for (int i = told; i < diagnostics->list.count; i++)
+        is_repeat = is_repeat && repeats_earlier(diagnostics, i);
+    if (is_repeat)
+        diagnostics->list.count = told;
     if (stage)
         check_stage(setting, stage);
-    stage_free(stage);
-    if (setting->diagnostics->error_count > errors)
+    if (diagnostics->error_count > errors && diagnostics->list.count > told)
         note_setting(setting);
-    return setting->diagnostics->error_count == errors;
+    stage_free(stage);
+    return diagnostics->error_count == errors;
 }
 
 static bool has_few_settings(const Step *step)
