@@ -137,12 +137,20 @@ static void start_from(lua_State *lua, const char *name, const Reading *reading)
     if (reading->depth == MAX_BASES)
         sandbox_fail(lua, reading->line, name, "these machines start from each other in a circle");
 
+    const Machine *known = map_get(&sandbox->machines, name);
+    if (known) {
+        *reading->machine = *known;
+        return;
+    }
     const char *path = name_is_path(name) ? sandbox_path(lua, name, reading->line)
                                           : bundled_path_or_fail(lua, "assets/gpus", "machine",
                                                                  name, reading->line);
     if (!load_file(path, (Reading){reading->machine, 0, reading->depth + 1, sandbox},
                    sandbox->diagnostics))
         sandbox_abandon(lua);
+    if (!name_is_path(name))
+        map_put(&sandbox->arena, &sandbox->machines, arena_string(&sandbox->arena, name),
+                arena_copy(&sandbox->arena, reading->machine, sizeof(Machine)));
 }
 
 static size_t field_bytes(const Field *field)

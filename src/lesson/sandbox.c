@@ -265,7 +265,7 @@ void sandbox_run_file(lua_State *lua)
         const char *message = lua_tostring(lua, -1);
         int line = strip_place(&message);
         Slip slip = syntax_find_slip(source, line, message);
-        if (stray.advice && stray.line == line && strstr(message, "near '<\\"))
+        if (stray.advice && (line == 0 || (stray.line == line && strstr(message, "near '<\\"))))
             slip = stray;
         if (slip.advice)
             sandbox_fail(lua, slip.line, slip.word, "%s", slip.advice);

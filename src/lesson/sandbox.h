@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "base/map.h"
 #include "lesson/budget.h"
 
 #include <lauxlib.h>
@@ -16,6 +17,7 @@ typedef struct Sandbox {
     Arena arena;
     const Source *source;
     const char *folder; /* The only one that the file may reach into. */
+    Map machines;       /* The bundled ones that it has named: each run of a lesson asks again. */
 
     /* NULL, or the file that named this one. They share its limits on work and memory, or a lesson
      * could multiply those by naming many files. */

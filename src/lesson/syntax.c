@@ -158,6 +158,8 @@ static Slip describe_stray(Arena *arena, const char *text, const char *at)
     Text advice = {0};
     if (character_replacement(character))
         character_advise(character, &advice);
+    else if (character_is_control(character))
+        text_format(&advice, "there is an invisible character (U+%04X) here; delete it", character);
     else
         text_format(&advice, "'%s' has no meaning in Lua outside quotes or a comment", slip.word);
     slip.advice = arena_string(arena, text_string(&advice));
@@ -177,7 +179,7 @@ const char *syntax_tidy(Arena *arena, const Source *source, Slip *stray)
         end = at + (next - at);
         if (character_is_blank(character))
             memset(at, ' ', (size_t)(end - at));
-        else if (character >= 0x80)
+        else if (character >= 0x80 || (character_is_control(character) && character != '\n'))
             *stray = describe_stray(arena, text, at);
     }
     return text;
