@@ -4,7 +4,6 @@
 #include <helper_string.h>
 #include <stdint.h>
 
-#define EXIT_WAIVED 2
 #ifndef MAX
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif

@@ -47,6 +47,7 @@
     __both_inline__ V fmaxf(V a, V b) { return max(a, b); }               \
     __both_inline__ V fabs(V a) { return {each(__UNARY, fabsf)}; }        \
     __both_inline__ V floorf(V a) { return {each(__UNARY, floorf)}; }     \
+    __both_inline__ V fracf(V a) { return a - floorf(a); }                \
     __both_inline__ V lerp(V a, V b, float t) { return a + t * (b - a); } \
     __both_inline__ float length(V a) { return sqrtf(dot(a, a)); }        \
     __both_inline__ V normalize(V a) { return a * rsqrtf(dot(a, a)); }
@@ -64,8 +65,30 @@ __VECTOR_MATH(uint4, unsigned, __EACH_4)
 __both_inline__ float lerp(float a, float b, float t) { return a + t * (b - a); }
 __both_inline__ float clamp(float a, float low, float high) { return max(low, min(a, high)); }
 __both_inline__ int clamp(int a, int low, int high) { return max(low, min(a, high)); }
-__both_inline__ float3 make_float3(float4 a) { return {a.x, a.y, a.z}; }
+
+/* A vector from one of another type or length. */
+#define __CONVERTED(V, From, each) \
+    __both_inline__ V make_##V(From a) { return {each(__UNARY, (decltype(V::x)))}; }
+#define __CONVERSIONS(n)                       \
+    __CONVERTED(float##n, int##n, __EACH_##n)  \
+    __CONVERTED(float##n, uint##n, __EACH_##n) \
+    __CONVERTED(int##n, float##n, __EACH_##n)  \
+    __CONVERTED(int##n, uint##n, __EACH_##n) __CONVERTED(uint##n, int##n, __EACH_##n)
+__CONVERSIONS(2)
+__CONVERSIONS(3)
+__CONVERSIONS(4)
+__CONVERTED(float2, float3, __EACH_2)
+__CONVERTED(float3, float4, __EACH_3)
+__both_inline__ float3 make_float3(float2 a, float z = 0) { return {a.x, a.y, z}; }
 __both_inline__ float4 make_float4(float3 a, float w = 0) { return {a.x, a.y, a.z, w}; }
+
+__both_inline__ float fracf(float a) { return a - floorf(a); }
+__both_inline__ float smoothstep(float low, float high, float x)
+{
+    float t = clamp((x - low) / (high - low), 0.0f, 1.0f);
+    return t * t * (3 - 2 * t);
+}
+
 __both_inline__ float3 reflect(float3 ray, float3 normal)
 {
     return ray - 2 * normal * dot(normal, ray);

@@ -1,6 +1,8 @@
 /* Command lines as NVIDIA's samples read them: -name, --name or --name=value. */
 #pragma once
 
+#define EXIT_WAIVED 2
+
 /* What follows the name in the last argument that has it, or NULL. */
 inline const char *__find_argument(int argc, const char **argv, const char *name)
 {
@@ -33,4 +35,19 @@ inline float getCmdLineArgumentFloat(int argc, const char **argv, const char *na
 {
     const char *value = __find_argument(argc, argv, name);
     return value ? atof(value) : 0;
+}
+
+/* The path of a data file in the current folder or its data/, for the caller to free; or NULL. */
+inline char *sdkFindFilePath(const char *name, const char *program)
+{
+    const char *folders[] = {"./", "./data/"};
+    for (const char *folder : folders) {
+        char *path = (char *)malloc(strlen(folder) + strlen(name) + 1);
+        if (FILE *file = fopen(strcat(strcpy(path, folder), name), "rb")) {
+            fclose(file);
+            return path;
+        }
+        free(path);
+    }
+    return NULL;
 }

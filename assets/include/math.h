@@ -99,6 +99,8 @@ template <class T> __both_inline__ bool isnan(T x) { return x != x; }
 template <class T> __both_inline__ bool isinf(T x) { return fabs(x) == INFINITY; }
 template <class T> __both_inline__ bool isfinite(T x) { return fabs(x) < INFINITY; }
 template <class T> __both_inline__ bool signbit(T x) { return copysign((T)1, x) < 0; }
+#define isnanf isnan
+#define isinff isinf
 __both_inline__ float nanf(const char *tag) { return NAN; }
 __both_inline__ double nan(const char *tag) { return NAN; }
 

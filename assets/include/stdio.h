@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
 /* A FILE pointer is only a number for the system to look up. */
 struct FILE;
@@ -45,6 +45,8 @@ int putc(int c, FILE *file) __trap__("fputc");
 int fputs(const char *text, FILE *file) __trap__;
 int fseek(FILE *file, long offset, int from) __trap__;
 long ftell(FILE *file) __trap__;
+int fseeko(FILE *file, long offset, int from) __trap__("fseek");
+long ftello(FILE *file) __trap__("ftell");
 int feof(FILE *file) __trap__;
 int ferror(FILE *file) __trap__;
 void clearerr(FILE *file) __trap__;
@@ -59,6 +61,18 @@ inline void rewind(FILE *file)
 {
     fseek(file, 0, SEEK_SET);
     clearerr(file);
+}
+
+inline ssize_t getline(char **line, size_t *room, FILE *file)
+{
+    size_t length = 0;
+    for (int c = 0; c != '\n' && (c = fgetc(file)) != EOF;) {
+        if (!*line || length + 2 > *room)
+            *line = (char *)realloc(*line, *room = 2 * length + 120);
+        (*line)[length++] = c;
+        (*line)[length] = 0;
+    }
+    return length ? (ssize_t)length : -1;
 }
 
 inline int setvbuf(FILE *file, char *buffer, int mode, size_t size) { return 0; }

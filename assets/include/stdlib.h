@@ -3,9 +3,10 @@
 #include <string.h>
 
 /* glibc's stdlib.h brings these along, and programs rely on it. */
-typedef unsigned short ushort;
-typedef unsigned uint;
-typedef unsigned long ulong;
+typedef unsigned char u_char, u_int8_t;
+typedef unsigned short ushort, u_short, u_int16_t;
+typedef unsigned uint, u_int, u_int32_t;
+typedef unsigned long ulong, u_long, u_int64_t;
 typedef long ssize_t, off_t;
 typedef signed char int8_t;
 typedef short int16_t;
@@ -22,6 +23,7 @@ void *calloc(size_t count, size_t size) __trap__;
 void *realloc(void *memory, size_t size) __trap__;
 void *aligned_alloc(size_t alignment, size_t size) __trap__;
 
+void *memalign(size_t alignment, size_t size) __trap__("aligned_alloc");
 inline int posix_memalign(void **memory, size_t alignment, size_t size)
 {
     return (*memory = aligned_alloc(alignment, size)) ? 0 : 12;
@@ -72,6 +74,7 @@ int system(const char *command) __trap__; /* Always fails: no process is ever st
 
 void abort() __trap__;
 __both__ void __fail(const char *why) __trap__("abort");
+void __throw(const char *what) __trap__("throw");
 void _Exit(int status) __trap__("exit");
 int atexit(void (*function)()) __trap__;
 void *__take_exit_function() __trap__("take_exit_function");

@@ -24,6 +24,7 @@ struct tm {
 #define CLOCK_PROCESS_CPUTIME_ID 2
 #define CLOCK_THREAD_CPUTIME_ID 3
 #define CLOCK_MONOTONIC_RAW 4
+#define TIME_UTC 1
 #define __START_SECONDS 1735689600L
 
 long __nanoseconds() __trap__("read_clock"); /* Since the program started. */
@@ -48,6 +49,18 @@ inline int clock_gettime(clockid_t which, timespec *now)
     long nanoseconds = __nanoseconds();
     now->tv_sec = nanoseconds / 1000000000 + (which == CLOCK_REALTIME ? __START_SECONDS : 0);
     now->tv_nsec = nanoseconds % 1000000000;
+    return 0;
+}
+
+inline int timespec_get(timespec *now, int base)
+{
+    clock_gettime(CLOCK_REALTIME, now);
+    return base;
+}
+
+inline int clock_getres(clockid_t which, timespec *tick)
+{
+    *tick = {0, 1};
     return 0;
 }
 

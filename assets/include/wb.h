@@ -6,7 +6,9 @@
 #include <iostream>
 #include <map>
 #include <string>
-#include <vector>
+#include <algorithm>
+#include <numeric>
+#include <warpstep/netpbm.h>
 
 #define wbLog(level, ...) __wb_print(#level ": ", __VA_ARGS__)
 #define wbTime_start(kind, ...) (__wb_timers[#kind].push_back(std::chrono::steady_clock::now()))
@@ -91,28 +93,117 @@ inline void *wbImport(const char *path, int *count, const char *type)
     return wbImport(path, count, nullptr, type);
 }
 
-/* Whole numbers must be equal; others may differ by a little, since sums depend on their order. */
-template <class T> bool wbSolution(const wbArg_t &arguments, T *values, int rows, int columns = 1)
+template <class T>
+bool __wb_compare(const T *values, int count, const double *expected, int expected_count,
+                  double tolerance)
 {
-    if (!arguments.expected) {
-        __wb_print("The solution is not checked: name the expected one with -e");
-        return false;
-    }
-    int count, at = 0;
-    double *expected = __wb_read<double>(arguments.expected, &count, nullptr);
-    double tolerance = std::is_integral<T>::value ? 0 : 0.005;
-    while (count == rows * columns && at < count &&
+    int at = 0;
+    while (count == expected_count && at < count &&
            fabs(values[at] - expected[at]) <= tolerance * fmax(1, fabs(expected[at])))
         at++;
-    if (count != rows * columns)
-        __wb_print("The solution has ", rows * columns, " values, but ", count, " were expected");
+    if (count != expected_count)
+        __wb_print("The solution has ", count, " values, but ", expected_count, " were expected");
     else if (at < count)
         __wb_print("The solution is wrong at index ", at, ": ", +values[at], " is not ",
                    expected[at]);
     else
         __wb_print("The solution is correct");
-    free(expected);
-    return at == count && count == rows * columns;
+    return at == count && count == expected_count;
 }
 
-typedef struct wbImage *wbImage_t __unsupported__("the image part of libwb");
+inline bool __wb_can_check(const wbArg_t &arguments)
+{
+    if (!arguments.expected)
+        __wb_print("The solution is not checked: name the expected one with -e");
+    return arguments.expected;
+}
+
+/* Whole numbers must be equal; others may differ by a little, since sums depend on their order. */
+template <class T> bool wbSolution(const wbArg_t &arguments, T *values, int rows, int columns = 1)
+{
+    if (!__wb_can_check(arguments))
+        return false;
+    int count;
+    double *expected = __wb_read<double>(arguments.expected, &count, nullptr);
+    bool is_right = __wb_compare(values, rows * columns, expected, count,
+                                 std::is_integral<T>::value ? 0 : 0.005);
+    free(expected);
+    return is_right;
+}
+
+/* A pixel's channels lie side by side, and run from 0 to 1. */
+typedef struct wbImage {
+    int width, height, channels;
+    std::vector<float> data;
+} * wbImage_t;
+
+inline float __saturated_pixel(float value) { return fminf(fmaxf(value, 0), 1); }
+
+inline wbImage_t wbImage_new(int width, int height, int channels = 3)
+{
+    return new wbImage{width, height, channels, std::vector<float>(width * height * channels)};
+}
+inline void wbImage_delete(wbImage_t image) { delete image; }
+inline int wbImage_getWidth(wbImage_t image) { return image->width; }
+inline int wbImage_getHeight(wbImage_t image) { return image->height; }
+inline int wbImage_getChannels(wbImage_t image) { return image->channels; }
+inline int wbImage_getPitch(wbImage_t image) { return image->width * image->channels; }
+inline float *wbImage_getData(wbImage_t image) { return image->data.data(); }
+
+inline wbImage_t wbImport(const char *path)
+{
+    __netpbm file;
+    if (!file.read(path))
+        __fail("an image of this lab is missing, or is not a binary PPM or PGM file");
+    wbImage_t image = wbImage_new(file.width, file.height, file.channels);
+    for (size_t i = 0; i < file.bytes.size(); i++)
+        image->data[i] = file.bytes[i] * (1.0f / file.brightest);
+    return image;
+}
+
+inline void wbExport(const char *path, wbImage_t image)
+{
+    __netpbm file = {image->width, image->height, image->channels};
+    for (float value : image->data)
+        file.bytes.push_back(ceil(__saturated_pixel(value) * 255));
+    if (!file.write(path))
+        __fail("the image cannot be written");
+}
+
+#define wbPPM_import wbImport
+#define wbPPM_export wbExport
+
+/* The expected image was rounded to bytes, so a value may be one level off. */
+inline bool wbSolution(const wbArg_t &arguments, wbImage_t image)
+{
+    if (!__wb_can_check(arguments))
+        return false;
+    wbImage_t file = wbImport(arguments.expected);
+    std::vector<double> expected(file->data.begin(), file->data.end());
+    std::vector<float> values(image->data.size());
+    std::transform(image->data.begin(), image->data.end(), values.begin(), __saturated_pixel);
+    wbImage_delete(file);
+    return __wb_compare(values.data(), values.size(), expected.data(), expected.size(), 0.005);
+}
+
+/* Jagged diagonal storage: the rows by falling length, then the first item of each, and so on. */
+inline void CSRToJDS(int rows, int *row_starts, int *columns, float *values, int **order,
+                     int **lengths, int **diagonal_starts, int **new_columns, float **new_values)
+{
+    auto length = [=](int row) { return row_starts[row + 1] - row_starts[row]; };
+    *order = (int *)malloc(rows * sizeof(int));
+    *lengths = (int *)malloc(rows * sizeof(int));
+    std::iota(*order, *order + rows, 0);
+    std::stable_sort(*order, *order + rows, [=](int a, int b) { return length(a) > length(b); });
+    std::transform(*order, *order + rows, *lengths, length);
+    *diagonal_starts = (int *)malloc((*lengths)[0] * sizeof(int));
+    *new_columns = (int *)malloc(row_starts[rows] * sizeof(int));
+    *new_values = (float *)malloc(row_starts[rows] * sizeof(float));
+    for (int diagonal = 0, at = 0; diagonal < (*lengths)[0]; diagonal++) {
+        (*diagonal_starts)[diagonal] = at;
+        for (int i = 0; i < rows && (*lengths)[i] > diagonal; i++, at++) {
+            (*new_columns)[at] = columns[row_starts[(*order)[i]] + diagonal];
+            (*new_values)[at] = values[row_starts[(*order)[i]] + diagonal];
+        }
+    }
+}

@@ -1,5 +1,5 @@
 /* The C and C++ libraries of simulated programs. Each program in library/ lies beside what it
- * prints when built with g++ and glibc. */
+ * prints when built with g++ and glibc, or with nvcc. */
 #include "base/file.h"
 #include "support/command.h"
 #include "support/computer.h"
@@ -94,6 +94,7 @@ static const char *const mistakes[][2] = {
     {"fgetc(fopen(\"/no/such/file\", \"r\"));", "did fopen fail"},
     {"assert(1 + 1 == 3);", "`1 + 1 == 3` failed"},
     {"std::vector<int>(3).at(3);", "past the end"},
+    {"try { std::stoi(\"99999999999\"); } catch (...) {}", "catching one is not supported"},
     {"int n = -1; std::vector<int> v(n);", "is it negative?"},
     {"std::string f; for (int i = 0; i < 65; i++) f += \"%1048576p\"; void *none[65] = {};"
      "vsnprintf(NULL, 0, f.c_str(), (char *)none);",
@@ -131,6 +132,22 @@ START_TEST(a_lab_reads_its_data_and_checks_its_solution)
                              "The solution is wrong at index 1: 4 is not 3\n");
 }
 
+START_TEST(a_lab_reads_and_checks_an_image)
+{
+    const char *lab = scratch_file(
+        "lab.cu", "#include <gputk.h>\nint main(int argc, char **argv) {"
+                  "gpuTKArg_t args = gpuTKArg_read(argc, argv);"
+                  "gpuTKImage_t image = gpuTKImport(gpuTKArg_getInputFile(args, 0));"
+                  "gpuTKLog(TRACE, gpuTKImage_getWidth(image), ' ', gpuTKImage_getData(image)[3]);"
+                  "gpuTKExport(args.expected, image); gpuTKSolution(args, image);"
+                  "gpuTKImage_getData(image)[4] = 2; gpuTKSolution(args, image); }");
+    const char *image = scratch_file("input.ppm", "P6\n# a comment\n2 1\n255\n\nab333");
+    Finished run = warpstep("run", lab, "--", "-i", image, "-e", scratch_path("output.ppm"));
+    assert_contains(
+        run.out,
+        "TRACE: 2 0.2\nThe solution is correct\nThe solution is wrong at index 4: 1 is not 0.2");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, programs_print_what_they_print_natively, 0, 2);
@@ -141,5 +158,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, files_are_written_once_and_only_where_allowed);
     tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_lab_reads_its_data_and_checks_its_solution);
+    tcase_add_test(tests, a_lab_reads_and_checks_an_image);
     tcase_add_test(tests, the_widest_field_is_printed);
 }

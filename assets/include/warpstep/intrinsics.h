@@ -125,6 +125,7 @@ __both__ int __builtin_clz(unsigned x) __instruction__("clz.u32");
 __both__ int __builtin_clzll(unsigned long long x) __instruction__("clz.u64");
 __both_inline__ int __builtin_ffsll(long long x) { return 64 - __builtin_clzll(x & -x); }
 __both_inline__ int __builtin_ffs(int x) { return __builtin_ffsll(x); }
+inline int ffs(int x) { return __builtin_ffs(x); }
 __both_inline__ int __builtin_ctzll(unsigned long long x) { return __builtin_ffsll(x) - 1; }
 __both_inline__ int __builtin_ctz(unsigned x) { return __builtin_ctzll(x); }
 __both_inline__ int __builtin_parity(unsigned x) { return __builtin_popcount(x) & 1; }

@@ -115,6 +115,10 @@ public:
     reverse_iterator rend() const { return reverse_iterator(begin()); }
     iterator lower_bound(const Key &key) const { return nth(rank(key, false)); }
     iterator upper_bound(const Key &key) const { return nth(rank(key, true)); }
+    pair<iterator, iterator> equal_range(const Key &key) const
+    {
+        return {lower_bound(key), upper_bound(key)};
+    }
     size_t count(const Key &key) const { return rank(key, true) - rank(key, false); }
     void reserve(size_t size) { nodes.reserve(size); }
 

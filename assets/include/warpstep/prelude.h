@@ -16,6 +16,8 @@
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __WARPSTEP__ 1
+#define __GNUC__ 12
+#define __GNUC_MINOR__ 2
 #define __linux__ 1
 #define __unix__ 1
 #define __LP64__ 1

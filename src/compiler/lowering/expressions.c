@@ -1,15 +1,6 @@
 /* Lowering expressions: as a place, as a value in a register, into a place, or as a branch. */
 #include "compiler/lowering/lowering.h"
 
-int side_truth(const Emitter *emitter, const Node *condition)
-{
-    if (condition->kind == NODE_ON_DEVICE)
-        return emitter->side == SIDE_DEVICE;
-    bool is_negation = condition->kind == NODE_ARITHMETIC && condition->op == OP_COMPARE &&
-                       condition->variant == COMPARE_EQ && condition->left->kind == NODE_ON_DEVICE;
-    return is_negation ? emitter->side != SIDE_DEVICE : NONE;
-}
-
 /* Where the arms of a `?:` leave their result: in a register, or built in a place. */
 typedef struct Outcome {
     int result;
@@ -29,11 +20,7 @@ static void lower_arm(Emitter *emitter, const Node *node, const Node *arm, Outco
 
 static void lower_conditional(Emitter *emitter, const Node *node, Outcome outcome)
 {
-    int known = side_truth(emitter, node->condition);
-    if (known != NONE) {
-        lower_arm(emitter, node, known ? node->left : node->right, outcome);
-        return;
-    }
+
     int otherwise = emit_new_label(emitter), end = emit_new_label(emitter);
     lower_branch(emitter, node->condition, false, otherwise);
     emitter->conditional_depth++;
@@ -247,7 +234,7 @@ static Operand compute(Emitter *emitter, const Node *node)
     switch (node->kind) {
     case NODE_CONSTANT: return operand_immediate(node->bits);
     case NODE_SPECIAL: return lower_special(emitter, node);
-    case NODE_ON_DEVICE: return operand_immediate(emitter->side == SIDE_DEVICE);
+
     case NODE_OLD: return emitter->old;
     case NODE_OPERAND: return emitter->operand;
     case NODE_LOAD: return lower_load(emitter, node);

@@ -149,8 +149,6 @@ Operand lower_value(Emitter *emitter, const Node *node);
 void lower_into(Emitter *emitter, Place place, const Node *value);
 /* Goes to `label` if the condition's truth is `when`. */
 void lower_branch(Emitter *emitter, const Node *condition, bool when, int label);
-/* 1 or 0 for a condition that only asks which side this is; otherwise NONE. */
-int side_truth(const Emitter *emitter, const Node *condition);
 
 /* calls.c. `destination` is for a class that is returned or constructed; otherwise NULL. */
 Operand lower_call(Emitter *emitter, const Node *call, const Place *destination);

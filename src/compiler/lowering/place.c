@@ -153,23 +153,18 @@ void place_store(Emitter *emitter, Place place, Operand value, Span span)
     emit(emitter, store);
 }
 
-static bool is_empty(Type *type)
-{
-    return type->kind == TYPE_RECORD ? !type->record->used_bits : !type_size(type);
-}
-
 static Instruction block_operation(Emitter *emitter, Opcode op, Place place, Span span)
 {
     Instruction instruction = instruction_new(op, VALUE_NONE, span);
     instruction.operands[0] = place_address(emitter, place, span);
-    instruction.count = (int)type_size(place.type);
+    instruction.count = (int)type_data_size(place.type);
     instruction.variant = place.is_packed ? 1 : type_alignment(place.type);
     return instruction;
 }
 
 void place_copy(Emitter *emitter, Place to, Place from, Span span)
 {
-    if (is_empty(to.type))
+    if (!type_data_size(to.type))
         return;
     Instruction copy = block_operation(emitter, IR_COPY, to, span);
     if (from.is_packed)
@@ -183,6 +178,6 @@ void place_copy(Emitter *emitter, Place to, Place from, Span span)
 
 void place_clear(Emitter *emitter, Place place, Span span)
 {
-    if (!is_empty(place.type))
+    if (type_data_size(place.type))
         emit(emitter, block_operation(emitter, IR_CLEAR, place, span));
 }

@@ -121,11 +121,7 @@ static void lower_list(Emitter *emitter, const Node *node)
 /* Also a `?:` whose value is not wanted. */
 static void lower_if(Emitter *emitter, const Node *node)
 {
-    int known = side_truth(emitter, node->condition);
-    if (known != NONE) {
-        lower_effect(emitter, known ? node->left : node->right);
-        return;
-    }
+
     int otherwise = emit_new_label(emitter), end = emit_new_label(emitter);
     (node->kind == NODE_IF ? lower_test : lower_branch)(emitter, node->condition, false, otherwise);
     emitter->conditional_depth++;

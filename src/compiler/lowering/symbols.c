@@ -73,21 +73,28 @@ static Address address_of(Lowering *lowering, const Storage *target, Side side, 
     return lowering->program->symbols.items[index].address;
 }
 
+static void relocate_pointer(Lowering *lowering, uint8_t *bytes, Side side, Span span)
+{
+    uint64_t pointer;
+    memcpy(&pointer, bytes, sizeof pointer);
+    const Storage *target = storage_at(lowering->units[side], pointer);
+    if (target && (target->routine || target->string || target->object))
+        pointer = address_of(lowering, target, side, span) + (uint32_t)pointer;
+    memcpy(bytes, &pointer, sizeof pointer);
+}
+
 /* Replaces the evaluator's pointers with real addresses. */
 static void relocate(Lowering *lowering, uint8_t *bytes, Type *type, Side side, Span span)
 {
     if (type->kind == TYPE_POINTER || type_is_reference(type)) {
-        uint64_t pointer;
-        memcpy(&pointer, bytes, sizeof pointer);
-        const Storage *target = storage_at(lowering->units[side], pointer);
-        if (target && (target->routine || target->string || target->object))
-            pointer = address_of(lowering, target, side, span) + (uint32_t)pointer;
-        memcpy(bytes, &pointer, sizeof pointer);
+        relocate_pointer(lowering, bytes, side, span);
     } else if (type->kind == TYPE_ARRAY && !type_is_arithmetic(type_innermost(type))) {
         for (int64_t i = 0; i < type->count; i++)
             relocate(lowering, bytes + (uint64_t)i * type_size(type->target), type->target, side,
                      span);
     } else if (type->kind == TYPE_RECORD) {
+        if (type->record->table)
+            relocate_pointer(lowering, bytes, side, span);
         if (type->record->base)
             relocate(lowering, bytes, type->record->base, side, span);
         array_each (member, &type->record->members)
@@ -109,7 +116,8 @@ static Object *device_twin(Lowering *lowering, Object *object)
 static void check_use(Lowering *lowering, const Object *object, Side side, Span span)
 {
     bool is_hosts = !object->owner || object->owner->sides == ON_HOST;
-    bool is_copyable = object->value && (object->constant || object->is_constexpr);
+    bool is_copyable =
+        object->table_of || (object->value && (object->constant || object->is_constexpr));
     if (object->is_extern && object->space != SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is declared but never defined", object->full_name);
     else if (side == SIDE_HOST && object->space == SPACE_SHARED)
@@ -121,6 +129,18 @@ static void check_use(Lowering *lowering, const Object *object, Side side, Span 
                       "'%s' is a host variable, so GPU code cannot use it; pass it to the "
                       "kernel as an argument, or declare it __device__ or __constant__",
                       object->name);
+}
+
+/* A function that is pure, or only for the other side, has a null entry. */
+static uint8_t *fill_table(Lowering *lowering, const Record *record, Side side, Span span)
+{
+    Address *entries = arena_array(&lowering->program->arena, Address, record->virtuals.count);
+    for (int i = 0; i < record->virtuals.count; i++) {
+        Routine *routine = record->virtuals.items[i];
+        if (!routine->is_pure && routine_for_side(routine, side))
+            entries[i] = function_address(lowering, routine, side, span);
+    }
+    return (uint8_t *)entries;
 }
 
 int symbol_for_object(Lowering *lowering, Object *object, Side side, Span span)
@@ -148,7 +168,8 @@ int symbol_for_object(Lowering *lowering, Object *object, Side side, Span span)
     uint8_t *initial = object->value && object->value->bytes
                            ? arena_copy(&program->arena, object->value->bytes, symbol.size)
                            : NULL;
-    symbol.initial = initial;
+    symbol.initial =
+        object->table_of ? fill_table(lowering, object->table_of, side, span) : initial;
     int index = add_symbol(lowering, symbol);
     object->symbol[side] = index + 1;
     if (initial)

@@ -51,7 +51,9 @@ static Node *allocate_elements(Parser *parser, Node *steps, Type *element, Node 
     return pointer;
 }
 
-static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Span span)
+/* `memory` is the address given to a placement new, or NULL. */
+static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Node *memory,
+                       Span span)
 {
     count = node_remember(parser, steps,
                           convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
@@ -61,7 +63,10 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
     bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
     if (is_zeroed && !values)
         parser->at.token += 2;
-    Node *pointer = allocate_elements(parser, steps, element, count, span);
+    Node *pointer =
+        memory ? node_remember(parser, steps,
+                               node_convert(parser, memory, type_pointer(parser->arena, element)))
+               : allocate_elements(parser, steps, element, count, span);
 
     Node *rest = pointer;
     if (values) {
@@ -84,7 +89,6 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
     return pointer;
 }
 
-/* `memory` is the address given to a placement new, or NULL. */
 static Node *new_object(Parser *parser, Node *steps, Type *type, Node *memory, Span span)
 {
     if (!memory)
@@ -124,10 +128,11 @@ Node *parse_new(Parser *parser)
         type = parse_array_suffix(parser, type, NULL);
     span = parser_span_from(parser, span);
     type_require_complete(parser, type, span);
-    if (type_is_reference(type) || (memory && (count || memory->type->kind != TYPE_POINTER)))
+    type_require_concrete(parser, type, span);
+    if (type_is_reference(type) || (memory && memory->type->kind != TYPE_POINTER))
         parser_unsupported(parser, span, "this form of new is");
     if (count)
-        return node_comma(parser, steps, new_array(parser, steps, type, count, span));
+        return node_comma(parser, steps, new_array(parser, steps, type, count, memory, span));
     return node_comma(parser, steps, new_object(parser, steps, type, memory, span));
 }
 
@@ -149,10 +154,11 @@ Node *parse_delete(Parser *parser)
     pointer = node_remember(parser, steps, pointer);
     bool destroys = type_is_complete(parser, target) && type_needs_destruction(target);
     if (destroys)
-        node_append(parser, release,
-                    is_array ? destroy_elements(parser, pointer,
-                                                node_value(parser, length_of(parser, pointer)))
-                             : destroy(parser, node_dereference(parser, pointer)));
+        node_append(
+            parser, release,
+            is_array
+                ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
+                : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer))));
     Node *memory =
         moved_by(parser, pointer, destroys && is_array ? -LENGTH_HEADER_BYTES : 0, nothing);
     node_append(parser, release,

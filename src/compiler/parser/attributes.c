@@ -62,6 +62,8 @@ static void parse_attribute_arguments(Parser *parser, const Token *word, Attribu
         attributes->max_threads = parse_bound(parser);
         if (take(parser, ","))
             attributes->least_blocks = parse_bound(parser);
+        if (at(parser, ","))
+            parser_unsupported(parser, here(parser), "thread block clusters are");
     } else if (strstr(word->text, "align")) {
         parse_alignment(parser, attributes);
     } else if (!span_is_system(word->span)) {

@@ -18,11 +18,6 @@ static Node *parse_pretty_name(Parser *parser, Span span)
     return node_string(parser, name, strlen(name), span);
 }
 
-static Node *parse_on_device(Parser *parser, Span span)
-{
-    return node_new(parser, NODE_ON_DEVICE, type_basic(TYPE_BOOL), span);
-}
-
 /* "(" type "," member {"." member | "[" index "]"} ")" */
 static Node *parse_offsetof(Parser *parser, Span span)
 {
@@ -102,7 +97,7 @@ Node *parse_builtin(Parser *parser)
         {"__func__", parse_function_name},
         {"__FUNCTION__", parse_function_name},
         {"__PRETTY_FUNCTION__", parse_pretty_name},
-        {"__on_device__", parse_on_device},
+
         {"__builtin_offsetof", parse_offsetof},
         {"__builtin_va_start", parse_va_start},
         {"__builtin_va_arg", parse_va_arg},

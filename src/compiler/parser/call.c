@@ -62,6 +62,14 @@ void routine_note_call(Parser *parser, Routine *routine, Span span)
                     routine->attributes.deprecated);
     if (caller && caller->sides != ON_BOTH && !parser->at.unevaluated && !span_is_system(span)) {
         Side side = caller->sides == ON_HOST ? SIDE_HOST : SIDE_DEVICE;
+        if (!routine_for_side(routine, side) && span_is_system(routine->span) &&
+            words_include("cudaMalloc cudaFree cudaStream* cudaEvent* cudaMemcpyAsync "
+                          "cudaMemsetAsync cudaGetLastError cudaPeekAtLastError",
+                          routine->name))
+            parser_unsupported(parser, span,
+                               arena_format(parser->arena,
+                                            "calling %s from the GPU (dynamic parallelism) is",
+                                            routine->name));
         if (!routine_for_side(routine, side))
             parser_fail(parser, span, "%s", routine_side_message(parser->arena, routine, side));
     }
@@ -137,8 +145,9 @@ static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments
     if (is_member && !call.object && scope_find_first(parser, "this") && !parser->at.unevaluated)
         call.object = node_dereference(parser, build_this(parser, span));
     Routine *routine = overload_resolve(parser, &call);
-    return build_routine_call(parser, routine, routine->has_this ? call.object : overloads->left,
-                              &arguments, span);
+    Node *result = build_routine_call(
+        parser, routine, routine->has_this ? call.object : overloads->left, &arguments, span);
+    return name->qualifier ? result : dispatch_virtually(parser, result);
 }
 
 Node *build_call(Parser *parser, Node *callee, Nodes arguments, Span span)
@@ -207,5 +216,6 @@ Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Sp
     if (!routine->has_this)
         return build_routine_call(parser, routine, NULL, &operands, span);
     Nodes rest = {operands.items + 1, operands.count - 1, operands.count - 1};
-    return build_routine_call(parser, routine, operands.items[0], &rest, span);
+    return dispatch_virtually(parser,
+                              build_routine_call(parser, routine, operands.items[0], &rest, span));
 }

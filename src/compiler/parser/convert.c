@@ -129,8 +129,8 @@ Node *convert_by_operator(Parser *parser, Node *from, Type *to, bool allows_expl
     Routine *routine = best_conversion_operator(parser, from, to, allows_explicit, &rank);
     if (!routine)
         return NULL;
-    return convert_implicitly(
-        parser, build_routine_call(parser, routine, from, &(Nodes){0}, from->span), to);
+    Node *call = build_routine_call(parser, routine, from, &(Nodes){0}, from->span);
+    return convert_implicitly(parser, dispatch_virtually(parser, call), to);
 }
 
 static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allows_user)

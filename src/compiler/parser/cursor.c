@@ -41,7 +41,7 @@ void parser_raise(Parser *parser, const Failure *failure)
 }
 
 /* A failure inside our headers is reported at the user's line that led there. */
-static _Noreturn void raise_new(Parser *parser, Failure failure)
+void parser_fail_with(Parser *parser, Failure failure)
 {
     if (span_is_system(failure.span) && parser->at.blame.source) {
         failure.note_span = failure.span;
@@ -69,19 +69,19 @@ void parser_fail(Parser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const char *message = format_message(parser, format, arguments);
     va_end(arguments);
-    raise_new(parser, (Failure){span, message});
+    parser_fail_with(parser, (Failure){span, message});
 }
 
 void parser_fail_noting(Parser *parser, Span span, const char *message, Span note_span,
                         const char *note)
 {
-    raise_new(parser, (Failure){span, message, note_span, note});
+    parser_fail_with(parser, (Failure){span, message, note_span, note});
 }
 
 void parser_unsupported(Parser *parser, Span span, const char *feature)
 {
     const char *message = arena_format(parser->arena, "%s not supported", feature);
-    raise_new(parser, (Failure){span, message, .is_unsupported = true});
+    parser_fail_with(parser, (Failure){span, message, .is_unsupported = true});
 }
 
 void parser_limit(Parser *parser, Span span, const char *format, ...)
@@ -90,7 +90,7 @@ void parser_limit(Parser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const char *message = format_message(parser, format, arguments);
     va_end(arguments);
-    raise_new(parser, (Failure){span, message, .is_limit = true});
+    parser_fail_with(parser, (Failure){span, message, .is_limit = true});
 }
 
 /* A template's body, and a file that asks for __CUDA_ARCH__, are read more than once. */

@@ -122,6 +122,11 @@ static void declare_typedef(Parser *parser, const Declarator *declarator)
         record->alignment = MAXIMUM(record->alignment, declarator->attributes.alignment);
         record->size = ROUND_UP(record->size, (uint64_t)record->alignment);
     }
+    /* Messages say std::ifstream, not what our header builds it from. */
+    if (record && span_is_system(name->span) && parser->at.scope->kind == SCOPE_NAMESPACE &&
+        strstr(record->full_name, "::__"))
+        record->full_name =
+            arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name->text);
     scope_declare(parser, parser->at.scope,
                   (Entity){ENTITY_TYPE, name->text, name->span, .type = declarator->type,
                            .unsupported = declarator->attributes.unsupported});
@@ -167,7 +172,9 @@ static Node *parse_bindings(Parser *parser, Type *type)
 static void parse_simple_declaration(Parser *parser, Node *statements)
 {
     Span start = here(parser);
+    bool follows_linkage = parser->at.token[-1].kind == TOKEN_STRING; /* extern "C" */
     Specifiers specifiers = parse_specifiers(parser);
+    specifiers.storage |= follows_linkage ? IS_EXTERN : 0;
     if (specifiers.type && take(parser, ";")) {
         const Record *record = specifiers.type->record;
         if (record && (specifiers.storage & IS_FRIEND) && parser->at.scope->kind == SCOPE_CLASS)

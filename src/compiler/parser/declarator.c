@@ -207,26 +207,31 @@ Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
 }
 
 /* After a name, "(" may instead start a constructor's arguments: `dim3 block(16, 16)`. */
-static bool at_formals(Parser *parser, const Declarator *declarator)
+static bool at_formals(Parser *parser, Type *result, const Declarator *declarator)
 {
     if (!at(parser, "("))
         return false;
     const Token *next = peek(parser);
     bool in_class =
         !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;
-    if (!declarator->name.text || token_is(next, ")") || token_is(next, "...") || in_class ||
-        parser->at.scope->kind == SCOPE_TEMPLATE || parser_at_parenthesised_type(parser))
+    if (!declarator->name.text || result->kind == TYPE_VOID || token_is(next, ")") ||
+        token_is(next, "...") || in_class || parser->at.scope->kind == SCOPE_TEMPLATE ||
+        parser_at_parenthesised_type(parser))
         return true;
     /* With an unknown type inside, what follows tells a function. */
-    return !parser->at.routine && (token_is(token_after_group(parser, parser->at.token), "{") ||
-                                   (next->kind == TOKEN_NAME && next[1].kind == TOKEN_NAME));
+    return !parser->at.routine &&
+           (token_is(token_after_group(parser, parser->at.token), "{") ||
+            (next->kind == TOKEN_NAME &&
+             (next[1].kind == TOKEN_NAME ||
+              (token_is(next + 1, "*") && !scope_find_first(parser, next->text)))));
 }
 
 static Type *parse_suffix(Parser *parser, Type *type, Declarator *declarator)
 {
     if (at(parser, "[") && !token_is(peek(parser), "["))
         return parse_array_suffix(parser, type, declarator);
-    return at_formals(parser, declarator) ? parse_function_suffix(parser, type, declarator) : type;
+    return at_formals(parser, type, declarator) ? parse_function_suffix(parser, type, declarator)
+                                                : type;
 }
 
 static bool at_inner_declarator(Parser *parser)
@@ -268,6 +273,8 @@ static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarato
     declarator->name.span = here(parser);
     if (parser_at_name(parser) || at(parser, "~"))
         declarator->name = parse_name(parser, NULL);
+    if (declarator->name.text && !declarator->name.found.count && at(parser, "<"))
+        name_fail_undeclared(parser, &declarator->name);
     if (is_bare_name)
         parser_expect(parser, ")");
     if (declarator->name.conversion)

@@ -172,6 +172,7 @@ Routine *deduce_call(Parser *parser, Template *template, const Name *name, const
 {
     Deduction deduction;
     const Types *patterns = &template->pattern->type->list;
+    template->refusal = NULL;
     if (!start_deduction(&deduction, parser, template, name))
         return NULL;
     bool takes_rest = template->pattern->type->is_variadic;

@@ -69,6 +69,7 @@ typedef struct Name {
     Type *type;       /* Where it names one. */
     Type *conversion; /* operator TYPE */
     bool is_destructor;
+    bool is_applied; /* What follows shows that it is no variable. */
 } Name;
 
 typedef enum { TEMPLATE_FUNCTION, TEMPLATE_CLASS, TEMPLATE_ALIAS, TEMPLATE_VARIABLE } TemplateKind;
@@ -97,8 +98,9 @@ struct Template {
     ARRAY(Instance) instances;
     const char *unsupported;
 
-    Routine *pattern; /* A function's signature, with placeholders. */
-    Record *closure;  /* Of a lambda with auto parameters. */
+    const Failure *refusal; /* Why the last call's arguments made no sense in its declaration. */
+    Routine *pattern;       /* A function's signature, with placeholders. */
+    Record *closure;        /* Of a lambda with auto parameters. */
 
     ARRAY(Template *) partials, outside_members; /* Of a class. */
     Types specialised_for;                       /* Of each of those. */

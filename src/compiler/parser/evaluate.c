@@ -222,7 +222,7 @@ static uint64_t find_place(Frame *frame, const Node *node)
             store(frame, address, node->type, member_of(node), old);
         else
             memcpy(bytes_at(frame, address, type_size(node->type), true),
-                   bytes_at(frame, old, 0, false), type_size(node->type));
+                   bytes_at(frame, old, 0, false), type_data_size(node->type));
         return address;
     case NODE_UPDATE: return update(frame, node, &old);
     case NODE_CONDITIONAL:

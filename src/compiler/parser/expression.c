@@ -201,12 +201,14 @@ static bool at_assignment(const Parser *parser)
            !operator_precedence(text);
 }
 
-/* A program that reaches `try` is refused, so nothing can catch this: it ends the program. */
+/* Nothing can catch it: the program ends, with the exception's text if it has one. */
 static Node *parse_throw(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
-    if (at(parser, ";") || !parser->at.routine || parser->at.routine->sides == ON_DEVICE)
-        parser_unsupported(parser, span, "exceptions are");
+    if (parser->at.routine && parser->at.routine->sides == ON_DEVICE)
+        parser_fail(parser, span, "GPU code cannot throw exceptions");
+    if (at(parser, ";"))
+        parser_unsupported(parser, span, "catching exceptions is");
     Node *thrown = parse_conditional(parser);
     Type *text = type_pointer(
         parser->arena, type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST));
@@ -214,11 +216,11 @@ static Node *parse_throw(Parser *parser)
         scope_find_inside(parser, thrown->type->record->scope, "what").count)
         thrown = build_method_call(parser, thrown, "what", (Nodes){0});
     if (conversion_fit(parser, thrown, text, false).rank > RANK_PROMOTION) {
-        const char *message = "an exception was thrown";
+        const char *message = spell(parser, thrown->type);
         thrown = node_comma(parser, node_discarded(parser, thrown),
                             node_string(parser, message, strlen(message), span));
     }
-    return build_library_call(parser, "__fail", nodes_of(parser, thrown, NULL), span);
+    return build_library_call(parser, "__throw", nodes_of(parser, thrown, NULL), span);
 }
 
 /* assignment = conditional [("=" | "+=" | ...) initialiser] | "throw" conditional */

@@ -84,6 +84,7 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
         .has_this = home->record && !(specifiers->storage & IS_STATIC),
         .is_explicit = specifiers->storage & IS_EXPLICIT,
         .is_constexpr = specifiers->storage & IS_CONSTEXPR,
+        .is_virtual = specifiers->storage & IS_VIRTUAL,
         .source.scope = declarator->scope,
         .template_depth = parser->at.template_depth,
     };
@@ -93,6 +94,10 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
     if (routine->is_constexpr)
         routine->sides = ON_BOTH;
     set_role(parser, routine, specifiers, &declarator->name);
+    if (routine->is_virtual &&
+        (!routine->has_this || routine->role == ROLE_CONSTRUCTOR || parser->at.in_pattern))
+        parser_fail(parser, routine->span,
+                    "only an ordinary method or a destructor can be virtual");
     routine->full_name = *home->prefix
                              ? arena_format(parser->arena, "%s%s", home->prefix, routine->name)
                              : routine->name;
@@ -102,6 +107,14 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
     if (attributes->is_global)
         check_kernel(parser, routine);
     return routine;
+}
+
+Routine *routine_for_host(Parser *parser, const char *name, Span span)
+{
+    Type *type =
+        type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = type_basic(TYPE_VOID)});
+    Routine routine = {name, name, span, type, .sides = ON_HOST, .last_line = span.line};
+    return arena_copy(parser->arena, &routine, sizeof routine);
 }
 
 static void skip_member_initialisers(Parser *parser)
@@ -115,8 +128,13 @@ static void skip_member_initialisers(Parser *parser)
 
 bool routine_take_body(Parser *parser, Routine *routine)
 {
-    if (at(parser, "override") || at(parser, "final"))
-        parser_unsupported(parser, here(parser), "virtual functions are");
+    while (at(parser, "override") || at(parser, "final"))
+        routine->must_override |= token_is(parser_advance(parser), "override");
+    if (routine->has_this && at(parser, "=") && token_is(peek(parser), "0")) {
+        routine->is_pure = true;
+        parser->at.token += 2;
+        return false;
+    }
     if (take(parser, "=")) {
         routine->is_deleted = take(parser, "delete");
         if (!routine->is_deleted) {
@@ -162,7 +180,7 @@ void routine_adopt_definition(Routine *routine, const Routine *definition)
     routine->is_generated = definition->is_generated;
 }
 
-static bool same_signature(const Routine *a, const Routine *b)
+bool routine_same_signature(const Routine *a, const Routine *b)
 {
     return types_equal(&a->type->list, &b->type->list) &&
            a->type->is_variadic == b->type->is_variadic &&
@@ -176,7 +194,7 @@ static Routine *earlier_declaration(const Scope *home, const Routine *routine)
         return home->record->destructor;
     for (const Entity *old = scope_own(home, routine_key(routine)); old; old = old->next)
         if (old->kind == ENTITY_ROUTINE && old->routine->owner == routine->owner &&
-            same_signature(old->routine, routine))
+            routine_same_signature(old->routine, routine))
             return old->routine;
     return NULL;
 }
@@ -397,8 +415,10 @@ static void read_body(Parser *parser, void *data)
     Node *body = node_statement(parser, NODE_BLOCK, routine->span);
     if (routine->role == ROLE_CONSTRUCTOR)
         node_append(parser, body, parse_member_initialisers(parser, routine));
-    if (routine->role == ROLE_DESTRUCTOR)
+    if (routine->role == ROLE_DESTRUCTOR) {
+        node_append(parser, body, point_at_own_table(parser, routine));
         node_append(parser, body, destroy_members(parser, routine));
+    }
     if (!routine->is_generated)
         node_append(parser, body, parse_function_block(parser));
     else if (routine->role == ROLE_FUNCTION)

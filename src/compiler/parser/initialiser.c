@@ -5,7 +5,8 @@ static bool type_is_aggregate(Type *type)
 {
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_ARRAY;
-    return !type->record->has_constructors && !type->record->has_hidden_members;
+    return !type->record->has_constructors && !type->record->has_hidden_members &&
+           !type->record->table;
 }
 
 void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member,
@@ -83,7 +84,7 @@ bool type_has_default(Parser *parser, Type *type)
 static bool does_nothing(const Routine *constructor)
 {
     const Record *record = constructor->owner;
-    if (!constructor->is_generated || constructor->formals.count || record->base)
+    if (!constructor->is_generated || constructor->formals.count || record->base || record->table)
         return false;
     array_each (member, &record->members)
         if ((*member)->initialiser.token || type_innermost((*member)->type)->kind == TYPE_RECORD)

@@ -160,6 +160,11 @@ static Type *instantiate_alias(Parser *parser, Template *template, const Types *
     parser->at.in_pattern = is_dependent;
     Type *type = parse_type(parser);
     parser->at = outer;
+    /* Messages say std::set<int>, not what our header builds it from. */
+    if (type->record && span_is_system(template->span) && strstr(type->record->full_name, "::__") &&
+        string_starts_with(type->record->name, "__") && template->name[0] != '_')
+        type->record->full_name = arena_format(parser->arena, "%s%s<%s>", scope->prefix,
+                                               template->name, types_name(parser->arena, written));
     return is_dependent && !type->is_dependent ? type_basic(TYPE_DEPENDENT) : type;
 }
 
@@ -335,8 +340,9 @@ Routine *instantiate_function(Parser *parser, Template *template, Types argument
     if (instance)
         return instance->routine;
     Substitution job = {template, arguments, span};
-    if (!parser_try(parser, substitute, &job) && parser->failure->is_unsupported)
-        parser_raise(parser, parser->failure);
+    template->refusal = parser_try(parser, substitute, &job) ? NULL : parser->failure;
+    if (template->refusal && template->refusal->is_unsupported)
+        parser_raise(parser, template->refusal);
     return job.routine;
 }
 

@@ -257,6 +257,13 @@ void fail_call(Parser *parser, const Call *call)
             fail_if_missing_axis(parser, *argument);
         arena_push(parser->arena, &types, (*argument)->type);
     }
+    const Template *only = call->candidates.count == 1 ? call->candidates.items[0]->template : NULL;
+    if (only && only->refusal && only->refusal->span.source &&
+        !span_is_system(only->refusal->span) && only->refusal->span.line != call->span.line)
+        parser_fail_noting(parser, call->span,
+                           arena_format(parser->arena, "the template '%s' cannot take (%s)",
+                                        written->name, types_name(parser->arena, &types)),
+                           only->refusal->span, only->refusal->message);
     const char *format = written->role == ROLE_CONSTRUCTOR ? "no constructor of '%s' takes (%s)"
                          : template_count && !plausible_count
                              ? "the template arguments of '%s' cannot be worked out from (%s)"
@@ -294,42 +301,4 @@ void check_assignable(Parser *parser, const Node *place)
                     "'%s' is __constant__: kernels only read it, and the host sets it "
                     "with cudaMemcpyToSymbol",
                     place->object->name);
-}
-
-/* What a printf conversion wants, if the argument is not that; otherwise NULL. */
-static const char *format_mismatch(char conversion, Type *type)
-{
-    if (strchr("fFeEgGaA", conversion))
-        return type_is_floating(type) ? NULL : "a float or a double";
-    if (strchr("diuxXoc", conversion))
-        return type_is_floating(type) || type->kind == TYPE_POINTER ? "an integer" : NULL;
-    return conversion == 's' && type->kind != TYPE_POINTER ? "a string" : NULL;
-}
-
-void check_format(Parser *parser, const Routine *routine, const Nodes *arguments)
-{
-    int next = routine->type->list.count;
-    const Node *format = next ? arguments->items[next - 1] : NULL;
-    if (!format || !string_ends_with(routine->name, "printf") || format->kind != NODE_ADDRESS ||
-        format->left->kind != NODE_STRING)
-        return;
-    for (const char *text = format->left->text; (text = strchr(text, '%')); text++) {
-        for (text++; *text && strchr("-+ #0123456789.*hlzjtL", *text); text++)
-            next += *text == '*';
-        if (!*text)
-            return;
-        if (*text == '%')
-            continue;
-        if (next >= arguments->count) {
-            parser_warn(parser, format->span, "the format asks for more values than are given");
-            return;
-        }
-        const Node *argument = arguments->items[next++];
-        const char *wanted = format_mismatch(*text, argument->type);
-        if (wanted)
-            parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'", *text,
-                        wanted, parser_quote(parser, argument->span),
-                        spell(parser, argument->kind == NODE_CONVERT ? argument->left->type
-                                                                     : argument->type));
-    }
 }

@@ -1,4 +1,4 @@
-/* Names with their qualifiers and template arguments, and what to say of one that is unknown. */
+/* Names with their qualifiers and template arguments. */
 #include "compiler/parser/parser.h"
 
 bool parser_at_name(const Parser *parser)
@@ -112,6 +112,8 @@ static Name parse_parts(Parser *parser, Scope *object)
         else
             name.text = parser_expect_identifier(parser)->text;
         resolve_part(parser, &name, object);
+        name.is_applied = at(parser, "(") || at(parser, "<") || at(parser, "::") ||
+                          parser->at.token->kind == TOKEN_NAME;
         if (at(parser, "::") && name.type && name.type->is_dependent)
             skip_dependent_parts(parser, &name);
         if (!at(parser, "::")) {
@@ -139,147 +141,4 @@ Name parse_name(Parser *parser, Scope *object)
         parser->last_name.name = name;
     }
     return name;
-}
-
-static void offer_names(Suggestion *suggestion, const Scope *scope)
-{
-    array_each (entity, &scope->entities)
-        if ((*entity)->name[0] != '(')
-            suggestion_offer(suggestion, (*entity)->name);
-    if (scope->kind == SCOPE_CLASS && scope->record->base)
-        offer_names(suggestion, scope->record->base->record->scope);
-}
-
-static const char *similar_name(Parser *parser, const Name *name)
-{
-    static const char *const keywords[] = {
-        "__global__", "__device__", "__shared__", "__constant__", "__host__", "return", "float",
-        "double",     "unsigned",   "while",      "sizeof",       "const",    "void",   "struct",
-        "int",        "true",       "false",      "else",         "break",    "bool",   "char",
-    };
-    Suggestion suggestion = {.typed = name->text};
-    if (name->qualifier) {
-        offer_names(&suggestion, name->qualifier);
-        return suggestion.best;
-    }
-    for (const Scope *scope = parser->at.scope; scope; scope = scope->parent) {
-        offer_names(&suggestion, scope);
-        array_each (used, &scope->used)
-            offer_names(&suggestion, *used);
-    }
-    for (int i = 0; i < COUNT_OF(keywords); i++)
-        suggestion_offer(&suggestion, keywords[i]);
-    return suggestion.best;
-}
-
-/* The header for names that students often use without including it. */
-static const char *header_declaring(const char *name)
-{
-    static const char *const headers[][2] = {
-        {"iostream", " cout cerr cin endl "},
-        {"vector", " vector "},
-        {"string", " string to_string stoi "},
-        {"algorithm", " sort fill generate max_element min_element reverse "},
-        {"numeric", " accumulate iota "},
-        {"chrono", " chrono "},
-        {"iomanip", " setw setprecision setfill "},
-        {"random", " mt19937 random_device uniform_real_distribution uniform_int_distribution "},
-        {"stdio.h", " printf fprintf puts fopen FILE stderr stdout scanf "},
-        {"assert.h", " assert "},
-        {"float.h", " FLT_MAX FLT_MIN DBL_MAX FLT_EPSILON "},
-        {"stdint.h", " uint8_t uint16_t uint32_t uint64_t "},
-        {"sys/time.h", " gettimeofday "},
-    };
-    size_t length = strlen(name);
-    for (int i = 0; i < COUNT_OF(headers); i++)
-        for (const char *word = headers[i][1]; (word = strstr(word, name)); word++)
-            if (word[-1] == ' ' && word[length] == ' ')
-                return headers[i][0];
-    return NULL;
-}
-
-/* The line of a function of this name that the file defines further down, or 0. */
-static int line_of_later_definition(Parser *parser, const char *name)
-{
-    for (const Token *token = parser->at.token; token->kind != TOKEN_END; token++) {
-        if (!token_is(token, name) || !token_is(token + 1, "("))
-            continue;
-        while (token->kind != TOKEN_END && !token_is(token, ";") && !token_is(token, "{"))
-            token++;
-        if (token->kind == TOKEN_END)
-            break;
-        const Token *start = token;
-        while (!token_is(start, name))
-            start--;
-        if (token_is(token, "{") && (start[-1].kind == TOKEN_NAME || token_is(start - 1, "*")))
-            return start->span.line + start->span.source->lines_before;
-    }
-    return 0;
-}
-
-static const char *advice_for(Parser *parser, const Name *name)
-{
-    Arena *arena = parser->arena;
-    const Entity *std = scope_own(parser->global, "std");
-    if (!name->qualifier && std && std->scope && scope_own(std->scope, name->text))
-        return arena_format(arena, "; did you mean 'std::%s'?", name->text);
-    bool is_member = name->qualifier && name->qualifier->kind != SCOPE_NAMESPACE;
-    const char *header = is_member ? NULL : header_declaring(name->text);
-    if (header)
-        return arena_format(arena, "; is '#include <%s>' missing?", header);
-    int line = line_of_later_definition(parser, name->text);
-    if (line && !is_member)
-        return arena_format(arena, " yet; move its definition (line %d) above this use", line);
-    const Object *ended = parser->at.body ? map_get(&parser->at.body->ended, name->text) : NULL;
-    if (ended && !name->qualifier)
-        return arena_format(arena, " here; the one on line %d ended with its block or loop",
-                            ended->span.line + ended->span.source->lines_before);
-    const char *similar = similar_name(parser, name);
-    return similar ? arena_format(arena, "; did you mean '%s'?", similar) : "";
-}
-
-/* True for what is probably a real function or type that our headers lack. */
-static bool belongs_to_library(const Name *name)
-{
-    if (name->qualifier && *name->qualifier->prefix)
-        return string_starts_with(name->qualifier->prefix, "std::");
-    return string_starts_with(name->text, "cuda") || string_starts_with(name->text, "__") ||
-           string_equal(name->text, "texture") || string_equal(name->text, "surface");
-}
-
-void name_check_library(Parser *parser, const Name *name)
-{
-    array_each (missing, &parser->missing)
-        if (library_declares(missing->library, name->text))
-            parser_unsupported(parser, name->span,
-                               arena_format(parser->arena, "'%s' comes from <%s>, and %s is",
-                                            name->text, missing->name, missing->library->title));
-}
-
-void name_fail_undeclared(Parser *parser, const Name *name)
-{
-    if (!name->qualifier || !name->qualifier->record)
-        name_check_library(parser, name);
-    const Failure *skipped = map_get(&parser->skipped, name->text);
-    if (!skipped && !name->qualifier)
-        skipped = parser->skipped_namespace;
-    if (skipped)
-        parser_raise(parser, skipped);
-    const Scope *scope = name->qualifier;
-    const char *advice = span_is_system(name->span) ? "" : advice_for(parser, name);
-    if (scope && scope->record)
-        parser_fail(parser, name->span, "'%s' has no member named '%s'%s", scope->record->full_name,
-                    name->text, advice);
-    if (!*advice && belongs_to_library(name))
-        parser_unsupported(
-            parser, name->span,
-            arena_format(parser->arena, "'%s%s' is", scope ? scope->prefix : "", name->text));
-    const MissingHeader *missing = parser->missing.items;
-    if (!*advice && missing)
-        parser_unsupported(parser, name->span,
-                           arena_format(parser->arena,
-                                        "'%s' is not declared; it may come from <%s>, and %s is",
-                                        name->text, missing->name, missing->library->title));
-    parser_fail(parser, name->span, "'%s%s' is not declared%s", scope ? scope->prefix : "",
-                name->text, advice);
 }

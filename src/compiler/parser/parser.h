@@ -54,10 +54,10 @@ typedef struct Context {
     Span blame;       /* The user's line that led into our headers. */
 } Context;
 
-/* What must happen to a static variable before and after main. Either may be NULL. */
+/* What must happen to a global variable before main. */
 typedef struct Startup {
     Object *object;
-    Node *initialisation, *destruction;
+    Node *initialisation;
 } Startup;
 
 typedef struct Parser {
@@ -114,6 +114,7 @@ enum {
     IS_EXPLICIT = 32,
     IS_MUTABLE = 64,
     IS_INLINE = 128,
+    IS_VIRTUAL = 256,
 };
 
 typedef struct Specifiers {
@@ -142,6 +143,7 @@ typedef void ParserAction(Parser *parser, void *data);
 /* False, with the context restored and parser->failure set, if the action fails. */
 bool parser_try(Parser *parser, ParserAction *action, void *data);
 _Noreturn void parser_raise(Parser *parser, const Failure *failure);
+_Noreturn void parser_fail_with(Parser *parser, Failure failure);
 _Noreturn void parser_fail(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3);
 _Noreturn void parser_fail_noting(Parser *parser, Span span, const char *message, Span note_span,
                                   const char *note);
@@ -232,7 +234,9 @@ void entity_check_use(Parser *parser, const Entity *entity, Span span);
 bool parser_at_name(const Parser *parser);
 /* `object` is the class whose member is being named, or NULL. */
 Name parse_name(Parser *parser, Scope *object);
-/* Refuses an unknown name that a missing header would have declared. */
+
+/* undeclared.c */
+/* Refuses an unknown name if it is known to be part of what warpstep lacks. */
 void name_check_library(Parser *parser, const Name *name);
 _Noreturn void name_fail_undeclared(Parser *parser, const Name *name);
 
@@ -275,12 +279,15 @@ void warn_of_unset_variables(Parser *parser);
 
 /* function.c */
 Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declarator *declarator);
+/* A `void ()` that the compiler writes itself; the caller gives it a body. */
+Routine *routine_for_host(Parser *parser, const char *name, Span span);
 /* Skips the body or `= default`, if there is one, and notes where it is. */
 bool routine_take_body(Parser *parser, Routine *routine);
 void routine_adopt_definition(Routine *routine, const Routine *definition);
 /* Returns true if the declaration had a body. */
 bool declare_function(Parser *parser, const Specifiers *specifiers, const Declarator *declarator);
 const char *routine_key(const Routine *routine);
+bool routine_same_signature(const Routine *a, const Routine *b);
 const char *routine_signature(Parser *parser, const Routine *routine);
 void routine_reference(Parser *parser, Routine *routine, Span span);
 /* Reads the body now, if there is one. */
@@ -314,6 +321,16 @@ Node *destroy_members(Parser *parser, Routine *destructor);
 Node *destroy(Parser *parser, Node *place);
 Node *destroy_elements(Parser *parser, Node *pointer, Node *count);
 bool type_needs_destruction(Type *type);
+
+/* virtual.c */
+/* At the start of a class's body, and at its end. */
+void record_reserve_table(Parser *parser, Record *record);
+void record_fill_table(Parser *parser, Record *record);
+void type_require_concrete(Parser *parser, Type *type, Span span);
+/* A statement for a constructor or destructor; NULL where its class has no table. */
+Node *point_at_own_table(Parser *parser, const Routine *routine);
+/* Makes the call that gives `result` go through the table, if it is of a virtual function. */
+Node *dispatch_virtually(Parser *parser, Node *result);
 
 /* template.c */
 void parse_template(Parser *parser);
@@ -505,6 +522,8 @@ _Noreturn void fail_not_indexable(Parser *parser, const Node *array, Span span);
 _Noreturn void fail_index(Parser *parser, const Node *index);
 _Noreturn void fail_ellipsis(Parser *parser, const Node *argument);
 void check_assignable(Parser *parser, const Node *place);
+
+/* format.c */
 void check_format(Parser *parser, const Routine *routine, const Nodes *arguments);
 
 /* initialiser.c. Each gives the value that initialises an object; an array's gives its size. */

@@ -6,7 +6,7 @@ static Node *call_destructor(Parser *parser, Node *object)
     parse_name(parser, NULL);
     parser_expect(parser, "(");
     parser_expect(parser, ")");
-    Node *call = destroy(parser, node_materialise(parser, object));
+    Node *call = dispatch_virtually(parser, destroy(parser, node_materialise(parser, object)));
     return call ? call : node_convert(parser, object, type_basic(TYPE_VOID));
 }
 

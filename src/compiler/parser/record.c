@@ -39,11 +39,32 @@ void type_require_complete(Parser *parser, Type *type, Span span)
     parser_fail(parser, span, "'%s' has no size", spell(parser, type));
 }
 
+/* Two objects of one class may not share an address, not even empty ones. */
+static bool starts_with_base_of(Type *type, Type *derived)
+{
+    type = type_innermost(type);
+    if (type->kind != TYPE_RECORD)
+        return false;
+    const Record *record = type->record;
+    const Member *first = record->members.count ? record->members.items[0] : NULL;
+    return type_base_distance(derived, type) != NONE ||
+           (record->base && starts_with_base_of(record->base, derived)) ||
+           (first && !first->offset && starts_with_base_of(first->type, derived));
+}
+
+static void note_use_of_padding(const Record *record, uint64_t offset)
+{
+    for (Type *base = record->base; base; base = base->record->base)
+        base->record->lends_padding |= offset < base->record->size;
+}
+
 /* A bit-field goes into the next bits, unless it would straddle a unit of its own type. */
 Member *record_add_member(Parser *parser, Record *record, Member model, int alignment)
 {
     uint64_t unit = 8 * type_size(model.type);
     uint64_t start = record->is_union ? 0 : record->used_bits;
+    if (!start && record->base && starts_with_base_of(model.type, record->base))
+        start = 8;
     if (!model.bit_count || start % unit + (uint64_t)model.bit_count > unit)
         start = ROUND_UP(start, 8 * (uint64_t)alignment);
     if (model.bit_count)
@@ -52,12 +73,32 @@ Member *record_add_member(Parser *parser, Record *record, Member model, int alig
     uint64_t end = start + (model.bit_count ? (uint64_t)model.bit_count : unit);
     if (end / 8 > MAX_OBJECT_BYTES)
         parser_fail(parser, model.span, "'%s' takes 2 GiB or more", record->name);
+    note_use_of_padding(record, start / 8);
     record->used_bits = MAXIMUM(record->used_bits, end);
     record->alignment = MAXIMUM(record->alignment, alignment);
     Member *member = arena_copy(parser->arena, &model, sizeof model);
     if (model.name || !model.bit_count)
         arena_push(parser->arena, &record->members, member);
     return member;
+}
+
+/* As g++ judges it for the Itanium C++ ABI, by the rules of C++03. */
+static bool is_plain_old_data(const Record *record)
+{
+    if (record->base || record->has_hidden_members || !type_is_plain(record->type))
+        return false;
+    for (const Entity *entity = scope_own(record->scope, CONSTRUCTOR_NAME); entity;
+         entity = entity->next)
+        if (!entity->routine || entity->routine->is_explicit ||
+            !(entity->routine->is_generated || entity->routine->is_deleted))
+            return false;
+    array_each (member, &record->members) {
+        Type *type = type_innermost((*member)->type);
+        if ((*member)->initialiser.token || type_is_reference(type) ||
+            (type->kind == TYPE_RECORD && !type->record->is_plain_old_data))
+            return false;
+    }
+    return true;
 }
 
 void record_finish(Parser *parser, Record *record)
@@ -67,6 +108,8 @@ void record_finish(Parser *parser, Record *record)
     record->state = RECORD_COMPLETE;
     record->scope->access = ACCESS_PUBLIC;
     record_note_special_members(parser, record);
+    record_fill_table(parser, record);
+    record->is_plain_old_data = is_plain_old_data(record);
 }
 
 static int parse_bit_count(Parser *parser, Type *type)
@@ -160,7 +203,9 @@ static void parse_base(Parser *parser, Record *record)
     const Record *inherited = base->record;
     record->base = inherited->type;
     record->alignment = MAXIMUM(record->alignment, inherited->alignment);
-    record->used_bits = inherited->used_bits ? 8 * inherited->size : 0;
+    record->used_bits = inherited->is_plain_old_data && inherited->used_bits
+                            ? 8 * inherited->size
+                            : ROUND_UP(inherited->used_bits, 8);
 }
 
 /* Members of a class are built, copied and destroyed by recursion over what it contains. */
@@ -213,6 +258,7 @@ static void read_definition(Parser *parser, void *data)
     parser->at.token = opening + 1;
     record->packing = definition->attributes.is_packed ? 1 : opening->packing;
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
+    record_reserve_table(parser, record);
 
     if (!record->is_unnamed)
         scope_add(parser, scope,

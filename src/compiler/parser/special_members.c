@@ -69,11 +69,12 @@ static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type 
 
 void record_note_special_members(Parser *parser, Record *record)
 {
-    record->needs_construction = record->has_constructors;
+    record->needs_construction = record->has_constructors || record->table;
     record->has_assignment = scope_own(record->scope, "operator=") != NULL;
-    record->needs_copy = has_own_copier(record, CONSTRUCTOR_NAME);
-    record->needs_assignment = has_own_copier(record, "operator=");
-    record->needs_destruction = record->destructor && !record->destructor->is_generated;
+    record->needs_copy = has_own_copier(record, CONSTRUCTOR_NAME) || record->table;
+    record->needs_assignment = has_own_copier(record, "operator=") || record->table;
+    record->needs_destruction =
+        record->destructor && (!record->destructor->is_generated || record->destructor->is_virtual);
     if (record->base)
         inherit_needs(record, record->base);
     array_each (member, &record->members) {
@@ -259,6 +260,7 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
     if (record->base)
         add_initialisation(parser, statements, part_of(parser, object, NULL),
                            value_for_part(parser, constructor, &written, NULL));
+    node_append(parser, statements, point_at_own_table(parser, constructor));
     array_each (item, &written)
         if (item->member && !is_direct_member(record, item->member))
             add_initialisation(parser, statements, part_of(parser, object, item->member),

@@ -160,6 +160,12 @@ static void skip_statement(Parser *parser)
         skip_statement(parser);
         if (is_if && take(parser, "else"))
             skip_statement(parser);
+    } else if (take(parser, "try")) {
+        skip_statement(parser);
+        while (take(parser, "catch")) {
+            parser->at.token = token_after_group(parser, parser->at.token);
+            skip_statement(parser);
+        }
     } else if (at(parser, "{")) {
         parser->at.token = token_after_group(parser, parser->at.token);
     } else {
@@ -349,6 +355,20 @@ static Node *parse_jump(Parser *parser, NodeKind kind, Span span)
     return node;
 }
 
+/* try = "try" block handler {handler}. A throw ends the program, so no handler ever runs. */
+static Node *parse_try(Parser *parser)
+{
+    Node *block = parse_block(parser);
+    parser_expect(parser, "catch");
+    do {
+        if (!at(parser, "("))
+            parser_expected(parser, "'('");
+        parser->at.token = token_after_group(parser, parser->at.token);
+        skip_statement(parser);
+    } while (take(parser, "catch"));
+    return block;
+}
+
 static Node *parse_by_first_token(Parser *parser)
 {
     Span span = here(parser);
@@ -360,6 +380,8 @@ static Node *parse_by_first_token(Parser *parser)
         return parse_if(parser, span);
     if (take(parser, "switch"))
         return parse_switch(parser, span);
+    if (take(parser, "try"))
+        return parse_try(parser);
     if (take(parser, "return"))
         return parse_return(parser, span);
     if (take(parser, "break"))

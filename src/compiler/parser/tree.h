@@ -61,13 +61,18 @@ struct Record {
     ARRAY(Member *) members;
     uint64_t size, used_bits;
     int alignment;
+    /* A base that is not "plain old data" ends at its last member, and a derived class may use the
+     * padding after that. Once one does, copies leave the padding alone. */
+    bool is_plain_old_data, lends_padding;
 
     bool has_constructors, has_assignment, has_hidden_members, has_implicit_members,
         inherits_constructors;
     /* Where false, doing nothing or copying the bytes is enough. */
     bool needs_construction, needs_copy, needs_assignment, needs_destruction;
     Routine *destructor;
-    Routine *as_function; /* Of a lambda without captures. */
+    ARRAY(Routine *) virtuals; /* In the order of their table. */
+    Object *table;             /* NULL where there are none. */
+    Routine *as_function;      /* Of a lambda without captures. */
     ARRAY(const char *) friends;
 
     Template *template; /* Of an instance, as are the rest. */
@@ -104,11 +109,12 @@ struct Object {
     bool is_static; /* It has a fixed address. */
     Space space;    /* GENERIC where the source names none. */
     bool is_managed, is_extern, is_constexpr, is_referenced;
-    bool is_extended;    /* A temporary that lives as long as the reference bound to it. */
-    const char *special; /* The machine supplies it: "threadIdx". */
-    Node *constant;      /* The value of a const scalar, where known. */
-    Storage *value;      /* Its initial bytes, where known. */
-    uint64_t address;    /* Of a static one, to the evaluator. */
+    bool is_extended;       /* A temporary that lives as long as the reference bound to it. */
+    const Record *table_of; /* It is that class's table of virtual functions. */
+    const char *special;    /* The machine supplies it: "threadIdx". */
+    Node *constant;         /* The value of a const scalar, where known. */
+    Storage *value;         /* Its initial bytes, where known. */
+    uint64_t address;       /* Of a static one, to the evaluator. */
 
     /* For the warning about reading what was never set. */
     int mentions, reads, loop_depth;
@@ -154,8 +160,10 @@ struct Routine {
     int this_qualifiers;
     bool has_this, is_explicit, is_constexpr, is_deleted, is_lambda;
     bool is_generated; /* The compiler writes its body. */
-    Routine *twin;     /* The same signature, for the other side. */
-    Routine *hidden;   /* Our header's, which this declaration of the user's repeats. */
+    bool is_virtual, is_pure, must_override;
+    int table_index;
+    Routine *twin;   /* The same signature, for the other side. */
+    Routine *hidden; /* Our header's, which this declaration of the user's repeats. */
 
     Template *template;
     Types arguments;
@@ -189,9 +197,9 @@ typedef enum {
     NODE_UPDATE,      /* left = right, where `right` uses OLD, and OPERAND for the value `step` */
 
     /* Values. */
-    NODE_CONSTANT,  /* `bits`, as a register holds them */
-    NODE_SPECIAL,   /* Special `variant` */
-    NODE_ON_DEVICE, /* True in code that is lowered for the GPU. */
+    NODE_CONSTANT, /* `bits`, as a register holds them */
+    NODE_SPECIAL,  /* Special `variant` */
+
     NODE_OLD,
     NODE_OPERAND,
     NODE_LOAD,       /* from the place `left` */

@@ -203,6 +203,13 @@ uint64_t type_size(Type *type)
     return type_is_scalar(type) ? (uint64_t)value_bytes(type_stored_as(type)) : 1;
 }
 
+uint64_t type_data_size(Type *type)
+{
+    bool ends_early =
+        type->kind == TYPE_RECORD && (type->record->lends_padding || !type->record->used_bits);
+    return ends_early ? DIVIDE_UP(type->record->used_bits, 8) : type_size(type);
+}
+
 int type_alignment(Type *type)
 {
     type = type_innermost(type);

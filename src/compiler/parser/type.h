@@ -101,6 +101,8 @@ bool types_equal(const Types *a, const Types *b);
 int type_base_distance(Type *derived, Type *base);
 
 uint64_t type_size(Type *type);
+/* What copying or clearing one touches: without padding that a derived class uses. */
+uint64_t type_data_size(Type *type);
 int type_alignment(Type *type);
 /* How memory holds a scalar, and how a register does. */
 ValueType type_stored_as(Type *type);

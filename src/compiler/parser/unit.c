@@ -58,15 +58,6 @@ static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
     return build_routine_call(parser, main_routine, NULL, &arguments, span);
 }
 
-static void destroy_statics(Parser *parser, Node *body, bool in_functions)
-{
-    for (int i = parser->startup.count - 1; i >= 0; i--) {
-        const Startup *start = &parser->startup.items[i];
-        if (is_started(start->object) && (start->object->owner != NULL) == in_functions)
-            node_append(parser, body, start->destruction);
-    }
-}
-
 static void fill_entry(Parser *parser, Routine *entry, Node *call)
 {
     parser->at.routine = entry;
@@ -74,12 +65,9 @@ static void fill_entry(Parser *parser, Routine *entry, Node *call)
     array_each (start, &parser->startup)
         if (is_started(start->object))
             node_append(parser, body, start->initialisation);
-    Node *status = node_remember(parser, body, call);
-    /* A function's static variables are made after the global ones, so they end first. */
-    destroy_statics(parser, body, true);
-    destroy_statics(parser, body, false);
+
     node_append(parser, body,
-                build_library_call(parser, "exit", nodes_of(parser, status, NULL), entry->span));
+                build_library_call(parser, "exit", nodes_of(parser, call, NULL), entry->span));
 }
 
 /* Reading one body may reference more. */
@@ -91,11 +79,7 @@ static void define_referenced(Parser *parser)
 
 static void build_entry(Parser *parser, Routine *main_routine)
 {
-    Routine *entry = parser->unit->entry = arena_new(parser->arena, Routine);
-    *entry = (Routine){"(start)", "(start)", main_routine->span, .sides = ON_HOST,
-                       .last_line = main_routine->span.line};
-    entry->type =
-        type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = type_basic(TYPE_VOID)});
+    Routine *entry = parser->unit->entry = routine_for_host(parser, "(start)", main_routine->span);
     parser->at.routine = entry;
     Node *call = call_main(parser, entry, main_routine);
     define_referenced(parser);

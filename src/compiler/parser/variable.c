@@ -134,21 +134,28 @@ static Node *finish_local(Parser *parser, Object *object)
 }
 
 /* A function's static variable starts when control first passes it. */
-static Node *initialise_once(Parser *parser, Startup *start)
+static Node *initialise_once(Parser *parser, Node *initialisation, Span span)
 {
-    Span span = start->object->span;
     Type *boolean = type_basic(TYPE_BOOL);
     Object *guard = object_new(parser, NULL, boolean, span);
     guard->is_static = true;
     Node *flag = node_object(parser, guard, span);
-    Node *first_time =
-        node_comma(parser, node_initialise(parser, flag, node_integer(parser, boolean, 1, span)),
-                   start->initialisation ? start->initialisation
-                                         : node_statement(parser, NODE_SEQUENCE, span));
-    start->initialisation = NULL;
-    if (start->destruction)
-        start->destruction = node_if(parser, node_value(parser, flag), start->destruction);
-    return node_if(parser, build_unary(parser, "!", flag, span), first_time);
+    Node *setting = node_initialise(parser, flag, node_integer(parser, boolean, 1, span));
+    return node_if(parser, build_unary(parser, "!", flag, span),
+                   node_comma(parser, setting, initialisation));
+}
+
+/* Hands the variable's destruction to atexit(), so that variables end in the reverse of the order
+ * in which they started, however the program ends. NULL where there is nothing to destroy. */
+static Node *destroy_at_exit(Parser *parser, Node *place)
+{
+    Node *destruction = destroy(parser, place);
+    if (!destruction)
+        return NULL;
+    Routine *ending = routine_for_host(parser, "(end)", place->span);
+    ending->body = destruction;
+    Node *function = node_routine(parser, ending, place->span);
+    return build_library_call(parser, "atexit", nodes_of(parser, function, NULL), place->span);
 }
 
 static Node *finish_static(Parser *parser, Object *object)
@@ -159,24 +166,26 @@ static Node *finish_static(Parser *parser, Object *object)
     Node *place = node_new(parser, NODE_OBJECT, object->type, object->span);
     place->object = object;
     place->category = CATEGORY_LVALUE;
-    Startup start = {object};
-    if (object->initialiser && !object->value)
-        start.initialisation =
-            node_full_expression(parser, node_initialise(parser, place, object->initialiser));
+    bool starts_at_run_time = object->initialiser && !object->value;
     if (object->space != SPACE_GENERIC || (object->owner && object->owner->sides == ON_DEVICE)) {
-        if (start.initialisation)
+        if (starts_at_run_time)
             parser_fail(parser, object->span,
                         "'%s' lives on the GPU, so its initial value must be a constant",
                         object->name);
         return NULL;
     }
-    start.destruction = destroy(parser, place);
-    if (!start.initialisation && !start.destruction)
+    Node *steps = node_statement(parser, NODE_SEQUENCE, object->span);
+    if (starts_at_run_time)
+        node_append(
+            parser, steps,
+            node_full_expression(parser, node_initialise(parser, place, object->initialiser)));
+    node_append(parser, steps, destroy_at_exit(parser, place));
+    if (!steps->list.count)
         return NULL;
-    Node *statement =
-        parser->at.scope->kind == SCOPE_BLOCK ? initialise_once(parser, &start) : NULL;
-    arena_push(parser->arena, &parser->startup, start);
-    return statement;
+    if (parser->at.scope->kind == SCOPE_BLOCK)
+        return initialise_once(parser, steps, object->span);
+    arena_push(parser->arena, &parser->startup, (Startup){object, steps});
+    return NULL;
 }
 
 /* Computes the size of each dimension, and gives the type that knows where they are kept. */
@@ -275,6 +284,7 @@ static void read_initialiser(Parser *parser, Object *object)
         object->initialiser = initialise_by_default(parser, type, object->span);
     }
     type_require_complete(parser, object->type, object->span);
+    type_require_concrete(parser, object->type, object->span);
 }
 
 static void name_object(Parser *parser, Scope *scope, Object *object, const char *unsupported)

@@ -4,7 +4,9 @@
 
 #include <stdbool.h>
 
-/* The lists are of words. A star ends a word that is only a beginning. */
+/* The lists below are of words. A star ends a word that is only a beginning. */
+bool words_include(const char *words, const char *text);
+
 typedef struct Library {
     const char *title;
     const char *headers;
@@ -13,4 +15,12 @@ typedef struct Library {
 
 /* NULL for any other header, whose absence is a mistake. */
 const Library *library_of_header(const char *header);
-bool library_declares(const Library *library, const char *name);
+
+/* Names that the real headers declare, and ours do not. */
+typedef struct Gap {
+    const char *title; /* NULL where they share no feature. */
+    const char *names;
+} Gap;
+
+const Gap *gap_with_name(const char *name);
+bool gap_has_member(const char *name);

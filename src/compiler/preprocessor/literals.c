@@ -16,6 +16,11 @@ static int digit_value(char c)
 
 static bool reject_number(const Token *token, const char *rest, Diagnostics *diagnostics)
 {
+    if (words_include("ns us ms s min h _*", rest)) {
+        report_error(diagnostics, token->span,
+                     "user-defined literals, such as '%s', are not supported", token->text);
+        return false;
+    }
     bool looks_like_name = strlen(rest) > 1 && isalpha((unsigned char)*rest);
     report_error(diagnostics, token->span, "'%s' is not a valid number%s", token->text,
                  looks_like_name                 ? ", and a name cannot begin with a digit"

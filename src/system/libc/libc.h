@@ -18,7 +18,7 @@
     X(printf) X(fprintf) X(sprintf) X(snprintf)                                                    \
     /* process.c */                                                                                \
     X(exit) X(abort) X(atexit) X(take_exit_function) X(assert_fail) X(system) X(getenv) X(setenv)  \
-    X(errno_location) X(strerror) X(perror)                                                        \
+    X(throw) X(errno_location) X(strerror) X(perror)                                                        \
     /* random.c */                                                                                 \
     X(rand) X(srand) X(rand_r) X(drand48) X(lrand48) X(mrand48) X(srand48)                         \
     /* scan.c */                                                                                   \

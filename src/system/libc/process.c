@@ -80,6 +80,16 @@ void libc_abort(ServiceCall *call)
     text_free(&why);
 }
 
+void libc_throw(ServiceCall *call)
+{
+    Text what = {0};
+    if (service_read_string(call, libc_argument(call, 0), &what))
+        service_fault(call, FAULT_ASSERTION,
+                      "an exception ends the program, since catching one is not supported: %s",
+                      text_string(&what));
+    text_free(&what);
+}
+
 void libc_atexit(ServiceCall *call)
 {
     Libc *libc = service_libc(call);

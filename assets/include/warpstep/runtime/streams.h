@@ -54,6 +54,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     __trap__("cudaEventCreate");
 cudaError_t cudaEventDestroy(cudaEvent_t event) __trap__;
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0) __trap__;
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0, unsigned flags = 0)
+    __trap__("cudaEventRecord");
 cudaError_t cudaEventQuery(cudaEvent_t event) __trap__;
 cudaError_t cudaEventSynchronize(cudaEvent_t event) __trap__;
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop) __trap__;

@@ -1,6 +1,0 @@
-int main()
-{
-    try { // error: exceptions are not supported
-    } catch (...) {
-    }
-}

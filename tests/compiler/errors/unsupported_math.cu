@@ -1,0 +1,4 @@
+__global__ void scale(float *x)
+{
+    *x = erfcxf(*x); // error: 'erfcxf' is not supported
+}

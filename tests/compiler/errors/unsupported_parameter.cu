@@ -1,0 +1,2 @@
+#include <cufft.h>
+void scale(cufftComplex *, int); // error: cuFFT is not supported

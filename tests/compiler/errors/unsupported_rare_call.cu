@@ -1,0 +1,4 @@
+int main()
+{
+    cudaHostGetFlags(NULL, NULL); // error: 'cudaHostGetFlags' is not supported
+}

@@ -1,0 +1,4 @@
+__global__ void grow(void **to)
+{
+    cudaMalloc(to, 4); // error: (dynamic parallelism) is not supported
+}
