@@ -21,8 +21,11 @@ sources += files(
   'profile/launch.c',
   'profile/listing.c',
   'profile/measure.c',
+  'profile/memory_advice.c',
   'profile/report.c',
   'profile/roofline.c',
+  'profile/timeline.c',
+  'profile/warp_advice.c',
   'run.c',
   'sanitize.c',
 )

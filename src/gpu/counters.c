@@ -6,6 +6,22 @@
 #include <math.h>
 #include <string.h>
 
+const char *stall_key(StallReason reason)
+{
+#define X(name, key, cause) key,
+    static const char *const keys[] = { STALL_REASONS(X) };
+#undef X
+    return keys[reason];
+}
+
+const char *stall_cause(StallReason reason)
+{
+#define X(name, key, cause) cause,
+    static const char *const causes[] = { STALL_REASONS(X) };
+#undef X
+    return causes[reason];
+}
+
 void counters_add(Counters *total, const Counters *part)
 {
 #define X(name) total->name += part->name;
@@ -79,16 +95,17 @@ static double percent(int64_t part, int64_t whole)
 
 #define COUNTER_NAME(name) #name,
 #define DERIVED_NAME(name, value) #name,
-#define STALL_NAME(name, key, meaning) ("stall_" key "_percent"),
+#define STALL_NAME(name, key, cause) ("stall_" key "_percent"),
 static const char *const names[] = {
     COUNTERS(COUNTER_NAME) DERIVED(DERIVED_NAME) STALL_REASONS(STALL_NAME)
 };
 
 #define COUNTER_VALUE(name) (double)c->name,
 #define DERIVED_VALUE(name, value) (double)(value),
-#define STALL_VALUE(name, key, meaning) percent(c->stalls[STALL_##name], counters_warp_cycles(c)),
-double counters_value(const Counters *c, const GpuSpec *spec, int index)
+#define STALL_VALUE(name, key, cause) percent(c->stalls[STALL_##name], counters_warp_cycles(c)),
+double counters_value(const Counters *counters, const GpuSpec *spec, int index)
 {
+    const Counters *c = counters;
     double values[] = {COUNTERS(COUNTER_VALUE) DERIVED(DERIVED_VALUE) STALL_REASONS(STALL_VALUE)};
     return values[index];
 }

@@ -4,23 +4,26 @@
 #include "gpu/spec.h"
 
 /* name, key, what the warp waits for */
-#define STALL_REASONS(X)                                               \
-    X(MEMORY, "long_scoreboard", "a value from global memory")         \
-    X(SHARED, "short_scoreboard", "a value from shared memory")        \
-    X(DEPENDENCY, "wait", "the result of an earlier instruction")      \
-    X(BARRIER, "barrier", "the other warps of its block")              \
-    X(UNIT_BUSY, "math_pipe_throttle", "a busy arithmetic unit")       \
-    X(SHARED_BUSY, "mio_throttle", "its turn at shared memory")        \
-    X(MEMORY_BUSY, "lg_throttle", "room in the memory system's queue") \
-    X(BRANCH, "branch_resolving", "a branch to be resolved")           \
-    X(FETCH, "no_instruction", "its instructions to be fetched")
+#define STALL_REASONS(X)                                      \
+    X(MEMORY, "long_scoreboard", "global or local memory")    \
+    X(SHARED, "short_scoreboard", "shared memory")            \
+    X(DEPENDENCY, "wait", "an earlier result")                \
+    X(BARRIER, "barrier", "the block's other warps")          \
+    X(UNIT_BUSY, "math_pipe_throttle", "a busy unit")         \
+    X(SHARED_BUSY, "mio_throttle", "a turn at shared memory") \
+    X(MEMORY_BUSY, "lg_throttle", "a turn at global memory")  \
+    X(BRANCH, "branch_resolving", "a branch")                 \
+    X(FETCH, "no_instruction", "starting, or fetching code")
 
 typedef enum {
-#define X(name, key, meaning) STALL_##name,
+#define X(name, key, cause) STALL_##name,
     STALL_REASONS(X)
 #undef X
         STALL_REASON_COUNT
 } StallReason;
+
+const char *stall_key(StallReason reason);
+const char *stall_cause(StallReason reason);
 
 /* The names are those of `profile --json` and of a lesson's placeholders. */
 /* clang-format off */
@@ -32,8 +35,10 @@ typedef enum {
     X(global_load_bytes) X(global_store_bytes) /* the distinct bytes that lanes asked for */ \
     X(shared_load_requests) X(shared_load_wavefronts) \
     X(shared_store_requests) X(shared_store_wavefronts) X(shared_bank_conflicts) \
+    X(shared_lanes) /* that took part in those requests */ \
     X(local_load_sectors) X(local_store_sectors) X(constant_requests) X(constant_passes) \
     X(texture_requests) X(texture_sectors) X(atomic_requests) X(atomic_passes) \
+    X(atomic_wait_cycles) /* of each line, for its turn at the cache that does the atomic */ \
     X(l1_hits) X(l1_misses) X(l2_hits) X(l2_misses) X(l3_hits) X(l3_misses) /* sectors read */ \
     X(dram_read_bytes) X(dram_write_bytes)
 /* clang-format on */
@@ -56,5 +61,5 @@ int64_t counters_warp_cycles(const Counters *counters);
 /* The counters, then figures derived from them such as "active_lanes" and "l1_hit_percent".
  * Names run out with NULL. */
 const char *counters_name(int index);
-double counters_value(const Counters *c, const GpuSpec *spec, int index);
+double counters_value(const Counters *counters, const GpuSpec *spec, int index);
 bool counters_get(const Counters *counters, const GpuSpec *spec, const char *name, double *value);

@@ -32,7 +32,7 @@ static void draw_resources(Page *page, const Profile *profile, const Run *run)
 
 static void draw_instructions(Page *page, const Profile *profile, const Counters *counters)
 {
-    double lanes = share_of((double)counters->lane_instructions, (double)counters->instructions);
+    double lanes = active_lanes(counters);
     page_prose(page, "Instructions", VALUE_COLUMN,
                lanes < 0.75 * profile->spec->warp_size ? ROLE_WARNING : ROLE_TEXT,
                "%s, with %.3g of %d lanes active", page_count(page, counters->instructions), lanes,
@@ -82,9 +82,8 @@ static void draw_memory(Page *page, const Counters *c)
                  c->global_load_ideal_sectors);
     draw_traffic(page, "Global stores", c->global_store_requests, c->global_store_sectors,
                  "sectors", c->global_store_ideal_sectors);
-    draw_traffic(page, "Shared memory", c->shared_load_requests + c->shared_store_requests,
-                 shared_wavefronts(c), "wavefronts",
-                 shared_wavefronts(c) - c->shared_bank_conflicts);
+    draw_traffic(page, "Shared memory", shared_requests(c), shared_wavefronts(c), "wavefronts",
+                 ideal_shared_wavefronts(c));
     draw_traffic(page, "Constant memory", c->constant_requests, c->constant_passes, "addresses",
                  c->constant_requests);
     draw_traffic(page, "Textures", c->texture_requests, c->texture_sectors, "sectors", 0);
@@ -148,25 +147,14 @@ typedef struct {
 
 static void draw_states(Page *page, const Counters *counters)
 {
-    static const char *const causes[STALL_REASON_COUNT] = {
-        [STALL_MEMORY] = "global or local memory",
-        [STALL_SHARED] = "shared memory",
-        [STALL_DEPENDENCY] = "an earlier result",
-        [STALL_BARRIER] = "the block's other warps",
-        [STALL_UNIT_BUSY] = "a busy unit",
-        [STALL_SHARED_BUSY] = "a turn at shared memory",
-        [STALL_MEMORY_BUSY] = "a turn at global memory",
-        [STALL_BRANCH] = "a branch",
-        [STALL_FETCH] = "starting, or fetching code",
-    };
     StateShare states[2 + STALL_REASON_COUNT] = {
         {counters->instructions, ROLE_ACTIVE, "selected"},
         {counters->ready_cycles, ROLE_WAITING, "not_selected: ready, but not its turn"},
     };
     for (StallReason reason = 0; reason < STALL_REASON_COUNT; reason++)
-        states[2 + reason] =
-            (StateShare){counters->stalls[reason], ROLE_STALLED,
-                         arena_format(&page->arena, "%s: %s", stall_key(reason), causes[reason])};
+        states[2 + reason] = (StateShare){
+            counters->stalls[reason], ROLE_STALLED,
+            arena_format(&page->arena, "%s: %s", stall_key(reason), stall_cause(reason))};
     page_rows(page, 1);
     for (const char *label = "Warp states";; label = "") {
         StateShare *longest = states;

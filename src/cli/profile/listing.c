@@ -16,9 +16,8 @@ static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
 {
     Arena *arena = &page->arena;
     double sectors = share_of((double)global_sectors(c), (double)ideal_global_sectors(c));
-    double wavefronts = share_of((double)shared_wavefronts(c),
-                                 (double)(shared_wavefronts(c) - c->shared_bank_conflicts));
-    double lanes = share_of((double)c->lane_instructions, (double)c->instructions);
+    double wavefronts = share_of((double)shared_wavefronts(c), (double)ideal_shared_wavefronts(c));
+    double lanes = active_lanes(c);
     if (sectors > 1.2 && sectors >= wavefronts)
         return arena_format(arena, "%.3g× sectors", sectors);
     if (wavefronts > 1.2)
@@ -32,6 +31,9 @@ static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
         return "diverges";
     if (c->instructions && lanes < 0.75 * spec->warp_size)
         return arena_format(arena, "%.3g of %d lanes", lanes, spec->warp_size);
+    double taking_part = share_of((double)c->shared_lanes, (double)shared_requests(c));
+    if (shared_requests(c) && taking_part < 0.5 * spec->warp_size)
+        return arena_format(arena, "%.3g of %d lanes", taking_part, spec->warp_size);
     return NULL;
 }
 
@@ -65,25 +67,24 @@ static void draw_line(Page *page, const GpuSpec *spec, const LineCost *line, dou
                  code_of(page, line->source, line->line));
 }
 
+static bool is_in_kernel(const LineCost *line, const Function *kernel)
+{
+    return line->source == kernel->span.source && line->line >= kernel->span.line &&
+           line->line <= kernel->last_line;
+}
+
 /* Adds the lines of a short kernel that have no instructions. */
 static void fill_gaps(LineCosts *lines, const Function *kernel)
 {
-    const Source *source = kernel->span.source;
-    int place = 0;
-    while (place < lines->count && lines->items[place].source != source)
-        place++;
-    for (int line = kernel->span.line; line <= kernel->last_line; line++) {
-        LineCost *next = NULL;
-        for (; place < lines->count && lines->items[place].source == source && !next; place++)
-            if (lines->items[place].line >= line)
-                next = &lines->items[place--];
-        if (next && next->line == line)
-            continue;
-        array_push(lines, (LineCost){0});
-        next = &lines->items[place];
-        memmove(next + 1, next, (size_t)(lines->count - 1 - place) * sizeof *next);
-        *next = (LineCost){source, line};
-    }
+    bool has_cost[MAX_WHOLE_LINES] = {0};
+    int first = kernel->span.line;
+    array_each (line, lines)
+        if (is_in_kernel(line, kernel))
+            has_cost[line->line - first] = true;
+    for (int line = first; line <= kernel->last_line; line++)
+        if (!has_cost[line - first])
+            array_push(lines, (LineCost){kernel->span.source, line});
+    sort_lines(lines);
 }
 
 void draw_listing(Page *page, const Profile *profile, const Measured *launch)
@@ -96,9 +97,7 @@ void draw_listing(Page *page, const Profile *profile, const Measured *launch)
     const LineCost *last = NULL;
     array_each (line, &lines) {
         double share = line_share(launch, line);
-        bool is_in_kernel = line->source == kernel->span.source &&
-                            line->line >= kernel->span.line && line->line <= kernel->last_line;
-        if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel))
+        if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel(line, kernel)))
             continue;
         if (!last || last->source != line->source) {
             Pane pane = page_rows(page, 2);

@@ -98,31 +98,69 @@ static int compare_lines(const void *first, const void *second)
     return a->source == b->source ? a->line - b->line : strcmp(a->source->path, b->source->path);
 }
 
+void sort_lines(LineCosts *lines)
+{
+    if (lines->count)
+        qsort(lines->items, (size_t)lines->count, sizeof(LineCost), compare_lines);
+}
+
+typedef struct {
+    const Program *program;
+    bool by_operation;
+    LineCosts lines;
+} Gathering;
+
+static const char *access_text(const Program *program, const Instruction *instruction)
+{
+    return instruction->site == NONE ? "" : program->sites.items[instruction->site].text;
+}
+
+static bool belongs_to(const Gathering *gathering, const LineCost *line,
+                       const Instruction *instruction)
+{
+    if (line->line != instruction->span.line || line->source != instruction->span.source)
+        return false;
+    return !gathering->by_operation ||
+           (line->instruction->op == instruction->op &&
+            string_equal(access_text(gathering->program, line->instruction),
+                         access_text(gathering->program, instruction)));
+}
+
 static void add_to_line(void *context, const Instruction *instruction, const Counters *counters)
 {
-    LineCosts *lines = context;
+    Gathering *gathering = context;
+    LineCosts *lines = &gathering->lines;
     Span span = instruction->span;
     if (!span.source)
         return;
     int place = lines->count - 1;
-    while (place >= 0 &&
-           (lines->items[place].line != span.line || lines->items[place].source != span.source))
+    while (place >= 0 && !belongs_to(gathering, &lines->items[place], instruction))
         place--;
     if (place < 0)
-        array_push(lines, (LineCost){span.source, span.line, *counters});
+        array_push(lines, (LineCost){span.source, span.line, *counters, instruction});
     else
         counters_add(&lines->items[place].counters, counters);
 }
 
+static LineCosts gather(const Profile *profile, const Run *run, bool by_operation)
+{
+    Gathering gathering = {profile->program, by_operation};
+    run_each_instruction(run, profile->program, add_to_line, &gathering);
+    array_each (line, &gathering.lines)
+        counters_scale(&line->counters, scale_of(run));
+    return gathering.lines;
+}
+
 LineCosts measure_lines(const Profile *profile, const Run *run)
 {
-    LineCosts lines = {0};
-    run_each_instruction(run, profile->program, add_to_line, &lines);
-    array_each (line, &lines)
-        counters_scale(&line->counters, scale_of(run));
-    if (lines.count)
-        qsort(lines.items, (size_t)lines.count, sizeof(LineCost), compare_lines);
+    LineCosts lines = gather(profile, run, false);
+    sort_lines(&lines);
     return lines;
+}
+
+LineCosts measure_operations(const Profile *profile, const Run *run)
+{
+    return gather(profile, run, true);
 }
 
 double line_share(const Measured *launch, const LineCost *line)
@@ -179,16 +217,23 @@ int64_t shared_wavefronts(const Counters *counters)
     return counters->shared_load_wavefronts + counters->shared_store_wavefronts;
 }
 
+int64_t ideal_shared_wavefronts(const Counters *counters)
+{
+    return shared_wavefronts(counters) - counters->shared_bank_conflicts;
+}
+
+int64_t shared_requests(const Counters *counters)
+{
+    return counters->shared_load_requests + counters->shared_store_requests;
+}
+
+double active_lanes(const Counters *counters)
+{
+    return share_of((double)counters->lane_instructions, (double)counters->instructions);
+}
+
 const char *direction_key(Direction direction)
 {
     static const char *const keys[] = {"to_device", "to_host", "on_device", "peer"};
     return keys[direction];
-}
-
-const char *stall_key(StallReason reason)
-{
-#define X(name, key, meaning) key,
-    static const char *const keys[] = { STALL_REASONS(X) };
-#undef X
-    return keys[reason];
 }

@@ -1,6 +1,7 @@
 /* `warpstep profile`: what a finished run measured, and the ways of reporting it. */
 #pragma once
 
+#include "base/json.h"
 #include "cli/page.h"
 #include "system/system.h"
 
@@ -8,6 +9,7 @@ typedef struct LineCost {
     const Source *source;
     int line;
     Counters counters;
+    const Instruction *instruction; /* The first of those counted. */
 } LineCost;
 
 typedef ARRAY(LineCost) LineCosts;
@@ -50,6 +52,10 @@ double activity_microseconds(const Profile *profile, const Activity *activity);
 Measured measure_launch(const Profile *profile, const Activity *activity);
 /* The lines that ran, in order within each file. The caller frees the array. */
 LineCosts measure_lines(const Profile *profile, const Run *run);
+/* Likewise, but in the order of the code, and with each line split by opcode and by access as
+ * written. */
+LineCosts measure_operations(const Profile *profile, const Run *run);
+void sort_lines(LineCosts *lines);
 
 /* Of the time that the launch's warps spent, leaving out their start, which is no line's fault. */
 double line_share(const Measured *launch, const LineCost *line);
@@ -64,15 +70,22 @@ double dram_bytes(const Counters *counters);
 double peak_flops(const GpuSpec *spec);
 int64_t global_sectors(const Counters *counters);
 int64_t ideal_global_sectors(const Counters *counters);
+int64_t shared_requests(const Counters *counters);
 int64_t shared_wavefronts(const Counters *counters);
+int64_t ideal_shared_wavefronts(const Counters *counters);
+/* For each instruction, on average. */
+double active_lanes(const Counters *counters);
 const char *direction_key(Direction direction);
-const char *stall_key(StallReason reason);
 
 /* advice.c */
 void profile_advise(Profile *profile);
 
 /* json.c */
 void profile_write_json(const Profile *profile, const Text *output, Text *out);
+void write_place(Json *json, const Source *source, int line);
+void write_resources(Json *json, const Profile *profile, const Run *run);
+
+/* timeline.c */
 /* In the Trace Event Format, which Perfetto and chrome://tracing open. */
 void profile_write_timeline(const Profile *profile, Text *out);
 

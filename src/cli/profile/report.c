@@ -50,8 +50,7 @@ static void draw_row(Page *page, const Profile *profile, const Measured *launch,
 {
     const Counters *c = &launch->counters;
     const Launch *shape = &launch->run->launch;
-    double lanes =
-        share_of((double)c->lane_instructions, (double)c->instructions * profile->spec->warp_size);
+    double lanes = active_lanes(c) / profile->spec->warp_size;
     Pane pane = page_rows(page, 1);
     pane_right(pane, 0, 4, ROLE_FIGURE, "%d", launch->number);
     int end = 28;
@@ -64,7 +63,7 @@ static void draw_row(Page *page, const Profile *profile, const Measured *launch,
     pane_right(pane, 0, 53, ROLE_TEXT, "%.0f%%", 100 * achieved_occupancy(profile, launch->run));
     pane_right(pane, 0, 60, lanes < 0.75 ? ROLE_WARNING : ROLE_TEXT, "%.0f%%", 100 * lanes);
     draw_excess(pane, 68, global_sectors(c), ideal_global_sectors(c));
-    draw_excess(pane, 80, shared_wavefronts(c), shared_wavefronts(c) - c->shared_bank_conflicts);
+    draw_excess(pane, 80, shared_wavefronts(c), ideal_shared_wavefronts(c));
 }
 
 static void draw_launches(Page *page, const Profile *profile)

@@ -37,18 +37,19 @@ static Cycle book_passes(Issue *issue, Queue *queue, const PassSpec *memory, int
     return begin + (memory->latency - 1) / 2;
 }
 
-static void count_shared(Counters *counters, AccessKind kind, const Passes *passes)
+static void count_shared(Counters *counters, const Request *request, const Passes *passes)
 {
-    if (kind == ACCESS_ATOMIC) {
+    if (request->kind == ACCESS_ATOMIC) {
         counters->atomic_requests++;
         counters->atomic_passes += passes->count;
         return;
     }
-    bool is_load = kind == ACCESS_LOAD;
+    bool is_load = request->kind == ACCESS_LOAD;
     ++*(is_load ? &counters->shared_load_requests : &counters->shared_store_requests);
     *(is_load ? &counters->shared_load_wavefronts : &counters->shared_store_wavefronts) +=
         passes->count;
     counters->shared_bank_conflicts += passes->count - passes->ideal;
+    counters->shared_lanes += lane_count(request->lanes);
 }
 
 static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
@@ -56,7 +57,7 @@ static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
     const GpuSpec *spec = gpu->spec;
     Passes passes;
     shared_passes(spec, request, &passes);
-    count_shared(issue->counters, request->kind, &passes);
+    count_shared(issue->counters, request, &passes);
     Tick each = (Tick)spec->shared.pass_cycles * TICKS_PER_CYCLE;
     if (request->kind == ACCESS_ATOMIC)
         each = ticks_of(request->is_float ? spec->atomic.shared_float_cycles

@@ -320,6 +320,8 @@ void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
         int first = is_atomic || journey->skips_private ? pass_by(hierarchy, port, journey) : 0;
         Line *line = fetch(hierarchy, port, journey, first, journey->atomic_time);
         journey->done += cycles_of(journey->atomic_time);
+        if (is_atomic)
+            journey->counters->atomic_wait_cycles += cycles_of(journey->stops[first].wait);
         if (line && (is_atomic || is_store))
             line->dirty |= journey->sectors;
     }
