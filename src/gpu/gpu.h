@@ -18,7 +18,7 @@ typedef struct Run {
     /* Read the counters through the functions below. While the launch runs, each instruction that
      * has issued has all of them; at its end only those that are not zero are kept. */
     ARRAY(struct LiveCounters *) live;
-    ARRAY(struct Tally) tallies;
+    ARRAY(struct PackedCounter) packed;
 } Run;
 
 /* Asked about each cache line that a warp touches in global memory. Returns the cycle from which

@@ -1,6 +1,7 @@
 sources += files(
   'counters.c',
   'execute/access.c',
+  'execute/atomics.c',
   'execute/bad_access.c',
   'execute/block.c',
   'execute/collective.c',
@@ -10,8 +11,10 @@ sources += files(
   'execute/host_access.c',
   'execute/host_decode.c',
   'execute/lane_access.c',
+  'execute/local_array.c',
   'execute/loops.c',
   'execute/rows.c',
+  'execute/texture_access.c',
   'execute/warp.c',
   'fast.c',
   'gpu.c',

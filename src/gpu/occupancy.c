@@ -21,17 +21,12 @@ static int blocks_by_shared(const GpuSpec *spec, int asked, int taken)
     return taken ? spec->shared_per_sm / taken : INT_MAX;
 }
 
-/* Far beyond what fits any machine, and small enough to compute with. */
-static int bounded(int amount, int least, int most)
-{
-    return CLAMP(amount, least, most);
-}
-
 Occupancy occupancy_of(const GpuSpec *spec, int threads, int registers, int shared_bytes)
 {
-    threads = bounded(threads, 1, 1 << 14);
-    registers = bounded(registers, 0, 1 << 12);
-    shared_bytes = bounded(shared_bytes, 0, 1 << 30);
+    /* Far beyond what fits any machine, and small enough to compute with. */
+    threads = CLAMP(threads, 1, 1 << 14);
+    registers = CLAMP(registers, 0, 1 << 12);
+    shared_bytes = CLAMP(shared_bytes, 0, 1 << 30);
     int warps = DIVIDE_UP(threads, spec->warp_size);
     int warp_registers = ROUND_UP(registers * spec->warp_size, spec->register_granule);
     Occupancy occupancy = {

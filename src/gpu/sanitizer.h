@@ -30,11 +30,11 @@ typedef enum { FINDING_KINDS(X) } FindingKind;
 typedef struct Finding {
     FindingKind kind;
     bool is_note; /* Worth knowing, but no bug. */
-    Span span,
-        other; /* `other` is a race's earlier side; its source is NULL where there is none. */
+    Span span;
+    Span other; /* A race's earlier side; its source is NULL where there is none. */
     const char *message;
-    /* The first time that it happened. On the host, launch and sm are NONE; under the fast driver,
-     * sm is. */
+    /* The first time that it happened. On the host and between streams, launch and sm are NONE;
+     * under the fast driver, sm is. */
     int device, launch, sm;
     Cycle cycle;
     Dim3 block, thread;

@@ -64,8 +64,7 @@ typedef struct AccessRecord {
     int issue;
     Space space;
     int bytes;      /* For each lane. */
-    int first_lane; /* Into the trace's lanes: one record for each lane of the warp, active or not.
-                     */
+    int first_lane; /* Into the trace's lanes: one for each lane of the warp, active or not. */
     /* Shared and constant memory. Pass n is served at first_pass + n * pass_interval. */
     int passes, ideal_passes;
     Cycle first_pass;

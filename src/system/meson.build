@@ -23,6 +23,7 @@ sources += files(
   'runtime/copies.c',
   'runtime/devices.c',
   'runtime/functions.c',
+  'runtime/pinning.c',
   'runtime/runtime.c',
   'runtime/streams.c',
   'runtime/textures.c',

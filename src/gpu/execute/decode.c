@@ -1,7 +1,7 @@
 /* Decodes a function the first time that it runs: each operand becomes a row, and each instruction
  * gets the routine that executes it. */
-#include "gpu/execute/bad_access.h"
 #include "gpu/execute/engine.h"
+#include "gpu/execute/local_array.h"
 
 /* How far back to look for an equal constant, which keeps decoding linear. */
 enum { CONSTANT_SEARCH_ROWS = 64 };
@@ -244,7 +244,7 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
     Executor *executor = decoder->executor;
     const Instruction *instruction = op->instruction = &executor->program->code.items[pc];
     Opcode code = instruction->op;
-    bool is_access = code == OP_LOAD || code == OP_STORE || code == OP_ATOMIC;
+    bool is_access = instruction_is_access(instruction);
     if (is_access)
         decode_access(decoder, op);
     for (int i = is_access; i < MAX_OPERANDS; i++)

@@ -300,6 +300,27 @@ ALWAYS_INLINE void widen_addresses(const Op *op, const uint32_t *restrict row,
             addresses[lane] = window + (row[lane] + (uint32_t)offset);
 }
 
+/* A word is by far the commonest size, and is moved without a call. */
+ALWAYS_INLINE uint64_t read_value(const uint8_t *bytes, int size)
+{
+    uint32_t word;
+    uint64_t value = 0;
+    if (size != sizeof word) {
+        memcpy(&value, bytes, size);
+        return value;
+    }
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+ALWAYS_INLINE void write_value(uint8_t *bytes, int size, uint64_t value)
+{
+    if (size == 4)
+        memcpy(bytes, &value, 4);
+    else
+        memcpy(bytes, &value, size);
+}
+
 /* Extends a narrow integer, as a register holds it. */
 ALWAYS_INLINE uint64_t value_extend(ValueType type, uint64_t bits)
 {
@@ -343,9 +364,17 @@ RowHandler execute_arithmetic, execute_math, execute_special, execute_nothing;
 /* access.c */
 void choose_vectors(Engine *engine, bool is_wide);
 
-/* lane_access.c: any access, a lane at a time. */
-RowHandler execute_access_by_lane, execute_atomic, execute_texture;
+/* atomics.c */
+RowHandler execute_atomic;
 uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c);
+
+/* texture_access.c */
+RowHandler execute_texture;
+
+/* lane_access.c: any access, a lane at a time. */
+RowHandler execute_access_by_lane;
+/* Finds every lane's bytes. False after a fault. */
+bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **places);
 Space space_of(Address address);
 /* NULL unless the instruction may access that address. One that names a variable may not stray into
  * the next. */

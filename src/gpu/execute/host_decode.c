@@ -1,6 +1,6 @@
 /* Decodes a host function the first time that it runs. */
-#include "gpu/execute/bad_access.h"
 #include "gpu/execute/host.h"
+#include "gpu/execute/local_array.h"
 
 static int frame_slot(const HostRoutine *routine, int offset)
 {
@@ -10,7 +10,7 @@ static int frame_slot(const HostRoutine *routine, int offset)
     return NONE;
 }
 
-static bool is_access(const Instruction *instruction)
+static bool is_load_or_store(const Instruction *instruction)
 {
     return instruction->op == OP_LOAD || instruction->op == OP_STORE;
 }
@@ -18,7 +18,8 @@ static bool is_access(const Instruction *instruction)
 /* An access adds its own place in the frame to the frame's address. */
 static int frame_offset(const Instruction *instruction, int operand)
 {
-    return operand == 0 && is_access(instruction) ? 0 : (int)instruction->operands[operand].bits;
+    return operand == 0 && is_load_or_store(instruction) ? 0
+                                                         : (int)instruction->operands[operand].bits;
 }
 
 static void list_frame_offsets(HostLane *lane, HostRoutine *routine)
@@ -56,8 +57,9 @@ static int decode_access(const HostLane *lane, HostOp *op)
     op->local_start = local.start;
     op->local_end = local.end;
     bool is_load = instruction->op == OP_LOAD;
-    switch (is_access(instruction) && instruction->count == 1 ? value_bytes(instruction->type)
-                                                              : 0) {
+    switch (is_load_or_store(instruction) && instruction->count == 1
+                ? value_bytes(instruction->type)
+                : 0) {
     case 1: return is_load ? HOST_LOAD_8 : HOST_STORE_8;
     case 4: return is_load ? HOST_LOAD_32 : HOST_STORE_32;
     case 8: return is_load ? HOST_LOAD_64 : HOST_STORE_64;

@@ -1,4 +1,4 @@
-/* Accesses a lane at a time: the plain definition of loads and stores, and atomics and textures. */
+/* Accesses a lane at a time: the plain definition of loads and stores, and those of services. */
 #include "gpu/execute/bad_access.h"
 #include "gpu/execute/engine.h"
 #include "gpu/sanitizer/hooks.h"
@@ -115,26 +115,6 @@ static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
     return window_bytes(step->warp, step->call, step->first_lane + lane, address, op->access_bytes);
 }
 
-ALWAYS_INLINE uint64_t read_value(const uint8_t *bytes, int size)
-{
-    uint32_t word;
-    uint64_t value = 0;
-    if (size != sizeof word) {
-        memcpy(&value, bytes, size);
-        return value;
-    }
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-static void write_value(uint8_t *bytes, int size, uint64_t value)
-{
-    if (size == 4)
-        memcpy(bytes, &value, 4);
-    else
-        memcpy(bytes, &value, size);
-}
-
 static void count_scattered(Step *step, const Op *op, RowMask lanes)
 {
     Tally *tally = &step->engine->tally;
@@ -182,8 +162,7 @@ static void note_touches(const Step *step, const Op *op, const Address *addresse
     }
 }
 
-/* Finds every lane's bytes. False after a fault. */
-static bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
+bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
 {
     Address addresses[ROW_LANES], misaligned = op->access_bytes - 1;
     widen_addresses(op, step_row(step, op->operands[0]), addresses);
@@ -235,100 +214,6 @@ bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
         else
             move_piece(op, step_row(step, op->pieces[i]), places, i * op->piece_bytes, lanes,
                        op->piece_bytes);
-    }
-    return true;
-}
-
-static uint64_t atomic_sum(ValueType type, uint64_t old, uint64_t b)
-{
-    return type == VALUE_F32   ? compute_ADD_F32_ANY(old, b, 0)
-           : type == VALUE_F64 ? compute_ADD_F64_ANY(old, b, 0)
-                               : old + b;
-}
-
-static bool is_less(ValueType type, uint64_t a, uint64_t b)
-{
-    switch (type) {
-    case VALUE_S32: return S32_from(a) < S32_from(b);
-    case VALUE_S64: return S64_from(a) < S64_from(b);
-    case VALUE_F32: return F32_from(a) < F32_from(b);
-    case VALUE_F64: return F64_from(a) < F64_from(b);
-    default: return a < b;
-    }
-}
-
-uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c)
-{
-    switch ((Atomic)instruction->variant) {
-    case ATOMIC_ADD: return atomic_sum(instruction->type, old, b);
-    case ATOMIC_EXCHANGE: return b;
-    case ATOMIC_MINIMUM: return is_less(instruction->type, b, old) ? b : old;
-    case ATOMIC_MAXIMUM: return is_less(instruction->type, old, b) ? b : old;
-    case ATOMIC_AND: return old & b;
-    case ATOMIC_OR: return old | b;
-    case ATOMIC_XOR: return old ^ b;
-    case ATOMIC_INCREMENT: return old >= b ? 0 : old + 1;
-    case ATOMIC_DECREMENT: return old == 0 || old > b ? b : old - 1;
-    case ATOMIC_COMPARE_SWAP: return old == b ? c : old;
-    }
-    return old;
-}
-
-/* The lanes take their turns in order. */
-bool execute_atomic(Step *step, Op *op, RowMask lanes)
-{
-    int size = op->element_bytes, rows = op->result_rows;
-    step->engine->tally.atomic_lanes += lane_count(lanes);
-    uint8_t *places[ROW_LANES];
-    if (!find_places(step, op, lanes, true, places))
-        return false;
-    each_lane (lane, lanes) {
-        uint8_t *bytes = places[lane];
-        uint64_t old = read_value(bytes, size);
-        write_value(bytes, size,
-                    atomic_apply(op->instruction, old,
-                                 row_get(step_row(step, op->operands[1]), lane, rows),
-                                 row_get(step_row(step, op->operands[2]), lane, rows)));
-        step->engine->changes += read_value(bytes, size) != old;
-        row_set(step_register(step, op->results[0]), lane, rows, old);
-    }
-    return true;
-}
-
-static bool refuse_texture(Step *step, const Op *op, int lane, const Texture *texture)
-{
-    const char *problem = !texture ? "that was never created: did cudaCreateTextureObject fail?"
-                          : texture->is_destroyed ? "that has been destroyed"
-                                                  : "whose memory has been freed, or is too small";
-    Executor *executor = step->executor;
-    return lane_fault(executor, step->warp, step->first_lane + lane,
-                      texture ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
-                      call_span(executor->program, step->call, op->instruction),
-                      "reads a texture %s", problem);
-}
-
-bool execute_texture(Step *step, Op *op, RowMask lanes)
-{
-    const Memory *memory = step->executor->memory;
-    step->engine->tally.requests++;
-    each_lane (lane, lanes) {
-        const Texture *texture =
-            texture_find(memory, row_get(step_row(step, op->operands[0]), lane, 2));
-        uint32_t coordinates[3];
-        for (int axis = 0; axis < 3; axis++)
-            coordinates[axis] = step_row(step, op->operands[1 + axis])[lane];
-        Texel texel;
-        if (!texture || texture->is_destroyed ||
-            !texture_sample(memory, step->executor->device, texture, op->instruction->variant,
-                            coordinates, &texel))
-            return refuse_texture(step, op, lane, texture);
-        for (int i = 0; i < op->instruction->count; i++)
-            step_register(step, op->results[i])[lane] = texel.channels[i];
-        if (step->effect) {
-            step->effect->addresses[step->first_lane + lane] = texel.address;
-            step->effect->space = SPACE_GLOBAL;
-            step->effect->access_bytes = texture_texel_bytes(texture);
-        }
     }
     return true;
 }

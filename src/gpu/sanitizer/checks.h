@@ -16,20 +16,20 @@ enum {
 };
 
 /* Counts the barriers, __syncwarps and fences of the whole run, from 1. */
-typedef uint32_t Tick;
+typedef uint32_t Epoch;
 /* A node of the graph of releases, counted from 1; 0 for none. */
 typedef uint32_t Knowledge;
 
 typedef enum {
-    ACCESS_READ,
-    ACCESS_PEEK, /* A read that expects other threads' atomics. */
-    ACCESS_ATOMIC,
-    ACCESS_WRITE,
-} AccessKind;
+    STAMP_READ,
+    STAMP_PEEK, /* A read that expects other threads' atomics. */
+    STAMP_ATOMIC,
+    STAMP_WRITE,
+} StampKind;
 
 /* Who accessed a word, where and when. */
 typedef struct Stamp {
-    Tick tick;      /* 0 for no access. */
+    Epoch epoch;    /* 0 for no access. */
     uint32_t block; /* Counted over all launches. */
     int pc;
     uint16_t thread;
@@ -44,34 +44,34 @@ typedef struct Cell {
     Knowledge released; /* What an atomic that reads the word learns. */
 } Cell;
 
-/* A thread's fence, or (with no tick of its own to cover) the union of two nodes. */
+/* A thread's fence, or (with no epoch of its own to cover) the union of two nodes. */
 typedef struct Release {
-    Tick made;
+    Epoch made;
     Knowledge parents[2];
     uint32_t block, thread;
-    Tick thread_tick, warp_tick, block_tick; /* It covers their accesses before these. */
-    int is_block_wide;                       /* It orders nothing for other blocks. */
+    Epoch thread_epoch, warp_epoch, block_epoch; /* It covers their accesses before these. */
+    int is_block_wide;                           /* It orders nothing for other blocks. */
     uint32_t visit;
 } Release;
 
 typedef struct ThreadChecks {
     Knowledge known, last_acquired;
     Knowledge fenced;   /* What its next atomic publishes. */
-    Tick warp_tick;     /* Of its last __syncwarp. */
+    Epoch warp_epoch;   /* Of its last __syncwarp. */
     int work_pc;        /* Just after its last access, trap or test since a barrier; 0 for none. */
     int work_kernel_pc; /* Where the kernel itself then stood. */
 } ThreadChecks;
 
 typedef struct WarpChecks {
-    Tick tick;       /* Of the last __syncwarp of all its lanes. */
-    Tick *partial;   /* [lane][other]: the last that ordered the two. NULL before the first. */
+    Epoch epoch;     /* Of the last __syncwarp of all its lanes. */
+    Epoch *partial;  /* [lane][other]: the last that ordered the two. NULL before the first. */
     LaneMask judged; /* Lanes that are known to have ended. */
 } WarpChecks;
 
 typedef struct BlockChecks {
     uint32_t serial, launch_serial; /* Its own number, and that of its launch's first block. */
     uint32_t launch_blocks;
-    Tick tick;                     /* Of its last barrier. */
+    Epoch epoch;                   /* Of its last barrier. */
     bool has_fenced, has_acquired; /* Since then. */
     Knowledge known, fenced;
     ThreadChecks *threads;
@@ -100,7 +100,7 @@ struct Sanitizer {
     Origin origins[MAX_ORIGINS];
     int origin_count;
 
-    Tick tick;
+    Epoch epoch;
     int live_blocks;
     ARRAY(LaunchSerial) launches; /* Those that may still be running. */
     uint32_t next_serial;
@@ -179,16 +179,16 @@ ALWAYS_INLINE bool is_plainly_ordered(const BlockChecks *block, int warp_shift, 
                                       unsigned thread)
 {
     if (earlier.block != block->serial)
-        return earlier.tick == 0 || earlier.block - block->launch_serial >= block->launch_blocks;
-    if (earlier.tick < block->tick || earlier.thread == thread)
+        return earlier.epoch == 0 || earlier.block - block->launch_serial >= block->launch_blocks;
+    if (earlier.epoch < block->epoch || earlier.thread == thread)
         return true;
     if ((earlier.thread ^ thread) >> warp_shift)
         return false;
     const WarpChecks *warp = &block->warps[thread >> warp_shift];
     unsigned last = (1u << warp_shift) - 1;
-    return earlier.tick < warp->tick ||
+    return earlier.epoch < warp->epoch ||
            (warp->partial &&
-            earlier.tick < warp->partial[(thread & last) << warp_shift | (earlier.thread & last)]);
+            earlier.epoch < warp->partial[(thread & last) << warp_shift | (earlier.thread & last)]);
 }
 /* Whether fences and atomics do. */
 bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, Stamp earlier,

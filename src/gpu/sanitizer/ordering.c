@@ -1,6 +1,6 @@
 /* What happens before what.
  *
- * Barriers and __syncwarp need only a tick each: an access is older than one or it is not. Fences
+ * Barriers and __syncwarp need only an epoch each: an access is older than one or it is not. Fences
  * need more. A fence makes a node that covers what its thread has done or knows of; the thread's
  * next atomic leaves that node at its word, and whoever reads the word atomically comes to know it.
  * The nodes form a graph, which is only searched when two accesses would otherwise race. */
@@ -11,7 +11,7 @@ enum { MAX_RELEASES = 1 << 23, MAX_VISITS = 1 << 14 };
 
 static Knowledge add_node(Sanitizer *sanitizer, Release node)
 {
-    node.made = sanitizer->tick;
+    node.made = sanitizer->epoch;
     if (sanitizer->releases.count < MAX_RELEASES)
         heap_push(sanitizer->heap, &sanitizer->releases, node);
     return sanitizer->forgotten + sanitizer->releases.count;
@@ -38,9 +38,9 @@ static bool covers(const Release *node, Stamp stamp, uint32_t asking_block, int 
 {
     if (node->block != stamp.block || (node->is_block_wide && node->block != asking_block))
         return false;
-    return stamp.tick < node->block_tick ||
-           (stamp.tick < node->thread_tick && node->thread == stamp.thread) ||
-           (stamp.tick < node->warp_tick && (node->thread ^ stamp.thread) < (unsigned)warp_size);
+    return stamp.epoch < node->block_epoch ||
+           (stamp.epoch < node->thread_epoch && node->thread == stamp.thread) ||
+           (stamp.epoch < node->warp_epoch && (node->thread ^ stamp.thread) < (unsigned)warp_size);
 }
 
 bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, Stamp earlier,
@@ -53,7 +53,7 @@ bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, S
     heap_push(sanitizer->heap, &sanitizer->pending, block->threads[thread].known);
     for (int next = 0; next < sanitizer->pending.count; next++) {
         Release *node = node_of(sanitizer, sanitizer->pending.items[next]);
-        if (!node || node->made <= earlier.tick || node->visit == sanitizer->visit)
+        if (!node || node->made <= earlier.epoch || node->visit == sanitizer->visit)
             continue;
         if (next > MAX_VISITS || covers(node, earlier, block->serial, executor->spec->warp_size))
             return true;
@@ -68,7 +68,7 @@ void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence sco
 {
     Sanitizer *sanitizer = executor->sanitizer;
     BlockChecks *block = warp->block->core->checks;
-    Tick now = ++sanitizer->tick;
+    Epoch now = ++sanitizer->epoch;
     block->has_fenced |= scope != FENCE_BLOCK;
     each_lane (lane, lanes) {
         int index = warp_thread(executor, warp, lane);
@@ -77,9 +77,9 @@ void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence sco
         thread->fenced = add_node(sanitizer, (Release){.parents = {known, thread->fenced},
                                                        .block = block->serial,
                                                        .thread = index,
-                                                       .thread_tick = now,
-                                                       .warp_tick = thread->warp_tick,
-                                                       .block_tick = block->tick,
+                                                       .thread_epoch = now,
+                                                       .warp_epoch = thread->warp_epoch,
+                                                       .block_epoch = block->epoch,
                                                        .is_block_wide = scope == FENCE_BLOCK});
     }
 }
@@ -105,7 +105,7 @@ void order_barrier(Executor *executor, const Block *block)
 {
     Sanitizer *sanitizer = executor->sanitizer;
     BlockChecks *checks = block->core->checks;
-    checks->tick = ++sanitizer->tick;
+    checks->epoch = ++sanitizer->epoch;
     for (int i = 0; i < block->warp_count * executor->spec->warp_size; i++) {
         ThreadChecks *thread = &checks->threads[i];
         if (checks->has_acquired)
@@ -116,18 +116,18 @@ void order_barrier(Executor *executor, const Block *block)
     if (checks->has_fenced)
         checks->fenced = add_node(sanitizer, (Release){.parents = {checks->known},
                                                        .block = checks->serial,
-                                                       .block_tick = checks->tick});
+                                                       .block_epoch = checks->epoch});
     checks->has_fenced = checks->has_acquired = false;
 }
 
 /* Each lane learns what any of them knew of the rest of the warp: a vector clock. */
-static void order_some_lanes(Executor *executor, WarpChecks *warp, LaneMask lanes, Tick now)
+static void order_some_lanes(Executor *executor, WarpChecks *warp, LaneMask lanes, Epoch now)
 {
     size_t width = executor->spec->warp_size;
     if (!warp->partial)
-        warp->partial = heap_allocate(executor->sanitizer->heap, width * width * sizeof(Tick));
+        warp->partial = heap_allocate(executor->sanitizer->heap, width * width * sizeof(Epoch));
     for (size_t other = 0; other < width; other++) {
-        Tick latest = lanes >> other & 1 ? now : 0;
+        Epoch latest = lanes >> other & 1 ? now : 0;
         each_lane (lane, lanes)
             latest = MAXIMUM(latest, warp->partial[lane * width + other]);
         each_lane (lane, lanes)
@@ -135,7 +135,7 @@ static void order_some_lanes(Executor *executor, WarpChecks *warp, LaneMask lane
     }
 }
 
-static void pool_knowledge(Sanitizer *sanitizer, ThreadChecks *threads, LaneMask lanes, Tick now)
+static void pool_knowledge(Sanitizer *sanitizer, ThreadChecks *threads, LaneMask lanes, Epoch now)
 {
     Knowledge known = 0, fenced = 0;
     each_lane (lane, lanes) {
@@ -145,7 +145,7 @@ static void pool_knowledge(Sanitizer *sanitizer, ThreadChecks *threads, LaneMask
     each_lane (lane, lanes) {
         threads[lane].known = known;
         threads[lane].fenced = fenced;
-        threads[lane].warp_tick = now;
+        threads[lane].warp_epoch = now;
     }
 }
 
@@ -153,11 +153,11 @@ static void pool_knowledge(Sanitizer *sanitizer, ThreadChecks *threads, LaneMask
 void order_warp_barrier(Executor *executor, const Warp *warp, const Meeting *meeting)
 {
     BlockChecks *block = warp->block->core->checks;
-    Tick now = ++executor->sanitizer->tick;
+    Epoch now = ++executor->sanitizer->epoch;
     for (LaneMask left = meeting->lanes, group; left; left &= ~group) {
         group = (meeting->masks[first_lane(left)] & meeting->lanes) | (left & -left);
         if (group == warp->alive)
-            block->warps[warp->index].tick = now;
+            block->warps[warp->index].epoch = now;
         else
             order_some_lanes(executor, &block->warps[warp->index], group, now);
         pool_knowledge(executor->sanitizer, block->threads + warp_thread(executor, warp, 0), group,

@@ -13,7 +13,7 @@ typedef struct {
     const Effect *effect;
     BlockChecks *block;
     int warp_shift;
-    Tick tick;
+    Epoch epoch;
     /* The earlier instruction last dealt with, for the other lanes to skip. */
     int told_pc;
 } Checker;
@@ -35,20 +35,20 @@ static bool prepares_atomic(const Step *step, int pc)
 }
 
 /* A volatile store after a fence is how a flag was raised before CUDA had atomic stores. */
-static AccessKind kind_of(const Checker *checker, int thread)
+static StampKind kind_of(const Checker *checker, int thread)
 {
     const Instruction *instruction = checker->op->instruction;
     if (instruction->op == OP_LOAD)
-        return instruction->is_volatile ? ACCESS_PEEK : ACCESS_READ;
+        return instruction->is_volatile ? STAMP_PEEK : STAMP_READ;
     bool is_fenced = checker->block->threads[thread].fenced || checker->block->fenced;
-    return instruction->op == OP_ATOMIC || (instruction->is_volatile && is_fenced) ? ACCESS_ATOMIC
-                                                                                   : ACCESS_WRITE;
+    return instruction->op == OP_ATOMIC || (instruction->is_volatile && is_fenced) ? STAMP_ATOMIC
+                                                                                   : STAMP_WRITE;
 }
 
 ALWAYS_INLINE bool conflict(Stamp a, Stamp b)
 {
-    return (a.bytes & b.bytes) && (a.kind == ACCESS_WRITE || b.kind == ACCESS_WRITE ||
-                                   (a.kind ^ b.kind) == (ACCESS_READ ^ ACCESS_ATOMIC));
+    return (a.bytes & b.bytes) && (a.kind == STAMP_WRITE || b.kind == STAMP_WRITE ||
+                                   (a.kind ^ b.kind) == (STAMP_READ ^ STAMP_ATOMIC));
 }
 
 void stored_bytes(const Step *step, const Op *op, int lane, uint8_t *bytes)
@@ -122,8 +122,8 @@ static void examine(Checker *checker, Stamp earlier, Stamp now, const Spot *spot
     if (earlier.pc == checker->told_pc ||
         is_ordered_by_release(executor, checker->block, earlier, now.thread))
         return;
-    if (earlier.kind != ACCESS_WRITE && now.kind != ACCESS_WRITE &&
-        prepares_atomic(step, now.kind == ACCESS_READ ? now.pc : earlier.pc))
+    if (earlier.kind != STAMP_WRITE && now.kind != STAMP_WRITE &&
+        prepares_atomic(step, now.kind == STAMP_READ ? now.pc : earlier.pc))
         return;
     int lane = now.thread % executor->spec->warp_size;
     Finding finding =
@@ -136,7 +136,7 @@ static void examine(Checker *checker, Stamp earlier, Stamp now, const Spot *spot
         checker->told_pc = earlier.pc;
         return;
     }
-    finding.is_note = earlier.kind == ACCESS_WRITE && now.kind == ACCESS_WRITE &&
+    finding.is_note = earlier.kind == STAMP_WRITE && now.kind == STAMP_WRITE &&
                       stores_same_value(checker, lane, spot);
     if (!finding_is_new(executor->sanitizer, &finding))
         return;
@@ -160,12 +160,12 @@ ALWAYS_INLINE uint32_t distance(Stamp earlier, Stamp now)
 ALWAYS_INLINE void remember(const Checker *checker, Cell *cell, Stamp now)
 {
     Stamp *others = cell->others;
-    if (now.kind == ACCESS_WRITE) {
+    if (now.kind == STAMP_WRITE) {
         cell->write = now;
         return;
     }
     bool is_worth_keeping = others[0].kind != now.kind || is_concurrent(checker, others[0], now);
-    if (is_worth_keeping && others[0].tick &&
+    if (is_worth_keeping && others[0].epoch &&
         (distance(others[0], now) >= distance(others[1], now) ||
          !is_concurrent(checker, others[1], now)))
         others[1] = others[0];
@@ -184,8 +184,8 @@ ALWAYS_INLINE void check_word(Checker *checker, Cell *cell, Stamp now, const Spo
 
 ALWAYS_INLINE bool is_recent_read(const BlockChecks *block, const Stamp *stamp)
 {
-    return stamp->tick >= block->tick && stamp->block == block->serial &&
-           stamp->kind == ACCESS_READ && stamp->bytes == WHOLE_WORD;
+    return stamp->epoch >= block->epoch && stamp->block == block->serial &&
+           stamp->kind == STAMP_READ && stamp->bytes == WHOLE_WORD;
 }
 
 /* Most accesses are reads of a tile that was written before the last barrier. A word that
@@ -195,10 +195,10 @@ ALWAYS_INLINE bool is_well_read(const Checker *checker, const Cell *cell, unsign
 {
     const BlockChecks *block = checker->block;
     const Stamp *others = cell->others;
-    return cell->write.tick < block->tick && cell->write.block == block->serial &&
+    return cell->write.epoch < block->epoch && cell->write.block == block->serial &&
            is_recent_read(block, &others[0]) && is_recent_read(block, &others[1]) &&
            ((others[0].thread ^ others[1].thread) >> checker->warp_shift ||
-            (others[0].tick == checker->tick && others[1].tick == checker->tick &&
+            (others[0].epoch == checker->epoch && others[1].epoch == checker->epoch &&
              others[0].thread != others[1].thread &&
              (others[0].thread ^ thread) >> checker->warp_shift == 0));
 }
@@ -211,7 +211,7 @@ static Checker checker_of(Step *step, const Op *op, const Effect *effect)
                      effect,
                      step->warp->block->core->checks,
                      first_lane(executor->spec->warp_size),
-                     executor->sanitizer->tick,
+                     executor->sanitizer->epoch,
                      NONE};
 }
 
@@ -223,8 +223,8 @@ bool check_line(Step *step, const Op *op, const Effect *effect, Cell *line)
         return false;
     Checker checker = checker_of(step, op, effect);
     int thread = warp_thread(step->executor, step->warp, 0);
-    Stamp now = {checker.tick, checker.block->serial,     effect->pc,
-                 thread,       kind_of(&checker, thread), WHOLE_WORD};
+    Stamp now = {checker.epoch, checker.block->serial,     effect->pc,
+                 thread,        kind_of(&checker, thread), WHOLE_WORD};
     if (code == OP_LOAD && is_well_read(&checker, line, thread))
         return true;
     Stamp earlier[] = {line->write, line->others[0], line->others[1]};
@@ -242,7 +242,7 @@ void spread_lines(const Cell *lines, int count, Cell *words)
         *cell = lines[word / LINE_WORDS];
         Stamp *stamps[] = {&cell->write, &cell->others[0], &cell->others[1]};
         for (int i = 0; i < COUNT_OF(stamps); i++)
-            stamps[i]->thread += stamps[i]->tick ? word % LINE_WORDS : 0;
+            stamps[i]->thread += stamps[i]->epoch ? word % LINE_WORDS : 0;
     }
 }
 
@@ -253,24 +253,24 @@ void check_races(Step *step, const Op *op, const Effect *effect, const Spot *spo
     Checker checker = checker_of(step, op, effect);
     int first_thread = warp_thread(step->executor, step->warp, 0);
     unsigned bytes = (1u << MINIMUM(op->access_bytes, 4)) - 1;
-    bool is_read = kind_of(&checker, first_thread) == ACCESS_READ;
+    bool is_read = kind_of(&checker, first_thread) == STAMP_READ;
     bool reads_word = is_read && op->access_bytes <= 4;
     each_lane (lane, effect->executed) {
         const Spot *spot = &spots[lane];
         int thread = first_thread + (int)lane;
         if (!spot->cells || (reads_word && is_well_read(&checker, spot->cells, thread)))
             continue;
-        Stamp now = {sanitizer->tick,
+        Stamp now = {sanitizer->epoch,
                      block->serial,
                      effect->pc,
                      thread,
-                     is_read ? ACCESS_READ : kind_of(&checker, thread),
+                     is_read ? STAMP_READ : kind_of(&checker, thread),
                      bytes << spot->address % 4};
-        if (now.kind == ACCESS_PEEK || now.kind == ACCESS_ATOMIC)
+        if (now.kind == STAMP_PEEK || now.kind == STAMP_ATOMIC)
             order_acquire(sanitizer, block, thread, spot->cells);
         for (int word = 0; 4 * word < op->access_bytes; word++)
             check_word(&checker, &spot->cells[word], now, spot);
-        if (now.kind == ACCESS_ATOMIC)
+        if (now.kind == STAMP_ATOMIC)
             order_release(sanitizer, block, thread, spot->cells);
     }
 }

@@ -31,7 +31,7 @@ Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory)
     sanitizer->heap = heap;
     sanitizer->program = program;
     sanitizer->memory = memory;
-    sanitizer->tick = 1;
+    sanitizer->epoch = 1;
     memory->release_cells = release_cells;
     memory->cells_context = sanitizer;
     return sanitizer;
@@ -67,7 +67,7 @@ void check_block_start(Executor *executor, Block *block)
     checks->launch_serial = launch_serial(sanitizer, block->launch);
     checks->launch_blocks = MINIMUM(dim3_volume(block->launch->grid), UINT32_MAX);
     checks->serial = checks->launch_serial + block->index;
-    checks->tick = 1;
+    checks->epoch = 1;
     checks->threads = heap_allocate(heap, thread_slots(executor, block) * sizeof(ThreadChecks));
     checks->warps = heap_allocate(heap, block->warp_count * sizeof(WarpChecks));
     checks->cells = heap_allocate(heap, cell_bytes(block->shared_bytes));
@@ -84,7 +84,7 @@ void check_block_end(Executor *executor, Block *block)
     BlockChecks *checks = block->core->checks;
     size_t width = executor->spec->warp_size;
     for (int i = 0; i < block->warp_count; i++)
-        heap_release(heap, checks->warps[i].partial, width * width * sizeof(Tick));
+        heap_release(heap, checks->warps[i].partial, width * width * sizeof(Epoch));
     heap_release(heap, checks->threads, thread_slots(executor, block) * sizeof(ThreadChecks));
     heap_release(heap, checks->warps, block->warp_count * sizeof(WarpChecks));
     heap_release(heap, checks->cells, cell_bytes(block->shared_bytes));

@@ -40,9 +40,11 @@ static Line *set_of(const Cache *cache, uint64_t number)
     return cache->lines + set * (uint64_t)cache->ways;
 }
 
+/* Never 0, which marks an empty place: the first line of managed memory would have that. */
 static uint64_t tag_of(uint64_t number)
 {
-    return number & ((UINT64_C(1) << LINE_NUMBER_BITS) - 1);
+    uint64_t mask = (UINT64_C(1) << LINE_NUMBER_BITS) - 1;
+    return number & mask ? number & mask : mask;
 }
 
 Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted)

@@ -20,7 +20,6 @@ typedef struct Hierarchy {
         Tick line, sector, filled_sector, written_sector, partial_sector;
     } times[MAX_CACHES + 1];
     Tick port_read, port_write, port_packet; /* For a sector, a sector and a line. */
-
 } Hierarchy;
 
 /* One SM's end of it. */
@@ -41,8 +40,7 @@ typedef struct Journey {
     AccessKind kind;
     uint64_t line;
     SectorMask sectors, partly_used;
-    int turns; /* That its sectors take: more than one each where lanes share an atomic's address.
-                */
+    int turns; /* One for each sector, or more where lanes share an atomic's address. */
     Tick atomic_time;
     bool skips_private; /* A volatile access must see what other SMs wrote. */
     bool is_local;

@@ -153,8 +153,6 @@ Sm *sm_new(Gpu *gpu, int index);
 void scheduler_add(Gpu *gpu, Sm *sm, int slot, Wait first);
 /* With `look`, also asks the schedulers that are not due. */
 void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace);
-/* Lets the warps of a block go on from their barrier. */
-void scheduler_release(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at);
 Wait scheduler_gate(const Gpu *gpu, const Scheduler *scheduler, const Slot *slot);
 
 /* issue.c */

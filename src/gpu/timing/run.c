@@ -2,11 +2,11 @@
  * the others are kept: a program may launch thousands of times. */
 #include "gpu/timing/model.h"
 
-typedef struct Tally {
+typedef struct PackedCounter {
     int pc;
     int counter; /* Which of the words in Counters. */
     int64_t value;
-} Tally;
+} PackedCounter;
 
 enum { COUNTER_WORDS = sizeof(Counters) / sizeof(int64_t) };
 
@@ -17,8 +17,9 @@ Counters *run_start_counting(const Gpu *gpu, Run *run, int cost)
     return &live->counters;
 }
 
-/* Writes the tallies to `tallies`, unless that is NULL, and returns their number. */
-static int list_tallies(const Run *run, Tally *tallies)
+/* Writes the counters that are not zero to `packed`, unless that is NULL, and returns their number.
+ */
+static int pack(const Run *run, PackedCounter *packed)
 {
     int count = 0;
     array_each (live, &run->live) {
@@ -27,8 +28,8 @@ static int list_tallies(const Run *run, Tally *tallies)
         int64_t words[COUNTER_WORDS];
         memcpy(words, &(*live)->counters, sizeof words);
         for (int counter = 0; counter < COUNTER_WORDS; counter++) {
-            if (words[counter] && tallies)
-                tallies[count] = (Tally){(*live)->pc, counter, words[counter]};
+            if (words[counter] && packed)
+                packed[count] = (PackedCounter){(*live)->pc, counter, words[counter]};
             count += words[counter] != 0;
         }
     }
@@ -37,9 +38,9 @@ static int list_tallies(const Run *run, Tally *tallies)
 
 void run_pack_counters(Heap *heap, Run *run)
 {
-    run->tallies.count = run->tallies.capacity = list_tallies(run, NULL);
-    run->tallies.items = heap_allocate(heap, run->tallies.count * sizeof(Tally));
-    list_tallies(run, run->tallies.items);
+    run->packed.count = run->packed.capacity = pack(run, NULL);
+    run->packed.items = heap_allocate(heap, run->packed.count * sizeof(PackedCounter));
+    pack(run, run->packed.items);
     array_each (live, &run->live)
         heap_release(heap, *live, sizeof **live);
     heap_release_array(heap, &run->live);
@@ -48,12 +49,12 @@ void run_pack_counters(Heap *heap, Run *run)
 Run *run_copy(const Run *run, Arena *arena)
 {
     Run *copy = arena_copy(arena, run, sizeof *run);
-    int count = run->tallies.count + list_tallies(run, NULL);
-    copy->tallies.items = arena_array(arena, Tally, count);
-    copy->tallies.count = copy->tallies.capacity = count;
-    if (run->tallies.count)
-        memcpy(copy->tallies.items, run->tallies.items, count * sizeof(Tally));
-    list_tallies(run, copy->tallies.items);
+    int count = run->packed.count + pack(run, NULL);
+    copy->packed.items = arena_array(arena, PackedCounter, count);
+    copy->packed.count = copy->packed.capacity = count;
+    if (run->packed.count)
+        memcpy(copy->packed.items, run->packed.items, count * sizeof(PackedCounter));
+    pack(run, copy->packed.items);
     memset(&copy->live, 0, sizeof copy->live);
     if (run->launch.arguments && run->launch.kernel->parameter_bytes)
         copy->launch.arguments =
@@ -61,14 +62,14 @@ Run *run_copy(const Run *run, Arena *arena)
     return copy;
 }
 
-/* Unpacks the tallies of one instruction, from `*tally` on, and moves past them. */
-static Counters unpack(const Run *run, int *tally)
+/* Unpacks the counters of one instruction, from `*index` on, and moves past them. */
+static Counters unpack(const Run *run, int *index)
 {
     int64_t words[COUNTER_WORDS] = {0};
-    const Tally *tallies = run->tallies.items;
-    for (int pc = tallies[*tally].pc; *tally < run->tallies.count && tallies[*tally].pc == pc;
-         ++*tally)
-        words[tallies[*tally].counter] = tallies[*tally].value;
+    const PackedCounter *packed = run->packed.items;
+    for (int pc = packed[*index].pc; *index < run->packed.count && packed[*index].pc == pc;
+         ++*index)
+        words[packed[*index].counter] = packed[*index].value;
     Counters counters;
     memcpy(&counters, words, sizeof counters);
     return counters;
@@ -80,9 +81,9 @@ void run_each_instruction(const Run *run, const Program *program, CounterVisitor
     array_each (live, &run->live)
         if (*live)
             visit(context, &program->code.items[(*live)->pc], &(*live)->counters);
-    for (int tally = 0; tally < run->tallies.count;) {
-        const Instruction *instruction = &program->code.items[run->tallies.items[tally].pc];
-        Counters counters = unpack(run, &tally);
+    for (int index = 0; index < run->packed.count;) {
+        const Instruction *instruction = &program->code.items[run->packed.items[index].pc];
+        Counters counters = unpack(run, &index);
         visit(context, instruction, &counters);
     }
 }

@@ -55,7 +55,8 @@ void scheduler_add(Gpu *gpu, Sm *sm, int slot_index, Wait first)
     wake(gpu, sm, scheduler, slot->wait.until);
 }
 
-void scheduler_release(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at)
+/* Lets the warps of a block go on from their barrier. */
+static void release_barrier(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at)
 {
     for (int i = 0; i < gpu->spec->schedulers; i++) {
         array_each (candidate, &sm->schedulers[i].warps) {
@@ -137,7 +138,7 @@ static void issue_from(Gpu *gpu, Issue *issue, int place)
     }
     if (issue->effect.released_barrier) {
         Cycle counted = MAXIMUM(issue->now, queue_opens(&issue->sm->barrier) - 1);
-        scheduler_release(gpu, issue->sm, slot->resident, counted + gpu->spec->barrier.latency);
+        release_barrier(gpu, issue->sm, slot->resident, counted + gpu->spec->barrier.latency);
     }
 }
 

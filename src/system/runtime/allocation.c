@@ -118,6 +118,7 @@ void runtime_release_device(System *system, int device)
         if (allocation && !allocation->is_freed && allocation->device == device)
             release(system, allocation);
     }
+    unregister_for_device(system, device);
 }
 
 static const char *how_to_free(MemoryKind kind)
@@ -127,15 +128,6 @@ static const char *how_to_free(MemoryKind kind)
     if (kind == MEMORY_PINNED)
         return "it is pinned host memory, which cudaFreeHost releases";
     return "it is GPU memory, which cudaFree releases";
-}
-
-/* How many of the pointers that cudaHostRegister got lie in the allocation. */
-static int registrations(const System *system, const Allocation *allocation)
-{
-    int count = 0;
-    array_each (address, &system->state->runtime->registered)
-        count += *address - allocation->address < allocation->size;
-    return count;
 }
 
 /* Freeing waits for the GPU, which may still be using the memory. */
@@ -149,11 +141,11 @@ static CudaError free_kind(System *system, Address address, bool is_pinned)
     if (allocation->is_freed)
         return refuse(system, CUDA_INVALID_VALUE, "the memory was already freed on line %d",
                       allocation->freed_at.line);
+    if (is_registered(system, allocation))
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "cudaHostRegister pinned it, and cudaHostUnregister undoes that");
     if (allocation->kind == MEMORY_HOST || (allocation->kind == MEMORY_PINNED) != is_pinned)
         return refuse(system, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
-    if (is_pinned && registrations(system, allocation))
-        return refuse(system, CUDA_INVALID_VALUE,
-                      "cudaHostRegister pinned it, which cudaHostUnregister undoes");
     if (allocation->address != address)
         return refuse(system, CUDA_INVALID_VALUE,
                       "the pointer is %" PRIu64 " bytes past the start of its allocation",
@@ -171,50 +163,6 @@ static CudaError free_device(System *system, const uint64_t *arguments)
 static CudaError free_pinned(System *system, const uint64_t *arguments)
 {
     return free_kind(system, arguments[0], true);
-}
-
-/* (void *pointer, size_t size, unsigned flags). It pins the pointer's whole allocation. */
-static CudaError host_register(System *system, const uint64_t *arguments)
-{
-    Runtime *runtime = system->state->runtime;
-    Allocation *allocation = memory_find(system->state->memory, arguments[0]);
-    array_each (registered, &runtime->registered)
-        if (*registered == arguments[0])
-            return refuse(system, CUDA_ALREADY_REGISTERED, "the memory is already pinned");
-    if (!allocation || allocation->is_freed || allocation_node(system, allocation) != NODE_HOST)
-        return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to host memory");
-    if (allocation->kind == MEMORY_PINNED && !registrations(system, allocation))
-        return refuse(system, CUDA_INVALID_VALUE, "cudaMallocHost has already pinned the memory");
-    allocation->kind = MEMORY_PINNED;
-    watch_far_memory(system);
-    heap_push(system->heap, &runtime->registered, arguments[0]);
-    return CUDA_SUCCESS;
-}
-
-static CudaError host_unregister(System *system, const uint64_t *arguments)
-{
-    Runtime *runtime = system->state->runtime;
-    Allocation *allocation = memory_find(system->state->memory, arguments[0]);
-    int index = 0;
-    while (index < runtime->registered.count && runtime->registered.items[index] != arguments[0])
-        index++;
-    if (index == runtime->registered.count)
-        return refuse(system, CUDA_NOT_REGISTERED, "cudaHostRegister never got this pointer");
-    if (host_retry_after(system, device_unfinished(system, system->state->current_device)))
-        return CUDA_SUCCESS;
-    array_remove(&runtime->registered, index);
-    if (allocation && !registrations(system, allocation))
-        allocation->kind = MEMORY_HOST;
-    return CUDA_SUCCESS;
-}
-
-/* (void **device_pointer, void *host_pointer, unsigned flags) */
-static CudaError host_get_device_pointer(System *system, const uint64_t *arguments)
-{
-    const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
-    if (!allocation || allocation->is_freed || allocation->kind != MEMORY_PINNED)
-        return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to pinned host memory");
-    return give_word(system, arguments[0], arguments[1]);
 }
 
 /* (size_t *free, size_t *total) */
@@ -264,10 +212,13 @@ static CudaError prefetch(System *system, const uint64_t *arguments)
 }
 
 const RuntimeCall allocation_calls[] = {
-    {"cudaMalloc", allocate_device},         {"cudaMallocHost", allocate_pinned},
-    {"cudaMallocManaged", allocate_managed}, {"cudaFree", free_device},
-    {"cudaFreeHost", free_pinned},           {"cudaHostRegister", host_register},
-    {"cudaHostUnregister", host_unregister}, {"cudaHostGetDevicePointer", host_get_device_pointer},
-    {"cudaMemGetInfo", memory_info},         {"cudaPointerGetAttributes", pointer_attributes},
-    {"cudaMemPrefetchAsync", prefetch},      {0},
+    {"cudaMalloc", allocate_device},
+    {"cudaMallocHost", allocate_pinned},
+    {"cudaMallocManaged", allocate_managed},
+    {"cudaFree", free_device},
+    {"cudaFreeHost", free_pinned},
+    {"cudaMemGetInfo", memory_info},
+    {"cudaPointerGetAttributes", pointer_attributes},
+    {"cudaMemPrefetchAsync", prefetch},
+    {0},
 };

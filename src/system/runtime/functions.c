@@ -93,8 +93,6 @@ static CudaError set_attribute(System *system, const uint64_t *arguments)
 
 static int blocks_per_sm(const GpuSpec *spec, const Function *kernel, int threads, int shared)
 {
-    if (threads > spec->max_threads_per_block)
-        return 0;
     return occupancy_of(spec, threads, kernel->thread_registers, kernel->shared_bytes + shared)
         .blocks_per_sm;
 }

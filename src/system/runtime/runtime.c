@@ -11,8 +11,8 @@ Runtime *runtime_new(Heap *heap)
 const RuntimeCall *runtime_call_named(const char *name)
 {
     const RuntimeCall *const tables[] = {
-        allocation_calls, copy_calls,    stream_calls, device_calls,
-        function_calls,   texture_calls, error_calls,
+        allocation_calls, copy_calls,    stream_calls,  device_calls,
+        function_calls,   pinning_calls, texture_calls, error_calls,
     };
     for (int i = 0; i < COUNT_OF(tables); i++)
         for (const RuntimeCall *call = tables[i]; call->name; call++)

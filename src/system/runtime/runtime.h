@@ -12,13 +12,20 @@ typedef struct RuntimeCall {
 } RuntimeCall;
 
 extern const RuntimeCall allocation_calls[], copy_calls[], stream_calls[], device_calls[],
-    function_calls[], texture_calls[], error_calls[];
+    function_calls[], pinning_calls[], texture_calls[], error_calls[];
 
 typedef struct Event {
     Operation *marker; /* From the last time that it was recorded. */
     int device;
     bool has_no_timing, is_destroyed;
 } Event;
+
+/* A range that cudaHostRegister pinned. */
+typedef struct Registration {
+    Address start;
+    uint64_t size;
+    int64_t device; /* Wide, since padding would make equal heaps differ. */
+} Registration;
 
 typedef struct ErrorText {
     const char *text;
@@ -32,7 +39,7 @@ typedef struct Runtime {
     uint64_t settings[SETTING_COUNT];
     ARRAY(Event) events;
     ARRAY(Address) allocations; /* For cudaDeviceReset to free. */
-    ARRAY(Address) registered;  /* By cudaHostRegister. */
+    ARRAY(Registration) registrations;
     ARRAY(ErrorText) error_texts;
     int *shared_limits; /* For each function: 1 + what cudaFuncSetAttribute allowed, or 0. */
     Stream *thread_streams[MAX_GPUS];
@@ -57,6 +64,8 @@ const Function *function_at(System *system, Address address, FunctionKind kind);
 /* Returns 0 where there is no room. */
 Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t size);
 void runtime_release_device(System *system, int device);
+bool is_registered(const System *system, const Allocation *allocation);
+void unregister_for_device(System *system, int device);
 CudaError runtime_copy(System *system, Stream *stream, const Shape *shape, int kind, CopyMode mode);
 CudaError runtime_set_device(System *system, int device);
 /* `device` is NONE for the host. */

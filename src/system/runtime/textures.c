@@ -19,7 +19,7 @@ typedef struct {
     int address_modes[3], is_filtered, reads_normalised, is_srgb;
     float border[4];
     int is_normalised;
-} Request;
+} TextureRequest;
 
 static ValueType channel_type(int kind, int bits)
 {
@@ -70,7 +70,7 @@ static CudaError check_memory(System *system, const Texture *texture)
 /* (cudaTextureObject_t *object, const __texture_request *request) */
 static CudaError create_object(System *system, const uint64_t *arguments)
 {
-    Request request;
+    TextureRequest request;
     if (!host_lane_read(system->state->host.lane, arguments[1], &request, sizeof request))
         return CUDA_INVALID_VALUE;
     Texture texture;

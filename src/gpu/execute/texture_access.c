@@ -1,0 +1,40 @@
+/* A warp's reads of a texture. gpu/texture.c works out the value for each lane. */
+#include "gpu/execute/engine.h"
+
+static bool refuse_texture(Step *step, const Op *op, int lane, const Texture *texture)
+{
+    const char *problem = !texture ? "that was never created: did cudaCreateTextureObject fail?"
+                          : texture->is_destroyed ? "that has been destroyed"
+                                                  : "whose memory has been freed, or is too small";
+    Executor *executor = step->executor;
+    return lane_fault(executor, step->warp, step->first_lane + lane,
+                      texture ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
+                      call_span(executor->program, step->call, op->instruction),
+                      "reads a texture %s", problem);
+}
+
+bool execute_texture(Step *step, Op *op, RowMask lanes)
+{
+    const Memory *memory = step->executor->memory;
+    step->engine->tally.requests++;
+    each_lane (lane, lanes) {
+        const Texture *texture =
+            texture_find(memory, row_get(step_row(step, op->operands[0]), lane, 2));
+        uint32_t coordinates[3];
+        for (int axis = 0; axis < 3; axis++)
+            coordinates[axis] = step_row(step, op->operands[1 + axis])[lane];
+        Texel texel;
+        if (!texture || texture->is_destroyed ||
+            !texture_sample(memory, step->executor->device, texture, op->instruction->variant,
+                            coordinates, &texel))
+            return refuse_texture(step, op, lane, texture);
+        for (int i = 0; i < op->instruction->count; i++)
+            step_register(step, op->results[i])[lane] = texel.channels[i];
+        if (step->effect) {
+            step->effect->addresses[step->first_lane + lane] = texel.address;
+            step->effect->space = SPACE_GLOBAL;
+            step->effect->access_bytes = texture_texel_bytes(texture);
+        }
+    }
+    return true;
+}
