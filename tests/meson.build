@@ -39,6 +39,7 @@ suites = [
   'system/libraries',
   'system/limits',
   'system/links',
+  'system/room',
   'system/runtime',
   'tui/terminal',
   'view/canvas',

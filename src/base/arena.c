@@ -6,10 +6,12 @@
 #include <stdalign.h>
 
 /* AddressSanitizer sees only whole chunks, unless it is told where each allocation ends. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAS_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
+enum { GUARD_BYTES = 1 };
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+enum { GUARD_BYTES = 0 };
 #endif
 
 enum { CHUNK_BYTES = 64 << 10 };
@@ -17,12 +19,18 @@ enum { CHUNK_BYTES = 64 << 10 };
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     void *adopted;
+    size_t charged; /* To the budget. */
     alignas(max_align_t) char bytes[];
 } ArenaChunk;
 
 static char *add_chunk(Arena *arena, size_t size)
 {
+    ArenaBudget *budget = arena->budget;
+    if (budget && size > budget->bytes_left)
+        longjmp(budget->escape, 1);
     ArenaChunk *chunk = allocate(sizeof *chunk + size);
+    if (budget)
+        budget->bytes_left -= chunk->charged = size;
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
@@ -46,7 +54,7 @@ static char *cut(Arena *arena, size_t size)
 
 void *arena_allocate(Arena *arena, size_t size)
 {
-    size_t rounded = ROUND_UP(size ? size : 1, alignof(max_align_t));
+    size_t rounded = ROUND_UP(MAXIMUM(size + GUARD_BYTES, 1), alignof(max_align_t));
     char *memory = cut(arena, rounded);
     ASAN_POISON_MEMORY_REGION(memory + size, rounded - size);
     return memory;
@@ -98,8 +106,10 @@ void arena_free(Arena *arena)
 {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
+        if (arena->budget)
+            arena->budget->bytes_left += chunk->charged;
         free(chunk->adopted);
         free(chunk);
     }
-    *arena = (Arena){0};
+    *arena = (Arena){.budget = arena->budget};
 }

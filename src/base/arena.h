@@ -4,11 +4,21 @@
 
 #include "base/array.h"
 
+#include <setjmp.h>
+
+/* What several arenas may hold together, for work whose size cannot be known beforehand. The
+ * allocation that would pass it jumps to `escape`, so that work must keep all it has in arenas. */
+typedef struct ArenaBudget {
+    size_t bytes_left;
+    jmp_buf escape;
+} ArenaBudget;
+
 typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next;
     size_t left;
-    size_t total; /* Bytes handed out, for callers that enforce a limit. */
+    size_t total;        /* Bytes handed out, for callers that enforce a limit. */
+    ArenaBudget *budget; /* May be NULL. It outlasts arena_free(), which pays it back. */
 } Arena;
 
 /* Zeroed, and aligned for any type. */

@@ -16,6 +16,15 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* gcc and clang have different ways to say so. */
+#if defined __SANITIZE_ADDRESS__
+#define HAS_ADDRESS_SANITIZER 1
+#elif defined __has_feature
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER 1
+#endif
+#endif
+
 /* An index that refers to nothing. */
 enum { NONE = -1 };
 

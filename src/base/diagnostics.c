@@ -6,13 +6,37 @@
 /* A longer line is shown in part, around the caret. */
 enum { MAX_SHOWN_BYTES = 160, TAB_WIDTH = 4 };
 
+/* Longer than a path, or a template's name, that anyone could read. */
+enum { MAX_WORD_BYTES = 400, KEPT_OF_WORD = 60 };
+
+/* Cuts the middle out of each endless word, so that what the message says of it can be found. */
+static char *keep_shortened(Arena *arena, const char *message)
+{
+    Text kept = {0};
+    for (size_t length; *message; message += length) {
+        length = MAXIMUM(strcspn(message, " \n"), 1);
+        const char *rest = message;
+        if (length > MAX_WORD_BYTES) {
+            while (rest < message + KEPT_OF_WORD)
+                text_append_character(&kept, utf8_next(&rest));
+            text_append(&kept, "...");
+            while (rest < message + length - KEPT_OF_WORD)
+                utf8_next(&rest);
+        }
+        text_append_bytes(&kept, rest, (size_t)(message + length - rest));
+    }
+    char *copy = arena_string(arena, text_string(&kept));
+    text_free(&kept);
+    return copy;
+}
+
 void report_list(Diagnostics *diagnostics, Severity severity, Span span, const char *format,
                  va_list arguments)
 {
     Arena *arena = &diagnostics->arena;
     Text message = {0};
     text_format_list(&message, format, arguments);
-    Diagnostic diagnostic = {severity, arena_string(arena, text_string(&message))};
+    Diagnostic diagnostic = {severity, keep_shortened(arena, text_string(&message))};
     text_free(&message);
 
     if (span.source) {

@@ -15,6 +15,8 @@ enum {
     SMALLEST_BLOCK = 16,
     /* Four block sizes between powers of two waste at most a fifth of a block. */
     STEPS_PER_DOUBLING = 4,
+    /* Released blocks of sizes that nobody wants any more may exceed a limit by this part of it. */
+    WASTE_SHARE = 8,
     SIZE_CLASSES = 64 * STEPS_PER_DOUBLING,
 };
 
@@ -28,13 +30,15 @@ typedef struct {
     int chunk_count;
     int open_chunk; /* Where small blocks are cut from. */
     size_t open_used;
-    void *released[SIZE_CLASSES]; /* Each free block begins with a pointer to the next. */
+    size_t chunk_bytes, live_bytes; /* In all chunks; in the blocks that are in use. */
+    void *released[SIZE_CLASSES];   /* Each free block begins with a pointer to the next. */
 } Bookkeeping;
 
 struct Heap {
     Bookkeeping state;
     ARRAY(Chunk) chunks; /* Those past state.chunk_count belong to a future that was rewound. */
     size_t snapshot_bytes;
+    size_t limit;
 
     ARRAY(void *) slabs; /* Allocations, from which chunks are cut. */
     Chunk uncut;         /* The rest of the last one. */
@@ -56,6 +60,7 @@ Heap *heap_new(void)
 {
     Heap *heap = allocate(sizeof *heap);
     heap->state.open_used = CHUNK_BYTES;
+    heap->limit = SIZE_MAX / 2;
     return heap;
 }
 
@@ -106,6 +111,7 @@ static Chunk cut_chunk(Heap *heap, size_t size)
 static char *add_chunk(Heap *heap, size_t size)
 {
     size = ROUND_UP(size, PAGE_BYTES);
+    heap->state.chunk_bytes += size;
     if (heap->state.chunk_count == heap->chunks.count) {
         array_push(&heap->chunks, cut_chunk(heap, size));
         return heap->chunks.items[heap->state.chunk_count++].bytes;
@@ -135,6 +141,7 @@ void *heap_allocate(Heap *heap, size_t size)
 {
     void **released = &heap->state.released[size_class(&size)];
     void *block = *released;
+    heap->state.live_bytes += size;
     if (!block)
         return cut_block(heap, size);
     memcpy(released, block, sizeof *released);
@@ -146,6 +153,7 @@ void heap_release(Heap *heap, void *memory, size_t size)
     if (!memory)
         return;
     void **released = &heap->state.released[size_class(&size)];
+    heap->state.live_bytes -= size;
     memcpy(memory, released, sizeof *released);
     *released = memory;
 }
@@ -165,12 +173,25 @@ char *heap_string(Heap *heap, const char *string)
     return memcpy(heap_allocate(heap, size), string, size);
 }
 
+void heap_set_limit(Heap *heap, size_t bytes)
+{
+    heap->limit = bytes;
+}
+
+size_t heap_limit(const Heap *heap)
+{
+    return heap->limit;
+}
+
+bool heap_has_room(const Heap *heap, size_t size)
+{
+    return heap->state.live_bytes + size <= heap->limit &&
+           heap->state.chunk_bytes <= heap->limit + heap->limit / WASTE_SHARE;
+}
+
 size_t heap_size(const Heap *heap)
 {
-    size_t size = 0;
-    for (int i = 0; i < heap->state.chunk_count; i++)
-        size += heap->chunks.items[i].size;
-    return size;
+    return heap->state.chunk_bytes;
 }
 
 static Page *save_page(Heap *heap, const char *bytes, Page *similar)

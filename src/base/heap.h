@@ -22,6 +22,11 @@ void *heap_allocate(Heap *heap, size_t size) NEVER_NULL;
 void heap_release(Heap *heap, void *memory, size_t size);
 void *heap_grow(Heap *heap, void *old, size_t old_size, size_t new_size) NEVER_NULL;
 char *heap_string(Heap *heap, const char *string) NEVER_NULL;
+/* Allocating never fails, so whoever takes memory at a program's bidding asks first. A new heap has
+ * no limit. */
+void heap_set_limit(Heap *heap, size_t bytes);
+size_t heap_limit(const Heap *heap);
+bool heap_has_room(const Heap *heap, size_t size);
 /* Bytes that a snapshot covers. */
 size_t heap_size(const Heap *heap);
 

@@ -1,4 +1,5 @@
 sources += files(
+  'allowance.c',
   'arena.c',
   'characters.c',
   'common.c',

@@ -3,6 +3,9 @@
 
 #include "compiler/lowering/lowering.h"
 
+/* With what the process needs besides, this fits in a gigabyte. */
+enum { MAX_COMPILER_BYTES = 800 << 20 };
+
 /* A file that asks about __CUDA_ARCH__ is read once for each side. */
 static bool read_units(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics,
                        Unit *units[2])
@@ -24,17 +27,37 @@ static bool read_units(IrModule *module, const CompileOptions *options, Diagnost
     return units[SIDE_DEVICE];
 }
 
+/* Some passes need memory by the square of a function's size, in shapes too many to list. */
+static bool build_code(IrModule *module, Unit *units[2], const CompileOptions *options,
+                       Diagnostics *diagnostics)
+{
+    ArenaBudget *budget = arena_new(module->arena, ArenaBudget);
+    budget->bytes_left = MAX_COMPILER_BYTES - MINIMUM(module->arena->total, MAX_COMPILER_BYTES);
+    module->arena->budget = module->scratch.budget = module->program->arena.budget = budget;
+    if (setjmp(budget->escape) == 0)
+        return lower_module(module, units, options, diagnostics) &&
+               generate_code(module, options, diagnostics);
+    const Program *program = module->program;
+    report_error(diagnostics,
+                 module->in_hand == NONE ? (Span){0}
+                                         : program->functions.items[module->in_hand].span,
+                 "the program takes more than %d MiB to optimise; split its largest functions",
+                 MAX_COMPILER_BYTES >> 20);
+    return false;
+}
+
 Program *compile(const CompileOptions *options, Diagnostics *diagnostics)
 {
     Arena arena = {0};
     Arena lasting = {0};
     Program *program = arena_new(&lasting, Program);
     program->arena = lasting;
-    IrModule module = {&arena, program};
+    IrModule module = {&arena, program, .in_hand = NONE};
     Unit *units[2];
     bool is_compiled = read_units(&module, options, diagnostics, units) &&
-                       lower_module(&module, units, options, diagnostics) &&
-                       generate_code(&module, options, diagnostics);
+                       build_code(&module, units, options, diagnostics);
+    arena.budget = module.scratch.budget = program->arena.budget = NULL;
+    arena_free(&module.scratch);
     arena_free(&arena);
     if (is_compiled)
         return program;

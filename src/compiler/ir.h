@@ -55,6 +55,8 @@ typedef struct IrModule {
     /* Lowering fills in all but the code, the placements, and each function's pcs and resources. */
     Program *program;
     ARRAY(IrFunction) functions; /* In step with the program's functions. */
+    Arena scratch;               /* For what dies with one pass. */
+    int in_hand;                 /* The function being worked on, to blame if memory runs out. */
 } IrModule;
 
 /* Optimises as the options say, allocates registers and completes the program. */

@@ -62,18 +62,24 @@ static void retire_blocks(FastRun *run)
 }
 
 /* Blocks that wait may be waiting for later ones, so their number doubles. */
-static void start_round(FastRun *run)
+static bool start_round(FastRun *run)
 {
     Executor *executor = run->executor;
     retire_blocks(run);
     bool needs_more = run->has_waited && (run->changes == executor->engine->changes ||
                                           ++run->busy_rounds % BUSY_ROUNDS == 0);
     int wanted = needs_more ? CLAMP(2 * run->blocks.count, 1, run->most_blocks) : 1;
-    while (run->blocks.count < wanted && run->next < run->end)
+    while (run->blocks.count < wanted && run->next < run->end) {
+        if (!block_has_room(executor, run->launch)) {
+            block_raise_no_room(executor, run->launch);
+            return false;
+        }
         heap_push(executor->heap, &run->blocks, block_new(executor, run->launch, run->next++));
+    }
     run->block = run->warp = 0;
     run->has_waited = false;
     run->changes = executor->engine->changes;
+    return true;
 }
 
 static bool take_turn(FastRun *run)
@@ -96,8 +102,8 @@ static bool take_turn(FastRun *run)
 static FastStop take_turns(FastRun *run, int64_t effort)
 {
     for (int64_t start = run->instructions;;) {
-        if (run->block == run->blocks.count)
-            start_round(run);
+        if (run->block == run->blocks.count && !start_round(run))
+            return FAST_FAULTED;
         if (run->blocks.count == 0)
             return FAST_FINISHED;
         if (!take_turn(run))

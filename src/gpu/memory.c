@@ -7,6 +7,7 @@ enum {
     LEAST_GAP = 1 << 20,
     /* Freed host blocks that are remembered: programs that call malloc in a loop free millions. */
     REMEMBERED_FREES = 1 << 14,
+    SMALL_TABLE_BYTES = 1 << 20,
     MAX_PEERS = 8,
 };
 
@@ -189,12 +190,12 @@ Address memory_allocate(Memory *memory, Allocation request)
     bool is_managed = request.kind == MEMORY_MANAGED;
     RegionList *list = is_managed ? &memory->managed : &memory->ordinary;
     uint64_t used = list->next_address - (is_managed ? FIRST_MANAGED : FIRST_ALLOCATION);
-    /* Page tables take room even where nothing is written, so they count too. */
-    uint64_t table_bytes = request.size / PAGE_BYTES * sizeof(Page) + sizeof(Region);
+    /* A page table takes room even where nothing is written. A request with a small one is not to
+     * blame for a full heap, and its program is stopped rather than handed a null pointer. */
+    uint64_t table_bytes = request.size / PAGE_BYTES * sizeof(Page);
     if (MAXIMUM(request.size, request.alignment) > MAX_ALLOCATION_BYTES || used > LIST_ADDRESSES ||
-        memory->written_bytes + table_bytes > MAX_WRITTEN_BYTES)
+        (table_bytes > SMALL_TABLE_BYTES && !heap_has_room(memory->heap, table_bytes)))
         return 0;
-    memory->written_bytes += table_bytes;
     request.address = ROUND_UP(list->next_address, MAXIMUM(request.alignment, 1));
     list->next_address =
         request.address + ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
@@ -207,13 +208,11 @@ static void release_pages(Memory *memory, Region *region)
     for (uint64_t i = 0; i < region->page_count; i++) {
         Page *page = &region->pages[i];
         uint64_t size = region_page_bytes(region, i << PAGE_SHIFT);
-        memory->written_bytes -= (page->own ? size : 0) + (page->states ? size : 0);
         heap_release(memory->heap, page->own, size);
         heap_release(memory->heap, page->states, size);
         if (page->cells)
             memory->release_cells(memory->cells_context, page, size);
     }
-    memory->written_bytes -= region->allocation.size / PAGE_BYTES * sizeof(Page) + sizeof(Region);
     if (region->page_count > 1)
         heap_release(memory->heap, region->pages, region->page_count * sizeof(Page));
 }
@@ -266,6 +265,11 @@ bool memory_is_full(const Memory *memory)
     return memory->is_full;
 }
 
+size_t memory_limit_mib(const Memory *memory)
+{
+    return heap_limit(memory->heap) >> 20;
+}
+
 static uint8_t *uniform_page(Memory *memory, uint8_t value)
 {
     uint8_t **page = &memory->uniform_pages[value];
@@ -283,10 +287,9 @@ uint8_t *region_open_page(Memory *memory, Region *region, int device, uint64_t o
     if (!is_write)
         return page->readable = uniform_page(memory, 0);
     uint64_t size = region_page_bytes(region, offset);
-    memory->is_full = memory->written_bytes + size > MAX_WRITTEN_BYTES;
+    memory->is_full = !heap_has_room(memory->heap, size);
     if (memory->is_full)
         return NULL;
-    memory->written_bytes += size;
     page->own = heap_allocate(memory->heap, size);
     if (page->readable && page->readable[0] != 0)
         memcpy(page->own, page->readable, size);
@@ -298,7 +301,6 @@ uint8_t *region_states(Memory *memory, Region *region, int device, uint64_t offs
     Page *page = region_page(region, device, offset);
     if (!page->states) {
         uint64_t size = region_page_bytes(region, offset);
-        memory->written_bytes += size;
         page->states = memset(heap_allocate(memory->heap, size), page->state, size);
     }
     return page->states + offset % PAGE_BYTES;

@@ -49,10 +49,11 @@ void memory_allow_peer(Memory *memory, int device, int peer, bool is_allowed);
 typedef void ManagedTouch(void *context, int device, Address address, uint64_t size, bool is_write);
 void memory_watch_managed(Memory *memory, ManagedTouch *touch, void *context);
 
-/* Written pages take the room of the computer that we run on, so a program may write this much.
- * Past it, writes fail and memory_is_full() says why. */
-#define MAX_WRITTEN_BYTES (UINT64_C(6) << 30)
+/* Written pages take room in the heap. A write that finds none fails, and this then says why. */
 bool memory_is_full(const Memory *memory);
+/* Ends a message about whatever found no room, and takes memory_limit_mib(). */
+#define MEMORY_LIMIT_WORDS "the limit of %zu MiB that warpstep can simulate on this computer"
+size_t memory_limit_mib(const Memory *memory);
 
 /* Each GPU has its own copy of the program's device symbols, at one address: `device` says whose
  * is meant. These fail, and do nothing, unless the whole range lies in one live allocation. */

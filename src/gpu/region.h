@@ -51,8 +51,7 @@ struct Memory {
     Region nowhere; /* Holds no address: the first guess of every instruction. */
     Region *spares; /* Forgotten records are reused, never released: instructions point at them. */
     uint8_t *uniform_pages[UINT8_MAX + 1]; /* By their bytes' value; NULL until needed. */
-    uint64_t written_bytes;
-    uint64_t peers; /* Bit 8 * device + peer. */
+    uint64_t peers;                        /* Bit 8 * device + peer. */
     ManagedTouch *touch;
     void *touch_context;
     ARRAY(Texture) textures;

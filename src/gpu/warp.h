@@ -105,6 +105,9 @@ typedef enum { WARP_CAN_RUN, WARP_AT_BARRIER, WARP_ENDED } WarpProgress;
 Executor *executor_new(Heap *heap, const Program *program, const GpuSpec *spec, Memory *memory,
                        int device);
 
+/* Whether the heap can hold one more block with its threads' local variables. */
+bool block_has_room(const Executor *executor, const Launch *launch);
+void block_raise_no_room(Executor *executor, const Launch *launch);
 Block *block_new(Executor *executor, const Launch *launch, uint64_t index);
 void block_free(Executor *executor, Block *block);
 

@@ -98,9 +98,15 @@ static void restart(Recording *recording, Cycle from, Cycle until)
 
 History *history_new(const SystemOptions *options, size_t budget_bytes)
 {
-    size_t budget = budget_bytes ? budget_bytes : DEFAULT_BUDGET;
+    size_t usable = system_usable_memory();
+    size_t budget = MINIMUM(budget_bytes ? budget_bytes : DEFAULT_BUDGET, usable / 3);
+    /* A new snapshot may be as large as the heap, before the budget thins it out. */
+    SystemOptions limited = *options;
+    if (!limited.max_memory_bytes)
+        limited.max_memory_bytes = (usable - budget) / 2;
     History *history = allocate(sizeof *history);
-    history->system = system_new(options);
+    history->system = system_new(&limited);
+    history->system->may_rewind = true;
     history->shown.trace.budget = budget / WHOLE_SHARE;
     history->spare.trace.budget = budget / WINDOW_SHARE;
     history->snapshot_budget = budget / 2;

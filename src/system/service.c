@@ -7,10 +7,10 @@
 #include <stdio.h>
 
 enum {
-    /* Far more than anyone pages through in a terminal view. */
-    MAX_KEPT_OUTPUT_BYTES = 64 << 20,
     /* Like cudaLimitPrintfFifoSize, though a full buffer here is written out, not overwritten. */
     MAX_HELD_OUTPUT_BYTES = 8 << 20,
+    /* The journal lies outside the heap, and may take this part of the heap's limit again. */
+    JOURNAL_SHARE = 4,
 };
 
 void bindings_resolve(System *system)
@@ -38,6 +38,7 @@ bool service_run(System *system, int device, TrapRequest *request)
         service_fault(&call, FAULT_LIMIT, "calling %s from a kernel is not supported", name);
     else
         service_fault(&call, FAULT_LIMIT, "there is no service named '%s'", name);
+    system_check_memory(system, request->span);
     return request->fault->kind == FAULT_NONE;
 }
 
@@ -113,15 +114,16 @@ void service_exit(ServiceCall *call, int status)
 
 static size_t output_limit(const System *system)
 {
-    return system->options.max_output_mib ? (size_t)system->options.max_output_mib << 20
-                                          : MAX_KEPT_OUTPUT_BYTES;
+    int mib = system->options.max_output_mib;
+    return (size_t)(mib ? mib : MAX_KEPT_OUTPUT_MIB) << 20;
 }
 
 static void write_output(System *system, OutputStream stream, const char *bytes, size_t length)
 {
     const SystemOptions *options = &system->options;
     State *state = system->state;
-    if (!options->write && state->output_length + length > output_limit(system)) {
+    bool is_kept = !options->write || options->max_output_mib;
+    if (is_kept && state->output_length + length > output_limit(system)) {
         system_stop(system, FAULT_LIMIT, (Span){0}, "the program has printed more than %zu MiB",
                     output_limit(system) >> 20);
         return;
@@ -183,12 +185,23 @@ const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text
                             void *context)
 {
     System *system = call->system;
-    if (system->state->journal_length == system->journal.count) {
-        Text *answer = allocate(sizeof *answer);
-        touch(context, answer);
-        array_push(&system->journal, answer);
+    State *state = system->state;
+    if (!system->may_rewind && system->journal.count > 0) {
+        text_free(&system->journal.items[0]);
+        state->journal_bytes = state->journal_length = system->journal.count = 0;
     }
-    return system->journal.items[system->state->journal_length++];
+    if (state->journal_length == system->journal.count) {
+        array_push(&system->journal, (Text){0});
+        touch(context, array_last(&system->journal));
+    }
+    const Text *answer = &system->journal.items[state->journal_length++];
+    state->journal_bytes += sizeof *answer + answer->length;
+    if (system->may_rewind && state->journal_bytes > heap_limit(system->heap) / JOURNAL_SHARE)
+        service_fault(call, FAULT_LIMIT,
+                      "the program has read more than %zu MiB, the most that can be kept for "
+                      "going back; `warpstep run` has no such limit",
+                      heap_limit(system->heap) / JOURNAL_SHARE >> 20);
+    return answer;
 }
 
 struct OpenFiles **service_open_files(ServiceCall *call)

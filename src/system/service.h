@@ -37,7 +37,8 @@ double service_microseconds(ServiceCall *call);
 void service_spend(ServiceCall *call, double microseconds);
 
 /* Whatever touches the outside happens once. The first time, this calls `touch`, which appends
- * what it learnt to `answer`; a replay gets the same answer from the journal. */
+ * what it learnt to `answer`; a replay gets the same answer from the journal. The answer lasts
+ * until the next call. */
 const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text *answer),
                             void *context);
 /* Open files, which belong to the first run and are not rewound. Defined in libc/. */

@@ -163,6 +163,7 @@ typedef struct State {
     size_t output_length;
     ARRAY(char) held_output; /* What kernels printed since the host last waited. */
     int journal_length;
+    size_t journal_bytes;
 } State;
 
 /* What one of the program's traps calls: one of the two, or neither if the name is unknown. */
@@ -182,7 +183,8 @@ struct System {
     Text output;
     size_t output_written;
     void (*before_output)(void);
-    ARRAY(Text *) journal;
+    bool may_rewind; /* Else the journal keeps its last answer only. */
+    ARRAY(Text) journal;
     struct OpenFiles *open_files;
 };
 
@@ -200,6 +202,8 @@ static inline Device *current_device(const System *system)
 /* system.c */
 
 void system_record_fault(System *system, const Fault *fault);
+/* Stops the program if its memory is full. */
+void system_check_memory(System *system, Span span);
 /* Records a fault of the host's, and ends the run with this cycle. */
 void system_stop(System *system, FaultKind kind, Span span, const char *format, ...) PRINTF_LIKE(4);
 /* Work done so far, in units of about one timed instruction. */

@@ -3,10 +3,21 @@
  * state alone, so the state at a cycle does not depend on where a caller chose to stop. */
 #include "system/runtime/runtime.h"
 
+#include "base/allowance.h"
+
 #include <stdio.h>
 
 /* What each kind of work costs us, against one timed instruction. */
 enum { FAST_PER_UNIT = 8, HOST_PER_UNIT = 32, BYTES_PER_UNIT = 1024 };
+
+/* More would take minutes to fill, and a runaway program would hold up the whole computer. */
+#define MAX_MEMORY_BYTES (UINT64_C(6) << 30)
+
+size_t system_usable_memory(void)
+{
+    /* The rest is for the heap's waste, the compiled program, the reports and other processes. */
+    return memory_allowance() / 8 * 5;
+}
 
 static bool serve_trap(void *context, TrapRequest *request)
 {
@@ -36,6 +47,8 @@ System *system_new(const SystemOptions *options)
     system->options = *options;
     system->machine = options->machine;
     system->heap = heap_new();
+    size_t limit = options->max_memory_bytes ? options->max_memory_bytes : system_usable_memory();
+    heap_set_limit(system->heap, MINIMUM(limit, MAX_MEMORY_BYTES));
     bindings_resolve(system);
 
     State *state = system->state = heap_allocate(system->heap, sizeof *state);
@@ -61,10 +74,8 @@ void system_free(System *system)
 {
     if (!system)
         return;
-    array_each (answer, &system->journal) {
-        text_free(*answer);
-        free(*answer);
-    }
+    array_each (answer, &system->journal)
+        text_free(answer);
     array_free(&system->journal);
     text_free(&system->output);
     if (system->open_files)
@@ -98,6 +109,15 @@ void system_stop(System *system, FaultKind kind, Span span, const char *format, 
     system_record_fault(system, &fault);
     system->state->is_stopping = true;
     system->state->exit_status = 1;
+}
+
+void system_check_memory(System *system, Span span)
+{
+    const Memory *memory = system->state->memory;
+    if (memory_is_full(memory) || !heap_has_room(system->heap, 0))
+        system_stop(system, FAULT_LIMIT, span,
+                    "the program's memory has reached " MEMORY_LIMIT_WORDS,
+                    memory_limit_mib(memory));
 }
 
 /* CUDA_SUCCESS for a fault that a real GPU would never report: it would hang. */
@@ -184,6 +204,7 @@ static void serve_piece(System *system, Operation *earliest)
         script_serve(system);
     else
         host_serve(system, &state->host);
+    system_check_memory(system, state->call_span);
 }
 
 static bool is_finished(const State *state)

@@ -56,6 +56,9 @@ typedef struct Activity {
 
 typedef enum { OUTPUT_STANDARD, OUTPUT_ERROR } OutputStream;
 
+/* Far more than anyone pages through in a terminal view. */
+enum { MAX_KEPT_OUTPUT_MIB = 64 };
+
 typedef struct SystemOptions {
     const Machine *machine;
     const Program *program;
@@ -75,15 +78,19 @@ typedef struct SystemOptions {
     bool may_use_files;       /* And the environment and standard input. */
     Cycle max_launch_cycles;  /* Past this a launch is reported as endless; 0 for no limit. */
     int64_t max_instructions; /* Likewise, for the host's and the warps' together. */
+    size_t max_memory_bytes;  /* For the machine's whole state; 0 for all that is usable. */
 
     /* Gets the program's output once, as it is first written. If NULL, the output is kept for
      * system_output(). */
     void (*write)(void *context, OutputStream stream, const char *bytes, size_t length);
     void *write_context;
-    int max_output_mib; /* That may be kept; 0 for 64. */
+    int max_output_mib; /* If 0, only kept output is limited: to MAX_KEPT_OUTPUT_MIB. */
 } SystemOptions;
 
 typedef struct System System;
+
+/* What a simulation may take of the real computer's memory. */
+size_t system_usable_memory(void);
 
 /* Borrows all that the options point to. */
 System *system_new(const SystemOptions *options);

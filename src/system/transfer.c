@@ -36,11 +36,7 @@ static void move_rows(System *system, int device, const Shape *shape, uint8_t fi
                 memory_fill(memory, device, to, fill_value, shape->width);
         }
     }
-    if (memory_is_full(memory))
-        system_stop(system, FAULT_LIMIT, system->state->call_span,
-                    "the program has written more than %d GiB of memory, which is the most that "
-                    "can be simulated",
-                    (int)(MAX_WRITTEN_BYTES >> 30));
+    system_check_memory(system, system->state->call_span);
     system->state->bytes_moved += (int64_t)shape_bytes(shape);
 }
 

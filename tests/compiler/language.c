@@ -101,6 +101,7 @@ static char *problem_when_grown(const Growth *growth, int times)
 START_TEST(limits_hold_on_each_side)
 {
     enum { MARGIN = 10 };
+    cap_resources();
     const Growth *growth = &growths[_i];
     char *problem = problem_when_grown(growth, growth->limit - MARGIN);
     ck_assert_msg(!problem, "%s", problem);
@@ -122,6 +123,7 @@ static const char *const runaways[][2] = {
 
 START_TEST(what_would_never_end_is_refused)
 {
+    cap_resources();
     char *problem = problem_with(runaways[_i][0]);
     ck_assert_ptr_nonnull(problem);
     assert_contains(problem, runaways[_i][1]);

@@ -173,11 +173,12 @@ static const struct {
     {"#define D(x) x x\n", "D(", "fine", ")", "", 16, 30},
     {"#define J(x) x##x\n#define D(x) J(x)\n", "D(", "fine", ")", "", 16, 30},
     {"", "#include \"empty.h\"\n", "fine", "", "", MAX_INCLUDES - 100, MAX_INCLUDES + 1},
-    {"", ";", "fine", "", "", MAX_TOKENS / 10, MAX_TOKENS + 1},
+    {"", ";", "fine", "", "", MAX_TOKENS - MAX_TOKENS / 10, MAX_TOKENS + 1},
 };
 
 START_TEST(limits_hold_on_each_side)
 {
+    cap_resources();
     for (int is_over = 0; is_over < 2; is_over++) {
         int times = is_over ? limits[_i].refused : limits[_i].allowed;
         Text text = {0};
@@ -192,6 +193,7 @@ START_TEST(limits_hold_on_each_side)
 
 START_TEST(parameters_and_includes_are_limited)
 {
+    cap_resources();
     Text text = {0};
     text_append(&text, "fine\n#define F(first");
     for (int i = 1; i < MAX_MACRO_PARAMETERS + _i; i++)

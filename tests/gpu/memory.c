@@ -95,10 +95,15 @@ END_TEST
 
 START_TEST(writing_stops_at_the_limit)
 {
-    Address address = device_bytes(2 * PAGE_BYTES);
-    memory->written_bytes = MAX_WRITTEN_BYTES - PAGE_BYTES;
-    ck_assert(memory_fill(memory, 0, address, 1, 1) && !memory_is_full(memory));
-    ck_assert(!memory_fill(memory, 0, address + PAGE_BYTES, 1, 1) && memory_is_full(memory));
+    enum { PAGES = 64 };
+    Address address = device_bytes(PAGES * PAGE_BYTES);
+    /* Each page has a second one that says which of its bytes are written. */
+    heap_set_limit(heap, 2 * (PAGES - 1) * PAGE_BYTES);
+    for (int i = 0; i < PAGES - 1; i++)
+        ck_assert(memory_fill(memory, 0, address + i * PAGE_BYTES, 1, 1));
+    ck_assert(!memory_is_full(memory));
+    ck_assert(!memory_fill(memory, 0, address + (PAGES - 1) * PAGE_BYTES, 1, 1));
+    ck_assert(memory_is_full(memory));
 }
 END_TEST
 

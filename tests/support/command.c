@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -73,6 +74,18 @@ Paths find_files(const char *pattern)
     return paths;
 }
 
+void cap_resources(void)
+{
+#ifndef HAS_ADDRESS_SANITIZER /* Which reserves terabytes. */
+    setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, 1 << 30});
+#endif
+    const char *seconds = getenv("LIMIT_SECONDS");
+    if (seconds) {
+        rlim_t most = strtoul(seconds, NULL, 10);
+        ck_assert_int_eq(setrlimit(RLIMIT_CPU, &(struct rlimit){most, most}), 0);
+    }
+}
+
 Finished run_program(const char *input, const char *const *words)
 {
     const char *streams[] = {scratch_file(".in", input), scratch_file(".out", ""),
@@ -87,7 +100,7 @@ Finished run_program(const char *input, const char *const *words)
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     return (Finished){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                      read_whole(streams[1]), read_whole(streams[2])};
+                      read_whole(streams[1]), read_whole(streams[2]), WIFSIGNALED(status)};
 }
 
 Finished run_warpstep(const char *input, const char *const *words)

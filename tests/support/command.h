@@ -6,6 +6,7 @@
 typedef struct Finished {
     int status; /* 128 + N after signal N. */
     const char *out, *err;
+    bool was_signalled;
 } Finished;
 
 /* Everything here lives until the test ends, when its folder is removed too. */
@@ -15,6 +16,10 @@ typedef struct Finished {
 Finished run_warpstep(const char *input, const char *const *words);
 /* Runs words[0], found on PATH. */
 Finished run_program(const char *input, const char *const *words);
+
+/* Holds the test and what it runs to 1 GiB, and each of them to $LIMIT_SECONDS of processor time
+ * if that is set. */
+void cap_resources(void);
 
 /* A path in a folder of this test's own. */
 const char *scratch_path(const char *name);

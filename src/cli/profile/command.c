@@ -60,6 +60,7 @@ int command_profile(const Options *options)
     job->system.sample_instructions = options->sample ? SAMPLE_INSTRUCTIONS : 0;
     job->system.write = options->json ? keep_output : job_write;
     job->system.write_context = &output;
+    job->system.max_output_mib = options->json ? MAX_KEPT_OUTPUT_MIB : 0;
     System *system = system_new(&job->system);
     job_run(system);
 

@@ -171,6 +171,7 @@ bool lower_module(IrModule *module, Unit *units[2], const CompileOptions *option
         entry ? function_index(&lowering, entry, SIDE_HOST, entry->span) : NONE;
     symbols_relocate(&lowering);
     for (int i = 0; i < lowering.pending.count && !lowering.has_failed; i++) {
+        module->in_hand = i;
         lower_function(&lowering, i);
         symbols_relocate(&lowering);
     }

@@ -68,8 +68,8 @@ static void place(Graph *graph, Block *first, Visit *visits, Block **stack)
 static void order_blocks(Graph *graph)
 {
     int count = number_blocks(graph);
-    Visit *visits = allocate(count * sizeof *visits);
-    Block **stack = allocate(count * sizeof *stack);
+    Visit *visits = arena_array(graph->scratch, Visit, count);
+    Block **stack = arena_array(graph->scratch, Block *, count);
     explore(graph, visits, stack);
     graph->blocks.count = 0;
     each_block (block, graph) {
@@ -86,8 +86,6 @@ static void order_blocks(Graph *graph)
     array_each (block, &graph->blocks)
         move_block(graph, *block, NULL);
     number_blocks(graph);
-    free(visits);
-    free(stack);
 }
 
 static void drop_stale_inputs(Node *phi)

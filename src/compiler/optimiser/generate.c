@@ -31,7 +31,6 @@ typedef struct Generator {
     IrModule *module;
     const CompileOptions *options;
     Diagnostics *diagnostics;
-    Arena scratch;
     Graph **graphs; /* For each function; NULL until it is ready to be inlined. */
     bool *is_started, *is_wanted;
     ARRAY(int) wanted;
@@ -47,8 +46,8 @@ static void end_pass(Generator *generator, Graph *graph, const char *name)
                      "internal error in '%s' after %s: %s", graph->function->name, name, fault);
         generator->has_failed = true;
     }
-    if (generator->scratch.total > MAX_IDLE_SCRATCH_BYTES)
-        arena_free(&generator->scratch);
+    if (generator->module->scratch.total > MAX_IDLE_SCRATCH_BYTES)
+        arena_free(&generator->module->scratch);
 }
 
 #define RUN(pass) \
@@ -96,9 +95,10 @@ static void prepare_function(Generator *generator, int index)
 {
     IrModule *module = generator->module;
     Function *function = &module->program->functions.items[index];
+    module->in_hand = index;
     Graph *graph = arena_new(module->arena, Graph);
     *graph = (Graph){module->arena,
-                     &generator->scratch,
+                     &module->scratch,
                      module->program,
                      function,
                      &module->functions.items[index],
@@ -132,8 +132,9 @@ static void prepare_with_callees(Generator *generator, int root)
         int function, next;
     } Visit;
     ARRAY(Visit) path = {0};
+    Arena *arena = generator->module->arena;
     if (!generator->is_started[root])
-        array_push(&path, (Visit){root, 0});
+        arena_push(arena, &path, (Visit){root, 0});
     while (path.count && !generator->has_failed) {
         Visit *visit = array_last(&path);
         const IrFunction *source = &generator->module->functions.items[visit->function];
@@ -144,9 +145,8 @@ static void prepare_with_callees(Generator *generator, int root)
         }
         const Instruction *call = &source->code.items[visit->next++];
         if (call->op == OP_CALL && call->target != NONE && !generator->is_started[call->target])
-            array_push(&path, (Visit){call->target, 0});
+            arena_push(arena, &path, (Visit){call->target, 0});
     }
-    array_free(&path);
 }
 
 static void tidy_plainly(Generator *generator, Graph *graph)
@@ -238,12 +238,13 @@ static void optimise(Generator *generator, Graph *graph)
 static void want(Generator *generator, int function)
 {
     if (!generator->is_wanted[function])
-        array_push(&generator->wanted, function);
+        arena_push(generator->module->arena, &generator->wanted, function);
     generator->is_wanted[function] = true;
 }
 
 static void finish_function(Generator *generator, Graph *graph)
 {
+    generator->module->in_hand = (int)(graph->function - graph->program->functions.items);
     graph->node_limit = node_limit(generator);
     RUN(simplify);
     if (graph->optimise)
@@ -307,7 +308,6 @@ bool generate_code(IrModule *module, const CompileOptions *options, Diagnostics 
     Generator generator = {module,
                            options,
                            diagnostics,
-                           {0},
                            arena_array(module->arena, Graph *, count),
                            arena_array(module->arena, bool, count),
                            arena_array(module->arena, bool, count)};
@@ -321,7 +321,6 @@ bool generate_code(IrModule *module, const CompileOptions *options, Diagnostics 
     array_each (function, &module->program->functions)
         if (function->kind == FUNCTION_KERNEL && !generator.has_failed)
             charge_kernel(&generator, function);
-    array_free(&generator.wanted);
-    arena_free(&generator.scratch);
+    arena_free(&module->scratch);
     return !generator.has_failed;
 }

@@ -56,7 +56,7 @@ static BlockState *state_of(Tracer *tracer, const Block *block)
     BlockState *state = &tracer->states[block->index];
     if (state->owner != tracer->owner + 1) {
         *state = (BlockState){tracer->owner + 1};
-        array_push(&tracer->visited, block->index);
+        arena_push(tracer->graph->scratch, &tracer->visited, block->index);
     }
     return state;
 }
@@ -66,7 +66,7 @@ static void mark_live_in(Tracer *tracer, Block *block)
     BlockState *state = state_of(tracer, block);
     if (!state->is_live_in && !state->is_written) {
         state->is_live_in = true;
-        array_push(&tracer->pending, block);
+        arena_push(tracer->graph->scratch, &tracer->pending, block);
     }
 }
 
@@ -129,8 +129,6 @@ Allocation find_lives(Graph *graph)
         trace_blocks(&tracer, &touches[tracer.owner]);
         build_ranges(&tracer, &touches[tracer.owner], &allocation.lives[tracer.owner]);
     }
-    array_free(&tracer.visited);
-    array_free(&tracer.pending);
     return allocation;
 }
 

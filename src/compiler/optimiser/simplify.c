@@ -52,8 +52,9 @@ static uint64_t hash_operand(Operand operand)
 
 static uint64_t hash_node(const Instruction *is)
 {
-    return hash_operand(is->operands[0]) + hash_operand(is->operands[1]) +
-           3 * hash_operand(is->operands[2]) + 97 * (uint64_t)is->op;
+    uint64_t sum = hash_operand(is->operands[0]) + hash_operand(is->operands[1]) +
+                   3 * hash_operand(is->operands[2]) + 97 * (uint64_t)is->op;
+    return sum * HASH_MULTIPLIER >> 32;
 }
 
 static bool compute_same(const Instruction *a, const Instruction *b)

@@ -149,6 +149,17 @@ void parser_descend(Parser *parser)
                      MAX_TREE_BYTES >> 20);
 }
 
+void parser_count_search(Parser *parser, int length)
+{
+    enum { MAX_COMPARISONS = 400 * 1000 * 1000 }; /* About a second. */
+    parser->comparisons += length;
+    if (parser->comparisons > MAX_COMPARISONS)
+        parser_limit(parser, here(parser),
+                     "the program has too many overloads of one name, or cases in one switch: "
+                     "telling them apart takes more than the limit of %d comparisons",
+                     MAX_COMPARISONS);
+}
+
 void parser_ascend(Parser *parser)
 {
     parser->at.nesting--;

@@ -8,9 +8,6 @@
 enum {
     /* About a second for all the evaluations of one file. */
     MAX_EVALUATION_STEPS = 20 * 1000 * 1000,
-
-    /* A larger host variable gets its value when the program starts instead. */
-    MAX_EVALUATED_BYTES = 32 << 20,
     /* The upper half of a pointer to block 0: far from any number that a program uses. */
     FIRST_STORAGE = 0x7e000000,
 };

@@ -22,6 +22,8 @@ enum {
     MAX_TYPE_WEIGHT = 500,
     /* Bounds the time and memory of templates that multiply without getting deep. */
     MAX_TREE_BYTES = 256 << 20,
+    /* A larger host variable gets its value when the program starts instead. */
+    MAX_EVALUATED_BYTES = 32 << 20,
     /* Offsets within an object are ints. */
     MAX_OBJECT_BYTES = 0x7fffffff,
 };
@@ -75,7 +77,7 @@ typedef struct Parser {
     const Failure *skipped_namespace; /* A `using namespace` of one that is unsupported. */
     MissingHeaders missing;
     int class_depth, evaluation_depth;
-    int64_t evaluation_steps;
+    int64_t evaluation_steps, comparisons;
 
     jmp_buf *handler;
     const Failure *failure;
@@ -154,6 +156,8 @@ _Noreturn void parser_expected(Parser *parser, const char *what);
 void parser_warn(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3);
 void parser_descend(Parser *parser);
 void parser_ascend(Parser *parser);
+/* Counts a search through a list, since a long list searched often takes time but no memory. */
+void parser_count_search(Parser *parser, int length);
 /* Moves to other tokens, outside any function. Returns the context to come back to. */
 Context parser_visit(Parser *parser, Deferred source, Span reason);
 void keywords_install(Parser *parser);

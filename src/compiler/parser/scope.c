@@ -80,6 +80,7 @@ static void collect(Parser *parser, Entities *found, Entity *entity)
         else if (!entity_is_function(first) || !entity_is_function(entity))
             return;
     }
+    parser_count_search(parser, found->count);
     array_each (other, found)
         if ((*other)->routine == entity->routine && (*other)->template == entity->template)
             return;

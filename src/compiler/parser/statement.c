@@ -256,6 +256,7 @@ static void parse_case(Parser *parser, Node *label)
                          parse_integer_constant(parser, "the value of a case"), label->span);
     if (at(parser, "..."))
         parser_unsupported(parser, here(parser), "a range of cases is");
+    parser_count_search(parser, owner->list.count);
     array_each (other, &owner->list)
         if (label->right && (*other)->right ? label->right->bits == (*other)->right->bits
                                             : label->right == (*other)->right)

@@ -158,6 +158,16 @@ static Node *destroy_at_exit(Parser *parser, Node *place)
     return build_library_call(parser, "atexit", nodes_of(parser, function, NULL), place->span);
 }
 
+/* Static memory starts as zeros, and clearing it again would make all its pages take room. */
+static void skip_clearing(Node *value)
+{
+    if (value->kind != NODE_AGGREGATE)
+        return;
+    value->zeroes_first = false;
+    array_each (element, &value->list)
+        skip_clearing((*element)->left);
+}
+
 static Node *finish_static(Parser *parser, Object *object)
 {
     extend_temporary(parser, object);
@@ -167,7 +177,14 @@ static Node *finish_static(Parser *parser, Object *object)
     place->object = object;
     place->category = CATEGORY_LVALUE;
     bool starts_at_run_time = object->initialiser && !object->value;
+    if (starts_at_run_time)
+        skip_clearing(object->initialiser);
     if (object->space != SPACE_GENERIC || (object->owner && object->owner->sides == ON_DEVICE)) {
+        if (starts_at_run_time && type_size(object->type) > MAX_EVALUATED_BYTES)
+            parser_fail(parser, object->span,
+                        "'%s' is too large to have an initial value on the GPU: the limit is %d "
+                        "MiB. Fill it with cudaMemcpyToSymbol or a kernel",
+                        object->name, MAX_EVALUATED_BYTES >> 20);
         if (starts_at_run_time)
             parser_fail(parser, object->span,
                         "'%s' lives on the GPU, so its initial value must be a constant",

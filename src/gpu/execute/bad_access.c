@@ -364,10 +364,8 @@ FaultKind explain_bad_access(const BadAccess *access, Text *out)
         return FAULT_MISALIGNED;
     }
     if (is_inside && memory_is_full(access->memory)) {
-        text_format(out,
-                    ", but the program has already written %d GiB, the most that warpstep "
-                    "simulates",
-                    (int)(MAX_WRITTEN_BYTES >> 30));
+        text_format(out, ", but the program's memory has reached " MEMORY_LIMIT_WORDS,
+                    memory_limit_mib(access->memory));
         return FAULT_LIMIT;
     }
     return explain_nowhere(access, &target, out);

@@ -132,6 +132,23 @@ static size_t reserve(size_t *total, size_t bytes)
     return offset;
 }
 
+bool block_has_room(const Executor *executor, const Launch *launch)
+{
+    size_t warps = DIVIDE_UP(dim3_volume(launch->block), executor->spec->warp_size);
+    size_t copies = executor->sanitizer ? 2 : 1;
+    return heap_has_room(executor->heap,
+                         warps * copies * local_bytes(executor, launch->kernel->frame_bytes));
+}
+
+void block_raise_no_room(Executor *executor, const Launch *launch)
+{
+    fault_raise(&executor->fault, FAULT_LIMIT, launch->span,
+                "with the running threads of %s, which have %d bytes of local variables each, the "
+                "program's memory passes " MEMORY_LIMIT_WORDS,
+                launch->kernel->name, launch->kernel->frame_bytes,
+                memory_limit_mib(executor->memory));
+}
+
 Block *block_new(Executor *executor, const Launch *launch, uint64_t index)
 {
     Routine *routine = routine_of(executor, launch->kernel);

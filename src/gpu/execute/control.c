@@ -195,6 +195,11 @@ static bool enter(Step *step, const Op *op, const Function *function, LaneMask l
                           "runs out of stack in calling %s, %d calls deep (a thread has room for "
                           "%d calls and %d KiB): does the recursion ever end?",
                           function->name, caller->depth, MAX_CALL_DEPTH, MAX_LOCAL_BYTES >> 10);
+    if (!heap_has_room(executor->heap, 0))
+        return lane_fault(executor, step->warp, first_lane(lanes), FAULT_LIMIT, span_of(step, op),
+                          "calls %s, %d calls deep, but the program's memory has "
+                          "reached " MEMORY_LIMIT_WORDS,
+                          function->name, caller->depth, memory_limit_mib(executor->memory));
     Call *call = heap_allocate(executor->heap, sizeof *call);
     call->caller = caller;
     call->routine = routine_of(executor, function);

@@ -9,10 +9,17 @@
 /* Past either, accesses are taken to be in order: a missed race is better than a false one. */
 enum { MAX_RELEASES = 1 << 23, MAX_VISITS = 1 << 14 };
 
+static bool is_graph_full(const Sanitizer *sanitizer)
+{
+    /* On a small computer it gets less: its array doubles, and leaves the old ones behind. */
+    size_t affordable = heap_limit(sanitizer->heap) / 16 / sizeof(Release);
+    return (size_t)sanitizer->releases.count >= MINIMUM(affordable, MAX_RELEASES);
+}
+
 static Knowledge add_node(Sanitizer *sanitizer, Release node)
 {
     node.made = sanitizer->epoch;
-    if (sanitizer->releases.count < MAX_RELEASES)
+    if (!is_graph_full(sanitizer))
         heap_push(sanitizer->heap, &sanitizer->releases, node);
     return sanitizer->forgotten + sanitizer->releases.count;
 }
@@ -61,7 +68,7 @@ bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, S
         heap_push(sanitizer->heap, &sanitizer->pending, node->parents[1]);
         heap_push(sanitizer->heap, &sanitizer->pending, node->parents[0]);
     }
-    return sanitizer->releases.count == MAX_RELEASES;
+    return is_graph_full(sanitizer);
 }
 
 void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence scope)

@@ -4,7 +4,10 @@
 #include "gpu/sanitizer/checks.h"
 
 /* The race detector's cells are 13 times the memory that they watch. */
-#define MAX_CELL_BYTES (UINT64_C(3) << 30)
+static size_t max_cell_bytes(const Sanitizer *sanitizer)
+{
+    return heap_limit(sanitizer->heap) / 2;
+}
 
 /* The bytes may start and end in the middle of a word. */
 static size_t cell_bytes(uint64_t bytes)
@@ -96,7 +99,7 @@ void check_block_end(Executor *executor, Block *block)
 static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
 {
     Sanitizer *sanitizer = step->executor->sanitizer;
-    if (sanitizer->cell_bytes + cell_bytes(page_size) <= MAX_CELL_BYTES) {
+    if (sanitizer->cell_bytes + cell_bytes(page_size) <= max_cell_bytes(sanitizer)) {
         sanitizer->cell_bytes += cell_bytes(page_size);
         Cell *cells = heap_allocate(sanitizer->heap, cell_bytes(page_size));
         if (page->is_coarse) {
@@ -116,7 +119,7 @@ static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
     text_format(&message,
                 "races are looked for in the first %d MiB that kernels touch, and this "
                 "access lies beyond: try a smaller input",
-                (int)(MAX_CELL_BYTES / sizeof(Cell) * 4 >> 20));
+                (int)(max_cell_bytes(sanitizer) / sizeof(Cell) * 4 >> 20));
     finding_add(sanitizer, &note, &message);
 }
 

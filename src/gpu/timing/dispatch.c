@@ -141,6 +141,11 @@ static Cycle start_blocks(Gpu *gpu, Grid *grid, Cycle now, Trace *trace)
         int sm = due <= now ? find_room(gpu, grid, now, &due) : NONE;
         if (sm == NONE)
             return due;
+        if (!block_has_room(gpu->executor, &grid->run->launch)) {
+            block_raise_no_room(gpu->executor, &grid->run->launch);
+            gpu->has_faulted = true;
+            break;
+        }
         start_block(gpu, grid, sm, now, trace);
     }
     return NEVER;

@@ -93,7 +93,12 @@ void libc_throw(ServiceCall *call)
 void libc_atexit(ServiceCall *call)
 {
     Libc *libc = service_libc(call);
-    heap_push(libc->heap, &libc->exit_functions, libc_argument(call, 0));
+    enum { MAX_EXIT_FUNCTIONS = 1 << 16 }; /* C promises 32. */
+    if (libc->exit_functions.count == MAX_EXIT_FUNCTIONS)
+        service_fault(call, FAULT_LIMIT, "atexit is given more than the limit of %d functions",
+                      MAX_EXIT_FUNCTIONS);
+    else
+        heap_push(libc->heap, &libc->exit_functions, libc_argument(call, 0));
 }
 
 void libc_take_exit_function(ServiceCall *call)

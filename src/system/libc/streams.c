@@ -83,7 +83,11 @@ int stream_read(ServiceCall *call, Address handle)
 void stream_put_back(ServiceCall *call, Address handle, int byte)
 {
     Stream *stream = find_stream(call, handle);
-    if (stream && byte != EOF) {
+    enum { MAX_PUT_BACK = 1 << 16 }; /* C promises 1. */
+    if (stream && stream->put_back.count == MAX_PUT_BACK) {
+        service_fault(call, FAULT_LIMIT, "ungetc has put back more than the limit of %d characters",
+                      MAX_PUT_BACK);
+    } else if (stream && byte != EOF) {
         heap_push(service_libc(call)->heap, &stream->put_back, (uint8_t)byte);
         stream->is_at_end = false;
     }
