@@ -31,7 +31,7 @@ static Footprint *begin(System *system, const Operation *operation, const char *
         return NULL;
     Task task = {name,
                  activity->run ? activity->run->launch.kernel : NULL,
-                 activity->span,
+                 system->options.script ? (Span){0} : activity->span,
                  activity->device,
                  activity->stream,
                  operation->past};

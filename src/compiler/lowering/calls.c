@@ -127,6 +127,15 @@ static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Argu
     add_argument(emitter, arguments, rest, VALUE_U64);
 }
 
+/* With a second pointer, as memcpy has, the accesses need not all be through the first. */
+static bool has_further_pointer(const Node *call)
+{
+    for (int i = 1; i < call->list.count; i++)
+        if (call->list.items[i]->type->kind == TYPE_POINTER)
+            return true;
+    return false;
+}
+
 Operand lower_call(Emitter *emitter, const Node *call, const Place *destination)
 {
     Routine *routine = call->routine ? routine_for_side(call->routine, emitter->side) : NULL;
@@ -141,7 +150,7 @@ Operand lower_call(Emitter *emitter, const Node *call, const Place *destination)
 
     Instruction instruction = instruction_new(OP_CALL, type_held_as(call->type), call->span);
     if (routine && span_is_system(routine->span) && !routine->has_this && call->list.count &&
-        emitter->side == SIDE_DEVICE)
+        emitter->side == SIDE_DEVICE && !has_further_pointer(call))
         instruction.site = describe_pointee(emitter, call->list.items[0]);
     if (is_bound)
         return emit_bound(emitter, routine, instruction, &arguments, destination);

@@ -161,12 +161,13 @@ static Range first_overlap(const RangeList *a, const RangeList *b)
 static void describe_task(const Task *task, Use use, Text *out)
 {
     static const char *const verbs[USE_COUNT] = {"reads", "updates", "writes", "writes"};
-    text_format(out, "%s%s on line %d, in ", task->name, task->kernel ? task->kernel->name : "",
-                span_line(task->span));
+    text_format(out, "%s%s", task->name, task->kernel ? task->kernel->name : "");
+    if (task->span.source)
+        text_format(out, " on line %d", task->span.line);
     if (task->stream)
-        text_format(out, "stream %d, %s ", task->stream, verbs[use]);
+        text_format(out, " in stream %d %s ", task->stream, verbs[use]);
     else
-        text_format(out, "the default stream, %s ", verbs[use]);
+        text_format(out, " in the default stream %s ", verbs[use]);
 }
 
 static void describe_range(const Memory *memory, Range range, Text *out)
@@ -191,6 +192,13 @@ static void describe_range(const Memory *memory, Range range, Text *out)
         text_format(out, " to %" PRIu64, last);
 }
 
+/* Where the calls have no lines, a kernel's is the nearest. */
+static Span place_of(const Task *task, const Task *other)
+{
+    const Function *kernel = task->kernel ? task->kernel : other->kernel;
+    return task->span.source || !kernel ? task->span : kernel->span;
+}
+
 static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later,
                     Cycle now)
 {
@@ -199,9 +207,13 @@ static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footpr
         {USE_ATOMIC, USE_WRITE},  {USE_ATOMIC, USE_READ}, {USE_READ, USE_ATOMIC},
         {USE_CHANGE, USE_CHANGE},
     };
-    Finding finding = {
-        FINDING_RACE, false, later->task.span, earlier->task.span, NULL, later->task.device, NONE,
-        NONE,         now};
+    Finding finding = {.kind = FINDING_RACE,
+                       .span = place_of(&later->task, &earlier->task),
+                       .other = earlier->task.span,
+                       .device = later->task.device,
+                       .launch = NONE,
+                       .sm = NONE,
+                       .cycle = now};
     for (int i = 0; i < COUNT_OF(clashes) && finding_is_new(sanitizer, &finding); i++) {
         Range range = first_overlap(&earlier->lists[clashes[i][0]], &later->lists[clashes[i][1]]);
         if (!range.end)

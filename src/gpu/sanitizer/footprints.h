@@ -20,7 +20,7 @@ void past_join(Past *past, Past other);
 typedef struct Task {
     const char *name; /* "the copy". Borrowed. */
     const Function *kernel;
-    Span span;
+    Span span; /* Of the call; none where a lesson made it. */
     int device, stream;
     Past past; /* As of its own end. */
 } Task;

@@ -18,7 +18,7 @@ int main()
     for (int i = 0; i < 1000000; i++)    // Long enough for it to end, but that is luck.
         host[i % 64] = i;
     cudaMemcpyAsync(host, data + 96, 128, cudaMemcpyDeviceToHost, two); // FAULT: race
-    // SAYS: the copy on line 20, in stream 2, reads data from index 96 to 127, and the launch of scale on line 17, in stream 1, writes it
+    // SAYS: the copy on line 20 in stream 2 reads data from index 96 to 127, and the launch of scale on line 17 in stream 1 writes it
     cudaDeviceSynchronize();
 
     for (int i = 0; i < 2; i++)
