@@ -5,10 +5,13 @@ _warpstep() {
     local word=${COMP_WORDS[COMP_CWORD]} program=${COMP_WORDS[0]} command='' words
     [[ ${COMP_WORDS[1]} != -* ]] && command=${COMP_WORDS[1]}
     case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
-    --gpu:*) words='classroom gtx1080 v100 t4 a100 rtx4090 h100 mi100 cpu' ;;
+    --gpu:*) words='a100 classroom cpu gtx1080 h100 mi100 rtx4090 t4 v100' ;;
     --theme:*) words='dark light' ;;
     --lang:*) words='en zh' ;;
-    --format:*) words='text svg html cast cu table csv json gradescope' ;;
+    --format:*)
+        words='text svg html cast cu'
+        [[ $command == grade ]] && words='table csv json gradescope'
+        ;;
     *:-*) words=$("$program" ${command:+"$command"} --help | awk '/^  -/ { print $1 }') ;;
     *)
         if [[ $COMP_CWORD == 1 ]]; then

@@ -6,6 +6,7 @@ suites = [
   'cli/export',
   'cli/files',
   'cli/grade',
+  'cli/help',
   'cli/install',
   'cli/output',
   'cli/profile',

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "support/command.h"
 #include "support/suite.h"
+#include "system/events.h"
+#include "view/view.h"
 
 #define FENCE "```lua\n"
 
@@ -30,39 +32,24 @@ START_TEST(the_example_is_a_course_that_passes_its_check)
     ck_assert_str_eq(check.out, "prefix-sum: 5 steps, all fine\n");
 }
 
-static void assert_options_in(const char *manual, const char *help)
+static void assert_named_in(const char *page, const char *name)
 {
-    for (const char *next = help; (next = strstr(next, "\n  -"));) {
-        Text roff = {0};
-        for (next += strlen("\n  "); *next != ' '; next++)
-            text_format(&roff, *next == '-' ? "\\%c" : "%c", *next);
-        assert_contains(manual, text_string(&roff));
-        text_free(&roff);
-    }
+    char *quoted = string_format("`%s`", name);
+    assert_contains(read_whole(page), quoted);
+    free(quoted);
 }
 
-START_TEST(the_man_page_has_every_command_and_option)
+START_TEST(every_view_and_event_is_described)
 {
-    const char *manual = read_whole("packaging/warpstep.1"), *help = warpstep("--help").out;
-    Arena arena = {0};
-    assert_options_in(manual, help);
-    int commands = 0;
-    for (const char *next = help; (next = strstr(next, "\n  warpstep "));) {
-        next += strlen("\n  warpstep ");
-        if (*next == '[' || next > strstr(help, "Options:"))
-            continue;
-        const char *command = arena_substring(&arena, next, strcspn(next, " "));
-        assert_contains(strstr(manual, ".SH COMMANDS"), command);
-        assert_options_in(manual, warpstep(command, "--help").out);
-        commands++;
-    }
-    ck_assert_int_ge(commands, 9);
-    arena_free(&arena);
+    for (int i = 0; view_at(i); i++)
+        assert_named_in("docs/views.md", view_at(i)->name);
+    for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        assert_named_in("docs/lesson-api.md", event_kind_name(kind));
 }
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_tutorial_builds_a_working_lesson);
     tcase_add_test(tests, the_example_is_a_course_that_passes_its_check);
-    tcase_add_test(tests, the_man_page_has_every_command_and_option);
+    tcase_add_test(tests, every_view_and_event_is_described);
 }
