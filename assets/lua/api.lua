@@ -42,7 +42,7 @@ local STEP = schema.merge(RUNNER, {
   reveal = "boolean",
   ask = PROSE,
   choices = "table",
-  answer = "string|integer|function",
+  answer = "string|number|function",
   unit = "string",
   tolerance = "number",
   why = PROSE,
@@ -137,7 +137,14 @@ for kind, fields in pairs(STEP_KINDS) do
     if (step.ask == nil) ~= (step.answer == nil) then
       host.fail("a question needs both 'ask' and 'answer'", 0, step.ask and "ask" or "answer")
     end
-    if kind == "compare" then
+    for _, name in ipairs { "choices", "unit", "reveal" } do
+      if step[name] and not step.ask then
+        host.fail(string.format("'%s' belongs to a question: add 'ask' and 'answer'", name), 0, name)
+      end
+    end
+    if kind == "challenge" and step.knobs then
+      host.fail("a challenge has no knobs: list its sizes in 'cases'", 0, "knobs")
+    elseif kind == "compare" then
       step.a, step.b = check_racer(step.a, "racer a"), check_racer(step.b, "racer b")
     elseif kind == "challenge" then
       step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table", "cases")
@@ -289,7 +296,9 @@ end
 ---@return table
 function api.accept(returned, kind)
   local facts = schema.facts(returned, kind)
-  if not facts then
+  if kind == "lesson" and schema.facts(returned, "course") then
+    return host.fail("this is a course; name one of its lessons", 0, "course")
+  elseif not facts then
     return host.fail(string.format("this file must end with: return %s { ... }", kind))
   end
   api.lesson = facts.fields

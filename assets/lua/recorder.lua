@@ -24,6 +24,7 @@ local ADDRESS_MODES = { "wrap", "clamp", "mirror", "border" }
 local MAX_FILLED = 1 << 20
 local MAX_ELEMENTS = 1 << 32
 local MAX_COMMANDS = 20000
+local MAX_BUFFERS = 1000
 local MAX_STREAMS = 64
 local PACKED_AT_ONCE = 128
 
@@ -46,7 +47,7 @@ end
 ---@return string
 local function pack(element, count, fill)
   within(count, 1, MAX_FILLED, "the length of a buffer with contents")
-  local size, format = ELEMENTS[element][1], "<" .. ELEMENTS[element][2]
+  local size = ELEMENTS[element][1]
   local is_float = element == "float" or element == "double"
   local function checked(value)
     if type(value) ~= "number" or not (is_float or math.tointeger(value)) then
@@ -54,15 +55,18 @@ local function pack(element, count, fill)
     end
     return is_float and value or value & ~(-1 << 8 * size)
   end
-  format = is_float and format or "<I" .. size
+  local format = "<" .. (is_float and ELEMENTS[element][2] or "I" .. size)
   if type(fill) == "number" then
     return string.rep(string.pack(format, checked(fill)), count)
   end
   local pieces, values, is_list = {}, {}, type(fill) == "table"
+  if is_list and #fill ~= count then
+    host.fail(string.format("the buffer has %d elements, but its list of contents has %d", count, #fill))
+  end
   for first = 0, count - 1, PACKED_AT_ONCE do
     local length = math.min(PACKED_AT_ONCE, count - first)
     for i = 1, length do
-      values[i] = checked(is_list and fill[first + i] or not is_list and fill(first + i - 1))
+      values[i] = checked(is_list and fill[first + i] or fill(first + i - 1))
     end
     pieces[#pieces + 1] = string.pack(string.rep(format, length), table.unpack(values, 1, length))
   end
@@ -126,6 +130,9 @@ end
 ---@return table
 local function dimensions(size, what)
   size = type(size) == "table" and schema.list(size, "integer", what) or { size }
+  if #size < 1 or #size > 3 then
+    host.fail(string.format("a %s has 1 to 3 sizes, not %d", what, #size), 0, what)
+  end
   local function side(i)
     return within(size[i] or 1, 0, (1 << 31) - 1, "the size of the " .. what)
   end
@@ -177,7 +184,7 @@ function recorder.new()
     buffer.size, buffer.line = ELEMENTS[element][1], host.line()
     buffer.bytes = fill and fill ~= 0 and pack(element, count, fill) or nil
     script.has_host_side = script.has_host_side or kind ~= "device"
-    within(#script.buffers + 1, 1, 1000, "the number of buffers")
+    within(#script.buffers + 1, 1, MAX_BUFFERS, "the number of buffers")
     table.insert(script.buffers, buffer)
     return new_place(buffer, 0), buffer
   end

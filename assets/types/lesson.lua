@@ -123,7 +123,7 @@
 ---@field reveal? boolean  The figure and the drawing wait for the guess.
 ---@field ask? Prose
 ---@field choices? string[]
----@field answer? string|integer|fun(r: Result): number
+---@field answer? string|number|fun(r: Result): number
 ---@field unit? string
 ---@field tolerance? number
 ---@field why? Prose

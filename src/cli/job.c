@@ -2,8 +2,8 @@
 #include "cli/job.h"
 
 #include "base/file.h"
-#include "cli/commands.h"
 #include "cli/kernel_call.h"
+#include "cli/print.h"
 #include "lesson/machines.h"
 
 #include <ctype.h>
@@ -49,8 +49,12 @@ static void pass_arguments(Job *job, const char *path, const WordList *words)
 }
 
 /* True after an error. The compiler says what else is wrong with a file. */
-static bool is_misspelt(const char *path, Diagnostics *diagnostics)
+static bool is_mistaken(const char *path, Diagnostics *diagnostics)
 {
+    if (string_ends_with(path, ".lua")) {
+        report_error(diagnostics, NO_SPAN, "'%s' is a Lua file, but a program belongs here", path);
+        return true;
+    }
     Text hint = {0};
     path_suggest(path, ".cu", &hint);
     bool has_hint = hint.length > 0;
@@ -69,7 +73,7 @@ static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
                      "--grid, --block, --shared and --arg need --kernel NAME");
         return false;
     }
-    if (is_misspelt(path, diagnostics) ||
+    if (is_mistaken(path, diagnostics) ||
         !machine_load(options->gpu ? options->gpu : "h100", &job->machine, diagnostics))
         return false;
     job->program = compile_file(path, options, &job->machine.gpu, diagnostics);

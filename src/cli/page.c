@@ -1,7 +1,7 @@
 /* Turns canvas rows into text with ANSI colours, and writes figures for people. */
 #include "cli/page.h"
 
-#include "cli/commands.h"
+#include "cli/print.h"
 #include "view/wording.h"
 
 #include <langinfo.h>

@@ -1,6 +1,8 @@
-/* The command line's ways of speaking. */
+/* Every write is checked here, so that no command can end well with its output lost. */
+#include "cli/print.h"
+
 #include "base/file.h"
-#include "cli/commands.h"
+#include "cli/options.h"
 
 #include <errno.h>
 #include <signal.h>

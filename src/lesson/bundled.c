@@ -62,6 +62,10 @@ static char *bundled_path(const char *folder, const char *name, Text *hint)
 
 char *named_path(const char *folder, const char *kind, const char *name, Diagnostics *diagnostics)
 {
+    if (string_ends_with(name, ".cu")) {
+        report_error(diagnostics, NO_SPAN, "'%s' is a program, but a %s belongs here", name, kind);
+        return NULL;
+    }
     if (name_is_path(name) || (strchr(name, '.') && path_is_file(name)))
         return string_copy(name);
     Text hint = {0}, own = {0};

@@ -44,16 +44,9 @@ static const char *read_heading(lua_State *lua, const Listing *listing, const ch
 {
     Arena *arena = &listing->course->arena;
     const char *english = table_string(lua, key, arena);
-    if (!english)
-        return NULL;
-    const char *translated = tr(listing->translation, english);
-    if (listing->translation && translated == english) {
+    if (english && phrases_newly_lack(listing->translation, english))
         arena_push(arena, &listing->course->untranslated, english);
-        /* From now on it stands for itself, and so is listed once. */
-        map_put(&listing->translation->arena, &listing->translation->translations, english,
-                (char *)english);
-    }
-    return arena_string(arena, translated);
+    return english ? arena_string(arena, tr(listing->translation, english)) : NULL;
 }
 
 static int read_order(lua_State *lua)

@@ -27,14 +27,9 @@ static bool has_words(const char *text)
 /* An optional text, such as a knob's value, is often code and needs no translation. */
 static const char *translate(Lesson *lesson, const char *english, bool is_optional)
 {
-    const char *translated = tr(lesson->translation, english);
-    if (!lesson->translation || translated != english || is_optional || !has_words(english))
-        return translated;
-    char *kept = arena_string(&lesson->arena, english);
-    arena_push(&lesson->arena, &lesson->untranslated, kept);
-    /* From now on it stands for itself, and so is listed once. */
-    map_put(&lesson->translation->arena, &lesson->translation->translations, kept, kept);
-    return kept;
+    if (!is_optional && has_words(english) && phrases_newly_lack(lesson->translation, english))
+        arena_push(&lesson->arena, &lesson->untranslated, arena_string(&lesson->arena, english));
+    return tr(lesson->translation, english);
 }
 
 /* host.translate(text, is_optional?) */

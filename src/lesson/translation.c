@@ -57,8 +57,12 @@ const char *language_choose(const char *chosen, Diagnostics *diagnostics)
     for (int i = 0; i < COUNT_OF(languages); i++)
         if (names_language(chosen ? chosen : locale_name(), languages[i]))
             return languages[i];
-    if (chosen && !names_language(chosen, "en"))
-        report_error(diagnostics, NO_SPAN, "there is no language '%s'; there are: en, zh", chosen);
+    if (!chosen || names_language(chosen, "en"))
+        return NULL;
+    const char *known = "en";
+    for (int i = 0; i < COUNT_OF(languages); i++)
+        known = arena_format(&diagnostics->arena, "%s, %s", known, languages[i]);
+    report_error(diagnostics, NO_SPAN, "there is no language '%s'; there are: %s", chosen, known);
     return NULL;
 }
 
@@ -184,6 +188,15 @@ Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics 
         return NULL;
     return load(path_beside(lua_path, language), translation_exists(lua_path, language),
                 diagnostics);
+}
+
+bool phrases_newly_lack(Phrases *phrases, const char *english)
+{
+    if (!phrases || map_get(&phrases->translations, english))
+        return false;
+    char *kept = arena_string(&phrases->arena, english);
+    map_put(&phrases->arena, &phrases->translations, kept, kept);
+    return true;
 }
 
 void phrases_free(Phrases *phrases)

@@ -16,6 +16,8 @@ bool translation_exists(const char *lua_path, const char *language);
 /* These give NULL for English, and after an error. A missing file is an empty translation. */
 Phrases *phrases_of_interface(const char *language, Diagnostics *diagnostics);
 Phrases *phrases_beside(const char *lua_path, const char *language, Diagnostics *diagnostics);
+/* True the first time that a text is found to have no translation; it then stands for itself. */
+bool phrases_newly_lack(Phrases *phrases, const char *english);
 void phrases_free(Phrases *phrases);
 
 /* Appends an entry with an empty translation. */

@@ -29,6 +29,8 @@ static const struct {
     {{"run", "a.cu", "--shared=8"}, "need --kernel NAME"},
     {{"run", "bench/matmul"}, "did you mean 'bench/matmul.cu'?"},
     {{"export", "pcie", "--format=pdf"}, "--format takes text, svg, html, cast or cu, not 'pdf'"},
+    {{"grade", "a.cu", "b.cu"}, "'a.cu' is a program, but a lesson belongs here"},
+    {{"run", "a.lua"}, "'a.lua' is a Lua file"},
     {{"new", "run"}, "'run' cannot be a lesson's name"},
 };
 

@@ -1,0 +1,1 @@
+return lesson { step { title = "S" } } -- error: needs a field
