@@ -21,6 +21,9 @@
 #define __linux__ 1
 #define __unix__ 1
 #define __LP64__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __DATE__ "Jan  1 2025" /* A run is the same on every day. */
 #define __TIME__ "00:00:00"
 #define __has_include(name) 0 /* Defined only so that #ifdef finds it. */

@@ -107,6 +107,15 @@ static bool runs_backwards(const Emitter *emitter, const Node *call)
     return emitter->side == SIDE_HOST && !is_operator && !call->is_in_order;
 }
 
+/* An overloaded `=` or `+=` starts from its right side, as the built-in ones do. */
+static bool is_assignment(const Node *call)
+{
+    return call->routine &&
+           words_include("operator= operator+= operator-= operator/= operator%= operator&= "
+                         "operator|= operator^= operator<<= operator>>= operator*=",
+                         call->routine->name);
+}
+
 static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Arguments *arguments)
 {
     bool has_this = call->kind == NODE_CALL && call->routine && call->routine->has_this;
@@ -114,7 +123,8 @@ static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Argu
     array_each (argument, &call->list)
         add_argument(emitter, arguments, (Operand){0}, type_held_as((*argument)->type));
     for (int step = 0; step < call->list.count; step++) {
-        int i = runs_backwards(emitter, call) && step >= has_this
+        int i = is_assignment(call) ? call->list.count - 1 - step
+                : runs_backwards(emitter, call) && step >= has_this
                     ? call->list.count - 1 - step + has_this
                     : step;
         arguments->items[first + i].operand = lower_value(emitter, call->list.items[i]);

@@ -97,8 +97,7 @@ static Operand extract_bits(Emitter *emitter, Operand unit, Place place, Span sp
 {
     ValueType held = type_held_as(place.type);
     int width = 8 * value_bytes(held), count = place.member->bit_count;
-    ValueType type =
-        held == VALUE_S32 && !value_is_signed(type_stored_as(place.type)) ? VALUE_U32 : held;
+    ValueType type = place.member->is_signed ? held : width == 32 ? VALUE_U32 : VALUE_U64;
     Operand top =
         emit_binary(emitter, OP_SHIFT_LEFT, type, unit,
                     operand_immediate((uint64_t)(width - count - place.member->first_bit)), span);

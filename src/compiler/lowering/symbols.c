@@ -118,7 +118,9 @@ static void check_use(Lowering *lowering, const Object *object, Side side, Span 
     bool is_hosts = !object->owner || object->owner->sides == ON_HOST;
     bool is_copyable =
         object->table_of || (object->value && (object->constant || object->is_constexpr));
-    if (object->is_extern && object->space != SPACE_SHARED)
+    if (object->failure)
+        lowering_fail(lowering, object->failure->span, "%s", object->failure->message);
+    else if (object->is_extern && object->space != SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is declared but never defined", object->full_name);
     else if (side == SIDE_HOST && object->space == SPACE_SHARED)
         lowering_fail(lowering, span, "'%s' is __shared__, so only the GPU can use it",

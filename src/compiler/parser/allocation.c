@@ -19,20 +19,32 @@ static Node *length_of(Parser *parser, Node *elements)
         parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
-/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
+/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`.
+ * `type` may be NULL. */
 static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
                             Node *argument)
 {
     Name name = {text, argument->span};
-    if (type->kind == TYPE_RECORD)
+    if (type && type->kind == TYPE_RECORD)
         name.found = scope_find_inside(parser, type->record->scope, text);
     if (!name.found.count && parser->at.routine && parser->at.routine->sides == ON_HOST)
         name.found = scope_find_inside(parser, parser->global, text);
+    if (!name.found.count && string_ends_with(text, "[]"))
+        return call_allocator(parser, NULL, arena_substring(parser->arena, text, strlen(text) - 2),
+                              fallback, argument);
     Nodes arguments = nodes_of(parser, argument, NULL);
     if (!name.found.count)
         return build_library_call(parser, fallback, arguments, name.span);
     Call call = {&name, name.found, .arguments = arguments, .span = name.span};
+    if (!overload_choose(parser, &call))
+        parser_unsupported(parser, name.span,
+                           arena_format(parser->arena, "an %s with more parameters is", text));
     return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
+}
+
+static bool has_own(Parser *parser, Type *type, const char *text)
+{
+    return type->kind == TYPE_RECORD && scope_find_inside(parser, type->record->scope, text).count;
 }
 
 /* A pointer to room for `count` elements, with the length before them if delete will need it. */
@@ -109,6 +121,7 @@ static Node *new_object(Parser *parser, Node *steps, Type *type, Node *memory, S
 /* new = "new" ["(" address ")"] type ["[" count "]" {"[" constant "]"}] [initialiser] */
 Node *parse_new(Parser *parser)
 {
+    bool is_global = token_is(parser->at.token - 1, "::");
     Span span = parser_advance(parser)->span;
     Node *steps = node_statement(parser, NODE_SEQUENCE, span), *memory = NULL;
     if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
@@ -129,7 +142,10 @@ Node *parse_new(Parser *parser)
     span = parser_span_from(parser, span);
     type_require_complete(parser, type, span);
     type_require_concrete(parser, type, span);
-    if (type_is_reference(type) || (memory && memory->type->kind != TYPE_POINTER))
+    bool passes_over_own = has_own(parser, type, count ? "operator new[]" : "operator new") &&
+                           is_global != (memory != NULL);
+    if (passes_over_own || type_is_reference(type) ||
+        (memory && memory->type->kind != TYPE_POINTER))
         parser_unsupported(parser, span, "this form of new is");
     if (count)
         return node_comma(parser, steps, new_array(parser, steps, type, count, memory, span));

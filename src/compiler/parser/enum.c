@@ -34,6 +34,7 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
         if (!at(parser, "}"))
             parser_expect(parser, ",");
     }
+    type->record->is_unsigned = !is_fixed && !has_negative;
     parser->at.scope = outer;
 }
 
@@ -55,7 +56,8 @@ Type *parse_enum(Parser *parser, Specifiers *specifiers)
 {
     Name name = {.span = parser_advance(parser)->span};
     bool is_scoped = take(parser, "class") || take(parser, "struct");
-    parse_attributes(parser, &(Attributes){0});
+    Attributes attributes = {0};
+    parse_attributes(parser, &attributes);
     if (!at(parser, "{") && !at(parser, ":"))
         name = parse_name(parser, NULL);
     bool is_declaring = at(parser, "{") || at(parser, ":") || at(parser, ";");
@@ -80,7 +82,11 @@ Type *parse_enum(Parser *parser, Specifiers *specifiers)
     if (take(parser, "{")) {
         specifiers->defines_type = true;
         parse_enumerators(parser, type, is_fixed || is_scoped, is_scoped);
+        if (at(parser, "__attribute__"))
+            parse_attributes(parser, &attributes);
     }
+    if (attributes.is_packed)
+        parser_unsupported(parser, name.span, "a packed enumeration is");
     record->is_scoped = is_scoped;
     return type;
 }

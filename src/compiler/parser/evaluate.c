@@ -95,7 +95,9 @@ static uint64_t load(Frame *frame, uint64_t address, Type *type, const Member *m
     int width = member && member->bit_count ? member->bit_count : 8 * (int)type_size(type);
     memcpy(&bits, bytes_at(frame, address, type_size(type), false), type_size(type));
     bits = (bits >> (member ? member->first_bit : 0)) & bit_mask(width);
-    if (!type_is_floating(type) && value_is_signed(type_stored_as(type)) && bits >> (width - 1))
+    bool is_signed =
+        member && member->bit_count ? member->is_signed : value_is_signed(type_stored_as(type));
+    if (is_signed && bits >> (width - 1))
         bits |= ~bit_mask(width);
     return bits & bit_mask(8 * value_bytes(type_held_as(type)));
 }

@@ -187,6 +187,8 @@ Node *parse_conditional(Parser *parser)
     Node *condition = parse_binary(parser, 1);
     if (!take(parser, "?"))
         return condition;
+    if (at(parser, ":"))
+        parser_unsupported(parser, here(parser), "'?:' with nothing in between is");
     parser_descend(parser);
     Node *left = parse_enclosed(parser, ":");
     Node *right = parse_assignment(parser);

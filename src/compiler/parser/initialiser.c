@@ -344,7 +344,7 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
         object_new(parser, NULL, type_pointer(parser->arena, record->type), supply->span);
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
-        if (!values[i] && !record->is_union &&
+        if (!values[i] && (!record->is_union || (!given && member->initialiser.token)) &&
             (member->type->kind != TYPE_ARRAY || member->type->count != NONE))
             values[i] = initialise_member_by_default(parser, member, self, supply->span);
         if (values[i])

@@ -188,6 +188,17 @@ static Node *only_function(Parser *parser, Node *overloads)
     return node_routine(parser, routine, overloads->span);
 }
 
+/* A bit-field of a wider type is an int if its values fit in one, and else perhaps an unsigned. */
+static Node *promote_bit_field(Parser *parser, Node *value, const Member *member)
+{
+    if (!member->bit_count || member->bit_count > 32 || value->type->kind < TYPE_UNSIGNED ||
+        value->type->kind == TYPE_ENUM)
+        return value;
+    return node_convert(
+        parser, value,
+        type_basic(member->bit_count < 32 || member->is_signed ? TYPE_INT : TYPE_UNSIGNED));
+}
+
 Node *node_value(Parser *parser, Node *node)
 {
     if (node->kind == NODE_OVERLOADS)
@@ -207,11 +218,7 @@ Node *node_value(Parser *parser, Node *node)
     if (node->kind == NODE_OBJECT)
         note_read(parser, node->object, node->span);
     Node *load = node_wrap(parser, NODE_LOAD, type_unqualified(parser->arena, node->type), node);
-    bool is_narrow =
-        node->kind == NODE_MEMBER && node->member->bit_count && node->member->bit_count < 32;
-    return is_narrow && load->type->kind == TYPE_UNSIGNED
-               ? node_convert(parser, load, type_basic(TYPE_INT))
-               : load;
+    return node->kind == NODE_MEMBER ? promote_bit_field(parser, load, node->member) : load;
 }
 
 Node *node_convert(Parser *parser, Node *value, Type *type)

@@ -72,6 +72,9 @@ static int compare_fits(Fit a, Fit b)
 
 static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
 {
+    /* A method hides the one with its parameters that `using` brought from a base. */
+    if (a->owner && b->owner && a->owner != b->owner && routine_same_signature(a, b))
+        return type_base_distance(a->owner->type, b->owner->type) != NONE;
     if (span_is_system(a->span) != span_is_system(b->span) && (!a->template || b->template) &&
         !span_is_system(a->span))
         return true;

@@ -224,6 +224,7 @@ Entities scope_find_inside(Parser *parser, Scope *scope, const char *name);
 /* From the current scope outwards. */
 Entities scope_find(Parser *parser, const char *name);
 Entity *scope_find_first(Parser *parser, const char *name);
+bool scope_has_template_parameter(const Scope *scope, const char *name);
 void scope_find_by_argument(Parser *parser, Type *type, const char *name, Entities *found);
 /* The nearest scope that is not one of template parameters. */
 Scope *scope_declaring(Scope *scope);

@@ -18,6 +18,14 @@ static Node *special_member(const Node *special, const Member *member)
     return NULL;
 }
 
+/* Naming a static member through such an object evaluates nothing, and can be a constant. */
+static bool names_variable(const Node *node)
+{
+    while (node->kind == NODE_MEMBER || node->kind == NODE_DEREFERENCE || node->kind == NODE_LOAD)
+        node = node->left;
+    return node->kind == NODE_OBJECT;
+}
+
 Node *build_member(Parser *parser, Node *object, const Name *name)
 {
     Span span = span_join(object->span, name->span);
@@ -33,6 +41,8 @@ Node *build_member(Parser *parser, Node *object, const Name *name)
         node->name = arena_copy(parser->arena, name, sizeof *name);
     } else if (entity->kind != ENTITY_MEMBER) {
         node = build_entity(parser, entity, span);
+        if (!names_variable(object))
+            node = node_comma(parser, node_discarded(parser, object), node);
     } else if (type_base_distance(object->type, entity->owner->type) == NONE) {
         parser_fail(parser, span, "'%s' is not a member of '%s'", name->text,
                     spell(parser, object->type));

@@ -107,6 +107,8 @@ static Node *build_variable(Parser *parser, Object *object, Span span)
 {
     if (object->special)
         return build_special(parser, object, span);
+    if (object->failure)
+        parser_raise(parser, object->failure);
     if (type_has_auto(object->type))
         parser_fail(parser, span, "'%s' is used in its own initial value", object->name);
     Node *node = node_object(parser, object, span);

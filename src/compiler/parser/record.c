@@ -67,18 +67,22 @@ Member *record_add_member(Parser *parser, Record *record, Member model, int alig
         start = 8;
     if (!model.bit_count || start % unit + (uint64_t)model.bit_count > unit)
         start = ROUND_UP(start, 8 * (uint64_t)alignment);
-    if (model.bit_count)
+    if (model.bit_count) {
         model.first_bit = (int)(start % unit);
+        model.is_signed = value_is_signed(type_stored_as(model.type)) &&
+                          !(model.type->record && model.type->record->is_unsigned);
+    }
     model.offset = (start - (uint64_t)model.first_bit) / 8;
     uint64_t end = start + (model.bit_count ? (uint64_t)model.bit_count : unit);
     if (end / 8 > MAX_OBJECT_BYTES)
         parser_fail(parser, model.span, "'%s' takes 2 GiB or more", record->name);
     note_use_of_padding(record, start / 8);
     record->used_bits = MAXIMUM(record->used_bits, end);
-    record->alignment = MAXIMUM(record->alignment, alignment);
     Member *member = arena_copy(parser->arena, &model, sizeof model);
-    if (model.name || !model.bit_count)
+    if (model.name || !model.bit_count) {
+        record->alignment = MAXIMUM(record->alignment, alignment);
         arena_push(parser->arena, &record->members, member);
+    }
     return member;
 }
 
@@ -194,7 +198,10 @@ static void parse_base(Parser *parser, Record *record)
     Span span = here(parser);
     if (at(parser, "virtual"))
         parser_unsupported(parser, span, "virtual inheritance is");
+    const Token *first = parser->at.token;
     Type *base = parse_simple_type(parser);
+    for (const Token *token = first; token < parser->at.token; token++)
+        record->has_dependent_base |= scope_has_template_parameter(parser->at.scope, token->text);
     if (base->kind != TYPE_RECORD)
         parser_fail(parser, span, "'%s' is not a class", spell(parser, base));
     type_require_complete(parser, base, span);

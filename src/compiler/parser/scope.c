@@ -120,10 +120,27 @@ Entities scope_find(Parser *parser, const char *name)
 {
     Entities found = {0};
     bool only_ours = span_is_system(here(parser));
-    for (Scope *scope = parser->at.scope; scope; scope = scope->parent)
-        if (search(parser, scope, name, only_ours, &found))
+    Scope *passed_over = NULL;
+    for (Scope *scope = parser->at.scope; scope; scope = scope->parent) {
+        if (scope->kind == SCOPE_CLASS && scope->record->has_dependent_base &&
+            !scope_own(scope, name))
+            passed_over = passed_over ? passed_over : scope;
+        else if (search(parser, scope, name, only_ours, &found))
             break;
+    }
+    /* C++ never looks in a dependent base. Microsoft's compiler does, so it is a last resort. */
+    if (passed_over && (!found.count || span_is_system(found.items[0]->span))) {
+        Entities inherited = scope_find_inside(parser, passed_over, name);
+        return inherited.count ? inherited : found;
+    }
     return found;
+}
+
+bool scope_has_template_parameter(const Scope *scope, const char *name)
+{
+    while (scope && !(scope->kind == SCOPE_TEMPLATE && scope_own(scope, name)))
+        scope = scope->parent;
+    return scope;
 }
 
 Entity *scope_find_first(Parser *parser, const char *name)

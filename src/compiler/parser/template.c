@@ -381,6 +381,9 @@ static bool names_template(const Name *name)
 /* What follows `template <>`, or a bare `template`, which only asks for an instance. */
 static void parse_specialisation(Parser *parser)
 {
+    if (at(parser, "template") && !token_is(peek(parser) + 1, ">"))
+        parser_limit(parser, here(parser),
+                     "specialising a member template for one class is not supported");
     if (at_class_head(parser)) {
         parse_declaration(parser);
         return;

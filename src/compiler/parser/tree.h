@@ -39,6 +39,7 @@ typedef struct Member {
     Type *type;
     uint64_t offset;
     int first_bit, bit_count; /* Of a bit-field; otherwise 0. */
+    bool is_signed;           /* Likewise. */
     bool is_mutable;
     Deferred initialiser;
 } Member;
@@ -54,10 +55,12 @@ struct Record {
     RecordState state;
     const Failure *failure;
     bool is_union, is_scoped, is_unnamed;
-    int packing; /* The largest alignment of a member; 0 for any. */
-    int depth;   /* Of the classes inside it. */
+    bool is_unsigned; /* An enumeration with no declared type and no negative value. */
+    int packing;      /* The largest alignment of a member; 0 for any. */
+    int depth;        /* Of the classes inside it. */
 
-    Type *base; /* At offset 0. */
+    Type *base;              /* At offset 0. */
+    bool has_dependent_base; /* A template's parameter has a part in naming it. */
     ARRAY(Member *) members;
     uint64_t size, used_bits;
     int alignment;
@@ -103,7 +106,8 @@ struct Object {
     Routine *owner; /* The function that declares it, if any. */
     Scope *scope;
     Node *initialiser;
-    Node *cleanup; /* Runs when its life ends. */
+    const Failure *failure; /* Why its initial value could not be read. */
+    Node *cleanup;          /* Runs when its life ends. */
     Object *previous_live;
 
     bool is_static; /* It has a fixed address. */

@@ -75,20 +75,40 @@ static void check_redeclared_type(Parser *parser, Object *object, Type *type, Sp
                     spell(parser, old));
 }
 
-/* A temporary lives as long as the reference or initializer_list that is bound to it. */
-static void extend_temporary(Parser *parser, Object *owner)
+/* The temporary that `address` points into, or NULL. */
+static Object *bound_temporary(const Node *address)
 {
-    Node *node = owner->initialiser;
-    if (node && initializer_list_element(owner->type) && node->kind == NODE_AGGREGATE &&
-        node->list.count)
-        node = node->list.items[0]->left;
-    else if (!node || !type_is_reference(owner->type))
+    for (const Node *node = address;; node = node->kind == NODE_COMMA ? node->right : node->left) {
+        switch (node->kind) {
+        case NODE_TEMPORARY: return node->object;
+        case NODE_ADDRESS:
+        case NODE_MEMBER:
+        case NODE_CONVERT:
+        case NODE_DEREFERENCE:
+        case NODE_OFFSET:
+        case NODE_COMMA: break;
+        default: return NULL;
+        }
+    }
+}
+
+/* A temporary lives as long as the reference or initializer_list that is bound to it, also where
+ * that is a part of `owner`. */
+static void extend_temporaries(Parser *parser, const Object *owner, const Node *value)
+{
+    if (!value)
         return;
-    while (node->kind == NODE_ADDRESS || node->kind == NODE_MEMBER || node->kind == NODE_CONVERT)
-        node = node->left;
-    if (node->kind != NODE_TEMPORARY)
+    if (value->kind == NODE_AGGREGATE)
+        array_each (element, &value->list)
+            extend_temporaries(parser, owner, (*element)->left);
+    bool is_list =
+        value->kind == NODE_AGGREGATE && value->list.count && initializer_list_element(value->type);
+    Object *temporary = is_list ? bound_temporary(value->list.items[0]->left)
+                        : type_is_reference(value->type) ? bound_temporary(value)
+                                                         : NULL;
+    if (!temporary)
         return;
-    Object *temporary = node->object;
+    extend_temporaries(parser, owner, temporary->initialiser);
     temporary->is_extended = true;
     temporary->is_static = owner->is_static;
     if (owner->is_static) {
@@ -117,7 +137,7 @@ static void find_constant_value(Parser *parser, Object *object)
 
 static Node *finish_local(Parser *parser, Object *object)
 {
-    extend_temporary(parser, object);
+    extend_temporaries(parser, object, object->initialiser);
     find_constant_value(parser, object);
     if (!type_is_reference(object->type))
         object->cleanup = destroy(parser, node_object(parser, object, object->span));
@@ -170,7 +190,7 @@ static void skip_clearing(Node *value)
 
 static Node *finish_static(Parser *parser, Object *object)
 {
-    extend_temporary(parser, object);
+    extend_temporaries(parser, object, object->initialiser);
     find_constant_value(parser, object);
     arena_push(parser->arena, &parser->unit->statics, object);
     Node *place = node_new(parser, NODE_OBJECT, object->type, object->span);
@@ -274,8 +294,9 @@ static Node *parse_deduced_initialiser(Parser *parser, Object *object)
     return convert_implicitly(parser, value, object->type);
 }
 
-static void read_initialiser(Parser *parser, Object *object)
+static void read_initialiser(Parser *parser, void *data)
 {
+    Object *object = data;
     Type *type = object->type;
     if (object->space == SPACE_SHARED && has_initialiser(parser))
         parser_fail(parser, here(parser),
@@ -353,7 +374,8 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
         return allocate_array(parser, object, &declarator->counts);
     Scope *outer = parser->at.scope;
     parser->at.scope = declarator->scope;
-    read_initialiser(parser, object);
+    if (!parser_try(parser, read_initialiser, object))
+        parser_raise(parser, object->failure = parser->failure);
     parser->at.scope = outer;
     return object->is_static ? finish_static(parser, object) : finish_local(parser, object);
 }
