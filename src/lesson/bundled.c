@@ -70,7 +70,9 @@ char *named_path(const char *folder, const char *kind, const char *name, Diagnos
         return string_copy(name);
     Text hint = {0}, own = {0};
     char *path = bundled_path(folder, name, &hint);
-    if (!path) {
+    if (!path && path_is_folder(name)) {
+        report_error(diagnostics, NO_SPAN, "'%s' is a folder, not a %s", name, kind);
+    } else if (!path) {
         path_suggest(name, ".lua", &own);
         report_error(diagnostics, NO_SPAN, "there is no %s '%s'%s", kind, name,
                      text_string(own.length ? &own : &hint));

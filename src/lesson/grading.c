@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -65,7 +66,8 @@ static void fail_to_open(Report *report, const char *path, Blame blame,
     }
     bool is_students = first->path && string_equal(first->path, path);
     char *why = is_students ? string_format("Line %d: %s", first->line, first->message)
-                            : string_copy(first->message);
+                            : string_format("%c%s", toupper((unsigned char)*first->message),
+                                            first->message + 1);
     fail_every_goal(report, blame == BLAME_EDITED_CODE ? GRADE_NOT_COMPILED : GRADE_FAULT, why);
     free(why);
 }
