@@ -35,9 +35,8 @@ __global__ void follow(int *end, const int *next)
 ]]
 
 local SLOPES = [[
-// Sets slope[i] to height[i] - height[i - 1]; the height before the
-// first counts as 0. It is launched with at least n threads, in blocks
-// of 128.
+// Sets slope[i] to height[i] - height[i - 1], or height[0] for i = 0.
+// It is launched with at least n threads, in blocks of 128.
 __global__ void slopes(int *slope, const int *height, int n)
 {
 %s

@@ -70,8 +70,8 @@ __global__ void juggle(float *out, int rounds)
 ]]
 
 local TALLY = [[
-// Each thread counts the votes for 6 parties in its own one of n
-// districts.
+// There are n districts and 6 parties.
+// Each thread counts the votes of one district.
 __global__ void tally(int *out, const int *votes, int n, int voters)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

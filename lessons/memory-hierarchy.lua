@@ -53,8 +53,8 @@ __global__ void pass_note(int *out)
 ]]
 
 local LEVELS = [[
-// Adds up `days` rows of n readings each: one total for each of the n
-// sensors.
+// Adds up `days` rows of n readings each.
+// Each of the n sensors gets one total.
 __global__ void add_up(float *total, const float *readings,
                        int n, int days)
 {

@@ -55,9 +55,9 @@ __global__ void by_texture(cudaTextureObject_t image, float *out, int across, in
 ]]
 
 local HALVE = [[
-// Shrinks an image of 2n by 2n texels to n by n: each pixel is the mean
-// of four texels. The texture has linear filtering, and its coordinates
-// count texels.
+// Shrinks an image of 2n by 2n texels to n by n: each pixel is the
+// mean of four texels. The texture has linear filtering, and its
+// coordinates count texels.
 __global__ void halve(cudaTextureObject_t image, float *out, int n)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -31,9 +31,8 @@ __global__ void race(int *finished, int *count)
 ]]
 
 local PAINT = [[
-// Should set every pixel to 100 * row + column. Blocks are 16 by 4
-// threads, in a 2D grid that covers the image, which is stored row by
-// row.
+// Should set every pixel to 100 * row + column. The image is stored
+// row by row, and a 2D grid of blocks of 16 by 4 threads covers it.
 __global__ void paint(int *image, int width, int height)
 {
     int column = blockIdx.x * blockDim.x + threadIdx.x;

@@ -80,9 +80,9 @@ __global__ void quarters(float *in, float *out)
 ]]
 
 local ROTATE = [[
-// Turns a picture of h rows and w columns a quarter turn clockwise, so
-// that it has w rows and h columns. Each block of 32 by 8 threads moves
-// one 32 by 32 tile of `in`.
+// Turns a picture of h rows and w columns a quarter turn clockwise,
+// so that it has w rows and h columns. Each block of 32 by 8 threads
+// moves one 32 by 32 tile of `in`.
 __global__ void rotate(const float *in, float *out, int h, int w)
 {
     int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;

@@ -14,8 +14,8 @@ __global__ void bump(float *data, int step)
 
 local DISTANCES = [[
 // `table` holds the distances between n cities in managed memory:
-// table[a * n + b] is the distance from a to b, which is also that from
-// b to a. Lists every city's distance to `home`.
+// table[a * n + b] is the distance from a to b, which is also that
+// from b to a. Lists every city's distance to `home`.
 __global__ void distances(double *out, const double *table,
                           int n, int home)
 {

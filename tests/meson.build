@@ -46,6 +46,7 @@ suites = [
   'view/canvas',
   'view/everywhere',
   'view/screens',
+  'view/theme',
 ]
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,

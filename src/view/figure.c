@@ -11,7 +11,7 @@ enum {
     COLUMN_GAP = 3,
     LEAST_PLOT_ROWS = 9,
     MOST_PLOT_ROWS = 56,
-    MOST_BAR_ROWS = 8
+    MOST_BAR_ROWS = 6
 };
 
 static int column_count(const Figure *figure)
@@ -53,9 +53,9 @@ static Columns columns_for(const Figure *figure, int width)
         total += columns.width[i] = MINIMUM(width, column_width(figure, i));
     int room = width - (has_bar ? LEAST_BAR + 1 : 0);
     int gap = CLAMP((room - total) / MAXIMUM(1, count - 1), 1,
-                    has_bar       ? 2
-                    : width > 110 ? 2 * COLUMN_GAP
-                                  : COLUMN_GAP);
+                    has_bar      ? 2
+                    : width > 90 ? 3 * COLUMN_GAP
+                                 : COLUMN_GAP);
     for (total += gap * (count - 1); total > MAXIMUM(room, gap * count); total--) {
         int widest = 0;
         for (int i = 1; i < count; i++)
@@ -156,9 +156,8 @@ static void draw_plot(const Figure *figure, Pane body)
     }
 }
 
-int figure_height(const Figure *figure, int width)
+int figure_height(const Figure *figure)
 {
-    (void)width;
     return figure->kind == FIGURE_PLOT ? LEAST_PLOT_ROWS : 2 + figure->rows.count;
 }
 
@@ -166,7 +165,16 @@ int figure_most_height(const Figure *figure, int width)
 {
     if (figure->kind == FIGURE_PLOT)
         return CLAMP(width / 4, LEAST_PLOT_ROWS, MOST_PLOT_ROWS);
-    return 2 + figure->rows.count * (figure->kind == FIGURE_TABLE ? 2 : MOST_BAR_ROWS);
+    return figure->kind == FIGURE_TABLE ? 4 + 2 * figure->rows.count
+                                        : 3 + MOST_BAR_ROWS * figure->rows.count;
+}
+
+int figure_width(const Figure *figure)
+{
+    int width = 2 * MARGIN;
+    for (int i = 0; i < column_count(figure); i++)
+        width += column_width(figure, i) + (i > 0 ? COLUMN_GAP : 0);
+    return width;
 }
 
 void figure_draw(const Figure *figure, Pane pane)

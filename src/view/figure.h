@@ -23,6 +23,8 @@ typedef struct Figure {
 } Figure;
 
 /* The rows that it needs, and the most that it can use; both include the title. */
-int figure_height(const Figure *figure, int width);
+int figure_height(const Figure *figure);
 int figure_most_height(const Figure *figure, int width);
+/* Of a table: the columns in which nothing of it is cut off. */
+int figure_width(const Figure *figure);
 void figure_draw(const Figure *figure, Pane pane);

@@ -8,6 +8,7 @@ sources += files(
   'glyphs.c',
   'moment.c',
   'narrate.c',
+  'narrate_timeline.c',
   'parts.c',
   'phases.c',
   'pictures/arrays.c',

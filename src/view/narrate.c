@@ -83,8 +83,7 @@ static void narrate_end(const Moment *at, Text *out)
     if (script && script->instant_launches && !at->scene->counts_seconds)
         say(out, tr(at->phrases, "The run is over, after %s cycles."), count_words(cycles).text);
     else
-        say(out, tr(at->phrases, "The run is over, after %s."),
-            time_words(machine_microseconds(at->machine, cycles)).text);
+        say(out, tr(at->phrases, "The run is over, after %s."), duration_words(at, cycles).text);
 }
 
 static void narrate_machine(const Moment *at, Text *out)

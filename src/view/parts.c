@@ -140,7 +140,7 @@ void draw_legend(const Moment *at, Pane *body, bool has_room, const LegendEntry 
 Words elapsed_words(const Moment *at)
 {
     if (at->scene->counts_seconds)
-        return time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
+        return duration_words(at, elapsed_cycles(at));
     return words(tr(at->phrases, "%s cycles"), count_words(elapsed_cycles(at)).text);
 }
 
@@ -182,10 +182,12 @@ void draw_notice(Pane pane, const char *notice)
     pane_centred(pane, (pane.height - 1) / 2, ROLE_FAINT, notice);
 }
 
-const char *share_glyph(double share)
+void draw_upright_bar(Pane pane, double share, Style style)
 {
-    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", GLYPH_ACTIVE};
-    return heights[CLAMP((int)(share * COUNT_OF(heights) - 0.5), 0, COUNT_OF(heights) - 1)];
+    static const char *const eighths[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", GLYPH_ACTIVE};
+    int left = share > 0 ? MAXIMUM(1, (int)lround(MINIMUM(share, 1) * pane.height * 8)) : 0;
+    for (; left > 0 && pane.height > 0; left -= 8)
+        pane_fill(take_bottom(&pane, 1), style, eighths[MINIMUM(left, 8) - 1]);
 }
 
 Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy)
@@ -303,6 +305,8 @@ void draw_lane_mask(const Moment *at, Pane pane, int pitch, LaneMask lanes, Mark
                                     : pair_mark(lanes >> lane & 3, mark);
         if (string_equal(shown.glyph, GLYPH_RAN))
             cell.height = MINIMUM(cell.height, 1);
+        if (string_equal(shown.glyph, GLYPH_DONE))
+            cell = pane_part(cell, 0, 0, 1, 1);
         pane_fill(cell, lane_style(at, own, shown.style), shown.glyph);
     }
 }

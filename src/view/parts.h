@@ -74,8 +74,8 @@ void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entrie
 void draw_axis_label(Pane row, int column, int pointer, const char *label);
 /* Says why there is no picture. */
 void draw_notice(Pane pane, const char *notice);
-/* A glyph whose height tells a share above 0. */
-const char *share_glyph(double share);
+/* Fills `pane` from the bottom up to `share` of its height, to an eighth of a cell. */
+void draw_upright_bar(Pane pane, double share, Style style);
 /* A box with a name on its top edge and a note, which may be empty, on its bottom one. Returns the
  * inside. */
 Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy);

@@ -1,6 +1,7 @@
 /* Roles to colours. The hues follow Okabe and Ito's palette for colour-blind readers ("Color
  * Universal Design", 2008): what works is blue and what waits is orange, never green against red.
- */
+ * Roles that share a glyph, such as a selected lane and its neighbours, also differ in lightness;
+ * tests/view/theme.c simulates how far apart they stay. */
 #include "view/theme.h"
 
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, PLAIN = DEFAULT_COLOUR };
@@ -22,8 +23,8 @@ static const Ink inks[ROLE_COUNT] = {
     [ROLE_BORDER] = {{240, 249}, {PLAIN, PLAIN}, QUIET},
     [ROLE_KEY] = {{117, 25}, {CYAN, BLUE}, BOLD},
     [ROLE_FIGURE] = {{222, 130}, {YELLOW, RED}, BOLD},
-    [ROLE_SELECTION] = {{213, 127}, {MAGENTA, MAGENTA}, BOLD},
-    [ROLE_HIGHLIGHT] = {{227, 92}, {YELLOW, MAGENTA}, BOLD},
+    [ROLE_SELECTION] = {{169, 126}, {MAGENTA, MAGENTA}, BOLD},
+    [ROLE_HIGHLIGHT] = {{227, 54}, {YELLOW, MAGENTA}, BOLD},
     [ROLE_GOOD] = {{79, 29}, {GREEN, GREEN}},
     [ROLE_BAD] = {{203, 160}, {RED, RED}, BOLD},
     [ROLE_WARNING] = {{214, 166}, {YELLOW, RED}},
@@ -37,16 +38,16 @@ static const Ink inks[ROLE_COUNT] = {
     [ROLE_WAITING] = {{214, 166}, {YELLOW, RED}},
     [ROLE_STALLED] = {{174, 131}, {RED, MAGENTA}},
     [ROLE_DONE] = {{78, 29}, {GREEN, GREEN}},
-    [ROLE_IDLE] = {{242, 247}, {PLAIN, PLAIN}, QUIET},
+    [ROLE_IDLE] = {{243, 245}, {PLAIN, PLAIN}, QUIET},
     [ROLE_READ] = {{81, 31}, {CYAN, BLUE}},
-    [ROLE_WRITE] = {{221, 136}, {YELLOW, RED}},
+    [ROLE_WRITE] = {{221, 130}, {YELLOW, RED}},
     [ROLE_WASTED] = {{167, 167}, {RED, RED}},
-    [ROLE_SERIES_0] = {{75, 32}, {CYAN, BLUE}},
+    [ROLE_SERIES_0] = {{74, 32}, {CYAN, BLUE}},
     [ROLE_SERIES_1] = {{215, 166}, {YELLOW, RED}},
-    [ROLE_SERIES_2] = {{79, 29}, {GREEN, GREEN}},
-    [ROLE_SERIES_3] = {{141, 61}, {MAGENTA, MAGENTA}},
-    [ROLE_SERIES_4] = {{186, 100}, {WHITE, BLACK}},
-    [ROLE_SERIES_5] = {{210, 124}, {RED, CYAN}},
+    [ROLE_SERIES_2] = {{122, 29}, {GREEN, GREEN}},
+    [ROLE_SERIES_3] = {{141, 57}, {MAGENTA, MAGENTA}},
+    [ROLE_SERIES_4] = {{229, 58}, {WHITE, BLACK}},
+    [ROLE_SERIES_5] = {{167, 52}, {RED, CYAN}},
     [ROLE_SERIES_6] = {{69, 19}, {CYAN, BLUE}, BOLD},
     [ROLE_SERIES_7] = {{152, 66}, {YELLOW, RED}, BOLD},
 };

@@ -57,6 +57,17 @@ Words time_words(double microseconds)
     return words("%s ns", number_words(microseconds * 1e3).text);
 }
 
+Words duration_words(const Moment *at, Cycle cycles)
+{
+    return time_words(machine_microseconds(at->machine, cycles));
+}
+
+Words stopwatch_words(const Moment *at)
+{
+    return words("%s%s", at->is_over ? GLYPH_DONE " " : "",
+                 duration_words(at, elapsed_cycles(at)).text);
+}
+
 static double value_as_number(ValueType type, uint64_t bits)
 {
     union {
@@ -139,13 +150,13 @@ Words warp_label(const Moment *at, int warp)
                                    : words(tr(at->phrases, "warp %d"), record->index);
 }
 
-/* Racers get the same room whatever they launch, so that their time axes line up. */
+/* Racers get the same room however many blocks each has, so that their time axes line up. */
 int warp_label_columns(const Moment *at)
 {
     enum { SHORT_COLUMNS = 11, RACE_COLUMNS = 17 };
     uint64_t blocks = at->launch ? dim3_volume(at->launch->grid) : 1;
     if (at->is_race || blocks == 1)
-        return at->is_race ? RACE_COLUMNS : SHORT_COLUMNS;
+        return blocks == 1 ? SHORT_COLUMNS : RACE_COLUMNS;
     int last_warp = (int)(dim3_volume(at->launch->block) - 1) / at->spec->warp_size;
     return utf8_width(block_warp_label(at, blocks - 1, last_warp).text) + 2;
 }

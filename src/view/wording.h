@@ -17,6 +17,10 @@ Words count_words(int64_t count);      /* "12,345" */
 Words number_words(double number);     /* "4", "2.5", "1.2M": about three digits. */
 Words byte_words(uint64_t bytes);      /* "96 B", "4 MiB" */
 Words time_words(double microseconds); /* "850 ns", "4.5 ms" */
+/* The same for a number of the machine's cycles. */
+Words duration_words(const Moment *at, Cycle cycles);
+/* The run's time so far, with a tick once it is over. */
+Words stopwatch_words(const Moment *at);
 Words value_words(ValueType type, uint64_t bits, int width);
 int percent(double part, double whole);
 

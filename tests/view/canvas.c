@@ -1,8 +1,7 @@
-/* What every picture draws with: panes, prose, glyphs, themes and figures. */
+/* What every picture draws with: panes, prose, glyphs and figures. */
 #include "base/utf8.h"
 #include "support/suite.h"
 #include "view/figure.h"
-#include "view/theme.h"
 
 #include <math.h>
 
@@ -104,39 +103,6 @@ START_TEST(big_digits)
     assert_shows(canvas, "▄ ▄ ▄▄▄\n█▄█ ▄▄█\n  █ █▄▄\n");
 }
 
-/* As WCAG 2 defines them. */
-static double luminance(int colour)
-{
-    const double weights[] = {0.0722, 0.7152, 0.2126};
-    double sum = 0;
-    for (int i = 0; i < 3; i++)
-        sum +=
-            weights[i] * pow(((palette_rgb(colour) >> 8 * i & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
-    return sum;
-}
-
-static double contrast(int a, int b)
-{
-    return (MAXIMUM(luminance(a), luminance(b)) + 0.05) /
-           (MINIMUM(luminance(a), luminance(b)) + 0.05);
-}
-
-START_TEST(every_role_can_be_read_on_a_projector)
-{
-    const int grounds[] = {[THEME_DARK] = 233, [THEME_LIGHT] = 231};
-    const Style flags[] = {0, STYLE_FILLED};
-    for (Theme theme = THEME_DARK; theme <= THEME_LIGHT; theme++)
-        for (int i = 0; i < 2 * ROLE_COUNT; i++) {
-            Look look = theme_look(theme, 256, true, i / 2 | flags[i % 2]);
-            int ground = look.background == DEFAULT_COLOUR ? grounds[theme] : look.background;
-            ck_assert(!look.dim);
-            ck_assert_msg(look.foreground == DEFAULT_COLOUR ||
-                              contrast(look.foreground, ground) >= 3,
-                          "role %d in theme %d", i / 2, theme);
-            ck_assert_int_eq(theme_look(theme, 0, false, i / 2).foreground, DEFAULT_COLOUR);
-        }
-}
-
 static Canvas *draw_figure(FigureKind kind, double last, int width, int height)
 {
     const char *columns[] = {"stride", "passes"};
@@ -185,7 +151,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, markup_becomes_style);
     tcase_add_test(tests, states_stay_apart_in_ascii);
     tcase_add_test(tests, big_digits);
-    tcase_add_test(tests, every_role_can_be_read_on_a_projector);
     tcase_add_test(tests, bars_are_in_proportion);
     tcase_add_test(tests, figures_take_any_size_and_value);
 }

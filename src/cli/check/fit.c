@@ -67,7 +67,7 @@ static void look_for(const Frame *frame, const char *what, const char *words)
 
 static void check_figure(const Figure *figure, Span span, Diagnostics *diagnostics)
 {
-    Canvas *canvas = canvas_new(LEAST_WIDTH, figure_height(figure, LEAST_WIDTH));
+    Canvas *canvas = canvas_new(LEAST_WIDTH, figure_height(figure));
     figure_draw(figure, canvas_pane(canvas));
     Frame frame = {.span = span, .diagnostics = diagnostics};
     canvas_to_text(canvas, &frame.shown);

@@ -22,7 +22,7 @@ static Scene scene_in_slot(const Player *player, const Slot *slot, int track)
 static Heights measure_slot(const Player *player, const Slot *slot, int width)
 {
     if (slot->figure) {
-        int rows = figure_height(slot->figure, width);
+        int rows = figure_height(slot->figure);
         return (Heights){rows, rows, figure_most_height(slot->figure, width)};
     }
     if (slot->is_goals) {

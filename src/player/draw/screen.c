@@ -2,7 +2,7 @@
  * story, the scrub bar and the key bar. The pictures get whatever rows the rest leaves. */
 #include "player/draw/draw.h"
 
-enum { LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
+enum { SLIDE_WIDTH = 100, LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
 
 int screen_padding(const Player *player)
 {
@@ -86,10 +86,7 @@ typedef struct Captions {
 static Captions arrange_pictures(Player *player, Pane area)
 {
     static const Captions choices[] = {{1, 2}, {1, 1}, {0, 2}, {0, 1}};
-    if (player->track_count == 0) {
-        panes_arrange(player, area);
-        return (Captions){0};
-    }
+
     for (const Captions *choice = choices;; choice++) {
         if (choice->legend && player->track_count == 1)
             continue;
@@ -113,43 +110,71 @@ static void draw_pictures(Player *player, Pane area)
     draw_legend_row(player->phrases, take_top(&area, legend.count > 0), legend.entries,
                     legend.count);
     take_top(&area, area.height > rows.now);
-    if (rows.now > 0)
-        now_draw(player, take_top(&area, 2));
+    now_draw(player, take_top(&area, 2));
 }
 
-static void draw_run(Player *player, Pane pane)
+/* Tables, drawings and words do not grow with the screen, so they keep to a column in its middle.
+ */
+static int slide_width(const Player *player, int width)
 {
-    if (player->track_count > 0)
-        scrub_bar_draw(player, take_bottom(&pane, 1));
-    Pane body = pane_part(pane, 1, 0, pane.width, pane.height);
-    Pane pictures = body;
-    int story_rows = story_height(player, pane.width);
-    if (player->slots.count == 0 && player->track_count == 0)
-        story_rows = MAXIMUM(story_rows, (body.height + story_rows) / 2);
-    else if (player->track_count > 0)
-        story_rows = MINIMUM(story_rows, body.height - LEAST_PICTURE_ROWS);
-    /* Without a scrub bar, a blank row parts the prose from the key bar where one is to spare. */
-    Pane shorter = pane_part(body, 0, 0, body.width, body.height - story_rows - 1);
-    story_rows += player->track_count == 0 && !player->is_zoomed && panes_arrange(player, shorter);
+    array_each (slot, &player->slots)
+        if (slot->figure && slot->figure->kind != FIGURE_TABLE)
+            return width;
+    int widest = SLIDE_WIDTH;
+    array_each (slot, &player->slots)
+        widest = MAXIMUM(widest, slot->figure    ? figure_width(slot->figure)
+                                 : slot->drawing ? slot->drawing->width
+                                                 : 0);
+    return MINIMUM(width, widest);
+}
+
+static void slots_move_down(Player *player, int rows)
+{
+    array_each (slot, &player->slots)
+        slot->drawn[0].top += rows;
+}
+
+/* A step that runs no code: its pictures with the words right under them, centred as a whole. */
+static void draw_slide(Player *player, Pane body)
+{
+    int width = slide_width(player, body.width);
+    body = pane_part(body, 0, (body.width - width) / 2, width, body.height);
+    int story_rows = player->is_zoomed ? 0 : story_height(player, width);
+    /* A blank row parts the words from the key bar, if no picture suffers for it. */
+    Pane pictures = pane_part(body, 0, 0, width, body.height - story_rows - 1);
+    if (!panes_arrange(player, pictures)) {
+        pictures.height++;
+        panes_arrange(player, pictures);
+    }
+    int used = pictures_bottom(player, body.top) - body.top, spare = pictures.height - used;
+    slots_move_down(player, spare / 2);
+    panes_draw(player, NULL);
+    story_draw(player, pane_part(body, spare / 2 + used + (spare > 0), 0, width, story_rows));
+}
+
+static void draw_run(Player *player, Pane body)
+{
+    int story_rows = MINIMUM(story_height(player, body.width), body.height - LEAST_PICTURE_ROWS);
     if (!player->is_zoomed)
-        story_draw(player, take_bottom(&pictures, story_rows));
-    draw_pictures(player, pictures);
-    panel_draw(player, body);
+        story_draw(player, take_bottom(&body, story_rows));
+    draw_pictures(player, body);
 }
 
 static void draw_page(Player *player, Pane pane)
 {
     key_bar_draw(player, take_bottom(&pane, 1));
     if (player->screen != SCREEN_MAP)
-        header_draw(player, pane_part(pane, 0, 0, pane.width, 1));
-    if (player->screen == SCREEN_STEP || player->screen == SCREEN_PROGRAM) {
-        draw_run(player, pane);
-        return;
-    }
-    if (player->screen == SCREEN_MAP)
+        header_draw(player, take_top(&pane, 1));
+    if (player->screen == SCREEN_MAP) {
         map_draw(player, pane);
-    else
-        finish_draw(player, pane_part(pane, 1, 0, pane.width, pane.height));
+    } else if (player->screen == SCREEN_FINISH) {
+        finish_draw(player, pane);
+    } else if (player->track_count == 0) {
+        draw_slide(player, pane);
+    } else {
+        scrub_bar_draw(player, take_bottom(&pane, 1));
+        draw_run(player, pane);
+    }
     panel_draw(player, pane);
 }
 

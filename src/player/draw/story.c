@@ -58,7 +58,7 @@ const char *stage_overflow(const Stage *stage)
         return "a text is longer than the 5 lines of 76 columns that fit under the pictures";
     /* The header, the rule and the key bar take a row each. */
     int spare = LEAST_HEIGHT - 3 - rows - (stage->drawing ? stage->drawing->height : 0);
-    if (spare < (stage->figure ? figure_height(stage->figure, LEAST_WIDTH) : 0))
+    if (spare < (stage->figure ? figure_height(stage->figure) : 0))
         return "the text and the figure together do not fit a screen of 80 by 24";
     return NULL;
 }

@@ -56,8 +56,10 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
         cell = CLAMP(wanted, cell, WIDEST_CELL);
     }
     int left = 0;
+    int64_t longest = arrays->count ? 1 : INT32_MAX;
     for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
         Words last = index_words(array, array->cells - 1);
+        longest = MAXIMUM(longest, array->columns ? array->columns : array->cells);
         left = MAXIMUM(left,
                        MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
     }
@@ -66,6 +68,7 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
         across *= 2;
     if (across < 32 && room / cell >= across * 3 / 2)
         across = across * 3 / 2;
+    across = (int)MINIMUM(across, longest);
     return (Grid){left, CLAMP(room / across, cell, WIDEST_CELL), across};
 }
 

@@ -30,8 +30,8 @@ static void draw_contents(const Moment *at, Pane pane, const Array *array, int l
                 count = MAXIMUM(1, (i + 1) * sectors / pane.width - first);
         double share = held_share(at, array, level, first, count);
         Pane cell = pane_part(pane, 0, i, 1, pane.height);
-        pane_fill(cell, (share > 0 ? series_role(level) : ROLE_IDLE) | STYLE_TINTED,
-                  share > 0 ? share_glyph(share) : GLYPH_IDLE);
+        pane_fill(cell, ROLE_IDLE | STYLE_TINTED, GLYPH_IDLE);
+        draw_upright_bar(cell, share, series_role(level) | STYLE_TINTED);
     }
 }
 

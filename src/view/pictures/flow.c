@@ -3,7 +3,7 @@
 #include "view/arrays.h"
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, VALUE_PITCH = 4, MAX_WARPS = 64 };
+enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, WIDEST_PITCH = 8, MAX_WARPS = 64 };
 
 typedef struct Round {
     struct {
@@ -76,15 +76,20 @@ static void follow_warp(const Moment *at, Flow *flow, int warp)
     }
 }
 
-/* Of the kernel's first shared array, or else its first array. Rounds without a write are left
- * out, but for the latest. */
-static Flow flow_of(const Moment *at)
+/* The kernel's first shared array, or else its first array. */
+static Array flowing_array(const Moment *at)
 {
     Arrays arrays = arrays_of(at);
-    Flow flow = {0};
-    for (int i = arrays.count - 1; i >= 0; i--)
-        if (arrays.items[i].is_shared || !flow.array.is_shared)
-            flow.array = arrays.items[i];
+    for (int i = 0; i < arrays.count; i++)
+        if (arrays.items[i].is_shared)
+            return arrays.items[i];
+    return arrays.items[0];
+}
+
+/* Rounds without a write are left out, but for the latest. */
+static Flow flow_of(const Moment *at)
+{
+    Flow flow = {flowing_array(at)};
     flow.cells = (int)MINIMUM(flow.array.cells, MAX_CELLS);
     for (int i = 0; flow.cells && at->record && !at->scene->hide_outcome && i < MAX_WARPS; i++) {
         int warp = at->warp - at->record->index + i;
@@ -110,7 +115,7 @@ static void flow_free(Flow *flow)
 
 static int cell_column(const Flow *flow, int cell, int width)
 {
-    int pitch = MINIMUM(width / flow->cells, VALUE_PITCH + 2);
+    int pitch = MINIMUM(width / flow->cells, WIDEST_PITCH);
     return pitch ? cell * pitch + pitch - 1 : cell * width / flow->cells;
 }
 
@@ -137,7 +142,7 @@ static void draw_arrows(const Flow *flow, Pane row, const Round *round)
 
 static void draw_values(const Flow *flow, Pane row, const Round *round, bool with_reads)
 {
-    int pitch = MINIMUM(row.width / flow->cells, VALUE_PITCH + 2);
+    int pitch = MINIMUM(row.width / flow->cells, WIDEST_PITCH);
     ValueType type = type_part(&flow->array.type, 0, 0, NULL)->value;
     for (int layer = 0; layer < 3; layer++)
         for (int cell = 0; cell < flow->cells; cell++) {
@@ -156,12 +161,21 @@ static void draw_values(const Flow *flow, Pane row, const Round *round, bool wit
         }
 }
 
+/* Those of a tree that halves the cells each time, and the start. */
+static int tree_rounds(int cells)
+{
+    int rounds = 1;
+    while (1 << (rounds - 1) < cells)
+        rounds++;
+    return rounds;
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Flow flow = flow_of(at);
     int count = flow.rounds.count;
-    Words title = flow.cells ? words(tr(at->phrases, "Data flow in %s"), flow.array.name)
+    Words title = flow.cells ? words(tr(at->phrases, "Data flow: %s"), flow.array.name)
                              : words("%s", tr(at->phrases, "Data flow"));
     Pane body = draw_title(at, pane, title.text,
                            count > 1 ? words(tr(at->phrases, "round %d"), count - 1).text : NULL);
@@ -170,10 +184,7 @@ static void draw(const Scene *scene, Pane pane)
                 {{"├─╯", ROLE_READ}, PHRASE("flows into")}, {MARK_IDLE, PHRASE("untouched")});
     if (count == 0)
         draw_notice(body, tr(at->phrases, "Nothing has been written yet."));
-    int rounds = 1;
-    while (1 << (rounds - 1) < flow.cells)
-        rounds++;
-    int height = body.height >= 2 * MAXIMUM(rounds, count) - 1 ? 2 : 1;
+    int height = body.height >= 2 * MAXIMUM(tree_rounds(flow.cells), count) - 1 ? 2 : 1;
     for (int i = window_start(count, (body.height + height - 1) / height, count, scene->scroll),
              is_first = true;
          i < count; i++, is_first = false) {
@@ -192,7 +203,14 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    return (Heights){4, scene->label ? 7 : 10, 22};
+    Scene start = *scene;
+    start.cycle = scene->axis_start;
+    const Moment *at = moment_of(&start);
+    int cells = system_options(at->system)->script
+                    ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS)
+                    : MAX_CELLS;
+    return (Heights){4, scene->label ? 7 : 10,
+                     MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
 }
 
 const View flow_view = {"flow", PHRASE("Data flow"), 42, measure, draw, narrate_values, next_issue};

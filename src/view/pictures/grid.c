@@ -101,13 +101,11 @@ static void draw_loads(const Chart *chart, Pane pane, int height)
     }
     for (int row = 0; row < chart->rows; row++) {
         int sms = MINIMUM(chart->sms_a_row, chart->sms - row * chart->sms_a_row);
+        /* A full SM stops an eighth of a cell short, which parts it from the one above. */
+        double scale = (1 - 0.125 / height) / sms / chart->slots;
         for (int i = 0; i < pane.width; i++)
-            for (int level = 0; level < height; level++) {
-                double share = loads[row][i] / sms / chart->slots * (height - 0.125) - level;
-                if (share > 0)
-                    pane_text(pane, (row + 1) * height - 1 - level, i, ROLE_ACTIVE,
-                              share_glyph(share));
-            }
+            draw_upright_bar(pane_part(pane, row * height, i, 1, height), loads[row][i] * scale,
+                             ROLE_ACTIVE);
     }
     free(loads);
 }
@@ -199,7 +197,10 @@ static void draw(const Scene *scene, Pane pane)
                 {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("SM idle")},
                 {{"▄", ROLE_ACTIVE}, PHRASE("SM half full")});
     if (body.height > 4)
-        draw_census(at, take_top(&body, body.height > 12 ? 2 : 1), census);
+        draw_census(
+            at,
+            take_top(&body, body.height > 2 + MINIMUM(at->spec->sms * block_slots(at), 10) ? 2 : 1),
+            census);
     if (body.height > 0)
         draw_sms(at, body);
 }

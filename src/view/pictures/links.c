@@ -30,7 +30,7 @@ typedef struct Timeline {
     Track tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
     uint8_t layers[MOST_LAYERED]; /* Of the first activities. */
     int count;
-    bool has_streams, has_devices, has_kernels, has_staging;
+    bool has_streams, has_devices, has_kernels, has_copies, has_staging;
     Cycle first, length;
 } Timeline;
 
@@ -87,6 +87,7 @@ static Timeline timeline_of(const Moment *at)
         timeline.has_streams |= activity->stream != at->outcome->activities.items[0].stream;
         timeline.has_devices |= activity->device > 0;
         timeline.has_kernels |= activity->kind == ACTIVITY_LAUNCH;
+        timeline.has_copies |= activity->bytes > 0;
         timeline.has_staging |= activity->is_staged;
     }
     for (int device = 0; device < MAX_GPUS; device++)
@@ -168,6 +169,8 @@ static Words bar_label(const Moment *at, const Activity *activity, Phase phase, 
         return byte_words(activity->bytes);
     if (phase == PHASE_KERNEL && activity->run)
         return words("%s", activity->run->launch.kernel->name);
+    if (phase == PHASE_SET_UP && activity->faults)
+        return words("%s", tr(at->phrases, "fault"));
     if (phase == PHASE_MESSAGE)
         return words("%s", tr(at->phrases, is_reply ? PHRASE("reply") : PHRASE("command")));
     return words("%s", tr(at->phrases, phase_name(phase)));
@@ -366,16 +369,14 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Timeline timeline = timeline_of(at);
-    Words time = time_words(machine_microseconds(at->machine, elapsed_cycles(at)));
+
     Pane body = draw_headed(at, pane, title_of(at).text,
-                            scene->hide_outcome
-                                ? NULL
-                                : words("%s%s", at->is_over ? GLYPH_DONE " " : "", time.text).text);
+                            scene->hide_outcome ? NULL : stopwatch_words(at).text);
     TrackKind wires[2];
     int needed = timeline.count + 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
         {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
-        {MARK_ACTIVE, PHRASE("payload")},
+        {MARK_ACTIVE, timeline.has_copies && !timeline.has_streams ? PHRASE("payload") : NULL},
         {{GLYPH_ACTIVE, ROLE_SERIES_2},
          timeline.has_kernels && !timeline.has_streams ? PHRASE("kernel") : NULL},
         {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
@@ -404,85 +405,6 @@ static Heights measure(const Scene *scene, int width)
                               timeline.count * (width > 110          ? most_track_rows(scene)
                                                 : timeline.count < 3 ? 6
                                                                      : 4));
-}
-
-static void narrate_moving(const Moment *at, const Activity *activity, Text *sentence)
-{
-    Words bytes = byte_words(activity->bytes),
-          rate =
-              number_words(gb_per_s(at, (double)activity->bytes, activity->end - activity->moving));
-    static const char *const formats[TRACK_KINDS] = {
-        [TRACK_TO_DEVICE] = PHRASE("%s is crossing to the GPU at %s GB/s: %d%% done."),
-        [TRACK_TO_HOST] = PHRASE("%s is crossing to the host at %s GB/s: %d%% done."),
-        [TRACK_PEER] = PHRASE("%s is crossing to another GPU at %s GB/s: %d%% done."),
-        [TRACK_ON_DEVICE] = PHRASE("%s is being written in the GPU at %s GB/s: %d%% done."),
-    };
-    if (activity->kind == ACTIVITY_LAUNCH)
-        say(sentence, tr(at->phrases, "The kernel `%s` runs."),
-            activity->run ? activity->run->launch.kernel->name : "");
-    else
-        say(sentence, tr(at->phrases, formats[track_of(activity)]), bytes.text, rate.text,
-            percent(moved_share(activity, at->now), 1));
-}
-
-static bool narrate_overhead(const Moment *at, const Activity *activity, Text *sentence)
-{
-    Words bytes = byte_words(activity->bytes);
-    if (activity->kind == ACTIVITY_FAILURE)
-        return activity->called == at->now &&
-               say(sentence, tr(at->phrases, "`%s` fails: %s."), activity->call, activity->problem);
-    if (activity->is_staged && is_between(at->now, activity->staging_start, activity->staging_end))
-        return say(sentence,
-                   tr(at->phrases,
-                      "The memory is pageable, so the CPU copies %s through a pinned buffer."),
-                   bytes.text);
-    Stretches parts = stretches_of(at->machine, activity);
-    for (const Stretch *part = parts.items; part < parts.items + parts.count; part++)
-        if (part->phase == PHASE_MESSAGE && part->to == activity->start &&
-            is_between(at->now, part->from, part->to))
-            return say(sentence, "%s",
-                       tr(at->phrases, "The command is on its way from the host to the GPU."));
-    if (is_between(at->now, activity->called, activity->moving) &&
-        activity->kind == ACTIVITY_LAUNCH)
-        return say(sentence, "%s",
-                   tr(at->phrases, "A launch is being set up. No thread runs yet."));
-    if (is_between(at->now, activity->start, activity->moving) && activity->faults)
-        return say(sentence, tr(at->phrases, "A page fault: the driver prepares to move %s."),
-                   bytes.text);
-    if (is_between(at->now, activity->called, activity->moving))
-        return say(sentence, tr(at->phrases, "A copy of %s is being set up. No data moves yet."),
-                   bytes.text);
-    return is_between(at->now, activity->end, activity->returned) &&
-           say(sentence, "%s",
-               tr(at->phrases, "The data has arrived. The host waits to hear of it."));
-}
-
-bool narrate_timeline(const Scene *scene, Text *sentence)
-{
-    const Moment *at = moment_of(scene);
-    if (at->is_over || scene->hide_outcome)
-        return false;
-    const Activity *moving = NULL;
-    int count = 0;
-    array_each (activity, &at->outcome->activities)
-        if (is_between(at->now, activity->moving, activity->end) &&
-            activity->kind != ACTIVITY_FAILURE && count++ < 2) {
-            narrate_moving(at, activity, sentence);
-            moving = activity;
-        }
-    if (count == 1 && moving->is_staged)
-        narrate_overhead(at, moving, sentence);
-    array_each (activity, &at->outcome->activities)
-        if (count == 0 && activity->run && activity->end == at->now)
-            return say(
-                sentence, tr(at->phrases, "The kernel `%s` ends, after %s."),
-                activity->run->launch.kernel->name,
-                time_words(machine_microseconds(at->machine, activity->end - activity->start))
-                    .text);
-    array_each (activity, &at->outcome->activities)
-        if (count == 0 && narrate_overhead(at, activity, sentence))
-            return true;
-    return count > 0;
 }
 
 const View links_view = {"links",          PHRASE("Timeline"), 44,  measure, draw,

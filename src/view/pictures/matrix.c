@@ -112,7 +112,10 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Arrays arrays = at->launch ? arrays_of(at) : (Arrays){0};
-    Pane body = draw_title(at, pane, tr(at->phrases, "Matrices"), arrays_remark(at).text);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Matrices"), NULL);
+    Words remark = arrays_remark(at);
+    if (*remark.text && !at->is_race)
+        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", remark.text);
     draw_footer(at, &body, 9, {{GLYPH_READ, ROLE_READ | STYLE_FILLED}, PHRASE("read now")},
                 {{GLYPH_WRITE, ROLE_WRITE | STYLE_FILLED}, PHRASE("written now")},
                 {{GLYPH_HELD, ROLE_READ}, PHRASE("read")},

@@ -2,7 +2,7 @@
 #include "view/arrays.h"
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 8 };
+enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 16 };
 
 typedef struct Managed {
     const Allocation *items[MAX_ARRAYS];

@@ -1,7 +1,8 @@
 /* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
 #include "view/pictures/pictures.h"
 
-enum { LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
+/* Racers leave room for the usual number of gauges, so that their bars are equally thick. */
+enum { USUAL_GAUGES = 5, LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
 
 typedef struct Gauge {
     const char *label;
@@ -75,19 +76,17 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     Words cycles = clock_digits(at, elapsed_cycles(at));
-    Words headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
-                           time_words(machine_microseconds(at->machine, elapsed_cycles(at))).text);
+    Words headline = stopwatch_words(at);
     Words widest =
         clock_digits(at, MAXIMUM(scene->axis_end, at->outcome->last_cycle) - scene->axis_start);
-    int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 2 ? 2 : 1;
+    int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 3 ? 2 : 1;
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
     if (pane.height <= big_height(1) || digits > pane.width / 2) {
         digits = 0;
         headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "", elapsed_words(at).text);
     }
-    Pane body =
-        draw_title(at, pane, at->launch ? at->launch->kernel->name : tr(at->phrases, "Progress"),
-                   scene->hide_outcome ? NULL : headline.text);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Progress"),
+                           scene->hide_outcome ? NULL : headline.text);
     if (digits) {
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
                  at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
@@ -96,7 +95,9 @@ static void draw(const Scene *scene, Pane pane)
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];
-    int count = gauges_of(at, gauges), height = CLAMP((body.height + 1) / count, 1, 3);
+    int count = gauges_of(at, gauges),
+        height =
+            CLAMP((body.height + 1) / (at->is_race ? MAXIMUM(count, USUAL_GAUGES) : count), 1, 3);
     for (int i = 0; i < count; i++)
         draw_gauge(at, pane_part(body, i * height, 0, body.width, MAXIMUM(1, height - 1)),
                    gauges[i], height == 1);
@@ -105,7 +106,8 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
-    return (Heights){2, 6, width > 70 ? 12 : 10};
+    (void)width;
+    return (Heights){2, 1 + USUAL_GAUGES, 2 * USUAL_GAUGES, USUAL_GAUGES - 1};
 }
 
 const View progress_view = {"progress", PHRASE("Progress"), 30,        measure,

@@ -46,9 +46,12 @@ static void draw(const Scene *scene, Pane pane)
     Point own = point_of(at, at->run);
     Words headline =
         words(tr(at->phrases, "%d%% of its roof"), percent(own.gflops, ceiling(roof, own)));
-    Pane body =
-        draw_title(at, pane, tr(at->phrases, "Roofline: GFLOP/s against FLOP for each DRAM byte"),
-                   own.gflops > 0 ? headline.text : NULL);
+    Pane body = draw_title(
+        at, pane,
+        tr(at->phrases, at->is_race && pane.width < 110
+                            ? PHRASE("Roofline")
+                            : PHRASE("Roofline: GFLOP/s against FLOP for each DRAM byte")),
+        own.gflops > 0 ? headline.text : NULL);
     double ridge = roof.gflops / roof.gb_per_s, least = 1.0 / 32, most = MAXIMUM(64, 8 * ridge);
     Plot plot = {{true, true, least, most}, {true, true, roof.gb_per_s * least / 2, roof.gflops}};
     plot_frame(&plot, body);

@@ -62,6 +62,14 @@ static void draw_axis(const Moment *at, Pane row, Axis axis)
                         count_words(cycle).text);
 }
 
+/* A line runs in the row of the warp's name, and a shade fills the cell. */
+static void draw_state(Pane cell, Mark mark)
+{
+    bool is_line =
+        !string_equal(mark.glyph, GLYPH_ACTIVE) && !string_equal(mark.glyph, GLYPH_WAITING);
+    pane_fill(is_line ? take_bottom(&cell, 1) : cell, mark.style, mark.glyph);
+}
+
 static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
@@ -80,13 +88,12 @@ static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
         has_just_issued = issues > 0;
         if (is_trickle && state && state->state != STATE_SELECTED)
             issues = 0;
-        Mark mark = issues ? MARK_ACTIVE : state_mark(state);
-        if (issues && axis.cycles > MOST_SQUEEZE)
-            mark.glyph = share_glyph((double)issues / (double)axis.cycles);
-        if (!string_equal(mark.glyph, GLYPH_ACTIVE) && !string_equal(mark.glyph, GLYPH_WAITING))
-            cell =
-                pane_part(cell, issues ? cell.height - 1 : (cell.height - 1) / 2, 0, cell.width, 1);
-        pane_fill(cell, mark.style, mark.glyph);
+        if (issues)
+            draw_upright_bar(cell,
+                             axis.cycles > MOST_SQUEEZE ? (double)issues / (double)axis.cycles : 1,
+                             ROLE_ACTIVE);
+        else
+            draw_state(cell, state_mark(state));
         pane_set_target(cell, (Target){TARGET_WARP, warp});
     }
 }
@@ -95,12 +102,12 @@ static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int war
 {
     const StateRecord *state = trace_state_at(at->trace, warp, at->now);
     bool is_chosen = warp == at->scene->warp;
-    Pane label = pane_part(pane, (pane.height - 1) / 2, 0, warp_label_columns(at) - 1, 1);
+    Pane label = pane_part(pane, pane.height - 1, 0, warp_label_columns(at) - 1, 1);
     pane_fill(label, ROLE_TEXT, " ");
     pane_clipped(label, 0, 0, label.width, is_chosen ? ROLE_SELECTION : ROLE_TEXT,
                  warp_label(at, warp).text);
     pane_set_target(label, (Target){TARGET_WARP, warp});
-    Pane end = pane_part(pane, (pane.height - 1) / 2, timeline_end + 1, pane.width, 1);
+    Pane end = pane_part(pane, pane.height - 1, timeline_end + 1, pane.width, 1);
     pane_fill(end, ROLE_TEXT, " ");
     pane_text(end, 0, draw_mark(end, 0, 0, state_mark(state)) + 1,
               state_mark(state).style & STYLE_ROLE, state_words(at, state));
@@ -111,9 +118,33 @@ static int schedulers_in_use(const Moment *at)
     return CLAMP(most_resident_warps(at), 1, at->spec->schedulers);
 }
 
-/* Returns how many rows found no room. `scheduler` is NONE for all of them. */
-static int draw_warps(const Moment *at, Pane pane, Axis axis, int scheduler)
+static double issue_share(const Moment *at, Cycle from, Cycle to)
 {
+    double slots =
+        (double)(to - from + 1) * schedulers_in_use(at) * MAXIMUM(1, at->spec->issue_width);
+    return to < from ? 0 : MINIMUM(1, issues_between(at->trace, from, to) / slots);
+}
+
+static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
+{
+    int left = warp_label_columns(at);
+    pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
+    for (int step = 0; axis.last >= axis.first && step <= step_of(axis, axis.last); step++) {
+        Cycle from = axis.first + step * axis.cycles;
+        double share = issue_share(at, from, MINIMUM(from + axis.cycles - 1, axis.last));
+        Pane cell = pane_part(row, 0, left + step * axis.pitch, axis.pitch, 1);
+        pane_fill(cell, ROLE_IDLE, GLYPH_IDLE);
+        draw_upright_bar(cell, share, ROLE_DONE);
+    }
+    if (hidden)
+        pane_format(row, 0, left + axis.steps * axis.pitch + 1, ROLE_FAINT,
+                    tr(at->phrases, "+%d more"), hidden);
+}
+
+/* The warps, and under them what they issued. `scheduler` is NONE for all of them. */
+static void draw_warps(const Moment *at, Pane body, Axis axis, int scheduler)
+{
+    Pane pane = pane_part(body, 0, 0, body.width, body.height - (body.height > 1));
     Cycle free_from[MAX_ROWS] = {0};
     int rows = MINIMUM(
         MAX_ROWS, DIVIDE_UP(most_resident_warps(at), scheduler == NONE ? 1 : at->spec->schedulers));
@@ -140,29 +171,8 @@ static int draw_warps(const Moment *at, Pane pane, Axis axis, int scheduler)
             axis, warp);
         draw_row_ends(at, line, warp_label_columns(at) + axis.steps * axis.pitch, warp);
     }
-    return MAXIMUM(0, rows - visible);
-}
-
-static double issue_share(const Moment *at, Cycle from, Cycle to)
-{
-    double slots =
-        (double)(to - from + 1) * schedulers_in_use(at) * MAXIMUM(1, at->spec->issue_width);
-    return to < from ? 0 : MINIMUM(1, issues_between(at->trace, from, to) / slots);
-}
-
-static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
-{
-    int left = warp_label_columns(at);
-    pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
-    for (int step = 0; axis.last >= axis.first && step <= step_of(axis, axis.last); step++) {
-        Cycle from = axis.first + step * axis.cycles;
-        double share = issue_share(at, from, MINIMUM(from + axis.cycles - 1, axis.last));
-        pane_repeat(row, 0, left + step * axis.pitch, share > 0 ? ROLE_DONE : ROLE_IDLE,
-                    share > 0 ? share_glyph(share) : GLYPH_IDLE, axis.pitch);
-    }
-    if (hidden)
-        pane_format(row, 0, left + axis.steps * axis.pitch + 1, ROLE_FAINT,
-                    tr(at->phrases, "+%d more"), hidden);
+    draw_issued(at, pane_part(body, MINIMUM(rows, visible) * height, 0, body.width, 1), axis,
+                MAXIMUM(0, rows - visible));
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -181,11 +191,10 @@ static void draw(const Scene *scene, Pane pane)
         pane_text(row, 0, 0, ROLE_FAINT, tr(at->phrases, "cycle"));
         draw_axis(at, pane_part(row, 0, warp_label_columns(at), axis.steps * axis.pitch, 1), axis);
     }
-    Pane issued = take_bottom(&body, body.height > 1);
-    int scheduler = warps > body.height && at->spec->schedulers > 1 && at->record
+    int scheduler = warps >= body.height && at->spec->schedulers > 1 && at->record
                         ? (scene->warp == NONE ? 0 : at->record->scheduler)
                         : NONE;
-    draw_issued(at, issued, axis, draw_warps(at, body, axis, scheduler));
+    draw_warps(at, body, axis, scheduler);
 
     Cycle start = at->whole_run && !at->is_race ? MAXIMUM(scene->axis_start, at->whole_run->start)
                                                 : scene->axis_start;
@@ -205,11 +214,12 @@ static Heights measure(const Scene *scene, int width)
     (void)width;
     int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
         frame = 4 + (scene->label && !scene->is_aside);
-    return headed_heights(scene, 4,
-                          scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
-                          frame + warps * (warps > 8   ? 1
-                                           : warps > 4 ? 2
-                                                       : 3));
+    int each = warps > 8 ? 1 : warps > 4 ? 2 : 3;
+    Heights heights = headed_heights(
+        scene, 4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
+        frame + warps * each);
+    heights.step = each > 1 && !scene->presenting ? warps : 0;
+    return heights;
 }
 
 bool narrate_scheduling(const Scene *scene, Text *sentence)

@@ -202,8 +202,10 @@ static void draw_lane_path(const Moment *at, Pane row, const AccessRecord *acces
                          count_words((int64_t)(allocation ? address - allocation->address
                                                           : address % WINDOW_BYTES))
                              .text);
-        steps[3] = words(tr(at->phrases, "sector %d of the %d that move"), sector + 1,
-                         access->sector_count);
+        steps[3] = access->sector_count == 1
+                       ? words("%s", tr(at->phrases, "the one sector that moves"))
+                       : words(tr(at->phrases, "sector %d of the %d that move"), sector + 1,
+                               access->sector_count);
     }
     draw_chain(row, steps, sector == NONE ? 2 : 4);
 }

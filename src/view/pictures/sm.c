@@ -3,7 +3,7 @@
 #include "view/pictures/pictures.h"
 
 /* No unit holds an instruction for longer than this many later issues, loads aside. */
-enum { RECENT_ISSUES = 4096, UNIT_COLUMNS = 7, LEAST_BOX = 14 };
+enum { RECENT_ISSUES = 4096, UNIT_COLUMNS = 7, LEAST_BOX = 14, WIDEST_CHIP = 6 };
 
 /* Fills in the units that this run uses, judged by a sample of its issues. */
 static int units_in_use(const Moment *at, Unit units[UNIT_COUNT])
@@ -43,7 +43,7 @@ static void draw_unit(const Moment *at, Pane row, int scheduler, Unit unit)
 static int draw_warps(const Moment *at, Pane pane, const WarpList *warps, int scheduler)
 {
     int most = DIVIDE_UP(most_resident_warps(at), at->spec->schedulers), selected = NONE, place = 0;
-    int pitch = CLAMP((pane.width + 1) * pane.height / most, 1, 4),
+    int pitch = CLAMP((pane.width + 1) / DIVIDE_UP(most, MAXIMUM(1, pane.height)), 1, WIDEST_CHIP),
         across = MAXIMUM(1, (pane.width + (pitch > 1)) / pitch);
     array_each (warp, warps) {
         if (at->trace->warps.items[*warp].scheduler != scheduler)
@@ -54,7 +54,10 @@ static int draw_warps(const Moment *at, Pane pane, const WarpList *warps, int sc
         Mark mark = state_mark(state);
         if (*warp == at->scene->warp)
             mark.style = ROLE_SELECTION;
-        draw_chip(cell, mark, words("%d", at->trace->warps.items[*warp].index).text);
+        /* After a stall's glyph, a bare number would look negative. */
+        draw_chip(
+            cell, mark,
+            words(pitch == WIDEST_CHIP ? " %d" : "%d", at->trace->warps.items[*warp].index).text);
         pane_set_target(cell, (Target){TARGET_WARP, *warp});
         selected = state && state->state == STATE_SELECTED ? *warp : selected;
         place++;
@@ -90,10 +93,10 @@ static void draw(const Scene *scene, Pane pane)
                            schedulers * MAXIMUM(1, at->spec->issue_width));
     Pane body = draw_title(at, pane, words("SM %d", at->trace->sm).text, headline.text);
     draw_footer(at, &body, 7, {MARK_ACTIVE, PHRASE("selected")}, {MARK_WAITING, PHRASE("ready")},
-                {MARK_STALLED, PHRASE("stalled")}, {MARK_DELAYED, PHRASE("short stall")},
-                {{GLYPH_DATA, ROLE_SERIES_0}, PHRASE("instruction in a unit")});
+                {MARK_STALLED, PHRASE("stalled on memory")}, {MARK_DELAYED, PHRASE("other stall")},
+                {{GLYPH_DATA, ROLE_SERIES_0}, PHRASE("instruction")});
     int shown = CLAMP((body.width + 1) / (LEAST_BOX + 1), 1, schedulers),
-        width = MINIMUM((body.width + 1) / shown, 72);
+        width = (body.width + 1) / shown;
     int first =
         window_start(at->record ? at->record->scheduler : 0, shown, schedulers, scene->scroll);
     WarpList warps = warps_on_show(at);

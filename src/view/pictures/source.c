@@ -236,6 +236,7 @@ static void draw_line(const Moment *at, Pane row, const Source *source, int line
     pane_set_target(row, (Target){TARGET_LINE, line});
 }
 
+/* Each has the number by which branches name it. */
 static void draw_instructions(const Moment *at, Pane pane, int line)
 {
     int current = current_pc(at), wanted = current;
@@ -251,10 +252,14 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
         pane_text(pane, i, 0, ROLE_BORDER, "│");
         if (pc >= function->end_pc)
             continue;
-        pane_right(row, 0, 5, ROLE_FAINT, "%d", line_at(at, pc));
-        pane_clipped(row, 0, 6, row.width - 7,
-                     line_at(at, pc) == line || pc == current ? ROLE_CODE : ROLE_FAINT,
-                     instruction_words(at, pc).text);
+        pane_right(row, 0, 6, ROLE_FAINT, "%d", pc);
+        int end = pane_clipped(row, 0, 7, row.width - 8,
+                               line_at(at, pc) == line || pc == current ? ROLE_CODE : ROLE_FAINT,
+                               instruction_words(at, pc).text);
+        Words origin = words(tr(at->phrases, "line %d"), line_at(at, pc));
+        if ((i == 0 || line_at(at, pc - 1) != line_at(at, pc)) &&
+            end + utf8_width(origin.text) + 2 < row.width)
+            pane_right(row, 0, row.width - 1, ROLE_FAINT, "%s", origin.text);
         if (pc == current) {
             pane_text(row, 0, 1, ROLE_CURRENT_LINE, GLYPH_POINTER);
             pane_add_style(row, STYLE_TINTED | STYLE_BOLD);

@@ -79,7 +79,7 @@ static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, b
     if (cycles == 0)
         return;
     pane_right(pane, row, pane.width - PERCENT_COLUMNS, ROLE_STRONG, "%s",
-               time_words(machine_microseconds(at->machine, cycles)).text);
+               duration_words(at, cycles).text);
     pane_right(pane, row, pane.width, ROLE_FAINT, "%d%%",
                percent((double)cycles, (double)elapsed_cycles(at)));
 }

@@ -2,7 +2,7 @@
  * lights up, with packets moving along it and its rate beside it. */
 #include "view/pictures/pictures.h"
 
-enum { MAX_ARC_ROWS = 16 };
+enum { MAX_ARC_ROWS = 16, WIDEST_PITCH = 80 };
 
 typedef struct Load {
     double forward, backward; /* In GB/s. */
@@ -78,7 +78,7 @@ static void draw_drop(const Plan *plan, int row, int height, int column, int upp
     }
     Words rate = number_words(is_loaded(load) ? rate_of(load) : link.gb_per_s);
     pane_format(plan->pane, row + (height - 1) / 2, column + 2,
-                is_loaded(load) ? ROLE_FIGURE : ROLE_IDLE, plan->pitch > 14 ? "%s GB/s" : "%s",
+                is_loaded(load) ? ROLE_FIGURE : ROLE_FAINT, plan->pitch > 14 ? "%s GB/s" : "%s",
                 rate.text);
 }
 
@@ -110,7 +110,7 @@ static int draw_pcie(const Plan *plan, int drop)
 static void draw_arc(const Plan *plan, int top, int row, int a, int b)
 {
     Load load = plan->loads[a][b];
-    int spread = plan->pitch > 12 ? 2 : 1, reach = MAXIMUM(0, plan->pitch / 2 - 2);
+    int spread = plan->pitch > 12 ? 2 : 1, reach = CLAMP(plan->pitch / 2 - 2, 0, 7);
     int left = centre_of(plan, a) + MAXIMUM(0, reach - (b - a - 1) * spread),
         right = centre_of(plan, b) - MAXIMUM(1, reach - (b - a - 1) * spread);
     Style style = is_loaded(load) ? ROLE_ACTIVE | STYLE_BOLD : ROLE_FAINT;
@@ -175,7 +175,7 @@ static void draw_link_legend(const Moment *at, Pane *body, bool has_room)
     const LegendEntry legend[] = {
         {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
         {{"n", ROLE_FIGURE}, PHRASE("GB/s now")},
-        {{"n", ROLE_IDLE}, PHRASE("GB/s at most")},
+        {{"n", ROLE_FAINT}, PHRASE("GB/s at most")},
         {{"", ROLE_FAINT},
          at->machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
     draw_legend(at, body, has_room, legend, COUNT_OF(legend));
@@ -185,8 +185,7 @@ static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
     const Machine *machine = at->machine;
-    Words time = words("%s%s", at->is_over ? GLYPH_DONE " " : "",
-                       time_words(machine_microseconds(machine, elapsed_cycles(at))).text);
+    Words time = stopwatch_words(at);
     Pane body = draw_headed(at, pane,
                             words(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
                                            "%d GPUs and their links"),
@@ -196,7 +195,7 @@ static void draw(const Scene *scene, Pane pane)
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
     draw_link_legend(at, &body, body.height > nodes + drops);
-    Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, 40),
+    Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
                  (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&plan);
     int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,

@@ -166,6 +166,8 @@ static void draw_table(const Moment *at, Pane body, const Rows *rows)
             draw_lanes(at, row, rows->items[i], first, cell);
         else if (value_in_lane(at, rows->items[i], at->lane, &values[i]))
             pane_clipped(row, 0, 1, row.width - 1, ROLE_SELECTION, values[i].text);
+        else
+            pane_text(row, 0, 1, ROLE_IDLE, tr(at->phrases, "no value in this lane"));
     }
 }
 
