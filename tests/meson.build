@@ -16,6 +16,7 @@ suites = [
   'compiler/language',
   'compiler/preprocessor',
   'frozen/promises',
+  'fuzz/monkey',
   'fuzz/seeded',
   'gpu/execution',
   'gpu/machines',
@@ -51,6 +52,7 @@ suites = [
 
 support = static_library('support', dependencies: [core, check], build_by_default: false,
                          include_directories: '.', sources: [
+  'fuzz/mutate.c',
   'fuzz/targets.c',
   'random/generator.c',
   'support/command.c',
@@ -73,5 +75,5 @@ endforeach
 alias_target('suites', programs)
 
 # For scripts/fuzz, which configures a build with clang.
-executable('fuzzer', 'fuzz/libfuzzer.c', 'fuzz/targets.c', dependencies: core,
-           link_args: '-fsanitize=fuzzer', build_by_default: false)
+executable('fuzzer', 'fuzz/libfuzzer.c', 'fuzz/mutate.c', 'fuzz/targets.c',
+           dependencies: core, link_args: '-fsanitize=fuzzer', build_by_default: false)

@@ -62,6 +62,9 @@ START_TEST(saved_progress_opens_whole)
     ck_assert(progress_of(progress, "first-kernel").is_finished);
     ck_assert(!progress_of(progress, "divergence").is_finished);
     ck_assert_int_eq(progress_of(progress, "divergence").step, 3);
+    ck_assert_uint_eq(progress_of(progress, "first-kernel").solved, progress_step_bit(6));
+    ck_assert_uint_eq(progress_of(progress, "2 my lesson").solved,
+                      progress_step_bit(1) | progress_step_bit(63));
     ck_assert_str_eq(progress_latest(progress), "divergence");
     progress_free(progress);
 }

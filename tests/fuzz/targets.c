@@ -1,15 +1,17 @@
-/* Hands arbitrary bytes to the compiler, the lesson loader and the progress file. */
+/* Hands arbitrary bytes to the preprocessor, the compiler, the lesson loader and the progress file.
+ */
 #include "fuzz/targets.h"
 
 #include "base/file.h"
-#include "compiler/compiler.h"
+#include "compiler/preprocessor/preprocessor.h"
 #include "lesson/lesson.h"
 #include "lesson/machines.h"
 #include "lesson/progress.h"
+#include "player/player.h"
 
 #include <stdio.h>
 
-enum { MAX_INSTRUCTIONS = 100000, MAX_STEPS = 3 };
+enum { MAX_INSTRUCTIONS = 100000, LONG_TICK_MS = 900 };
 
 /* A refusal must say why. */
 static void finish(Diagnostics *diagnostics, bool has_succeeded)
@@ -34,8 +36,9 @@ static char *write_input(const char *folder, const char *name, const uint8_t *by
 static void run_briefly(const Program *program, bool is_timed)
 {
     Diagnostics diagnostics = {0};
-    Machine machine;
-    finish(&diagnostics, machine_load("classroom", &machine, &diagnostics));
+    static Machine machine;
+    if (!machine.gpu_count)
+        finish(&diagnostics, machine_load("classroom", &machine, &diagnostics));
     System *system = system_new(&(SystemOptions){
         .machine = &machine,
         .program = program,
@@ -47,6 +50,21 @@ static void run_briefly(const Program *program, bool is_timed)
     });
     system_advance(system, NEVER, MAX_INSTRUCTIONS, NULL);
     system_free(system);
+}
+
+void fuzz_preprocessor(const char *folder, const uint8_t *bytes, size_t size)
+{
+    char *path = write_input(folder, "input.cu", bytes, size);
+    Diagnostics diagnostics = {0};
+    Arena arena = {0};
+    Program program = {0};
+    CompileOptions options = {.path = path, .confine_to = folder};
+    Preprocessor *preprocessor = preprocessor_new(&arena, &program, &options, &diagnostics);
+    Tokens tokens = {0};
+    finish(&diagnostics, preprocess(preprocessor, size % 2 ? SIDE_HOST : SIDE_DEVICE, &tokens));
+    arena_free(&program.arena);
+    arena_free(&arena);
+    free(path);
 }
 
 void fuzz_compiler(const char *folder, const uint8_t *bytes, size_t size)
@@ -64,20 +82,46 @@ void fuzz_compiler(const char *folder, const uint8_t *bytes, size_t size)
     free(path);
 }
 
+static void play(Player *player, size_t variation)
+{
+    static const uint32_t keys[] = {' ', '1', INPUT_ENTER, ' ', INPUT_END, INPUT_LEFT, '+'};
+    player_resize(player, 80 + (int)(variation % 3) * 40, 24 + (int)(variation % 3) * 12);
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        player_input(player, (Input){keys[i]});
+        player_tick(player, LONG_TICK_MS);
+        player_frame(player);
+    }
+}
+
 void fuzz_lesson(const char *folder, const uint8_t *bytes, size_t size)
 {
     char *path = write_input(folder, "input.lua", bytes, size);
     Diagnostics diagnostics = {0};
     Lesson *lesson = lesson_load(path, NULL, &diagnostics);
     finish(&diagnostics, lesson);
-    for (int i = 0; lesson && i < MINIMUM(lesson->steps.count, MAX_STEPS); i++) {
-        int step = (int)((size + (size_t)i) % (size_t)lesson->steps.count);
-        Stage *stage = lesson_stage(lesson, step, &(StageOptions){{i}}, &diagnostics);
-        finish(&diagnostics, stage);
-        stage_free(stage);
+    if (lesson) {
+        int step = (int)(hash_bytes(HASH_SEED, bytes, size) % (uint64_t)lesson->steps.count);
+        Player *player = player_new(&(PlayerOptions){.presenting = size % 5 == 0});
+        bool is_open = player_open_lesson(player, path, step, &diagnostics);
+        finish(&diagnostics, is_open);
+        if (is_open)
+            play(player, size);
+        player_free(player);
     }
     lesson_free(lesson);
     free(path);
+}
+
+/* No fuzzer would guess the checksums, behind which most of the reading lies. */
+static void sign_lines(Text *out, const char *bytes, size_t size)
+{
+    for (const char *line = bytes, *end; (end = memchr(line, '\n', size - (size_t)(line - bytes)));
+         line = end + 1) {
+        const char *space = memchr(line, ' ', (size_t)(end - line));
+        const char *fields = space ? space + 1 : line;
+        text_format(out, "%08x ", (unsigned)hash_bytes(HASH_SEED, fields, (size_t)(end - fields)));
+        text_append_bytes(out, fields, (size_t)(end + 1 - fields));
+    }
 }
 
 /* Whatever the file held, what is noted next is there when it is read again. */
@@ -87,7 +131,10 @@ void fuzz_progress(const char *folder, const uint8_t *bytes, size_t size)
     char *state = string_format("%s/warpstep", folder);
     folder_make(state);
     free(write_input(state, "progress", bytes, size));
-    free(write_input(state, "progress.copy", bytes, size / 2));
+    Text copy = {0};
+    sign_lines(&copy, (const char *)bytes, size);
+    free(write_input(state, "progress.copy", (const uint8_t *)text_string(&copy), copy.length));
+    text_free(&copy);
     free(state);
 
     Progress *progress = progress_open(NULL);

@@ -7,6 +7,7 @@
 /* `folder` is theirs to write in. */
 typedef void FuzzTarget(const char *folder, const uint8_t *bytes, size_t size);
 
+FuzzTarget fuzz_preprocessor;
 FuzzTarget fuzz_compiler; /* Also runs what compiles. */
-FuzzTarget fuzz_lesson;
+FuzzTarget fuzz_lesson;   /* Also plays a step. */
 FuzzTarget fuzz_progress;
