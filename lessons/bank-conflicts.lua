@@ -187,6 +187,7 @@ return lesson {
     },
     after = [[A bank hands out **one word at a time**, and one round of all banks is a **pass**.
       This load took {passes|pass|passes}, the best there is.]],
+    notes = "Have the room name the bank of word 37, and then of word 64, before you go on.",
     claim("consecutive words take one pass", function(r) return r.passes == 1 end),
   },
 
@@ -215,6 +216,7 @@ return lesson {
     },
     why = [[{passes} passes. The warp cannot go on until its last lane is served, so a load takes
       as many passes as its **longest queue**.]],
+    notes = "Let neighbours talk it over for a minute. As a hint, ask which bank lane 8 needs.",
     claim("stride 4 takes four passes", function(r) return r.passes == 4 end),
   },
 
@@ -319,6 +321,8 @@ return lesson {
       return [[The {layout} tile takes **{passes|pass|passes}** a column. Press **k** for other layouts,
         and then to swap the indices.]]
     end,
+    notes = [[This solves the opening puzzle. Show the plain tile, then press **k** once for the padded one;
+      the rest is optional.]],
     claim("only the plain tile and the narrow block conflict", function(r)
       return r.passes == (({ plain = 32, ["16 wide"] = 2 })[r.layout] or 1)
     end),

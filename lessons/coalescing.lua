@@ -158,6 +158,8 @@ return lesson {
     },
     after = [[{sectors} sectors brought {fetched} bytes, and the lanes used **{used_percent}%** of
       them. No load can do better.]],
+    notes = [[Compare a sector to a CPU's cache line. The difference: here the neighbours are other lanes,
+      at the same instant.]],
     claim("32 floats take 4 sectors", function(r) return r.sectors == 4 end),
   },
 
@@ -183,6 +185,7 @@ return lesson {
     after = [[The trip took {machine.dram.latency} cycles on this scaled-down GPU, and takes about
       680 on an H100. Other warps can fill the wait. But nothing widens the road: **sectors per
       cycle** is the limit that most kernels hit.]],
+    notes = "Press **w** at the first pause, and read out the chain of causes. Skip this step if time is short.",
   },
 
   predict {
@@ -206,6 +209,8 @@ return lesson {
       return [[{sectors} sectors, of which **{used_percent}%** is used. Press **k** to widen the stride.
         Where does the damage stop?]]
     end,
+    notes = [[Press **k** through the strides, with a guess before each. It stops getting worse at 8: a
+      sector for each lane.]],
     claim("sectors grow with the stride, up to 32", function(r) return r.sectors == math.min(32, 4 * r.stride) end),
   },
 
@@ -260,6 +265,7 @@ return lesson {
     after = [[B is **{speedup}× faster**. A's masses lie a whole struct apart, so it fetched
       {a.global_load_sectors} sectors against {b.global_load_sectors}. On a GPU, prefer a **struct
       of arrays**.]],
+    notes = "Ask who would have written A. It is good style on a CPU, and no index in it looks strided.",
     claim("a struct of arrays is at least twice as fast", function(r) return r.speedup > 2 end),
   },
 

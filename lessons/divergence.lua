@@ -199,6 +199,7 @@ return lesson {
     },
     why = [[The odd lanes did nothing, then the even lanes did nothing, then all met again for the
       store. The results are right. The price is time: a divergent warp pays for **both** sides.]],
+    notes = "This is the picture to remember. Go slowly, and at each pause ask which lanes are working.",
     claim("the warp diverges once", function(r) return r.divergent_branches == 1 end),
   },
 
@@ -276,6 +277,7 @@ return lesson {
       text = "The other lanes have left the loop one by one. They wait below while lane 9 goes round alone.",
     },
     why = "{rounds} times. A warp is as slow as its **slowest lane**, whatever the average is.",
+    notes = "Expect the average as an answer. Then ask for real loops of uneven length: rays, sparse rows, searches.",
     claim("the warp loops as long as its slowest lane", function(r) return r.rounds == r.most end),
   },
 
@@ -386,5 +388,6 @@ return lesson {
       - A warp issues one instruction at a time, so it pays for **every path** that its lanes take.
       - Branches on which a whole warp agrees are nearly free, and so are very short ones.
       - For long branches and loops, give neighbouring threads similar work.]],
+    notes = "Point at the last bar: a short `if` costs next to nothing. Nobody should leave afraid of every branch.",
   },
 }

@@ -124,6 +124,7 @@ return lesson {
     },
     after = [[Third, `c` came back. The whole took {microseconds:time}, which is {cycles} cycles, for eight
       additions. A GPU pays off only when it gets a great deal to do.]],
+    notes = "Before each click, ask what the host must do next. At the end, have the room find the kernel's thin bar.",
     claim("the result reaches the host", function(r) return r.arrays.host_c[0] == 101 end),
   },
 
@@ -171,6 +172,7 @@ return lesson {
     },
     why = [[Two whole blocks of {block} come before it, and then 5 threads. Nearly every kernel begins with
       this line, which gives each thread of the grid an index of its own.]],
+    notes = "Let them work it out on paper. Someone will count from 1 and say 13: blocks and threads count from 0.",
   },
 
   step {

@@ -167,6 +167,7 @@ return lesson {
       of an image might. B sends it whole.]],
     after = [[B is **{speedup}× faster**. A paid for {parts} set-ups, and its link stood empty in
       between. Gather small things in one buffer and send that. Press **k** for other piece counts.]],
+    notes = "Ask what the link does between A's copies. Both move exactly the same bytes.",
     claim("one copy wins", function(r) return r.speedup > (r.parts > 4 and 3 or 1.3) end),
   },
 
@@ -220,6 +221,7 @@ return lesson {
       again, as four tidy library calls would. B leaves it on the GPU until the end.]],
     after = [[B is **{speedup}× faster**, with {b.copies} copies instead of {a.copies}. Even a step
       that the CPU does faster is often best left to the GPU, just to save the trip.]],
+    notes = "The kernels are the same in both. Ask where their own code hides such round trips.",
     claim("staying is at least twice as fast", function(r) return r.speedup > 2 end),
   },
 
@@ -247,5 +249,6 @@ return lesson {
       - The link is tens of times slower than the GPU's own memory. **Copy seldom.**
       - Each copy pays a set-up of several microseconds. **Copy in large pieces.**
       - `malloc`'s memory takes a detour through the CPU. **Pin** what you copy often.]],
+    notes = "Close with the three costs: idle lanes, scattered accesses and copies. Ask which to look for first.",
   },
 }

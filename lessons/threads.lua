@@ -75,6 +75,8 @@ return lesson {
     answer = function(r) return r.speedup > 1.3 and 3 or r.speedup > 1.01 and 2 or 1 end,
     why = [[B is **{speedup}× faster**. Look at A's strips: every second one has a single thread in it. Between
       the thread and the block there is a unit that the code never mentions.]],
+    notes = [[Take a vote. 3% is the reasonable guess, since 33 is 3% more than 32. The next step says why
+      it is wrong.]],
     claim("blocks of 33 take nearly twice as long", function(r) return r.speedup > 1.6 end),
   },
 
@@ -96,6 +98,7 @@ return lesson {
       return [[{block} threads need {warps} warps, and {idle} lanes of the last stay empty. That **partial warp**
         takes as long as a full one, and no other block may use its lanes.]]
     end,
+    notes = "Press **k** for the block of 33, and point at the 31 empty lanes. They explain the race just seen.",
     claim("warps are rounded up", function(r) return r.warps == (r.block + 31) // 32 end),
   },
 

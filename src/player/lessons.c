@@ -128,7 +128,7 @@ static void announce_reload(Player *player, const Stage *stage)
     if (claim)
         notify(player, tr(player->phrases, "The claim on line %d does not hold: %s"),
                claim->span.line, claim->text);
-    else
+    else if (!(reading->copy && stage->challenge.is_solved))
         notify(player, tr(player->phrases, "Reloaded %s."),
                reading->copy ? reading->copy : reading->name);
 }

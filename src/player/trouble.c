@@ -1,6 +1,7 @@
 /* The places in a program that deserve a look: its bugs first, then its most wasteful lines. */
 #include "gpu/sanitizer.h"
 #include "player/state.h"
+#include "view/wording.h"
 
 /* One way for a line to waste time. */
 typedef struct Waste {
@@ -44,10 +45,13 @@ static const Waste wastes[] = {
 static void add_finding(Player *player, const Finding *finding)
 {
     Tour *tour = &player->tour;
+    Text prose = {0};
+    text_format(&prose, tr(player->phrases, "**Line %d:** %s"), finding->span.line,
+                finding->message);
+    end_sentence(&prose);
     Trouble trouble = {
         .title = finding_kind_name(finding->kind),
-        .explanation = arena_format(&tour->arena, tr(player->phrases, "**Line %d:** %s"),
-                                    finding->span.line, finding->message),
+        .explanation = arena_string(&tour->arena, prose.bytes),
         .activity = finding->sm == NONE ? NONE : program_launch_at(player, finding->cycle),
         .line = finding->span.line,
         .sm = MAXIMUM(finding->sm, 0),
@@ -57,6 +61,7 @@ static void add_finding(Player *player, const Finding *finding)
         .thread = finding->thread,
     };
     arena_push(&tour->arena, &tour->troubles, trouble);
+    text_free(&prose);
 }
 
 /* The sanitizer reports faults too. */

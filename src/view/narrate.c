@@ -107,6 +107,7 @@ void scene_narrate(const Scene *scene, const View *const *views, int count, Text
     const Fault *fault = system_fault(at->system);
     if (fault) {
         say(sentence, "%s", fault->message);
+        end_sentence(sentence);
         return;
     }
     for (int i = 0; i < count && !scene->hide_outcome; i++)

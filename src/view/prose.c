@@ -107,7 +107,7 @@ static int line_end(const Letters *letters, int start, int width)
     return letters->count;
 }
 
-/* The later lines of a paragraph line up after its leading spaces and its bullet. */
+/* The later lines of a paragraph line up after its leading spaces and its bullet or number. */
 static int hanging_indent(const Letters *letters, int start)
 {
     int i = start;
@@ -116,6 +116,9 @@ static int hanging_indent(const Letters *letters, int start)
     if (i + 1 < letters->count && is_one_of(letters->items[i].character, "-•▸└") &&
         letters->items[i + 1].character == ' ')
         i += 2;
+    else if (i + 2 < letters->count && is_one_of(letters->items[i].character, "123456789") &&
+             letters->items[i + 1].character == '.' && letters->items[i + 2].character == ' ')
+        i += 3;
     return i - start;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -208,4 +209,11 @@ bool say(Text *out, const char *format, ...)
     if (out->length > start && out->bytes[start] >= 'a' && out->bytes[start] <= 'z')
         out->bytes[start] += 'A' - 'a';
     return true;
+}
+
+void end_sentence(Text *out)
+{
+    unsigned char last = out->length ? (unsigned char)out->bytes[out->length - 1] : 0;
+    if (last && last < 0x80 && (isalnum(last) || strchr(")]`'", last)))
+        text_append(out, ".");
 }

@@ -32,6 +32,8 @@ static void draw_goals_rule(const Player *player, Pane pane, const Challenge *ch
                                         : tr(player->phrases, "e opens your own copy");
     char *remark = shorten_path(place, pane.width - utf8_width(title) - RULE_EXTRA);
     pane_rule(pane, 0, title, remark);
+    if (challenge->is_solved)
+        pane_format(pane, 0, 1, ROLE_GOOD | STYLE_FILLED | STYLE_BOLD, " %s ", title);
     free(remark);
     free(title);
 }
@@ -71,11 +73,16 @@ int goals_draw(const Player *player, Pane pane, int width)
         return 0;
     draw_goals_rule(player, pane, challenge);
     int row = 1 + draw_met_goals(challenge, pane_part(pane, 1, 0, width, pane.height), width);
+    const char *told = NULL; /* A fault fails two goals at once. */
     array_each (goal, &challenge->goals) {
         if (goal->is_met)
             continue;
+        bool is_told = told && goal->feedback && string_equal(told, goal->feedback);
+        told = goal->feedback;
         Text prose = {0};
-        text_format(&prose, goal->feedback ? "**%s:** %s" : "**%s**", goal->text, goal->feedback);
+        text_format(&prose, goal->feedback ? "**%s:** %s" : "**%s**", goal->text,
+                    is_told ? tr(player->phrases, "The same again.") : goal->feedback);
+        end_sentence(&prose);
         if (!player->is_zoomed && !screen_padding(player))
             prose_shorten(&prose, width - GOAL_INDENT - 1, MOST_FEEDBACK_ROWS);
         row += draw_goal(pane_part(pane, row, 0, width, pane.height), width, goal, prose.bytes);
