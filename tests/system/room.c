@@ -59,7 +59,7 @@ START_TEST(the_limit_holds_on_each_side_and_on_each_driver)
         computer->options.timed = _i % 2;
         System *system = computer_run(computer);
         const Fault *fault = system_fault(system);
-        ck_assert_msg(!fault != is_over, "%s", fault ? fault->message : "no fault");
+        ck_assert_msg((fault != NULL) == is_over, "%s", fault ? fault->message : "no fault");
         if (fault) {
             assert_contains(fault->message, "the limit of 48 MiB");
             ck_assert_int_gt(fault->span.line, 2);
