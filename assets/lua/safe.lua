@@ -9,8 +9,9 @@ local safe = {}
 
 local MAX_STRING = 1 << 20
 local MAX_TABLE_DEPTH = 4
--- Printing a float can take as long as this many instructions.
-local WORK_PER_CONVERSION = 100
+-- Printing a digit, sorting a key or joining an item takes about as long as this many instructions.
+local WORK_PER_ITEM = 10
+local MAX_DIGITS = 400
 
 ---@param source table
 ---@param names string
@@ -35,6 +36,7 @@ function safe.keys(table_)
     end
     list[#list + 1] = key
   end
+  host.spend(WORK_PER_ITEM * (#numbers + #strings))
   table.sort(numbers)
   table.sort(strings)
   return table.move(strings, 1, #strings, #numbers + 1, numbers)
@@ -133,11 +135,12 @@ function strings.format(format, ...)
     end
   end
   local values = table.pack(...)
-  host.spend(WORK_PER_CONVERSION * values.n)
   for i = 1, values.n do
     values[i] = without_address(values[i])
   end
-  return string.format(format, table.unpack(values, 1, values.n))
+  local text = string.format(format, table.unpack(values, 1, values.n))
+  host.spend(WORK_PER_ITEM * math.min(#text, MAX_DIGITS * values.n))
+  return text
 end
 
 -- Methods on strings go through this metatable, whatever the globals say. Our own modules
@@ -180,7 +183,10 @@ function safe.globals(extra)
   globals.utf8 = pick(utf8, "char codepoint codes len offset")
   globals.math = pick(math, [[abs acos asin atan ceil cos exp floor fmod huge log max maxinteger min
     mininteger modf pi random sin sqrt tan tointeger type]])
-  globals.table = pick(table, "concat pack")
+  globals.table = pick(table, "pack")
+  globals.table.concat = metered(table.concat, function(list, _, first, last)
+    return WORK_PER_ITEM * items_between(list, first, last)
+  end)
   globals.table.insert = metered(table.insert, function(list, position, ...)
     return select("#", ...) > 0 and items_after(list, position) or 0
   end)

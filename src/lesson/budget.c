@@ -35,6 +35,12 @@ Budget budget_new(void)
     return budget;
 }
 
+void budget_shrink(Budget *budget)
+{
+    budget->work = budget->work_before = MAX_WORK - MAX_WORK / 100;
+    budget->slow = MAX_SLOW_SECONDS - MAX_SLOW_SECONDS / 100;
+}
+
 void budget_judge_stretch(Budget *budget, double seconds)
 {
     int64_t done = budget->work + budget->allowed - budget->work_before;

@@ -16,6 +16,8 @@ typedef struct Budget {
 } Budget;
 
 Budget budget_new(void);
+/* Leaves a hundredth of a new budget: enough to see what kind of file this is. */
+void budget_shrink(Budget *budget);
 /* Cheap enough to ask between any two instructions. */
 bool budget_is_spent(Budget *budget);
 /* Begins a new stretch, and forgets the time since the last. */

@@ -269,6 +269,7 @@ bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics)
 
 static int demand_machine(lua_State *lua)
 {
+    budget_shrink(sandbox_of(lua)->budget);
     run_file(lua);
     if (!table_boolean(lua, "base") && !table_boolean(lua, "sms"))
         sandbox_abandon(lua);

@@ -17,7 +17,7 @@ enum {
     MAX_BYTES_WITH_INNER = 4 * MAX_LUA_BYTES,
     /* One instruction can compare two strings, so long strings bring the checks closer together. */
     MOST_UNCHECKED_INSTRUCTIONS = 200,
-    MOST_UNCHECKED_BYTES = 16 << 20,
+    MOST_UNCHECKED_BYTES = 64 << 20,
 };
 
 #define CHUNK_NAME "file"

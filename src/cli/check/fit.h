@@ -9,5 +9,5 @@ void fit_check_lesson(const Lesson *lesson, Diagnostics *diagnostics);
 /* The prose and the figure. */
 void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics);
 /* The title, the racers' labels and the knobs, as the step opens. */
-void fit_check_opening(const Lesson *lesson, int step, const Stage *stage, const Phrases *phrases,
+void fit_check_opening(const Lesson *lesson, int index, const Stage *stage, const Phrases *phrases,
                        Diagnostics *diagnostics);
