@@ -121,6 +121,16 @@ quietly() {
     }
 }
 
+# install_from_conda_forge FOLDER PACKAGE, for contributors' tools that Debian lacks.
+install_from_conda_forge() {
+    if ! has micromamba; then
+        say "this needs $2, which micromamba installs: see https://mamba.readthedocs.io"
+        exit 2
+    fi
+    say "installing $2 in $1"
+    quietly micromamba create -y -p "$1" -c conda-forge "$2"
+}
+
 # configure FOLDER [MESON OPTIONS]. A build folder that was moved with the checkout starts afresh.
 configure() {
     folder=$1
