@@ -3,11 +3,12 @@
  * a line with its heading, and then prose. */
 #include "base/file.h"
 #include "player/state.h"
+#include "view/parts.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MARGIN = 2, WIDEST_NOTES = 100, CLOCK_SCALE = 1 };
+enum { WIDEST_NOTES = 100, CLOCK_SCALE = 1 };
 
 static void add_section(Text *cue, const char *format, const char *prose)
 {

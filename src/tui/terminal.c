@@ -22,7 +22,7 @@
 enum { ESCAPE_DELAY_MS = 25, COMMAND_NOT_RUN = 126 };
 
 static const int noted_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGWINCH, SIGTSTP};
-static const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGQUIT};
+static const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGQUIT, SIGXCPU};
 
 /* Signal handlers and atexit() take no context, so this is the one piece of global state. */
 static struct {
@@ -137,6 +137,8 @@ const char *terminal_open(void)
     }
     catch_crashes();
     atexit(give_back_in_haste);
+    /* Past a limit on file sizes, saving then fails as on a full disk, and the player says so. */
+    set_handler(SIGXFSZ, SIG_IGN, 0);
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
@@ -197,6 +199,7 @@ static void become_editor(const char *path)
         "eval \"exec $editor\" '\"$1\"'";
     set_handler(SIGINT, SIG_DFL, 0);
     set_handler(SIGQUIT, SIG_DFL, 0);
+    set_handler(SIGXFSZ, SIG_DFL, 0);
     execl("/bin/sh", "sh", "-c", script, "sh", path, (char *)NULL);
     _exit(COMMAND_NOT_RUN);
 }

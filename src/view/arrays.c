@@ -68,10 +68,9 @@ static void add_symbols(const Moment *at, Arrays *arrays)
 Arrays arrays_of(const Moment *at)
 {
     Arrays arrays = {0};
-    const Script *script = system_options(at->system)->script;
-    for (int i = 0; !at->launch && script && i < script->buffers.count; i++)
-        add_pointed_to(at, &arrays, script->buffers.items[i].name, script->buffers.items[i].element,
-                       system_buffer_address(at->system, i));
+    for (int i = 0; !at->launch && at->script && i < at->script->buffers.count; i++)
+        add_pointed_to(at, &arrays, at->script->buffers.items[i].name,
+                       at->script->buffers.items[i].element, system_buffer_address(at->system, i));
     if (!at->launch)
         return arrays;
     array_each (parameter, &at->launch->kernel->parameters)

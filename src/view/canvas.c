@@ -1,5 +1,5 @@
-/* The cell grid, and clipped drawing on it. Every character passes through put(), which keeps the
- * two halves of a wide character together and lets no control character in. */
+/* The cell grid, and clipped drawing on it. Every character passes through pane_character(), which
+ * keeps the two halves of a wide character together and lets no control character in. */
 #include "view/canvas.h"
 
 #include "base/utf8.h"
@@ -74,7 +74,7 @@ static void split_wide(Pane pane, Cell *cell, int column)
     cell->character = ' ';
 }
 
-static int put(Pane pane, int row, int column, Style style, uint32_t character)
+int pane_character(Pane pane, int row, int column, Style style, uint32_t character)
 {
     if (character_is_control(character))
         character = character == '\t' || character == '\n' ? ' ' : '?';
@@ -94,7 +94,7 @@ static int put(Pane pane, int row, int column, Style style, uint32_t character)
 int pane_text(Pane pane, int row, int column, Style style, const char *text)
 {
     while (*text)
-        column = put(pane, row, column, style, utf8_next(&text));
+        column = pane_character(pane, row, column, style, utf8_next(&text));
     return column;
 }
 
@@ -131,7 +131,7 @@ int pane_clipped(Pane pane, int row, int column, int width, Style style, const c
         return column;
     int end = column + width - 1;
     for (uint32_t next; *text && column + character_width(next = utf8_next(&text)) <= end;)
-        column = put(pane, row, column, style, next);
+        column = pane_character(pane, row, column, style, next);
     return pane_text(pane, row, column, style, GLYPH_MORE);
 }
 

@@ -106,6 +106,7 @@ void canvas_to_ascii(Canvas *canvas);
 
 Pane pane_part(Pane pane, int row, int column, int width, int height);
 /* These return the column after the text. Control characters are never drawn. */
+int pane_character(Pane pane, int row, int column, Style style, uint32_t character);
 int pane_text(Pane pane, int row, int column, Style style, const char *text);
 int pane_format(Pane pane, int row, int column, Style style, const char *format, ...)
     PRINTF_LIKE(5);

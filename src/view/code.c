@@ -138,13 +138,12 @@ int draw_code(Pane row, const Source *source, int line, int skipped, bool is_fai
     while (text < end && column - skipped <= row.width) {
         if (text >= token_end)
             token_end = read_token(text, end, &role);
-        char bytes[UTF8_MAX_BYTES + 1] = {0};
-        utf8_encode(utf8_next(&text), bytes);
-        if (bytes[0] == '\t')
+        uint32_t character = utf8_next(&text);
+        if (character == '\t')
             column += TAB_COLUMNS - column % TAB_COLUMNS;
         else
-            column =
-                skipped + pane_text(row, 0, column - skipped, is_faint ? ROLE_FAINT : role, bytes);
+            column = skipped + pane_character(row, 0, column - skipped,
+                                              is_faint ? ROLE_FAINT : role, character);
     }
     if (column - skipped > row.width)
         pane_text(row, 0, row.width - 1, ROLE_FAINT, GLYPH_MORE);

@@ -6,6 +6,7 @@ sources += files(
   'code.c',
   'figure.c',
   'glyphs.c',
+  'masks.c',
   'moment.c',
   'narrate.c',
   'narrate_timeline.c',

@@ -25,6 +25,13 @@ int scene_warp(const Scene *scene)
     return ended;
 }
 
+Scene scene_at_start(const Scene *scene)
+{
+    Scene start = *scene;
+    start.cycle = scene->axis_start;
+    return start;
+}
+
 static const Run *followed_run(const Moment *at)
 {
     const Run *found = NULL;
@@ -47,6 +54,7 @@ const Moment *moment_fill(Moment *at, const Scene *scene)
     at->machine = system_options(at->system)->machine;
     at->spec = &at->machine->gpu;
     at->program = system_options(at->system)->program;
+    at->script = system_options(at->system)->script;
     at->trace = history_trace(scene->history);
     at->outcome = history_outcome(scene->history);
     at->now = scene->cycle;
@@ -188,9 +196,14 @@ Cycle elapsed_cycles(const Moment *at)
     return MAXIMUM(0, MINIMUM(at->now, at->outcome->last_cycle) - at->scene->axis_start);
 }
 
+Cycle axis_last(const Moment *at)
+{
+    return MAXIMUM(at->scene->axis_end, at->outcome->last_cycle);
+}
+
 double time_taken(const Moment *at)
 {
-    Cycle length = MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - at->scene->axis_start;
+    Cycle length = axis_last(at) - at->scene->axis_start;
     return (double)elapsed_cycles(at) / (double)MAXIMUM(1, length);
 }
 

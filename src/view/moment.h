@@ -12,6 +12,7 @@ typedef struct Moment {
     const Machine *machine;
     const GpuSpec *spec;
     const Program *program;
+    const Script *script; /* NULL where a program's own main() drives the GPU. */
     const Trace *trace;
     const Outcome *outcome;
     Cycle now;
@@ -29,6 +30,9 @@ typedef struct Moment {
 /* The result lives until the end of the enclosing block. */
 #define moment_of(scene) moment_fill(&(Moment){0}, scene)
 const Moment *moment_fill(Moment *at, const Scene *scene);
+
+/* For View.measure, whose answer must not change with the cycle. */
+Scene scene_at_start(const Scene *scene);
 
 bool warp_is_resident(const WarpRecord *warp, Cycle cycle);
 typedef ARRAY(int) WarpList;
@@ -62,6 +66,8 @@ Counters counters_at_end(const Moment *at);
 Cycle launch_cycles(const Moment *at);
 /* From 0 to 1: how much of the run's work is done. */
 double work_done(const Moment *at);
+/* Where the time axis ends: with this run, or with its rival if that takes longer. */
+Cycle axis_last(const Moment *at);
 /* From 0 to 1: how much of the time axis the run has used. */
 double time_taken(const Moment *at);
 /* Cycles since the run's zero, stopping at its end. */

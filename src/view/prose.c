@@ -124,11 +124,8 @@ static int hanging_indent(const Letters *letters, int start)
 
 static void draw_letters(Pane pane, int row, int column, const Letter *letters, int count)
 {
-    for (int i = 0; i < count && row < pane.height; i++) {
-        char bytes[UTF8_MAX_BYTES + 1] = {0};
-        utf8_encode(letters[i].character, bytes);
-        column = pane_text(pane, row, column, letters[i].style, bytes);
-    }
+    for (int i = 0; i < count && row < pane.height; i++)
+        column = pane_character(pane, row, column, letters[i].style, letters[i].character);
 }
 
 int pane_prose(Pane pane, Style style, const char *prose)

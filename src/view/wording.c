@@ -103,6 +103,26 @@ int percent(double part, double whole)
     return whole > 0 ? (int)lround(100 * part / whole) : 0;
 }
 
+Words issued_words(const Moment *at, int64_t count)
+{
+    return words(tr_count(at->phrases, count, "%s instruction", "%s instructions"),
+                 count_words(count).text);
+}
+
+Words passes_words(const Moment *at, double passes, double ideal)
+{
+    return words(
+        tr_count(at->phrases, (int64_t)ceil(passes), "%s pass, ideal %s", "%s passes, ideal %s"),
+        number_words(passes).text, number_words(ideal).text);
+}
+
+Words sectors_words(const Moment *at, double sectors, double ideal)
+{
+    return words(tr_count(at->phrases, (int64_t)ceil(sectors), "%s sector, ideal %s",
+                          "%s sectors, ideal %s"),
+                 number_words(sectors).text, number_words(ideal).text);
+}
+
 Words lane_words(const Moment *at, LaneMask lanes)
 {
     const LaneMask even = UINT64_C(0x5555555555555555);

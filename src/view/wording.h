@@ -24,6 +24,10 @@ Words stopwatch_words(const Moment *at);
 Words value_words(ValueType type, uint64_t bits, int width);
 int percent(double part, double whole);
 
+/* "12 instructions", "4 passes, ideal 1" and "2.5 sectors, ideal 1" */
+Words issued_words(const Moment *at, int64_t count);
+Words passes_words(const Moment *at, double passes, double ideal);
+Words sectors_words(const Moment *at, double sectors, double ideal);
 /* "all 32 lanes", "the odd lanes", "lanes 8-15", "lane 3" or "12 lanes". */
 Words lane_words(const Moment *at, LaneMask lanes);
 /* "warp 3", or "warp 3 of block 5" in a launch of several blocks. */

@@ -208,6 +208,17 @@ START_TEST(a_slow_first_step_can_be_cancelled)
         see("cancelled");
 }
 
+START_TEST(progress_that_cannot_be_saved_only_gives_a_notice)
+{
+    start(_i ? "sh -c 'ulimit -f 0; exec \"$0\" \"$@\"'" : "XDG_STATE_HOME=/dev/null/state",
+          SAMPLE);
+    see("Progress cannot be saved");
+    tmux("send-keys Space");
+    see("First pause.");
+    tmux("send-keys q");
+    see_restored(0);
+}
+
 START_TEST(what_cannot_start_says_why)
 {
     static const char *const cases[][3] = {
@@ -237,5 +248,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_editor_changes_a_copy);
     tcase_add_test(tests, an_endless_program_can_be_stopped_and_looked_at);
     tcase_add_loop_test(tests, a_slow_first_step_can_be_cancelled, 0, 2);
+    tcase_add_loop_test(tests, progress_that_cannot_be_saved_only_gives_a_notice, 0, 2);
     tcase_add_loop_test(tests, what_cannot_start_says_why, 0, 6);
 }

@@ -11,7 +11,7 @@ int screen_padding(const Player *player);
 void add_button(Player *player, Pane pane, Action action);
 
 void header_draw(Player *player, Pane row);
-void scrub_bar_draw(Player *player, Pane row);
+void time_bar_draw(Player *player, Pane row);
 void key_bar_draw(Player *player, Pane row);
 
 /* Gives each slot its panes. Returns whether all that were asked for are complete. */

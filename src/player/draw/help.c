@@ -30,7 +30,7 @@ static void draw_binding(const Player *player, Pane pane, int row, const Binding
     text_free(&keys);
 }
 
-/* What the scrub bar's marks mean. Returns the next free row. */
+/* What the time bar's marks mean. Returns the next free row. */
 static int draw_marks(const Player *player, Pane column, int row)
 {
     pane_text(column, row++, KEYS_COLUMNS, ROLE_TITLE, tr(player->phrases, "On the time bar"));

@@ -178,9 +178,8 @@ static void draw_drawing(const Canvas *drawing, Pane pane)
     for (int row = 0; row < drawing->height; row++) {
         for (int column = 0; column < drawing->width; column++) {
             const Cell *cell = &drawing->cells[row * drawing->width + column];
-            char glyph[UTF8_MAX_BYTES + 1] = {0};
-            utf8_encode(cell->character, glyph);
-            pane_text(pane, row, left + column, cell->style, glyph);
+            if (cell->character)
+                pane_character(pane, row, left + column, cell->style, cell->character);
         }
     }
 }

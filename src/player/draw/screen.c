@@ -1,5 +1,5 @@
 /* Puts a frame together. From the top: the header, the pictures, the sentence on this cycle, the
- * story, the scrub bar and the key bar. The pictures get whatever rows the rest leaves. */
+ * story, the time bar and the key bar. The pictures get whatever rows the rest leaves. */
 #include "player/draw/draw.h"
 
 enum { SLIDE_WIDTH = 100, LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
@@ -172,7 +172,7 @@ static void draw_page(Player *player, Pane pane)
     } else if (player->track_count == 0) {
         draw_slide(player, pane);
     } else {
-        scrub_bar_draw(player, take_bottom(&pane, 1));
+        time_bar_draw(player, take_bottom(&pane, 1));
         draw_run(player, pane);
     }
     panel_draw(player, pane);

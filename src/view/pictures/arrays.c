@@ -195,10 +195,9 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    Scene start = *scene;
-    start.cycle = scene->axis_start;
+    Scene start = scene_at_start(scene);
     const Moment *at = moment_of(&start);
-    if (!system_options(at->system)->script)
+    if (!at->script)
         return (Heights){2, 4, 17};
     Arrays arrays = arrays_of(at);
     Grid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);

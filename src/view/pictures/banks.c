@@ -283,8 +283,7 @@ static Words headline(const Banks *banks)
         return words(tr(phrases, "%d banks"), banks->count);
     int passes = banks->access->passes;
     if (banks->pass == NONE || banks->pass == passes || banks->at->is_race)
-        return words(tr_count(phrases, passes, "%s pass, ideal %s", "%s passes, ideal %s"),
-                     count_words(passes).text, count_words(banks->access->ideal_passes).text);
+        return passes_words(banks->at, passes, banks->access->ideal_passes);
     return words(tr(phrases, "pass %d of %d"), banks->pass + 1, passes);
 }
 

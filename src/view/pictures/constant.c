@@ -25,11 +25,7 @@ static void draw(const Scene *scene, Pane pane)
     const Moment *at = moment_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_CONSTANT);
     Pane body = access ? draw_headed(at, pane, access_title(at, access).text,
-                                     words(tr_count(at->phrases, access->passes,
-                                                    "%s pass, ideal %s", "%s passes, ideal %s"),
-                                           count_words(access->passes).text,
-                                           count_words(access->ideal_passes).text)
-                                         .text)
+                                     passes_words(at, access->passes, access->ideal_passes).text)
                        : draw_headed(at, pane, tr(at->phrases, "Constant memory"), NULL);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},

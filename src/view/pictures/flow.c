@@ -203,12 +203,9 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    Scene start = *scene;
-    start.cycle = scene->axis_start;
+    Scene start = scene_at_start(scene);
     const Moment *at = moment_of(&start);
-    int cells = system_options(at->system)->script
-                    ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS)
-                    : MAX_CELLS;
+    int cells = at->script ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS) : MAX_CELLS;
     return (Heights){4, scene->label ? 7 : 10,
                      MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
 }

@@ -131,8 +131,7 @@ static int sms_worth_rows(const Moment *at, int height)
 
 static Chart chart_of(const Moment *at, int height)
 {
-    Chart chart = {at, at->scene->axis_start, MAXIMUM(at->scene->axis_end, at->outcome->last_cycle),
-                   block_slots(at)};
+    Chart chart = {at, at->scene->axis_start, axis_last(at), block_slots(at)};
     if (!at->is_race && at->whole_run && at->whole_run->end != NEVER) {
         chart.first = at->whole_run->start;
         chart.length = at->whole_run->end;
@@ -209,8 +208,7 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     const Moment *at = moment_of(scene);
-    int sms = at->spec->sms,
-        slots = system_options(at->system)->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
+    int sms = at->spec->sms, slots = at->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
     int good = scene->label ? 7 : 3 + MINIMUM(sms * slots, 8);
     return headed_heights(scene, 4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33)));
 }

@@ -75,9 +75,7 @@ static void draw_visit(const Moment *at, Pane pane, const Columns *columns, cons
                    "%d", lane_count(shown));
     }
     if (columns->cost && visit->instructions)
-        pane_format(row, 0, columns->cost, ROLE_FAINT,
-                    tr_count(at->phrases, visit->instructions, "%s instruction", "%s instructions"),
-                    count_words(visit->instructions).text);
+        pane_text(row, 0, columns->cost, ROLE_FAINT, issued_words(at, visit->instructions).text);
     if (is_current) {
         pane_text(row, 0, 1, ROLE_CURRENT_LINE, GLYPH_POINTER);
         pane_add_style(pane_part(row, 0, 0, columns->bracket, 1), STYLE_TINTED);
@@ -162,8 +160,7 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    Scene start = *scene;
-    start.cycle = scene->axis_start;
+    Scene start = scene_at_start(scene);
     const Moment *at = moment_of(&start);
     if (shows_all_warps(at))
         return warps_view.measure(scene, width);

@@ -74,8 +74,7 @@ static int free_layer(const Timeline *timeline, const Activity *activities, int 
 static Timeline timeline_of(const Moment *at)
 {
     Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis_start};
-    timeline.length =
-        MAXIMUM(1, MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - timeline.first);
+    timeline.length = MAXIMUM(1, axis_last(at) - timeline.first);
     bool used[MAX_GPUS][TRACK_HOST + 1][MAX_LAYERS] = {0};
     array_each (activity, &at->outcome->activities) {
         int index = (int)(activity - at->outcome->activities.items);

@@ -150,7 +150,7 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     const Moment *at = moment_of(scene);
-    Arrays arrays = at->launch && system_options(at->system)->script ? arrays_of(at) : (Arrays){0};
+    Arrays arrays = at->launch && at->script ? arrays_of(at) : (Arrays){0};
     int rows = arrays.count ? 4 : 16;
     for (int i = 0; i < arrays.count; i++)
         rows = (int)CLAMP(DIVIDE_UP(arrays.items[i].cells, row_length(at, &arrays.items[i])), rows,

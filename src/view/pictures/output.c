@@ -13,10 +13,9 @@ static void draw_line(Pane row, const char *start, const char *end)
 {
     enum { TAB_COLUMNS = 8 };
     for (int column = 0; start < end && column < row.width;) {
-        char bytes[UTF8_MAX_BYTES + 1] = {0};
-        utf8_encode(*start ? utf8_next(&start) : (uint32_t)*start++, bytes);
-        column = bytes[0] == '\t' ? ROUND_UP(column + 1, TAB_COLUMNS)
-                                  : pane_text(row, 0, column, ROLE_TEXT, bytes);
+        uint32_t character = *start ? utf8_next(&start) : (uint32_t)*start++;
+        column = character == '\t' ? ROUND_UP(column + 1, TAB_COLUMNS)
+                                   : pane_character(row, 0, column, ROLE_TEXT, character);
     }
 }
 
@@ -27,7 +26,7 @@ static void draw(const Scene *scene, Pane pane)
     const char *text = scene->hide_outcome ? NULL : system_output(at->system, &length);
     Words status = words(tr(at->phrases, "exit status %d"), system_exit_status(at->system));
     Pane body = draw_title(at, pane, tr(at->phrases, "Output"),
-                           at->is_over && !system_options(at->system)->script ? status.text : NULL);
+                           at->is_over && !at->script ? status.text : NULL);
     if (length == 0) {
         draw_notice(body, tr(at->phrases, "Nothing has been printed yet."));
         return;

@@ -30,8 +30,7 @@ static void offer(const Moment *at, Managed *managed, Address address)
 static Managed managed_of(const Moment *at)
 {
     Managed managed = {0};
-    const Script *script = system_options(at->system)->script;
-    for (int i = 0; script && i < script->buffers.count; i++)
+    for (int i = 0; at->script && i < at->script->buffers.count; i++)
         offer(at, &managed, system_buffer_address(at->system, i));
     Arrays arrays = arrays_of(at);
     for (int i = 0; i < arrays.count; i++)

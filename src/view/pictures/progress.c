@@ -77,8 +77,7 @@ static void draw(const Scene *scene, Pane pane)
     const Moment *at = moment_of(scene);
     Words cycles = clock_digits(at, elapsed_cycles(at));
     Words headline = stopwatch_words(at);
-    Words widest =
-        clock_digits(at, MAXIMUM(scene->axis_end, at->outcome->last_cycle) - scene->axis_start);
+    Words widest = clock_digits(at, axis_last(at) - scene->axis_start);
     int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 3 ? 2 : 1;
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
     if (pane.height <= big_height(1) || digits > pane.width / 2) {

@@ -22,7 +22,7 @@ static Axis axis_for(const Moment *at, int width)
     const Scene *scene = at->scene;
     Axis axis = {scene->axis_start, MINIMUM(at->now, at->outcome->last_cycle), 1, 1,
                  MAXIMUM(1, width)};
-    Cycle length = MAXIMUM(1, MAXIMUM(scene->axis_end, at->outcome->last_cycle) - axis.first + 1);
+    Cycle length = MAXIMUM(1, axis_last(at) - axis.first + 1);
     if (!at->is_race && at->record && at->whole_run && at->whole_run->start != NEVER &&
         at->whole_run->end != NEVER) {
         axis.first = MAXIMUM(axis.first, at->whole_run->start);

@@ -234,10 +234,7 @@ static void draw(const Scene *scene, Pane pane)
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
     Words title = access ? access_title(at, access) : words("%s", tr(at->phrases, "Memory"));
     Words headline = !access ? words(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
-                             : words(tr_count(at->phrases, access->sector_count,
-                                              "%s sector, ideal %s", "%s sectors, ideal %s"),
-                                     count_words(access->sector_count).text,
-                                     count_words(access->ideal_sectors).text);
+                             : sectors_words(at, access->sector_count, access->ideal_sectors);
     Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")},
                 {MARK_ACTIVE, PHRASE("arrived")},

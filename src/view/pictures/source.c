@@ -58,7 +58,7 @@ static Excerpt excerpt_of(const Moment *at, const Launch *launch)
     Excerpt excerpt = kernel_excerpt(&other);
     if (!excerpt.source || !launch)
         return excerpt;
-    if (!system_options(at->system)->script || at->scene->show_whole_source)
+    if (!at->script || at->scene->show_whole_source)
         return (Excerpt){excerpt.source, 1, source_line_count(excerpt.source)};
     for (int pc = launch->kernel->first_pc; pc < launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
@@ -108,11 +108,7 @@ static void offer_passes(const Moment *at, Cost *cost, int64_t requests, int64_t
                          int64_t ideal)
 {
     if (requests > 0)
-        offer_cost(cost,
-                   words(tr_count(at->phrases, DIVIDE_UP(passes, requests), "%s pass, ideal %s",
-                                  "%s passes, ideal %s"),
-                         number_words((double)passes / requests).text,
-                         number_words((double)ideal / requests).text),
+        offer_cost(cost, passes_words(at, (double)passes / requests, (double)ideal / requests),
                    (double)passes / ideal);
 }
 
@@ -120,11 +116,7 @@ static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_
                           int64_t ideal)
 {
     if (requests > 0 && ideal > 0)
-        offer_cost(cost,
-                   words(tr_count(at->phrases, DIVIDE_UP(sectors, requests), "%s sector, ideal %s",
-                                  "%s sectors, ideal %s"),
-                         number_words((double)sectors / requests).text,
-                         number_words((double)ideal / requests).text),
+        offer_cost(cost, sectors_words(at, (double)sectors / requests, (double)ideal / requests),
                    (double)sectors / ideal);
 }
 
@@ -139,11 +131,7 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
     int64_t passes = sum.shared_load_wavefronts + sum.shared_store_wavefronts;
     int64_t ideal = MAXIMUM(1, passes - sum.shared_bank_conflicts);
     if (sum.instructions)
-        offer_cost(
-            &cost,
-            words(tr_count(at->phrases, sum.instructions, "%s instruction", "%s instructions"),
-                  count_words(sum.instructions).text),
-            0.5);
+        offer_cost(&cost, issued_words(at, sum.instructions), 0.5);
     /* Local memory and textures have no ideal to compare with. */
     int64_t sectors = sum.local_load_sectors + sum.local_store_sectors + sum.texture_sectors;
     if (sectors)
@@ -294,7 +282,7 @@ static int focus_line(const Moment *at, Span current)
     int chosen = at->scene->line                     ? at->scene->line
                  : at->scene->highlights.lines.count ? at->scene->highlights.lines.items[0]
                                                      : 0;
-    bool has_begun = latest_issue(at, at->warp) || !system_options(at->system)->script;
+    bool has_begun = latest_issue(at, at->warp) || !at->script;
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
         return loading_line(at) ? loading_line(at) : current.line;
     Excerpt kernel = kernel_excerpt(at);
@@ -320,9 +308,8 @@ static int first_line(const Moment *at, Excerpt excerpt, int focus, int rows)
 
 static void draw_heading(const Moment *at, Pane pane, const Source *source)
 {
-    const char *name = system_options(at->system)->script && at->launch
-                           ? at->launch->kernel->full_name
-                           : path_name(source->path);
+    const char *name =
+        at->script && at->launch ? at->launch->kernel->full_name : path_name(source->path);
     draw_title(at, pane, name, NULL);
     /* Racers may differ in this; otherwise the header has said it. */
     if (at->is_race)

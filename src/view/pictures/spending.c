@@ -61,7 +61,7 @@ static int rows_of(const Spending *whole)
 
 static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, bool is_packed)
 {
-    Cycle length = MAXIMUM(at->scene->axis_end, at->outcome->last_cycle) - at->scene->axis_start;
+    Cycle length = axis_last(at) - at->scene->axis_start;
     int row = (pane.height - 1) / 2;
     Mark mark = phase == PHASE_COUNT ? MARK_IDLE : phase_mark(phase);
     /* A kernel's time is usually quoted with its set-up, which has its own row here. */

@@ -146,7 +146,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     const Moment *at = moment_of(scene);
-    int rows = system_options(at->system)->script ? MINIMUM(shape_of(at).rows, 32) : 8;
+    int rows = at->script ? MINIMUM(shape_of(at).rows, 32) : 8;
     return headed_heights(scene, 4, scene->label ? 7 : 4 + MINIMUM(rows, 8),
                           MAXIMUM(7, 5 + rows * (rows > 16                  ? 1
                                                  : width > 110 && rows <= 8 ? 3

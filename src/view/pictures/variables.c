@@ -199,8 +199,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    Scene start = *scene;
-    start.cycle = scene->axis_start;
+    Scene start = scene_at_start(scene);
     const Moment *at = moment_of(&start);
     int count = MAXIMUM(1, rows_of(at, at->launch ? at->launch->kernel : NULL).count);
     return (Heights){3, 2 + MINIMUM(count, 4), 2 + count};

@@ -14,11 +14,8 @@ static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRec
     if (has_ended && record->start < at->trace->from) {
         draw_mark(code, 0, 0, MARK_DONE);
     } else if (has_ended) {
-        pane_format(
-            code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
-            words(tr_count(at->phrases, record->issues.count, "%s instruction", "%s instructions"),
-                  count_words(record->issues.count).text)
-                .text);
+        pane_format(code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
+                    issued_words(at, record->issues.count).text);
     } else if (span.source) {
         pane_right(pane, 0, left - 1, ROLE_FAINT, "%d", span.line);
         draw_code(code, span.source, span.line, INT32_MAX, false);

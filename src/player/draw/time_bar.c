@@ -46,7 +46,7 @@ static void draw_events(const Player *player, Pane bar)
             draw_marks(player, bar, kinds[i].kind, kinds[i].role, kinds[i].letter);
 }
 
-void scrub_bar_draw(Player *player, Pane row)
+void time_bar_draw(Player *player, Pane row)
 {
     const Playback *playback = &player->playback;
     bool is_hidden = lesson_is_asking(player);
