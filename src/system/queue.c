@@ -4,9 +4,6 @@
  * device's other streams, and theirs waits for it, unless they were made non-blocking. */
 #include "system/state.h"
 
-/* Each operation stays on the timeline, at about half a kilobyte. */
-enum { MAX_OPERATIONS = 2000000 };
-
 Stream *stream_new(System *system, int number)
 {
     Stream *stream = heap_allocate(system->heap, sizeof *stream);
@@ -57,10 +54,6 @@ void operation_follow(System *system, Operation *operation, Operation *earlier)
 static Operation *operation_new(System *system, OperationKind kind, int device)
 {
     State *state = system->state;
-    if (state->operation_count == MAX_OPERATIONS)
-        system_stop(system, FAULT_LIMIT, state->call_span,
-                    "the program has asked the GPU for more than %d copies, launches and events",
-                    MAX_OPERATIONS);
     Operation *operation = heap_allocate(system->heap, sizeof *operation);
     activity_clear(&operation->activity, device);
     operation->kind = kind;

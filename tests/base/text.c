@@ -9,6 +9,7 @@ START_TEST(width_counts_columns)
 {
     ck_assert_int_eq(utf8_width("a中█e\xcc\x81"), 5);
     ck_assert_int_eq(utf8_width("\xff\xe4"), 2);
+    ck_assert_int_eq(utf8_width("✅❌🟢✓⚠"), 8);
 }
 
 START_TEST(the_caret_stands_under_its_token)

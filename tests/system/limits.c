@@ -113,16 +113,6 @@ START_TEST(limits_on_a_programs_size_hold_on_each_side)
     assert_holds(&large[_i]);
 }
 
-/* Two million of them take more than the cap of the other tests. */
-START_TEST(operations_are_limited)
-{
-    static const Limit limit = {
-        "", "cudaEvent_t e; cudaEventCreate(&e); for (int i = 0; i < N; i++) cudaEventRecord(e);"};
-    Finished run = warpstep("run", write_program(&limit, 1999999 + _i)); /* And one wait. */
-    assert_status(run, _i);
-    ck_assert_int_eq(occurrences(run.err, "more than 2000000"), _i);
-}
-
 START_TEST(output_is_limited_only_where_it_is_kept)
 {
     static const Limit limit = {"", "for (int i = 0; i < N; i++) printf(\"%1048576d\", i);"};
@@ -178,7 +168,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(quick));
 #ifndef HAS_ADDRESS_SANITIZER
     tcase_add_loop_test(tests, limits_on_a_programs_size_hold_on_each_side, 0, COUNT_OF(large));
-    tcase_add_loop_test(tests, operations_are_limited, 0, 2);
     tcase_add_loop_test(tests, output_is_limited_only_where_it_is_kept, 0, 2);
 #endif
     tcase_add_loop_test(tests, a_full_buffer_of_kernel_output_loses_nothing, 0, 2);
