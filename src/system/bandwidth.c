@@ -92,6 +92,7 @@ static Cycle when_at_hand(void *context, Address address, int bytes, bool is_wri
 
 void watch_far_memory(System *system)
 {
+    system->state->has_far_memory = true;
     for (int i = 0; i < system->machine->gpu_count; i++)
         gpu_set_pager(system->state->devices[i].gpu, when_at_hand, &system->state->devices[i]);
 }

@@ -233,5 +233,6 @@ void host_serve(System *system, HostThread *thread)
     }
     if (limit && system->state->host_instructions > limit)
         host_lane_raise_endless(thread->lane);
+    check_host_stretch(system, thread);
     run_stretch(system, thread);
 }

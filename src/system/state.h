@@ -132,6 +132,7 @@ typedef struct State {
     Fault fault;
 
     Memory *memory;
+    bool has_far_memory; /* See watch_far_memory(). */
     Sanitizer *sanitizer;
     Operation *fast_launch; /* While the fast driver runs it. */
     Device devices[MAX_GPUS];
@@ -258,6 +259,8 @@ void script_serve(System *system);
 /* From here on the host can count on `ended`, which may be NULL, or on a GPU's streams. */
 void host_learn(System *system, const Operation *ended);
 void host_learn_streams(System *system, int device, bool also_non_blocking);
+/* Before the thread runs some of its code. */
+void check_host_stretch(System *system, const HostThread *thread);
 void check_launch_start(System *system, Operation *operation);
 void check_launch_end(System *system, Operation *operation);
 /* Just before it changes memory. */

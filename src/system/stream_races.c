@@ -1,4 +1,4 @@
-/* Tells the sanitizer what the streams' operations touch, and which the program has put in order.
+/* Tells the sanitizer what the streams' operations touch, and what the program has put in order.
  *
  * An operation comes after those that it follows in the queue, and after all whose end the host had
  * waited for, or asked about, when it made the call. Having ended in time by chance is not enough.
@@ -22,12 +22,41 @@ void host_learn_streams(System *system, int device, bool also_non_blocking)
             host_learn(system, (*stream)->last);
 }
 
-/* NULL where nothing is checked, or the program has no streams but the default one. */
+/* A callback is in order with its stream, and may tell the host of that in ways that are unseen. */
+void check_host_stretch(System *system, const HostThread *thread)
+{
+    const State *state = system->state;
+    if (!state->sanitizer)
+        return;
+    bool is_in_order = thread != &state->host || state->operation_count == 0;
+    Past past = {MAXIMUM(state->operation_count - 1, 0), is_in_order ? UINT64_MAX : 0};
+    past_join(&past, state->host_past);
+    footprints_place_host(state->sanitizer, past);
+    if (thread != &state->host)
+        footprints_excuse(state->sanitizer);
+}
+
+/* Without streams, and without memory that the host can reach too, everything is in order. */
+static bool can_race(const System *system)
+{
+    bool has_managed_variable = false;
+    array_each (symbol, &system->options.program->symbols)
+        has_managed_variable |= symbol->is_managed;
+    return system->state->streams.count || system->state->has_far_memory || has_managed_variable;
+}
+
+/* After a kernel's fault, the calls that would wait for the GPU return at once. */
+static bool has_failed(const System *system, const Operation *operation)
+{
+    return system->state->devices[operation->activity.device].sticky_error;
+}
+
+/* NULL where there is nothing to check. */
 static Footprint *begin(System *system, const Operation *operation, const char *name)
 {
     const State *state = system->state;
     const Activity *activity = &operation->activity;
-    if (!state->sanitizer || state->streams.count == 0)
+    if (!state->sanitizer || !can_race(system) || has_failed(system, operation))
         return NULL;
     Task task = {name,
                  activity->run ? activity->run->launch.kernel : NULL,
@@ -46,6 +75,8 @@ void check_launch_start(System *system, Operation *operation)
 void check_launch_end(System *system, Operation *operation)
 {
     Launch *launch = &operation->activity.run->launch;
+    if (launch->footprint && has_failed(system, operation))
+        footprints_excuse(system->state->sanitizer);
     if (launch->footprint)
         footprint_end(system->state->sanitizer, launch->footprint, this_cycle(system));
     launch->footprint = NULL;

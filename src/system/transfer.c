@@ -138,6 +138,7 @@ void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
     const Allocation *source = memory_find(system->state->memory, shape->from.address);
     const Allocation *target = memory_find(system->state->memory, shape->to.address);
     bool is_pageable = source->kind == MEMORY_HOST || target->kind == MEMORY_HOST;
+    bool is_managed = source->kind == MEMORY_MANAGED || target->kind == MEMORY_MANAGED;
     int from = allocation_node(system, source);
     int to = allocation_node(system, target);
     managed_populate(system, shape->to.address, shape_bytes(shape), to);
@@ -158,9 +159,10 @@ void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
     bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;
     operation->transfer.is_inline = is_inline;
     operation->activity.is_staged = is_pageable && !is_inline;
+    bool host_can_see = is_managed || from == NODE_HOST || to == NODE_HOST;
     if (mode == COPY_ASYNC && is_pageable && is_inline)
         capture_source(system, operation);
-    else if (is_pageable || (mode == COPY_BLOCKING && (from == NODE_HOST || to == NODE_HOST)))
+    else if (is_pageable || (mode == COPY_BLOCKING && host_can_see))
         host_await(system, operation);
 }
 

@@ -62,6 +62,15 @@ static void check_use(HostLane *lane, const Instruction *load, const Region *reg
         check_host_use(lane->sanitizer, state, host_lane_span(lane));
 }
 
+static void check_order(const HostLane *lane, const Instruction *access, const Region *region,
+                        Address at, uint64_t size)
+{
+    if (access->is_volatile && access->op == OP_LOAD)
+        footprints_excuse(lane->sanitizer); /* It may be waiting for a flag. */
+    else if (region->allocation.kind != MEMORY_HOST && footprints_concern_host(lane->sanitizer))
+        footprints_add_host(lane->sanitizer, host_lane_span(lane), at, size, access->op != OP_LOAD);
+}
+
 static bool move_value(HostLane *lane, const Instruction *instruction, int index, Address address)
 {
     int size = value_bytes(instruction->type), result = instruction->results[index];
@@ -140,8 +149,8 @@ bool host_access(HostLane *lane, HostOp *op, Touches *touches)
     note_touch(lane, address, size, is_write, touches);
     if (lane->sanitizer && !is_write)
         check_use(lane, instruction, region, address);
-    if (lane->sanitizer && instruction->is_volatile && !is_write)
-        footprints_excuse(lane->sanitizer); /* It may be waiting for a flag. */
+    if (lane->sanitizer)
+        check_order(lane, instruction, region, address, size);
     if (move_word(op, region, address - region->address, is_write))
         return true;
     for (int i = 0; i < instruction->count; i++)

@@ -11,6 +11,7 @@ enum {
     BYTE_CUT = 64,      /* Masked or shifted out of its word; with the next, only some bits were. */
     BYTE_DERIVED = 128, /* Computed with. */
     MAX_ACCESS_BYTES = 8 * MAX_VECTOR,
+    HOST_LINES = 16, /* That are remembered until the work which they may race with has ended. */
     LINE_WORDS = 32, /* What a warp takes at once. */
     LINE_BYTES = 4 * LINE_WORDS,
 };
@@ -111,7 +112,11 @@ struct Sanitizer {
     uint64_t cell_bytes;
 
     Footprint *footprints[PAST_OPERATIONS]; /* Of operations that have ended, by their number. */
-    uint64_t excuses;                       /* Calls of footprints_excuse(). */
+    Footprint *host_footprints[HOST_LINES]; /* The latest, in a ring. */
+    int next_host_footprint;
+    Past host_past;
+    Cycle last_end;   /* Of an operation. */
+    uint64_t excuses; /* Calls of footprints_excuse(). */
 };
 
 /* One lane's access, as the checks see it. */

@@ -1,5 +1,5 @@
 /* A footprint is a list of ranges for each use. Ranges are appended as they come, and sorted and
- * merged now and then, so that comparing two footprints is one walk along both. */
+ * merged now and then, so that one of them can be searched for the ranges of another. */
 #include "gpu/sanitizer/checks.h"
 
 #include <inttypes.h>
@@ -33,12 +33,19 @@ void past_join(Past *past, Past other)
     *past = (Past){serial, ended_as_of(*past, serial) | ended_as_of(other, serial)};
 }
 
-static bool are_in_order(const Task *a, const Task *b)
+static bool has_ended(Past past, int64_t serial)
 {
-    if (a->past.serial > b->past.serial)
-        return are_in_order(b, a);
-    int64_t distance = b->past.serial - a->past.serial;
-    return distance >= PAST_OPERATIONS || b->past.ended >> distance & 1;
+    int64_t distance = past.serial - serial;
+    return distance >= PAST_OPERATIONS || (distance >= 0 && past.ended >> distance & 1);
+}
+
+/* `later` was asked for after `earlier`, which is no line of the host's. */
+static bool may_race(const Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later)
+{
+    return earlier->excuses == sanitizer->excuses && later->excuses == sanitizer->excuses &&
+           (later->task.device == NONE || later->task.device == earlier->task.device) &&
+           later->task.past.serial >= earlier->task.past.serial &&
+           !has_ended(later->task.past, earlier->task.past.serial);
 }
 
 void footprints_excuse(Sanitizer *sanitizer)
@@ -145,17 +152,21 @@ void leave_footprint(const Step *step, const Op *op, const Effect *effect, const
     }
 }
 
-/* The first range that both merged lists cover, or an empty one. */
-static Range first_overlap(const RangeList *a, const RangeList *b)
+/* The first part of `range` that a merged list covers, or an empty range. */
+static Range find_in(const RangeList *list, Range range)
 {
-    for (int i = 0, j = 0; i < a->ranges.count && j < b->ranges.count;) {
-        Range first = a->ranges.items[i], second = b->ranges.items[j];
-        Range both = {MAXIMUM(first.start, second.start), MINIMUM(first.end, second.end)};
-        if (both.start < both.end)
-            return both;
-        ++*(first.end <= second.end ? &i : &j);
+    int low = 0, high = list->ranges.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (list->ranges.items[middle].end <= range.start)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return (Range){0};
+    const Range *found = low < list->ranges.count ? &list->ranges.items[low] : NULL;
+    if (!found || found->start >= range.end)
+        return (Range){0};
+    return (Range){MAXIMUM(found->start, range.start), MINIMUM(found->end, range.end)};
 }
 
 static void describe_task(const Task *task, Use use, Text *out)
@@ -164,7 +175,9 @@ static void describe_task(const Task *task, Use use, Text *out)
     text_format(out, "%s%s", task->name, task->kernel ? task->kernel->name : "");
     if (task->span.source)
         text_format(out, " on line %d", task->span.line);
-    if (task->stream)
+    if (task->stream == NONE)
+        text_format(out, " %s ", verbs[use]);
+    else if (task->stream)
         text_format(out, " in stream %d %s ", task->stream, verbs[use]);
     else
         text_format(out, " in the default stream %s ", verbs[use]);
@@ -199,56 +212,117 @@ static Span place_of(const Task *task, const Task *other)
     return task->span.source || !kernel ? task->span : kernel->span;
 }
 
-static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later,
-                    Cycle now)
+typedef struct {
+    Use earlier, later;
+} Clash;
+
+static const Clash clashes[] = {
+    {USE_WRITE, USE_READ},    {USE_READ, USE_WRITE},  {USE_WRITE, USE_ATOMIC},
+    {USE_ATOMIC, USE_WRITE},  {USE_ATOMIC, USE_READ}, {USE_READ, USE_ATOMIC},
+    {USE_CHANGE, USE_CHANGE},
+};
+
+static void report(Sanitizer *sanitizer, const Task *earlier, const Task *later, Clash clash,
+                   Range range)
 {
-    static const Use clashes[][2] = {
-        {USE_WRITE, USE_READ},    {USE_READ, USE_WRITE},  {USE_WRITE, USE_ATOMIC},
-        {USE_ATOMIC, USE_WRITE},  {USE_ATOMIC, USE_READ}, {USE_READ, USE_ATOMIC},
-        {USE_CHANGE, USE_CHANGE},
-    };
     Finding finding = {.kind = FINDING_RACE,
-                       .span = place_of(&later->task, &earlier->task),
-                       .other = earlier->task.span,
-                       .device = later->task.device,
+                       .span = place_of(later, earlier),
+                       .other = earlier->span,
+                       .device = earlier->device,
                        .launch = NONE,
                        .sm = NONE,
-                       .cycle = now};
-    for (int i = 0; i < COUNT_OF(clashes) && finding_is_new(sanitizer, &finding); i++) {
-        Range range = first_overlap(&earlier->lists[clashes[i][0]], &later->lists[clashes[i][1]]);
-        if (!range.end)
-            continue;
-        Text message = {0};
-        describe_task(&later->task, clashes[i][1], &message);
-        describe_range(sanitizer->memory, range, &message);
-        text_append(&message, ", and ");
-        describe_task(&earlier->task, clashes[i][0], &message);
-        text_append(&message, "it, with nothing to put the two in order. Should each stream have "
-                              "a part of its own, or one wait for the other with "
-                              "cudaStreamWaitEvent?");
-        finding_add(sanitizer, &finding, &message);
-    }
+                       .cycle = sanitizer->last_end};
+    if (!finding_is_new(sanitizer, &finding))
+        return;
+    Text message = {0};
+    describe_task(later, clash.later, &message);
+    describe_range(sanitizer->memory, range, &message);
+    text_append(&message, ", and ");
+    describe_task(earlier, clash.earlier, &message);
+    text_append(&message, "it, with nothing to put the two in order. ");
+    text_append(&message, later->stream == NONE
+                              ? "The call returns before its work is done: is a "
+                                "cudaDeviceSynchronize() missing between them?"
+                              : "Should each stream have a part of its own, or one wait for the "
+                                "other with cudaStreamWaitEvent?");
+    finding_add(sanitizer, &finding, &message);
 }
 
-static bool may_race(const Sanitizer *sanitizer, const Footprint *a, const Footprint *b)
+/* Only the earlier one need be merged. */
+static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later)
 {
-    return a->excuses == sanitizer->excuses && b->excuses == sanitizer->excuses &&
-           a->task.device == b->task.device && !are_in_order(&a->task, &b->task);
+    if (!earlier || !later || !may_race(sanitizer, earlier, later))
+        return;
+    for (const Clash *clash = clashes; clash < clashes + COUNT_OF(clashes); clash++) {
+        array_each (range, &later->lists[clash->later].ranges) {
+            Range both = find_in(&earlier->lists[clash->earlier], *range);
+            if (both.end) {
+                report(sanitizer, &earlier->task, &later->task, *clash, both);
+                return;
+            }
+        }
+    }
 }
 
 void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now)
 {
-    int64_t serial = footprint->task.past.serial;
+    sanitizer->last_end = now;
     for (Use use = 0; use < USE_COUNT; use++)
         merge(&footprint->lists[use]);
     for (int i = 0; i < PAST_OPERATIONS; i++) {
-        const Footprint *other = sanitizer->footprints[i];
-        if (!other || !may_race(sanitizer, footprint, other))
-            continue;
-        bool is_later = serial > other->task.past.serial;
-        compare(sanitizer, is_later ? other : footprint, is_later ? footprint : other, now);
+        compare(sanitizer, sanitizer->footprints[i], footprint);
+        compare(sanitizer, footprint, sanitizer->footprints[i]);
     }
-    Footprint **place = &sanitizer->footprints[serial % PAST_OPERATIONS];
+    for (int i = 0; i < HOST_LINES; i++)
+        compare(sanitizer, footprint, sanitizer->host_footprints[i]);
+    Footprint **place = &sanitizer->footprints[footprint->task.past.serial % PAST_OPERATIONS];
     footprint_free(sanitizer, *place);
     *place = footprint;
+}
+
+void footprints_place_host(Sanitizer *sanitizer, Past past)
+{
+    /* Before the first operation there is none to wait for. */
+    if (past.serial + 1 < PAST_OPERATIONS)
+        past.ended |= UINT64_MAX << (past.serial + 1);
+    sanitizer->host_past = past;
+}
+
+bool footprints_concern_host(const Sanitizer *sanitizer)
+{
+    return sanitizer->host_past.ended != UINT64_MAX;
+}
+
+static Footprint *host_footprint(Sanitizer *sanitizer, const Task *task)
+{
+    for (int i = 0; i < HOST_LINES; i++) {
+        Footprint *known = sanitizer->host_footprints[i];
+        if (known && known->task.span.line == task->span.line &&
+            known->task.span.source == task->span.source && known->excuses == sanitizer->excuses &&
+            memcmp(&known->task.past, &task->past, sizeof(Past)) == 0)
+            return known;
+    }
+    Footprint **place = &sanitizer->host_footprints[sanitizer->next_host_footprint];
+    sanitizer->next_host_footprint = (sanitizer->next_host_footprint + 1) % HOST_LINES;
+    footprint_free(sanitizer, *place);
+    return *place = footprint_begin(sanitizer, task);
+}
+
+/* The access is compared now with the operations that have ended, and kept for the others. */
+void footprints_add_host(Sanitizer *sanitizer, Span span, Address start, uint64_t size,
+                         bool is_write)
+{
+    Past past = sanitizer->host_past;
+    Range range = {start, start + size};
+    Footprint access = {{"the host", NULL, span, NONE, NONE, past}, sanitizer->excuses};
+    Footprint *kept = host_footprint(sanitizer, &access.task);
+    for (Use use = is_write ? USE_WRITE : USE_READ; use <= (is_write ? USE_CHANGE : USE_READ);
+         use++) {
+        footprint_add(sanitizer, kept, use, start, size);
+        access.lists[use].ranges.items = &range;
+        access.lists[use].ranges.count = 1;
+    }
+    each_lane (back, ~past.ended)
+        compare(sanitizer, sanitizer->footprints[(past.serial - (int64_t)back) % PAST_OPERATIONS],
+                &access);
 }

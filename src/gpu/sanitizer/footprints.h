@@ -1,6 +1,7 @@
 /* Races between whole launches and copies. Each leaves a footprint: the ranges of memory that it
  * read and wrote. Two race if theirs clash and the program put neither before the other, whether
- * or not they happened to run at the same time. */
+ * or not they happened to run at the same time. Each line of the host's code leaves one too, in
+ * pinned and managed memory, while there is work that the host has not waited for. */
 #pragma once
 
 #include "gpu/sanitizer.h"
@@ -16,13 +17,13 @@ enum { PAST_OPERATIONS = 64 };
 
 void past_join(Past *past, Past other);
 
-/* A launch, a copy or a memset. */
+/* A launch, a copy, a memset, or a line of the host's. */
 typedef struct Task {
     const char *name; /* "the copy". Borrowed. */
     const Function *kernel;
-    Span span; /* Of the call; none where a lesson made it. */
-    int device, stream;
-    Past past; /* As of its own end. */
+    Span span;          /* Of the call; none where a lesson made it. */
+    int device, stream; /* NONE for the host. */
+    Past past;          /* As of its own end. The host's counts from the last operation. */
 } Task;
 
 typedef enum {
@@ -41,6 +42,13 @@ void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address 
                    uint64_t size);
 /* Compares it with those that have ended, and takes it over. */
 void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now);
+
+/* Where the host stands among the operations, for the accesses that follow. */
+void footprints_place_host(Sanitizer *sanitizer, Past past);
+/* Whether there is any operation that such an access could race with. */
+bool footprints_concern_host(const Sanitizer *sanitizer);
+void footprints_add_host(Sanitizer *sanitizer, Span span, Address start, uint64_t size,
+                         bool is_write);
 
 /* For whatever may put operations in order behind the streams' backs, such as a look at a flag.
  * Nothing that has begun by now will be found to race. */

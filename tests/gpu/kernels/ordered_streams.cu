@@ -1,4 +1,4 @@
-// Every way of putting the work of two streams in order, and work that needs no order.
+// Every way of putting the work of two streams, or of a stream and the host, in order.
 __global__ void step(int *data) { data[threadIdx.x]++; }
 __global__ void step_apart(int *data, int parity) { data[2 * threadIdx.x + parity]++; }
 __global__ void count(int *total) { atomicAdd(total, 1); }
@@ -7,14 +7,14 @@ __global__ void raise(volatile int *flag) { *flag = 1; }
 __global__ void await(volatile int *flag) { while (!*flag); }
 
 volatile bool is_called;
-void call(void *) { is_called = true; }
+void call(void *data) { is_called = ++*(int *)data; }
 
 int main()
 {
     int *data, *flags, total[32];
     cudaStream_t one, two;
     cudaEvent_t event;
-    cudaMalloc(&data, 256 * sizeof(int));
+    cudaMallocManaged(&data, 256 * sizeof(int));
     cudaMemset(data, 0, 256 * sizeof(int));
     cudaMallocHost(&flags, 2 * sizeof(int));
     flags[0] = flags[1] = 0;
@@ -36,7 +36,7 @@ int main()
         case 7: cudaEventRecord(event, 0); break;
         case 8: cudaMemcpyAsync(total, data, 4, cudaMemcpyDeviceToHost, one); break;
         case 9:
-            cudaLaunchHostFunc(one, call, NULL);
+            cudaLaunchHostFunc(one, call, data + 1);
             while (!is_called);
             break;
         case 10:
@@ -48,6 +48,9 @@ int main()
             await<<<1, 1, 0, two>>>(flags + 1);
             break;
         }
+        data[200]++; // No kernel touches this one.
+        if (way != 0 && way != 7 && way != 11)
+            data[2]++;
         step<<<1, 32, 0, two>>>(data);
         cudaStreamSynchronize(two);
     }
