@@ -108,9 +108,14 @@ bool player_open_lesson(Player *player, const char *name, int step, Diagnostics 
     player->reading.step = MAXIMUM(step, 0);
     player->reading.is_unstaged = player->options.stages_on_tick && !player->waiter.show;
     if (!player->reading.is_unstaged)
-        lesson_open_step(player, step);
-    travel_work(player);
+        player_go_to_step(player, step);
     return true;
+}
+
+void player_go_to_step(Player *player, int step)
+{
+    lesson_open_step(player, step);
+    travel_work(player);
 }
 
 static StageOptions options_that_fit(StageOptions options, const Step *step)

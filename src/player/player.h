@@ -55,6 +55,8 @@ bool player_open_course(Player *player, const char *folder, Diagnostics *diagnos
 bool player_open_lesson(Player *player, const char *name, int step, Diagnostics *diagnostics);
 bool player_open_program(Player *player, const Builder *builder, Diagnostics *diagnostics);
 void player_open_notes(Player *player);
+/* Of the lesson that is open. */
+void player_go_to_step(Player *player, int step);
 
 /* How the player reaches the terminal from within a call that turns out to take long. */
 typedef struct Waiter {

@@ -81,10 +81,7 @@ static const char *check_lesson(Checker *checker, const char *name, const char *
     if (!language)
         check_needs(checker, lesson);
     fit_check_lesson(lesson, diagnostics);
-    Phrases *phrases = phrases_of_interface(language, diagnostics);
-    for (int step = 0; step < lesson->steps.count; step++)
-        check_step(lesson, step, phrases, diagnostics);
-    phrases_free(phrases);
+    check_steps(lesson, diagnostics);
     report_untranslated(checker, lesson->path, language, lesson->untranslated.items,
                         lesson->untranslated.count);
     report_fine(checker, lesson->id, language, lesson->steps.count, "step");

@@ -2,7 +2,6 @@
 #include "cli/check/fit.h"
 
 #include "base/utf8.h"
-#include "player/player.h"
 
 /* What the course map has room for, whichever lessons stand on it. */
 enum {
@@ -91,26 +90,20 @@ void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics)
         check_figure(stage->figure, span, diagnostics);
 }
 
-void fit_check_opening(const Lesson *lesson, int index, const Stage *stage, const Phrases *phrases,
+void fit_check_opening(Player *player, const Lesson *lesson, int index, const Stage *stage,
                        Diagnostics *diagnostics)
 {
     const Step *step = &lesson->steps.items[index];
-    Player *player = player_new(&(PlayerOptions){.language = lesson->language, .phrases = phrases});
-    player_resize(player, LEAST_WIDTH, LEAST_HEIGHT);
-    Diagnostics already_reported = {0};
-    if (player_open_lesson(player, lesson->path, index, &already_reported)) {
-        Frame frame = {.span = step->span, .diagnostics = diagnostics};
-        canvas_to_text(player_frame(player), &frame.shown);
-        look_for(&frame, "title", step->title);
-        for (int i = 0; i < stage->racer_count && stage->views.count; i++)
-            look_for(&frame, "label", stage->racers[i].label);
-        /* Until a question is answered, it has the knobs' place. */
-        for (int i = 0; i < step->knobs.count && !stage->question.ask; i++) {
-            look_for(&frame, "knob", step->knobs.items[i].name);
-            look_for(&frame, "knob's value", step->knobs.items[i].values.items[0]);
-        }
-        text_free(&frame.shown);
+    Frame frame = {.span = step->span, .diagnostics = diagnostics};
+    player_go_to_step(player, index);
+    canvas_to_text(player_frame(player), &frame.shown);
+    look_for(&frame, "title", step->title);
+    for (int i = 0; i < stage->racer_count && stage->views.count; i++)
+        look_for(&frame, "label", stage->racers[i].label);
+    /* Until a question is answered, it has the knobs' place. */
+    for (int i = 0; i < step->knobs.count && !stage->question.ask; i++) {
+        look_for(&frame, "knob", step->knobs.items[i].name);
+        look_for(&frame, "knob's value", step->knobs.items[i].values.items[0]);
     }
-    diagnostics_free(&already_reported);
-    player_free(player);
+    text_free(&frame.shown);
 }

@@ -1,7 +1,8 @@
-/* Stages a step again and again, as a student who turns every knob would. */
+/* Stages each step again and again, as a student who turns every knob would. */
 #include "cli/check/steps.h"
 
 #include "cli/check/fit.h"
+#include "lesson/translation.h"
 
 enum {
     /* Four knobs multiply quickly; past this many settings, each knob is turned on its own. */
@@ -10,12 +11,18 @@ enum {
     CHALLENGE_SEEDS = 2,
 };
 
+/* The lesson on the smallest screen. */
+typedef struct {
+    Player *player;
+    bool is_open;
+} Preview;
+
 typedef struct {
     Lesson *lesson;
     int step;
     StageOptions options;
     Diagnostics *diagnostics;
-    const Phrases *phrases;
+    Preview *preview;
     bool is_first;
     /* A pause may be left out at some settings, but not at all. One that was seen is NO_SPAN. */
     ARRAY(Span) unseen_pauses;
@@ -66,6 +73,20 @@ static void note_pauses(Setting *setting, const Stage *stage)
         setting->unseen_pauses.items[pause->number] = NO_SPAN;
 }
 
+/* The player is given no step that failed here: an endless one would take its time again. */
+static void check_opening(const Setting *setting, const Stage *stage)
+{
+    Preview *preview = setting->preview;
+    Diagnostics already_reported = {0};
+    preview->is_open =
+        preview->is_open || player_open_lesson(preview->player, setting->lesson->path,
+                                               setting->step, &already_reported);
+    diagnostics_free(&already_reported);
+    if (preview->is_open)
+        fit_check_opening(preview->player, setting->lesson, setting->step, stage,
+                          setting->diagnostics);
+}
+
 static void check_stage(Setting *setting, const Stage *stage)
 {
     note_pauses(setting, stage);
@@ -76,8 +97,7 @@ static void check_stage(Setting *setting, const Stage *stage)
         check_challenge(setting, &stage->challenge);
     fit_check_stage(stage, step_of(setting)->span, setting->diagnostics);
     if (setting->is_first)
-        fit_check_opening(setting->lesson, setting->step, stage, setting->phrases,
-                          setting->diagnostics);
+        check_opening(setting, stage);
     setting->is_first = false;
 }
 
@@ -132,9 +152,9 @@ static bool next_setting(const Step *step, int knobs[MAX_KNOBS])
 }
 
 /* Stops at a step's first faulty setting, since the others would mostly repeat it. */
-void check_step(Lesson *lesson, int step, const Phrases *phrases, Diagnostics *diagnostics)
+static void check_step(Lesson *lesson, int step, Preview *preview, Diagnostics *diagnostics)
 {
-    Setting setting = {lesson, step, .diagnostics = diagnostics, .phrases = phrases,
+    Setting setting = {lesson, step, .diagnostics = diagnostics, .preview = preview,
                        .is_first = true};
     bool is_fine = check_setting(&setting);
     while (is_fine && next_setting(step_of(&setting), setting.options.knobs))
@@ -150,4 +170,16 @@ void check_step(Lesson *lesson, int step, const Phrases *phrases, Diagnostics *d
     int seeds = step_of(&setting)->kind == STEP_CHALLENGE ? CHALLENGE_SEEDS : 0;
     for (; is_fine && setting.options.seed < seeds; setting.options.seed++)
         is_fine = check_setting(&setting);
+}
+
+void check_steps(Lesson *lesson, Diagnostics *diagnostics)
+{
+    Phrases *phrases = phrases_of_interface(lesson->language, diagnostics);
+    Preview preview = {
+        player_new(&(PlayerOptions){.language = lesson->language, .phrases = phrases})};
+    player_resize(preview.player, LEAST_WIDTH, LEAST_HEIGHT);
+    for (int step = 0; step < lesson->steps.count; step++)
+        check_step(lesson, step, &preview, diagnostics);
+    player_free(preview.player);
+    phrases_free(phrases);
 }
