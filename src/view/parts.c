@@ -86,7 +86,11 @@ Pane draw_headed(const Moment *at, Pane pane, const char *title, const char *hea
 
 Heights headed_heights(const Scene *scene, int least, int good, int most)
 {
-    return (Heights){least, good, scene->presenting ? MAXIMUM(most + 4, HEADED_ROWS) : most};
+    return (Heights){
+        least, good,
+        scene->presenting
+            ? MAXIMUM(most + big_height(most + 4 < 2 * HEADED_ROWS ? 1 : 2) + 1, HEADED_ROWS)
+            : most};
 }
 
 Pane take_top(Pane *pane, int rows)

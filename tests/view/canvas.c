@@ -71,6 +71,17 @@ START_TEST(a_space_between_chinese_words_closes_up)
     assert_wraps("通道 3 和 **偶数** 等 `一 二`", 30, "通道 3 和偶数等 一 二\n");
 }
 
+START_TEST(prose_is_shortened_by_whole_sentences)
+{
+    Text prose = {0};
+    text_append(&prose, "One is long. Is two? Three");
+    prose_shorten(&prose, 20, 1);
+    ck_assert_str_eq(prose.bytes, "One is long. Is two?");
+    prose_shorten(&prose, 4, 1);
+    ck_assert_str_eq(prose.bytes, "One is long.");
+    text_free(&prose);
+}
+
 START_TEST(markup_becomes_style)
 {
     Canvas *canvas = canvas_new(10, 1);
@@ -148,6 +159,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, chinese_punctuation_never_starts_a_line);
     tcase_add_test(tests, no_chinese_character_is_left_alone_on_the_last_line);
     tcase_add_test(tests, a_space_between_chinese_words_closes_up);
+    tcase_add_test(tests, prose_is_shortened_by_whole_sentences);
     tcase_add_test(tests, markup_becomes_style);
     tcase_add_test(tests, states_stay_apart_in_ascii);
     tcase_add_test(tests, big_digits);

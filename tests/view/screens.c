@@ -1,6 +1,7 @@
 /* What each view shows and says of runs whose right answers are known. */
 #include "support/showing.h"
 #include "support/suite.h"
+#include "view/parts.h"
 
 static Showing showing;
 
@@ -213,6 +214,20 @@ START_TEST(a_copy_s_time_is_all_accounted_for)
     showing_close(&showing);
 }
 
+START_TEST(racers_share_one_legend)
+{
+    Legend legend = {0};
+    open_at_end("broadcast");
+    assert_contains(draw("banks"), "idle bank");
+    showing.scene.shared_legend = &legend;
+    assert_lacks(draw("banks"), "idle bank");
+    int count = legend.count;
+    draw("banks");
+    ck_assert_int_eq(legend.count, count);
+    ck_assert_str_eq(legend.entries[count - 1].mark.glyph, "×32");
+    showing_close(&showing);
+}
+
 START_TEST(a_value_is_not_seen_before_it_arrives)
 {
     showing_open(&showing, "conflict");
@@ -227,6 +242,7 @@ START_TEST(a_value_is_not_seen_before_it_arrives)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_copy_s_time_is_all_accounted_for);
+    tcase_add_test(tests, racers_share_one_legend);
     tcase_add_test(tests, a_value_is_not_seen_before_it_arrives);
     tcase_add_test(tests, a_conflict_piles_up_on_its_banks);
     tcase_add_test(tests, a_broadcast_is_one_chip);

@@ -25,7 +25,7 @@ typedef struct Layout {
     Heights (*measure)(void *context, int tile, int width);
     void *context;
     bool is_complete;   /* Every tile but the extras got its good height. */
-    bool is_one_column; /* A time axis needs the whole width. */
+    bool is_one_column; /* A time axis needs the whole width, and so does the back row. */
 } Layout;
 
 /* Returns how well it went; higher is better. */

@@ -66,7 +66,7 @@ static void gather_tiles(Arrangement *arrangement, const Player *player, const S
 {
     *arrangement =
         (Arrangement){player, favourite, {.measure = measure_tile, .context = arrangement}};
-    arrangement->layout.is_one_column = travel_by_event(player);
+    arrangement->layout.is_one_column = travel_by_event(player) || player->options.presenting;
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
         Rank rank = rank_of(arrangement, slot);

@@ -2,7 +2,12 @@
  * story, the time bar and the key bar. The pictures get whatever rows the rest leaves. */
 #include "player/draw/draw.h"
 
-enum { SLIDE_WIDTH = 100, LEAST_PICTURE_ROWS = 8, LEAST_HEIGHT_FOR_PADDING = 40 };
+enum {
+    SLIDE_WIDTH = 100,
+    LEAST_PICTURE_ROWS = 8,
+    MOST_ROWS_LEFT_BELOW = 6,
+    LEAST_HEIGHT_FOR_PADDING = 40,
+};
 
 int screen_padding(const Player *player)
 {
@@ -66,6 +71,13 @@ static int pictures_bottom(const Player *player, int top)
     return top;
 }
 
+static void move_pictures_down(Player *player, int rows)
+{
+    array_each (slot, &player->slots)
+        for (int track = 0; track < MAX_RACERS; track++)
+            slot->drawn[track].top += rows;
+}
+
 /* Racers that show one picture each, one above the other, share a legend. */
 static bool can_share_legend(const Player *player)
 {
@@ -99,10 +111,12 @@ static Captions arrange_pictures(Player *player, Pane area)
     }
 }
 
-/* The sentence stands right under the pictures, however many rows they leave empty. */
+/* The sentence stands right under the pictures. If they leave many rows empty, both are centred. */
 static void draw_pictures(Player *player, Pane area)
 {
     Captions rows = arrange_pictures(player, area);
+    int spare = area.top + area.height - pictures_bottom(player, area.top) - rows.legend - rows.now;
+    move_pictures_down(player, spare > MOST_ROWS_LEFT_BELOW ? spare / 2 : 0);
     Legend legend = {0};
     panes_draw(player, rows.legend ? &legend : NULL);
     take_top(&area, pictures_bottom(player, area.top) - area.top);
@@ -128,12 +142,6 @@ static int slide_width(const Player *player, int width)
     return MINIMUM(width, widest);
 }
 
-static void slots_move_down(Player *player, int rows)
-{
-    array_each (slot, &player->slots)
-        slot->drawn[0].top += rows;
-}
-
 /* A step that runs no code: its pictures with the words right under them, centred as a whole. */
 static void draw_slide(Player *player, Pane body)
 {
@@ -147,7 +155,7 @@ static void draw_slide(Player *player, Pane body)
         panes_arrange(player, pictures);
     }
     int used = pictures_bottom(player, body.top) - body.top, spare = pictures.height - used;
-    slots_move_down(player, spare / 2);
+    move_pictures_down(player, spare / 2);
     panes_draw(player, NULL);
     story_draw(player, pane_part(body, spare / 2 + used + (spare > 0), 0, width, story_rows));
 }

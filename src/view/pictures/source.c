@@ -4,7 +4,7 @@
 #include "view/code.h"
 #include "view/pictures/pictures.h"
 
-enum { GUTTER = 7, GOOD_LINES = 4 };
+enum { GUTTER = 7, GOOD_LINES = 4, LEAST_WIDTH_FOR_ORIGINS = 48 };
 
 /* The pc that the followed warp issued last, or will issue first; NONE while no kernel runs. */
 static int current_pc(const Moment *at)
@@ -245,8 +245,7 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
                                line_at(at, pc) == line || pc == current ? ROLE_CODE : ROLE_FAINT,
                                instruction_words(at, pc).text);
         Words origin = words(tr(at->phrases, "line %d"), line_at(at, pc));
-        if ((i == 0 || line_at(at, pc - 1) != line_at(at, pc)) &&
-            end + utf8_width(origin.text) + 2 < row.width)
+        if (row.width >= LEAST_WIDTH_FOR_ORIGINS && end + utf8_width(origin.text) + 2 < row.width)
             pane_right(row, 0, row.width - 1, ROLE_FAINT, "%s", origin.text);
         if (pc == current) {
             pane_text(row, 0, 1, ROLE_CURRENT_LINE, GLYPH_POINTER);
