@@ -1,31 +1,41 @@
-/* Compares each stretch of processor time with the work that was counted in it. */
+/* Adds up the processor's time in stretches, so that some of them can be left out. */
 #include "lesson/budget.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 /* Ten times what any bundled step needs, and about half a second's worth. */
 enum { MAX_WORK = 100 * 1000 * 1000 };
 
-/* Fifty times what a Lua instruction takes on a laptop, and more where checks slow it down. */
-#if defined __SANITIZE_ADDRESS__ || !defined __OPTIMIZE__
-#define SLOWEST_SECONDS_PER_WORK 1e-6
+/* Likewise ten times, and more where checks slow everything down. */
+#if defined HAS_ADDRESS_SANITIZER || !defined __OPTIMIZE__
+#define MAX_SECONDS 40.0
 #else
-#define SLOWEST_SECONDS_PER_WORK 2e-7
+#define MAX_SECONDS 4.0
 #endif
-#define MAX_SLOW_SECONDS 2.5
-#define STRETCH_SECONDS 0.1
+#define STRETCH_SECONDS 0.05
 
-static double seconds_on(clockid_t clock)
+/* Unlike the processor's clock, this needs no system call. */
+static double wall_seconds(void)
 {
     struct timespec time;
-    clock_gettime(clock, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* Without the kernel's time: that a crowded computer is slow to find memory is not the file's
+ * fault. */
+static double processor_seconds(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
 }
 
 void budget_excuse_stretch(Budget *budget)
 {
-    budget->next_look = seconds_on(CLOCK_MONOTONIC) + STRETCH_SECONDS;
-    budget->stretch_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    budget->next_look = wall_seconds() + STRETCH_SECONDS;
+    budget->last_look = processor_seconds();
 }
 
 Budget budget_new(void)
@@ -37,30 +47,16 @@ Budget budget_new(void)
 
 void budget_shrink(Budget *budget)
 {
-    budget->work = budget->work_before = MAX_WORK - MAX_WORK / 100;
-    budget->slow = MAX_SLOW_SECONDS - MAX_SLOW_SECONDS / 100;
-}
-
-void budget_judge_stretch(Budget *budget, double seconds)
-{
-    int64_t done = budget->work + budget->allowed - budget->work_before;
-    budget->work_before += done;
-    if (seconds > (double)done * SLOWEST_SECONDS_PER_WORK) {
-        budget->slow += seconds;
-        budget->slowest = MAXIMUM(budget->slowest, seconds);
-    }
+    budget->work = MAX_WORK - MAX_WORK / 100;
+    budget->seconds = MAX_SECONDS - MAX_SECONDS / 100;
 }
 
 bool budget_is_spent(Budget *budget)
 {
-    /* Reading the wall clock needs no system call. */
-    double now = seconds_on(CLOCK_MONOTONIC);
-    if (now >= budget->next_look) {
-        double used = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-        budget_judge_stretch(budget, used - budget->stretch_start);
-        budget->stretch_start = used;
-        budget->next_look = now + STRETCH_SECONDS;
+    if (wall_seconds() >= budget->next_look) {
+        double began = budget->last_look;
+        budget_excuse_stretch(budget);
+        budget->seconds += budget->last_look - began;
     }
-    /* One stretch is forgiven: a virtual machine may charge us for a time when it stood still. */
-    return budget->work > MAX_WORK || budget->slow - budget->slowest > MAX_SLOW_SECONDS;
+    return budget->work > MAX_WORK || budget->seconds > MAX_SECONDS;
 }

@@ -5,8 +5,6 @@
 
 /* Each takes about a quarter of a megabyte. */
 enum { MAX_KEPT_PROGRAMS = 24 };
-/* A lesson's kernels compile in some milliseconds. */
-enum { LUA_WORK_PER_COMPILATION = 1000 * 1000 };
 
 /* Where a long string stands in the lesson's file, so that its errors name the right line. */
 static int lines_before(const Source *source, int line, const char *text)
@@ -129,7 +127,7 @@ static Program *find_or_compile(lua_State *lua, const CompileOptions *options, c
     /* No clock may decide a student's marks, and the compiler has limits of its own. */
     if (staging_of(lua)->blame == BLAME_EDITED_CODE)
         budget_excuse_stretch(sandbox_of(lua)->budget);
-    sandbox_allow(lua, LUA_WORK_PER_COMPILATION);
+    sandbox_spend(lua, 0);
     return program;
 }
 

@@ -11,7 +11,7 @@ static void push_moment(lua_State *lua, const Racer *racer, Cycle cycle)
     if (!racer->history)
         return;
     while (!history_seek(racer->history, cycle, SLICE_EFFORT))
-        sandbox_allow(lua, (int64_t)SLICE_EFFORT * LUA_WORK_PER_EFFORT);
+        staging_end_slice(lua);
     table_set_number(lua, "cycle", (double)(cycle - racer->first_cycle));
     set_buffers(lua, history_system(racer->history));
 }

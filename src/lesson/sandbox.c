@@ -37,12 +37,6 @@ void sandbox_spend(lua_State *lua, int64_t work)
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }
 
-void sandbox_allow(lua_State *lua, int64_t work)
-{
-    sandbox_of(lua)->budget->allowed += work;
-    sandbox_spend(lua, 0);
-}
-
 static void count_instructions(lua_State *lua, lua_Debug *where)
 {
     (void)where;

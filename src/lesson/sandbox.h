@@ -66,7 +66,6 @@ const char *sandbox_path(lua_State *lua, const char *relative, int line);
  * limit of their own. */
 const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text);
 
-/* For work in C, given as the Lua instructions that take as long. Both fail once the budget is
- * spent, but work that is allowed has a limit of its own and only explains where the time went. */
+/* For work in C, given as the Lua instructions that take as long; 0 only looks at the clock. Fails
+ * once the budget is spent. */
 void sandbox_spend(lua_State *lua, int64_t work);
-void sandbox_allow(lua_State *lua, int64_t work);

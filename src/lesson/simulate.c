@@ -107,6 +107,14 @@ static void check_limits(lua_State *lua, const System *system, int line)
         sandbox_fail(lua, line, NULL, "this run was cancelled");
 }
 
+void staging_end_slice(lua_State *lua)
+{
+    /* No clock may decide a student's marks. */
+    if (staging_of(lua)->options->edited_code)
+        budget_excuse_stretch(sandbox_of(lua)->budget);
+    sandbox_spend(lua, 0);
+}
+
 static void explore(lua_State *lua, History *history, int line)
 {
     Staging *staging = staging_of(lua);
@@ -117,10 +125,9 @@ static void explore(lua_State *lua, History *history, int line)
         staging->slices++;
         int64_t sectors_before = sectors_of(&counted);
         counted = tally_launches(&tally, history_system(history));
-        int64_t sectors = sectors_of(&counted) - sectors_before;
-        staging->sectors += sectors;
+        staging->sectors += sectors_of(&counted) - sectors_before;
         check_limits(lua, history_system(history), line);
-        sandbox_allow(lua, (SLICE_EFFORT + sectors) * LUA_WORK_PER_EFFORT);
+        staging_end_slice(lua);
     }
     if (!table_boolean(lua, "max_instructions"))
         staging->instructions += counted.instructions;

@@ -4,9 +4,8 @@
 #include "lesson/lesson.h"
 #include "lesson/tables.h"
 
-/* Simulation goes in slices of about so many warp instructions, with the limits checked between.
- * Each takes as long as about a hundred instructions of Lua. */
-enum { SLICE_EFFORT = 2000, LUA_WORK_PER_EFFORT = 100 };
+/* Simulation goes in slices of about so many warp instructions, with the limits checked between. */
+enum { SLICE_EFFORT = 2000 };
 
 typedef struct Staging {
     Lesson *lesson;
@@ -39,6 +38,8 @@ const char *read_code_text(lua_State *lua, Arena *arena);
 /* host.simulate(script): runs it to its end, and returns its result. */
 int host_simulate(lua_State *lua);
 void staging_drop_passing_run(Staging *staging);
+/* Fails if simulating has used up the time for opening a step. */
+void staging_end_slice(lua_State *lua);
 
 /* Pushes the figures of an explored run, leaving out its first `prepared` copies and launches. */
 void push_result(lua_State *lua, const History *history, int prepared);
