@@ -120,7 +120,7 @@ bool words_include(const char *words, const char *text)
 {
     for (const char *start = words; *start;) {
         size_t length = strcspn(start, " ");
-        bool is_open = start[length - 1] == '*';
+        bool is_open = length > 0 && start[length - 1] == '*';
         if (strncmp(text, start, length - is_open) == 0 && (is_open || !text[length]))
             return true;
         start += length + (start[length] == ' ');
