@@ -48,12 +48,16 @@ static CudaError check_resources(System *system, const Launch *launch, int share
 {
     const GpuSpec *spec = &system->machine->gpu;
     const Function *kernel = launch->kernel;
+    if (shared_limit < 0)
+        return refuse(system, CUDA_INVALID_VALUE,
+                      "its __shared__ variables take %d bytes, but a block may have only %d",
+                      kernel->shared_bytes, kernel->shared_bytes + shared_limit);
     if (launch->dynamic_shared_bytes < 0 || launch->dynamic_shared_bytes > shared_limit) {
         bool could_opt_in =
             launch->dynamic_shared_bytes <= spec->shared_per_block_opt_in - kernel->shared_bytes;
         return refuse(system, CUDA_INVALID_VALUE,
-                      "a block may have %d bytes of dynamic shared memory, not %d%s",
-                      MAXIMUM(shared_limit, 0), launch->dynamic_shared_bytes,
+                      "a block may have %d bytes of dynamic shared memory, not %d%s", shared_limit,
+                      launch->dynamic_shared_bytes,
                       could_opt_in ? "; cudaFuncSetAttribute can allow more" : "");
     }
     int threads = (int)dim3_volume(launch->block);

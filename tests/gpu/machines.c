@@ -169,8 +169,21 @@ START_TEST(a_wrong_base_of_a_group_is_refused)
 }
 END_TEST
 
+START_TEST(a_machine_with_too_little_shared_memory_says_so)
+{
+    const char *machine =
+        scratch_file("small.lua", "return { base = 't4', shared_per_block = 64 }");
+    const char *program =
+        scratch_file("tile.cu", "__global__ void k() { __shared__ volatile int a[32]; a[3] = 1; }\n"
+                                "int main() { k<<<1, 1>>>(); }");
+    assert_contains(warpstep("run", program, "--gpu", machine).err,
+                    "take 128 bytes, but a block may have only 64");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_machine_with_too_little_shared_memory_says_so);
     tcase_add_loop_test(tests, each_field_works_at_both_ends_of_its_range, 0, COUNT_OF(bases));
     tcase_add_loop_test(tests, many_fields_work_at_their_ends_at_once, 0, COUNT_OF(bases));
     tcase_add_test(tests, a_group_may_start_from_another_machine);
