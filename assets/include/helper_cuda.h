@@ -13,16 +13,22 @@
 
 #define checkCudaErrors(call) __check_cuda((call), #call, __FILE__, __LINE__)
 #define getLastCudaError(message) __check_cuda(cudaGetLastError(), message, __FILE__, __LINE__)
+#define printLastCudaError(message) __report_cuda(cudaGetLastError(), message, __FILE__, __LINE__)
 
 inline const char *_cudaGetErrorEnum(cudaError_t error) { return cudaGetErrorName(error); }
 
+inline void __report_cuda(cudaError_t error, const char *what, const char *file, int line)
+{
+    if (error != cudaSuccess)
+        fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\"\n", file, line, (int)error,
+                cudaGetErrorName(error), what);
+}
+
 inline void __check_cuda(cudaError_t error, const char *what, const char *file, int line)
 {
-    if (error == cudaSuccess)
-        return;
-    fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\"\n", file, line, (int)error,
-            cudaGetErrorName(error), what);
-    exit(EXIT_FAILURE);
+    __report_cuda(error, what, file, line);
+    if (error != cudaSuccess)
+        exit(EXIT_FAILURE);
 }
 
 /* The FP32 lanes of one SM, by compute capability. */

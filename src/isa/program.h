@@ -37,6 +37,7 @@ typedef struct Symbol {
     bool is_managed;
     bool is_dynamic; /* extern __shared__: the launch gives its size. */
     bool is_read_only;
+    bool is_virtual_table;
 } Symbol;
 
 /* A memory access as the source wrote it. For `float x = tile[i * 4];`: */

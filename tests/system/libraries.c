@@ -54,6 +54,12 @@ START_TEST(standard_input_is_read)
     ck_assert_str_eq(run.out, "3 4.5 ");
 }
 
+START_TEST(the_description_of_the_real_processor_is_empty)
+{
+    ck_assert_str_eq(run_main("", "printf(\"%d\", fgetc(fopen(\"/proc/cpuinfo\", \"r\")));").out,
+                     "-1");
+}
+
 START_TEST(a_program_cannot_reach_warpstep_or_a_shell)
 {
     Finished run = run_main("", "printf(\"%d %d\", fopen(\"/proc/self/mem\", \"r\") == NULL,"
@@ -108,6 +114,16 @@ START_TEST(mistakes_are_explained_at_the_users_line)
     ck_assert_int_ne(run.status, 0);
     assert_contains(run.err, "main.cu:5:");
     assert_contains(run.err, mistakes[_i][1]);
+}
+
+START_TEST(a_virtual_call_on_the_other_side_is_explained)
+{
+    const char *path =
+        scratch_file("main.cu", "struct A { __device__ virtual void f() {} };\n"
+                                "__global__ void call(A copy) { A *volatile a = &copy; a->f(); }\n"
+                                "int main() { call<<<1, 1>>>(A()); cudaDeviceSynchronize(); }");
+    assert_contains(warpstep("run", path).err,
+                    "a virtual function of an object that the host made");
 }
 
 START_TEST(the_widest_field_is_printed)

@@ -166,7 +166,8 @@ int symbol_for_object(Lowering *lowering, Object *object, Side side, Span span)
                      .size = is_dynamic ? 0 : type_size(object->type),
                      .alignment = MAXIMUM(object->alignment, type_alignment(object->type)),
                      .is_managed = object->is_managed,
-                     .is_dynamic = is_dynamic};
+                     .is_dynamic = is_dynamic,
+                     .is_virtual_table = object->table_of};
     uint8_t *initial = object->value && object->value->bytes
                            ? arena_copy(&program->arena, object->value->bytes, symbol.size)
                            : NULL;

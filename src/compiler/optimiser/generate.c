@@ -279,6 +279,20 @@ static void want_roots(Generator *generator)
             want(generator, i);
 }
 
+/* A call through a pointer may reach any device function whose address is taken. */
+static void want_callees(Generator *generator, const Instruction *call)
+{
+    const IrModule *module = generator->module;
+    if (call->target != NONE) {
+        want(generator, call->target);
+        return;
+    }
+    for (int i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i].is_address_taken &&
+            module->program->functions.items[i].kind == FUNCTION_DEVICE)
+            want(generator, i);
+}
+
 /* A real callee saves and reuses its caller's registers, so a thread needs only the most that any
  * one function does. Frames add up; each is counted once, however deep a recursion goes. */
 static void charge_kernel(Generator *generator, Function *kernel)
@@ -294,8 +308,8 @@ static void charge_kernel(Generator *generator, Function *kernel)
         registers = MAXIMUM(registers, function->register_count + RESERVED_REGISTERS);
         local_bytes += function->frame_bytes;
         for (int pc = function->first_pc; pc < function->end_pc; pc++)
-            if (program->code.items[pc].op == OP_CALL && program->code.items[pc].target != NONE)
-                want(generator, program->code.items[pc].target);
+            if (program->code.items[pc].op == OP_CALL)
+                want_callees(generator, &program->code.items[pc]);
     }
     kernel->thread_registers =
         CLAMP(registers, LEAST_THREAD_REGISTERS, thread_register_limit(generator->options, kernel));

@@ -247,6 +247,14 @@ static void declaration_action(Parser *parser, void *unused)
     parse_declaration(parser);
 }
 
+/* The parenthesis of `(*name)` or `(Class::*name)`. */
+static bool opens_declarator(const Token *token)
+{
+    return token_is(token, "(") &&
+           (token_is(token + 1, "*") ||
+            (token[1].kind == TOKEN_NAME && token_is(token + 2, "::") && token_is(token + 3, "*")));
+}
+
 /* Whatever the declaration might have declared repeats its failure when it is used. */
 static void skip_unsupported_declaration(Parser *parser)
 {
@@ -256,7 +264,7 @@ static void skip_unsupported_declaration(Parser *parser)
     if (parser->at.token == start)
         parser_raise(parser, failure);
     for (const Token *token = start; token < parser->at.token;
-         token = token_after_group(parser, token))
+         token = opens_declarator(token) ? token + 1 : token_after_group(parser, token))
         if (token->kind == TOKEN_NAME && !map_get(&parser->skipped, token->text))
             map_put(parser->arena, &parser->skipped, token->text, (void *)failure);
     if (!parser->unit->skipped)

@@ -243,10 +243,28 @@ static bool ends_in_pack(Parser *parser, const Template *template)
     return patterns.count && (*array_last(&patterns))->kind == TYPE_EXPANSION;
 }
 
+/* True if `a` takes a `const T &` where `b` takes a `T &` or a `T &&`. */
+static bool refers_to_more_const(const Template *a, const Template *b)
+{
+    if (!a->pattern || !b->pattern)
+        return false;
+    const Types *ours = &a->pattern->type->list, *theirs = &b->pattern->type->list;
+    for (int i = 0; i < MINIMUM(ours->count, theirs->count); i++)
+        if (type_is_reference(ours->items[i]) && type_is_reference(theirs->items[i]) &&
+            type_is_const(ours->items[i]->target) && !type_is_const(theirs->items[i]->target))
+            return true;
+    return false;
+}
+
 bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b)
 {
-    return covers(parser, b, a) &&
-           (!covers(parser, a, b) || (ends_in_pack(parser, b) && !ends_in_pack(parser, a)));
+    if (!covers(parser, b, a))
+        return false;
+    if (!covers(parser, a, b))
+        return true;
+    if (ends_in_pack(parser, a) != ends_in_pack(parser, b))
+        return ends_in_pack(parser, b);
+    return refers_to_more_const(a, b) && !refers_to_more_const(b, a);
 }
 
 static Type *replace_auto(Arena *arena, Type *type, Type *replacement)

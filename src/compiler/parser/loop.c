@@ -70,6 +70,10 @@ static Nodes declare_range(Parser *parser, Node *block, Node *range)
         end = node_offset(parser, begin,
                           node_size(parser, (uint64_t)range->type->count, range->span), 1);
     } else if (range->type->kind == TYPE_RECORD && type_is_complete(parser, range->type)) {
+        if (!scope_find_inside(parser, range->type->record->scope, "begin").count &&
+            scope_find_first(parser, "begin"))
+            parser_unsupported(parser, range->span,
+                               "a loop over a class without a method 'begin' is");
         begin = build_method_call(parser, range, "begin", (Nodes){0});
         end = build_method_call(parser, range, "end", (Nodes){0});
     } else {

@@ -343,6 +343,11 @@ static bool is_plain_place(const Node *node)
            !(node->kind == NODE_MEMBER && node->member->bit_count);
 }
 
+static bool is_throw(const Node *node)
+{
+    return node->kind == NODE_CALL && node->routine && string_equal(node->routine->name, "__throw");
+}
+
 Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right)
 {
     Node *node =
@@ -355,7 +360,10 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
     } else {
         left = node_value(parser, left);
         right = node_value(parser, right);
-        if (!(node->type = common_result(parser, left, right)))
+        node->type = common_result(parser, left, right);
+        if (!node->type && (is_throw(left) || is_throw(right)))
+            parser_unsupported(parser, node->span, "'throw' as one result of '?:' is");
+        if (!node->type)
             parser_fail(parser, node->span, "the two results of '?:' do not agree: '%s' and '%s'",
                         spell(parser, left->type), spell(parser, right->type));
         if (node->type->kind != TYPE_VOID) {

@@ -136,6 +136,10 @@ void name_check_library(Parser *parser, const Name *name)
             parser_unsupported(parser, name->span,
                                arena_format(parser->arena, "'%s' comes from <%s>, and %s is",
                                             name->text, missing->name, missing->library->title));
+    if (string_starts_with(name->text, "operator new") ||
+        string_starts_with(name->text, "operator delete"))
+        parser_unsupported(parser, name->span,
+                           arena_format(parser->arena, "calling '%s' by name is", name->text));
     const Gap *gap = may_be_variable(name) ? NULL : gap_with_name(name->text);
     if (gap)
         parser_unsupported(

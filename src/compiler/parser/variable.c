@@ -290,6 +290,8 @@ static Node *parse_deduced_initialiser(Parser *parser, Object *object)
         parser_fail(parser, object->span, "'%s' is declared 'auto', so it needs an initial value",
                     object->name);
     }
+    if (value->kind == NODE_BRACES)
+        parser_unsupported(parser, value->span, "giving a list in braces to 'auto' is");
     object->type = deduce_auto(parser, object->type, value);
     return convert_implicitly(parser, value, object->type);
 }

@@ -288,6 +288,13 @@ static FaultKind explain_unreachable(const BadAccess *access, const Region *regi
         text_append(out, ", which can only be read");
         return FAULT_OUT_OF_BOUNDS;
     }
+    if (region->symbol && region->symbol->is_virtual_table) {
+        text_format(out,
+                    ", a virtual function of an object that %s made. Those work only on the side "
+                    "that constructed the object",
+                    is_host ? "the host" : "a kernel");
+        return FAULT_WRONG_SIDE;
+    }
     if (is_host)
         text_append(out, ", which is the host's memory");
     else if (access->device == NONE)

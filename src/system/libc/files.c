@@ -100,7 +100,10 @@ static bool perform_size(Request *request, Text *bytes)
 
 static bool perform_open(Request *request, Text *bytes)
 {
-    FILE *file = is_safe_to_open(request->path) ? fopen(request->path, request->mode) : NULL;
+    /* Timers look there for the clock's rate. Finding none, they count nanoseconds, as ours does.
+     */
+    const char *path = string_equal(request->path, "/proc/cpuinfo") ? "/dev/null" : request->path;
+    FILE *file = is_safe_to_open(path) ? fopen(path, request->mode) : NULL;
     int error = errno;
     *real_file(request) = (RealFile){file, NONE};
     errno = error;

@@ -37,6 +37,9 @@ struct Holder {
     const Counted &held;
 };
 
+template <class T> BOTH int constness(T &) { return 0; }
+template <class T> BOTH int constness(const T &) { return 1; }
+
 BOTH void run()
 {
     Bits bits = {BLUE, 1};
@@ -51,6 +54,7 @@ BOTH void run()
         CHECK(alive == 2);
     }
     CHECK(alive == 0);
+    CHECK(constness(alive) == 0 && constness(static_cast<const int &>(alive)) == 1);
     Counted counted(&alive);
     CHECK((step++, counted).limit == 9 && step == 1);
     (step = 5, counted) = step + 1;
