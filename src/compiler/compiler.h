@@ -8,6 +8,16 @@
 #include "base/diagnostics.h"
 #include "isa/program.h"
 
+enum { MAX_WARNINGS = 100 }; /* Later ones are dropped: nobody reads that far. */
+
+/* For options that leave the machine open. */
+enum {
+    H100_ARCHITECTURE = 900,
+    H100_WARP_SIZE = 32,
+    H100_REGISTERS_PER_SM = 65536,
+    H100_THREAD_REGISTERS = 255,
+};
+
 typedef struct CompileOptions {
     const char *path; /* Read unless `text` is given; local includes are found beside it. */
     const char *text;

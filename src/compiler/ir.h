@@ -20,6 +20,8 @@
 
 /* A frame starts and ends at a multiple of this many bytes. */
 enum { FRAME_UNIT = 16 };
+/* The most bytes that one load or store moves for a lane. */
+enum { WIDEST_ACCESS = 16 };
 
 /* Marks label `target`. A loop's head has its `#pragma unroll` in `variant`. */
 #define IR_LABEL ((Opcode)OPCODE_COUNT)
@@ -31,6 +33,11 @@ enum { FRAME_UNIT = 16 };
 #define IR_CLEAR ((Opcode)(OPCODE_COUNT + 2))
 
 enum { UNROLL_UNSPECIFIED = 0, UNROLL_FULLY = -1 };
+
+static inline Operand in_register(int index)
+{
+    return (Operand){OPERAND_REGISTER, index, 0};
+}
 
 typedef struct Slot {
     int size, alignment;

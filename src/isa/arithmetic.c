@@ -30,19 +30,11 @@ static Operation find_row(Opcode opcode, ValueType value_type, int which)
     }
 }
 
-/* The type of the register that holds such a value. */
-static ValueType held_as(ValueType type)
-{
-    if (value_bytes(type) >= 4)
-        return type;
-    return value_is_signed(type) ? VALUE_S32 : VALUE_U32;
-}
-
 Operation operation_of(const Instruction *instruction)
 {
     Opcode op = instruction->op;
-    ValueType type = op == OP_CONVERT ? instruction->type : held_as(instruction->type);
-    int detail = op == OP_CONVERT                    ? (int)held_as(instruction->from)
+    ValueType type = op == OP_CONVERT ? instruction->type : value_widened(instruction->type);
+    int detail = op == OP_CONVERT                    ? (int)value_widened(instruction->from)
                  : op == OP_COMPARE || op == OP_MATH ? instruction->variant
                                                      : DETAIL_ANY;
     Operation row = find_row(op, type, detail);

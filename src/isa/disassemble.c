@@ -123,16 +123,13 @@ static void append_register(int index, ValueType type, Text *out)
 
 static void append_operand(const Line *line, Operand operand, ValueType type)
 {
-#define X(name, text) text,
-    static const char *const specials[] = { SPECIALS(X) };
-#undef X
     Text *out = line->out;
     switch (operand.kind) {
     case OPERAND_NONE: text_append(out, "_"); break;
     case OPERAND_REGISTER: append_register(operand.index, type, out); break;
     case OPERAND_IMMEDIATE: append_immediate(type, operand.bits, out); break;
     case OPERAND_PARAMETER: append_parameter(line->function, operand.index, out); break;
-    case OPERAND_SPECIAL: text_append(out, specials[operand.index]); break;
+    case OPERAND_SPECIAL: text_append(out, special_name(operand.index)); break;
     case OPERAND_SYMBOL:
         append_symbol(&line->program->symbols.items[operand.index], operand.bits, out);
         break;

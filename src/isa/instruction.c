@@ -56,12 +56,27 @@ Instruction instruction_new(Opcode op, ValueType type, Span span)
                          .variable = NONE};
 }
 
+const char *special_name(Special special)
+{
+#define X(name, text) text,
+    static const char *const names[] = { SPECIALS(X) };
+#undef X
+    return names[special];
+}
+
 int value_bytes(ValueType type)
 {
 #define X(name, text, bytes) bytes,
     static const int sizes[] = { VALUE_TYPES(X) };
 #undef X
     return sizes[type];
+}
+
+ValueType value_widened(ValueType type)
+{
+    if (type == VALUE_NONE || value_bytes(type) >= 4)
+        return type;
+    return value_is_signed(type) ? VALUE_S32 : VALUE_U32;
 }
 
 int value_registers(ValueType type)

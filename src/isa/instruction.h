@@ -219,8 +219,12 @@ typedef struct Instruction {
 /* An instruction with no operands, results, guard, target, site or variable, and a count of 1. */
 Instruction instruction_new(Opcode op, ValueType type, Span span);
 
+const char *special_name(Special special);
+
 int value_bytes(ValueType type);
 int value_registers(ValueType type);
+/* What a register that holds `type` has: s32 for s8. */
+ValueType value_widened(ValueType type);
 bool value_is_float(ValueType type);
 bool value_is_signed(ValueType type);
 

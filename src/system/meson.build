@@ -7,6 +7,7 @@ sources += files(
   'host.c',
   'kernel.c',
   'libc/allocation.c',
+  'libc/bytes.c',
   'libc/clock.c',
   'libc/files.c',
   'libc/libc.c',

@@ -145,6 +145,18 @@ START_TEST(a_register_limit_causes_spills)
     program_free(program);
 }
 
+START_TEST(a_kernel_is_charged_for_what_it_calls_through_pointers)
+{
+    Program *program = compile_or_fail(
+        (CompileOptions){"a.cu",
+                         "__device__ int f(int i) { volatile int table[100]; return table[i]; }\n"
+                         "__device__ int (*pointer)(int) = f;\n"
+                         "__global__ void k(int *a) { *a = pointer(*a); }",
+                         .optimise = true});
+    ck_assert_int_ge(function_named(program, "k")->local_bytes, 400);
+    program_free(program);
+}
+
 START_TEST(each_kernel_has_its_own_shared_memory)
 {
     Program *program = compile_or_fail((CompileOptions){
@@ -223,6 +235,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kernels_compile_as_their_comments_say);
     tcase_add_test(tests, plain_code_follows_the_source_and_keeps_its_variables);
     tcase_add_loop_test(tests, a_register_limit_causes_spills, 0, 3);
+    tcase_add_test(tests, a_kernel_is_charged_for_what_it_calls_through_pointers);
     tcase_add_test(tests, each_kernel_has_its_own_shared_memory);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, 4);
     tcase_add_loop_test(tests, inlining_stops_at_its_limit, 0, 2);

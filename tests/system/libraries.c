@@ -170,10 +170,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, every_header_compiles_by_itself);
     tcase_add_test(tests, the_users_macros_leave_our_headers_alone);
     tcase_add_test(tests, standard_input_is_read);
+    tcase_add_test(tests, the_description_of_the_real_processor_is_empty);
     tcase_add_test(tests, a_program_cannot_reach_warpstep_or_a_shell);
     tcase_add_test(tests, files_are_written_once_and_only_where_allowed);
     tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_lab_reads_its_data_and_checks_its_solution);
     tcase_add_test(tests, a_lab_reads_and_checks_an_image);
+    tcase_add_test(tests, a_virtual_call_on_the_other_side_is_explained);
     tcase_add_test(tests, the_widest_field_is_printed);
 }

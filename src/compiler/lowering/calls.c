@@ -46,7 +46,7 @@ static void store_vector(Emitter *emitter, Instruction instruction, const Place 
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
         place_store(emitter, place_at(*destination, (int64_t)member->offset, member->type),
-                    operand_register(instruction.results[i]), instruction.span);
+                    in_register(instruction.results[i]), instruction.span);
     }
 }
 
@@ -181,10 +181,10 @@ static void lower_wrapper(Emitter *emitter)
     Arguments arguments = {0};
     Place result = {.type = type->target};
     if (type->target->kind == TYPE_RECORD)
-        result.base = operand_register(emit_register(emitter, VALUE_U64));
+        result.base = in_register(emit_register(emitter, VALUE_U64));
     for (int i = 0; i < type->list.count + type->is_variadic; i++) {
         ValueType held = i < type->list.count ? type_held_as(type->list.items[i]) : VALUE_U64;
-        add_argument(emitter, &arguments, operand_register(emit_register(emitter, held)), held);
+        add_argument(emitter, &arguments, in_register(emit_register(emitter, held)), held);
     }
     emitter->function.argument_count = emitter->function.registers.count;
     Instruction call = instruction_new(OP_CALL, emitter->function.result, routine->span);
@@ -223,7 +223,7 @@ static void receive_kernel_arguments(Emitter *emitter)
 /* A plain struct is copied into a slot of its own, so that it can be shown like any variable. */
 static void receive_argument(Emitter *emitter, Object *parameter, int position)
 {
-    Operand value = operand_register(position);
+    Operand value = in_register(position);
     Span span = parameter->span;
     note_restricted(emitter, parameter, position);
     if (type_is_scalar(parameter->type))
@@ -239,7 +239,7 @@ static void receive_arguments(Emitter *emitter)
 {
     const Routine *routine = emitter->routine;
     if (routine->type->target->kind == TYPE_RECORD)
-        emitter->result_address = operand_register(emit_register(emitter, VALUE_U64));
+        emitter->result_address = in_register(emit_register(emitter, VALUE_U64));
     if (routine->result_object)
         object_live_at(emitter, routine->result_object, emitter->result_address);
     ARRAY(Object *) all = {0};

@@ -1,11 +1,6 @@
 /* Appending instructions to the function being lowered. */
 #include "compiler/lowering/lowering.h"
 
-Operand operand_register(int index)
-{
-    return (Operand){OPERAND_REGISTER, index};
-}
-
 Operand operand_immediate(uint64_t bits)
 {
     return (Operand){OPERAND_IMMEDIATE, .bits = bits};
@@ -33,7 +28,7 @@ Operand emit_giving(Emitter *emitter, Instruction instruction, ValueType result)
 {
     instruction.results[0] = emit_register(emitter, result);
     emit(emitter, instruction);
-    return operand_register(instruction.results[0]);
+    return in_register(instruction.results[0]);
 }
 
 Operand emit_binary(Emitter *emitter, Opcode op, ValueType type, Operand a, Operand b, Span span)

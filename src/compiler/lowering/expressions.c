@@ -36,7 +36,7 @@ static Operand conditional_operand(Emitter *emitter, const Node *node, ValueType
 {
     int result = emit_register(emitter, type);
     lower_conditional(emitter, node, (Outcome){result});
-    return operand_register(result);
+    return in_register(result);
 }
 
 /* True for an element of an array that a packed struct holds. */
@@ -215,7 +215,7 @@ static Operand lower_logical(Emitter *emitter, const Node *node)
     emit_move(emitter, result, lower_value(emitter, node->right), node->span);
     emitter->conditional_depth--;
     emit_label(emitter, end, UNROLL_UNSPECIFIED, node->span);
-    return operand_register(result);
+    return in_register(result);
 }
 
 static Operand lower_special(Emitter *emitter, const Node *node)
@@ -225,7 +225,7 @@ static Operand lower_special(Emitter *emitter, const Node *node)
                       "'%s' exists only on the GPU, but the host runs this code too", node->text);
     int result = emit_register(emitter, type_held_as(node->type));
     emit_move(emitter, result, (Operand){OPERAND_SPECIAL, node->variant}, node->span);
-    return operand_register(result);
+    return in_register(result);
 }
 
 static Operand compute(Emitter *emitter, const Node *node)

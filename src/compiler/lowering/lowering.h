@@ -109,7 +109,6 @@ bool is_plain_read(const Node *value);
 const char *describe_destination(Emitter *emitter, const Node *place, const Node *value);
 
 /* emit.c */
-Operand operand_register(int index);
 Operand operand_immediate(uint64_t bits);
 int emit_register(Emitter *emitter, ValueType type);
 void emit(Emitter *emitter, Instruction instruction);

@@ -28,7 +28,7 @@ static void run_cleanup(Emitter *emitter, Cleanup cleanup)
 {
     int skip = emit_new_label(emitter);
     if (cleanup.flag != NONE)
-        emit_branch(emitter, operand_register(cleanup.flag), false, skip, cleanup.object->span);
+        emit_branch(emitter, in_register(cleanup.flag), false, skip, cleanup.object->span);
     lower_effect(emitter, cleanup.object->cleanup);
     if (cleanup.flag != NONE)
         emit_label(emitter, skip, UNROLL_UNSPECIFIED, cleanup.object->span);

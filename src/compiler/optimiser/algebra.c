@@ -57,7 +57,7 @@ static Operand form_element_address(Graph *graph, Node *node, Operand base, Oper
     const Instruction *index = as_extension(graph, distance);
     if (!index || size > INT32_MAX)
         return NO_OPERAND;
-    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, widened_type(index->from),
+    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, value_widened(index->from),
                           index->operands[0], immediate(VALUE_U32, size), base);
 }
 
@@ -165,9 +165,9 @@ static Operand multiply_wide(Graph *graph, Node *node)
 {
     const Instruction *a = as_extension(graph, node->is.operands[0]);
     const Instruction *b = as_extension(graph, node->is.operands[1]);
-    if (!a || !b || widened_type(a->from) != widened_type(b->from))
+    if (!a || !b || value_widened(a->from) != value_widened(b->from))
         return NO_OPERAND;
-    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, widened_type(a->from), a->operands[0],
+    return insert_ternary(graph, node, OP_MULTIPLY_ADD_WIDE, value_widened(a->from), a->operands[0],
                           b->operands[0], immediate(VALUE_U64, 0));
 }
 

@@ -4,8 +4,6 @@
 
 /* No CUDA device has more threads in a block, more blocks in a grid, or wider warps. */
 enum { MOST_THREADS = 1024, MOST_BLOCKS = INT32_MAX, MOST_LANES = 64 };
-/* Every frame starts at a multiple of this. */
-enum { FRAME_ALIGNMENT = 16 };
 
 static uint64_t zeros_above(uint64_t maximum)
 {
@@ -37,7 +35,7 @@ static uint64_t known_zeros(const Graph *graph, Operand operand, ValueType type)
     case OPERAND_SPECIAL: return unused | special_zeros(operand.index);
     case OPERAND_SYMBOL: return unused | low_bits(trailing_zeros(~operand.bits));
     case OPERAND_FRAME: {
-        uint64_t alignment = MINIMUM(graph->slots.items[operand.index].alignment, FRAME_ALIGNMENT);
+        uint64_t alignment = MINIMUM(graph->slots.items[operand.index].alignment, FRAME_UNIT);
         return unused | low_bits(trailing_zeros(~(operand.bits | alignment)));
     }
     default: return unused;

@@ -124,7 +124,7 @@ void build_graph(Graph *graph)
     Span closing_brace = {function->span.source, MAXIMUM(function->last_line, function->span.line)};
     Block *exit = add_block(graph, NULL);
     append_node(graph, exit,
-                instruction_new(OP_RETURN, widened_type(graph->source->result), closing_brace));
+                instruction_new(OP_RETURN, value_widened(graph->source->result), closing_brace));
     end_with_jump(graph, builder.current, exit);
     share_exit(graph, exit);
     analyse_flow(graph);

@@ -3,7 +3,6 @@
 #include "compiler/optimiser/passes.h"
 
 enum {
-    WIDEST_ACCESS = 16,
     /* An object of more accesses is copied by a loop. */
     MAX_STRAIGHT_ACCESSES = 32,
     /* This many loads are issued before their stores, so that their waits overlap. */

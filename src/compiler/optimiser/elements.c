@@ -64,7 +64,7 @@ static void select_element(Graph *graph, Node *access, const Node *element)
 {
     Operand index = element->is.operands[0], address = element->is.operands[2];
     Operand chosen = NO_OPERAND;
-    ValueType type = widened_type(access->is.type);
+    ValueType type = value_widened(access->is.type);
     int bytes = value_bytes(access->is.type);
     int count = graph->slots.items[address.index].size / bytes;
     for (int i = 0; i < count; i++, address.bits += (uint64_t)bytes) {

@@ -6,10 +6,6 @@
 #include "compiler/optimiser/registers.h"
 
 enum {
-    /* An H100's, for options that leave them open. */
-    DEFAULT_REGISTERS_PER_SM = 65536,
-    DEFAULT_THREAD_REGISTERS = 255,
-    DEFAULT_WARP_SIZE = 32,
     /* Registers are handed to threads in multiples of this. */
     REGISTER_UNIT = 8,
     /* ptxas charges a thread for two registers more than its code names, and no recorded kernel is
@@ -61,12 +57,12 @@ static int or_default(int value, int otherwise)
 /* __launch_bounds__ promises that so many blocks of so many threads fit on an SM. */
 static int thread_register_limit(const CompileOptions *options, const Function *function)
 {
-    int limit = or_default(options->max_thread_registers, DEFAULT_THREAD_REGISTERS);
+    int limit = or_default(options->max_thread_registers, H100_THREAD_REGISTERS);
     if (function->max_threads > 0) {
-        int64_t warp = or_default(options->warp_size, DEFAULT_WARP_SIZE);
+        int64_t warp = or_default(options->warp_size, H100_WARP_SIZE);
         int64_t threads =
             ROUND_UP(function->max_threads, warp) * or_default(function->least_blocks, 1);
-        int64_t share = or_default(options->registers_per_sm, DEFAULT_REGISTERS_PER_SM) / threads;
+        int64_t share = or_default(options->registers_per_sm, H100_REGISTERS_PER_SM) / threads;
         limit = (int)MINIMUM(limit, share / REGISTER_UNIT * REGISTER_UNIT);
     } else if (options->max_registers > 0) {
         limit = MINIMUM(limit, options->max_registers);

@@ -24,12 +24,6 @@ ValueType unsigned_type(ValueType type)
     return integer_type(value_bytes(type), false);
 }
 
-ValueType widened_type(ValueType type)
-{
-    bool is_narrow = type != VALUE_NONE && value_bytes(type) < 4;
-    return is_narrow ? integer_type(4, value_is_signed(type)) : type;
-}
-
 Operand immediate(ValueType type, uint64_t bits)
 {
     return (Operand){OPERAND_IMMEDIATE, 0, bits & low_bits(type_bits(type))};
@@ -61,7 +55,7 @@ bool node_is_pure(const Node *node)
     Operand a = node->is.operands[0];
     if (a.kind == OPERAND_SPECIAL && (a.index == SPECIAL_CLOCK || a.index == SPECIAL_ACTIVE_MASK))
         return false;
-    return node->is.op <= OP_MATH;
+    return instruction_is_arithmetic(&node->is);
 }
 
 bool node_is_harmless(const Graph *graph, const Node *node)
@@ -130,7 +124,7 @@ int block_size(const Block *block)
 
 int add_register(Graph *graph, ValueType type)
 {
-    arena_push(graph->arena, &graph->registers, (Register){.type = widened_type(type), .uses = 1});
+    arena_push(graph->arena, &graph->registers, (Register){.type = value_widened(type), .uses = 1});
     return graph->registers.count - 1;
 }
 

@@ -144,11 +144,6 @@ static inline Operand *next_operand(Node *node, int *cursor)
 
 #define NO_OPERAND ((Operand){OPERAND_NONE})
 
-static inline Operand in_register(int index)
-{
-    return (Operand){OPERAND_REGISTER, index, 0};
-}
-
 static inline bool is_register(Operand operand)
 {
     return operand.kind == OPERAND_REGISTER;
@@ -184,8 +179,6 @@ static inline Node *definition_of(const Graph *graph, Operand operand)
 int type_bits(ValueType type);
 ValueType integer_type(int bytes, bool is_signed);
 ValueType unsigned_type(ValueType type);
-/* What a register that holds `type` has: s32 for s8. */
-ValueType widened_type(ValueType type);
 Operand immediate(ValueType type, uint64_t bits);
 int64_t signed_value(ValueType type, uint64_t bits);
 /* NONE unless `value` is a power of two. */

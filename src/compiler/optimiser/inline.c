@@ -7,9 +7,9 @@
 /* In nodes. The host gains only the cost of the call, so it inlines only short functions. */
 enum { MAX_HOST_CALLEE = 60 };
 
-static bool is_ours(Span span)
+static bool is_users(Span span)
 {
-    return !span.source || span.source->is_system;
+    return span.source && !span.source->is_system;
 }
 
 static bool is_worth_inlining(const Graph *graph, const Graph *callee)
@@ -24,7 +24,7 @@ static bool is_worth_inlining(const Graph *graph, const Graph *callee)
     if (inlining == INLINE_ALWAYS)
         return true;
     /* Without optimisation the user's calls stay, but nobody wants to step through our headers. */
-    if (!graph->optimise && !is_ours(callee->function->span))
+    if (!graph->optimise && is_users(callee->function->span))
         return false;
     return graph->is_device || callee->node_count <= MAX_HOST_CALLEE;
 }
@@ -70,7 +70,7 @@ static void adopt_node(Node *node, const Node *call, Shift shift)
     }
     each_result (result, node)
         *result += shift.registers;
-    if (!is_ours(node->is.span))
+    if (is_users(node->is.span))
         return;
     node->is.span = call->is.span;
     bool is_access = instruction_is_access(&node->is) || node->is.op == IR_COPY;

@@ -50,7 +50,7 @@ static void join_stores(Graph *graph, Node *first, Node *second)
     bool flip = first->is.guard_negated;
     for (int i = 1; i <= second->is.count; i++) {
         second->is.operands[i] =
-            insert_ternary(graph, second, OP_SELECT, widened_type(first->is.type),
+            insert_ternary(graph, second, OP_SELECT, value_widened(first->is.type),
                            sides[flip]->is.operands[i], sides[!flip]->is.operands[i], first->guard);
         second->previous->is.replaces_branch = true;
     }

@@ -65,7 +65,7 @@ static void sink_common_store(Graph *graph, Block *join)
     if (is_conditional(sides[0]) || is_conditional(sides[1]) || !stores[0] || !stores[1] ||
         stores[0]->is.op != OP_STORE || !do_the_same(stores[0], stores[1], 1))
         return;
-    Node *phi = insert_node(graph, join->first, IR_PHI, widened_type(stores[0]->is.type));
+    Node *phi = insert_node(graph, join->first, IR_PHI, value_widened(stores[0]->is.type));
     for (int i = 0; i < 2; i++)
         add_input(graph, phi, stores[i]->is.operands[1], sides[i]);
     stores[0]->is.operands[1] = add_result(graph, phi, 0);

@@ -95,7 +95,7 @@ static Holder holder_of(Promoter *promoter, Operand address)
 
 static ValueType bits_type(ValueType type)
 {
-    return widened_type(unsigned_type(type));
+    return value_widened(unsigned_type(type));
 }
 
 static Operand extract(Graph *graph, Node *load, Holder holder)

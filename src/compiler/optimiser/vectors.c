@@ -4,7 +4,7 @@
 #include "compiler/optimiser/passes.h"
 
 /* How many nodes ahead a neighbour is looked for. */
-enum { REACH = 160, WIDEST_ACCESS = 16 };
+enum { REACH = 160 };
 
 static bool is_mergeable(const Node *node)
 {

@@ -105,7 +105,6 @@ static bool was_reported(const Parser *parser, Span span, const char *message)
 
 void parser_warn(Parser *parser, Span span, const char *format, ...)
 {
-    enum { MAX_WARNINGS = 100 }; /* Nobody reads further. */
     if (span_is_system(span) || parser->at.unevaluated ||
         parser->diagnostics->list.count >= MAX_WARNINGS)
         return;

@@ -83,30 +83,25 @@ static uint8_t *bytes_at(Frame *frame, uint64_t address, uint64_t size, bool wri
     return storage->bytes + offset;
 }
 
-static uint64_t bit_mask(int count)
-{
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
 /* `member` may be NULL; it matters for a bit-field. */
 static uint64_t load(Frame *frame, uint64_t address, Type *type, const Member *member)
 {
     uint64_t bits = 0;
     int width = member && member->bit_count ? member->bit_count : 8 * (int)type_size(type);
     memcpy(&bits, bytes_at(frame, address, type_size(type), false), type_size(type));
-    bits = (bits >> (member ? member->first_bit : 0)) & bit_mask(width);
+    bits = (bits >> (member ? member->first_bit : 0)) & low_bits(width);
     bool is_signed =
         member && member->bit_count ? member->is_signed : value_is_signed(type_stored_as(type));
     if (is_signed && bits >> (width - 1))
-        bits |= ~bit_mask(width);
-    return bits & bit_mask(8 * value_bytes(type_held_as(type)));
+        bits |= ~low_bits(width);
+    return bits & low_bits(8 * value_bytes(type_held_as(type)));
 }
 
 static void store(Frame *frame, uint64_t address, Type *type, const Member *member, uint64_t bits)
 {
     uint8_t *bytes = bytes_at(frame, address, type_size(type), true);
     if (member && member->bit_count) {
-        uint64_t unit = 0, mask = bit_mask(member->bit_count) << member->first_bit;
+        uint64_t unit = 0, mask = low_bits(member->bit_count) << member->first_bit;
         memcpy(&unit, bytes, type_size(type));
         bits = (unit & ~mask) | ((bits << member->first_bit) & mask);
     }

@@ -160,8 +160,6 @@ void parser_ascend(Parser *parser);
 void parser_count_search(Parser *parser, int length);
 /* Moves to other tokens, outside any function. Returns the context to come back to. */
 Context parser_visit(Parser *parser, Deferred source, Span reason);
-void keywords_install(Parser *parser);
-const Keyword *keyword_of(const Parser *parser, const Token *token);
 bool token_is_identifier(const Parser *parser, const Token *token);
 const Token *parser_advance(Parser *parser);
 void parser_expect(Parser *parser, const char *text);
@@ -245,6 +243,12 @@ Name parse_name(Parser *parser, Scope *object);
 void name_check_library(Parser *parser, const Name *name);
 _Noreturn void name_fail_undeclared(Parser *parser, const Name *name);
 
+/* keywords.c */
+void keywords_install(Parser *parser);
+const Keyword *keyword_of(const Parser *parser, const Token *token);
+/* `words` is the sum of the values of some KEYWORD_TYPEs. */
+Type *type_of_words(Parser *parser, int words, Span span);
+
 /* specifiers.c and attributes.c */
 void parse_attributes(Parser *parser, Attributes *attributes);
 int parse_qualifiers(Parser *parser);
@@ -278,9 +282,12 @@ Object *object_new(Parser *parser, const char *name, Type *type, Span span);
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 /* A local variable with this initialiser. `name` is NULL for a hidden one. */
 Node *declare_local(Parser *parser, const char *name, Type *type, Node *value, Span span);
+Node *declare_array_copy(Parser *parser, Node *array, Span span);
+void warn_of_unset_variables(Parser *parser);
+
+/* bindings.c */
 Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *value);
 Node *declare_anonymous_union(Parser *parser, Type *type, Span span);
-void warn_of_unset_variables(Parser *parser);
 
 /* function.c */
 Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declarator *declarator);

@@ -66,13 +66,8 @@ const char *parse_string(Parser *parser, size_t *length)
 
 static Node *special_value(Parser *parser, const char *name, Type *type, Span span)
 {
-    static const char *const names[] = {
-#define X(name, text) text,
-        SPECIALS(X)
-#undef X
-    };
     int special = 0;
-    while (special < COUNT_OF(names) - 1 && !string_equal(names[special], name))
+    while (special < SPECIAL_CLOCK && !string_equal(special_name(special), name))
         special++;
     bool is_wide = special >= SPECIAL_ACTIVE_MASK;
     Node *node = node_new(parser, NODE_SPECIAL,

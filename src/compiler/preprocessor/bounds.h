@@ -12,5 +12,4 @@ enum {
     MAX_INCLUDE_DEPTH = 200,       /* As in gcc. */
     MAX_INCLUDES = 20000, /* A file that includes itself twice is wide before it is deep. */
     MAX_INCLUDED_BYTES = 32 << 20,
-    MAX_WARNINGS = 100, /* Later ones are dropped: nobody reads that far. */
 };

@@ -150,7 +150,6 @@ static void save_or_restore_macro(Preprocessor *preprocessor, const Lexeme *word
     }
 }
 
-/* Pragmas that cannot change a program's results are ignored, as by any compiler. */
 /* pack = "(" ["push" | "pop"] [","] [number] ")" */
 static void obey_pack(Preprocessor *preprocessor, const Lexeme *word)
 {
@@ -174,6 +173,7 @@ static void obey_pack(Preprocessor *preprocessor, const Lexeme *word)
     }
 }
 
+/* Pragmas that cannot change a program's results are ignored, as by any compiler. */
 void obey_pragma(Preprocessor *preprocessor, const Lexemes *words)
 {
     const Lexeme *first = words->items;

@@ -2,8 +2,6 @@
 #include "base/data.h"
 #include "compiler/preprocessor/internal.h"
 
-enum { H100_ARCHITECTURE = 900, H100_WARP_SIZE = 32 };
-
 void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format, ...)
 {
     if (preprocessor->failed)

@@ -1,10 +1,10 @@
-/* malloc and its kin, on the host and in kernels, and the functions that move bytes in bulk. */
+/* malloc and its kin, on the host and in kernels. */
 #include "system/libc/libc.h"
 
 #include <errno.h>
 
-/* Rough costs on a real CPU, in instructions. */
-enum { ALLOCATION_COST = 100, BYTES_PER_INSTRUCTION = 2 };
+/* Roughly, in instructions of a real CPU. */
+enum { ALLOCATION_COST = 100 };
 /* Addresses are never reused, so one that skips ahead for its alignment must not skip far. */
 enum { MAX_ALIGNMENT = 4 << 20 };
 
@@ -140,79 +140,6 @@ void libc_device_heap_limit(ServiceCall *call)
     if (libc_argument(call, 0))
         libc->device_heap_limit = libc_argument(call, 0);
     libc_return(call, (int64_t)libc->device_heap_limit);
-}
-
-/* Memory's own bulk operations are quick, and carry along which bytes are initialised, but they
- * neither know sides nor explain a failure. Anything doubtful takes the caller's own path. */
-static bool is_plain_host_memory(ServiceCall *call, Address address, uint64_t size)
-{
-    const Allocation *allocation = memory_find(service_memory(call), address);
-    return !call->request->warp && allocation && !allocation->is_freed &&
-           (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED) &&
-           size <= allocation->size - (address - allocation->address);
-}
-
-void libc_memmove(ServiceCall *call)
-{
-    Address to = libc_argument(call, 0), from = libc_argument(call, 1);
-    uint64_t size = libc_argument(call, 2);
-    libc_return(call, (int64_t)to);
-    libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
-    if (is_plain_host_memory(call, to, size) && is_plain_host_memory(call, from, size)) {
-        memory_copy(service_memory(call), call->device, to, from, size);
-        return;
-    }
-    uint8_t buffer[LIBC_CHUNK_BYTES];
-    bool goes_backwards = to > from && to - from < size;
-    for (uint64_t done = 0, part; done < size; done += part) {
-        part = MINIMUM(size - done, sizeof buffer);
-        uint64_t offset = goes_backwards ? size - done - part : done;
-        if (!service_read(call, from + offset, buffer, part) ||
-            !service_write(call, to + offset, buffer, part))
-            return;
-    }
-}
-
-void libc_memset(ServiceCall *call)
-{
-    Address to = libc_argument(call, 0);
-    uint8_t value = (uint8_t)libc_argument(call, 1);
-    uint64_t size = libc_argument(call, 2);
-    libc_return(call, (int64_t)to);
-    libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
-    if (is_plain_host_memory(call, to, size)) {
-        memory_fill(service_memory(call), call->device, to, value, size);
-        return;
-    }
-    uint8_t buffer[LIBC_CHUNK_BYTES];
-    memset(buffer, value, sizeof buffer);
-    for (uint64_t done = 0; done < size && !libc_has_faulted(call); done += sizeof buffer)
-        service_write(call, to + done, buffer, MINIMUM(size - done, sizeof buffer));
-}
-
-void libc_memcmp(ServiceCall *call)
-{
-    uint8_t a[LIBC_CHUNK_BYTES], b[LIBC_CHUNK_BYTES];
-    uint64_t size = libc_argument(call, 2);
-    int order = 0;
-    for (uint64_t done = 0, part; done < size && !order; done += part) {
-        part = MINIMUM(size - done, sizeof a);
-        if (!service_read(call, libc_argument(call, 0) + done, a, part) ||
-            !service_read(call, libc_argument(call, 1) + done, b, part))
-            return;
-        for (uint64_t i = 0; i < part && !order; i++)
-            order = a[i] - b[i];
-        libc_spend(call, (double)part / BYTES_PER_INSTRUCTION);
-    }
-    libc_return_int(call, order);
-}
-
-void libc_strlen(ServiceCall *call)
-{
-    Text text = {0};
-    service_read_string(call, libc_argument(call, 0), &text);
-    libc_return(call, (int64_t)text.length);
-    text_free(&text);
 }
 
 void libc_strdup(ServiceCall *call)

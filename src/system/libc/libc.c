@@ -25,7 +25,7 @@ Libc *libc_new(Heap *heap)
     return libc;
 }
 
-/* A program can declare a service with any parameters that it likes. */
+/* 0 for an argument that the call leaves out, as strtod does with the base. */
 uint64_t libc_argument(const ServiceCall *call, int index)
 {
     const TrapRequest *request = call->request;

@@ -10,15 +10,16 @@
 /* clang-format off */
 #define LIBC_SERVICES(X)                                                                           \
     /* allocation.c */                                                                             \
-    X(malloc) X(calloc) X(realloc) X(aligned_alloc) X(free) X(device_heap_limit)                   \
-    X(memmove) X(memset) X(memcmp) X(strlen) X(strdup)                                             \
+    X(malloc) X(calloc) X(realloc) X(aligned_alloc) X(free) X(device_heap_limit) X(strdup)         \
+    /* bytes.c */                                                                                  \
+    X(memmove) X(memset) X(memcmp) X(strlen)                                                       \
     /* clock.c */                                                                                  \
     X(read_clock) X(read_seconds) X(sleep) X(gmtime) X(strftime)                                   \
     /* print.c */                                                                                  \
     X(printf) X(fprintf) X(sprintf) X(snprintf)                                                    \
     /* process.c */                                                                                \
     X(exit) X(abort) X(atexit) X(take_exit_function) X(assert_fail) X(system) X(getenv) X(setenv)  \
-    X(throw) X(errno_location) X(strerror) X(perror)                                                        \
+    X(throw) X(errno_location) X(strerror) X(perror)                                               \
     /* random.c */                                                                                 \
     X(rand) X(srand) X(rand_r) X(drand48) X(lrand48) X(mrand48) X(srand48)                         \
     /* scan.c */                                                                                   \
