@@ -117,7 +117,7 @@ return lesson {
     more = { "cache", "source" },
     ask = [[One warp goes round and round an array, for 1,024 loads. A and B run the very same
       instructions, but B's array is smaller. Which is done first?]],
-    choices = { "B, by several times", "B, by a little", "Neither: a load is a load" },
+    choices = { "B, by several times", "B, by a little", "They tie" },
     answer = 1,
     why = [[B is **{speedup}× faster**. Look at how far each one's requests went. A GPU has a
       ladder of memories, and the same load can be answered from any rung.]],

@@ -5,7 +5,7 @@
 
 enum {
     SLICE_EFFORT = 50000, /* Some milliseconds, so that no key has to wait. */
-    MOST_SLICES = 1000,   /* Some seconds; after that the processor is left alone. */
+    MOST_SLICES = 400,    /* Some seconds; after that the processor is left alone. */
     MOST_HEAP_MIB = 64,   /* The sanitizer needs several times a program's memory. */
 };
 
