@@ -57,6 +57,7 @@ static const char *header_declaring(const char *name)
         {"unistd.h", "sleep usleep getopt optarg"},
         {"helper_cuda.h", "checkCudaErrors"},
         {"cooperative_groups.h", "cooperative_groups"},
+        {"curand_kernel.h", "curandState curandState_t"},
     };
     for (int i = 0; i < COUNT_OF(headers); i++)
         if (words_include(headers[i][1], name))
@@ -140,7 +141,8 @@ void name_check_library(Parser *parser, const Name *name)
         string_starts_with(name->text, "operator delete"))
         parser_unsupported(parser, name->span,
                            arena_format(parser->arena, "calling '%s' by name is", name->text));
-    const Gap *gap = may_be_variable(name) ? NULL : gap_with_name(name->text);
+    const Gap *gap =
+        may_be_variable(name) || header_declaring(name->text) ? NULL : gap_with_name(name->text);
     if (gap)
         parser_unsupported(
             parser, name->span,

@@ -11,7 +11,7 @@ static const Library libraries[] = {
     {"CUTLASS", "cutlass/* cute/*", "cutlass cute"},
     {"libcu++", "cuda/*", "cuda"},
     {"cuBLAS", "cublas*", "cublas* CUBLAS_* half __half* CUDA_R_*"},
-    {"cuRAND", "curand*", "curand* CURAND_*"},
+    {"this part of cuRAND", "curand*", "curand* CURAND_*"},
     {"cuFFT", "cufft*", "cufft* CUFFT_*"},
     {"cuDNN", "cudnn*", "cudnn* CUDNN_*"},
     {"cuSPARSE", "cusparse*", "cusparse* CUSPARSE_*"},
@@ -58,6 +58,7 @@ static const Library libraries[] = {
 
 static const Gap gaps[] = {
     {"graphics", "cudaGraphics* cudaGL*"},
+    {"this part of cuRAND", "curand* CURAND_*"},
     {"the CUDA graph API",
      "cudaGraph* cudaStreamBeginCapture* cudaStreamEndCapture cudaStreamIsCapturing "
      "cudaStreamCapture* cudaStreamGetCapture* cudaKernelNode* cudaMemsetParams cudaHostNodeParams "
@@ -87,7 +88,7 @@ static const Gap gaps[] = {
      "read write close lseek access unlink pipe dup2 chdir getcwd isatty fileno fdopen gethostname "
      "sysconf getpagesize _SC_* F_OK R_OK W_OK STDIN_FILENO STDOUT_FILENO STDERR_FILENO"},
     /* CUDA's, C's and C++'s. */
-    {NULL, "__pipeline_* sdkLoadPPM* sdkCompare* sdkDumpBin cudaHostGetFlags  cudaMemcpy3DPeer* "
+    {NULL, "__pipeline_* sdkLoadPPM* sdkCompare* sdkDumpBin cudaHostGetFlags cudaMemcpy3DPeer* "
            "cudaMemAllocation* cudaMemAccess* cudaMemRange* "
            "cudaDevP2P* cudaDeviceGetP2P* cudaDevAttrMaxTexture* cudaDevAttrMaxSurface* "
            "cudaOccupancyMaxPotentialBlockSizeV* cudaInitDevice __cvta_* __isGlobal __isShared "
@@ -95,7 +96,7 @@ static const Gap gaps[] = {
            "__sync_* __atomic_* double4_* long4_* ulong4_* longlong4_* ulonglong4_* make_double4_* "
            "make_long4_* make_ulong4_* make_longlong4_* make_ulonglong4_*"},
     {NULL, "erfcx erfcxf j0 j0f j1 j1f jn jnf y0 y0f y1 y1f yn ynf cyl_bessel_* norm normf rnorm "
-           "rnormf scalbln scalblnf"},
+           "rnormf saturate scalbln scalblnf"},
     {NULL, "alloca valloc mktime rename ldiv lldiv erand48 nrand48 putenv unsetenv strsep strcoll "
            "fgetpos fsetpos asprintf vscanf vsscanf tmpnam"},
     {NULL, "allocator any string_view bind ref cref complex hash list optional variant weak_ptr "
