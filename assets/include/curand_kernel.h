@@ -2,11 +2,13 @@
 #pragma once
 #include <warpstep/xorwow.h>
 
+enum __SpareKind { __NO_SPARE, __NORMAL, __LOG_NORMAL };
+
 struct curandStateXORWOW {
     unsigned d; /* A counter, which is added to each number. */
     __Bits160 v;
     /* Normal numbers come in pairs, and the second waits here. */
-    int has_spare_float, has_spare_double;
+    __SpareKind float_kind, double_kind;
     float spare_float;
     double spare_double;
 };
@@ -72,32 +74,42 @@ __device_inline__ double2 curand_normal2_double(curandState *state)
     return {radius * sinpi(half_turns), radius * cospi(half_turns)};
 }
 
+/* Gives the spare number if it is of this kind; else draws a pair, and keeps its second. */
+template <class T, class Draw>
+__device_inline__ T __one_of_pair(__SpareKind kind, __SpareKind &held, T &spare, Draw draw)
+{
+    held = held == kind ? __NO_SPARE : kind;
+    if (held == __NO_SPARE)
+        return spare;
+    auto pair = draw();
+    spare = pair.y;
+    return pair.x;
+}
+
 __device_inline__ float curand_normal(curandState *state)
 {
-    state->has_spare_float ^= 1;
-    if (!state->has_spare_float)
-        return state->spare_float;
-    float2 pair = curand_normal2(state);
-    state->spare_float = pair.y;
-    return pair.x;
+    return __one_of_pair(__NORMAL, state->float_kind, state->spare_float,
+                         [=] { return curand_normal2(state); });
 }
 
 __device_inline__ double curand_normal_double(curandState *state)
 {
-    state->has_spare_double ^= 1;
-    if (!state->has_spare_double)
-        return state->spare_double;
-    double2 pair = curand_normal2_double(state);
-    state->spare_double = pair.y;
-    return pair.x;
+    return __one_of_pair(__NORMAL, state->double_kind, state->spare_double,
+                         [=] { return curand_normal2_double(state); });
 }
 
 __device_inline__ float curand_log_normal(curandState *state, float mean, float deviation)
 {
-    return expf(mean + deviation * curand_normal(state));
+    return __one_of_pair(__LOG_NORMAL, state->float_kind, state->spare_float, [=] {
+        float2 pair = curand_normal2(state);
+        return make_float2(expf(mean + deviation * pair.x), expf(mean + deviation * pair.y));
+    });
 }
 
 __device_inline__ double curand_log_normal_double(curandState *state, double mean, double deviation)
 {
-    return exp(mean + deviation * curand_normal_double(state));
+    return __one_of_pair(__LOG_NORMAL, state->double_kind, state->spare_double, [=] {
+        double2 pair = curand_normal2_double(state);
+        return make_double2(exp(mean + deviation * pair.x), exp(mean + deviation * pair.y));
+    });
 }
