@@ -126,6 +126,19 @@ START_TEST(a_virtual_call_on_the_other_side_is_explained)
                     "a virtual function of an object that the host made");
 }
 
+START_TEST(the_halves_of_a_wide_warp_vote_apart)
+{
+    const char *path = scratch_file(
+        "main.cu",
+        "#include <cooperative_groups.h>\n"
+        "using namespace cooperative_groups;\n"
+        "__managed__ int count;\n"
+        "__global__ void vote() { auto tile = tiled_partition<32>(this_thread_block());\n"
+        "    atomicAdd(&count, tile.any(threadIdx.x == 40)); }\n"
+        "int main() { vote<<<1, 64>>>(); cudaDeviceSynchronize(); return count; }");
+    assert_status(warpstep("run", "--gpu", "mi100", path), 32);
+}
+
 START_TEST(the_widest_field_is_printed)
 {
     ck_assert_str_eq(run_main("", "std::cout << snprintf(NULL, 0, \"%1048576d\", 1);").out,
@@ -177,5 +190,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lab_reads_its_data_and_checks_its_solution);
     tcase_add_test(tests, a_lab_reads_and_checks_an_image);
     tcase_add_test(tests, a_virtual_call_on_the_other_side_is_explained);
+    tcase_add_test(tests, the_halves_of_a_wide_warp_vote_apart);
     tcase_add_test(tests, the_widest_field_is_printed);
 }

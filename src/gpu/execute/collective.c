@@ -17,12 +17,14 @@ static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
     int rows = rows_of(instruction_operand_type(instruction, 1));
     LaneMask named = 0;
     meeting->lanes |= path->lanes;
+    /* Where lanes beyond 32 say it too, 0xffffffff can only mean "all". */
+    LaneMask upper = path->lanes & ~(LaneMask)UINT32_MAX;
+    bool low_means_all =
+        upper && lane_get(warp, path->call, op->operands[0], first_lane(upper), 2) == UINT32_MAX;
     each_lane (lane, path->lanes) {
         meeting->paths[lane] = path;
         LaneMask mask = lane_get(warp, path->call, op->operands[0], lane, 2);
-        /* Where lanes beyond 32 say it too, 0xffffffff can only mean "all". */
-        named |= meeting->masks[lane] =
-            mask == UINT32_MAX && path->lanes > mask ? UINT64_MAX : mask;
+        named |= meeting->masks[lane] = mask == UINT32_MAX && low_means_all ? UINT64_MAX : mask;
         meeting->values[lane] = lane_get(warp, path->call, op->operands[1], lane, rows);
     }
     return named;
