@@ -84,10 +84,11 @@ static void read_line(Progress *progress, char *line)
     if (rest != line + CHECKSUM_DIGITS || *rest != ' ' || checksum(rest + 1) != expected)
         return;
     long long order = strtoll(rest, &rest, 10);
+    order = CLAMP(order, 0, INT64_MAX / 2); /* Later notes need room above it. */
     bool is_finished = strtol(rest, &rest, 10) != 0;
     long step = strtol(rest, &rest, 10);
     uint64_t solved = strtoull(rest, &rest, 10);
-    if (*rest == ' ' && step >= 0 && step <= INT16_MAX && order < INT64_MAX)
+    if (*rest == ' ' && step >= 0 && step <= INT16_MAX)
         merge(progress, (Record){rest + 1, order, {true, is_finished, (int)step, solved}});
 }
 

@@ -7,6 +7,7 @@ enum {
     SLICE_EFFORT = 50000, /* Some milliseconds, so that no key has to wait. */
     MOST_SLICES = 400,    /* Some seconds; after that the processor is left alone. */
     MOST_HEAP_MIB = 64,   /* The sanitizer needs several times a program's memory. */
+    MOST_GROWTH = 4,
 };
 
 /* Running it again unasked must change nothing outside, and without its files it is another run. */
@@ -48,6 +49,7 @@ static bool build(Tour *tour)
     if (tour->builder.build(tour->builder.context, (BuildOptions){.sanitize = true}, &check->build,
                             &diagnostics)) {
         check->build.system.timed = check->build.system.may_use_files = false;
+        check->build.system.max_memory_bytes = MOST_GROWTH * MOST_HEAP_MIB << 20;
         check->system = system_new(&check->build.system);
     }
     diagnostics_free(&diagnostics);

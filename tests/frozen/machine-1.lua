@@ -6,4 +6,5 @@ return {
   l2 = { bytes = 1 << 20, latency = 150 },
   dram = { latency = 400 },
   pcie = { generation = 3 },
+  host = { base = "h100" },
 }

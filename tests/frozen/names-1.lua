@@ -30,7 +30,7 @@ local results = {
   "stall_long_scoreboard_percent", "stall_math_pipe_throttle_percent", "stall_mio_throttle_percent",
   "stall_no_instruction_percent", "stall_short_scoreboard_percent", "stall_wait_percent", "store_efficiency_percent",
   "texture_requests", "texture_sectors", "threads", "warp_switches", "warps", "warps_per_sm", "wavefronts_per_load",
-  "wavefronts_per_store", "wire_bytes",
+  "wavefronts_per_store", "wire_bytes", "atomic_wait_cycles", "shared_lanes",
 }
 local machine_fields = {
   "atomic.combines", "atomic.global_cycles", "atomic.global_float_cycles", "atomic.shared_cycles",

@@ -70,6 +70,20 @@ START_TEST(damage_loses_nothing)
     ck_assert(!saved(NULL, "first").is_finished);
 }
 
+START_TEST(the_highest_order_leaves_room_for_more)
+{
+    static const char fields[] = "9223372036854775806 0 3 0 first";
+    char *text =
+        string_format("%08x %s\n", (unsigned)hash_bytes(HASH_SEED, fields, strlen(fields)), fields);
+    folder_make("warpstep");
+    file_replace("warpstep/progress", text, strlen(text));
+    free(text);
+    note("second", 1, false);
+    note("third", 2, false);
+    ck_assert_int_eq(saved(NULL, "first").step, 3);
+    ck_assert_int_eq(saved(NULL, "third").step, 2);
+}
+
 START_TEST(a_newer_version_s_file_is_left_alone)
 {
     static const char newer[] = "warpstep progress 2\n";
@@ -98,6 +112,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_finished_lesson_stays_finished);
     tcase_add_test(tests, two_instances_keep_each_other_s_work);
     tcase_add_loop_test(tests, damage_loses_nothing, 0, 2);
+    tcase_add_test(tests, the_highest_order_leaves_room_for_more);
     tcase_add_test(tests, a_newer_version_s_file_is_left_alone);
     tcase_add_test(tests, failing_to_save_is_told_once);
 }

@@ -86,6 +86,32 @@ START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
 }
 
 /* MONKEYS=N in the environment runs more of them. */
+START_TEST(the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless)
+{
+    static const struct {
+        const char *before;
+        bool is_checked;
+    } cases[] = {
+        {"fill(32);", true},
+        {"fill(65);", false},
+        {"for (volatile int i = 0; i < 1000000; i++) {}", true},
+        {"if (count == 9) fopen(\"none\", \"r\");", false},
+    };
+    char *code = string_format(
+        "__global__ void k(int *p) { *p = threadIdx.x; }\n"
+        "void fill(int mib) { char *p = new char[mib << 20];"
+        "                     for (int i = 0; i < mib << 4; i++) p[i << 16] = 1; }\n"
+        "int main(int count, char **) { %s int *p; cudaMalloc(&p, 4); k<<<1, 64>>>(p); }",
+        cases[_i].before);
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, scratch_file("racy.cu", code), NONE);
+    free(code);
+    ck_assert_int_eq(occurrences(playing_screen(&playing), "sanitizer finds"),
+                     cases[_i].is_checked);
+    playing_end(&playing);
+}
+
 void add_tests(TCase *tests)
 {
     Course *course = bundled_course();
@@ -93,6 +119,8 @@ void add_tests(TCase *tests)
                         course ? course->lessons.count : 1);
     tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
+    tcase_add_loop_test(tests, the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless, 0,
+                        4);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);
     if (course)
         course_free(course);
