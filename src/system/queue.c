@@ -101,10 +101,11 @@ Operation *operation_add(System *system, Stream *stream, OperationKind kind, dou
     else if (!stream->is_non_blocking)
         operation_follow(system, operation, default_stream->last);
 
-    if (stream->last)
-        past_join(&operation->past, stream->last->past);
-    if (is_unfinished(stream->last))
-        stream->last->next = operation;
+    Operation *last = stream->last;
+    if (last)
+        past_join(&operation->past, last->past);
+    if (last && last->phase != PHASE_DONE)
+        last->next = operation;
     else
         heap_push(system->heap, &state->front, operation);
     stream->last = operation;
