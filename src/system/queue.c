@@ -57,6 +57,7 @@ static Operation *operation_new(System *system, OperationKind kind, int device)
     Operation *operation = heap_allocate(system->heap, sizeof *operation);
     activity_clear(&operation->activity, device);
     operation->kind = kind;
+    operation->stream_device = device;
     operation->serial = state->operation_count++;
     operation->past = (Past){operation->serial, 1};
     past_join(&operation->past, state->host_past);
@@ -100,6 +101,8 @@ Operation *operation_add(System *system, Stream *stream, OperationKind kind, dou
         follow_streams(system, operation, stream->device, false);
     else if (!stream->is_non_blocking)
         operation_follow(system, operation, default_stream->last);
+    else
+        operation_follow(system, operation, state->devices[stream->device].peer_copy);
 
     Operation *last = stream->last;
     if (last)
@@ -119,7 +122,7 @@ static Operation *join_streams(System *system, int device, bool also_non_blockin
     host_learn_streams(system, device, also_non_blocking);
     bool is_busy = false;
     array_each (operation, &state->front)
-        is_busy |= (*operation)->activity.device == device;
+        is_busy |= (*operation)->stream_device == device;
     if (!is_busy)
         return NULL;
     Operation *join = operation_new(system, OPERATION_MARKER, device);

@@ -36,6 +36,7 @@ typedef struct Operation {
     Activity activity;
     OperationKind kind;
     Phase phase;
+    int stream_device; /* A copy may be queued on one GPU and carried out by another. */
     int64_t serial;
     Past past;                       /* What the program has made sure of once this has ended. */
     Cycle arrives;                   /* When its command reaches the GPU. */
@@ -89,6 +90,7 @@ typedef struct Device {
     Stream default_stream;
     Operation *engines[MAX_COPY_ENGINES]; /* What each is busy with. */
     Operation *memory_engine;             /* Likewise, for copies and fills within the device. */
+    Operation *peer_copy;                 /* The last that all its later work must wait for. */
     CudaError sticky_error;
     uint64_t used_bytes;
     unsigned peers;        /* A bit for each GPU that it may reach directly. */

@@ -108,7 +108,7 @@ void check_transfer(System *system, const Operation *operation)
     bool is_shown = operation->activity.called != NEVER; /* Not so a copy within the host. */
     if (!sanitizer || !is_shown)
         return;
-    /* CUDA orders this one even with streams that are non-blocking, and the queue does not. */
+    /* CUDA may order even an asynchronous one with all the streams of both GPUs. */
     if (operation->activity.direction == DIRECTION_PEER && operation->activity.stream == 0) {
         footprints_excuse(sanitizer);
         return;

@@ -3,7 +3,7 @@
  *
  * A copy engine can only reach pinned memory, so the CPU passes pageable memory through a pinned
  * buffer. It works on one chunk while the engine moves another, and the slower sets the pace. */
-#include "system/state.h"
+#include "system/runtime/runtime.h"
 
 #include <math.h>
 
@@ -102,6 +102,7 @@ static void order_with_device(System *system, Operation *copy, int device)
     follow_device(system, copy, device);
     if (stream->last != copy)
         operation_follow(system, operation_add(system, stream, OPERATION_MARKER, 0), copy);
+    system->state->devices[device].peer_copy = copy;
 }
 
 /* The command holds the bytes, so the program may change them as soon as the call returns. */
@@ -137,7 +138,8 @@ void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
 {
     const Allocation *source = memory_find(system->state->memory, shape->from.address);
     const Allocation *target = memory_find(system->state->memory, shape->to.address);
-    bool is_pageable = source->kind == MEMORY_HOST || target->kind == MEMORY_HOST;
+    bool is_pageable = is_pageable_at(system, source, shape->from.address) ||
+                       is_pageable_at(system, target, shape->to.address);
     bool is_managed = source->kind == MEMORY_MANAGED || target->kind == MEMORY_MANAGED;
     int from = allocation_node(system, source);
     int to = allocation_node(system, target);

@@ -177,12 +177,15 @@ static CudaError memory_info(System *system, const uint64_t *arguments)
 static CudaError pointer_attributes(System *system, const uint64_t *arguments)
 {
     static const int types[] = {
-        [MEMORY_HOST] = TYPE_UNREGISTERED, [MEMORY_PINNED] = TYPE_HOST,
-        [MEMORY_DEVICE] = TYPE_DEVICE,     [MEMORY_MANAGED] = TYPE_MANAGED,
+        [MEMORY_PINNED] = TYPE_HOST,
+        [MEMORY_DEVICE] = TYPE_DEVICE,
+        [MEMORY_MANAGED] = TYPE_MANAGED,
         [MEMORY_CONSTANT] = TYPE_DEVICE,
     };
     const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
-    int type = allocation && !allocation->is_freed ? types[allocation->kind] : TYPE_UNREGISTERED;
+    bool is_known =
+        allocation && !allocation->is_freed && !is_pageable_at(system, allocation, arguments[1]);
+    int type = is_known ? types[allocation->kind] : TYPE_UNREGISTERED;
     int answer[] = {type, type == TYPE_UNREGISTERED ? -2 : allocation->device};
     return give(system, arguments[0], answer, sizeof answer);
 }

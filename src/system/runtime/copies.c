@@ -42,8 +42,13 @@ static CudaError check_side(System *system, const Shape *shape, const Side *side
     const Allocation *allocation = memory_find(system->state->memory, side->address);
     uint64_t room = allocation ? allocation->address + allocation->size - side->address : 0;
     uint64_t extent = side_extent(shape, side);
+    uint64_t registered = registered_room(system, side->address);
     if (allocation && !allocation->is_freed && extent <= room)
-        return CUDA_SUCCESS;
+        return extent <= registered ? CUDA_SUCCESS
+                                    : refuse(system, CUDA_INVALID_VALUE,
+                                             "cudaHostRegister pinned %" PRIu64
+                                             " bytes of the %s, too few for %" PRIu64,
+                                             registered, role, extent);
 
     Text problem = {0};
     text_format(&problem, "the %s", role);
@@ -63,8 +68,7 @@ static CudaError check_side(System *system, const Shape *shape, const Side *side
 /* Pinned and managed memory pass for either side. */
 static CudaError check_claim(System *system, Address address, bool on_device, const char *role)
 {
-    MemoryKind kind = memory_find(system->state->memory, address)->kind;
-    if (on_device && kind == MEMORY_HOST)
+    if (on_device && is_pageable_at(system, memory_find(system->state->memory, address), address))
         return refuse(system, CUDA_INVALID_VALUE,
                       "its direction says that the %s is on the GPU, but it is host memory; the "
                       "destination comes first",
@@ -186,7 +190,7 @@ static CudaError fill_rows(System *system, const uint64_t *arguments)
     if (!stream || is_empty(&shape))
         return stream ? CUDA_SUCCESS : CUDA_INVALID_HANDLE;
     const Allocation *allocation = memory_find(system->state->memory, shape.to.address);
-    if (allocation && allocation->kind == MEMORY_HOST)
+    if (allocation && is_pageable_at(system, allocation, shape.to.address))
         return refuse(system, CUDA_INVALID_VALUE, "the pointer is to host memory; use memset");
     CudaError error = check_side(system, &shape, &shape.to, "destination");
     if (error || !allocation)

@@ -1,5 +1,6 @@
-/* cudaHostRegister and its kin, which pin memory that the program already has. A whole allocation
- * counts as pinned while any range of it is registered. The refusals are those of an H100. */
+/* cudaHostRegister and its kin, which pin memory that the program already has. Kernels can reach a
+ * whole allocation while any range of it is registered, but the runtime's calls go by the ranges.
+ * The refusals are those of an H100. */
 #include "system/runtime/runtime.h"
 
 /* Portable, mapped, I/O memory and read-only. */
@@ -17,6 +18,18 @@ static Registration *find_registration(const System *system, Address start, uint
 bool is_registered(const System *system, const Allocation *allocation)
 {
     return find_registration(system, allocation->address, allocation->size);
+}
+
+bool is_pageable_at(const System *system, const Allocation *allocation, Address address)
+{
+    return allocation->kind == MEMORY_HOST ||
+           (is_registered(system, allocation) && !find_registration(system, address, 1));
+}
+
+uint64_t registered_room(const System *system, Address address)
+{
+    const Registration *registration = find_registration(system, address, 1);
+    return registration ? registration->start + registration->size - address : UINT64_MAX;
 }
 
 /* (void *pointer, size_t size, unsigned flags) */
@@ -82,7 +95,7 @@ static CudaError host_get_device_pointer(System *system, const uint64_t *argumen
 {
     const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
     if (!allocation || allocation->is_freed || allocation->kind != MEMORY_PINNED ||
-        (is_registered(system, allocation) && !find_registration(system, arguments[1], 1)))
+        is_pageable_at(system, allocation, arguments[1]))
         return refuse(system, CUDA_INVALID_VALUE, "the pointer is not to pinned host memory");
     return give_word(system, arguments[0], arguments[1]);
 }

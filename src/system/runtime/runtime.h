@@ -65,6 +65,10 @@ const Function *function_at(System *system, Address address, FunctionKind kind);
 Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t size);
 void runtime_release_device(System *system, int device);
 bool is_registered(const System *system, const Allocation *allocation);
+/* Of a host's allocation, cudaHostRegister may have pinned only a part. */
+bool is_pageable_at(const System *system, const Allocation *allocation, Address address);
+/* The bytes from `address` to the end of the range that it was registered in, or UINT64_MAX. */
+uint64_t registered_room(const System *system, Address address);
 void unregister_for_device(System *system, int device);
 CudaError runtime_copy(System *system, Stream *stream, const Shape *shape, int kind, CopyMode mode);
 CudaError runtime_set_device(System *system, int device);

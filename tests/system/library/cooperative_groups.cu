@@ -1,4 +1,4 @@
-// Prints a digest of what each group function gives every thread. The expected output is an H200's.
+// Prints a digest of what each group function gives every thread. The expected output is an H100's.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>

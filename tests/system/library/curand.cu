@@ -1,4 +1,4 @@
-// cuRAND's default generator. The expected output is from NVIDIA's library on a GPU.
+// cuRAND's default generator. The expected output is from NVIDIA's library on an H100.
 #include <curand_kernel.h>
 #include <initializer_list>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// The expected output was recorded on an H200.
+// The expected output was recorded on an H100.
 #include <stdio.h>
 
 #define SHOW(format, ...) printf("%s: " format "\n", #__VA_ARGS__, __VA_ARGS__)

@@ -42,7 +42,26 @@ int main() {
     cudaSetDevice(1);
     OK(cudaMemcpy(&back, second, 4, cudaMemcpyDeviceToHost));
     EXPECT(back == 7);
+
+    // So does later work in a non-blocking stream.
+    cudaStream_t apart;
+    cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
     cudaSetDevice(0);
+    put_slowly<<<1, 1>>>(first, 8);
+    OK(cudaMemcpyPeer(second, 1, first, 0, 4));
+    cudaSetDevice(1);
+    OK(cudaMemcpyAsync(&back, second, 4, cudaMemcpyDeviceToHost, apart));
+    EXPECT(back == 8);
+
+    // A GPU is busy while one of its streams holds a copy out of the other's memory.
+    int *pinned;
+    cudaMallocHost(&pinned, 4);
+    *pinned = 0;
+    OK(cudaMemcpyAsync(pinned, first, 4, cudaMemcpyDefault));
+    OK(cudaDeviceSynchronize());
+    EXPECT(*pinned == 8);
+    cudaSetDevice(0);
+    put<<<1, 1>>>(first, 1);
     cudaDeviceSynchronize();
     cudaSetDevice(1);
 

@@ -20,6 +20,15 @@ int main() {
     REFUSED(cudaHostUnregister(plain + 8192), cudaErrorInvalidValue);
     REFUSED(cudaHostUnregister(plain + (1 << 19)), cudaErrorHostMemoryNotRegistered);
     REFUSED(cudaHostGetDevicePointer(&mapped, plain + (1 << 19), 0), cudaErrorInvalidValue);
+
+    // Only what was registered is pinned: a copy to its neighbour has ended when the call returns.
+    cudaMemset(device, 7, 1 << 16);
+    OK(cudaMemcpyAsync(plain + (1 << 19), device, 4, cudaMemcpyDefault));
+    EXPECT(plain[1 << 19] == 7);
+    REFUSED(cudaMemcpyAsync(plain + 65536 + 4000, device, 4096, cudaMemcpyDefault),
+            cudaErrorInvalidValue);
+    OK(cudaMemcpyAsync(plain + 65536, device, 4096, cudaMemcpyDefault));
+
     OK(cudaDeviceReset());
     REFUSED(cudaHostUnregister(plain), cudaErrorHostMemoryNotRegistered);
     OK(cudaHostRegister(plain, 4096, 0));
