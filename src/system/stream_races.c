@@ -82,23 +82,32 @@ void check_launch_end(System *system, Operation *operation)
     launch->footprint = NULL;
 }
 
-static bool changes_row(const System *system, const Operation *operation, Address to, Address from)
+/* From the first byte that differs to the last, since copies of chunks may share their edges. */
+static void add_change(System *system, const Operation *operation, Footprint *footprint, Address to,
+                       Address from)
 {
     enum { PIECE_BYTES = 4096 };
     const Memory *memory = system->state->memory;
     int device = operation->transfer.symbol_device;
-    uint64_t width = operation->transfer.shape.width;
+    uint64_t width = operation->transfer.shape.width, start = width, end = 0;
     uint8_t old[PIECE_BYTES], new[PIECE_BYTES];
     memset(new, operation->transfer.fill_value, MINIMUM(width, sizeof new));
     for (uint64_t done = 0; done < width; done += PIECE_BYTES) {
-        uint64_t size = MINIMUM(width - done, PIECE_BYTES);
+        uint64_t first = 0, size = MINIMUM(width - done, PIECE_BYTES);
         if (!memory_read(memory, device, to + done, old, size) ||
             (from && !memory_read(memory, device, from + done, new, size)))
-            return false;
-        if (memcmp(old, new, size) != 0)
-            return true;
+            return;
+        if (memcmp(old, new, size) == 0)
+            continue;
+        while (old[first] == new[first])
+            first++;
+        while (old[size - 1] == new[size - 1])
+            size--;
+        start = MINIMUM(start, done + first);
+        end = done + size;
     }
-    return false;
+    if (start < end)
+        footprint_add(system->state->sanitizer, footprint, USE_CHANGE, to + start, end - start);
 }
 
 void check_transfer(System *system, const Operation *operation)
@@ -123,8 +132,7 @@ void check_transfer(System *system, const Operation *operation)
         if (from)
             footprint_add(sanitizer, footprint, USE_READ, from, shape->width);
         footprint_add(sanitizer, footprint, USE_WRITE, to, shape->width);
-        if (changes_row(system, operation, to, from))
-            footprint_add(sanitizer, footprint, USE_CHANGE, to, shape->width);
+        add_change(system, operation, footprint, to, from);
     }
     footprint_end(sanitizer, footprint, this_cycle(system));
 }

@@ -79,7 +79,8 @@ static uint64_t digest_at(History *history, Cycle cycle, int64_t effort)
 
 START_TEST(every_way_to_a_cycle_gives_the_state_first_seen_there)
 {
-    Computer *computer = _i == 0 ? scripted() : talking(_i == 1);
+    Computer *computer = _i == 0 ? scripted() : talking(_i % 2);
+    computer->options.sanitize = _i >= 3;
     History *history = history_new(&computer->options, 0);
     ARRAY(uint64_t) digests = {0};
     while (!history_outcome(history)->is_complete)
@@ -222,7 +223,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_way_to_a_cycle_gives_the_state_first_seen_there, 0, 3);
+    tcase_add_loop_test(tests, every_way_to_a_cycle_gives_the_state_first_seen_there, 0, 5);
     tcase_add_test(tests, a_small_budget_thins_snapshots_and_moves_the_trace);
     tcase_add_test(tests, the_least_effort_still_gets_to_the_end);
     tcase_add_test(tests, watching_another_sm_records_its_story_to_the_end);

@@ -36,4 +36,8 @@ int main()
     cudaStreamWaitEvent(two, early);
     scale<<<1, 32, 0, two>>>(data); // FAULT: race
     cudaDeviceSynchronize();
+
+    cudaMemsetAsync(data, 1, 128, one);      // FAULT: race
+    cudaMemsetAsync(data + 30, 2, 128, two); // FAULT: race
+    cudaDeviceSynchronize();
 }

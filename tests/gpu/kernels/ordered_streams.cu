@@ -60,6 +60,14 @@ int main()
         mark<<<1, 1, 0, i ? one : two>>>(data + 129);
         cudaMemsetAsync(data + 130, 1, sizeof(int), i ? one : two);
     }
+    // Two chunks with a halo: both copies bring elements 12 to 19.
+    int *chunks, *input;
+    cudaMalloc(&chunks, 32 * sizeof(int));
+    cudaMallocHost(&input, 32 * sizeof(int));
+    for (int i = 0; i < 32; i++)
+        input[i] = i + 1;
+    cudaMemcpyAsync(chunks, input, 20 * sizeof(int), cudaMemcpyHostToDevice, one);
+    cudaMemcpyAsync(chunks + 12, input + 12, 20 * sizeof(int), cudaMemcpyHostToDevice, two);
     cudaMemcpy(total, data, sizeof total, cudaMemcpyDeviceToHost);
     assert(total[0] == 24);
 }
