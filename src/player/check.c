@@ -10,11 +10,12 @@ enum {
     MOST_GROWTH = 4,
 };
 
-/* Running it again unasked must change nothing outside, and without its files it is another run. */
-static bool opens_files(const Program *program)
+/* Running it again unasked must change nothing outside, and without its files and its environment
+ * it is another run. */
+static bool reaches_outside(const Program *program)
 {
     array_each (service, &program->services)
-        if (string_equal(*service, "fopen"))
+        if (string_equal(*service, "fopen") || string_equal(*service, "getenv"))
             return true;
     return false;
 }
@@ -23,7 +24,7 @@ void check_start(Player *player)
 {
     Tour *tour = &player->tour;
     bool is_small = heap_size(system_heap(history_system(tour->history))) >> 20 < MOST_HEAP_MIB;
-    if (is_small && !opens_files(tour->build.system.program))
+    if (is_small && !reaches_outside(tour->build.system.program))
         tour->check.slices_left = MOST_SLICES;
 }
 

@@ -85,7 +85,6 @@ START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
     playing_end(&playing);
 }
 
-/* MONKEYS=N in the environment runs more of them. */
 START_TEST(the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless)
 {
     static const struct {
@@ -96,6 +95,7 @@ START_TEST(the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless)
         {"fill(65);", false},
         {"for (volatile int i = 0; i < 1000000; i++) {}", true},
         {"if (count == 9) fopen(\"none\", \"r\");", false},
+        {"if (count == 9) getenv(\"COUNT\");", false},
     };
     char *code = string_format(
         "__global__ void k(int *p) { *p = threadIdx.x; }\n"
@@ -120,7 +120,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
     tcase_add_loop_test(tests, the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless, 0,
-                        4);
+                        5);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);
     if (course)
         course_free(course);
