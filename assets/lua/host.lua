@@ -51,3 +51,8 @@ function host.recording(name) end
 ---@param script table
 ---@return table result
 function host.simulate(script) end
+
+--- What the script's buffers would be called in a run.
+---@param script table
+---@return string[]
+function host.buffer_names(script) end

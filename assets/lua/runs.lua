@@ -36,6 +36,20 @@ local function compiler_input(code, line)
   return input
 end
 
+--- A buffer without a name takes a parameter's, which an edit may change. The screen follows the
+--- edit, but the lesson must still find the buffer under the `key` that its own code gives it.
+---@param script table
+local function keep_names(script)
+  local edited, names = script.code and script.code.edited, nil
+  for i, buffer in ipairs(edited and script.buffers or {}) do
+    if not buffer.name then
+      script.code.edited = nil
+      names = names or host.buffer_names(script)
+      buffer.key, script.code.edited = names[i], edited
+    end
+  end
+end
+
 --- What each result was recorded from.
 ---@type table<table, table>
 local scripts = setmetatable({}, { __mode = "k" })
@@ -48,7 +62,8 @@ function runs.name_arrays(moment, result)
   moment.arrays = safe.strict({}, "this run has no readable array '%s'")
   for i, buffer in ipairs(moment.buffers or {}) do
     if buffer.bytes then
-      moment.arrays[buffer.name] = recorder.unpacked(scripts[result].buffers[i].element, buffer.bytes)
+      local given = scripts[result].buffers[i]
+      moment.arrays[given.key or buffer.name] = recorder.unpacked(given.element, buffer.bytes)
     end
   end
   moment.buffers = nil
@@ -62,7 +77,8 @@ local function dress(result, script)
   for i, buffer in ipairs(result.buffers or {}) do
     if buffer.bytes then
       local given = script.buffers[i]
-      result.inputs[buffer.name] = recorder.unpacked(given.element, given.bytes or string.rep("\0", #buffer.bytes))
+      local bytes = given.bytes or string.rep("\0", #buffer.bytes)
+      result.inputs[given.key or buffer.name] = recorder.unpacked(given.element, bytes)
     end
   end
   runs.name_arrays(result, result)
@@ -114,6 +130,7 @@ function runs.simulate(runner, knobs, line, shown)
   script.may_fail = runner.may_fail or shown and runs.changes.edited_code ~= nil
   script.sanitize, script.line, script.shown = runner.sanitize, line, shown
 
+  keep_names(script)
   local result = host.simulate(script)
   dress(result, script)
   local lines, nothing = result.lines, result.nothing

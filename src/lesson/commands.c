@@ -202,6 +202,9 @@ static int find_kernel(Reader *reader, const char *name)
     array_each (function, &reader->program->functions)
         if (function->kind == FUNCTION_KERNEL)
             suggestion_offer(&suggestion, function->name);
+    if (suggestion.best && staging_of(reader->lua)->blame == BLAME_EDITED_CODE)
+        sandbox_fail(reader->lua, reader->line, name, "the kernel must be called '%s', not '%s'",
+                     name, suggestion.best);
     if (suggestion.best)
         sandbox_fail(reader->lua, reader->line, name,
                      "the code has no kernel '%s'; did you mean '%s'?", name, suggestion.best);

@@ -181,9 +181,13 @@ static void borrow_steps(lua_State *lua, Lesson *talk)
 
 static int read_outline(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {
-        {"translate", host_translate}, {"phrase", host_phrase},     {"names", host_names},
-        {"recording", host_recording}, {"simulate", host_simulate}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"translate", host_translate},
+                                         {"phrase", host_phrase},
+                                         {"names", host_names},
+                                         {"recording", host_recording},
+                                         {"simulate", host_simulate},
+                                         {"buffer_names", host_buffer_names},
+                                         {NULL, NULL}};
     Lesson *lesson = staging_of(lua)->lesson;
     sandbox_add_host_functions(lua, functions);
     run_lesson_file(lua, "lesson");

@@ -50,6 +50,21 @@ static SystemOptions *read_options(lua_State *lua, Arena *arena)
     return options;
 }
 
+int host_buffer_names(lua_State *lua)
+{
+    Diagnostics *diagnostics = sandbox_of(lua)->diagnostics;
+    int reported = diagnostics->list.count;
+    const Script *script = read_options(lua, &staging_of(lua)->passing_arena)->script;
+    /* Warnings about code that is not being run would only puzzle. */
+    diagnostics->list.count = reported;
+    lua_newtable(lua);
+    for (int i = 0; i < script->buffers.count; i++) {
+        lua_pushstring(lua, script->buffers.items[i].name);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    return 1;
+}
+
 static bool is_cancelled(const Staging *staging)
 {
     const StageOptions *options = staging->options;

@@ -37,6 +37,8 @@ const char *read_code_text(lua_State *lua, Arena *arena);
 
 /* host.simulate(script): runs it to its end, and returns its result. */
 int host_simulate(lua_State *lua);
+/* host.buffer_names(script): what its buffers would be called in a run. */
+int host_buffer_names(lua_State *lua);
 void staging_drop_passing_run(Staging *staging);
 /* Fails if simulating has used up the time for opening a step. */
 void staging_end_slice(lua_State *lua);

@@ -22,6 +22,7 @@ static const struct {
     {KERNEL("for (;;) printf(\"passed passed passed\\n\");"), "0/3  too-much-output"},
     {KERNEL("data[i] = 1"), "0/3  does-not-compile\n    not met: The results are right. Line 1:"},
     {"__global__ void other(int *data) {}", "0/3  does-not-compile"},
+    {"__global__ void Scan(int *data) {}", "The kernel must be called 'scan', not 'Scan'"},
     {"#include \"/etc/passwd\"\n", "0/3  does-not-compile"},
     {"", "0/3  unreadable"},
 };
@@ -79,10 +80,28 @@ START_TEST(an_error_in_a_goal_is_the_lessons_and_not_the_students)
     assert_contains(grade.err, "ratio.lua:5: error: attempt to ");
 }
 
+START_TEST(an_answer_may_rename_its_parameters)
+{
+    const char *lesson = scratch_file(
+        "copy.lua",
+        "local code = cuda '__global__ void copy(int *a, int *b) { *a = *b; }'\n"
+        "return lesson { title = 'T', challenge { title = 'C', starter = code, solution = code,\n"
+        "  run = function(gpu, _, c)\n"
+        "    gpu:launch(c.copy, { block = 1 }, gpu:alloc('int', 1), gpu:alloc('int', { 7 })) end,\n"
+        "  expect = function(r) return { a = r.inputs.b } end } }");
+    Finished grade = warpstep(
+        "grade", lesson,
+        scratch_file("new.cu", "__global__ void copy(int *to, int *from) { *to = *from; }"),
+        scratch_file("swap.cu", "__global__ void copy(int *b, int *a) { *a = *b; }"));
+    assert_contains(grade.out, "2/2  passed");
+    assert_contains(grade.out, "swap.cu  0/2  wrong");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_answer_gets_its_verdict_and_leaves_the_others_alone, 0,
                         COUNT_OF(answers));
+    tcase_add_test(tests, an_answer_may_rename_its_parameters);
     tcase_add_test(tests, marks_depend_on_the_seed_alone);
     tcase_add_test(tests, a_name_stays_text_in_a_spreadsheet);
     tcase_add_test(tests, gradescope_gets_a_test_for_each_goal);
