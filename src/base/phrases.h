@@ -10,6 +10,7 @@
 typedef struct Phrases {
     Arena arena;
     Map translations;
+    Map blanks; /* Entries that are still to be filled in. */
 } Phrases;
 
 /* Marks a literal in a table for translators; pass it to tr() where it is shown. */

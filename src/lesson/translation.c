@@ -69,9 +69,10 @@ const char *language_choose(const char *chosen, Diagnostics *diagnostics)
 static void close_entry(Entries *entries)
 {
     Arena *arena = &entries->phrases->arena;
-    if (entries->english.length && entries->translated.length)
-        map_put(arena, &entries->phrases->translations,
-                arena_string(arena, text_string(&entries->english)),
+    Map *map =
+        entries->translated.length ? &entries->phrases->translations : &entries->phrases->blanks;
+    if (entries->english.length)
+        map_put(arena, map, arena_string(arena, text_string(&entries->english)),
                 arena_string(arena, text_string(&entries->translated)));
     text_truncate(&entries->english, 0);
     text_truncate(&entries->translated, 0);

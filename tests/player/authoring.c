@@ -128,6 +128,9 @@ START_TEST(check_takes_every_file_of_a_course_and_each_once)
     assert_contains(check.err, "own.lua:4: warning: 'needs' names 'thread'");
     ck_assert_str_eq(warpstep("check", course, "--lang=zh", "--untranslated").out,
                      "msgid \"Ours\"\nmsgstr \"\"\n\n");
+    scratch_file("course.zh.po", "msgid \"Ours\"\nmsgstr \"\"\n\n");
+    ck_assert_str_eq(warpstep("check", course, "--lang=zh", "--untranslated").out, "");
+    assert_contains(warpstep("check", course, "--lang=zh").err, "not translated: Ours");
     scratch_file("gpu.lua", "return { base = 't4', smss = 1 }");
     assert_contains(warpstep("list", course).out, "own");
     assert_contains(warpstep("check", machine).err, "did you mean 'sms'?");

@@ -30,18 +30,29 @@ static const char *note_unreadable(Checker *checker)
     return NULL;
 }
 
+/* They are appended to the translation, so those that it already holds unfilled are left out. */
+static void print_entries(Checker *checker, const char *path, const char *language,
+                          const char *const *texts, int count)
+{
+    Phrases *phrases = phrases_beside(path, language, &checker->diagnostics);
+    for (int i = 0; phrases && i < count; i++)
+        if (!map_get(&phrases->blanks, texts[i]))
+            translation_append_entry(texts[i], &checker->output);
+    phrases_free(phrases);
+}
+
 static void report_untranslated(Checker *checker, const char *path, const char *language,
                                 const char *const *texts, int count)
 {
     if (checker->options->untranslated) {
-        for (int i = 0; i < count; i++)
-            translation_append_entry(texts[i], &checker->output);
+        print_entries(checker, path, language, texts, count);
         return;
     }
     if (count)
-        report_error(&checker->diagnostics, NO_SPAN,
-                     "'%s' has %d text%s with no '%s' translation; --untranslated prints them all",
-                     path, count, count == 1 ? "" : "s", language);
+        report_error(
+            &checker->diagnostics, NO_SPAN,
+            "'%s' has %d text%s with no '%s' translation; --untranslated prints the entries to add",
+            path, count, count == 1 ? "" : "s", language);
     for (int i = 0; i < MINIMUM(count, MAX_LISTED_UNTRANSLATED); i++)
         report_note(&checker->diagnostics, NO_SPAN, "not translated: %s", texts[i]);
 }
