@@ -1,6 +1,7 @@
 /* `warpstep [LESSON | FOLDER | FILE.cu]`: opens it in the terminal. */
 #include "cli/open.h"
 
+#include "base/data.h"
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -47,10 +48,28 @@ static bool is_program(const char *name)
     return string_ends_with(name, ".cu") || (strpbrk(name, "./") && !path_is_folder(name));
 }
 
+/* Whether `name` is no lesson, but a program without its suffix. */
+static bool lacks_suffix(const char *name)
+{
+    char *folder = data_path("lessons");
+    char *lesson = string_format("%s/%s.lua", folder, name),
+         *program = string_format("%s.cu", name);
+    bool lacks = path_is_file(program) && !path_is_file(lesson);
+    free(program);
+    free(lesson);
+    free(folder);
+    return lacks;
+}
+
 static bool open_operand(Player *player, const char *name, const Options *options,
                          Diagnostics *diagnostics)
 {
     bool is_lesson = name && !is_program(name) && !name_is_course(name);
+    if (is_lesson && lacks_suffix(name)) {
+        report_error(diagnostics, NO_SPAN, "there is no lesson '%s'; did you mean '%s.cu'?", name,
+                     name);
+        return false;
+    }
     if (options->step != NONE && !is_lesson) {
         report_error(diagnostics, NO_SPAN, "--step needs a lesson, as in 'warpstep pcie --step 3'");
         return false;

@@ -23,6 +23,17 @@ static int is_offered(const struct dirent *entry)
     return string_ends_with(entry->d_name, ".lua") && !string_equal(entry->d_name, "course.lua");
 }
 
+/* Whether `name` is a part of `known`, or is near its first word: "banks" for "bank-conflicts". */
+static bool resembles_part(const char *name, const char *known)
+{
+    char *word = string_format("%.*s", (int)strcspn(known, "-"), known);
+    Suggestion suggestion = {.typed = name};
+    suggestion_offer(&suggestion, word);
+    bool resembles = suggestion.best || strstr(known, name);
+    free(word);
+    return resembles;
+}
+
 static void append_hint(const char *folder, const char *name, Text *hint)
 {
     struct dirent **entries = NULL;
@@ -33,7 +44,7 @@ static void append_hint(const char *folder, const char *name, Text *hint)
         suggestion_offer(&suggestion, entries[i]->d_name);
     }
     for (int i = 0; i < count && !suggestion.best && *name; i++)
-        if (strstr(entries[i]->d_name, name))
+        if (resembles_part(name, entries[i]->d_name))
             suggestion.best = entries[i]->d_name;
 
     suggestion_append(&suggestion, hint);

@@ -5,6 +5,7 @@
 #include "support/suite.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* In the samples, '~' is a space that pasting may change, and '@' is a comment's words. */
 #define KERNEL "//~@\n__global__~void~set(int~*a)\n{\n~a[threadIdx.x]~=~7;\n}\n"
@@ -208,6 +209,13 @@ START_TEST(what_is_no_text_file_gets_one_line)
     assert_refused(_i, file, "folder");
 }
 
+START_TEST(a_program_without_its_suffix_is_suggested)
+{
+    write_in_folder("add.cu", "int main() {}");
+    ck_assert_int_eq(chdir(in_folder("")), 0);
+    assert_contains(warpstep("add").err, "did you mean 'add.cu'?");
+}
+
 START_TEST(an_unreadable_answer_says_why)
 {
     write_in_folder("empty.cu", "");
@@ -227,5 +235,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, words_saved_as_gbk_stay_chinese);
     tcase_add_loop_test(tests, a_look_alike_is_named_with_its_replacement, 0, COUNT_OF(pasted));
     tcase_add_loop_test(tests, what_is_no_text_file_gets_one_line, 0, COUNT_OF(readers));
+    tcase_add_test(tests, a_program_without_its_suffix_is_suggested);
     tcase_add_test(tests, an_unreadable_answer_says_why);
 }

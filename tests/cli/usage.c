@@ -7,6 +7,7 @@ static const struct {
     const char *message;
 } mistakes[] = {
     {{"bank-conflict"}, "no lesson 'bank-conflict'; did you mean 'bank-conflicts'?"},
+    {{"banks"}, "no lesson 'banks'; did you mean 'bank-conflicts'?"},
     {{"profil", "a.cu"}, "no command 'profil'; did you mean 'profile'?"},
     {{"list", "--jsno"}, "no option '--jsno'; did you mean '--json'?"},
     {{"list", "--cold"}, "--cold does not apply here"},
