@@ -1,4 +1,5 @@
 /* Predictions. While a question is open the clock stands still, and keys go to the answer. */
+#include "base/characters.h"
 #include "player/state.h"
 
 enum { MAX_ANSWER_BYTES = 16 };
@@ -30,6 +31,27 @@ static void move_choice(Player *player, int direction)
            chosen == NONE && direction < 0 ? count - 1 : (chosen + direction + count) % count);
 }
 
+/* Look-alikes, such as a Chinese keyboard's digits, count as what they stand for. 0 for the rest.
+ */
+static char plain_key(uint32_t key)
+{
+    if (key < 0x80)
+        return (char)key;
+    if (character_is_blank(key))
+        return ' ';
+    return (char)(key == 0xd7 /* × */ ? 'x' : character_replacement(key));
+}
+
+/* One space may stand inside a number, as in "1 024" and "50 %", so it takes a second to go on. In
+ * a talk, a full stop by itself blanks the screen. */
+static bool continues_number(const Player *player, const char *typed, char key)
+{
+    const char *allowed = *typed                       ? "0123456789.,%xX "
+                          : player->options.presenting ? "0123456789"
+                                                       : "0123456789.,";
+    return key && strchr(allowed, key) && !(key == ' ' && string_ends_with(typed, " "));
+}
+
 bool guess_type(Player *player, Input input)
 {
     if (!lesson_is_asking(player))
@@ -38,16 +60,18 @@ bool guess_type(Player *player, Input input)
     int choices = player->reading.stage->question.choices.count;
     if (input.key == INPUT_BACKSPACE)
         return typed->length > 0 && type_into(typed, input.key);
+    char key = plain_key(input.key);
     if (choices > 0) {
-        bool is_choice = input.key >= '1' && input.key < '1' + (uint32_t)MINIMUM(choices, 9);
+        bool is_choice = key >= '1' && key < '1' + MINIMUM(choices, 9);
         if (is_choice)
-            choose(player, (int)input.key - '1');
+            choose(player, key - '1');
         return is_choice;
     }
-    const char *allowed = typed->length > 0 ? "0123456789.,%x" : "0123456789";
-    if (input.key == 0 || input.key >= 0x80 || !strchr(allowed, (int)input.key))
+    if (!continues_number(player, text_string(typed), key))
         return false;
-    return typed->length >= MAX_ANSWER_BYTES || type_into(typed, input.key);
+    if (typed->length >= MAX_ANSWER_BYTES)
+        return key != ' ';
+    return type_into(typed, (uint32_t)key);
 }
 
 bool guess_close(Player *player)
@@ -57,6 +81,8 @@ bool guess_close(Player *player)
         guess->state = GUESS_SKIPPED;
         return true;
     }
+    if (string_ends_with(guess->typed.bytes, " "))
+        text_truncate(&guess->typed, guess->typed.length - 1);
     Verdict verdict = question_judge(&player->reading.stage->question, text_string(&guess->typed));
     if (verdict == ANSWER_UNREADABLE) {
         notify(player, tr(player->phrases, "“%s” is not a number. Type it again, or skip."),
