@@ -218,7 +218,7 @@ return lesson {
         return [[**{cycles} cycles.** With {takers} takers all lanes agree, so the warp skips the
           other side altogether. An `if` costs next to nothing when a warp is of one mind.]]
       end
-      return [[**{cycles} cycles** with {takers|taker|takers}. Turn the knob with k: the time is the
+      return [[**{cycles} cycles** with {takers|taker|takers}. Press **k**: the time is the
         same for 1, 16 or 31, because a single lane drags the whole warp down its road. Only 0 and
         32 escape.]]
     end,

@@ -262,8 +262,7 @@ static void descend(Player *player)
 {
     Playback *playback = &player->playback;
     if (!has_run(program_activity(player))) {
-        notify(player, "%s",
-               tr(player->phrases, "Select a launch with ↑ and ↓, then press enter."));
+        notify(player, "%s", tr(player->phrases, "Only a launch opens: pick one with ↑ ↓ first."));
         return;
     }
     program_set_level(player, MINIMUM(player->tour.level + 1, LEVEL_LANE));

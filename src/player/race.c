@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Closer than this, naming a winner would mislead. */
-static const double TIE_RATIO = 1.05;
+static const double TIE_RATIO = 1.1;
 
 static Cycle duration(const Player *player, int track)
 {

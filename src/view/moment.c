@@ -201,6 +201,11 @@ Cycle axis_last(const Moment *at)
     return MAXIMUM(at->scene->axis_end, at->outcome->last_cycle);
 }
 
+bool has_faulted(const Moment *at)
+{
+    return at->is_over && at->outcome->fault.kind != FAULT_NONE;
+}
+
 double time_taken(const Moment *at)
 {
     Cycle length = axis_last(at) - at->scene->axis_start;

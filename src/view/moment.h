@@ -70,6 +70,8 @@ double work_done(const Moment *at);
 Cycle axis_last(const Moment *at);
 /* From 0 to 1: how much of the time axis the run has used. */
 double time_taken(const Moment *at);
+/* The run has ended by now, and with a fault. */
+bool has_faulted(const Moment *at);
 /* Cycles since the run's zero, stopping at its end. */
 Cycle elapsed_cycles(const Moment *at);
 

@@ -79,7 +79,7 @@ static bool narrate_warp(const Moment *at, Text *out)
 static void narrate_end(const Moment *at, Text *out)
 {
     Cycle cycles = elapsed_cycles(at);
-    if (at->script && at->script->instant_launches && !at->scene->counts_seconds)
+    if (at->script && !at->scene->counts_seconds)
         say(out, tr(at->phrases, "The run is over, after %s cycles."), count_words(cycles).text);
     else
         say(out, tr(at->phrases, "The run is over, after %s."), duration_words(at, cycles).text);

@@ -155,11 +155,12 @@ static void draw_racer_progress(const Moment *at, Pane row)
     int width = MAXIMUM(0, row.width - FIGURE_COLUMNS);
     int filled = at->scene->hide_outcome ? 0 : (int)lround(time_taken(at) * width);
     pane_repeat(row, 0, 0, ROLE_BORDER, "─", width);
-    pane_repeat(row, 0, 0, at->is_over ? ROLE_DONE : ROLE_FIGURE, "━", filled);
+    Mark end = has_faulted(at) ? (Mark){GLYPH_FAULT, ROLE_BAD} : MARK_DONE;
+    pane_repeat(row, 0, 0, at->is_over ? end.style : ROLE_FIGURE, "━", filled);
     if (at->scene->hide_outcome)
         return;
     if (at->is_over)
-        pane_right(row, 0, row.width, ROLE_DONE | STYLE_FILLED | STYLE_BOLD, " " GLYPH_DONE " %s ",
+        pane_right(row, 0, row.width, end.style | STYLE_FILLED | STYLE_BOLD, " %s %s ", end.glyph,
                    elapsed_words(at).text);
     else
         pane_right(row, 0, row.width, ROLE_TEXT, tr(at->phrases, "%d%% of the work done"),

@@ -78,6 +78,24 @@ static bool may_break_between(Letter before, Letter after)
            !is_one_of(before.character, "（《「『【“‘(");
 }
 
+/* Whether the space at `index` stands between a number and a unit's symbol. */
+static bool precedes_unit(const Letters *letters, int index)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "KiB", "MiB", "GiB", "GB/s"};
+    if (index < 1 || letters->items[index].character != ' ' ||
+        !is_one_of(letters->items[index - 1].character, "0123456789"))
+        return false;
+    for (int i = 0; i < COUNT_OF(units); i++) {
+        const char *rest = units[i], *next = rest;
+        for (int at = index + 1;
+             *rest && at < letters->count && letters->items[at].character == utf8_next(&next); at++)
+            rest = next;
+        if (!*rest)
+            return true;
+    }
+    return false;
+}
+
 /* Chinese typesetting leaves no character alone with its full stop on a paragraph's last line. */
 static bool would_be_stranded(const Letters *letters, int start)
 {
@@ -96,7 +114,8 @@ static int line_end(const Letters *letters, int start, int width)
         if (letter.character == '\n')
             return i;
         if (i > start && may_break_between(letters->items[i - 1], letter) &&
-            !would_be_stranded(letters, i))
+            !would_be_stranded(letters, i) && !precedes_unit(letters, i) &&
+            !precedes_unit(letters, i - 1))
             best = i;
         if (i > start && letter.character == ' ')
             last_space = i;

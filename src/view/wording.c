@@ -63,10 +63,14 @@ Words duration_words(const Moment *at, Cycle cycles)
     return time_words(machine_microseconds(at->machine, cycles));
 }
 
+const char *ending_prefix(const Moment *at)
+{
+    return has_faulted(at) ? GLYPH_FAULT " " : at->is_over ? GLYPH_DONE " " : "";
+}
+
 Words stopwatch_words(const Moment *at)
 {
-    return words("%s%s", at->is_over ? GLYPH_DONE " " : "",
-                 duration_words(at, elapsed_cycles(at)).text);
+    return words("%s%s", ending_prefix(at), duration_words(at, elapsed_cycles(at)).text);
 }
 
 static double value_as_number(ValueType type, uint64_t bits)

@@ -21,6 +21,8 @@ Words time_words(double microseconds); /* "850 ns", "4.5 ms" */
 Words duration_words(const Moment *at, Cycle cycles);
 /* The run's time so far, with a tick once it is over. */
 Words stopwatch_words(const Moment *at);
+/* "✓ " once the run is over, or "✗ " if a fault ended it. */
+const char *ending_prefix(const Moment *at);
 Words value_words(ValueType type, uint64_t bits, int width);
 int percent(double part, double whole);
 

@@ -46,6 +46,55 @@ START_TEST(different_clocks_race_in_real_time)
     playing_end(&playing);
 }
 
+/* The screen after one press of Space. Steps count from 1. */
+static const char *first_stop(Playing *playing, const char *id, int step)
+{
+    playing_open(playing, id, step - 1);
+    playing_press(playing, ' ');
+    playing_settle(playing);
+    return playing_screen(playing);
+}
+
+static const struct {
+    const char *id;
+    int step;
+    const char *text;
+} sights[] = {
+    {"multi-gpu", 2, "✗ 2 ns"},                  /* A fault earns no tick. */
+    {"multi-gpu", 3, "Now in B: 64 MiB"},        /* On a row that the story spares. */
+    {"streams", 3, "Now in B: 64 KiB"},          /* What sets B apart from A. */
+    {"streams", 8, "The run is over, after 6,"}, /* In the time bar's unit. */
+    {"local-memory", 4, "It is about a tie"},    /* As its answer says. */
+};
+
+START_TEST(the_smallest_screen_tells_what_matters)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    assert_contains(first_stop(&playing, sights[_i].id, sights[_i].step), sights[_i].text);
+    playing_end(&playing);
+}
+
+START_TEST(a_large_projector_gets_values_in_big_digits)
+{
+    Finished export = warpstep("export", "first-kernel", "--step=1", "--format=text", "--present",
+                               "--size=160x48");
+    assert_contains(export.out, "▄█▄ █▄█ █▄█");
+    assert_lacks(export.out, " 800");
+}
+
+/* A cube of 8 GPUs has 16 links, and a mesh of 4 has 6. */
+START_TEST(the_smallest_screen_shows_every_nvlink)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    int arcs = 0;
+    for (const char *at = first_stop(&playing, "multi-gpu", 5 + _i); (at = strstr(at, "╰")); at++)
+        arcs++;
+    ck_assert_int_eq(arcs, _i == 0 ? 16 : 6);
+    playing_end(&playing);
+}
+
 static void count_progress(void *count, const Canvas *frame)
 {
     Text screen = {0};
@@ -117,6 +166,9 @@ void add_tests(TCase *tests)
     Course *course = bundled_course();
     tcase_add_loop_test(tests, space_alone_finishes_a_lesson, 0,
                         course ? course->lessons.count : 1);
+    tcase_add_loop_test(tests, the_smallest_screen_tells_what_matters, 0, COUNT_OF(sights));
+    tcase_add_loop_test(tests, the_smallest_screen_shows_every_nvlink, 0, 2);
+    tcase_add_test(tests, a_large_projector_gets_values_in_big_digits);
     tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
     tcase_add_loop_test(tests, the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless, 0,

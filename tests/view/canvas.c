@@ -52,6 +52,7 @@ START_TEST(prose_wraps_at_words)
     assert_wraps("One **two** `a + b` three", 10, "One two\na + b\nthree\n");
     assert_wraps("- first point here\n\nend", 12, "- first\n  point here\n\nend\n");
     assert_wraps("abcdefgh 2 ** 3", 6, "abcdef\ngh 2\n** 3\n");
+    assert_wraps("took **345 µs**.", 9, "took\n345 µs.\n");
     ck_assert_int_eq(prose_height("", 10), 0);
     ck_assert_int_eq(prose_height("中文", 0), 2);
 }

@@ -23,6 +23,8 @@ int goals_draw(const Player *player, Pane pane, int width);
 void now_draw(const Player *player, Pane pane);
 
 int story_height(const Player *player, int width);
+/* Whether the words of this beat would do with a row less than `pane` has. */
+bool story_can_spare_row(const Player *player, Pane pane);
 void story_draw(Player *player, Pane pane);
 void lesson_rule_draw(Player *player, Pane row);
 void program_rule_draw(Player *player, Pane row);

@@ -26,6 +26,19 @@ static void draw_sentences(Pane pane, const char *label, Text *prose)
     text_free(prose);
 }
 
+/* If a row cannot hold all of `prose`, what `other` has already told makes way for the rest. */
+static void drop_repetition(Text *prose, const Text *other, int width)
+{
+    if (other->length == 0 || !string_starts_with(text_string(prose), other->bytes) ||
+        prose_height(prose->bytes, width) == 1)
+        return;
+    Text rest = {0};
+    const char *after = prose->bytes + other->length;
+    text_append(&rest, after + strspn(after, " "));
+    text_free(prose);
+    *prose = rest;
+}
+
 /* One sentence where both runs tell the same, and else a row for each. */
 static void draw_both_narrations(const Player *player, Pane pane)
 {
@@ -37,6 +50,9 @@ static void draw_both_narrations(const Player *player, Pane pane)
         text_free(&second);
         return;
     }
+    int width = pane.width - utf8_width(tr(player->phrases, "Now in A:")) - 1;
+    drop_repetition(&first, &second, width);
+    drop_repetition(&second, &first, width);
     draw_sentences(pane_part(pane, 0, 0, pane.width, 1), tr(player->phrases, "Now in A:"), &first);
     draw_sentences(pane_part(pane, 1, 0, pane.width, 1), tr(player->phrases, "Now in B:"), &second);
 }

@@ -111,8 +111,9 @@ static Captions arrange_pictures(Player *player, Pane area)
     }
 }
 
-/* The sentence stands right under the pictures. If they leave many rows empty, both are centred. */
-static void draw_pictures(Player *player, Pane area)
+/* Returns the place of the sentence, which stands right under the pictures. If they leave many rows
+ * empty, both are centred. */
+static Pane draw_pictures(Player *player, Pane area)
 {
     Captions rows = arrange_pictures(player, area);
     int spare = area.top + area.height - pictures_bottom(player, area.top) - rows.legend - rows.now;
@@ -124,7 +125,7 @@ static void draw_pictures(Player *player, Pane area)
     draw_legend_row(player->phrases, take_top(&area, legend.count > 0), legend.entries,
                     legend.count);
     take_top(&area, area.height > rows.now);
-    now_draw(player, take_top(&area, 2));
+    return take_top(&area, 2);
 }
 
 /* Tables, drawings and words do not grow with the screen, so they keep to a column in its middle.
@@ -163,9 +164,15 @@ static void draw_slide(Player *player, Pane body)
 static void draw_run(Player *player, Pane body)
 {
     int story_rows = MINIMUM(story_height(player, body.width), body.height - LEAST_PICTURE_ROWS);
+    Pane story = take_bottom(&body, player->is_zoomed ? 0 : story_rows);
+    Pane now = draw_pictures(player, body);
+    /* Each racer has a sentence, so the second borrows a row that the story leaves empty. */
+    if (player->track_count > 1 && now.height == 1 && story.height > 0 &&
+        story_can_spare_row(player, story))
+        now.height += take_top(&story, 1).height;
+    now_draw(player, now);
     if (!player->is_zoomed)
-        story_draw(player, take_bottom(&body, story_rows));
-    draw_pictures(player, body);
+        story_draw(player, story);
 }
 
 static void draw_page(Player *player, Pane pane)

@@ -139,11 +139,27 @@ int story_height(const Player *player, int width)
     return 1 + rows + 2 * screen_padding(player);
 }
 
+bool story_can_spare_row(const Player *player, Pane pane)
+{
+    const Stage *stage = player->reading.stage;
+    if (!stage || (player->reading.beat > 0 && player->reading.beat == beat_last(player)))
+        return false;
+    int width = prose_width(pane.width), room = pane.height - 1 - screen_padding(player);
+    const char *text = text_of_beat(stage, player->reading.beat);
+    if (text)
+        return prose_height(text, width) < room;
+    /* Once a guess is made, the rule shows it and the choices can go. */
+    return opening_height(stage, width) < room ||
+           (stage->question.choices.count > 0 && !lesson_is_asking(player));
+}
+
 static void draw_choices(Player *player, Pane pane)
 {
     const Question *question = &player->reading.stage->question;
     const Guess *guess = lesson_guess(player);
     bool in_a_row = choices_fit_a_row(question, pane.width);
+    if (!in_a_row && pane.height < question->choices.count && guess->state != GUESS_OPEN)
+        return;
     long chosen = strtol(text_string(&guess->typed), NULL, 10) - 1;
     for (int i = 0, column = 0; i < question->choices.count; i++) {
         int width = utf8_width(question->choices.items[i]) + CHOICE_EXTRA;

@@ -8,13 +8,27 @@ enum {
 
     LEAST_CELL = 4,
     WIDEST_CELL = 8,
-    SAMPLED_CELLS = 64
+    SAMPLED_CELLS = 64,
+
+    /* For a projector: a cell as high as big digits, and at most as wide as four and an arrow. */
+    TALL_ROWS = 3,
+    WIDEST_TALL_CELL = 19,
+    LEAST_CELL_FOR_BIG = 14,
+    LEAST_WIDTH_FOR_TALL = 100,
+    MOST_TALL_HEIGHT = 26,
 };
 
 typedef struct Grid {
     int left;         /* Columns for names and indices. */
     int cell, across; /* Columns of a cell, and cells in a row of the picture. */
+    bool is_tall;
 } Grid;
+
+/* From one row of cells to the next. */
+static int row_pitch(Grid grid)
+{
+    return grid.is_tall ? TALL_ROWS + 1 : 1;
+}
 
 /* The element that holds a cell, or just its row where the cell starts one: "[3][12]", "[3]". */
 static Words index_words(const Array *array, int64_t cell)
@@ -77,11 +91,33 @@ static int64_t row_length(const Array *array, Grid grid)
     return array->columns ? array->columns : grid.across;
 }
 
+/* In big digits if it has only those and they fit, and else in the middle of a box. */
+static void draw_tall_value(Pane pane, Style style, const char *arrow, const char *value)
+{
+    int start = pane.width - big_width(value, 1);
+    if (pane.width >= LEAST_CELL_FOR_BIG && start >= 3 && !value[strspn(value, "0123456789.-")]) {
+        pane_big(pane, 0, start, 1, style & ~STYLE_FILLED, value);
+        pane_text(pane, TALL_ROWS / 2, start - 2, style, arrow);
+        return;
+    }
+    Pane box = pane_part(pane, 0, 1, pane.width, pane.height);
+    pane_fill(box, style, " ");
+    pane_centred(box, 0, style, arrow);
+    pane_centred(box, TALL_ROWS / 2, style, value);
+}
+
+static void draw_value(Pane pane, Style style, const char *arrow, const char *value)
+{
+    int start = pane_right(pane, 0, pane.width, style, "%s", value);
+    pane_text(pane, 0, MAXIMUM(0, start - 1), style & ~STYLE_FILLED, arrow);
+}
+
 static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t cell,
                       const Touch *touch)
 {
     Words value;
-    bool is_known = array_value(at, array, cell, touch, pane.width - 1, &value);
+    bool is_known =
+        array_value(at, array, cell, touch, MINIMUM(pane.width, WIDEST_CELL) - 1, &value);
     if (is_known && utf8_width(value.text) >= pane.width)
         value = words(GLYPH_MORE);
     int bank = (int)((array->address % WINDOW_BYTES + (uint64_t)(cell * array->cell_bytes)) /
@@ -93,11 +129,9 @@ static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t c
                                        : ROLE_FAINT;
     if (touch->is_current)
         style = lane_style(at, touch->lanes, mark.style) | STYLE_FILLED;
-    int start = pane_right(pane, 0, pane.width, is_known || array->is_shared ? style : ROLE_IDLE,
-                           "%s", is_known ? value.text : GLYPH_IDLE);
-    if (touch->is_current)
-        pane_text(pane, 0, MAXIMUM(0, start - 1), lane_style(at, touch->lanes, mark.style),
-                  mark.glyph);
+    (pane.height > 1 ? draw_tall_value : draw_value)(
+        pane, is_known || array->is_shared ? style : ROLE_IDLE, touch->is_current ? mark.glyph : "",
+        is_known ? value.text : GLYPH_IDLE);
     if (touch->lanes)
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
     else if (array->is_shared)
@@ -108,30 +142,31 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
 {
     int64_t length = row_length(array, grid), focus = array_focus(at, array),
             rows = DIVIDE_UP(array->cells, length);
-    int64_t first_row =
-        CLAMP(focus / length / MAXIMUM(1, pane.height) * pane.height + at->scene->scroll, 0,
-              MAXIMUM(0, rows - pane.height));
+    int pitch = row_pitch(grid), shown = DIVIDE_UP(pane.height, pitch);
+    int height = grid.is_tall ? TALL_ROWS : 1;
+    int64_t first_row = CLAMP(focus / length / MAXIMUM(1, shown) * shown + at->scene->scroll, 0,
+                              MAXIMUM(0, rows - shown));
     int64_t first_column =
         MINIMUM(focus % length / grid.across * grid.across, MAXIMUM(0, length - grid.across));
     /* Rows far apart would take a pass over the accesses each; neighbours share one. */
-    int span = (int)MINIMUM((pane.height - 1) * length + grid.across, 1 << 14);
+    int span = (int)MINIMUM((shown - 1) * length + grid.across, 1 << 14);
     if (span <= 0)
         return;
     int64_t first = first_row * length + first_column;
     Touch *touches = allocate((size_t)span * sizeof *touches);
     array_touches(at, array, first, span, touches);
-    pane_clipped(pane, 0, 0, NAME_COLUMNS, ROLE_CODE | STYLE_BOLD, array->name);
-    for (int row = 0; row < pane.height && first_row + row < rows; row++) {
-        pane_right(pane, row, grid.left - 1, ROLE_FAINT, "%s",
+    pane_clipped(pane, height / 2, 0, NAME_COLUMNS, ROLE_CODE | STYLE_BOLD, array->name);
+    for (int row = 0; row < shown && first_row + row < rows; row++) {
+        pane_right(pane, row * pitch + height / 2, grid.left - 1, ROLE_FAINT, "%s",
                    index_words(array, first + row * length).text);
         for (int64_t i = row * length;
              i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
              first + i < array->cells;
              i++)
-            draw_cell(
-                at,
-                pane_part(pane, row, grid.left + (int)(i - row * length) * grid.cell, grid.cell, 1),
-                array, first + i, &touches[i]);
+            draw_cell(at,
+                      pane_part(pane, row * pitch, grid.left + (int)(i - row * length) * grid.cell,
+                                grid.cell, height),
+                      array, first + i, &touches[i]);
     }
     free(touches);
 }
@@ -139,6 +174,15 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
 static int rows_wanted(const Array *array, Grid grid)
 {
     return (int)MINIMUM(DIVIDE_UP(array->cells, row_length(array, grid)), 16);
+}
+
+/* The height of all arrays in tall cells. */
+static int tall_height(const Arrays *arrays, Grid grid)
+{
+    int rows = 0;
+    for (int i = 0; i < arrays->count; i++)
+        rows += rows_wanted(&arrays->items[i], grid);
+    return rows * (TALL_ROWS + 1);
 }
 
 /* The legend stands in the title's row, since arrays often get only a row each. */
@@ -185,12 +229,17 @@ static void draw(const Scene *scene, Pane pane)
     if (arrays.count == 0)
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
     Grid grid = grid_for(at, &arrays, body.width);
+    grid.is_tall = scene->presenting && tall_height(&arrays, grid) <= body.height;
+    if (grid.is_tall) {
+        grid.cell = CLAMP((body.width - grid.left) / grid.across, grid.cell, WIDEST_TALL_CELL);
+        take_top(&body, 1);
+    }
     int rows[MAX_ARRAYS] = {0}, left = share_rows(&arrays, grid, body.height, rows);
-    for (int i = 0; i < arrays.count; i++)
-        draw_array(at,
-                   pane_part(take_top(&body, rows[i] + (left >= arrays.count - 1)), 0, 0,
-                             body.width, rows[i]),
+    for (int i = 0; i < arrays.count; i++) {
+        int height = rows[i] * row_pitch(grid), gap = !grid.is_tall && left >= arrays.count - 1;
+        draw_array(at, pane_part(take_top(&body, height + gap), 0, 0, body.width, height),
                    &arrays.items[i], grid);
+    }
 }
 
 static Heights measure(const Scene *scene, int width)
@@ -204,7 +253,14 @@ static Heights measure(const Scene *scene, int width)
     int count = MAXIMUM(1, arrays.count), most = count;
     for (int i = 0; i < arrays.count; i++)
         most += rows_wanted(&arrays.items[i], grid);
-    return (Heights){2, 1 + count, MAXIMUM(most, 1 + count)};
+    Heights heights = {2, 1 + count, MAXIMUM(most, 1 + count)};
+    int tall = 1 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
+    if (scene->presenting && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
+        tall > heights.most) {
+        heights.step = tall - heights.most;
+        heights.most = tall;
+    }
+    return heights;
 }
 
 bool narrate_values(const Scene *scene, Text *sentence)

@@ -82,13 +82,16 @@ static void draw(const Scene *scene, Pane pane)
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
     if (pane.height <= big_height(1) || digits > pane.width / 2) {
         digits = 0;
-        headline = words("%s%s", at->is_over ? GLYPH_DONE " " : "", elapsed_words(at).text);
+        headline = words("%s%s", ending_prefix(at), elapsed_words(at).text);
     }
     Pane body = draw_title(at, pane, tr(at->phrases, "Progress"),
                            scene->hide_outcome ? NULL : headline.text);
     if (digits) {
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
-                 at->is_over ? ROLE_DONE : ROLE_FIGURE, cycles.text);
+                 has_faulted(at) ? ROLE_BAD
+                 : at->is_over   ? ROLE_DONE
+                                 : ROLE_FIGURE,
+                 cycles.text);
         pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
                    scene->counts_seconds ? "µs" : tr(at->phrases, "cycles"));
         body.width = MAXIMUM(0, body.width - digits);

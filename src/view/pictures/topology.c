@@ -9,6 +9,16 @@ typedef struct Load {
     bool is_used;             /* At any time in the run. */
 } Load;
 
+/* An NVLink between two GPUs, drawn so many rows below them. */
+typedef struct Arc {
+    int a, b, row;
+} Arc;
+
+typedef struct Mesh {
+    Arc arcs[NODE_COUNT * NODE_COUNT / 2];
+    int count, rows;
+} Mesh;
+
 typedef struct Plan {
     const Moment *at;
     Pane pane;
@@ -130,34 +140,55 @@ static void draw_arc(const Plan *plan, int top, int row, int a, int b)
                     number_words(rate_of(load)).text);
 }
 
-/* Links that the run uses get their rows first; the others are drawn while there is room. */
-static void draw_arcs(const Plan *plan, int top, bool are_loaded)
+/* Gives the link the first free row from its length on, if there is one. */
+static void place_arc(Mesh *mesh, int a, int b, int rows)
 {
-    int count = plan->at->machine->gpu_count, rows = MINIMUM(plan->pane.height - top, MAX_ARC_ROWS);
-    unsigned taken[MAX_ARC_ROWS] = {0};
-    for (int used = 1; used >= 0; used--)
-        for (int distance = 1; distance < count; distance++)
-            for (int a = 0, b = distance; b < count; a++, b++) {
-                if (machine_link(plan->at->machine, a, b).kind != LINK_NVLINK ||
-                    plan->loads[a][b].is_used != used)
-                    continue;
-                unsigned gaps = (1U << b) - (1U << a);
-                int row = MINIMUM(distance, rows) - 1;
-                while (row >= 0 && row < rows && (taken[row] & gaps))
-                    row++;
-                if (row >= 0 && row < rows) {
-                    taken[row] |= gaps;
-                    if (is_loaded(plan->loads[a][b]) == are_loaded)
-                        draw_arc(plan, top, top + row, a, b);
-                }
-            }
+    unsigned taken = 0;
+    for (const Arc *arc = mesh->arcs; arc < mesh->arcs + mesh->count; arc++)
+        if (arc->a < b && a < arc->b)
+            taken |= 1U << arc->row;
+    int row = MINIMUM(b - a, rows) - 1;
+    while (row >= 0 && (taken >> row & 1))
+        row++;
+    if (row >= 0 && row < rows) {
+        mesh->arcs[mesh->count++] = (Arc){a, b, row};
+        mesh->rows = MAXIMUM(mesh->rows, row + 1);
+    }
+}
+
+/* Short links come first. Where `rows` may be too few for all, those that the run uses do. */
+static Mesh plan_mesh(const Plan *plan, int rows)
+{
+    const Machine *machine = plan->at->machine;
+    Mesh mesh = {0};
+    for (int first = 1; first >= 0; first--)
+        for (int distance = 1; distance < machine->gpu_count; distance++)
+            for (int a = 0, b = distance; b < machine->gpu_count; a++, b++)
+                if (machine_link(machine, a, b).kind == LINK_NVLINK &&
+                    (rows < MAX_ARC_ROWS && plan->loads[a][b].is_used) == first)
+                    place_arc(&mesh, a, b, MINIMUM(rows, MAX_ARC_ROWS));
+    return mesh;
 }
 
 /* Busy links come last, so that no idle one cuts them. */
-static void draw_mesh(const Plan *plan, int top)
+static void draw_mesh(const Plan *plan, int top, Mesh mesh)
 {
-    draw_arcs(plan, top, false);
-    draw_arcs(plan, top, true);
+    if (mesh.rows > plan->pane.height - top)
+        mesh = plan_mesh(plan, plan->pane.height - top);
+    for (int loaded = 0; loaded <= 1; loaded++)
+        for (const Arc *arc = mesh.arcs; arc < mesh.arcs + mesh.count; arc++)
+            if (is_loaded(plan->loads[arc->a][arc->b]) == loaded)
+                draw_arc(plan, top, top + arc->row, arc->a, arc->b);
+}
+
+static bool uses_pcie(const Plan *plan)
+{
+    for (int gpu = 0; gpu < plan->at->machine->gpu_count; gpu++)
+        for (int node = 0; node < NODE_COUNT; node++)
+            if (plan->loads[gpu][node].is_used &&
+                machine_link(plan->at->machine, gpu, node).kind != LINK_NVLINK)
+                return true;
+    return false;
 }
 
 /* The rows of nodes, and the runs of wire between them. */
@@ -198,15 +229,22 @@ static void draw(const Scene *scene, Pane pane)
     Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
                  (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&plan);
+    Mesh mesh = plan_mesh(&plan, MAX_ARC_ROWS);
+    /* A mesh takes the place of the lowest run of wire, and has its rows before the rest grow. */
+    if (mesh.rows > 0) {
+        nodes = drops + mesh.rows;
+        drops--;
+    }
     int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,
         drop = CLAMP((body.height - nodes - box + 1) / drops, 1, 4);
-    int row = draw_pcie(&plan, drop);
+    bool is_crowded = mesh.rows > 0 && nodes + drops > body.height;
+    int row = is_crowded && !scene->hide_outcome && !uses_pcie(&plan) ? 0 : draw_pcie(&plan, drop);
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
         draw_node(&plan, pane_part(body, row, gpu * plan.pitch, plan.pitch - 2, box), gpu,
                   words("GPU %d", gpu).text);
     row += box;
     if (machine->gpu_count < 2 || !machine_has_node(machine, NODE_NVSWITCH)) {
-        draw_mesh(&plan, row);
+        draw_mesh(&plan, row, mesh);
         return;
     }
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
