@@ -57,16 +57,22 @@ Pane draw_title(const Moment *at, Pane pane, const char *title, const char *head
     return pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height - 1);
 }
 
-/* Numbers are drawn in big digits, and the words between them stand on the same baseline. */
+/* Numbers are drawn in big digits, and the words between them stand on the same baseline. Those
+ * words get room on both sides, or "1 of 32" would read as 132 from the back row. */
 static int draw_big_words(Pane pane, int column, int scale, const char *text)
 {
+    const char *start = text;
     for (size_t length; *text; text += length) {
         bool is_number = *text >= '0' && *text <= '9';
         length = is_number ? strspn(text, "0123456789.,%") : strcspn(text, "0123456789");
         length -= is_number && strchr(".,", text[length - 1]);
         Words part = words("%.*s", (int)length, text);
+        int gap =
+            text > start && text[length] ? MAXIMUM(0, 7 * scale - utf8_width(part.text)) / 2 : 0;
         column = is_number ? pane_big(pane, 0, column, scale, ROLE_FIGURE, part.text)
-                           : pane_text(pane, big_height(scale) - 1, column, ROLE_STRONG, part.text);
+                           : pane_text(pane, big_height(scale) - 1, column + gap, ROLE_STRONG,
+                                       part.text) +
+                                 gap;
     }
     return column;
 }

@@ -81,6 +81,9 @@ START_TEST(a_large_projector_gets_values_in_big_digits)
                                "--size=160x48");
     assert_contains(export.out, "▄█▄ █▄█ █▄█");
     assert_lacks(export.out, " 800");
+    export = warpstep("export", "bank-conflicts", "--step=3", "--format=text", "--present",
+                      "--size=160x48");
+    assert_contains(export.out, "█      of      ");
 }
 
 /* A cube of 8 GPUs has 16 links, and a mesh of 4 has 6. */

@@ -6,6 +6,9 @@
 /* Hits are counted over at most this many of the latest sectors, to keep a frame quick. */
 enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_WIRE_COLUMNS = 64 };
 
+/* For a projector: a box with so many rows inside has its counts in big digits. */
+enum { LEAST_ROWS_FOR_BIG = 10, PROJECTED_HEIGHT = 22 };
+
 typedef struct Level {
     int hits, misses, queued, working;
     int going, coming; /* On the wires that lead to this level from the one before. */
@@ -83,15 +86,18 @@ static Traffic *traffic_now(const Moment *at, int wires, int wire_columns)
 
 static void draw_wires(const Traffic *traffic, const Level *level, Pane pane)
 {
+    int pitch = pane.height >= 4 * traffic->wires ? 2 : 1;
+    Style weight = pitch > 1 ? STYLE_BOLD | STYLE_FILLED : STYLE_BOLD;
     for (int wire = 0; wire < 2 * traffic->wires; wire++) {
         bool is_back = wire >= traffic->wires;
-        int row = is_back ? pane.height - 2 * traffic->wires + wire : wire;
+        int row =
+            is_back ? pane.height - 1 - (2 * traffic->wires - 1 - wire) * pitch : wire * pitch;
         pane_repeat(pane, row, 0, ROLE_BORDER, "─", pane.width);
         pane_text(pane, row, is_back ? 0 : pane.width - 1, ROLE_FAINT,
                   is_back ? GLYPH_BACK : GLYPH_POINTER);
         for (int column = 0; column < traffic->wire_columns; column++)
             if (level->dots[wire][column])
-                pane_text(pane, row, column, (is_back ? ROLE_ACTIVE : ROLE_WAITING) | STYLE_BOLD,
+                pane_text(pane, row, column, (is_back ? ROLE_ACTIVE : ROLE_WAITING) | weight,
                           level->dots[wire][column]);
     }
 }
@@ -107,6 +113,17 @@ static void draw_queue(Pane pane, int working, int queued)
                    working + queued);
 }
 
+/* Takes its rows from the top of `inside`. `format` has a %s for the count. */
+static void draw_count(Pane *inside, bool is_big, Role role, const char *format, int count)
+{
+    Words digits = number_words(count);
+    Style style = count ? role : ROLE_FAINT;
+    if (is_big && big_width(digits.text, 1) <= inside->width)
+        pane_big(*inside, 0, 0, 1, style, digits.text);
+    take_top(inside, is_big ? big_height(1) : 0);
+    pane_format(take_top(inside, 1), 0, 0, style, format, digits.text);
+}
+
 static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int index)
 {
     const Level *level = &traffic->levels[index];
@@ -119,12 +136,11 @@ static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int 
     Pane inside = draw_box(pane, name.text,
                            words(tr(at->phrases, "%s cycles"), count_words(latency).text).text,
                            level->queued + level->working > 0);
-    Words hits = number_words(level->hits), misses = number_words(level->misses);
-    pane_format(take_top(&inside, 1), 0, 0, level->hits ? ROLE_GOOD : ROLE_FAINT,
-                is_dram ? tr(at->phrases, "%s read") : tr(at->phrases, "%s hit"), hits.text);
+    bool is_big = at->scene->presenting && inside.height >= LEAST_ROWS_FOR_BIG;
+    draw_count(&inside, is_big, ROLE_GOOD,
+               is_dram ? tr(at->phrases, "%s read") : tr(at->phrases, "%s hit"), level->hits);
     if (!is_dram)
-        pane_format(take_top(&inside, 1), 0, 0, level->misses ? ROLE_WARNING : ROLE_FAINT,
-                    tr(at->phrases, "%s miss"), misses.text);
+        draw_count(&inside, is_big, ROLE_WARNING, tr(at->phrases, "%s miss"), level->misses);
     draw_queue(inside, level->working, level->queued);
 }
 
@@ -183,7 +199,8 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    return (Heights){5, 6 + (scene->label != NULL), width > 110 ? 13 : 9};
+    int most = width <= 110 ? 9 : scene->presenting ? PROJECTED_HEIGHT : 13;
+    return (Heights){5, 6 + (scene->label != NULL), most};
 }
 
 /* Tells of the leg that holds the most sectors. */
