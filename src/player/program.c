@@ -70,12 +70,20 @@ int program_launch_at(const Player *player, Cycle cycle)
     return NONE;
 }
 
+static bool has_shared_memory(const Activity *activity)
+{
+    return has_run(activity) && (activity->run->launch.kernel->shared_bytes > 0 ||
+                                 activity->run->launch.dynamic_shared_bytes > 0);
+}
+
 static void show_level_views(Player *player, Level level)
 {
     slots_clear(player);
-    for (int i = 0; i < LEVEL_VIEWS && level_views[level][i].name; i++)
-        slots_add(player, (Slot){.view = view_named(level_views[level][i].name),
-                                 .rank = level_views[level][i].rank});
+    for (int i = 0; i < LEVEL_VIEWS && level_views[level][i].name; i++) {
+        const View *view = view_named(level_views[level][i].name);
+        if (view != view_named("banks") || has_shared_memory(program_activity(player)))
+            slots_add(player, (Slot){.view = view, .rank = level_views[level][i].rank});
+    }
 }
 
 void program_set_level(Player *player, Level level)

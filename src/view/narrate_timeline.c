@@ -92,7 +92,7 @@ bool narrate_timeline(const Scene *scene, Text *sentence)
         return true;
     array_each (activity, &at->outcome->activities)
         if (activity->run && activity->end == at->now)
-            return say(sentence, tr(at->phrases, "The kernel `%s` ends, after %s."),
+            return say(sentence, tr(at->phrases, "The kernel `%s` ends, after %s with its set-up."),
                        activity->run->launch.kernel->name,
                        duration_words(at, activity->end - activity->start).text);
     array_each (activity, &at->outcome->activities)

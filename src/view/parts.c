@@ -85,7 +85,8 @@ Pane draw_headed(const Moment *at, Pane pane, const char *title, const char *hea
     int scale = pane.height >= 2 * HEADED_ROWS && pane.width > 110 ? 2 : 1;
     Pane top = take_top(&body, big_height(scale) + (pane.height > HEADED_ROWS + 2));
     int width = headline ? draw_big_words((Pane){0}, 0, scale, headline) : 0;
-    if (headline && width <= top.width)
+    /* Above a question, any large number would be taken for its answer. */
+    if (headline && width <= top.width && !at->scene->hide_outcome)
         draw_big_words(top, (top.width - width) / 2, scale, headline);
     return body;
 }

@@ -86,6 +86,16 @@ START_TEST(a_large_projector_gets_values_in_big_digits)
     assert_contains(export.out, "█      of      ");
 }
 
+START_TEST(no_big_number_stands_above_a_question)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){.presenting = true});
+    playing_open(&playing, "assets/templates/lesson.lua", 1);
+    assert_contains(playing_screen(&playing), "What do you expect?");
+    assert_lacks(playing_screen(&playing), "▄▄");
+    playing_end(&playing);
+}
+
 /* A cube of 8 GPUs has 16 links, and a mesh of 4 has 6. */
 START_TEST(the_smallest_screen_shows_every_nvlink)
 {
@@ -172,6 +182,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_smallest_screen_tells_what_matters, 0, COUNT_OF(sights));
     tcase_add_loop_test(tests, the_smallest_screen_shows_every_nvlink, 0, 2);
     tcase_add_test(tests, a_large_projector_gets_values_in_big_digits);
+    tcase_add_test(tests, no_big_number_stands_above_a_question);
     tcase_add_test(tests, different_clocks_race_in_real_time);
     tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
     tcase_add_loop_test(tests, the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless, 0,
