@@ -65,6 +65,7 @@ sources += files(
   'parser/expression.c',
   'parser/format.c',
   'parser/function.c',
+  'parser/guides.c',
   'parser/initialiser.c',
   'parser/instantiate.c',
   'parser/keywords.c',

@@ -99,21 +99,25 @@ static Operand emit_trap(Emitter *emitter, const Routine *routine, Instruction c
     return emit_call(emitter, call, arguments);
 }
 
+static const char *name_called(const Node *call)
+{
+    return call->routine ? call->routine->name : call->text ? call->text : "";
+}
+
 /* Where C++ leaves the order open, gcc, which compiles the host's code for nvcc on Linux, starts
  * from the last argument. Doing the same gives f(rand(), rand()) the numbers that it gets there. */
 static bool runs_backwards(const Emitter *emitter, const Node *call)
 {
-    bool is_operator = call->routine && string_starts_with(call->routine->name, "operator");
+    bool is_operator = string_starts_with(name_called(call), "operator");
     return emitter->side == SIDE_HOST && !is_operator && !call->is_in_order;
 }
 
 /* An overloaded `=` or `+=` starts from its right side, as the built-in ones do. */
 static bool is_assignment(const Node *call)
 {
-    return call->routine &&
-           words_include("operator= operator+= operator-= operator/= operator%= operator&= "
+    return words_include("operator= operator+= operator-= operator/= operator%= operator&= "
                          "operator|= operator^= operator<<= operator>>= operator*=",
-                         call->routine->name);
+                         name_called(call));
 }
 
 static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Arguments *arguments)

@@ -2,8 +2,19 @@
  * An array whose elements have a destructor keeps its length just before its first element. */
 #include "compiler/parser/parser.h"
 
-/* Room for the length that keeps the elements as aligned as malloc leaves them. */
-enum { LENGTH_HEADER_BYTES = 16 };
+/* What C promises of malloc. */
+enum { MALLOC_ALIGNMENT = 16 };
+
+/* Room for the length that keeps the elements aligned; 0 where they need none. */
+static int header_bytes(Type *element)
+{
+    return type_needs_destruction(element) ? MAXIMUM(MALLOC_ALIGNMENT, type_alignment(element)) : 0;
+}
+
+static bool is_on_host(const Parser *parser)
+{
+    return !parser->at.routine || parser->at.routine->sides == ON_HOST;
+}
 
 static Node *moved_by(Parser *parser, Node *pointer, int bytes, Type *target)
 {
@@ -19,20 +30,35 @@ static Node *length_of(Parser *parser, Node *elements)
         parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
-/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`.
- * `type` may be NULL. */
+/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
 static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
                             Node *argument)
 {
     Name name = {text, argument->span};
-    if (type && type->kind == TYPE_RECORD)
+    type = type_innermost(type);
+    if (type->kind == TYPE_RECORD)
         name.found = scope_find_inside(parser, type->record->scope, text);
-    if (!name.found.count && parser->at.routine && parser->at.routine->sides == ON_HOST)
+    bool is_overaligned = !name.found.count && type_alignment(type) > MALLOC_ALIGNMENT;
+    bool is_replaceable =
+        !is_overaligned && (!parser->at.routine || parser->at.routine->sides != ON_DEVICE);
+    if (!name.found.count && is_replaceable)
         name.found = scope_find_inside(parser, parser->global, text);
-    if (!name.found.count && string_ends_with(text, "[]"))
-        return call_allocator(parser, NULL, arena_substring(parser->arena, text, strlen(text) - 2),
-                              fallback, argument);
+    if (!name.found.count && is_replaceable && string_ends_with(text, "[]"))
+        name.found = scope_find_inside(parser, parser->global,
+                                       arena_substring(parser->arena, text, strlen(text) - 2));
+
+    if (name.found.count && !name.found.items[0]->owner && !is_on_host(parser))
+        parser_unsupported(
+            parser, name.span,
+            arena_format(parser->arena,
+                         "your own %s in a lambda or a __host__ __device__ function is", text));
     Nodes arguments = nodes_of(parser, argument, NULL);
+    if (is_overaligned && string_equal(fallback, "malloc"))
+        return build_library_call(
+            parser, "__aligned_new",
+            nodes_of(parser, node_size(parser, (uint64_t)type_alignment(type), name.span),
+                     argument),
+            name.span);
     if (!name.found.count)
         return build_library_call(parser, fallback, arguments, name.span);
     Call call = {&name, name.found, .arguments = arguments, .span = name.span};
@@ -44,30 +70,59 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
 
 static bool has_own(Parser *parser, Type *type, const char *text)
 {
+    type = type_innermost(type);
     return type->kind == TYPE_RECORD && scope_find_inside(parser, type->record->scope, text).count;
 }
 
-/* A pointer to room for `count` elements, with the length before them if delete will need it. */
-static Node *allocate_elements(Parser *parser, Node *steps, Type *element, Node *count, Span span)
+typedef struct NewExpression {
+    Span span;
+    Node *steps;
+    Node *address; /* Given to a placement new; otherwise NULL. */
+    bool may_fail; /* It gives a null pointer where there is no room. */
+} NewExpression;
+
+/* Gives the memory, and makes `request->steps` those that run only if there is any. */
+static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, const char *text,
+                           Node *size)
 {
-    int header = type_needs_destruction(element) ? LENGTH_HEADER_BYTES : 0;
+    Node *memory =
+        node_remember(parser, request->steps, call_allocator(parser, type, text, "malloc", size));
+    Node *with_memory = node_statement(parser, NODE_SEQUENCE, request->span);
+    Node *test = node_if(parser, convert_to_condition(parser, memory), with_memory);
+    static const char message[] =
+        "there is no room for this 'new' (std::bad_alloc); is its size negative?";
+    if (!request->may_fail && is_on_host(parser))
+        test->right = build_library_call(
+            parser, "__throw",
+            nodes_of(parser, node_string(parser, message, strlen(message), request->span), NULL),
+            request->span);
+    node_append(parser, request->steps, test);
+    request->steps = with_memory;
+    return memory;
+}
+
+/* A pointer to room for `count` elements, with the length before them if delete will need it. */
+static Node *allocate_elements(Parser *parser, NewExpression *request, Type *element, Node *count)
+{
+    Span span = request->span;
+    int header = header_bytes(element);
     Node *size = build_binary(parser, "*", count, node_size(parser, type_size(element), span));
     if (header)
         size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
-    Node *memory = call_allocator(parser, element, "operator new[]", "malloc", size);
-    memory = header ? moved_by(parser, memory, header, element)
-                    : node_convert(parser, memory, type_pointer(parser->arena, element));
-    Node *pointer = node_remember(parser, steps, memory);
-    if (header)
-        node_append(parser, steps, node_initialise(parser, length_of(parser, pointer), count));
-    return pointer;
+    Node *memory = obtain_memory(parser, request, element, "operator new[]", size);
+    if (header) {
+        Node *first = moved_by(parser, memory, header, type_basic(TYPE_VOID));
+        node_append(parser, request->steps, node_initialise(parser, memory->left, first));
+        node_append(parser, request->steps,
+                    node_initialise(parser, length_of(parser, memory), count));
+    }
+    return memory;
 }
 
-/* `memory` is the address given to a placement new, or NULL. */
-static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, Node *memory,
-                       Span span)
+static Node *new_array(Parser *parser, NewExpression *request, Type *element, Node *count)
 {
-    count = node_remember(parser, steps,
+    Span span = request->span;
+    count = node_remember(parser, request->steps,
                           convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
     Node *values = at(parser, "{")
                        ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
@@ -75,15 +130,14 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
     bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
     if (is_zeroed && !values)
         parser->at.token += 2;
-    Node *pointer =
-        memory ? node_remember(parser, steps,
-                               node_convert(parser, memory, type_pointer(parser->arena, element)))
-               : allocate_elements(parser, steps, element, count, span);
+    Node *memory = request->address ? node_remember(parser, request->steps, request->address)
+                                    : allocate_elements(parser, request, element, count);
+    Node *pointer = node_convert(parser, memory, type_pointer(parser->arena, element));
 
     Node *rest = pointer;
     if (values) {
         Node *given = node_size(parser, (uint64_t)values->type->count, span);
-        node_append(parser, steps,
+        node_append(parser, request->steps,
                     node_initialise(parser,
                                     node_wrap(parser, NODE_DEREFERENCE, values->type, pointer),
                                     values));
@@ -95,25 +149,25 @@ static Node *new_array(Parser *parser, Node *steps, Type *element, Node *count, 
                  : is_zeroed ? initialise_directly(parser, element, (Nodes){0}, span)
                              : initialise_by_default(parser, element, span);
     if (each)
-        node_append(parser, steps,
+        node_append(parser, request->steps,
                     node_initialise(parser, node_dereference(parser, rest),
                                     initialise_elements(parser, element, each, count)));
     return pointer;
 }
 
-static Node *new_object(Parser *parser, Node *steps, Type *type, Node *memory, Span span)
+static Node *new_object(Parser *parser, NewExpression *request, Type *type)
 {
-    if (!memory)
-        memory = call_allocator(parser, type, "operator new", "malloc",
-                                node_size(parser, type_size(type), span));
-    Node *pointer = node_remember(parser, steps,
-                                  node_convert(parser, memory, type_pointer(parser->arena, type)));
+    Span span = request->span;
+    Node *memory = request->address ? node_remember(parser, request->steps, request->address)
+                                    : obtain_memory(parser, request, type, "operator new",
+                                                    node_size(parser, type_size(type), span));
+    Node *pointer = node_convert(parser, memory, type_pointer(parser->arena, type));
     Node *value = take(parser, "(")
                       ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
                   : at(parser, "{") ? parse_initialiser_for(parser, type)
                                     : initialise_by_default(parser, type, span);
     if (value)
-        node_append(parser, steps,
+        node_append(parser, request->steps,
                     node_initialise(parser, node_dereference(parser, pointer), value));
     return pointer;
 }
@@ -124,10 +178,11 @@ Node *parse_new(Parser *parser)
     bool is_global = token_is(parser->at.token - 1, "::");
     Span span = parser_advance(parser)->span;
     Node *steps = node_statement(parser, NODE_SEQUENCE, span), *memory = NULL;
+    bool may_fail = false;
     if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
         memory = parse_enclosed(parser, ")");
-        memory =
-            memory->type->kind == TYPE_RECORD ? NULL : node_value(parser, memory); /* nothrow */
+        may_fail = memory->type->record && string_equal(memory->type->record->name, "nothrow_t");
+        memory = may_fail ? NULL : node_value(parser, memory);
     }
     bool is_enclosed = take(parser, "(");
     Type *type = is_enclosed ? parse_type(parser) : parse_specifiers(parser).type;
@@ -147,9 +202,10 @@ Node *parse_new(Parser *parser)
     if (passes_over_own || type_is_reference(type) ||
         (memory && memory->type->kind != TYPE_POINTER))
         parser_unsupported(parser, span, "this form of new is");
-    if (count)
-        return node_comma(parser, steps, new_array(parser, steps, type, count, memory, span));
-    return node_comma(parser, steps, new_object(parser, steps, type, memory, span));
+    NewExpression request = {span, steps, memory, may_fail};
+    return node_comma(parser, steps,
+                      count ? new_array(parser, &request, type, count)
+                            : new_object(parser, &request, type));
 }
 
 /* delete = "delete" ["[" "]"] unary */
@@ -176,7 +232,7 @@ Node *parse_delete(Parser *parser)
                 ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
                 : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer))));
     Node *memory =
-        moved_by(parser, pointer, destroys && is_array ? -LENGTH_HEADER_BYTES : 0, nothing);
+        moved_by(parser, pointer, destroys && is_array ? -header_bytes(target) : 0, nothing);
     node_append(parser, release,
                 call_allocator(parser, target, is_array ? "operator delete[]" : "operator delete",
                                "free", memory));

@@ -3,6 +3,8 @@
 
 /* The largest that CUDA's allocations and shared memory can honour. */
 enum { MAX_ALIGNMENT = 4096 };
+/* What gcc gives for a bare `aligned` on x86-64. */
+enum { DEFAULT_ALIGNMENT = 16 };
 
 static void parse_alignment(Parser *parser, Attributes *attributes)
 {
@@ -14,24 +16,39 @@ static void parse_alignment(Parser *parser, Attributes *attributes)
     attributes->alignment = MAXIMUM(attributes->alignment, (int)alignment);
 }
 
-/* The inside of __attribute__((...)). Those that change no result are ignored. */
-static void parse_gnu_attributes(Parser *parser, Attributes *attributes)
+/* Refuses one that would change what the program does; `name` has no underscores around it. */
+static void check_attribute(Parser *parser, const char *name, Span span)
 {
-    parser_expect(parser, "(");
-    while (!take(parser, ")")) {
+    /* These act though nothing names them, so passing over their declarations will not do. */
+    if (words_include("constructor destructor init_priority", name))
+        parser_limit(parser, span, "the attribute '%s' is not supported", name);
+    if (words_include("vector_size ext_vector_type cleanup mode alias ifunc weakref ms_struct "
+                      "scalar_storage_order transparent_union no_unique_address",
+                      name))
+        parser_unsupported(parser, span,
+                           arena_format(parser->arena, "the attribute '%s' is", name));
+}
+
+/* The inside of __attribute__((...)) or [[...]]. Those that change no result are ignored. */
+static void parse_attribute_list(Parser *parser, Attributes *attributes, const char *closer)
+{
+    while (!take(parser, closer)) {
         if (parser->at.token->kind == TOKEN_END)
-            parser_expected(parser, "')'");
+            parser_expected(parser, arena_format(parser->arena, "'%s'", closer));
         const Token *word = parser_advance(parser);
-        attributes->is_packed |= strstr(word->text, "packed") != NULL;
-        attributes->is_forced_inline |= strstr(word->text, "always_inline") != NULL;
-        attributes->is_never_inline |= strstr(word->text, "noinline") != NULL;
-        if (strstr(word->text, "vector_size") || strstr(word->text, "structor") ||
-            strstr(word->text, "cleanup"))
-            parser_unsupported(parser, word->span, "this attribute is");
-        if (strstr(word->text, "aligned") && take(parser, "(")) {
+        const char *name = word->text;
+        if (strlen(name) > 4 && string_starts_with(name, "__") && string_ends_with(name, "__"))
+            name = arena_substring(parser->arena, name + 2, strlen(name) - 4);
+        check_attribute(parser, name, word->span);
+        attributes->is_packed |= string_equal(name, "packed");
+        attributes->is_forced_inline |= string_equal(name, "always_inline");
+        attributes->is_never_inline |= string_equal(name, "noinline");
+        if (string_equal(name, "aligned") && !at(parser, "(")) {
+            attributes->alignment = MAXIMUM(attributes->alignment, DEFAULT_ALIGNMENT);
+        } else if (string_equal(name, "aligned") && !parser->at.in_pattern && take(parser, "(")) {
             parse_alignment(parser, attributes);
             parser_expect(parser, ")");
-        } else if (strstr(word->text, "deprecated") && take(parser, "(")) {
+        } else if (string_equal(name, "deprecated") && take(parser, "(")) {
             attributes->deprecated = parse_string(parser, NULL);
             parser_expect(parser, ")");
         } else if (at(parser, "(")) {
@@ -57,7 +74,8 @@ static void parse_attribute_arguments(Parser *parser, const Token *word, Attribu
     }
     parser_expect(parser, "(");
     if (token_is(word, "__attribute__")) {
-        parse_gnu_attributes(parser, attributes);
+        parser_expect(parser, "(");
+        parse_attribute_list(parser, attributes, ")");
     } else if (token_is(word, "__launch_bounds__")) {
         attributes->max_threads = parse_bound(parser);
         if (take(parser, ","))
@@ -88,7 +106,9 @@ void parse_attributes(Parser *parser, Attributes *attributes)
     for (;;) {
         const Keyword *keyword = keyword_of(parser, parser->at.token);
         if (at_standard_attribute(parser)) {
-            parser->at.token = token_after_group(parser, parser->at.token);
+            parser->at.token += 2;
+            parse_attribute_list(parser, attributes, "]");
+            parser_expect(parser, "]");
         } else if (!keyword || keyword->kind != KEYWORD_ATTRIBUTE) {
             return;
         } else if (keyword->value == NONE) {

@@ -41,8 +41,10 @@ Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *val
         if (part != parts.items)
             parser_expect(parser, ",");
         const Token *name = parser_expect_identifier(parser);
-        node_append(parser, statements,
-                    declare_local(parser, name->text, reference, *part, name->span));
+        Node *binding = declare_local(parser, name->text, reference, *part, name->span);
+        binding->object->is_binding =
+            (*part)->kind != NODE_DEREFERENCE || !type_is_reference((*part)->left->type);
+        node_append(parser, statements, binding);
     }
     parser_expect(parser, "]");
     parser->at.token = end;

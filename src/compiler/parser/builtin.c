@@ -79,7 +79,7 @@ static Node *parse_trait(Parser *parser, Span span)
     Type *type = parse_type(parser);
     Type *other = take(parser, ",") ? parse_type(parser) : NULL;
     parser_expect(parser, ")");
-    bool is_class = type->kind == TYPE_RECORD;
+    bool is_class = type->kind == TYPE_RECORD && !type->record->is_union;
     bool holds = token_is(trait, "__is_same")   ? type_equal(type, other)
                  : token_is(trait, "__is_enum") ? type->kind == TYPE_ENUM
                  : token_is(trait, "__is_class")

@@ -138,6 +138,8 @@ static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments
     const Name *name = overloads->name;
     Call call = {name, name->found, overloads->left, arguments, .span = span};
     bool is_member = name->found.count && name->found.items[0]->owner;
+    if (name->conversion && is_member)
+        call.candidates = conversions_named(parser, name);
     if (!name->qualifier && !is_member)
         add_by_arguments(parser, &call, name->text);
     if (!call.candidates.count)

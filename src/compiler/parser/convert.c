@@ -4,6 +4,9 @@
 /* Added to a rank, to order conversions of one kind. A base class adds its distance. */
 enum { ADDS_QUALIFIER = 1, TO_VOID_POINTER = 50, POINTER_TO_BOOL = 60 };
 
+/* Taken off: `enum E : char` is a char before it is an int. */
+enum { TO_DECLARED_BASE = 1 };
+
 static const Fit no_fit = {RANK_NONE};
 
 Type *initializer_list_element(Type *type)
@@ -72,6 +75,8 @@ static int standard_rank(Parser *parser, Node *from, Type *to)
         return RANK_EXACT;
     if (type_is_arithmetic(type) && type_is_arithmetic(to) && to->kind != TYPE_ENUM) {
         TypeKind promoted = type->kind == TYPE_FLOAT ? TYPE_DOUBLE : type_promoted(type)->kind;
+        if (type->kind == TYPE_ENUM && to->kind == type->target->kind)
+            return RANK_PROMOTION - TO_DECLARED_BASE;
         return to->kind == promoted ? RANK_PROMOTION : RANK_CONVERSION;
     }
     if (to->kind == TYPE_BOOL && type->kind == TYPE_POINTER)
@@ -90,6 +95,34 @@ static Node *result_stand_in(Parser *parser, Type *type, Span span)
     return node_referent(parser, node_new(parser, NODE_OPERAND, type, span));
 }
 
+/* A class's conversion operator hides only those of its bases that give the same type. */
+static Entities conversion_operators(Parser *parser, Type *type)
+{
+    Entities all = {0};
+    for (; type; type = type->record->base) {
+        int derived = all.count;
+        for (Entity *own = scope_own(type->record->scope, CONVERSION_NAME); own; own = own->next) {
+            bool is_hidden = false;
+            parser_count_search(parser, derived);
+            for (int i = 0; i < derived && own->routine; i++)
+                is_hidden |=
+                    all.items[i]->routine &&
+                    type_equal(all.items[i]->routine->type->target, own->routine->type->target);
+            if (!is_hidden)
+                arena_push(parser->arena, &all, own);
+        }
+    }
+    return all;
+}
+
+/* Between two that give equally good results. */
+static bool suits_better(const Node *from, const Routine *routine, const Routine *other)
+{
+    if (routine->this_qualifiers != other->this_qualifiers)
+        return routine->this_qualifiers == from->type->qualifiers;
+    return other->template && !routine->template;
+}
+
 static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, bool allows_explicit,
                                          int *rank)
 {
@@ -97,7 +130,7 @@ static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, b
     *rank = RANK_NONE;
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return NULL;
-    Entities operators = scope_find_inside(parser, from->type->record->scope, CONVERSION_NAME);
+    Entities operators = conversion_operators(parser, from->type);
     array_each (entity, &operators) {
         Routine *routine = (*entity)->routine;
         if ((*entity)->template) {
@@ -114,13 +147,28 @@ static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, b
                 .rank;
         if (routine->is_explicit && (!allows_explicit || second != RANK_EXACT))
             continue;
-        if (second < *rank ||
-            (best && second == *rank && routine->this_qualifiers == from->type->qualifiers)) {
+        if (second >= RANK_NONE)
+            continue;
+        /* How the object fits counts before how the result does. */
+        bool ties = best && (second == *rank || routine->this_qualifiers != best->this_qualifiers);
+        if (ties ? suits_better(from, routine, best) : second < *rank) {
             best = routine;
             *rank = second;
         }
     }
     return best;
+}
+
+Entities conversions_named(Parser *parser, const Name *name)
+{
+    Entities named = {0};
+    array_each (entity, &name->found)
+        if ((*entity)->routine && type_equal((*entity)->routine->type->target, name->conversion))
+            arena_push(parser->arena, &named, *entity);
+    if (!named.count)
+        parser_unsupported(parser, name->span,
+                           "calling an inherited or template conversion by name is");
+    return named;
 }
 
 Node *convert_by_operator(Parser *parser, Node *from, Type *to, bool allows_explicit)
@@ -145,9 +193,9 @@ static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allo
     return overload_choose(parser, &call) != NULL;
 }
 
-static Fit worst_element_fit(Parser *parser, const Node *braces, Type *element)
+static Fit worst_element_fit(Parser *parser, const Node *braces, Type *element, bool is_list)
 {
-    Fit worst = {RANK_EXACT};
+    Fit worst = {RANK_EXACT, .is_list = is_list};
     array_each (item, &braces->list) {
         int rank = conversion_fit(parser, *item, element, true).rank;
         worst.rank = MAXIMUM(worst.rank, rank);
@@ -166,7 +214,7 @@ static Fit braces_fit(Parser *parser, Node *braces, Type *to, bool allows_user)
 {
     Type *element = to->kind == TYPE_ARRAY ? to->target : initializer_list_element(to);
     if (element)
-        return worst_element_fit(parser, braces, element);
+        return worst_element_fit(parser, braces, element, to->kind != TYPE_ARRAY);
     if (to->kind != TYPE_RECORD) {
         bool is_simple = braces->list.count == 1 && braces->list.items[0]->kind != NODE_BRACES;
         return is_simple ? conversion_fit(parser, braces->list.items[0], to, allows_user)
@@ -232,7 +280,9 @@ static Fit reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
         return allows_user && best_conversion_operator(parser, from, to, false, &rank)
                    ? (Fit){RANK_USER + rank}
                    : no_fit;
-    return (Fit){value_fit(parser, from, target, allows_user).rank, binding};
+    Fit fit = value_fit(parser, from, target, allows_user);
+    fit.binding = binding;
+    return fit;
 }
 
 Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user)
@@ -242,6 +292,17 @@ Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user)
                                     : value_fit(parser, from, to, allows_user);
     parser_ascend(parser);
     return fit;
+}
+
+/* The result of a conversion operator that a reference can refer to as it is, or NULL. */
+static Node *convert_to_related(Parser *parser, Node *from, Type *to)
+{
+    int rank;
+    Routine *routine = best_conversion_operator(parser, from, to, false, &rank);
+    if (!routine || !is_related(parser, type_without_reference(routine->type->target), to->target))
+        return NULL;
+    return dispatch_virtually(parser,
+                              build_routine_call(parser, routine, from, &(Nodes){0}, from->span));
 }
 
 static Node *bind_reference(Parser *parser, Node *from, Type *to)
@@ -257,7 +318,8 @@ static Node *bind_reference(Parser *parser, Node *from, Type *to)
         return convert_by_operator(parser, from, to, false);
     else if (is_bit_field && !accepts_temporary(to))
         parser_fail(parser, from->span, "a bit-field has no address");
-    else if (!is_related(parser, from->type, to->target) || is_bit_field)
+    else if (is_bit_field || (!is_related(parser, from->type, to->target) &&
+                              !(place = convert_to_related(parser, from, to))))
         place = convert_implicitly(parser, from, to->target);
     return node_wrap(parser, NODE_ADDRESS, to, node_materialise(parser, place));
 }
@@ -300,7 +362,7 @@ Node *convert_to_operand(Parser *parser, Node *from)
 {
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return node_value(parser, from);
-    Entities operators = scope_find_inside(parser, from->type->record->scope, CONVERSION_NAME);
+    Entities operators = conversion_operators(parser, from->type);
     const Routine *best = NULL;
     array_each (entity, &operators) {
         const Routine *routine = (*entity)->routine;

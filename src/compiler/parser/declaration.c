@@ -69,6 +69,9 @@ static void parse_using_name(Parser *parser)
     Name name = parse_name(parser, NULL);
     if (scope->kind == SCOPE_CLASS && name.type && name.qualifier &&
         name.qualifier->record == name.type->record) {
+        for (const Entity *own = scope_own(name.qualifier, CONSTRUCTOR_NAME); own; own = own->next)
+            if (own->template && !span_is_system(own->span))
+                parser_unsupported(parser, name.span, "inheriting a constructor template is");
         scope->record->inherits_constructors = scope->record->has_constructors = true;
         return;
     }
@@ -122,6 +125,13 @@ static void declare_typedef(Parser *parser, const Declarator *declarator)
         record->alignment = MAXIMUM(record->alignment, declarator->attributes.alignment);
         record->size = ROUND_UP(record->size, (uint64_t)record->alignment);
     }
+    if (declarator->attributes.alignment && !declarator->type->is_dependent &&
+        type_is_complete(parser, declarator->type) &&
+        declarator->attributes.alignment != type_alignment(declarator->type) &&
+        (!record || declarator->attributes.alignment > record->alignment))
+        parser_unsupported(
+            parser, name->span,
+            "put the alignment on the struct or the variable: aligning a typedef is");
     /* Messages say std::ifstream, not what our header builds it from. */
     if (record && span_is_system(name->span) && parser->at.scope->kind == SCOPE_NAMESPACE &&
         strstr(record->full_name, "::__"))
@@ -255,6 +265,50 @@ static bool opens_declarator(const Token *token)
             (token[1].kind == TOKEN_NAME && token_is(token + 2, "::") && token_is(token + 3, "*")));
 }
 
+/* A template that takes a template may fit supported types, and better than its namesakes do. */
+static void note_rival(Parser *parser, const Token *start, const Failure *failure)
+{
+    const Token *token = start + 1;
+    bool takes_template = false;
+    for (int depth = 0; token < parser->at.token && (depth > 0 || token == start + 1); token++) {
+        depth += token_is(token, "<") - (int)strspn(token->text, ">");
+        takes_template |= token_is(token, "template");
+    }
+    bool is_class = token_is(token, "struct") || token_is(token, "class");
+    for (; takes_template && token < parser->at.token; token = token_after_group(parser, token)) {
+        bool is_operator = token_is(token, "operator");
+        if (!is_operator &&
+            !(token_is_identifier(parser, token) && (is_class || token_is(token + 1, "("))))
+            continue;
+        const char *name =
+            is_operator ? arena_format(parser->arena, "operator%s", token[1].text) : token->text;
+        map_put(parser->arena, &parser->rivals, name, (void *)failure);
+        return;
+    }
+}
+
+void check_for_rival(Parser *parser, const char *name, Type *argument)
+{
+    while (argument->target && !argument->record)
+        argument = argument->target;
+    const Failure *failure =
+        argument->record && argument->record->template ? map_get(&parser->rivals, name) : NULL;
+    if (failure)
+        parser_raise(parser, failure);
+}
+
+/* True for `struct S {...} s;`, unless the GPU holds it. */
+static bool defines_class_and_variable(Parser *parser, const Token *start)
+{
+    const Token *token = start + (token_is(start, "static") || token_is(start, "const"));
+    if (!token_is(token, "struct") && !token_is(token, "class"))
+        return false;
+    while (token < parser->at.token && !token_is(token, "{"))
+        token++;
+    return token < parser->at.token && token_after_group(parser, token) < parser->at.token &&
+           token_is_identifier(parser, token_after_group(parser, token));
+}
+
 /* Whatever the declaration might have declared repeats its failure when it is used. */
 static void skip_unsupported_declaration(Parser *parser)
 {
@@ -267,6 +321,10 @@ static void skip_unsupported_declaration(Parser *parser)
          token = opens_declarator(token) ? token + 1 : token_after_group(parser, token))
         if (token->kind == TOKEN_NAME && !map_get(&parser->skipped, token->text))
             map_put(parser->arena, &parser->skipped, token->text, (void *)failure);
+    if (token_is(start, "template"))
+        note_rival(parser, start, failure);
+    if (!parser->unstarted && defines_class_and_variable(parser, start))
+        parser->unstarted = failure;
     if (!parser->unit->skipped)
         parser->unit->skipped = failure;
     if (token_is(start, "using") && token_is(start + 1, "namespace"))

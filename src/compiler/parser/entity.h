@@ -33,6 +33,8 @@ struct Entity {
     Record *owner; /* Of a class's member. */
     MemberAccess access;
     bool is_tag; /* Declared as `struct NAME`, so a variable or function may share the name. */
+    bool is_only_friend;      /* Declared just as a friend, so only its arguments find it. */
+    const Token *declared_at; /* Of the user's; bodies that are read late do not see past it. */
     const char *unsupported;
     Type *type;
     Object *object;

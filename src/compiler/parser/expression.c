@@ -92,19 +92,23 @@ static Node *parse_size(Parser *parser)
         return parse_pack_size(parser, keyword->span);
     bool was_unevaluated = parser->at.unevaluated;
     parser->at.unevaluated = true;
+    int alignment = 0;
     Type *type;
     if (parser_at_parenthesised_type(parser)) {
         parser_advance(parser);
         type = type_without_reference(parse_type(parser));
         parser_expect(parser, ")");
     } else {
-        type = parse_unary(parser)->type;
+        const Node *operand = parse_unary(parser);
+        type = operand->type;
+        alignment = operand->kind == NODE_OBJECT ? operand->object->alignment : 0;
     }
     parser->at.unevaluated = was_unevaluated;
     Span span = parser_span_from(parser, keyword->span);
     Node *size = node_size_of(parser, type, span);
-    return token_is(keyword, "sizeof") ? size
-                                       : node_size(parser, (uint64_t)type_alignment(type), span);
+    return token_is(keyword, "sizeof")
+               ? size
+               : node_size(parser, (uint64_t)MAXIMUM(alignment, type_alignment(type)), span);
 }
 
 /* cast = "(" type ")" (unary | braces) */

@@ -188,14 +188,12 @@ bool routine_same_signature(const Routine *a, const Routine *b)
            (a->role != ROLE_CONVERSION || type_equal(a->type->target, b->type->target));
 }
 
-static Routine *earlier_declaration(const Scope *home, const Routine *routine)
+static Entity *earlier_entity(const Scope *home, const Routine *routine)
 {
-    if (routine->role == ROLE_DESTRUCTOR)
-        return home->record->destructor;
-    for (const Entity *old = scope_own(home, routine_key(routine)); old; old = old->next)
+    for (Entity *old = scope_own(home, routine_key(routine)); old; old = old->next)
         if (old->kind == ENTITY_ROUTINE && old->routine->owner == routine->owner &&
             routine_same_signature(old->routine, routine))
-            return old->routine;
+            return old;
     return NULL;
 }
 
@@ -223,12 +221,17 @@ static void merge_declaration(Parser *parser, Routine *old, const Routine *routi
 }
 
 /* Returns the routine that now stands for the declaration. */
-static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name)
+static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name, bool is_friend)
 {
     Scope *home = routine->owner    ? routine->owner->scope
                   : name->qualifier ? name->qualifier
                                     : scope_namespace(parser->at.scope);
-    Routine *old = earlier_declaration(home, routine);
+    Entity *entity = earlier_entity(home, routine);
+    Routine *old = routine->role == ROLE_DESTRUCTOR ? home->record->destructor
+                   : entity                         ? entity->routine
+                                                    : NULL;
+    if (entity)
+        entity_note_declaration(entity, routine, is_friend, false);
     if (old && span_is_system(old->span) && !span_is_system(routine->span) && !name->qualifier) {
         routine->hidden = old;
     } else if (old && span_is_system(old->span) && !(old->sides & routine->sides)) {
@@ -244,9 +247,11 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name
         return routine->owner->destructor = routine;
     if (routine->owner && routine->role == ROLE_CONSTRUCTOR)
         routine->owner->has_constructors = true;
-    scope_declare(parser, home,
-                  (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span, .routine = routine,
-                           .unsupported = routine->attributes.unsupported});
+    entity =
+        scope_declare(parser, home,
+                      (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span,
+                               .routine = routine, .unsupported = routine->attributes.unsupported});
+    entity_note_declaration(entity, routine, is_friend, true);
     return routine;
 }
 
@@ -272,7 +277,7 @@ bool declare_function(Parser *parser, const Specifiers *specifiers, const Declar
         if (!has_body && (declarator->name.has_arguments || declarator->name.qualifier))
             return false;
     }
-    routine = enter_routine(parser, routine, &declarator->name);
+    routine = enter_routine(parser, routine, &declarator->name, specifiers->storage & IS_FRIEND);
     if (!has_body || span_is_system(routine->span) || parser->at.template_depth)
         return has_body;
     if (parser->class_depth) {

@@ -128,11 +128,22 @@ static Node *initialise_as_empty(Parser *parser, Type *type, Span span)
     return node;
 }
 
+/* A template, or one that takes a derived class, may fit better than the copy constructor. */
+static bool has_rival_constructor(const Record *record, const Node *from)
+{
+    if (!record->has_constructors || (from->type->qualifiers & QUALIFIER_VOLATILE))
+        return false;
+    for (const Entity *own = scope_own(record->scope, CONSTRUCTOR_NAME); own; own = own->next)
+        if (!span_is_system(own->span) && (own->template || from->type->record != record))
+            return true;
+    return false;
+}
+
 static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
 {
     if (from->category == CATEGORY_VALUE && from->type->record == type->record)
         return from;
-    if (!type->record->needs_copy) {
+    if (!type->record->needs_copy && !has_rival_constructor(type->record, from)) {
         Node *place = node_materialise(parser, from);
         return node_wrap(parser, NODE_LOAD, type_unqualified(parser->arena, type), place);
     }
@@ -337,7 +348,11 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
             i = designated_member(parser, record, next_designator(supply));
         if (i >= count)
             break;
-        values[i] = take_value(parser, record->members.items[i]->type, supply);
+        Type *type = record->members.items[i]->type;
+        values[i] = take_value(parser, type, supply);
+        if (type->kind == TYPE_ARRAY && type->count == NONE && values[i]->type->count)
+            parser_unsupported(parser, values[i]->span,
+                               "giving values to a member array without a size is");
     }
     aggregate->zeroes_first |= record->is_union;
     Object *self =
@@ -386,17 +401,24 @@ static Node *build_initializer_list(Parser *parser, Type *type, Type *element, N
     return list;
 }
 
+static bool takes_list(const Entity *constructor)
+{
+    const Types *list =
+        &(constructor->routine ? constructor->routine : constructor->template->pattern)->type->list;
+    Type *first = list->count ? type_without_reference(list->items[0]) : NULL;
+    return first &&
+           (first->kind == TYPE_PATTERN ? string_equal(first->template->name, "initializer_list")
+                                        : initializer_list_element(first) != NULL);
+}
+
 /* Constructors that take an initializer_list come first. */
 static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
 {
     Call call = constructor_call(parser, type, braces->list, braces->span);
     Call as_list = {.arguments = nodes_of(parser, braces, NULL), .span = braces->span};
-    array_each (entity, &call.candidates) {
-        const Routine *routine = (*entity)->routine;
-        if (routine && routine->type->list.count &&
-            initializer_list_element(type_without_reference(routine->type->list.items[0])))
+    array_each (entity, &call.candidates)
+        if (takes_list(*entity))
             arena_push(parser->arena, &as_list.candidates, *entity);
-    }
     Routine *constructor = overload_choose(parser, &as_list);
     if (constructor)
         return build_construction(parser, type, &as_list, constructor);

@@ -248,6 +248,8 @@ static Match choose_definition(Parser *parser, Record *record)
 
 void instantiate_class_body(Parser *parser, Record *record)
 {
+    array_each (argument, &record->arguments)
+        check_for_rival(parser, record->name, *argument);
     Match match = choose_definition(parser, record);
     if (!match.scope)
         return;
@@ -259,10 +261,22 @@ void instantiate_class_body(Parser *parser, Record *record)
     if (at(parser, "<"))
         parse_template_arguments(parser);
     record->is_union = token_is(keyword, "union");
+    record->partial = match.partial->specialised_at ? match.partial : NULL;
     record->scope->parent = match.scope;
     record->scope->sees_pack = match.scope->sees_pack;
     parse_record_body(parser, record, token_is(keyword, "class"), attributes);
     parser->at = outer;
+}
+
+/* `Stack<T>::push` fits a `Stack<int *>` too, but is not for one that `Stack<T *>` defines. */
+static bool is_written_for(const Template *member, const Record *record)
+{
+    if (record->partial)
+        return types_equal(&member->specialised_for, &record->partial->specialised_for);
+    array_each (partial, &record->template->partials)
+        if (types_equal(&member->specialised_for, &(*partial)->specialised_for))
+            return false;
+    return true;
 }
 
 /* Reads the definitions, such as `void Stack<T>::push(T)`, that this class has not seen yet. */
@@ -273,7 +287,8 @@ void instantiate_outside_members(Parser *parser, Record *record)
     while (record->replayed_members < record->template->outside_members.count) {
         Template *member = record->template->outside_members.items[record->replayed_members++];
         Types actual = record_written_arguments(parser, record), deduced;
-        if (!deduce_list(parser, member, &member->specialised_for, &actual, &deduced))
+        if (!is_written_for(member, record) ||
+            !deduce_list(parser, member, &member->specialised_for, &actual, &deduced))
             continue;
         Scope *scope = template_bind(parser, member, &deduced, record->span);
         Context outer = visit_template(parser, member->source.token, scope, record->span);

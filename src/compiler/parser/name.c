@@ -14,10 +14,19 @@ static void parse_operator_name(Parser *parser, Name *name)
         const char *word = parser_advance(parser)->text;
         bool is_array = take(parser, "[") && take(parser, "]");
         name->text = arena_format(parser->arena, "operator %s%s", word, is_array ? "[]" : "");
+        /* It would be called without being named, so passing over its declaration will not do. */
+        const Token *end = token_after_group(parser, parser->at.token);
+        for (const Token *token = parser->at.token; token < end; token++)
+            if (token_is(token, "align_val_t"))
+                parser_limit(parser, token->span, "an %s that takes an alignment is not supported",
+                             name->text);
         return;
     }
-    if (parser->at.token->kind == TOKEN_STRING)
-        parser_unsupported(parser, here(parser), "user-defined literals are");
+    if (take(parser, "\"\"")) {
+        name->text =
+            arena_format(parser->arena, "operator\"\"%s", parser_expect_identifier(parser)->text);
+        return;
+    }
     if (parser->at.token->kind != TOKEN_PUNCTUATION) {
         Type *type = parse_specifiers(parser).type;
         if (!type)
@@ -49,7 +58,7 @@ static void resolve_part(Parser *parser, Name *name, Scope *object)
 {
     Scope *inside = name->qualifier ? name->qualifier : object;
     name->found =
-        inside ? scope_find_inside(parser, inside, name->text) : scope_find(parser, name->text);
+        inside ? scope_find_qualified(parser, inside, name->text) : scope_find(parser, name->text);
     if (!name->found.count && !name->qualifier && at(parser, "::"))
         name->found = scope_find(parser, name->text);
     if (!name->found.count)

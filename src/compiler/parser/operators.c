@@ -215,12 +215,16 @@ static Node *build_logical(Parser *parser, NodeKind kind, Node *left, Node *righ
 
 Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
 {
-    if (symbol[0] == ',')
-        return node_comma(parser, node_discarded(parser, left),
-                          right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
-    Node *node = try_overloaded(parser, symbol, left, right, span_join(left->span, right->span));
+    bool is_comma = symbol[0] == ',',
+         has_void = left->type->kind == TYPE_VOID || right->type->kind == TYPE_VOID;
+    Node *node = is_comma && has_void ? NULL
+                                      : try_overloaded(parser, symbol, left, right,
+                                                       span_join(left->span, right->span));
     if (node)
         return node;
+    if (is_comma)
+        return node_comma(parser, node_discarded(parser, left),
+                          right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
     const Operator *sign = find_operator(symbol);
     if (sign->precedence <= operator_precedence("&&"))
         return build_logical(parser, sign->op == OP_OR ? NODE_OR : NODE_AND, left, right);
@@ -343,9 +347,33 @@ static bool is_plain_place(const Node *node)
            !(node->kind == NODE_MEMBER && node->member->bit_count);
 }
 
+/* What std::move() gives. */
+static bool is_moved_place(const Node *node)
+{
+    return node->kind == NODE_DEREFERENCE && node->category == CATEGORY_EXPIRING &&
+           type_is_reference(node->left->type);
+}
+
 static bool is_throw(const Node *node)
 {
     return node->kind == NODE_CALL && node->routine && string_equal(node->routine->name, "__throw");
+}
+
+/* Stands for the value of an arm that throws. */
+static Node *never_made(Parser *parser, Type *type, Span span)
+{
+    return type_is_scalar(type) ? node_integer(parser, type, 0, span)
+                                : node_new(parser, NODE_AGGREGATE, type, span);
+}
+
+/* A variable of a derived class, beside one of its base, stands for its base part. */
+static Node *as_base_of(Parser *parser, Node *place, const Node *other)
+{
+    if (!is_plain_place(place) || !is_plain_place(other) ||
+        type_base_distance(place->type, other->type) <= 0)
+        return place;
+    return node_retyped(parser, place,
+                        type_qualified(parser->arena, other->type, place->type->qualifiers));
 }
 
 Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right)
@@ -353,16 +381,22 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
     Node *node =
         node_new(parser, NODE_CONDITIONAL, left->type, span_join(condition->span, right->span));
     node->condition = convert_to_condition(parser, condition);
-    if (is_plain_place(left) && is_plain_place(right) &&
+    left = as_base_of(parser, left, right);
+    right = as_base_of(parser, right, left);
+    bool are_moved = is_moved_place(left) && is_moved_place(right);
+    if ((are_moved || (is_plain_place(left) && is_plain_place(right))) &&
         type_equal_unqualified(left->type, right->type)) {
-        node->category = CATEGORY_LVALUE;
+        node->category = left->category;
         node->type = type_qualified(parser->arena, left->type, right->type->qualifiers);
     } else {
         left = node_value(parser, left);
         right = node_value(parser, right);
         node->type = common_result(parser, left, right);
-        if (!node->type && (is_throw(left) || is_throw(right)))
-            parser_unsupported(parser, node->span, "'throw' as one result of '?:' is");
+        if (!node->type && (is_throw(left) || is_throw(right))) {
+            Node **thrown = is_throw(left) ? &left : &right;
+            node->type = type_unqualified(parser->arena, (is_throw(left) ? right : left)->type);
+            *thrown = node_comma(parser, *thrown, never_made(parser, node->type, node->span));
+        }
         if (!node->type)
             parser_fail(parser, node->span, "the two results of '?:' do not agree: '%s' and '%s'",
                         spell(parser, left->type), spell(parser, right->type));
@@ -386,8 +420,12 @@ Node *build_index(Parser *parser, Node *array, Node *index, Span span)
     if (overloaded)
         return overloaded;
     Node *pointer = convert_to_operand(parser, array), *offset = convert_to_operand(parser, index);
-    if (offset->type->kind == TYPE_POINTER && type_is_integer(pointer->type))
-        return build_index(parser, offset, pointer, span);
+    if (offset->type->kind == TYPE_POINTER && type_is_integer(pointer->type)) {
+        Node *first = node_statement(parser, NODE_SEQUENCE, span);
+        if (pointer->kind != NODE_CONSTANT)
+            pointer = node_remember(parser, first, pointer);
+        return build_index(parser, node_comma(parser, first, offset), pointer, span);
+    }
     if (pointer->type->kind != TYPE_POINTER)
         fail_not_indexable(parser, array, span);
     if (!type_is_integer(offset->type))

@@ -65,6 +65,8 @@ static bool measure(Parser *parser, const Call *call, Candidate *candidate)
 
 static int compare_fits(Fit a, Fit b)
 {
+    if (a.is_list != b.is_list)
+        return b.is_list - a.is_list;
     if (a.rank != b.rank)
         return a.rank - b.rank;
     return a.binding && b.binding ? a.binding - b.binding : 0;
@@ -132,6 +134,9 @@ void overload_check(Parser *parser, const Call *call, const Routine *routine)
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
                     routine_signature(parser, routine), routine_signature(parser, call->rival));
     entity_check_use(parser, call->chosen, call->span);
+    if (!span_is_system(routine->span))
+        array_each (argument, &call->arguments)
+            check_for_rival(parser, routine->name, (*argument)->type);
     if (routine->is_deleted)
         parser_fail(parser, call->span, "this needs '%s', which is deleted",
                     routine_signature(parser, routine));

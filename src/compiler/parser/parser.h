@@ -69,14 +69,17 @@ typedef struct Parser {
     Unit *unit;
     Context at;
     Scope *global;
+    const Tokens *file;
     Map keywords;
     ARRAY(Routine *) referenced, methods_to_check;
     int defined_count; /* Of those referenced. */
     ARRAY(Startup) startup;
     Map skipped; /* Names whose declarations are unsupported, to their Failures. */
     const Failure *skipped_namespace; /* A `using namespace` of one that is unsupported. */
+    const Failure *unstarted;         /* Skipped, though it would run something before main. */
+    Map rivals; /* Names of skipped templates that a call might have chosen, to their Failures. */
     MissingHeaders missing;
-    int class_depth, evaluation_depth;
+    int class_depth, evaluation_depth, search_count;
     int64_t evaluation_steps, comparisons;
 
     jmp_buf *handler;
@@ -219,6 +222,8 @@ Entity *scope_declare(Parser *parser, Scope *scope, Entity model);
 Entity *scope_own(const Scope *scope, const char *name);
 /* Inside `scope`, its bases and the namespaces that it uses. */
 Entities scope_find_inside(Parser *parser, Scope *scope, const char *name);
+/* For `scope::name`: likewise, but as things stood at the current token. */
+Entities scope_find_qualified(Parser *parser, Scope *scope, const char *name);
 /* From the current scope outwards. */
 Entities scope_find(Parser *parser, const char *name);
 Entity *scope_find_first(Parser *parser, const char *name);
@@ -231,6 +236,8 @@ Record *scope_record(const Scope *scope);
 /* `onto`, with the template parameters that surround `scope` still in sight. */
 Scope *scope_rebase(Parser *parser, Scope *scope, Scope *onto);
 bool entity_is_function(const Entity *entity);
+/* After each declaration of a function; `is_new` for its first. */
+void entity_note_declaration(Entity *entity, const Routine *declared, bool is_friend, bool is_new);
 void entity_check_use(Parser *parser, const Entity *entity, Span span);
 
 /* name.c */
@@ -276,6 +283,8 @@ Type *type_checked(Parser *parser, Type *type, Span span);
 /* Returns the statement that a declaration inside a function amounts to. */
 Node *parse_declaration(Parser *parser);
 void parse_declarations_until(Parser *parser, const char *closer);
+/* Fails if a template of this name was skipped that might have taken the `argument`. */
+void check_for_rival(Parser *parser, const char *name, Type *argument);
 
 /* variable.c */
 Object *object_new(Parser *parser, const char *name, Type *type, Span span);
@@ -374,6 +383,9 @@ bool deduce_list(Parser *parser, const Template *template, const Types *patterns
                  const Types *actual, Types *deduced);
 bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b);
 Type *deduce_auto(Parser *parser, Type *declared, Node *value);
+
+/* guides.c. Looks at the variable or the arguments that follow; NULL where they do not tell. */
+Type *deduce_class(Parser *parser, Template *template);
 
 /* pack.c: one element of a list, read once for each member of the pack that it expands.
  *
@@ -475,8 +487,9 @@ typedef enum {
 
 /* How well an argument fits a parameter; lower is better. */
 typedef struct Fit {
-    int rank;    /* A Rank, plus a little to order conversions of one kind. */
-    int binding; /* Orders two reference bindings of equal rank; 0 for a value. */
+    int rank;     /* A Rank, plus a little to order conversions of one kind. */
+    int binding;  /* Orders two reference bindings of equal rank; 0 for a value. */
+    bool is_list; /* Braces that become an initializer_list, which beats all else. */
 } Fit;
 
 Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user);
@@ -487,6 +500,8 @@ Node *convert_to_condition(Parser *parser, Node *from);
 Node *convert_to_operand(Parser *parser, Node *from);
 Node *convert_by_operator(Parser *parser, Node *from, Type *to, bool allows_explicit);
 Node *build_cast(Parser *parser, const char *keyword, Type *type, Node *from, Span span);
+/* Those of `name->found` that a written `operator TYPE` names. */
+Entities conversions_named(Parser *parser, const Name *name);
 /* T, for std::initializer_list<T>; otherwise NULL. */
 Type *initializer_list_element(Type *type);
 

@@ -104,7 +104,9 @@ Node *parse_postfix(Parser *parser, Node *node)
     for (;;) {
         Span start = node->span;
         if (take(parser, "[")) {
-            Node *index = parse_enclosed(parser, "]");
+            Node *index = at(parser, "{") ? parse_initialiser(parser) : parse_enclosed(parser, "]");
+            if (index->kind == NODE_BRACES)
+                parser_expect(parser, "]");
             node = build_index(parser, node, index, parser_span_from(parser, start));
         } else if (take(parser, "(")) {
             Nodes arguments = parse_arguments(parser, ")");

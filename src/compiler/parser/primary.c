@@ -22,9 +22,35 @@ static Type *integer_type(const Number *number)
     return type_basic(kind);
 }
 
-static Node *parse_number(Parser *parser)
+/* A user-defined literal: `100ms` calls operator""ms. */
+static Node *call_suffix(Parser *parser, const char *suffix, Nodes arguments, Span span)
 {
-    const Token *token = parser_advance(parser);
+    Name name = {arena_format(parser->arena, "operator\"\"%s", suffix), span};
+    name.found = scope_find(parser, name.text);
+    if (!name.found.count && map_get(&parser->skipped, suffix))
+        parser_raise(parser, map_get(&parser->skipped, suffix));
+    if (!name.found.count)
+        parser_fail(parser, span, "the suffix '%s' is not declared%s", suffix,
+                    suffix[0] == '_'
+                        ? ""
+                        : "; is 'using namespace std::literals;', or its header, missing?");
+    Call call = {&name, name.found, .arguments = arguments, .span = span};
+    Routine *routine = overload_resolve(parser, &call);
+    if (!routine->type->list.count ||
+        !type_equal(routine->type->list.items[0], arguments.items[0]->type))
+        parser_unsupported(parser, span, "this kind of user-defined literal is");
+    return build_routine_call(parser, routine, NULL, &arguments, span);
+}
+
+/* NULL where the number has none but the language's own. */
+static const char *user_suffix(const Token *token)
+{
+    const char *rest = token->text + strspn(token->text, "0123456789.'");
+    return words_include("ns us ms s min h", rest) ? rest : strchr(rest, '_');
+}
+
+static Node *build_number(Parser *parser, const Token *token)
+{
     Number number = {0};
     if (!literal_number(token, &number, parser->diagnostics))
         fail_literal(parser, token);
@@ -35,6 +61,19 @@ static Node *parse_number(Parser *parser)
     Node *node = node_new(parser, NODE_CONSTANT, type_basic(TYPE_DOUBLE), token->span);
     memcpy(&node->bits, &number.floating, sizeof node->bits);
     return number.has_float_suffix ? node_convert(parser, node, type_basic(TYPE_FLOAT)) : node;
+}
+
+static Node *parse_number(Parser *parser)
+{
+    Token token = *parser_advance(parser);
+    const char *suffix = user_suffix(&token);
+    if (!suffix)
+        return build_number(parser, &token);
+    token.text = arena_substring(parser->arena, token.text, (size_t)(suffix - token.text));
+    Node *value = build_number(parser, &token);
+    if (!type_is_floating(value->type))
+        value = node_convert(parser, value, type_basic(TYPE_UNSIGNED_LONG_LONG));
+    return call_suffix(parser, suffix, nodes_of(parser, value, NULL), token.span);
 }
 
 static Node *parse_character(Parser *parser)
@@ -289,10 +328,16 @@ Node *parse_primary(Parser *parser)
     case TOKEN_STRING: {
         size_t length;
         const char *bytes = parse_string(parser, &length);
-        if (parser->at.token->kind == TOKEN_NAME && !parser->at.token->follows_space &&
-            (at(parser, "s") || at(parser, "sv") || parser->at.token->text[0] == '_'))
-            parser_unsupported(parser, here(parser), "user-defined literals are");
-        return node_string(parser, bytes, length, parser_span_from(parser, start));
+        Node *string = node_string(parser, bytes, length, parser_span_from(parser, start));
+        if (parser->at.token->kind != TOKEN_NAME || parser->at.token->follows_space ||
+            !words_include("s sv _*", parser->at.token->text))
+            return string;
+        if (at(parser, "sv"))
+            parser_unsupported(parser, here(parser), "std::string_view is");
+        return call_suffix(
+            parser, parser_advance(parser)->text,
+            nodes_of(parser, node_value(parser, string), node_size(parser, length, start)),
+            string->span);
     }
     default: break;
     }

@@ -34,6 +34,9 @@ Entity *scope_add(Parser *parser, Scope *scope, Entity model)
 {
     Entity *entity = arena_copy(parser->arena, &model, sizeof model);
     entity->next = scope_own(scope, model.name);
+    entity->is_only_friend = false;
+    entity->declared_at =
+        model.span.source && !span_is_system(model.span) ? parser->at.token : NULL;
     if (scope->kind == SCOPE_CLASS) {
         entity->owner = scope->record;
         entity->access = scope->access;
@@ -87,45 +90,71 @@ static void collect(Parser *parser, Entities *found, Entity *entity)
     arena_push(parser->arena, found, entity);
 }
 
+typedef enum { SEES_ALL, SEES_OURS, SEES_EARLIER } Sight;
+
+/* A requested kernel's name has tokens of its own, which count as after the file's. */
+static bool is_declared_later(const Parser *parser, const Entity *entity)
+{
+    uintptr_t reading = (uintptr_t)parser->at.token;
+    uintptr_t declared = (uintptr_t)entity->declared_at;
+    return reading >= (uintptr_t)parser->file->list.items && reading < declared &&
+           declared <= (uintptr_t)array_last(&parser->file->list);
+}
+
+static bool is_in_sight(const Parser *parser, const Scope *scope, const Entity *entity, Sight sight)
+{
+    if (sight == SEES_OURS)
+        return scope->kind != SCOPE_NAMESPACE || span_is_system(entity->span);
+    if (sight == SEES_ALL || (scope->kind != SCOPE_NAMESPACE && scope->kind != SCOPE_BLOCK))
+        return true;
+    return !entity->is_only_friend && !is_declared_later(parser, entity);
+}
+
 /* True if the scope itself has the name, and so hides those around it. */
-static bool search(Parser *parser, Scope *scope, const char *name, bool only_ours, Entities *found)
+static bool search(Parser *parser, Scope *scope, const char *name, Sight sight, Entities *found)
 {
     if (scope->is_being_searched)
         return false;
     bool has_name = false;
     for (Entity *entity = scope_own(scope, name); entity; entity = entity->next) {
-        if (only_ours && scope->kind == SCOPE_NAMESPACE && !span_is_system(entity->span))
+        if (!is_in_sight(parser, scope, entity, sight))
             continue;
         collect(parser, found, entity);
         has_name = true;
     }
     scope->is_being_searched = true;
     array_each (used, &scope->used)
-        search(parser, *used, name, only_ours, found);
+        search(parser, *used, name, sight, found);
     scope->is_being_searched = false;
     if (!has_name && scope->kind == SCOPE_CLASS && scope->record->base)
-        return search(parser, scope->record->base->record->scope, name, only_ours, found);
+        return search(parser, scope->record->base->record->scope, name, sight, found);
     return has_name;
 }
 
 Entities scope_find_inside(Parser *parser, Scope *scope, const char *name)
 {
     Entities found = {0};
-    search(parser, scope, name, false, &found);
+    search(parser, scope, name, SEES_ALL, &found);
     return found;
 }
 
-/* A header's bodies are read late, but must not see what the user has declared meanwhile. */
-Entities scope_find(Parser *parser, const char *name)
+Entities scope_find_qualified(Parser *parser, Scope *scope, const char *name)
 {
     Entities found = {0};
-    bool only_ours = span_is_system(here(parser));
+    if (scope->kind == SCOPE_NAMESPACE && !span_is_system(here(parser)))
+        search(parser, scope, name, SEES_EARLIER, &found);
+    return found.count ? found : scope_find_inside(parser, scope, name);
+}
+
+static Entities search_outwards(Parser *parser, const char *name, Sight sight)
+{
+    Entities found = {0};
     Scope *passed_over = NULL;
     for (Scope *scope = parser->at.scope; scope; scope = scope->parent) {
         if (scope->kind == SCOPE_CLASS && scope->record->has_dependent_base &&
             !scope_own(scope, name))
             passed_over = passed_over ? passed_over : scope;
-        else if (search(parser, scope, name, only_ours, &found))
+        else if (search(parser, scope, name, sight, &found))
             break;
     }
     /* C++ never looks in a dependent base. Microsoft's compiler does, so it is a last resort. */
@@ -134,6 +163,16 @@ Entities scope_find(Parser *parser, const char *name)
         return inherited.count ? inherited : found;
     }
     return found;
+}
+
+/* Templates and headers' bodies are read late, but must not see what the user has declared
+ * meanwhile. Where the name would otherwise mean nothing, the user's own may. */
+Entities scope_find(Parser *parser, const char *name)
+{
+    if (span_is_system(here(parser)))
+        return search_outwards(parser, name, SEES_OURS);
+    Entities found = search_outwards(parser, name, SEES_EARLIER);
+    return found.count ? found : search_outwards(parser, name, SEES_ALL);
 }
 
 bool scope_has_template_parameter(const Scope *scope, const char *name)
@@ -149,25 +188,44 @@ Entity *scope_find_first(Parser *parser, const char *name)
     return found.count ? found.items[0] : NULL;
 }
 
-static void search_namespace_of(Parser *parser, Type *type, const char *name, Entities *found)
+/* Searches the namespaces of the classes that the type is made of. */
+static void search_associated(Parser *parser, Type *type, const char *name, Entities *found)
 {
-    while (type->target && !type->record)
-        type = type->target;
-    for (; type && type->record; type = type->record->base) {
-        Scope *home = scope_namespace(type->record->scope);
+    Record *record = type->record;
+    if (record && record->searched == parser->search_count)
+        return;
+    parser_descend(parser);
+    if (record) {
+        record->searched = parser->search_count;
+        Scope *home = scope_namespace(record->scope);
         for (Entity *entity = scope_own(home, name); entity; entity = entity->next)
             if (entity_is_function(entity))
                 collect(parser, found, entity);
     }
+    Type *next = record ? record->base : type->target;
+    if (next)
+        search_associated(parser, next, name, found);
+    const Types *parts = record ? &record->arguments : &type->list;
+    array_each (part, parts)
+        search_associated(parser, *part, name, found);
+    parser_ascend(parser);
 }
 
 /* Argument-dependent lookup. Instantiating the class declares its friends. */
 void scope_find_by_argument(Parser *parser, Type *type, const char *name, Entities *found)
 {
-    if (type->kind == TYPE_RECORD && type_is_complete(parser, type))
-        array_each (argument, &type->record->arguments)
-            search_namespace_of(parser, *argument, name, found);
-    search_namespace_of(parser, type, name, found);
+    if (type->kind == TYPE_RECORD)
+        type_is_complete(parser, type);
+    parser->search_count++;
+    search_associated(parser, type, name, found);
+}
+
+void entity_note_declaration(Entity *entity, const Routine *declared, bool is_friend, bool is_new)
+{
+    /* Its body was passed over first, but sees it. */
+    if (is_new && entity->declared_at && declared->source.token)
+        entity->declared_at = declared->source.token;
+    entity->is_only_friend = is_friend && entity->declared_at && (is_new || entity->is_only_friend);
 }
 
 Scope *scope_declaring(Scope *scope)

@@ -292,8 +292,10 @@ static Node *assign_part(Parser *parser, Node *to, Node *from)
     if (to->type->kind != TYPE_ARRAY)
         return node_full_expression(parser, build_assignment(parser, "=", to, from));
     Node *index = new_index(parser, to->span);
+    Node *rising = build_binary(parser, "-",
+                                node_size(parser, (uint64_t)to->type->count - 1, to->span), index);
     Node *body =
-        assign_part(parser, node_element(parser, to, index), node_element(parser, from, index));
+        assign_part(parser, node_element(parser, to, rising), node_element(parser, from, rising));
     return loop_downwards(parser, index, node_size(parser, (uint64_t)to->type->count, to->span),
                           body);
 }

@@ -20,7 +20,7 @@ static Type *declared_type(Parser *parser, const Node *node)
                             ? node->left->left
                             : node;
     if (!node->is_parenthesised && named->kind == NODE_OBJECT)
-        return named->object->type;
+        return named->object->is_binding ? node->type : named->object->type;
     if (!node->is_parenthesised && named->kind == NODE_MEMBER)
         return named->member->type;
     if (node->category == CATEGORY_VALUE || node->kind == NODE_ROUTINE)
@@ -86,14 +86,23 @@ static Type *parse_named_type(Parser *parser)
     entity_check_use(parser, entity, name.span);
     if (name.type)
         return name.type;
-    if (entity->kind == ENTITY_TEMPLATE && entity->template->kind == TEMPLATE_CLASS &&
-        token_is_identifier(parser, parser->at.token) && !token_is(peek(parser), ";"))
+    bool is_class = entity->kind == ENTITY_TEMPLATE && entity->template->kind == TEMPLATE_CLASS;
+    bool has_values = at(parser, "(") || at(parser, "{") ||
+                      (token_is_identifier(parser, parser->at.token) &&
+                       words_include("= ( {", peek(parser)->text));
+    Type *deduced =
+        is_class && !parser->at.in_pattern && (parser->at.routine || !token_is(peek(parser), "("))
+            ? deduce_class(parser, entity->template)
+            : NULL;
+    if (deduced)
+        return deduced;
+    if (is_class && has_values)
         parser_unsupported(
             parser, name.span,
             arena_format(parser->arena,
-                         "write the arguments in '%s<...>': deducing them for a class is",
+                         "write the arguments in '%s<...>': deducing them for this class is",
                          name.text));
-    if (entity->kind == ENTITY_TEMPLATE && entity->template->kind == TEMPLATE_CLASS)
+    if (is_class)
         parser_fail(parser, name.span, "'%s' needs its template arguments, as in '%s<float>'",
                     name.text, name.text);
     parser_fail(parser, name.span, "'%s' is not a type%s", name.text,

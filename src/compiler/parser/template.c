@@ -288,11 +288,14 @@ static void declare_function_template(Parser *parser, Template *template,
         if (old->kind != ENTITY_TEMPLATE || !declare_same_function(old->template, template) ||
             (old->template->definition && template->definition))
             continue;
+        entity_note_declaration(old, pattern, specifiers->storage & IS_FRIEND, false);
         if (template->definition)
             old->template->definition = template;
         return;
     }
     name_template(parser, template, home, routine_key(pattern));
+    entity_note_declaration(scope_own(home, routine_key(pattern)), pattern,
+                            specifiers->storage & IS_FRIEND, true);
 }
 
 static void declare_function_or_variable(Parser *parser, Template *template)
@@ -397,8 +400,11 @@ static void parse_specialisation(Parser *parser)
         parse_declaration(parser);
         return;
     }
-    if (declarator.type->kind != TYPE_FUNCTION)
-        parser_unsupported(parser, declarator.name.span, "specialising a variable template is");
+    if (declarator.type->kind != TYPE_FUNCTION) {
+        Entity *primary = declarator.name.found.items[0];
+        primary->unsupported = "specialising a variable template";
+        entity_check_use(parser, primary, declarator.name.span);
+    }
     Routine *instance = find_instance(parser, &declarator);
     Routine *written = routine_new(parser, &specifiers, &declarator);
     if (routine_take_body(parser, written)) {

@@ -80,8 +80,10 @@ struct Record {
 
     Template *template; /* Of an instance, as are the rest. */
     Types arguments;
+    const Template *partial; /* The partial specialisation that defines it, if one does. */
     bool is_specialised;
     int replayed_members;
+    int searched; /* The last search by arguments that came here. */
 
     const DataType *described; /* Lowering's. */
 };
@@ -114,6 +116,7 @@ struct Object {
     Space space;    /* GENERIC where the source names none. */
     bool is_managed, is_extern, is_constexpr, is_referenced;
     bool is_extended;       /* A temporary that lives as long as the reference bound to it. */
+    bool is_binding;        /* A reference, though decltype says that it is the part itself. */
     const Record *table_of; /* It is that class's table of virtual functions. */
     const char *special;    /* The machine supplies it: "threadIdx". */
     Node *constant;         /* The value of a const scalar, where known. */
@@ -213,7 +216,8 @@ typedef enum {
     NODE_OFFSET,     /* the pointer `left` plus `right` times `bits` bytes */
     NODE_AND,
     NODE_OR,
-    NODE_CALL, /* `routine`, or the pointer `left`, with `list`; a struct goes by its address */
+    NODE_CALL, /* `routine`, or the pointer `left`, with `list`; a struct goes by its address.
+                * `text` names a virtual function. */
 
     /* Either. */
     NODE_CONDITIONAL, /* condition ? left : right */

@@ -42,6 +42,7 @@ static const char *header_declaring(const char *name)
         {"sstream", "stringstream istringstream ostringstream"},
         {"vector", "vector"},
         {"map", "map"},
+        {"optional", "optional nullopt"},
         {"string", "string to_string stoi"},
         {"algorithm", "sort fill generate transform max_element min_element reverse"},
         {"numeric", "accumulate iota"},

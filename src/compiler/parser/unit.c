@@ -96,6 +96,8 @@ static void read_unit(Parser *parser, void *data)
         instantiate_requested(parser, reading->preprocessor, *instance);
     define_referenced(parser);
     Routine *main_routine = find_main(parser);
+    if (main_routine && parser->unstarted)
+        parser_raise(parser, parser->unstarted);
     if (main_routine)
         build_entry(parser, main_routine);
 }
@@ -106,6 +108,7 @@ Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
     Parser parser = {arena, options, diagnostics, arena_new(arena, Unit), .at.pack_index = NONE};
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
     parser.missing = tokens->missing;
+    parser.file = tokens;
     keywords_install(&parser);
     if (parser_try(&parser, read_unit, &(Reading){preprocessor, tokens}))
         return diagnostics->error_count ? NULL : parser.unit;

@@ -45,6 +45,10 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
     if (routine && is_global_memory && (routine->sides == ON_HOST || !(storage & IS_STATIC)))
         parser_fail(parser, object->span, "a %s variable must be declared outside any function",
                     object->space == SPACE_CONSTANT ? "__constant__" : "__device__");
+    if (routine && routine->is_lambda && !routine->has_this && (storage & IS_STATIC) &&
+        !type_is_const(object->type))
+        parser_unsupported(parser, object->span,
+                           "a static variable in a lambda that becomes a function pointer is");
     if (object->is_static)
         object->full_name =
             arena_format(parser->arena, "%s%s", parser->at.scope->prefix, object->name);
@@ -73,6 +77,12 @@ static void check_redeclared_type(Parser *parser, Object *object, Type *type, Sp
     else if (!type_equal(old, type) && !(both_arrays && type->count == NONE))
         parser_fail(parser, span, "'%s' was declared as '%s' before", object->name,
                     spell(parser, old));
+}
+
+static bool is_users_class(Type *type)
+{
+    const Record *record = type_innermost(type)->record;
+    return record && !span_is_system(record->template ? record->template->span : record->span);
 }
 
 /* The temporary that `address` points into, or NULL. */
@@ -112,6 +122,9 @@ static void extend_temporaries(Parser *parser, const Object *owner, const Node *
     temporary->is_extended = true;
     temporary->is_static = owner->is_static;
     if (owner->is_static) {
+        if (temporary->cleanup && is_users_class(temporary->type))
+            parser_limit(parser, temporary->span,
+                         "a static reference to a temporary with a destructor is not supported");
         temporary->cleanup = NULL;
     } else if (temporary->cleanup) {
         temporary->previous_live = parser->at.live;
@@ -359,6 +372,33 @@ static Object *find_or_make_object(Parser *parser, int storage, const Declarator
     return object;
 }
 
+/* True if starting the variable, whose initialiser is next, could run any of the user's code. */
+static bool may_run_users_code(Parser *parser, const Object *object)
+{
+    const Context start = parser->at;
+    parser_skip_declaration(parser);
+    const Token *end = parser->at.token;
+    parser->at = start;
+    for (const Token *token = start.token; token < end; token++) {
+        const Entity *entity =
+            token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
+        if (entity && entity->declared_at && (token_is(token + 1, "(") || token_is(token + 1, "<")))
+            return true;
+    }
+    return is_users_class(object->type);
+}
+
+/* A variable that is unsupported does no harm until it is used, unless main would miss its start.
+ */
+static _Noreturn void fail_initialiser(Parser *parser, Object *object)
+{
+    object->failure = parser->failure;
+    if (object->failure->is_unsupported && !object->owner && object->space == SPACE_GENERIC &&
+        !parser->unstarted && !parser->at.template_depth && may_run_users_code(parser, object))
+        parser->unstarted = object->failure;
+    parser_raise(parser, object->failure);
+}
+
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
 {
     int storage = specifiers->storage;
@@ -377,7 +417,7 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     Scope *outer = parser->at.scope;
     parser->at.scope = declarator->scope;
     if (!parser_try(parser, read_initialiser, object))
-        parser_raise(parser, object->failure = parser->failure);
+        fail_initialiser(parser, object);
     parser->at.scope = outer;
     return object->is_static ? finish_static(parser, object) : finish_local(parser, object);
 }

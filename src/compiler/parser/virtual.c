@@ -54,6 +54,20 @@ static void enter_in_table(Parser *parser, Record *record, Routine *routine)
     routine->table_index = index;
 }
 
+/* What C++ would call through the table, but has no entry in ours. */
+static void check_unreachable_overrides(Parser *parser, const Record *record)
+{
+    if (scope_own(record->scope, "operator delete"))
+        parser_unsupported(parser, record->span, "an operator delete that overrides a base's is");
+    array_each (entry, &record->virtuals) {
+        const Types *list = &(*entry)->type->list;
+        if ((*entry)->owner != record && string_equal((*entry)->name, "operator=") &&
+            list->count == 1 && type_without_reference(list->items[0])->record == record)
+            parser_unsupported(parser, parser->at.token[-1].span,
+                               "an implicit operator= that overrides a virtual one is");
+    }
+}
+
 void record_fill_table(Parser *parser, Record *record)
 {
     if (record->base)
@@ -67,6 +81,8 @@ void record_fill_table(Parser *parser, Record *record)
             routine->role != ROLE_CONSTRUCTOR)
             enter_in_table(parser, record, routine);
     }
+    if (record->base && record->base->record->table)
+        check_unreachable_overrides(parser, record);
     if (record->table)
         record->table->type =
             type_array(parser->arena, type_pointer(parser->arena, type_basic(TYPE_VOID)),
@@ -129,5 +145,6 @@ Node *dispatch_virtually(Parser *parser, Node *result)
     Node *function = node_dereference(parser, node_offset(parser, table, index, 1));
     call->left = node_comma(parser, steps, node_value(parser, function));
     call->routine = NULL;
+    call->text = method->name;
     return result;
 }

@@ -49,10 +49,10 @@ static const Library libraries[] = {
      "open close stat mkdir mmap getch rusage tms utsname PROT_* MAP_* signal setjmp jmp_buf DIR "
      "O_* LARGE_INTEGER"},
     {"this part of the standard library",
-     "any execution filesystem forward_list list optional regex span streambuf system_error "
+     "any execution filesystem forward_list regex span streambuf system_error "
      "string_view typeinfo valarray "
      "variant locale locale.h clocale wchar.h cwchar fenv.h cfenv",
-     "any execution filesystem forward_list list optional regex span valarray variant locale "
+     "any execution filesystem forward_list regex span valarray variant locale "
      "setlocale LC_*"},
 };
 
@@ -99,23 +99,22 @@ static const Gap gaps[] = {
            "rnormf saturate scalbln scalblnf"},
     {NULL, "alloca valloc mktime rename ldiv lldiv erand48 nrand48 putenv unsetenv strsep strcoll "
            "fgetpos fsetpos asprintf vscanf vsscanf tmpnam"},
-    {NULL, "allocator any string_view bind ref cref complex hash list optional variant weak_ptr "
+    {NULL, "allocator any string_view bind ref cref complex variant weak_ptr "
            "mutex atomic valarray span filesystem execution locale seed_seq put_time tuple_size "
-           "tuple_element apply invoke aligned_storage next_permutation prev_permutation "
+           "tuple_element apply invoke aligned_storage prev_permutation "
            "search includes set_union set_intersection set_difference adjacent_find "
            "make_heap sort_heap is_heap minmax inserter front_inserter streambuf istream_iterator "
-           "istreambuf_iterator chrono_literals string_literals "
-           "literals poisson_distribution binomial_distribution gamma_distribution "
+           "istreambuf_iterator poisson_distribution binomial_distribution gamma_distribution "
            "lognormal_distribution discrete_distribution"},
 };
 
 /* Of the classes that our headers have only in part. */
 static const char lacking_members[] =
     "maxTexture* maxSurface* uuid luid* allocator_type get_allocator max_size emplace emplace_hint "
-    "try_emplace insert_or_assign contains min_exponent* max_exponent* is_specialized is_iec559 "
+    "insert_or_assign contains min_exponent* max_exponent* is_specialized is_iec559 "
     "signaling_NaN round_error radix min max "
     "extract merge rbegin rend bucket_count load_factor rehash rdbuf imbue exceptions copyfmt "
-    "readsome unget sync param reset swap starts_with ends_with shfl_xor";
+    "readsome unget sync param reset swap splice starts_with ends_with assign shfl_xor";
 
 bool words_include(const char *words, const char *text)
 {

@@ -1,0 +1,2 @@
+__attribute__((constructor)) void greet() { puts("hello"); } // error: 'constructor' is not supported
+int main() {}
