@@ -22,6 +22,9 @@ __both__ void free(void *memory) __trap__;
 void *calloc(size_t count, size_t size) __trap__;
 void *realloc(void *memory, size_t size) __trap__;
 void *aligned_alloc(size_t alignment, size_t size) __trap__;
+/* For new. As on a GPU, the device's takes no notice of the alignment. */
+void *__aligned_new(size_t alignment, size_t size) __trap__("aligned_alloc");
+__device__ inline void *__aligned_new(size_t, size_t size) { return malloc(size); }
 
 void *memalign(size_t alignment, size_t size) __trap__("aligned_alloc");
 inline int posix_memalign(void **memory, size_t alignment, size_t size)

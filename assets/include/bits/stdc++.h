@@ -15,7 +15,9 @@
 #include <iomanip>
 #include <iostream>
 #include <limits>
+#include <list>
 #include <map>
+#include <optional>
 #include <memory>
 #include <numeric>
 #include <queue>

@@ -4,31 +4,36 @@
 
 #include <functional>
 #include <vector>
+#include <warpstep/ring.h>
 
 namespace std
 {
 
-struct __link {
-    __link *before, *after;
+/* The order of an unordered container. Keys that tie in it may still differ. */
+template <class Hash, class Equal> struct __by_hash {
+    Hash hash;
+    Equal are_equal;
+    template <class Key> bool operator()(const Key &a, const Key &b) const
+    {
+        return (size_t)hash(a) < (size_t)hash(b);
+    }
 };
 
-template <class Item> struct __node : __link {
-    Item item;
-    __node(Item item) : item(std::move(item)) {}
-};
+template <class Less, class Key> bool __tied_keys_match(const Less &, const Key &, const Key &)
+{
+    return true;
+}
 
-template <class Item> struct __ring_iterator {
-    __link *at;
+template <class Hash, class Equal, class Key>
+bool __tied_keys_match(const __by_hash<Hash, Equal> &order, const Key &a, const Key &b)
+{
+    return order.are_equal(a, b);
+}
 
-    Item &operator*() const { return ((__node<Item> *)at)->item; }
-    Item *operator->() const { return &**this; }
-    __ring_iterator &operator++() { return *this = {at->after}; }
-    __ring_iterator &operator--() { return *this = {at->before}; }
-    __ring_iterator operator++(int) { return {std::exchange(at, at->after)}; }
-    __ring_iterator operator--(int) { return {std::exchange(at, at->before)}; }
-    bool operator==(__ring_iterator other) const { return at == other.at; }
-    bool operator!=(__ring_iterator other) const { return at != other.at; }
-};
+template <class Key, class Hash, class Equal>
+using __any_order =
+    conditional_t<!__is_class(Key) && __is_same(Hash, hash<Key>) && __is_same(Equal, equal_to<Key>),
+                  less<Key>, __by_hash<Hash, Equal>>;
 
 template <class Key, class Item, class Less, bool is_unique> class __ordered
 {
@@ -61,11 +66,17 @@ template <class Key, class Item, class Less, bool is_unique> class __ordered
 
     __ring_iterator<Item> nth(size_t index) const { return {index < size() ? nodes[index] : ring}; }
 
-    __ring_iterator<Item> add(size_t index, Item item)
+    __ring_iterator<Item> find_from(__ring_iterator<Item> item, const Key &key) const
     {
-        __link *node = new __node<Item>(std::move(item)), *after = nth(index).at;
-        *node = {after->before, after};
-        node->before->after = after->before = node;
+        for (; item.at != ring && !is_less(key, key_of(*item)); ++item)
+            if (__tied_keys_match(is_less, key, key_of(*item)))
+                return item;
+        return {ring};
+    }
+
+    __ring_iterator<Item> add(size_t index, __link *node)
+    {
+        node->join_before(nth(index).at);
         nodes.push_back(node);
         memmove(nodes.data() + index + 1, nodes.data() + index, (size() - index - 1) * sizeof node);
         nodes[index] = node;
@@ -80,12 +91,15 @@ public:
 
     explicit __ordered(Less is_less) : is_less(is_less) { *ring = {ring, ring}; }
     __ordered() : __ordered(Less()) {}
+    explicit __ordered(size_t buckets) : __ordered() {}
     __ordered(initializer_list<Item> list) : __ordered() { insert(list.begin(), list.end()); }
     template <class In> __ordered(In first, In last) : __ordered() { insert(first, last); }
     __ordered(const __ordered &other) : __ordered(other.is_less)
     {
         insert(other.begin(), other.end());
     }
+
+    __ordered(__ordered &&other) : __ordered(other.is_less) { swap(other); }
 
     ~__ordered()
     {
@@ -103,6 +117,8 @@ public:
     {
         nodes.swap(other.nodes);
         std::swap(ring, other.ring);
+        if constexpr (!__is_class(Less) || sizeof(Less) > 1)
+            std::swap(is_less, other.is_less);
     }
 
     size_t size() const { return nodes.size(); }
@@ -117,27 +133,35 @@ public:
     iterator upper_bound(const Key &key) const { return nth(rank(key, true)); }
     pair<iterator, iterator> equal_range(const Key &key) const
     {
-        return {lower_bound(key), upper_bound(key)};
+        iterator found = is_unique ? find(key) : end();
+        if (found != end())
+            return {found, std::next(found)};
+        return {is_unique ? upper_bound(key) : lower_bound(key), upper_bound(key)};
     }
-    size_t count(const Key &key) const { return rank(key, true) - rank(key, false); }
+    size_t count(const Key &key) const
+    {
+        return is_unique ? find(key) != end() : rank(key, true) - rank(key, false);
+    }
     void reserve(size_t size) { nodes.reserve(size); }
 
-    iterator find(const Key &key) const
+    iterator find(const Key &key) const { return find_from(lower_bound(key), key); }
+
+    template <class... Arguments> auto emplace(Arguments &&...arguments)
     {
-        iterator found = lower_bound(key);
-        return found == end() || is_less(key, key_of(*found)) ? end() : found;
+        auto *node = new __node<Item>(std::forward<Arguments>(arguments)...);
+        size_t index = rank(key_of(node->item), !is_unique);
+        if constexpr (!is_unique) {
+            return add(index, node);
+        } else if (iterator old = find_from(nth(index), key_of(node->item)); old != end()) {
+            delete node;
+            return std::make_pair(old, false);
+        } else {
+            return std::make_pair(add(index, node), true);
+        }
     }
 
-    auto insert(Item item)
-    {
-        size_t index = rank(key_of(item), true);
-        if constexpr (!is_unique)
-            return add(index, std::move(item));
-        else if (index && !is_less(key_of(*nth(index - 1)), key_of(item)))
-            return std::make_pair(nth(index - 1), false);
-        else
-            return std::make_pair(add(index, std::move(item)), true);
-    }
+    auto insert(const Item &item) { return emplace(item); }
+    auto insert(Item &&item) { return emplace(std::move(item)); }
 
     template <class In> void insert(In first, In last)
     {
@@ -145,18 +169,12 @@ public:
             insert(*first);
     }
 
-    template <class... Arguments> auto emplace(Arguments &&...arguments)
-    {
-        return insert(Item(std::forward<Arguments>(arguments)...));
-    }
-
     iterator erase(iterator where)
     {
         size_t index = rank(key_of(*where), false);
         while (nodes.at(index) != where.at)
             index++;
-        where.at->before->after = where.at->after;
-        where.at->after->before = where.at->before;
+        where.at->leave();
         delete (__node<Item> *)where.at;
         nodes.erase(nodes.begin() + index);
         return nth(index);
@@ -164,9 +182,10 @@ public:
 
     size_t erase(const Key &key)
     {
-        size_t index = rank(key, false), erased = count(key);
+        size_t erased = count(key);
+        iterator item = find(key);
         for (size_t i = 0; i < erased; i++)
-            erase(nth(index));
+            item = erase(item);
         return erased;
     }
 
@@ -178,7 +197,22 @@ public:
         *ring = {ring, ring};
     }
 
-    __SEQUENCE_COMPARISONS(__ordered)
+    bool operator==(const __ordered &other) const
+    {
+        for (iterator item = begin(), twin = other.begin(); size() == other.size() && item != end();
+             ++item, ++twin)
+            if (iterator found = is_unique ? other.find(key_of(*item)) : twin;
+                found == other.end() || !(*found == *item))
+                return false;
+        return size() == other.size();
+    }
+
+    bool operator<(const __ordered &other) const
+    {
+        return std::lexicographical_compare(begin(), end(), other.begin(), other.end());
+    }
+
+    __OTHER_COMPARISONS(__ordered)
 };
 
 } // namespace std
