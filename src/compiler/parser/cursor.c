@@ -148,6 +148,15 @@ void parser_descend(Parser *parser)
                      MAX_TREE_BYTES >> 20);
 }
 
+void parser_check_stack(Parser *parser, Span span)
+{
+    enum { MAX_STACK_BYTES = 6 << 20 }; /* Of the 8 MiB that Linux and macOS give a process. */
+    if (parser->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES)
+        parser_limit(parser, span,
+                     "this goes round in a circle: each conversion, copy or instance that it needs "
+                     "needs another");
+}
+
 void parser_count_search(Parser *parser, int length)
 {
     enum { MAX_COMPARISONS = 400 * 1000 * 1000 }; /* About a second. */

@@ -220,6 +220,17 @@ static void merge_declaration(Parser *parser, Routine *old, const Routine *routi
         routine_adopt_definition(old, routine);
 }
 
+static void refuse_copying_by_value(Parser *parser, const Routine *constructor)
+{
+    const Types *parameters = &constructor->type->list;
+    if (parameters->count == 1 && parameters->items[0]->kind == TYPE_RECORD &&
+        parameters->items[0]->record == constructor->owner)
+        parser_fail(parser, constructor->span,
+                    "a copy constructor cannot take its argument by value, which would itself "
+                    "need a copy; write 'const %s &'",
+                    constructor->owner->name);
+}
+
 /* Returns the routine that now stands for the declaration. */
 static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name, bool is_friend)
 {
@@ -245,8 +256,10 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name
     }
     if (routine->owner && routine->role == ROLE_DESTRUCTOR)
         return routine->owner->destructor = routine;
-    if (routine->owner && routine->role == ROLE_CONSTRUCTOR)
+    if (routine->owner && routine->role == ROLE_CONSTRUCTOR) {
+        refuse_copying_by_value(parser, routine);
         routine->owner->has_constructors = true;
+    }
     entity =
         scope_declare(parser, home,
                       (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span,

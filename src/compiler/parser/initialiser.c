@@ -46,6 +46,7 @@ static bool copies_bytes(const Routine *constructor)
 
 static Node *build_construction(Parser *parser, Type *type, Call *call, Routine *constructor)
 {
+    parser_check_stack(parser, call->span);
     overload_check(parser, call, constructor);
     type = type_unqualified(parser->arena, type);
     Nodes arguments =

@@ -3,6 +3,7 @@
 
 Node *node_new(Parser *parser, NodeKind kind, Type *type, Span span)
 {
+    parser_check_stack(parser, span);
     Node *node = arena_new(parser->arena, Node);
     node->kind = kind;
     node->type = type;

@@ -91,6 +91,8 @@ typedef struct Parser {
         Context before, after;
         Name name;
     } last_name;
+
+    uintptr_t stack_start;
 } Parser;
 
 typedef enum {
@@ -159,6 +161,8 @@ _Noreturn void parser_expected(Parser *parser, const char *what);
 void parser_warn(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE(3);
 void parser_descend(Parser *parser);
 void parser_ascend(Parser *parser);
+/* For recursion that reads no tokens, and so passes no parser_descend(). */
+void parser_check_stack(Parser *parser, Span span);
 /* Counts a search through a list, since a long list searched often takes time but no memory. */
 void parser_count_search(Parser *parser, int length);
 /* Moves to other tokens, outside any function. Returns the context to come back to. */

@@ -109,6 +109,7 @@ Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
     parser.missing = tokens->missing;
     parser.file = tokens;
+    parser.stack_start = (uintptr_t)__builtin_frame_address(0);
     keywords_install(&parser);
     if (parser_try(&parser, read_unit, &(Reading){preprocessor, tokens}))
         return diagnostics->error_count ? NULL : parser.unit;

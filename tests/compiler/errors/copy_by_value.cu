@@ -1,0 +1,4 @@
+struct Matrix {
+    Matrix();
+    Matrix(Matrix other); // error: write 'const Matrix &'
+};
