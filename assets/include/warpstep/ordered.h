@@ -163,6 +163,12 @@ public:
     auto insert(const Item &item) { return emplace(item); }
     auto insert(Item &&item) { return emplace(std::move(item)); }
 
+    iterator insert(iterator hint, const Item &item)
+    {
+        static_assert(is_unique, "inserting at a hint among equal keys is not supported");
+        return emplace(item).first;
+    }
+
     template <class In> void insert(In first, In last)
     {
         for (; first != last; ++first)
@@ -178,6 +184,13 @@ public:
         delete (__node<Item> *)where.at;
         nodes.erase(nodes.begin() + index);
         return nth(index);
+    }
+
+    iterator erase(iterator first, iterator last)
+    {
+        while (first != last)
+            first = erase(first);
+        return last;
     }
 
     size_t erase(const Key &key)

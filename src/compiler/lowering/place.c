@@ -92,6 +92,25 @@ static Instruction access(Emitter *emitter, Opcode op, Place place, Span span)
     return instruction;
 }
 
+/* The byte or two that hold a small bit-field. Its neighbours may be another thread's to write. */
+static Place narrowed(Emitter *emitter, Place place)
+{
+    int first = place.member->first_bit, last = first + place.member->bit_count - 1;
+    int bits = first / 8 == last / 8 ? 8 : 16;
+    if (first / bits != last / bits || type_size(place.type) > 4 ||
+        type_size(place.type) <= (uint64_t)bits / 8)
+        return place;
+    Arena *arena = emitter->lowering->arena;
+    Member *member = arena_copy(arena, place.member, sizeof *member);
+    member->first_bit %= bits;
+    place.member = member;
+    place.offset += (first - member->first_bit) / 8;
+    place.type =
+        type_qualified(arena, type_basic(bits == 8 ? TYPE_UNSIGNED_CHAR : TYPE_UNSIGNED_SHORT),
+                       place.type->qualifiers);
+    return place;
+}
+
 /* Shifts the field to the top of a register and back down, which extends it as its type says. */
 static Operand extract_bits(Emitter *emitter, Operand unit, Place place, Span span)
 {
@@ -119,6 +138,8 @@ Operand place_load(Emitter *emitter, Place place, Span span)
         place_copy(emitter, aligned, place, span);
         place = aligned;
     }
+    if (place.member)
+        place = narrowed(emitter, place);
     Operand value =
         emit_giving(emitter, access(emitter, OP_LOAD, place, span), type_held_as(place.type));
     return place.member ? extract_bits(emitter, value, place, span) : value;
@@ -145,8 +166,10 @@ void place_store(Emitter *emitter, Place place, Operand value, Span span)
         place_copy(emitter, place, aligned, span);
         return;
     }
-    if (place.member)
+    if (place.member) {
+        place = narrowed(emitter, place);
         value = insert_bits(emitter, value, place, span);
+    }
     Instruction store = access(emitter, OP_STORE, place, span);
     store.operands[1] = value;
     emit(emitter, store);

@@ -85,13 +85,14 @@ typedef struct NewExpression {
 static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, const char *text,
                            Node *size)
 {
-    Node *memory =
-        node_remember(parser, request->steps, call_allocator(parser, type, text, "malloc", size));
+    Node *call = call_allocator(parser, type, text, "malloc", size);
+    bool is_ours = call->routine && span_is_system(call->routine->span);
+    Node *memory = node_remember(parser, request->steps, call);
     Node *with_memory = node_statement(parser, NODE_SEQUENCE, request->span);
     Node *test = node_if(parser, convert_to_condition(parser, memory), with_memory);
     static const char message[] =
         "there is no room for this 'new' (std::bad_alloc); is its size negative?";
-    if (!request->may_fail && is_on_host(parser))
+    if (is_ours && !request->may_fail && is_on_host(parser))
         test->right = build_library_call(
             parser, "__throw",
             nodes_of(parser, node_string(parser, message, strlen(message), request->span), NULL),

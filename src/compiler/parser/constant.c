@@ -63,11 +63,16 @@ Node *require_constant(Parser *parser, Node *value, const char *what)
                                      parser_quote(parser, value->span)));
 }
 
-int64_t parse_integer_constant(Parser *parser, const char *what)
+Node *parse_integer_node(Parser *parser, const char *what)
 {
     Node *value = convert_to_operand(parser, parse_conditional(parser));
     if (!type_is_integer(value->type) && value->type->kind != TYPE_ENUM)
         parser_fail(parser, value->span, "%s must be an integer, not a '%s'", what,
                     spell(parser, value->type));
-    return constant_integer(require_constant(parser, value, what));
+    return require_constant(parser, value, what);
+}
+
+int64_t parse_integer_constant(Parser *parser, const char *what)
+{
+    return constant_integer(parse_integer_node(parser, what));
 }

@@ -39,6 +39,9 @@ static Formal parse_formal(Parser *parser)
         (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
         !parser_at_specifier(parser)) {
         name_check_library(parser, &(Name){parser->at.token->text, start});
+        const Failure *skipped = map_get(&parser->skipped, parser->at.token->text);
+        if (skipped)
+            parser_raise(parser, skipped);
         parser_fail(parser, start, "the parameter '%s' needs a type of its own before it",
                     parser->at.token->text);
     }
@@ -212,6 +215,8 @@ static bool at_formals(Parser *parser, Type *result, const Declarator *declarato
     if (!at(parser, "("))
         return false;
     const Token *next = peek(parser);
+    if (declarator->name.qualifier && (next->kind == TOKEN_NUMBER || next->kind == TOKEN_STRING))
+        return false;
     bool in_class =
         !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;
     if (!declarator->name.text || result->kind == TYPE_VOID || token_is(next, ")") ||

@@ -279,6 +279,8 @@ static Type *replace_auto(Arena *arena, Type *type, Type *replacement)
 
 Type *deduce_auto(Parser *parser, Type *declared, Node *value)
 {
+    if (declared->is_exact && value->type->kind != TYPE_UNTYPED)
+        return declared_type(parser, value);
     Type *deduced = NULL;
     Deduction deduction = {parser, .arguments = {&deduced, 1, 1}};
     if (!match_argument(&deduction, declared, value) || !deduced)

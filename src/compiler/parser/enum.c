@@ -5,6 +5,8 @@
 static Type *widened_for(Type *type, int64_t value, bool *has_negative)
 {
     *has_negative |= value < 0;
+    if (type->kind == TYPE_UNSIGNED_LONG)
+        return type;
     if (type->kind == TYPE_LONG || value < INT32_MIN || value > UINT32_MAX)
         return type_basic(TYPE_LONG);
     if (type->kind == TYPE_UNSIGNED || value > INT32_MAX)
@@ -17,15 +19,24 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
 {
     Scope *outer = parser->at.scope, *scope = type->record->scope;
     bool has_negative = false;
+    Type *written = type->target; /* Until the closing brace, a name has the type of its value. */
     parser->at.scope = scope;
     for (uint64_t value = 0; !take(parser, "}"); value++) {
         const Token *name = parser_expect_identifier(parser);
         parse_attributes(parser, &(Attributes){0});
-        if (take(parser, "="))
-            value = (uint64_t)parse_integer_constant(parser, "the value of an enumerator");
+        if (take(parser, "=")) {
+            const Node *given = parse_integer_node(parser, "the value of an enumerator");
+            value = (uint64_t)constant_integer(given);
+            written = given->type;
+        }
         if (!is_fixed)
             type->target = widened_for(type->target, (int64_t)value, &has_negative);
-        struct Type number = {TYPE_VALUE, .target = type, .count = (int64_t)value};
+        if (!is_fixed && (int64_t)value < 0 && type_stored_as(written) == VALUE_U64)
+            type->target = type_basic(TYPE_UNSIGNED_LONG);
+        if (is_fixed || constant_integer(node_integer(parser, written, (int64_t)value,
+                                                      name->span)) != (int64_t)value)
+            written = type->target;
+        struct Type number = {TYPE_VALUE, .target = written, .count = (int64_t)value};
         Entity entity = {ENTITY_VALUE, name->text, name->span,
                          .type = type_new(parser->arena, number)};
         scope_declare(parser, scope, entity);
@@ -34,6 +45,9 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
         if (!at(parser, "}"))
             parser_expect(parser, ",");
     }
+    array_each (entity, &scope->entities)
+        if ((*entity)->kind == ENTITY_VALUE)
+            ((struct Type *)(*entity)->type)->target = type;
     type->record->is_unsigned = !is_fixed && !has_negative;
     parser->at.scope = outer;
 }

@@ -122,10 +122,23 @@ static Scope *template_bind(Parser *parser, Template *template, Types *arguments
     return scope;
 }
 
+/* Equal numbers are the same argument, unless their parameter takes its type from them. */
+static bool differ_in_auto(const Template *template, const Types *a, const Types *b)
+{
+    for (int i = 0; i < a->count; i++) {
+        const Token *declaration = template->parameters.items[i].declaration;
+        if (declaration && token_is(declaration, "auto") && a->items[i]->kind == TYPE_VALUE &&
+            !type_equal(a->items[i]->target, b->items[i]->target))
+            return true;
+    }
+    return false;
+}
+
 static Instance *find_instance(const Template *template, const Types *arguments)
 {
     array_each (instance, &template->instances)
-        if (types_equal(&instance->arguments, arguments))
+        if (types_equal(&instance->arguments, arguments) &&
+            !differ_in_auto(template, &instance->arguments, arguments))
             return instance;
     return NULL;
 }

@@ -10,12 +10,8 @@ typedef struct Closure {
     Node *value;
 } Closure;
 
-static Entity capture(Parser *parser, Closure *closure, const Token *name, Node *value,
-                      bool by_reference)
+static Entity capture(Parser *parser, Closure *closure, const Token *name, Node *value, Type *type)
 {
-    Type *type = by_reference ? type_reference(parser->arena, value->type, TYPE_REFERENCE)
-                 : value->type->kind == TYPE_ARRAY ? value->type
-                                                   : type_decayed(parser->arena, value->type);
     type_require_complete(parser, type, name->span);
     Member *member = record_add_member(
         parser, closure->record, (Member){name->text, name->span, type}, type_alignment(type));
@@ -25,14 +21,23 @@ static Entity capture(Parser *parser, Closure *closure, const Token *name, Node 
                     .member = member};
 }
 
+/* A copy of a const object stays const where `keeps_const`. */
+static Type *captured_type(Parser *parser, Type *type, bool by_reference, bool keeps_const)
+{
+    if (by_reference)
+        return type_reference(parser->arena, type, TYPE_REFERENCE);
+    bool stays = type->kind == TYPE_ARRAY || (keeps_const && type->kind == TYPE_RECORD);
+    return stays ? type : type_decayed(parser->arena, type);
+}
+
 static Entity capture_entity(Parser *parser, Closure *closure, const Token *name, Entity *entity,
                              bool by_reference)
 {
     if (entity->kind != ENTITY_PACK) {
         Node *value = build_entity(parser, entity, name->span);
+        by_reference &= value->category != CATEGORY_VALUE && !token_is(name, "this");
         return capture(parser, closure, name, value,
-                       by_reference && value->category != CATEGORY_VALUE &&
-                           !token_is(name, "this"));
+                       captured_type(parser, value->type, by_reference, true));
     }
     Entity pack = {ENTITY_PACK, name->text, name->span};
     array_each (element, &entity->elements) {
@@ -68,9 +73,9 @@ static void parse_capture(Parser *parser, Closure *closure)
     Node *value = parse_assignment(parser);
     if (!by_reference || value->category == CATEGORY_VALUE)
         value = node_value(parser, value);
-    scope_declare(
-        parser, closure->captures,
-        capture(parser, closure, name, value, by_reference && value->category != CATEGORY_VALUE));
+    Type *type = captured_type(parser, value->type,
+                               by_reference && value->category != CATEGORY_VALUE, false);
+    scope_declare(parser, closure->captures, capture(parser, closure, name, value, type));
 }
 
 static bool needs_capture(const Entity *entity)

@@ -259,9 +259,12 @@ static Node *build_update(Parser *parser, const char *symbol, const Operator *si
     if (!type_is_scalar(place->type) && place->type->kind != TYPE_ARRAY)
         fail_operands(parser, symbol, place, operand);
     check_assignable(parser, place);
-    Node *old = node_value(parser, place);
-    old = node_new(parser, NODE_OLD, old->kind == NODE_CONVERT ? old->left->type : old->type,
-                   place->span);
+    const Node *read = node_value(parser, place); /* A bit-field's is promoted. */
+    Node *old = node_convert(parser,
+                             node_new(parser, NODE_OLD,
+                                      read->kind == NODE_CONVERT ? read->left->type : read->type,
+                                      place->span),
+                             read->type);
     Node *stand_in = value->kind == NODE_CONSTANT
                          ? value
                          : node_new(parser, NODE_OPERAND, value->type, value->span);

@@ -60,6 +60,7 @@ typedef struct Context {
 typedef struct Startup {
     Object *object;
     Node *initialisation;
+    bool is_optional; /* It happens only if something names the variable. */
 } Startup;
 
 typedef struct Parser {
@@ -264,6 +265,8 @@ Type *type_of_words(Parser *parser, int words, Span span);
 void parse_attributes(Parser *parser, Attributes *attributes);
 int parse_qualifiers(Parser *parser);
 Specifiers parse_specifiers(Parser *parser);
+/* What decltype gives. */
+Type *declared_type(Parser *parser, const Node *node);
 /* The one word or name that starts `float(x)` or `dim3{1, 2}`. */
 Type *parse_simple_type(Parser *parser);
 bool parser_at_specifier(Parser *parser);
@@ -595,6 +598,7 @@ Node *parse_statement_expression(Parser *parser);
 Node *evaluate_constant(Parser *parser, Node *value);
 /* `what` starts the message if it is no constant: "the size of an array". */
 Node *require_constant(Parser *parser, Node *value, const char *what);
+Node *parse_integer_node(Parser *parser, const char *what);
 int64_t parse_integer_constant(Parser *parser, const char *what);
 /* Sets object->value if the initialiser is constant. */
 bool evaluate_initialiser(Parser *parser, Object *object);

@@ -143,7 +143,7 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
     if (model.type->kind != TYPE_ARRAY)
         type_require_complete(parser, model.type, model.span);
     int alignment = MAXIMUM(member_alignment(record, model.type), declarator->attributes.alignment);
-    if (declarator->attributes.is_packed && !record->packing)
+    if (declarator->attributes.is_packed && member_alignment(record, model.type) > 1)
         parser_unsupported(parser, model.span, "packing a single member is");
     if (alignment < type_alignment(model.type) && at(parser, ":"))
         parser_unsupported(parser, here(parser), "bit-fields in a packed struct are");

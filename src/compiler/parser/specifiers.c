@@ -13,7 +13,7 @@ int parse_qualifiers(Parser *parser)
 }
 
 /* A variable or member, named without parentheses, has the type that it was declared with. */
-static Type *declared_type(Parser *parser, const Node *node)
+Type *declared_type(Parser *parser, const Node *node)
 {
     const Node *named = node->kind == NODE_DEREFERENCE && node->left->kind == NODE_LOAD &&
                                 type_is_reference(node->left->type)
@@ -33,13 +33,17 @@ static Type *declared_type(Parser *parser, const Node *node)
 static Type *parse_decltype(Parser *parser)
 {
     bool is_standard = token_is(parser_advance(parser), "decltype");
+    if (at(parser, "(") && token_is(peek(parser), "auto")) {
+        parser->at.token += 2;
+        parser_expect(parser, ")");
+        return type_new(parser->arena, (struct Type){TYPE_AUTO, .is_exact = true});
+    }
     if (parser->at.in_pattern && at(parser, "(")) {
         parser->at.token = token_after_group(parser, parser->at.token);
         return type_basic(TYPE_DEPENDENT);
     }
     parser_expect(parser, "(");
-    if (at(parser, "auto"))
-        parser_unsupported(parser, here(parser), "decltype(auto) is");
+
     bool was_unevaluated = parser->at.unevaluated;
     parser->at.unevaluated = true;
     Node *node = parse_enclosed(parser, ")");

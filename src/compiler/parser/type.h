@@ -61,6 +61,7 @@ struct Type {
     struct Object *run_time_size; /* Holds the bytes of an array whose size is not a constant. */
     Types list;
     bool is_variadic;
+    bool is_exact;     /* An AUTO that is written decltype(auto). */
     bool is_dependent; /* It holds a placeholder. */
     int weight;        /* How many types it is made of, for a limit. */
     struct Record *record;

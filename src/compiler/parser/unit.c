@@ -32,11 +32,6 @@ static Routine *find_main(Parser *parser)
     return entity && entity->kind == ENTITY_ROUTINE ? entity->routine : NULL;
 }
 
-static bool is_started(const Object *object)
-{
-    return object->is_referenced || !span_is_system(object->span);
-}
-
 static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
 {
     Span span = main_routine->span;
@@ -63,7 +58,7 @@ static void fill_entry(Parser *parser, Routine *entry, Node *call)
     parser->at.routine = entry;
     Node *body = entry->body = node_statement(parser, NODE_BLOCK, entry->span);
     array_each (start, &parser->startup)
-        if (is_started(start->object))
+        if (start->object->is_referenced || !start->is_optional)
             node_append(parser, body, start->initialisation);
 
     node_append(parser, body,

@@ -234,7 +234,8 @@ static Node *finish_static(Parser *parser, Object *object)
         return NULL;
     if (parser->at.scope->kind == SCOPE_BLOCK)
         return initialise_once(parser, steps, object->span);
-    arena_push(parser->arena, &parser->startup, (Startup){object, steps});
+    arena_push(parser->arena, &parser->startup,
+               (Startup){object, steps, span_is_system(object->span) || parser->at.template_depth});
     return NULL;
 }
 

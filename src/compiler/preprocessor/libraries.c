@@ -100,18 +100,19 @@ static const Gap gaps[] = {
     {NULL, "alloca valloc mktime rename ldiv lldiv erand48 nrand48 putenv unsetenv strsep strcoll "
            "fgetpos fsetpos asprintf vscanf vsscanf tmpnam"},
     {NULL, "allocator any string_view bind ref cref complex variant weak_ptr "
-           "mutex atomic valarray span filesystem execution locale seed_seq put_time tuple_size "
-           "tuple_element apply invoke aligned_storage prev_permutation "
-           "search includes set_union set_intersection set_difference adjacent_find "
-           "make_heap sort_heap is_heap minmax inserter front_inserter streambuf istream_iterator "
-           "istreambuf_iterator poisson_distribution binomial_distribution gamma_distribution "
+           "mutex atomic valarray span filesystem execution locale seed_seq put_time "
+           "tuple_element invoke aligned_storage prev_permutation "
+           "search includes "
+           "is_heap inserter front_inserter streambuf istream_iterator "
+           "istreambuf_iterator underlying_type underlying_type_t poisson_distribution "
+           "binomial_distribution gamma_distribution "
            "lognormal_distribution discrete_distribution"},
 };
 
 /* Of the classes that our headers have only in part. */
 static const char lacking_members[] =
     "maxTexture* maxSurface* uuid luid* allocator_type get_allocator max_size emplace emplace_hint "
-    "insert_or_assign contains min_exponent* max_exponent* is_specialized is_iec559 "
+    "contains min_exponent* max_exponent* is_specialized is_iec559 "
     "signaling_NaN round_error radix min max "
     "extract merge rbegin rend bucket_count load_factor rehash rdbuf imbue exceptions copyfmt "
     "readsome unget sync param reset swap splice starts_with ends_with assign shfl_xor";

@@ -70,6 +70,10 @@ struct alignas(4096) Page { char byte; };
 struct [[gnu::packed]] Tight { char c; int i; };
 struct __attribute__((aligned)) Loose { char c; };
 
+template <auto value> BOTH int bytes() { return sizeof value; }
+enum Wrapping { ONE = 1u, BELOW = ONE - 2 };
+struct Bits { unsigned low : 3; int middle : 9, high : 12; char after; };
+
 BOTH void names()
 {
     CHECK(early(1) == 16 && depth(2) == 3);
@@ -93,6 +97,10 @@ BOTH void names()
     CHECK(whole == 1 && real == 2.5 && any == 1 && moody == 2);
     CHECK(Two().operator int() == 1 && Two().operator float() == 2);
 
+    const Moody fixed = {};
+    CHECK([fixed]() mutable { return (int)fixed; }() == 1);
+    CHECK([copy = fixed]() mutable { return (int)copy; }() == 2);
+
     Sum sum = {0};
     sum, 1, 2;
     CHECK(sum.total == 3);
@@ -111,6 +119,10 @@ BOTH void names()
     row = same;
     int pair[] = {7, 8}, turn = 0;
     CHECK(log == 12 && (turn++)[(turn *= 3, pair)] == 7 && turn == 3);
+    CHECK(bytes<1>() == 4 && bytes<1L>() == 8 && (long)BELOW == 0xffffffff);
+    Bits bits = {5, -200, -1000, 'x'};
+    bits.low /= -1;
+    CHECK(bits.low == 3 && bits.middle == -200 && ++bits.high == -999 && bits.after == 'x');
     CHECK(sizeof(Tight) == 5 && alignof(Loose) == 16);
 #ifndef __CUDA_ARCH__
     Line *lines = new Line[3];

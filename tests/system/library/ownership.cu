@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <new>
+#include <numeric>
 #include <optional>
 #include <queue>
 #include <stack>
@@ -98,6 +99,34 @@ void moves()
         show_all(order);
 }
 
+template <class Items> decltype(auto) first_of(Items &items) { return items[0]; }
+template <class T> struct Unused { static Loud loud; static int number; };
+template <class T> Loud Unused<T>::loud(8);
+template <class T> int Unused<T>::number = 9;
+
+void ranges()
+{
+    vector<int> heap{3, 1, 4, 1, 5, 9, 2, 6}, others{1, 2, 7}, found;
+    first_of(heap) = Unused<int>::number;
+    SHOW(priority_queue<int>(heap.begin(), heap.end()).top());
+    make_heap(heap.begin(), heap.end());
+    show_all(heap);
+    sort_heap(heap.begin(), heap.end());
+    set_union(heap.begin(), heap.end(), others.begin(), others.end(), back_inserter(found));
+    set_intersection(heap.begin(), heap.end(), others.begin(), others.end(), back_inserter(found));
+    set_difference(heap.begin(), heap.end(), others.begin(), others.end(), back_inserter(found));
+    replace_if(found.begin(), found.end(), [](int n) { return n > 8; }, 0);
+    show_all(found);
+    SHOW(*adjacent_find(heap.begin(), heap.end()) + *equal_range(heap.begin(), heap.end(), 1).second);
+    SHOW(minmax(heap[3], heap[0]).first + apply([](int a, int b) { return a - b; }, tuple(5, 2)));
+    map<int, int> table{{1, 1}, {2, 2}, {3, 3}};
+    table.insert_or_assign(3, 4);
+    table.insert(table.end(), {4, minmax({3, 1, 2}).second});
+    SHOW(table[4] + transform_reduce(others.begin(), others.end(), others.begin(), 0));
+    table.erase(table.begin(), table.find(3));
+    SHOW(table.begin()->second + empty(table) + *data(heap));
+}
+
 struct Cell {
     int row, column;
     bool operator==(Cell other) const { return row == other.row && column == other.column; }
@@ -111,6 +140,7 @@ int main()
     lifetimes();
     places();
     moves();
+    ranges();
     unordered_map<Cell, int, ByRow> cells;
     cells[{1, 2}]++, cells[{1, 3}]++, cells[{1, 2}]++;
     SHOW(cells.size() * 10 + cells[{1, 2}]);
