@@ -189,7 +189,12 @@ Node *initialise_directly(Parser *parser, Type *type, Nodes arguments, Span span
         return copy_class(parser, type, first, true);
     Call call = constructor_call(parser, type, arguments, span);
     Routine *constructor = overload_choose(parser, &call);
-    Node *converted = !constructor && arguments.count == 1
+    /* What a conversion operator gives is the object itself, and is not copied again. */
+    bool only_copies =
+        constructor && constructor->type->list.count == 1 && first->type->kind == TYPE_RECORD &&
+        type_base_distance(first->type, type) == NONE &&
+        type_without_reference(constructor->type->list.items[0])->record == type->record;
+    Node *converted = (!constructor || only_copies) && arguments.count == 1
                           ? convert_by_operator(parser, first, type, true)
                           : NULL;
     if (!constructor && !converted)

@@ -40,6 +40,7 @@ BOTH int wave(char) { return 2; }
 struct Base { int copies = 0; BOTH Base() {} BOTH Base(const Base &b) : copies(b.copies + 1) {} };
 struct Derived : Base {};
 struct Holder { Derived held; BOTH operator const Derived &() { return held; } };
+struct Maker { BOTH operator Base() { return Base(); } };
 struct Whole { BOTH operator int() const { return 1; } };
 struct Real : Whole { BOTH operator double() const { return 2.5; } };
 struct Any {
@@ -91,7 +92,9 @@ BOTH void names()
 
     Holder holder;
     const Base &base = holder;
-    CHECK(&base == &holder.held);
+    Maker maker;
+    Base made(maker);
+    CHECK(&base == &holder.held && made.copies == 0);
     int whole = Real(), any = Any(), moody = Moody();
     double real = Real();
     CHECK(whole == 1 && real == 2.5 && any == 1 && moody == 2);

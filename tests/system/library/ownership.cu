@@ -56,6 +56,7 @@ void lifetimes()
     unique_ptr<Shape> shape = make_unique<Square>();
     SHOW(!shared && taken.use_count() == 1 && shape->sides() == 4);
     SHOW(vector<Pinned>(3).size());
+    SHOW(shared_ptr<Shape>(std::move(shape))->sides());
     SHOW(new (nothrow) Loud[(size_t)atoi("1") << 50] == nullptr);
 }
 
@@ -74,6 +75,10 @@ void places()
     line.erase(line.begin() + 4, line.end() - 1);
     line.insert(line.begin() + 1, 7);
     show_all(line);
+    auto head = line.begin();
+    deque<int> swapped{5};
+    line.swap(swapped);
+    SHOW(*head);
 
     vector<int> numbers(3);
     int *first = numbers.data();
