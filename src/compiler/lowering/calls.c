@@ -112,14 +112,6 @@ static bool runs_backwards(const Emitter *emitter, const Node *call)
     return emitter->side == SIDE_HOST && !is_operator && !call->is_in_order;
 }
 
-/* An overloaded `=` or `+=` starts from its right side, as the built-in ones do. */
-static bool is_assignment(const Node *call)
-{
-    return words_include("operator= operator+= operator-= operator/= operator%= operator&= "
-                         "operator|= operator^= operator<<= operator>>= operator*=",
-                         name_called(call));
-}
-
 static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Arguments *arguments)
 {
     bool has_this = call->kind == NODE_CALL && call->routine && call->routine->has_this;
@@ -127,7 +119,7 @@ static void lower_arguments(Emitter *emitter, const Node *call, Type *type, Argu
     array_each (argument, &call->list)
         add_argument(emitter, arguments, (Operand){0}, type_held_as((*argument)->type));
     for (int step = 0; step < call->list.count; step++) {
-        int i = is_assignment(call) ? call->list.count - 1 - step
+        int i = name_is_assignment(name_called(call)) ? call->list.count - 1 - step
                 : runs_backwards(emitter, call) && step >= has_this
                     ? call->list.count - 1 - step + has_this
                     : step;

@@ -13,6 +13,12 @@ const char *routine_key(const Routine *routine)
     }
 }
 
+bool name_is_assignment(const char *name)
+{
+    return string_starts_with(name, "operator") && string_ends_with(name, "=") &&
+           !operator_precedence(name + strlen("operator"));
+}
+
 const char *routine_signature(Parser *parser, const Routine *routine)
 {
     return arena_format(parser->arena, "%s(%s)", routine->name,

@@ -296,6 +296,8 @@ int scope_last_line(const Scope *scope);
 
 /* The function that a call from `side` runs, or NULL where there is none for that side. */
 Routine *routine_for_side(Routine *routine, Side side);
+/* An overloaded `=` or `+=` starts from its right side, as the built-in ones do. */
+bool name_is_assignment(const char *name);
 /* What to tell whoever calls it from the wrong side. */
 const char *routine_side_message(Arena *arena, const Routine *routine, Side side);
 /* Where a kernel's argument lies in its block of arguments; one past the last gives the size. */

@@ -138,6 +138,13 @@ Node *dispatch_virtually(Parser *parser, Node *result)
         return result;
     const Routine *method = call->routine;
     Node *steps = node_statement(parser, NODE_SEQUENCE, call->span);
+    if (name_is_assignment(method->name) && call->list.count == 2) {
+        Node **right = &call->list.items[1];
+        if (type_is_reference((*right)->type))
+            *right =
+                node_convert(parser, *right, type_pointer(parser->arena, (*right)->type->target));
+        *right = node_remember(parser, steps, *right);
+    }
     Node *object = call->list.items[0] = node_remember(parser, steps, call->list.items[0]);
     Type *entry = type_pointer(parser->arena, type_with_object(parser, method->type, object->type));
     Node *index = node_integer(parser, type_basic(TYPE_INT), method->table_index, call->span);

@@ -65,6 +65,7 @@ struct Noted {
     int *log, digit;
     BOTH Noted &operator=(const Noted &) { *log = *log * 10 + digit; return *this; }
 };
+struct Target { BOTH virtual void operator+=(const Target &) {} };
 struct Row { Noted items[2]; };
 struct alignas(64) Line { char byte; BOTH ~Line() {} };
 struct alignas(4096) Page { char byte; };
@@ -120,6 +121,10 @@ BOTH void names()
     int log = 0;
     Row row = {{{&log, 1}, {&log, 2}}}, same = row;
     row = same;
+    Target target;
+    int order = 0;
+    (order = order * 10 + 1, target) += (order = order * 10 + 2, target);
+    CHECK(order == 21);
     int pair[] = {7, 8}, turn = 0;
     CHECK(log == 12 && (turn++)[(turn *= 3, pair)] == 7 && turn == 3);
     CHECK(bytes<1>() == 4 && bytes<1L>() == 8 && (long)BELOW == 0xffffffff);
