@@ -59,21 +59,22 @@ end
 return lesson {
   title = "Your first kernel",
   summary = "Add two arrays with no loop, and learn the keys on the way.",
+  introductory = true,
 
   predict {
     title = "A loop with no loop",
     run = one_block,
     knobs = { threads = 8 },
     show = { "source", "arrays" },
-    more = { "lanes", "variables" },
+    more = { "variables" },
     ask = [[This function has no loop, and we call it once. How many of the {threads} elements of `c`
       does it fill? Type your guess and press Enter, or press Space to skip.]],
     answer = "threads",
     unit = "all {value}",
     pause {
       at = "global_load",
-      text = [[It reads every `a[i]` in the same instant! The lesson has stopped here so that you can
-        look. **Space** always goes on, and **Page Up** goes back.]],
+      text = [[{threads} **threads** read `a[i]` in the same **cycle**, one tick of the GPU's clock! The lesson
+        has stopped here so that you can look. **Space** always goes on, and **Page Up** goes back.]],
     },
     why = [[A `__global__` function is a **kernel**. We launched it as `add<<<1, {threads}>>>`, so the GPU
       ran it in {threads} **threads** at once. All run the same code, but each finds its own number in
@@ -89,10 +90,8 @@ return lesson {
     lane = 3,
     show = { "source", "variables", "arrays" },
     main = "variables",
-    more = { "lanes" },
     text = [[To read a kernel, pretend to be one thread. Thread 3 is marked, and **Up** and **Down**
-      pick another. (A team of threads is a **warp**, and a place in it a **lane**.) Time passes in
-      **cycles**, the ticks of the GPU's clock: **Right** and **Left** move one each way.]],
+      pick another. **Right** and **Left** move time by one cycle.]],
     pause {
       at = "global_load",
       nth = 2,
@@ -134,7 +133,7 @@ return lesson {
     knobs = { threads = { 1024, 1025 } },
     may_fail = true,
     show = { "source", "arrays" },
-    more = { "warps" },
+    more = { "variables" },
     values = function(r)
       return { first = r.arrays.c[0] }
     end,
@@ -162,7 +161,7 @@ return lesson {
     run = many_blocks(unguarded),
     knobs = { n = 24, block = 8 },
     show = { "source", "arrays" },
-    more = { "grid", "variables" },
+    more = { "variables" },
     ask = [[For more threads, launch more blocks: a **grid**. Here is `add<<<3, 8>>>`. `blockIdx.x` is the
       block's number and `blockDim.x` its size. Which `i` does thread 5 of block 2 get?]],
     answer = function(r) return 2 * r.block + 5 end,
@@ -181,7 +180,7 @@ return lesson {
     knobs = { n = 20, block = 8 },
     may_fail = true,
     show = { "source", "arrays" },
-    more = { "lanes", "variables" },
+    more = { "variables" },
     values = function(r)
       return { launched = r.blocks * r.threads, spare = r.blocks * r.threads - r.n }
     end,
@@ -198,8 +197,8 @@ return lesson {
     knobs = { n = { 20, 31, 5 }, block = 32 },
     show = { "lanes", "arrays" },
     more = { "source", "variables" },
-    text = [[The cure is one `if`. Here a block of {block} threads adds {n} elements, and each cell of a strip
-      is one thread.]],
+    text = [[The cure is one `if`. Here a block of {block} threads adds {n} elements. They run as one
+      team, a **warp**, and each cell of a strip is one thread's place in it, a **lane**.]],
     pause {
       at = "global_store",
       text = "Only the first {n} threads store. The others failed the test, and sit this line out.",

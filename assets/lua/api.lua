@@ -36,6 +36,7 @@ local STEP = schema.merge(RUNNER, {
   lane = "integer",
   line = "integer|string",
   instructions = "boolean",
+  introductory = "boolean",
   start_at = "string",
   figure = "function|figure",
   draw = "function",
@@ -232,6 +233,7 @@ function words.lesson(given)
     api = "integer",
     machine = RUNNER.machine,
     optimise = RUNNER.optimise,
+    introductory = STEP.introductory,
   })
   prose.refuse_placeholders(lesson.title, "title")
   prose.refuse_placeholders(lesson.summary, "summary")

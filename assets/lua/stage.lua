@@ -180,6 +180,7 @@ function stage.open(number, options)
   local plain = { labels = labels, pauses = {}, broken_claims = {}, lane = step.lane, challenge = context.marked }
   choose_views(context, plain)
   plain.instructions, plain.line = step.instructions, code_line(context, step.line, context.line)
+  plain.introductory = step.introductory == nil and api.lesson.introductory or step.introductory
   if step.start_at then
     plain.start = { event = schema.choose(step.start_at, host.names("events"), "event", context.line) - 1 }
   end

@@ -117,6 +117,7 @@
 ---@field lane? integer
 ---@field line? Line
 ---@field instructions? boolean
+---@field introductory? boolean
 ---@field start_at? string  An event's name: playing starts after the first such event.
 ---@field figure? Figure|fun(r: Result): Figure
 ---@field draw? fun(canvas: Drawing, r: Result, now: Moment)
@@ -170,6 +171,7 @@
 ---@field api? integer
 ---@field machine? Machine
 ---@field optimise? boolean|fun(knobs: Knobs): boolean
+---@field introductory? boolean
 ---@field [integer] Step
 
 ---@param text string

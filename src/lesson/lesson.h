@@ -115,6 +115,7 @@ typedef struct Stage {
     Highlights highlights;
     int lane, line; /* Selected at first; see Scene. */
     bool show_instructions;
+    bool is_introductory; /* Its reader knows no GPU terms yet. */
 
     const char *text;    /* Shown first. */
     ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */

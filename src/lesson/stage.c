@@ -184,6 +184,7 @@ static void read_pictures(lua_State *lua, Stage *stage)
     stage->highlights = read_highlights(lua, arena);
     stage->line = (int)table_integer(lua, "line", 0);
     stage->show_instructions = table_boolean(lua, "instructions");
+    stage->is_introductory = table_boolean(lua, "introductory");
     if (stage->racer_count) {
         const System *system = history_system(stage->racers[0].history);
         int last_lane = system_options(system)->machine->gpu.warp_size - 1;

@@ -38,7 +38,7 @@ static const Binding bindings[] = {
     {PHRASE("Next, previous"),
            {'n'}, {'N'}, ACTION_INSTRUCTION, IN_RUN, PHRASE("instruction")},
     {NULL, {'d'}, {'D'}, ACTION_DIVERGENCE, IN_RUN, PHRASE("divergence")},
-    {NULL, {'c'}, {'C'}, ACTION_CONFLICT, IN_RUN, PHRASE("bank conflict")},
+    {NULL, {'c'}, {'C'}, ACTION_CONFLICT, IN_RUN, PHRASE("bank conflict, lane queue")},
     {NULL, {'m'}, {'M'}, ACTION_MISS, IN_RUN, PHRASE("cache miss")},
     {NULL, {']'}, {'['}, ACTION_STEP, IN_LESSON, PHRASE("step of the lesson")},
     {NULL, {'l'}, {'L'}, ACTION_LANE, IN_RUN, PHRASE("lane")},

@@ -35,6 +35,12 @@ static Highlights current_highlights(const Player *player)
     return reading->stage->highlights;
 }
 
+bool lesson_is_introductory(const Player *player)
+{
+    const Stage *stage = player->reading.stage;
+    return stage && stage->is_introductory && !player->show_instructions;
+}
+
 Scene scene_of(const Player *player, int index)
 {
     const Track *track = &player->tracks[index];
@@ -58,6 +64,7 @@ Scene scene_of(const Player *player, int index)
         .breakpoints = {player->tour.breakpoints.items, player->tour.breakpoints.count},
         .show_instructions = player->show_instructions,
         .show_whole_source = lesson_challenge(player) != NULL,
+        .is_introductory = lesson_is_introductory(player),
         .hide_outcome = lesson_is_asking(player),
         .presenting = player->options.presenting,
     };

@@ -113,8 +113,11 @@ static const char *nothing_found(const Search *search)
         return later ? PHRASE("No warp diverges after this.")
                      : PHRASE("No warp diverges before this.");
     case EVENT_CONFLICT:
-        return later ? PHRASE("There is no bank conflict after this.")
-                     : PHRASE("There is no bank conflict before this.");
+        return later
+                   ? PHRASE(
+                         "No bank conflict, or queue at an atomic or constant, comes after this.")
+                   : PHRASE(
+                         "No bank conflict, or queue at an atomic or constant, comes before this.");
     case EVENT_MISS:
         return later ? PHRASE("There is no cache miss after this.")
                      : PHRASE("There is no cache miss before this.");

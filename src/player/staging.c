@@ -24,6 +24,8 @@ static void show_stage_pictures(Player *player, const Stage *stage)
     }
     for (int i = 0; !presenting && i < stage->more_views.count; i++)
         slots_add(player, (Slot){.view = stage->more_views.items[i], .rank = RANK_EXTRA});
+    if (stage->is_introductory)
+        return;
     /* These suit any kernel. */
     static const char *const fillers[] = {"source", "arrays", "variables", "counters"};
     for (int i = 0; !presenting && !travel_by_event(player) && i < COUNT_OF(fillers); i++)

@@ -27,6 +27,7 @@ typedef struct Slot {
     const Figure *figure;
     const Canvas *drawing;
     bool is_goals;
+    bool is_folded; /* Goals that make way for the pictures: a row for each that is not met. */
     Rank rank;
     int scroll;
     Pane drawn[MAX_RACERS]; /* Where the last frame had it; of height 0 if nowhere. */
@@ -330,6 +331,8 @@ void race_format_speed_up(const Player *player, Text *out);
 
 /* scenes.c: what is selected and shown */
 const SystemOptions *track_options(const Track *track);
+/* Whether the screen keeps to a beginner's words: until the student asks for the instructions. */
+bool lesson_is_introductory(const Player *player);
 Scene scene_of(const Player *player, int index);
 const Machine *machine_of(const Player *player);
 const Slot *main_slot(const Player *player);

@@ -94,6 +94,8 @@ bool arrays_have_shared(const Arrays *arrays)
 Words arrays_remark(const Moment *at)
 {
     bool has_others = at->whole_run && at->whole_run->sms_used > 1;
+    if (has_others && at->scene->is_introductory)
+        return words("%s", tr(at->phrases, "marked for some blocks only"));
     return has_others ? words(tr(at->phrases, "marked for SM %d only"), at->trace->sm)
                       : (Words){""};
 }

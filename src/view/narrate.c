@@ -54,12 +54,48 @@ static bool narrate_stall(const Moment *at, const StateRecord *state, Text *out)
                warp_words(at, at->warp).text, awaited.text);
 }
 
+static LaneMask lanes_with_threads(const Moment *at)
+{
+    int before = at->record->index * at->spec->warp_size;
+    int count = MINIMUM((int)dim3_volume(at->launch->block) - before, at->spec->warp_size);
+    return every_lane(at) >> (at->spec->warp_size - count);
+}
+
+/* What narrate_warp() tells, for one who has not heard of warps or instructions. */
+static bool narrate_threads(const Moment *at, const StateRecord *state, const IssueRecord *issue,
+                            Text *out)
+{
+    bool runs = state->state == STATE_SELECTED && issue;
+    bool goes_on = issue && state->state != STATE_COMPLETED;
+    LaneMask lanes = runs ? issue->lanes : goes_on ? issue->alive : lanes_with_threads(at);
+    int count = lane_count(lanes);
+    Words threads = thread_words(at, lanes);
+    if (runs)
+        return say(out, tr_count(at->phrases, count, "%s runs line %d.", "%s run line %d."),
+                   threads.text, line_at(at, issue->pc));
+    if (state->state == STATE_COMPLETED)
+        return say(out, tr_count(at->phrases, count, "%s has finished.", "%s have finished."),
+                   threads.text);
+    if (state->state == STATE_STALLED && state->reason == STALL_MEMORY && state->cause != NONE)
+        return say(out,
+                   tr_count(at->phrases, count, "%s waits for %s from memory.",
+                            "%s wait for %s from memory."),
+                   threads.text, result_words(at, at->trace->issues.items[state->cause].pc).text);
+    return say(out, tr_count(at->phrases, count, "%s waits at line %d.", "%s wait at line %d."),
+               threads.text, line_at(at, state->next_pc));
+}
+
 static bool narrate_warp(const Moment *at, Text *out)
 {
     const StateRecord *state = at->record ? trace_state_at(at->trace, at->warp, at->now) : NULL;
     const IssueRecord *issue = latest_issue(at, at->warp);
     if (!state)
         return false;
+    bool tells_end = at->scene->warp != NONE || (at->run && at->run->end > at->now);
+    if (state->state == STATE_COMPLETED && !tells_end)
+        return false;
+    if (at->scene->is_introductory && at->launch)
+        return narrate_threads(at, state, issue, out);
     Words warp = warp_words(at, at->warp);
     switch (state->state) {
     case STATE_SELECTED:
@@ -70,9 +106,7 @@ static bool narrate_warp(const Moment *at, Text *out)
                    tr(at->phrases, "%s is ready, but its scheduler is busy with another warp."),
                    warp.text);
     case STATE_STALLED: return narrate_stall(at, state, out);
-    default:
-        return (at->scene->warp != NONE || (at->run && at->run->end > at->now)) &&
-               say(out, tr(at->phrases, "%s has completed."), warp.text);
+    default: return say(out, tr(at->phrases, "%s has completed."), warp.text);
     }
 }
 
@@ -94,7 +128,11 @@ static void narrate_machine(const Moment *at, Text *out)
     else if (narrate_warp(at, out))
         return;
     else if (at->run && at->run->end > at->now && at->record && at->record->start > at->now)
-        say(out, tr(at->phrases, "`%s` is launched. Its blocks are on their way to the SMs."),
+        say(out,
+            tr(at->phrases,
+               at->scene->is_introductory
+                   ? PHRASE("`%s` is launched. Its threads are about to start.")
+                   : PHRASE("`%s` is launched. Its blocks are on their way to the SMs.")),
             at->launch->kernel->name);
     else if (!narrate_timeline(at->scene, out))
         say(out, "%s", tr(at->phrases, "The GPU is idle while the host works."));
@@ -173,13 +211,18 @@ static void explain_passes(const Moment *at, const AccessRecord *access, Text *p
 
 static void explain_cause(const Moment *at, const IssueRecord *cause, Text *prose)
 {
-    say(because(prose), tr(at->phrases, "Line %d issued `%s` in cycle %s."), line_at(at, cause->pc),
-        instruction_words(at, cause->pc).text,
-        count_words(cause->cycle - at->scene->axis_start).text);
+    Words cycle = count_words(cause->cycle - at->scene->axis_start);
+    if (at->scene->is_introductory)
+        say(because(prose), tr(at->phrases, "Line %d asked for a value in cycle %s."),
+            line_at(at, cause->pc), cycle.text);
+    else
+        say(because(prose), tr(at->phrases, "Line %d issued `%s` in cycle %s."),
+            line_at(at, cause->pc), instruction_words(at, cause->pc).text, cycle.text);
     if (at->scene->hide_outcome)
         return;
-    const AccessRecord *access =
-        cause->access == NONE ? NULL : &at->trace->accesses.items[cause->access];
+    const AccessRecord *access = cause->access == NONE || at->scene->is_introductory
+                                     ? NULL
+                                     : &at->trace->accesses.items[cause->access];
     if (access && access->sector_count)
         explain_sectors(at, access, prose);
     else if (access && access->passes)
@@ -215,6 +258,18 @@ static void explain_others(const Moment *at, const StateRecord *own, Text *prose
     array_free(&warps);
 }
 
+static void explain_simply(const Moment *at, const StateRecord *state, Text *prose)
+{
+    if (state->state == STATE_SELECTED)
+        say(because(prose), "%s", tr(at->phrases, "All that the line needs is at hand."));
+    else if (state->state == STATE_STALLED && state->cause != NONE)
+        explain_cause(at, &at->trace->issues.items[state->cause], prose);
+    else if (state->state == STATE_STALLED && state->reason == STALL_BARRIER)
+        say(because(prose), "%s", tr(at->phrases, "The rest of the block has yet to arrive."));
+    else if (state->state != STATE_COMPLETED)
+        say(because(prose), "%s", tr(at->phrases, "The GPU is still busy with other work."));
+}
+
 void scene_explain(const Scene *scene, Text *prose)
 {
     const Moment *at = moment_of(scene);
@@ -224,6 +279,10 @@ void scene_explain(const Scene *scene, Text *prose)
     }
     const StateRecord *state = trace_state_at(at->trace, at->warp, at->now);
     const IssueRecord *issue = latest_issue(at, at->warp);
+    if (scene->is_introductory) {
+        explain_simply(at, state, prose);
+        return;
+    }
     if (state->state == STATE_SELECTED)
         say(because(prose),
             tr(at->phrases, "Its operands are ready, its unit is free, and scheduler %d chose it."),

@@ -83,6 +83,24 @@ static int narrate_under_way(const Moment *at, Text *sentence)
     return count;
 }
 
+/* A launch has three lengths, and `profile` names them in the same way. */
+static bool narrate_kernel_end(const Moment *at, const Activity *activity, Text *sentence)
+{
+    const char *name = activity->run->launch.kernel->name;
+    Cycle cycles = activity->end - activity->moving;
+    if (activity->start == activity->moving)
+        say(sentence, tr(at->phrases, "`%s` ends after %s."), name,
+            duration_words(at, cycles).text);
+    else
+        say(sentence, tr(at->phrases, "`%s` ends after %s, or %s with its set-up."), name,
+            duration_words(at, cycles).text,
+            duration_words(at, activity->end - activity->start).text);
+    if (!at->script && activity->run->cycles < cycles)
+        say(sentence, tr(at->phrases, "The busiest SM worked for %s of its %s cycles."),
+            count_words(activity->run->cycles).text, count_words(cycles).text);
+    return true;
+}
+
 bool narrate_timeline(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
@@ -92,9 +110,7 @@ bool narrate_timeline(const Scene *scene, Text *sentence)
         return true;
     array_each (activity, &at->outcome->activities)
         if (activity->run && activity->end == at->now)
-            return say(sentence, tr(at->phrases, "The kernel `%s` ends, after %s with its set-up."),
-                       activity->run->launch.kernel->name,
-                       duration_words(at, activity->end - activity->start).text);
+            return narrate_kernel_end(at, activity, sentence);
     array_each (activity, &at->outcome->activities)
         if (narrate_overhead(at, activity, sentence))
             return true;

@@ -45,6 +45,7 @@ typedef struct Scene {
     int scroll;             /* Rows away from where the view would put itself. */
     bool show_instructions; /* Beside the source. */
     bool show_whole_source; /* And not only the kernel that a script launches. */
+    bool is_introductory;   /* Speak of threads and lines, not of warps, sectors or opcodes. */
     bool hide_outcome;      /* A prediction is open: show nothing that the future holds. */
     bool counts_seconds;    /* Not cycles: on a timeline, or where the racers' clocks differ. */
     bool is_aside;          /* In a race: another picture already shows the racer's time. */

@@ -154,6 +154,34 @@ static bool needs_block(const Moment *at, const WarpRecord *warp)
     return warp->block > 0 || (at->launch && dim3_volume(at->launch->grid) > 1);
 }
 
+static Words threads_in_block(const Moment *at, LaneMask lanes)
+{
+    int count = lane_count(lanes);
+    int lowest = count ? __builtin_ctzll(lanes) : 0;
+    int first = at->record->index * at->spec->warp_size + lowest;
+    bool is_flat = at->launch->block.y * at->launch->block.z == 1;
+    if (count == 1) {
+        Dim3 place = dim3_position(at->launch->block, (uint64_t)first);
+        Words index =
+            is_flat ? words("%d", first) : words("(%u, %u, %u)", place.x, place.y, place.z);
+        return words(tr(at->phrases, "thread %s"), index.text);
+    }
+    if (is_flat && count > 1 && MAX_LANES - __builtin_clzll(lanes) - lowest == count)
+        return words(tr(at->phrases, "threads %d-%d"), first, first + count - 1);
+    return words(tr(at->phrases, "%d threads"), count);
+}
+
+Words thread_words(const Moment *at, LaneMask lanes)
+{
+    if (!at->launch)
+        return lane_words(at, lanes);
+    Words threads = threads_in_block(at, lanes);
+    if (!needs_block(at, at->record))
+        return threads;
+    return words(tr(at->phrases, "%s of block %s"), threads.text,
+                 count_words((int64_t)at->record->block).text);
+}
+
 Words warp_words(const Moment *at, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];

@@ -32,6 +32,8 @@ Words passes_words(const Moment *at, double passes, double ideal);
 Words sectors_words(const Moment *at, double sectors, double ideal);
 /* "all 32 lanes", "the odd lanes", "lanes 8-15", "lane 3" or "12 lanes". */
 Words lane_words(const Moment *at, LaneMask lanes);
+/* Lanes of the followed warp, by their threads: "threads 32-63", or "thread 5 of block 2". */
+Words thread_words(const Moment *at, LaneMask lanes);
 /* "warp 3", or "warp 3 of block 5" in a launch of several blocks. */
 Words warp_words(const Moment *at, int warp);
 /* "warp 3", or "block 5 warp 3", for the side of a row; and the columns that hold any such label

@@ -69,7 +69,7 @@ static const struct {
     {"shuffles<<<96, BLOCK>>>(in, out)"},
     {"atomic_sum<<<N / BLOCK, BLOCK>>>(in, out)", {"32 lanes of a warp take turns"}},
     {"transpose<<<PLANE, dim3(32, 8)>>>(in, out)", {"`out[x * SIDE + y + j]` a warp touches 32"}},
-    {"transpose_tiles<0><<<PLANE, dim3(32, 8)>>>(in, out)", {"into 32 wavefronts"}},
+    {"transpose_tiles<0><<<PLANE, dim3(32, 8)>>>(in, out)", {"into 32 passes (wavefronts)"}},
     {"transpose_tiles<1><<<PLANE, dim3(32, 8)>>>(in, out)"},
     {"matmul<true><<<dim3(12, 12), dim3(16, 16)>>>(in, out, 192)", {"`a[row * n + k]`", "a tile"}},
     {"matmul<false><<<dim3(12, 12), dim3(16, 16)>>>(in, out, 192)", {"a tile"}},
@@ -126,6 +126,22 @@ START_TEST(a_fault_is_reported_along_with_what_ran_before)
     assert_contains(run.out, "\"fault\"");
     ck_assert_int_eq(number_at(run.out, "global_store_sectors"), 4);
     assert_status(warpstep("profile", path), 1);
+}
+
+START_TEST(the_report_accounts_for_each_length_of_a_launch)
+{
+    enum { H100_MHZ = 1980 };
+    const char *path = program("data[i] = 1;", "kernel<<<1, 32>>>(data);");
+    const char *launch = strstr(warpstep("profile", path, "--json").out, "\"launches\"");
+    int busy = (int)number_at(launch, "cycles");
+    int rest = (int)(number_at(launch, "microseconds") * H100_MHZ + 0.5) - busy;
+    char cycles[64], whole[64];
+    snprintf(cycles, sizeof cycles, "%d on the busiest SM, %d more", busy, rest);
+    snprintf(whole, sizeof whole, "With set-up     %.2f",
+             number_at(launch, "end_us") - number_at(launch, "start_us"));
+    const char *report = warpstep("profile", path).out;
+    assert_contains(report, cycles);
+    assert_contains(report, whole);
 }
 
 START_TEST(the_timeline_is_json_with_a_bar_for_each_launch)
@@ -236,6 +252,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(classics));
     tcase_add_test(tests, the_report_sets_launches_side_by_side_in_80_columns);
     tcase_add_test(tests, a_fault_is_reported_along_with_what_ran_before);
+    tcase_add_test(tests, the_report_accounts_for_each_length_of_a_launch);
     tcase_add_test(tests, the_timeline_is_json_with_a_bar_for_each_launch);
     tcase_add_test(tests, a_sample_comes_close_and_says_that_it_is_one);
     tcase_add_test(tests, occupancy_names_its_limit);

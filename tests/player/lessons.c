@@ -1,7 +1,9 @@
 /* Whole lessons: Space alone gets through each. */
+#include "base/utf8.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"
+#include "view/wording.h"
 
 enum { LONGEST_STRETCH_MS = 8000, MOST_PRESSES = 200 };
 
@@ -24,6 +26,111 @@ START_TEST(space_alone_finishes_a_lesson)
     assert_contains(playing_screen(&playing), "You have finished");
     playing_end(&playing);
     course_free(course);
+}
+
+/* Rows with a line number in the gutter. */
+static int count_numbered_lines(const char *screen)
+{
+    enum { GUTTER = 5 };
+    int count = 0;
+    for (const char *row = screen; (row = strchr(row, '\n'));) {
+        row++;
+        uint32_t last = 0;
+        for (int column = 0; column < GUTTER && *row && *row != '\n'; column++)
+            last = utf8_next(&row);
+        count += last >= '0' && last <= '9' && (*row == ' ' || *row == '\n');
+    }
+    return count;
+}
+
+START_TEST(the_smallest_screen_names_the_lesson_and_keeps_a_challenges_code)
+{
+    enum { CODE_LINES = 5 };
+    const uint32_t moves[] = {INPUT_RIGHT, INPUT_HOME, 'n', INPUT_END};
+    Course *course = bundled_course();
+    const CourseEntry *lesson = &course->lessons.items[_i];
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    for (int step = 0; step < lesson->step_count; step++) {
+        playing_open(&playing, lesson->id, step);
+        const char *screen = playing_screen(&playing);
+        ck_assert_msg(string_starts_with(screen + 1, lesson->title), "%s", screen);
+        /* A challenge may be about its picture alone. */
+        bool shows_code = strstr(screen, "Goals: ") && count_numbered_lines(screen) > 0;
+        for (int i = 0; shows_code && i < COUNT_OF(moves); i++) {
+            playing_press(&playing, moves[i]);
+            screen = playing_screen(&playing);
+            ck_assert_msg(count_numbered_lines(screen) >= CODE_LINES, "%s", screen);
+        }
+    }
+    playing_end(&playing);
+    course_free(course);
+}
+
+static void assert_lacks_all(const char *screen, const char *const *terms)
+{
+    for (; *terms; terms++)
+        assert_lacks(screen, *terms);
+}
+
+/* In every cycle of its first steps, and in its answer to "why?". */
+START_TEST(the_course_opens_with_no_term_that_it_has_not_taught)
+{
+    enum { MOST_CYCLES = 60 };
+    static const char *const terms[] = {"warp",   "Warp",        "lane",      "Lane",
+                                        "sector", "instruction", "optimiser", ".s32",
+                                        ".u32",   "SM",          "L1",        NULL};
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, "first-kernel", _i);
+    assert_lacks_all(playing_screen(&playing), terms);
+    playing_press(&playing, ' ');
+    playing_settle(&playing);
+    playing_press(&playing, 'w');
+    for (int cycle = 0; cycle < MOST_CYCLES; cycle++) {
+        assert_lacks_all(playing_screen(&playing), terms);
+        playing_press(&playing, INPUT_RIGHT);
+    }
+    playing_end(&playing);
+}
+
+/* On an H100, a launch outlasts its warps, since its stores must arrive. */
+START_TEST(a_launch_ends_with_the_figures_that_profile_gives)
+{
+    char *path = "tests/player/samples/column.cu";
+    const char *report = strstr(warpstep("profile", path).out, "  Cycles ");
+    ck_assert_ptr_nonnull(report);
+    long busy = strtol(report + strlen("  Cycles "), NULL, 10);
+    long rest = strtol(strchr(report, ',') + 1, NULL, 10);
+    char *figures = string_format("%ld of its %s cycles", busy, count_words(busy + rest).text);
+
+    Playing playing;
+    Diagnostics diagnostics = {0};
+    playing_start(&playing, (PlayerOptions){0});
+    options_parse(&playing.options, 1, &path, &diagnostics);
+    Builder builder = program_builder(&playing.options);
+    ck_assert(player_open_program(playing.player, &builder, &diagnostics));
+    playing_settle(&playing);
+    playing_press(&playing, INPUT_ENTER);
+    assert_contains(playing_screen(&playing), figures);
+    free(figures);
+    diagnostics_free(&diagnostics);
+    playing_end(&playing);
+}
+
+START_TEST(the_longest_titles_share_the_header)
+{
+    const char *path = scratch_file(
+        "long.lua", "return lesson { title = ('lesson '):rep(7) .. 'is long',\n"
+                    "  step { title = ('step '):rep(10) .. 'is too', text = 'Words.' } }\n");
+    assert_status(warpstep("check", path), 0);
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, path, NONE);
+    assert_contains(playing_screen(&playing), " lesson lesson");
+    assert_contains(playing_screen(&playing), "…  1/1  step step");
+    assert_contains(playing_screen(&playing), "step is too");
+    playing_end(&playing);
 }
 
 START_TEST(a_sixth_line_of_prose_does_not_fit)
@@ -181,6 +288,11 @@ void add_tests(TCase *tests)
                         course ? course->lessons.count : 1);
     tcase_add_loop_test(tests, the_smallest_screen_tells_what_matters, 0, COUNT_OF(sights));
     tcase_add_loop_test(tests, the_smallest_screen_shows_every_nvlink, 0, 2);
+    tcase_add_loop_test(tests, the_smallest_screen_names_the_lesson_and_keeps_a_challenges_code, 0,
+                        course ? course->lessons.count : 1);
+    tcase_add_loop_test(tests, the_course_opens_with_no_term_that_it_has_not_taught, 0, 6);
+    tcase_add_test(tests, a_launch_ends_with_the_figures_that_profile_gives);
+    tcase_add_test(tests, the_longest_titles_share_the_header);
     tcase_add_test(tests, a_large_projector_gets_values_in_big_digits);
     tcase_add_test(tests, no_big_number_stands_above_a_question);
     tcase_add_test(tests, different_clocks_race_in_real_time);

@@ -12,6 +12,9 @@ enum {
     SUMMARY_ROWS = 2,
 };
 
+/* What leaves the header room for the start of the lesson's title. */
+enum { STEP_TITLE_COLUMNS = 56 };
+
 typedef struct {
     Text shown;
     Span span;
@@ -97,7 +100,7 @@ void fit_check_opening(Player *player, const Lesson *lesson, int index, const St
     Frame frame = {.span = step->span, .diagnostics = diagnostics};
     player_go_to_step(player, index);
     canvas_to_text(player_frame(player), &frame.shown);
-    look_for(&frame, "title", step->title);
+    check_width("title", step->title, STEP_TITLE_COLUMNS, step->span, diagnostics);
     for (int i = 0; i < stage->racer_count && stage->views.count; i++)
         look_for(&frame, "label", stage->racers[i].label);
     /* Until a question is answered, it has the knobs' place. */

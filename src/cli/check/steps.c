@@ -62,7 +62,7 @@ static void check_challenge(const Setting *setting, const Challenge *challenge)
     while (goal->is_met)
         goal++;
     report_error(setting->diagnostics, span, "the solution fails the goal '%s'%s%s", goal->text,
-                 goal->feedback ? ": " : "", goal->feedback ? goal->feedback : "");
+                 goal->feedback ? ". " : "", goal->feedback ? goal->feedback : "");
 }
 
 static void note_pauses(Setting *setting, const Stage *stage)

@@ -7,6 +7,23 @@ enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 /* A state that takes less of the warps' time than this is left out. */
 #define LEAST_STATE_SHARE 0.02
 
+/* The heading counts from the first block to the last store. These are a launch's other lengths. */
+static void draw_time(Page *page, const Profile *profile, const Measured *launch)
+{
+    const Activity *activity = launch->activity;
+    Cycle busy = launch->run->cycles, rest = activity->end - activity->moving - busy;
+    if (rest > 0)
+        page_prose(page, "Cycles", VALUE_COLUMN, ROLE_TEXT,
+                   "%s on the busiest SM, %s more until all is done and stored",
+                   page_count(page, busy), page_count(page, rest));
+    else
+        page_prose(page, "Cycles", VALUE_COLUMN, ROLE_TEXT, "%s on the busiest SM",
+                   page_count(page, busy));
+    if (activity->start < activity->moving)
+        page_prose(page, "With set-up", VALUE_COLUMN, ROLE_TEXT, "%s, as on the timeline",
+                   page_time(page, activity_microseconds(profile, activity)));
+}
+
 static void draw_resources(Page *page, const Profile *profile, const Run *run)
 {
     static const char *const limits[LIMIT_COUNT] = {"warps", "blocks", "registers",
@@ -82,8 +99,8 @@ static void draw_memory(Page *page, const Counters *c)
                  c->global_load_ideal_sectors);
     draw_traffic(page, "Global stores", c->global_store_requests, c->global_store_sectors,
                  "sectors", c->global_store_ideal_sectors);
-    draw_traffic(page, "Shared memory", shared_requests(c), shared_wavefronts(c), "wavefronts",
-                 ideal_shared_wavefronts(c));
+    draw_traffic(page, "Shared memory", shared_requests(c), shared_wavefronts(c),
+                 "passes (wavefronts)", ideal_shared_wavefronts(c));
     draw_traffic(page, "Constant memory", c->constant_requests, c->constant_passes, "addresses",
                  c->constant_requests);
     draw_traffic(page, "Textures", c->texture_requests, c->texture_sectors, "sectors", 0);
@@ -175,12 +192,14 @@ void draw_launch(Page *page, const Profile *profile, const Measured *launch)
     page_heading(
         page,
         arena_format(&page->arena, "%d  %.40s", launch->number, run->launch.kernel->full_name),
-        arena_format(&page->arena, "%s%s, %s", is_estimate ? "about " : "",
-                     page_time(page, launch->microseconds),
-                     page_counted(page, run->cycles, "cycle")));
+        arena_format(
+            &page->arena, "%s%s, %s", is_estimate ? "about " : "",
+            page_time(page, launch->microseconds),
+            page_counted(page, launch->activity->end - launch->activity->moving, "cycle")));
     if (is_estimate)
         page_prose(page, "Estimated", VALUE_COLUMN, ROLE_WARNING, "from the %s that were timed",
                    page_counted(page, (int64_t)run->timed_blocks, "block"));
+    draw_time(page, profile, launch);
     draw_resources(page, profile, run);
     draw_instructions(page, profile, &launch->counters);
     draw_memory(page, &launch->counters);

@@ -21,7 +21,7 @@ static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
     if (sectors > 1.2 && sectors >= wavefronts)
         return arena_format(arena, "%.3g× sectors", sectors);
     if (wavefronts > 1.2)
-        return arena_format(arena, "%.3g× wavefronts", wavefronts);
+        return arena_format(arena, "%.3g× passes", wavefronts);
     if (c->constant_passes > c->constant_requests)
         return arena_format(arena, "%.3g addresses",
                             share_of((double)c->constant_passes, (double)c->constant_requests));

@@ -54,7 +54,7 @@ static void advise_on_passes(const Adviser *adviser, const LineCost *line)
     double lanes = share_of((double)own->shared_lanes, requests);
     advise(adviser, gain_of_passes(adviser, (double)own->shared_bank_conflicts), line_span(line),
            "bank-conflicts",
-           "Bank conflicts split a request into %.3g wavefronts where %.3g would do. Let "
+           "Bank conflicts split a request into %.3g passes (wavefronts) where %.3g would do. Let "
            "neighbouring threads use neighbouring words, or pad the array's rows by one element.",
            share_of((double)shared_wavefronts(own), requests),
            share_of((double)ideal_shared_wavefronts(own), requests));

@@ -82,7 +82,7 @@ static void draw_launches(Page *page, const Profile *profile)
     Pane pane = page_rows(page, 2);
     pane_text(pane, 0, 61, ROLE_FAINT, "against the ideal:");
     pane_text(pane, 1, 3, ROLE_FAINT,
-              "#  kernel                     time       occupancy  lanes sectors  wavefronts");
+              "#  kernel                     time       occupancy  lanes sectors      passes");
     array_each (launch, &listed)
         draw_row(page, profile, *launch, longest);
     if (listed.count < profile->launches.count)

@@ -11,6 +11,8 @@ int screen_padding(const Player *player);
 void add_button(Player *player, Pane pane, Action action);
 
 void header_draw(Player *player, Pane row);
+/* What the header had no room for, at the right of a free stretch of a rule. */
+void header_draw_overflow(const Player *player, Pane rule);
 void time_bar_draw(Player *player, Pane row);
 void key_bar_draw(Player *player, Pane row);
 
@@ -19,7 +21,7 @@ bool panes_arrange(Player *player, Pane area);
 /* `shared_legend` may be NULL. */
 void panes_draw(Player *player, Legend *shared_legend);
 /* Returns the rows that the goals need at that width. */
-int goals_draw(const Player *player, Pane pane, int width);
+int goals_draw(const Player *player, Pane pane, int width, bool is_folded);
 void now_draw(const Player *player, Pane pane);
 
 int story_height(const Player *player, int width);

@@ -66,13 +66,23 @@ static int draw_met_goals(const Challenge *challenge, Pane pane, int width)
     return rows;
 }
 
-int goals_draw(const Player *player, Pane pane, int width)
+/* The first of its rows alone. */
+static int draw_folded_goal(Pane pane, int width, const Goal *goal, const char *prose)
+{
+    if (draw_goal(pane_part(pane, 0, 0, width, 1), width, goal, prose) > 1)
+        pane_text(pane, 0, width - 1, ROLE_FAINT, GLYPH_MORE);
+    return 1;
+}
+
+int goals_draw(const Player *player, Pane pane, int width, bool is_folded)
 {
     const Challenge *challenge = lesson_challenge(player);
     if (!challenge)
         return 0;
     draw_goals_rule(player, pane, challenge);
-    int row = 1 + draw_met_goals(challenge, pane_part(pane, 1, 0, width, pane.height), width);
+    int row = 1;
+    if (!is_folded)
+        row += draw_met_goals(challenge, pane_part(pane, 1, 0, width, pane.height), width);
     const char *told = NULL; /* A fault fails two goals at once. */
     array_each (goal, &challenge->goals) {
         if (goal->is_met)
@@ -80,12 +90,14 @@ int goals_draw(const Player *player, Pane pane, int width)
         bool is_told = told && goal->feedback && string_equal(told, goal->feedback);
         told = goal->feedback;
         Text prose = {0};
-        text_format(&prose, goal->feedback ? "**%s:** %s" : "**%s**", goal->text,
+        text_format(&prose, goal->feedback ? "**%s** — %s" : "**%s**", goal->text,
                     is_told ? tr(player->phrases, "The same again.") : goal->feedback);
         end_sentence(&prose);
         if (!player->is_zoomed && !screen_padding(player))
             prose_shorten(&prose, width - GOAL_INDENT - 1, MOST_FEEDBACK_ROWS);
-        row += draw_goal(pane_part(pane, row, 0, width, pane.height), width, goal, prose.bytes);
+        Pane rest = pane_part(pane, row, 0, width, pane.height);
+        row += is_folded ? draw_folded_goal(rest, width, goal, prose.bytes)
+                         : draw_goal(rest, width, goal, prose.bytes);
         text_free(&prose);
     }
     return row;

@@ -79,7 +79,8 @@ static void hint_step(const Player *player, Hints *hints)
         hint_looking(player, hints);
     if (player->track_count > 0 && !travel_by_event(player)) {
         if (player->focus == NONE)
-            hint_keys(hints, ACTION_SELECT, "↑↓", PHRASE("lane"));
+            hint_keys(hints, ACTION_SELECT, "↑↓",
+                      lesson_is_introductory(player) ? PHRASE("thread") : PHRASE("lane"));
         if (!reading->copy && !challenge)
             hint(hints, ACTION_EDIT, PHRASE("edit"));
         hint(hints, ACTION_INSPECT, PHRASE("examine"));

@@ -26,7 +26,7 @@ static Heights measure_slot(const Player *player, const Slot *slot, int width)
         return (Heights){rows, rows, figure_most_height(slot->figure, width)};
     }
     if (slot->is_goals) {
-        int rows = goals_draw(player, (Pane){0}, width);
+        int rows = goals_draw(player, (Pane){0}, width, slot->is_folded);
         return (Heights){rows, rows, rows};
     }
     if (slot->drawing)
@@ -66,7 +66,8 @@ static void gather_tiles(Arrangement *arrangement, const Player *player, const S
 {
     *arrangement =
         (Arrangement){player, favourite, {.measure = measure_tile, .context = arrangement}};
-    arrangement->layout.is_one_column = travel_by_event(player) || player->options.presenting;
+    arrangement->layout.is_one_column =
+        travel_by_event(player) || player->options.presenting || lesson_is_introductory(player);
     for (int i = 0; i < player->slots.count; i++) {
         const Slot *slot = &player->slots.items[i];
         Rank rank = rank_of(arrangement, slot);
@@ -158,9 +159,24 @@ static const Slot *crowded_code(const Player *player)
     return NULL;
 }
 
+/* Whether a challenge has left the moment that it opened at, where its goals are read in full. */
+static bool has_moved_on(const Player *player)
+{
+    const Playback *playback = &player->playback;
+    Cycle opening = player->reading.briefing == NEVER ? playback->length : player->reading.briefing;
+    return lesson_challenge(player) && (playback->is_playing || playback->time != opening);
+}
+
+static void fold_goals(Player *player, bool is_folded)
+{
+    array_each (slot, &player->slots)
+        slot->is_folded = slot->is_goals && is_folded;
+}
+
 bool panes_arrange(Player *player, Pane area)
 {
     slots_forget_places(player);
+    fold_goals(player, false);
     if (player->is_zoomed) {
         arrange_zoomed(player, area);
         return true;
@@ -168,6 +184,10 @@ bool panes_arrange(Player *player, Pane area)
     if (player->track_count > 1)
         return arrange_race(player, area);
     bool is_complete = arrange_run(player, area, NULL);
+    if (!is_complete && has_moved_on(player)) {
+        fold_goals(player, true);
+        return arrange_run(player, area, NULL);
+    }
     const Slot *code = crowded_code(player);
     return code ? arrange_run(player, area, code) : is_complete;
 }
@@ -193,7 +213,7 @@ static void draw_slot(const Player *player, const Slot *slot, int track, Legend 
     } else if (slot->figure) {
         figure_draw(slot->figure, pane);
     } else if (slot->is_goals) {
-        goals_draw(player, pane, pane.width);
+        goals_draw(player, pane, pane.width, slot->is_folded);
     } else if (slot->drawing) {
         Cycle cycle = player->track_count ? track_cycle(player->tracks, player->playback.time) : 0;
         draw_drawing(stage_drawing_at(stage, cycle), pane);

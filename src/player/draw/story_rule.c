@@ -36,12 +36,14 @@ static int draw_knob_row(Player *player, Pane row, int column, bool in_full)
     return column;
 }
 
-static void draw_knobs(Player *player, Pane row)
+/* Returns the columns that they take. */
+static int draw_knobs(Player *player, Pane row)
 {
     Pane nowhere = pane_part(row, 0, 0, 0, 0);
     bool in_full = draw_knob_row(player, nowhere, 0, true) <= row.width;
-    draw_knob_row(player, row, MAXIMUM(0, row.width - draw_knob_row(player, nowhere, 0, in_full)),
-                  in_full);
+    int width = MINIMUM(row.width, draw_knob_row(player, nowhere, 0, in_full));
+    draw_knob_row(player, row, row.width - width, in_full);
+    return width;
 }
 
 static const char *guess_text(const Question *question, const Guess *guess)
@@ -114,7 +116,9 @@ void lesson_rule_draw(Player *player, Pane row)
         end = draw_guess(player, row, guess);
     else
         end = draw_beats(player, row);
-    draw_knobs(player, pane_part(row, 0, end + 1, row.width, 1));
+    Pane rest = pane_part(row, 0, end + 1, row.width, 1);
+    rest.width -= draw_knobs(player, rest);
+    header_draw_overflow(player, rest);
 }
 
 void program_rule_draw(Player *player, Pane row)

@@ -69,7 +69,8 @@ void time_bar_draw(Player *player, Pane row)
     int head = cell_of(player, bar, playback->time);
     pane_fill(bar, ROLE_BORDER, "─");
     pane_repeat(bar, 0, 0, ROLE_ACTIVE, "━", head);
-    if (!is_hidden && !travel_by_event(player) && player->track_count == 1)
+    if (!is_hidden && !travel_by_event(player) && player->track_count == 1 &&
+        !lesson_is_introductory(player))
         draw_events(player, bar);
     const Stage *stage = player->reading.stage;
     for (int beat = 1; stage && !is_hidden && beat <= stage->pauses.count; beat++)

@@ -221,6 +221,12 @@ static int share_rows(const Arrays *arrays, Grid grid, int left, int rows[MAX_AR
     }
 }
 
+/* Big digits are for the back row, and for a beginner's few pictures on a large screen. */
+static bool may_be_tall(const Scene *scene)
+{
+    return scene->presenting || scene->is_introductory;
+}
+
 static void draw(const Scene *scene, Pane pane)
 {
     const Moment *at = moment_of(scene);
@@ -229,7 +235,7 @@ static void draw(const Scene *scene, Pane pane)
     if (arrays.count == 0)
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
     Grid grid = grid_for(at, &arrays, body.width);
-    grid.is_tall = scene->presenting && tall_height(&arrays, grid) <= body.height;
+    grid.is_tall = may_be_tall(scene) && tall_height(&arrays, grid) <= body.height;
     if (grid.is_tall) {
         grid.cell = CLAMP((body.width - grid.left) / grid.across, grid.cell, WIDEST_TALL_CELL);
         take_top(&body, 1);
@@ -255,7 +261,7 @@ static Heights measure(const Scene *scene, int width)
         most += rows_wanted(&arrays.items[i], grid);
     Heights heights = {2, 1 + count, MAXIMUM(most, 1 + count)};
     int tall = 1 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
-    if (scene->presenting && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
+    if (may_be_tall(scene) && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
         tall > heights.most) {
         heights.step = tall - heights.most;
         heights.most = tall;
@@ -274,11 +280,12 @@ bool narrate_values(const Scene *scene, Text *sentence)
     int lane = has_lane(issue->executed, at->lane) ? at->lane : __builtin_ctzll(issue->executed);
     Words value = value_words(instruction->type, access_lanes(at, access)[lane].value, 12),
           element = element_words(at, access, lane);
-    if (instruction->op == OP_STORE)
-        return say(sentence, tr(at->phrases, "Lane %d writes %s to `%s`."), lane, value.text,
-                   element.text);
-    return say(sentence, tr(at->phrases, "Lane %d reads %s from `%s`."), lane, value.text,
-               element.text);
+    LaneMask own = (LaneMask)1 << lane;
+    Words who = scene->is_introductory ? thread_words(at, own) : lane_words(at, own);
+    return say(sentence,
+               tr(at->phrases, instruction->op == OP_STORE ? PHRASE("%s writes %s to `%s`.")
+                                                           : PHRASE("%s reads %s from `%s`.")),
+               who.text, value.text, element.text);
 }
 
 const View arrays_view = {"arrays", PHRASE("Arrays"), 36,        measure,

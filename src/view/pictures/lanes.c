@@ -202,6 +202,8 @@ static bool narrate_waiting(const Moment *at, const IssueRecord *issue, const Wa
 static bool narrate(const Scene *scene, Text *sentence)
 {
     const Moment *at = moment_of(scene);
+    if (scene->is_introductory)
+        return false;
     if (shows_all_warps(at))
         return narrate_issue(scene, sentence);
     const IssueRecord *issue = latest_issue(at, at->warp);

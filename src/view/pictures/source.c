@@ -90,7 +90,9 @@ static Heights measure(const Scene *scene, int width)
                 lines = MAXIMUM(lines, kernel->end_pc - kernel->first_pc);
         }
     lines = MAXIMUM(1, launches ? lines : excerpt.last);
-    return (Heights){2, 1 + MINIMUM(lines, GOOD_LINES), 1 + lines};
+    /* Code that is the student's own task never shrinks to a glimpse. */
+    int good = 1 + MINIMUM(lines, GOOD_LINES + scene->show_whole_source);
+    return (Heights){scene->show_whole_source ? good : 2, good, 1 + lines};
 }
 
 typedef struct Cost {
@@ -124,7 +126,7 @@ static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_
 static Cost line_cost(const Moment *at, const Source *source, int line)
 {
     Cost cost = {0};
-    if (!at->run || at->scene->hide_outcome)
+    if (!at->run || at->scene->hide_outcome || at->scene->is_introductory)
         return cost;
     Counters sum = run_line_counters(at->run, at->program, source, line);
     int64_t requests = sum.shared_load_requests + sum.shared_store_requests;

@@ -135,6 +135,13 @@ static void draw_lanes(const Moment *at, Pane row, const Variable *variable, int
     }
 }
 
+/* For a beginner, lanes are called threads where their numbers are the same. */
+static bool speaks_of_threads(const Moment *at)
+{
+    return at->scene->is_introductory && at->record->index == 0 &&
+           at->launch->block.y * at->launch->block.z == 1;
+}
+
 static void draw_table(const Moment *at, Pane body, const Rows *rows)
 {
     Words values[MAX_ROWS];
@@ -149,7 +156,8 @@ static void draw_table(const Moment *at, Pane body, const Rows *rows)
     }
     Pane table = pane_part(body, 0, NAME_COLUMNS, body.width, body.height);
     int first = window_start(at->lane, table.width / cell, at->spec->warp_size, 0);
-    pane_text(take_top(&body, 1), 0, 0, ROLE_FAINT, tr(at->phrases, "lane"));
+    pane_text(take_top(&body, 1), 0, 0, ROLE_FAINT,
+              tr(at->phrases, speaks_of_threads(at) ? PHRASE("thread") : PHRASE("lane")));
     draw_lanes(at, take_top(&table, 1), NULL, first, cell);
     for (int i = first_row; i < end; i++) {
         Pane row = take_top(&table, 1);
@@ -161,7 +169,8 @@ static void draw_table(const Moment *at, Pane body, const Rows *rows)
                         tr(at->phrases, "on its way from memory"));
         else if (uniform[i])
             pane_text(row, 0, pane_text(row, 0, 1, ROLE_TEXT, values[i].text) + 2, ROLE_FAINT,
-                      tr(at->phrases, "in every lane"));
+                      tr(at->phrases, speaks_of_threads(at) ? PHRASE("in every thread")
+                                                            : PHRASE("in every lane")));
         else if (rows->items[i]->type->kind == DATA_SCALAR)
             draw_lanes(at, row, rows->items[i], first, cell);
         else if (value_in_lane(at, rows->items[i], at->lane, &values[i]))
@@ -177,7 +186,9 @@ static void draw(const Scene *scene, Pane pane)
     const LastValues *last = last_values_of(at);
     if ((!last && !function_of_warp(at)) || !at->launch || scene->hide_outcome) {
         draw_notice(draw_title(at, pane, tr(at->phrases, "Variables"), NULL),
-                    tr(at->phrases, "Variables exist only while their warp runs."));
+                    tr(at->phrases, scene->is_introductory
+                                        ? PHRASE("Variables exist only while their thread runs.")
+                                        : PHRASE("Variables exist only while their warp runs.")));
         return;
     }
     Dim3 thread = dim3_position(at->launch->block,
@@ -185,13 +196,15 @@ static void draw(const Scene *scene, Pane pane)
     Words index = at->launch->block.y * at->launch->block.z > 1
                       ? words("(%u, %u, %u)", thread.x, thread.y, thread.z)
                       : words("%u", thread.x);
-    Pane body =
-        draw_title(at, pane,
-                   words(tr(at->phrases, last ? PHRASE("Variables of %s, as it ended")
-                                              : PHRASE("Variables of %s")),
-                         warp_words(at, at->warp).text)
-                       .text,
-                   words(tr(at->phrases, "lane %d is thread %s"), at->lane, index.text).text);
+    Words title = words(
+        tr(at->phrases, last ? PHRASE("Variables of %s, as it ended") : PHRASE("Variables of %s")),
+        warp_words(at, at->warp).text);
+    Words remark = words(tr(at->phrases, "lane %d is thread %s"), at->lane, index.text);
+    if (speaks_of_threads(at)) {
+        title = words("%s", tr(at->phrases, "Variables"));
+        remark = thread_words(at, (LaneMask)1 << at->lane);
+    }
+    Pane body = draw_title(at, pane, title.text, remark.text);
     Rows rows = last ? last->rows : rows_of(at, function_of_warp(at));
     draw_table(at, body, &rows);
 }
