@@ -33,6 +33,7 @@ static const Limit quick[] = {
     {"", "volatile char a[N << 20]; a[0] = 1;", 7, 8, "8 MiB of stack"},
     {"", "void *p; cudaMalloc(&p, N * (10ull << 30));", 7, 8, "cudaErrorMemoryAllocation"},
     {"", "assert(malloc(N * (1ull << 30)));", 256, 257, "malloc"},
+    {"", "delete[] new char[N * (1ull << 30)];", 256, 257, "std::bad_alloc"},
     {"struct alignas(1 << N) S {};", "", 12, 13, "at most 4096"},
     {"char a[0x7ffffffel + N] = {1};", "assert(a[0] + a[1 << 30] == 1);", 1, 2, "2 GiB"},
     {"`char a$[1 << 30];`", "`a$[0] = 1;`", 3, 5, "more than 4 GiB"},
