@@ -24,6 +24,7 @@ return lesson {
     run = run,
     knobs = { stride = { 1, 8 } },
     optimise = true,
+    introductory = true,
     show = { "source", "sectors" },
     more = { "arrays" },
     highlight = { lanes = { 1 }, lines = { "scale" } },
