@@ -43,7 +43,8 @@ core = declare_dependency(
   dependencies: [math, iconv, lua, curses],
 )
 warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install: true)
-executable('bench-driver', 'bench/driver.c', dependencies: core, build_by_default: false)
+bench_driver = executable('bench-driver', 'bench/driver.c', dependencies: core,
+                          build_by_default: false)
 
 # The program looks for its data beside itself (see base/data.h), in the build folder too.
 data_link = meson.project_build_root() / 'warpstep-data'

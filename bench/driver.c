@@ -55,8 +55,8 @@ static void press_each(Bench *bench, const char *names)
 static void play_beats(Bench *bench)
 {
     Player *player = bench->player;
-    for (int i = lesson_last_beat(player); i > 0; i--) {
-        if (player->reading.beat < lesson_last_beat(player))
+    for (int i = beat_last(player); i > 0; i--) {
+        if (player->reading.beat < beat_last(player))
             press(bench, ' ', "key");
         if (player->playback.is_playing)
             press(bench, ' ', "key");

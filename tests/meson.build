@@ -72,7 +72,8 @@ foreach suite : suites
   test(name, program, depends: warpstep, workdir: meson.project_source_root(), timeout: 900)
   programs += program
 endforeach
-alias_target('suites', programs)
+# The benchmark's driver is built with them, so that it cannot fall behind the player.
+alias_target('suites', programs, bench_driver)
 
 # For scripts/fuzz, which configures a build with clang.
 executable('fuzzer', 'fuzz/libfuzzer.c', 'fuzz/mutate.c', 'fuzz/targets.c',
