@@ -122,6 +122,11 @@ static bool jump_about(Bench *bench, const Options *options, Diagnostics *diagno
         travel_to(player, cycle - 1);
         finish(bench, "back");
     }
+    /* A key that comes during the unasked sanitizer waits for the end of its slice. */
+    while (player_wait_ms(player) == 0) {
+        player_tick(player, 0);
+        finish(bench, "idle");
+    }
     return true;
 }
 

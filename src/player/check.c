@@ -4,10 +4,11 @@
 #include "player/state.h"
 
 enum {
-    SLICE_EFFORT = 50000, /* Some milliseconds, so that no key has to wait. */
-    MOST_SLICES = 400,    /* Some seconds; after that the processor is left alone. */
-    MOST_HEAP_MIB = 64,   /* The sanitizer needs several times a program's memory. */
+    SLICE_EFFORT = 2000, /* Some milliseconds, so that no key has to wait. */
+    MOST_SLICES = 10000, /* Some seconds; after that the processor is left alone. */
+    MOST_HEAP_MIB = 64,  /* The sanitizer needs several times a program's memory. */
     MOST_GROWTH = 4,
+    MOST_SNAPSHOT_MIB = 128, /* A longer history leaves no room beside it. */
 };
 
 /* Running it again unasked must change nothing outside, and without its files and its environment
@@ -23,7 +24,9 @@ static bool reaches_outside(const Program *program)
 void check_start(Player *player)
 {
     Tour *tour = &player->tour;
-    bool is_small = heap_size(system_heap(history_system(tour->history))) >> 20 < MOST_HEAP_MIB;
+    const Heap *heap = system_heap(history_system(tour->history));
+    bool is_small = heap_size(heap) >> 20 < MOST_HEAP_MIB &&
+                    heap_snapshot_bytes(heap) >> 20 < MOST_SNAPSHOT_MIB;
     if (is_small && !reaches_outside(tour->build.system.program))
         tour->check.slices_left = MOST_SLICES;
 }

@@ -107,8 +107,8 @@ bool player_tick(Player *player, int elapsed_ms)
         travel_tick(player, elapsed_ms);
     }
     travel_work(player);
-    if (check_is_due(player))
-        has_changed |= check_on(player);
+    if (!has_changed && check_is_due(player)) /* Else a frame is waiting to be shown. */
+        has_changed = check_on(player);
     take_typed_ahead(player);
     return has_changed;
 }

@@ -8,7 +8,7 @@ static const Dim3 largest_grid = {INT32_MAX, 65535, 65535};
 static const Dim3 largest_block = {1024, 1024, 64};
 
 /* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
-enum { FAST_PIECE = 100000 };
+enum { FAST_PIECE = 100000, SANITIZED_PIECE = 10000 };
 enum { SAMPLE_CHECK_CYCLES = 256 };
 
 static CudaError check_size(System *system, const char *what, Dim3 size, Dim3 largest)
@@ -183,7 +183,7 @@ static void run_fast_piece(System *system, Operation *operation)
         executor->note_store = cache_store;
         executor->store_context = device_of(system, operation)->gpu;
     }
-    FastStop stop = fast_run_advance(fast, FAST_PIECE);
+    FastStop stop = fast_run_advance(fast, options->sanitize ? SANITIZED_PIECE : FAST_PIECE);
     executor->note_store = NULL;
     state->fast_launch = NULL;
     state->fast_instructions += executor->instructions - before;
