@@ -2,6 +2,7 @@ sources += files(
   'allowance.c',
   'arena.c',
   'characters.c',
+  'clock.c',
   'common.c',
   'data.c',
   'diagnostics.c',

@@ -1,6 +1,7 @@
 /* From a command line to a system that is ready to run, and running it in a terminal. */
 #include "cli/job.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "cli/kernel_call.h"
 #include "cli/print.h"
@@ -8,7 +9,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Work between two looks at the clock: about a twentieth of a second. */
@@ -113,13 +113,6 @@ void job_free(Job *job)
     free(job);
 }
 
-static double seconds_now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void describe_progress(const System *system, double seconds, Text *out)
 {
     RunProgress progress = system_progress(system);
@@ -143,14 +136,14 @@ static void wipe_progress(void)
  * program next writes. */
 void job_run(System *system)
 {
-    double began = seconds_now();
+    double began = wall_seconds();
     double next = began + QUIET_SECONDS;
     bool is_shown = false;
     size_t written = 0;
     while (!system_advance(system, NEVER, PROGRESS_EFFORT, NULL)) {
         output_flush();
         RunProgress progress = system_progress(system);
-        double now = seconds_now();
+        double now = wall_seconds();
         if (progress.output_bytes != written)
             next = now + QUIET_SECONDS;
         written = progress.output_bytes;

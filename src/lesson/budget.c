@@ -1,8 +1,9 @@
 /* Adds up the processor's time in stretches, so that some of them can be left out. */
 #include "lesson/budget.h"
 
+#include "base/clock.h"
+
 #include <sys/resource.h>
-#include <time.h>
 
 /* Ten times what any bundled step needs, and about half a second's worth. */
 enum { MAX_WORK = 100 * 1000 * 1000 };
@@ -14,14 +15,6 @@ enum { MAX_WORK = 100 * 1000 * 1000 };
 #define MAX_SECONDS 4.0
 #endif
 #define STRETCH_SECONDS 0.05
-
-/* Unlike the processor's clock, this needs no system call. */
-static double wall_seconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 /* Without the kernel's time: that a crowded computer is slow to find memory is not the file's
  * fault. */

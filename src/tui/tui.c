@@ -2,6 +2,7 @@
  * have changed. While the player is at rest there is no tick, and so no use of the processor. */
 #include "tui/tui.h"
 
+#include "base/clock.h"
 #include "tui/keyboard.h"
 #include "tui/painter.h"
 #include "tui/terminal.h"
@@ -9,7 +10,6 @@
 #include <curses.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <time.h>
 #include <unistd.h>
 
 /* After a longer gap, such as being suspended, an animation goes on where it was. */
@@ -64,9 +64,7 @@ static Theme hinted_theme(Theme fallback)
 
 static int64_t now_ms(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+    return (int64_t)(wall_seconds() * 1000);
 }
 
 static void follow_terminal(Tui *tui)
