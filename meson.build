@@ -31,7 +31,8 @@ iconv = dependency('iconv') # Part of the C library, except on macOS.
 curses = dependency('ncursesw', include_type: 'system')
 
 sources = []
-foreach folder : ['base', 'isa', 'compiler', 'gpu', 'system', 'view', 'lesson', 'player', 'tui', 'cli']
+foreach folder : ['base', 'platform', 'isa', 'compiler', 'memory', 'gpu', 'host', 'sanitizer',
+                  'system', 'analysis', 'view', 'lesson', 'player', 'tui', 'cli']
   subdir('src' / folder)
 endforeach
 
@@ -46,20 +47,21 @@ warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install:
 bench_driver = executable('bench-driver', 'bench/driver.c', dependencies: core,
                           build_by_default: false)
 
-# The program looks for its data beside itself (see base/data.h), in the build folder too.
+# The program looks for its data beside itself (see platform/data.h), in the build folder too.
 data_link = meson.project_build_root() / 'warpstep-data'
 run_command('mkdir', '-p', data_link, check: true)
-foreach folder : ['assets', 'hardware', 'lessons']
+foreach folder : ['assets', 'lessons']
   run_command('ln', '-sfn', meson.project_source_root() / folder, data_link / folder, check: true)
-  install_subdir(folder, install_dir: get_option('datadir') / 'warpstep')
+  install_subdir(folder, install_dir: get_option('datadir') / 'warpstep',
+                 exclude_directories: 'packaging')
 endforeach
 
-install_man('packaging/warpstep.1')
+install_man('assets/packaging/warpstep.1')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'warpstep', strip_directory: true)
-install_data('packaging/warpstep.bash', rename: 'warpstep',
+install_data('assets/packaging/warpstep.bash', rename: 'warpstep',
              install_dir: get_option('datadir') / 'bash-completion' / 'completions')
-install_data('packaging/_warpstep', install_dir: get_option('datadir') / 'zsh' / 'site-functions')
-install_data('packaging/warpstep.fish',
+install_data('assets/packaging/_warpstep', install_dir: get_option('datadir') / 'zsh' / 'site-functions')
+install_data('assets/packaging/warpstep.fish',
              install_dir: get_option('datadir') / 'fish' / 'vendor_completions.d')
 
 check = dependency('check', required: false, include_type: 'system')

@@ -4,8 +4,8 @@
  *     bench-driver LESSON FOLDER     every step; copies of its code go into FOLDER
  *     bench-driver FILE.cu [OPTIONS] jumps about in the whole run
  */
-#include "base/file.h"
 #include "cli/open.h"
+#include "platform/file.h"
 #include "player/state.h"
 #include "tui/painter.h"
 #include "tui/tui.h"

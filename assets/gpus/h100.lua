@@ -1,6 +1,6 @@
 -- NVIDIA H100 SXM5. Times are in cycles. Each figure is marked:
---   measured   on a real card, by a probe in hardware/probes/
---   fitted     so that the experiments in hardware/experiments/ take the recorded time
+--   measured   on a real card, by a probe in assets/hardware/probes/
+--   fitted     so that the experiments in assets/hardware/experiments/ take the recorded time
 --   published  by NVIDIA
 --   guessed
 local KiB, MiB = 1 << 10, 1 << 20
@@ -77,7 +77,7 @@ return {
   gpus = 1,
   memory_bus_bits = 5120, memory_clock_mhz = 2619, -- Measured.
   -- Published: the generation, lanes and header. Guessed: the payload. The rest is fitted to
-  -- hardware/h100/transfers.tsv.
+  -- assets/hardware/h100/transfers.tsv.
   pcie = {
     generation = 5, lanes = 16, payload_bytes = 256, header_bytes = 24,
     to_device_efficiency = 0.706, to_host_efficiency = 0.81,

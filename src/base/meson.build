@@ -1,13 +1,9 @@
 sources += files(
-  'allowance.c',
   'arena.c',
   'characters.c',
-  'clock.c',
   'common.c',
-  'data.c',
   'diagnostics.c',
   'encoding.c',
-  'file.c',
   'heap.c',
   'json.c',
   'map.c',

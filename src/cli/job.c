@@ -1,11 +1,11 @@
 /* From a command line to a system that is ready to run, and running it in a terminal. */
 #include "cli/job.h"
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "cli/kernel_call.h"
 #include "cli/print.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
+#include "platform/clock.h"
+#include "platform/file.h"
 
 #include <ctype.h>
 #include <stdio.h>

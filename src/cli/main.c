@@ -1,8 +1,8 @@
 /* Picks the command, checks that its options and operands fit it, and runs it. */
-#include "base/file.h"
 #include "base/suggest.h"
 #include "cli/commands.h"
 #include "lesson/translation.h"
+#include "platform/file.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* warpstep new: writes a working lesson to start from. */
-#include "base/data.h"
-#include "base/file.h"
 #include "cli/commands.h"
+#include "platform/data.h"
+#include "platform/file.h"
 
 #include <errno.h>
 

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/page.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 
 #include <limits.h>
 

@@ -1,12 +1,12 @@
 /* `warpstep [LESSON | FOLDER | FILE.cu]`: opens it in the terminal. */
 #include "cli/open.h"
 
-#include "base/data.h"
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "lesson/course.h"
 #include "lesson/translation.h"
+#include "platform/data.h"
+#include "platform/file.h"
 #include "tui/tui.h"
 
 #include <time.h>

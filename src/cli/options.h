@@ -3,7 +3,7 @@
 
 #include "compiler/compiler.h"
 #include "system/machine.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 enum { EXIT_FINE = 0, EXIT_FINDINGS = 1, EXIT_BAD_INPUT = 2 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 enum { PAGE_WIDTH = 80 };
 

@@ -1,8 +1,8 @@
 /* Every write is checked here, so that no command can end well with its output lost. */
 #include "cli/print.h"
 
-#include "base/file.h"
 #include "cli/options.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* One launch of a kernel, and what can stop it. */
 #pragma once
 
-#include "gpu/memory.h"
 #include "gpu/spec.h"
+#include "memory/memory.h"
 
 typedef struct Dim3 {
     uint32_t x, y, z;

@@ -1,10 +1,10 @@
 /* Turns a name into a bundled file, or else into a hint at what was meant. */
 #include "lesson/bundled.h"
 
-#include "base/data.h"
-#include "base/file.h"
 #include "base/suggest.h"
-#include "lesson/sandbox.h"
+#include "lesson/lua/sandbox.h"
+#include "platform/data.h"
+#include "platform/file.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Compiles the CUDA of a recorded run, once for each variant that a lesson uses. */
-#include "base/file.h"
 #include "compiler/compiler.h"
 #include "lesson/staging.h"
+#include "platform/file.h"
 
 /* Each takes about a quarter of a megabyte. */
 enum { MAX_KEPT_PROGRAMS = 24 };

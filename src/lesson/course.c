@@ -1,11 +1,11 @@
 /* Lists a folder's lessons, in the order of its course.lua or else of their names. */
 #include "lesson/course.h"
 
-#include "base/data.h"
-#include "base/file.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "lesson/staging.h"
 #include "lesson/translation.h"
+#include "platform/data.h"
+#include "platform/file.h"
 
 #include <dirent.h>
 

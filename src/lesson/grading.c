@@ -1,7 +1,7 @@
 /* Runs an answer with each seed, and turns what happened into a verdict and points. */
 #include "lesson/grading.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 
 #include <ctype.h>
 #include <stdio.h>

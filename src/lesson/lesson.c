@@ -1,10 +1,10 @@
 /* Loads a lesson's outline, and gives our Lua modules the C functions that they need. */
-#include "base/data.h"
-#include "base/file.h"
 #include "lesson/bundled.h"
 #include "lesson/staging.h"
 #include "lesson/translation.h"
-#include "system/events.h"
+#include "platform/data.h"
+#include "platform/file.h"
+#include "system/history/events.h"
 
 #include <ctype.h>
 
@@ -76,11 +76,11 @@ static int host_names(lua_State *lua)
     return 1;
 }
 
-/* host.recording(name): the text of hardware/NAME.tsv. */
+/* host.recording(name): the text of assets/hardware/NAME.tsv. */
 static int host_recording(lua_State *lua)
 {
     Arena *arena = &staging_of(lua)->passing_arena;
-    char *path = data_path(arena_format(arena, "hardware/%s.tsv", luaL_checkstring(lua, 1)));
+    char *path = data_path(arena_format(arena, "assets/hardware/%s.tsv", luaL_checkstring(lua, 1)));
     Text text = {0};
     const char *problem = file_read_text(path, &text);
     const char *kept = arena_string(arena, problem ? path : text_string(&text));

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "system/history.h"
+#include "system/history/history.h"
 #include "view/figure.h"
 #include "view/view.h"
 

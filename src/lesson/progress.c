@@ -8,7 +8,7 @@
 #include "lesson/progress.h"
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "platform/file.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The figures of a finished run, as the Lua table that a lesson's prose and claims read. */
-#include "gpu/sanitizer.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "lesson/staging.h"
+#include "sanitizer/sanitizer.h"
 
 /* Larger arrays cannot be read back: they would crowd Lua's memory. */
 enum { MAX_READABLE_BYTES = 1 << 20 };

@@ -1,5 +1,5 @@
 /* Runs a recorded script to its end, within limits that keep any lesson quick to open. */
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "lesson/staging.h"
 
 enum {

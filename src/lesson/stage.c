@@ -1,6 +1,6 @@
 /* Asks assets/lua/stage.lua to open a step, and reads what it returns into a Stage. */
 #include "lesson/staging.h"
-#include "system/events.h"
+#include "system/history/events.h"
 
 #include <math.h>
 

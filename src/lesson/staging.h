@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lesson/lesson.h"
-#include "lesson/tables.h"
+#include "lesson/lua/tables.h"
 
 /* Simulation goes in slices of about so many warp instructions, with the limits checked between. */
 enum { SLICE_EFFORT = 2000 };

@@ -2,9 +2,9 @@
 #include "lesson/translation.h"
 
 #include "base/characters.h"
-#include "base/data.h"
-#include "base/file.h"
 #include "base/utf8.h"
+#include "platform/data.h"
+#include "platform/file.h"
 
 /* Those that the interface is translated into. */
 static const char *const languages[] = {"zh"};

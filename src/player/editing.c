@@ -1,7 +1,7 @@
 /* The student's own copy of a step's code, and challenges, which set goals for that copy.
  * A copy is an ordinary file, and nothing that the student wrote in one is ever overwritten. */
-#include "base/file.h"
 #include "lesson/bundled.h"
+#include "platform/file.h"
 #include "player/state.h"
 
 #include <stdio.h>

@@ -44,5 +44,4 @@ sources += files(
   'travel.c',
   'trouble.c',
   'waiting.c',
-  'watch.c',
 )

@@ -1,7 +1,7 @@
 /* The speaker's notes. A presenting player keeps a small file up to date, the cue, and a second
  * player in another terminal shows it. The cue has a line with the time at which the talk began,
  * a line with its heading, and then prose. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "player/state.h"
 #include "view/parts.h"
 

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "lesson/course.h"
+#include "platform/watch.h"
 #include "player/draw/layout.h"
 #include "player/playback.h"
 #include "player/player.h"
-#include "player/watch.h"
-#include "system/events.h"
+#include "system/history/events.h"
 
 typedef enum { SCREEN_MAP, SCREEN_STEP, SCREEN_FINISH, SCREEN_PROGRAM, SCREEN_NOTES } Screen;
 

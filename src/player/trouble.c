@@ -1,6 +1,6 @@
 /* The places in a program that deserve a look: its bugs first, then its most wasteful lines. */
-#include "gpu/sanitizer.h"
 #include "player/state.h"
+#include "sanitizer/sanitizer.h"
 #include "view/wording.h"
 
 /* One way for a line to waste time. */

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "gpu/fast.h"
-#include "gpu/host_lane.h"
-#include "gpu/sanitizer/footprints.h"
+#include "host/interpreter.h"
+#include "sanitizer/footprints.h"
 #include "system/errors.h"
 #include "system/service.h"
 

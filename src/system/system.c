@@ -3,7 +3,7 @@
  * state alone, so the state at a cycle does not depend on where a caller chose to stop. */
 #include "system/runtime/runtime.h"
 
-#include "base/allowance.h"
+#include "platform/allowance.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "gpu/sanitizer.h"
+#include "sanitizer/sanitizer.h"
 #include "system/links.h"
 #include "system/script.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/keys.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 typedef struct Keyboard {
     bool is_pasting;

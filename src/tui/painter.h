@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 typedef struct ColourPair {
     int foreground, background;

@@ -2,7 +2,7 @@
  * have changed. While the player is at rest there is no tick, and so no use of the processor. */
 #include "tui/tui.h"
 
-#include "base/clock.h"
+#include "platform/clock.h"
 #include "tui/keyboard.h"
 #include "tui/painter.h"
 #include "tui/terminal.h"

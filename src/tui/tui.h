@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/player.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 typedef struct TuiOptions {
     Theme theme;

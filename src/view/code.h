@@ -1,7 +1,7 @@
 /* Source text in syntax colour. */
 #pragma once
 
-#include "view/moment.h"
+#include "view/query/moment.h"
 
 /* Lines [first, last] of a source. */
 typedef struct Excerpt {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "view/canvas.h"
+#include "view/canvas/canvas.h"
 
 typedef enum { FIGURE_TABLE, FIGURE_BARS, FIGURE_PLOT } FigureKind;
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/phrases.h"
-#include "system/history.h"
-#include "view/canvas.h"
+#include "system/history/history.h"
+#include "view/canvas/canvas.h"
 
 typedef struct Highlights {
     LaneMask lanes;

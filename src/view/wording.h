@@ -1,7 +1,7 @@
 /* Short pieces of text that many pictures share: amounts, sets of lanes, names of warps. */
 #pragma once
 
-#include "view/moment.h"
+#include "view/query/moment.h"
 
 enum { WORDS_BYTES = 320 };
 

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "support/command.h"
 #include "support/suite.h"
-#include "system/events.h"
+#include "system/history/events.h"
 #include "view/view.h"
 
 #define FENCE "```lua\n"

@@ -1,6 +1,6 @@
 /* Every kind of file, saved and pasted in every way, through every command that reads it. */
-#include "base/file.h"
 #include "base/utf8.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

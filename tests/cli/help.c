@@ -1,5 +1,5 @@
 /* --help, the man page, the completions and the docs' commands, held against the options. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 
@@ -61,7 +61,7 @@ START_TEST(each_help_has_an_example_of_its_own_options)
 static const char *man_page(void)
 {
     Text plain = {0};
-    for (const char *at = read_whole("packaging/warpstep.1"); *at; at++)
+    for (const char *at = read_whole("assets/packaging/warpstep.1"); *at; at++)
         if (!string_starts_with(at, "\\-"))
             text_append_bytes(&plain, at, 1);
     const char *page = arena_string(&arena, text_string(&plain));
@@ -102,7 +102,7 @@ static const char *choices_in(const char *message, const char *after)
 
 START_TEST(a_completion_offers_the_values_that_the_program_takes)
 {
-    const char *script = read_whole(arena_format(&arena, "packaging/%s", completions[_i]));
+    const char *script = read_whole(arena_format(&arena, "assets/packaging/%s", completions[_i]));
     assert_contains(script, choices_in(warpstep("list", "--theme=?").err, "takes "));
     assert_contains(script, choices_in(warpstep("list", "--lang=?").err, "there are: "));
     assert_contains(script, choices_in(warpstep("export", "sm", "--format=?").err, "takes "));

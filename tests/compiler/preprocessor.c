@@ -1,8 +1,8 @@
 /* From saved bytes to tokens: decoding, literals, macros, includes and their limits. */
 #include "compiler/preprocessor/preprocessor.h"
 #include "base/encoding.h"
-#include "base/file.h"
 #include "compiler/preprocessor/bounds.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

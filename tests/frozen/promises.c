@@ -1,7 +1,7 @@
 /* What scripts, lessons and saved files may rely on. The samples in this folder stand for things
  * that users wrote against a release: add to them, but never change one to make a test pass. */
-#include "base/file.h"
 #include "lesson/progress.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

@@ -2,11 +2,11 @@
  */
 #include "fuzz/targets.h"
 
-#include "base/file.h"
 #include "compiler/preprocessor/preprocessor.h"
 #include "lesson/lesson.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "lesson/progress.h"
+#include "platform/file.h"
 #include "player/player.h"
 
 #include <stdio.h>

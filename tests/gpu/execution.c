@@ -1,7 +1,7 @@
 /* Runs self-checking kernels with both drivers and on unusual machines. */
 #include "compiler/compiler.h"
 #include "gpu/fast.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "support/command.h"
 #include "support/suite.h"
 

@@ -3,7 +3,7 @@
 #include "support/computer.h"
 #include "support/suite.h"
 
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "support/command.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Allocations, their pages, and textures over them. */
-#include "gpu/region.h"
 #include "isa/operations.h"
+#include "memory/region.h"
 #include "support/suite.h"
 
 static Heap *heap;

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "gpu/occupancy.h"
 #include "gpu/timing/coalescer.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,7 +41,7 @@ static int number(const char *row, int index)
 START_TEST(every_occupancy_is_the_calculators)
 {
     GpuSpec spec = {0};
-    for (const char *row = next_row(read_whole("hardware/occupancy.tsv")); *row;
+    for (const char *row = next_row(read_whole("assets/hardware/occupancy.tsv")); *row;
          row = next_row(row)) {
         char name[16] = "";
         sscanf(row, "%15s", name);
@@ -56,7 +56,7 @@ START_TEST(every_occupancy_is_the_calculators)
 START_TEST(every_access_takes_the_recorded_wavefronts_or_sectors)
 {
     GpuSpec spec = load("h100");
-    for (const char *row = next_row(read_whole("hardware/h100/access.tsv")); *row;
+    for (const char *row = next_row(read_whole("assets/hardware/h100/access.tsv")); *row;
          row = next_row(row)) {
         Address addresses[MAX_LANES] = {0};
         Request request = {string_starts_with(column(row, 1), "load") ? ACCESS_LOAD : ACCESS_STORE,
@@ -95,11 +95,12 @@ static const char *next_launch(const char *json)
 START_TEST(a_quick_experiment_takes_about_the_recorded_cycles)
 {
     char path[100];
-    snprintf(path, sizeof path, "hardware/experiments/%s.cu", quick_experiments[_i]);
+    snprintf(path, sizeof path, "assets/hardware/experiments/%s.cu", quick_experiments[_i]);
     const char *launch = warpstep("profile", path, "--cold", "--json").out;
     double error = 0;
     int count = 0;
-    for (const char *row = read_whole("hardware/h100/counters.tsv"); *row; row = next_row(row)) {
+    for (const char *row = read_whole("assets/hardware/h100/counters.tsv"); *row;
+         row = next_row(row)) {
         if (!string_starts_with(row, quick_experiments[_i]))
             continue;
         launch = next_launch(launch);

@@ -1,5 +1,5 @@
 /* Both halves of a file's budget, with the clock's readings set by hand. */
-#include "lesson/budget.h"
+#include "lesson/lua/budget.h"
 #include "support/suite.h"
 
 START_TEST(all_of_the_work_may_be_done_and_no_more)

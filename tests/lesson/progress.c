@@ -1,7 +1,7 @@
 /* Saved progress survives other instances, damage, newer versions and failed writes. */
 #include "lesson/progress.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

@@ -11,8 +11,8 @@
  *     edit OLD => NEW       saves the file that `e` asked for, or else the opened one
  *     see TEXT, lack TEXT   on the screen
  */
-#include "base/file.h"
 #include "base/utf8.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"

@@ -2,7 +2,7 @@
 #include "support/computer.h"
 
 #include "compiler/compiler.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "support/suite.h"
 
 Computer *computer_new(const char *machine, const char *code)

@@ -1,7 +1,7 @@
 /* A machine, a compiled program and a script, for tests that drive a system directly. */
 #pragma once
 
-#include "system/history.h"
+#include "system/history/history.h"
 
 typedef struct Computer {
     Arena arena;

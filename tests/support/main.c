@@ -1,7 +1,7 @@
 /* Runs one suite, against the binary and the data of the build folder that holds it. */
-#include "base/data.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "platform/data.h"
+#include "platform/file.h"
 #include "support/suite.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Opens a player as the command line does, and stands in for the terminal and the clock. */
 #include "support/playing.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

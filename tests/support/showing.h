@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lesson/lesson.h"
-#include "system/events.h"
+#include "system/history/events.h"
 
 typedef struct Showing {
     Lesson *lesson;

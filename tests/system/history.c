@@ -2,7 +2,7 @@
 #include "support/command.h"
 #include "support/computer.h"
 #include "support/suite.h"
-#include "system/events.h"
+#include "system/history/events.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The C and C++ libraries of simulated programs. Each program in library/ lies beside what it
  * prints when built with g++ and glibc, or with nvcc. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/computer.h"
 #include "support/suite.h"

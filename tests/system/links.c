@@ -65,7 +65,7 @@ static double replay_row(Computer *computer, const char *what, uint64_t bytes, i
 START_TEST(transfers_take_what_they_took_on_an_h100)
 {
     Computer *computer = h100(1);
-    FILE *file = fopen("hardware/h100/transfers.tsv", "r");
+    FILE *file = fopen("assets/hardware/h100/transfers.tsv", "r");
     char line[128];
     double total = 0;
     int rows = 0;

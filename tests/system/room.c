@@ -1,6 +1,6 @@
 /* However a program takes memory, it meets the limit on it and not the computer's own. */
-#include "base/allowance.h"
 #include "base/text.h"
+#include "platform/allowance.h"
 #include "support/command.h"
 #include "support/computer.h"
 #include "support/suite.h"

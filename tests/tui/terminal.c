@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "support/command.h"
 #include "support/suite.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The palette, as a projector shows it and as colour-blind readers see it. */
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 #include "support/suite.h"
 
 #include <math.h>

@@ -1,12 +1,12 @@
 /* warpstep check: plays lessons and courses without a terminal, in each of their languages, and
  * reports whatever would embarrass their author in front of a class. */
-#include "base/data.h"
-#include "base/file.h"
 #include "cli/check/fit.h"
 #include "cli/check/steps.h"
 #include "cli/commands.h"
-#include "lesson/machines.h"
+#include "lesson/lua/machines.h"
 #include "lesson/translation.h"
+#include "platform/data.h"
+#include "platform/file.h"
 
 enum { MAX_LISTED_UNTRANSLATED = 5 };
 

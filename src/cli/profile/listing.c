@@ -1,7 +1,7 @@
 /* A kernel's source, with what each line cost. A line is charged for issuing its instructions and
  * for the waits that it caused: a slow load counts against the load, not against its first use. */
-#include "base/file.h"
 #include "cli/profile/profile.h"
+#include "platform/file.h"
 
 enum {
     BAR_WIDTH = 6,

@@ -1,7 +1,7 @@
 /* The profile for people: all launches side by side, the transfers, the launches that matter in
  * detail, a roofline, and last what to try. */
-#include "base/file.h"
 #include "cli/profile/profile.h"
+#include "platform/file.h"
 
 #include <math.h>
 

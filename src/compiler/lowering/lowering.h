@@ -5,8 +5,8 @@
  * a store. Making that fast is the optimiser's job. After an error it carries on, but quietly. */
 #pragma once
 
-#include "compiler/ir.h"
-#include "compiler/parser/tree.h"
+#include "compiler/ast/tree.h"
+#include "compiler/ir/ir.h"
 
 /* Lowering recurses once for each level of the tree, and `a + b + c + ...` is a level a term. */
 enum { MAX_TREE_DEPTH = 2000 };

@@ -1,7 +1,7 @@
 /* Finds and reads headers: beside the including file, then in the -I folders, then among ours. */
-#include "base/file.h"
 #include "base/suggest.h"
 #include "compiler/preprocessor/internal.h"
+#include "platform/file.h"
 
 #include <dirent.h>
 

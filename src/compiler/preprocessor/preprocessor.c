@@ -1,6 +1,6 @@
 /* Runs the preprocessor over the predefined macros, the prelude and the user's file. */
-#include "base/data.h"
 #include "compiler/preprocessor/internal.h"
+#include "platform/data.h"
 
 void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format, ...)
 {

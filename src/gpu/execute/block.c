@@ -1,6 +1,6 @@
 /* Makes and frees blocks, warps and calls, and reads single lanes out of them. */
 #include "gpu/execute/engine.h"
-#include "gpu/sanitizer/hooks.h"
+#include "sanitizer/hooks.h"
 
 enum { VECTOR_ALIGNMENT = 64 };
 

@@ -1,7 +1,7 @@
 /* Shuffles, votes and __syncwarp. Each waits until every living lane that its mask names has come
  * to one of its kind, which need not be the same instruction. Then all of them meet. */
 #include "gpu/execute/engine.h"
-#include "gpu/sanitizer/hooks.h"
+#include "sanitizer/hooks.h"
 
 static bool is_same_kind(const Path *a, const Path *b)
 {

@@ -3,7 +3,7 @@
  * Each one cuts the first path into pieces. settle() then puts the paths back in order, merges
  * those that have met, and wakes whatever can go on. */
 #include "gpu/execute/engine.h"
-#include "gpu/sanitizer/hooks.h"
+#include "sanitizer/hooks.h"
 
 static void add_path(Executor *executor, Warp *warp, Path path)
 {

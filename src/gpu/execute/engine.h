@@ -6,9 +6,9 @@
  * neighbouring rows. A narrow warp leaves lanes unused, and one of 64 runs in two halves. */
 #pragma once
 
-#include "gpu/region.h"
 #include "gpu/warp.h"
 #include "isa/operations.h"
+#include "memory/region.h"
 
 enum {
     ROW_LANES = 32,

@@ -1,7 +1,7 @@
 /* Accesses a lane at a time: the plain definition of loads and stores, and those of services. */
-#include "gpu/execute/bad_access.h"
 #include "gpu/execute/engine.h"
-#include "gpu/sanitizer/hooks.h"
+#include "memory/bad_access.h"
+#include "sanitizer/hooks.h"
 
 Space space_of(Address address)
 {

@@ -1,4 +1,4 @@
-/* A warp's reads of a texture. gpu/texture.c works out the value for each lane. */
+/* A warp's reads of a texture. memory/texture.c works out the value for each lane. */
 #include "gpu/execute/engine.h"
 
 static bool refuse_texture(Step *step, const Op *op, int lane, const Texture *texture)

@@ -1,7 +1,7 @@
 /* Executes a warp's instructions: one at a time for the timed driver, or a turn's worth for the
  * fast one. Both go through the same handlers. */
 #include "gpu/execute/engine.h"
-#include "gpu/sanitizer/hooks.h"
+#include "sanitizer/hooks.h"
 
 /* Long enough that changing warps costs nothing, short enough that a key press never waits. */
 enum { TURN_INSTRUCTIONS = 4096 };

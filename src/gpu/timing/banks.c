@@ -1,6 +1,6 @@
 /* A bank hands out one word a pass, to every lane that wants that word. Wider accesses are served
- * to part of the warp at a time. The rule is the one in hardware/README.md, which reproduces every
- * access recorded on the H100. */
+ * to part of the warp at a time. The rule is the one in assets/hardware/README.md, which reproduces
+ * every access recorded on the H100. */
 #include "gpu/timing/banks.h"
 
 static bool partners_agree(const Request *request, int partner_bit)

@@ -1,6 +1,6 @@
 /* The top row: where the student is, the setting, and on a wide screen the clock. A lesson's names
  * come first, and what they leave no room for goes into the rule above the story. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "player/draw/draw.h"
 
 enum { LEAST_WIDTH_FOR_CLOCK = 110, LEAST_NAME = 10, GAP = 2 };

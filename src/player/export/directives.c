@@ -2,7 +2,7 @@
  * program's list of sources tells which headers were really read. */
 #include "player/export/directives.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 
 typedef struct {
     const Program *program;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/player.h"
-#include "view/theme.h"
+#include "view/canvas/theme.h"
 
 typedef struct Export {
     const char *lesson; /* An id or a path. */

@@ -1,8 +1,8 @@
 /* One page that plays a lesson's frames: assets/templates/page.html with the film inside it.
  * Most rows stay the same from frame to frame, so each distinct row is stored once. */
-#include "base/data.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "platform/data.h"
+#include "platform/file.h"
 #include "player/export/film.h"
 
 #define FILM_MARK "/* FILM */ null"

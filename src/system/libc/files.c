@@ -2,7 +2,7 @@
  * request, so that nothing here needs rewinding. */
 #include "system/libc/files.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Making texture objects. The header keeps arrays, and boils the descriptions down to one struct.
  */
-#include "gpu/texture.h"
+#include "memory/texture.h"
 #include "system/runtime/runtime.h"
 
 #include <inttypes.h>

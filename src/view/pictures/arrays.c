@@ -1,6 +1,6 @@
 /* The kernel's arrays with their real values, marked where lanes read and write them. Shared
  * memory is coloured by bank. */
-#include "view/arrays.h"
+#include "view/query/arrays.h"
 #include "view/pictures/pictures.h"
 
 enum {

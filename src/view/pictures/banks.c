@@ -1,7 +1,7 @@
 /* Shared memory's banks. A column is a bank and a row is a pass, so lanes that want different
  * words of one bank pile up, and the height of the pile is what the access costs. */
-#include "view/access.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 
 enum { LABEL_COLUMNS = 10, MAX_PITCH = 7 };
 

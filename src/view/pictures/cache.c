@@ -1,7 +1,7 @@
 /* Which parts of the kernel's arrays each cache holds. A column is a stretch of an array, and a few
  * of its sectors are looked up to tell how much of it is there. */
-#include "view/arrays.h"
 #include "view/pictures/pictures.h"
+#include "view/query/arrays.h"
 
 enum { LABEL_COLUMNS = 13, SAMPLES = 4, GAP = 2 };
 

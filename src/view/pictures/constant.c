@@ -1,6 +1,6 @@
 /* The constant cache hands one address a pass to every lane that wants it: a row for each pass. */
-#include "view/access.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 
 enum { PASS_COLUMNS = 9, ELEMENT_COLUMNS = 22 };
 

@@ -1,7 +1,7 @@
 /* How values flow through one array, as in a reduction or a scan: a row for each round in which the
  * block writes to it, with what was written, and arrows from what the same lanes had read. */
-#include "view/arrays.h"
 #include "view/pictures/pictures.h"
+#include "view/query/arrays.h"
 
 enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, WIDEST_PITCH = 8, MAX_WARPS = 64 };
 

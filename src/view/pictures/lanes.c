@@ -1,7 +1,7 @@
 /* One warp's lanes beside each line, as it ran. Brackets join a split to its reunion. */
 #include "view/code.h"
 #include "view/pictures/pictures.h"
-#include "view/visits.h"
+#include "view/query/visits.h"
 
 enum { GUTTER = 6, LEAST_CODE = 24, COUNT_COLUMNS = 3, COST_COLUMNS = 20 };
 

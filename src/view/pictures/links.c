@@ -1,8 +1,8 @@
 /* The whole computer on one time axis: what the host does, what crosses each link, and when
  * kernels run. Each column shows the phase that takes most of its time; what a phase loses in one
  * column is carried to the next, so that a thousand small copies still show their true shares. */
-#include "view/phases.h"
 #include "view/pictures/pictures.h"
+#include "view/query/phases.h"
 
 #include <math.h>
 

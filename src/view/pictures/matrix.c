@@ -1,9 +1,9 @@
 /* Arrays as matrices side by side, so that the shape of an access shows: a row, a column, a tile.
  * A matrix that is too large is shown as a window around the selected lane's element. */
 #include "base/utf8.h"
-#include "view/arrays.h"
 #include "view/pictures/pictures.h"
-#include "view/values.h"
+#include "view/query/arrays.h"
+#include "view/query/values.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The levels of memory side by side. Each sector is a dot: a request on the upper wires, data on
  * the lower ones, and in between a place in some level's queue. */
-#include "view/access.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 
 /* Hits are counted over at most this many of the latest sectors, to keep a frame quick. */
 enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_WIRE_COLUMNS = 64 };

@@ -1,6 +1,6 @@
 /* Where the pages of managed memory are: a column for each page, a row for each place. */
-#include "view/arrays.h"
 #include "view/pictures/pictures.h"
+#include "view/query/arrays.h"
 
 enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 16 };
 

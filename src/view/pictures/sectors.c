@@ -1,8 +1,8 @@
 /* Coalescing: the sectors that one warp's access moves, and how much of each the lanes wanted.
  * A lane and its sector share a colour. Only sectors that move are drawn, so that 32 scattered
  * ones are as easy to count as 4 neighbours. */
-#include "view/access.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 
 enum { SECTOR_CELLS = 8, MAX_CELL_WIDTH = 6 };
 

@@ -1,6 +1,6 @@
 /* The source, with the line that runs, what each line has cost so far, and on request the
  * instructions that it became. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "view/code.h"
 #include "view/pictures/pictures.h"
 

@@ -1,7 +1,7 @@
 /* Where the time has gone so far. Things overlap, so each moment is charged to the most useful one
  * that was under way in it, and the shares add up to the whole. */
-#include "view/phases.h"
 #include "view/pictures/pictures.h"
+#include "view/query/phases.h"
 
 enum { LABEL_COLUMNS = 22, TIME_COLUMNS = 10, PERCENT_COLUMNS = 6, MOST_ROWS = 4 };
 

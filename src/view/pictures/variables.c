@@ -1,6 +1,6 @@
 /* A row for each variable and a column for each lane: one name, many values. */
 #include "view/pictures/pictures.h"
-#include "view/values.h"
+#include "view/query/values.h"
 
 enum { NAME_COLUMNS = 12, LEAST_CELL = 4, WIDEST_CELL = 9, MAX_ROWS = 64 };
 

@@ -1,0 +1,90 @@
+/* Checks the arguments of a printf against its format.
+ *
+ * A real GPU's printf knows less than the host's, and packs each argument in just its own size.
+ * Ours prints what was meant, so a warning says where the hardware would print something else. */
+#include "compiler/frontend/parser.h"
+
+/* Beyond this many, a GPU prints stray bytes. */
+enum { MAX_DEVICE_VALUES = 32 };
+
+typedef struct Conversion {
+    const char *text; /* From "%" to the letter. */
+    char letter;
+} Conversion;
+
+static const char *wanted_instead(char letter, Type *type)
+{
+    if (strchr("fFeEgGaA", letter))
+        return type_is_floating(type) ? NULL : "a float or a double";
+    if (strchr("diuxXoc", letter))
+        return type_is_floating(type) || type->kind == TYPE_POINTER ? "an integer" : NULL;
+    return letter == 's' && type->kind != TYPE_POINTER ? "a string" : NULL;
+}
+
+static const char *written_type(Parser *parser, const Node *argument)
+{
+    return spell(parser, argument->kind == NODE_CONVERT ? argument->left->type : argument->type);
+}
+
+/* As measured with CUDA 13 on compute capability 9.0. */
+static void check_for_device(Parser *parser, Conversion conversion, const Node *argument)
+{
+    const char *text = conversion.text;
+    bool is_wide = type_size(argument->type) == 8;
+    if (strpbrk(text, "zjtL'") || strstr(text, "hh") || strstr(text, ".*"))
+        parser_warn(
+            parser, argument->span,
+            "a real GPU's printf does not know %s, and prints wrong values from here on%s", text,
+            strpbrk(text, "zjt") ? arena_format(parser->arena, "; write %%l%c", conversion.letter)
+                                 : "");
+    else if (strchr("diuxXo", conversion.letter) && is_wide != (strchr(text, 'l') != NULL))
+        parser_warn(parser, argument->span,
+                    "'%s' has type '%s', so a real GPU prints wrong values for %s; write %%%s%c",
+                    parser_quote(parser, argument->span), written_type(parser, argument), text,
+                    is_wide ? "l" : "", conversion.letter);
+}
+
+static bool is_in_device_code(const Parser *parser)
+{
+    const Routine *caller = parser->at.routine;
+    return caller && (caller->attributes.is_device || caller->attributes.is_global);
+}
+
+static void check_argument(Parser *parser, Conversion conversion, const Node *argument)
+{
+    const char *wanted = wanted_instead(conversion.letter, argument->type);
+    if (wanted)
+        parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'",
+                    conversion.letter, wanted, parser_quote(parser, argument->span),
+                    written_type(parser, argument));
+    else if (is_in_device_code(parser))
+        check_for_device(parser, conversion, argument);
+}
+
+void check_format(Parser *parser, const Routine *routine, const Nodes *arguments)
+{
+    int next = routine->type->list.count;
+    const Node *format = next ? arguments->items[next - 1] : NULL;
+    if (!format || !string_ends_with(routine->name, "printf") || format->kind != NODE_ADDRESS ||
+        format->left->kind != NODE_STRING)
+        return;
+    if (is_in_device_code(parser) && arguments->count - next > MAX_DEVICE_VALUES)
+        parser_warn(parser, format->span, "a real GPU's printf prints at most %d values",
+                    MAX_DEVICE_VALUES);
+    for (const char *text = format->left->text; (text = strchr(text, '%')); text++) {
+        const char *start = text;
+        for (text++; *text && strchr("-+ #'0123456789.*hlzjtL", *text); text++)
+            next += *text == '*';
+        if (!*text)
+            return;
+        if (*text == '%')
+            continue;
+        if (next >= arguments->count) {
+            parser_warn(parser, format->span, "the format asks for more values than are given");
+            return;
+        }
+        Conversion conversion = {arena_substring(parser->arena, start, (size_t)(text + 1 - start)),
+                                 *text};
+        check_argument(parser, conversion, arguments->items[next++]);
+    }
+}

@@ -1,0 +1,487 @@
+/* Running the tree while compiling: array sizes, template arguments, constexpr functions and the
+ * initial bytes of static variables.
+ *
+ * Objects are blocks of bytes, and a pointer is a block's number above an offset. Anything that
+ * needs the running program simply makes the evaluation fail. */
+#include "compiler/frontend/parser.h"
+
+enum {
+    /* About a second for all the evaluations of one file. */
+    MAX_EVALUATION_STEPS = 20 * 1000 * 1000,
+    /* The upper half of a pointer to block 0: far from any number that a program uses. */
+    FIRST_STORAGE = 0x7e000000,
+};
+
+typedef struct Binding {
+    const Object *object;
+    uint64_t address;
+} Binding;
+
+typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
+
+/* One call, or the outermost expression. */
+typedef struct Frame {
+    Parser *parser;
+    ARRAY(Binding) bindings;
+    Flow flow;
+    const Node *sought; /* The label that a switch is heading for. */
+    uint64_t result;    /* The value returned; for a class, where it goes. */
+    uint64_t old, operand;
+    /* Nothing runs before a kernel does, so a GPU variable's constructor must run here. */
+    bool runs_any_constructor;
+} Frame;
+
+static uint64_t value_of(Frame *frame, const Node *node);
+static uint64_t place_of(Frame *frame, const Node *node);
+static void initialise(Frame *frame, uint64_t address, const Member *member, const Node *value);
+static void run(Frame *frame, const Node *node);
+
+static _Noreturn void give_up(Frame *frame)
+{
+    static const Failure not_constant = {.message = "this is not a constant"};
+    parser_raise(frame->parser, &not_constant);
+}
+
+static void descend(Frame *frame, const Node *node)
+{
+    Parser *parser = frame->parser;
+    if (++parser->evaluation_depth > MAX_EVALUATION_DEPTH ||
+        ++parser->evaluation_steps > MAX_EVALUATION_STEPS ||
+        parser->arena->total > MAX_TREE_BYTES / 2)
+        parser_fail(parser, node->span, "it takes too long or recurses too deeply");
+}
+
+Storage *storage_at(const Unit *unit, uint64_t pointer)
+{
+    uint64_t index = (pointer >> 32) - FIRST_STORAGE;
+    return index < (uint64_t)unit->storages.count ? unit->storages.items[index] : NULL;
+}
+
+static uint64_t add_storage(Parser *parser, Storage storage)
+{
+    arena_push(parser->arena, &parser->unit->storages,
+               arena_copy(parser->arena, &storage, sizeof storage));
+    return (uint64_t)(FIRST_STORAGE + parser->unit->storages.count - 1) << 32;
+}
+
+static uint64_t allocate_for(Frame *frame, Type *type)
+{
+    uint64_t size = type_size(type);
+    if (size > MAX_EVALUATED_BYTES)
+        give_up(frame);
+    return add_storage(frame->parser, (Storage){arena_allocate(frame->parser->arena, size + 1),
+                                                size, .is_writable = true});
+}
+
+static uint8_t *bytes_at(Frame *frame, uint64_t address, uint64_t size, bool writes)
+{
+    const Storage *storage = storage_at(frame->parser->unit, address);
+    uint64_t offset = (uint32_t)address;
+    if (!storage || !storage->bytes || offset + size > storage->size ||
+        (writes && !storage->is_writable))
+        give_up(frame);
+    return storage->bytes + offset;
+}
+
+/* `member` may be NULL; it matters for a bit-field. */
+static uint64_t load(Frame *frame, uint64_t address, Type *type, const Member *member)
+{
+    uint64_t bits = 0;
+    int width = member && member->bit_count ? member->bit_count : 8 * (int)type_size(type);
+    memcpy(&bits, bytes_at(frame, address, type_size(type), false), type_size(type));
+    bits = (bits >> (member ? member->first_bit : 0)) & low_bits(width);
+    bool is_signed =
+        member && member->bit_count ? member->is_signed : value_is_signed(type_stored_as(type));
+    if (is_signed && bits >> (width - 1))
+        bits |= ~low_bits(width);
+    return bits & low_bits(8 * value_bytes(type_held_as(type)));
+}
+
+static void store(Frame *frame, uint64_t address, Type *type, const Member *member, uint64_t bits)
+{
+    uint8_t *bytes = bytes_at(frame, address, type_size(type), true);
+    if (member && member->bit_count) {
+        uint64_t unit = 0, mask = low_bits(member->bit_count) << member->first_bit;
+        memcpy(&unit, bytes, type_size(type));
+        bits = (unit & ~mask) | ((bits << member->first_bit) & mask);
+    }
+    memcpy(bytes, &bits, type_size(type));
+}
+
+static const Member *member_of(const Node *place)
+{
+    while (place->kind == NODE_ASSIGN || place->kind == NODE_UPDATE)
+        place = place->left;
+    return place->kind == NODE_MEMBER ? place->member : NULL;
+}
+
+static uint64_t bind_object(Frame *frame, const Object *object, uint64_t address)
+{
+    arena_push(frame->parser->arena, &frame->bindings, (Binding){object, address});
+    return address;
+}
+
+/* A variable from outside the evaluation: its bytes are known only if it is constant. */
+static uint64_t outer_address(Frame *frame, Object *object)
+{
+    if (object->address)
+        return object->address;
+
+    Storage storage = {.size = type_size(object->type),
+                       .object = object->is_static ? object : NULL};
+    if (object->constant)
+        storage.bytes = (uint8_t *)&object->constant->bits;
+    return object->address = add_storage(frame->parser, storage);
+}
+
+static uint64_t address_of(Frame *frame, Object *object, bool is_declared)
+{
+    array_each (binding, &frame->bindings)
+        if (binding->object == object)
+            return binding->address;
+    if (is_declared ||
+        (!object->name && !object->is_static && object->owner != frame->parser->at.routine))
+        return bind_object(frame, object, allocate_for(frame, object->type));
+    return outer_address(frame, object);
+}
+
+static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
+{
+    Parser *parser = frame->parser;
+    Routine *routine = node->routine;
+    if (!routine) {
+        const Storage *target = storage_at(parser->unit, value_of(frame, node->left));
+        routine = target ? target->routine : NULL;
+    }
+    bool constructs = node->kind == NODE_CONSTRUCT;
+    if (!routine || routine->type->is_variadic ||
+        (!routine->is_constexpr && !(constructs && frame->runs_any_constructor)))
+        give_up(frame);
+    routine_define(parser, routine);
+    if (!routine->body ||
+        node->list.count + constructs != routine->parameters.count + routine->has_this)
+        give_up(frame);
+    Frame callee = {parser, .result = destination,
+                    .runs_any_constructor = frame->runs_any_constructor};
+    for (int i = -routine->has_this, next = 0; i < routine->parameters.count; i++) {
+        Object *parameter = i < 0 ? routine->this_object : routine->parameters.items[i];
+        uint64_t value =
+            i < 0 && constructs ? destination : value_of(frame, node->list.items[next++]);
+        if (parameter->type->kind == TYPE_RECORD)
+            bind_object(&callee, parameter, value);
+        else
+            store(&callee, address_of(&callee, parameter, true), parameter->type, NULL, value);
+    }
+    run(&callee, routine->body);
+    return callee.result;
+}
+
+static uint64_t update(Frame *frame, const Node *node, uint64_t *old)
+{
+    uint64_t operand = value_of(frame, node->step), address = place_of(frame, node->left);
+    frame->operand = operand;
+    frame->old = *old = load(frame, address, node->type, member_of(node));
+    store(frame, address, node->type, member_of(node), value_of(frame, node->right));
+    return address;
+}
+
+static uint64_t find_place(Frame *frame, const Node *node)
+{
+    uint64_t address, old;
+    switch (node->kind) {
+    case NODE_OBJECT: return address_of(frame, node->object, false);
+    case NODE_TEMPORARY:
+        if (node->object->cleanup)
+            give_up(frame);
+        address = address_of(frame, node->object, true);
+        initialise(frame, address, NULL, node->object->initialiser);
+        return address;
+    case NODE_STRING:
+        return add_storage(frame->parser,
+                           (Storage){(uint8_t *)node->text, type_size(node->type), .string = node});
+    case NODE_ROUTINE:
+        if (!node->routine->address)
+            node->routine->address =
+                add_storage(frame->parser, (Storage){.routine = node->routine});
+        return node->routine->address;
+    case NODE_MEMBER: return place_of(frame, node->left) + node->member->offset;
+    case NODE_DEREFERENCE: return value_of(frame, node->left);
+    case NODE_ASSIGN:
+        old = type_is_scalar(node->type) ? value_of(frame, node->right)
+                                         : allocate_for(frame, node->type);
+        if (!type_is_scalar(node->type))
+            initialise(frame, old, NULL, node->right);
+        address = place_of(frame, node->left);
+        if (type_is_scalar(node->type))
+            store(frame, address, node->type, member_of(node), old);
+        else
+            memcpy(bytes_at(frame, address, type_size(node->type), true),
+                   bytes_at(frame, old, 0, false), type_data_size(node->type));
+        return address;
+    case NODE_UPDATE: return update(frame, node, &old);
+    case NODE_CONDITIONAL:
+        return place_of(frame, value_of(frame, node->condition) ? node->left : node->right);
+    case NODE_COMMA: run(frame, node->left); return place_of(frame, node->right);
+    default: give_up(frame);
+    }
+}
+
+static uint64_t place_of(Frame *frame, const Node *node)
+{
+    descend(frame, node);
+    uint64_t address = find_place(frame, node);
+    frame->parser->evaluation_depth--;
+    return address;
+}
+
+static uint64_t compute(Frame *frame, const Node *node)
+{
+    uint64_t left, right;
+    switch (node->kind) {
+    case NODE_CONSTANT: return node->bits;
+    case NODE_OLD: return frame->old;
+    case NODE_OPERAND: return frame->operand;
+    case NODE_LOAD:
+        if (node->left->type->qualifiers & QUALIFIER_VOLATILE)
+            give_up(frame);
+        return load(frame, place_of(frame, node->left), node->type, member_of(node->left));
+    case NODE_ADDRESS: return place_of(frame, node->left);
+    case NODE_UPDATE: update(frame, node, &left); return left;
+    case NODE_CONVERT:
+        left = value_of(frame, node->left);
+        if (node->left->type->kind == TYPE_POINTER && node->type->kind != TYPE_BOOL &&
+            type_is_integer(node->type) && storage_at(frame->parser->unit, left))
+            give_up(frame);
+        return evaluate_conversion(node->left->type, node->type, left);
+    case NODE_ARITHMETIC:
+        left = value_of(frame, node->left);
+        right = node->right ? value_of(frame, node->right) : 0;
+        if (!evaluate_arithmetic(node, left, right, &left))
+            give_up(frame);
+        return left;
+    case NODE_OFFSET:
+        left = value_of(frame, node->left);
+        return left + node->bits * evaluate_conversion(node->right->type, type_basic(TYPE_LONG),
+                                                       value_of(frame, node->right));
+    case NODE_AND: return value_of(frame, node->left) && value_of(frame, node->right);
+    case NODE_OR: return value_of(frame, node->left) || value_of(frame, node->right);
+    case NODE_CALL: return call(frame, node, 0);
+    case NODE_CONDITIONAL:
+        return value_of(frame, value_of(frame, node->condition) ? node->left : node->right);
+    case NODE_COMMA: run(frame, node->left); return value_of(frame, node->right);
+    default: give_up(frame);
+    }
+}
+
+static uint64_t value_of(Frame *frame, const Node *node)
+{
+    descend(frame, node);
+    uint64_t value = compute(frame, node);
+    frame->parser->evaluation_depth--;
+    return value;
+}
+
+static void repeat(Frame *frame, uint64_t address, const Node *node)
+{
+    uint64_t count = value_of(frame, node->right), index = address_of(frame, node->object, true);
+    for (uint64_t i = 0; i < count; i++) {
+        store(frame, index, node->object->type, NULL, i);
+        initialise(frame, address + i * type_size(node->type->target), NULL, node->left);
+    }
+}
+
+static void initialise(Frame *frame, uint64_t address, const Member *member, const Node *value)
+{
+    uint64_t size = type_size(value->type);
+    descend(frame, value);
+    if (value->zeroes_first)
+        memset(bytes_at(frame, address, size, true), 0, size);
+    if (type_is_scalar(value->type)) {
+        store(frame, address, member ? member->type : value->type, member, value_of(frame, value));
+    } else if (value->kind == NODE_LOAD) {
+        const uint8_t *source = bytes_at(frame, place_of(frame, value->left), size, false);
+        memmove(bytes_at(frame, address, size, true), source, size);
+    } else if (value->kind == NODE_AGGREGATE) {
+        if (value->object)
+            store(frame, address_of(frame, value->object, true), value->object->type, NULL,
+                  address);
+        array_each (element, &value->list)
+            initialise(frame, address + (*element)->bits, (*element)->member, (*element)->left);
+    } else if (value->kind == NODE_REPEAT) {
+        repeat(frame, address, value);
+    } else if (value->kind == NODE_CONDITIONAL) {
+        initialise(frame, address, NULL,
+                   value_of(frame, value->condition) ? value->left : value->right);
+    } else if (value->kind == NODE_CALL || value->kind == NODE_CONSTRUCT) {
+        call(frame, value, address);
+    } else {
+        give_up(frame);
+    }
+    frame->parser->evaluation_depth--;
+}
+
+static void run_loop(Frame *frame, const Node *loop)
+{
+    for (bool tests = !loop->is_postfix;; tests = true) {
+        if (tests && loop->condition && !value_of(frame, loop->condition))
+            return;
+        run(frame, loop->left);
+        Flow flow = frame->flow;
+        frame->flow = flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
+        if (flow == FLOW_BREAK || flow == FLOW_RETURN)
+            return;
+        run(frame, loop->step);
+    }
+}
+
+static void run_switch(Frame *frame, const Node *node)
+{
+    uint64_t value = value_of(frame, node->condition);
+    array_each (label, &node->list)
+        if ((*label)->right ? (*label)->right->bits == value : !frame->sought)
+            frame->sought = *label;
+    if (frame->sought)
+        run(frame, node->left);
+    if (frame->sought)
+        give_up(frame);
+    if (frame->flow == FLOW_BREAK)
+        frame->flow = FLOW_ON;
+}
+
+static void declare(Frame *frame, Object *object)
+{
+    uint64_t address = address_of(frame, object, true);
+    if (object->cleanup)
+        give_up(frame);
+    if (object->initialiser)
+        initialise(frame, address, NULL, object->initialiser);
+}
+
+static void run_return(Frame *frame, const Node *value)
+{
+    if (value && type_is_scalar(value->type))
+        frame->result = value_of(frame, value);
+    else if (value && value->type->kind == TYPE_RECORD)
+        initialise(frame, frame->result, NULL, value);
+    else
+        run(frame, value);
+    frame->flow = FLOW_RETURN;
+}
+
+static void run_one(Frame *frame, const Node *node)
+{
+    switch (node->kind) {
+    case NODE_EXPRESSION:
+    case NODE_CONVERT: run(frame, node->left); break;
+    case NODE_COMMA:
+        run(frame, node->left);
+        run(frame, node->right);
+        break;
+    case NODE_INITIALISE:
+        initialise(frame, place_of(frame, node->left), member_of(node->left), node->right);
+        break;
+    case NODE_DECLARE: declare(frame, node->object); break;
+    case NODE_CONDITIONAL:
+    case NODE_IF: run(frame, value_of(frame, node->condition) ? node->left : node->right); break;
+    case NODE_LOOP: run_loop(frame, node); break;
+    case NODE_SWITCH: run_switch(frame, node); break;
+    case NODE_LABEL: break;
+    case NODE_BREAK: frame->flow = FLOW_BREAK; break;
+    case NODE_CONTINUE: frame->flow = FLOW_CONTINUE; break;
+    case NODE_RETURN: run_return(frame, node->left); break;
+    default:
+        if (node->category != CATEGORY_VALUE)
+            place_of(frame, node);
+        else if (node->type->kind == TYPE_RECORD)
+            initialise(frame, allocate_for(frame, node->type), NULL, node);
+        else
+            value_of(frame, node);
+    }
+}
+
+/* A statement, or an expression whose value is not wanted. Accepts NULL. */
+static void run(Frame *frame, const Node *node)
+{
+    if (!node)
+        return;
+    descend(frame, node);
+    if (node == frame->sought)
+        frame->sought = NULL;
+    if (node->kind == NODE_BLOCK || node->kind == NODE_SEQUENCE)
+        for (int i = 0; i < node->list.count && frame->flow == FLOW_ON; i++)
+            run(frame, node->list.items[i]);
+    else if (!frame->sought)
+        run_one(frame, node);
+    frame->parser->evaluation_depth--;
+}
+
+typedef struct Evaluation {
+    const Node *value;
+    Object *object;
+    uint64_t result;
+} Evaluation;
+
+static void evaluate_value(Parser *parser, void *data)
+{
+    Evaluation *evaluation = data;
+    evaluation->result = value_of(&(Frame){parser}, evaluation->value);
+}
+
+Node *evaluate_constant(Parser *parser, Node *value)
+{
+    if (value->kind == NODE_CONSTANT)
+        return value;
+    Evaluation evaluation = {value};
+    if (!type_is_scalar(value->type) || !parser_try(parser, evaluate_value, &evaluation))
+        return NULL;
+    Node *constant = node_new(parser, NODE_CONSTANT, value->type, value->span);
+    constant->bits = evaluation.result;
+    return constant;
+}
+
+/* A pointer into a block that only existed during the evaluation cannot be kept. */
+static void check_lasting(Frame *frame, const Storage *value)
+{
+    for (uint64_t offset = 0; offset + sizeof offset <= value->size; offset += sizeof offset) {
+        uint64_t pointer;
+        memcpy(&pointer, value->bytes + offset, sizeof pointer);
+        const Storage *target = storage_at(frame->parser->unit, pointer);
+        if (target && !target->object && !target->routine && !target->string)
+            give_up(frame);
+    }
+}
+
+static void evaluate_object(Parser *parser, void *data)
+{
+    Object *object = data;
+    Frame frame = {parser, .runs_any_constructor = object->space != SPACE_GENERIC};
+    uint64_t address = address_of(&frame, object, true);
+    Storage *storage = storage_at(parser->unit, address);
+    storage->object = object->is_static ? object : NULL;
+    initialise(&frame, address, NULL, object->initialiser);
+    if (object->is_static)
+        check_lasting(&frame, storage);
+    storage->is_writable = false;
+    object->value = storage;
+    if (type_is_const(object->type) || object->is_constexpr)
+        object->address = address;
+}
+
+static bool is_all_zeros(const Node *value)
+{
+    if (value->kind == NODE_CONSTANT)
+        return !value->bits;
+    array_each (element, &value->list)
+        if (value->kind != NODE_AGGREGATE || !is_all_zeros((*element)->left))
+            return false;
+    return value->kind == NODE_AGGREGATE;
+}
+
+bool evaluate_initialiser(Parser *parser, Object *object)
+{
+    if (object->is_static && !type_is_const(object->type) && is_all_zeros(object->initialiser)) {
+        object->value = arena_new(parser->arena, Storage);
+        return true;
+    }
+    return parser_try(parser, evaluate_object, object);
+}

@@ -1,0 +1,242 @@
+/* new and delete, as calls of malloc and free around constructors and destructors.
+ * An array whose elements have a destructor keeps its length just before its first element. */
+#include "compiler/frontend/parser.h"
+
+/* What C promises of malloc. */
+enum { MALLOC_ALIGNMENT = 16 };
+
+/* Room for the length that keeps the elements aligned; 0 where they need none. */
+static int header_bytes(Type *element)
+{
+    return type_needs_destruction(element) ? MAXIMUM(MALLOC_ALIGNMENT, type_alignment(element)) : 0;
+}
+
+static bool is_on_host(const Parser *parser)
+{
+    return !parser->at.routine || parser->at.routine->sides == ON_HOST;
+}
+
+static Node *moved_by(Parser *parser, Node *pointer, int bytes, Type *target)
+{
+    Node *start = node_convert(parser, pointer, type_pointer(parser->arena, type_basic(TYPE_CHAR)));
+    Node *moved = node_offset(parser, start,
+                              node_integer(parser, type_basic(TYPE_INT), bytes, pointer->span), 1);
+    return node_convert(parser, moved, type_pointer(parser->arena, target));
+}
+
+static Node *length_of(Parser *parser, Node *elements)
+{
+    return node_dereference(
+        parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
+}
+
+/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
+static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
+                            Node *argument)
+{
+    Name name = {text, argument->span};
+    type = type_innermost(type);
+    if (type->kind == TYPE_RECORD)
+        name.found = scope_find_inside(parser, type->record->scope, text);
+    bool is_overaligned = !name.found.count && type_alignment(type) > MALLOC_ALIGNMENT;
+    bool is_replaceable =
+        !is_overaligned && (!parser->at.routine || parser->at.routine->sides != ON_DEVICE);
+    if (!name.found.count && is_replaceable)
+        name.found = scope_find_inside(parser, parser->global, text);
+    if (!name.found.count && is_replaceable && string_ends_with(text, "[]"))
+        name.found = scope_find_inside(parser, parser->global,
+                                       arena_substring(parser->arena, text, strlen(text) - 2));
+
+    if (name.found.count && !name.found.items[0]->owner && !is_on_host(parser))
+        parser_unsupported(
+            parser, name.span,
+            arena_format(parser->arena,
+                         "your own %s in a lambda or a __host__ __device__ function is", text));
+    Nodes arguments = nodes_of(parser, argument, NULL);
+    if (is_overaligned && string_equal(fallback, "malloc"))
+        return build_library_call(
+            parser, "__aligned_new",
+            nodes_of(parser, node_size(parser, (uint64_t)type_alignment(type), name.span),
+                     argument),
+            name.span);
+    if (!name.found.count)
+        return build_library_call(parser, fallback, arguments, name.span);
+    Call call = {&name, name.found, .arguments = arguments, .span = name.span};
+    if (!overload_choose(parser, &call))
+        parser_unsupported(parser, name.span,
+                           arena_format(parser->arena, "an %s with more parameters is", text));
+    return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
+}
+
+static bool has_own(Parser *parser, Type *type, const char *text)
+{
+    type = type_innermost(type);
+    return type->kind == TYPE_RECORD && scope_find_inside(parser, type->record->scope, text).count;
+}
+
+typedef struct NewExpression {
+    Span span;
+    Node *steps;
+    Node *address; /* Given to a placement new; otherwise NULL. */
+    bool may_fail; /* It gives a null pointer where there is no room. */
+} NewExpression;
+
+/* Gives the memory, and makes `request->steps` those that run only if there is any. */
+static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, const char *text,
+                           Node *size)
+{
+    Node *call = call_allocator(parser, type, text, "malloc", size);
+    bool is_ours = call->routine && span_is_system(call->routine->span);
+    Node *memory = node_remember(parser, request->steps, call);
+    Node *with_memory = node_statement(parser, NODE_SEQUENCE, request->span);
+    Node *test = node_if(parser, convert_to_condition(parser, memory), with_memory);
+    static const char message[] =
+        "there is no room for this 'new' (std::bad_alloc); is its size negative?";
+    if (is_ours && !request->may_fail && is_on_host(parser))
+        test->right = build_library_call(
+            parser, "__throw",
+            nodes_of(parser, node_string(parser, message, strlen(message), request->span), NULL),
+            request->span);
+    node_append(parser, request->steps, test);
+    request->steps = with_memory;
+    return memory;
+}
+
+/* A pointer to room for `count` elements, with the length before them if delete will need it. */
+static Node *allocate_elements(Parser *parser, NewExpression *request, Type *element, Node *count)
+{
+    Span span = request->span;
+    int header = header_bytes(element);
+    Node *size = build_binary(parser, "*", count, node_size(parser, type_size(element), span));
+    if (header)
+        size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
+    Node *memory = obtain_memory(parser, request, element, "operator new[]", size);
+    if (header) {
+        Node *first = moved_by(parser, memory, header, type_basic(TYPE_VOID));
+        node_append(parser, request->steps, node_initialise(parser, memory->left, first));
+        node_append(parser, request->steps,
+                    node_initialise(parser, length_of(parser, memory), count));
+    }
+    return memory;
+}
+
+static Node *new_array(Parser *parser, NewExpression *request, Type *element, Node *count)
+{
+    Span span = request->span;
+    count = node_remember(parser, request->steps,
+                          convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
+    Node *values = at(parser, "{")
+                       ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
+                       : NULL;
+    bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
+    if (is_zeroed && !values)
+        parser->at.token += 2;
+    Node *memory = request->address ? node_remember(parser, request->steps, request->address)
+                                    : allocate_elements(parser, request, element, count);
+    Node *pointer = node_convert(parser, memory, type_pointer(parser->arena, element));
+
+    Node *rest = pointer;
+    if (values) {
+        Node *given = node_size(parser, (uint64_t)values->type->count, span);
+        node_append(parser, request->steps,
+                    node_initialise(parser,
+                                    node_wrap(parser, NODE_DEREFERENCE, values->type, pointer),
+                                    values));
+        rest = node_offset(parser, pointer, given, 1);
+        count = build_binary(parser, "-", count, given);
+    }
+    bool is_needed = !values || element->kind != TYPE_RECORD || type_has_default(parser, element);
+    Node *each = !is_needed  ? NULL
+                 : is_zeroed ? initialise_directly(parser, element, (Nodes){0}, span)
+                             : initialise_by_default(parser, element, span);
+    if (each)
+        node_append(parser, request->steps,
+                    node_initialise(parser, node_dereference(parser, rest),
+                                    initialise_elements(parser, element, each, count)));
+    return pointer;
+}
+
+static Node *new_object(Parser *parser, NewExpression *request, Type *type)
+{
+    Span span = request->span;
+    Node *memory = request->address ? node_remember(parser, request->steps, request->address)
+                                    : obtain_memory(parser, request, type, "operator new",
+                                                    node_size(parser, type_size(type), span));
+    Node *pointer = node_convert(parser, memory, type_pointer(parser->arena, type));
+    Node *value = take(parser, "(")
+                      ? initialise_directly(parser, type, parse_arguments(parser, ")"), span)
+                  : at(parser, "{") ? parse_initialiser_for(parser, type)
+                                    : initialise_by_default(parser, type, span);
+    if (value)
+        node_append(parser, request->steps,
+                    node_initialise(parser, node_dereference(parser, pointer), value));
+    return pointer;
+}
+
+/* new = "new" ["(" address ")"] type ["[" count "]" {"[" constant "]"}] [initialiser] */
+Node *parse_new(Parser *parser)
+{
+    bool is_global = token_is(parser->at.token - 1, "::");
+    Span span = parser_advance(parser)->span;
+    Node *steps = node_statement(parser, NODE_SEQUENCE, span), *memory = NULL;
+    bool may_fail = false;
+    if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
+        memory = parse_enclosed(parser, ")");
+        may_fail = memory->type->record && string_equal(memory->type->record->name, "nothrow_t");
+        memory = may_fail ? NULL : node_value(parser, memory);
+    }
+    bool is_enclosed = take(parser, "(");
+    Type *type = is_enclosed ? parse_type(parser) : parse_specifiers(parser).type;
+    if (is_enclosed)
+        parser_expect(parser, ")");
+    if (!type)
+        parser_expected(parser, "a type");
+    type = parse_pointers(parser, type);
+    Node *count = take(parser, "[") ? parse_enclosed(parser, "]") : NULL;
+    if (at(parser, "["))
+        type = parse_array_suffix(parser, type, NULL);
+    span = parser_span_from(parser, span);
+    type_require_complete(parser, type, span);
+    type_require_concrete(parser, type, span);
+    bool passes_over_own = has_own(parser, type, count ? "operator new[]" : "operator new") &&
+                           is_global != (memory != NULL);
+    if (passes_over_own || type_is_reference(type) ||
+        (memory && memory->type->kind != TYPE_POINTER))
+        parser_unsupported(parser, span, "this form of new is");
+    NewExpression request = {span, steps, memory, may_fail};
+    return node_comma(parser, steps,
+                      count ? new_array(parser, &request, type, count)
+                            : new_object(parser, &request, type));
+}
+
+/* delete = "delete" ["[" "]"] unary */
+Node *parse_delete(Parser *parser)
+{
+    Span span = parser_advance(parser)->span;
+    bool is_array = take(parser, "[");
+    if (is_array)
+        parser_expect(parser, "]");
+    Node *pointer = convert_to_operand(parser, parse_unary(parser));
+    span = parser_span_from(parser, span);
+    if (pointer->type->kind != TYPE_POINTER)
+        parser_fail(parser, span, "delete needs a pointer, not a '%s'",
+                    spell(parser, pointer->type));
+    Type *nothing = type_basic(TYPE_VOID), *target = pointer->type->target;
+    Node *steps = node_statement(parser, NODE_SEQUENCE, span),
+         *release = node_statement(parser, NODE_SEQUENCE, span);
+    pointer = node_remember(parser, steps, pointer);
+    bool destroys = type_is_complete(parser, target) && type_needs_destruction(target);
+    if (destroys)
+        node_append(
+            parser, release,
+            is_array
+                ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
+                : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer))));
+    Node *memory =
+        moved_by(parser, pointer, destroys && is_array ? -header_bytes(target) : 0, nothing);
+    node_append(parser, release,
+                call_allocator(parser, target, is_array ? "operator delete[]" : "operator delete",
+                               "free", memory));
+    node_append(parser, steps, node_if(parser, convert_to_condition(parser, pointer), release));
+    return steps;
+}

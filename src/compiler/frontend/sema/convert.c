@@ -1,0 +1,449 @@
+/* Conversions: how well a value fits a type, making it fit, and casts. */
+#include "compiler/frontend/parser.h"
+
+/* Added to a rank, to order conversions of one kind. A base class adds its distance. */
+enum { ADDS_QUALIFIER = 1, TO_VOID_POINTER = 50, POINTER_TO_BOOL = 60 };
+
+/* Taken off: `enum E : char` is a char before it is an int. */
+enum { TO_DECLARED_BASE = 1 };
+
+static const Fit no_fit = {RANK_NONE};
+
+Type *initializer_list_element(Type *type)
+{
+    const Record *record = type->kind == TYPE_RECORD ? type->record : NULL;
+    bool is_list = record && record->template && string_equal(record->name, "initializer_list");
+    return is_list ? record->arguments.items[0] : NULL;
+}
+
+static bool keeps_qualifiers(Type *from, Type *to)
+{
+    return !(from->qualifiers & ~to->qualifiers & ~QUALIFIER_RESTRICT);
+}
+
+/* As from `float **` to `const float *const *`. */
+static bool only_adds_qualifiers(Type *from, Type *to)
+{
+    if (!keeps_qualifiers(from, to))
+        return false;
+    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER && type_is_const(to))
+        return only_adds_qualifiers(from->target, to->target);
+    return type_equal_unqualified(from, to);
+}
+
+static int base_distance(Parser *parser, Type *from, Type *to)
+{
+    if (from->kind != TYPE_RECORD || to->kind != TYPE_RECORD)
+        return NONE;
+    if (from->record != to->record)
+        type_is_complete(parser, from);
+    return type_base_distance(from, to);
+}
+
+static int pointer_rank(Parser *parser, Type *from, Type *to)
+{
+    if (only_adds_qualifiers(from, to))
+        return type_equal(from, to) ? RANK_EXACT : RANK_EXACT + ADDS_QUALIFIER;
+    if (!keeps_qualifiers(from, to))
+        return RANK_NONE;
+    if (to->kind == TYPE_VOID)
+        return RANK_CONVERSION + TO_VOID_POINTER + (from->qualifiers != to->qualifiers);
+    int distance = base_distance(parser, from, to);
+    return distance == NONE ? RANK_NONE : RANK_CONVERSION + distance;
+}
+
+static Routine *function_for(Parser *parser, Node *from, Type *to)
+{
+    Type *function = to->kind == TYPE_POINTER ? to->target : to;
+    if (from->kind == NODE_OVERLOADS)
+        return from->left
+                   ? NULL
+                   : overload_pick(parser, from, function->kind == TYPE_FUNCTION ? function : NULL);
+    Routine *lambda = from->type->kind == TYPE_RECORD ? from->type->record->as_function : NULL;
+    if (!lambda || function->kind != TYPE_FUNCTION)
+        return NULL;
+    routine_result(parser, lambda, from->span);
+    return type_equal(lambda->type, function) ? lambda : NULL;
+}
+
+/* The rank of converting to a scalar without the help of a class. */
+static int standard_rank(Parser *parser, Node *from, Type *to)
+{
+    const Routine *function = function_for(parser, from, to);
+    Type *type = type_decayed(parser->arena, function ? function->type : from->type);
+    if (type_equal_unqualified(type, to))
+        return RANK_EXACT;
+    if (type_is_arithmetic(type) && type_is_arithmetic(to) && to->kind != TYPE_ENUM) {
+        TypeKind promoted = type->kind == TYPE_FLOAT ? TYPE_DOUBLE : type_promoted(type)->kind;
+        if (type->kind == TYPE_ENUM && to->kind == type->target->kind)
+            return RANK_PROMOTION - TO_DECLARED_BASE;
+        return to->kind == promoted ? RANK_PROMOTION : RANK_CONVERSION;
+    }
+    if (to->kind == TYPE_BOOL && type->kind == TYPE_POINTER)
+        return RANK_CONVERSION + POINTER_TO_BOOL;
+    if ((to->kind == TYPE_POINTER || to->kind == TYPE_NULLPTR) && node_is_null(from))
+        return RANK_CONVERSION;
+    if (to->kind != TYPE_POINTER || type->kind != TYPE_POINTER)
+        return RANK_NONE;
+    if (from->kind == NODE_STRING && to->target->kind == TYPE_CHAR && !to->target->qualifiers)
+        return RANK_CONVERSION; /* Old code does this, and compilers let it. */
+    return pointer_rank(parser, type->target, to->target);
+}
+
+static Node *result_stand_in(Parser *parser, Type *type, Span span)
+{
+    return node_referent(parser, node_new(parser, NODE_OPERAND, type, span));
+}
+
+/* A class's conversion operator hides only those of its bases that give the same type. */
+static Entities conversion_operators(Parser *parser, Type *type)
+{
+    Entities all = {0};
+    for (; type; type = type->record->base) {
+        int derived = all.count;
+        for (Entity *own = scope_own(type->record->scope, CONVERSION_NAME); own; own = own->next) {
+            bool is_hidden = false;
+            parser_count_search(parser, derived);
+            for (int i = 0; i < derived && own->routine; i++)
+                is_hidden |=
+                    all.items[i]->routine &&
+                    type_equal(all.items[i]->routine->type->target, own->routine->type->target);
+            if (!is_hidden)
+                arena_push(parser->arena, &all, own);
+        }
+    }
+    return all;
+}
+
+/* Between two that give equally good results. */
+static bool suits_better(const Node *from, const Routine *routine, const Routine *other)
+{
+    if (routine->this_qualifiers != other->this_qualifiers)
+        return routine->this_qualifiers == from->type->qualifiers;
+    return other->template && !routine->template;
+}
+
+static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, bool allows_explicit,
+                                         int *rank)
+{
+    Routine *best = NULL;
+    *rank = RANK_NONE;
+    if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
+        return NULL;
+    Entities operators = conversion_operators(parser, from->type);
+    array_each (entity, &operators) {
+        Routine *routine = (*entity)->routine;
+        if ((*entity)->template) {
+            struct Type wanted = {TYPE_FUNCTION, .target = type_unqualified(
+                                                     parser->arena, type_without_reference(to))};
+            routine =
+                deduce_function(parser, (*entity)->template, NULL, type_new(parser->arena, wanted));
+        }
+        if (!routine || (from->type->qualifiers & ~routine->this_qualifiers))
+            continue;
+        int second =
+            conversion_fit(parser, result_stand_in(parser, routine->type->target, from->span), to,
+                           false)
+                .rank;
+        if (routine->is_explicit && (!allows_explicit || second != RANK_EXACT))
+            continue;
+        if (second >= RANK_NONE)
+            continue;
+        /* How the object fits counts before how the result does. */
+        bool ties = best && (second == *rank || routine->this_qualifiers != best->this_qualifiers);
+        if (ties ? suits_better(from, routine, best) : second < *rank) {
+            best = routine;
+            *rank = second;
+        }
+    }
+    return best;
+}
+
+Entities conversions_named(Parser *parser, const Name *name)
+{
+    Entities named = {0};
+    array_each (entity, &name->found)
+        if ((*entity)->routine && type_equal((*entity)->routine->type->target, name->conversion))
+            arena_push(parser->arena, &named, *entity);
+    if (!named.count)
+        parser_unsupported(parser, name->span,
+                           "calling an inherited or template conversion by name is");
+    return named;
+}
+
+Node *convert_by_operator(Parser *parser, Node *from, Type *to, bool allows_explicit)
+{
+    int rank;
+    Routine *routine = best_conversion_operator(parser, from, to, allows_explicit, &rank);
+    if (!routine)
+        return NULL;
+    Node *call = build_routine_call(parser, routine, from, &(Nodes){0}, from->span);
+    return convert_implicitly(parser, dispatch_virtually(parser, call), to);
+}
+
+static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allows_user)
+{
+    if (to->kind != TYPE_RECORD || !type_is_complete(parser, to) || !to->record->has_constructors)
+        return false;
+    Call call = {.candidates = record_constructors(parser, to->record),
+                 .arguments = arguments,
+                 .forbids_explicit = true,
+                 .forbids_user_conversions = !allows_user,
+                 .span = here(parser)};
+    return overload_choose(parser, &call) != NULL;
+}
+
+static Fit worst_element_fit(Parser *parser, const Node *braces, Type *element, bool is_list)
+{
+    Fit worst = {RANK_EXACT, .is_list = is_list};
+    array_each (item, &braces->list) {
+        int rank = conversion_fit(parser, *item, element, true).rank;
+        worst.rank = MAXIMUM(worst.rank, rank);
+    }
+    return worst;
+}
+
+static void try_braces(Parser *parser, void *data)
+{
+    Node **pair = data;
+    parser->at.unevaluated = true;
+    initialise_from_braces(parser, pair[1]->type, pair[0], false);
+}
+
+static Fit braces_fit(Parser *parser, Node *braces, Type *to, bool allows_user)
+{
+    Type *element = to->kind == TYPE_ARRAY ? to->target : initializer_list_element(to);
+    if (element)
+        return worst_element_fit(parser, braces, element, to->kind != TYPE_ARRAY);
+    if (to->kind != TYPE_RECORD) {
+        bool is_simple = braces->list.count == 1 && braces->list.items[0]->kind != NODE_BRACES;
+        return is_simple ? conversion_fit(parser, braces->list.items[0], to, allows_user)
+                         : (Fit){braces->list.count ? RANK_NONE : RANK_EXACT};
+    }
+    if (!allows_user)
+        return no_fit;
+    Context outer = parser->at;
+    Node *pair[] = {braces, node_new(parser, NODE_OPERAND, to, braces->span)};
+    bool fits = parser_try(parser, try_braces, pair);
+    parser->at = outer;
+    return (Fit){fits ? RANK_USER : RANK_NONE};
+}
+
+static Fit value_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+{
+    if (from->kind == NODE_BRACES)
+        return braces_fit(parser, from, to, allows_user);
+    int distance = base_distance(parser, from->type, to);
+    if (distance != NONE)
+        return (Fit){distance ? RANK_CONVERSION + distance : RANK_EXACT};
+    int rank = to->kind == TYPE_RECORD ? RANK_NONE : standard_rank(parser, from, to);
+    if (rank < RANK_NONE || !allows_user)
+        return (Fit){rank};
+    if (best_conversion_operator(parser, from, to, false, &rank))
+        return (Fit){RANK_USER + rank};
+    return constructs_from(parser, to, nodes_of(parser, from, NULL), false) ? (Fit){RANK_USER}
+                                                                            : no_fit;
+}
+
+/* True where a reference to `target` would refer to the very thing, not to a converted copy. */
+static bool is_related(Parser *parser, Type *from, Type *target)
+{
+    return type_equal_unqualified(from, target) || base_distance(parser, from, target) != NONE;
+}
+
+static bool accepts_temporary(Type *reference)
+{
+    return reference->kind == TYPE_RVALUE_REFERENCE ||
+           reference->target->qualifiers == QUALIFIER_CONST ||
+           reference->target->qualifiers == (QUALIFIER_CONST | QUALIFIER_RESTRICT);
+}
+
+static Fit reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+{
+    Type *target = to->target;
+    bool is_lvalue = from->category == CATEGORY_LVALUE;
+    int binding = to->kind == TYPE_RVALUE_REFERENCE ? 1 : 3;
+    if (target->kind == TYPE_FUNCTION)
+        return (Fit){function_for(parser, from, target) || type_equal(from->type, target)
+                         ? RANK_EXACT
+                         : RANK_NONE};
+    if (is_related(parser, from->type, target)) {
+        bool binds = is_lvalue ? to->kind == TYPE_REFERENCE : accepts_temporary(to);
+        int distance = base_distance(parser, from->type, target);
+        if (!binds || !keeps_qualifiers(from->type, target))
+            return no_fit;
+        return (Fit){distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT,
+                     binding + (target->qualifiers != 0)};
+    }
+    int rank;
+    if (!accepts_temporary(to))
+        return allows_user && best_conversion_operator(parser, from, to, false, &rank)
+                   ? (Fit){RANK_USER + rank}
+                   : no_fit;
+    Fit fit = value_fit(parser, from, target, allows_user);
+    fit.binding = binding;
+    return fit;
+}
+
+Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+{
+    parser_descend(parser);
+    Fit fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user)
+                                    : value_fit(parser, from, to, allows_user);
+    parser_ascend(parser);
+    return fit;
+}
+
+/* The result of a conversion operator that a reference can refer to as it is, or NULL. */
+static Node *convert_to_related(Parser *parser, Node *from, Type *to)
+{
+    int rank;
+    Routine *routine = best_conversion_operator(parser, from, to, false, &rank);
+    if (!routine || !is_related(parser, type_without_reference(routine->type->target), to->target))
+        return NULL;
+    return dispatch_virtually(parser,
+                              build_routine_call(parser, routine, from, &(Nodes){0}, from->span));
+}
+
+static Node *bind_reference(Parser *parser, Node *from, Type *to)
+{
+    Node *place = from;
+    if (from->kind != NODE_BRACES && reference_fit(parser, from, to, true).rank >= RANK_NONE)
+        fail_conversion(parser, from, to);
+    bool is_bit_field = from->kind == NODE_MEMBER && from->member->bit_count;
+    if (from->kind == NODE_OVERLOADS && to->target->kind == TYPE_FUNCTION)
+        place = node_routine(parser, function_for(parser, from, to->target), from->span);
+    else if (!is_related(parser, from->type, to->target) && !accepts_temporary(to) &&
+             from->kind != NODE_BRACES)
+        return convert_by_operator(parser, from, to, false);
+    else if (is_bit_field && !accepts_temporary(to))
+        parser_fail(parser, from->span, "a bit-field has no address");
+    else if (is_bit_field || (!is_related(parser, from->type, to->target) &&
+                              !(place = convert_to_related(parser, from, to))))
+        place = convert_implicitly(parser, from, to->target);
+    return node_wrap(parser, NODE_ADDRESS, to, node_materialise(parser, place));
+}
+
+Node *convert_implicitly(Parser *parser, Node *from, Type *to)
+{
+    if (type_is_reference(to))
+        return bind_reference(parser, from, to);
+    if (from->kind == NODE_BRACES)
+        return initialise_from_braces(parser, to, from, false);
+    if (to->kind == TYPE_RECORD)
+        return initialise_class(parser, to, from);
+    if (to->kind == TYPE_ARRAY && from->kind == NODE_STRING)
+        return initialise_from_string(parser, to, from);
+    if (to->kind == TYPE_ARRAY && from->category == CATEGORY_VALUE &&
+        type_equal_unqualified(from->type, to))
+        return from;
+    if (type_is_scalar(to) && standard_rank(parser, from, to) < RANK_NONE) {
+        Routine *function = function_for(parser, from, to);
+        return node_convert(
+            parser,
+            node_value(parser, function ? node_routine(parser, function, from->span) : from), to);
+    }
+    Node *converted = type_is_scalar(to) ? convert_by_operator(parser, from, to, false) : NULL;
+    if (!converted)
+        fail_conversion(parser, from, to);
+    return converted;
+}
+
+Node *convert_to_condition(Parser *parser, Node *from)
+{
+    Type *boolean = type_basic(TYPE_BOOL);
+    Node *converted = convert_by_operator(parser, from, boolean, true);
+    if (from->type->kind == TYPE_NULLPTR)
+        return node_convert(parser, node_value(parser, from), boolean);
+    return converted ? converted : convert_implicitly(parser, from, boolean);
+}
+
+Node *convert_to_operand(Parser *parser, Node *from)
+{
+    if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
+        return node_value(parser, from);
+    Entities operators = conversion_operators(parser, from->type);
+    const Routine *best = NULL;
+    array_each (entity, &operators) {
+        const Routine *routine = (*entity)->routine;
+        if (routine && !routine->is_explicit &&
+            type_is_scalar(type_without_reference(routine->type->target)) &&
+            (!best || routine->this_qualifiers == from->type->qualifiers))
+            best = routine;
+    }
+    Type *type =
+        best ? type_unqualified(parser->arena, type_without_reference(best->type->target)) : NULL;
+    Node *converted = type ? convert_by_operator(parser, from, type, false) : NULL;
+    return converted ? converted : from;
+}
+
+static bool is_number(Type *type)
+{
+    return type_is_arithmetic(type) || type->kind == TYPE_ENUM;
+}
+
+static bool static_cast_allows(Parser *parser, Type *from, Type *to)
+{
+    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
+        return keeps_qualifiers(from->target, to->target) &&
+               (from->target->kind == TYPE_VOID ||
+                base_distance(parser, to->target, from->target) != NONE);
+    return is_number(from) && is_number(to);
+}
+
+static Node *cast_scalar(Parser *parser, const char *keyword, Type *type, Node *from, Span span)
+{
+    if (standard_rank(parser, from, type) < RANK_NONE)
+        return convert_implicitly(parser, from, type);
+    Node *converted = convert_by_operator(parser, from, type, true);
+    if (converted)
+        return converted;
+    Node *value = convert_to_operand(parser, from);
+    Type *source = value->type;
+    bool is_static = keyword && string_equal(keyword, "static_cast");
+    bool is_possible = type_is_scalar(source) && (type_is_floating(source) || type_is_floating(type)
+                                                      ? is_number(source) && is_number(type)
+                                                      : true);
+    if (!is_possible && source->kind == TYPE_RECORD)
+        fail_conversion(parser, from, type);
+    if (!is_possible || (is_static && !static_cast_allows(parser, source, type)))
+        parser_fail(parser, span, "%s cannot turn '%s' into '%s'%s", keyword ? keyword : "a cast",
+                    spell(parser, source), spell(parser, type),
+                    is_possible ? "; reinterpret_cast can" : "");
+    if (source->kind == TYPE_POINTER && type_size(type) < type_size(source))
+        parser_warn(parser, span, "a pointer has 8 bytes, and does not fit in '%s'",
+                    spell(parser, type));
+    return node_convert(parser, value, type);
+}
+
+static Node *cast_to_reference(Parser *parser, const char *keyword, Type *type, Node *from)
+{
+    bool reinterprets = keyword && !string_equal(keyword, "static_cast");
+    bool is_place = from->category != CATEGORY_VALUE && from->kind != NODE_OVERLOADS;
+    bool converts = !reinterprets && !is_related(parser, from->type, type->target) &&
+                    !is_related(parser, type->target, from->type) &&
+                    (keyword || reference_fit(parser, from, type, true).rank < RANK_NONE);
+    return node_referent(parser, is_place && !converts ? node_wrap(parser, NODE_ADDRESS, type, from)
+                                                       : bind_reference(parser, from, type));
+}
+
+/* `keyword` is NULL for (T)x and T(x). */
+Node *build_cast(Parser *parser, const char *keyword, Type *type, Node *from, Span span)
+{
+    Node *node;
+    if (type->kind == TYPE_VOID) {
+        from = from->kind == NODE_OVERLOADS ? node_statement(parser, NODE_SEQUENCE, span)
+                                            : node_discarded(parser, from);
+        node = node_wrap(parser, NODE_CONVERT, type_basic(TYPE_VOID), from);
+    } else if (type_is_reference(type)) {
+        node = cast_to_reference(parser, keyword, type, from);
+    } else if (type->kind == TYPE_RECORD) {
+        node = initialise_directly(parser, type, nodes_of(parser, from, NULL), span);
+    } else if (!type_is_scalar(type)) {
+        parser_fail(parser, span, "nothing can be cast to '%s'", spell(parser, type));
+    } else {
+        node = cast_scalar(parser, keyword, type, from, span);
+    }
+    node->span = span;
+    return node;
+}

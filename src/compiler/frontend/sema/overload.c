@@ -1,0 +1,173 @@
+/* Choosing among overloads: the best fits every argument at least as well as any other does. */
+#include "compiler/frontend/parser.h"
+
+typedef struct Candidate {
+    Entity *entity;
+    Routine *routine;
+    Fit *fits; /* The object's, then each argument's. */
+} Candidate;
+
+static Fit object_fit(const Node *object, const Routine *routine)
+{
+    if (!object || !routine->has_this || routine->role == ROLE_CONSTRUCTOR)
+        return (Fit){RANK_EXACT};
+    if (object->type->qualifiers & ~routine->this_qualifiers)
+        return (Fit){RANK_NONE};
+    return (Fit){RANK_EXACT, 3 + (routine->this_qualifiers != 0)};
+}
+
+static bool accepts_count(const Routine *routine, int count)
+{
+    if (count > routine->formals.count)
+        return routine->type->is_variadic;
+    return count == routine->formals.count || routine->formals.items[count].fallback.token;
+}
+
+static bool is_method(const Entity *entity)
+{
+    return (entity->routine ? entity->routine : entity->template->pattern)->has_this;
+}
+
+/* False where the candidate cannot take the arguments. */
+static bool measure(Parser *parser, const Call *call, Candidate *candidate)
+{
+    Nodes arguments = call->arguments;
+    const Node *object = call->object;
+    int first = 1;
+    if (call->is_operator && is_method(candidate->entity)) {
+        object = *arguments.items++;
+        arguments.count--;
+    } else if (call->is_operator) {
+        first = 0;
+    }
+    Routine *routine = candidate->entity->routine;
+    if (!routine)
+        routine = deduce_call(parser, candidate->entity->template, call->name, &arguments);
+    else if (call->name && call->name->has_arguments)
+        return false;
+    if (!routine || !accepts_count(routine, arguments.count) ||
+        (routine->is_explicit && call->forbids_explicit))
+        return false;
+    candidate->routine = routine;
+    candidate->fits = arena_array(parser->arena, Fit, call->arguments.count + 1);
+    candidate->fits[0] = object_fit(object, routine);
+    for (int i = 0; i < arguments.count; i++) {
+        Fit *fit = &candidate->fits[first + i];
+        *fit = i < routine->type->list.count
+                   ? conversion_fit(parser, arguments.items[i], routine->type->list.items[i],
+                                    !call->forbids_user_conversions)
+                   : (Fit){RANK_ELLIPSIS};
+        if (fit->rank >= RANK_NONE)
+            return false;
+    }
+    return candidate->fits[0].rank < RANK_NONE;
+}
+
+static int compare_fits(Fit a, Fit b)
+{
+    if (a.is_list != b.is_list)
+        return b.is_list - a.is_list;
+    if (a.rank != b.rank)
+        return a.rank - b.rank;
+    return a.binding && b.binding ? a.binding - b.binding : 0;
+}
+
+static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
+{
+    /* A method hides the one with its parameters that `using` brought from a base. */
+    if (a->owner && b->owner && a->owner != b->owner && routine_same_signature(a, b))
+        return type_base_distance(a->owner->type, b->owner->type) != NONE;
+    if (span_is_system(a->span) != span_is_system(b->span) && (!a->template || b->template) &&
+        !span_is_system(a->span))
+        return true;
+    if (!a->template || !b->template)
+        return !a->template && b->template;
+    return span_is_system(a->span) == span_is_system(b->span) &&
+           template_is_more_specialised(parser, a->template, b->template);
+}
+
+static bool is_better(Parser *parser, const Call *call, const Candidate *a, const Candidate *b)
+{
+    bool has_better = false;
+    for (int i = 0; i <= call->arguments.count; i++) {
+        int order = compare_fits(a->fits[i], b->fits[i]);
+        if (order > 0)
+            return false;
+        has_better |= order < 0;
+    }
+    return has_better || wins_tie(parser, a->routine, b->routine);
+}
+
+/* A using-declaration or a second namespace of our headers may offer the same function again. */
+static bool are_interchangeable(const Routine *a, const Routine *b)
+{
+    bool are_ours = span_is_system(a->span) && span_is_system(b->span);
+    return (are_ours || a->owner != b->owner) && types_equal(&a->type->list, &b->type->list);
+}
+
+Routine *overload_choose(Parser *parser, Call *call)
+{
+    ARRAY(Candidate) viable = {0};
+    array_each (entity, &call->candidates) {
+        Candidate candidate = {*entity};
+        if (entity_is_function(*entity) && measure(parser, call, &candidate))
+            arena_push(parser->arena, &viable, candidate);
+    }
+    if (!viable.count)
+        return NULL;
+    const Candidate *best = viable.items;
+    array_each (other, &viable)
+        if (other != best && is_better(parser, call, other, best))
+            best = other;
+    array_each (other, &viable)
+        if (other != best && !is_better(parser, call, best, other) &&
+            !are_interchangeable(best->routine, other->routine))
+            call->rival = other->routine;
+    call->chosen = best->entity;
+    return best->routine;
+}
+
+void overload_check(Parser *parser, const Call *call, const Routine *routine)
+{
+    if (call->rival)
+        parser_fail(parser, call->span,
+                    "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
+                    routine_signature(parser, routine), routine_signature(parser, call->rival));
+    entity_check_use(parser, call->chosen, call->span);
+    if (!span_is_system(routine->span))
+        array_each (argument, &call->arguments)
+            check_for_rival(parser, routine->name, (*argument)->type);
+    if (routine->is_deleted)
+        parser_fail(parser, call->span, "this needs '%s', which is deleted",
+                    routine_signature(parser, routine));
+}
+
+Routine *overload_resolve(Parser *parser, Call *call)
+{
+    Routine *routine = overload_choose(parser, call);
+    if (!routine)
+        fail_call(parser, call);
+    overload_check(parser, call, routine);
+    return routine;
+}
+
+Routine *overload_pick(Parser *parser, const Node *overloads, Type *type)
+{
+    const Name *name = overloads->name;
+    Routine *picked = NULL;
+    array_each (entity, &name->found) {
+        Routine *routine = name->has_arguments ? NULL : (*entity)->routine;
+        if ((*entity)->template && entity_is_function(*entity))
+            routine = deduce_function(parser, (*entity)->template, name, type);
+        if (!routine || (type && !types_equal(&routine->type->list, &type->list)) ||
+            (type && !type_has_auto(type->target) &&
+             !type_equal(routine_result(parser, routine, overloads->span), type->target)))
+            continue;
+        entity_check_use(parser, *entity, overloads->span);
+        if (picked && !type && span_is_system(picked->span) == span_is_system(routine->span))
+            return NULL;
+        if (!picked || wins_tie(parser, routine, picked))
+            picked = routine;
+    }
+    return picked;
+}

@@ -1,0 +1,350 @@
+/* Declarations of every kind, wherever they stand: in a namespace, a class or a function. */
+#include "compiler/frontend/parser.h"
+
+static Scope *open_namespace(Parser *parser, const char *name, Span span, bool is_transparent)
+{
+    Scope *outer = parser->at.scope;
+    Entity *entity = scope_own(outer, name);
+    if (!entity || entity->kind != ENTITY_NAMESPACE) {
+        Scope *scope = scope_new(parser, SCOPE_NAMESPACE, outer);
+        if (is_transparent)
+            arena_push(parser->arena, &outer->used, scope);
+        else
+            scope->prefix = arena_format(parser->arena, "%s%s::", outer->prefix, name);
+        entity =
+            scope_declare(parser, outer, (Entity){ENTITY_NAMESPACE, name, span, .scope = scope});
+    }
+    Attributes attributes = {0};
+    parse_attributes(parser, &attributes);
+    if (attributes.unsupported)
+        entity->unsupported = attributes.unsupported;
+    return entity->scope;
+}
+
+static Entity *parse_namespace_name(Parser *parser)
+{
+    Name name = parse_name(parser, NULL);
+    if (!name.found.count)
+        name_fail_undeclared(parser, &name);
+    if (name.found.items[0]->kind != ENTITY_NAMESPACE)
+        parser_fail(parser, name.span, "'%s' is not a namespace", name.text);
+    return name.found.items[0];
+}
+
+/* namespace = "namespace" ([name] "{" declarations "}" | identifier "=" name ";") */
+static void parse_namespace(Parser *parser, bool is_inline)
+{
+    Scope *outer = parser->at.scope;
+    if (token_is(peek(parser), "=")) {
+        const Token *alias = parser_expect_identifier(parser);
+        parser_advance(parser);
+        Entity entity = *parse_namespace_name(parser);
+        entity.name = alias->text;
+        entity.span = alias->span;
+        scope_add(parser, outer, entity);
+        parser_expect(parser, ";");
+        return;
+    }
+    if (outer->kind != SCOPE_NAMESPACE)
+        parser_fail(parser, here(parser), "a namespace cannot be inside a function or a class");
+    int nesting = parser->at.nesting;
+    if (at(parser, "{"))
+        parser->at.scope = open_namespace(parser, "(unnamed)", here(parser), true);
+    while (!take(parser, "{")) {
+        const Token *name = parser_expect_identifier(parser);
+        parser_descend(parser);
+        parser->at.scope = open_namespace(parser, name->text, name->span, is_inline);
+        if (!at(parser, "{"))
+            parser_expect(parser, "::");
+    }
+    parse_declarations_until(parser, "}");
+    parser->at.scope = outer;
+    parser->at.nesting = nesting;
+}
+
+static void parse_using_name(Parser *parser)
+{
+    Scope *scope = parser->at.scope;
+    take(parser, "typename");
+    Name name = parse_name(parser, NULL);
+    if (scope->kind == SCOPE_CLASS && name.type && name.qualifier &&
+        name.qualifier->record == name.type->record) {
+        for (const Entity *own = scope_own(name.qualifier, CONSTRUCTOR_NAME); own; own = own->next)
+            if (own->template && !span_is_system(own->span))
+                parser_unsupported(parser, name.span, "inheriting a constructor template is");
+        scope->record->inherits_constructors = scope->record->has_constructors = true;
+        return;
+    }
+    if (!name.found.count)
+        name_fail_undeclared(parser, &name);
+    array_each (entity, &name.found)
+        scope_add(parser, scope, **entity);
+}
+
+/* using = "using" ("namespace" name | identifier "=" type | name {"," name}) ";" */
+static void parse_using(Parser *parser)
+{
+    Scope *scope = parser->at.scope;
+    if (take(parser, "namespace")) {
+        Span span = here(parser);
+        const Entity *used = parse_namespace_name(parser);
+        entity_check_use(parser, used, span);
+        arena_push(parser->arena, &scope->used, used->scope);
+    } else if (token_is(peek(parser), "=")) {
+        const Token *name = parser_expect_identifier(parser);
+        parser_advance(parser);
+        Type *type = parse_type(parser);
+        scope_declare(parser, scope, (Entity){ENTITY_TYPE, name->text, name->span, .type = type});
+    } else {
+        do
+            parse_using_name(parser);
+        while (take(parser, ","));
+    }
+    parser_expect(parser, ";");
+}
+
+static void parse_static_assert(Parser *parser)
+{
+    parser_expect(parser, "(");
+    Node *condition = convert_to_condition(parser, parse_assignment(parser));
+    const char *message =
+        take(parser, ",") ? parse_string(parser, NULL) : parser_quote(parser, condition->span);
+    parser_expect(parser, ")");
+    parser_expect(parser, ";");
+    if (!require_constant(parser, condition, "the condition of a static_assert")->bits)
+        parser_fail(parser, condition->span, "static assertion failed: %s", message);
+}
+
+static void declare_typedef(Parser *parser, const Declarator *declarator)
+{
+    const Name *name = &declarator->name;
+    Record *record = declarator->type->record;
+    if (record && record->is_unnamed) {
+        record->is_unnamed = false;
+        record->name = record->full_name = name->text;
+        record->alignment = MAXIMUM(record->alignment, declarator->attributes.alignment);
+        record->size = ROUND_UP(record->size, (uint64_t)record->alignment);
+    }
+    if (declarator->attributes.alignment && !declarator->type->is_dependent &&
+        type_is_complete(parser, declarator->type) &&
+        declarator->attributes.alignment != type_alignment(declarator->type) &&
+        (!record || declarator->attributes.alignment > record->alignment))
+        parser_unsupported(
+            parser, name->span,
+            "put the alignment on the struct or the variable: aligning a typedef is");
+    /* Messages say std::ifstream, not what our header builds it from. */
+    if (record && span_is_system(name->span) && parser->at.scope->kind == SCOPE_NAMESPACE &&
+        strstr(record->full_name, "::__"))
+        record->full_name =
+            arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name->text);
+    scope_declare(parser, parser->at.scope,
+                  (Entity){ENTITY_TYPE, name->text, name->span, .type = declarator->type,
+                           .unsupported = declarator->attributes.unsupported});
+}
+
+static bool may_have_run_time_count(const Parser *parser, const Specifiers *specifiers)
+{
+    return parser->at.routine && parser->at.routine->sides == ON_HOST && !specifiers->storage &&
+           parser->at.scope->kind == SCOPE_BLOCK;
+}
+
+static void require_name(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
+{
+    bool is_padding = parser->at.scope->kind == SCOPE_CLASS && at(parser, ":") &&
+                      !specifiers->storage && type_is_integer(declarator->type);
+    const Token *token = parser->at.token;
+    if (!declarator->name.text && keyword_of(parser, token) && !token->starts_line)
+        parser_fail(parser, token->span, "'%s' is a keyword, so it cannot be a name", token->text);
+    if (!declarator->name.text && !is_padding)
+        parser_expected(parser, specifiers->type ? "a name" : "a declaration");
+    if (!specifiers->type && declarator->type->kind != TYPE_FUNCTION)
+        parser_expected(parser, "'('");
+}
+
+static bool at_bindings(const Parser *parser)
+{
+    return at(parser, "[") || (parser->at.token->text[0] == '&' && token_is(peek(parser), "["));
+}
+
+/* bindings = "auto" ["&"] "[" names "]" "=" value ";" */
+static Node *parse_bindings(Parser *parser, Type *type)
+{
+    type = parse_pointers(parser, type);
+    const Token *names = parser->at.token;
+    parser->at.token = token_after_group(parser, names);
+    parser_expect(parser, "=");
+    Node *declaration = declare_bindings(parser, type, names, parse_assignment(parser));
+    parser_expect(parser, ";");
+    return declaration;
+}
+
+/* simple-declaration = specifiers [declarator [initialiser] {"," ...}] ";" | function-definition */
+static void parse_simple_declaration(Parser *parser, Node *statements)
+{
+    Span start = here(parser);
+    bool follows_linkage = parser->at.token[-1].kind == TOKEN_STRING; /* extern "C" */
+    Specifiers specifiers = parse_specifiers(parser);
+    specifiers.storage |= follows_linkage ? IS_EXTERN : 0;
+    if (specifiers.type && take(parser, ";")) {
+        const Record *record = specifiers.type->record;
+        if (record && (specifiers.storage & IS_FRIEND) && parser->at.scope->kind == SCOPE_CLASS)
+            arena_push(parser->arena, &parser->at.scope->record->friends, record->name);
+        else if (record && record->is_union && record->is_unnamed &&
+                 parser->at.scope->kind == SCOPE_BLOCK)
+            node_append(parser, statements,
+                        declare_anonymous_union(parser, specifiers.type, start));
+        else if (record && specifiers.type->kind == TYPE_RECORD && record->is_unnamed)
+            declare_anonymous_member(parser, specifiers.type, start);
+        return;
+    }
+    if (specifiers.type && specifiers.type->kind == TYPE_AUTO && parser->at.body &&
+        at_bindings(parser)) {
+        node_append(parser, statements, parse_bindings(parser, specifiers.type));
+        return;
+    }
+    do {
+        Declarator declarator = {.allows_run_time_count =
+                                     may_have_run_time_count(parser, &specifiers)};
+        parse_declarator(parser, &specifiers, &declarator);
+        require_name(parser, &specifiers, &declarator);
+        if (specifiers.storage & IS_TYPEDEF) {
+            declare_typedef(parser, &declarator);
+        } else if (declarator.type->kind == TYPE_FUNCTION) {
+            if (declare_function(parser, &specifiers, &declarator))
+                return;
+        } else if (parser->at.scope->kind == SCOPE_CLASS && !(specifiers.storage & IS_STATIC)) {
+            declare_member(parser, &specifiers, &declarator);
+        } else {
+            node_append(parser, statements, declare_variable(parser, &specifiers, &declarator));
+        }
+    } while (take(parser, ","));
+    parser_expect(parser, ";");
+}
+
+Node *parse_declaration(Parser *parser)
+{
+    Node *statements = parser->at.body ? node_statement(parser, NODE_SEQUENCE, here(parser)) : NULL;
+    parser_descend(parser);
+    bool is_inline = at(parser, "inline") && token_is(peek(parser), "namespace");
+    if (is_inline)
+        parser_advance(parser);
+    if (take(parser, "namespace")) {
+        parse_namespace(parser, is_inline);
+    } else if (take(parser, "using")) {
+        parse_using(parser);
+    } else if (take(parser, "static_assert")) {
+        parse_static_assert(parser);
+    } else if (at(parser, "template") ||
+               (at(parser, "extern") && token_is(peek(parser), "template"))) {
+        take(parser, "extern");
+        parse_template(parser);
+    } else if (at(parser, "extern") && peek(parser)->kind == TOKEN_STRING) {
+        parser->at.token += 2;
+        if (take(parser, "{"))
+            parse_declarations_until(parser, "}");
+        else
+            statements = parse_declaration(parser);
+    } else if (!take(parser, ";")) {
+        parse_simple_declaration(parser, statements);
+    }
+    parser_ascend(parser);
+    return statements;
+}
+
+static void declaration_action(Parser *parser, void *unused)
+{
+    (void)unused;
+    parse_declaration(parser);
+}
+
+/* The parenthesis of `(*name)` or `(Class::*name)`. */
+static bool opens_declarator(const Token *token)
+{
+    return token_is(token, "(") &&
+           (token_is(token + 1, "*") ||
+            (token[1].kind == TOKEN_NAME && token_is(token + 2, "::") && token_is(token + 3, "*")));
+}
+
+/* A template that takes a template may fit supported types, and better than its namesakes do. */
+static void note_rival(Parser *parser, const Token *start, const Failure *failure)
+{
+    const Token *token = start + 1;
+    bool takes_template = false;
+    for (int depth = 0; token < parser->at.token && (depth > 0 || token == start + 1); token++) {
+        depth += token_is(token, "<") - (int)strspn(token->text, ">");
+        takes_template |= token_is(token, "template");
+    }
+    bool is_class = token_is(token, "struct") || token_is(token, "class");
+    for (; takes_template && token < parser->at.token; token = token_after_group(parser, token)) {
+        bool is_operator = token_is(token, "operator");
+        if (!is_operator &&
+            !(token_is_identifier(parser, token) && (is_class || token_is(token + 1, "("))))
+            continue;
+        const char *name =
+            is_operator ? arena_format(parser->arena, "operator%s", token[1].text) : token->text;
+        map_put(parser->arena, &parser->rivals, name, (void *)failure);
+        return;
+    }
+}
+
+void check_for_rival(Parser *parser, const char *name, Type *argument)
+{
+    while (argument->target && !argument->record)
+        argument = argument->target;
+    const Failure *failure =
+        argument->record && argument->record->template ? map_get(&parser->rivals, name) : NULL;
+    if (failure)
+        parser_raise(parser, failure);
+}
+
+/* True for `struct S {...} s;`, unless the GPU holds it. */
+static bool defines_class_and_variable(Parser *parser, const Token *start)
+{
+    const Token *token = start + (token_is(start, "static") || token_is(start, "const"));
+    if (!token_is(token, "struct") && !token_is(token, "class"))
+        return false;
+    while (token < parser->at.token && !token_is(token, "{"))
+        token++;
+    return token < parser->at.token && token_after_group(parser, token) < parser->at.token &&
+           token_is_identifier(parser, token_after_group(parser, token));
+}
+
+/* Whatever the declaration might have declared repeats its failure when it is used. */
+static void skip_unsupported_declaration(Parser *parser)
+{
+    const Failure *failure = parser->failure;
+    const Token *start = parser->at.token;
+    parser_skip_declaration(parser);
+    if (parser->at.token == start)
+        parser_raise(parser, failure);
+    for (const Token *token = start; token < parser->at.token;
+         token = opens_declarator(token) ? token + 1 : token_after_group(parser, token))
+        if (token->kind == TOKEN_NAME && !map_get(&parser->skipped, token->text))
+            map_put(parser->arena, &parser->skipped, token->text, (void *)failure);
+    if (token_is(start, "template"))
+        note_rival(parser, start, failure);
+    if (!parser->unstarted && defines_class_and_variable(parser, start))
+        parser->unstarted = failure;
+    if (!parser->unit->skipped)
+        parser->unit->skipped = failure;
+    if (token_is(start, "using") && token_is(start + 1, "namespace"))
+        parser->skipped_namespace = failure;
+}
+
+/* `closer` is "" for the end of the file. */
+void parse_declarations_until(Parser *parser, const char *closer)
+{
+    while (!take(parser, closer)) {
+        if (parser->at.token->kind == TOKEN_END)
+            parser_expected(parser, "'}'");
+        if (at(parser, "}"))
+            parser_fail(parser, here(parser), "this '}' has no '{' to close");
+        if (span_is_system(here(parser))) {
+            parse_declaration(parser);
+        } else if (!parser_try(parser, declaration_action, NULL)) {
+            if (!parser->failure->is_unsupported)
+                parser_raise(parser, parser->failure);
+            skip_unsupported_declaration(parser);
+        }
+    }
+}

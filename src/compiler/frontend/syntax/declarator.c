@@ -1,0 +1,316 @@
+/* Declarators: the part of a declaration that wraps a type around a name. */
+#include "compiler/frontend/parser.h"
+
+Type *type_checked(Parser *parser, Type *type, Span span)
+{
+    if (type->weight > MAX_TYPE_WEIGHT)
+        parser_limit(parser, span, "this type has more than %d parts", MAX_TYPE_WEIGHT);
+    return type;
+}
+
+/* pointers = {"*" qualifiers | "&" | "&&"} */
+Type *parse_pointers(Parser *parser, Type *type)
+{
+    for (;;) {
+        Span span = here(parser);
+        if (take(parser, "*")) {
+            if (type_is_reference(type))
+                parser_fail(parser, span, "there are no pointers to references");
+            type = type_pointer(parser->arena, type);
+        } else if (at(parser, "&") || at(parser, "&&")) {
+            if (type->kind == TYPE_VOID)
+                parser_fail(parser, span, "there are no references to void");
+            bool is_lvalue = at(parser, "&");
+            parser_advance(parser);
+            type = type_reference(parser->arena, type,
+                                  is_lvalue ? TYPE_REFERENCE : TYPE_RVALUE_REFERENCE);
+        } else {
+            return type;
+        }
+        type = type_checked(parser, type_qualified(parser->arena, type, parse_qualifiers(parser)),
+                            span);
+    }
+}
+
+static Formal parse_formal(Parser *parser)
+{
+    Span start = here(parser);
+    if (token_is_identifier(parser, parser->at.token) &&
+        (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
+        !parser_at_specifier(parser)) {
+        name_check_library(parser, &(Name){parser->at.token->text, start});
+        const Failure *skipped = map_get(&parser->skipped, parser->at.token->text);
+        if (skipped)
+            parser_raise(parser, skipped);
+        parser_fail(parser, start, "the parameter '%s' needs a type of its own before it",
+                    parser->at.token->text);
+    }
+    Specifiers specifiers = parse_specifiers(parser);
+    if (!specifiers.type)
+        parser_expected(parser, "a parameter's type");
+    if (specifiers.attributes.is_shared || specifiers.attributes.is_constant)
+        parser_fail(parser, start, "a parameter cannot be __shared__ or __constant__");
+    Declarator declarator = {.allows_run_time_count = true};
+    parse_declarator(parser, &specifiers, &declarator);
+    Formal formal = {declarator.name.text, declarator.name.span, declarator.type,
+                     .is_from_pack = declarator.is_pack};
+    if (declarator.has_run_time_count &&
+        (declarator.counts.count > 1 || formal.type->kind != TYPE_ARRAY ||
+         formal.type->target->kind == TYPE_ARRAY) &&
+        !evaluate_constant(parser, *array_last(&declarator.counts)))
+        parser_fail(parser, start,
+                    "the rows of an array parameter need a constant size; pass a flat array and "
+                    "its width instead");
+    if (formal.type->kind == TYPE_VOID)
+        parser_fail(parser, start, "a parameter cannot have type void");
+    if (formal.type->kind == TYPE_AUTO)
+        parser_unsupported(parser, start, "'auto' parameters outside lambdas are");
+    if (formal.type->kind == TYPE_ARRAY || formal.type->kind == TYPE_FUNCTION)
+        formal.type = type_decayed(parser->arena, formal.type);
+    if (take(parser, "=")) {
+        formal.fallback = (Deferred){parser->at.token, parser->at.scope->parent};
+        parser_skip_element(parser, false);
+    }
+    return formal;
+}
+
+static void add_formal(Parser *parser, Declarator *declarator, struct Type *function, Formal formal)
+{
+    Type *type = type_unqualified(parser->arena, formal.type);
+    if (formal.is_from_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
+        type = type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type});
+    arena_push(parser->arena, &function->list, type);
+    arena_push(parser->arena, &declarator->formals, formal);
+}
+
+Object *declare_formal(Parser *parser, const Formal *formal, Entity *pack)
+{
+    Entity entity = {ENTITY_OBJECT, formal->name, formal->span,
+                     .object = object_new(parser, formal->name, formal->type, formal->span)};
+    if (pack && formal->is_from_pack)
+        arena_push(parser->arena, &pack->elements,
+                   arena_copy(parser->arena, &entity, sizeof entity));
+    else if (formal->name)
+        scope_declare(parser, parser->at.scope, entity);
+    return entity.object;
+}
+
+/* formals = "void" | [formal {"," formal}] [[","] "..."] */
+static void parse_formals(Parser *parser, Declarator *declarator, struct Type *function)
+{
+    if (at(parser, "void") && token_is(peek(parser), ")"))
+        parser_advance(parser);
+    while (!at(parser, ")")) {
+        if ((function->is_variadic = take(parser, "...")))
+            break;
+        Expansion each = expansion_begin(parser, false);
+        Entity *pack = NULL;
+        if (each.end && each.end[-1].kind == TOKEN_NAME) {
+            declarator->pack_name = each.end[-1].text;
+            pack =
+                scope_add(parser, parser->at.scope, (Entity){ENTITY_PACK, declarator->pack_name});
+        }
+        while (expansion_next(parser, &each)) {
+            Formal formal = parse_formal(parser);
+            add_formal(parser, declarator, function, formal);
+            /* For a decltype or sizeof further on. Our headers need that only in templates. */
+            if (!span_is_system(formal.span) || parser->at.template_depth)
+                declare_formal(parser, &formal, pack);
+        }
+        if (!take(parser, ","))
+            break;
+    }
+    parser_expect(parser, ")");
+}
+
+static void skip_exception_specification(Parser *parser)
+{
+    if ((take(parser, "noexcept") || take(parser, "throw")) && at(parser, "("))
+        parser->at.token = token_after_group(parser, parser->at.token);
+}
+
+/* function-suffix = "(" formals ")" qualifiers ["noexcept"] ["->" type] */
+Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator)
+{
+    struct Type function = {TYPE_FUNCTION, .target = result};
+    Span start = here(parser);
+    declarator->formals = (Formals){0};
+    parser_expect(parser, "(");
+    scope_enter(parser);
+    parse_formals(parser, declarator, &function);
+    parser->at.auto_count = 0;
+    declarator->this_qualifiers = parse_qualifiers(parser);
+    if (at(parser, "&") || at(parser, "&&"))
+        parser_unsupported(parser, here(parser), "'&' after a method's parameters is");
+    declarator->is_mutable = take(parser, "mutable");
+    take(parser, "constexpr");
+    skip_exception_specification(parser);
+    parse_attributes(parser, &declarator->attributes);
+    if (result->kind == TYPE_AUTO && take(parser, "->"))
+        function.target = parse_type(parser);
+    scope_leave(parser);
+    if (function.target->kind == TYPE_ARRAY || function.target->kind == TYPE_FUNCTION)
+        parser_fail(parser, start, "a function cannot return an array or a function");
+    return type_checked(parser, type_new(parser->arena, function), start);
+}
+
+static int64_t parse_array_count(Parser *parser, Declarator *declarator)
+{
+    Node *count = convert_to_operand(parser, parse_enclosed(parser, "]"));
+    if (!type_is_integer(count->type))
+        parser_fail(parser, count->span, "the size of an array must be an integer, not '%s'",
+                    spell(parser, count->type));
+    if (declarator && declarator->allows_run_time_count) {
+        arena_push(parser->arena, &declarator->counts, count);
+        if (!evaluate_constant(parser, count)) {
+            declarator->has_run_time_count = true;
+            return 1; /* Stands in until the variable is allocated. */
+        }
+    }
+    if (parser->at.routine && parser->at.routine->sides == ON_HOST &&
+        !evaluate_constant(parser, count))
+        parser_unsupported(parser, count->span, "a run-time size in such a place is");
+    if (declarator && declarator->attributes.is_shared && !evaluate_constant(parser, count))
+        parser_fail(parser, count->span,
+                    "the size of a __shared__ array must be a constant; for one that the launch "
+                    "gives, write 'extern __shared__' and leave [] empty");
+    int64_t value = constant_integer(require_constant(parser, count, "the size of this array"));
+    if (value < 0)
+        parser_fail(parser, count->span, "the size of an array cannot be negative");
+    return value;
+}
+
+/* array-suffix = "[" [expression] "]" [array-suffix] */
+Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
+{
+    Span start = here(parser);
+    struct Type array = {TYPE_ARRAY, .count = NONE};
+    parser_descend(parser);
+    parser_expect(parser, "[");
+    if (at(parser, "]") || (array.bound = parse_dependent_value(parser, false)))
+        parser_expect(parser, "]");
+    else
+        array.count = parse_array_count(parser, declarator);
+    if (at(parser, "["))
+        element = parse_array_suffix(parser, element, declarator);
+    parser_ascend(parser);
+    if (element->kind == TYPE_ARRAY && element->count == NONE && !element->bound)
+        parser_fail(parser, start, "every dimension of an array but the first needs a size");
+    if (type_is_reference(element) || element->kind == TYPE_FUNCTION || element->kind == TYPE_AUTO)
+        parser_fail(parser, start, "there are no arrays of '%s'", spell(parser, element));
+    if (!element->is_dependent) {
+        type_require_complete(parser, element, start);
+        if (array.count > (int64_t)(MAX_OBJECT_BYTES / MAXIMUM(type_size(element), 1)))
+            parser_fail(parser, parser_span_from(parser, start),
+                        "this array takes 2 GiB or more; allocate it with malloc or cudaMalloc");
+    }
+    array.target = element;
+    array.qualifiers = element->qualifiers;
+    return type_checked(parser, type_new(parser->arena, array), start);
+}
+
+/* After a name, "(" may instead start a constructor's arguments: `dim3 block(16, 16)`. */
+static bool at_formals(Parser *parser, Type *result, const Declarator *declarator)
+{
+    if (!at(parser, "("))
+        return false;
+    const Token *next = peek(parser);
+    if (declarator->name.qualifier && (next->kind == TOKEN_NUMBER || next->kind == TOKEN_STRING))
+        return false;
+    bool in_class =
+        !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;
+    if (!declarator->name.text || result->kind == TYPE_VOID || token_is(next, ")") ||
+        token_is(next, "...") || in_class || parser->at.scope->kind == SCOPE_TEMPLATE ||
+        parser_at_parenthesised_type(parser))
+        return true;
+    /* With an unknown type inside, what follows tells a function. */
+    return !parser->at.routine &&
+           (token_is(token_after_group(parser, parser->at.token), "{") ||
+            (next->kind == TOKEN_NAME &&
+             (next[1].kind == TOKEN_NAME ||
+              (token_is(next + 1, "*") && !scope_find_first(parser, next->text)))));
+}
+
+static Type *parse_suffix(Parser *parser, Type *type, Declarator *declarator)
+{
+    if (at(parser, "[") && !token_is(peek(parser), "["))
+        return parse_array_suffix(parser, type, declarator);
+    return at_formals(parser, type, declarator) ? parse_function_suffix(parser, type, declarator)
+                                                : type;
+}
+
+static bool at_inner_declarator(Parser *parser)
+{
+    const Token *next = peek(parser);
+    if (!at(parser, "("))
+        return false;
+    if (token_is(next, "*") || token_is(next, "&") || token_is(next, "&&"))
+        return true;
+    if (!token_is_identifier(parser, next))
+        return false;
+    if (token_is(next + 1, "::") && token_is(next + 2, "*"))
+        parser_unsupported(parser, next->span, "pointers to members are");
+    return token_is(next + 1, ")") && !parser_at_parenthesised_type(parser);
+}
+
+/* declarator = pointers ("(" declarator ")" | [name]) [suffix]
+ * The suffix applies before what is in the parentheses, so those are read last. */
+static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarator)
+{
+    type = parse_pointers(parser, type);
+    parse_attributes(parser, &declarator->attributes);
+    declarator->is_pack |= take(parser, "...");
+    bool is_inner = at_inner_declarator(parser);
+    bool is_bare_name = is_inner && peek(parser)->kind == TOKEN_NAME && take(parser, "(");
+    if (is_inner && !is_bare_name) {
+        const Token *inner = peek(parser);
+        parser->at.token = token_after_group(parser, parser->at.token);
+        type = parse_suffix(parser, type, &(Declarator){0});
+        const Token *end = parser->at.token;
+        parser->at.token = inner;
+        parser_descend(parser);
+        type = parse_around_name(parser, type, declarator);
+        parser_ascend(parser);
+        parser_expect(parser, ")");
+        parser->at.token = end;
+        return type;
+    }
+    declarator->name.span = here(parser);
+    if (parser_at_name(parser) || at(parser, "~"))
+        declarator->name = parse_name(parser, NULL);
+    if (declarator->name.text && !declarator->name.found.count && at(parser, "<"))
+        name_fail_undeclared(parser, &declarator->name);
+    if (is_bare_name)
+        parser_expect(parser, ")");
+    if (declarator->name.conversion)
+        type = declarator->name.conversion;
+    if (declarator->name.qualifier)
+        parser->at.scope = scope_rebase(parser, parser->at.scope, declarator->name.qualifier);
+    return parse_suffix(parser, type, declarator);
+}
+
+void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
+{
+    Scope *outer = parser->at.scope;
+    Type *type = specifiers->type ? specifiers->type : type_basic(TYPE_VOID);
+    declarator->attributes = specifiers->attributes;
+    declarator->type = parse_around_name(parser, type, declarator);
+    parse_attributes(parser, &declarator->attributes);
+    declarator->scope = parser->at.scope;
+    parser->at.scope = outer;
+}
+
+Type *parse_type(Parser *parser)
+{
+    Specifiers specifiers = parse_specifiers(parser);
+    if (!specifiers.type)
+        parser_expected(parser, "a type");
+    Declarator declarator = {0};
+    parse_declarator(parser, &specifiers, &declarator);
+    if (declarator.name.text)
+        parser_fail(parser, declarator.name.span, "expected only a type here, without '%s'",
+                    declarator.name.text);
+    if (declarator.is_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
+        return type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = declarator.type});
+    return declarator.type;
+}

@@ -1,0 +1,255 @@
+/* The grammar of expressions, from the comma down to the unary operators. */
+#include "compiler/frontend/parser.h"
+
+/* Runs `parse` where ">" is an operator again, as it is inside any brackets. */
+static Node *parse_inside(Parser *parser, Node *parse(Parser *))
+{
+    bool in_angles = parser->at.in_angles, in_launch = parser->at.in_launch;
+    parser->at.in_angles = parser->at.in_launch = false;
+    Node *node = parse(parser);
+    parser->at.in_angles = in_angles;
+    parser->at.in_launch = in_launch;
+    return node;
+}
+
+Node *parse_enclosed(Parser *parser, const char *closer)
+{
+    Node *node = parse_inside(parser, parse_expression);
+    parser_expect(parser, closer);
+    return node;
+}
+
+/* element = {"." identifier | "[" constant "]"} "=" initialiser | initialiser */
+static Node *parse_element(Parser *parser)
+{
+    bool is_index = at(parser, "[") && token_is(token_after_group(parser, parser->at.token), "=");
+    if (!at(parser, ".") && !is_index)
+        return parse_initialiser(parser);
+    Node *node =
+        node_new(parser, NODE_DESIGNATED, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
+    if (is_index)
+        node->right = require_constant(parser, node_value(parser, parse_enclosed(parser, "]")),
+                                       "an index here");
+    else
+        node->text = parser_expect_identifier(parser)->text;
+    if (at(parser, ".") || at(parser, "["))
+        parser_unsupported(parser, here(parser), "nested designators are");
+    take(parser, "=");
+    node->left = parse_initialiser(parser);
+    return node;
+}
+
+Nodes parse_arguments(Parser *parser, const char *closer)
+{
+    Nodes arguments = {0};
+    bool in_braces = closer[0] == '}';
+    while (!at(parser, closer) || (arguments.count && !in_braces)) {
+        for (Expansion each = expansion_begin(parser, false); expansion_next(parser, &each);)
+            arena_push(parser->arena, &arguments,
+                       parse_inside(parser, in_braces ? parse_element : parse_initialiser));
+        if (!take(parser, ","))
+            break;
+    }
+    if (!at(parser, closer) && !token_closes(parser->at.token) && !at(parser, ";") &&
+        !at(parser, "{"))
+        parser_expected(parser, in_braces ? "',' or '}'" : "',' or ')'");
+    parser_expect(parser, closer);
+    return arguments;
+}
+
+Node *parse_initialiser(Parser *parser)
+{
+    if (!at(parser, "{"))
+        return parse_assignment(parser);
+    parser_descend(parser);
+    Node *braces =
+        node_new(parser, NODE_BRACES, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
+    braces->list = parse_arguments(parser, "}");
+    braces->span = parser_span_from(parser, braces->span);
+    parser_ascend(parser);
+    return braces;
+}
+
+static Node *parse_pack_size(Parser *parser, Span start)
+{
+    parser_expect(parser, "(");
+    const Token *name = parser_expect_identifier(parser);
+    int index = parser->at.pack_index;
+    parser->at.pack_index = NONE;
+    const Entity *pack = scope_find_first(parser, name->text);
+    parser->at.pack_index = index;
+    if (!pack || pack->kind != ENTITY_PACK)
+        parser_fail(parser, name->span, "'%s' is not a parameter pack", name->text);
+    parser_expect(parser, ")");
+    return node_size(parser, (uint64_t)pack->elements.count, start);
+}
+
+/* size = ("sizeof" | "alignof") ("(" type ")" | unary) */
+static Node *parse_size(Parser *parser)
+{
+    const Token *keyword = parser_advance(parser);
+    if (take(parser, "..."))
+        return parse_pack_size(parser, keyword->span);
+    bool was_unevaluated = parser->at.unevaluated;
+    parser->at.unevaluated = true;
+    int alignment = 0;
+    Type *type;
+    if (parser_at_parenthesised_type(parser)) {
+        parser_advance(parser);
+        type = type_without_reference(parse_type(parser));
+        parser_expect(parser, ")");
+    } else {
+        const Node *operand = parse_unary(parser);
+        type = operand->type;
+        alignment = operand->kind == NODE_OBJECT ? operand->object->alignment : 0;
+    }
+    parser->at.unevaluated = was_unevaluated;
+    Span span = parser_span_from(parser, keyword->span);
+    Node *size = node_size_of(parser, type, span);
+    return token_is(keyword, "sizeof")
+               ? size
+               : node_size(parser, (uint64_t)MAXIMUM(alignment, type_alignment(type)), span);
+}
+
+/* cast = "(" type ")" (unary | braces) */
+static Node *parse_cast(Parser *parser)
+{
+    Span start = parser_advance(parser)->span;
+    Type *type = parse_type(parser);
+    parser_expect(parser, ")");
+    if (at(parser, "{"))
+        return parse_postfix(parser,
+                             initialise_from_braces(parser, type, parse_initialiser(parser), true));
+    Node *operand = parse_unary(parser);
+    return build_cast(parser, NULL, type, operand, parser_span_from(parser, start));
+}
+
+static Node *parse_prefixed(Parser *parser)
+{
+    const Token *token = parser->at.token;
+    if (at(parser, "++") || at(parser, "--")) {
+        parser_advance(parser);
+        Node *operand = parse_unary(parser);
+        return build_increment(parser, token->text, operand, false,
+                               parser_span_from(parser, token->span));
+    }
+    if (token->kind == TOKEN_PUNCTUATION && !token->text[1] && strchr("+-!~*&", token->text[0])) {
+        parser_advance(parser);
+        Node *operand = parse_unary(parser);
+        return build_unary(parser, token->text, operand, parser_span_from(parser, token->span));
+    }
+    if (at(parser, "sizeof") || at(parser, "alignof") || at(parser, "__alignof__") ||
+        at(parser, "__alignof"))
+        return parse_size(parser);
+    if (at(parser, "::") && (token_is(peek(parser), "new") || token_is(peek(parser), "delete")))
+        parser_advance(parser);
+    if (at(parser, "new"))
+        return parse_new(parser);
+    if (at(parser, "delete"))
+        return parse_delete(parser);
+    if (parser_at_parenthesised_type(parser))
+        return parse_cast(parser);
+    return parse_postfix(parser, parse_primary(parser));
+}
+
+/* unary = ("+" | "-" | "!" | "~" | "*" | "&" | "++" | "--") unary | size | new | delete | cast
+ *       | primary {postfix} */
+Node *parse_unary(Parser *parser)
+{
+    parser_descend(parser);
+    Node *node = parse_prefixed(parser);
+    parser_ascend(parser);
+    return node;
+}
+
+static int precedence_here(const Parser *parser)
+{
+    if (parser->at.token->kind != TOKEN_PUNCTUATION)
+        return 0;
+    if (parser->at.in_angles && parser_at_closing_angle(parser) && !at(parser, ">="))
+        return 0;
+    if (parser->at.in_launch && at(parser, ">>") && token_is(peek(parser), ">"))
+        return 0;
+    return operator_precedence(parser->at.token->text + parser->at.split);
+}
+
+/* binary = unary {operator unary}, grouped by precedence */
+static Node *parse_binary(Parser *parser, int weakest)
+{
+    Node *left = parse_unary(parser);
+    for (int precedence; (precedence = precedence_here(parser)) >= weakest;) {
+        const char *symbol = parser->at.token->text + parser->at.split;
+        parser_advance(parser);
+        left = build_binary(parser, symbol, left, parse_binary(parser, precedence + 1));
+    }
+    return left;
+}
+
+/* conditional = binary ["?" expression ":" assignment] */
+Node *parse_conditional(Parser *parser)
+{
+    Node *condition = parse_binary(parser, 1);
+    if (!take(parser, "?"))
+        return condition;
+    if (at(parser, ":"))
+        parser_unsupported(parser, here(parser), "'?:' with nothing in between is");
+    parser_descend(parser);
+    Node *left = parse_enclosed(parser, ":");
+    Node *right = parse_assignment(parser);
+    parser_ascend(parser);
+    return build_conditional(parser, condition, left, right);
+}
+
+static bool at_assignment(const Parser *parser)
+{
+    const char *text = parser->at.token->text + parser->at.split;
+    return parser->at.token->kind == TOKEN_PUNCTUATION && string_ends_with(text, "=") &&
+           !operator_precedence(text);
+}
+
+/* Nothing can catch it: the program ends, with the exception's text if it has one. */
+static Node *parse_throw(Parser *parser)
+{
+    Span span = parser_advance(parser)->span;
+    if (parser->at.routine && parser->at.routine->sides == ON_DEVICE)
+        parser_fail(parser, span, "GPU code cannot throw exceptions");
+    if (at(parser, ";"))
+        parser_unsupported(parser, span, "catching exceptions is");
+    Node *thrown = parse_conditional(parser);
+    Type *text = type_pointer(
+        parser->arena, type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST));
+    if (thrown->type->kind == TYPE_RECORD && type_is_complete(parser, thrown->type) &&
+        scope_find_inside(parser, thrown->type->record->scope, "what").count)
+        thrown = build_method_call(parser, thrown, "what", (Nodes){0});
+    if (conversion_fit(parser, thrown, text, false).rank > RANK_PROMOTION) {
+        const char *message = spell(parser, thrown->type);
+        thrown = node_comma(parser, node_discarded(parser, thrown),
+                            node_string(parser, message, strlen(message), span));
+    }
+    return build_library_call(parser, "__throw", nodes_of(parser, thrown, NULL), span);
+}
+
+/* assignment = conditional [("=" | "+=" | ...) initialiser] | "throw" conditional */
+Node *parse_assignment(Parser *parser)
+{
+    if (at(parser, "throw"))
+        return parse_throw(parser);
+    Node *left = parse_conditional(parser);
+    if (!at_assignment(parser))
+        return left;
+    const char *symbol = parser->at.token->text + parser->at.split;
+    parser_advance(parser);
+    parser_descend(parser);
+    Node *right = parse_initialiser(parser);
+    parser_ascend(parser);
+    return build_assignment(parser, symbol, left, right);
+}
+
+/* expression = assignment {"," assignment} */
+Node *parse_expression(Parser *parser)
+{
+    Node *node = parse_assignment(parser);
+    while (take(parser, ","))
+        node = build_binary(parser, ",", node, parse_assignment(parser));
+    return node;
+}

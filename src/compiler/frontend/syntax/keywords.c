@@ -1,0 +1,195 @@
+/* The keywords, and the basic types that some of them spell together. */
+#include "compiler/frontend/parser.h"
+
+/* Words that combine into a basic type. Each counts in its own pair of bits. */
+enum {
+    WORD_VOID = 1 << 0,
+    WORD_BOOL = 1 << 2,
+    WORD_CHAR = 1 << 4,
+    WORD_SHORT = 1 << 6,
+    WORD_INT = 1 << 8,
+    WORD_LONG = 1 << 10,
+    WORD_FLOAT = 1 << 12,
+    WORD_DOUBLE = 1 << 14,
+    WORD_SIGNED = 1 << 16,
+    WORD_UNSIGNED = 1 << 18,
+    WORD_AUTO = 1 << 20,
+    WORD_VA_LIST = 1 << 22,
+};
+
+#define FLAG(text, field)                                    \
+    {                                                        \
+        text, KEYWORD_ATTRIBUTE, offsetof(Attributes, field) \
+    }
+#define WITH_ARGUMENTS(text)          \
+    {                                 \
+        text, KEYWORD_ATTRIBUTE, NONE \
+    }
+#define UNSUPPORTED(text, feature)            \
+    {                                         \
+        text, KEYWORD_UNSUPPORTED, 0, feature \
+    }
+
+static const Keyword keywords[] = {
+    {"void", KEYWORD_TYPE, WORD_VOID},
+    {"bool", KEYWORD_TYPE, WORD_BOOL},
+    {"_Bool", KEYWORD_TYPE, WORD_BOOL},
+    {"char", KEYWORD_TYPE, WORD_CHAR},
+    {"short", KEYWORD_TYPE, WORD_SHORT},
+    {"int", KEYWORD_TYPE, WORD_INT},
+    {"long", KEYWORD_TYPE, WORD_LONG},
+    {"float", KEYWORD_TYPE, WORD_FLOAT},
+    {"double", KEYWORD_TYPE, WORD_DOUBLE},
+    {"signed", KEYWORD_TYPE, WORD_SIGNED},
+    {"unsigned", KEYWORD_TYPE, WORD_UNSIGNED},
+    {"auto", KEYWORD_TYPE, WORD_AUTO},
+    {"__builtin_va_list", KEYWORD_TYPE, WORD_VA_LIST},
+    {"const", KEYWORD_QUALIFIER, QUALIFIER_CONST},
+    {"volatile", KEYWORD_QUALIFIER, QUALIFIER_VOLATILE},
+    {"__volatile__", KEYWORD_QUALIFIER, QUALIFIER_VOLATILE},
+    {"__restrict__", KEYWORD_QUALIFIER, QUALIFIER_RESTRICT},
+    {"__restrict", KEYWORD_QUALIFIER, QUALIFIER_RESTRICT},
+    {"typedef", KEYWORD_STORAGE, IS_TYPEDEF},
+    {"static", KEYWORD_STORAGE, IS_STATIC},
+    {"thread_local", KEYWORD_STORAGE, IS_STATIC}, /* The host has one thread. */
+    {"extern", KEYWORD_STORAGE, IS_EXTERN},
+    {"constexpr", KEYWORD_STORAGE, IS_CONSTEXPR},
+    {"friend", KEYWORD_STORAGE, IS_FRIEND},
+    {"explicit", KEYWORD_STORAGE, IS_EXPLICIT},
+    {"mutable", KEYWORD_STORAGE, IS_MUTABLE},
+    {"virtual", KEYWORD_STORAGE, IS_VIRTUAL},
+    {"inline", KEYWORD_STORAGE, IS_INLINE},
+    {"__inline__", KEYWORD_STORAGE, IS_INLINE},
+    {"__inline", KEYWORD_STORAGE, IS_INLINE},
+    {"register", KEYWORD_STORAGE},
+    {"__grid_constant__", KEYWORD_STORAGE},
+    FLAG("__host__", is_host),
+    FLAG("__device__", is_device),
+    FLAG("__global__", is_global),
+    FLAG("__shared__", is_shared),
+    FLAG("__constant__", is_constant),
+    FLAG("__managed__", is_managed),
+    FLAG("__forceinline__", is_forced_inline),
+    FLAG("__noinline__", is_never_inline),
+    WITH_ARGUMENTS("__align__"),
+    WITH_ARGUMENTS("alignas"),
+    WITH_ARGUMENTS("__launch_bounds__"),
+    WITH_ARGUMENTS("__attribute__"),
+    WITH_ARGUMENTS("__instruction__"),
+    WITH_ARGUMENTS("__trap__"),
+    WITH_ARGUMENTS("__special__"),
+    WITH_ARGUMENTS("__unsupported__"),
+    {"struct", KEYWORD_TYPE_FORM},
+    {"class", KEYWORD_TYPE_FORM},
+    {"union", KEYWORD_TYPE_FORM},
+    {"enum", KEYWORD_TYPE_FORM},
+    {"typename", KEYWORD_TYPE_FORM},
+    {"decltype", KEYWORD_TYPE_FORM},
+    {"__typeof__", KEYWORD_TYPE_FORM},
+    {"typeof", KEYWORD_TYPE_FORM},
+
+    UNSUPPORTED("dynamic_cast", "dynamic_cast is"),
+    UNSUPPORTED("typeid", "typeid is"),
+    UNSUPPORTED("try", "'try' around a function's whole body is"),
+    UNSUPPORTED("char16_t", "wide characters are"),
+    UNSUPPORTED("char32_t", "wide characters are"),
+    UNSUPPORTED("__int128_t", "128-bit integers are"),
+    UNSUPPORTED("__uint128_t", "128-bit integers are"),
+    UNSUPPORTED("__declspec", "Microsoft's __declspec is"),
+    UNSUPPORTED("__maxnreg__", "__maxnreg__ is"),
+    UNSUPPORTED("asm", "inline PTX and assembly are"),
+    UNSUPPORTED("__asm", "inline PTX and assembly are"),
+    UNSUPPORTED("__asm__", "inline PTX and assembly are"),
+    UNSUPPORTED("wchar_t", "wide characters are"),
+    UNSUPPORTED("__int128", "128-bit integers are"),
+    UNSUPPORTED("_Complex", "_Complex is"),
+    UNSUPPORTED("__cluster_dims__", "thread block clusters are"),
+    UNSUPPORTED("concept", "concepts are"),
+    UNSUPPORTED("requires", "concepts are"),
+};
+
+static const char *const other_keywords[] = {
+    "alignof",
+    "break",
+    "case",
+    "catch",
+    "const_cast",
+    "continue",
+    "default",
+    "delete",
+    "do",
+    "else",
+    "false",
+    "for",
+    "goto",
+    "if",
+    "namespace",
+    "new",
+    "noexcept",
+    "nullptr",
+    "operator",
+    "private",
+    "protected",
+    "public",
+    "reinterpret_cast",
+    "return",
+    "sizeof",
+    "static_assert",
+    "static_cast",
+    "switch",
+    "template",
+    "this",
+    "throw",
+    "true",
+    "using",
+    "while",
+};
+
+void keywords_install(Parser *parser)
+{
+    static const Keyword other = {"", KEYWORD_OTHER};
+    for (int i = 0; i < COUNT_OF(keywords); i++)
+        map_put(parser->arena, &parser->keywords, keywords[i].text, (void *)&keywords[i]);
+    for (int i = 0; i < COUNT_OF(other_keywords); i++)
+        map_put(parser->arena, &parser->keywords, other_keywords[i], (void *)&other);
+}
+
+const Keyword *keyword_of(const Parser *parser, const Token *token)
+{
+    return token->kind == TOKEN_NAME ? map_get(&parser->keywords, token->text) : NULL;
+}
+
+/* In a lambda's parameters, each `auto` is a template parameter. */
+static Type *auto_type(Parser *parser)
+{
+    if (!parser->at.auto_count)
+        return type_basic(TYPE_AUTO);
+    const char *name = arena_format(parser->arena, "auto %d", parser->at.auto_count++);
+    const Entity *parameter = scope_find_first(parser, name);
+    return parameter ? parameter->type : type_basic(TYPE_AUTO);
+}
+
+Type *type_of_words(Parser *parser, int words, Span span)
+{
+    switch (words) {
+    case WORD_VOID: return type_basic(TYPE_VOID);
+    case WORD_BOOL: return type_basic(TYPE_BOOL);
+    case WORD_CHAR: return type_basic(TYPE_CHAR);
+    case WORD_CHAR + WORD_SIGNED: return type_basic(TYPE_SIGNED_CHAR);
+    case WORD_CHAR + WORD_UNSIGNED: return type_basic(TYPE_UNSIGNED_CHAR);
+    case WORD_FLOAT: return type_basic(TYPE_FLOAT);
+    case WORD_DOUBLE: return type_basic(TYPE_DOUBLE);
+    case WORD_DOUBLE + WORD_LONG: parser_unsupported(parser, span, "long double is");
+    case WORD_AUTO: return auto_type(parser);
+    case WORD_VA_LIST: return type_pointer(parser->arena, type_basic(TYPE_CHAR));
+    default: break;
+    }
+    int is_unsigned = (words & WORD_UNSIGNED) != 0;
+    switch (words & ~WORD_INT & ~(is_unsigned ? WORD_UNSIGNED : WORD_SIGNED)) {
+    case WORD_SHORT: return type_basic(TYPE_SHORT + is_unsigned);
+    case 0: return type_basic(TYPE_INT + is_unsigned);
+    case WORD_LONG: return type_basic(TYPE_LONG + is_unsigned);
+    case 2 * WORD_LONG: return type_basic(TYPE_LONG_LONG + is_unsigned);
+    default: parser_fail(parser, span, "these words do not make a type together");
+    }
+}

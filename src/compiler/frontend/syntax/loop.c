@@ -1,0 +1,176 @@
+/* Loops. All of them, range-for too, become one kind of node. */
+#include "compiler/frontend/parser.h"
+#include "compiler/ir/ir.h"
+
+static Node *parse_loop_body(Parser *parser)
+{
+    bool was_in_loop = parser->at.in_loop;
+    parser->at.in_loop = true;
+    Node *body = parse_substatement(parser);
+    parser->at.in_loop = was_in_loop;
+    return body;
+}
+
+/* while = "while" "(" condition ")" statement */
+static Node *parse_while(Parser *parser, Node *loop)
+{
+    Node *block = block_open(parser);
+    parser->at.loop_depth++;
+    parser_expect(parser, "(");
+    Node *condition = parse_condition(parser, block);
+    parser_expect(parser, ")");
+    if (block->list.count)
+        node_append(parser, block,
+                    node_if(parser, build_unary(parser, "!", condition, condition->span),
+                            node_statement(parser, NODE_BREAK, condition->span)));
+    else
+        loop->condition = condition;
+    warn_of_empty_body(parser, "while");
+    node_append(parser, block, parse_loop_body(parser));
+    parser->at.loop_depth--;
+    loop->left = block_close(parser, block);
+    return loop;
+}
+
+/* do = "do" statement "while" "(" expression ")" ";" */
+static Node *parse_do(Parser *parser, Node *loop)
+{
+    parser->at.loop_depth++;
+    loop->is_postfix = true;
+    loop->left = parse_loop_body(parser);
+    parser_expect(parser, "while");
+    parser_expect(parser, "(");
+    loop->condition = convert_to_condition(parser, parse_enclosed(parser, ")"));
+    parser->at.loop_depth--;
+    parser_expect(parser, ";");
+    return loop;
+}
+
+static Node *hidden_local(Parser *parser, Node *block, Type *type, Node *value)
+{
+    Node *declaration = declare_local(parser, NULL, type, value, value->span);
+    node_append(parser, block, declaration);
+    return node_object(parser, declaration->object, value->span);
+}
+
+/* Declares the range, and gives its first position and the one past its last. */
+static Nodes declare_range(Parser *parser, Node *block, Node *range)
+{
+    Type *any = type_basic(TYPE_AUTO);
+    if (range->kind == NODE_BRACES && range->list.count) {
+        Type *element = deduce_auto(parser, any, range->list.items[0]);
+        range =
+            initialise_from_braces(parser, type_array(parser->arena, element, NONE), range, true);
+    }
+    range = hidden_local(parser, block, type_reference(parser->arena, any, TYPE_RVALUE_REFERENCE),
+                         range);
+    Node *begin, *end;
+    if (range->type->kind == TYPE_ARRAY && range->type->count != NONE) {
+        begin = node_value(parser, range);
+        end = node_offset(parser, begin,
+                          node_size(parser, (uint64_t)range->type->count, range->span), 1);
+    } else if (range->type->kind == TYPE_RECORD && type_is_complete(parser, range->type)) {
+        if (!scope_find_inside(parser, range->type->record->scope, "begin").count &&
+            scope_find_first(parser, "begin"))
+            parser_unsupported(parser, range->span,
+                               "a loop over a class without a method 'begin' is");
+        begin = build_method_call(parser, range, "begin", (Nodes){0});
+        end = build_method_call(parser, range, "end", (Nodes){0});
+    } else {
+        parser_fail(parser, range->span,
+                    "a '%s' does not know its length, so this loop needs a counter",
+                    spell(parser, range->type));
+    }
+    begin = hidden_local(parser, block, any, begin);
+    return nodes_of(parser, begin, hidden_local(parser, block, any, end));
+}
+
+/* range = specifiers (declarator | "[" names "]") ":" initialiser ")" statement */
+static void parse_range_for(Parser *parser, Node *block, Node *loop)
+{
+    Specifiers specifiers = parse_specifiers(parser);
+    if (!specifiers.type)
+        parser_expected(parser, "a type");
+    specifiers.type = parse_pointers(parser, specifiers.type);
+    const Token *bindings = at(parser, "[") ? parser->at.token : NULL;
+    Declarator declarator = {.type = specifiers.type};
+    if (bindings)
+        parser->at.token = token_after_group(parser, bindings);
+    else
+        parse_declarator(parser, &specifiers, &declarator);
+    parser_expect(parser, ":");
+    Nodes ends = declare_range(parser, block, parse_initialiser(parser));
+    parser_expect(parser, ")");
+    Node *position = ends.items[0];
+    loop->condition =
+        convert_to_condition(parser, build_binary(parser, "!=", position, ends.items[1]));
+    loop->step = node_full_expression(
+        parser,
+        node_discarded(parser, build_increment(parser, "++", position, false, position->span)));
+    parser->at.loop_depth++;
+    Node *body = block_open(parser), *element = build_unary(parser, "*", position, position->span);
+    node_append(parser, body,
+                bindings ? declare_bindings(parser, declarator.type, bindings, element)
+                         : declare_local(parser, declarator.name.text, declarator.type, element,
+                                         declarator.name.span));
+    node_append(parser, body, parse_loop_body(parser));
+    loop->left = block_close(parser, body);
+}
+
+static void parse_counted_for(Parser *parser, Node *block, Node *loop)
+{
+    if (!parser_header_has(parser, ";", ";"))
+        parser_fail(parser, loop->span,
+                    "the three parts of a 'for' are separated by ';': for (int i = 0; i < n; i++)");
+    node_append(parser, block, parse_simple_statement(parser));
+    parser->at.loop_depth++;
+    if (parser_at_type(parser))
+        parser_unsupported(parser, here(parser), "a declaration as the condition of a 'for' is");
+    if (!at(parser, ";"))
+        loop->condition = parse_condition(parser, NULL);
+    parser_expect(parser, ";");
+    if (!at(parser, ")"))
+        loop->step = node_full_expression(parser, node_discarded(parser, parse_expression(parser)));
+    parser_expect(parser, ")");
+    warn_of_empty_body(parser, "for");
+    loop->left = parse_loop_body(parser);
+}
+
+/* for = "for" "(" (simple-statement [expression] ";" [expression] ")" statement | range) */
+static Node *parse_for(Parser *parser, Node *loop)
+{
+    Node *block = block_open(parser);
+    parser_expect(parser, "(");
+    bool is_range = !parser_header_has(parser, ";", ";") && parser_header_has(parser, ":", ";");
+    (is_range ? parse_range_for : parse_counted_for)(parser, block, loop);
+    parser->at.loop_depth--;
+    node_append(parser, block, loop);
+    return block_close(parser, block);
+}
+
+Node *parse_loop(Parser *parser, int unrolling)
+{
+    Node *(*parse)(Parser *, Node *) = at(parser, "for")     ? parse_for
+                                       : at(parser, "while") ? parse_while
+                                       : at(parser, "do")    ? parse_do
+                                                             : NULL;
+    if (!parse)
+        return NULL;
+    Node *loop = node_statement(parser, NODE_LOOP, parser_advance(parser)->span);
+    loop->variant = unrolling;
+    return parse(parser, loop);
+}
+
+Node *parse_unrolled(Parser *parser)
+{
+    Span span = parser_advance(parser)->span;
+    parser_expect(parser, "(");
+    int64_t count = at(parser, ")")
+                        ? UNROLL_FULLY
+                        : parse_integer_constant(parser, "the count of '#pragma unroll'");
+    parser_expect(parser, ")");
+    Node *loop = parse_loop(parser, (int)CLAMP(count, UNROLL_FULLY, INT32_MAX));
+    if (!loop)
+        parser_warn(parser, span, "'#pragma unroll' has no effect unless a loop follows it");
+    return loop;
+}

@@ -1,0 +1,8 @@
+sources += files(
+  'build.c',
+  'flow.c',
+  'graph.c',
+  'loops.c',
+  'ssa.c',
+  'verify.c',
+)

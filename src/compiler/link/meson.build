@@ -1,0 +1,5 @@
+sources += files(
+  'module.c',
+  'shared.c',
+  'symbols.c',
+)

@@ -1,0 +1,135 @@
+/* Lays out each kernel's shared memory.
+ *
+ * A symbol has one address in the whole program, since a function that uses it is compiled once
+ * for all its callers. So the symbols that several kernels use are placed first. */
+#include "compiler/passes/passes.h"
+
+/* CUDA's limit for every GPU; a kernel gets more only as dynamic shared memory. */
+enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
+/* Dynamic shared memory may be used as any type. */
+enum { DYNAMIC_ALIGNMENT = 16 };
+
+typedef struct Sharing {
+    ARRAY(int) kernels;
+} Sharing;
+
+typedef struct Search {
+    IrModule *module;
+    Sharing *sharing;
+    int kernel;
+    int *visited_by; /* For each function: one more than the last kernel that reached it. */
+    ARRAY(int) pending;
+} Search;
+
+static void reach_function(Search *search, int function)
+{
+    if (search->visited_by[function] != search->kernel + 1)
+        arena_push(search->module->arena, &search->pending, function);
+    search->visited_by[function] = search->kernel + 1;
+}
+
+static void reach_operand(Search *search, Operand operand)
+{
+    Program *program = search->module->program;
+    if (operand.kind != OPERAND_SYMBOL ||
+        program->symbols.items[operand.index].space != SPACE_SHARED)
+        return;
+    Sharing *sharing = &search->sharing[operand.index];
+    if (sharing->kernels.count && *array_last(&sharing->kernels) == search->kernel)
+        return;
+    arena_push(search->module->arena, &sharing->kernels, search->kernel);
+    arena_push(&program->arena, &program->functions.items[search->kernel].shared_symbols,
+               operand.index);
+}
+
+static void reach_instruction(Search *search, const Instruction *instruction)
+{
+    const IrModule *module = search->module;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        reach_operand(search, instruction->operands[i]);
+    for (int i = 0; i < instruction->argument_count; i++)
+        reach_operand(search, instruction->arguments[i].operand);
+    if (instruction->op != OP_CALL)
+        return;
+    if (instruction->target != NONE) {
+        reach_function(search, instruction->target);
+        return;
+    }
+    for (int i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i].is_address_taken &&
+            module->program->functions.items[i].kind == FUNCTION_DEVICE)
+            reach_function(search, i);
+}
+
+static Sharing *find_sharing(IrModule *module)
+{
+    const Program *program = module->program;
+    Search search = {module, arena_array(module->arena, Sharing, program->symbols.count), 0,
+                     arena_array(module->arena, int, program->functions.count)};
+    for (; search.kernel < program->functions.count; search.kernel++) {
+        if (program->functions.items[search.kernel].kind == FUNCTION_KERNEL)
+            reach_function(&search, search.kernel);
+        while (search.pending.count) {
+            const IrFunction *reached =
+                &module->functions.items[search.pending.items[--search.pending.count]];
+            array_each (instruction, &reached->code)
+                reach_instruction(&search, instruction);
+        }
+    }
+    return search.sharing;
+}
+
+/* Puts a symbol above all that its kernels have so far; true if any of them grew. */
+static bool place_symbol(Program *program, Symbol *symbol, const Sharing *sharing, uint64_t *tops)
+{
+    uint64_t offset = 0;
+    array_each (kernel, &sharing->kernels)
+        offset = MAXIMUM(offset, tops[*kernel]);
+    uint64_t alignment = symbol->is_dynamic ? DYNAMIC_ALIGNMENT : MAXIMUM(symbol->alignment, 1);
+    offset = ROUND_UP(offset, alignment);
+    symbol->address = WINDOW_SHARED + offset;
+    uint64_t top = offset + (symbol->is_dynamic ? 0 : symbol->size);
+    bool grew = false;
+    array_each (kernel, &sharing->kernels) {
+        grew |= top > tops[*kernel];
+        tops[*kernel] = top;
+        program->functions.items[*kernel].shared_bytes = (int)MINIMUM(top, INT32_MAX);
+    }
+    return grew;
+}
+
+typedef enum { USED_BY_SEVERAL, USED_BY_ONE, DYNAMIC } Turn;
+
+static bool place_symbols(Program *program, const Sharing *sharing, uint64_t *tops, Turn turn)
+{
+    bool grew = false;
+    for (int i = 0; i < program->symbols.count; i++) {
+        Symbol *symbol = &program->symbols.items[i];
+        Turn own = sharing[i].kernels.count > 1 ? USED_BY_SEVERAL : USED_BY_ONE;
+        if (symbol->space == SPACE_SHARED && turn == (symbol->is_dynamic ? DYNAMIC : own))
+            grew |= place_symbol(program, symbol, &sharing[i], tops);
+    }
+    return grew;
+}
+
+bool lay_out_shared_memory(IrModule *module, Diagnostics *diagnostics)
+{
+    Program *program = module->program;
+    const Sharing *sharing = find_sharing(module);
+    uint64_t *tops = arena_array(module->arena, uint64_t, program->functions.count);
+    place_symbols(program, sharing, tops, USED_BY_SEVERAL);
+    place_symbols(program, sharing, tops, USED_BY_ONE);
+    while (place_symbols(program, sharing, tops, DYNAMIC))
+        continue;
+    for (int i = 0; i < program->functions.count; i++) {
+        const Function *kernel = &program->functions.items[i];
+        if (tops[i] <= MAX_STATIC_SHARED_BYTES)
+            continue;
+        report_error(diagnostics, kernel->span,
+                     "kernel '%s' declares %llu bytes of shared memory, but the limit is %d; for "
+                     "more, use 'extern __shared__' and give the size at the launch",
+                     kernel->name, (unsigned long long)tops[i], MAX_STATIC_SHARED_BYTES);
+        return false;
+    }
+    return true;
+}

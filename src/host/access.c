@@ -1,0 +1,160 @@
+/* The host's accesses that are not simple: first uses, managed and checked memory, and bad ones. */
+#include "host/internal.h"
+#include "memory/bad_access.h"
+#include "sanitizer/footprints.h"
+#include "sanitizer/hooks.h"
+
+static bool refuse(HostLane *lane, const Instruction *instruction, Address address, uint64_t size,
+                   bool is_write)
+{
+    BadAccess access = {lane->program, lane->memory, instruction, address, 0, size, is_write, NONE};
+    access.frame = lane->frames.count > 0 ? array_last(&lane->frames)->address : 0;
+    Text text = {0};
+    FaultKind kind = explain_bad_access(&access, &text);
+    if (lane->fault.kind == FAULT_NONE)
+        fault_raise(&lane->fault, kind, host_lane_span(lane), "the host %s", text_string(&text));
+    text_free(&text);
+    return false;
+}
+
+static Region *reach(const HostLane *lane, Address address, uint64_t size, bool is_write)
+{
+    Region *region = region_find(lane->memory, address);
+    if (!region || !region_holds(region, address, size) ||
+        !region_is_reachable(lane->memory, region, NONE, is_write))
+        return NULL;
+    region_note_touch(lane->memory, NONE, address, size, is_write);
+    return region;
+}
+
+bool host_lane_read(HostLane *lane, Address from, void *bytes, uint64_t size)
+{
+    return size == 0 ||
+           (reach(lane, from, size, false) && memory_read(lane->memory, 0, from, bytes, size)) ||
+           refuse(lane, NULL, from, size, false);
+}
+
+bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t size)
+{
+    return size == 0 ||
+           (reach(lane, to, size, true) && memory_write(lane->memory, 0, to, bytes, size)) ||
+           refuse(lane, NULL, to, size, true);
+}
+
+/* As for a bit-field, whose neighbours need not have been written. */
+static bool wants_only_part(const Instruction *load)
+{
+    const Instruction *next = load + 1;
+    return instruction_moves_bytes(next) && next->operands[0].kind == OPERAND_REGISTER &&
+           next->operands[0].index == load->results[0] &&
+           (next->op != OP_CONVERT || value_bytes(next->type) < value_bytes(load->type));
+}
+
+/* Copying a whole struct may move its padding, so only a scalar counts as used. */
+static void check_use(HostLane *lane, const Instruction *load, const Region *region, Address at)
+{
+    const uint8_t *states = region_page(region, 0, at - region->address)->states;
+    int state = states ? states[(at - region->address) % PAGE_BYTES] : BYTE_WRITTEN;
+    if (state == BYTE_WRITTEN || state == BYTE_NEVER_WRITTEN || load->site == NONE)
+        return;
+    const DataType *type = lane->program->sites.items[load->site].accessed;
+    if (type && type->kind <= DATA_POINTER && !wants_only_part(load))
+        check_host_use(lane->sanitizer, state, host_lane_span(lane));
+}
+
+static void check_order(const HostLane *lane, const Instruction *access, const Region *region,
+                        Address at, uint64_t size)
+{
+    if (access->is_volatile && access->op == OP_LOAD)
+        footprints_excuse(lane->sanitizer); /* It may be waiting for a flag. */
+    else if (region->allocation.kind != MEMORY_HOST && footprints_concern_host(lane->sanitizer))
+        footprints_add_host(lane->sanitizer, host_lane_span(lane), at, size, access->op != OP_LOAD);
+}
+
+static bool move_value(HostLane *lane, const Instruction *instruction, int index, Address address)
+{
+    int size = value_bytes(instruction->type), result = instruction->results[index];
+    uint64_t old = 0, b = host_operand(lane, instruction->operands[1 + index], instruction->type);
+    if (instruction->op == OP_STORE)
+        return memory_write(lane->memory, 0, address, &b, size);
+    memory_read(lane->memory, 0, address, &old, size);
+    if (instruction->op == OP_ATOMIC) {
+        uint64_t c = host_operand(lane, instruction->operands[2], instruction->type);
+        uint64_t value = atomic_apply(instruction, old, b, c);
+        if (!memory_write(lane->memory, 0, address, &value, size))
+            return false;
+    }
+    if (result != NONE)
+        host_set(array_last(&lane->frames)->routine->registers + result, size,
+                 value_extend(instruction->type, old));
+    return true;
+}
+
+static void note_touch(const HostLane *lane, Address address, uint64_t size, bool is_write,
+                       Touches *touches)
+{
+    uint64_t page = address / SMALLEST_MANAGED_PAGE;
+    uint64_t *known = &touches->pages[page * HASH_MULTIPLIER >> 60];
+    if (*known != page)
+        region_note_touch(lane->memory, NONE, address, size, is_write);
+    *known = page;
+}
+
+/* One word, in a page that is there already. */
+static bool move_word(const HostOp *op, const Region *region, uint64_t offset, bool is_write)
+{
+    bool is_wide = op->guarded_kind == HOST_LOAD_64 || op->guarded_kind == HOST_STORE_64;
+    bool is_word = is_wide || op->guarded_kind == HOST_LOAD_32 || op->guarded_kind == HOST_STORE_32;
+    const Page *page = region_page(region, 0, offset);
+    uint8_t *bytes = page_bytes(page, is_write);
+    if (!is_word || !bytes || offset % (is_wide ? 8 : 4) != 0 ||
+        (is_write && !page->states && page->state != BYTE_WRITTEN))
+        return false;
+    for (int i = 0; i <= is_wide; i++) {
+        uint64_t at = offset % PAGE_BYTES + i * sizeof(uint32_t);
+        if (is_write)
+            memcpy(bytes + at, op->operands[1] + i, sizeof(uint32_t));
+        else
+            memcpy(op->result + i, bytes + at, sizeof(uint32_t));
+        if (is_write && page->states)
+            memset(page->states + at, BYTE_WRITTEN, sizeof(uint32_t));
+    }
+    return true;
+}
+
+static Region *find_region(const HostLane *lane, HostOp *op, Address address, uint64_t size)
+{
+    uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
+    if (op->local_end && in_array >= op->local_end - op->local_start)
+        return NULL;
+    if (region_holds(op->watched, address, size))
+        return op->watched;
+    Region *region = region_for(lane->memory, lane->program, op->instruction, NONE, address);
+    if (region && address < FIRST_MANAGED && !lane->memory->tracks_initialised)
+        op->region = region;
+    else if (region)
+        op->watched = region;
+    return region;
+}
+
+bool host_access(HostLane *lane, HostOp *op, Touches *touches)
+{
+    const Instruction *instruction = op->instruction;
+    Address address = host_get(op->operands[0], sizeof address) + op->offset;
+    uint64_t each = value_bytes(instruction->type), size = each * instruction->count;
+    bool is_write = instruction->op != OP_LOAD;
+    const Region *region = find_region(lane, op, address, size);
+    if (!region)
+        return refuse(lane, instruction, address, size, is_write);
+    note_touch(lane, address, size, is_write, touches);
+    if (lane->sanitizer && !is_write)
+        check_use(lane, instruction, region, address);
+    if (lane->sanitizer)
+        check_order(lane, instruction, region, address, size);
+    if (move_word(op, region, address - region->address, is_write))
+        return true;
+    for (int i = 0; i < instruction->count; i++)
+        if (!move_value(lane, instruction, i, address + i * each))
+            return refuse(lane, instruction, address, size, is_write);
+    return true;
+}

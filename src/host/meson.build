@@ -1,0 +1,5 @@
+sources += files(
+  'access.c',
+  'decode.c',
+  'interpreter.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'bad_access.c',
+  'memory.c',
+  'texture.c',
+)

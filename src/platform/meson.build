@@ -1,0 +1,7 @@
+sources += files(
+  'allowance.c',
+  'clock.c',
+  'data.c',
+  'file.c',
+  'watch.c',
+)

@@ -1,0 +1,11 @@
+sources += files(
+  'bytes.c',
+  'findings.c',
+  'footprints.c',
+  'meetings.c',
+  'ordering.c',
+  'races.c',
+  'sanitizer.c',
+  'stream_races.c',
+  'values.c',
+)

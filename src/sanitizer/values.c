@@ -1,0 +1,313 @@
+/* Follows meaningless values: those read from memory that was never written, or shuffled from a
+ * lane that took no part. Every byte of memory and of the registers has a shadow that names the
+ * value's origin, and moves wherever the byte does. Copying such a value is no bug, and nor is
+ * computing with it and dropping the result. It is reported once it decides a branch or an address,
+ * is printed, or a result computed from it is written to global memory. */
+#include "sanitizer/checks.h"
+
+#define EVERY_BYTE UINT32_C(0x01010101)
+
+static void report(Sanitizer *sanitizer, int state, const char *use, Span where)
+{
+    if (state == BYTE_WRITTEN)
+        return;
+    Origin *origin = &sanitizer->origins[state % BYTE_CUT - 1];
+    if (origin->is_reported)
+        return;
+    origin->is_reported = true;
+    Text message = {0};
+    text_append(&message, origin->finding.message);
+    if (span_line(where) != span_line(origin->finding.span))
+        text_format(&message, " (%s on line %d.)", use, span_line(where));
+    finding_add(sanitizer, &origin->finding, &message);
+}
+
+void check_host_use(Sanitizer *sanitizer, int state, Span span)
+{
+    report(sanitizer, state, "The kernel copies the value, and the host uses it", span);
+}
+
+static void report_use(const Step *step, const Op *op, uint64_t shadow)
+{
+    if (shadow)
+        report(step->executor->sanitizer, first_state(shadow), "The value matters",
+               call_span(step->executor->program, step->call, op->instruction));
+}
+
+void check_service_read(Executor *executor, const Warp *warp, int lane, Address from, uint64_t size)
+{
+    const WarpCore *core = warp->core;
+    if (!core->local_shadows || space_of(from) != SPACE_LOCAL)
+        return;
+    const Path *path = warp_path_of(warp, lane);
+    Span span = call_span(executor->program, path->call, &executor->program->code.items[path->pc]);
+    const uint8_t *states = core->local_shadows + (size_t)lane * core->local_stride;
+    /* A variadic argument's slot may be wider than its value, so only its start counts. */
+    for (uint64_t i = 0; i < size; i += 8)
+        report(executor->sanitizer, states[from % WINDOW_BYTES + i], "The value is printed", span);
+}
+
+static int find_origin(const Sanitizer *sanitizer, const Instruction *instruction)
+{
+    for (int i = 0; i < sanitizer->origin_count; i++)
+        if (sanitizer->origins[i].instruction == instruction)
+            return i + 1;
+    return sanitizer->origin_count < MAX_ORIGINS ? NONE : BYTE_WRITTEN;
+}
+
+static int add_origin(Sanitizer *sanitizer, const Instruction *instruction, Finding finding,
+                      Text *message)
+{
+    Origin *origin = &sanitizer->origins[sanitizer->origin_count++];
+    origin->instruction = instruction;
+    finding_keep(sanitizer, &origin->finding, &finding, text_string(message));
+    text_free(message);
+    return sanitizer->origin_count;
+}
+
+static int origin_of_read(const Step *step, const Op *op, int lane, Address address)
+{
+    const Executor *executor = step->executor;
+    const Block *block = step->warp->block;
+    int state = find_origin(executor->sanitizer, op->instruction);
+    if (state != NONE)
+        return state;
+    Text message = {0};
+    describe_thread_access(executor, block, block->index, warp_thread(executor, step->warp, lane),
+                           op->instruction, address, &message);
+    text_append(&message, ", which nothing has written. ");
+    text_append(&message, space_of(address) == SPACE_SHARED
+                              ? "Shared memory does not start as zeros: does every element that "
+                                "is read get a value first?"
+                              : "New memory does not start as zeros: is a cudaMemset or a "
+                                "cudaMemcpy missing, or too short?");
+    Span span = call_span(executor->program, step->call, op->instruction);
+    return add_origin(executor->sanitizer, op->instruction,
+                      finding_at(executor, step->warp, lane, FINDING_UNINITIALIZED, span),
+                      &message);
+}
+
+static uint32_t get_shadow(const Call *call, RowRef ref, int lane, int row)
+{
+    if (!call->shadows || ref.bank != BANK_REGISTERS)
+        return 0;
+    return call->shadows[call_lane_word(call, lane) + ref.word + row * ROW_LANES];
+}
+
+static uint64_t value_shadow(const Call *call, RowRef ref, int lane, ValueType type)
+{
+    uint64_t high = rows_of(type) == 2 ? get_shadow(call, ref, lane, 1) : 0;
+    return high << 32 | get_shadow(call, ref, lane, 0);
+}
+
+static void set_shadow(const Executor *executor, Call *call, int word, int lane, uint32_t shadow)
+{
+    if (!call->shadows && shadow)
+        call->shadows = heap_allocate(executor->heap, call_register_bytes(executor, call->routine));
+    if (call->shadows)
+        call->shadows[call_lane_word(call, lane) + word] = shadow;
+}
+
+/* One piece's states, with what was never written now blamed on this read. */
+static uint32_t read_states(const Step *step, const Op *op, int lane, const Spot *spot, int piece)
+{
+    uint32_t shadow = 0;
+    for (int i = 0; i < op->piece_bytes; i++) {
+        int offset = piece * op->piece_bytes + i;
+        uint32_t state = spot->states ? spot->states[offset] : spot->state;
+        if (state == BYTE_NEVER_WRITTEN)
+            state = origin_of_read(step, op, lane, spot->address + offset - i);
+        shadow |= state << 8 * i;
+    }
+    return shadow;
+}
+
+/* Setting a bit-field loads its neighbours only to store them again. That read is not to blame. */
+static bool is_put_back(const Sanitizer *sanitizer, const Instruction *store, int state)
+{
+    if (state == BYTE_WRITTEN || state >= BYTE_CUT)
+        return false;
+    const Instruction *load = sanitizer->origins[state - 1].instruction;
+    if (load->site == NONE || store->site == NONE)
+        return false;
+    Span read = sanitizer->program->sites.items[load->site].span;
+    Span written = sanitizer->program->sites.items[store->site].span;
+    return read.source == written.source && read.line == written.line &&
+           read.column == written.column;
+}
+
+static void follow_store(const Step *step, const Op *op, int lane, const Spot *spot)
+{
+    for (int i = 0; i < op->piece_count; i++) {
+        uint32_t shadow = get_shadow(step->call, op->pieces[i], lane, 0);
+        uint32_t marks =
+            shadow & (BYTE_CUT | BYTE_DERIVED) * EVERY_BYTE >> 8 * (4 - op->piece_bytes);
+        if (marks && space_of(spot->address) == SPACE_GLOBAL) {
+            report_use(step, op, shadow >> (__builtin_ctz(marks) & ~7));
+            shadow = 0;
+        }
+        for (int byte = 0; spot->states && byte < op->piece_bytes; byte++, shadow >>= 8)
+            if (!is_put_back(step->executor->sanitizer, op->instruction, shadow & 0xff))
+                spot->states[i * op->piece_bytes + byte] = shadow & 0xff;
+    }
+}
+
+static void follow_atomic(const Step *step, const Op *op, int lane, const Spot *spot)
+{
+    for (int i = 0; i < op->piece_count && op->instruction->variant != ATOMIC_EXCHANGE; i++)
+        report_use(step, op, read_states(step, op, lane, spot, i));
+    if (spot->states)
+        memset(spot->states, BYTE_WRITTEN, op->access_bytes);
+}
+
+void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *spots)
+{
+    Opcode code = op->instruction->op;
+    each_lane (lane, effect->executed) {
+        const Spot *spot = &spots[lane];
+        if (!step->call->shadows && is_all_written(op, spot))
+            continue;
+        if (code == OP_STORE)
+            follow_store(step, op, lane, spot);
+        else if (code == OP_ATOMIC)
+            follow_atomic(step, op, lane, spot);
+        else
+            for (int i = 0; i < op->piece_count; i++)
+                set_shadow(step->executor, step->call, op->pieces[i].word, lane,
+                           read_states(step, op, lane, spot, i));
+    }
+}
+
+static uint64_t operand_shadow(const Step *step, const Op *op, int lane, int operand)
+{
+    return value_shadow(step->call, op->operands[operand], lane,
+                        instruction_operand_type(op->instruction, operand));
+}
+
+static Tracked tracked_operand(const Step *step, const Op *op, int lane, int operand)
+{
+    int rows = rows_of(instruction_operand_type(op->instruction, operand));
+    return (Tracked){lane_get(step->warp, step->call, op->operands[operand], lane, rows),
+                     operand_shadow(step, op, lane, operand)};
+}
+
+static uint64_t result_shadow(const Step *step, const Op *op, int lane)
+{
+    const Instruction *instruction = op->instruction;
+    uint64_t any = 0;
+    for (int i = 0; i < 3 && !any; i++)
+        any = operand_shadow(step, op, lane, i);
+    if (!any || instruction->op == OP_MOVE)
+        return any;
+    if (instruction->op == OP_SELECT && !operand_shadow(step, op, lane, 2))
+        return operand_shadow(step, op, lane, !tracked_operand(step, op, lane, 2).value);
+    if (instruction_moves_bytes(instruction))
+        return shadow_of_moved_bytes(instruction, tracked_operand(step, op, lane, 0),
+                                     tracked_operand(step, op, lane, 1));
+    int state = first_state(any);
+    if (instruction->op != OP_CONVERT || state & BYTE_CUT)
+        state = (state & ~BYTE_CUT) | BYTE_DERIVED;
+    return state * ((uint64_t)EVERY_BYTE << 32 | EVERY_BYTE);
+}
+
+static void follow_arithmetic(const Step *step, const Op *op, int lane)
+{
+    uint64_t shadow = result_shadow(step, op, lane);
+    for (int row = 0; row < op->result_rows; row++, shadow >>= 32)
+        set_shadow(step->executor, step->call, op->results[0] + row * ROW_LANES, lane,
+                   (uint32_t)shadow);
+}
+
+/* A bit for each operand whose value matters to an instruction that is not arithmetic. */
+static unsigned used_operands(Opcode code)
+{
+    switch (code) {
+    case OP_RETURN: return 0;
+    case OP_STORE: return 1;
+    case OP_SHUFFLE: return ~2u;
+    default: return ~0u;
+    }
+}
+
+static void follow_other(const Step *step, const Op *op, int lane)
+{
+    const Instruction *instruction = op->instruction;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        if (used_operands(instruction->op) >> i & 1)
+            report_use(step, op, operand_shadow(step, op, lane, i));
+    for (int i = 0; instruction->op == OP_TRAP && i < instruction->argument_count; i++)
+        report_use(
+            step, op,
+            value_shadow(step->call, op->arguments[i], lane, instruction->arguments[i].type));
+    if (instruction->op == OP_SHUFFLE || instruction->op == OP_CALL)
+        return;
+    for (int i = 0; i < MAX_VECTOR; i++)
+        for (int row = 0; instruction->results[i] != NONE && row < op->result_rows; row++)
+            set_shadow(step->executor, step->call, op->results[i] + row * ROW_LANES, lane, 0);
+}
+
+void follow_registers(Step *step, const Op *op, const Effect *effect)
+{
+    if (op->guard != NONE)
+        each_lane (lane, effect->lanes)
+            report_use(step, op,
+                       get_shadow(step->call, (RowRef){BANK_REGISTERS, op->guard}, lane, 0));
+    each_lane (lane, effect->executed) {
+        if (op->instruction->op <= OP_MATH)
+            follow_arithmetic(step, op, lane);
+        else
+            follow_other(step, op, lane);
+    }
+}
+
+void check_passed_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes)
+{
+    each_lane (lane, lanes)
+        for (int row = 0; row < rows; row++)
+            set_shadow(step->executor, to, word + row * ROW_LANES, lane,
+                       get_shadow(step->call, from, lane, row));
+}
+
+static int origin_of_shuffle(const Executor *executor, const Warp *warp, const Meeting *meeting,
+                             int lane)
+{
+    const Path *path = meeting->paths[lane];
+    const Instruction *instruction = awaited_op(path)->instruction;
+    int state = find_origin(executor->sanitizer, instruction);
+    if (state != NONE)
+        return state;
+    Text message = {0};
+    launch_name_thread(warp->block->launch, warp->block->index, warp_thread(executor, warp, lane),
+                       &message);
+    text_format(&message,
+                " shuffles a value from lane %d, which takes no part, so the value is undefined. "
+                "Let every lane reach the shuffle, with a neutral value where it has no data.",
+                meeting->sources[lane]);
+    Span span = call_span(executor->program, path->call, instruction);
+    return add_origin(executor->sanitizer, instruction,
+                      finding_at(executor, warp, lane, FINDING_BAD_MASK, span), &message);
+}
+
+static uint32_t shuffled_shadow(const Executor *executor, const Warp *warp, const Meeting *meeting,
+                                int lane, int row)
+{
+    int source = meeting->sources[lane];
+    if (source != lane && !((meeting->lanes & meeting->masks[lane]) >> source & 1))
+        return origin_of_shuffle(executor, warp, meeting, lane) * EVERY_BYTE;
+    const Path *path = meeting->paths[source];
+    return get_shadow(path->call, awaited_op(path)->operands[1], source, row);
+}
+
+void follow_shuffle(Executor *executor, const Warp *warp, const Meeting *meeting)
+{
+    uint32_t shadows[MAX_LANES][2];
+    each_lane (lane, meeting->lanes)
+        for (int row = 0; row < 2; row++)
+            shadows[lane][row] = shuffled_shadow(executor, warp, meeting, lane, row);
+    each_lane (lane, meeting->lanes) {
+        const Op *op = awaited_op(meeting->paths[lane]);
+        for (int row = 0; row < op->result_rows; row++)
+            set_shadow(executor, meeting->paths[lane]->call, op->results[0] + row * ROW_LANES, lane,
+                       shadows[lane][row]);
+    }
+}

@@ -1,0 +1,213 @@
+/* Finds a launch's arrays, and lays the trace's recent accesses over them. */
+#include "view/query/arrays.h"
+
+#include "view/query/values.h"
+
+static void add_array(Arrays *arrays, const char *name, Address address, const DataType *type,
+                      uint64_t bytes)
+{
+    const DataType *scalar = type_part(type, 0, 0, NULL);
+    for (int i = 0; i < arrays->count; i++)
+        if (arrays->items[i].address == address)
+            return;
+    if (!scalar || !scalar->size || bytes < scalar->size || arrays->count == MAX_ARRAYS)
+        return;
+    bool has_rows = type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY;
+    arrays->items[arrays->count++] =
+        (Array){name ? name : "",
+                address,
+                *type,
+                (int)scalar->size,
+                (int64_t)(bytes / scalar->size),
+                has_rows ? (int64_t)(type->element->size / scalar->size) : 0,
+                address / WINDOW_BYTES == WINDOW_SHARED / WINDOW_BYTES};
+}
+
+static void add_pointed_to(const Moment *at, Arrays *arrays, const char *name,
+                           const DataType *element, Address address)
+{
+    const Allocation *allocation = memory_find(system_memory(at->system), address);
+    if (allocation && element)
+        add_array(arrays, name, address, &(DataType){DATA_ARRAY, .element = element},
+                  allocation->address + allocation->size - address);
+}
+
+static void add_texture(const Moment *at, Arrays *arrays, const Parameter *parameter)
+{
+    const Texture *texture = parameter_texture(at, parameter);
+    const Allocation *allocation =
+        texture ? memory_find(system_memory(at->system), texture->address) : NULL;
+    int count = arrays->count;
+    if (!allocation || !allocation->element)
+        return;
+    add_pointed_to(at, arrays, parameter->name, allocation->element, texture->address);
+    if (arrays->count == count)
+        return;
+    Array *array = &arrays->items[count];
+    array->texture = texture;
+    array->columns = (int64_t)texture->pitch / array->cell_bytes;
+}
+
+static void add_symbols(const Moment *at, Arrays *arrays)
+{
+    const Function *kernel = at->launch->kernel;
+    array_each (index, &kernel->shared_symbols) {
+        const Symbol *symbol = &at->program->symbols.items[*index];
+        add_array(arrays, symbol->name, symbol->address, symbol->type,
+                  symbol->is_dynamic ? (uint64_t)at->launch->dynamic_shared_bytes : symbol->size);
+    }
+    for (int pc = kernel->first_pc; pc < kernel->end_pc; pc++) {
+        int site = instruction_at(at, pc)->site,
+            index = site == NONE ? NONE : at->program->sites.items[site].symbol;
+        const Symbol *symbol = index == NONE ? NULL : &at->program->symbols.items[index];
+        if (symbol && symbol->name && symbol->space != SPACE_SHARED)
+            add_array(arrays, symbol->name, symbol->address, symbol->type, symbol->size);
+    }
+}
+
+Arrays arrays_of(const Moment *at)
+{
+    Arrays arrays = {0};
+    for (int i = 0; !at->launch && at->script && i < at->script->buffers.count; i++)
+        add_pointed_to(at, &arrays, at->script->buffers.items[i].name,
+                       at->script->buffers.items[i].element, system_buffer_address(at->system, i));
+    if (!at->launch)
+        return arrays;
+    array_each (parameter, &at->launch->kernel->parameters)
+        if (parameter->type->kind == DATA_POINTER)
+            add_pointed_to(at, &arrays, parameter->name, parameter->type->element,
+                           scalar_bits(VALUE_U64, at->launch->arguments + parameter->offset));
+        else
+            add_texture(at, &arrays, parameter);
+    add_symbols(at, &arrays);
+    return arrays;
+}
+
+bool arrays_have_shared(const Arrays *arrays)
+{
+    for (int i = 0; i < arrays->count; i++)
+        if (arrays->items[i].is_shared)
+            return true;
+    return false;
+}
+
+Words arrays_remark(const Moment *at)
+{
+    bool has_others = at->whole_run && at->whole_run->sms_used > 1;
+    if (has_others && at->scene->is_introductory)
+        return words("%s", tr(at->phrases, "marked for some blocks only"));
+    return has_others ? words(tr(at->phrases, "marked for SM %d only"), at->trace->sm)
+                      : (Words){""};
+}
+
+/* A fetch is recorded at the address that the caches see, which may be in a tile. */
+static uint64_t texel_offset(const Texture *texture, Address address)
+{
+    int64_t texel = texture_texel_at(texture, address), width = MAXIMUM(texture->size[0], 1);
+    if (texel == NONE)
+        return UINT64_MAX;
+    return (uint64_t)(texel / width) * texture->pitch +
+           (uint64_t)(texel % width * texture_texel_bytes(texture));
+}
+
+int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *access, int lane)
+{
+    Address address = access_lanes(at, access)[lane].address;
+    uint64_t offset = array->texture && access_is_fetch(at, access)
+                          ? texel_offset(array->texture, address)
+                          : address - array->address;
+    uint64_t cell = offset / (uint64_t)array->cell_bytes;
+    return cell < (uint64_t)array->cells ? (int64_t)cell : NONE;
+}
+
+static bool may_touch(const Moment *at, const Array *array, const AccessRecord *access)
+{
+    const IssueRecord *issue = access_issue(at, access);
+    const WarpRecord *warp = &at->trace->warps.items[issue->warp];
+    return at->record && warp->launch == at->record->launch && issue->executed &&
+           (!array->is_shared || warp->block == at->record->block) &&
+           (array_cell(at, array, access, __builtin_ctzll(issue->executed)) != NONE ||
+            array_cell(at, array, access, MAX_LANES - 1 - __builtin_clzll(issue->executed)) !=
+                NONE);
+}
+
+static bool is_current(const Moment *at, const AccessRecord *access)
+{
+    const IssueRecord *issue = access_issue(at, access);
+    const IssueRecord *latest = latest_issue(at, issue->warp);
+    if (at->is_over || at->now >= at->trace->warps.items[issue->warp].end ||
+        issue->cycle < at->scene->axis_start)
+        return false;
+    return at->now <= issue->done ||
+           (line_at(at, latest->pc) == line_at(at, issue->pc) && latest->pc >= issue->pc &&
+            warp_issue_count(at->trace, issue->warp, at->now) -
+                    warp_issue_count(at->trace, issue->warp, issue->cycle) ==
+                latest->pc - issue->pc);
+}
+
+void array_touches(const Moment *at, const Array *array, int64_t first, int count, Touch *touches)
+{
+    memset(touches, 0, (size_t)count * sizeof *touches);
+    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    for (int i = MAXIMUM(0, issued - RECENT_ACCESSES); i < issued; i++) {
+        const AccessRecord *access = &at->trace->accesses.items[i];
+        if (!may_touch(at, array, access))
+            continue;
+        bool writes = access_writes(at, access), current = is_current(at, access);
+        each_lane (lane, access_issue(at, access)->executed) {
+            int64_t cell = array_cell(at, array, access, (int)lane);
+            for (int part = 0; cell != NONE && part < DIVIDE_UP(access->bytes, array->cell_bytes);
+                 part++) {
+                if (cell + part < first || cell + part >= first + count)
+                    continue;
+                Touch *touch = &touches[cell + part - first];
+                LaneMask own =
+                    current && access_issue(at, access)->warp == at->warp ? (LaneMask)1 << lane : 0;
+                *touch = (Touch){writes ? USE_WRITE : USE_READ, current,
+                                 touch->was_written || writes, touch->lanes | own,
+                                 part ? touch->value : access_lanes(at, access)[lane].value};
+            }
+        }
+    }
+}
+
+int64_t array_focus(const Moment *at, const Array *array)
+{
+    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    for (int i = issued - 1; i >= MAXIMUM(0, issued - RECENT_ACCESSES); i--) {
+        const AccessRecord *access = &at->trace->accesses.items[i];
+        const IssueRecord *issue = access_issue(at, access);
+        if (issue->warp == at->warp && has_lane(issue->executed, at->lane) &&
+            array_cell(at, array, access, at->lane) != NONE)
+            return array_cell(at, array, access, at->lane);
+    }
+    return 0;
+}
+
+/* Shared memory goes with its block; after that, the trace still knows what was put there. */
+bool array_value(const Moment *at, const Array *array, int64_t cell, const Touch *touch, int width,
+                 Words *out)
+{
+    uint64_t offset = (uint64_t)cell * (uint64_t)array->cell_bytes, bytes = 0;
+    const DataType *scalar = type_part(&array->type, offset, 0, NULL);
+    const Warp *warp = live_warp(at, at->warp);
+    if (!scalar || value_bytes(scalar->value) == 0)
+        return false;
+    uint64_t size = (uint64_t)value_bytes(scalar->value),
+             inside = (array->address + offset) % WINDOW_BYTES;
+    if (!array->is_shared) {
+        if (!memory_read(system_memory(at->system), at->trace->device, array->address + offset,
+                         &bytes, size))
+            return false;
+    } else if (warp && inside + size <= (uint64_t)warp->block->shared_bytes) {
+        memcpy(&bytes, warp->block->shared + inside, size);
+        if (!bytes && !touch->use)
+            return false;
+    } else if (touch->use) {
+        bytes = touch->value;
+    } else {
+        return false;
+    }
+    *out = value_words(scalar->value, scalar_bits(scalar->value, &bytes), width);
+    return true;
+}

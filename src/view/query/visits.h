@@ -1,0 +1,27 @@
+/* The way that one warp has taken through the source so far, as a list of lines with the lanes that
+ * ran each. A loop appears once for every turn. */
+#pragma once
+
+#include "view/query/moment.h"
+
+enum { MAX_SPLIT_DEPTH = 3 }; /* Deeper splits get no bracket of their own. */
+
+typedef struct Visit {
+    const Source *source;
+    int line;
+    LaneMask lanes;   /* None on a line that was skipped or lies ahead. */
+    LaneMask waiting; /* Those that stand at this line while others run. */
+    int instructions;
+    int depth;   /* The splits that are open as the line begins. */
+    int joins;   /* How many of them end here. */
+    bool splits; /* A new one opens here. */
+    bool is_ahead;
+} Visit;
+
+typedef struct Visits {
+    ARRAY(Visit) list;
+    int current; /* Of the latest issue, or NONE. */
+} Visits;
+
+/* Of the followed warp; release the list with array_free(). */
+Visits visits_of(const Moment *at);
