@@ -7,6 +7,7 @@ sources += files(
   'heap.c',
   'json.c',
   'map.c',
+  'numbers.c',
   'phrases.c',
   'source.c',
   'suggest.c',
