@@ -34,10 +34,9 @@ void report_list(Diagnostics *diagnostics, Severity severity, Span span, const c
                  va_list arguments)
 {
     Arena *arena = &diagnostics->arena;
-    Text message = {0};
-    text_format_list(&message, format, arguments);
-    Diagnostic diagnostic = {severity, keep_shortened(arena, text_string(&message))};
-    text_free(&message);
+    Diagnostic diagnostic = {.severity = severity,
+                             .text = arena_message_list(arena, format, arguments)};
+    diagnostic.message = keep_shortened(arena, message_words(arena, diagnostic.text, NULL));
 
     if (span.source) {
         int length;

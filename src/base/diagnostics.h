@@ -3,15 +3,16 @@
  * A zeroed Diagnostics is empty; release it with diagnostics_free(). */
 #pragma once
 
+#include "base/message.h"
 #include "base/source.h"
-#include "base/text.h"
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct Diagnostic {
     Severity severity;
-    const char *message;
-    const char *path; /* NULL where the message has no place. */
+    const Message *text;
+    const char *message; /* Superseded by `text`. */
+    const char *path;    /* NULL where the message has no place. */
     int line, column, length;
     const char *line_text;
 } Diagnostic;
@@ -24,6 +25,7 @@ typedef struct Diagnostics {
 
 #define NO_SPAN ((Span){0})
 
+/* The format and its arguments are those of a Message. */
 void report_error(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
 void report_warning(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
 void report_note(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);

@@ -48,12 +48,12 @@ struct Heap {
 typedef struct {
     int owners;
     char bytes[PAGE_BYTES];
-} Page;
+} SavedPage;
 
 struct Snapshot {
     Bookkeeping state;
     size_t page_count;
-    Page *pages[]; /* Chunk after chunk; NULL for a page of zeros. */
+    SavedPage *pages[]; /* Chunk after chunk; NULL for a page of zeros. */
 };
 
 Heap *heap_new(void)
@@ -194,7 +194,7 @@ size_t heap_size(const Heap *heap)
     return heap->state.chunk_bytes;
 }
 
-static Page *save_page(Heap *heap, const char *bytes, Page *similar)
+static SavedPage *save_page(Heap *heap, const char *bytes, SavedPage *similar)
 {
     static const char zeros[PAGE_BYTES];
     if (similar && memcmp(similar->bytes, bytes, PAGE_BYTES) == 0) {
@@ -203,7 +203,7 @@ static Page *save_page(Heap *heap, const char *bytes, Page *similar)
     }
     if (memcmp(zeros, bytes, PAGE_BYTES) == 0)
         return NULL;
-    Page *page = reallocate(NULL, sizeof *page);
+    SavedPage *page = reallocate(NULL, sizeof *page);
     page->owners = 1;
     memcpy(page->bytes, bytes, PAGE_BYTES);
     heap->snapshot_bytes += sizeof *page;
@@ -212,7 +212,7 @@ static Page *save_page(Heap *heap, const char *bytes, Page *similar)
 
 static size_t index_size(size_t page_count)
 {
-    return sizeof(Snapshot) + page_count * sizeof(Page *);
+    return sizeof(Snapshot) + page_count * sizeof(SavedPage *);
 }
 
 Snapshot *heap_snapshot(Heap *heap, const Snapshot *similar)
@@ -225,7 +225,7 @@ Snapshot *heap_snapshot(Heap *heap, const Snapshot *similar)
         const Chunk *chunk = &heap->chunks.items[i];
         for (size_t offset = 0; offset < chunk->size; offset += PAGE_BYTES) {
             size_t index = snapshot->page_count++;
-            Page *twin = similar && index < similar->page_count ? similar->pages[index] : NULL;
+            SavedPage *twin = similar && index < similar->page_count ? similar->pages[index] : NULL;
             snapshot->pages[index] = save_page(heap, chunk->bytes + offset, twin);
         }
     }
@@ -235,7 +235,7 @@ Snapshot *heap_snapshot(Heap *heap, const Snapshot *similar)
 void heap_restore(Heap *heap, const Snapshot *snapshot)
 {
     heap->state = snapshot->state;
-    Page *const *page = snapshot->pages;
+    SavedPage *const *page = snapshot->pages;
     for (int i = 0; i < heap->state.chunk_count; i++) {
         const Chunk *chunk = &heap->chunks.items[i];
         for (size_t offset = 0; offset < chunk->size; offset += PAGE_BYTES, page++) {
@@ -252,7 +252,7 @@ void snapshot_free(Heap *heap, Snapshot *snapshot)
     if (!snapshot)
         return;
     for (size_t i = 0; i < snapshot->page_count; i++) {
-        Page *page = snapshot->pages[i];
+        SavedPage *page = snapshot->pages[i];
         if (page && --page->owners == 0) {
             heap->snapshot_bytes -= sizeof *page;
             free(page);

@@ -7,6 +7,7 @@ sources += files(
   'heap.c',
   'json.c',
   'map.c',
+  'message.c',
   'numbers.c',
   'phrases.c',
   'source.c',

@@ -11,7 +11,9 @@ static bool same_letter(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours; case is free. */
+/* The restricted Damerau-Levenshtein distance: how many insertions, deletions, replacements and
+ * swaps of neighbours turn one name into the other. Case is free. cost[i][j] is the distance
+ * between their first i and j letters. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
     int cost[MAX_NAME + 1][MAX_NAME + 1] = {{0}};
@@ -42,6 +44,11 @@ void suggestion_offer(Suggestion *suggestion, const char *known)
         suggestion->best = known;
         suggestion->distance = distance;
     }
+}
+
+const Message *suggestion_hint(Arena *arena, const Suggestion *suggestion)
+{
+    return suggestion->best ? arena_message(arena, "; did you mean '%s'?", suggestion->best) : NULL;
 }
 
 void suggestion_append(const Suggestion *suggestion, Text *out)

@@ -3,15 +3,15 @@
 
 typedef struct {
     uint32_t first, last;
-} Range;
+} CodePointRange;
 
-static const Range zero_width[] = {
+static const CodePointRange zero_width[] = {
     {0x0300, 0x036f}, {0x1ab0, 0x1aff}, {0x1dc0, 0x1dff}, {0x200b, 0x200f}, {0x2060, 0x2064},
     {0x20d0, 0x20ff}, {0xfe00, 0xfe0f}, {0xfe20, 0xfe2f}, {0xfeff, 0xfeff},
 };
 
 /* East Asian Wide and Fullwidth in Unicode 14, which takes in the emoji that programs print. */
-static const Range double_width[] = {
+static const CodePointRange double_width[] = {
     {0x1100, 0x115f},   {0x231a, 0x231b},   {0x2329, 0x232a},   {0x23e9, 0x23ec},
     {0x23f0, 0x23f0},   {0x23f3, 0x23f3},   {0x25fd, 0x25fe},   {0x2614, 0x2615},
     {0x2648, 0x2653},   {0x267f, 0x267f},   {0x2693, 0x2693},   {0x26a1, 0x26a1},
@@ -35,7 +35,7 @@ static const Range double_width[] = {
     {0x1fa70, 0x1faff}, {0x20000, 0x3fffd},
 };
 
-static bool in_ranges(uint32_t code_point, const Range *ranges, int count)
+static bool in_ranges(uint32_t code_point, const CodePointRange *ranges, int count)
 {
     for (int i = 0; i < count && code_point >= ranges[i].first; i++)
         if (code_point <= ranges[i].last)
@@ -64,6 +64,19 @@ uint32_t utf8_next(const char **cursor)
         return UTF8_REPLACEMENT;
     *cursor += extra;
     return code_point;
+}
+
+size_t utf8_valid_length(const char *string)
+{
+    const char *at = string;
+    while (*at) {
+        const char *next = at;
+        /* The replacement character itself is three bytes long; a malformed byte is one. */
+        if (utf8_next(&next) == UTF8_REPLACEMENT && next == at + 1)
+            break;
+        at = next;
+    }
+    return (size_t)(at - string);
 }
 
 int utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES])

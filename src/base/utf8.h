@@ -8,6 +8,8 @@ enum { UTF8_MAX_BYTES = 4, UTF8_REPLACEMENT = 0xfffd };
 
 /* Reads the character at *cursor and moves past it. A malformed byte reads as UTF8_REPLACEMENT. */
 uint32_t utf8_next(const char **cursor);
+/* How many bytes come before the first malformed one, or before the end. */
+size_t utf8_valid_length(const char *string);
 /* Returns the number of bytes written. */
 int utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES]);
 

@@ -1,6 +1,7 @@
 /* Asks the system where the executable is, and looks for the bundled data from there. */
 #include "platform/data.h"
 
+#include "platform/environment.h"
 #include "platform/file.h"
 
 #include <limits.h>
@@ -26,8 +27,8 @@ char *executable_folder(void)
 
 char *data_path(const char *relative)
 {
-    const char *chosen = getenv("WARPSTEP_DATA");
-    if (chosen && *chosen)
+    const char *chosen = environment_setting("WARPSTEP_DATA");
+    if (chosen)
         return string_format("%s/%s", chosen, relative);
 
     char *folder = executable_folder();
@@ -38,4 +39,13 @@ char *data_path(const char *relative)
     free(beside);
     free(folder);
     return path;
+}
+
+bool path_is_bundled(const char *path)
+{
+    char *assets = data_path("assets"), *lessons = data_path("lessons");
+    bool is_bundled = path_is_inside(path, assets) || path_is_inside(path, lessons);
+    free(assets);
+    free(lessons);
+    return is_bundled;
 }

@@ -8,5 +8,8 @@
  * $WARPSTEP_DATA, then warpstep-data beside the executable, then ../share/warpstep. */
 char *data_path(const char *relative) NEVER_NULL;
 
+/* True for a file that ships with the program. */
+bool path_is_bundled(const char *path);
+
 /* The caller frees it. */
 char *executable_folder(void) NEVER_NULL;

@@ -1,11 +1,13 @@
-/* Reads text files up to a limit, and replaces a file by renaming a finished copy over it. */
+/* POSIX's files. One is replaced by renaming a finished copy over it, since rename() is atomic. */
 #include "platform/file.h"
 
 #include "base/encoding.h"
 #include "base/suggest.h"
+#include "platform/text_file.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +44,23 @@ const char *file_read_text(const char *path, Text *out)
     if (problem)
         text_truncate(out, length_before);
     return problem || out->length > length_before ? problem : FILE_IS_EMPTY;
+}
+
+bool file_read(const char *path, size_t limit, Text *out)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    char buffer[16 << 10];
+    size_t total = 0;
+    /* Not by the file's size, which a pipe does not have. */
+    for (size_t count; total <= limit && (count = fread(buffer, 1, sizeof buffer, file));
+         total += count)
+        text_append_bytes(out, buffer, count);
+    int error = ferror(file) ? errno : total > limit ? EFBIG : 0;
+    fclose(file);
+    errno = error;
+    return !error;
 }
 
 /* Closes the file. */
@@ -99,6 +118,54 @@ bool file_replace(const char *path, const void *bytes, size_t length)
     return is_written;
 }
 
+bool file_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+bool file_remove(const char *path)
+{
+    return remove(path) == 0;
+}
+
+static bool is_ordinary(const struct stat *status)
+{
+    struct stat process;
+    return S_ISREG(status->st_mode) &&
+           (stat("/proc/self", &process) != 0 || process.st_dev != status->st_dev);
+}
+
+FILE *file_open_ordinary(const char *path, const char *mode)
+{
+    struct stat status;
+    bool is_harmless = string_equal(path, "/dev/null") || string_equal(path, "/dev/urandom");
+    if (is_harmless || stat(path, &status) != 0 || is_ordinary(&status))
+        return fopen(path, mode);
+    errno = S_ISDIR(status.st_mode) ? EISDIR : EACCES;
+    return NULL;
+}
+
+int64_t file_size(FILE *file)
+{
+    struct stat status;
+    return fflush(file) == 0 && fstat(fileno(file), &status) == 0 ? status.st_size : NONE;
+}
+
+int file_lock(const char *path)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (descriptor != NONE)
+        fcntl(descriptor, F_SETLKW, &whole_file);
+    return descriptor;
+}
+
+void file_unlock(int lock)
+{
+    if (lock != NONE)
+        close(lock);
+}
+
 bool folder_make(const char *path)
 {
     char *start = string_copy(path);
@@ -109,6 +176,31 @@ bool folder_make(const char *path)
     }
     free(start);
     return mkdir(path, 0777) == 0 || path_is_folder(path);
+}
+
+FolderListing folder_list(Arena *arena, const char *folder, const char *suffix)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    FolderListing listing = {0};
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (string_ends_with(name, suffix) && !string_equal(name, ".") && !string_equal(name, ".."))
+            arena_push(arena, &listing, arena_string(arena, name));
+        free(entries[i]);
+    }
+    free(entries);
+    return listing;
+}
+
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+char *path_resolve(const char *path)
+{
+    return realpath(path, NULL);
 }
 
 bool path_is_file(const char *path)
@@ -145,23 +237,28 @@ char *path_folder(const char *path)
     return length ? string_format("%.*s", MAXIMUM(length - 1, 1), path) : string_copy(".");
 }
 
+const Message *path_hint(Arena *arena, const char *path, const char *suffix)
+{
+    if (path_exists(path))
+        return NULL;
+    const char *name = path_name(path);
+    const char *before = arena_substring(arena, path, (size_t)(name - path));
+    const char *whole =
+        string_ends_with(name, suffix) ? name : arena_format(arena, "%s%s", name, suffix);
+    FolderListing listing = folder_list(arena, *before ? before : ".", suffix);
+    Suggestion suggestion = {.typed = whole};
+    array_each (known, &listing)
+        suggestion_offer(&suggestion, *known);
+    /* The suffix that they share makes no two names alike. */
+    if (!suggestion.best || 3 * suggestion.distance > (int)(strlen(whole) - strlen(suffix)))
+        return NULL;
+    suggestion.best = arena_format(arena, "%s%s", before, suggestion.best);
+    return suggestion_hint(arena, &suggestion);
+}
+
 void path_suggest(const char *path, const char *suffix, Text *out)
 {
-    char *folder = path_folder(path);
-    const char *name = path_name(path);
-    char *whole = string_format("%s%s", name, string_ends_with(name, suffix) ? "" : suffix);
-    struct dirent **entries = NULL;
-    int count = access(path, F_OK) == 0 ? 0 : scandir(folder, &entries, NULL, alphasort);
-    Suggestion suggestion = {.typed = whole};
-    for (int i = 0; i < count; i++)
-        if (string_ends_with(entries[i]->d_name, suffix))
-            suggestion_offer(&suggestion, entries[i]->d_name);
-    /* The suffix that they share makes no two names alike. */
-    if (suggestion.best && 3 * suggestion.distance <= (int)(strlen(whole) - strlen(suffix)))
-        text_format(out, "; did you mean '%.*s%s'?", (int)(name - path), path, suggestion.best);
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
-    free(whole);
-    free(folder);
+    Arena arena = {0};
+    message_append_to(out, path_hint(&arena, path, suffix), NULL);
+    arena_free(&arena);
 }

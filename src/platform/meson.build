@@ -1,7 +1,11 @@
 sources += files(
   'allowance.c',
   'clock.c',
+  'console.c',
   'data.c',
+  'environment.c',
   'file.c',
+  'text_file.c',
   'watch.c',
+  'workers.c',
 )
