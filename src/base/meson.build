@@ -10,6 +10,7 @@ sources += files(
   'message.c',
   'numbers.c',
   'phrases.c',
+  'po.c',
   'source.c',
   'suggest.c',
   'text.c',

@@ -11,3 +11,19 @@ const char *tr_count(const Phrases *phrases, int64_t count, const char *one, con
 {
     return tr(phrases, count == 1 ? one : many);
 }
+
+bool phrases_newly_lack(Phrases *phrases, const char *english)
+{
+    if (!phrases || map_get(&phrases->translations, english))
+        return false;
+    char *kept = arena_string(&phrases->arena, english);
+    map_put(&phrases->arena, &phrases->translations, kept, kept);
+    return true;
+}
+
+void phrases_free(Phrases *phrases)
+{
+    if (phrases)
+        arena_free(&phrases->arena);
+    free(phrases);
+}

@@ -21,3 +21,7 @@ const char *tr(const Phrases *phrases, const char *english) __attribute__((forma
 /* Picks the English singular or plural by `count`, and translates that. */
 const char *tr_count(const Phrases *phrases, int64_t count, const char *one, const char *many)
     __attribute__((format_arg(3), format_arg(4)));
+
+/* True the first time that a text is found to have no translation; it then stands for itself. */
+bool phrases_newly_lack(Phrases *phrases, const char *english);
+void phrases_free(Phrases *phrases);

@@ -5,11 +5,11 @@
 #include "cli/print.h"
 #include "lesson/lua/machines.h"
 #include "platform/clock.h"
+#include "platform/console.h"
 #include "platform/file.h"
 
 #include <ctype.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* Work between two looks at the clock: about a twentieth of a second. */
 enum { PROGRESS_EFFORT = 100000 };
@@ -55,13 +55,10 @@ static bool is_mistaken(const char *path, Diagnostics *diagnostics)
         report_error(diagnostics, NO_SPAN, "'%s' is a Lua file, but a program belongs here", path);
         return true;
     }
-    Text hint = {0};
-    path_suggest(path, ".cu", &hint);
-    bool has_hint = hint.length > 0;
-    if (has_hint)
-        report_error(diagnostics, NO_SPAN, "'%s' does not exist%s", path, text_string(&hint));
-    text_free(&hint);
-    return has_hint;
+    const Message *hint = path_hint(&diagnostics->arena, path, ".cu");
+    if (hint)
+        report_error(diagnostics, NO_SPAN, "'%s' does not exist%p", path, hint);
+    return hint;
 }
 
 static bool prepare(Job *job, const Options *options, Diagnostics *diagnostics)
@@ -147,7 +144,7 @@ void job_run(System *system)
         if (progress.output_bytes != written)
             next = now + QUIET_SECONDS;
         written = progress.output_bytes;
-        if (now < next || !isatty(STDERR_FILENO))
+        if (now < next || !stream_is_terminal(STANDARD_ERROR))
             continue;
         Text line = {0};
         describe_progress(system, now - began, &line);

@@ -22,7 +22,7 @@ typedef struct {
     Script *script;
     const Function *kernel;
     uint64_t threads;
-} Call;
+} KernelCall;
 
 /* Gives each scalar of an object its value, in order. */
 typedef struct {
@@ -90,14 +90,6 @@ static void fill_object(Filler *filler, uint8_t *to, const DataType *type)
         fill_object(filler, to + member->offset, member->type);
 }
 
-static bool reject(const Call *call, const Parameter *parameter, const char *text,
-                   const char *wanted)
-{
-    report_error(call->diagnostics, NO_SPAN, "--arg %s does not suit '%s' (%s), which takes %s",
-                 text, parameter->name, parameter->type->name, wanted);
-    return false;
-}
-
 /* buffer = count [":" fill] | value "," [value {"," value}] */
 static bool parse_buffer(const char *text, uint64_t *count, Filler *filler)
 {
@@ -113,18 +105,26 @@ static bool parse_buffer(const char *text, uint64_t *count, Filler *filler)
     return isdigit((unsigned char)*text) && !*end && *count > 0;
 }
 
-static bool add_buffer(Call *call, const Parameter *parameter, const char *text, Place *place)
+static bool reject_buffer(const KernelCall *call, const Parameter *parameter, const char *text)
 {
-    static const DataType byte = {DATA_SCALAR, "unsigned char", 1, VALUE_U8};
-    const char *wanted = "a count (1024), a count and index, zeros, ones or random (1024:ones), "
-                         "or values (1,2,3)";
+    report_error(call->diagnostics, NO_SPAN,
+                 "--arg %s does not suit '%s' (%s), which takes a count (1024), a count and index, "
+                 "zeros, ones or random (1024:ones), or values (1,2,3)",
+                 text, parameter->name, parameter->type->name);
+    return false;
+}
+
+static bool add_buffer(KernelCall *call, const Parameter *parameter, const char *text, Place *place)
+{
+    static const DataType byte = {
+        .kind = DATA_SCALAR, .name = "unsigned char", .size = 1, .value = VALUE_U8};
     const DataType *element = parameter->type->element;
     if (!element || element->size == 0)
         element = &byte;
     uint64_t count = call->threads;
     Filler filler = {.random = (uint64_t)call->script->buffers.count};
     if (text && !parse_buffer(text, &count, &filler))
-        return reject(call, parameter, text, wanted);
+        return reject_buffer(call, parameter, text);
     if (filler.fill == FILL_LIST)
         count = strlen(text); /* More than enough. */
     if (count > MAX_BUFFER_BYTES / element->size) {
@@ -138,14 +138,19 @@ static bool add_buffer(Call *call, const Parameter *parameter, const char *text,
     while (filled < count && (filler.fill != FILL_LIST || *filler.list))
         fill_object(&filler, bytes + filled++ * element->size, element);
     if (filler.has_failed)
-        return reject(call, parameter, text, wanted);
+        return reject_buffer(call, parameter, text);
     place->buffer = call->script->buffers.count;
     arena_push(call->arena, &call->script->buffers,
-               (Buffer){parameter->name, element, filled, MEMORY_DEVICE, 0, bytes, NONE});
+               (Buffer){.name = parameter->name,
+                        .element = element,
+                        .count = filled,
+                        .kind = MEMORY_DEVICE,
+                        .initial = bytes,
+                        .symbol = NONE});
     return true;
 }
 
-static bool make_argument(Call *call, const Parameter *parameter, const char *text,
+static bool make_argument(KernelCall *call, const Parameter *parameter, const char *text,
                           ScriptArgument *argument)
 {
     const DataType *type = parameter->type;
@@ -161,15 +166,19 @@ static bool make_argument(Call *call, const Parameter *parameter, const char *te
     else if (type->kind == DATA_SCALAR && !value_is_float(type->value) && type->size >= 4)
         filler = (Filler){.fill = FILL_INDEX, .index = call->threads};
     fill_object(&filler, bytes, type);
-    if (text && (filler.has_failed || *filler.list))
-        return reject(call, parameter, text,
-                      type->kind == DATA_SCALAR ? "one number of that type"
-                                                : "a number for each member, with commas between");
-    return true;
+    if (!text || !(filler.has_failed || *filler.list))
+        return true;
+    report_error(call->diagnostics, NO_SPAN,
+                 type->kind == DATA_SCALAR
+                     ? "--arg %s does not suit '%s' (%s), which takes one number of that type"
+                     : "--arg %s does not suit '%s' (%s), which takes a number for each member, "
+                       "with commas between",
+                 text, parameter->name, type->name);
+    return false;
 }
 
 /* Each word is NAME=VALUE, or the value of the parameter after the last one given. */
-static bool assign_words(const Call *call, const WordList *words, const char **texts)
+static bool assign_words(const KernelCall *call, const WordList *words, const char **texts)
 {
     const Function *kernel = call->kernel;
     int next = 0;
@@ -223,14 +232,17 @@ static void report_no_kernel(const Program *program, const char *name, Diagnosti
         if (function->kind != FUNCTION_KERNEL)
             continue;
         suggestion_offer(&suggestion, function->name);
-        text_format(&known, "%s%s", known.length ? ", " : "; the file has ", function->full_name);
+        text_format(&known, "%s%s", known.length ? ", " : "", function->full_name);
     }
-    if (suggestion.best) {
-        text_truncate(&known, 0);
-        suggestion_append(&suggestion, &known);
-    }
-    report_error(diagnostics, NO_SPAN, "there is no kernel named '%s'%s", name,
-                 known.length ? text_string(&known) : "; name a template with its arguments");
+    if (suggestion.best)
+        report_error(diagnostics, NO_SPAN, "there is no kernel named '%s'; did you mean '%s'?",
+                     name, suggestion.best);
+    else if (known.length)
+        report_error(diagnostics, NO_SPAN, "there is no kernel named '%s'; the file has %s", name,
+                     text_string(&known));
+    else
+        report_error(diagnostics, NO_SPAN,
+                     "there is no kernel named '%s'; name a template with its arguments", name);
     text_free(&known);
 }
 
@@ -250,9 +262,13 @@ const Script *kernel_call_script(Arena *arena, const Program *program, const Opt
         !parse_size("--block", options->block, &launch.block, diagnostics))
         return NULL;
     const Function *kernel = &program->functions.items[launch.kernel];
-    Call call = {arena, diagnostics, arena_new(arena, Script), kernel,
-                 MINIMUM(dim3_volume(launch.grid), INT32_MAX) *
-                     MINIMUM(dim3_volume(launch.block), INT32_MAX)};
+    KernelCall call = {.arena = arena,
+                       .diagnostics = diagnostics,
+                       .script = arena_new(arena, Script),
+                       .kernel = kernel,
+                       /* Capped, so that an impossible launch is refused and does not overflow. */
+                       .threads = MINIMUM(dim3_volume(launch.grid), INT32_MAX) *
+                                  MINIMUM(dim3_volume(launch.block), INT32_MAX)};
     const char **texts = arena_array(arena, const char *, kernel->parameters.count);
     ScriptArgument *arguments = arena_array(arena, ScriptArgument, kernel->parameters.count);
     if (!assign_words(&call, &options->kernel_arguments, texts))

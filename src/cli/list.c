@@ -3,11 +3,11 @@
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "lesson/course.h"
-#include "lesson/translation.h"
+#include "platform/translation.h"
 
 static void write_json(const Course *course, Text *out)
 {
-    Json json = {out};
+    Json json = {.out = out};
     json_begin_object(&json, NULL);
     json_string(&json, "title", course->title);
     json_begin_array(&json, "lessons");

@@ -1,8 +1,9 @@
 /* Picks the command, checks that its options and operands fit it, and runs it. */
 #include "base/suggest.h"
 #include "cli/commands.h"
-#include "lesson/translation.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
+#include "platform/translation.h"
 
 #include <limits.h>
 
@@ -136,6 +137,9 @@ static int run_command(const CommandLine *command, const Options *options)
                            command->usage);
     if (options->step == 0)
         return print_error("steps are numbered from 1");
+    if (!text_files_are_in(options->encoding))
+        return print_error("there is no encoding '%s'; 'iconv -l' lists this computer's",
+                           options->encoding);
     Diagnostics diagnostics = {0};
     language_choose(options->language, &diagnostics);
     if (diagnostics.error_count)

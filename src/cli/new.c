@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 #include <errno.h>
 
@@ -29,16 +30,20 @@ int command_new(const Options *options)
     char *path = string_format("%s.lua", stem);
     char *template_path = data_path("assets/templates/lesson.lua");
     Text template = {0};
-    const char *problem = file_read_text(template_path, &template);
+    FileProblem problem = text_file_read(template_path, TEXT_UTF8_ONLY, &template);
+    Arena arena = {0};
 
     int status;
-    if (!*id || is_command_name(id) || string_equal(id, "course"))
-        status = print_error("'%s' cannot be a lesson's name%s", name,
-                             *id ? ", since warpstep uses that word itself" : "");
-    else if (problem)
-        status = print_error("'%s' %s", template_path, problem);
+    if (!*id)
+        status = print_error("'%s' cannot be a lesson's name", name);
+    else if (is_command_name(id) || string_equal(id, "course"))
+        status = print_error("'%s' cannot be a lesson's name, since warpstep uses that word itself",
+                             name);
+    else if (problem.kind != FILE_IS_FINE)
+        status = print_error("%p", file_problem_message(&arena, problem, template_path));
     else
         status = write_lesson(path, &template);
+    arena_free(&arena);
     text_free(&template);
     free(template_path);
     free(path);

@@ -4,10 +4,10 @@
 #include "base/characters.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <unistd.h>
 
 typedef enum { OPTION_FLAG, OPTION_WORD, OPTION_NUMBER, OPTION_LIST, OPTION_IGNORED } OptionKind;
 
@@ -61,6 +61,7 @@ static const Option table[] = {
     {"--block", WORD("X[,Y,Z]", block), TAKES_PROGRAM, "the threads of each"},
     {"--shared", NUMBER("BYTES", shared), TAKES_PROGRAM, "the dynamic shared memory of each"},
     {"--arg", LIST("VALUE", kernel_arguments), TAKES_PROGRAM, "its next argument"},
+    {"--encoding", WORD("NAME", encoding), 0, "that of your files, such as GBK (default: UTF-8)"},
     {"--help", FLAG(help), 0, "show this help"},
     {"-h", FLAG(help)},
     {"--version", FLAG(version), 0, "show the version"},
@@ -112,11 +113,12 @@ static void report_unknown(const char *word, Diagnostics *diagnostics)
     Suggestion suggestion = {.typed = arena_substring(&diagnostics->arena, word, (size_t)length)};
     for (int i = 0; i < COUNT_OF(table); i++)
         suggestion_offer(&suggestion, table[i].name);
-    Text hint = {0};
-    suggestion_append(&suggestion, &hint);
-    report_error(diagnostics, NO_SPAN, "there is no option '%s'%s", suggestion.typed,
-                 hint.length ? text_string(&hint) : "; see 'warpstep --help'");
-    text_free(&hint);
+    if (suggestion.best)
+        report_error(diagnostics, NO_SPAN, "there is no option '%s'; did you mean '%s'?",
+                     suggestion.typed, suggestion.best);
+    else
+        report_error(diagnostics, NO_SPAN, "there is no option '%s'; see 'warpstep --help'",
+                     suggestion.typed);
 }
 
 static bool is_among(const char *word, const char *choices)
@@ -167,15 +169,14 @@ static bool is_mistyped(const char *word, Diagnostics *diagnostics)
     uint32_t first = utf8_next(&next);
     char meant = first >= 0x80 ? character_replacement(first) : '\0';
     bool has_odd_start = meant && strchr("-'\"", meant), has_odd_space = strstr(word, "\u00a0");
-    if (!(has_odd_start || has_odd_space) || access(word, F_OK) == 0)
+    if (!(has_odd_start || has_odd_space) || path_exists(word))
         return false;
-    Text advice = {0};
     if (has_odd_start)
-        character_advise(first, &advice);
+        report_error(diagnostics, NO_SPAN, "in '%s', %p", word,
+                     character_advice(&diagnostics->arena, first));
     else
-        text_append(&advice, "a space is non-breaking (U+00A0); type a plain one instead");
-    report_error(diagnostics, NO_SPAN, "in '%s', %s", word, text_string(&advice));
-    text_free(&advice);
+        report_error(diagnostics, NO_SPAN,
+                     "in '%s', a space is non-breaking (U+00A0); type a plain one instead", word);
     return true;
 }
 

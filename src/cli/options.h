@@ -24,7 +24,7 @@ typedef struct Options {
     const char *trace;
     int threads, registers, shared;
 
-    const char *language, *theme;
+    const char *language, *encoding, *theme;
     bool ascii, present, sanitize;
     int step;
     bool untranslated;

@@ -2,12 +2,11 @@
 #include "cli/print.h"
 
 #include "cli/options.h"
+#include "platform/console.h"
 #include "platform/file.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 int print_diagnostics(Diagnostics *diagnostics, int status)
 {
@@ -33,8 +32,9 @@ int print_error(const char *format, ...)
  * reader, such as head, has merely seen enough. */
 static _Noreturn void give_up_output(void)
 {
-    _exit(errno == EPIPE ? 128 + SIGPIPE
-                         : print_error("the output could not be written: %s", strerror(errno)));
+    if (errno == EPIPE)
+        exit_for_closed_pipe();
+    exit_at_once(print_error("the output could not be written: %s", strerror(errno)));
 }
 
 void output_write(const char *bytes, size_t length)

@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/kernel_call.h"
+#include "platform/console.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 /* Timing runs at a few million instructions a second, and a run should take seconds. */
 enum { SAMPLE_INSTRUCTIONS = 2000000, TIMED_INSTRUCTIONS = 40000000 };
@@ -37,11 +37,12 @@ static int report(const System *system, const Options *options, bool shows_time)
     job_report_mistakes(system, &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%s", fault->message);
-    if (shows_time && has_estimates(system))
-        report_note(&diagnostics, NO_SPAN, "the times are estimates, since %s",
-                    options->fast
-                        ? "--fast was given"
-                        : "timing every cycle would take too long; `warpstep profile` does");
+    if (shows_time && has_estimates(system) && options->fast)
+        report_note(&diagnostics, NO_SPAN, "the times are estimates, since --fast was given");
+    else if (shows_time && has_estimates(system))
+        report_note(&diagnostics, NO_SPAN,
+                    "the times are estimates, since timing every cycle would take too long; "
+                    "`warpstep profile` does");
     int status = system_exit_status(system);
     if (options->kernel && diagnostics.error_count > 0) {
         status = EXIT_FINDINGS;
@@ -66,7 +67,7 @@ int command_run(const Options *options)
     job->system.timed_instructions = TIMED_INSTRUCTIONS;
     job->system.write = job_write;
     /* A prompt has no newline, and must show before the program waits for its answer. */
-    if (isatty(STDOUT_FILENO))
+    if (stream_is_terminal(STANDARD_OUTPUT))
         setvbuf(stdout, NULL, _IONBF, 0);
     System *system = system_new(&job->system);
     job_run(system);

@@ -66,7 +66,7 @@ static void write_finding(Json *json, const System *system, const Finding *findi
 static int print_json(const System *system, const Findings *findings, int status)
 {
     Text text = {0};
-    Json json = {&text};
+    Json json = {.out = &text};
     json_begin_object(&json, NULL);
     for (int wants_notes = 0; wants_notes <= 1; wants_notes++) {
         json_begin_array(&json, wants_notes ? "notes" : "findings");
@@ -106,7 +106,7 @@ static void report_findings(const System *system, const Findings *findings,
     if (bugs == 0)
         report_note(diagnostics, NO_SPAN, "no memory errors, races or barrier errors in this run");
     else
-        report_note(diagnostics, NO_SPAN, "%d finding%s", bugs, bugs == 1 ? "" : "s");
+        report_note(diagnostics, NO_SPAN, bugs == 1 ? "%d finding" : "%d findings", bugs);
 }
 
 int command_sanitize(const Options *options)

@@ -6,6 +6,8 @@ sources += files(
   'environment.c',
   'file.c',
   'text_file.c',
+  'translation.c',
+  'tty.c',
   'watch.c',
   'workers.c',
 )

@@ -3,7 +3,7 @@
 #include "tui/keyboard.h"
 
 #include "base/utf8.h"
-#include "tui/terminal.h"
+#include "platform/tty.h"
 
 #include <curses.h>
 #include <stdlib.h>
@@ -43,7 +43,7 @@ void keyboard_start(void)
 
 void keyboard_ask_theme(void)
 {
-    terminal_send("\033]11;?\033\\");
+    tty_send("\033]11;?\033\\");
 }
 
 static int next_byte(int timeout_ms)
@@ -58,7 +58,9 @@ static Input mouse_input(long button, long column, long row)
                    : button == BUTTON_WHEEL_UP   ? INPUT_WHEEL_UP
                    : button == BUTTON_WHEEL_DOWN ? INPUT_WHEEL_DOWN
                                                  : 0;
-    return (Input){key, (int)CLAMP(row, 0, INT16_MAX) - 1, (int)CLAMP(column, 0, INT16_MAX) - 1};
+    return (Input){.key = key,
+                   .row = (int)CLAMP(row, 0, INT16_MAX) - 1,
+                   .column = (int)CLAMP(column, 0, INT16_MAX) - 1};
 }
 
 /* "<button;column;row" and then M for a press or m for a release. */
@@ -95,7 +97,7 @@ static Input read_control_sequence(Keyboard *keyboard)
         keyboard->is_pasting = string_equal(sequence, "200~");
     for (int i = 0; *sequence && i < COUNT_OF(known_keys); i++)
         if (string_equal(sequence, known_keys[i].sequence))
-            return (Input){known_keys[i].key};
+            return (Input){.key = known_keys[i].key};
     return (Input){0};
 }
 
@@ -112,6 +114,7 @@ static void read_background(Keyboard *keyboard)
     char *part = string_starts_with(answer, "11;rgb") ? strchr(answer, ':') : NULL;
     if (!part)
         return;
+    /* How bright red, green and blue look, from ITU-R BT.601. */
     static const double luma_weights[] = {0.299, 0.587, 0.114};
     double luma = 0;
     for (int i = 0; i < COUNT_OF(luma_weights) && *part; i++) {
@@ -134,7 +137,7 @@ static Input read_after_escape(Keyboard *keyboard)
     }
     if (byte != ERR)
         ungetch(byte);
-    return (Input){INPUT_ESCAPE};
+    return (Input){.key = INPUT_ESCAPE};
 }
 
 static uint32_t read_utf8(int first)
@@ -153,10 +156,10 @@ static Input decode(Keyboard *keyboard, int code)
         return read_after_escape(keyboard);
     for (int i = 0; i < COUNT_OF(known_keys); i++)
         if (code == known_keys[i].code)
-            return (Input){known_keys[i].key};
-    if (code == 'L' - '@')
+            return (Input){.key = known_keys[i].key};
+    if (code == 'L' - '@') /* Ctrl-L redraws, as in most terminal programs. */
         clearok(curscr, TRUE);
-    return (Input){code < KEY_MIN ? read_utf8(code) : 0};
+    return (Input){.key = code < KEY_MIN ? read_utf8(code) : 0};
 }
 
 bool keyboard_read(Keyboard *keyboard, Input *input)

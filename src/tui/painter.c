@@ -1,14 +1,15 @@
 /* Turns a canvas's styles into the colours and attributes of curses. */
 #include "tui/painter.h"
 
+#include "platform/environment.h"
+
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 
 /* On a terminal with more than 256 colours, only the first 8 numbers are a palette. */
 static int usable_colours(void)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR)
+    if (environment_setting("NO_COLOR") || !has_colors() || start_color() == ERR)
         return 0;
     use_default_colors();
     return COLORS == 256 ? 256 : COLORS >= 8 ? 8 : 0;
@@ -16,7 +17,7 @@ static int usable_colours(void)
 
 Painter painter_start(Theme theme, bool high_contrast)
 {
-    return (Painter){theme, high_contrast, usable_colours()};
+    return (Painter){.theme = theme, .high_contrast = high_contrast, .colours = usable_colours()};
 }
 
 void painter_free(Painter *painter)
@@ -24,6 +25,8 @@ void painter_free(Painter *painter)
     array_free(&painter->pairs);
 }
 
+/* Curses names colours only in numbered pairs, of which a terminal has few. So a pair is made when
+ * it is first needed. Number 0 is the terminal's own colours. */
 static short pair_for(Painter *painter, Look look)
 {
     if (look.foreground == DEFAULT_COLOUR && look.background == DEFAULT_COLOUR)
@@ -54,7 +57,7 @@ void painter_paint(Painter *painter, const Canvas *canvas)
         for (int column = 0; column < canvas->width; column++) {
             const Cell *cell = &canvas->cells[row * canvas->width + column];
             wchar_t character = (wchar_t)cell->character;
-            if (character == 0)
+            if (character == 0) /* The right half of a wide character. */
                 continue;
             if (cell->style != style)
                 use_style(painter, style = cell->style);

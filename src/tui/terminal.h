@@ -1,5 +1,5 @@
 /* Taking over the terminal, and giving it back on every way out: quitting, exit(), a signal, a
- * crash, suspending and running an editor. Signal handlers only note what happened, in a pipe. */
+ * crash, suspending and running an editor. */
 #pragma once
 
 #include "base/common.h"
@@ -8,8 +8,6 @@
 const char *terminal_open(void);
 /* If a signal asked for the end, this raises it again and does not return. */
 void terminal_close(void);
-/* Sends an escape sequence that curses has no call for. */
-void terminal_send(const char *sequence);
 
 typedef enum { WAKE_ON_TIME, WAKE_EARLY, WAKE_TO_END } Wake;
 

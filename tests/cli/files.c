@@ -50,18 +50,22 @@ typedef enum { BYTES, UTF16_LITTLE, UTF16_BIG } Units;
 static const struct {
     const char *start, *space, *line_end, *comment;
     Units units;
+    const char *option; /* That names the encoding. */
     bool lacks_last_newline;
 } ways[] = {
     {"", " ", "\r\n", "CRLF"},
     {"", " ", "\r", "a lone CR"},
     {"\ufeff", " ", "\n", "a byte order mark, and 中文"},
     {"\ufeff", " ", "\r\n", "中文", UTF16_LITTLE},
-    {"", " ", "\n", "no mark", UTF16_BIG},
+    {"", " ", "\n", "no mark", UTF16_BIG, "--encoding=UTF-16BE"},
     {"", "\t", "\n", "tabs", .lacks_last_newline = true},
     {"", " ", "\n",
      "Latin-1: caf\xe9, gr\xf6\xdf"
-     "er"},
-    {"", " ", "\n", "GBK, ending in a backslash's byte: \xd6\xd0\xd5\x5c"},
+     "er",
+     .option = "--encoding=LATIN1"},
+    {"", " ", "\n", "GBK, ending in a backslash's byte: \xd6\xd0\xd5\x5c",
+     .option = "--encoding=GBK"},
+    {"", " ", "\n", "Big5, likewise: \xa5\x5c", .option = "--encoding=BIG5"},
     {"", "\u00a0", "\n", "non-breaking spaces"},
     {"", "\u200b", "\n", "zero-width spaces"},
     {"", "\u3000", "\n", "ideographic spaces"},
@@ -120,7 +124,9 @@ START_TEST(however_files_are_saved_the_results_are_the_same)
     for (int i = 0; i < COUNT_OF(samples); i++)
         save(in_folder(samples[i].name), samples[i].text, _i);
     for (int i = 0; i < COUNT_OF(commands); i++) {
-        Finished finished = run_in_folder(commands[i].words);
+        const char *words[COUNT_OF(commands[i].words) + 1] = {ways[_i].option};
+        memcpy(words + (ways[_i].option != NULL), commands[i].words, sizeof commands[i].words);
+        Finished finished = run_in_folder(words);
         assert_status(finished, 0);
         assert_contains(finished.out, commands[i].output);
     }

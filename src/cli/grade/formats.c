@@ -99,7 +99,7 @@ static void write_goals(Json *json, const char *key, const Marks *marks, const R
 void marks_write_json(const Marks *marks, Text *out)
 {
     const Assignment *assignment = marks->assignment;
-    Json json = {out};
+    Json json = {.out = out};
     json_begin_object(&json, NULL);
     json_string(&json, "lesson", assignment->lesson->id);
     json_integer(&json, "step", assignment->step + 1);
@@ -123,7 +123,7 @@ void marks_write_json(const Marks *marks, Text *out)
 
 void marks_write_gradescope(const Marks *marks, Text *out)
 {
-    Json json = {out};
+    Json json = {.out = out};
     json_begin_object(&json, NULL);
     json_number(&json, "score", assignment_points(marks->assignment, marks->reports));
     json_string(&json, "output", grade_name(marks->reports->grade));

@@ -2,13 +2,10 @@
  * so that none can disturb another and all of the computer's cores are used. */
 #include "cli/commands.h"
 #include "cli/grade/formats.h"
-#include "lesson/translation.h"
+#include "platform/translation.h"
+#include "platform/workers.h"
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     /* Only against a fault of our own: the limits that decide marks count instructions. */
@@ -19,16 +16,16 @@ enum {
 typedef struct {
     const char *name;
     void (*write)(const Marks *marks, Text *out);
-} Format;
+} MarksFormat;
 
-static const Format formats[] = {
+static const MarksFormat formats[] = {
     {"table", marks_write_table},
     {"csv", marks_write_csv},
     {"json", marks_write_json},
     {"gradescope", marks_write_gradescope},
 };
 
-static const Format *choose_format(const Options *options, Diagnostics *diagnostics)
+static const MarksFormat *choose_format(const Options *options, Diagnostics *diagnostics)
 {
     const char *name = options->format ? options->format : options->json ? "json" : "table";
     if (string_equal(name, "gradescope") && options->operands.count > 2) {
@@ -86,31 +83,10 @@ static bool choose_step(Assignment *assignment, int wanted, Diagnostics *diagnos
     return matches == 1;
 }
 
-static _Noreturn void mark_and_exit(const Assignment *assignment, const char *path, Report *shared)
+static void mark_one(const void *context, int index, void *report)
 {
-    rlim_t seconds = (rlim_t)assignment->seeds.count * MAX_PROCESSOR_SECONDS_PER_SEED;
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    Report report;
-    assignment_mark(assignment, path, &report);
-    *shared = report; /* Only now, so that a process that dies leaves it unmarked. */
-    _exit(EXIT_FINE);
-}
-
-static void mark_all(const Marks *marks, Report *reports)
-{
-    long cores = MAXIMUM(sysconf(_SC_NPROCESSORS_ONLN), 1), running = 0;
-    for (int i = 0; i < marks->count; i++) {
-        if (running == cores && wait(NULL) > 0)
-            running--;
-        pid_t child = fork();
-        if (child == 0)
-            mark_and_exit(marks->assignment, marks->paths[i], &reports[i]);
-        if (child < 0)
-            assignment_mark(marks->assignment, marks->paths[i], &reports[i]);
-        running += child > 0;
-    }
-    while (running > 0 && wait(NULL) > 0)
-        running--;
+    const Marks *marks = context;
+    assignment_mark(marks->assignment, marks->paths[index], report);
 }
 
 /* An answer that is left unmarked is no fault of its author's, and must not pass for a 0. */
@@ -119,25 +95,34 @@ static int report_unmarked(const Marks *marks, int index)
     const Report *report = &marks->reports[index];
     Diagnostics diagnostics = {0};
     if (*report->lesson_error) {
-        Span span = marks->assignment->lesson->steps.items[marks->assignment->step].span;
-        report_error(&diagnostics, (Span){span.source, report->lesson_line}, "%s",
+        Span step = marks->assignment->lesson->steps.items[marks->assignment->step].span;
+        report_error(&diagnostics, (Span){.source = step.source, .line = report->lesson_line}, "%s",
                      report->lesson_error);
+        report_note(&diagnostics, NO_SPAN, "'%s' is left unmarked, since the lesson failed on it",
+                    marks->paths[index]);
+    } else {
+        report_error(&diagnostics, NO_SPAN, "'%s' is left unmarked, since warpstep failed on it",
+                     marks->paths[index]);
     }
-    (*report->lesson_error ? report_note : report_error)(
-        &diagnostics, NO_SPAN, "'%s' is left unmarked, since %s failed on it", marks->paths[index],
-        *report->lesson_error ? "the lesson" : "warpstep");
     return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
 }
 
-static int mark_class(const Assignment *assignment, const Format *format, const Options *options)
+static int mark_class(const Assignment *assignment, const MarksFormat *format,
+                      const Options *options)
 {
     int count = options->operands.count - 1;
-    size_t size = (size_t)count * sizeof(Report);
-    Report *reports = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    if (reports == MAP_FAILED)
+    Marks marks = {.assignment = assignment, .count = count, .paths = options->operands.items + 1};
+    static_assert(GRADE_UNMARKED == 0, "a worker that dies leaves its report zeroed");
+    Report *reports = workload_run(&(Workload){
+        .count = count,
+        .work = mark_one,
+        .context = &marks,
+        .result_size = sizeof(Report),
+        .most_seconds = assignment->seeds.count * MAX_PROCESSOR_SECONDS_PER_SEED,
+    });
+    if (!reports)
         return print_error("there is no room for %d reports: %s", count, strerror(errno));
-    Marks marks = {assignment, count, options->operands.items + 1, reports};
-    mark_all(&marks, reports);
+    marks.reports = reports;
 
     int status = EXIT_FINE;
     for (int i = 0; i < count; i++) {
@@ -148,7 +133,7 @@ static int mark_class(const Assignment *assignment, const Format *format, const 
     }
     Text text = {0};
     format->write(&marks, &text);
-    munmap(reports, size);
+    free(reports);
     return print_text_to(options->output, &text, status);
 }
 
@@ -156,7 +141,7 @@ int command_grade(const Options *options)
 {
     Diagnostics diagnostics = {0};
     Assignment assignment = {0};
-    const Format *format = choose_format(options, &diagnostics);
+    const MarksFormat *format = choose_format(options, &diagnostics);
     /* Not the locale's language: marks must be the same on every computer. */
     const char *language =
         language_choose(options->language ? options->language : "en", &diagnostics);
