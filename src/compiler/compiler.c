@@ -1,6 +1,7 @@
 /* Runs the compiler's stages in order. All that dies with the compilation is in one arena. */
 #include "compiler/compiler.h"
 
+#include "compiler/frontend/frontend.h"
 #include "compiler/lowering/lowering.h"
 
 /* With what the process needs besides, this fits in a gigabyte. */

@@ -1,44 +1,18 @@
-/* CUDA C in, a Program out:
+/* CUDA C in, a Program out. Each stage is a folder:
  *
- *     preprocessor/ -> tokens -> parser/ -> typed tree -> lowering/ -> ir.h -> optimiser/
+ *     preprocessor/   text to tokens
+ *     frontend/       tokens to the typed tree of ast/
+ *     lowering/       the tree to the intermediate representation of ir/
+ *     link/           keeps what is reached, and gives out addresses
+ *     passes/         optimises
+ *     backend/        allocates registers and writes the instructions
  *
  * A compilation never prints, exits or leaks, since the player runs one on every edit. */
 #pragma once
 
 #include "base/diagnostics.h"
+#include "compiler/common/options.h"
 #include "isa/program.h"
-
-enum { MAX_WARNINGS = 100 }; /* Later ones are dropped: nobody reads that far. */
-
-/* For options that leave the machine open. */
-enum {
-    H100_ARCHITECTURE = 900,
-    H100_WARP_SIZE = 32,
-    H100_REGISTERS_PER_SM = 65536,
-    H100_THREAD_REGISTERS = 255,
-};
-
-typedef struct CompileOptions {
-    const char *path; /* Read unless `text` is given; local includes are found beside it. */
-    const char *text;
-    int lines_before; /* See Source. */
-
-    ARRAY(const char *) defines; /* "NAME" or "NAME=VALUE" */
-    ARRAY(const char *) include_folders;
-    const char *confine_to; /* If set, only this folder and our own headers may be included. */
-
-    bool optimise;
-    bool verify;       /* Check the optimiser after each of its passes; for tests. */
-    int max_registers; /* --maxrregcount; 0 for the machine's limit. */
-    /* Compile the kernels and what they reach, but no host code. */
-    bool kernels_only;
-    /* Kernel templates to instantiate though no launch names them: "reduce<float, 256>". */
-    ARRAY(const char *) instances;
-
-    /* Of the machine; 0 stands for an H100's. */
-    int architecture; /* __CUDA_ARCH__ */
-    int warp_size, registers_per_sm, max_thread_registers;
-} CompileOptions;
 
 /* NULL after an error. Release with program_free(). */
 Program *compile(const CompileOptions *options, Diagnostics *diagnostics);

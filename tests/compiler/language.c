@@ -3,7 +3,7 @@
  * One in errors/ marks the line of its first message with `// error: TEXT` or `// warning: TEXT`.
  * One in programs/ checks itself, and prints only "done". */
 #include "compiler/compiler.h"
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/bounds.h"
 #include "compiler/lowering/lowering.h"
 #include "support/command.h"
 #include "support/suite.h"

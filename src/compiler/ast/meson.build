@@ -1,3 +1,7 @@
 sources += files(
+  'declarations.c',
+  'failure.c',
+  'span.c',
+  'tree.c',
   'type.c',
 )

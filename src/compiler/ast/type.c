@@ -1,5 +1,7 @@
 /* Making, comparing, measuring and printing types. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/type.h"
+
+#include "compiler/ast/declarations.h"
 
 #include <inttypes.h>
 
@@ -43,19 +45,22 @@ Type *type_new(Arena *arena, struct Type model)
 
 Type *type_pointer(Arena *arena, Type *target)
 {
-    return type_new(arena, (struct Type){TYPE_POINTER, .target = target});
+    return type_new(arena, (struct Type){.kind = TYPE_POINTER, .target = target});
 }
 
 Type *type_reference(Arena *arena, Type *target, TypeKind kind)
 {
     if (target->kind == TYPE_REFERENCE)
         return target;
-    return type_new(arena, (struct Type){kind, .target = type_without_reference(target)});
+    return type_new(arena, (struct Type){.kind = kind, .target = type_without_reference(target)});
 }
 
 Type *type_array(Arena *arena, Type *element, int64_t count)
 {
-    return type_new(arena, (struct Type){TYPE_ARRAY, element->qualifiers, element, count});
+    return type_new(arena, (struct Type){.kind = TYPE_ARRAY,
+                                         .qualifiers = element->qualifiers,
+                                         .target = element,
+                                         .count = count});
 }
 
 static Type *with_qualifiers(Arena *arena, Type *type, int qualifiers)
@@ -249,10 +254,10 @@ static const char *plain_name(Arena *arena, Type *type)
     case TYPE_ENUM:
     case TYPE_RECORD: return type->record->full_name;
     case TYPE_PACK: return types_name(arena, &type->list);
-    case TYPE_PLACEHOLDER: return type->template->parameters.items[type->count].name;
+    case TYPE_PLACEHOLDER: return type->name;
     case TYPE_EXPANSION: return arena_format(arena, "%s...", type_name(arena, type->target));
     case TYPE_PATTERN:
-        return arena_format(arena, "%s<%s>", type->template->name, types_name(arena, &type->list));
+        return arena_format(arena, "%s<%s>", type->name, types_name(arena, &type->list));
     case TYPE_VALUE:
         if (type->target->kind == TYPE_BOOL)
             return type->count ? "true" : "false";
@@ -300,4 +305,10 @@ bool type_is_plain(Type *type)
     return type->kind != TYPE_RECORD ||
            (!type->record->needs_copy && !type->record->needs_assignment &&
             !type->record->needs_destruction);
+}
+
+bool type_needs_destruction(Type *type)
+{
+    type = type_innermost(type);
+    return type->kind == TYPE_RECORD && type->record->needs_destruction;
 }

@@ -49,6 +49,9 @@ typedef enum {
 
 enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
 
+/* The parser refuses a type of more parts, since printing and comparing recurse over them. */
+enum { MAX_TYPE_WEIGHT = 500 };
+
 typedef const struct Type Type;
 typedef ARRAY(Type *) Types;
 
@@ -66,12 +69,13 @@ struct Type {
     int weight;        /* How many types it is made of, for a limit. */
     struct Record *record;
     struct Template *template;
+    const char *name; /* For messages: a PLACEHOLDER's own, or that of a PATTERN's template. */
 };
 
 Type *type_basic(TypeKind kind);
 Type *type_new(Arena *arena, struct Type model);
 Type *type_pointer(Arena *arena, Type *target);
-/* A reference to a reference collapses into one. */
+/* A reference to a reference collapses into one [dcl.ref]. */
 Type *type_reference(Arena *arena, Type *target, TypeKind kind);
 Type *type_array(Arena *arena, Type *element, int64_t count);
 Type *type_qualified(Arena *arena, Type *type, int added);
@@ -81,9 +85,9 @@ Type *type_decayed(Arena *arena, Type *type);
 Type *type_without_reference(Type *type);
 /* The element of an array of arrays; any other type itself. */
 Type *type_innermost(Type *type);
-/* After the integer promotions. */
+/* After the integral promotions [conv.prom]. */
 Type *type_promoted(Type *type);
-/* After the usual arithmetic conversions. */
+/* After the usual arithmetic conversions [expr]. */
 Type *type_common(Type *a, Type *b);
 
 bool type_is_integer(Type *type); /* Unscoped enumerations too. */
@@ -94,7 +98,9 @@ bool type_is_scalar(Type *type); /* It fits a register; references do. */
 bool type_is_const(Type *type);
 bool type_has_auto(Type *type);
 bool type_is_plain(Type *type); /* Its bytes are all there is to copy, and nothing to destroy. */
+bool type_needs_destruction(Type *type);
 
+/* These two ignore __restrict__, which promises something but makes no other type. */
 bool type_equal(Type *a, Type *b);
 bool type_equal_unqualified(Type *a, Type *b);
 bool types_equal(const Types *a, const Types *b);

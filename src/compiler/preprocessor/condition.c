@@ -1,19 +1,19 @@
 /* The expressions of #if and #elif, computed in 64 bits as C11 6.10.1 says. */
 #include "compiler/preprocessor/internal.h"
 
-typedef struct Value {
+typedef struct ConditionValue {
     uint64_t bits;
     bool is_unsigned;
-} Value;
+} ConditionValue;
 
-typedef struct Reader {
+typedef struct ConditionReader {
     Preprocessor *preprocessor;
     const Lexeme *at;
     int depth;
     int unevaluated; /* Above 0 on the side of &&, || or ?: that does not count. */
-} Reader;
+} ConditionReader;
 
-void answer_question(Preprocessor *preprocessor, Lexeme *lexeme)
+void evaluate_defined_or_has_include(Preprocessor *preprocessor, Lexeme *lexeme)
 {
     Lexemes words = {0};
     Lexeme next = read_unexpanded(preprocessor);
@@ -38,14 +38,14 @@ void answer_question(Preprocessor *preprocessor, Lexeme *lexeme)
     array_free(&words);
 }
 
-static bool accept(Reader *reader, const char *text)
+static bool accept(ConditionReader *reader, const char *text)
 {
     bool found = lexeme_is(reader->at, text);
     reader->at += found;
     return found;
 }
 
-static bool descend(Reader *reader)
+static bool descend(ConditionReader *reader)
 {
     if (++reader->depth > MAX_CONDITION_DEPTH)
         preprocessor_fail(reader->preprocessor, reader->at->token.span,
@@ -54,7 +54,7 @@ static bool descend(Reader *reader)
     return !reader->preprocessor->failed;
 }
 
-static Value read_literal(Reader *reader)
+static ConditionValue read_literal(ConditionReader *reader)
 {
     Preprocessor *preprocessor = reader->preprocessor;
     const Lexeme *lexeme = reader->at;
@@ -75,27 +75,28 @@ static Value read_literal(Reader *reader)
     default: preprocessor_reject(preprocessor, lexeme, "the condition needs a number here");
     }
     reader->at += lexeme->token.kind != TOKEN_END;
-    return (Value){number.integer,
-                   number.has_unsigned_suffix || (!character && number.integer > INT64_MAX)};
+    return (ConditionValue){.bits = number.integer,
+                            .is_unsigned = number.has_unsigned_suffix ||
+                                           (!character && number.integer > INT64_MAX)};
 }
 
-static Value read_conditional(Reader *reader);
+static ConditionValue read_conditional(ConditionReader *reader);
 
 /* unary = ("+" | "-" | "~" | "!") unary | "(" conditional ")" | literal */
-static Value read_unary(Reader *reader)
+static ConditionValue read_unary(ConditionReader *reader)
 {
     char first = reader->at->token.text[0];
     if (!first || !strchr("+-~!(", first) || reader->at->token.text[1])
         return read_literal(reader);
     reader->at++;
-    Value value = {0};
+    ConditionValue value = {0};
     if (descend(reader))
         value = first == '(' ? read_conditional(reader) : read_unary(reader);
     reader->depth--;
     if (first == '(' && !accept(reader, ")"))
         preprocessor_reject(reader->preprocessor, reader->at, "the condition needs a ')' here");
     if (first == '!')
-        return (Value){!value.bits};
+        return (ConditionValue){.bits = !value.bits};
     value.bits = first == '-' ? -value.bits : first == '~' ? ~value.bits : value.bits;
     return value;
 }
@@ -131,7 +132,7 @@ static uint64_t divide(uint64_t a, uint64_t b, bool is_unsigned)
     return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
 }
 
-static Value shift(Value value, bool goes_left, uint64_t count)
+static ConditionValue shift(ConditionValue value, bool goes_left, uint64_t count)
 {
     uint64_t fill = !goes_left && !value.is_unsigned && (int64_t)value.bits < 0 ? UINT64_MAX : 0;
     if (count >= 64)
@@ -141,36 +142,47 @@ static Value shift(Value value, bool goes_left, uint64_t count)
     return value;
 }
 
-static Value apply(const char *symbol, Value left, Value right)
+static ConditionValue apply(const char *symbol, ConditionValue left, ConditionValue right)
 {
     uint64_t a = left.bits, b = right.bits;
     bool is_unsigned = left.is_unsigned || right.is_unsigned, is_doubled = symbol[1] == symbol[0];
     bool is_less = is_unsigned ? a < b : (int64_t)a < (int64_t)b;
     switch (symbol[0]) {
-    case '|': return is_doubled ? (Value){a || b} : (Value){a | b, is_unsigned};
-    case '&': return is_doubled ? (Value){a && b} : (Value){a & b, is_unsigned};
-    case '^': return (Value){a ^ b, is_unsigned};
-    case '=': return (Value){a == b};
-    case '!': return (Value){a != b};
-    case '<': return is_doubled ? shift(left, true, b) : (Value){a == b ? !!symbol[1] : is_less};
-    case '>': return is_doubled ? shift(left, false, b) : (Value){a == b ? !!symbol[1] : !is_less};
-    case '+': return (Value){a + b, is_unsigned};
-    case '-': return (Value){a - b, is_unsigned};
-    case '*': return (Value){a * b, is_unsigned};
-    case '/': return (Value){divide(a, b, is_unsigned), is_unsigned};
-    default: return (Value){a - divide(a, b, is_unsigned) * b, is_unsigned};
+    case '|':
+        return is_doubled ? (ConditionValue){.bits = a || b}
+                          : (ConditionValue){.bits = a | b, .is_unsigned = is_unsigned};
+    case '&':
+        return is_doubled ? (ConditionValue){.bits = a && b}
+                          : (ConditionValue){.bits = a & b, .is_unsigned = is_unsigned};
+    case '^': return (ConditionValue){.bits = a ^ b, .is_unsigned = is_unsigned};
+    case '=': return (ConditionValue){.bits = a == b};
+    case '!': return (ConditionValue){.bits = a != b};
+    case '<':
+        return is_doubled ? shift(left, true, b)
+                          : (ConditionValue){.bits = a == b ? !!symbol[1] : is_less};
+    case '>':
+        return is_doubled ? shift(left, false, b)
+                          : (ConditionValue){.bits = a == b ? !!symbol[1] : !is_less};
+    case '+': return (ConditionValue){.bits = a + b, .is_unsigned = is_unsigned};
+    case '-': return (ConditionValue){.bits = a - b, .is_unsigned = is_unsigned};
+    case '*': return (ConditionValue){.bits = a * b, .is_unsigned = is_unsigned};
+    case '/':
+        return (ConditionValue){.bits = divide(a, b, is_unsigned), .is_unsigned = is_unsigned};
+    default:
+        return (ConditionValue){.bits = a - divide(a, b, is_unsigned) * b,
+                                .is_unsigned = is_unsigned};
     }
 }
 
 /* binary = unary {operator unary}, taking only operators that bind at least as tightly as given */
-static Value read_binary(Reader *reader, int least_precedence)
+static ConditionValue read_binary(ConditionReader *reader, int least_precedence)
 {
-    Value left = read_unary(reader);
+    ConditionValue left = read_unary(reader);
     while (!reader->preprocessor->failed && precedence_of(reader->at) >= least_precedence) {
         const Lexeme *symbol = reader->at++;
         bool is_decided = lexeme_is(symbol, left.bits ? "||" : "&&");
         reader->unevaluated += is_decided;
-        Value right = read_binary(reader, precedence_of(symbol) + 1);
+        ConditionValue right = read_binary(reader, precedence_of(symbol) + 1);
         reader->unevaluated -= is_decided;
         if (!right.bits && !reader->unevaluated && strchr("/%", symbol->token.text[0]))
             preprocessor_reject(reader->preprocessor, symbol, "the condition divides by zero");
@@ -179,27 +191,27 @@ static Value read_binary(Reader *reader, int least_precedence)
     return left;
 }
 
-static Value read_branch(Reader *reader, bool is_taken)
+static ConditionValue read_branch(ConditionReader *reader, bool is_taken)
 {
     reader->unevaluated += !is_taken;
-    Value value = descend(reader) ? read_conditional(reader) : (Value){0};
+    ConditionValue value = descend(reader) ? read_conditional(reader) : (ConditionValue){0};
     reader->depth--;
     reader->unevaluated -= !is_taken;
     return value;
 }
 
 /* conditional = binary ["?" conditional ":" conditional] */
-static Value read_conditional(Reader *reader)
+static ConditionValue read_conditional(ConditionReader *reader)
 {
-    Value condition = read_binary(reader, 1);
+    ConditionValue condition = read_binary(reader, 1);
     if (!accept(reader, "?"))
         return condition;
-    Value first = read_branch(reader, condition.bits);
+    ConditionValue first = read_branch(reader, condition.bits);
     if (!accept(reader, ":"))
         preprocessor_reject(reader->preprocessor, reader->at, "the condition needs a ':' here");
-    Value second = read_branch(reader, !condition.bits);
-    return (Value){condition.bits ? first.bits : second.bits,
-                   first.is_unsigned || second.is_unsigned};
+    ConditionValue second = read_branch(reader, !condition.bits);
+    return (ConditionValue){.bits = condition.bits ? first.bits : second.bits,
+                            .is_unsigned = first.is_unsigned || second.is_unsigned};
 }
 
 bool evaluate_condition(Preprocessor *preprocessor, const Lexemes *line)
@@ -209,7 +221,7 @@ bool evaluate_condition(Preprocessor *preprocessor, const Lexemes *line)
     expand_lexemes(preprocessor, line, &expanded);
     preprocessor->in_condition = false;
 
-    Reader reader = {preprocessor, expanded.items};
+    ConditionReader reader = {.preprocessor = preprocessor, .at = expanded.items};
     bool holds = !preprocessor->failed && read_conditional(&reader).bits;
     if (reader.at->token.kind != TOKEN_END)
         preprocessor_reject(preprocessor, reader.at,

@@ -68,7 +68,9 @@ static const Lexeme *read_parameters(Preprocessor *preprocessor, Macro *macro, c
 static void read_body(Preprocessor *preprocessor, Macro *macro, const Lexeme *at, int count)
 {
     Lexeme *body = arena_copy(preprocessor->arena, at, (count + 1) * sizeof *at);
-    macro->body = (Lexemes){body, count, count}; /* The TOKEN_END stays, just past the count. */
+    macro->body = (Lexemes){.items = body,
+                            .count = count,
+                            .capacity = count}; /* The TOKEN_END stays, just past the count. */
     array_each (lexeme, &macro->body) {
         lexeme->parameter = (short)find_parameter(macro, lexeme->token.text);
         if (lexeme->parameter != NONE)

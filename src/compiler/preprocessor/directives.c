@@ -37,7 +37,9 @@ static void obey_if(const Directive *directive)
     Preprocessor *preprocessor = directive->preprocessor;
     bool is_skipped = is_skipping(preprocessor), holds = !is_skipped && condition_holds(directive);
     arena_push(preprocessor->arena, &preprocessor->conditionals,
-               (Conditional){directive->name.token.span, holds, holds || is_skipped});
+               (Conditional){.span = directive->name.token.span,
+                             .is_active = holds,
+                             .was_taken = holds || is_skipped});
 }
 
 static Conditional *innermost_conditional(const Directive *directive)
@@ -142,7 +144,7 @@ static void save_or_restore_macro(Preprocessor *preprocessor, const Lexeme *word
 {
     Spelling *spelling = spelling_of(unquoted(preprocessor, &words[2]));
     if (lexeme_is(words, "push_macro")) {
-        SavedMacro saved = {spelling->macro, spelling->saved};
+        SavedMacro saved = {.macro = spelling->macro, .earlier = spelling->saved};
         spelling->saved = arena_copy(preprocessor->arena, &saved, sizeof saved);
     } else if (spelling->saved) {
         spelling->macro = spelling->saved->macro;
@@ -237,7 +239,7 @@ static void read_directive(Preprocessor *preprocessor, Lexer *lexer)
 {
     if (lexer_at_line_end(lexer))
         return;
-    Directive directive = {preprocessor, lexer_next(lexer)};
+    Directive directive = {.preprocessor = preprocessor, .name = lexer_next(lexer)};
     Span end = directive.name.token.span;
     while (!lexer_at_line_end(lexer) && spend_on_tokens(preprocessor, end, 1)) {
         array_push(&directive.words, lexer_next(lexer));

@@ -5,28 +5,30 @@
 
 #include <dirent.h>
 
-typedef struct Header {
+typedef struct HeaderName {
     const char *name;
     bool is_quoted, is_for_system; /* The latter: one of our own headers includes it. */
     Span span;
-} Header;
+} HeaderName;
 
-File *file_from_text(Preprocessor *preprocessor, const char *path, const char *text, bool is_system)
+SourceFile *file_from_text(Preprocessor *preprocessor, const char *path, const char *text,
+                           bool is_system)
 {
     Program *program = preprocessor->program;
     Source *source = source_new(&program->arena, path, text);
     source->is_system = is_system;
     arena_push(&program->arena, &program->sources, source);
-    File *file = arena_new(preprocessor->arena, File);
+    SourceFile *file = arena_new(preprocessor->arena, SourceFile);
     file->start = lexer_start(&preprocessor->spellings, source);
     return file;
 }
 
-static File *read_file(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
+static SourceFile *read_file(Preprocessor *preprocessor, const char *path, bool is_system,
+                             Span span)
 {
     Text text = {0};
     const char *problem = file_read_text(path, &text);
-    File *file = NULL;
+    SourceFile *file = NULL;
     bool is_empty_header = problem && span.source && string_equal(problem, FILE_IS_EMPTY);
     if (problem && !is_empty_header) {
         preprocessor_fail(preprocessor, span, "'%s' %s", path, problem);
@@ -39,12 +41,12 @@ static File *read_file(Preprocessor *preprocessor, const char *path, bool is_sys
     return file;
 }
 
-File *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
+SourceFile *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
 {
     char *real_path = is_system ? NULL : realpath(path, NULL);
     const char *key = arena_string(preprocessor->arena, real_path ? real_path : path);
     free(real_path);
-    File *file = map_get(&preprocessor->files, key);
+    SourceFile *file = map_get(&preprocessor->files, key);
     if (!file) {
         file = read_file(preprocessor, path, is_system, span);
         map_put(preprocessor->arena, &preprocessor->files, key, file);
@@ -52,19 +54,25 @@ File *file_from_path(Preprocessor *preprocessor, const char *path, bool is_syste
     return file;
 }
 
-void open_file(Preprocessor *preprocessor, File *file)
+void open_file(Preprocessor *preprocessor, SourceFile *file)
 {
     const Source *source = file->start.source;
     arena_push(preprocessor->arena, &preprocessor->open_files,
-               (OpenFile){file, file->start, preprocessor->conditionals.count, source->path,
-                          source->lines_before});
+               (OpenFile){.file = file,
+                          .lexer = file->start,
+                          .outer_conditionals = preprocessor->conditionals.count,
+                          .name = source->path,
+                          .line_shift = source->lines_before});
 }
 
-static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, Header *header)
+static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, HeaderName *header)
 {
     const Lexeme *first = words->items, *last = first;
-    *header = (Header){NULL, first->token.text[0] == '"' && first->token.kind == TOKEN_STRING,
-                       first->is_system, first->token.span};
+    *header =
+        (HeaderName){.name = NULL,
+                     .is_quoted = first->token.text[0] == '"' && first->token.kind == TOKEN_STRING,
+                     .is_for_system = first->is_system,
+                     .span = first->token.span};
     if (lexeme_is(first, "<"))
         while (last->token.kind != TOKEN_END && !lexeme_is(last, ">"))
             last++;
@@ -78,7 +86,7 @@ static bool read_header_name(Preprocessor *preprocessor, const Lexemes *words, H
         header->span.length =
             MAXIMUM(1, last->token.span.column + last->token.span.length - header->span.column);
     Text text = {0};
-    spell_lexemes(&(Lexemes){words->items, (int)(last - first) + 1}, 0, &text);
+    spell_lexemes(&(Lexemes){.items = words->items, .count = (int)(last - first) + 1}, 0, &text);
     char *name = arena_substring(preprocessor->arena, text_string(&text) + 1, text.length - 2);
     text_free(&text);
     for (char *at = name; *at; at++)
@@ -115,7 +123,7 @@ static bool is_cuda_toolkit(Preprocessor *preprocessor, const char *folder)
     return path_is_file(path_in(preprocessor, folder, "crt/host_defines.h"));
 }
 
-static const char *find_users_header(Preprocessor *preprocessor, const Header *header)
+static const char *find_users_header(Preprocessor *preprocessor, const HeaderName *header)
 {
     const char *beside = path_in(preprocessor, including_folder(preprocessor), header->name);
     if (header->is_quoted && may_read(preprocessor, beside))
@@ -128,7 +136,8 @@ static const char *find_users_header(Preprocessor *preprocessor, const Header *h
     return NULL;
 }
 
-static const char *find_header(Preprocessor *preprocessor, const Header *header, bool *is_system)
+static const char *find_header(Preprocessor *preprocessor, const HeaderName *header,
+                               bool *is_system)
 {
     const char *path = header->is_for_system ? NULL : find_users_header(preprocessor, header);
     *is_system = !path;
@@ -140,7 +149,7 @@ static const char *find_header(Preprocessor *preprocessor, const Header *header,
 
 bool header_exists(Preprocessor *preprocessor, const Lexemes *words)
 {
-    Header header;
+    HeaderName header;
     bool is_system;
     return read_header_name(preprocessor, words, &header) &&
            find_header(preprocessor, &header, &is_system);
@@ -166,7 +175,7 @@ static void offer_headers(Preprocessor *preprocessor, const char *folder, Sugges
     free(entries);
 }
 
-static void report_missing(Preprocessor *preprocessor, const Header *header)
+static void report_missing(Preprocessor *preprocessor, const HeaderName *header)
 {
     const char *folder = including_folder(preprocessor);
     Suggestion suggestion = {.typed = header->name};
@@ -186,7 +195,7 @@ static void report_missing(Preprocessor *preprocessor, const Header *header)
     text_free(&advice);
 }
 
-static void note_missing(Preprocessor *preprocessor, const Header *header)
+static void note_missing(Preprocessor *preprocessor, const HeaderName *header)
 {
     const Library *library = library_of_header(header->name);
     if (!library) {
@@ -196,7 +205,8 @@ static void note_missing(Preprocessor *preprocessor, const Header *header)
     array_each (missing, &preprocessor->missing)
         if (missing->library == library)
             return;
-    arena_push(preprocessor->arena, &preprocessor->missing, (MissingHeader){header->name, library});
+    arena_push(preprocessor->arena, &preprocessor->missing,
+               (MissingHeader){.name = header->name, .library = library});
 }
 
 static bool is_within_limits(Preprocessor *preprocessor, Span span)
@@ -214,7 +224,7 @@ static bool is_within_limits(Preprocessor *preprocessor, Span span)
 
 void include_header(Preprocessor *preprocessor, const Lexemes *words)
 {
-    Header header;
+    HeaderName header;
     if (!read_header_name(preprocessor, words, &header) ||
         !is_within_limits(preprocessor, header.span))
         return;
@@ -224,7 +234,7 @@ void include_header(Preprocessor *preprocessor, const Lexemes *words)
         note_missing(preprocessor, &header);
         return;
     }
-    File *file = file_from_path(preprocessor, path, is_system, header.span);
+    SourceFile *file = file_from_path(preprocessor, path, is_system, header.span);
     if (!file || file->once_in_run == preprocessor->run)
         return;
     preprocessor->spent.included_bytes += file->start.source->length;

@@ -19,13 +19,13 @@ typedef struct Macro {
 } Macro;
 
 /* A file that has been read; it is kept for later includes and for the other side. */
-typedef struct File {
+typedef struct SourceFile {
     Lexer start;
     int once_in_run; /* The run in which it said `#pragma once`. */
-} File;
+} SourceFile;
 
 typedef struct OpenFile {
-    File *file;
+    SourceFile *file;
     Lexer lexer;
     int outer_conditionals;
     const char *name; /* For __FILE__ and __LINE__, which #line can change. */
@@ -43,9 +43,9 @@ typedef struct SavedMacro {
 } SavedMacro;
 
 /* Measured against bounds.h. */
-typedef struct Spending {
+typedef struct Consumption {
     int64_t includes, included_bytes, expanded_tokens, made_bytes;
-} Spending;
+} Consumption;
 
 struct Preprocessor {
     Arena *arena;
@@ -56,7 +56,7 @@ struct Preprocessor {
     const char *system_folder;
     Map files;    /* By real path. */
     Map warnings; /* Those given, so that the second side does not repeat them. */
-    File *main_file;
+    SourceFile *main_file;
     int run;
 
     /* Of the current run. */
@@ -67,7 +67,7 @@ struct Preprocessor {
     ARRAY(uint8_t) saved_packings;
     uint8_t packing;
     int counter, argument_depth;
-    Spending spent;
+    Consumption spent;
     bool in_condition, depends_on_side, failed;
 };
 
@@ -106,14 +106,14 @@ void expand_lexemes(Preprocessor *preprocessor, const Lexemes *lexemes, Lexemes 
 /* condition.c */
 bool evaluate_condition(Preprocessor *preprocessor, const Lexemes *line);
 /* Reads the operand of `defined` or `__has_include` and turns `lexeme` into the answer. */
-void answer_question(Preprocessor *preprocessor, Lexeme *lexeme);
+void evaluate_defined_or_has_include(Preprocessor *preprocessor, Lexeme *lexeme);
 
 /* includes.c */
-File *file_from_text(Preprocessor *preprocessor, const char *path, const char *text,
-                     bool is_system);
+SourceFile *file_from_text(Preprocessor *preprocessor, const char *path, const char *text,
+                           bool is_system);
 /* NULL after an error. */
-File *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span);
-void open_file(Preprocessor *preprocessor, File *file);
+SourceFile *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span);
+void open_file(Preprocessor *preprocessor, SourceFile *file);
 /* `words` spell "name" or <name>, and end with TOKEN_END. */
 void include_header(Preprocessor *preprocessor, const Lexemes *words);
 bool header_exists(Preprocessor *preprocessor, const Lexemes *words);

@@ -54,7 +54,8 @@ static void join_lines(Lexer *lexer)
         if (length) {
             from += length;
             removed += length;
-            arena_push(arena, &lexer->splices, (Splice){(int)(end - joined), removed});
+            arena_push(arena, &lexer->splices,
+                       (Splice){.at = (int)(end - joined), .removed = removed});
         } else {
             *end++ = *from++;
         }
@@ -64,7 +65,11 @@ static void join_lines(Lexer *lexer)
 
 Lexer lexer_start(Spellings *spellings, const Source *source)
 {
-    Lexer lexer = {spellings, source, source->text, .line = 1, .starts_line = true};
+    Lexer lexer = {.spellings = spellings,
+                   .source = source,
+                   .text = source->text,
+                   .line = 1,
+                   .starts_line = true};
     const char *backslash = strchr(source->text, '\\');
     while (backslash && !splice_length(backslash))
         backslash = strchr(backslash + 1, '\\');

@@ -2,19 +2,19 @@
  * read again from there. A marker lies beneath it; until that is read, the macro may not expand. */
 #include "compiler/preprocessor/internal.h"
 
-typedef struct Actual {
+typedef struct MacroArgument {
     Lexemes written;
     Lexemes expanded; /* Ends with TOKEN_END; empty until it is first needed. */
-} Actual;
+} MacroArgument;
 
-typedef struct Call {
+typedef struct Invocation {
     const Macro *macro;
     Lexeme name;
-    ARRAY(Actual) arguments;
+    ARRAY(MacroArgument) arguments;
     Lexemes result;
     bool is_pasting;    /* The last thing in the body was "##". */
     bool left_is_empty; /* What precedes it gave no lexemes. */
-} Call;
+} Invocation;
 
 void push_lexemes(Preprocessor *preprocessor, const Lexeme *lexemes, int count)
 {
@@ -72,13 +72,13 @@ void expand_lexemes(Preprocessor *preprocessor, const Lexemes *lexemes, Lexemes 
     while (array_last(out)->token.kind != TOKEN_END);
 }
 
-static void check_argument_count(Preprocessor *preprocessor, Call *call)
+static void check_argument_count(Preprocessor *preprocessor, Invocation *call)
 {
     int wanted = call->macro->parameters.count, given = call->arguments.count;
     if (!wanted && given == 1 && !call->arguments.items[0].written.count)
         return;
     if (call->macro->is_variadic && given == wanted - 1)
-        array_push(&call->arguments, (Actual){0});
+        array_push(&call->arguments, (MacroArgument){0});
     else if (given != wanted)
         preprocessor_fail(preprocessor, call->name.token.span,
                           "the macro '%s' takes %d argument%s, but is given %d",
@@ -86,10 +86,10 @@ static void check_argument_count(Preprocessor *preprocessor, Call *call)
 }
 
 /* Reads up to the closing parenthesis, and widens the call's span to it where it can. */
-static void read_arguments(Preprocessor *preprocessor, Call *call)
+static void read_arguments(Preprocessor *preprocessor, Invocation *call)
 {
     Span *span = &call->name.token.span;
-    array_push(&call->arguments, (Actual){0});
+    array_push(&call->arguments, (MacroArgument){0});
     for (int depth = 0; spend_on_tokens(preprocessor, *span, 1);) {
         Lexeme lexeme = read_unexpanded(preprocessor);
         Span last = lexeme.token.span;
@@ -105,7 +105,7 @@ static void read_arguments(Preprocessor *preprocessor, Call *call)
             check_argument_count(preprocessor, call);
             return;
         } else if (!depth && lexeme_is(&lexeme, ",") && !takes_rest) {
-            array_push(&call->arguments, (Actual){0});
+            array_push(&call->arguments, (MacroArgument){0});
         } else if (lexeme.role == LEXEME_STRAY && strpbrk(lexeme.token.text, "\"'")) {
             preprocessor_reject(preprocessor, &lexeme, "");
         } else {
@@ -114,9 +114,9 @@ static void read_arguments(Preprocessor *preprocessor, Call *call)
     }
 }
 
-static const Lexemes *expanded_argument(Preprocessor *preprocessor, Call *call, int index)
+static const Lexemes *expanded_argument(Preprocessor *preprocessor, Invocation *call, int index)
 {
-    Actual *argument = &call->arguments.items[index];
+    MacroArgument *argument = &call->arguments.items[index];
     if (argument->expanded.count)
         return &argument->expanded;
     if (++preprocessor->argument_depth > MAX_ARGUMENT_DEPTH)
@@ -128,7 +128,7 @@ static const Lexemes *expanded_argument(Preprocessor *preprocessor, Call *call, 
 }
 
 /* A lexeme that the macro itself contributes: it takes the place of the macro's use. */
-static Lexeme placed(const Call *call, Lexeme lexeme)
+static Lexeme placed(const Invocation *call, Lexeme lexeme)
 {
     lexeme.token.span = call->name.token.span;
     lexeme.token.from_macro = true;
@@ -144,7 +144,7 @@ static void append_escaped(Text *out, const char *text)
     }
 }
 
-static Lexeme stringify(Preprocessor *preprocessor, const Call *call, const Lexemes *argument)
+static Lexeme stringify(Preprocessor *preprocessor, const Invocation *call, const Lexemes *argument)
 {
     Text text = {0};
     text_append(&text, "\"");
@@ -166,7 +166,8 @@ static Lexeme stringify(Preprocessor *preprocessor, const Call *call, const Lexe
     return placed(call, string);
 }
 
-static void paste(Preprocessor *preprocessor, const Call *call, Lexeme *left, const Lexeme *right)
+static void paste(Preprocessor *preprocessor, const Invocation *call, Lexeme *left,
+                  const Lexeme *right)
 {
     const char *first = left->token.text, *second = right->token.text;
     char *joined = string_format("%s%s", first, second);
@@ -181,7 +182,7 @@ static void paste(Preprocessor *preprocessor, const Call *call, Lexeme *left, co
 }
 
 /* Adds what one element of the body stands for. An empty side of "##" leaves the other alone. */
-static void emit(Preprocessor *preprocessor, Call *call, const Lexeme *element,
+static void emit(Preprocessor *preprocessor, Invocation *call, const Lexeme *element,
                  const Lexeme *lexemes, int count)
 {
     bool pastes = call->is_pasting && !call->left_is_empty && count;
@@ -199,7 +200,7 @@ static void emit(Preprocessor *preprocessor, Call *call, const Lexeme *element,
     }
 }
 
-static void emit_argument(Preprocessor *preprocessor, Call *call, const Lexeme *parameter)
+static void emit_argument(Preprocessor *preprocessor, Invocation *call, const Lexeme *parameter)
 {
     assert(call->arguments.items); /* Only a function-like macro has parameters. */
     const Lexemes *written = &call->arguments.items[parameter->parameter].written;
@@ -217,11 +218,12 @@ static void emit_argument(Preprocessor *preprocessor, Call *call, const Lexeme *
     }
 }
 
-static void substitute(Preprocessor *preprocessor, Call *call, const Lexeme *at, const Lexeme *end);
+static void substitute(Preprocessor *preprocessor, Invocation *call, const Lexeme *at,
+                       const Lexeme *end);
 
 /* `__VA_OPT__(...)` stands for its contents if there are variadic arguments. Returns its ")". */
-static const Lexeme *substitute_optional(Preprocessor *preprocessor, Call *call, const Lexeme *at,
-                                         const Lexeme *end)
+static const Lexeme *substitute_optional(Preprocessor *preprocessor, Invocation *call,
+                                         const Lexeme *at, const Lexeme *end)
 {
     const Lexeme *close = at + 2;
     for (int depth = 0; close < end && !lexeme_is(close, "__VA_OPT__"); close++) {
@@ -238,7 +240,8 @@ static const Lexeme *substitute_optional(Preprocessor *preprocessor, Call *call,
     return close;
 }
 
-static void substitute(Preprocessor *preprocessor, Call *call, const Lexeme *at, const Lexeme *end)
+static void substitute(Preprocessor *preprocessor, Invocation *call, const Lexeme *at,
+                       const Lexeme *end)
 {
     for (; at < end && !preprocessor->failed; at++) {
         if (at->role == LEXEME_PARAMETER) {
@@ -261,7 +264,7 @@ static void substitute(Preprocessor *preprocessor, Call *call, const Lexeme *at,
 
 static void expand(Preprocessor *preprocessor, const Macro *macro, const Lexeme *name)
 {
-    Call call = {macro, *name, .left_is_empty = true};
+    Invocation call = {.macro = macro, .name = *name, .left_is_empty = true};
     if (macro->kind == MACRO_FUNCTION)
         read_arguments(preprocessor, &call);
     substitute(preprocessor, &call, macro->body.items, macro->body.items + macro->body.count);
@@ -350,7 +353,7 @@ Lexeme read_expanded(Preprocessor *preprocessor)
         const Macro *macro = find_macro(preprocessor, &lexeme);
         if (preprocessor->in_condition &&
             (lexeme_is(&lexeme, "defined") || lexeme_is(&lexeme, "__has_include"))) {
-            answer_question(preprocessor, &lexeme);
+            evaluate_defined_or_has_include(preprocessor, &lexeme);
             return lexeme;
         }
         if (!macro && !preprocessor->argument_depth && lexeme_is(&lexeme, "_Pragma")) {

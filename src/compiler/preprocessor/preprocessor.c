@@ -43,7 +43,8 @@ const char *preprocessor_intern(Preprocessor *preprocessor, const char *text)
 
 Lexeme lexeme_new(Preprocessor *preprocessor, TokenKind kind, const char *text, Span span)
 {
-    return (Lexeme){{kind, .text = preprocessor_intern(preprocessor, text), .span = span}};
+    return (Lexeme){
+        .token = {.kind = kind, .text = preprocessor_intern(preprocessor, text), .span = span}};
 }
 
 void lex_text(Preprocessor *preprocessor, const char *text, Span span, Lexemes *out)
@@ -68,7 +69,8 @@ Preprocessor *preprocessor_new(Arena *arena, Program *program, const CompileOpti
                                Diagnostics *diagnostics)
 {
     Preprocessor *preprocessor = arena_new(arena, Preprocessor);
-    *preprocessor = (Preprocessor){arena, program, options, diagnostics};
+    *preprocessor = (Preprocessor){
+        .arena = arena, .program = program, .options = options, .diagnostics = diagnostics};
     spellings_start(&preprocessor->spellings, arena);
     char *folder = data_path("assets/include");
     preprocessor->system_folder = arena_string(arena, folder);
@@ -96,7 +98,8 @@ static void predefine(Preprocessor *preprocessor, const char *definition, bool i
 /* Those that never change are in the prelude. */
 static void predefine_all(Preprocessor *preprocessor, Side side)
 {
-    static const Macro file = {MACRO_FILE}, line = {MACRO_LINE}, counter = {MACRO_COUNTER};
+    static const Macro file = {.kind = MACRO_FILE}, line = {.kind = MACRO_LINE},
+                       counter = {.kind = MACRO_COUNTER};
     static const struct {
         const char *name;
         const Macro *macro;
@@ -127,16 +130,16 @@ static void start_run(Preprocessor *preprocessor)
     preprocessor->open_files.count = preprocessor->conditionals.count = 0;
     preprocessor->counter = preprocessor->saved_packings.count = preprocessor->packing = 0;
     preprocessor->missing = (MissingHeaders){0};
-    preprocessor->spent = (Spending){0};
+    preprocessor->spent = (Consumption){0};
     preprocessor->depends_on_side = preprocessor->failed = false;
 }
 
-static File *load_main_file(Preprocessor *preprocessor)
+static SourceFile *load_main_file(Preprocessor *preprocessor)
 {
     const CompileOptions *options = preprocessor->options;
     const char *path = options->path ? options->path : "input.cu";
-    File *file = options->text ? file_from_text(preprocessor, path, options->text, false)
-                               : file_from_path(preprocessor, path, false, NO_SPAN);
+    SourceFile *file = options->text ? file_from_text(preprocessor, path, options->text, false)
+                                     : file_from_path(preprocessor, path, false, NO_SPAN);
     if (file)
         ((Source *)file->start.source)->lines_before = options->lines_before;
     return file;
@@ -145,7 +148,7 @@ static File *load_main_file(Preprocessor *preprocessor)
 static void pad_tokens(Tokens *tokens, Span span)
 {
     for (int i = 0; i < TOKEN_PADDING; i++)
-        array_push(&tokens->list, (Token){TOKEN_END, .text = "", .span = span});
+        array_push(&tokens->list, (Token){.kind = TOKEN_END, .text = "", .span = span});
 }
 
 /* Reads up to the next TOKEN_END. The list grows outside the arena, which could not take back the
@@ -182,7 +185,7 @@ bool preprocess(Preprocessor *preprocessor, Side side, Tokens *tokens)
         preprocessor->main_file = load_main_file(preprocessor);
     char *path =
         arena_format(preprocessor->arena, "%s/warpstep/prelude.h", preprocessor->system_folder);
-    File *prelude = file_from_path(preprocessor, path, true, NO_SPAN);
+    SourceFile *prelude = file_from_path(preprocessor, path, true, NO_SPAN);
     if (preprocessor->main_file && prelude) {
         predefine_all(preprocessor, side);
         open_file(preprocessor, preprocessor->main_file);

@@ -1,8 +1,11 @@
 /* Source files in, tokens out, with includes, conditionals and macros resolved. */
 #pragma once
 
+#include "base/diagnostics.h"
+#include "compiler/common/options.h"
 #include "compiler/compiler.h"
 #include "compiler/preprocessor/libraries.h"
+#include "isa/program.h"
 
 typedef enum {
     TOKEN_END,
@@ -38,8 +41,6 @@ typedef struct Tokens {
     bool depends_on_side;
     MissingHeaders missing; /* The first that was included of each library that we lack. */
 } Tokens;
-
-typedef enum { SIDE_HOST, SIDE_DEVICE } Side;
 
 typedef struct Preprocessor Preprocessor;
 

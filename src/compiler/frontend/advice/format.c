@@ -2,15 +2,17 @@
  *
  * A real GPU's printf knows less than the host's, and packs each argument in just its own size.
  * Ours prints what was meant, so a warning says where the hardware would print something else. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 /* Beyond this many, a GPU prints stray bytes. */
 enum { MAX_DEVICE_VALUES = 32 };
 
-typedef struct Conversion {
+typedef struct FormatSpecifier {
     const char *text; /* From "%" to the letter. */
     char letter;
-} Conversion;
+} FormatSpecifier;
 
 static const char *wanted_instead(char letter, Type *type)
 {
@@ -27,21 +29,21 @@ static const char *written_type(Parser *parser, const Node *argument)
 }
 
 /* As measured with CUDA 13 on compute capability 9.0. */
-static void check_for_device(Parser *parser, Conversion conversion, const Node *argument)
+static void check_for_device(Parser *parser, FormatSpecifier specifier, const Node *argument)
 {
-    const char *text = conversion.text;
+    const char *text = specifier.text;
     bool is_wide = type_size(argument->type) == 8;
     if (strpbrk(text, "zjtL'") || strstr(text, "hh") || strstr(text, ".*"))
         parser_warn(
             parser, argument->span,
             "a real GPU's printf does not know %s, and prints wrong values from here on%s", text,
-            strpbrk(text, "zjt") ? arena_format(parser->arena, "; write %%l%c", conversion.letter)
+            strpbrk(text, "zjt") ? arena_format(parser->arena, "; write %%l%c", specifier.letter)
                                  : "");
-    else if (strchr("diuxXo", conversion.letter) && is_wide != (strchr(text, 'l') != NULL))
+    else if (strchr("diuxXo", specifier.letter) && is_wide != (strchr(text, 'l') != NULL))
         parser_warn(parser, argument->span,
                     "'%s' has type '%s', so a real GPU prints wrong values for %s; write %%%s%c",
                     parser_quote(parser, argument->span), written_type(parser, argument), text,
-                    is_wide ? "l" : "", conversion.letter);
+                    is_wide ? "l" : "", specifier.letter);
 }
 
 static bool is_in_device_code(const Parser *parser)
@@ -50,15 +52,15 @@ static bool is_in_device_code(const Parser *parser)
     return caller && (caller->attributes.is_device || caller->attributes.is_global);
 }
 
-static void check_argument(Parser *parser, Conversion conversion, const Node *argument)
+static void check_argument(Parser *parser, FormatSpecifier specifier, const Node *argument)
 {
-    const char *wanted = wanted_instead(conversion.letter, argument->type);
+    const char *wanted = wanted_instead(specifier.letter, argument->type);
     if (wanted)
         parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'",
-                    conversion.letter, wanted, parser_quote(parser, argument->span),
+                    specifier.letter, wanted, parser_quote(parser, argument->span),
                     written_type(parser, argument));
     else if (is_in_device_code(parser))
-        check_for_device(parser, conversion, argument);
+        check_for_device(parser, specifier, argument);
 }
 
 void check_format(Parser *parser, const Routine *routine, const Nodes *arguments)
@@ -83,8 +85,9 @@ void check_format(Parser *parser, const Routine *routine, const Nodes *arguments
             parser_warn(parser, format->span, "the format asks for more values than are given");
             return;
         }
-        Conversion conversion = {arena_substring(parser->arena, start, (size_t)(text + 1 - start)),
-                                 *text};
-        check_argument(parser, conversion, arguments->items[next++]);
+        FormatSpecifier specifier = {
+            .text = arena_substring(parser->arena, start, (size_t)(text + 1 - start)),
+            .letter = *text};
+        check_argument(parser, specifier, arguments->items[next++]);
     }
 }

@@ -1,5 +1,13 @@
 /* Saying what is wrong with an expression, in terms of what the student probably meant. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/templates/templates.h"
 
 static bool is_class_named(Type *type, const char *name)
 {
@@ -150,7 +158,7 @@ void fail_ellipsis(Parser *parser, const Node *argument)
 void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int given, Span span)
 {
     int most = type->list.count, least = most;
-    while (routine && least && routine->formals.items[least - 1].fallback.token)
+    while (routine && least && routine->formals.items[least - 1].default_argument.token)
         least--;
     int wanted = given < least ? least : most;
     const char *bound = given < least  ? (least < most || type->is_variadic ? "at least " : "")
@@ -166,13 +174,8 @@ void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int
                        routine && !span_is_system(routine->span) ? routine->span : NO_SPAN, note);
 }
 
-static const Routine *shape_of(const Entity *entity)
-{
-    return entity->routine ? entity->routine : entity->template->pattern;
-}
-
 /* With one plausible function, the first argument that does not fit is the one to blame. */
-static void fail_one_candidate(Parser *parser, const Call *call, const Routine *routine)
+static void fail_one_candidate(Parser *parser, const OverloadCall *call, const Routine *routine)
 {
     if (call->object && routine->has_this &&
         (call->object->type->qualifiers & ~routine->this_qualifiers))
@@ -181,7 +184,8 @@ static void fail_one_candidate(Parser *parser, const Call *call, const Routine *
     for (int i = 0; i < MINIMUM(call->arguments.count, routine->type->list.count); i++) {
         Node *argument = call->arguments.items[i];
         Type *type = routine->type->list.items[i];
-        if (type->is_dependent || conversion_fit(parser, argument, type, true).rank < RANK_NONE)
+        if (type->is_dependent ||
+            conversion_sequence(parser, argument, type, true).rank < RANK_NONE)
             continue;
         fail_if_evident(parser, argument, type);
         parser_fail(parser, argument->span, "argument %d of '%s' must be '%s', not %s%s", i + 1,
@@ -196,16 +200,16 @@ static bool could_take(const Routine *routine, int count)
     if (routine->type->is_variadic || (list->count && (*array_last(list))->kind == TYPE_EXPANSION))
         return count >= list->count - !routine->type->is_variadic;
     return count == list->count ||
-           (count < list->count && routine->formals.items[count].fallback.token);
+           (count < list->count && routine->formals.items[count].default_argument.token);
 }
 
-static const char *list_candidates(Parser *parser, const Call *call)
+static const char *list_candidates(Parser *parser, const OverloadCall *call)
 {
     enum { MAX_LISTED = 6 };
     const char *text = "";
     int listed = 0;
     for (int i = call->candidates.count - 1; i >= 0; i--) {
-        const Routine *routine = shape_of(call->candidates.items[i]);
+        const Routine *routine = entity_signature(call->candidates.items[i]);
         if (!routine->is_generated && listed++ < MAX_LISTED)
             text = arena_format(parser->arena, "%s%s%s", text, *text ? ", " : "it takes ",
                                 routine_signature(parser, routine));
@@ -225,12 +229,12 @@ static bool wants_address(const Routine *routine, const Nodes *arguments)
            type_equal_unqualified(wanted->target, arguments->items[0]->type);
 }
 
-void fail_call(Parser *parser, const Call *call)
+void fail_call(Parser *parser, const OverloadCall *call)
 {
-    const Routine *written = shape_of(call->candidates.items[0]), *plausible = NULL;
+    const Routine *written = entity_signature(call->candidates.items[0]), *plausible = NULL;
     int written_count = 0, plausible_count = 0, template_count = 0;
     array_each (entity, &call->candidates) {
-        const Routine *routine = shape_of(*entity);
+        const Routine *routine = entity_signature(*entity);
         if ((*entity)->unsupported)
             entity_check_use(parser, *entity, call->span);
         if (routine->is_generated)
@@ -258,12 +262,13 @@ void fail_call(Parser *parser, const Call *call)
         arena_push(parser->arena, &types, (*argument)->type);
     }
     const Template *only = call->candidates.count == 1 ? call->candidates.items[0]->template : NULL;
-    if (only && only->refusal && only->refusal->span.source &&
-        !span_is_system(only->refusal->span) && only->refusal->span.line != call->span.line)
+    if (only && only->substitution_failure && only->substitution_failure->span.source &&
+        !span_is_system(only->substitution_failure->span) &&
+        only->substitution_failure->span.line != call->span.line)
         parser_fail_noting(parser, call->span,
                            arena_format(parser->arena, "the template '%s' cannot take (%s)",
                                         written->name, types_name(parser->arena, &types)),
-                           only->refusal->span, only->refusal->message);
+                           only->substitution_failure->span, only->substitution_failure->message);
     const char *format = written->role == ROLE_CONSTRUCTOR ? "no constructor of '%s' takes (%s)"
                          : template_count && !plausible_count
                              ? "the template arguments of '%s' cannot be worked out from (%s)"

@@ -1,6 +1,13 @@
 /* What to say of a name that is not declared. It is either the student's slip, or real and merely
  * missing from our headers, and the message must not take one for the other. */
-#include "compiler/frontend/parser.h"
+#include "base/suggest.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/skipped.h"
 
 static void offer_names(Suggestion *suggestion, const Scope *scope)
 {
@@ -11,7 +18,7 @@ static void offer_names(Suggestion *suggestion, const Scope *scope)
         offer_names(suggestion, scope->record->base->record->scope);
 }
 
-static Suggestion similar_name(Parser *parser, const Name *name)
+static Suggestion similar_name(Parser *parser, const QualifiedName *name)
 {
     static const char *const keywords[] = {
         "__global__", "__device__", "__shared__", "__constant__", "__host__", "return", "float",
@@ -86,7 +93,7 @@ static int line_of_later_definition(Parser *parser, const char *name)
 }
 
 /* NULL unless the user's own file explains it. */
-static const char *advice_from_file(Parser *parser, const Name *name)
+static const char *advice_from_file(Parser *parser, const QualifiedName *name)
 {
     if (span_is_system(name->span) || name->qualifier)
         return NULL;
@@ -102,7 +109,7 @@ static const char *advice_from_file(Parser *parser, const Name *name)
 }
 
 /* NULL unless one of our headers has it. */
-static const char *advice_from_headers(Parser *parser, const Name *name)
+static const char *advice_from_headers(Parser *parser, const QualifiedName *name)
 {
     const Entity *std = scope_own(parser->global, "std");
     if (!name->qualifier && std && std->scope && scope_own(std->scope, name->text))
@@ -111,7 +118,7 @@ static const char *advice_from_headers(Parser *parser, const Name *name)
     return header ? arena_format(parser->arena, "; is '#include <%s>' missing?", header) : NULL;
 }
 
-static const char *written_name(Parser *parser, const Name *name)
+static const char *written_name(Parser *parser, const QualifiedName *name)
 {
     return arena_format(parser->arena, "%s%s", name->qualifier ? name->qualifier->prefix : "",
                         name->text);
@@ -123,17 +130,17 @@ static const char *did_you_mean(Parser *parser, Suggestion similar)
 }
 
 /* `list` or `y1`, standing alone, is far more likely a variable than a library's. */
-static bool may_be_variable(const Name *name)
+static bool may_be_variable(const QualifiedName *name)
 {
     return !name->qualifier && !name->is_applied &&
            !name->text[strspn(name->text, "abcdefghijklmnopqrstuvwxyz0123456789")];
 }
 
-void name_check_library(Parser *parser, const Name *name)
+void name_check_library(Parser *parser, const QualifiedName *name)
 {
     if (advice_from_file(parser, name))
         return;
-    array_each (missing, &parser->missing)
+    array_each (missing, &parser->file->missing)
         if (words_include(missing->library->names, name->text))
             parser_unsupported(parser, name->span,
                                arena_format(parser->arena, "'%s' comes from <%s>, and %s is",
@@ -152,11 +159,10 @@ void name_check_library(Parser *parser, const Name *name)
                        : arena_format(parser->arena, "'%s' is", written_name(parser, name)));
 }
 
-static _Noreturn void fail_no_member(Parser *parser, const Name *name)
+static _Noreturn void fail_no_member(Parser *parser, const QualifiedName *name)
 {
     const Record *record = name->qualifier->record;
-    bool is_ours = span_is_system(record->template ? record->template->span : record->span);
-    if (is_ours && gap_has_member(name->text))
+    if (!type_is_users_class(record->type) && gap_has_member(name->text))
         parser_unsupported(parser, name->span,
                            arena_format(parser->arena, "the member '%s' of '%s' is", name->text,
                                         record->full_name));
@@ -165,7 +171,7 @@ static _Noreturn void fail_no_member(Parser *parser, const Name *name)
 }
 
 /* No list of what the libraries have is whole, so their names are also told by their looks. */
-static void check_looks(Parser *parser, const Name *name, Suggestion similar)
+static void check_looks(Parser *parser, const QualifiedName *name, Suggestion similar)
 {
     enum { SLIP_OF_THE_FINGER = 2 }; /* Letters. */
     bool looks_real = name->qualifier && *name->qualifier->prefix
@@ -175,19 +181,18 @@ static void check_looks(Parser *parser, const Name *name, Suggestion similar)
         return;
     const char *message = arena_format(parser->arena, "'%s' is misspelt or not supported%s",
                                        written_name(parser, name), did_you_mean(parser, similar));
-    parser_fail_with(parser, (Failure){name->span, message, .is_unsupported = true});
+    parser_fail_with(parser,
+                     (Failure){.span = name->span, .message = message, .is_unsupported = true});
 }
 
-void name_fail_undeclared(Parser *parser, const Name *name)
+void name_fail_undeclared(Parser *parser, const QualifiedName *name)
 {
     bool is_member = name->qualifier && name->qualifier->record;
     if (!is_member)
         name_check_library(parser, name);
-    const Failure *skipped = map_get(&parser->skipped, name->text);
-    if (!skipped && !name->qualifier)
-        skipped = parser->skipped_namespace;
-    if (skipped)
-        parser_raise(parser, skipped);
+    skipped_check_name(parser, name->text);
+    if (!name->qualifier)
+        skipped_check_using_directive(parser);
     if (is_member)
         fail_no_member(parser, name);
 
@@ -198,7 +203,7 @@ void name_fail_undeclared(Parser *parser, const Name *name)
         check_looks(parser, name, similar);
         advice = did_you_mean(parser, similar);
     }
-    const MissingHeader *missing = parser->missing.items;
+    const MissingHeader *missing = parser->file->missing.items;
     if (!*advice && missing)
         parser_unsupported(parser, name->span,
                            arena_format(parser->arena,

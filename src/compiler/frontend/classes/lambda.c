@@ -2,7 +2,18 @@
  *
  * The captures are found by looking for local names among the body's tokens, before it is parsed,
  * since the body of a lambda with `auto` parameters is not parsed until it is called. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/templates.h"
 
 typedef struct Closure {
     Record *record;
@@ -14,10 +25,14 @@ static Entity capture(Parser *parser, Closure *closure, const Token *name, Node 
 {
     type_require_complete(parser, type, name->span);
     Member *member = record_add_member(
-        parser, closure->record, (Member){name->text, name->span, type}, type_alignment(type));
+        parser, closure->record, (Member){.name = name->text, .span = name->span, .type = type},
+        type_alignment(type));
     aggregate_add(parser, closure->value, member->offset, member,
                   initialise_as_copy(parser, type, value));
-    return (Entity){ENTITY_CAPTURE, name->text, name->span, .type = closure->record->type,
+    return (Entity){.kind = ENTITY_CAPTURE,
+                    .name = name->text,
+                    .span = name->span,
+                    .type = closure->record->type,
                     .member = member};
 }
 
@@ -39,7 +54,7 @@ static Entity capture_entity(Parser *parser, Closure *closure, const Token *name
         return capture(parser, closure, name, value,
                        captured_type(parser, value->type, by_reference, true));
     }
-    Entity pack = {ENTITY_PACK, name->text, name->span};
+    Entity pack = {.kind = ENTITY_PACK, .name = name->text, .span = name->span};
     array_each (element, &entity->elements) {
         Entity captured = capture_entity(parser, closure, name, *element, by_reference);
         arena_push(parser->arena, &pack.elements,
@@ -52,7 +67,7 @@ static void capture_named(Parser *parser, Closure *closure, const Token *name, b
 {
     Entity *entity = scope_find_first(parser, name->text);
     if (!entity)
-        name_fail_undeclared(parser, &(Name){name->text, name->span});
+        name_fail_undeclared(parser, &(QualifiedName){.text = name->text, .span = name->span});
     scope_declare(parser, closure->captures,
                   capture_entity(parser, closure, name, entity, by_reference));
 }
@@ -125,14 +140,15 @@ static void capture_mentioned(Parser *parser, Closure *closure, const Token *bod
 /* signature = attributes [function-suffix] */
 Routine *parse_lambda_signature(Parser *parser, Record *closure)
 {
-    Specifiers specifiers = {type_basic(TYPE_AUTO)};
-    Declarator declarator = {.name = {"operator()", closure->span}, .scope = parser->at.scope};
+    Specifiers specifiers = {.type = type_basic(TYPE_AUTO)};
+    Declarator declarator = {.name = {.text = "operator()", .span = closure->span},
+                             .scope = parser->at.scope};
     parse_attributes(parser, &declarator.attributes);
     parser->at.auto_count = 1;
     declarator.type =
-        at(parser, "(")
-            ? parse_function_suffix(parser, specifiers.type, &declarator)
-            : type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = specifiers.type});
+        at(parser, "(") ? parse_function_suffix(parser, specifiers.type, &declarator)
+                        : type_new(parser->arena,
+                                   (struct Type){.kind = TYPE_FUNCTION, .target = specifiers.type});
     parser->at.auto_count = 0;
     Routine *routine = routine_new(parser, &specifiers, &declarator);
     if (!declarator.attributes.is_device && !declarator.attributes.is_host)
@@ -151,16 +167,19 @@ Routine *parse_lambda_signature(Parser *parser, Record *closure)
 static Template *generic_template(Parser *parser, const Closure *closure, const Token *body)
 {
     Template *template = arena_new(parser->arena, Template);
-    *template = (Template){TEMPLATE_FUNCTION,      "lambda",
-                           closure->record->span,  .source = {parser->at.token, closure->captures},
-                           .definition = template, .closure = closure->record};
+    *template = (Template){.kind = TEMPLATE_FUNCTION,
+                           .name = "lambda",
+                           .span = closure->record->span,
+                           .source = {.token = parser->at.token, .scope = closure->captures},
+                           .definition = template,
+                           .closure = closure->record};
     for (const Token *token = parser->at.token; token < body && !token_is(token, "->"); token++) {
         if (token_is(token, "...") && template->parameters.count)
             parser_unsupported(parser, token->span, "a pack of auto parameters is");
         if (token_is(token, "auto"))
             arena_push(parser->arena, &template->parameters,
-                       (TemplateParameter){
-                           arena_format(parser->arena, "auto %d", template->parameters.count + 1)});
+                       (TemplateParameter){.name = arena_format(parser->arena, "auto %d",
+                                                                template->parameters.count + 1)});
     }
     return template->parameters.count ? template : NULL;
 }
@@ -169,7 +188,9 @@ static void declare_call_operator(Parser *parser, const Closure *closure, const 
 {
     Record *record = closure->record;
     Context outer = parser->at;
-    Entity entity = {ENTITY_ROUTINE, "operator()", record->span,
+    Entity entity = {.kind = ENTITY_ROUTINE,
+                     .name = "operator()",
+                     .span = record->span,
                      .template = generic_template(parser, closure, body)};
     if (entity.template) {
         entity.kind = ENTITY_TEMPLATE;
@@ -198,8 +219,8 @@ Node *parse_lambda(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
     const char *name = arena_format(parser->arena, "lambda at %d:%d", span.line, span.column);
-    Closure closure = {record_new(parser, name, parser->at.scope, span),
-                       scope_new(parser, SCOPE_BLOCK, parser->at.scope)};
+    Closure closure = {.record = record_new(parser, name, parser->at.scope, span),
+                       .captures = scope_new(parser, SCOPE_BLOCK, parser->at.scope)};
     if (parser->at.template_depth)
         closure.record->full_name =
             arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name);

@@ -1,14 +1,25 @@
 /* Structs, classes and unions: their definitions, and their layout as on x86-64 Linux. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/templates.h"
 
 Record *record_new(Parser *parser, const char *name, Scope *parent, Span span)
 {
     Record *record = arena_new(parser->arena, Record);
-    *record =
-        (Record){name ? name : "(unnamed)", .span = span, .alignment = 1, .is_unnamed = !name};
+    *record = (Record){
+        .name = name ? name : "(unnamed)", .span = span, .alignment = 1, .is_unnamed = !name};
     const char *prefix = scope_declaring(parent)->kind == SCOPE_BLOCK ? "" : parent->prefix;
     record->full_name = arena_format(parser->arena, "%s%s", prefix, record->name);
-    record->type = type_new(parser->arena, (struct Type){TYPE_RECORD, .record = record});
+    record->type = type_new(parser->arena, (struct Type){.kind = TYPE_RECORD, .record = record});
     record->scope = scope_new(parser, SCOPE_CLASS, parent);
     record->scope->record = record;
     return record;
@@ -112,7 +123,7 @@ void record_finish(Parser *parser, Record *record)
     record->state = RECORD_COMPLETE;
     record->scope->access = ACCESS_PUBLIC;
     record_note_special_members(parser, record);
-    record_fill_table(parser, record);
+    record_fill_vtable(parser, record);
     record->is_plain_old_data = is_plain_old_data(record);
 }
 
@@ -136,7 +147,9 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
 {
     Scope *scope = parser->at.scope;
     Record *record = scope->record;
-    Member model = {declarator->name.text, declarator->name.span, declarator->type,
+    Member model = {.name = declarator->name.text,
+                    .span = declarator->name.span,
+                    .type = declarator->type,
                     .is_mutable = specifiers->storage & IS_MUTABLE};
     if (declarator->attributes.is_shared || declarator->attributes.is_constant)
         parser_fail(parser, model.span, "a member cannot be __shared__ or __constant__");
@@ -152,14 +165,17 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
         return;
     }
     if (at(parser, "=") || at(parser, "{")) {
-        model.initialiser = (Deferred){parser->at.token, scope};
+        model.initialiser = (Deferred){.token = parser->at.token, .scope = scope};
         parser_skip_element(parser, false);
     }
     record->has_hidden_members |= scope->access != ACCESS_PUBLIC;
     Member *member = record_add_member(parser, record, model, alignment);
     if (model.name)
         scope_declare(parser, scope,
-                      (Entity){ENTITY_MEMBER, model.name, model.span, .member = member,
+                      (Entity){.kind = ENTITY_MEMBER,
+                               .name = model.name,
+                               .span = model.span,
+                               .member = member,
                                .unsupported = declarator->attributes.unsupported});
 }
 
@@ -169,8 +185,9 @@ void declare_anonymous_member(Parser *parser, Type *type, Span span)
     Scope *scope = parser->at.scope;
     if (scope->kind != SCOPE_CLASS)
         parser_unsupported(parser, span, "an anonymous struct or union outside a struct is");
-    const Member *whole = record_add_member(parser, scope->record, (Member){NULL, span, type},
-                                            member_alignment(scope->record, type));
+    const Member *whole =
+        record_add_member(parser, scope->record, (Member){.name = NULL, .span = span, .type = type},
+                          member_alignment(scope->record, type));
     array_each (inner, &type->record->scope->entities) {
         if ((*inner)->kind != ENTITY_MEMBER)
             continue;
@@ -267,11 +284,14 @@ static void read_definition(Parser *parser, void *data)
     parser->at.token = opening + 1;
     record->packing = definition->attributes.is_packed ? 1 : opening->packing;
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
-    record_reserve_table(parser, record);
+    record_reserve_vtable(parser, record);
 
     if (!record->is_unnamed)
         scope_add(parser, scope,
-                  (Entity){ENTITY_TYPE, record->name, record->span, .is_tag = true,
+                  (Entity){.kind = ENTITY_TYPE,
+                           .name = record->name,
+                           .span = record->span,
+                           .is_tag = true,
                            .type = record->type});
     scope->access = definition->is_class ? ACCESS_PRIVATE : ACCESS_PUBLIC;
     parser->at.scope = scope;
@@ -293,7 +313,9 @@ void parse_record_body(Parser *parser, Record *record, bool is_class, Attributes
 {
     int waiting = parser->methods_to_check.count;
     record->state = RECORD_BEING_DEFINED;
-    if (!parser_try(parser, read_definition, &(Definition){record, is_class, attributes})) {
+    if (!parser_try(
+            parser, read_definition,
+            &(Definition){.record = record, .is_class = is_class, .attributes = attributes})) {
         parser->methods_to_check.count = MINIMUM(waiting, parser->methods_to_check.count);
         record->state = RECORD_DECLARED;
         parser_raise(parser, record->failure = parser->failure);
@@ -303,7 +325,7 @@ void parse_record_body(Parser *parser, Record *record, bool is_class, Attributes
 }
 
 /* A definition looks only in its own scope, and hides what our headers call the same. */
-Entity *find_tag(Parser *parser, const Name *name, bool is_declaring)
+Entity *find_tag(Parser *parser, const QualifiedName *name, bool is_declaring)
 {
     Scope *scope = name->qualifier ? name->qualifier : parser->at.scope;
     for (; scope; scope = is_declaring ? NULL : scope->parent)
@@ -322,7 +344,7 @@ static bool at_record_body(const Parser *parser)
 
 static Record *named_record(Parser *parser, const Specifiers *specifiers, Attributes *attributes)
 {
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     parse_attributes(parser, attributes);
     bool is_declaring =
         at_record_body(parser) || (at(parser, ";") && !(specifiers->storage & IS_FRIEND));
@@ -345,8 +367,12 @@ static Record *named_record(Parser *parser, const Specifiers *specifiers, Attrib
         home = home->parent;
     Record *record = record_new(parser, name.text, home, name.span);
     scope_declare(parser, home,
-                  (Entity){ENTITY_TYPE, name.text, name.span, .is_tag = true,
-                           .unsupported = attributes->unsupported, .type = record->type});
+                  (Entity){.kind = ENTITY_TYPE,
+                           .name = name.text,
+                           .span = name.span,
+                           .is_tag = true,
+                           .unsupported = attributes->unsupported,
+                           .type = record->type});
     return record;
 }
 
@@ -368,4 +394,10 @@ Type *parse_record(Parser *parser, Specifiers *specifiers)
         parse_record_body(parser, record, token_is(keyword, "class"), attributes);
     }
     return record->type;
+}
+
+bool type_is_users_class(Type *type)
+{
+    const Record *record = type_innermost(type)->record;
+    return record && !span_is_system(record->template ? record->template->span : record->span);
 }

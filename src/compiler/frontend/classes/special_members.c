@@ -2,7 +2,17 @@
  *
  * Most classes need none of it. Their flags say that copying the bytes, or doing nothing, is
  * enough, and their implicit members are only declared if overloading has to consider them. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 /* The kind of reference by which it takes another of its class, or TYPE_VOID if it does not. */
 static TypeKind copied_by(const Routine *routine)
@@ -44,11 +54,17 @@ static void inherit_needs(Record *record, Type *part)
 static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type *parameter)
 {
     Arena *arena = parser->arena;
-    struct Type type = {TYPE_FUNCTION, .target = type_basic(TYPE_VOID)};
+    struct Type type = {.kind = TYPE_FUNCTION, .target = type_basic(TYPE_VOID)};
     Routine *routine = arena_new(arena, Routine);
-    *routine = (Routine){record->name,         .span = record->span, .role = role,
-                         .sides = ON_BOTH,     .owner = record,      .has_this = true,
-                         .is_constexpr = true, .is_generated = true, .source.scope = record->scope};
+    *routine = (Routine){.name = record->name,
+                         .span = record->span,
+                         .role = role,
+                         .sides = ON_BOTH,
+                         .owner = record,
+                         .has_this = true,
+                         .is_constexpr = true,
+                         .is_generated = true,
+                         .source.scope = record->scope};
     if (parameter) {
         arena_push(arena, &type.list, parameter);
         arena_push(arena, &routine->formals, (Formal){.span = record->span, .type = parameter});
@@ -63,7 +79,10 @@ static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type 
     routine->type = type_new(arena, type);
     if (role != ROLE_DESTRUCTOR)
         scope_add(parser, record->scope,
-                  (Entity){ENTITY_ROUTINE, routine_key(routine), record->span, .routine = routine});
+                  (Entity){.kind = ENTITY_ROUTINE,
+                           .name = routine_key(routine),
+                           .span = record->span,
+                           .routine = routine});
     return routine;
 }
 
@@ -179,15 +198,16 @@ static Written parse_member_initialiser(Parser *parser, Record *record)
     const Entity *entity = scope_own(record->scope, parser->at.token->text);
     if (entity && entity->kind == ENTITY_MEMBER) {
         parser_advance(parser);
-        return (Written){entity->member, parse_initialiser_for(parser, entity->member->type)};
+        return (Written){.member = entity->member,
+                         .value = parse_initialiser_for(parser, entity->member->type)};
     }
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     int distance = name.type ? type_base_distance(record->type, name.type) : NONE;
     if (distance != 0 && distance != 1) {
         name.qualifier = record->scope;
         name_fail_undeclared(parser, &name);
     }
-    return (Written){NULL, parse_initialiser_for(parser, name.type)};
+    return (Written){.member = NULL, .value = parse_initialiser_for(parser, name.type)};
 }
 
 static Node *forward_to_base(Parser *parser, const Routine *constructor)
@@ -260,7 +280,7 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
     if (record->base)
         add_initialisation(parser, statements, part_of(parser, object, NULL),
                            value_for_part(parser, constructor, &written, NULL));
-    node_append(parser, statements, point_at_own_table(parser, constructor));
+    node_append(parser, statements, point_at_own_vtable(parser, constructor));
     array_each (item, &written)
         if (item->member && !is_direct_member(record, item->member))
             add_initialisation(parser, statements, part_of(parser, object, item->member),
@@ -318,12 +338,6 @@ Node *generate_assignment(Parser *parser, Routine *routine)
     result->left = convert_implicitly(parser, object, routine->type->target);
     node_append(parser, statements, result);
     return statements;
-}
-
-bool type_needs_destruction(Type *type)
-{
-    type = type_innermost(type);
-    return type->kind == TYPE_RECORD && type->record->needs_destruction;
 }
 
 Node *destroy_elements(Parser *parser, Node *pointer, Node *count)

@@ -1,32 +1,11 @@
 /* Constants, and the places where the language demands one. Arithmetic is the machine's own, so a
  * constant has the value that the program would have computed. */
-#include "compiler/frontend/parser.h"
-#include "isa/arithmetic.h"
+#include "compiler/frontend/constexpr/constant.h"
 
-int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
-{
-    ValueType source = type_held_as(from), target = type_stored_as(to);
-    if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL) {
-        steps[0] = instruction_new(OP_COMPARE, source, span);
-        steps[0].variant = COMPARE_NE;
-        return 1;
-    }
-    bool are_integers = !value_is_float(source) && !value_is_float(target);
-    if (type_stored_as(from) == target ||
-        (are_integers && value_bytes(source) == value_bytes(target)) ||
-        (are_integers && from->kind == TYPE_BOOL && value_bytes(target) < 8))
-        return 0;
-    int count = 0;
-    if (value_is_float(source) && value_bytes(target) < 4) {
-        steps[count] =
-            instruction_new(OP_CONVERT, value_is_signed(target) ? VALUE_S32 : VALUE_U32, span);
-        steps[count].from = source;
-        source = steps[count++].type;
-    }
-    steps[count] = instruction_new(OP_CONVERT, target, span);
-    steps[count].from = source;
-    return count + 1;
-}
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "isa/arithmetic.h"
 
 uint64_t evaluate_conversion(Type *from, Type *to, uint64_t bits)
 {

@@ -3,58 +3,58 @@
  *
  * Objects are blocks of bytes, and a pointer is a block's number above an offset. Anything that
  * needs the running program simply makes the evaluation fail. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/syntax/cursor.h"
 
-enum {
-    /* About a second for all the evaluations of one file. */
-    MAX_EVALUATION_STEPS = 20 * 1000 * 1000,
-    /* The upper half of a pointer to block 0: far from any number that a program uses. */
-    FIRST_STORAGE = 0x7e000000,
-};
+/* About a second for all the evaluations of one file. */
+enum { MAX_EVALUATION_STEPS = 20 * 1000 * 1000 };
 
-typedef struct Binding {
+typedef struct ObjectAddress {
     const Object *object;
     uint64_t address;
-} Binding;
+} ObjectAddress;
 
-typedef enum { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
+typedef enum {
+    COMPLETION_NORMAL,
+    COMPLETION_BREAK,
+    COMPLETION_CONTINUE,
+    COMPLETION_RETURN
+} Completion;
 
 /* One call, or the outermost expression. */
-typedef struct Frame {
+typedef struct CallFrame {
     Parser *parser;
-    ARRAY(Binding) bindings;
-    Flow flow;
+    ARRAY(ObjectAddress) bindings;
+    Completion completion;
     const Node *sought; /* The label that a switch is heading for. */
     uint64_t result;    /* The value returned; for a class, where it goes. */
     uint64_t old, operand;
     /* Nothing runs before a kernel does, so a GPU variable's constructor must run here. */
     bool runs_any_constructor;
-} Frame;
+} CallFrame;
 
-static uint64_t value_of(Frame *frame, const Node *node);
-static uint64_t place_of(Frame *frame, const Node *node);
-static void initialise(Frame *frame, uint64_t address, const Member *member, const Node *value);
-static void run(Frame *frame, const Node *node);
+static uint64_t value_of(CallFrame *frame, const Node *node);
+static uint64_t place_of(CallFrame *frame, const Node *node);
+static void initialise(CallFrame *frame, uint64_t address, const Member *member, const Node *value);
+static void run(CallFrame *frame, const Node *node);
 
-static _Noreturn void give_up(Frame *frame)
+static _Noreturn void give_up(CallFrame *frame)
 {
     static const Failure not_constant = {.message = "this is not a constant"};
     parser_raise(frame->parser, &not_constant);
 }
 
-static void descend(Frame *frame, const Node *node)
+static void descend(CallFrame *frame, const Node *node)
 {
     Parser *parser = frame->parser;
     if (++parser->evaluation_depth > MAX_EVALUATION_DEPTH ||
         ++parser->evaluation_steps > MAX_EVALUATION_STEPS ||
         parser->arena->total > MAX_TREE_BYTES / 2)
         parser_fail(parser, node->span, "it takes too long or recurses too deeply");
-}
-
-Storage *storage_at(const Unit *unit, uint64_t pointer)
-{
-    uint64_t index = (pointer >> 32) - FIRST_STORAGE;
-    return index < (uint64_t)unit->storages.count ? unit->storages.items[index] : NULL;
 }
 
 static uint64_t add_storage(Parser *parser, Storage storage)
@@ -64,16 +64,18 @@ static uint64_t add_storage(Parser *parser, Storage storage)
     return (uint64_t)(FIRST_STORAGE + parser->unit->storages.count - 1) << 32;
 }
 
-static uint64_t allocate_for(Frame *frame, Type *type)
+static uint64_t allocate_for(CallFrame *frame, Type *type)
 {
     uint64_t size = type_size(type);
     if (size > MAX_EVALUATED_BYTES)
         give_up(frame);
-    return add_storage(frame->parser, (Storage){arena_allocate(frame->parser->arena, size + 1),
-                                                size, .is_writable = true});
+    return add_storage(frame->parser,
+                       (Storage){.bytes = arena_allocate(frame->parser->arena, size + 1),
+                                 .size = size,
+                                 .is_writable = true});
 }
 
-static uint8_t *bytes_at(Frame *frame, uint64_t address, uint64_t size, bool writes)
+static uint8_t *bytes_at(CallFrame *frame, uint64_t address, uint64_t size, bool writes)
 {
     const Storage *storage = storage_at(frame->parser->unit, address);
     uint64_t offset = (uint32_t)address;
@@ -84,7 +86,7 @@ static uint8_t *bytes_at(Frame *frame, uint64_t address, uint64_t size, bool wri
 }
 
 /* `member` may be NULL; it matters for a bit-field. */
-static uint64_t load(Frame *frame, uint64_t address, Type *type, const Member *member)
+static uint64_t load(CallFrame *frame, uint64_t address, Type *type, const Member *member)
 {
     uint64_t bits = 0;
     int width = member && member->bit_count ? member->bit_count : 8 * (int)type_size(type);
@@ -97,7 +99,8 @@ static uint64_t load(Frame *frame, uint64_t address, Type *type, const Member *m
     return bits & low_bits(8 * value_bytes(type_held_as(type)));
 }
 
-static void store(Frame *frame, uint64_t address, Type *type, const Member *member, uint64_t bits)
+static void store(CallFrame *frame, uint64_t address, Type *type, const Member *member,
+                  uint64_t bits)
 {
     uint8_t *bytes = bytes_at(frame, address, type_size(type), true);
     if (member && member->bit_count) {
@@ -115,14 +118,15 @@ static const Member *member_of(const Node *place)
     return place->kind == NODE_MEMBER ? place->member : NULL;
 }
 
-static uint64_t bind_object(Frame *frame, const Object *object, uint64_t address)
+static uint64_t bind_object(CallFrame *frame, const Object *object, uint64_t address)
 {
-    arena_push(frame->parser->arena, &frame->bindings, (Binding){object, address});
+    arena_push(frame->parser->arena, &frame->bindings,
+               (ObjectAddress){.object = object, .address = address});
     return address;
 }
 
 /* A variable from outside the evaluation: its bytes are known only if it is constant. */
-static uint64_t outer_address(Frame *frame, Object *object)
+static uint64_t outer_address(CallFrame *frame, Object *object)
 {
     if (object->address)
         return object->address;
@@ -134,7 +138,7 @@ static uint64_t outer_address(Frame *frame, Object *object)
     return object->address = add_storage(frame->parser, storage);
 }
 
-static uint64_t address_of(Frame *frame, Object *object, bool is_declared)
+static uint64_t address_of(CallFrame *frame, Object *object, bool is_declared)
 {
     array_each (binding, &frame->bindings)
         if (binding->object == object)
@@ -145,7 +149,7 @@ static uint64_t address_of(Frame *frame, Object *object, bool is_declared)
     return outer_address(frame, object);
 }
 
-static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
+static uint64_t call(CallFrame *frame, const Node *node, uint64_t destination)
 {
     Parser *parser = frame->parser;
     Routine *routine = node->routine;
@@ -161,8 +165,9 @@ static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
     if (!routine->body ||
         node->list.count + constructs != routine->parameters.count + routine->has_this)
         give_up(frame);
-    Frame callee = {parser, .result = destination,
-                    .runs_any_constructor = frame->runs_any_constructor};
+    CallFrame callee = {.parser = parser,
+                        .result = destination,
+                        .runs_any_constructor = frame->runs_any_constructor};
     for (int i = -routine->has_this, next = 0; i < routine->parameters.count; i++) {
         Object *parameter = i < 0 ? routine->this_object : routine->parameters.items[i];
         uint64_t value =
@@ -176,16 +181,16 @@ static uint64_t call(Frame *frame, const Node *node, uint64_t destination)
     return callee.result;
 }
 
-static uint64_t update(Frame *frame, const Node *node, uint64_t *old)
+static uint64_t update(CallFrame *frame, const Node *node, uint64_t *old)
 {
-    uint64_t operand = value_of(frame, node->step), address = place_of(frame, node->left);
+    uint64_t operand = value_of(frame, node->operand), address = place_of(frame, node->left);
     frame->operand = operand;
     frame->old = *old = load(frame, address, node->type, member_of(node));
     store(frame, address, node->type, member_of(node), value_of(frame, node->right));
     return address;
 }
 
-static uint64_t find_place(Frame *frame, const Node *node)
+static uint64_t find_place(CallFrame *frame, const Node *node)
 {
     uint64_t address, old;
     switch (node->kind) {
@@ -197,8 +202,9 @@ static uint64_t find_place(Frame *frame, const Node *node)
         initialise(frame, address, NULL, node->object->initialiser);
         return address;
     case NODE_STRING:
-        return add_storage(frame->parser,
-                           (Storage){(uint8_t *)node->text, type_size(node->type), .string = node});
+        return add_storage(frame->parser, (Storage){.bytes = (uint8_t *)node->text,
+                                                    .size = type_size(node->type),
+                                                    .string = node});
     case NODE_ROUTINE:
         if (!node->routine->address)
             node->routine->address =
@@ -226,7 +232,7 @@ static uint64_t find_place(Frame *frame, const Node *node)
     }
 }
 
-static uint64_t place_of(Frame *frame, const Node *node)
+static uint64_t place_of(CallFrame *frame, const Node *node)
 {
     descend(frame, node);
     uint64_t address = find_place(frame, node);
@@ -234,7 +240,7 @@ static uint64_t place_of(Frame *frame, const Node *node)
     return address;
 }
 
-static uint64_t compute(Frame *frame, const Node *node)
+static uint64_t compute(CallFrame *frame, const Node *node)
 {
     uint64_t left, right;
     switch (node->kind) {
@@ -273,7 +279,7 @@ static uint64_t compute(Frame *frame, const Node *node)
     }
 }
 
-static uint64_t value_of(Frame *frame, const Node *node)
+static uint64_t value_of(CallFrame *frame, const Node *node)
 {
     descend(frame, node);
     uint64_t value = compute(frame, node);
@@ -281,7 +287,7 @@ static uint64_t value_of(Frame *frame, const Node *node)
     return value;
 }
 
-static void repeat(Frame *frame, uint64_t address, const Node *node)
+static void repeat(CallFrame *frame, uint64_t address, const Node *node)
 {
     uint64_t count = value_of(frame, node->right), index = address_of(frame, node->object, true);
     for (uint64_t i = 0; i < count; i++) {
@@ -290,7 +296,7 @@ static void repeat(Frame *frame, uint64_t address, const Node *node)
     }
 }
 
-static void initialise(Frame *frame, uint64_t address, const Member *member, const Node *value)
+static void initialise(CallFrame *frame, uint64_t address, const Member *member, const Node *value)
 {
     uint64_t size = type_size(value->type);
     descend(frame, value);
@@ -320,21 +326,21 @@ static void initialise(Frame *frame, uint64_t address, const Member *member, con
     frame->parser->evaluation_depth--;
 }
 
-static void run_loop(Frame *frame, const Node *loop)
+static void run_loop(CallFrame *frame, const Node *loop)
 {
-    for (bool tests = !loop->is_postfix;; tests = true) {
+    for (bool tests = !loop->tests_last;; tests = true) {
         if (tests && loop->condition && !value_of(frame, loop->condition))
             return;
         run(frame, loop->left);
-        Flow flow = frame->flow;
-        frame->flow = flow == FLOW_RETURN ? FLOW_RETURN : FLOW_ON;
-        if (flow == FLOW_BREAK || flow == FLOW_RETURN)
+        Completion completion = frame->completion;
+        frame->completion = completion == COMPLETION_RETURN ? COMPLETION_RETURN : COMPLETION_NORMAL;
+        if (completion == COMPLETION_BREAK || completion == COMPLETION_RETURN)
             return;
         run(frame, loop->step);
     }
 }
 
-static void run_switch(Frame *frame, const Node *node)
+static void run_switch(CallFrame *frame, const Node *node)
 {
     uint64_t value = value_of(frame, node->condition);
     array_each (label, &node->list)
@@ -344,11 +350,11 @@ static void run_switch(Frame *frame, const Node *node)
         run(frame, node->left);
     if (frame->sought)
         give_up(frame);
-    if (frame->flow == FLOW_BREAK)
-        frame->flow = FLOW_ON;
+    if (frame->completion == COMPLETION_BREAK)
+        frame->completion = COMPLETION_NORMAL;
 }
 
-static void declare(Frame *frame, Object *object)
+static void declare(CallFrame *frame, Object *object)
 {
     uint64_t address = address_of(frame, object, true);
     if (object->cleanup)
@@ -357,7 +363,7 @@ static void declare(Frame *frame, Object *object)
         initialise(frame, address, NULL, object->initialiser);
 }
 
-static void run_return(Frame *frame, const Node *value)
+static void run_return(CallFrame *frame, const Node *value)
 {
     if (value && type_is_scalar(value->type))
         frame->result = value_of(frame, value);
@@ -365,10 +371,10 @@ static void run_return(Frame *frame, const Node *value)
         initialise(frame, frame->result, NULL, value);
     else
         run(frame, value);
-    frame->flow = FLOW_RETURN;
+    frame->completion = COMPLETION_RETURN;
 }
 
-static void run_one(Frame *frame, const Node *node)
+static void run_one(CallFrame *frame, const Node *node)
 {
     switch (node->kind) {
     case NODE_EXPRESSION:
@@ -386,8 +392,8 @@ static void run_one(Frame *frame, const Node *node)
     case NODE_LOOP: run_loop(frame, node); break;
     case NODE_SWITCH: run_switch(frame, node); break;
     case NODE_LABEL: break;
-    case NODE_BREAK: frame->flow = FLOW_BREAK; break;
-    case NODE_CONTINUE: frame->flow = FLOW_CONTINUE; break;
+    case NODE_BREAK: frame->completion = COMPLETION_BREAK; break;
+    case NODE_CONTINUE: frame->completion = COMPLETION_CONTINUE; break;
     case NODE_RETURN: run_return(frame, node->left); break;
     default:
         if (node->category != CATEGORY_VALUE)
@@ -400,7 +406,7 @@ static void run_one(Frame *frame, const Node *node)
 }
 
 /* A statement, or an expression whose value is not wanted. Accepts NULL. */
-static void run(Frame *frame, const Node *node)
+static void run(CallFrame *frame, const Node *node)
 {
     if (!node)
         return;
@@ -408,7 +414,7 @@ static void run(Frame *frame, const Node *node)
     if (node == frame->sought)
         frame->sought = NULL;
     if (node->kind == NODE_BLOCK || node->kind == NODE_SEQUENCE)
-        for (int i = 0; i < node->list.count && frame->flow == FLOW_ON; i++)
+        for (int i = 0; i < node->list.count && frame->completion == COMPLETION_NORMAL; i++)
             run(frame, node->list.items[i]);
     else if (!frame->sought)
         run_one(frame, node);
@@ -424,14 +430,14 @@ typedef struct Evaluation {
 static void evaluate_value(Parser *parser, void *data)
 {
     Evaluation *evaluation = data;
-    evaluation->result = value_of(&(Frame){parser}, evaluation->value);
+    evaluation->result = value_of(&(CallFrame){.parser = parser}, evaluation->value);
 }
 
 Node *evaluate_constant(Parser *parser, Node *value)
 {
     if (value->kind == NODE_CONSTANT)
         return value;
-    Evaluation evaluation = {value};
+    Evaluation evaluation = {.value = value};
     if (!type_is_scalar(value->type) || !parser_try(parser, evaluate_value, &evaluation))
         return NULL;
     Node *constant = node_new(parser, NODE_CONSTANT, value->type, value->span);
@@ -440,7 +446,7 @@ Node *evaluate_constant(Parser *parser, Node *value)
 }
 
 /* A pointer into a block that only existed during the evaluation cannot be kept. */
-static void check_lasting(Frame *frame, const Storage *value)
+static void check_lasting(CallFrame *frame, const Storage *value)
 {
     for (uint64_t offset = 0; offset + sizeof offset <= value->size; offset += sizeof offset) {
         uint64_t pointer;
@@ -454,7 +460,7 @@ static void check_lasting(Frame *frame, const Storage *value)
 static void evaluate_object(Parser *parser, void *data)
 {
     Object *object = data;
-    Frame frame = {parser, .runs_any_constructor = object->space != SPACE_GENERIC};
+    CallFrame frame = {.parser = parser, .runs_any_constructor = object->space != SPACE_GENERIC};
     uint64_t address = address_of(&frame, object, true);
     Storage *storage = storage_at(parser->unit, address);
     storage->object = object->is_static ? object : NULL;

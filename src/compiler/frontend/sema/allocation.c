@@ -1,6 +1,16 @@
 /* new and delete, as calls of malloc and free around constructors and destructors.
  * An array whose elements have a destructor keeps its length just before its first element. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 /* What C promises of malloc. */
 enum { MALLOC_ALIGNMENT = 16 };
@@ -34,7 +44,7 @@ static Node *length_of(Parser *parser, Node *elements)
 static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
                             Node *argument)
 {
-    Name name = {text, argument->span};
+    QualifiedName name = {.text = text, .span = argument->span};
     type = type_innermost(type);
     if (type->kind == TYPE_RECORD)
         name.found = scope_find_inside(parser, type->record->scope, text);
@@ -61,7 +71,8 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
             name.span);
     if (!name.found.count)
         return build_library_call(parser, fallback, arguments, name.span);
-    Call call = {&name, name.found, .arguments = arguments, .span = name.span};
+    OverloadCall call = {
+        .name = &name, .candidates = name.found, .arguments = arguments, .span = name.span};
     if (!overload_choose(parser, &call))
         parser_unsupported(parser, name.span,
                            arena_format(parser->arena, "an %s with more parameters is", text));
@@ -203,7 +214,7 @@ Node *parse_new(Parser *parser)
     if (passes_over_own || type_is_reference(type) ||
         (memory && memory->type->kind != TYPE_POINTER))
         parser_unsupported(parser, span, "this form of new is");
-    NewExpression request = {span, steps, memory, may_fail};
+    NewExpression request = {.span = span, .steps = steps, .address = memory, .may_fail = may_fail};
     return node_comma(parser, steps,
                       count ? new_array(parser, &request, type, count)
                             : new_object(parser, &request, type));

@@ -1,5 +1,11 @@
 /* Names for the parts of one hidden variable: structured bindings and anonymous unions. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 /* Of an array, an element; of a std::tuple or std::array, an item; of a struct, a member. */
 static Nodes parts_of(Parser *parser, Node *whole)

@@ -1,12 +1,25 @@
 /* Building calls. A class is passed as the address of a copy, which the caller destroys. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/call.h"
 
-static Node *default_argument(Parser *parser, const Formal *formal, Span span)
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+
+static Node *parse_default(Parser *parser, const Formal *formal, Span span)
 {
     Context outer = parser->at;
     parser_descend(parser);
-    parser->at.token = formal->fallback.token;
-    parser->at.scope = formal->fallback.scope;
+    parser->at.token = formal->default_argument.token;
+    parser->at.scope = formal->default_argument.scope;
     parser->at.split = 0;
     parser->at.in_angles = false;
     if (!span_is_system(span))
@@ -42,11 +55,12 @@ Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, cons
     if (arguments->count > type->list.count && !type->is_variadic)
         fail_argument_count(parser, type, routine, arguments->count, span);
     for (int i = 0; i < MAXIMUM(arguments->count, type->list.count); i++) {
-        if (i >= arguments->count && (!routine || !routine->formals.items[i].fallback.token))
+        if (i >= arguments->count &&
+            (!routine || !routine->formals.items[i].default_argument.token))
             fail_argument_count(parser, type, routine, arguments->count, span);
         Node *argument = i < arguments->count
                              ? arguments->items[i]
-                             : default_argument(parser, &routine->formals.items[i], span);
+                             : parse_default(parser, &routine->formals.items[i], span);
         arena_push(parser->arena, &converted,
                    i < type->list.count ? pass_as(parser, argument, type->list.items[i])
                                         : pass_through_ellipsis(parser, argument));
@@ -122,7 +136,7 @@ Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const N
     return finish_call(parser, call);
 }
 
-static void add_by_arguments(Parser *parser, Call *call, const char *name)
+static void add_argument_dependent(Parser *parser, OverloadCall *call, const char *name)
 {
     Entities own = call->candidates;
     call->candidates = (Entities){0};
@@ -135,13 +149,17 @@ static void add_by_arguments(Parser *parser, Call *call, const char *name)
 
 static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments, Span span)
 {
-    const Name *name = overloads->name;
-    Call call = {name, name->found, overloads->left, arguments, .span = span};
+    const QualifiedName *name = overloads->name;
+    OverloadCall call = {.name = name,
+                         .candidates = name->found,
+                         .object = overloads->left,
+                         .arguments = arguments,
+                         .span = span};
     bool is_member = name->found.count && name->found.items[0]->owner;
     if (name->conversion && is_member)
         call.candidates = conversions_named(parser, name);
     if (!name->qualifier && !is_member)
-        add_by_arguments(parser, &call, name->text);
+        add_argument_dependent(parser, &call, name->text);
     if (!call.candidates.count)
         name_fail_undeclared(parser, name);
     if (is_member && !call.object && scope_find_first(parser, "this") && !parser->at.unevaluated)
@@ -175,13 +193,14 @@ Node *build_call(Parser *parser, Node *callee, Nodes arguments, Span span)
 
 Node *build_library_call(Parser *parser, const char *text, Nodes arguments, Span span)
 {
-    Name name = {text, span};
+    QualifiedName name = {.text = text, .span = span};
     for (Entity *entity = scope_own(parser->global, text); entity; entity = entity->next)
         if (span_is_system(entity->span))
             arena_push(parser->arena, &name.found, entity);
     if (!name.found.count)
         parser_fail(parser, span, "this needs '%s', which the prelude does not declare", text);
-    Call call = {&name, name.found, .arguments = arguments, .span = span};
+    OverloadCall call = {
+        .name = &name, .candidates = name.found, .arguments = arguments, .span = span};
     return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, span);
 }
 
@@ -199,9 +218,12 @@ static Entities free_operators(Parser *parser, const char *name)
 Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Span span)
 {
     const char *name = arena_format(parser->arena, "operator%s", symbol);
-    Call call = {NULL, free_operators(parser, name), .arguments = operands, .is_operator = true,
-                 .span = span};
-    add_by_arguments(parser, &call, name);
+    OverloadCall call = {.name = NULL,
+                         .candidates = free_operators(parser, name),
+                         .arguments = operands,
+                         .is_operator = true,
+                         .span = span};
+    add_argument_dependent(parser, &call, name);
     Type *first = operands.items[0]->type;
     /* With no class in sight, only an operator written for the enumeration may take over. */
     call.forbids_user_conversions =
@@ -217,7 +239,8 @@ Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Sp
     overload_check(parser, &call, routine);
     if (!routine->has_this)
         return build_routine_call(parser, routine, NULL, &operands, span);
-    Nodes rest = {operands.items + 1, operands.count - 1, operands.count - 1};
+    Nodes rest = {
+        .items = operands.items + 1, .count = operands.count - 1, .capacity = operands.count - 1};
     return dispatch_virtually(parser,
                               build_routine_call(parser, routine, operands.items[0], &rest, span));
 }

@@ -1,5 +1,16 @@
 /* Conversions: how well a value fits a type, making it fit, and casts. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/convert.h"
+
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/templates/templates.h"
 
 /* Added to a rank, to order conversions of one kind. A base class adds its distance. */
 enum { ADDS_QUALIFIER = 1, TO_VOID_POINTER = 50, POINTER_TO_BOOL = 60 };
@@ -7,7 +18,7 @@ enum { ADDS_QUALIFIER = 1, TO_VOID_POINTER = 50, POINTER_TO_BOOL = 60 };
 /* Taken off: `enum E : char` is a char before it is an int. */
 enum { TO_DECLARED_BASE = 1 };
 
-static const Fit no_fit = {RANK_NONE};
+static const ConversionSequence no_conversion = {.rank = RANK_NONE};
 
 Type *initializer_list_element(Type *type)
 {
@@ -134,16 +145,17 @@ static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, b
     array_each (entity, &operators) {
         Routine *routine = (*entity)->routine;
         if ((*entity)->template) {
-            struct Type wanted = {TYPE_FUNCTION, .target = type_unqualified(
-                                                     parser->arena, type_without_reference(to))};
+            struct Type wanted = {.kind = TYPE_FUNCTION,
+                                  .target =
+                                      type_unqualified(parser->arena, type_without_reference(to))};
             routine =
                 deduce_function(parser, (*entity)->template, NULL, type_new(parser->arena, wanted));
         }
         if (!routine || (from->type->qualifiers & ~routine->this_qualifiers))
             continue;
         int second =
-            conversion_fit(parser, result_stand_in(parser, routine->type->target, from->span), to,
-                           false)
+            conversion_sequence(parser, result_stand_in(parser, routine->type->target, from->span),
+                                to, false)
                 .rank;
         if (routine->is_explicit && (!allows_explicit || second != RANK_EXACT))
             continue;
@@ -159,7 +171,7 @@ static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, b
     return best;
 }
 
-Entities conversions_named(Parser *parser, const Name *name)
+Entities conversions_named(Parser *parser, const QualifiedName *name)
 {
     Entities named = {0};
     array_each (entity, &name->found)
@@ -185,64 +197,72 @@ static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allo
 {
     if (to->kind != TYPE_RECORD || !type_is_complete(parser, to) || !to->record->has_constructors)
         return false;
-    Call call = {.candidates = record_constructors(parser, to->record),
-                 .arguments = arguments,
-                 .forbids_explicit = true,
-                 .forbids_user_conversions = !allows_user,
-                 .span = here(parser)};
+    OverloadCall call = {.candidates = record_constructors(parser, to->record),
+                         .arguments = arguments,
+                         .forbids_explicit = true,
+                         .forbids_user_conversions = !allows_user,
+                         .span = here(parser)};
     return overload_choose(parser, &call) != NULL;
 }
 
-static Fit worst_element_fit(Parser *parser, const Node *braces, Type *element, bool is_list)
+static ConversionSequence worst_element_fit(Parser *parser, const Node *braces, Type *element,
+                                            bool is_list)
 {
-    Fit worst = {RANK_EXACT, .is_list = is_list};
+    ConversionSequence worst = {.rank = RANK_EXACT, .is_list = is_list};
     array_each (item, &braces->list) {
-        int rank = conversion_fit(parser, *item, element, true).rank;
+        int rank = conversion_sequence(parser, *item, element, true).rank;
         worst.rank = MAXIMUM(worst.rank, rank);
     }
     return worst;
 }
 
+typedef struct BracesTrial {
+    Node *braces;
+    Type *type;
+} BracesTrial;
+
 static void try_braces(Parser *parser, void *data)
 {
-    Node **pair = data;
+    const BracesTrial *trial = data;
     parser->at.unevaluated = true;
-    initialise_from_braces(parser, pair[1]->type, pair[0], false);
+    initialise_from_braces(parser, trial->type, trial->braces, false);
 }
 
-static Fit braces_fit(Parser *parser, Node *braces, Type *to, bool allows_user)
+static ConversionSequence braces_fit(Parser *parser, Node *braces, Type *to, bool allows_user)
 {
     Type *element = to->kind == TYPE_ARRAY ? to->target : initializer_list_element(to);
     if (element)
         return worst_element_fit(parser, braces, element, to->kind != TYPE_ARRAY);
     if (to->kind != TYPE_RECORD) {
         bool is_simple = braces->list.count == 1 && braces->list.items[0]->kind != NODE_BRACES;
-        return is_simple ? conversion_fit(parser, braces->list.items[0], to, allows_user)
-                         : (Fit){braces->list.count ? RANK_NONE : RANK_EXACT};
+        return is_simple
+                   ? conversion_sequence(parser, braces->list.items[0], to, allows_user)
+                   : (ConversionSequence){.rank = braces->list.count ? RANK_NONE : RANK_EXACT};
     }
     if (!allows_user)
-        return no_fit;
+        return no_conversion;
     Context outer = parser->at;
-    Node *pair[] = {braces, node_new(parser, NODE_OPERAND, to, braces->span)};
-    bool fits = parser_try(parser, try_braces, pair);
+
+    bool fits = parser_try(parser, try_braces, &(BracesTrial){.braces = braces, .type = to});
     parser->at = outer;
-    return (Fit){fits ? RANK_USER : RANK_NONE};
+    return (ConversionSequence){.rank = fits ? RANK_USER : RANK_NONE};
 }
 
-static Fit value_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+static ConversionSequence value_fit(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     if (from->kind == NODE_BRACES)
         return braces_fit(parser, from, to, allows_user);
     int distance = base_distance(parser, from->type, to);
     if (distance != NONE)
-        return (Fit){distance ? RANK_CONVERSION + distance : RANK_EXACT};
+        return (ConversionSequence){.rank = distance ? RANK_CONVERSION + distance : RANK_EXACT};
     int rank = to->kind == TYPE_RECORD ? RANK_NONE : standard_rank(parser, from, to);
     if (rank < RANK_NONE || !allows_user)
-        return (Fit){rank};
+        return (ConversionSequence){.rank = rank};
     if (best_conversion_operator(parser, from, to, false, &rank))
-        return (Fit){RANK_USER + rank};
-    return constructs_from(parser, to, nodes_of(parser, from, NULL), false) ? (Fit){RANK_USER}
-                                                                            : no_fit;
+        return (ConversionSequence){.rank = RANK_USER + rank};
+    return constructs_from(parser, to, nodes_of(parser, from, NULL), false)
+               ? (ConversionSequence){.rank = RANK_USER}
+               : no_conversion;
 }
 
 /* True where a reference to `target` would refer to the very thing, not to a converted copy. */
@@ -258,38 +278,39 @@ static bool accepts_temporary(Type *reference)
            reference->target->qualifiers == (QUALIFIER_CONST | QUALIFIER_RESTRICT);
 }
 
-static Fit reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+static ConversionSequence reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     Type *target = to->target;
     bool is_lvalue = from->category == CATEGORY_LVALUE;
     int binding = to->kind == TYPE_RVALUE_REFERENCE ? 1 : 3;
     if (target->kind == TYPE_FUNCTION)
-        return (Fit){function_for(parser, from, target) || type_equal(from->type, target)
-                         ? RANK_EXACT
-                         : RANK_NONE};
+        return (ConversionSequence){.rank = function_for(parser, from, target) ||
+                                                    type_equal(from->type, target)
+                                                ? RANK_EXACT
+                                                : RANK_NONE};
     if (is_related(parser, from->type, target)) {
         bool binds = is_lvalue ? to->kind == TYPE_REFERENCE : accepts_temporary(to);
         int distance = base_distance(parser, from->type, target);
         if (!binds || !keeps_qualifiers(from->type, target))
-            return no_fit;
-        return (Fit){distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT,
-                     binding + (target->qualifiers != 0)};
+            return no_conversion;
+        return (ConversionSequence){.rank = distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT,
+                                    .binding = binding + (target->qualifiers != 0)};
     }
     int rank;
     if (!accepts_temporary(to))
         return allows_user && best_conversion_operator(parser, from, to, false, &rank)
-                   ? (Fit){RANK_USER + rank}
-                   : no_fit;
-    Fit fit = value_fit(parser, from, target, allows_user);
+                   ? (ConversionSequence){.rank = RANK_USER + rank}
+                   : no_conversion;
+    ConversionSequence fit = value_fit(parser, from, target, allows_user);
     fit.binding = binding;
     return fit;
 }
 
-Fit conversion_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+ConversionSequence conversion_sequence(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     parser_descend(parser);
-    Fit fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user)
-                                    : value_fit(parser, from, to, allows_user);
+    ConversionSequence fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user)
+                                                   : value_fit(parser, from, to, allows_user);
     parser_ascend(parser);
     return fit;
 }

@@ -1,8 +1,10 @@
 /* Declaring functions, and reading their bodies once they are wanted. */
-#include "compiler/frontend/parser.h"
-
-/* CUDA's limit since version 12.1. */
-enum { MAX_KERNEL_ARGUMENT_BYTES = 32764 };
+#include "compiler/ast/span.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/keywords.h"
 
 const char *routine_key(const Routine *routine)
 {
@@ -13,28 +15,10 @@ const char *routine_key(const Routine *routine)
     }
 }
 
-bool name_is_assignment(const char *name)
-{
-    return string_starts_with(name, "operator") && string_ends_with(name, "=") &&
-           !operator_precedence(name + strlen("operator"));
-}
-
 const char *routine_signature(Parser *parser, const Routine *routine)
 {
     return arena_format(parser->arena, "%s(%s)", routine->name,
                         types_name(parser->arena, &routine->type->list));
-}
-
-uint64_t kernel_argument_offset(Type *kernel, int index)
-{
-    uint64_t offset = 0;
-    for (int i = 0; i < kernel->list.count; i++) {
-        offset = ROUND_UP(offset, (uint64_t)type_alignment(kernel->list.items[i]));
-        if (i == index)
-            break;
-        offset += type_size(kernel->list.items[i]);
-    }
-    return offset;
 }
 
 static void check_kernel(Parser *parser, const Routine *kernel)
@@ -52,7 +36,7 @@ static void check_kernel(Parser *parser, const Routine *kernel)
 }
 
 static void set_role(Parser *parser, Routine *routine, const Specifiers *specifiers,
-                     const Name *name)
+                     const QualifiedName *name)
 {
     if (name->is_destructor) {
         routine->role = ROLE_DESTRUCTOR;
@@ -117,62 +101,25 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
 
 Routine *routine_for_host(Parser *parser, const char *name, Span span)
 {
-    Type *type =
-        type_new(parser->arena, (struct Type){TYPE_FUNCTION, .target = type_basic(TYPE_VOID)});
-    Routine routine = {name, name, span, type, .sides = ON_HOST, .last_line = span.line};
+    Type *type = type_new(parser->arena,
+                          (struct Type){.kind = TYPE_FUNCTION, .target = type_basic(TYPE_VOID)});
+    Routine routine = {.name = name,
+                       .full_name = name,
+                       .span = span,
+                       .type = type,
+                       .sides = ON_HOST,
+                       .last_line = span.line};
     return arena_copy(parser->arena, &routine, sizeof routine);
-}
-
-static void skip_member_initialisers(Parser *parser)
-{
-    do {
-        while (!at(parser, "(") && !at(parser, "{") && !at(parser, ";") && !at(parser, ""))
-            parser_advance(parser);
-        parser->at.token = token_after_group(parser, parser->at.token);
-    } while (take(parser, ","));
-}
-
-bool routine_take_body(Parser *parser, Routine *routine)
-{
-    while (at(parser, "override") || at(parser, "final"))
-        routine->must_override |= token_is(parser_advance(parser), "override");
-    if (routine->has_this && at(parser, "=") && token_is(peek(parser), "0")) {
-        routine->is_pure = true;
-        parser->at.token += 2;
-        return false;
-    }
-    if (take(parser, "=")) {
-        routine->is_deleted = take(parser, "delete");
-        if (!routine->is_deleted) {
-            parser_expect(parser, "default");
-            if (!routine->has_this ||
-                (routine->role == ROLE_FUNCTION && !string_equal(routine->name, "operator=")))
-                parser_fail(parser, routine->span, "'%s' has no default definition", routine->name);
-            routine->is_generated = routine->is_constexpr = true;
-            routine->sides = ON_BOTH;
-        }
-        parser_expect(parser, ";");
-        return true;
-    }
-    if (!at(parser, "{") && !(at(parser, ":") && routine->role == ROLE_CONSTRUCTOR))
-        return false;
-    routine->source.token = parser->at.token;
-    if (take(parser, ":"))
-        skip_member_initialisers(parser);
-    if (!at(parser, "{"))
-        parser_expected(parser, "'{'");
-    parser->at.token = token_after_group(parser, parser->at.token);
-    return true;
 }
 
 /* The definition names the parameters, while defaults may come from either. */
 void routine_adopt_definition(Routine *routine, const Routine *definition)
 {
     for (int i = 0; i < MINIMUM(routine->formals.count, definition->formals.count); i++) {
-        Deferred fallback = routine->formals.items[i].fallback;
+        Deferred default_argument = routine->formals.items[i].default_argument;
         routine->formals.items[i] = definition->formals.items[i];
-        if (fallback.token)
-            routine->formals.items[i].fallback = fallback;
+        if (default_argument.token)
+            routine->formals.items[i].default_argument = default_argument;
     }
     if (definition->attributes.max_threads) {
         routine->attributes.max_threads = definition->attributes.max_threads;
@@ -238,7 +185,8 @@ static void refuse_copying_by_value(Parser *parser, const Routine *constructor)
 }
 
 /* Returns the routine that now stands for the declaration. */
-static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name, bool is_friend)
+static Routine *enter_routine(Parser *parser, Routine *routine, const QualifiedName *name,
+                              bool is_friend)
 {
     Scope *home = routine->owner    ? routine->owner->scope
                   : name->qualifier ? name->qualifier
@@ -266,10 +214,12 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const Name *name
         refuse_copying_by_value(parser, routine);
         routine->owner->has_constructors = true;
     }
-    entity =
-        scope_declare(parser, home,
-                      (Entity){ENTITY_ROUTINE, routine_key(routine), routine->span,
-                               .routine = routine, .unsupported = routine->attributes.unsupported});
+    entity = scope_declare(parser, home,
+                           (Entity){.kind = ENTITY_ROUTINE,
+                                    .name = routine_key(routine),
+                                    .span = routine->span,
+                                    .routine = routine,
+                                    .unsupported = routine->attributes.unsupported});
     entity_note_declaration(entity, routine, is_friend, true);
     return routine;
 }
@@ -307,201 +257,4 @@ bool declare_function(Parser *parser, const Specifiers *specifiers, const Declar
         routine_check(parser, routine);
     }
     return true;
-}
-
-Routine *routine_for_side(Routine *routine, Side side)
-{
-    int wanted = 1 << side;
-    if (routine->hidden && (!routine->source.token || !(routine->sides & wanted)))
-        return routine_for_side(routine->hidden, side);
-    if (routine->sides & wanted)
-        return routine;
-    return routine->twin && (routine->twin->sides & wanted) ? routine->twin : NULL;
-}
-
-const char *routine_side_message(Arena *arena, const Routine *routine, Side side)
-{
-    if (side == SIDE_HOST)
-        return arena_format(arena, "'%s' is a __device__ function, so host code cannot call it%s",
-                            routine->full_name,
-                            span_is_system(routine->span)
-                                ? ""
-                                : "; mark it __host__ __device__ to use it on both sides");
-    return arena_format(arena, "'%s' is a host function, so GPU code cannot call it%s",
-                        routine->full_name,
-                        span_is_system(routine->span)
-                            ? ""
-                            : "; mark it __device__, or __host__ __device__ for both sides");
-}
-
-void routine_reference(Parser *parser, Routine *routine, Span span)
-{
-    if (parser->at.unevaluated)
-        return;
-    if (parser->at.routine)
-        arena_push(parser->arena, &parser->at.routine->callees, routine);
-    if (routine->is_referenced)
-        return;
-    routine->is_referenced = true;
-    routine->needed_at = span_is_system(span) ? parser->at.blame : span;
-    arena_push(parser->arena, &parser->referenced, routine);
-    if (routine->attributes.is_global)
-        arena_push(parser->arena, &parser->unit->kernels, routine);
-    if (routine->twin)
-        routine_reference(parser, routine->twin, span);
-    if (routine->hidden)
-        routine_reference(parser, routine->hidden, span);
-}
-
-static void declare_parameters(Parser *parser, Routine *routine)
-{
-    Scope *scope = parser->at.scope;
-    if (routine->has_this) {
-        Type *self = type_qualified(parser->arena, routine->owner->type, routine->this_qualifiers);
-        routine->this_object =
-            object_new(parser, "this", type_pointer(parser->arena, self), routine->span);
-        if (!routine->is_lambda)
-            scope_add(parser, scope,
-                      (Entity){ENTITY_OBJECT, "this", .object = routine->this_object});
-    }
-    Entity *pack = routine->pack_name
-                       ? scope_add(parser, scope, (Entity){ENTITY_PACK, routine->pack_name})
-                       : NULL;
-    array_each (formal, &routine->formals) {
-        type_require_complete(parser, formal->type, formal->span);
-        arena_push(parser->arena, &routine->parameters, declare_formal(parser, formal, pack));
-    }
-    if (routine->type->is_variadic)
-        routine->rest_object = object_new(
-            parser, NULL, type_pointer(parser->arena, type_basic(TYPE_CHAR)), routine->span);
-}
-
-static void check_kernel_parameters(Parser *parser, const Routine *kernel)
-{
-    array_each (formal, &kernel->formals)
-        if (type_is_reference(formal->type))
-            parser_warn(parser, formal->span,
-                        "a kernel's reference parameter refers to the "
-                        "caller's memory, which the GPU usually cannot reach");
-    if (kernel_argument_offset(kernel->type, NONE) > MAX_KERNEL_ARGUMENT_BYTES)
-        parser_fail(parser, kernel->span,
-                    "a kernel's arguments may take %d bytes at most; pass a "
-                    "pointer to the data instead",
-                    MAX_KERNEL_ARGUMENT_BYTES);
-}
-
-static void settle_result(Parser *parser, Routine *routine)
-{
-    Type *result = routine->type->target;
-    if (type_has_auto(result)) {
-        struct Type type = *routine->type;
-        type.target = type_basic(TYPE_VOID);
-        routine->type = type_new(parser->arena, type);
-    } else if (result->kind != TYPE_VOID && !parser->at.body->returns_value &&
-               !routine->is_generated && !string_equal(routine->full_name, "main")) {
-        parser_warn(parser, routine->span, "'%s' should return '%s', but has no return statement",
-                    routine->name, spell(parser, result));
-    }
-}
-
-/* A variable that every path returns is built in the caller's place and never copied. C++ only
- * allows this, but compilers all do it, and a class that owns memory may depend on it. */
-static void elide_returned_copy(Parser *parser, Routine *routine)
-{
-    Object *object = parser->at.body->returned;
-    if (!object || object->scope != parser->at.scope || parser->at.body->has_labels ||
-        type_is_plain(object->type) || object->type->record != routine->type->target->record)
-        return;
-    array_each (parameter, &routine->parameters)
-        if (*parameter == object)
-            return;
-    object->cleanup = NULL;
-    routine->result_object = object;
-}
-
-static void read_body(Parser *parser, void *data)
-{
-    Routine *routine = data;
-    Deferred source = {routine->source.token ? routine->source.token : parser->at.token,
-                       routine->source.scope};
-    Context outer = parser_visit(parser, source, routine->needed_at);
-    parser->at.routine = routine;
-    parser->at.body = arena_new(parser->arena, Body);
-    parser->at.template_depth = routine->template_depth;
-    scope_enter(parser);
-    parser->at.scope->prefix = arena_format(parser->arena, "%s::", routine->full_name);
-    declare_parameters(parser, routine);
-    if (routine->attributes.is_global)
-        check_kernel_parameters(parser, routine);
-    if (routine->type->target->kind == TYPE_RECORD)
-        type_require_complete(parser, routine->type->target, routine->span);
-
-    Node *body = node_statement(parser, NODE_BLOCK, routine->span);
-    if (routine->role == ROLE_CONSTRUCTOR)
-        node_append(parser, body, parse_member_initialisers(parser, routine));
-    if (routine->role == ROLE_DESTRUCTOR) {
-        node_append(parser, body, point_at_own_table(parser, routine));
-        node_append(parser, body, destroy_members(parser, routine));
-    }
-    if (!routine->is_generated)
-        node_append(parser, body, parse_function_block(parser));
-    else if (routine->role == ROLE_FUNCTION)
-        node_append(parser, body, generate_assignment(parser, routine));
-    routine->last_line =
-        routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
-    settle_result(parser, routine);
-    elide_returned_copy(parser, routine);
-    warn_of_unset_variables(parser);
-    scope_leave(parser);
-    routine->body = body;
-    parser->at = outer;
-}
-
-void routine_define(Parser *parser, Routine *routine)
-{
-    if (routine->failure)
-        parser_raise(parser, routine->failure);
-    if (routine->body || routine->is_being_defined)
-        return;
-    if (!routine->source.token && routine->owner)
-        instantiate_outside_members(parser, routine->owner);
-    if (!routine->source.token && routine->template)
-        instantiate_function_body(parser, routine);
-    if (!routine->source.token && !routine->is_generated)
-        return;
-    int class_depth = parser->class_depth;
-    parser->class_depth = 0;
-    routine->is_being_defined = true;
-    bool is_read = parser_try(parser, read_body, routine);
-    routine->is_being_defined = false;
-    parser->class_depth = class_depth;
-    if (!is_read)
-        parser_raise(parser, routine->failure = parser->failure);
-}
-
-static void define_action(Parser *parser, void *routine)
-{
-    routine_define(parser, routine);
-}
-
-void routine_check(Parser *parser, Routine *routine)
-{
-    if (parser_try(parser, define_action, routine))
-        return;
-    routine->failure = parser->failure;
-    bool is_unwanted = parser->options->kernels_only && routine->sides == ON_HOST;
-    if (!parser->failure->is_unsupported && !is_unwanted)
-        parser_raise(parser, parser->failure);
-}
-
-Type *routine_result(Parser *parser, Routine *routine, Span span)
-{
-    if (type_has_auto(routine->type->target)) {
-        if (!routine->needed_at.source)
-            routine->needed_at = span_is_system(span) ? parser->at.blame : span;
-        routine_define(parser, routine);
-    }
-    if (type_has_auto(routine->type->target))
-        parser_fail(parser, span, "'%s' is used before its return type is known", routine->name);
-    return routine->type->target;
 }

@@ -1,5 +1,17 @@
 /* The first value of an object: by default, from arguments, or from a list in braces. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/initialiser.h"
+
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 static bool type_is_aggregate(Type *type)
 {
@@ -44,7 +56,8 @@ static bool copies_bytes(const Routine *constructor)
            type_without_reference(list->items[0])->record == constructor->owner;
 }
 
-static Node *build_construction(Parser *parser, Type *type, Call *call, Routine *constructor)
+static Node *build_construction(Parser *parser, Type *type, OverloadCall *call,
+                                Routine *constructor)
 {
     parser_check_stack(parser, call->span);
     overload_check(parser, call, constructor);
@@ -60,14 +73,14 @@ static Node *build_construction(Parser *parser, Type *type, Call *call, Routine 
     return node;
 }
 
-static Call constructor_call(Parser *parser, Type *type, Nodes arguments, Span span)
+static OverloadCall constructor_call(Parser *parser, Type *type, Nodes arguments, Span span)
 {
-    return (Call){.candidates = record_constructors(parser, type->record),
-                  .arguments = arguments,
-                  .span = span};
+    return (OverloadCall){.candidates = record_constructors(parser, type->record),
+                          .arguments = arguments,
+                          .span = span};
 }
 
-static Node *construct(Parser *parser, Type *type, Call call)
+static Node *construct(Parser *parser, Type *type, OverloadCall call)
 {
     Routine *constructor = overload_choose(parser, &call);
     if (!constructor)
@@ -77,7 +90,7 @@ static Node *construct(Parser *parser, Type *type, Call call)
 
 bool type_has_default(Parser *parser, Type *type)
 {
-    Call call = constructor_call(parser, type, (Nodes){0}, here(parser));
+    OverloadCall call = constructor_call(parser, type, (Nodes){0}, here(parser));
     return overload_choose(parser, &call) != NULL;
 }
 
@@ -130,7 +143,7 @@ static Node *initialise_as_empty(Parser *parser, Type *type, Span span)
 }
 
 /* A template, or one that takes a derived class, may fit better than the copy constructor. */
-static bool has_rival_constructor(const Record *record, const Node *from)
+static bool has_competing_constructor(const Record *record, const Node *from)
 {
     if (!record->has_constructors || (from->type->qualifiers & QUALIFIER_VOLATILE))
         return false;
@@ -144,11 +157,11 @@ static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
 {
     if (from->category == CATEGORY_VALUE && from->type->record == type->record)
         return from;
-    if (!type->record->needs_copy && !has_rival_constructor(type->record, from)) {
+    if (!type->record->needs_copy && !has_competing_constructor(type->record, from)) {
         Node *place = node_materialise(parser, from);
         return node_wrap(parser, NODE_LOAD, type_unqualified(parser->arena, type), place);
     }
-    Call call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
+    OverloadCall call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
     call.forbids_explicit = !is_direct;
     return construct(parser, type, call);
 }
@@ -162,7 +175,7 @@ Node *initialise_class(Parser *parser, Type *type, Node *from)
     if (from->type->kind == TYPE_RECORD && type_is_complete(parser, from->type) &&
         type_base_distance(from->type, type) != NONE)
         return copy_class(parser, type, from, false);
-    Call call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
+    OverloadCall call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
     call.forbids_explicit = call.forbids_user_conversions = true;
     Routine *constructor = overload_choose(parser, &call);
     Node *node = constructor ? build_construction(parser, type, &call, constructor)
@@ -187,7 +200,7 @@ Node *initialise_directly(Parser *parser, Type *type, Nodes arguments, Span span
     type_require_complete(parser, type, span);
     if (arguments.count == 1 && first->type->record == type->record)
         return copy_class(parser, type, first, true);
-    Call call = constructor_call(parser, type, arguments, span);
+    OverloadCall call = constructor_call(parser, type, arguments, span);
     Routine *constructor = overload_choose(parser, &call);
     /* What a conversion operator gives is the object itself, and is not copied again. */
     bool only_copies =
@@ -252,7 +265,8 @@ Node *initialise_member_by_default(Parser *parser, const Member *member, Object 
     parser->at.token = member->initialiser.token;
     parser->at.split = 0;
     parser->at.scope = scope_new(parser, SCOPE_BLOCK, member->initialiser.scope);
-    scope_add(parser, parser->at.scope, (Entity){ENTITY_OBJECT, "this", .object = self});
+    scope_add(parser, parser->at.scope,
+              (Entity){.kind = ENTITY_OBJECT, .name = "this", .object = self});
     Node *value = parse_initialiser_for(parser, member->type);
     parser->at = outer;
     return value;
@@ -276,7 +290,7 @@ static Node *take_value(Parser *parser, Type *type, Supply *supply)
     }
     bool is_whole =
         item->kind == NODE_BRACES || !type_is_aggregate(type) ||
-        (type->kind == TYPE_RECORD ? conversion_fit(parser, item, type, true).rank < RANK_NONE
+        (type->kind == TYPE_RECORD ? conversion_sequence(parser, item, type, true).rank < RANK_NONE
                                    : item->kind == NODE_STRING && is_text_array(type));
     int before = supply->next;
     Node *value = is_whole ? NULL : fill_aggregate(parser, type, supply, false);
@@ -335,8 +349,10 @@ static int designated_member(Parser *parser, const Record *record, const Node *d
         if (record->members.items[i]->name &&
             string_equal(record->members.items[i]->name, designator->text))
             return i;
-    name_fail_undeclared(parser, &(Name){designator->text ? designator->text : "[]",
-                                         designator->span, record->scope});
+    name_fail_undeclared(parser,
+                         &(QualifiedName){.text = designator->text ? designator->text : "[]",
+                                          .span = designator->span,
+                                          .qualifier = record->scope});
 }
 
 static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool owns_list)
@@ -409,19 +425,17 @@ static Node *build_initializer_list(Parser *parser, Type *type, Type *element, N
 
 static bool takes_list(const Entity *constructor)
 {
-    const Types *list =
-        &(constructor->routine ? constructor->routine : constructor->template->pattern)->type->list;
+    const Types *list = &entity_signature(constructor)->type->list;
     Type *first = list->count ? type_without_reference(list->items[0]) : NULL;
-    return first &&
-           (first->kind == TYPE_PATTERN ? string_equal(first->template->name, "initializer_list")
-                                        : initializer_list_element(first) != NULL);
+    return first && (first->kind == TYPE_PATTERN ? string_equal(first->name, "initializer_list")
+                                                 : initializer_list_element(first) != NULL);
 }
 
 /* Constructors that take an initializer_list come first. */
 static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
 {
-    Call call = constructor_call(parser, type, braces->list, braces->span);
-    Call as_list = {.arguments = nodes_of(parser, braces, NULL), .span = braces->span};
+    OverloadCall call = constructor_call(parser, type, braces->list, braces->span);
+    OverloadCall as_list = {.arguments = nodes_of(parser, braces, NULL), .span = braces->span};
     array_each (entity, &call.candidates)
         if (takes_list(*entity))
             arena_push(parser->arena, &as_list.candidates, *entity);
@@ -447,20 +461,9 @@ Node *initialise_from_braces(Parser *parser, Type *type, Node *braces, bool is_d
     if (only && type->kind == TYPE_RECORD && only->type->record == type->record)
         return copy_class(parser, type, only, is_direct);
     if (type_is_aggregate(type))
-        return fill_aggregate(parser, type, &(Supply){&braces->list, 0, braces->span}, true);
+        return fill_aggregate(parser, type, &(Supply){.items = &braces->list, .span = braces->span},
+                              true);
     if (type->kind != TYPE_RECORD || !braces->list.count)
         return initialise_directly(parser, type, braces->list, braces->span);
     return construct_from_braces(parser, type, braces, is_direct);
-}
-
-Node *parse_initialiser_for(Parser *parser, Type *type)
-{
-    Span start = here(parser);
-    if (take(parser, "="))
-        return convert_implicitly(parser, parse_initialiser(parser), type);
-    if (at(parser, "{"))
-        return initialise_from_braces(parser, type, parse_initialiser(parser), true);
-    parser_expect(parser, "(");
-    Nodes arguments = parse_arguments(parser, ")");
-    return initialise_directly(parser, type, arguments, parser_span_from(parser, start));
 }

@@ -1,5 +1,14 @@
 /* Making nodes. These functions trust their callers about types, and fold constants as they go. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/node.h"
+
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 Node *node_new(Parser *parser, NodeKind kind, Type *type, Span span)
 {
@@ -72,12 +81,6 @@ Node *node_size_of(Parser *parser, Type *type, Span span)
         return node_value(parser, node_object(parser, type->run_time_size, span));
     type_require_complete(parser, type, span);
     return node_size(parser, type_size(type), span);
-}
-
-int64_t constant_integer(const Node *constant)
-{
-    return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits
-                                                     : (int64_t)constant->bits;
 }
 
 Node *node_referent(Parser *parser, Node *node)
@@ -304,4 +307,16 @@ bool node_is_null(const Node *node)
     return node->type->kind == TYPE_NULLPTR ||
            (node->kind == NODE_CONSTANT && !node->bits && node->type->kind >= TYPE_INT &&
             node->type->kind <= TYPE_UNSIGNED_LONG_LONG);
+}
+
+Node *node_discarded(Parser *parser, Node *node)
+{
+    if (node->kind == NODE_OVERLOADS && node->name->found.count) {
+        parser_warn(parser, node->span, "this names '%s' without calling it; write '%s()'",
+                    node->name->text, node->name->text);
+        return node_statement(parser, NODE_SEQUENCE, node->span);
+    }
+    if (node->type->kind == TYPE_UNTYPED)
+        return node_value(parser, node);
+    return type_needs_destruction(node->type) ? node_materialise(parser, node) : node;
 }

@@ -1,6 +1,14 @@
 /* The types and meanings of the operators. Where an operand is a class or an enumeration, an
  * overloaded operator gets the first chance. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/operators.h"
+
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 typedef struct Operator {
     const char *symbol;
@@ -150,7 +158,7 @@ static Type *common_pointer(Parser *parser, Node *left, Node *right)
         Type *type = type_pointer(
             parser->arena,
             type_qualified(parser->arena, (i ? right : left)->type->target, qualifiers));
-        if (conversion_fit(parser, i ? left : right, type, false).rank < RANK_NONE)
+        if (conversion_sequence(parser, i ? left : right, type, false).rank < RANK_NONE)
             return type;
     }
     return NULL;
@@ -239,18 +247,6 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
     return node;
 }
 
-Node *node_discarded(Parser *parser, Node *node)
-{
-    if (node->kind == NODE_OVERLOADS && node->name->found.count) {
-        parser_warn(parser, node->span, "this names '%s' without calling it; write '%s()'",
-                    node->name->text, node->name->text);
-        return node_statement(parser, NODE_SEQUENCE, node->span);
-    }
-    if (node->type->kind == TYPE_UNTYPED)
-        return node_value(parser, node);
-    return type_needs_destruction(node->type) ? node_materialise(parser, node) : node;
-}
-
 /* The place is evaluated once: the new value reads it through NODE_OLD. */
 static Node *build_update(Parser *parser, const char *symbol, const Operator *sign, Node *place,
                           Node *operand)
@@ -274,7 +270,7 @@ static Node *build_update(Parser *parser, const char *symbol, const Operator *si
         fail_operands(parser, symbol, place, operand);
     Node *update = node_pair(parser, NODE_UPDATE, place->type, place,
                              node_convert(parser, result, place->type));
-    update->step = value;
+    update->operand = value;
     return update;
 }
 
@@ -336,9 +332,9 @@ static Type *common_result(Parser *parser, Node *left, Node *right)
         return type_common(left->type, right->type);
     if (left->type->kind != TYPE_RECORD && right->type->kind != TYPE_RECORD)
         return common_pointer(parser, left, right);
-    if (conversion_fit(parser, right, left->type, true).rank < RANK_NONE)
+    if (conversion_sequence(parser, right, left->type, true).rank < RANK_NONE)
         return type_unqualified(parser->arena, left->type);
-    return conversion_fit(parser, left, right->type, true).rank < RANK_NONE
+    return conversion_sequence(parser, left, right->type, true).rank < RANK_NONE
                ? type_unqualified(parser->arena, right->type)
                : NULL;
 }

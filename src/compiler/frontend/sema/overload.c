@@ -1,40 +1,43 @@
 /* Choosing among overloads: the best fits every argument at least as well as any other does. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/skipped.h"
+#include "compiler/frontend/templates/templates.h"
 
-typedef struct Candidate {
+typedef struct ViableFunction {
     Entity *entity;
     Routine *routine;
-    Fit *fits; /* The object's, then each argument's. */
-} Candidate;
+    ConversionSequence *sequences; /* The object's, then each argument's. */
+} ViableFunction;
 
-static Fit object_fit(const Node *object, const Routine *routine)
+static ConversionSequence object_fit(const Node *object, const Routine *routine)
 {
     if (!object || !routine->has_this || routine->role == ROLE_CONSTRUCTOR)
-        return (Fit){RANK_EXACT};
+        return (ConversionSequence){.rank = RANK_EXACT};
     if (object->type->qualifiers & ~routine->this_qualifiers)
-        return (Fit){RANK_NONE};
-    return (Fit){RANK_EXACT, 3 + (routine->this_qualifiers != 0)};
+        return (ConversionSequence){.rank = RANK_NONE};
+    return (ConversionSequence){.rank = RANK_EXACT, .binding = 3 + (routine->this_qualifiers != 0)};
 }
 
 static bool accepts_count(const Routine *routine, int count)
 {
     if (count > routine->formals.count)
         return routine->type->is_variadic;
-    return count == routine->formals.count || routine->formals.items[count].fallback.token;
-}
-
-static bool is_method(const Entity *entity)
-{
-    return (entity->routine ? entity->routine : entity->template->pattern)->has_this;
+    return count == routine->formals.count || routine->formals.items[count].default_argument.token;
 }
 
 /* False where the candidate cannot take the arguments. */
-static bool measure(Parser *parser, const Call *call, Candidate *candidate)
+static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *candidate)
 {
     Nodes arguments = call->arguments;
     const Node *object = call->object;
     int first = 1;
-    if (call->is_operator && is_method(candidate->entity)) {
+    if (call->is_operator && entity_signature(candidate->entity)->has_this) {
         object = *arguments.items++;
         arguments.count--;
     } else if (call->is_operator) {
@@ -49,21 +52,23 @@ static bool measure(Parser *parser, const Call *call, Candidate *candidate)
         (routine->is_explicit && call->forbids_explicit))
         return false;
     candidate->routine = routine;
-    candidate->fits = arena_array(parser->arena, Fit, call->arguments.count + 1);
-    candidate->fits[0] = object_fit(object, routine);
+    candidate->sequences =
+        arena_array(parser->arena, ConversionSequence, call->arguments.count + 1);
+    candidate->sequences[0] = object_fit(object, routine);
     for (int i = 0; i < arguments.count; i++) {
-        Fit *fit = &candidate->fits[first + i];
-        *fit = i < routine->type->list.count
-                   ? conversion_fit(parser, arguments.items[i], routine->type->list.items[i],
-                                    !call->forbids_user_conversions)
-                   : (Fit){RANK_ELLIPSIS};
-        if (fit->rank >= RANK_NONE)
+        ConversionSequence *sequence = &candidate->sequences[first + i];
+        *sequence =
+            i < routine->type->list.count
+                ? conversion_sequence(parser, arguments.items[i], routine->type->list.items[i],
+                                      !call->forbids_user_conversions)
+                : (ConversionSequence){.rank = RANK_ELLIPSIS};
+        if (sequence->rank >= RANK_NONE)
             return false;
     }
-    return candidate->fits[0].rank < RANK_NONE;
+    return candidate->sequences[0].rank < RANK_NONE;
 }
 
-static int compare_fits(Fit a, Fit b)
+static int compare_sequences(ConversionSequence a, ConversionSequence b)
 {
     if (a.is_list != b.is_list)
         return b.is_list - a.is_list;
@@ -86,11 +91,12 @@ static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
            template_is_more_specialised(parser, a->template, b->template);
 }
 
-static bool is_better(Parser *parser, const Call *call, const Candidate *a, const Candidate *b)
+static bool is_better(Parser *parser, const OverloadCall *call, const ViableFunction *a,
+                      const ViableFunction *b)
 {
     bool has_better = false;
     for (int i = 0; i <= call->arguments.count; i++) {
-        int order = compare_fits(a->fits[i], b->fits[i]);
+        int order = compare_sequences(a->sequences[i], b->sequences[i]);
         if (order > 0)
             return false;
         has_better |= order < 0;
@@ -105,44 +111,45 @@ static bool are_interchangeable(const Routine *a, const Routine *b)
     return (are_ours || a->owner != b->owner) && types_equal(&a->type->list, &b->type->list);
 }
 
-Routine *overload_choose(Parser *parser, Call *call)
+Routine *overload_choose(Parser *parser, OverloadCall *call)
 {
-    ARRAY(Candidate) viable = {0};
+    ARRAY(ViableFunction) viable = {0};
     array_each (entity, &call->candidates) {
-        Candidate candidate = {*entity};
-        if (entity_is_function(*entity) && measure(parser, call, &candidate))
+        ViableFunction candidate = {.entity = *entity};
+        if (entity_is_function(*entity) && is_viable(parser, call, &candidate))
             arena_push(parser->arena, &viable, candidate);
     }
     if (!viable.count)
         return NULL;
-    const Candidate *best = viable.items;
+    const ViableFunction *best = viable.items;
     array_each (other, &viable)
         if (other != best && is_better(parser, call, other, best))
             best = other;
     array_each (other, &viable)
         if (other != best && !is_better(parser, call, best, other) &&
             !are_interchangeable(best->routine, other->routine))
-            call->rival = other->routine;
+            call->ambiguous_with = other->routine;
     call->chosen = best->entity;
     return best->routine;
 }
 
-void overload_check(Parser *parser, const Call *call, const Routine *routine)
+void overload_check(Parser *parser, const OverloadCall *call, const Routine *routine)
 {
-    if (call->rival)
+    if (call->ambiguous_with)
         parser_fail(parser, call->span,
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
-                    routine_signature(parser, routine), routine_signature(parser, call->rival));
+                    routine_signature(parser, routine),
+                    routine_signature(parser, call->ambiguous_with));
     entity_check_use(parser, call->chosen, call->span);
     if (!span_is_system(routine->span))
         array_each (argument, &call->arguments)
-            check_for_rival(parser, routine->name, (*argument)->type);
+            skipped_check_overloads(parser, routine->name, (*argument)->type);
     if (routine->is_deleted)
         parser_fail(parser, call->span, "this needs '%s', which is deleted",
                     routine_signature(parser, routine));
 }
 
-Routine *overload_resolve(Parser *parser, Call *call)
+Routine *overload_resolve(Parser *parser, OverloadCall *call)
 {
     Routine *routine = overload_choose(parser, call);
     if (!routine)
@@ -153,7 +160,7 @@ Routine *overload_resolve(Parser *parser, Call *call)
 
 Routine *overload_pick(Parser *parser, const Node *overloads, Type *type)
 {
-    const Name *name = overloads->name;
+    const QualifiedName *name = overloads->name;
     Routine *picked = NULL;
     array_each (entity, &name->found) {
         Routine *routine = name->has_arguments ? NULL : (*entity)->routine;

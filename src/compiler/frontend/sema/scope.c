@@ -1,10 +1,17 @@
 /* Scopes, and finding what a name means in them. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/sema/scope.h"
+
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/templates/templates.h"
 
 Scope *scope_new(Parser *parser, ScopeKind kind, Scope *parent)
 {
     Scope *scope = arena_new(parser->arena, Scope);
-    *scope = (Scope){kind, parent, parent ? parent->prefix : ""};
+    *scope = (Scope){.kind = kind, .parent = parent, .prefix = parent ? parent->prefix : ""};
     scope->sees_pack = parent && parent->sees_pack;
     return scope;
 }
@@ -67,6 +74,12 @@ bool entity_is_function(const Entity *entity)
 {
     return entity->kind == ENTITY_ROUTINE ||
            (entity->kind == ENTITY_TEMPLATE && entity->template->kind == TEMPLATE_FUNCTION);
+}
+
+const Routine *entity_signature(const Entity *function)
+{
+    assert(entity_is_function(function));
+    return function->routine ? function->routine : function->template->pattern;
 }
 
 /* Functions gather into a set of overloads. Anything else is found alone, and hides a tag. */
@@ -257,44 +270,4 @@ Scope *scope_rebase(Parser *parser, Scope *scope, Scope *onto)
     copy->names = scope->names;
     copy->sees_pack |= scope->sees_pack;
     return copy;
-}
-
-static bool is_friend(const Record *record, const char *name)
-{
-    array_each (friend, &record->friends)
-        if (string_equal(*friend, name))
-            return true;
-    return false;
-}
-
-static bool may_access(const Parser *parser, const Entity *entity)
-{
-    const Record *owner = entity->owner;
-    const Routine *routine = parser->at.routine;
-    if (routine && is_friend(owner, routine->name))
-        return true;
-    for (const Scope *scope = parser->at.scope; scope; scope = scope->parent) {
-        if (scope->kind != SCOPE_CLASS)
-            continue;
-        int distance = type_base_distance(scope->record->type, owner->type);
-        if (distance == 0 || is_friend(owner, scope->record->name) ||
-            (distance != NONE && entity->access == ACCESS_PROTECTED))
-            return true;
-    }
-    return routine && routine->is_lambda && owner->friends.count;
-}
-
-void entity_check_use(Parser *parser, const Entity *entity, Span span)
-{
-    if (entity->unsupported)
-        parser_unsupported(parser, span, arena_format(parser->arena, "%s is", entity->unsupported));
-    if (entity->access == ACCESS_PUBLIC || entity->kind == ENTITY_TYPE || span_is_system(span) ||
-        may_access(parser, entity))
-        return;
-    const char *what = string_equal(entity->name, CONSTRUCTOR_NAME)
-                           ? "this constructor"
-                           : arena_format(parser->arena, "'%s'", entity->name);
-    parser_fail(parser, span, "%s is %s in '%s'; members after 'public:' can be used from outside",
-                what, entity->access == ACCESS_PRIVATE ? "private" : "protected",
-                entity->owner->full_name);
 }

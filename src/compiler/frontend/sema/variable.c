@@ -1,15 +1,32 @@
 /* Declaring variables: where each lives, how it starts and how it ends. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
+#include "compiler/frontend/templates/templates.h"
 
 Object *object_new(Parser *parser, const char *name, Type *type, Span span)
 {
     Object *object = arena_new(parser->arena, Object);
-    *object = (Object){name,
-                       name,
-                       span,
-                       type,
+    *object = (Object){.name = name,
+                       .full_name = name,
+                       .span = span,
+                       .type = type,
                        .owner = parser->at.routine,
                        .scope = parser->at.scope,
+                       .last_line = &parser->at.scope->last_line,
                        .loop_depth = parser->at.loop_depth};
     return object;
 }
@@ -55,7 +72,8 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
 }
 
 /* The variable that `extern`, or a class's `static`, has announced; or NULL. */
-static Object *announced_object(Parser *parser, const Name *name, Scope *scope, int storage)
+static Object *announced_object(Parser *parser, const QualifiedName *name, Scope *scope,
+                                int storage)
 {
     if (name->qualifier && scope->record && scope->record->template)
         type_require_complete(parser, scope->record->type, name->span);
@@ -77,12 +95,6 @@ static void check_redeclared_type(Parser *parser, Object *object, Type *type, Sp
     else if (!type_equal(old, type) && !(both_arrays && type->count == NONE))
         parser_fail(parser, span, "'%s' was declared as '%s' before", object->name,
                     spell(parser, old));
-}
-
-static bool is_users_class(Type *type)
-{
-    const Record *record = type_innermost(type)->record;
-    return record && !span_is_system(record->template ? record->template->span : record->span);
 }
 
 /* The temporary that `address` points into, or NULL. */
@@ -122,7 +134,7 @@ static void extend_temporaries(Parser *parser, const Object *owner, const Node *
     temporary->is_extended = true;
     temporary->is_static = owner->is_static;
     if (owner->is_static) {
-        if (temporary->cleanup && is_users_class(temporary->type))
+        if (temporary->cleanup && type_is_users_class(temporary->type))
             parser_limit(parser, temporary->span,
                          "a static reference to a temporary with a destructor is not supported");
         temporary->cleanup = NULL;
@@ -235,7 +247,9 @@ static Node *finish_static(Parser *parser, Object *object)
     if (parser->at.scope->kind == SCOPE_BLOCK)
         return initialise_once(parser, steps, object->span);
     arena_push(parser->arena, &parser->startup,
-               (Startup){object, steps, span_is_system(object->span) || parser->at.template_depth});
+               (Startup){.object = object,
+                         .initialisation = steps,
+                         .is_optional = span_is_system(object->span) || parser->at.template_depth});
     return NULL;
 }
 
@@ -254,7 +268,10 @@ static Type *run_time_type(Parser *parser, Node *statements, Type *written, cons
     Node *size = build_binary(parser, "*", node_size_of(parser, element, count->span), count);
     size = node_remember(parser, statements,
                          node_convert(parser, size, type_basic(TYPE_UNSIGNED_LONG)));
-    return type_new(parser->arena, (struct Type){TYPE_ARRAY, element->qualifiers, element, NONE,
+    return type_new(parser->arena, (struct Type){.kind = TYPE_ARRAY,
+                                                 .qualifiers = element->qualifiers,
+                                                 .target = element,
+                                                 .count = NONE,
                                                  .run_time_size = size->left->object});
 }
 
@@ -344,7 +361,10 @@ static void read_initialiser(Parser *parser, void *data)
 static void name_object(Parser *parser, Scope *scope, Object *object, const char *unsupported)
 {
     scope_declare(parser, scope,
-                  (Entity){ENTITY_OBJECT, object->name, object->span, .object = object,
+                  (Entity){.kind = ENTITY_OBJECT,
+                           .name = object->name,
+                           .span = object->span,
+                           .object = object,
                            .unsupported = unsupported});
     if (parser->at.body)
         map_put(parser->arena, &parser->at.body->ended, object->name, object);
@@ -352,7 +372,7 @@ static void name_object(Parser *parser, Scope *scope, Object *object, const char
 
 static Object *find_or_make_object(Parser *parser, int storage, const Declarator *declarator)
 {
-    const Name *name = &declarator->name;
+    const QualifiedName *name = &declarator->name;
     Type *type = type_qualified(parser->arena, declarator->type,
                                 storage & IS_CONSTEXPR ? QUALIFIER_CONST : 0);
     Scope *scope = name->qualifier ? name->qualifier : parser->at.scope;
@@ -373,33 +393,6 @@ static Object *find_or_make_object(Parser *parser, int storage, const Declarator
     return object;
 }
 
-/* True if starting the variable, whose initialiser is next, could run any of the user's code. */
-static bool may_run_users_code(Parser *parser, const Object *object)
-{
-    const Context start = parser->at;
-    parser_skip_declaration(parser);
-    const Token *end = parser->at.token;
-    parser->at = start;
-    for (const Token *token = start.token; token < end; token++) {
-        const Entity *entity =
-            token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
-        if (entity && entity->declared_at && (token_is(token + 1, "(") || token_is(token + 1, "<")))
-            return true;
-    }
-    return is_users_class(object->type);
-}
-
-/* A variable that is unsupported does no harm until it is used, unless main would miss its start.
- */
-static _Noreturn void fail_initialiser(Parser *parser, Object *object)
-{
-    object->failure = parser->failure;
-    if (object->failure->is_unsupported && !object->owner && object->space == SPACE_GENERIC &&
-        !parser->unstarted && !parser->at.template_depth && may_run_users_code(parser, object))
-        parser->unstarted = object->failure;
-    parser_raise(parser, object->failure);
-}
-
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
 {
     int storage = specifiers->storage;
@@ -417,8 +410,11 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
         return allocate_array(parser, object, &declarator->counts);
     Scope *outer = parser->at.scope;
     parser->at.scope = declarator->scope;
-    if (!parser_try(parser, read_initialiser, object))
-        fail_initialiser(parser, object);
+    if (!parser_try(parser, read_initialiser, object)) {
+        object->failure = parser->failure;
+        skipped_note_variable(parser, object);
+        parser_raise(parser, object->failure);
+    }
     parser->at.scope = outer;
     return object->is_static ? finish_static(parser, object) : finish_local(parser, object);
 }
@@ -439,17 +435,4 @@ Node *declare_array_copy(Parser *parser, Node *array, Span span)
     Object *object = object_new(parser, NULL, array->type, span);
     object->initialiser = initialise_as_copy(parser, array->type, array);
     return finish_local(parser, object);
-}
-
-/* A read is certainly too early if nothing else ever touches the variable, or if it comes first
- * and no loop or goto could lead back to it. */
-void warn_of_unset_variables(Parser *parser)
-{
-    array_each (item, &parser->at.body->unset) {
-        const Object *object = *item;
-        bool reads_first = object->is_read_outside_loops && !parser->at.body->has_labels;
-        if (object->first_read.source && (reads_first || object->reads == object->mentions))
-            parser_warn(parser, object->first_read, "'%s' is used before it is given a value",
-                        object->name);
-    }
 }

@@ -1,5 +1,11 @@
 /* CUDA's keywords, alignment, and the attributes that bind our headers to the machine. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/declaration.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
 
 /* The largest that CUDA's allocations and shared memory can honour. */
 enum { MAX_ALIGNMENT = 4096 };

@@ -1,120 +1,11 @@
 /* Moving through tokens, and leaving when they make no sense. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/syntax/cursor.h"
 
-bool span_is_system(Span span)
-{
-    return span.source && span.source->is_system;
-}
-
-void failure_report(const Failure *failure, Diagnostics *diagnostics)
-{
-    report_error(diagnostics, failure->span, "%s", failure->message);
-    if (failure->note)
-        report_note(diagnostics, failure->note_span, "%s", failure->note);
-}
-
-bool parser_try(Parser *parser, ParserAction *action, void *data)
-{
-    jmp_buf handler;
-    jmp_buf *const outer = parser->handler;
-    const Context context = parser->at;
-    const int class_depth = parser->class_depth, evaluation_depth = parser->evaluation_depth;
-    parser->handler = &handler;
-    if (setjmp(handler) == 0) {
-        action(parser, data);
-        parser->handler = outer;
-        return true;
-    }
-    parser->handler = outer;
-    parser->at = context;
-    parser->class_depth = class_depth;
-    parser->evaluation_depth = evaluation_depth;
-    if (outer && parser->failure->is_limit)
-        parser_raise(parser, parser->failure);
-    return false;
-}
-
-void parser_raise(Parser *parser, const Failure *failure)
-{
-    parser->failure = failure;
-    longjmp(*parser->handler, 1);
-}
-
-/* A failure inside our headers is reported at the user's line that led there. */
-void parser_fail_with(Parser *parser, Failure failure)
-{
-    if (span_is_system(failure.span) && parser->at.blame.source) {
-        failure.note_span = failure.span;
-        failure.note = "found in this library code, which that line uses";
-        failure.span = parser->at.blame;
-    } else if (!failure.note && parser->at.template_depth && parser->at.blame.source) {
-        failure.note_span = parser->at.blame;
-        failure.note = "the template gets its arguments here";
-    }
-    parser_raise(parser, arena_copy(parser->arena, &failure, sizeof failure));
-}
-
-static const char *format_message(Parser *parser, const char *format, va_list arguments)
-{
-    Text text = {0};
-    text_format_list(&text, format, arguments);
-    const char *message = arena_string(parser->arena, text_string(&text));
-    text_free(&text);
-    return message;
-}
-
-void parser_fail(Parser *parser, Span span, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
-    va_end(arguments);
-    parser_fail_with(parser, (Failure){span, message});
-}
-
-void parser_fail_noting(Parser *parser, Span span, const char *message, Span note_span,
-                        const char *note)
-{
-    parser_fail_with(parser, (Failure){span, message, note_span, note});
-}
-
-void parser_unsupported(Parser *parser, Span span, const char *feature)
-{
-    const char *message = arena_format(parser->arena, "%s not supported", feature);
-    parser_fail_with(parser, (Failure){span, message, .is_unsupported = true});
-}
-
-void parser_limit(Parser *parser, Span span, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
-    va_end(arguments);
-    parser_fail_with(parser, (Failure){span, message, .is_limit = true});
-}
-
-/* A template's body, and a file that asks for __CUDA_ARCH__, are read more than once. */
-static bool was_reported(const Parser *parser, Span span, const char *message)
-{
-    array_each (earlier, &parser->diagnostics->list)
-        if (span.source && earlier->line == span.line + span.source->lines_before &&
-            string_equal(earlier->message, message))
-            return true;
-    return false;
-}
-
-void parser_warn(Parser *parser, Span span, const char *format, ...)
-{
-    if (span_is_system(span) || parser->at.unevaluated ||
-        parser->diagnostics->list.count >= MAX_WARNINGS)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
-    va_end(arguments);
-    if (!was_reported(parser, span, message))
-        report_warning(parser->diagnostics, span, "%s", message);
-}
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/keywords.h"
 
 /* What is missing belongs after the previous token, which is often on an earlier line. */
 void parser_expected(Parser *parser, const char *what)
@@ -137,40 +28,6 @@ void parser_expected(Parser *parser, const char *what)
                              : "";
     parser_fail(parser, span, "expected %s before '%s'%s", what, token->text + parser->at.split,
                 origin);
-}
-
-void parser_descend(Parser *parser)
-{
-    if (++parser->at.nesting > MAX_NESTING)
-        parser_limit(parser, here(parser), "this is nested more than %d levels deep", MAX_NESTING);
-    if (parser->arena->total > MAX_TREE_BYTES)
-        parser_limit(parser, here(parser), "the program takes more than %d MiB to compile",
-                     MAX_TREE_BYTES >> 20);
-}
-
-void parser_check_stack(Parser *parser, Span span)
-{
-    enum { MAX_STACK_BYTES = 6 << 20 }; /* Of the 8 MiB that Linux and macOS give a process. */
-    if (parser->stack_start - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES)
-        parser_limit(parser, span,
-                     "this goes round in a circle: each conversion, copy or instance that it needs "
-                     "needs another");
-}
-
-void parser_count_search(Parser *parser, int length)
-{
-    enum { MAX_COMPARISONS = 400 * 1000 * 1000 }; /* About a second. */
-    parser->comparisons += length;
-    if (parser->comparisons > MAX_COMPARISONS)
-        parser_limit(parser, here(parser),
-                     "the program has too many overloads of one name, or cases in one switch: "
-                     "telling them apart takes more than the limit of %d comparisons",
-                     MAX_COMPARISONS);
-}
-
-void parser_ascend(Parser *parser)
-{
-    parser->at.nesting--;
 }
 
 Context parser_visit(Parser *parser, Deferred source, Span reason)
@@ -200,11 +57,6 @@ void parser_expect(Parser *parser, const char *text)
 {
     if (!take(parser, text))
         parser_expected(parser, arena_format(parser->arena, "'%s'", text));
-}
-
-bool token_is_identifier(const Parser *parser, const Token *token)
-{
-    return token->kind == TOKEN_NAME && !keyword_of(parser, token);
 }
 
 const Token *parser_expect_identifier(Parser *parser)
@@ -299,37 +151,16 @@ void parser_skip_declaration(Parser *parser)
     }
 }
 
-Span span_join(Span first, Span last)
-{
-    if (!first.source || first.source != last.source || last.line < first.line)
-        return first;
-    int end = MAXIMUM(first.column + first.length, last.column + last.length);
-    if (last.line > first.line) {
-        source_line(first.source, first.line, &end);
-        end++;
-    } else {
-        first.column = MINIMUM(first.column, last.column);
-    }
-    first.length = MAXIMUM(end - first.column, 1);
-    return first;
-}
-
 Span parser_span_from(const Parser *parser, Span first)
 {
     return span_join(first, parser->at.token[-1].span);
 }
 
-const char *parser_quote(Parser *parser, Span span)
+bool parser_header_has(Parser *parser, const char *text, const char *stop)
 {
-    return span_text(parser->arena, span);
-}
-
-const char *span_text(Arena *arena, Span span)
-{
-    if (!span.source || span.column < 1)
-        return "";
-    int length;
-    const char *line = source_line(span.source, span.line, &length);
-    int start = MINIMUM(span.column - 1, length);
-    return arena_substring(arena, line + start, (size_t)MINIMUM(span.length, length - start));
+    const Token *token = parser->at.token;
+    while (token->kind != TOKEN_END && !token_closes(token) && !token_is(token, text) &&
+           !token_is(token, stop))
+        token = token_after_group(parser, token);
+    return token_is(token, text);
 }

@@ -1,5 +1,21 @@
 /* Declarations of every kind, wherever they stand: in a namespace, a class or a function. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/syntax/declaration.h"
+
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
+#include "compiler/frontend/templates/templates.h"
 
 static Scope *open_namespace(Parser *parser, const char *name, Span span, bool is_transparent)
 {
@@ -11,8 +27,9 @@ static Scope *open_namespace(Parser *parser, const char *name, Span span, bool i
             arena_push(parser->arena, &outer->used, scope);
         else
             scope->prefix = arena_format(parser->arena, "%s%s::", outer->prefix, name);
-        entity =
-            scope_declare(parser, outer, (Entity){ENTITY_NAMESPACE, name, span, .scope = scope});
+        entity = scope_declare(
+            parser, outer,
+            (Entity){.kind = ENTITY_NAMESPACE, .name = name, .span = span, .scope = scope});
     }
     Attributes attributes = {0};
     parse_attributes(parser, &attributes);
@@ -23,7 +40,7 @@ static Scope *open_namespace(Parser *parser, const char *name, Span span, bool i
 
 static Entity *parse_namespace_name(Parser *parser)
 {
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     if (!name.found.count)
         name_fail_undeclared(parser, &name);
     if (name.found.items[0]->kind != ENTITY_NAMESPACE)
@@ -66,7 +83,7 @@ static void parse_using_name(Parser *parser)
 {
     Scope *scope = parser->at.scope;
     take(parser, "typename");
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     if (scope->kind == SCOPE_CLASS && name.type && name.qualifier &&
         name.qualifier->record == name.type->record) {
         for (const Entity *own = scope_own(name.qualifier, CONSTRUCTOR_NAME); own; own = own->next)
@@ -94,7 +111,9 @@ static void parse_using(Parser *parser)
         const Token *name = parser_expect_identifier(parser);
         parser_advance(parser);
         Type *type = parse_type(parser);
-        scope_declare(parser, scope, (Entity){ENTITY_TYPE, name->text, name->span, .type = type});
+        scope_declare(
+            parser, scope,
+            (Entity){.kind = ENTITY_TYPE, .name = name->text, .span = name->span, .type = type});
     } else {
         do
             parse_using_name(parser);
@@ -117,7 +136,7 @@ static void parse_static_assert(Parser *parser)
 
 static void declare_typedef(Parser *parser, const Declarator *declarator)
 {
-    const Name *name = &declarator->name;
+    const QualifiedName *name = &declarator->name;
     Record *record = declarator->type->record;
     if (record && record->is_unnamed) {
         record->is_unnamed = false;
@@ -138,7 +157,10 @@ static void declare_typedef(Parser *parser, const Declarator *declarator)
         record->full_name =
             arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name->text);
     scope_declare(parser, parser->at.scope,
-                  (Entity){ENTITY_TYPE, name->text, name->span, .type = declarator->type,
+                  (Entity){.kind = ENTITY_TYPE,
+                           .name = name->text,
+                           .span = name->span,
+                           .type = declarator->type,
                            .unsupported = declarator->attributes.unsupported});
 }
 
@@ -255,80 +277,6 @@ static void declaration_action(Parser *parser, void *unused)
 {
     (void)unused;
     parse_declaration(parser);
-}
-
-/* The parenthesis of `(*name)` or `(Class::*name)`. */
-static bool opens_declarator(const Token *token)
-{
-    return token_is(token, "(") &&
-           (token_is(token + 1, "*") ||
-            (token[1].kind == TOKEN_NAME && token_is(token + 2, "::") && token_is(token + 3, "*")));
-}
-
-/* A template that takes a template may fit supported types, and better than its namesakes do. */
-static void note_rival(Parser *parser, const Token *start, const Failure *failure)
-{
-    const Token *token = start + 1;
-    bool takes_template = false;
-    for (int depth = 0; token < parser->at.token && (depth > 0 || token == start + 1); token++) {
-        depth += token_is(token, "<") - (int)strspn(token->text, ">");
-        takes_template |= token_is(token, "template");
-    }
-    bool is_class = token_is(token, "struct") || token_is(token, "class");
-    for (; takes_template && token < parser->at.token; token = token_after_group(parser, token)) {
-        bool is_operator = token_is(token, "operator");
-        if (!is_operator &&
-            !(token_is_identifier(parser, token) && (is_class || token_is(token + 1, "("))))
-            continue;
-        const char *name =
-            is_operator ? arena_format(parser->arena, "operator%s", token[1].text) : token->text;
-        map_put(parser->arena, &parser->rivals, name, (void *)failure);
-        return;
-    }
-}
-
-void check_for_rival(Parser *parser, const char *name, Type *argument)
-{
-    while (argument->target && !argument->record)
-        argument = argument->target;
-    const Failure *failure =
-        argument->record && argument->record->template ? map_get(&parser->rivals, name) : NULL;
-    if (failure)
-        parser_raise(parser, failure);
-}
-
-/* True for `struct S {...} s;`, unless the GPU holds it. */
-static bool defines_class_and_variable(Parser *parser, const Token *start)
-{
-    const Token *token = start + (token_is(start, "static") || token_is(start, "const"));
-    if (!token_is(token, "struct") && !token_is(token, "class"))
-        return false;
-    while (token < parser->at.token && !token_is(token, "{"))
-        token++;
-    return token < parser->at.token && token_after_group(parser, token) < parser->at.token &&
-           token_is_identifier(parser, token_after_group(parser, token));
-}
-
-/* Whatever the declaration might have declared repeats its failure when it is used. */
-static void skip_unsupported_declaration(Parser *parser)
-{
-    const Failure *failure = parser->failure;
-    const Token *start = parser->at.token;
-    parser_skip_declaration(parser);
-    if (parser->at.token == start)
-        parser_raise(parser, failure);
-    for (const Token *token = start; token < parser->at.token;
-         token = opens_declarator(token) ? token + 1 : token_after_group(parser, token))
-        if (token->kind == TOKEN_NAME && !map_get(&parser->skipped, token->text))
-            map_put(parser->arena, &parser->skipped, token->text, (void *)failure);
-    if (token_is(start, "template"))
-        note_rival(parser, start, failure);
-    if (!parser->unstarted && defines_class_and_variable(parser, start))
-        parser->unstarted = failure;
-    if (!parser->unit->skipped)
-        parser->unit->skipped = failure;
-    if (token_is(start, "using") && token_is(start + 1, "namespace"))
-        parser->skipped_namespace = failure;
 }
 
 /* `closer` is "" for the end of the file. */

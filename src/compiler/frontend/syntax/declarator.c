@@ -1,5 +1,19 @@
 /* Declarators: the part of a declaration that wraps a type around a name. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
+#include "compiler/frontend/templates/pack.h"
+#include "compiler/frontend/templates/templates.h"
 
 Type *type_checked(Parser *parser, Type *type, Span span)
 {
@@ -38,10 +52,8 @@ static Formal parse_formal(Parser *parser)
     if (token_is_identifier(parser, parser->at.token) &&
         (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
         !parser_at_specifier(parser)) {
-        name_check_library(parser, &(Name){parser->at.token->text, start});
-        const Failure *skipped = map_get(&parser->skipped, parser->at.token->text);
-        if (skipped)
-            parser_raise(parser, skipped);
+        name_check_library(parser, &(QualifiedName){.text = parser->at.token->text, .span = start});
+        skipped_check_name(parser, parser->at.token->text);
         parser_fail(parser, start, "the parameter '%s' needs a type of its own before it",
                     parser->at.token->text);
     }
@@ -52,7 +64,9 @@ static Formal parse_formal(Parser *parser)
         parser_fail(parser, start, "a parameter cannot be __shared__ or __constant__");
     Declarator declarator = {.allows_run_time_count = true};
     parse_declarator(parser, &specifiers, &declarator);
-    Formal formal = {declarator.name.text, declarator.name.span, declarator.type,
+    Formal formal = {.name = declarator.name.text,
+                     .span = declarator.name.span,
+                     .type = declarator.type,
                      .is_from_pack = declarator.is_pack};
     if (declarator.has_run_time_count &&
         (declarator.counts.count > 1 || formal.type->kind != TYPE_ARRAY ||
@@ -68,7 +82,8 @@ static Formal parse_formal(Parser *parser)
     if (formal.type->kind == TYPE_ARRAY || formal.type->kind == TYPE_FUNCTION)
         formal.type = type_decayed(parser->arena, formal.type);
     if (take(parser, "=")) {
-        formal.fallback = (Deferred){parser->at.token, parser->at.scope->parent};
+        formal.default_argument =
+            (Deferred){.token = parser->at.token, .scope = parser->at.scope->parent};
         parser_skip_element(parser, false);
     }
     return formal;
@@ -78,21 +93,9 @@ static void add_formal(Parser *parser, Declarator *declarator, struct Type *func
 {
     Type *type = type_unqualified(parser->arena, formal.type);
     if (formal.is_from_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
-        type = type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type});
+        type = type_new(parser->arena, (struct Type){.kind = TYPE_EXPANSION, .target = type});
     arena_push(parser->arena, &function->list, type);
     arena_push(parser->arena, &declarator->formals, formal);
-}
-
-Object *declare_formal(Parser *parser, const Formal *formal, Entity *pack)
-{
-    Entity entity = {ENTITY_OBJECT, formal->name, formal->span,
-                     .object = object_new(parser, formal->name, formal->type, formal->span)};
-    if (pack && formal->is_from_pack)
-        arena_push(parser->arena, &pack->elements,
-                   arena_copy(parser->arena, &entity, sizeof entity));
-    else if (formal->name)
-        scope_declare(parser, parser->at.scope, entity);
-    return entity.object;
 }
 
 /* formals = "void" | [formal {"," formal}] [[","] "..."] */
@@ -107,8 +110,8 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
         Entity *pack = NULL;
         if (each.end && each.end[-1].kind == TOKEN_NAME) {
             declarator->pack_name = each.end[-1].text;
-            pack =
-                scope_add(parser, parser->at.scope, (Entity){ENTITY_PACK, declarator->pack_name});
+            pack = scope_add(parser, parser->at.scope,
+                             (Entity){.kind = ENTITY_PACK, .name = declarator->pack_name});
         }
         while (expansion_next(parser, &each)) {
             Formal formal = parse_formal(parser);
@@ -132,7 +135,7 @@ static void skip_exception_specification(Parser *parser)
 /* function-suffix = "(" formals ")" qualifiers ["noexcept"] ["->" type] */
 Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator)
 {
-    struct Type function = {TYPE_FUNCTION, .target = result};
+    struct Type function = {.kind = TYPE_FUNCTION, .target = result};
     Span start = here(parser);
     declarator->formals = (Formals){0};
     parser_expect(parser, "(");
@@ -184,7 +187,7 @@ static int64_t parse_array_count(Parser *parser, Declarator *declarator)
 Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
 {
     Span start = here(parser);
-    struct Type array = {TYPE_ARRAY, .count = NONE};
+    struct Type array = {.kind = TYPE_ARRAY, .count = NONE};
     parser_descend(parser);
     parser_expect(parser, "[");
     if (at(parser, "]") || (array.bound = parse_dependent_value(parser, false)))
@@ -311,6 +314,49 @@ Type *parse_type(Parser *parser)
         parser_fail(parser, declarator.name.span, "expected only a type here, without '%s'",
                     declarator.name.text);
     if (declarator.is_pack && parser->at.in_pattern && parser->at.pack_index == NONE)
-        return type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = declarator.type});
+        return type_new(parser->arena,
+                        (struct Type){.kind = TYPE_EXPANSION, .target = declarator.type});
     return declarator.type;
+}
+
+static void skip_member_initialisers(Parser *parser)
+{
+    do {
+        while (!at(parser, "(") && !at(parser, "{") && !at(parser, ";") && !at(parser, ""))
+            parser_advance(parser);
+        parser->at.token = token_after_group(parser, parser->at.token);
+    } while (take(parser, ","));
+}
+
+bool routine_take_body(Parser *parser, Routine *routine)
+{
+    while (at(parser, "override") || at(parser, "final"))
+        routine->must_override |= token_is(parser_advance(parser), "override");
+    if (routine->has_this && at(parser, "=") && token_is(peek(parser), "0")) {
+        routine->is_pure = true;
+        parser->at.token += 2;
+        return false;
+    }
+    if (take(parser, "=")) {
+        routine->is_deleted = take(parser, "delete");
+        if (!routine->is_deleted) {
+            parser_expect(parser, "default");
+            if (!routine->has_this ||
+                (routine->role == ROLE_FUNCTION && !string_equal(routine->name, "operator=")))
+                parser_fail(parser, routine->span, "'%s' has no default definition", routine->name);
+            routine->is_generated = routine->is_constexpr = true;
+            routine->sides = ON_BOTH;
+        }
+        parser_expect(parser, ";");
+        return true;
+    }
+    if (!at(parser, "{") && !(at(parser, ":") && routine->role == ROLE_CONSTRUCTOR))
+        return false;
+    routine->source.token = parser->at.token;
+    if (take(parser, ":"))
+        skip_member_initialisers(parser);
+    if (!at(parser, "{"))
+        parser_expected(parser, "'{'");
+    parser->at.token = token_after_group(parser, parser->at.token);
+    return true;
 }

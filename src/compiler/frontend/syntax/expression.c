@@ -1,5 +1,18 @@
 /* The grammar of expressions, from the comma down to the unary operators. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/syntax/expression.h"
+
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/templates/pack.h"
 
 /* Runs `parse` where ">" is an operator again, as it is inside any brackets. */
 static Node *parse_inside(Parser *parser, Node *parse(Parser *))
@@ -221,7 +234,7 @@ static Node *parse_throw(Parser *parser)
     if (thrown->type->kind == TYPE_RECORD && type_is_complete(parser, thrown->type) &&
         scope_find_inside(parser, thrown->type->record->scope, "what").count)
         thrown = build_method_call(parser, thrown, "what", (Nodes){0});
-    if (conversion_fit(parser, thrown, text, false).rank > RANK_PROMOTION) {
+    if (conversion_sequence(parser, thrown, text, false).rank > RANK_PROMOTION) {
         const char *message = spell(parser, thrown->type);
         thrown = node_comma(parser, node_discarded(parser, thrown),
                             node_string(parser, message, strlen(message), span));
@@ -252,4 +265,16 @@ Node *parse_expression(Parser *parser)
     while (take(parser, ","))
         node = build_binary(parser, ",", node, parse_assignment(parser));
     return node;
+}
+
+Node *parse_initialiser_for(Parser *parser, Type *type)
+{
+    Span start = here(parser);
+    if (take(parser, "="))
+        return convert_implicitly(parser, parse_initialiser(parser), type);
+    if (at(parser, "{"))
+        return initialise_from_braces(parser, type, parse_initialiser(parser), true);
+    parser_expect(parser, "(");
+    Nodes arguments = parse_arguments(parser, ")");
+    return initialise_directly(parser, type, arguments, parser_span_from(parser, start));
 }

@@ -1,5 +1,9 @@
 /* The keywords, and the basic types that some of them spell together. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/syntax/keywords.h"
+
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 /* Words that combine into a basic type. Each counts in its own pair of bits. */
 enum {
@@ -147,7 +151,7 @@ static const char *const other_keywords[] = {
 
 void keywords_install(Parser *parser)
 {
-    static const Keyword other = {"", KEYWORD_OTHER};
+    static const Keyword other = {.text = "", .kind = KEYWORD_OTHER};
     for (int i = 0; i < COUNT_OF(keywords); i++)
         map_put(parser->arena, &parser->keywords, keywords[i].text, (void *)&keywords[i]);
     for (int i = 0; i < COUNT_OF(other_keywords); i++)
@@ -192,4 +196,9 @@ Type *type_of_words(Parser *parser, int words, Span span)
     case 2 * WORD_LONG: return type_basic(TYPE_LONG_LONG + is_unsigned);
     default: parser_fail(parser, span, "these words do not make a type together");
     }
+}
+
+bool token_is_identifier(const Parser *parser, const Token *token)
+{
+    return token->kind == TOKEN_NAME && !keyword_of(parser, token);
 }

@@ -1,6 +1,12 @@
 /* kernel<<<grid, block>>>(arguments) packs the arguments into a struct and calls the prelude's
  * __launch. Some editors write the brackets as `<< <` and `>> >`, which nvcc accepts too. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 enum { MAX_CONFIGURATION = 4 };
 
@@ -44,8 +50,9 @@ static Node *pack_arguments(Parser *parser, Type *type, const Nodes *converted, 
         Node *value = converted->items[i];
         if (parameter->kind == TYPE_RECORD)
             value = node_wrap(parser, NODE_LOAD, parameter, value->left);
-        const Member *member = record_add_member(parser, block, (Member){NULL, span, parameter},
-                                                 type_alignment(parameter));
+        const Member *member = record_add_member(
+            parser, block, (Member){.name = NULL, .span = span, .type = parameter},
+            type_alignment(parameter));
         aggregate_add(parser, packed, member->offset, NULL, value);
     }
     block->size = ROUND_UP(MAXIMUM(block->used_bits / 8, 1), (uint64_t)block->alignment);
@@ -55,7 +62,10 @@ static Node *pack_arguments(Parser *parser, Type *type, const Nodes *converted, 
 
 static Routine *choose_kernel(Parser *parser, const Node *overloads, Nodes arguments, Span span)
 {
-    Call call = {overloads->name, overloads->name->found, .arguments = arguments, .span = span};
+    OverloadCall call = {.name = overloads->name,
+                         .candidates = overloads->name->found,
+                         .arguments = arguments,
+                         .span = span};
     Routine *kernel = overload_resolve(parser, &call);
     if (!kernel->attributes.is_global)
         parser_fail(parser, overloads->span,

@@ -1,6 +1,19 @@
 /* Loops. All of them, range-for too, become one kind of node. */
-#include "compiler/frontend/parser.h"
-#include "compiler/ir/ir.h"
+#include "compiler/common/unrolling.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/statement.h"
+#include "compiler/frontend/templates/templates.h"
 
 static Node *parse_loop_body(Parser *parser)
 {
@@ -36,7 +49,7 @@ static Node *parse_while(Parser *parser, Node *loop)
 static Node *parse_do(Parser *parser, Node *loop)
 {
     parser->at.loop_depth++;
-    loop->is_postfix = true;
+    loop->tests_last = loop->is_postfix = true;
     loop->left = parse_loop_body(parser);
     parser_expect(parser, "while");
     parser_expect(parser, "(");
@@ -157,7 +170,7 @@ Node *parse_loop(Parser *parser, int unrolling)
     if (!parse)
         return NULL;
     Node *loop = node_statement(parser, NODE_LOOP, parser_advance(parser)->span);
-    loop->variant = unrolling;
+    loop->unrolling = unrolling;
     return parse(parser, loop);
 }
 

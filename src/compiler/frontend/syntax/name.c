@@ -1,5 +1,12 @@
 /* Names with their qualifiers and template arguments. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/templates.h"
 
 bool parser_at_name(const Parser *parser)
 {
@@ -8,7 +15,7 @@ bool parser_at_name(const Parser *parser)
 }
 
 /* operator-name = "operator" (symbol | "(" ")" | "[" "]" | type) */
-static void parse_operator_name(Parser *parser, Name *name)
+static void parse_operator_name(Parser *parser, QualifiedName *name)
 {
     if (at(parser, "new") || at(parser, "delete")) {
         const char *word = parser_advance(parser)->text;
@@ -43,7 +50,7 @@ static void parse_operator_name(Parser *parser, Name *name)
 }
 
 /* Inside a class template its bare name means the instance, but it still takes arguments. */
-static Template *template_named(const Name *name)
+static Template *template_named(const QualifiedName *name)
 {
     array_each (entity, &name->found) {
         if ((*entity)->kind == ENTITY_TEMPLATE)
@@ -54,7 +61,7 @@ static Template *template_named(const Name *name)
     return NULL;
 }
 
-static void resolve_part(Parser *parser, Name *name, Scope *object)
+static void resolve_part(Parser *parser, QualifiedName *name, Scope *object)
 {
     Scope *inside = name->qualifier ? name->qualifier : object;
     name->found =
@@ -78,7 +85,7 @@ static void resolve_part(Parser *parser, Name *name, Scope *object)
 }
 
 /* What follows a dependent qualifier cannot be looked up yet. */
-static void skip_dependent_parts(Parser *parser, Name *name)
+static void skip_dependent_parts(Parser *parser, QualifiedName *name)
 {
     while (take(parser, "::")) {
         take(parser, "template");
@@ -89,7 +96,7 @@ static void skip_dependent_parts(Parser *parser, Name *name)
     name->type = type_basic(TYPE_DEPENDENT);
 }
 
-static Scope *scope_named(Parser *parser, const Name *name)
+static Scope *scope_named(Parser *parser, const QualifiedName *name)
 {
     if (!name->found.count)
         name_fail_undeclared(parser, name);
@@ -105,14 +112,14 @@ static Scope *scope_named(Parser *parser, const Name *name)
 
 /* name = ["::"] {part "::"} (part | "~" identifier | operator-name)
  * part = ["template"] identifier [template-arguments] */
-static Name parse_parts(Parser *parser, Scope *object)
+static QualifiedName parse_parts(Parser *parser, Scope *object)
 {
     Span start = here(parser);
     Scope *qualifier = take(parser, "::") ? parser->global : NULL;
     for (;;) {
         if (qualifier || object)
             take(parser, "template");
-        Name name = {.span = here(parser), .qualifier = qualifier};
+        QualifiedName name = {.span = here(parser), .qualifier = qualifier};
         if (at(parser, "*") && qualifier)
             parser_unsupported(parser, start, "pointers to members are");
         name.is_destructor = take(parser, "~");
@@ -134,7 +141,7 @@ static Name parse_parts(Parser *parser, Scope *object)
     }
 }
 
-Name parse_name(Parser *parser, Scope *object)
+QualifiedName parse_name(Parser *parser, Scope *object)
 {
     const Context before = parser->at, *cached = &parser->last_name.before;
     if (!object && cached->token == before.token && cached->scope == before.scope &&
@@ -143,7 +150,7 @@ Name parse_name(Parser *parser, Scope *object)
         parser->at.split = parser->last_name.after.split;
         return parser->last_name.name;
     }
-    Name name = parse_parts(parser, object);
+    QualifiedName name = parse_parts(parser, object);
     if (!object && parser->at.token > before.token + 1) {
         parser->last_name.before = before;
         parser->last_name.after = parser->at;

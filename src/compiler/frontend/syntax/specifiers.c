@@ -1,5 +1,14 @@
 /* The part of a declaration that comes before the declarator. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/templates.h"
 
 int parse_qualifiers(Parser *parser)
 {
@@ -12,31 +21,13 @@ int parse_qualifiers(Parser *parser)
     return qualifiers;
 }
 
-/* A variable or member, named without parentheses, has the type that it was declared with. */
-Type *declared_type(Parser *parser, const Node *node)
-{
-    const Node *named = node->kind == NODE_DEREFERENCE && node->left->kind == NODE_LOAD &&
-                                type_is_reference(node->left->type)
-                            ? node->left->left
-                            : node;
-    if (!node->is_parenthesised && named->kind == NODE_OBJECT)
-        return named->object->is_binding ? node->type : named->object->type;
-    if (!node->is_parenthesised && named->kind == NODE_MEMBER)
-        return named->member->type;
-    if (node->category == CATEGORY_VALUE || node->kind == NODE_ROUTINE)
-        return node->type;
-    return type_reference(parser->arena, node->type,
-                          node->category == CATEGORY_LVALUE ? TYPE_REFERENCE
-                                                            : TYPE_RVALUE_REFERENCE);
-}
-
 static Type *parse_decltype(Parser *parser)
 {
     bool is_standard = token_is(parser_advance(parser), "decltype");
     if (at(parser, "(") && token_is(peek(parser), "auto")) {
         parser->at.token += 2;
         parser_expect(parser, ")");
-        return type_new(parser->arena, (struct Type){TYPE_AUTO, .is_exact = true});
+        return type_new(parser->arena, (struct Type){.kind = TYPE_AUTO, .is_exact = true});
     }
     if (parser->at.in_pattern && at(parser, "(")) {
         parser->at.token = token_after_group(parser, parser->at.token);
@@ -54,7 +45,7 @@ static Type *parse_decltype(Parser *parser)
 }
 
 /* `Stack(`, inside the class Stack or after `Stack::`, declares a constructor. */
-static bool names_constructor(Parser *parser, const Name *name)
+static bool names_constructor(Parser *parser, const QualifiedName *name)
 {
     const Scope *scope = name->qualifier ? name->qualifier : scope_declaring(parser->at.scope);
     return at(parser, "(") && scope->kind == SCOPE_CLASS &&
@@ -66,7 +57,7 @@ static bool names_constructor(Parser *parser, const Name *name)
 static Type *parse_named_type(Parser *parser)
 {
     Context start = parser->at;
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     if (name.is_destructor || name.conversion || names_constructor(parser, &name)) {
         parser->at = start;
         return NULL;
@@ -196,7 +187,7 @@ static bool pass_specifier(Parser *parser)
         return keyword->kind != KEYWORD_OTHER && keyword->kind != KEYWORD_UNSUPPORTED;
     if (!parser_at_name(parser) || (at(parser, "::") && keyword_of(parser, peek(parser))))
         return false;
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     const Template *template = name.found.count ? name.found.items[0]->template : NULL;
     return name.type || (template && template->kind == TEMPLATE_CLASS);
 }

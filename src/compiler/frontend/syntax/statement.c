@@ -1,6 +1,19 @@
 /* Blocks, branches, labels and jumps. */
-#include "compiler/frontend/parser.h"
-#include "compiler/ir/ir.h"
+#include "compiler/frontend/syntax/statement.h"
+
+#include "compiler/common/unrolling.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/templates.h"
 
 static Node *parse_statement(Parser *parser);
 
@@ -113,16 +126,6 @@ Node *parse_simple_statement(Parser *parser)
     return node_full_expression(parser, expression);
 }
 
-/* Whether a token of this spelling comes before the end of the parentheses that we are in. */
-bool parser_header_has(Parser *parser, const char *text, const char *stop)
-{
-    const Token *token = parser->at.token;
-    while (token->kind != TOKEN_END && !token_closes(token) && !token_is(token, text) &&
-           !token_is(token, stop))
-        token = token_after_group(parser, token);
-    return token_is(token, text);
-}
-
 /* condition = expression | type name "=" value. A declaration is added to `block`. */
 static Node *parse_tested(Parser *parser, Node *block)
 {
@@ -184,14 +187,6 @@ static void parse_constexpr_branches(Parser *parser, Node *block, Node *conditio
         else
             skip_statement(parser);
     }
-}
-
-void warn_of_empty_body(Parser *parser, const char *keyword)
-{
-    if (at(parser, ";") && !parser->at.token->starts_line && !parser->at.token->from_macro &&
-        token_is(peek(parser), "{"))
-        parser_warn(parser, here(parser),
-                    "this ';' ends the '%s', so the block after it is not part of it", keyword);
 }
 
 static void parse_leading_statement(Parser *parser, Node *block)

@@ -1,5 +1,9 @@
 /* Deducing template arguments, by matching a pattern with placeholders against a type. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/templates/templates.h"
 
 typedef struct Deduction {
     Parser *parser;
@@ -95,8 +99,8 @@ static bool match_bound(Deduction *deduction, Type *pattern, Type *actual)
 {
     if (!pattern->bound)
         return pattern->count == actual->count;
-    struct Type count = {TYPE_VALUE, .target = type_basic(TYPE_UNSIGNED_LONG),
-                         .count = actual->count};
+    struct Type count = {
+        .kind = TYPE_VALUE, .target = type_basic(TYPE_UNSIGNED_LONG), .count = actual->count};
     return (actual->bound || actual->count != NONE) &&
            match(deduction, pattern->bound,
                  actual->bound ? actual->bound : type_new(deduction->parser->arena, count));
@@ -159,20 +163,21 @@ static bool match_argument(Deduction *deduction, Type *pattern, Node *argument)
 }
 
 static bool start_deduction(Deduction *deduction, Parser *parser, const Template *template,
-                            const Name *name)
+                            const QualifiedName *name)
 {
     static const Types nothing;
     const Types *written = name ? &name->arguments : &nothing;
-    *deduction = (Deduction){parser, template};
+    *deduction = (Deduction){.parser = parser, .template = template};
     deduction->written = MINIMUM(written->count, template->parameters.count);
     return template_arrange(parser, template, written, &deduction->arguments);
 }
 
-Routine *deduce_call(Parser *parser, Template *template, const Name *name, const Nodes *arguments)
+Routine *deduce_call(Parser *parser, Template *template, const QualifiedName *name,
+                     const Nodes *arguments)
 {
     Deduction deduction;
     const Types *patterns = &template->pattern->type->list;
-    template->refusal = NULL;
+    template->substitution_failure = NULL;
     if (!start_deduction(&deduction, parser, template, name))
         return NULL;
     bool takes_rest = template->pattern->type->is_variadic;
@@ -183,7 +188,7 @@ Routine *deduce_call(Parser *parser, Template *template, const Name *name, const
                            ? match_rest(&deduction, pattern->target, i, NULL, arguments)
                        : i < arguments->count
                            ? match_argument(&deduction, pattern, arguments->items[i])
-                           : template->pattern->formals.items[i].fallback.token != NULL;
+                           : template->pattern->formals.items[i].default_argument.token != NULL;
         if (!matches)
             return NULL;
     }
@@ -193,7 +198,7 @@ Routine *deduce_call(Parser *parser, Template *template, const Name *name, const
                                 name ? name->span : here(parser));
 }
 
-Routine *deduce_function(Parser *parser, Template *template, const Name *name, Type *type)
+Routine *deduce_function(Parser *parser, Template *template, const QualifiedName *name, Type *type)
 {
     Deduction deduction;
     if (!start_deduction(&deduction, parser, template, name))
@@ -277,12 +282,31 @@ static Type *replace_auto(Arena *arena, Type *type, Type *replacement)
     return type_qualified(arena, type_pointer(arena, target), type->qualifiers);
 }
 
+/* A variable or member, named without parentheses, has the type that it was declared with. */
+Type *declared_type(Parser *parser, const Node *node)
+{
+    const Node *named = node->kind == NODE_DEREFERENCE && node->left->kind == NODE_LOAD &&
+                                type_is_reference(node->left->type)
+                            ? node->left->left
+                            : node;
+    if (!node->is_parenthesised && named->kind == NODE_OBJECT)
+        return named->object->is_binding ? node->type : named->object->type;
+    if (!node->is_parenthesised && named->kind == NODE_MEMBER)
+        return named->member->type;
+    if (node->category == CATEGORY_VALUE || node->kind == NODE_ROUTINE)
+        return node->type;
+    return type_reference(parser->arena, node->type,
+                          node->category == CATEGORY_LVALUE ? TYPE_REFERENCE
+                                                            : TYPE_RVALUE_REFERENCE);
+}
+
 Type *deduce_auto(Parser *parser, Type *declared, Node *value)
 {
     if (declared->is_exact && value->type->kind != TYPE_UNTYPED)
         return declared_type(parser, value);
     Type *deduced = NULL;
-    Deduction deduction = {parser, .arguments = {&deduced, 1, 1}};
+    Deduction deduction = {.parser = parser,
+                           .arguments = {.items = &deduced, .count = 1, .capacity = 1}};
     if (!match_argument(&deduction, declared, value) || !deduced)
         parser_fail(parser, value->span, "'%s' cannot be worked out from %s",
                     spell(parser, declared),

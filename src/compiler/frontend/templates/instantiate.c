@@ -1,13 +1,24 @@
 /* Instantiating a template: reading its tokens in a scope where the parameters' names stand for
  * the arguments. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/skipped.h"
+#include "compiler/frontend/templates/templates.h"
 
 /* Finding an instance takes time in proportion to their number. Real templates have dozens. */
 enum { MAX_INSTANCES = 2000 };
 
 static Context visit_template(Parser *parser, const Token *token, Scope *scope, Span span)
 {
-    Context outer = parser_visit(parser, (Deferred){token, scope}, span);
+    Context outer = parser_visit(parser, (Deferred){.token = token, .scope = scope}, span);
     if (++parser->at.template_depth > MAX_TEMPLATE_DEPTH)
         parser_limit(parser, span,
                      "templates use each other more than %d levels deep; does a "
@@ -31,7 +42,7 @@ bool template_arrange(Parser *parser, const Template *template, const Types *wri
     array_each (parameter, &template->parameters) {
         Type *argument = NULL;
         if (parameter->is_pack && next < written->count) {
-            struct Type pack = {TYPE_PACK};
+            struct Type pack = {.kind = TYPE_PACK};
             while (next < written->count)
                 arena_push(parser->arena, &pack.list, written->items[next++]);
             argument = type_new(parser->arena, pack);
@@ -45,7 +56,7 @@ bool template_arrange(Parser *parser, const Template *template, const Types *wri
 
 static Type *parse_default_argument(Parser *parser, const TemplateParameter *parameter)
 {
-    parser->at.token = parameter->fallback;
+    parser->at.token = parameter->default_argument;
     parser->at.split = 0;
     return parameter->declaration ? parse_value_argument(parser) : parse_type(parser);
 }
@@ -74,21 +85,23 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
     Node *value = convert_implicitly(
         parser, node_integer(parser, argument->target, argument->count, span), type);
     value = require_constant(parser, value, "a template argument");
-    return type_new(parser->arena,
-                    (struct Type){TYPE_VALUE, .target = type, .count = constant_integer(value)});
+    return type_new(
+        parser->arena,
+        (struct Type){.kind = TYPE_VALUE, .target = type, .count = constant_integer(value)});
 }
 
 static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, Type *argument,
                             Span span)
 {
-    Entity entity = {parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE, parameter->name};
+    Entity entity = {.kind = parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE,
+                     .name = parameter->name};
     if (!parameter->is_pack) {
         entity.type = fit_argument(parser, parameter, argument, span);
         scope_add(parser, parser->at.scope, entity);
         return entity.type;
     }
-    Entity pack = {ENTITY_PACK, parameter->name};
-    struct Type fitted = {TYPE_PACK};
+    Entity pack = {.kind = ENTITY_PACK, .name = parameter->name};
+    struct Type fitted = {.kind = TYPE_PACK};
     for (int i = 0; argument && i < argument->list.count; i++) {
         entity.type = fit_argument(parser, parameter, argument->list.items[i], span);
         arena_push(parser->arena, &fitted.list, entity.type);
@@ -108,7 +121,7 @@ static Scope *template_bind(Parser *parser, Template *template, Types *arguments
     for (int i = 0; i < template->parameters.count; i++) {
         const TemplateParameter *parameter = &template->parameters.items[i];
         Type *argument = arguments->items[i];
-        if (!argument && parameter->fallback)
+        if (!argument && parameter->default_argument)
             argument = parse_default_argument(parser, parameter);
         if (!argument && !parameter->is_pack) {
             parser->at = outer;
@@ -187,8 +200,10 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     if (template->kind == TEMPLATE_ALIAS)
         return instantiate_alias(parser, template, written, span);
     if (any_dependent(written))
-        return type_new(parser->arena,
-                        (struct Type){TYPE_PATTERN, .list = *written, .template = template});
+        return type_new(parser->arena, (struct Type){.kind = TYPE_PATTERN,
+                                                     .list = *written,
+                                                     .template = template,
+                                                     .name = template->name});
     Types arguments = arranged(parser, template, written, span);
     const Instance *instance = find_instance(template, &arguments);
     if (!instance) {
@@ -204,7 +219,7 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     record->arguments = arguments;
     if (span_is_system(span))
         record->span = parser->at.blame;
-    add_instance(parser, template, (Instance){arguments, record->type}, span);
+    add_instance(parser, template, (Instance){.arguments = arguments, .type = record->type}, span);
     return record->type;
 }
 
@@ -247,9 +262,9 @@ static void match_partial(Parser *parser, void *data)
 
 static Match choose_definition(Parser *parser, Record *record)
 {
-    Match best = {record, record->template->definition};
+    Match best = {.record = record, .partial = record->template->definition};
     for (int i = 0; i < record->template->partials.count; i++) {
-        Match match = {record, record->template->partials.items[i]};
+        Match match = {.record = record, .partial = record->template->partials.items[i]};
         if (match.partial->definition && parser_try(parser, match_partial, &match) && match.scope &&
             (!best.scope || template_is_more_specialised(parser, match.partial, best.partial)))
             best = match;
@@ -262,7 +277,7 @@ static Match choose_definition(Parser *parser, Record *record)
 void instantiate_class_body(Parser *parser, Record *record)
 {
     array_each (argument, &record->arguments)
-        check_for_rival(parser, record->name, *argument);
+        skipped_check_overloads(parser, record->name, *argument);
     Match match = choose_definition(parser, record);
     if (!match.scope)
         return;
@@ -325,7 +340,7 @@ Object *instantiate_variable(Parser *parser, Template *template, const Types *wr
         parser_fail(parser, span, "'%s' is not a variable", template->name);
     object->full_name = arena_format(parser->arena, "%s<%s>", object->full_name,
                                      types_name(parser->arena, &arguments));
-    add_instance(parser, template, (Instance){arguments, .object = object}, span);
+    add_instance(parser, template, (Instance){.arguments = arguments, .object = object}, span);
     return object;
 }
 
@@ -358,7 +373,8 @@ static void substitute(Parser *parser, void *data)
     routine->arguments = job->arguments;
     routine->full_name = arena_format(parser->arena, "%s<%s>", routine->full_name,
                                       types_name(parser->arena, &job->arguments));
-    add_instance(parser, job->template, (Instance){job->arguments, .routine = routine}, job->span);
+    add_instance(parser, job->template, (Instance){.arguments = job->arguments, .routine = routine},
+                 job->span);
 }
 
 /* A declaration that makes no sense with these arguments is no error: it is just no candidate. */
@@ -367,10 +383,10 @@ Routine *instantiate_function(Parser *parser, Template *template, Types argument
     const Instance *instance = find_instance(template, &arguments);
     if (instance)
         return instance->routine;
-    Substitution job = {template, arguments, span};
-    template->refusal = parser_try(parser, substitute, &job) ? NULL : parser->failure;
-    if (template->refusal && template->refusal->is_unsupported)
-        parser_raise(parser, template->refusal);
+    Substitution job = {.template = template, .arguments = arguments, .span = span};
+    template->substitution_failure = parser_try(parser, substitute, &job) ? NULL : parser->failure;
+    if (template->substitution_failure && template->substitution_failure->is_unsupported)
+        parser_raise(parser, template->substitution_failure);
     return job.routine;
 }
 

@@ -1,6 +1,12 @@
 /* Parameter packs. `f(args)...` is expanded by reading its tokens once for each member of the
  * pack; meanwhile the pack's name means that member. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/templates/pack.h"
+
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 /* The length of the first pack that the tokens name, or NONE. */
 static int pack_length(Parser *parser, const Token *start, const Token *end)
@@ -20,7 +26,8 @@ static int pack_length(Parser *parser, const Token *start, const Token *end)
 
 Expansion expansion_begin(Parser *parser, bool in_angles)
 {
-    Expansion expansion = {parser->at.token, .count = 1, .outer_index = parser->at.pack_index};
+    Expansion expansion = {
+        .start = parser->at.token, .count = 1, .outer_index = parser->at.pack_index};
     if (!parser->at.scope->sees_pack)
         return expansion;
     Context start = parser->at;
@@ -54,7 +61,11 @@ bool expansion_next(Parser *parser, Expansion *expansion)
 static bool append_operands(Parser *parser, Nodes *operands, const Token *start, const Token *end)
 {
     int length = pack_length(parser, start, end);
-    Expansion each = {start, end, 0, length == NONE ? 1 : length, parser->at.pack_index};
+    Expansion each = {.start = start,
+                      .end = end,
+                      .index = 0,
+                      .count = length == NONE ? 1 : length,
+                      .outer_index = parser->at.pack_index};
     while (expansion_next(parser, &each))
         arena_push(parser->arena, operands, parse_unary(parser));
     return length != NONE;

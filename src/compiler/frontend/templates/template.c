@@ -3,7 +3,20 @@
  * A template is its tokens. Only a function's signature and a partial specialisation's arguments
  * are read ahead of time, with placeholders for the parameters: deduction matches against these
  * patterns. Whatever a pattern cannot express becomes TYPE_DEPENDENT, which matches anything. */
-#include "compiler/frontend/parser.h"
+#include "compiler/ast/span.h"
+#include "compiler/frontend/bounds.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/templates/pack.h"
+#include "compiler/frontend/templates/templates.h"
 
 static bool is_dependent_name(Parser *parser, const Token *token)
 {
@@ -24,8 +37,9 @@ Type *parse_dependent_value(Parser *parser, bool in_angles)
             continue;
         Type *alone = scope_find_first(parser, token->text)->type;
         Type *type = alone && end - start.token == 1 + expands ? alone : type_basic(TYPE_DEPENDENT);
-        return expands ? type_new(parser->arena, (struct Type){TYPE_EXPANSION, .target = type})
-                       : type;
+        return expands
+                   ? type_new(parser->arena, (struct Type){.kind = TYPE_EXPANSION, .target = type})
+                   : type;
     }
     parser->at = start;
     return NULL;
@@ -41,8 +55,9 @@ Type *parse_value_argument(Parser *parser)
     Node *value = convert_to_operand(parser, parse_conditional(parser));
     parser->at.in_angles = was_in_angles;
     value = require_constant(parser, value, "a template argument");
-    return type_new(parser->arena, (struct Type){TYPE_VALUE, .target = value->type,
-                                                 .count = constant_integer(value)});
+    return type_new(
+        parser->arena,
+        (struct Type){.kind = TYPE_VALUE, .target = value->type, .count = constant_integer(value)});
 }
 
 /* In a pattern, `Traits<T>::value` can only be told from a type by the word `typename`. */
@@ -53,7 +68,7 @@ static bool at_type_argument(Parser *parser)
     Context start = parser->at;
     if (keyword_of(parser, start.token))
         return true;
-    Name name = parse_name(parser, NULL);
+    QualifiedName name = parse_name(parser, NULL);
     bool is_member = token_is(parser->at.token - 2, "::") && !parser->at.split;
     bool is_value =
         at(parser, "{") || (name.type && name.type->kind == TYPE_DEPENDENT && is_member);
@@ -85,10 +100,13 @@ Types parse_template_arguments(Parser *parser)
 static void declare_placeholder(Parser *parser, Template *template, int index, Scope *scope)
 {
     const TemplateParameter *parameter = &template->parameters.items[index];
-    struct Type placeholder = {TYPE_PLACEHOLDER, .count = index, .template = template};
+    struct Type placeholder = {
+        .kind = TYPE_PLACEHOLDER, .count = index, .template = template, .name = parameter->name};
     scope_add(parser, scope,
-              (Entity){parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE, parameter->name,
-                       template->span, .type = type_new(parser->arena, placeholder)});
+              (Entity){.kind = parameter->declaration ? ENTITY_VALUE : ENTITY_TYPE,
+                       .name = parameter->name,
+                       .span = template->span,
+                       .type = type_new(parser->arena, placeholder)});
 }
 
 Scope *template_placeholders(Parser *parser, Template *template, Scope *parent)
@@ -103,7 +121,7 @@ Scope *template_placeholders(Parser *parser, Template *template, Scope *parent)
  */
 static TemplateParameter parse_parameter(Parser *parser)
 {
-    TemplateParameter parameter = {""};
+    TemplateParameter parameter = {.name = ""};
     const Token *next = peek(parser);
     if (at(parser, "template"))
         parser_unsupported(parser, here(parser), "template template parameters are");
@@ -124,7 +142,7 @@ static TemplateParameter parse_parameter(Parser *parser)
         parameter.name = declarator.name.text ? declarator.name.text : "";
     }
     if (take(parser, "=")) {
-        parameter.fallback = parser->at.token;
+        parameter.default_argument = parser->at.token;
         parser_skip_element(parser, true);
     }
     return parameter;
@@ -150,15 +168,18 @@ static Entity *own_template(const Scope *scope, const char *name)
 static void name_template(Parser *parser, Template *template, Scope *home, const char *key)
 {
     scope_declare(parser, home,
-                  (Entity){ENTITY_TEMPLATE, key, template->span, .template = template,
+                  (Entity){.kind = ENTITY_TEMPLATE,
+                           .name = key,
+                           .span = template->span,
+                           .template = template,
                            .unsupported = template->unsupported});
 }
 
 static void share_defaults(Template *a, Template *b)
 {
     for (int i = 0; i < MINIMUM(a->parameters.count, b->parameters.count); i++)
-        if (!a->parameters.items[i].fallback)
-            a->parameters.items[i].fallback = b->parameters.items[i].fallback;
+        if (!a->parameters.items[i].default_argument)
+            a->parameters.items[i].default_argument = b->parameters.items[i].default_argument;
 }
 
 static void declare_partial(Parser *parser, Template *partial, const Token *name)
@@ -362,8 +383,8 @@ static void declare_template(Parser *parser, Template *template)
 
 static Routine *find_instance(Parser *parser, const Declarator *declarator)
 {
-    Node overloads = {NODE_OVERLOADS, .span = declarator->name.span};
-    Name templates = declarator->name;
+    Node overloads = {.kind = NODE_OVERLOADS, .span = declarator->name.span};
+    QualifiedName templates = declarator->name;
     templates.has_arguments = true;
     overloads.name = &templates;
     Routine *instance = overload_pick(parser, &overloads, declarator->type);
@@ -373,7 +394,7 @@ static Routine *find_instance(Parser *parser, const Declarator *declarator)
     return instance;
 }
 
-static bool names_template(const Name *name)
+static bool names_template(const QualifiedName *name)
 {
     array_each (entity, &name->found)
         if ((*entity)->kind == ENTITY_TEMPLATE)
@@ -436,7 +457,7 @@ void parse_template(Parser *parser)
     parser->at.scope = scope_new(parser, SCOPE_TEMPLATE, outer);
     parser->at.in_pattern = true;
     parse_parameters(parser, template);
-    template->source = (Deferred){parser->at.token, outer};
+    template->source = (Deferred){.token = parser->at.token, .scope = outer};
     declare_template(parser, template);
     parser->at.in_pattern = false;
     parser->at.scope = outer;

@@ -1,5 +1,12 @@
 /* Enumerations. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/advice/advice.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 /* Without a declared type, an enumeration takes the first that holds all its values. */
 static Type *widened_for(Type *type, int64_t value, bool *has_negative)
@@ -36,8 +43,10 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
         if (is_fixed || constant_integer(node_integer(parser, written, (int64_t)value,
                                                       name->span)) != (int64_t)value)
             written = type->target;
-        struct Type number = {TYPE_VALUE, .target = written, .count = (int64_t)value};
-        Entity entity = {ENTITY_VALUE, name->text, name->span,
+        struct Type number = {.kind = TYPE_VALUE, .target = written, .count = (int64_t)value};
+        Entity entity = {.kind = ENTITY_VALUE,
+                         .name = name->text,
+                         .span = name->span,
                          .type = type_new(parser->arena, number)};
         scope_declare(parser, scope, entity);
         if (!is_scoped)
@@ -52,23 +61,26 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
     parser->at.scope = outer;
 }
 
-static Record *declare_enum(Parser *parser, const Name *name)
+static Record *declare_enum(Parser *parser, const QualifiedName *name)
 {
     Record *record = record_new(parser, name->text, parser->at.scope, name->span);
-    struct Type model = {TYPE_ENUM, .target = type_basic(TYPE_INT), .record = record};
+    struct Type model = {.kind = TYPE_ENUM, .target = type_basic(TYPE_INT), .record = record};
     record->type = type_new(parser->arena, model);
     record->scope->kind = SCOPE_ENUM;
     if (name->text)
-        scope_declare(
-            parser, parser->at.scope,
-            (Entity){ENTITY_TYPE, name->text, name->span, .is_tag = true, .type = record->type});
+        scope_declare(parser, parser->at.scope,
+                      (Entity){.kind = ENTITY_TYPE,
+                               .name = name->text,
+                               .span = name->span,
+                               .is_tag = true,
+                               .type = record->type});
     return record;
 }
 
 /* enum = "enum" ["class"] [name] [":" type] [enumerators] */
 Type *parse_enum(Parser *parser, Specifiers *specifiers)
 {
-    Name name = {.span = parser_advance(parser)->span};
+    QualifiedName name = {.span = parser_advance(parser)->span};
     bool is_scoped = take(parser, "class") || take(parser, "struct");
     Attributes attributes = {0};
     parse_attributes(parser, &attributes);

@@ -1,7 +1,9 @@
-/* What names stand for, and the scopes and templates that hold them. Only the parser sees these. */
+/* What names stand for, and the scopes that hold them: the symbol table. Only the front end sees
+ * these. */
 #pragma once
 
 #include "compiler/ast/tree.h"
+#include "compiler/preprocessor/preprocessor.h"
 
 /* Keys under which a class's scope holds the functions that have no name. */
 #define CONSTRUCTOR_NAME "(constructor)"
@@ -50,18 +52,19 @@ typedef enum { SCOPE_NAMESPACE, SCOPE_CLASS, SCOPE_ENUM, SCOPE_TEMPLATE, SCOPE_B
 struct Scope {
     ScopeKind kind;
     Scope *parent;
-    const char *prefix; /* "std::" */
-    Map names;
-    Entities entities;
+    const char *prefix;  /* "std::" */
+    Map names;           /* To the latest Entity of each. */
+    Entities entities;   /* In the order of their declarations. */
     ARRAY(Scope *) used; /* using namespace */
     Record *record;
-    MemberAccess access; /* Of the members being declared. */
-    bool sees_pack, is_being_searched;
-    int last_line;
+    MemberAccess access;    /* Of the members being declared. */
+    bool sees_pack;         /* Where false, nothing need look for a "..." to expand. */
+    bool is_being_searched; /* Namespaces may use each other in a circle. */
+    int last_line;          /* Set when a block ends. */
 };
 
 /* A name as written, such as `std::vector<int>::size_type`, and what it was found to mean. */
-typedef struct Name {
+typedef struct QualifiedName {
     const char *text; /* The last part. */
     Span span;
     Scope *qualifier;
@@ -72,39 +75,4 @@ typedef struct Name {
     Type *conversion; /* operator TYPE */
     bool is_destructor;
     bool is_applied; /* What follows shows that it is no variable. */
-} Name;
-
-typedef enum { TEMPLATE_FUNCTION, TEMPLATE_CLASS, TEMPLATE_ALIAS, TEMPLATE_VARIABLE } TemplateKind;
-
-typedef struct TemplateParameter {
-    const char *name;
-    const Token *declaration; /* Of a number; NULL for a type. */
-    const Token *fallback;
-    bool is_pack;
-} TemplateParameter;
-
-typedef struct Instance {
-    Types arguments;
-    Type *type;
-    Routine *routine;
-    Object *object;
-} Instance;
-
-struct Template {
-    TemplateKind kind;
-    const char *name;
-    Span span;
-    ARRAY(TemplateParameter) parameters;
-    Deferred source;      /* What follows `template <...>`. */
-    Template *definition; /* The declaration that has the body; perhaps this one. */
-    ARRAY(Instance) instances;
-    const char *unsupported;
-
-    const Failure *refusal; /* Why the last call's arguments made no sense in its declaration. */
-    Routine *pattern;       /* A function's signature, with placeholders. */
-    Record *closure;        /* Of a lambda with auto parameters. */
-
-    ARRAY(Template *) partials, outside_members; /* Of a class. */
-    Types specialised_for;                       /* Of each of those. */
-    const Token *specialised_at;
-};
+} QualifiedName;

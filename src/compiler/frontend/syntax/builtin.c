@@ -1,5 +1,12 @@
 /* The few functions and names that a header cannot define, since they need the compiler's eyes. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/constexpr/constant.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
 
 static Node *parse_function_name(Parser *parser, Span span)
 {
@@ -29,7 +36,7 @@ static Node *parse_offsetof(Parser *parser, Span span)
     type_require_complete(parser, type, span);
     Node *object =
         node_dereference(parser, node_integer(parser, type_pointer(parser->arena, type), 0, span));
-    Name name = parse_name(parser, type->record->scope);
+    QualifiedName name = parse_name(parser, type->record->scope);
     Node *member = parse_postfix(parser, build_member(parser, object, &name));
     parser_expect(parser, ")");
     Node *address = build_unary(parser, "&", member, span);

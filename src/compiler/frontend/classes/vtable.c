@@ -1,7 +1,12 @@
 /* Virtual functions. A class that has any starts with a pointer to a table of their addresses.
  * Each constructor and destructor points it at its own class's table. The host and the GPU have
  * tables of their own, so an object's virtual functions work only on the side that made it. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/classes/classes.h"
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
 
 /* The pointer comes before the first member, so this looks ahead. */
 static bool body_says_virtual(Parser *parser)
@@ -12,7 +17,7 @@ static bool body_says_virtual(Parser *parser)
     return token_is(token, "virtual");
 }
 
-void record_reserve_table(Parser *parser, Record *record)
+void record_reserve_vtable(Parser *parser, Record *record)
 {
     bool inherits = record->base && record->base->record->table;
     if (!inherits && !body_says_virtual(parser))
@@ -35,7 +40,7 @@ static bool overrides(const Routine *routine, const Routine *inherited)
            routine_same_signature(routine, inherited);
 }
 
-static void enter_in_table(Parser *parser, Record *record, Routine *routine)
+static void enter_in_vtable(Parser *parser, Record *record, Routine *routine)
 {
     int index = 0;
     while (index < record->virtuals.count && !overrides(routine, record->virtuals.items[index]))
@@ -51,7 +56,7 @@ static void enter_in_table(Parser *parser, Record *record, Routine *routine)
     else
         return;
     routine->is_virtual = true;
-    routine->table_index = index;
+    routine->vtable_index = index;
 }
 
 /* What C++ would call through the table, but has no entry in ours. */
@@ -68,18 +73,18 @@ static void check_unreachable_overrides(Parser *parser, const Record *record)
     }
 }
 
-void record_fill_table(Parser *parser, Record *record)
+void record_fill_vtable(Parser *parser, Record *record)
 {
     if (record->base)
         array_each (inherited, &record->base->record->virtuals)
             arena_push(parser->arena, &record->virtuals, *inherited);
     if (record->destructor)
-        enter_in_table(parser, record, record->destructor);
+        enter_in_vtable(parser, record, record->destructor);
     array_each (entity, &record->scope->entities) {
         Routine *routine = (*entity)->routine;
         if (routine && routine->owner == record && routine->has_this &&
             routine->role != ROLE_CONSTRUCTOR)
-            enter_in_table(parser, record, routine);
+            enter_in_vtable(parser, record, routine);
     }
     if (record->base && record->base->record->table)
         check_unreachable_overrides(parser, record);
@@ -101,14 +106,14 @@ void type_require_concrete(Parser *parser, Type *type, Span span)
 }
 
 /* The first word of the object that `pointer` points to, as a pointer to `entry`s. */
-static Node *table_pointer(Parser *parser, Node *pointer, Type *entry)
+static Node *vtable_pointer(Parser *parser, Node *pointer, Type *entry)
 {
     Type *table = type_pointer(parser->arena, entry);
     return node_dereference(parser,
                             node_convert(parser, pointer, type_pointer(parser->arena, table)));
 }
 
-Node *point_at_own_table(Parser *parser, const Routine *routine)
+Node *point_at_own_vtable(Parser *parser, const Routine *routine)
 {
     const Record *record = routine->owner;
     if (!record->table)
@@ -117,7 +122,7 @@ Node *point_at_own_table(Parser *parser, const Routine *routine)
         routine_reference(parser, *entry, routine->span);
     Node *self = node_value(parser, node_object(parser, routine->this_object, NO_SPAN));
     Node *table = node_value(parser, node_object(parser, record->table, routine->span));
-    return node_initialise(parser, table_pointer(parser, self, table->type->target), table);
+    return node_initialise(parser, vtable_pointer(parser, self, table->type->target), table);
 }
 
 /* The type of a method as a plain function, whose first parameter is the object. */
@@ -147,8 +152,8 @@ Node *dispatch_virtually(Parser *parser, Node *result)
     }
     Node *object = call->list.items[0] = node_remember(parser, steps, call->list.items[0]);
     Type *entry = type_pointer(parser->arena, type_with_object(parser, method->type, object->type));
-    Node *index = node_integer(parser, type_basic(TYPE_INT), method->table_index, call->span);
-    Node *table = node_value(parser, table_pointer(parser, object, entry));
+    Node *index = node_integer(parser, type_basic(TYPE_INT), method->vtable_index, call->span);
+    Node *table = node_value(parser, vtable_pointer(parser, object, entry));
     Node *function = node_dereference(parser, node_offset(parser, table, index, 1));
     call->left = node_comma(parser, steps, node_value(parser, function));
     call->routine = NULL;

@@ -1,11 +1,17 @@
 /* Reads a whole file: its declarations, then the bodies that they turned out to need, and last
  * builds the function that starts the program. */
-#include "compiler/frontend/parser.h"
+#include "compiler/frontend/frontend.h"
 
-typedef struct Reading {
-    Preprocessor *preprocessor;
-    const Tokens *tokens;
-} Reading;
+#include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/call.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
+#include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
 
 static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, const char *text)
 {
@@ -24,11 +30,11 @@ static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, co
 static Routine *find_main(Parser *parser)
 {
     const Entity *entity = scope_own(parser->global, "main");
-    const Failure *skipped = map_get(&parser->skipped, "main");
+
     if (parser->options->kernels_only)
         return NULL;
-    if (!entity && skipped)
-        parser_raise(parser, skipped);
+    if (!entity)
+        skipped_check_name(parser, "main");
     return entity && entity->kind == ENTITY_ROUTINE ? entity->routine : NULL;
 }
 
@@ -82,31 +88,35 @@ static void build_entry(Parser *parser, Routine *main_routine)
     define_referenced(parser);
 }
 
-static void read_unit(Parser *parser, void *data)
+static void read_unit(Parser *parser, void *preprocessor)
 {
-    const Reading *reading = data;
-    parser->at.token = reading->tokens->list.items;
+    parser->at.token = parser->file->list.items;
     parse_declarations_until(parser, "");
     array_each (instance, &parser->options->instances)
-        instantiate_requested(parser, reading->preprocessor, *instance);
+        instantiate_requested(parser, preprocessor, *instance);
     define_referenced(parser);
     Routine *main_routine = find_main(parser);
-    if (main_routine && parser->unstarted)
-        parser_raise(parser, parser->unstarted);
-    if (main_routine)
+    if (main_routine) {
+        skipped_check_start(parser);
         build_entry(parser, main_routine);
+    }
 }
 
 Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
                  const CompileOptions *options, Diagnostics *diagnostics)
 {
-    Parser parser = {arena, options, diagnostics, arena_new(arena, Unit), .at.pack_index = NONE};
+    Parser parser = {
+        .arena = arena,
+        .options = options,
+        .diagnostics = diagnostics,
+        .file = tokens,
+        .at.pack_index = NONE,
+        .unit = arena_new(arena, Unit),
+        .stack_start = (uintptr_t)__builtin_frame_address(0),
+    };
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
-    parser.missing = tokens->missing;
-    parser.file = tokens;
-    parser.stack_start = (uintptr_t)__builtin_frame_address(0);
     keywords_install(&parser);
-    if (parser_try(&parser, read_unit, &(Reading){preprocessor, tokens}))
+    if (parser_try(&parser, read_unit, preprocessor))
         return diagnostics->error_count ? NULL : parser.unit;
     /* A bad literal reports itself. */
     if (!diagnostics->error_count)

@@ -1,0 +1,40 @@
+/* What constants and conversions in the tree mean. The constant evaluator and lowering both ask
+ * here, so a value folded while compiling is the one that the program would compute. */
+#include "compiler/ast/tree.h"
+
+Storage *storage_at(const Unit *unit, uint64_t pointer)
+{
+    uint64_t index = (pointer >> 32) - FIRST_STORAGE;
+    return index < (uint64_t)unit->storages.count ? unit->storages.items[index] : NULL;
+}
+
+int64_t constant_integer(const Node *constant)
+{
+    return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits
+                                                     : (int64_t)constant->bits;
+}
+
+int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
+{
+    ValueType source = type_held_as(from), target = type_stored_as(to);
+    if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL) {
+        steps[0] = instruction_new(OP_COMPARE, source, span);
+        steps[0].variant = COMPARE_NE;
+        return 1;
+    }
+    bool are_integers = !value_is_float(source) && !value_is_float(target);
+    if (type_stored_as(from) == target ||
+        (are_integers && value_bytes(source) == value_bytes(target)) ||
+        (are_integers && from->kind == TYPE_BOOL && value_bytes(target) < 8))
+        return 0;
+    int count = 0;
+    if (value_is_float(source) && value_bytes(target) < 4) {
+        steps[count] =
+            instruction_new(OP_CONVERT, value_is_signed(target) ? VALUE_S32 : VALUE_U32, span);
+        steps[count].from = source;
+        source = steps[count++].type;
+    }
+    steps[count] = instruction_new(OP_CONVERT, target, span);
+    steps[count].from = source;
+    return count + 1;
+}

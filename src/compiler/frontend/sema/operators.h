@@ -1,0 +1,27 @@
+/* What expressions mean. Each function checks its operands, converts them and returns a typed
+ * node, or fails. */
+#pragma once
+
+#include "compiler/frontend/parser.h"
+
+Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span);
+Node *build_increment(Parser *parser, const char *symbol, Node *operand, bool is_postfix,
+                      Span span);
+Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right);
+Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *right);
+Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right);
+Node *build_index(Parser *parser, Node *array, Node *index, Span span);
+/* 0 for a token that is no binary operator; higher binds tighter. */
+int operator_precedence(const char *symbol);
+
+/* A name that lookup has found, other than a function's. */
+Node *build_entity(Parser *parser, Entity *entity, Span span);
+Node *build_variable(Parser *parser, Object *object, Span span);
+Node *build_this(Parser *parser, Span span);
+/* `name` was looked up in the class of `object`. */
+Node *build_member(Parser *parser, Node *object, const QualifiedName *name);
+/* The object that `pointer->` leads to, through any operator-> on the way [over.ref]. */
+Node *follow_arrow(Parser *parser, Node *pointer, Span span);
+
+Node *parse_new(Parser *parser);
+Node *parse_delete(Parser *parser);

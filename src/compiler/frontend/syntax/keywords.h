@@ -1,0 +1,41 @@
+/* Keywords. The lexer knows only names; a table says which of them are reserved, and for what. */
+#pragma once
+
+#include "compiler/frontend/parser.h"
+
+typedef enum {
+    KEYWORD_OTHER,
+    KEYWORD_TYPE,      /* int, unsigned... */
+    KEYWORD_QUALIFIER, /* const... */
+    KEYWORD_STORAGE,   /* static, typedef, inline... */
+    KEYWORD_ATTRIBUTE, /* __device__, alignas... */
+    KEYWORD_TYPE_FORM, /* struct, decltype... */
+    KEYWORD_UNSUPPORTED,
+} KeywordKind;
+
+typedef struct Keyword {
+    const char *text;
+    KeywordKind kind;
+    int value; /* Its bit among words, qualifiers or IS_ flags; for an attribute, see keywords.c. */
+    const char *feature; /* Of an unsupported one, with its verb. */
+} Keyword;
+
+/* The storage class specifiers [dcl.stc], and the words that stand in the same place. */
+enum {
+    IS_TYPEDEF = 1,
+    IS_STATIC = 2,
+    IS_EXTERN = 4,
+    IS_CONSTEXPR = 8,
+    IS_FRIEND = 16,
+    IS_EXPLICIT = 32,
+    IS_MUTABLE = 64,
+    IS_INLINE = 128,
+    IS_VIRTUAL = 256,
+};
+
+void keywords_install(Parser *parser);
+/* NULL for any other token. */
+const Keyword *keyword_of(const Parser *parser, const Token *token);
+bool token_is_identifier(const Parser *parser, const Token *token);
+/* `words` is the sum of the values of some KEYWORD_TYPEs. */
+Type *type_of_words(Parser *parser, int words, Span span);
