@@ -28,23 +28,35 @@ math = compiler.find_library('m', required: false)
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'],
                  include_type: 'system')
 iconv = dependency('iconv') # Part of the C library, except on macOS.
-curses = dependency('ncursesw', include_type: 'system')
+curses = dependency('ncursesw', include_type: 'system', required: false, disabler: true)
+if is_disabler(curses)
+  warning('ncursesw is missing, so only the core library is built, and not the program')
+endif
+headers = include_directories('src')
 
+# The core is all that a front end needs, and builds where there is no ncurses. Each folder adds its
+# files to `sources`.
 sources = []
 foreach folder : ['base', 'platform', 'isa', 'compiler', 'memory', 'gpu', 'host', 'sanitizer',
-                  'system', 'analysis', 'view', 'lesson', 'player', 'tui', 'cli']
+                  'system', 'analysis', 'view', 'lesson', 'player']
   subdir('src' / folder)
 endforeach
-
-headers = include_directories('src')
 core = declare_dependency(
-  link_with: static_library('warpstep', sources, include_directories: headers,
-                            dependencies: [math, iconv, lua, curses]),
+  link_with: static_library('core', sources, include_directories: headers,
+                            dependencies: [math, iconv, lua]),
   include_directories: headers,
-  dependencies: [math, iconv, lua, curses],
+  dependencies: [math, iconv, lua],
 )
-warpstep = executable('warpstep', 'src/cli/main.c', dependencies: core, install: true)
-bench_driver = executable('bench-driver', 'bench/driver.c', dependencies: core,
+
+sources = []
+subdir('src/tui')
+subdir('src/cli')
+terminal = declare_dependency(
+  link_with: static_library('terminal', sources, dependencies: [core, curses]),
+  dependencies: [core, curses],
+)
+warpstep = executable('warpstep', 'src/cli/main.c', dependencies: terminal, install: true)
+bench_driver = executable('bench-driver', 'bench/driver.c', dependencies: terminal,
                           build_by_default: false)
 
 # The program looks for its data beside itself (see platform/data.h), in the build folder too.

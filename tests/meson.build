@@ -20,7 +20,7 @@ support = static_library('support', dependencies: [core, check], build_by_defaul
 programs = []
 foreach suite : suites
   name = suite.replace('/', '-')
-  program = executable(name, suite + '.c', link_with: support, dependencies: [core, check],
+  program = executable(name, suite + '.c', link_with: support, dependencies: [terminal, check],
                        build_by_default: false)
   test(name, program, depends: warpstep, workdir: meson.project_source_root(), timeout: 900)
   programs += program
