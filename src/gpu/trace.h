@@ -39,7 +39,8 @@ typedef struct IssueRecord {
     bool diverged;
     bool mispredicted;
     Unit unit;
-    int access; /* Into the trace's accesses, or NONE. */
+    int access;       /* The first of its run in the trace's accesses, or NONE. */
+    int access_count; /* A copy has its read, then its write. */
 } IssueRecord;
 
 typedef struct LaneRecord {
@@ -62,6 +63,7 @@ typedef struct SectorRecord {
 
 typedef struct AccessRecord {
     int issue;
+    AccessMode mode;
     Space space;
     int bytes;      /* For each lane. */
     int first_lane; /* Into the trace's lanes: one for each lane of the warp, active or not. */

@@ -85,19 +85,25 @@ typedef struct Block {
     struct BlockCore *core; /* Private to execute/. */
 } Block;
 
+/* One access or texture read of a warp. Addresses are whole, also for shared and local memory. */
+typedef struct WarpAccess {
+    AccessMode mode;
+    Space space;
+    int bytes; /* For each lane. */
+    Address addresses[MAX_LANES];
+    uint64_t values[MAX_LANES]; /* The first value read or written; only if `wants_values`. */
+} WarpAccess;
+
 /* What an instruction did, for the driver that times it. */
 typedef struct Effect {
     int pc;
     LaneMask lanes;    /* Those of the path. */
     LaneMask executed; /* Those whose guard held; for a branch, those that jumped. */
     bool diverged;
-    bool released_barrier; /* By arriving last, or by ending. */
-    /* Accesses and texture reads; addresses are whole, also for shared and local memory. */
-    Space space;
-    int access_bytes;
-    Address addresses[MAX_LANES];
-    uint64_t values[MAX_LANES]; /* The first value read or written; only if `wants_values`. */
-    bool wants_values;          /* Set by the caller. */
+    bool released_barrier;             /* By arriving last, or by ending. */
+    bool wants_values;                 /* Set by the caller. */
+    int access_count;                  /* 0 if no lane executed it. */
+    WarpAccess accesses[MAX_ACCESSES]; /* In the instruction's order. */
 } Effect;
 
 typedef enum { WARP_CAN_RUN, WARP_AT_BARRIER, WARP_ENDED } WarpProgress;

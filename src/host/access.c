@@ -129,7 +129,8 @@ static Region *find_region(const HostLane *lane, HostOp *op, Address address, ui
         return NULL;
     if (region_holds(op->watched, address, size))
         return op->watched;
-    Region *region = region_for(lane->memory, lane->program, op->instruction, NONE, address);
+    Region *region = region_for(lane->memory, lane->program, op->instruction,
+                                op->instruction->op != OP_LOAD, NONE, address);
     if (region && address < FIRST_MANAGED && !lane->memory->tracks_initialised)
         op->region = region;
     else if (region)

@@ -52,8 +52,9 @@ static int decode_access(const HostLane *lane, HostOp *op)
     Operand address = instruction->operands[0];
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
     op->region = op->watched = &lane->memory->nowhere;
-    LocalArray local =
-        lane->sanitizer ? local_array_of(lane->program, instruction) : (LocalArray){0};
+    LocalArray local = lane->sanitizer
+                           ? local_array_of(lane->program, instruction, instruction->op != OP_LOAD)
+                           : (LocalArray){0};
     op->local_start = local.start;
     op->local_end = local.end;
     bool is_load = instruction->op == OP_LOAD;
@@ -65,6 +66,17 @@ static int decode_access(const HostLane *lane, HostOp *op)
     case 8: return is_load ? HOST_LOAD_64 : HOST_STORE_64;
     default: return HOST_ACCESS;
     }
+}
+
+static int decode_arithmetic(HostOp *op)
+{
+    const Instruction *instruction = op->instruction;
+    if (instruction->op == OP_MATH)
+        return HOST_MATH;
+    op->operation = operation_of(instruction);
+    bool may_trap =
+        opcode_has(instruction->op, OPCODE_DIVIDES) && !value_is_float(instruction->type);
+    return may_trap ? HOST_CHECK_DIVISOR : op->operation;
 }
 
 static int decode_kind(const HostLane *lane, const HostRoutine *routine, HostOp *op)
@@ -79,16 +91,23 @@ static int decode_kind(const HostLane *lane, const HostRoutine *routine, HostOp 
         return !op->guard                   ? HOST_JUMP
                : instruction->guard_negated ? HOST_JUMP_UNLESS
                                             : HOST_JUMP_IF;
-    case OP_DIVIDE:
-    case OP_REMAINDER:
-        op->operation = operation_of(instruction);
-        return value_is_float(instruction->type) ? op->operation : HOST_CHECK_DIVISOR;
-    case OP_MATH: return HOST_MATH;
     case OP_CALL: return HOST_CALL;
     case OP_RETURN: return HOST_RETURN;
     case OP_TRAP: return HOST_TRAP;
-    default: return instruction->op < OP_MATH ? (int)operation_of(instruction) : HOST_NOTHING;
+    case OP_FENCE:
+        return HOST_NOTHING; /* It runs one thread, in order. */
+        /* clang-format off */
+    ARITHMETIC_OPCODES(OPCODE_CASE) return decode_arithmetic(op);
+    IR_OPCODES(OPCODE_CASE)
+    case OP_TEXTURE:
+    case OP_SHUFFLE:
+    case OP_VOTE:
+    case OP_WARP_BARRIER:
+    case OP_BARRIER: break;
+        /* clang-format on */
     }
+    assert(!"the compiler leaves none of these in host code");
+    return HOST_NOTHING;
 }
 
 static void decode_instruction(const HostLane *lane, const HostRoutine *routine, HostOp *op)

@@ -7,7 +7,7 @@
 #include "gpu/execute/engine.h"
 #include "host/interpreter.h"
 
-/* What the interpreter dispatches on: an Operation, or one of these. */
+/* What the interpreter dispatches on: an OperationRow, or one of these. */
 typedef enum {
     HOST_GUARD = OPERATION_COUNT + 1, /* Then `guarded_kind`, if the guard holds. */
     HOST_CHECK_DIVISOR,               /* Then `operation`. */

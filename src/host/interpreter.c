@@ -96,7 +96,7 @@ void host_lane_start(HostLane *lane, int function, const Argument *arguments, in
 static bool call(HostLane *lane, const HostOp *op)
 {
     const Instruction *instruction = op->instruction;
-    uint64_t index = instruction->target != NONE ? (uint64_t)instruction->target
+    uint64_t index = instruction->callee != NONE ? (uint64_t)instruction->callee
                                                  : host_get(op->operands[0], 8) - WINDOW_CODE;
     const Function *functions = lane->program->functions.items;
     if (index < (uint64_t)lane->program->functions.count && functions[index].kind == FUNCTION_HOST)

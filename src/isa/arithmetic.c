@@ -3,12 +3,13 @@
 
 #include "isa/operations.h"
 
+/* A row's detail is a member of one of three enums. These give them all one prefix. */
 enum {
     DETAIL_ANY,
 #define X(name, text) DETAIL_##name = COMPARE_##name,
     COMPARISONS(X)
 #undef X
-#define X(name, text, bytes) DETAIL_##name = VALUE_##name,
+#define X(name, ...) DETAIL_##name = VALUE_##name,
         VALUE_TYPES(X)
 #undef X
 #define X(name, ...) DETAIL_##name = MATH_##name,
@@ -16,9 +17,10 @@ enum {
 #undef X
 };
 
-#define OPERATION_KEY(op, type, detail) ((int)(op) << 12 | (int)(type) << 8 | (int)(detail))
+/* One number for a row, so that the C compiler builds the search and refuses a row given twice. */
+#define OPERATION_KEY(op, type, detail) ((int)(op) << 16 | (int)(type) << 8 | (int)(detail))
 
-static Operation find_row(Opcode opcode, ValueType value_type, int which)
+static OperationRow find_row(Opcode opcode, ValueType value_type, int which)
 {
     switch (OPERATION_KEY(opcode, value_type, which)) {
 #define X(op, type, detail, ...)                                \
@@ -30,22 +32,25 @@ static Operation find_row(Opcode opcode, ValueType value_type, int which)
     }
 }
 
-Operation operation_of(const Instruction *instruction)
+OperationRow operation_of(const Instruction *instruction)
 {
     Opcode op = instruction->op;
     ValueType type = op == OP_CONVERT ? instruction->type : value_widened(instruction->type);
     int detail = op == OP_CONVERT                    ? (int)value_widened(instruction->from)
                  : op == OP_COMPARE || op == OP_MATH ? instruction->variant
                                                      : DETAIL_ANY;
-    Operation row = find_row(op, type, detail);
-    if (row != OPERATION_COUNT)
+    OperationRow row = find_row(op, type, detail);
+    if (row != OPERATION_COUNT || (value_is_float(type) && !opcode_has(op, OPCODE_BITWISE)))
         return row;
+    /* In two's complement, most signed operations give the same bits as the unsigned ones. */
     return find_row(op, value_bytes(type) == 8 ? VALUE_U64 : VALUE_U32, detail);
 }
 
-bool instruction_is_arithmetic(const Instruction *instruction)
+bool arithmetic_is_defined(const Instruction *instruction)
 {
-    return instruction->op <= OP_MATH;
+    if (instruction->op == OP_MATH)
+        return instruction->type == VALUE_F32 || instruction->type == VALUE_F64;
+    return operation_of(instruction) != OPERATION_COUNT;
 }
 
 MathCost math_cost(MathFunction function)
@@ -56,10 +61,11 @@ MathCost math_cost(MathFunction function)
     return costs[function];
 }
 
+/* Singles are computed as doubles, and rounded once at the end. */
 static uint64_t math_evaluate(const Instruction *instruction, uint64_t a, uint64_t b)
 {
     bool is_single = instruction->type == VALUE_F32;
-    double value = math_value(instruction->variant, is_single ? F32_from(a) : F64_from(a),
+    double value = math_value(instruction->math_function, is_single ? F32_from(a) : F64_from(a),
                               is_single ? F32_from(b) : F64_from(b), is_single);
     return is_single ? F32_bits(F32_tidy((F32)value)) : F64_bits(value);
 }
@@ -73,6 +79,8 @@ uint64_t arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_
     case OPERATION_##op##_##type##_##detail: return compute_##op##_##type##_##detail(a, b, c);
         OPERATIONS(X)
 #undef X
-    default: return 0;
+    case OPERATION_COUNT: break;
     }
+    assert(!"the operation has a meaning for its type");
+    return 0;
 }

@@ -8,6 +8,7 @@
 /* Longer string literals are cut short, to keep an instruction on one line. */
 enum { SHOWN_LITERAL_BYTES = 16 };
 
+/* The fewest digits that read back as the same value; 17 are enough for any double. */
 static void format_float(double value, bool is_single, Text *out)
 {
     if (isnan(value)) {
@@ -91,6 +92,7 @@ static void append_parameter(const Function *kernel, int offset, Text *out)
     append_offset(is_named ? offset - found->offset : offset, out);
 }
 
+/* A large unsigned number is nearly always a mask or an address, which reads better in hex. */
 static void append_immediate(ValueType type, uint64_t bits, Text *out)
 {
     bool is_unsigned = !value_is_float(type) && !value_is_signed(type);
@@ -100,15 +102,15 @@ static void append_immediate(ValueType type, uint64_t bits, Text *out)
         value_format(type, bits, out);
 }
 
-typedef struct Line {
+typedef struct AssemblyLine {
     const Program *program;
     const Function *function;
     const Instruction *instruction;
     Text *out;
-    int fields;
-} Line;
+    int fields; /* Written so far. */
+} AssemblyLine;
 
-static void begin_field(Line *line)
+static void begin_field(AssemblyLine *line)
 {
     text_append(line->out, line->fields++ ? ", " : " ");
 }
@@ -121,7 +123,7 @@ static void append_register(int index, ValueType type, Text *out)
         text_format(out, "r%d", index);
 }
 
-static void append_operand(const Line *line, Operand operand, ValueType type)
+static void append_operand(const AssemblyLine *line, Operand operand, ValueType type)
 {
     Text *out = line->out;
     switch (operand.kind) {
@@ -140,10 +142,10 @@ static void append_operand(const Line *line, Operand operand, ValueType type)
     }
 }
 
-static void append_address(Line *line)
+static void append_address(AssemblyLine *line, int index)
 {
-    const Instruction *access = line->instruction;
-    Operand base = access->operands[0];
+    const MemoryOperand *access = &line->instruction->accesses[index];
+    Operand base = line->instruction->operands[index];
     begin_field(line);
     text_append(line->out, "[");
     if (base.kind == OPERAND_SYMBOL || base.kind == OPERAND_FRAME) {
@@ -157,58 +159,62 @@ static void append_address(Line *line)
         append_symbol(&line->program->symbols.items[access->offset_symbol],
                       (uint32_t)access->offset, line->out);
     } else {
-        append_operand(line, base, instruction_operand_type(access, 0));
+        append_operand(line, base, instruction_operand_type(line->instruction, index));
         append_offset(access->offset, line->out);
     }
     text_append(line->out, "]");
 }
 
-static void append_results(Line *line)
+static void append_results(AssemblyLine *line)
 {
     const Instruction *instruction = line->instruction;
-    bool is_vector = instruction->count > 1 && instruction->op != OP_STORE;
-    if (!is_vector && instruction->results[0] == NONE)
+    ValueType type = instruction_result_type(instruction);
+    /* A vector shows all its places, also those that nothing reads. */
+    int count = type != VALUE_NONE && instruction->count > 1 ? instruction->count : 0;
+    while (count < instruction_result_count(instruction) &&
+           instruction_result(instruction, count) != NONE)
+        count++;
+    if (!count)
         return;
+    bool is_vector = count > 1;
     begin_field(line);
     text_append(line->out, is_vector ? "{" : "");
-    for (int i = 0; i < instruction->count; i++) {
+    for (int i = 0; i < count; i++) {
         text_append(line->out, i ? ", " : "");
-        if (instruction->results[i] == NONE)
+        if (instruction_result(instruction, i) == NONE)
             text_append(line->out, "_");
         else
-            append_register(instruction->results[i], instruction_result_type(instruction),
-                            line->out);
+            append_register(instruction_result(instruction, i), type, line->out);
     }
     text_append(line->out, is_vector ? "}" : "");
 }
 
-static void append_operands(Line *line)
+static void append_operands(AssemblyLine *line)
 {
     const Instruction *instruction = line->instruction;
     bool is_vector = instruction->count > 1 && instruction->op == OP_STORE;
-    int first = 0;
-    if (instruction_is_access(instruction)) {
-        append_address(line);
-        first = 1;
-    }
-    for (int i = first; i < MAX_OPERANDS; i++) {
-        if (instruction->operands[i].kind == OPERAND_NONE)
+    int first = instruction_access_count(instruction);
+    for (int i = 0; i < first; i++)
+        append_address(line, i);
+    for (int i = first; i < instruction_operand_count(instruction); i++) {
+        Operand operand = instruction_operand(instruction, i);
+        if (operand.kind == OPERAND_NONE)
             continue;
         begin_field(line);
         text_append(line->out, is_vector && i == first ? "{" : "");
-        append_operand(line, instruction->operands[i], instruction_operand_type(instruction, i));
+        append_operand(line, operand, instruction_operand_type(instruction, i));
     }
     text_append(line->out, is_vector ? "}" : "");
 }
 
-static void append_call(Line *line)
+static void append_call(AssemblyLine *line)
 {
     const Instruction *call = line->instruction;
     begin_field(line);
     if (call->op == OP_TRAP)
-        text_append(line->out, line->program->services.items[call->target]);
-    else if (call->target != NONE)
-        text_append(line->out, line->program->functions.items[call->target].name);
+        text_append(line->out, line->program->services.items[call->service]);
+    else if (call->callee != NONE)
+        text_append(line->out, line->program->functions.items[call->callee].name);
     else
         append_operand(line, call->operands[0], VALUE_U64);
     text_append(line->out, "(");
@@ -221,15 +227,19 @@ static void append_call(Line *line)
 
 void disassemble_instruction(const Program *program, int pc, Text *out)
 {
+    assert(pc >= 0 && pc < program->code.count);
     const Instruction *instruction = &program->code.items[pc];
-    Line line = {program, program_function_at(program, pc), instruction, out};
+    AssemblyLine line = {.program = program,
+                         .function = program_function_at(program, pc),
+                         .instruction = instruction,
+                         .out = out};
     if (instruction->guard != NONE)
         text_format(out, "@%sr%d ", instruction->guard_negated ? "!" : "", instruction->guard);
     instruction_format_mnemonic(instruction, out);
     append_results(&line);
     if (instruction->op == OP_BRANCH)
         text_format(out, " %d", instruction->target);
-    else if (instruction->op == OP_CALL || instruction->op == OP_TRAP)
+    else if (opcode_has(instruction->op, OPCODE_CALLS))
         append_call(&line);
     else
         append_operands(&line);

@@ -1,59 +1,21 @@
-/* The types of an instruction's operands, and its mnemonic in both directions. */
+/* Building an instruction, and the types of its operands and results. */
 #include "isa/instruction.h"
-
-#include "isa/math.h"
-
-#define TEXT(name, text) text,
-#define MATH_TEXT(name, text, ...) text,
-#define TYPE_TEXT(name, text, bytes) text,
-
-typedef struct Words {
-    const char *const *items;
-    int count;
-} Words;
-
-#define WORDS(array) ((Words){array, COUNT_OF(array)})
-
-static const char *const opcode_words[] = {OPCODES(TEXT)};
-static const char *const type_words[] = {VALUE_TYPES(TYPE_TEXT)};
-static const char *const space_words[] = {SPACES(TEXT)};
-static const char *const vector_words[] = {"", "", "v2", "v3", "v4"};
-
-static Words variant_words(Opcode op)
-{
-    static const char *const comparisons[] = {COMPARISONS(TEXT)};
-    static const char *const functions[] = {MATH_FUNCTIONS(MATH_TEXT)};
-    static const char *const atomics[] = {ATOMICS(TEXT)};
-    static const char *const dimensions[] = {"index", "1d", "2d", "3d"};
-    static const char *const shuffles[] = {SHUFFLES(TEXT)};
-    static const char *const votes[] = {VOTES(TEXT)};
-    static const char *const barriers[] = {BARRIERS(TEXT)};
-    static const char *const fences[] = {FENCES(TEXT)};
-    switch (op) {
-    case OP_COMPARE: return WORDS(comparisons);
-    case OP_MATH: return WORDS(functions);
-    case OP_ATOMIC: return WORDS(atomics);
-    case OP_TEXTURE: return WORDS(dimensions);
-    case OP_SHUFFLE: return WORDS(shuffles);
-    case OP_VOTE: return WORDS(votes);
-    case OP_BARRIER: return WORDS(barriers);
-    case OP_FENCE: return WORDS(fences);
-    default: return (Words){0};
-    }
-}
 
 Instruction instruction_new(Opcode op, ValueType type, Span span)
 {
-    return (Instruction){.op = op,
-                         .type = type,
-                         .results = {NONE, NONE, NONE, NONE},
-                         .guard = NONE,
-                         .count = 1,
-                         .offset_symbol = NONE,
-                         .target = NONE,
-                         .span = span,
-                         .site = NONE,
-                         .variable = NONE};
+    static const Instruction blank = {
+        .target = NONE,
+        .count = 1,
+        .guard = NONE,
+        .results = {NONE, NONE, NONE, NONE},
+        .accesses = {{.offset_symbol = NONE, .site = NONE}, {.offset_symbol = NONE, .site = NONE}},
+        .variable = NONE,
+    };
+    Instruction instruction = blank;
+    instruction.op = op;
+    instruction.type = type;
+    instruction.span = span;
+    return instruction;
 }
 
 const char *special_name(Special special)
@@ -64,54 +26,46 @@ const char *special_name(Special special)
     return names[special];
 }
 
-int value_bytes(ValueType type)
+void instruction_set_operand(Arena *arena, Instruction *instruction, int index, Argument operand)
 {
-#define X(name, text, bytes) bytes,
-    static const int sizes[] = { VALUE_TYPES(X) };
-#undef X
-    return sizes[type];
+    if (index < INLINE_OPERANDS) {
+        instruction->operands[index] = operand.operand;
+        return;
+    }
+    assert(index == instruction_operand_count(instruction));
+    size_t size = instruction->argument_count * sizeof operand;
+    Argument *arguments = arena_grow(arena, instruction->arguments, size, size + sizeof operand);
+    arguments[instruction->argument_count++] = operand;
+    instruction->arguments = arguments;
 }
 
-ValueType value_widened(ValueType type)
+void instruction_set_result(Arena *arena, Instruction *instruction, int index, int result)
 {
-    if (type == VALUE_NONE || value_bytes(type) >= 4)
-        return type;
-    return value_is_signed(type) ? VALUE_S32 : VALUE_U32;
-}
-
-int value_registers(ValueType type)
-{
-    return DIVIDE_UP(value_bytes(type), 4);
-}
-
-bool value_is_float(ValueType type)
-{
-    return type == VALUE_F32 || type == VALUE_F64;
-}
-
-bool value_is_signed(ValueType type)
-{
-    return type == VALUE_S8 || type == VALUE_S16 || type == VALUE_S32 || type == VALUE_S64;
+    if (index < INLINE_RESULTS) {
+        instruction->results[index] = result;
+        return;
+    }
+    assert(index == instruction_result_count(instruction));
+    assert(instruction->results[INLINE_RESULTS - 1] != NONE && "the inline places fill first");
+    size_t size = instruction->more_result_count * sizeof result;
+    instruction->more_results =
+        arena_grow(arena, instruction->more_results, size, size + sizeof result);
+    instruction->more_results[instruction->more_result_count++] = result;
 }
 
 ValueType instruction_result_type(const Instruction *instruction)
 {
-    switch (instruction->op) {
-    case OP_MULTIPLY_ADD_WIDE: return value_is_signed(instruction->type) ? VALUE_S64 : VALUE_U64;
-    case OP_COUNT_BITS:
-    case OP_LEADING_ZEROS:
-    case OP_COMPARE:
-    case OP_BARRIER: return VALUE_U32;
-    case OP_VOTE: return VALUE_U64;
-    case OP_STORE:
-    case OP_WARP_BARRIER:
-    case OP_FENCE:
-    case OP_BRANCH:
-    case OP_RETURN: return VALUE_NONE;
-    default: return instruction->type;
+    switch (opcode_properties[instruction->op].gives) {
+    case GIVES_SAME: return instruction->type;
+    case GIVES_WIDE: return value_is_signed(instruction->type) ? VALUE_S64 : VALUE_U64;
+    case GIVES_U32: return VALUE_U32;
+    case GIVES_U64: return VALUE_U64;
+    case GIVES_NONE: break;
     }
+    return VALUE_NONE;
 }
 
+/* The other spaces are windows of 4 GiB, so 32 bits are enough within them. */
 static ValueType address_type(Space space)
 {
     bool is_wide = space == SPACE_GENERIC || space == SPACE_GLOBAL || space == SPACE_HOST;
@@ -120,6 +74,12 @@ static ValueType address_type(Space space)
 
 ValueType instruction_operand_type(const Instruction *instruction, int operand)
 {
+    assert(operand < instruction_operand_count(instruction));
+    if (operand >= INLINE_OPERANDS)
+        return instruction->arguments[operand - INLINE_OPERANDS].type;
+    if (operand < instruction_access_count(instruction))
+        return address_type(instruction->accesses[operand].space);
+    /* Only the exceptions are listed: any other operand has the instruction's type. */
     ValueType type = instruction->type;
     switch (instruction->op) {
     case OP_CONVERT: return instruction->from;
@@ -127,10 +87,8 @@ ValueType instruction_operand_type(const Instruction *instruction, int operand)
     case OP_MULTIPLY_ADD_WIDE: return operand == 2 ? instruction_result_type(instruction) : type;
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT: return operand == 1 ? VALUE_U32 : type;
-    case OP_LOAD:
-    case OP_STORE:
-    case OP_ATOMIC: return operand == 0 ? address_type(instruction->space) : type;
-    case OP_TEXTURE: return operand == 0 ? VALUE_U64 : instruction->variant ? VALUE_F32 : VALUE_S32;
+    case OP_TEXTURE:
+        return operand == 0 ? VALUE_U64 : instruction->dimensions ? VALUE_F32 : VALUE_S32;
     case OP_SHUFFLE: return operand == 0 ? VALUE_U64 : operand == 1 ? type : VALUE_S32;
     case OP_VOTE: return operand == 0 ? VALUE_U64 : type == VALUE_NONE ? VALUE_U32 : type;
     case OP_BARRIER: return VALUE_U32;
@@ -138,78 +96,4 @@ ValueType instruction_operand_type(const Instruction *instruction, int operand)
     case OP_CALL: return VALUE_U64;
     default: return type;
     }
-}
-
-/* Takes the longest of `words` that fills the text up to a dot or its end, and gives its index. */
-static int take_word(const char **cursor, Words words)
-{
-    int found = NONE;
-    size_t longest = 0;
-    for (int i = 0; i < words.count; i++) {
-        size_t length = strlen(words.items[i]);
-        if (length > longest && string_starts_with(*cursor, words.items[i]) &&
-            ((*cursor)[length] == '.' || !(*cursor)[length])) {
-            found = i;
-            longest = length;
-        }
-    }
-    if (found != NONE)
-        *cursor += longest + ((*cursor)[longest] == '.' && (*cursor)[longest + 1]);
-    return found;
-}
-
-static int take_word_or(const char **cursor, Words words, int otherwise)
-{
-    int found = take_word(cursor, words);
-    return found == NONE ? otherwise : found;
-}
-
-bool instruction_parse_mnemonic(Instruction *instruction, const char *mnemonic)
-{
-    static const char *const volatile_word[] = {"volatile"}, *const exact_word[] = {"exact"};
-    const char *cursor = mnemonic;
-    int op = take_word(&cursor, WORDS(opcode_words));
-    if (op == NONE)
-        return false;
-    instruction->op = op;
-    instruction->is_volatile = take_word(&cursor, WORDS(volatile_word)) != NONE;
-    instruction->space = take_word_or(&cursor, WORDS(space_words), SPACE_GENERIC);
-    int otherwise = op == OP_TEXTURE || !variant_words(op).count ? 0 : NONE;
-    instruction->variant = take_word_or(&cursor, variant_words(op), otherwise);
-    instruction->count = take_word_or(&cursor, WORDS(vector_words), 1);
-    instruction->type = take_word_or(&cursor, WORDS(type_words), VALUE_NONE);
-    instruction->from = take_word_or(&cursor, WORDS(type_words), VALUE_NONE);
-    instruction->is_exact = take_word(&cursor, WORDS(exact_word)) != NONE;
-    return !*cursor && instruction->variant != NONE &&
-           (op == OP_CONVERT) == (instruction->from != VALUE_NONE);
-}
-
-static void append_word(Text *out, const char *word)
-{
-    if (*word)
-        text_format(out, ".%s", word);
-}
-
-void instruction_format_mnemonic(const Instruction *instruction, Text *out)
-{
-    Opcode op = instruction->op;
-    text_append(out, opcode_words[op]);
-    if (instruction_is_access(instruction)) {
-        append_word(out, instruction->is_volatile ? "volatile" : "");
-        append_word(out, space_words[instruction->space]);
-    }
-    if (variant_words(op).count)
-        append_word(out, variant_words(op).items[instruction->variant]);
-    append_word(out, vector_words[instruction->count]);
-    if (op != OP_CALL && op != OP_TRAP && op != OP_RETURN)
-        append_word(out, type_words[instruction->type]);
-    if (op == OP_CONVERT)
-        append_word(out, type_words[instruction->from]);
-    append_word(out, instruction->is_exact ? "exact" : "");
-}
-
-bool instruction_is_access(const Instruction *instruction)
-{
-    Opcode op = instruction->op;
-    return op == OP_LOAD || op == OP_STORE || op == OP_ATOMIC;
 }

@@ -1,146 +1,18 @@
-/* The instruction set: a small register machine in the spirit of PTX, for host and device alike.
- *
- * A register holds 32 bits for each lane. A 64-bit value takes two neighbouring registers, low
- * half first. Narrower integers are held extended to 32 bits, and only loads, stores and
- * conversions name their types. A condition is an ordinary register, true unless it is zero.
+/* An instruction of our machine: a small register machine in the spirit of PTX, for host and device
+ * alike. The compiler's IR is made of the same struct, with the freedoms that compiler/ir/ lists.
  *
  * Each call gets fresh registers, numbered from 0, with its arguments packed in the first ones. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "isa/address.h"
+#include "isa/opcode.h"
+#include "isa/value_type.h"
 
-/* name, text, bytes */
-#define VALUE_TYPES(X) \
-    X(NONE, "", 0)     \
-    X(S8, "s8", 1)     \
-    X(U8, "u8", 1)     \
-    X(S16, "s16", 2)   \
-    X(U16, "u16", 2)   \
-    X(S32, "s32", 4)   \
-    X(U32, "u32", 4)   \
-    X(S64, "s64", 8)   \
-    X(U64, "u64", 8)   \
-    X(F32, "f32", 4)   \
-    X(F64, "f64", 8)
-
-typedef enum {
-#define X(name, text, bytes) VALUE_##name,
-    VALUE_TYPES(X)
-#undef X
-} ValueType;
-
-/* a, b, c and d are the operands; operands and result have the instruction's `type` unless the
- * comment says otherwise. */
-#define OPCODES(X)                                                                                \
-    X(MOVE, "mov")                                                                                \
-    X(CONVERT, "cvt") /* a has type `from`; float to integer truncates and saturates */           \
-    X(SELECT, "sel")  /* c ? a : b, where c is a condition */                                     \
-    X(ADD, "add")                                                                                 \
-    X(SUBTRACT, "sub")                                                                            \
-    X(MULTIPLY, "mul")                                                                            \
-    X(MULTIPLY_HIGH, "mulhi")       /* the upper half of the full product */                      \
-    X(MULTIPLY_ADD, "mad")          /* a * b + c; floats round once */                            \
-    X(MULTIPLY_ADD_WIDE, "madwide") /* a * b + c, where c and the result have 64 bits */          \
-    X(DIVIDE, "div")                                                                              \
-    X(REMAINDER, "rem")                                                                           \
-    X(NEGATE, "neg")                                                                              \
-    X(ABSOLUTE, "abs")                                                                            \
-    X(MINIMUM, "min")                                                                             \
-    X(MAXIMUM, "max")                                                                             \
-    X(AND, "and")                                                                                 \
-    X(OR, "or")                                                                                   \
-    X(XOR, "xor")                                                                                 \
-    X(NOT, "not")                                                                                 \
-    X(SHIFT_LEFT, "shl") /* b is u32 */                                                           \
-    X(SHIFT_RIGHT, "shr")                                                                         \
-    X(COUNT_BITS, "popc")   /* gives u32 */                                                       \
-    X(LEADING_ZEROS, "clz") /* gives u32 */                                                       \
-    X(REVERSE_BITS, "brev")                                                                       \
-    X(COMPARE, "set")  /* variant: Comparison; gives 0 or 1 as u32 */                             \
-    X(MATH, "math")    /* variant: MathFunction */                                                \
-    X(LOAD, "ld")      /* `count` values from a + offset, as one access */                        \
-    X(STORE, "st")     /* `count` values, b onwards, to a + offset, as one access */              \
-    X(ATOMIC, "atom")  /* variant: Atomic, on a + offset with b (and c); gives the old value */   \
-    X(TEXTURE, "tex")  /* variant: dimensions, or 0 for a fetch by s32 index; a is the u64 */     \
-                       /* object, b to d f32 coordinates; gives `count` values */                 \
-    X(SHUFFLE, "shfl") /* variant: Shuffle; u64 mask a, value b, s32 lane c, s32 width d */       \
-    X(VOTE, "vote")    /* variant: Vote; u64 mask a, value b; gives u64 */                        \
-    X(WARP_BARRIER, "syncwarp") /* u64 mask a */                                                  \
-    X(BARRIER, "bar")           /* variant: Barrier, over condition a; gives u32 */               \
-    X(FENCE, "fence")           /* variant: Fence */                                              \
-    X(BRANCH, "bra")            /* to `target`; conditional through its guard */                  \
-    X(CALL, "call")             /* function `target`, or the one at address a if that is NONE */  \
-    X(TRAP, "trap")             /* service `target` of the program's list, provided by system/ */ \
-    X(RETURN, "ret")            /* gives a, if any; ends the thread in its outermost function */
-
-typedef enum {
-#define X(name, text) OP_##name,
-    OPCODES(X)
-#undef X
-        OPCODE_COUNT
-} Opcode;
-
-/* Variants, each with the word that follows the opcode in a mnemonic: "atom.add.s32". */
-#define COMPARISONS(X) \
-    X(EQ, "eq")        \
-    X(NE, "ne")        \
-    X(LT, "lt")        \
-    X(LE, "le")        \
-    X(GT, "gt")        \
-    X(GE, "ge")
-#define ATOMICS(X)      \
-    X(ADD, "add")       \
-    X(EXCHANGE, "exch") \
-    X(MINIMUM, "min")   \
-    X(MAXIMUM, "max")   \
-    X(AND, "and")       \
-    X(OR, "or")         \
-    X(XOR, "xor")       \
-    X(INCREMENT, "inc") \
-    X(DECREMENT, "dec") \
-    X(COMPARE_SWAP, "cas")
-#define SHUFFLES(X) \
-    X(INDEX, "idx") \
-    X(UP, "up")     \
-    X(DOWN, "down") \
-    X(XOR, "xor")
-#define VOTES(X)        \
-    X(ALL, "all")       \
-    X(ANY, "any")       \
-    X(BALLOT, "ballot") \
-    X(MATCH, "match")
-#define BARRIERS(X)   \
-    X(SYNC, "sync")   \
-    X(COUNT, "count") \
-    X(AND, "and")     \
-    X(OR, "or")
-#define FENCES(X)       \
-    X(BLOCK, "block")   \
-    X(DEVICE, "device") \
-    X(SYSTEM, "system")
-
-#define X(name, text) COMPARE_##name,
-typedef enum { COMPARISONS(X) } Comparison;
-#undef X
-#define X(name, text) ATOMIC_##name,
-typedef enum { ATOMICS(X) } Atomic;
-#undef X
-#define X(name, text) SHUFFLE_##name,
-typedef enum { SHUFFLES(X) } Shuffle;
-#undef X
-#define X(name, text) VOTE_##name,
-typedef enum { VOTES(X) } Vote;
-#undef X
-#define X(name, text) BARRIER_##name,
-typedef enum { BARRIERS(X) } Barrier;
-#undef X
-#define X(name, text) FENCE_##name,
-typedef enum { FENCES(X) } Fence;
-#undef X
-
-/* Values that the machine supplies: u32, but for the last two. */
+/* Values that the machine supplies: u32, except the last two, which are u64. The executor relies
+ * on this order: those up to WARP_SIZE are known when a block starts, the thread's index first. */
 #define SPECIALS(X)               \
     X(THREAD_X, "threadIdx.x")    \
     X(THREAD_Y, "threadIdx.y")    \
@@ -179,59 +51,177 @@ typedef struct Operand {
     uint64_t bits;
 } Operand;
 
+/* An operand that brings its own type, since the opcode cannot tell it. */
 typedef struct Argument {
     Operand operand;
     ValueType type;
 } Argument;
 
-enum { MAX_VECTOR = 4, MAX_OPERANDS = 1 + MAX_VECTOR };
+enum {
+    MAX_VECTOR = 4,   /* The values that one load or store moves for a lane, as in PTX's .v4. */
+    MAX_ACCESSES = 2, /* A copy reads one place and writes another. */
+    /* An instruction may have any number of operands and results. The first few lie in the struct
+     * itself, which is enough for a vector access, and makes nearly every instruction a plain
+     * value that needs no allocation. The rest lie in lists that it points to. */
+    INLINE_OPERANDS = 1 + MAX_VECTOR,
+    INLINE_RESULTS = MAX_VECTOR,
+};
+
+/* What an access does to memory. An update reads and writes in one step, as an atomic does. */
+typedef enum {
+    MODE_READ = 1,
+    MODE_WRITE = 2,
+    MODE_UPDATE = MODE_READ | MODE_WRITE,
+} AccessMode;
+
+/* Where an access goes. Access number n has operand number n as its base address. */
+typedef struct MemoryOperand {
+    /* GENERIC goes by the address. For SHARED, LOCAL, CONSTANT and PARAMETER only the address's low
+     * half is read, so 32-bit arithmetic is enough to compute it. */
+    Space space;
+    int offset;        /* Added to the base address. */
+    int offset_symbol; /* NONE, or the symbol whose address `offset` includes; only for show. */
+    int site;          /* NONE, or the access as written: an index into the program's sites. */
+} MemoryOperand;
 
 typedef struct Instruction {
     Opcode op;
     ValueType type;
-    ValueType from;
-    int variant;
-    int results[MAX_VECTOR]; /* Registers; NONE where unused. */
-    Operand operands[MAX_OPERANDS];
+    ValueType from; /* Of a conversion's operand. */
+    union {
+        int variant; /* Whichever of these the opcode has, for code that copies or compares it. */
+        Comparison comparison;
+        int math_function; /* A MathFunction. */
+        Atomic atomic;
+        int dimensions; /* Of a texture; 0 for a fetch by index. */
+        Shuffle shuffle;
+        Vote vote;
+        Barrier barrier;
+        Fence fence;
+        /* The rest are for the IR. */
+        int unrolling; /* Of a label: the loop's #pragma unroll. */
+        int alignment; /* Of a copy or a clear: what its addresses are multiples of. */
+        /* Of a load or store of a struct's member: the struct's alignment, plus how far the member
+         * lies beyond a multiple of that. 0 where unknown. */
+        int alignment_hint;
+    };
+    union {
+        int target;          /* Of a branch: a pc, or in the IR a label. */
+        int callee;          /* Of a call: one of the program's functions, or NONE. */
+        int service;         /* Of a trap: one of the program's services. */
+        int label;           /* Of a label. */
+        int merged_register; /* Of a phi: the register whose versions it joins. */
+    };
+    int count; /* The values that an access moves for a lane; bytes, if it has no type. */
 
     int guard; /* NONE, or a condition register: the lanes where it fails do nothing. */
     bool guard_negated;
-
-    /* Accesses. GENERIC goes by the address; for SHARED, LOCAL, CONSTANT and PARAMETER only the
-     * address's low half is read, so 32-bit arithmetic is enough to compute it. */
-    Space space;
-    int count;
-    int offset;
-    int offset_symbol; /* NONE, or the symbol whose address `offset` includes; only for show. */
     bool is_volatile;
-
-    int target;
-    const Argument *arguments; /* Of a call or a trap. */
-    int argument_count;
-
     bool is_exact;        /* Must not be fused into a multiply-add: __fmul_rn and its kin. */
     bool replaces_branch; /* A select or guard that the optimiser made out of a branch. */
-    Span span;            /* In the user's code, also for what was inlined from our headers. */
-    int site;             /* NONE, or the access as written: an index into the program's sites. */
-    int variable;         /* NONE, or the program's variable that receives the result. */
+
+    /* To visit them all, use instruction_operand() and instruction_result(). */
+    Operand operands[INLINE_OPERANDS]; /* Of kind NONE where unused. */
+    int results[INLINE_RESULTS];       /* Registers; NONE where unused. */
+    const Argument *arguments; /* The further operands. A call has all its arguments here. */
+    int *more_results;
+    int argument_count, more_result_count;
+
+    union {
+        MemoryOperand accesses[MAX_ACCESSES];
+        /* Short names for the first, since most instructions have no other. */
+        struct {
+            Space space;
+            int offset, offset_symbol, site;
+        };
+    };
+
+    Span span;    /* In the user's code, also for what was inlined from our headers. */
+    int variable; /* NONE, or the program's variable that receives the result. */
 } Instruction;
+
+static_assert(offsetof(Instruction, site) == offsetof(Instruction, accesses[0].site),
+              "the short names lie over the first access");
 
 /* An instruction with no operands, results, guard, target, site or variable, and a count of 1. */
 Instruction instruction_new(Opcode op, ValueType type, Span span);
 
 const char *special_name(Special special);
 
-int value_bytes(ValueType type);
-int value_registers(ValueType type);
-/* What a register that holds `type` has: s32 for s8. */
-ValueType value_widened(ValueType type);
-bool value_is_float(ValueType type);
-bool value_is_signed(ValueType type);
+/* Operands and results. The counts include the unused places among the inline ones. */
 
-/* A load, a store or an atomic. */
-bool instruction_is_access(const Instruction *instruction);
-ValueType instruction_result_type(const Instruction *instruction);
+static inline int instruction_operand_count(const Instruction *instruction)
+{
+    return INLINE_OPERANDS + instruction->argument_count;
+}
+
+static inline Operand instruction_operand(const Instruction *instruction, int index)
+{
+    return index < INLINE_OPERANDS ? instruction->operands[index]
+                                   : instruction->arguments[index - INLINE_OPERANDS].operand;
+}
+
+static inline int instruction_result_count(const Instruction *instruction)
+{
+    return INLINE_RESULTS + instruction->more_result_count;
+}
+
+static inline int instruction_result(const Instruction *instruction, int index)
+{
+    return index < INLINE_RESULTS ? instruction->results[index]
+                                  : instruction->more_results[index - INLINE_RESULTS];
+}
+
+/* Places are filled in order. A list that has to grow is made anew in `arena`. */
+void instruction_set_operand(Arena *arena, Instruction *instruction, int index, Argument operand);
+void instruction_set_result(Arena *arena, Instruction *instruction, int index, int result);
+
+/* Assigning the struct shares its further results. This gives it its own, which it may change. */
+static inline void instruction_unshare_results(Arena *arena, Instruction *instruction)
+{
+    if (instruction->more_result_count)
+        instruction->more_results = arena_copy(arena, instruction->more_results,
+                                               instruction->more_result_count * sizeof(int));
+}
+
 ValueType instruction_operand_type(const Instruction *instruction, int operand);
+/* All its results have this type. */
+ValueType instruction_result_type(const Instruction *instruction);
+
+/* Accesses. Reading a texture is not one of them, since no operand gives its address. */
+
+static inline bool instruction_is_access(const Instruction *instruction)
+{
+    return opcode_has(instruction->op, OPCODE_READS_A | OPCODE_WRITES_A);
+}
+
+static inline int instruction_access_count(const Instruction *instruction)
+{
+    return instruction_is_access(instruction) + opcode_has(instruction->op, OPCODE_READS_B);
+}
+
+static inline AccessMode instruction_access_mode(const Instruction *instruction, int access)
+{
+    Opcode op = instruction->op;
+    if (access > 0)
+        return opcode_has(op, OPCODE_READS_B) ? MODE_READ : 0;
+    return (opcode_has(op, OPCODE_READS_A) ? MODE_READ : 0) |
+           (opcode_has(op, OPCODE_WRITES_A) ? MODE_WRITE : 0);
+}
+
+/* The site of the access that writes, or of the one that reads. */
+static inline int instruction_site(const Instruction *instruction, bool is_write)
+{
+    return instruction->accesses[!is_write && opcode_has(instruction->op, OPCODE_READS_B)].site;
+}
+
+/* What each of its accesses moves for one lane. */
+static inline int instruction_access_bytes(const Instruction *instruction)
+{
+    return instruction->count * MAXIMUM(value_bytes(instruction->type), 1);
+}
+
+/* Mnemonics. */
 
 /* Fills in op, variant, count, type and from out of a mnemonic such as "atom.add.s32",
  * "cvt.f32.s32" or "tex.2d.v4.f32". Our headers bind functions to instructions this way. */

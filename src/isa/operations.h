@@ -255,7 +255,7 @@ typedef enum {
     OPERATIONS(X)
 #undef X
     OPERATION_COUNT
-} Operation;
+} OperationRow;
 
 /* One function for each row, from bit patterns to a bit pattern: compute_ADD_F32_ANY(a, b, c). */
 #define X(op, type, detail, R, A, B, C, expression)                               \
@@ -273,4 +273,4 @@ OPERATIONS(X)
 /* clang-format on */
 
 /* The instruction's row, or OPERATION_COUNT where it has none, as for most of MATH. */
-Operation operation_of(const Instruction *instruction);
+OperationRow operation_of(const Instruction *instruction);

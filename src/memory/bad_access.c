@@ -24,9 +24,10 @@ typedef struct {
 static const Site *site_of(const BadAccess *access)
 {
     const Instruction *instruction = access->instruction;
-    if (!instruction || instruction->site == NONE)
+    int index = instruction ? instruction_site(instruction, access->is_write) : NONE;
+    if (index == NONE)
         return NULL;
-    const Site *site = &access->program->sites.items[instruction->site];
+    const Site *site = &access->program->sites.items[index];
     return site->span.source && site->span.source->is_system ? NULL : site;
 }
 
@@ -94,7 +95,7 @@ static Target symbol_target(const BadAccess *access, const Symbol *symbol)
 static Target find_array(const BadAccess *access)
 {
     LocalArray local = access->instruction && access->frame
-                           ? local_array_of(access->program, access->instruction)
+                           ? local_array_of(access->program, access->instruction, access->is_write)
                            : (LocalArray){0};
     if (local.variable)
         return (Target){true, access->frame + local.start, local.end - local.start,

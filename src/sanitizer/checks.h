@@ -165,7 +165,8 @@ void finding_keep(Sanitizer *sanitizer, Finding *to, const Finding *from, const 
 void finding_add(Sanitizer *sanitizer, const Finding *finding, Text *message);
 /* Appends "thread 3 of block 0 reads tile[t + 1] at index 4". */
 void describe_thread_access(const Executor *executor, const Block *here, uint64_t block, int thread,
-                            const Instruction *instruction, Address address, Text *out);
+                            const Instruction *instruction, bool is_write, Address address,
+                            Text *out);
 /* As the source view numbers it: code inside a lesson counts from its own first line. */
 int span_line(Span span);
 
@@ -206,5 +207,7 @@ void order_warp_barrier(Executor *executor, const Warp *warp, const Meeting *mee
 
 /* values.c */
 void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *spots);
+/* For a copy, whose bytes go from memory to memory. */
+void follow_copy(const Op *op, const Effect *effect, const Spot *from, const Spot *to);
 void follow_registers(Step *step, const Op *op, const Effect *effect);
 void follow_shuffle(Executor *executor, const Warp *warp, const Meeting *meeting);

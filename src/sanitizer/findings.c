@@ -134,14 +134,15 @@ void check_fault(Executor *executor, const Block *block)
 }
 
 void describe_thread_access(const Executor *executor, const Block *here, uint64_t block, int thread,
-                            const Instruction *instruction, Address address, Text *out)
+                            const Instruction *instruction, bool is_write, Address address,
+                            Text *out)
 {
     BadAccess access = {.program = executor->program,
                         .memory = executor->memory,
                         .instruction = instruction,
                         .address = address,
-                        .size = (uint64_t)value_bytes(instruction->type) * instruction->count,
-                        .is_write = instruction->op != OP_LOAD,
+                        .size = instruction_access_bytes(instruction),
+                        .is_write = is_write,
                         .device = executor->device,
                         .launch = here->launch,
                         .shared_bytes = here->shared_bytes};

@@ -120,7 +120,7 @@ static bool changes_memory(const Step *step, const Op *op, int lane, const Spot 
 {
     uint8_t stored[MAX_ACCESS_BYTES], zeros[MAX_ACCESS_BYTES] = {0};
     stored_bytes(step, op, lane, stored);
-    return !is_all_written(op, spot) ||
+    return op->source || !is_all_written(op, spot) ||
            memcmp(stored, spot->bytes ? spot->bytes : zeros, op->access_bytes) != 0;
 }
 
@@ -135,8 +135,8 @@ void leave_footprint(const Step *step, const Op *op, const Effect *effect, const
 {
     Sanitizer *sanitizer = step->executor->sanitizer;
     Footprint *footprint = step->warp->block->launch->footprint;
-    Opcode code = op->instruction->op;
-    Use use = code == OP_LOAD ? USE_READ : code == OP_STORE ? USE_WRITE : USE_ATOMIC;
+
+    Use use = op->mode == MODE_READ ? USE_READ : op->mode == MODE_WRITE ? USE_WRITE : USE_ATOMIC;
     bool polls = may_poll(op->instruction);
     each_lane (lane, footprint || polls ? effect->executed : 0) {
         const Spot *spot = &spots[lane];

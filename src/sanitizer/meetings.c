@@ -28,8 +28,7 @@ static bool can_reach(const Program *program, const Function *function, int from
             is_seen[pc - function->first_pc] = true;
             if (instruction->op == OP_BRANCH)
                 array_push(&pending, instruction->target);
-            if ((instruction->op == OP_BRANCH || instruction->op == OP_RETURN) &&
-                instruction->guard == NONE)
+            if (opcode_has(instruction->op, OPCODE_ENDS_BLOCK) && instruction->guard == NONE)
                 break;
         }
     }

@@ -28,8 +28,8 @@ static bool prepares_atomic(const Step *step, int pc)
         if (next->op == OP_BARRIER || next->op == OP_WARP_BARRIER)
             return false;
         if (next->op == OP_ATOMIC)
-            return next->variant != ATOMIC_ADD && next->variant != ATOMIC_XOR &&
-                   next->variant != ATOMIC_INCREMENT && next->variant != ATOMIC_DECREMENT;
+            return next->atomic != ATOMIC_ADD && next->atomic != ATOMIC_XOR &&
+                   next->atomic != ATOMIC_INCREMENT && next->atomic != ATOMIC_DECREMENT;
     }
     return false;
 }
@@ -38,11 +38,12 @@ static bool prepares_atomic(const Step *step, int pc)
 static StampKind kind_of(const Checker *checker, int thread)
 {
     const Instruction *instruction = checker->op->instruction;
-    if (instruction->op == OP_LOAD)
+    if (checker->op->mode == MODE_READ)
         return instruction->is_volatile ? STAMP_PEEK : STAMP_READ;
     bool is_fenced = checker->block->threads[thread].fenced || checker->block->fenced;
-    return instruction->op == OP_ATOMIC || (instruction->is_volatile && is_fenced) ? STAMP_ATOMIC
-                                                                                   : STAMP_WRITE;
+    return checker->op->mode == MODE_UPDATE || (instruction->is_volatile && is_fenced)
+               ? STAMP_ATOMIC
+               : STAMP_WRITE;
 }
 
 ALWAYS_INLINE bool conflict(Stamp a, Stamp b)
@@ -64,10 +65,12 @@ static bool stores_same_value(const Checker *checker, int lane, const Spot *spot
 {
     uint8_t mine[MAX_ACCESS_BYTES], before[MAX_ACCESS_BYTES] = {0};
     const Effect *effect = checker->effect;
+    if (checker->op->source)
+        return false; /* A copy's value is in no register, so assume the worst. */
     if (spot->bytes)
         memcpy(before, spot->bytes, checker->op->access_bytes);
     each_lane (other, effect->executed & ((UINT64_C(1) << lane) - 1))
-        if (effect->addresses[other] == spot->address)
+        if (effect->accesses[0].addresses[other] == spot->address)
             stored_bytes(checker->step, checker->op, other, before);
     stored_bytes(checker->step, checker->op, lane, mine);
     return memcmp(mine, before, checker->op->access_bytes) == 0;
@@ -107,10 +110,11 @@ static void describe_race(const Checker *checker, const Finding *finding, Stamp 
     const Block *block = checker->step->warp->block;
     uint64_t other_block = earlier.block - checker->block->launch_serial;
     describe_thread_access(executor, block, block->index, now.thread, checker->op->instruction,
-                           address, out);
+                           checker->op->mode & MODE_WRITE, address, out);
     text_format(out, " on line %d, and ", span_line(finding->span));
-    describe_thread_access(executor, block, other_block, earlier.thread,
-                           &executor->program->code.items[earlier.pc], address, out);
+    describe_thread_access(
+        executor, block, other_block, earlier.thread, &executor->program->code.items[earlier.pc],
+        earlier.kind == STAMP_WRITE || earlier.kind == STAMP_ATOMIC, address, out);
     text_format(out, " on line %d, with nothing to put the two in order. %s",
                 span_line(finding->other), advice(checker, finding, earlier, now));
 }
@@ -218,14 +222,13 @@ static Checker checker_of(Step *step, const Op *op, const Effect *effect)
 /* Word n of the line has only ever met lane n of a warp, so what holds for one holds for all. */
 bool check_line(Step *step, const Op *op, const Effect *effect, Cell *line)
 {
-    Opcode code = op->instruction->op;
-    if ((code != OP_LOAD && code != OP_STORE) || op->instruction->is_volatile)
+    if (op->mode == MODE_UPDATE || op->instruction->is_volatile)
         return false;
     Checker checker = checker_of(step, op, effect);
     int thread = warp_thread(step->executor, step->warp, 0);
     Stamp now = {checker.epoch, checker.block->serial,     effect->pc,
                  thread,        kind_of(&checker, thread), WHOLE_WORD};
-    if (code == OP_LOAD && is_well_read(&checker, line, thread))
+    if (op->mode == MODE_READ && is_well_read(&checker, line, thread))
         return true;
     Stamp earlier[] = {line->write, line->others[0], line->others[1]};
     for (int i = 0; i < COUNT_OF(earlier); i++)

@@ -125,13 +125,14 @@ static void add_cells(Step *step, const Op *op, Page *page, uint64_t page_size)
 
 static bool takes_whole_line(const Step *step, const Op *op, const Effect *effect)
 {
+    const WarpAccess *access = &effect->accesses[op->access];
     if (op->access_bytes != 4 || effect->executed != UINT32_MAX ||
-        step->executor->spec->warp_size != LINE_WORDS || effect->addresses[0] % LINE_BYTES ||
-        effect->space != SPACE_GLOBAL)
+        step->executor->spec->warp_size != LINE_WORDS || access->addresses[0] % LINE_BYTES ||
+        access->space != SPACE_GLOBAL)
         return false;
     Address differences = 0;
     for (int lane = 0; lane < LINE_WORDS; lane++)
-        differences |= (effect->addresses[lane] - effect->addresses[0]) ^ (4 * (Address)lane);
+        differences |= (access->addresses[lane] - access->addresses[0]) ^ (4 * (Address)lane);
     return differences == 0;
 }
 
@@ -142,9 +143,9 @@ static bool check_coarsely(Step *step, const Op *op, const Effect *effect)
     if (!takes_whole_line(step, op, effect))
         return false;
     Executor *executor = step->executor;
-    Address address = effect->addresses[0];
-    const Region *region =
-        region_for(executor->memory, executor->program, op->instruction, executor->device, address);
+    Address address = effect->accesses[op->access].addresses[0];
+    const Region *region = region_for(executor->memory, executor->program, op->instruction,
+                                      op->mode & MODE_WRITE, executor->device, address);
     if (!region || region->address % LINE_BYTES || !region_holds(region, address, LINE_BYTES) ||
         region->allocation.kind == MEMORY_CONSTANT)
         return false;
@@ -164,11 +165,11 @@ static bool find_global(Step *step, const Op *op, bool is_checked, Region **last
 {
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
-    bool is_write = op->instruction->op != OP_LOAD;
+    bool is_write = op->mode & MODE_WRITE;
     Region *region = *last;
     if (!region_holds(region, spot->address, op->access_bytes)) {
-        region =
-            region_for(memory, step->executor->program, op->instruction, device, spot->address);
+        region = region_for(memory, step->executor->program, op->instruction, is_write, device,
+                            spot->address);
         if (!region)
             return false;
         *last = region;
@@ -177,7 +178,8 @@ static bool find_global(Step *step, const Op *op, bool is_checked, Region **last
     if (within + op->access_bytes > PAGE_BYTES)
         return false;
     Page *page = region_page(region, device, offset);
-    bool may_change = is_write && (page->state != BYTE_WRITTEN || step->call->shadows);
+    bool may_change =
+        is_write && (page->state != BYTE_WRITTEN || step->call->shadows || op->source);
     spot->bytes = page->readable ? page->readable + within : NULL;
     spot->states = page->states ? page->states + within
                    : may_change ? region_states(memory, region, device, offset)
@@ -241,21 +243,23 @@ static void note_work(const Step *step, const Effect *effect, LaneMask lanes)
     }
 }
 
-static void check_access(Step *step, const Op *op, const Effect *effect)
+typedef enum { SPOTS_FAULTY, SPOTS_ALL_WRITTEN, SPOTS_TO_FOLLOW } SpotsFound;
+
+/* Finds the spots of one access and looks for races there. `is_clean` says that the threads hold no
+ * uninitialised value, so that their local memory needs no look. */
+ALWAYS_INLINE SpotsFound visit_spots(Step *step, const Op *op, const Effect *effect, bool is_clean,
+                                     Spot *spots)
 {
-    bool is_clean = !step->call->shadows && !step->warp->core->local_shadows;
-    if (op->window == WINDOW_LOCAL && is_clean)
-        return;
-    Spot spots[MAX_LANES];
+    const WarpAccess *access = &effect->accesses[op->access];
     Region *last = op->region;
     bool is_checked = check_coarsely(step, op, effect);
     bool is_public = false, is_written = !step->call->shadows;
     each_lane (lane, effect->executed) {
         Spot *spot = &spots[lane];
-        *spot = (Spot){effect->addresses[lane]};
+        *spot = (Spot){access->addresses[lane]};
         bool is_clean_local = is_clean && spot->address - WINDOW_LOCAL < WINDOW_BYTES;
         if (!is_clean_local && !find_spot(step, op, lane, is_checked, &last, spot))
-            return;
+            return SPOTS_FAULTY;
         is_public |= spot->cells != NULL;
         is_written &= is_all_written(op, spot);
     }
@@ -264,8 +268,25 @@ static void check_access(Step *step, const Op *op, const Effect *effect)
     leave_footprint(step, op, effect, spots);
     if (is_public)
         check_races(step, op, effect, spots);
-    if (!is_written)
+    return is_written ? SPOTS_ALL_WRITTEN : SPOTS_TO_FOLLOW;
+}
+
+static void check_access(Step *step, const Op *op, const Effect *effect)
+{
+    bool is_clean = !step->call->shadows && !step->warp->core->local_shadows;
+    if (op->window == WINDOW_LOCAL && is_clean)
+        return;
+    Spot spots[MAX_LANES];
+    if (visit_spots(step, op, effect, is_clean, spots) == SPOTS_TO_FOLLOW)
         follow_access(step, op, effect, spots);
+}
+
+static void check_copy(Step *step, const Op *op, const Effect *effect)
+{
+    Spot from[MAX_LANES], to[MAX_LANES];
+    if (visit_spots(step, op->source, effect, false, from) != SPOTS_FAULTY &&
+        visit_spots(step, op, effect, false, to) != SPOTS_FAULTY)
+        follow_copy(op, effect, from, to);
 }
 
 void check_instruction(Step *step, const Op *op, const Effect *effect)
@@ -277,10 +298,12 @@ void check_instruction(Step *step, const Op *op, const Effect *effect)
         note_work(step, effect, effect->lanes);
     if (!effect->executed)
         return;
-    if (op->access_bytes)
+    if (op->source)
+        check_copy(step, op, effect);
+    else if (op->access_bytes)
         check_access(step, op, effect);
     else if (instruction->op == OP_TRAP)
         note_work(step, effect, effect->executed);
     else if (instruction->op == OP_FENCE)
-        order_fence(step->executor, step->warp, effect->executed, instruction->variant);
+        order_fence(step->executor, step->warp, effect->executed, instruction->fence);
 }

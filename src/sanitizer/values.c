@@ -74,7 +74,7 @@ static int origin_of_read(const Step *step, const Op *op, int lane, Address addr
         return state;
     Text message = {0};
     describe_thread_access(executor, block, block->index, warp_thread(executor, step->warp, lane),
-                           op->instruction, address, &message);
+                           op->instruction, op->mode & MODE_WRITE, address, &message);
     text_append(&message, ", which nothing has written. ");
     text_append(&message, space_of(address) == SPACE_SHARED
                               ? "Shared memory does not start as zeros: does every element that "
@@ -154,7 +154,7 @@ static void follow_store(const Step *step, const Op *op, int lane, const Spot *s
 
 static void follow_atomic(const Step *step, const Op *op, int lane, const Spot *spot)
 {
-    for (int i = 0; i < op->piece_count && op->instruction->variant != ATOMIC_EXCHANGE; i++)
+    for (int i = 0; i < op->piece_count && op->instruction->atomic != ATOMIC_EXCHANGE; i++)
         report_use(step, op, read_states(step, op, lane, spot, i));
     if (spot->states)
         memset(spot->states, BYTE_WRITTEN, op->access_bytes);
@@ -162,14 +162,13 @@ static void follow_atomic(const Step *step, const Op *op, int lane, const Spot *
 
 void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *spots)
 {
-    Opcode code = op->instruction->op;
     each_lane (lane, effect->executed) {
         const Spot *spot = &spots[lane];
         if (!step->call->shadows && is_all_written(op, spot))
             continue;
-        if (code == OP_STORE)
+        if (op->mode == MODE_WRITE)
             follow_store(step, op, lane, spot);
-        else if (code == OP_ATOMIC)
+        else if (op->mode == MODE_UPDATE)
             follow_atomic(step, op, lane, spot);
         else
             for (int i = 0; i < op->piece_count; i++)
@@ -178,9 +177,19 @@ void follow_access(Step *step, const Op *op, const Effect *effect, const Spot *s
     }
 }
 
+void follow_copy(const Op *op, const Effect *effect, const Spot *from, const Spot *to)
+{
+    each_lane (lane, effect->executed) {
+        if (to[lane].states && from[lane].states)
+            memmove(to[lane].states, from[lane].states, op->access_bytes);
+        else if (to[lane].states)
+            memset(to[lane].states, from[lane].state, op->access_bytes);
+    }
+}
+
 static uint64_t operand_shadow(const Step *step, const Op *op, int lane, int operand)
 {
-    return value_shadow(step->call, op->operands[operand], lane,
+    return value_shadow(step->call, op_operand(op, operand), lane,
                         instruction_operand_type(op->instruction, operand));
 }
 
@@ -218,32 +227,32 @@ static void follow_arithmetic(const Step *step, const Op *op, int lane)
                    (uint32_t)shadow);
 }
 
-/* A bit for each operand whose value matters to an instruction that is not arithmetic. */
-static unsigned used_operands(Opcode code)
+/* Whether an operand's value matters to an instruction that is not arithmetic, or is only passed
+ * on. */
+static bool is_used(Opcode code, int operand)
 {
     switch (code) {
-    case OP_RETURN: return 0;
-    case OP_STORE: return 1;
-    case OP_SHUFFLE: return ~2u;
-    default: return ~0u;
+    case OP_RETURN: return false;
+    case OP_STORE:
+    case OP_CALL: return operand == 0;
+    case OP_SHUFFLE: return operand != 1;
+    default: return true;
     }
 }
 
 static void follow_other(const Step *step, const Op *op, int lane)
 {
     const Instruction *instruction = op->instruction;
-    for (int i = 0; i < MAX_OPERANDS; i++)
-        if (used_operands(instruction->op) >> i & 1)
+    for (int i = 0; i < instruction_operand_count(instruction); i++)
+        if (instruction_operand(instruction, i).kind == OPERAND_REGISTER &&
+            is_used(instruction->op, i))
             report_use(step, op, operand_shadow(step, op, lane, i));
-    for (int i = 0; instruction->op == OP_TRAP && i < instruction->argument_count; i++)
-        report_use(
-            step, op,
-            value_shadow(step->call, op->arguments[i], lane, instruction->arguments[i].type));
     if (instruction->op == OP_SHUFFLE || instruction->op == OP_CALL)
         return;
-    for (int i = 0; i < MAX_VECTOR; i++)
-        for (int row = 0; instruction->results[i] != NONE && row < op->result_rows; row++)
-            set_shadow(step->executor, step->call, op->results[i] + row * ROW_LANES, lane, 0);
+    for (int i = 0; i < instruction_result_count(instruction); i++)
+        for (int row = 0; instruction_result(instruction, i) != NONE && row < op->result_rows;
+             row++)
+            set_shadow(step->executor, step->call, op_result(op, i) + row * ROW_LANES, lane, 0);
 }
 
 void follow_registers(Step *step, const Op *op, const Effect *effect)
@@ -253,7 +262,7 @@ void follow_registers(Step *step, const Op *op, const Effect *effect)
             report_use(step, op,
                        get_shadow(step->call, (RowRef){BANK_REGISTERS, op->guard}, lane, 0));
     each_lane (lane, effect->executed) {
-        if (op->instruction->op <= OP_MATH)
+        if (opcode_has(op->instruction->op, OPCODE_ARITHMETIC))
             follow_arithmetic(step, op, lane);
         else
             follow_other(step, op, lane);

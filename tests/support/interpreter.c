@@ -9,7 +9,7 @@ typedef struct Thread {
     const IrModule *module;
     bool is_generated;
     uint8_t *memory;
-    uint8_t shared[WINDOW_SIZE], stack[WINDOW_SIZE], parameters[8 * MAX_OPERANDS];
+    uint8_t shared[WINDOW_SIZE], stack[WINDOW_SIZE], parameters[8 * INLINE_OPERANDS];
     int stack_top, steps;
 } Thread;
 
@@ -99,8 +99,8 @@ static uint64_t run(Thread *thread, int index, const uint64_t *arguments);
 
 static void perform(const Call *call, const Instruction *is)
 {
-    uint64_t values[MAX_OPERANDS] = {0}, result = 0;
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    uint64_t values[INLINE_OPERANDS] = {0}, result = 0;
+    for (int i = 0; i < INLINE_OPERANDS; i++)
         values[i] = read_operand(call, is->operands[i], instruction_operand_type(is, i));
     for (int i = 0; i < is->argument_count; i++)
         values[i] = read_operand(call, is->arguments[i].operand, is->arguments[i].type);
@@ -132,7 +132,7 @@ static Call begin_call(Thread *thread, int index, const uint64_t *arguments)
                  allocate(sizeof(Address) * (source->slots.count + 1))};
     for (int i = 0; i < count; i++)
         call.registers[i] = 0xdeadbeef;
-    assert(source->argument_count <= MAX_OPERANDS);
+    assert(source->argument_count <= INLINE_OPERANDS);
     for (int i = 0, next = 0; i < source->argument_count; i++) {
         write_register(&call, next, source->registers.items[i], arguments[i]);
         next += thread->is_generated ? value_registers(source->registers.items[i]) : 1;
@@ -148,7 +148,7 @@ static const Instruction *branch_target(const Thread *thread, const Instruction 
 {
     if (thread->is_generated)
         return &thread->module->program->code.items[target];
-    while (first->op != IR_LABEL || first->target != target)
+    while (first->op != OP_LABEL || first->target != target)
         first++;
     return first;
 }
@@ -171,9 +171,9 @@ static uint64_t run(Thread *thread, int index, const uint64_t *arguments)
             break;
         if (is->op == OP_BRANCH)
             is = branch_target(thread, first, is->target) - 1;
-        else if (is->op == IR_COPY || is->op == IR_CLEAR)
+        else if (is->op == OP_COPY || is->op == OP_CLEAR)
             move_bytes(&call, is);
-        else if (is->op != IR_LABEL)
+        else if (is->op != OP_LABEL)
             perform(&call, is);
     }
     uint64_t result = read_operand(&call, is->operands[0], is->type);
@@ -187,8 +187,8 @@ void interpret(const IrModule *module, bool is_generated, uint8_t memory[TEST_ME
                int second_offset, int number)
 {
     Thread *thread = allocate(sizeof *thread);
-    uint64_t arguments[MAX_OPERANDS] = {FIRST_ALLOCATION, FIRST_ALLOCATION + second_offset,
-                                        (uint32_t)number};
+    uint64_t arguments[INLINE_OPERANDS] = {FIRST_ALLOCATION, FIRST_ALLOCATION + second_offset,
+                                           (uint32_t)number};
     thread->module = module;
     thread->is_generated = is_generated;
     thread->memory = memory;

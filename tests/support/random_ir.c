@@ -82,15 +82,15 @@ static Operand convert(Writer *writer, ValueType to, ValueType from, Operand val
 static Operand compare(Writer *writer, Comparison comparison, ValueType type, Operand a, Operand b)
 {
     Instruction *test = put(writer, OP_COMPARE, type, a, b);
-    test->variant = comparison;
+    test->comparison = comparison;
     return result(writer, test);
 }
 
 static void mark(Writer *writer, int label, int unroll)
 {
-    Instruction *instruction = put(writer, IR_LABEL, VALUE_NONE, nothing, nothing);
-    instruction->target = label;
-    instruction->variant = unroll;
+    Instruction *instruction = put(writer, OP_LABEL, VALUE_NONE, nothing, nothing);
+    instruction->label = label;
+    instruction->unrolling = unroll;
 }
 
 static void jump(Writer *writer, int label, Operand condition, bool negated)
@@ -215,7 +215,7 @@ static Operand call(Writer *writer, ValueType type, int depth)
         arguments[1].operand = (Operand){OPERAND_SYMBOL, 0, 0};
     arguments[2].operand = expression(writer, VALUE_S32, depth);
     Instruction *instruction = put(writer, OP_CALL, VALUE_S32, nothing, nothing);
-    instruction->target = writer->index + 1;
+    instruction->callee = writer->index + 1;
     instruction->arguments = arena_copy(writer->module->arena, arguments, sizeof arguments);
     instruction->argument_count = COUNT_OF(arguments);
     return convert(writer, type, VALUE_S32, result(writer, instruction));
@@ -293,7 +293,7 @@ static void access_neighbours(Writer *writer)
         Operand value = stores ? leaf(writer, VALUE_U32) : nothing;
         Instruction *access = put(writer, stores ? OP_STORE : OP_LOAD, VALUE_U32, address, value);
         access->offset = 4 * (i ^ first);
-        access->variant = 16 + access->offset;
+        access->alignment_hint = 16 + access->offset;
         if (!stores) {
             value = result(writer, access);
             put(writer, OP_STORE, VALUE_U32, slot(0),
@@ -353,9 +353,9 @@ static void loop(Writer *writer, int depth)
 static void copy(Writer *writer, Operand to, Operand from, int bytes, int alignment)
 {
     Instruction *bulk =
-        put(writer, from.kind == OPERAND_NONE ? IR_CLEAR : IR_COPY, VALUE_NONE, to, from);
+        put(writer, from.kind == OPERAND_NONE ? OP_CLEAR : OP_COPY, VALUE_NONE, to, from);
     bulk->count = bytes;
-    bulk->variant = alignment;
+    bulk->alignment = alignment;
 }
 
 static void statement(Writer *writer, int depth)

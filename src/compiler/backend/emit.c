@@ -64,10 +64,12 @@ static void push(const Emitter *emitter, Instruction instruction)
 static void emit_node(const Emitter *emitter, Node *node)
 {
     Instruction is = node->is;
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    assert(!opcode_has(is.op, OPCODE_IR_ONLY));
+    for (int i = 0; i < INLINE_OPERANDS; i++)
         is.operands[i] = export_operand(emitter, is.operands[i]);
-    for (int i = 0; i < MAX_VECTOR && is.results[i] != NONE; i++)
-        is.results[i] = emitter->allocation->assigned[is.results[i]];
+    instruction_unshare_results(&emitter->graph->program->arena, &is);
+    for (int *result = is.results; result && *result != NONE; result = next_result(&is, result))
+        *result = emitter->allocation->assigned[*result];
     is.guard = is_register(node->guard) ? export_operand(emitter, node->guard).index : NONE;
     Argument *arguments = NULL;
     if (node->inputs.count)

@@ -49,19 +49,14 @@ typedef struct Scheduler {
 static int latency_of(const Node *node)
 {
     const Instruction *is = &node->is;
-    switch (is->op) {
-    case OP_LOAD:
-    case OP_ATOMIC:
+    if (instruction_is_access(is))
         return is->space == SPACE_GLOBAL || is->space == SPACE_GENERIC ? GLOBAL_LATENCY
                                                                        : SHORT_LATENCY;
-    case OP_COMPARE: return CONDITION_LATENCY;
-    case OP_TEXTURE: return GLOBAL_LATENCY;
-    case OP_MATH:
-    case OP_DIVIDE:
-    case OP_REMAINDER:
-    case OP_SHUFFLE: return SHORT_LATENCY;
-    default: return ARITHMETIC_LATENCY;
-    }
+    if (opcode_has(is->op, OPCODE_SAMPLES))
+        return GLOBAL_LATENCY;
+    if (opcode_has(is->op, OPCODE_DIVIDES) || is->op == OP_MATH || is->op == OP_SHUFFLE)
+        return SHORT_LATENCY;
+    return is->op == OP_COMPARE ? CONDITION_LATENCY : ARITHMETIC_LATENCY;
 }
 
 /* Nothing moves across these. They include the moves that phis became, the only nodes that write a
@@ -72,7 +67,7 @@ static bool is_boundary(const Node *node)
     if (op == OP_MOVE)
         return !node_is_pure(node) || node->is.operands[0].kind != OPERAND_SPECIAL ||
                node->is.operands[0].index > SPECIAL_THREAD_Z;
-    return op >= OP_WARP_BARRIER;
+    return opcode_has(op, OPCODE_ORDERS_MEMORY | OPCODE_CALLS | OPCODE_ENDS_BLOCK | OPCODE_IR_ONLY);
 }
 
 static bool must_keep_order(const Graph *graph, const Node *a, const Node *b)
@@ -80,8 +75,8 @@ static bool must_keep_order(const Graph *graph, const Node *a, const Node *b)
     if (node_has_effect(a) && node_has_effect(b))
         return true;
     if (node_has_effect(a))
-        return b->is.op == OP_LOAD && may_overwrite(graph, a, b);
-    return a->is.op == OP_LOAD && may_overwrite(graph, b, a);
+        return instruction_is_access(&b->is) && may_overwrite(graph, a, b);
+    return instruction_is_access(&a->is) && may_overwrite(graph, b, a);
 }
 
 static void add_dependence(Scheduler *scheduler, int before, int after, bool needs_result)

@@ -27,7 +27,7 @@ static void import_instruction(Builder *builder, const Instruction *instruction)
     Graph *graph = builder->graph;
     Node *node = append_node(graph, builder->current, *instruction);
     node->is.variable = NONE;
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    for (int i = 0; i < INLINE_OPERANDS; i++)
         node->is.operands[i] = import_operand(graph, instruction->operands[i]);
     for (int i = 0; i < instruction->argument_count; i++) {
         Argument argument = instruction->arguments[i];
@@ -45,8 +45,8 @@ static Block *block_of_label(Builder *builder, int label)
 
 static void import_label(Builder *builder, const Instruction *label)
 {
-    Block *block = block_of_label(builder, label->target);
-    block->unroll = label->variant;
+    Block *block = block_of_label(builder, label->label);
+    block->unroll = label->unrolling;
     move_block(builder->graph, block, NULL);
     end_with_jump(builder->graph, builder->current, block);
     if (!builder->current->last->is.span.source)
@@ -104,13 +104,13 @@ void build_graph(Graph *graph)
 {
     int label_count = 0;
     array_each (instruction, &graph->source->code)
-        if (instruction->op == IR_LABEL)
-            label_count = MAXIMUM(label_count, instruction->target + 1);
+        if (instruction->op == OP_LABEL)
+            label_count = MAXIMUM(label_count, instruction->label + 1);
     Builder builder = {graph, add_block(graph, NULL),
                        arena_array(graph->scratch, Block *, label_count)};
     import_storage(graph);
     array_each (instruction, &graph->source->code) {
-        if (instruction->op == IR_LABEL)
+        if (instruction->op == OP_LABEL)
             import_label(&builder, instruction);
         else if (instruction->op == OP_BRANCH)
             import_branch(&builder, instruction);

@@ -4,11 +4,6 @@
 #include "isa/arithmetic.h"
 #include "isa/math.h"
 
-int type_bits(ValueType type)
-{
-    return type == VALUE_S64 || type == VALUE_U64 || type == VALUE_F64 ? 64 : 32;
-}
-
 ValueType integer_type(int bytes, bool is_signed)
 {
     switch (bytes) {
@@ -61,7 +56,7 @@ bool node_is_pure(const Node *node)
 bool node_is_harmless(const Graph *graph, const Node *node)
 {
     const Instruction *is = &node->is;
-    bool divides = (is->op == OP_DIVIDE || is->op == OP_REMAINDER) && !value_is_float(is->type);
+    bool divides = opcode_has(is->op, OPCODE_DIVIDES) && !value_is_float(is->type);
     /* A CPU traps on a zero divisor, where a GPU carries on. */
     if (divides && !graph->is_device)
         return is_immediate(is->operands[1]) && signed_value(is->type, is->operands[1].bits) > 0;
@@ -72,18 +67,13 @@ bool node_is_cheap(const Node *node)
 {
     Opcode op = node->is.op;
     if (op == OP_MATH)
-        return node->is.type == VALUE_F32 && math_cost(node->is.variant) <= MATH_COST_SPECIAL;
-    return node_is_pure(node) && op != OP_DIVIDE && op != OP_REMAINDER;
+        return node->is.type == VALUE_F32 && math_cost(node->is.math_function) <= MATH_COST_SPECIAL;
+    return node_is_pure(node) && !opcode_has(op, OPCODE_DIVIDES);
 }
 
 bool node_has_effect(const Node *node)
 {
-    switch ((int)node->is.op) {
-    case OP_LOAD: return node->is.is_volatile;
-    case OP_TEXTURE:
-    case IR_PHI: return false;
-    default: return !node_is_pure(node);
-    }
+    return opcode_has(node->is.op, OPCODE_ONLY_GIVES) ? node->is.is_volatile : !node_is_pure(node);
 }
 
 bool guards_are_opposite(const Node *a, const Node *b)
@@ -109,7 +99,7 @@ Input *phi_input(const Node *phi, const Block *from)
 Node *first_after_phis(const Block *block)
 {
     Node *node = block->first;
-    while (node->is.op == IR_PHI)
+    while (node->is.op == OP_PHI)
         node = node->next;
     return node;
 }
@@ -185,10 +175,10 @@ static void unlink_node(const Node *node)
     *(node->next ? &node->next->previous : &node->block->last) = node->previous;
 }
 
-static Node *new_node(Graph *graph, Block *block, Node *before, Instruction instruction)
+static Node *new_node(Graph *graph, Block *block, Node *before, const Instruction *instruction)
 {
     Node *node = arena_new(graph->arena, Node);
-    node->is = instruction;
+    node->is = *instruction;
     link_node(node, block, before);
     graph->node_count++;
     return node;
@@ -196,12 +186,15 @@ static Node *new_node(Graph *graph, Block *block, Node *before, Instruction inst
 
 Node *append_node(Graph *graph, Block *block, Instruction instruction)
 {
-    return new_node(graph, block, NULL, instruction);
+    Node *node = new_node(graph, block, NULL, &instruction);
+    instruction_unshare_results(graph->arena, &node->is);
+    return node;
 }
 
 Node *insert_node(Graph *graph, Node *before, Opcode op, ValueType type)
 {
-    return new_node(graph, before->block, before, instruction_new(op, type, before->is.span));
+    Instruction instruction = instruction_new(op, type, before->is.span);
+    return new_node(graph, before->block, before, &instruction);
 }
 
 void move_node(Node *node, Node *before)
@@ -241,7 +234,7 @@ void end_with_branch(Graph *graph, Block *block, Operand condition, Block *taken
     if (otherwise == taken)
         otherwise = NULL;
     branch.operands[0] = otherwise ? condition : NO_OPERAND;
-    if (last && (last->is.op == OP_BRANCH || last->is.op == OP_RETURN))
+    if (last && opcode_has(last->is.op, OPCODE_ENDS_BLOCK))
         last->is = branch;
     else
         append_node(graph, block, branch);
@@ -284,7 +277,7 @@ static void copy_node(Graph *graph, Block *block, const Node *node)
 {
     Node *copy = append_node(graph, block, node->is);
     copy->guard = node->guard;
-    copy->object = node->object;
+    memcpy(copy->objects, node->objects, sizeof copy->objects);
     array_each (input, &node->inputs)
         arena_push(graph->arena, &copy->inputs, *input);
 }
@@ -310,7 +303,7 @@ Operand add_result(Graph *graph, Node *node, int index)
 {
     int result = add_register(graph, instruction_result_type(&node->is));
     graph->registers.items[result].definition = node;
-    node->is.results[index] = result;
+    instruction_set_result(graph->arena, &node->is, index, result);
     return in_register(result);
 }
 
@@ -348,7 +341,7 @@ Operand insert_compare(Graph *graph, Node *before, Comparison comparison, ValueT
                        Operand b)
 {
     Operand result = insert_binary(graph, before, OP_COMPARE, type, a, b);
-    before->previous->is.variant = comparison;
+    before->previous->is.comparison = comparison;
     return result;
 }
 

@@ -7,13 +7,10 @@
 
 #include "compiler/ir/ir.h"
 
-/* Gives the input that belongs to the block from which control came. */
-#define IR_PHI ((Opcode)(OPCODE_COUNT + 3))
-
 typedef struct Block Block;
 typedef struct Loop Loop;
 
-/* An argument of a call, or an input of a phi. */
+/* One of an instruction's further operands, such as an argument of a call, or an input of a phi. */
 typedef struct Input {
     Operand operand;
     ValueType type;
@@ -30,8 +27,8 @@ typedef struct Node {
     Instruction is;
     Operand guard;        /* Stands for `is.guard`. Where it fails, the results are undefined... */
     bool keeps_old_value; /* ...unless this is set. */
-    ARRAY(Input) inputs;
-    Object object;
+    ARRAY(Input) inputs;  /* Stands for `is.arguments`. */
+    Object objects[MAX_ACCESSES];
     Block *block;
     struct Node *previous, *next;
     int position; /* For any pass to use. */
@@ -118,25 +115,33 @@ typedef struct Graph {
     for (Node *node = (block)->first, *node##_after; node && (node##_after = node->next, true); \
          node = node##_after)
 
-#define each_phi(phi, block) for (Node *phi = (block)->first; phi->is.op == IR_PHI; phi = phi->next)
+#define each_phi(phi, block) for (Node *phi = (block)->first; phi->is.op == OP_PHI; phi = phi->next)
 
 /* All that a node reads: its operands, its guard and its inputs. */
 #define each_operand(operand, node)                                                   \
     for (int operand##_cursor = 0; operand##_cursor != NONE; operand##_cursor = NONE) \
         for (Operand * operand; (operand = next_operand(node, &operand##_cursor));)
 
-#define each_result(result, node)          \
-    for (int *result = (node)->is.results; \
-         result < (node)->is.results + MAX_VECTOR && *result != NONE; result++)
+#define each_result(result, node)                                     \
+    for (int *result = (node)->is.results; result && *result != NONE; \
+         result = next_result(&(node)->is, result))
+
+static inline int *next_result(const Instruction *is, int *result)
+{
+    if (result == &is->results[INLINE_RESULTS - 1])
+        return is->more_results;
+    return is->more_results && result + 1 == is->more_results + is->more_result_count ? NULL
+                                                                                      : result + 1;
+}
 
 static inline Operand *next_operand(Node *node, int *cursor)
 {
-    while (*cursor < MAX_OPERANDS)
+    while (*cursor < INLINE_OPERANDS)
         if (node->is.operands[(*cursor)++].kind != OPERAND_NONE)
             return &node->is.operands[*cursor - 1];
-    if (*cursor == MAX_OPERANDS && (++*cursor, node->guard.kind != OPERAND_NONE))
+    if (*cursor == INLINE_OPERANDS && (++*cursor, node->guard.kind != OPERAND_NONE))
         return &node->guard;
-    int input = (*cursor)++ - MAX_OPERANDS - 1;
+    int input = (*cursor)++ - INLINE_OPERANDS - 1;
     return input < node->inputs.count ? &node->inputs.items[input].operand : NULL;
 }
 
@@ -176,7 +181,11 @@ static inline Node *definition_of(const Graph *graph, Operand operand)
 }
 
 /* Of the register that holds the type: 32 or 64. */
-int type_bits(ValueType type);
+static inline int type_bits(ValueType type)
+{
+    return value_registers(type) == 2 ? 64 : 32;
+}
+
 ValueType integer_type(int bytes, bool is_signed);
 ValueType unsigned_type(ValueType type);
 Operand immediate(ValueType type, uint64_t bits);

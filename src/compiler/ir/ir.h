@@ -7,8 +7,7 @@
  * - A SYMBOL operand is the address of byte `bits` of symbol `index`. Lowering gives every symbol
  *   its address, except the shared ones, which the optimiser lays out for each kernel.
  * - Accesses are GENERIC, with 64-bit addresses. The optimiser works out their spaces.
- * - A load or store of a struct's member may have, as its `variant`, the struct's alignment plus
- *   how far the member lies beyond a multiple of that.
+ * - It may use the opcodes of IR_OPCODES, except phi.
  * - A branch's `target` is a label's. Only branches have guards.
  * - Structs are passed and returned by address. A kernel reads a scalar argument as a PARAMETER
  *   operand, and copies a struct from the immediate address WINDOW_PARAMETER + offset.
@@ -22,15 +21,6 @@
 enum { FRAME_UNIT = 16 };
 /* The most bytes that one load or store moves for a lane. */
 enum { WIDEST_ACCESS = 16 };
-
-/* Marks label `target`. A loop's head has its `#pragma unroll` in `variant`. */
-#define IR_LABEL ((Opcode)OPCODE_COUNT)
-/* Copies `count` bytes from address b to address a, both aligned to `variant`. `site` describes
- * the reading side and `target` (a site too, or NONE) the writing side. It becomes the widest
- * accesses that the alignment allows, even without optimisation: a float4 moves as one. */
-#define IR_COPY ((Opcode)(OPCODE_COUNT + 1))
-/* Zeroes `count` bytes at address a, aligned to `variant`. */
-#define IR_CLEAR ((Opcode)(OPCODE_COUNT + 2))
 
 enum { UNROLL_UNSPECIFIED = 0, UNROLL_FULLY = -1 };
 

@@ -11,7 +11,7 @@ static bool closes_loop(const Block *from, const Block *header)
 
 static void funnel_phi(Graph *graph, Node *phi, Block *funnel)
 {
-    Node *joined = insert_node(graph, funnel->last, IR_PHI, phi->is.type);
+    Node *joined = insert_node(graph, funnel->last, OP_PHI, phi->is.type);
     Operand value = add_result(graph, joined, 0);
     int kept = 0;
     array_each (input, &phi->inputs) {

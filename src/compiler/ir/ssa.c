@@ -93,10 +93,10 @@ static void place_phis(Renamer *renamer)
             const BlockList *frontier = frontiers[pending->block->index];
             for (pending = pending->next; frontier; frontier = frontier->next) {
                 Node *first = frontier->block->first;
-                if (first->is.op == IR_PHI && first->is.target == old)
+                if (first->is.op == OP_PHI && first->is.merged_register == old)
                     continue;
-                Node *phi = insert_node(graph, first, IR_PHI, renamer->old[old].type);
-                phi->is.results[0] = phi->is.target = old;
+                Node *phi = insert_node(graph, first, OP_PHI, renamer->old[old].type);
+                phi->is.results[0] = phi->is.merged_register = old;
                 push(graph, &pending, frontier->block, NO_OPERAND);
             }
         }
@@ -133,7 +133,7 @@ static int add_version(Renamer *renamer, int old, Block *block)
 
 static void rename_node(Renamer *renamer, Node *node)
 {
-    if (node->is.op != IR_PHI)
+    if (node->is.op != OP_PHI)
         each_operand (operand, node)
             if (is_register(*operand))
                 *operand = current_value(renamer, operand->index, node->block);
@@ -161,7 +161,8 @@ static void rename_registers(Renamer *renamer)
             rename_node(renamer, node);
         for (int edge = 0; edge < 2 && block->successors[edge]; edge++)
             each_phi (phi, block->successors[edge])
-                add_input(graph, phi, current_value(renamer, phi->is.target, block), block);
+                add_input(graph, phi, current_value(renamer, phi->is.merged_register, block),
+                          block);
     }
 }
 

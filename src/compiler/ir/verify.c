@@ -4,7 +4,7 @@
 
 static const char *verify_shape(const Block *block)
 {
-    if (!block->last || (block->last->is.op != OP_BRANCH && block->last->is.op != OP_RETURN))
+    if (!block->last || !opcode_has(block->last->is.op, OPCODE_ENDS_BLOCK))
         return "a block has no ending";
     bool has_condition = block->last->is.operands[0].kind != OPERAND_NONE;
     if (block->last->is.op == OP_BRANCH &&
@@ -14,9 +14,9 @@ static const char *verify_shape(const Block *block)
     each_node (node, block) {
         if (node->block != block || (node->next && node->next->previous != node))
             return "a block's list of nodes is broken";
-        if (node != block->last && (node->is.op == OP_BRANCH || node->is.op == OP_RETURN))
+        if (node != block->last && opcode_has(node->is.op, OPCODE_ENDS_BLOCK))
             return "a block ends twice";
-        if (node->is.op == IR_PHI && ((node->previous && node->previous->is.op != IR_PHI) ||
+        if (node->is.op == OP_PHI && ((node->previous && node->previous->is.op != OP_PHI) ||
                                       node->inputs.count != block->predecessors.count))
             return "a phi is misplaced, or does not match its block's predecessors";
     }
@@ -37,7 +37,7 @@ static bool is_available(const Graph *graph, Node *const *definitions, Operand o
 
 static const char *verify_uses(const Graph *graph, Node *const *definitions, Node *node)
 {
-    if (node->is.op == IR_PHI) {
+    if (node->is.op == OP_PHI) {
         array_each (input, &node->inputs)
             if (!is_available(graph, definitions, input->operand, input->from->last))
                 return "a phi's input is not defined on the way from its block";
@@ -52,7 +52,7 @@ static const char *verify_uses(const Graph *graph, Node *const *definitions, Nod
 static const char *verify_widths(const Graph *graph, const Node *node)
 {
     const Instruction *is = &node->is;
-    for (int i = 0; node_is_pure(node) && i < MAX_OPERANDS; i++)
+    for (int i = 0; node_is_pure(node) && i < INLINE_OPERANDS; i++)
         if (is_register(is->operands[i]) && type_bits(register_of(graph, is->operands[i])->type) !=
                                                 type_bits(instruction_operand_type(is, i)))
             return "an operand's register has the wrong width";

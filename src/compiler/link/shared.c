@@ -45,14 +45,14 @@ static void reach_operand(Search *search, Operand operand)
 static void reach_instruction(Search *search, const Instruction *instruction)
 {
     const IrModule *module = search->module;
-    for (int i = 0; i < MAX_OPERANDS; i++)
+    for (int i = 0; i < INLINE_OPERANDS; i++)
         reach_operand(search, instruction->operands[i]);
     for (int i = 0; i < instruction->argument_count; i++)
         reach_operand(search, instruction->arguments[i].operand);
     if (instruction->op != OP_CALL)
         return;
-    if (instruction->target != NONE) {
-        reach_function(search, instruction->target);
+    if (instruction->callee != NONE) {
+        reach_function(search, instruction->callee);
         return;
     }
     for (int i = 0; i < module->functions.count; i++)

@@ -3,6 +3,8 @@
  * instruction, or to a trap, and those are emitted in place. */
 #include "compiler/lowering/lowering.h"
 
+#include "isa/arithmetic.h"
+
 enum { VARIADIC_CELL_BYTES = 8 };
 
 typedef ARRAY(Argument) Arguments;
@@ -35,18 +37,27 @@ static Operand pack_rest(Emitter *emitter, const Argument *rest, int count, Span
     return cells.base;
 }
 
+static bool touches_memory(const Instruction *instruction)
+{
+    return instruction_is_access(instruction) || opcode_has(instruction->op, OPCODE_SAMPLES);
+}
+
 static void store_vector(Emitter *emitter, Instruction instruction, const Place *destination)
 {
     const Record *record = destination->type->record;
-    int count = MINIMUM(instruction.count, record->members.count);
+    /* A vector may be narrower than the struct. Any other instruction fills every member. */
+    int count = record->members.count;
+    if (touches_memory(&instruction))
+        count = MINIMUM(count, instruction.count);
     for (int i = 0; i < count; i++)
-        instruction.results[i] =
-            emit_register(emitter, type_held_as(record->members.items[i]->type));
+        instruction_set_result(
+            emitter->lowering->arena, &instruction, i,
+            emit_register(emitter, type_held_as(record->members.items[i]->type)));
     emit(emitter, instruction);
     for (int i = 0; i < count; i++) {
         const Member *member = record->members.items[i];
         place_store(emitter, place_at(*destination, (int64_t)member->offset, member->type),
-                    in_register(instruction.results[i]), instruction.span);
+                    in_register(instruction_result(&instruction, i)), instruction.span);
     }
 }
 
@@ -56,16 +67,26 @@ static Operand emit_bound(Emitter *emitter, const Routine *routine, Instruction 
 {
     const char *mnemonic = routine->attributes.instruction;
     Span span = instruction.span;
-    if (!instruction_parse_mnemonic(&instruction, mnemonic) || arguments->count > MAX_OPERANDS) {
+    if (!instruction_parse_mnemonic(&instruction, mnemonic) ||
+        (instruction_is_arithmetic(&instruction) && arguments->count > ARITHMETIC_OPERANDS)) {
         lowering_fail(emitter->lowering, span, "there is no instruction '%s'", mnemonic);
         return operand_immediate(0);
     }
-    if (!instruction_is_access(&instruction) && instruction.op != OP_TEXTURE)
+    if (emitter->side == SIDE_HOST &&
+        opcode_has(instruction.op, OPCODE_COLLECTIVE | OPCODE_SAMPLES)) {
+        lowering_fail(emitter->lowering, span, "the host has no instruction '%s'", mnemonic);
+        return operand_immediate(0);
+    }
+    if (!touches_memory(&instruction))
         instruction.site = NONE;
-    for (int i = 0; i < arguments->count; i++)
-        instruction.operands[i] =
-            resized(emitter, arguments->items[i].operand, arguments->items[i].type,
-                    instruction_operand_type(&instruction, i), span);
+    for (int i = 0; i < arguments->count; i++) {
+        Argument argument = arguments->items[i];
+        /* The further operands keep the types that the header gave them. */
+        if (i < INLINE_OPERANDS)
+            argument.operand = resized(emitter, argument.operand, argument.type,
+                                       instruction_operand_type(&instruction, i), span);
+        instruction_set_operand(emitter->lowering->arena, &instruction, i, argument);
+    }
     Type *result = routine->type->target;
     if (destination)
         store_vector(emitter, instruction, destination);
@@ -93,7 +114,7 @@ static Operand emit_trap(Emitter *emitter, const Routine *routine, Instruction c
                          const Arguments *arguments)
 {
     call.op = OP_TRAP;
-    call.target =
+    call.service =
         service_index(emitter->lowering,
                       routine->attributes.service ? routine->attributes.service : routine->name);
     return emit_call(emitter, call, arguments);
@@ -164,7 +185,7 @@ Operand lower_call(Emitter *emitter, const Node *call, const Place *destination)
         return emit_trap(emitter, routine, instruction, &arguments);
     instruction.operands[0] = pointer;
     if (call->routine)
-        instruction.target =
+        instruction.callee =
             function_index(emitter->lowering, call->routine, emitter->side, call->span);
     return emit_call(emitter, instruction, &arguments);
 }

@@ -67,9 +67,9 @@ int emit_new_label(Emitter *emitter)
 
 void emit_label(Emitter *emitter, int label, int unrolling, Span span)
 {
-    Instruction mark = instruction_new(IR_LABEL, VALUE_NONE, span);
-    mark.target = label;
-    mark.variant = unrolling;
+    Instruction mark = instruction_new(OP_LABEL, VALUE_NONE, span);
+    mark.label = label;
+    mark.unrolling = unrolling;
     emit(emitter, mark);
 }
 
@@ -119,7 +119,7 @@ Operand emit_compare(Emitter *emitter, Comparison comparison, ValueType type, Op
                      Span span)
 {
     Instruction compare = instruction_new(OP_COMPARE, type, span);
-    compare.variant = (int)comparison;
+    compare.comparison = comparison;
     compare.operands[0] = a;
     compare.operands[1] = b;
     return emit_giving(emitter, compare, VALUE_U32);

@@ -82,7 +82,8 @@ static Instruction access(Emitter *emitter, Opcode op, Place place, Span span)
         instruction.operands[0] = place.base;
         instruction.offset = (int)place.offset;
         if (place.alignment)
-            instruction.variant = place.alignment + (instruction.offset & (place.alignment - 1));
+            instruction.alignment_hint =
+                place.alignment + (instruction.offset & (place.alignment - 1));
     } else {
         instruction.operands[0] = place_address(emitter, place, span);
     }
@@ -180,7 +181,7 @@ static Instruction block_operation(Emitter *emitter, Opcode op, Place place, Spa
     Instruction instruction = instruction_new(op, VALUE_NONE, span);
     instruction.operands[0] = place_address(emitter, place, span);
     instruction.count = (int)type_data_size(place.type);
-    instruction.variant = place.is_packed ? 1 : type_alignment(place.type);
+    instruction.alignment = place.is_packed ? 1 : type_alignment(place.type);
     return instruction;
 }
 
@@ -188,12 +189,12 @@ void place_copy(Emitter *emitter, Place to, Place from, Span span)
 {
     if (!type_data_size(to.type))
         return;
-    Instruction copy = block_operation(emitter, IR_COPY, to, span);
+    Instruction copy = block_operation(emitter, OP_COPY, to, span);
     if (from.is_packed)
-        copy.variant = 1;
+        copy.alignment = 1;
     copy.operands[1] = place_address(emitter, from, span);
-    copy.site = describe_site(emitter, from.node, emitter->destination);
-    copy.target = describe_site(emitter, to.node, NULL);
+    copy.accesses[1].site = describe_site(emitter, from.node, emitter->destination);
+    copy.accesses[0].site = describe_site(emitter, to.node, NULL);
     copy.is_volatile = (to.type->qualifiers | from.type->qualifiers) & QUALIFIER_VOLATILE;
     emit(emitter, copy);
 }
@@ -201,5 +202,5 @@ void place_copy(Emitter *emitter, Place to, Place from, Span span)
 void place_clear(Emitter *emitter, Place place, Span span)
 {
     if (type_data_size(place.type))
-        emit(emitter, block_operation(emitter, IR_CLEAR, place, span));
+        emit(emitter, block_operation(emitter, OP_CLEAR, place, span));
 }

@@ -140,8 +140,8 @@ static void prepare_with_callees(Generator *generator, int root)
             continue;
         }
         const Instruction *call = &source->code.items[visit->next++];
-        if (call->op == OP_CALL && call->target != NONE && !generator->is_started[call->target])
-            arena_push(arena, &path, (Visit){call->target, 0});
+        if (call->op == OP_CALL && call->callee != NONE && !generator->is_started[call->callee])
+            arena_push(arena, &path, (Visit){call->callee, 0});
     }
 }
 
@@ -255,8 +255,8 @@ static void finish_function(Generator *generator, Graph *graph)
     generator->has_failed = !emit_function(graph, &allocation, generator->diagnostics);
     const Program *program = graph->program;
     for (int pc = graph->function->first_pc; pc < graph->function->end_pc; pc++)
-        if (program->code.items[pc].op == OP_CALL && program->code.items[pc].target != NONE)
-            want(generator, program->code.items[pc].target);
+        if (program->code.items[pc].op == OP_CALL && program->code.items[pc].callee != NONE)
+            want(generator, program->code.items[pc].callee);
 }
 
 /* A function that nothing calls is compiled too, as it may be there to be looked at. */
@@ -266,8 +266,8 @@ static void want_roots(Generator *generator)
     bool *is_called = arena_array(module->arena, bool, module->functions.count);
     array_each (function, &module->functions)
         array_each (instruction, &function->code)
-            if (instruction->op == OP_CALL && instruction->target != NONE)
-                is_called[instruction->target] = true;
+            if (instruction->op == OP_CALL && instruction->callee != NONE)
+                is_called[instruction->callee] = true;
     for (int i = 0; i < module->functions.count; i++)
         if (!is_called[i] || module->functions.items[i].is_address_taken ||
             module->program->functions.items[i].kind == FUNCTION_KERNEL ||
@@ -279,8 +279,8 @@ static void want_roots(Generator *generator)
 static void want_callees(Generator *generator, const Instruction *call)
 {
     const IrModule *module = generator->module;
-    if (call->target != NONE) {
-        want(generator, call->target);
+    if (call->callee != NONE) {
+        want(generator, call->callee);
         return;
     }
     for (int i = 0; i < module->functions.count; i++)

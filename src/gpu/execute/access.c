@@ -114,9 +114,9 @@ ALWAYS_INLINE Stretch find_stretch(const Step *step, const Op *op, Address addre
     uint64_t offset = address - region->address;
     if (offset >= region->live_size)
         return (Stretch){0};
-    return (Stretch){page_bytes(region_page(region, step->executor->device, offset),
-                                op->instruction->op == OP_STORE),
-                     address - offset % PAGE_BYTES, region_page_bytes(region, offset)};
+    return (Stretch){
+        page_bytes(region_page(region, step->executor->device, offset), op->mode == MODE_WRITE),
+        address - offset % PAGE_BYTES, region_page_bytes(region, offset)};
 }
 
 ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Address address)
@@ -128,8 +128,7 @@ ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Ad
     step->engine->tally.global_sectors += sectors;
     if (step->engine->is_fast)
         region_note_touch(step->executor->memory, step->executor->device, address + shape->least,
-                          shape->most - shape->least + op->access_bytes,
-                          op->instruction->op == OP_STORE);
+                          shape->most - shape->least + op->access_bytes, op->mode == MODE_WRITE);
 }
 
 /* Each lane has local memory of its own, so equal addresses lie a stride apart. */

@@ -21,7 +21,7 @@ static bool is_less(ValueType type, uint64_t a, uint64_t b)
 
 uint64_t atomic_apply(const Instruction *instruction, uint64_t old, uint64_t b, uint64_t c)
 {
-    switch ((Atomic)instruction->variant) {
+    switch (instruction->atomic) {
     case ATOMIC_ADD: return atomic_sum(instruction->type, old, b);
     case ATOMIC_EXCHANGE: return b;
     case ATOMIC_MINIMUM: return is_less(instruction->type, b, old) ? b : old;

@@ -108,7 +108,7 @@ bool shuffle_at_once(Step *step, const Op *op, LaneMask lanes)
                    *widths = step_row(step, op->operands[3]);
     uint32_t values[2 * ROW_LANES], *result = step_register(step, op->results[0]);
     int sources[ROW_LANES];
-    Shuffle kind = op->instruction->variant;
+    Shuffle kind = op->instruction->shuffle;
     for (int lane = 0; lane < ROW_LANES; lane++)
         sources[lane] = shuffle_source(kind, lane, amounts[lane], widths[lane], ROW_LANES);
     memcpy(values, step_row(step, op->operands[1]), (size_t)op->result_rows * ROW_BYTES);

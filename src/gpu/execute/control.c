@@ -64,10 +64,10 @@ static void leave_barrier(Warp *warp)
     array_each (path, &warp->paths) {
         const Op *op = awaited_op(path);
         path->state = PATH_RUNS;
-        if (op->instruction->variant != BARRIER_SYNC)
+        if (op->instruction->barrier != BARRIER_SYNC)
             each_lane (lane, path->lanes)
                 lane_set_result(path->call, op, lane,
-                                barrier_result(warp->block->core, op->instruction->variant));
+                                barrier_result(warp->block->core, op->instruction->barrier));
     }
     warp->core->is_parked = false;
     warp->block->core->unparked_warps++;
@@ -242,10 +242,10 @@ static bool enter_by_pointer(Step *step, const Op *op, LaneMask lanes)
 
 static bool call(Step *step, const Op *op, LaneMask lanes)
 {
-    int target = op->instruction->target;
+    int callee = op->instruction->callee;
     const Function *functions = step->executor->program->functions.items;
-    if (!(target == NONE ? enter_by_pointer(step, op, lanes)
-                         : enter(step, op, &functions[target], lanes)))
+    if (!(callee == NONE ? enter_by_pointer(step, op, lanes)
+                         : enter(step, op, &functions[callee], lanes)))
         return false;
     step->warp->paths.items[0].pc++;
     return settle(step);
@@ -292,7 +292,7 @@ static bool arrive(Step *step, const Op *op, LaneMask lanes)
 {
     BlockCore *core = step->warp->block->core;
     core->arrived += lane_count(lanes);
-    if (op->instruction->variant != BARRIER_SYNC)
+    if (op->instruction->barrier != BARRIER_SYNC)
         each_lane (lane, lanes)
             core->arrived_true += lane_get(step->warp, step->call, op->operands[0], lane, 1) != 0;
     return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AT_BARRIER);
@@ -311,6 +311,10 @@ bool execute_control(Step *step, Op *op, LaneMask lanes)
     case OP_CALL: return call(step, op, lanes);
     case OP_RETURN: return leave(step, op, lanes);
     case OP_BARRIER: return arrive(step, op, lanes);
-    default: return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AWAITS_MASK);
+    case OP_SHUFFLE:
+    case OP_VOTE:
+    case OP_WARP_BARRIER:
+        return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AWAITS_MASK);
+    default: assert(!"an instruction without a handler is executed here"); return false;
     }
 }

@@ -77,18 +77,28 @@ static int traits_of_call(Executor *executor, int target, int depth)
     return callee->traits;
 }
 
+/* Of what another thread could have written: that is, all but local memory. */
+static bool loads_shared_data(const Instruction *instruction)
+{
+    for (int i = 0; i < instruction_access_count(instruction); i++)
+        if (instruction_access_mode(instruction, i) == MODE_READ &&
+            instruction->accesses[i].space != SPACE_LOCAL)
+            return true;
+    return false;
+}
+
 static int traits_of_range(Executor *executor, int first_pc, int end_pc, int depth)
 {
     int traits = 0;
     for (int pc = first_pc; pc < end_pc; pc++) {
         const Instruction *instruction = &executor->program->code.items[pc];
         Opcode op = instruction->op;
-        bool loads = op == OP_LOAD && instruction->space != SPACE_LOCAL;
+        bool loads = loads_shared_data(instruction);
         if (op == OP_CALL)
-            traits |= traits_of_call(executor, instruction->target, depth);
+            traits |= traits_of_call(executor, instruction->callee, depth);
         else if (op == OP_ATOMIC || op == OP_FENCE || (loads && instruction->is_volatile))
             traits |= TRAIT_READS | TRAIT_POLLS;
-        else if (loads || (op >= OP_TEXTURE && op <= OP_BARRIER))
+        else if (loads || opcode_has(op, OPCODE_SAMPLES | OPCODE_COLLECTIVE))
             traits |= TRAIT_READS;
     }
     return traits;
@@ -98,7 +108,7 @@ static int traits_of_range(Executor *executor, int first_pc, int end_pc, int dep
 static void decode_shared_bounds(const Program *program, Op *op)
 {
     op->shared_end = UINT32_MAX;
-    int site = op->instruction->site;
+    int site = op->instruction->accesses[op->access].site;
     int index = site == NONE ? NONE : program->sites.items[site].symbol;
     const Symbol *symbol = index == NONE ? NULL : &program->symbols.items[index];
     if (!symbol || symbol->space != SPACE_SHARED)
@@ -125,31 +135,36 @@ static void decode_pieces(Op *op)
 {
     const Instruction *instruction = op->instruction;
     op->piece_bytes = MINIMUM(op->element_bytes, 4);
-    for (int i = 0; i < instruction->count; i++) {
-        RowRef ref = instruction->op == OP_LOAD ? (RowRef){BANK_REGISTERS, op->results[i]}
-                                                : op->operands[1 + i];
+    assert(instruction->count <= MAX_VECTOR);
+    /* What a copy moves passes through no register. */
+    for (int i = 0; !op->source && i < instruction->count; i++) {
+        RowRef ref =
+            op->mode == MODE_READ ? (RowRef){BANK_REGISTERS, op->results[i]} : op->operands[1 + i];
         for (int byte = 0; byte < op->element_bytes; byte += 4, ref.word += ROW_LANES)
             op->pieces[op->piece_count++] = ref;
     }
 }
 
-static void decode_access(Decoder *decoder, Op *op)
+static void decode_access(Decoder *decoder, Op *op, int index)
 {
     const Instruction *instruction = op->instruction;
-    Operand address = instruction->operands[0];
-    op->offset = instruction->offset;
+    Operand address = instruction->operands[index];
+    op->access = index;
+    op->mode = instruction_access_mode(instruction, index);
+    op->offset = instruction->accesses[index].offset;
     if (address.kind == OPERAND_FRAME) {
         op->offset += (int64_t)address.bits;
         address.bits = 0;
     }
     op->operands[0] = decode_operand(decoder, address, VALUE_U64);
     op->element_bytes = value_bytes(instruction->type);
-    op->access_bytes = op->element_bytes * instruction->count;
-    op->window = window_of(instruction->space);
+    op->access_bytes = instruction_access_bytes(instruction);
+    op->window = window_of(instruction->accesses[index].space);
     op->has_wide_address = op->window == 0;
     op->region = &decoder->executor->memory->nowhere;
     decode_shared_bounds(decoder->executor->program, op);
-    LocalArray local = local_array_of(decoder->executor->program, instruction);
+    LocalArray local =
+        local_array_of(decoder->executor->program, instruction, op->mode & MODE_WRITE);
     op->local_start = local.start;
     op->local_end = local.end;
 }
@@ -160,30 +175,14 @@ static bool differs_by_lane_or_time(Operand operand)
            (operand.index <= SPECIAL_THREAD_Z || operand.index >= SPECIAL_ROWS);
 }
 
-static void choose_handler(const Engine *engine, Op *op)
+static void choose_arithmetic(const Engine *engine, Op *op)
 {
     const Instruction *instruction = op->instruction;
-    const AccessHandlers *accesses = engine->accesses;
-    bool is_shared_words = op->window == WINDOW_SHARED && op->piece_bytes == 4;
-    switch (instruction->op) {
-    case OP_LOAD:
-        op->handler = is_shared_words ? accesses->load_shared_words : accesses->load;
-        return;
-    case OP_STORE:
-        op->handler = is_shared_words ? accesses->store_shared_words : accesses->store;
-        return;
-    case OP_ATOMIC: op->handler = execute_atomic; return;
-    case OP_TEXTURE: op->handler = execute_texture; return;
-    case OP_FENCE: op->handler = execute_nothing; return;
-    default: break;
-    }
-    if (instruction->op > OP_MATH)
-        return;
     if (differs_by_lane_or_time(instruction->operands[0])) {
         op->handler = execute_special;
         return;
     }
-    Operation operation = operation_of(instruction);
+    OperationRow operation = operation_of(instruction);
     if (operation == OPERATION_COUNT) {
         assert(instruction->op == OP_MATH && "an instruction that has no meaning for its type");
         op->handler = execute_math;
@@ -191,6 +190,46 @@ static void choose_handler(const Engine *engine, Op *op)
     }
     op->loop = engine->loops->operations[operation];
     op->handler = execute_arithmetic;
+}
+
+static void choose_handler(const Engine *engine, Op *op)
+{
+    const AccessHandlers *accesses = engine->accesses;
+    bool is_shared_words = op->window == WINDOW_SHARED && op->piece_bytes == 4;
+    switch (op->instruction->op) {
+    case OP_LOAD:
+        op->handler = is_shared_words ? accesses->load_shared_words : accesses->load;
+        break;
+    case OP_STORE:
+        op->handler = is_shared_words ? accesses->store_shared_words : accesses->store;
+        break;
+    case OP_ATOMIC: op->handler = execute_atomic; break;
+    case OP_TEXTURE: op->handler = execute_texture; break;
+    case OP_FENCE: op->handler = execute_nothing; break;
+    /* These change the warp's paths, so execute_control() has them. */
+    case OP_SHUFFLE:
+    case OP_VOTE:
+    case OP_WARP_BARRIER:
+    case OP_BARRIER:
+    case OP_BRANCH:
+    case OP_CALL:
+    case OP_TRAP:
+    case OP_RETURN:
+        break;
+        /* clang-format off */
+    ARITHMETIC_OPCODES(OPCODE_CASE) choose_arithmetic(engine, op); break;
+    IR_OPCODES(OPCODE_CASE) assert(!"the compiler has removed these");
+        /* clang-format on */
+    }
+}
+
+static void decode_more_results(Decoder *decoder, Op *op)
+{
+    const Instruction *instruction = op->instruction;
+    op->more_results =
+        heap_allocate(decoder->executor->heap, instruction->more_result_count * sizeof(int));
+    for (int i = 0; i < instruction->more_result_count; i++)
+        op->more_results[i] = instruction->more_results[i] * ROW_LANES;
 }
 
 static void decode_arguments(Decoder *decoder, Op *op)
@@ -207,7 +246,7 @@ static void decode_arguments(Decoder *decoder, Op *op)
 static void choose_shape_slot(Decoder *decoder, Op *op)
 {
     op->shape_slot = SCRATCH_SHAPE;
-    if (op->guard != NONE || op->instruction->op == OP_ATOMIC)
+    if (op->guard != NONE || op->mode == MODE_UPDATE || op->source)
         return;
     for (int slot = 0; slot < SHARED_SHAPES; slot++) {
         const Op *owner = decoder->shape_owners[slot];
@@ -226,8 +265,10 @@ static bool overwrites_address(const Op *op, const Op *access)
 {
     int start = (int)access->operands[0].word,
         end = start + (1 + access->has_wide_address) * ROW_LANES;
-    for (int i = 0; access->operands[0].bank == BANK_REGISTERS && i < MAX_VECTOR; i++)
-        if (op->results[i] < end && start < op->results[i] + op->result_rows * ROW_LANES)
+    for (int i = 0; access->operands[0].bank == BANK_REGISTERS &&
+                    i < instruction_result_count(op->instruction);
+         i++)
+        if (op_result(op, i) < end && start < op_result(op, i) + op->result_rows * ROW_LANES)
             return true;
     return false;
 }
@@ -246,15 +287,22 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
     Opcode code = instruction->op;
     bool is_access = instruction_is_access(instruction);
     if (is_access)
-        decode_access(decoder, op);
-    for (int i = is_access; i < MAX_OPERANDS; i++)
+        decode_access(decoder, op, 0);
+    if (opcode_has(code, OPCODE_READS_B)) {
+        op->source = heap_allocate(executor->heap, sizeof(Op));
+        *op->source = (Op){.instruction = instruction, .shape_slot = SCRATCH_SHAPE};
+        decode_access(decoder, op->source, 1);
+    }
+    for (int i = is_access; i < INLINE_OPERANDS; i++)
         op->operands[i] = decode_operand(decoder, instruction->operands[i],
                                          instruction_operand_type(instruction, i));
     /* A result that nothing wants goes to the spare rows after the registers. */
     int spare = decoder->routine->function->register_count;
-    for (int i = 0; i < MAX_VECTOR; i++)
+    for (int i = 0; i < INLINE_RESULTS; i++)
         op->results[i] =
             (instruction->results[i] == NONE ? spare : instruction->results[i]) * ROW_LANES;
+    if (instruction->more_result_count > 0)
+        decode_more_results(decoder, op);
     op->result_rows = rows_of(instruction_result_type(instruction));
     op->guard = instruction->guard == NONE ? NONE : instruction->guard * ROW_LANES;
     if (is_access) {

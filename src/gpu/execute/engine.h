@@ -47,12 +47,17 @@ enum {
 struct Op {
     RowLoop *loop;       /* NULL unless it is plain arithmetic. */
     RowHandler *handler; /* NULL for what changes a warp's paths. */
-    RowRef operands[MAX_OPERANDS];
-    int results[MAX_VECTOR]; /* Words of BANK_REGISTERS, like the guard. */
+    RowRef operands[INLINE_OPERANDS];
+    int results[INLINE_RESULTS]; /* Words of BANK_REGISTERS, like the guard. */
     int guard;
     int result_rows;
     const Instruction *instruction;
 
+    /* Its first access. The second, which a copy reads, is decoded as an Op of its own with its
+     * address as operands[0], so that all code for accesses serves both. */
+    Op *source;
+    int access; /* Which of the instruction's this is. */
+    AccessMode mode;
     int64_t offset;
     Address window;        /* What a 32-bit address is an offset in. */
     bool has_wide_address; /* Its upper half counts. */
@@ -67,7 +72,8 @@ struct Op {
     Region *region;                    /* The one that it used last. */
 
     int traits;        /* Of the loop that a backward branch closes. */
-    RowRef *arguments; /* Of a call or a trap. */
+    RowRef *arguments; /* The further operands and results, as in Instruction. */
+    int *more_results;
 };
 
 /* A value that has a row of its own, filled in when a call or a block starts. */
@@ -210,6 +216,16 @@ typedef struct Meeting {
 #define WIDE_VECTORS
 #define HAS_WIDE_VECTORS false
 #endif
+
+ALWAYS_INLINE RowRef op_operand(const Op *op, int index)
+{
+    return index < INLINE_OPERANDS ? op->operands[index] : op->arguments[index - INLINE_OPERANDS];
+}
+
+ALWAYS_INLINE int op_result(const Op *op, int index)
+{
+    return index < INLINE_RESULTS ? op->results[index] : op->more_results[index - INLINE_RESULTS];
+}
 
 ALWAYS_INLINE uint32_t *step_row(const Step *step, RowRef ref)
 {
@@ -379,7 +395,7 @@ Space space_of(Address address);
 /* NULL unless the instruction may access that address. One that names a variable may not stray into
  * the next. */
 Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
-                   int device, Address address);
+                   bool is_write, int device, Address address);
 
 /* block.c */
 uint64_t lane_get(const Warp *warp, const Call *call, RowRef ref, int lane, int rows);

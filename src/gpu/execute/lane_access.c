@@ -58,20 +58,21 @@ static bool refuse_lane(Step *step, const Op *op, RowMask lanes, int lane)
     BadAccess access = {.instruction = op->instruction,
                         .address = step_address(step, op, lane),
                         .size = op->access_bytes,
-                        .is_write = op->instruction->op != OP_LOAD};
+                        .is_write = op->mode & MODE_WRITE};
     each_lane (other, lanes)
         access.furthest = MAXIMUM(access.furthest, step_address(step, op, other));
     return refuse(step->executor, step->warp, step->first_lane + lane, access);
 }
 
 Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
-                   int device, Address address)
+                   bool is_write, int device, Address address)
 {
-    uint64_t size = (uint64_t)value_bytes(instruction->type) * instruction->count;
-    int symbol = instruction->site == NONE ? NONE : program->sites.items[instruction->site].symbol;
+    uint64_t size = instruction_access_bytes(instruction);
+    int site = instruction_site(instruction, is_write);
+    int symbol = site == NONE ? NONE : program->sites.items[site].symbol;
     Region *region = region_find(memory, address);
     bool is_fine = region && region_holds(region, address, size) &&
-                   region_is_reachable(memory, region, device, instruction->op != OP_LOAD) &&
+                   region_is_reachable(memory, region, device, is_write) &&
                    (symbol == NONE || region->symbol == &program->symbols.items[symbol]);
     return is_fine ? region : NULL;
 }
@@ -81,8 +82,8 @@ static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
     if (!region_holds(op->region, address, op->access_bytes)) {
-        Region *found =
-            region_for(memory, step->executor->program, op->instruction, device, address);
+        Region *found = region_for(memory, step->executor->program, op->instruction,
+                                   op->mode & MODE_WRITE, device, address);
         if (!found)
             return NULL;
         op->region = found;
@@ -157,7 +158,7 @@ static void note_touches(const Step *step, const Op *op, const Address *addresse
     each_lane (lane, lanes) {
         if ((addresses[lane] ^ last) >= SMALLEST_MANAGED_PAGE)
             region_note_touch(step->executor->memory, step->executor->device, addresses[lane],
-                              op->access_bytes, op->instruction->op != OP_LOAD);
+                              op->access_bytes, op->mode & MODE_WRITE);
         last = addresses[lane];
     }
 }
@@ -189,7 +190,7 @@ bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **pla
 ALWAYS_INLINE void move_piece(const Op *op, uint32_t *row, uint8_t *const *places, int offset,
                               RowMask lanes, int size)
 {
-    if (op->instruction->op == OP_STORE)
+    if (op->mode == MODE_WRITE)
         each_lane (lane, lanes)
             write_value(places[lane] + offset, size, row[lane]);
     else if (size == 4)
@@ -203,7 +204,7 @@ ALWAYS_INLINE void move_piece(const Op *op, uint32_t *row, uint8_t *const *place
 
 bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
 {
-    bool is_write = op->instruction->op == OP_STORE;
+    bool is_write = op->mode == MODE_WRITE;
     step->engine->changes += is_write;
     uint8_t *places[ROW_LANES];
     if (!find_places(step, op, lanes, is_write, places))

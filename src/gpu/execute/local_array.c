@@ -13,10 +13,11 @@ static bool is_array_of_numbers(const DataType *type)
            (type->element->kind == DATA_SCALAR || is_array_of_numbers(type->element));
 }
 
-LocalArray local_array_of(const Program *program, const Instruction *instruction)
+LocalArray local_array_of(const Program *program, const Instruction *instruction, bool is_write)
 {
     LocalArray found = {0};
-    const Site *site = instruction->site == NONE ? NULL : &program->sites.items[instruction->site];
+    int index = instruction_site(instruction, is_write);
+    const Site *site = index == NONE ? NULL : &program->sites.items[index];
     if (program->is_optimised || !site || site->symbol != NONE ||
         !string_starts_with(site->text, site->base) || site->text[strlen(site->base)] != '[')
         return found;

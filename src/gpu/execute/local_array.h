@@ -10,4 +10,4 @@ typedef struct LocalArray {
 } LocalArray;
 
 /* Only unoptimised code has any, since the optimiser merges accesses and shares frame space. */
-LocalArray local_array_of(const Program *program, const Instruction *instruction);
+LocalArray local_array_of(const Program *program, const Instruction *instruction, bool is_write);

@@ -25,15 +25,18 @@ bool execute_texture(Step *step, Op *op, RowMask lanes)
             coordinates[axis] = step_row(step, op->operands[1 + axis])[lane];
         Texel texel;
         if (!texture || texture->is_destroyed ||
-            !texture_sample(memory, step->executor->device, texture, op->instruction->variant,
+            !texture_sample(memory, step->executor->device, texture, op->instruction->dimensions,
                             coordinates, &texel))
             return refuse_texture(step, op, lane, texture);
         for (int i = 0; i < op->instruction->count; i++)
             step_register(step, op->results[i])[lane] = texel.channels[i];
         if (step->effect) {
-            step->effect->addresses[step->first_lane + lane] = texel.address;
-            step->effect->space = SPACE_GLOBAL;
-            step->effect->access_bytes = texture_texel_bytes(texture);
+            WarpAccess *access = &step->effect->accesses[0];
+            step->effect->access_count = 1;
+            access->mode = MODE_READ;
+            access->space = SPACE_GLOBAL;
+            access->bytes = texture_texel_bytes(texture);
+            access->addresses[step->first_lane + lane] = texel.address;
         }
     }
     return true;

@@ -90,34 +90,48 @@ ALWAYS_INLINE void advance(Warp *warp, int pc)
 /* Before the access, which may overwrite its own address. */
 static void note_addresses(Step *step, const Op *op, Effect *effect)
 {
+    WarpAccess *access = &effect->accesses[effect->access_count++];
     for (int half = step->engine->halves - 1; half >= 0; half--) {
         step_enter_half(step, half);
-        widen_addresses(op, step_row(step, op->operands[0]), effect->addresses + step->first_lane);
+        widen_addresses(op, step_row(step, op->operands[0]), access->addresses + step->first_lane);
     }
-    effect->access_bytes = op->access_bytes;
-    effect->space = space_of(effect->addresses[first_lane(effect->executed)]);
+    access->mode = op->mode;
+    access->bytes = op->access_bytes;
+    access->space = space_of(access->addresses[first_lane(effect->executed)]);
 }
 
 static void note_values(const Step *step, const Op *op, Effect *effect)
 {
-    bool is_store = op->instruction->op == OP_STORE;
+    if (op->source) {
+        each_lane (lane, effect->executed) {
+            uint64_t value = 0;
+            warp_read_memory(step->executor, step->warp, lane, effect->accesses[0].addresses[lane],
+                             &value, op->element_bytes);
+            effect->accesses[0].values[lane] = effect->accesses[1].values[lane] = value;
+        }
+        return;
+    }
+    bool is_store = op->mode == MODE_WRITE;
     RowRef ref = is_store ? op->operands[1] : (RowRef){BANK_REGISTERS, op->results[0]};
     each_lane (lane, effect->executed)
-        effect->values[lane] =
+        effect->accesses[0].values[lane] =
             lane_get(step->warp, step->call, ref, lane, op->element_bytes == 8 ? 2 : 1);
 }
 
 static bool execute_observed(Step *step, Op *op, Effect *effect)
 {
-    if (op->access_bytes && effect->executed)
+    if (op->access_bytes && effect->executed) {
         note_addresses(step, op, effect);
+        if (op->source)
+            note_addresses(step, op->source, effect);
+    }
     if (step->warp->block->core->checks)
         check_instruction(step, op, effect);
     if (!op->handler)
         return execute_control(step, op, effect->executed);
     if (!execute_data(step, op, effect->executed))
         return false;
-    if (effect->wants_values && effect->access_bytes)
+    if (effect->wants_values && effect->access_count)
         note_values(step, op, effect);
     advance(step->warp, effect->pc + 1);
     return true;
@@ -140,8 +154,7 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
     effect->diverged =
         op->instruction->op == OP_BRANCH && effect->executed && effect->executed != path->lanes;
     effect->released_barrier = false;
-    effect->space = op->instruction->space;
-    effect->access_bytes = 0;
+    effect->access_count = 0;
     executor->instructions++;
     return execute_observed(&step, op, effect);
 }
@@ -166,13 +179,13 @@ void warp_prefetch_operands(const Warp *warp)
     const Path *path = &warp->paths.items[0];
     const Op *op = call_op(path->call, path->pc);
     const uint32_t *registers = path->call->registers;
-    for (int i = 0; i < MAX_OPERANDS && op->instruction->operands[i].kind != OPERAND_NONE; i++) {
+    for (int i = 0; i < INLINE_OPERANDS && op->instruction->operands[i].kind != OPERAND_NONE; i++) {
         RowRef operand = op->operands[i];
         if (operand.bank != BANK_CONSTANTS)
             prefetch_row((operand.bank == BANK_BLOCK ? warp->block->core->rows : registers) +
                          operand.word);
     }
-    for (int i = 0; i < MAX_VECTOR && op->instruction->results[i] != NONE; i++)
+    for (int i = 0; i < INLINE_RESULTS && op->instruction->results[i] != NONE; i++)
         prefetch_row(registers + op->results[i]);
     if (op->instruction->guard != NONE)
         prefetch_row(registers + op->guard);
@@ -206,7 +219,7 @@ static bool run_straight(Executor *executor, Warp *warp)
  * warp holds a meaningless value, and unoptimised code is little else. */
 static bool needs_check(const Step *step, const Op *op)
 {
-    bool is_local = op->access_bytes && op->window == WINDOW_LOCAL;
+    bool is_local = op->window == WINDOW_LOCAL && !op->source;
     return step->call->shadows || (is_local ? step->warp->core->local_shadows != NULL : !op->loop);
 }
 

@@ -6,14 +6,11 @@
 #define LOCAL_MEMORY (UINT64_C(1) << 46)
 enum { LOCAL_REGION_BITS = 26 };
 
-static AccessKind access_kind(const Instruction *instruction)
+static AccessKind access_kind(const Instruction *instruction, AccessMode mode)
 {
-    switch (instruction->op) {
-    case OP_STORE: return ACCESS_STORE;
-    case OP_ATOMIC: return ACCESS_ATOMIC;
-    case OP_TEXTURE: return ACCESS_TEXTURE;
-    default: return ACCESS_LOAD;
-    }
+    if (opcode_has(instruction->op, OPCODE_SAMPLES))
+        return ACCESS_TEXTURE;
+    return mode == MODE_READ ? ACCESS_LOAD : mode == MODE_WRITE ? ACCESS_STORE : ACCESS_ATOMIC;
 }
 
 /* An access holds a place in its scheduler's queue until the memory has taken all of it. */
@@ -91,7 +88,7 @@ static void book_constant(const Gpu *gpu, Issue *issue, const Request *request)
     const PassSpec *memory = &gpu->spec->constant;
     Passes passes;
     constant_passes(request, &passes);
-    if (issue->effect.space == SPACE_CONSTANT) {
+    if (issue->access->space == SPACE_CONSTANT) {
         issue->counters->constant_requests++;
         issue->counters->constant_passes += passes.count;
     }
@@ -137,7 +134,7 @@ static void count_sectors(const Issue *issue, AccessKind kind, const Sectors *se
     } else if (kind == ACCESS_TEXTURE) {
         counters->texture_requests++;
         counters->texture_sectors += sectors->count;
-    } else if (issue->effect.space == SPACE_LOCAL) {
+    } else if (issue->access->space == SPACE_LOCAL) {
         *(kind == ACCESS_LOAD ? &counters->local_load_sectors : &counters->local_store_sectors) +=
             sectors->count;
     } else if (kind == ACCESS_LOAD) {
@@ -252,7 +249,7 @@ static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *reque
 static Cycle departure(const Gpu *gpu, const Issue *issue, AccessKind kind, const Sector *first,
                        int count)
 {
-    if (!gpu->pager || issue->effect.space == SPACE_LOCAL)
+    if (!gpu->pager || issue->access->space == SPACE_LOCAL)
         return issue->start;
     Cycle present = gpu->pager(gpu->pager_context, first->address, count * gpu->spec->sector_bytes,
                                kind == ACCESS_STORE || kind == ACCESS_ATOMIC, issue->now);
@@ -265,7 +262,7 @@ static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sec
     Journey journey;
     journey.kind = request->kind;
     journey.skips_private = request->is_volatile;
-    journey.is_local = issue->effect.space == SPACE_LOCAL;
+    journey.is_local = issue->access->space == SPACE_LOCAL;
     journey.atomic_time = 0;
     journey.now = issue->now;
     journey.counters = issue->counters;
@@ -301,7 +298,7 @@ static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
     Address placed[MAX_LANES];
     Sectors sectors;
     Passes passes, *turns = NULL;
-    if (issue->effect.space == SPACE_LOCAL)
+    if (issue->access->space == SPACE_LOCAL)
         place_local(gpu, issue, request, placed);
     coalesce(gpu->spec, request, &sectors);
     int ideal = (sectors.bytes + gpu->spec->sector_bytes - 1) >> gpu->hierarchy.sector_shift;
@@ -320,41 +317,50 @@ static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
 static bool is_combined(const GpuSpec *spec, const Instruction *instruction, Space space)
 {
     if (instruction->op != OP_ATOMIC || !spec->atomic.combines ||
-        value_is_float(instruction->type) || instruction->variant == ATOMIC_EXCHANGE ||
-        instruction->variant == ATOMIC_COMPARE_SWAP)
+        value_is_float(instruction->type) || instruction->atomic == ATOMIC_EXCHANGE ||
+        instruction->atomic == ATOMIC_COMPARE_SWAP)
         return false;
     const Operand *amount = &instruction->operands[1];
-    bool counts = instruction->variant == ATOMIC_ADD && amount->kind == OPERAND_IMMEDIATE &&
-                  amount->bits == 1;
+    bool counts =
+        instruction->atomic == ATOMIC_ADD && amount->kind == OPERAND_IMMEDIATE && amount->bits == 1;
     return instruction->operands[0].kind != OPERAND_REGISTER || (counts && space == SPACE_SHARED);
+}
+
+static void book_request(Gpu *gpu, Issue *issue, const Instruction *instruction)
+{
+    const WarpAccess *access = issue->access;
+    Request request = {
+        .kind = access_kind(instruction, access->mode),
+        .lanes = issue->effect.executed,
+        .bytes = access->bytes,
+        .addresses = access->addresses,
+        .is_float = value_is_float(instruction->type),
+        .is_volatile = instruction->is_volatile && access->space != SPACE_LOCAL,
+        .is_combined = is_combined(gpu->spec, instruction, access->space),
+    };
+    if (access->space == SPACE_SHARED)
+        book_shared(gpu, issue, &request);
+    else if (access->space == SPACE_CONSTANT || access->space == SPACE_PARAMETER)
+        book_constant(gpu, issue, &request);
+    else
+        book_sectors(gpu, issue, &request);
+    if (request.kind == ACCESS_STORE && issue->scheduler->window)
+        issue->result.until = MAXIMUM(issue->now + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
 }
 
 void book_access(Gpu *gpu, Issue *issue)
 {
     const Effect *effect = &issue->effect;
     const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
-    if (!effect->executed) {
-        /* Its lanes are all off, but it still takes a turn. */
-        if (instruction->space == SPACE_SHARED)
-            book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
-                        ticks_of(gpu->spec->shared.pass_cycles));
-        return;
+    /* With its lanes all off, it still takes a turn. */
+    if (!effect->executed && instruction->space == SPACE_SHARED)
+        book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
+                    ticks_of(gpu->spec->shared.pass_cycles));
+    /* Last first: a copy reads, and its write starts when the data has come. */
+    for (int i = effect->access_count - 1; i >= 0; i--) {
+        issue->access = &effect->accesses[i];
+        book_request(gpu, issue, instruction);
+        if (i > 0)
+            issue->start = issue->result.until;
     }
-    Request request = {
-        .kind = access_kind(instruction),
-        .lanes = effect->executed,
-        .bytes = effect->access_bytes,
-        .addresses = effect->addresses,
-        .is_float = instruction->type == VALUE_F32 || instruction->type == VALUE_F64,
-        .is_volatile = instruction->is_volatile && effect->space != SPACE_LOCAL,
-        .is_combined = is_combined(gpu->spec, instruction, effect->space),
-    };
-    if (effect->space == SPACE_SHARED)
-        book_shared(gpu, issue, &request);
-    else if (effect->space == SPACE_CONSTANT || effect->space == SPACE_PARAMETER)
-        book_constant(gpu, issue, &request);
-    else
-        book_sectors(gpu, issue, &request);
-    if (request.kind == ACCESS_STORE && issue->scheduler->window)
-        issue->result.until = MAXIMUM(issue->now + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
 }

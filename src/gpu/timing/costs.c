@@ -39,8 +39,7 @@ static void use_sequence(Cost *cost, const GpuSpec *spec, Sequence which, ValueT
 static void cost_integer(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
 {
     Opcode op = instruction->op;
-    bool multiplies = op == OP_MULTIPLY || op == OP_MULTIPLY_HIGH || op == OP_MULTIPLY_ADD ||
-                      op == OP_MULTIPLY_ADD_WIDE;
+    bool multiplies = opcode_has(op, OPCODE_MULTIPLIES);
     bool adds = op == OP_MOVE || op == OP_ADD || op == OP_SUBTRACT || op == OP_NEGATE;
     int slots = 1;
     if (spec->splits_int64 && is_wide(instruction->type) && op != OP_MULTIPLY_ADD_WIDE)
@@ -81,14 +80,16 @@ static void cost_conversion(Cost *cost, const GpuSpec *spec, ValueType to, Value
 static void cost_math(Cost *cost, const GpuSpec *spec, const Instruction *instruction)
 {
     ValueType type = instruction->type;
-    MathCost kind = math_cost((MathFunction)instruction->variant);
-    bool is_exponential = instruction->variant == MATH_EXP || instruction->variant == MATH_EXP10;
+    MathCost kind = math_cost(instruction->math_function);
+    bool is_exponential =
+        instruction->math_function == MATH_EXP || instruction->math_function == MATH_EXP10;
     cost->flops = 1;
     if (kind == MATH_COST_SIMPLE)
         use_unit(cost, spec, UNIT_FP32, 1);
     else if (kind == MATH_COST_ROUND)
         cost_conversion(cost, spec, type, type);
-    else if (instruction->variant == MATH_FAST_SIN || instruction->variant == MATH_FAST_COS)
+    else if (instruction->math_function == MATH_FAST_SIN ||
+             instruction->math_function == MATH_FAST_COS)
         use_sequence(cost, spec, SEQUENCE_FAST_SINE, type);
     else if (type == VALUE_F32 && (kind == MATH_COST_SPECIAL || is_exponential))
         use_sequence(cost, spec, SEQUENCE_FAST_MATH, type);
@@ -156,7 +157,30 @@ static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *i
         use_unit(cost, spec, UNIT_CONTROL, 1);
         cost->kind = COST_BRANCH;
         break;
-    default: cost_arithmetic(cost, spec, instruction); break;
+    case OP_MOVE:
+    case OP_SELECT:
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_MULTIPLY_HIGH:
+    case OP_MULTIPLY_ADD:
+    case OP_MULTIPLY_ADD_WIDE:
+    case OP_NEGATE:
+    case OP_ABSOLUTE:
+    case OP_MINIMUM:
+    case OP_MAXIMUM:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_NOT:
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+    case OP_COMPARE:
+        cost_arithmetic(cost, spec, instruction);
+        break;
+        /* clang-format off */
+    IR_OPCODES(OPCODE_CASE) assert(!"the compiler has removed these");
+        /* clang-format on */
     }
 }
 
@@ -167,49 +191,64 @@ static void add_registers(Cost *cost, int first, ValueType type)
         cost->registers[cost->register_count++] = first + 1;
 }
 
+/* A call's arguments are not read by the call itself, which waits for every register anyway. */
+static int operands_read(const Instruction *instruction)
+{
+    return opcode_has(instruction->op, OPCODE_CALLS) ? INLINE_OPERANDS
+                                                     : instruction_operand_count(instruction);
+}
+
+/* A guard, and both halves of every operand and result. */
+static int most_registers(const Instruction *instruction)
+{
+    return 1 + 2 * (operands_read(instruction) + instruction_result_count(instruction));
+}
+
 static void list_registers(Cost *cost, const Instruction *instruction)
 {
-    for (int i = 0; i < MAX_VECTOR; i++)
-        if (instruction->results[i] != NONE)
-            add_registers(cost, instruction->results[i], instruction_result_type(instruction));
+    for (int i = 0; i < instruction_result_count(instruction); i++)
+        if (instruction_result(instruction, i) != NONE)
+            add_registers(cost, instruction_result(instruction, i),
+                          instruction_result_type(instruction));
     cost->result_count = cost->register_count;
-    for (int i = 0; i < MAX_OPERANDS; i++)
-        if (instruction->operands[i].kind == OPERAND_REGISTER)
-            add_registers(cost, instruction->operands[i].index,
-                          instruction_operand_type(instruction, i));
+    for (int i = 0, count = operands_read(instruction); i < count; i++) {
+        Operand operand = instruction_operand(instruction, i);
+        if (operand.kind == OPERAND_REGISTER)
+            add_registers(cost, operand.index, instruction_operand_type(instruction, i));
+    }
     if (instruction->guard != NONE)
         add_registers(cost, instruction->guard, VALUE_U32);
 }
 
-static bool name_same_value(const Operand *a, const Operand *b)
+static bool name_same_value(Operand a, Operand b)
 {
-    return (a->kind == OPERAND_REGISTER || a->kind == OPERAND_PARAMETER) && a->kind == b->kind &&
-           a->index == b->index;
+    return (a.kind == OPERAND_REGISTER || a.kind == OPERAND_PARAMETER) && a.kind == b.kind &&
+           a.index == b.index;
 }
 
 /* Real code can name one parameter in an instruction, and keeps two or more in registers. */
 static int count_reads(const Instruction *instruction)
 {
     int registers = 0, parameters = 0;
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        const Operand *operand = &instruction->operands[i];
+    for (int i = 0, count = operands_read(instruction); i < count; i++) {
+        Operand operand = instruction_operand(instruction, i);
         bool is_repeated = false;
         for (int j = 0; j < i; j++)
-            is_repeated |= name_same_value(operand, &instruction->operands[j]);
-        registers += operand->kind == OPERAND_REGISTER && !is_repeated;
-        parameters += operand->kind == OPERAND_PARAMETER && !is_repeated;
+            is_repeated |= name_same_value(operand, instruction_operand(instruction, j));
+        registers += operand.kind == OPERAND_REGISTER && !is_repeated;
+        parameters += operand.kind == OPERAND_PARAMETER && !is_repeated;
     }
     return registers + (parameters > 1 ? parameters : 0);
 }
 
 static bool shares_operand(const Instruction *instruction, const Instruction *before)
 {
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        const Operand *operand = &instruction->operands[i];
+    for (int i = 0, count = operands_read(instruction); i < count; i++) {
+        Operand operand = instruction_operand(instruction, i);
         bool is_overwritten =
-            operand->kind == OPERAND_REGISTER && operand->index == before->results[0];
-        for (int j = 0; j < MAX_OPERANDS && !is_overwritten; j++)
-            if (name_same_value(operand, &before->operands[j]))
+            operand.kind == OPERAND_REGISTER && operand.index == before->results[0];
+        for (int j = 0; j < operands_read(before) && !is_overwritten; j++)
+            if (name_same_value(operand, instruction_operand(before, j)))
                 return true;
     }
     return false;
@@ -240,7 +279,7 @@ static void fill_cost(Cost *cost, const Executor *executor, const Function *func
     cost->busy_reason = STALL_UNIT_BUSY;
     cost->ends_thread = op == OP_RETURN && function->kind == FUNCTION_KERNEL;
     cost->waits_for_all =
-        op == OP_CALL || op == OP_TRAP || op == OP_FENCE || (op == OP_RETURN && !cost->ends_thread);
+        opcode_has(op, OPCODE_CALLS) || op == OP_FENCE || (op == OP_RETURN && !cost->ends_thread);
     use_slots(cost, executor->spec, 1);
     cost_operation(cost, executor->spec, instruction);
     cost_reads(cost, executor->spec, instruction, pc == function->first_pc);
@@ -250,20 +289,29 @@ static void fill_cost(Cost *cost, const Executor *executor, const Function *func
 void costs_set_up(Costs *costs, const Executor *executor)
 {
     const Program *program = executor->program;
+    size_t register_room = 0;
     array_each (function, &program->functions) {
-        if (function->kind != FUNCTION_HOST)
-            costs->list.capacity += function->end_pc - function->first_pc;
+        if (function->kind == FUNCTION_HOST)
+            continue;
+        costs->list.capacity += function->end_pc - function->first_pc;
+        for (int pc = function->first_pc; pc < function->end_pc; pc++)
+            register_room += most_registers(&program->code.items[pc]);
         if (function->kind == FUNCTION_DEVICE)
             costs->call_registers = MAXIMUM(costs->call_registers, function->register_count);
     }
     costs->list.items = heap_allocate(executor->heap, costs->list.capacity * sizeof(Cost));
+    /* All lists of registers lie end to end, since the scoreboard reads them at every issue. */
+    int *registers = heap_allocate(executor->heap, register_room * sizeof(int));
     costs->index_of_pc = heap_allocate(executor->heap, program->code.count * sizeof(int));
     array_each (function, &program->functions) {
         if (function->kind == FUNCTION_HOST)
             continue;
         for (int pc = function->first_pc; pc < function->end_pc; pc++) {
             costs->index_of_pc[pc] = costs->list.count;
-            fill_cost(&costs->list.items[costs->list.count++], executor, function, pc);
+            Cost *cost = &costs->list.items[costs->list.count++];
+            cost->registers = registers;
+            fill_cost(cost, executor, function, pc);
+            registers += cost->register_count;
         }
     }
 }

@@ -7,9 +7,6 @@
 
 typedef enum { COST_PLAIN, COST_ACCESS, COST_SHUFFLE, COST_BRANCH, COST_BARRIER } CostKind;
 
-/* A guard, and both halves of every operand and result. */
-enum { MAX_COST_REGISTERS = 1 + 2 * (MAX_OPERANDS + MAX_VECTOR) };
-
 typedef struct Cost {
     int pc;
     CostKind kind;
@@ -25,7 +22,7 @@ typedef struct Cost {
     bool ends_thread;
     bool waits_for_all; /* Calls and returns do, since they change the set of registers. */
     int result_count, register_count;
-    int registers[MAX_COST_REGISTERS]; /* Those written, then those read. */
+    int *registers; /* Those written, then those read. */
 } Cost;
 
 typedef struct Costs {

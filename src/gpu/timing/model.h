@@ -141,6 +141,7 @@ typedef struct Issue {
     Cycle start; /* Later than `now` only out of order, while its operands are on their way. */
     Wait result;
     bool mispredicted;
+    const WarpAccess *access; /* The one of the effect's that is being booked. */
     Effect effect;
 } Issue;
 

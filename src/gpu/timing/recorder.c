@@ -153,7 +153,7 @@ void record_issue(const Issue *issue, LaneMask alive)
     const Effect *effect = &issue->effect;
     WarpRecord *warp = warp_in(trace, issue->sm, issue->slot);
     int index = trace->issues.count;
-    bool accesses = trace->accesses.count && array_last(&trace->accesses)->issue == index;
+
     RECORD(trace, &trace->issues,
            (IssueRecord){
                .cycle = issue->now,
@@ -166,7 +166,8 @@ void record_issue(const Issue *issue, LaneMask alive)
                .diverged = effect->diverged,
                .mispredicted = issue->mispredicted,
                .unit = issue->cost->unit,
-               .access = accesses ? trace->accesses.count - 1 : NONE,
+               .access = effect->access_count ? trace->accesses.count - effect->access_count : NONE,
+               .access_count = effect->access_count,
            });
     RECORD(trace, &warp->issues, index);
     forget_states(trace, warp, issue->now);
@@ -181,8 +182,9 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
     RECORD(trace, &trace->accesses,
            (AccessRecord){
                .issue = trace->issues.count,
-               .space = effect->space,
-               .bytes = effect->access_bytes,
+               .mode = issue->access->mode,
+               .space = issue->access->space,
+               .bytes = issue->access->bytes,
                .first_lane = trace->lanes.count,
                .passes = passes ? passes->count : 0,
                .ideal_passes = passes ? passes->ideal : 0,
@@ -195,7 +197,7 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
     for (int lane = 0; lane < gpu->spec->warp_size; lane++) {
         LaneRecord record = {0};
         if (effect->executed >> lane & 1)
-            record = (LaneRecord){effect->addresses[lane], effect->values[lane],
+            record = (LaneRecord){issue->access->addresses[lane], issue->access->values[lane],
                                   passes ? passes->of_lane[lane] : 0};
         RECORD(trace, &trace->lanes, record);
     }

@@ -30,7 +30,7 @@ static bool skip_empty_successor(Graph *graph, Block *block, int edge)
         return false;
     Block *target = empty->successors[0];
     /* The moves that a phi becomes belong on their own side of a branch. */
-    bool has_phis = target->first->is.op == IR_PHI;
+    bool has_phis = target->first->is.op == OP_PHI;
     if (leads_to(block, target)) {
         if (!phis_agree(target, block, empty))
             return false;
@@ -67,7 +67,7 @@ static bool absorb_successor(Graph *graph, Block *block)
     move_block(graph, block, next);
     Node *jump = block->last;
     each_node (node, next) {
-        if (node->is.op == IR_PHI)
+        if (node->is.op == OP_PHI)
             turn_into_move(graph, node, node->inputs.items[0].operand);
         move_node(node, jump);
     }

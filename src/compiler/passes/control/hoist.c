@@ -95,7 +95,7 @@ void hoist_invariants(Graph *graph)
 void sink_from_loops(Graph *graph)
 {
     for (Block *block = graph->last; block; block = block->previous) {
-        for (Node *user = block->last; user && user->is.op != IR_PHI; user = user->previous) {
+        for (Node *user = block->last; user && user->is.op != OP_PHI; user = user->previous) {
             each_operand (operand, user) {
                 Node *source = has_one_use(graph, *operand) ? definition_of(graph, *operand) : NULL;
                 const Loop *loop = source ? source->block->loop : NULL;

@@ -36,7 +36,7 @@ static bool find_progression(Graph *graph, const Loop *loop, Operand value, int 
     if (is_invariant(graph, loop, value))
         return true;
     const Node *node = definition_of(graph, value);
-    if (node->is.op == IR_PHI && node->block == loop->header) {
+    if (node->is.op == OP_PHI && node->block == loop->header) {
         *found = (Progression){phi_input(node, loop->preheader)->operand,
                                induction_step(graph, loop, node)};
         return found->step.kind != OPERAND_NONE;
@@ -74,10 +74,10 @@ static bool step_pointer(Graph *graph, const Loop *loop, const Node *access)
     Operand base = element->is.operands[2];
     Progression progression;
     if (!is_immediate(size) || !is_invariant(graph, loop, base) || !has_one_use(graph, index) ||
-        is_invariant(graph, loop, index) || defined_by(graph, index, IR_PHI) ||
+        is_invariant(graph, loop, index) || defined_by(graph, index, OP_PHI) ||
         !find_progression(graph, loop, index, 0, &progression))
         return false;
-    Node *phi = insert_node(graph, loop->header->first, IR_PHI, VALUE_U64);
+    Node *phi = insert_node(graph, loop->header->first, OP_PHI, VALUE_U64);
     Operand pointer = add_result(graph, phi, 0);
     add_input(graph, phi,
               insert_ternary(graph, loop->preheader->last, OP_MULTIPLY_ADD_WIDE, VALUE_S32,
@@ -105,7 +105,7 @@ static bool step_offset(Graph *graph, const Loop *loop, const Node *access)
     Progression progression;
     if (!saves_a_step || !find_progression(graph, loop, address, 0, &progression))
         return false;
-    Node *phi = insert_node(graph, loop->header->first, IR_PHI, VALUE_U32);
+    Node *phi = insert_node(graph, loop->header->first, OP_PHI, VALUE_U32);
     Operand offset = add_result(graph, phi, 0);
     add_input(graph, phi, progression.start, loop->preheader);
     add_input(graph, phi,

@@ -73,9 +73,13 @@ static void adopt_node(Node *node, const Node *call, Shift shift)
     if (is_users(node->is.span))
         return;
     node->is.span = call->is.span;
-    bool is_access = instruction_is_access(&node->is) || node->is.op == IR_COPY;
-    bool is_callees_own = node->is.operands[0].kind == OPERAND_FRAME && node->is.op != IR_COPY;
-    if (call->is.site != NONE && is_access && !is_callees_own)
+    if (call->is.site == NONE)
+        return;
+    /* The call's site names what its pointer argument points to, which a copy reads. */
+    if (node->is.op == OP_COPY)
+        node->is.accesses[1].site = call->is.site;
+    else if (instruction_is_access(&node->is) && node->is.op != OP_CLEAR &&
+             node->is.operands[0].kind != OPERAND_FRAME)
         node->is.site = call->is.site;
 }
 
@@ -106,11 +110,11 @@ void inline_calls(Graph *graph, Graph *const *callees)
     ARRAY(Node *) calls = {0};
     each_block (block, graph)
         each_node (node, block)
-            if (node->is.op == OP_CALL && node->is.target != NONE && callees[node->is.target])
+            if (node->is.op == OP_CALL && node->is.callee != NONE && callees[node->is.callee])
                 arena_push(graph->scratch, &calls, node);
     /* Last first, so that splitting a block never moves a node twice. */
     for (int i = calls.count - 1; i >= 0; i--) {
-        const Graph *callee = callees[calls.items[i]->is.target];
+        const Graph *callee = callees[calls.items[i]->is.callee];
         if (is_worth_inlining(graph, callee) && arguments_match(calls.items[i], callee))
             inline_call(graph, calls.items[i], callee);
     }

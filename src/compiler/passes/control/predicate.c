@@ -19,11 +19,12 @@ static bool will_be_fused(const Graph *graph, const Node *node)
 /* True if `side` is entered only from a branch, and is short. */
 static bool is_short_side(const Graph *graph, const Block *side, bool may_access)
 {
-    if (side->predecessors.count != 1 || side->first->is.op == IR_PHI)
+    if (side->predecessors.count != 1 || side->first->is.op == OP_PHI)
         return false;
     int cost = 0;
     for (const Node *node = side->first; node != side->last; node = node->next) {
         bool can_be_guarded = may_access && instruction_is_access(&node->is) &&
+                              !opcode_has(node->is.op, OPCODE_COLLECTIVE | OPCODE_IR_ONLY) &&
                               (node->is.op != OP_ATOMIC || node->is.results[0] == NONE);
         cost += !will_be_fused(graph, node);
         if (cost > MAX_SIDE_COST || !(can_be_guarded || node_is_cheap(node)))
@@ -104,7 +105,7 @@ static Operand switched_on(const Graph *graph, const Block *block)
     const Node *test = defined_by(graph, condition, OP_COMPARE);
     if (!test)
         return condition;
-    return test->is.variant <= COMPARE_NE && is_immediate(test->is.operands[1])
+    return comparison_is_equality(test->is.comparison) && is_immediate(test->is.operands[1])
                ? test->is.operands[0]
                : NO_OPERAND;
 }

@@ -48,7 +48,7 @@ static void lift_common_start(Graph *graph, const Block *head)
     for (int i = 0; node && i < REACH; i++) {
         Node *next = node->next,
              *twin = can_move_up(graph, node) ? head->successors[1]->first : NULL;
-        for (int j = 0; twin && !do_the_same(node, twin, MAX_OPERANDS); j++)
+        for (int j = 0; twin && !do_the_same(node, twin, INLINE_OPERANDS); j++)
             twin = j < REACH ? twin->next : NULL;
         if (twin && can_move_up(graph, twin)) {
             move_node(node, head->last);
@@ -65,7 +65,7 @@ static void sink_common_store(Graph *graph, Block *join)
     if (is_conditional(sides[0]) || is_conditional(sides[1]) || !stores[0] || !stores[1] ||
         stores[0]->is.op != OP_STORE || !do_the_same(stores[0], stores[1], 1))
         return;
-    Node *phi = insert_node(graph, join->first, IR_PHI, value_widened(stores[0]->is.type));
+    Node *phi = insert_node(graph, join->first, OP_PHI, value_widened(stores[0]->is.type));
     for (int i = 0; i < 2; i++)
         add_input(graph, phi, stores[i]->is.operands[1], sides[i]);
     stores[0]->is.operands[1] = add_result(graph, phi, 0);

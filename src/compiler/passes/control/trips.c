@@ -14,7 +14,7 @@ bool find_counter(const Graph *graph, const Loop *loop, Counter *counter)
         return false;
     for (int side = 0; side < 2; side++) {
         Operand next = test->is.operands[side], limit = test->is.operands[!side];
-        Comparison comparison = test->is.variant;
+        Comparison comparison = test->is.comparison;
         if (side)
             comparison = mirrored_comparison(comparison);
         if (latch->successors[0] != loop->header)
@@ -84,7 +84,7 @@ static bool trace(Trial *trial, Operand operand, int depth)
         return true;
     if (!node || depth == MAX_TRACED)
         return false;
-    if (node->is.op == IR_PHI) {
+    if (node->is.op == OP_PHI) {
         if (node->block != trial->loop->header ||
             !is_immediate(phi_input(node, trial->loop->preheader)->operand))
             return false;
@@ -112,11 +112,11 @@ static void go_round(Trial *trial, const Block *from)
 {
     uint64_t arriving[MAX_TRACED];
     for (int i = 0; i < trial->count; i++)
-        if (trial->nodes[i]->is.op == IR_PHI)
+        if (trial->nodes[i]->is.op == OP_PHI)
             arriving[i] = value_of(trial, phi_input(trial->nodes[i], from)->operand);
     for (int i = 0; i < trial->count; i++) {
         const Instruction *is = &trial->nodes[i]->is;
-        trial->values[i] = is->op == IR_PHI
+        trial->values[i] = is->op == OP_PHI
                                ? arriving[i]
                                : arithmetic_evaluate(is, value_of(trial, is->operands[0]),
                                                      value_of(trial, is->operands[1]),
@@ -131,7 +131,7 @@ int tried_trips(const Graph *graph, const Loop *loop, int most)
     if (!is_conditional(loop->latch) || !trace(&trial, condition, 0))
         return 0;
     for (int i = 0; i < trial.count; i++)
-        if (trial.nodes[i]->is.op == IR_PHI &&
+        if (trial.nodes[i]->is.op == OP_PHI &&
             !trace(&trial, phi_input(trial.nodes[i], loop->latch)->operand, 0))
             return 0;
     for (int trips = 1; trips <= most; trips++) {

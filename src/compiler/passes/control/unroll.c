@@ -131,8 +131,7 @@ static bool lanes_cooperate(const Loop *loop)
 {
     array_each (block, &loop->blocks)
         each_node (node, *block)
-            if ((node->is.op >= OP_SHUFFLE && node->is.op <= OP_BARRIER) ||
-                node->is.op == OP_CALL || node->is.op == OP_TRAP ||
+            if (opcode_has(node->is.op, OPCODE_COLLECTIVE | OPCODE_CALLS) ||
                 (node->is.op == OP_MOVE && !node_is_pure(node)))
                 return true;
     return false;
@@ -144,7 +143,7 @@ static bool is_stepped(const Graph *graph, const Loop *loop, Operand address)
     const Node *element = defined_by(graph, address, OP_MULTIPLY_ADD_WIDE);
     if (element && element->is.type == VALUE_S32)
         address = element->is.operands[0];
-    return is_invariant(graph, loop, address) || defined_by(graph, address, IR_PHI);
+    return is_invariant(graph, loop, address) || defined_by(graph, address, OP_PHI);
 }
 
 /* Where a loop is short and its addresses simple, ptxas puts a longer unrolling in front of the

@@ -144,28 +144,28 @@ static Parts split(const Splitter *splitter, Operand operand, ValueType type, in
     return whole(operand);
 }
 
-static void fold_address(Graph *graph, Node *access)
+static void fold_address(Graph *graph, Node *access, int index)
 {
     Instruction *is = &access->is;
-    ValueType type = instruction_operand_type(is, 0);
-    if (!is_register(is->operands[0]))
+    ValueType type = instruction_operand_type(is, index);
+    if (!is_register(is->operands[index]))
         return;
-    Parts parts = split(&(Splitter){graph, access}, is->operands[0], type, 0);
-    int64_t offset = signed_value(type, parts.constant + (uint64_t)(int64_t)is->offset);
+    Parts parts = split(&(Splitter){graph, access}, is->operands[index], type, 0);
+    int64_t offset =
+        signed_value(type, parts.constant + (uint64_t)(int64_t)is->accesses[index].offset);
     if (offset < -MAX_OFFSET || offset >= MAX_OFFSET)
         return;
     if (parts.rest.kind == OPERAND_NONE && type_bits(type) == 64)
         return;
-    is->operands[0] = or_zero(parts.rest);
-    is->offset = (int)offset;
+    is->operands[index] = or_zero(parts.rest);
+    is->accesses[index].offset = (int)offset;
     if (parts.symbol != NONE)
-        is->offset_symbol = parts.symbol;
+        is->accesses[index].offset_symbol = parts.symbol;
 }
 
 /* One address has one form, whichever way it was reached. */
-static void fold_constant_address(const Graph *graph, Instruction *access)
+static void fold_constant_address(const Graph *graph, Operand *address, MemoryOperand *access)
 {
-    Operand *address = &access->operands[0];
     if (is_immediate(*address) && access->offset_symbol != NONE) {
         Address symbol = graph->program->symbols.items[access->offset_symbol].address;
         int32_t distance = (int32_t)(address->bits + (uint64_t)access->offset - symbol);
@@ -188,9 +188,10 @@ void fold_addresses(Graph *graph)
 {
     each_block (block, graph) {
         each_node (node, block) {
-            if (instruction_is_access(&node->is)) {
-                fold_address(graph, node);
-                fold_constant_address(graph, &node->is);
+            assert(node->is.op != OP_COPY && node->is.op != OP_CLEAR && "they take no offset");
+            for (int i = 0; i < instruction_access_count(&node->is); i++) {
+                fold_address(graph, node, i);
+                fold_constant_address(graph, &node->is.operands[i], &node->is.accesses[i]);
             }
         }
     }

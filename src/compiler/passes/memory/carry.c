@@ -32,14 +32,15 @@ static Node *only_store(const Graph *graph, const Node *load)
 static bool is_seen_in_loop(const Graph *graph, const Node *store)
 {
     each_node (node, store->block)
-        if (node != store && (node->is.op == OP_TEXTURE || may_interfere(graph, node, store)))
+        if (node != store &&
+            (opcode_has(node->is.op, OPCODE_SAMPLES) || may_interfere(graph, node, store)))
             return true;
     return false;
 }
 
 static void carry(Graph *graph, const Loop *loop, Node *load, const Node *store)
 {
-    Node *phi = insert_node(graph, loop->header->first, IR_PHI, load->is.type);
+    Node *phi = insert_node(graph, loop->header->first, OP_PHI, load->is.type);
     phi->is.results[0] = load->is.results[0];
     register_of(graph, result_of(phi))->definition = phi;
     move_node(load, loop->preheader->last);

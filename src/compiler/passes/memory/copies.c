@@ -11,7 +11,7 @@ enum {
 
 static bool is_bulk(const Node *node)
 {
-    return node->is.op == IR_COPY || node->is.op == IR_CLEAR;
+    return node->is.op == OP_COPY || node->is.op == OP_CLEAR;
 }
 
 static bool touches_slot(const Node *node)
@@ -22,7 +22,7 @@ static bool touches_slot(const Node *node)
 /* The widest access that may be made with `left` bytes to go. */
 static int access_bytes(const Node *bulk, int left)
 {
-    int bytes = CLAMP(bulk->is.variant, 1, WIDEST_ACCESS);
+    int bytes = CLAMP(bulk->is.alignment, 1, WIDEST_ACCESS);
     while (bytes > left)
         bytes /= 2;
     return bytes;
@@ -43,15 +43,14 @@ static Node *insert_access(Graph *graph, const Node *bulk, Node *before, Opcode 
     access->is.count = transfer.count;
     access->is.offset = transfer.offset;
     access->is.is_volatile = bulk->is.is_volatile;
-    bool is_destination = op == OP_STORE && bulk->is.op == IR_COPY;
-    access->is.site = is_destination ? bulk->is.target : bulk->is.site;
+    access->is.site = instruction_site(&bulk->is, op == OP_STORE);
     return access;
 }
 
 static void start_transfer(Graph *graph, const Node *bulk, Node *before, Operand from,
                            Transfer *transfer)
 {
-    if (bulk->is.op == IR_CLEAR)
+    if (bulk->is.op == OP_CLEAR)
         return;
     transfer->load = insert_access(graph, bulk, before, OP_LOAD, from, *transfer);
     for (int i = 0; i < transfer->count; i++)
@@ -178,10 +177,10 @@ static bool needs_loop(const Graph *graph, const Node *bulk)
 static void align_cleared_slot(Graph *graph, Instruction *bulk)
 {
     Operand address = bulk->operands[0];
-    if (bulk->op == IR_CLEAR && address.kind == OPERAND_FRAME && !address.bits) {
+    if (bulk->op == OP_CLEAR && address.kind == OPERAND_FRAME && !address.bits) {
         FrameSlot *slot = &graph->slots.items[address.index];
         slot->alignment = MAXIMUM(slot->alignment, WIDEST_ACCESS);
-        bulk->variant = WIDEST_ACCESS;
+        bulk->alignment = WIDEST_ACCESS;
     }
 }
 
@@ -195,7 +194,7 @@ static void make_loop(Graph *graph, Node *bulk)
     Block *body = split_block(graph, bulk), *after = split_block(graph, bulk);
     Node *end = body->last;
     Operand addresses[2] = {{0}};
-    for (int side = 0; side < (bulk->is.op == IR_COPY ? 2 : 1); side++) {
+    for (int side = 0; side < instruction_access_count(&bulk->is); side++) {
         Operand *start = &bulk->is.operands[side];
         addresses[side] = insert_ternary(graph, end, OP_MULTIPLY_ADD_WIDE, VALUE_U32, counter,
                                          immediate(VALUE_U32, bytes), *start);

@@ -11,7 +11,7 @@ bool is_parameter_address(const Graph *graph, Operand operand)
 static bool is_parameter_copy(const Graph *graph, const Node *node)
 {
     Operand to = node->is.operands[0];
-    return node->is.op == IR_COPY && is_parameter_address(graph, node->is.operands[1]) &&
+    return node->is.op == OP_COPY && is_parameter_address(graph, node->is.operands[1]) &&
            to.kind == OPERAND_FRAME && !to.bits &&
            node->is.count == graph->slots.items[to.index].size;
 }
@@ -38,7 +38,7 @@ static bool is_only_read(const Graph *graph, const Node *copy)
                                           : operand->kind == OPERAND_FRAME &&
                                                 operand->index == copy->is.operands[0].index;
                     if (!is_address || node == copy || is->op == OP_LOAD ||
-                        (is->op == IR_COPY && operand == &is->operands[1]))
+                        (is->op == OP_COPY && operand == &is->operands[1]))
                         continue;
                     if (is->op != OP_ADD && is->op != OP_MULTIPLY_ADD_WIDE)
                         return false;

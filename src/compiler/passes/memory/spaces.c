@@ -87,13 +87,13 @@ static Origin result_origin(const Graph *graph, const Origin *origins, const Nod
         return anything;
     Origin a = origin_of(graph, origins, is->operands[0]);
     Origin b = origin_of(graph, origins, is->operands[1]), all = {NOT_YET_KNOWN};
-    switch ((int)is->op) {
+    switch (is->op) {
     case OP_MOVE: return a;
     case OP_SELECT: return either(a, b);
     case OP_ADD: return sum_origin(a, b);
     case OP_SUBTRACT: return b.certainty == ANYTHING ? a : b.certainty ? anything : all;
     case OP_MULTIPLY_ADD_WIDE: return origin_of(graph, origins, is->operands[2]);
-    case IR_PHI:
+    case OP_PHI:
         array_each (input, &node->inputs)
             all = either(all, origin_of(graph, origins, input->operand));
         return all;
@@ -125,13 +125,15 @@ void find_spaces(Graph *graph)
         continue;
     each_block (block, graph) {
         each_node (node, block) {
-            if (!instruction_is_access(&node->is) || node->is.space != SPACE_GENERIC)
-                continue;
-            Origin origin = origin_of(graph, origins, node->is.operands[0]);
-
-            node->object = origin.object;
-            if (graph->is_device && origin.space != SPACE_HOST)
-                node->is.space = origin.space;
+            for (int i = 0; i < instruction_access_count(&node->is); i++) {
+                MemoryOperand *access = &node->is.accesses[i];
+                if (access->space != SPACE_GENERIC)
+                    continue;
+                Origin origin = origin_of(graph, origins, node->is.operands[i]);
+                node->objects[i] = origin.object;
+                if (graph->is_device && origin.space != SPACE_HOST)
+                    access->space = origin.space;
+            }
         }
     }
 }
@@ -151,58 +153,72 @@ static bool objects_differ(const Graph *graph, Object a, Object b)
     return !is_passed || is_restricted(graph, a) || is_restricted(graph, b);
 }
 
-static int64_t end_offset(const Instruction *access)
+/* Whether access `i` of `a` and access `j` of `b` may touch the same byte. */
+static bool may_overlap(const Graph *graph, const Node *a, int i, const Node *b, int j)
 {
-    return (int64_t)access->offset + access->count * value_bytes(access->type);
-}
-
-static bool may_overlap(const Graph *graph, const Node *a, const Node *b)
-{
-    const Instruction *x = &a->is, *y = &b->is;
+    const MemoryOperand *x = &a->is.accesses[i], *y = &b->is.accesses[j];
     if (x->space != y->space && x->space != SPACE_GENERIC && y->space != SPACE_GENERIC)
         return false;
-    if (objects_differ(graph, a->object, b->object) || guards_are_opposite(a, b))
+    if (objects_differ(graph, a->objects[i], b->objects[j]) || guards_are_opposite(a, b))
         return false;
-    Operand p = x->operands[0], q = y->operands[0];
+    Operand p = a->is.operands[i], q = b->is.operands[j];
     if (x->space != y->space || p.kind != q.kind || p.index != q.index)
         return true;
-    int64_t apart = (int64_t)(q.bits - p.bits);
-    return apart < end_offset(x) - y->offset && apart > x->offset - end_offset(y);
+    int64_t apart = (int64_t)(q.bits - p.bits + (uint64_t)y->offset - (uint64_t)x->offset);
+    return apart < instruction_access_bytes(&a->is) && apart > -instruction_access_bytes(&b->is);
+}
+
+/* Whether any access of `node` that does what `mode` says may touch a byte of access `j` of
+ * `other`. */
+static bool may_touch(const Graph *graph, const Node *node, AccessMode mode, const Node *other,
+                      int j)
+{
+    for (int i = 0; i < MAX_ACCESSES; i++)
+        if (instruction_access_mode(&node->is, i) & mode && may_overlap(graph, node, i, other, j))
+            return true;
+    return false;
 }
 
 /* An atomic orders nothing by itself, but programs that build locks out of them often think so. */
 static bool may_be_a_lock(const Instruction *atomic)
 {
-    return atomic->variant == ATOMIC_EXCHANGE || atomic->variant == ATOMIC_COMPARE_SWAP ||
+    return atomic->atomic == ATOMIC_EXCHANGE || atomic->atomic == ATOMIC_COMPARE_SWAP ||
            atomic->results[0] != NONE;
+}
+
+/* Other threads' stores may become visible at these. */
+static bool may_synchronise(const Instruction *is)
+{
+    if (is->op == OP_ATOMIC)
+        return may_be_a_lock(is);
+    return opcode_has(is->op, OPCODE_COLLECTIVE | OPCODE_ORDERS_MEMORY) ||
+           (is->is_volatile && opcode_has(is->op, OPCODE_READS_A | OPCODE_READS_B));
 }
 
 bool may_overwrite(const Graph *graph, const Node *node, const Node *access)
 {
-    Space space = access->is.space;
-    if (space == SPACE_CONSTANT || space == SPACE_PARAMETER || !node_has_effect(node))
+    if (!node_has_effect(node))
         return false;
-    switch (node->is.op) {
-    case OP_STORE: return may_overlap(graph, node, access);
-    case OP_ATOMIC:
-        return may_overlap(graph, node, access) ||
-               (space != SPACE_LOCAL && may_be_a_lock(&node->is));
-        /* Other threads' stores become visible at these, but none can reach this thread's frame. */
-    case OP_LOAD:
-    case OP_BARRIER:
-    case OP_WARP_BARRIER:
-    case OP_FENCE:
-    case OP_SHUFFLE:
-    case OP_VOTE: return space != SPACE_LOCAL;
-    case OP_MOVE:
-    case OP_BRANCH: return false;
-    default: return true;
+    bool may_do_anything = opcode_has(node->is.op, OPCODE_CALLS) || node->is.op == OP_RETURN;
+    for (int j = 0; j < instruction_access_count(&access->is); j++) {
+        Space space = access->is.accesses[j].space;
+        if (space == SPACE_CONSTANT || space == SPACE_PARAMETER)
+            continue;
+        /* No other thread can reach this thread's frame. */
+        if (may_do_anything || may_touch(graph, node, MODE_WRITE, access, j) ||
+            (space != SPACE_LOCAL && may_synchronise(&node->is)))
+            return true;
     }
+    return false;
 }
 
 bool may_interfere(const Graph *graph, const Node *node, const Node *access)
 {
-    return may_overwrite(graph, node, access) ||
-           (access->is.op == OP_STORE && node->is.op == OP_LOAD &&
-            may_overlap(graph, node, access));
+    if (may_overwrite(graph, node, access))
+        return true;
+    for (int j = 0; instruction_is_access(&node->is) && j < MAX_ACCESSES; j++)
+        if (instruction_access_mode(&access->is, j) & MODE_WRITE &&
+            may_touch(graph, node, MODE_READ, access, j))
+            return true;
+    return false;
 }

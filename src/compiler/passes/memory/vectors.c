@@ -26,8 +26,8 @@ static bool is_sibling(const Node *a, const Node *b)
 /* How far the access lies beyond a multiple of `width`, or NONE where that is not known. */
 static int misalignment(const Graph *graph, const Instruction *access, int width)
 {
-    if (access->variant >= width)
-        return access->variant % width;
+    if (access->alignment_hint >= width)
+        return access->alignment_hint % width;
     Operand base = access->operands[0];
     bool is_placed =
         access->space == SPACE_SHARED || (access->space == SPACE_CONSTANT && !is_register(base));
@@ -72,7 +72,7 @@ static Node *merge(Graph *graph, Node *first, int width)
     Instruction merged = kept->is;
     merged.count = count;
     merged.offset = start;
-    merged.variant = 0;
+    merged.alignment_hint = 0;
     for (int i = 0; i < count; i++) {
         merged.results[i] = group[i]->is.results[0];
         merged.operands[1 + i] = group[i]->is.operands[1];

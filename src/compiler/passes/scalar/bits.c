@@ -155,7 +155,7 @@ uint64_t result_zeros(const Graph *graph, const Node *node)
         return zeros_above(64);
     if (value_is_float(is->type) || is->type == VALUE_NONE)
         return 0;
-    if (is->op == IR_PHI)
+    if (is->op == OP_PHI)
         return phi_zeros(graph, node);
     if (is->op == OP_LOAD)
         return node->guard.kind == OPERAND_NONE ? extension_zeros(0, is->type) : 0;

@@ -21,8 +21,9 @@ Comparison mirrored_comparison(Comparison comparison)
 
 static bool tests_for_zero(const Instruction *is)
 {
-    return is->op == OP_COMPARE && is->variant <= COMPARE_NE && !value_is_float(is->type) &&
-           type_bits(is->type) == 32 && operands_equal(is->operands[1], immediate(VALUE_U32, 0));
+    return is->op == OP_COMPARE && comparison_is_equality(is->comparison) &&
+           !value_is_float(is->type) && type_bits(is->type) == 32 &&
+           operands_equal(is->operands[1], immediate(VALUE_U32, 0));
 }
 
 bool strip_condition(const Graph *graph, Operand *condition)
@@ -37,7 +38,7 @@ bool strip_condition(const Graph *graph, Operand *condition)
                             (graph->optimise || is_boolean(graph, tested));
         if (!is_not && !is_redundant)
             break;
-        flipped ^= is_not || test->is.variant == COMPARE_EQ;
+        flipped ^= is_not || test->is.comparison == COMPARE_EQ;
         *condition = tested;
     }
     return flipped;
@@ -54,7 +55,7 @@ static Operand compare_by_range(const Graph *graph, const Instruction *is)
     if (value_is_signed(is->type) && !is_never_negative(graph, is->operands[0], is->type))
         return NO_OPERAND;
     uint64_t maximum = known_maximum(graph, is->operands[0], is->type), b = is->operands[1].bits;
-    Comparison comparison = is->variant;
+    Comparison comparison = is->comparison;
     if (value_is_signed(is->type) && signed_value(is->type, b) < 0)
         return truth(comparison == COMPARE_NE || comparison >= COMPARE_GT);
     if (b > maximum)
@@ -69,13 +70,13 @@ static Operand compare_by_range(const Graph *graph, const Instruction *is)
 static Operand simplify_zero_test(Graph *graph, Node *node)
 {
     Operand a = node->is.operands[0];
-    if (node->is.variant == COMPARE_NE)
+    if (node->is.comparison == COMPARE_NE)
         return is_boolean(graph, a) ? a : NO_OPERAND;
     /* With floats, "not less" is not "greater or equal": a NaN is neither. */
     const Node *inner = defined_by(graph, a, OP_COMPARE);
-    if (!inner || (value_is_float(inner->is.type) && inner->is.variant > COMPARE_NE))
+    if (!inner || (value_is_float(inner->is.type) && !comparison_is_equality(inner->is.comparison)))
         return NO_OPERAND;
-    return insert_compare(graph, node, opposite_comparison(inner->is.variant), inner->is.type,
+    return insert_compare(graph, node, opposite_comparison(inner->is.comparison), inner->is.type,
                           inner->is.operands[0], inner->is.operands[1]);
 }
 
@@ -121,8 +122,8 @@ Operand simplify_compare(Graph *graph, Node *node)
     if (value.kind != OPERAND_NONE || value_is_float(is->type) || !graph->optimise)
         return value;
     if (operands_equal(is->operands[0], is->operands[1]))
-        return truth(is->variant == COMPARE_EQ || is->variant == COMPARE_LE ||
-                     is->variant == COMPARE_GE);
+        return truth(is->comparison == COMPARE_EQ || is->comparison == COMPARE_LE ||
+                     is->comparison == COMPARE_GE);
     Operand a = is->operands[0], b = is->operands[1];
     if (drop_common_base(graph, is->type, &a, &b))
         return truth(arithmetic_evaluate(is, a.bits, b.bits, 0));
@@ -133,11 +134,12 @@ static Operand select_extreme(Graph *graph, Node *node)
 {
     const Operand *operands = node->is.operands;
     const Node *test = defined_by(graph, operands[2], OP_COMPARE);
-    if (!test || value_is_float(test->is.type) || test->is.variant <= COMPARE_NE ||
+    if (!test || value_is_float(test->is.type) || comparison_is_equality(test->is.comparison) ||
         type_bits(test->is.type) != type_bits(node->is.type))
         return NO_OPERAND;
     for (int swapped = 0; swapped < 2; swapped++) {
-        bool takes_less = (test->is.variant <= COMPARE_LE) != swapped;
+        bool takes_less =
+            (test->is.comparison == COMPARE_LT || test->is.comparison == COMPARE_LE) != swapped;
         if (operands_equal(test->is.operands[0], operands[swapped]) &&
             operands_equal(test->is.operands[1], operands[!swapped]))
             return insert_binary(graph, node, takes_less ? OP_MINIMUM : OP_MAXIMUM, test->is.type,

@@ -24,7 +24,7 @@ static bool is_needed_for_itself(const Graph *graph, const Node *node)
 {
     const Instruction *is = &node->is;
     bool reads_memory =
-        is->op == OP_TEXTURE ||
+        opcode_has(is->op, OPCODE_SAMPLES) ||
         (is->op == OP_LOAD && is->operands[0].kind != OPERAND_FRAME && is->site != NONE);
     return node_has_effect(node) || (reads_memory && !graph->optimise);
 }
@@ -85,9 +85,8 @@ static void narrow_load(const Graph *graph, Instruction *load)
 
 static void drop_unused_results(const Graph *graph, Instruction *is)
 {
-    bool is_optional =
-        is->op == OP_ATOMIC || is->op == OP_CALL || is->op == OP_TRAP || is->op == OP_BARRIER;
-    if (is_optional && is->results[0] != NONE && is_unused(graph, is->results[0]))
+    if (opcode_has(is->op, OPCODE_OPTIONAL_RESULT) && is->results[0] != NONE &&
+        is_unused(graph, is->results[0]))
         is->results[0] = NONE;
     if (is->op == OP_LOAD && graph->optimise && !is->is_volatile)
         narrow_load(graph, is);

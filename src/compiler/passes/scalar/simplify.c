@@ -19,27 +19,14 @@ typedef struct Simplifier {
 
 static bool commutes(const Instruction *is)
 {
-    switch (is->op) {
-    case OP_ADD:
-    case OP_MULTIPLY:
-    case OP_MULTIPLY_HIGH:
-    case OP_MULTIPLY_ADD:
-    case OP_MULTIPLY_ADD_WIDE:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR: return true;
-    case OP_MINIMUM:
-    case OP_MAXIMUM: return !value_is_float(is->type);
-    default: return false;
-    }
+    return opcode_has(is->op, OPCODE_COMMUTES) ||
+           (opcode_has(is->op, OPCODE_COMMUTES_IF_INTEGER) && !value_is_float(is->type));
 }
 
 /* Signed and unsigned multiplications, say, give the same bits. */
 static ValueType type_that_matters(const Instruction *is)
 {
-    bool ignores_sign = is->op == OP_ADD || is->op == OP_SUBTRACT || is->op == OP_MULTIPLY ||
-                        is->op == OP_AND || is->op == OP_OR || is->op == OP_XOR ||
-                        is->op == OP_SHIFT_LEFT || is->op == OP_MOVE;
+    bool ignores_sign = opcode_has(is->op, OPCODE_IGNORES_SIGN);
     return ignores_sign && !value_is_float(is->type) ? unsigned_type(is->type) : is->type;
 }
 
@@ -142,7 +129,7 @@ static void put_constant_second(Instruction *is)
     is->operands[0] = is->operands[1];
     is->operands[1] = a;
     if (is->op == OP_COMPARE)
-        is->variant = mirrored_comparison(is->variant);
+        is->comparison = mirrored_comparison(is->comparison);
 }
 
 static Operand simplify_pure(Simplifier *simplifier, Node *node)
@@ -200,10 +187,10 @@ static void simplify_call(const Graph *graph, Instruction *call)
 {
     FunctionKind callable = graph->is_device ? FUNCTION_DEVICE : FUNCTION_HOST;
     uint64_t index = call->operands[0].bits - WINDOW_CODE;
-    if (call->target == NONE && is_immediate(call->operands[0]) &&
+    if (call->callee == NONE && is_immediate(call->operands[0]) &&
         index < (uint64_t)graph->program->functions.count &&
         graph->program->functions.items[index].kind == callable && graph->optimise) {
-        call->target = (int)index;
+        call->callee = (int)index;
         call->operands[0] = NO_OPERAND;
     }
 }
@@ -249,7 +236,7 @@ static Node *simplify_node(Simplifier *simplifier, Node *node)
     node->position = 1;
     resolve_operands(graph, node);
     Operand value = NO_OPERAND;
-    if (node->is.op == IR_PHI)
+    if (node->is.op == OP_PHI)
         value = simplify_phi(simplifier, node);
     else if (node_is_pure(node))
         value = simplify_pure(simplifier, node);
