@@ -1,6 +1,7 @@
 /* Compiles the CUDA of a recorded run, once for each variant that a lesson uses. */
+#include "lesson/code.h"
+
 #include "compiler/compiler.h"
-#include "lesson/staging.h"
 #include "platform/file.h"
 
 /* Each takes about a quarter of a megabyte. */
@@ -17,12 +18,13 @@ static int lines_before(const Source *source, int line, const char *text)
 
 static const char *read_code_file(lua_State *lua, const char *path, Arena *arena)
 {
+    Arena *passing = &staging_of(lua)->passing_arena;
     Text text = {0};
-    const char *problem = file_read_text(path, &text);
-    const char *code = arena_string(&staging_of(lua)->passing_arena, text_string(&text));
+    FileProblem problem = text_file_read(path, TEXT_ANY_BYTES, &text);
+    const char *code = arena_string(passing, text_string(&text));
     text_free(&text);
-    if (problem)
-        sandbox_fail(lua, 0, NULL, "'%s' %s", path, problem);
+    if (problem.kind != FILE_IS_FINE)
+        sandbox_fail(lua, 0, NULL, "%p", file_problem_message(passing, problem, path));
     return sandbox_copy(lua, arena, code);
 }
 
@@ -67,6 +69,7 @@ static void read_code(lua_State *lua, CompileOptions *options, Stage *stage)
         arena_push(arena, &options->defines, top_string(lua, arena));
 }
 
+/* No host code launches a lesson's kernels, so a template must be instantiated by its name. */
 static void read_instances(lua_State *lua, CompileOptions *options, Arena *arena)
 {
     table_each (lua, "commands", i) {
@@ -79,7 +82,8 @@ static void read_instances(lua_State *lua, CompileOptions *options, Arena *arena
     }
 }
 
-static const char *describe(const CompileOptions *options, Arena *arena)
+/* All that a compilation depends on, as a key for the caches of programs. */
+static const char *cache_key(const CompileOptions *options, Arena *arena)
 {
     Text key = {0};
     text_format(&key, "%d %d %d %d %d %d\n", options->optimise, options->max_registers,
@@ -155,7 +159,7 @@ const Program *compile_recorded(lua_State *lua, const Machine *machine)
         lua_pop(lua, 1);
     }
 
-    const char *key = describe(&options, &stage->arena);
+    const char *key = cache_key(&options, &stage->arena);
     Program *program = map_get(&staging->programs, key);
     if (program)
         return program;

@@ -1,13 +1,12 @@
 /* Lists a folder's lessons, in the order of its course.lua or else of their names. */
 #include "lesson/course.h"
 
+#include "lesson/load.h"
 #include "lesson/lua/machines.h"
-#include "lesson/staging.h"
+#include "lesson/lua/tables.h"
 #include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
-
-#include <dirent.h>
 
 #define ORDER_FILE "course.lua"
 
@@ -16,15 +15,15 @@ typedef struct {
     const char *language;
     Phrases *translation;
     Sandbox *order; /* Of course.lua, while that runs. */
-} Listing;
+} CourseReader;
 
-static bool add_lesson(Listing *listing, const char *path, const char *part,
+static bool add_lesson(CourseReader *reader, const char *path, const char *part,
                        Diagnostics *diagnostics)
 {
-    Lesson *lesson = lesson_load_within(listing->order, path, listing->language, diagnostics);
+    Lesson *lesson = lesson_load_within(reader->order, path, reader->language, diagnostics);
     if (!lesson)
         return false;
-    Arena *arena = &listing->course->arena;
+    Arena *arena = &reader->course->arena;
     CourseEntry entry = {
         .id = arena_string(arena, lesson->id),
         .path = arena_string(arena, path),
@@ -35,90 +34,83 @@ static bool add_lesson(Listing *listing, const char *path, const char *part,
     };
     array_each (need, &lesson->needs)
         arena_push(arena, &entry.needs, arena_string(arena, *need));
-    arena_push(arena, &listing->course->lessons, entry);
+    arena_push(arena, &reader->course->lessons, entry);
     lesson_free(lesson);
     return true;
 }
 
-static const char *read_heading(lua_State *lua, const Listing *listing, const char *key)
+static const char *read_heading(lua_State *lua, const CourseReader *reader, const char *key)
 {
-    Arena *arena = &listing->course->arena;
+    Arena *arena = &reader->course->arena;
     const char *english = table_string(lua, key, arena);
-    if (english && phrases_newly_lack(listing->translation, english))
-        arena_push(arena, &listing->course->untranslated, english);
-    return english ? arena_string(arena, tr(listing->translation, english)) : NULL;
+    if (english && phrases_newly_lack(reader->translation, english))
+        arena_push(arena, &reader->course->untranslated, english);
+    return english ? arena_string(arena, tr(reader->translation, english)) : NULL;
 }
 
 static int read_order(lua_State *lua)
 {
     Sandbox *sandbox = sandbox_of(lua);
-    Listing *listing = sandbox->context;
+    CourseReader *reader = sandbox->context;
     Arena *arena = &sandbox->arena;
     run_lesson_file(lua, "course");
-    listing->course->span =
-        (Span){source_new(&listing->course->arena, sandbox->source->path, sandbox->source->text),
+    reader->course->span =
+        (Span){source_new(&reader->course->arena, sandbox->source->path, sandbox->source->text),
                (int)table_integer(lua, "defined_at", 0)};
-    listing->course->title = read_heading(lua, listing, "title");
+    reader->course->title = read_heading(lua, reader, "title");
     table_each (lua, "lessons", i) {
         int line = (int)table_integer(lua, "line", 0);
         const char *path = find_lesson(lua, table_string(lua, "name", arena), line);
-        if (!add_lesson(listing, path, read_heading(lua, listing, "part"), sandbox->diagnostics))
+        if (!add_lesson(reader, path, read_heading(lua, reader, "part"), sandbox->diagnostics))
             sandbox_abandon(lua);
     }
     return 0;
 }
 
-static bool list_in_order(Listing *listing, const char *path, Diagnostics *diagnostics)
+static bool list_in_order(CourseReader *reader, const char *path, Diagnostics *diagnostics)
 {
-    Phrases *translation = phrases_beside(path, listing->language, diagnostics);
-    listing->translation = translation;
+    Phrases *translation = phrases_beside(path, reader->language, diagnostics);
+    reader->translation = translation;
     Sandbox *sandbox =
-        translation || !listing->language ? sandbox_open(path, NULL, diagnostics) : NULL;
-    listing->order = sandbox;
-    bool listed = sandbox && sandbox_protect(sandbox, read_order, listing, diagnostics);
+        translation || !reader->language ? sandbox_open(path, NULL, diagnostics) : NULL;
+    reader->order = sandbox;
+    bool listed = sandbox && sandbox_protect(sandbox, read_order, reader, diagnostics);
     sandbox_close(sandbox);
     phrases_free(translation);
     return listed;
 }
 
-static int is_lesson_file(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.' && string_ends_with(entry->d_name, ".lua");
-}
-
 /* Without a course.lua, the files' names give the order. Machines may lie among them. */
-static bool list_by_name(Listing *listing, const char *folder, Diagnostics *diagnostics)
+static bool list_by_name(CourseReader *reader, const char *folder, Diagnostics *diagnostics)
 {
-    Arena *arena = &listing->course->arena;
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_lesson_file, alphasort);
-    bool listed = true;
-    for (int i = 0; i < count; i++) {
-        const char *path = arena_format(arena, "%s/%s", folder, entries[i]->d_name);
-        listed = listed && (path_is_machine(path) || add_lesson(listing, path, NULL, diagnostics));
-        free(entries[i]);
+    Arena *arena = &reader->course->arena;
+    reader->course->title = folder;
+    FolderListing names = folder_list(arena, folder, ".lua");
+    array_each (name, &names) {
+        const char *path = arena_format(arena, "%s/%s", folder, *name);
+        bool is_hidden = **name == '.'; /* As an editor's backups and locks are. */
+        if (!is_hidden && !path_is_machine(path) && !add_lesson(reader, path, NULL, diagnostics))
+            return false;
     }
-    free(entries);
-    listing->course->title = folder;
-    return listed;
+    return true;
 }
 
-static bool list_lessons(Listing *listing, const char *folder, Diagnostics *diagnostics)
+static bool list_lessons(CourseReader *reader, const char *folder, Diagnostics *diagnostics)
 {
     if (!path_is_folder(folder)) {
         report_error(diagnostics, NO_SPAN,
-                     path_is_file(folder) ? "'%s' is a file, not a folder"
-                                          : "there is no folder '%s'",
+                     path_is_file(folder) ? MESSAGE("'%s' is a file, not a folder")
+                                          : MESSAGE("there is no folder '%s'"),
                      folder);
         return false;
     }
-    const char *order = arena_format(&listing->course->arena, "%s/" ORDER_FILE, folder);
-    bool listed = path_is_file(order) ? list_in_order(listing, order, diagnostics)
-                                      : list_by_name(listing, folder, diagnostics);
-    if (listed && !listing->course->lessons.count)
+    const char *order = arena_format(&reader->course->arena, "%s/" ORDER_FILE, folder);
+    bool listed = path_is_file(order) ? list_in_order(reader, order, diagnostics)
+                                      : list_by_name(reader, folder, diagnostics);
+    if (listed && !reader->course->lessons.count)
         report_error(diagnostics, NO_SPAN,
                      "the folder '%s' holds no lesson; 'warpstep new NAME' writes one", folder);
-    return listed && listing->course->lessons.count;
+    return listed && reader->course->lessons.count;
 }
 
 bool name_is_course(const char *name)
@@ -140,7 +132,7 @@ Course *course_load(const char *name, const char *language, Diagnostics *diagnos
     char *found = course_folder(name);
     const char *folder = arena_string(&course->arena, found);
     free(found);
-    if (list_lessons(&(Listing){course, language}, folder, diagnostics))
+    if (list_lessons(&(CourseReader){.course = course, .language = language}, folder, diagnostics))
         return course;
     course_free(course);
     return NULL;

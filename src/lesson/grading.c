@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* Room for a stray printf in every thread, but not for one in a loop. */
 enum { MAX_OUTPUT_BYTES = 64 << 10 };
@@ -47,7 +46,7 @@ bool assignment_prepare(Assignment *assignment, Diagnostics *diagnostics)
 
 static void fail_every_goal(Report *report, Grade grade, const char *why)
 {
-    *report = (Report){grade};
+    *report = (Report){.grade = grade};
     snprintf(report->feedback[GOAL_RIGHT], FEEDBACK_BYTES, "%s", why);
 }
 
@@ -55,23 +54,26 @@ static void fail_every_goal(Report *report, Grade grade, const char *why)
 static void fail_to_open(Report *report, const char *path, Blame blame,
                          const Diagnostics *diagnostics)
 {
+    assert(diagnostics->error_count > 0);
     const Diagnostic *first = diagnostics->list.items;
     while (first->severity != SEVERITY_ERROR)
         first++;
+    Arena arena = {0};
+    char *why = message_words(&arena, first->text, NULL);
     if (blame == BLAME_LESSON) {
         fail_every_goal(report, GRADE_UNMARKED, "The lesson itself failed while marking this.");
-        snprintf(report->lesson_error, FEEDBACK_BYTES, "%s", first->message);
+        snprintf(report->lesson_error, FEEDBACK_BYTES, "%s", why);
         report->lesson_line = first->line;
-        return;
+    } else {
+        if (first->path && string_equal(first->path, path))
+            why = arena_format(&arena, "Line %d: %s", first->line, why);
+        *why = (char)toupper((unsigned char)*why);
+        fail_every_goal(report, blame == BLAME_EDITED_CODE ? GRADE_NOT_COMPILED : GRADE_FAULT, why);
     }
-    bool is_students = first->path && string_equal(first->path, path);
-    char *why = is_students ? string_format("Line %d: %s", first->line, first->message)
-                            : string_format("%c%s", toupper((unsigned char)*first->message),
-                                            first->message + 1);
-    fail_every_goal(report, blame == BLAME_EDITED_CODE ? GRADE_NOT_COMPILED : GRADE_FAULT, why);
-    free(why);
+    arena_free(&arena);
 }
 
+/* A goal keeps the feedback of the first seed with which it fails. */
 static void merge_goals(Report *report, const Challenge *challenge)
 {
     for (int i = 0; i < challenge->goals.count; i++) {
@@ -130,27 +132,34 @@ static void mark_with_seed(const Assignment *assignment, const char *path, int s
 /* Reading one might never end. */
 static bool is_pipe_or_device(const char *path)
 {
-    return access(path, F_OK) == 0 && !path_is_file(path) && !path_is_folder(path);
+    return path_exists(path) && !path_is_file(path) && !path_is_folder(path);
 }
 
 static bool is_readable(const char *path, Report *report)
 {
+    Arena arena = {0};
     Text text = {0};
-    const char *problem = is_pipe_or_device(path) ? "is not a file" : file_read_text(path, &text);
-    text_free(&text);
-    if (problem) {
-        char *why = string_format("'%s' %s.", path_name(path), problem);
-        fail_every_goal(report, GRADE_UNREADABLE, why);
-        free(why);
+    const Message *why = NULL;
+    if (is_pipe_or_device(path)) {
+        why = arena_message(&arena, "'%s' is not a file", path_name(path));
+    } else {
+        FileProblem problem = text_file_read(path, TEXT_ANY_BYTES, &text);
+        if (problem.kind != FILE_IS_FINE)
+            why = file_problem_message(&arena, problem, path_name(path));
     }
-    return !problem;
+    if (why)
+        fail_every_goal(report, GRADE_UNREADABLE,
+                        arena_format(&arena, "%s.", message_words(&arena, why, NULL)));
+    text_free(&text);
+    arena_free(&arena);
+    return !why;
 }
 
 void assignment_mark(const Assignment *assignment, const char *path, Report *report)
 {
     if (!is_readable(path, report))
         return;
-    *report = (Report){GRADE_PASSED};
+    *report = (Report){.grade = GRADE_PASSED};
     for (int i = 0; i < MAX_GOALS; i++)
         report->is_met[i] = true;
     array_each (seed, &assignment->seeds)

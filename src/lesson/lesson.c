@@ -1,6 +1,9 @@
 /* Loads a lesson's outline, and gives our Lua modules the C functions that they need. */
-#include "lesson/bundled.h"
-#include "lesson/staging.h"
+#include "lesson/lesson.h"
+
+#include "lesson/load.h"
+#include "lesson/lua/bundled.h"
+#include "lesson/simulate.h"
 #include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
@@ -8,11 +11,8 @@
 
 #include <ctype.h>
 
-Staging *staging_of(lua_State *lua)
-{
-    return sandbox_of(lua)->context;
-}
-
+/* A text of placeholders and signs alone needs no translation. A "|" parts the forms of a plural.
+ */
 static bool has_words(const char *text)
 {
     bool in_placeholder = false;
@@ -82,12 +82,13 @@ static int host_recording(lua_State *lua)
     Arena *arena = &staging_of(lua)->passing_arena;
     char *path = data_path(arena_format(arena, "assets/hardware/%s.tsv", luaL_checkstring(lua, 1)));
     Text text = {0};
-    const char *problem = file_read_text(path, &text);
-    const char *kept = arena_string(arena, problem ? path : text_string(&text));
+    FileProblem problem = text_file_read(path, TEXT_UTF8_ONLY, &text);
+    const Message *why = problem.kind ? file_problem_message(arena, problem, path) : NULL;
+    const char *kept = arena_string(arena, text_string(&text));
     text_free(&text);
     free(path);
-    if (problem)
-        sandbox_fail(lua, 0, NULL, "'%s' %s", kept, problem);
+    if (why)
+        sandbox_fail(lua, 0, NULL, "%p", why);
     lua_pushstring(lua, kept);
     return 1;
 }
@@ -112,7 +113,7 @@ static const char *read_words(lua_State *lua, Lesson *lesson, const char *key)
 static Knob read_knob(lua_State *lua, Lesson *lesson)
 {
     Arena *arena = &lesson->arena;
-    Knob knob = {translate(lesson, table_string(lua, "name", arena), true)};
+    Knob knob = {.name = translate(lesson, table_string(lua, "name", arena), true)};
     table_each (lua, "labels", i)
         arena_push(arena, &knob.values, translate(lesson, top_string(lua, arena), true));
     return knob;
@@ -120,7 +121,10 @@ static Knob read_knob(lua_State *lua, Lesson *lesson)
 
 static Step read_step(lua_State *lua, Lesson *lesson)
 {
-    static const char *const forms[] = {"step", "predict", "compare", "challenge"};
+    static const char *const forms[] = {[STEP_SHOW] = "step",
+                                        [STEP_PREDICT] = "predict",
+                                        [STEP_COMPARE] = "compare",
+                                        [STEP_CHALLENGE] = "challenge"};
     Step step = {.title = read_words(lua, lesson, "title")};
     step.span = (Span){lesson->sandbox->source, (int)table_integer(lua, "defined_at", 0)};
     const char *form = table_string(lua, "form", &lesson->arena);
@@ -140,7 +144,7 @@ const char *find_lesson(lua_State *lua, const char *id, int line)
     if (name_is_path(id) ||
         path_is_file(arena_format(&sandbox->arena, "%s/%s", sandbox->folder, file)))
         return sandbox_path(lua, file, line);
-    return bundled_path_or_fail(lua, "lessons", "lesson", id, line);
+    return bundled_path_or_fail(lua, BUNDLED_LESSON, id, line);
 }
 
 static Lesson *load_file(const char *path, const char *language, Sandbox *outer, bool is_origin,
@@ -217,7 +221,7 @@ static Lesson *load_file(const char *path, const char *language, Sandbox *outer,
     if (lesson->sandbox)
         lesson->translation = phrases_beside(path, language, diagnostics);
 
-    Staging staging = {lesson};
+    Staging staging = {.lesson = lesson};
     bool loaded = lesson->sandbox && (lesson->translation || !language) &&
                   sandbox_protect(lesson->sandbox, read_outline, &staging, diagnostics);
     staging_drop_passing_run(&staging);
@@ -235,7 +239,7 @@ Lesson *lesson_load_within(Sandbox *outer, const char *path, const char *languag
 
 Lesson *lesson_load(const char *name, const char *language, Diagnostics *diagnostics)
 {
-    char *path = named_path("lessons", "lesson", name, diagnostics);
+    char *path = named_path(BUNDLED_LESSON, name, diagnostics);
     Lesson *lesson = path ? load_file(path, language, NULL, false, diagnostics) : NULL;
     free(path);
     return lesson;

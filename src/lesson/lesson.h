@@ -1,14 +1,11 @@
-/* A lesson, as plain C data. Loading reads its outline; staging a step compiles and runs that
- * step's code for one setting of its knobs, and fills the results into its prose. Lua is never
- * called in between, so playing and rewinding a stage is C alone. */
+/* A lesson, as plain C data. Loading reads only its outline. Each step is then staged when it is
+ * needed, which compiles and runs its code: see stage.h. */
 #pragma once
 
 #include "base/diagnostics.h"
-#include "system/history/history.h"
-#include "view/figure.h"
-#include "view/view.h"
+#include "lesson/stage.h"
 
-enum { MAX_KNOBS = 4, MAX_RACERS = 2 };
+enum { MAX_KNOBS = 4 };
 
 typedef enum { STEP_SHOW, STEP_PREDICT, STEP_COMPARE, STEP_CHALLENGE } StepKind;
 
@@ -46,90 +43,6 @@ typedef struct Lesson {
     ARRAY(const char *) untranslated; /* The texts met so far that it lacks. */
 } Lesson;
 
-/* One run of a stage. A comparison has two, which race on one clock. */
-typedef struct Racer {
-    const char *label; /* NULL outside a race. */
-    History *history;  /* Explored to its end. Its system's options hold the program and machine. */
-    Cycle first_cycle; /* Where playing starts: what comes before is preparation. */
-    const Preparation *preparation; /* NULL unless that is within a launch. */
-    ARRAY(const char *) defines;    /* That its code was compiled with: "N=64". */
-} Racer;
-
-typedef struct Pause {
-    Cycle cycle;
-    const char *text;
-    Highlights highlights;
-    int number; /* Its index in Stage.written_pauses. */
-} Pause;
-
-/* A lesson's own picture, from one cycle of the first racer on. */
-typedef struct Drawing {
-    Cycle cycle;
-    Canvas canvas;
-} Drawing;
-
-/* Asked before the stage plays. */
-typedef struct Question {
-    const char *ask;             /* NULL where there is none. */
-    ARRAY(const char *) choices; /* Empty where the answer is a number. */
-    double answer;               /* The number, or the right choice's index. */
-    double tolerance;            /* How far off a number may be, as a share of the answer. */
-    const char *answer_text;     /* With its unit: "4 passes". */
-} Question;
-
-/* Something that a step's prose takes to be true of its runs. */
-typedef struct Claim {
-    const char *text;
-    Span span;
-} Claim;
-
-typedef struct Goal {
-    const char *text;
-    const char *feedback; /* NULL, or why it is not met. */
-    double points;
-    bool is_met;
-} Goal;
-
-/* How an answer fares. The stage's run is the first case that fails, and `after` explains the
- * solution. The first two goals are always that the results are right, and that they are clean. */
-typedef struct Challenge {
-    ARRAY(Goal) goals; /* Empty in any other kind of step. */
-    bool is_solved;
-    Cycle failing_cycle; /* NEVER where no one cycle shows what is wrong. */
-    ARRAY(const char *) hints;
-    const char *solution;
-} Challenge;
-
-typedef struct Stage {
-    Arena arena;
-    Racer racers[MAX_RACERS];
-    int racer_count; /* 0 for a step of prose and figures alone. */
-
-    /* Top to bottom. Each racer gets them all. A large screen adds `more_views` as room allows. */
-    ARRAY(const View *) views, more_views;
-    const View *main_view;   /* One of `views`: it gets room first, and narrates. */
-    const Figure *figure;    /* NULL, or a table or plot, shown above any views. */
-    const Canvas *drawing;   /* NULL, or the lesson's own picture at the end, shown likewise. */
-    ARRAY(Drawing) drawings; /* In the order of time, all of one size; the last is `drawing`. */
-    bool is_revealed_later;  /* The figure and the drawing wait for the answer to the question. */
-    Highlights highlights;
-    int lane, line; /* Selected at first; see Scene. */
-    bool show_instructions;
-    bool is_introductory; /* Its reader knows no GPU terms yet. */
-
-    const char *text;    /* Shown first. */
-    ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */
-    const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
-    ARRAY(Span) written_pauses; /* Those whose event did not happen too. */
-    Question question;
-    Challenge challenge;
-    const char *notes; /* For the speaker. */
-    ARRAY(Claim) broken_claims;
-
-    const char *code; /* The CUDA as the lesson wrote it, for a student to edit; NULL if none. */
-    ARRAY(Program *) programs, own_programs; /* All that it uses; those not the lesson's. */
-} Stage;
-
 /* Whose fault it is that a step does not open. */
 typedef enum {
     BLAME_LESSON,
@@ -144,10 +57,6 @@ typedef struct StageOptions {
     bool use_solution;       /* Of a challenge, in place of its starter. */
     int seed;                /* For a challenge's random inputs. */
     Blame *blame;            /* NULL, or set after an error. */
-
-    /* NULL, or called now and then once staging takes long. Returning false cancels it. */
-    bool (*report)(void *context, int64_t instructions);
-    void *report_context;
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */
@@ -156,14 +65,21 @@ void lesson_free(Lesson *lesson);
 /* False after an error. `step` counts from 0. */
 bool lesson_has_step(const Lesson *lesson, int step, Diagnostics *diagnostics);
 
-/* NULL after an error. Free a lesson's stages before the lesson. */
+/* Staging can take seconds, as a student's endless loop does, so it is a job that is done in slices
+ * of some tens of milliseconds. A lesson has at most one job at a time. */
+typedef struct StageJob StageJob;
+
+/* Does no work yet. `diagnostics`, and what `options` points to, must outlive the job. */
+StageJob *stage_job_begin(Lesson *lesson, int step, const StageOptions *options,
+                          Diagnostics *diagnostics) NEVER_NULL;
+/* Does one slice. Returns true once the job is over, for better or worse. */
+bool stage_job_work(StageJob *job);
+/* About how many warp instructions it has simulated. */
+int64_t stage_job_instructions(const StageJob *job);
+/* Frees the job, and cancels it if it is not over. Returns NULL after an error, which cancelling
+ * is. Free a lesson's stages before the lesson. */
+Stage *stage_job_end(StageJob *job);
+
+/* A whole job in one call, for those who can wait. */
 Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options,
                     Diagnostics *diagnostics);
-void stage_free(Stage *stage);
-/* Of a stage that has a drawing. */
-const Canvas *stage_drawing_at(const Stage *stage, Cycle cycle);
-
-typedef enum { ANSWER_RIGHT, ANSWER_WRONG, ANSWER_UNREADABLE } Verdict;
-
-/* Judges what the student typed: a number ("8x", "50 %", "2,5"), or a choice's number from 1. */
-Verdict question_judge(const Question *question, const char *typed);

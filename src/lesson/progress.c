@@ -8,32 +8,30 @@
 #include "lesson/progress.h"
 
 #include "base/arena.h"
+#include "platform/environment.h"
 #include "platform/file.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #define HEADING "warpstep progress "
 
-enum { FORMAT_VERSION = 1, COPIES = 2, MAX_LINE_BYTES = 512, CHECKSUM_DIGITS = 8 };
+enum { FORMAT_VERSION = 1, COPIES = 2, MAX_FILE_BYTES = 8 << 20, CHECKSUM_DIGITS = 8 };
 
 typedef struct {
     const char *id;
     int64_t order; /* Higher for what was noted later. */
     LessonProgress state;
-} Record;
+} ProgressRecord;
 
 struct Progress {
     Arena arena;
     const char *folder, *paths[COPIES];
-    ARRAY(Record) records;
+    ARRAY(ProgressRecord) records;
     bool is_from_newer_version; /* Which we would damage by writing. */
     bool is_off;
 };
 
-static Record *find(const Progress *progress, const char *id)
+static ProgressRecord *find(const Progress *progress, const char *id)
 {
     array_each (record, &progress->records)
         if (string_equal(record->id, id))
@@ -41,18 +39,18 @@ static Record *find(const Progress *progress, const char *id)
     return NULL;
 }
 
-static const Record *latest(const Progress *progress)
+static const ProgressRecord *latest(const Progress *progress)
 {
-    const Record *best = NULL;
+    const ProgressRecord *best = NULL;
     array_each (record, &progress->records)
         if (!best || record->order > best->order)
             best = record;
     return best;
 }
 
-static void merge(Progress *progress, Record news)
+static void merge(Progress *progress, ProgressRecord news)
 {
-    Record *known = find(progress, news.id);
+    ProgressRecord *known = find(progress, news.id);
     if (!known) {
         news.id = arena_string(&progress->arena, news.id);
         arena_push(&progress->arena, &progress->records, news);
@@ -71,9 +69,8 @@ static uint32_t checksum(const char *fields)
     return (uint32_t)hash_bytes(HASH_SEED, fields, strlen(fields));
 }
 
-static void read_line(Progress *progress, char *line)
+static void read_line(Progress *progress, const char *line)
 {
-    line[strcspn(line, "\n")] = '\0';
     if (string_starts_with(line, HEADING)) {
         progress->is_from_newer_version |=
             strtol(line + strlen(HEADING), NULL, 10) > FORMAT_VERSION;
@@ -89,19 +86,28 @@ static void read_line(Progress *progress, char *line)
     long step = strtol(rest, &rest, 10);
     uint64_t solved = strtoull(rest, &rest, 10);
     if (*rest == ' ' && step >= 0 && step <= INT16_MAX)
-        merge(progress, (Record){rest + 1, order, {true, is_finished, (int)step, solved}});
+        merge(progress, (ProgressRecord){.id = rest + 1,
+                                         .order = order,
+                                         .state = {.is_started = true,
+                                                   .is_finished = is_finished,
+                                                   .step = (int)step,
+                                                   .solved = solved}});
 }
 
 static void read_copies(Progress *progress)
 {
     for (int i = 0; i < COPIES; i++) {
-        FILE *file = path_is_file(progress->paths[i]) ? fopen(progress->paths[i], "r") : NULL;
-        if (!file)
-            continue;
-        char line[MAX_LINE_BYTES];
-        while (fgets(line, sizeof line, file))
-            read_line(progress, line);
-        fclose(file);
+        /* Reading a pipe that stood in its place might never end. */
+        Text text = {0};
+        if (path_is_file(progress->paths[i]))
+            file_read(progress->paths[i], MAX_FILE_BYTES, &text);
+        /* A damaged file may hold zero bytes, which end a line here too. */
+        for (size_t start = 0, length; start < text.length; start += length + 1) {
+            length = strcspn(text.bytes + start, "\n");
+            text.bytes[start + length] = '\0';
+            read_line(progress, text.bytes + start);
+        }
+        text_free(&text);
     }
 }
 
@@ -123,24 +129,17 @@ static bool write_copies(const Progress *progress)
     return is_saved;
 }
 
-/* The XDG Base Directory Specification says to ignore a relative path. */
-static const char *state_folder(Arena *arena)
-{
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state == '/')
-        return arena_format(arena, "%s/warpstep", state);
-    return arena_format(arena, "%s/.local/state/warpstep", home && *home ? home : "~");
-}
-
 Progress *progress_open(const char *course)
 {
     Progress *progress = allocate(sizeof *progress);
     Arena *arena = &progress->arena;
-    char *whole = course ? realpath(course, NULL) : NULL;
+    char *whole = course ? path_resolve(course) : NULL;
     const char *name =
         whole ? arena_format(arena, "progress-%08" PRIx32, checksum(whole)) : "progress";
     free(whole);
-    progress->folder = state_folder(arena);
+    char *folder = state_folder();
+    progress->folder = arena_string(arena, folder);
+    free(folder);
     progress->paths[0] = arena_format(arena, "%s/%s", progress->folder, name);
     progress->paths[1] = arena_format(arena, "%s/%s.copy", progress->folder, name);
     read_copies(progress);
@@ -155,13 +154,13 @@ void progress_free(Progress *progress)
 
 LessonProgress progress_of(const Progress *progress, const char *id)
 {
-    const Record *record = find(progress, id);
+    const ProgressRecord *record = find(progress, id);
     return record ? record->state : (LessonProgress){0};
 }
 
 const char *progress_latest(const Progress *progress)
 {
-    const Record *record = latest(progress);
+    const ProgressRecord *record = latest(progress);
     return record ? record->id : NULL;
 }
 
@@ -170,19 +169,15 @@ const char *progress_folder(const Progress *progress)
     return progress->folder;
 }
 
-/* Returns a descriptor whose closing releases the lock, or NONE. Some network file systems have no
- * locks; saving without one is still atomic. */
+/* NONE where nothing can be saved. A relative folder means that the user has no home. */
 static int take_lock(const Progress *progress)
 {
     if (progress->is_off || *progress->folder != '/' || !folder_make(progress->folder))
         return NONE;
     char *path = string_format("%s/lock", progress->folder);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    int lock = file_lock(path);
     free(path);
-    struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (descriptor != NONE)
-        fcntl(descriptor, F_SETLKW, &whole_file);
-    return descriptor;
+    return lock;
 }
 
 uint64_t progress_step_bit(int step)
@@ -194,14 +189,13 @@ bool progress_note(Progress *progress, const char *id, LessonProgress news)
 {
     int lock = take_lock(progress);
     read_copies(progress);
-    const Record *last = latest(progress);
+    const ProgressRecord *last = latest(progress);
     news.is_started = true;
     news.step = news.is_finished ? 0 : news.step;
-    merge(progress, (Record){id, last ? last->order + 1 : 1, news});
+    merge(progress, (ProgressRecord){.id = id, .order = last ? last->order + 1 : 1, .state = news});
 
     bool was_off = progress->is_off;
     progress->is_off = lock == NONE || progress->is_from_newer_version || !write_copies(progress);
-    if (lock != NONE)
-        close(lock);
+    file_unlock(lock);
     return was_off || !progress->is_off;
 }

@@ -1,9 +1,12 @@
 /* Reads an answer the way people type numbers, and judges it. */
+#include "lesson/question.h"
+
 #include "base/characters.h"
 #include "base/utf8.h"
-#include "lesson/lesson.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MAX_TYPED = 64 };
 
@@ -36,6 +39,7 @@ static double read_number(const char *plain, char comma)
     return end == digits || *end || strpbrk(plain, "0123456789") ? NAN : number;
 }
 
+/* The small extra lets an exact answer match in spite of rounding. */
 static bool is_close(const Question *question, double number)
 {
     return fabs(number - question->answer) <= question->tolerance * fabs(question->answer) + 1e-9;

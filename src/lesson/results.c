@@ -1,6 +1,7 @@
 /* The figures of a finished run, as the Lua table that a lesson's prose and claims read. */
+#include "lesson/results.h"
+
 #include "lesson/lua/machines.h"
-#include "lesson/staging.h"
 #include "sanitizer/sanitizer.h"
 
 /* Larger arrays cannot be read back: they would crowd Lua's memory. */
@@ -11,8 +12,9 @@ typedef struct {
     const Program *program;
     const Machine *machine;
     const Activity *first, *end; /* The activities that count. */
-} Finished;
+} FinishedRun;
 
+/* A page's migration is no call of the lesson's, so it is not among those counted off. */
 static int first_shown_activity(const Outcome *outcome, int prepared)
 {
     int index = 0;
@@ -69,7 +71,7 @@ static void set_resources(lua_State *lua, const Run *run, const GpuSpec *spec)
     table_set_string(lua, "limited_by", occupancy_limit_name(occupancy->limited_by));
 }
 
-static void set_launches(lua_State *lua, const Finished *run)
+static void set_launches(lua_State *lua, const FinishedRun *run)
 {
     const GpuSpec *spec = &run->machine->gpu;
     Counters total = {0};
@@ -92,7 +94,7 @@ static void set_launches(lua_State *lua, const Finished *run)
     table_set_number(lua, "kernel_microseconds", machine_microseconds(run->machine, cycles));
 }
 
-static void set_transfers(lua_State *lua, const Finished *run, double microseconds)
+static void set_transfers(lua_State *lua, const FinishedRun *run, double microseconds)
 {
     static const char *const directions[] = {"to_device", "to_host", "on_device", "peer"};
     double bytes = 0, wire_bytes = 0, faults = 0, count = 0;
@@ -117,7 +119,7 @@ static void set_transfers(lua_State *lua, const Finished *run, double microsecon
     table_set_number(lua, "peak_gb_per_s", machine_pcie_gb_per_s(run->machine));
 }
 
-static void set_lines(lua_State *lua, const Finished *run, Arena *arena)
+static void set_lines(lua_State *lua, const FinishedRun *run, Arena *arena)
 {
     const Source *source = run->program->sources.items[0];
     int count = source_line_count(source) + 1;
@@ -161,6 +163,7 @@ void set_buffers(lua_State *lua, const System *system)
     }
 }
 
+/* Not nil, since reading a missing field of a result is an error. */
 static void set_string_or_false(lua_State *lua, const char *key, const char *value)
 {
     if (value)
@@ -170,7 +173,7 @@ static void set_string_or_false(lua_State *lua, const char *key, const char *val
     lua_setfield(lua, -2, key);
 }
 
-static void set_troubles(lua_State *lua, const System *system)
+static void set_findings(lua_State *lua, const System *system)
 {
     const Fault *fault = system_fault(system);
     const Activity *failure = system_failure(system);
@@ -195,7 +198,9 @@ void push_result(lua_State *lua, const History *history, int prepared)
 {
     const Outcome *outcome = history_outcome(history);
     const System *system = history_system(history);
-    Finished run = {system, system_options(system)->program, system_options(system)->machine};
+    FinishedRun run = {.system = system,
+                       .program = system_options(system)->program,
+                       .machine = system_options(system)->machine};
     if (outcome->activities.count) {
         run.first = outcome->activities.items + first_shown_activity(outcome, prepared);
         run.end = outcome->activities.items + outcome->activities.count;
@@ -210,7 +215,7 @@ void push_result(lua_State *lua, const History *history, int prepared)
     set_transfers(lua, &run, microseconds);
     set_lines(lua, &run, &staging_of(lua)->passing_arena);
     set_buffers(lua, system);
-    set_troubles(lua, system);
+    set_findings(lua, system);
 
     size_t length;
     const char *output = system_output(system, &length);

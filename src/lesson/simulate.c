@@ -1,6 +1,10 @@
 /* Runs a recorded script to its end, within limits that keep any lesson quick to open. */
+#include "lesson/simulate.h"
+
+#include "lesson/code.h"
 #include "lesson/lua/machines.h"
-#include "lesson/staging.h"
+#include "lesson/results.h"
+#include "lesson/script.h"
 
 enum {
     /* For all the runs of one step together: some seconds' worth, and far above a bundled step. */
@@ -8,25 +12,14 @@ enum {
     MAX_STEP_SECTORS = 4 * 1000 * 1000,
     SECTORS_PER_ATOMIC = 16,
     SECTORS_PER_SHARED_ACCESS = 6,
-    /* Copies take slices too, but count as neither. */
-    MAX_STEP_SLICES = 2 * MAX_STEP_INSTRUCTIONS / SLICE_EFFORT,
+    /* Copies take bursts too, but count as neither. */
+    MAX_STEP_BURSTS = 2 * MAX_STEP_INSTRUCTIONS / BURST_EFFORT,
     MAX_STEP_RUNS = 256,
     /* What one run's simulated memory may grow to, and what its snapshots may take. */
     MAX_RUN_BYTES = 192 << 20,
     HISTORY_BYTES = 24 << 20,
     PASSING_HISTORY_BYTES = 1 << 10, /* A run that is not shown needs no trace and no way back. */
-    /* Progress is reported after about a fifth of a second, and then often. */
-    SLICES_BEFORE_REPORTS = 400,
-    SLICES_BETWEEN_REPORTS = 50,
 };
-
-void staging_drop_passing_run(Staging *staging)
-{
-    if (staging->passing_history)
-        history_free(staging->passing_history);
-    staging->passing_history = NULL;
-    arena_free(&staging->passing_arena);
-}
 
 static SystemOptions *read_options(lua_State *lua, Arena *arena)
 {
@@ -65,33 +58,21 @@ int host_buffer_names(lua_State *lua)
     return 1;
 }
 
-static bool is_cancelled(const Staging *staging)
+/* What all launches have counted so far. */
+static Counters tally_launches(OpenRun *run)
 {
-    const StageOptions *options = staging->options;
-    return options->report && staging->slices >= SLICES_BEFORE_REPORTS &&
-           staging->slices % SLICES_BETWEEN_REPORTS == 0 &&
-           !options->report(options->report_context, staging->slices * SLICE_EFFORT);
-}
-
-/* What launches have counted so far. Those that have ended are added up only once. */
-typedef struct {
-    Counters ended;
-    int first_open;
-} Tally;
-
-static Counters tally_launches(Tally *tally, const System *system)
-{
+    const System *system = history_system(run->history);
     Counters open = {0};
-    for (int i = tally->first_open; i < system_activity_count(system); i++) {
+    for (int i = run->first_open; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);
-        bool is_settled = i == tally->first_open && activity->end <= system_now(system);
-        tally->first_open += is_settled;
+        bool is_settled = i == run->first_open && activity->end <= system_now(system);
+        run->first_open += is_settled;
         if (activity->run && activity->moving != NEVER) {
             Counters counters = run_counters(activity->run, system_options(system)->program);
-            counters_add(is_settled ? &tally->ended : &open, &counters);
+            counters_add(is_settled ? &run->settled : &open, &counters);
         }
     }
-    counters_add(&open, &tally->ended);
+    counters_add(&open, &run->settled);
     return open;
 }
 
@@ -110,42 +91,25 @@ static void check_limits(lua_State *lua, const System *system, int line)
 {
     const Staging *staging = staging_of(lua);
     /* A student's slow answer must get its marks, so only its instructions are limited. */
-    bool is_too_much = staging->sectors > MAX_STEP_SECTORS || staging->slices > MAX_STEP_SLICES;
-    if (is_too_much && !staging->options->edited_code)
+    bool is_too_much = staging->sectors > MAX_STEP_SECTORS || staging->bursts > MAX_STEP_BURSTS;
+    if (is_too_much && !staging->options.edited_code)
         sandbox_fail(lua, line, NULL,
                      "this step was stopped because its runs move too much data: is a loop "
                      "endless, or a launch far too large?");
     if (heap_size(system_heap(system)) > MAX_RUN_BYTES)
         sandbox_fail(lua, line, NULL, "this run was stopped because it writes more than %d MiB",
                      MAX_RUN_BYTES >> 20);
-    if (is_cancelled(staging))
-        sandbox_fail(lua, line, NULL, "this run was cancelled");
 }
 
-void staging_end_slice(lua_State *lua)
+static void simulate_burst(lua_State *lua, Staging *staging)
 {
-    /* No clock may decide a student's marks. */
-    if (staging_of(lua)->options->edited_code)
-        budget_excuse_stretch(sandbox_of(lua)->budget);
-    sandbox_spend(lua, 0);
-}
-
-static void explore(lua_State *lua, History *history, int line)
-{
-    Staging *staging = staging_of(lua);
-    Tally tally = {0};
-    Counters counted = {0};
-    for (bool has_ended = false; !has_ended;) {
-        has_ended = history_explore(history, SLICE_EFFORT);
-        staging->slices++;
-        int64_t sectors_before = sectors_of(&counted);
-        counted = tally_launches(&tally, history_system(history));
-        staging->sectors += sectors_of(&counted) - sectors_before;
-        check_limits(lua, history_system(history), line);
-        staging_end_slice(lua);
-    }
-    if (!table_boolean(lua, "max_instructions"))
-        staging->instructions += counted.instructions;
+    OpenRun *run = &staging->run;
+    run->has_ended = history_explore(run->history, BURST_EFFORT);
+    staging->bursts++;
+    int64_t sectors_before = sectors_of(&run->counted);
+    run->counted = tally_launches(run);
+    staging->sectors += sectors_of(&run->counted) - sectors_before;
+    check_limits(lua, history_system(run->history), run->line);
 }
 
 static void refuse_failure(lua_State *lua, const History *history, int line)
@@ -173,12 +137,38 @@ static void describe_racer(lua_State *lua, Stage *stage, int prepared)
     lua_pop(lua, 1);
 }
 
+/* The script is still on top of the stack, after a yield too. */
+static int simulate_to_end(lua_State *lua, int status, lua_KContext context)
+{
+    (void)status, (void)context;
+    Staging *staging = staging_of(lua);
+    OpenRun *run = &staging->run;
+    assert(run->history);
+    while (!run->has_ended) {
+        simulate_burst(lua, staging);
+        if (staging_end_burst(lua))
+            return lua_yieldk(lua, 0, 0, simulate_to_end);
+    }
+    if (!table_boolean(lua, "max_instructions"))
+        staging->instructions += run->counted.instructions;
+    if (!table_boolean(lua, "may_fail"))
+        refuse_failure(lua, run->history, run->line);
+    staging->blame = BLAME_LESSON;
+
+    int prepared = (int)table_integer(lua, "prepared", 0);
+    if (run->is_shown)
+        describe_racer(lua, staging->stage, prepared);
+    push_result(lua, run->history, prepared);
+    staging_drop_passing_run(staging);
+    *run = (OpenRun){0};
+    return 1;
+}
+
 int host_simulate(lua_State *lua)
 {
     Staging *staging = staging_of(lua);
     Stage *stage = staging->stage;
     int line = (int)table_integer(lua, "line", 0);
-    int prepared = (int)table_integer(lua, "prepared", 0);
     if (!stage)
         sandbox_fail(lua, line, "measure", "measure may only be called inside a step's functions");
     if (++staging->run_count > MAX_STEP_RUNS)
@@ -193,14 +183,6 @@ int host_simulate(lua_State *lua)
         staging->passing_history = history;
     if (staging->blame == BLAME_EDITED_CODE)
         staging->blame = BLAME_EDITED_RUN;
-    explore(lua, history, line);
-
-    if (!table_boolean(lua, "may_fail"))
-        refuse_failure(lua, history, line);
-    staging->blame = BLAME_LESSON;
-    if (is_shown)
-        describe_racer(lua, stage, prepared);
-    push_result(lua, history, prepared);
-    staging_drop_passing_run(staging);
-    return 1;
+    staging->run = (OpenRun){.history = history, .line = line, .is_shown = is_shown};
+    return simulate_to_end(lua, LUA_OK, 0);
 }

@@ -1,5 +1,8 @@
 /* Asks assets/lua/stage.lua to open a step, and reads what it returns into a Stage. */
-#include "lesson/staging.h"
+#include "lesson/stage.h"
+
+#include "lesson/code.h"
+#include "lesson/drawing.h"
 #include "system/history/events.h"
 
 #include <math.h>
@@ -10,8 +13,8 @@ enum { MAX_NTH = 10000 };
 static Highlights read_highlights(lua_State *lua, Arena *arena)
 {
     lua_getfield(lua, -1, "highlights");
-    Highlights highlights = {(LaneMask)table_integer(lua, "lanes", 0),
-                             (uint64_t)table_integer(lua, "banks", 0)};
+    Highlights highlights = {.lanes = (LaneMask)table_integer(lua, "lanes", 0),
+                             .banks = (uint64_t)table_integer(lua, "banks", 0)};
     table_each (lua, "lines", i)
         arena_push(arena, &highlights.lines, (int)table_integer(lua, "number", 0));
     lua_pop(lua, 1);
@@ -27,7 +30,9 @@ static Cycle find_pause(lua_State *lua, const Racer *racer)
         int64_t warp = table_integer(lua, "warp", NONE);
         if (warp < NONE || warp >= history_trace(racer->history)->warps.count)
             return NEVER;
-        EventFilter filter = {(EventKind)event, (int)warp, (int)table_integer(lua, "line", 0)};
+        EventFilter filter = {.kind = (EventKind)event,
+                              .warp = (int)warp,
+                              .line = (int)table_integer(lua, "line", 0)};
         int64_t nth = CLAMP(table_integer(lua, "nth", 1), 1, MAX_NTH);
         for (cycle--; nth > 0 && cycle != NEVER; nth--) {
             cycle = event_after(racer->history, filter, cycle);
@@ -44,11 +49,12 @@ static Cycle find_pause(lua_State *lua, const Racer *racer)
 
 static void add_pause(lua_State *lua, Stage *stage, int number)
 {
-    Pause pause = {find_pause(lua, &stage->racers[0]), table_string(lua, "text", &stage->arena),
-                   read_highlights(lua, &stage->arena)};
+    Pause pause = {.cycle = find_pause(lua, &stage->racers[0]), .number = number};
+    pause.text = table_string(lua, "text", &stage->arena);
+    pause.highlights = read_highlights(lua, &stage->arena);
     if (pause.cycle == NEVER || !pause.text)
         return;
-    pause.number = number;
+    /* An insertion sort, which keeps pauses of one cycle in the author's order. */
     arena_push(&stage->arena, &stage->pauses, pause);
     Pause *place = array_last(&stage->pauses);
     for (; place > stage->pauses.items && place[-1].cycle > pause.cycle; place--)
@@ -127,8 +133,10 @@ static void read_challenge(lua_State *lua, Stage *stage)
     challenge->is_solved = true;
     challenge->failing_cycle = table_integer(lua, "cycle", NEVER);
     table_each (lua, "goals", i) {
-        Goal goal = {table_string(lua, "text", arena), table_string(lua, "feedback", arena),
-                     table_number(lua, "points", 1), table_boolean(lua, "met")};
+        Goal goal = {.text = table_string(lua, "text", arena),
+                     .feedback = table_string(lua, "feedback", arena),
+                     .points = table_number(lua, "points", 1),
+                     .is_met = table_boolean(lua, "met")};
         challenge->is_solved = challenge->is_solved && goal.is_met;
         arena_push(arena, &challenge->goals, goal);
     }
@@ -141,8 +149,9 @@ static void read_challenge(lua_State *lua, Stage *stage)
 
 static FigureRow read_row(lua_State *lua, int columns, Arena *arena)
 {
-    FigureRow row = {arena_array(arena, const char *, columns), arena_array(arena, double, columns),
-                     table_boolean(lua, "marked")};
+    FigureRow row = {.cells = arena_array(arena, const char *, columns),
+                     .values = arena_array(arena, double, columns),
+                     .is_marked = table_boolean(lua, "marked")};
     table_each (lua, "cells", i) {
         row.cells[i] = table_string(lua, "text", arena);
         row.values[i] = table_number(lua, "value", NAN);
@@ -229,6 +238,17 @@ static void push_options(lua_State *lua, const StageOptions *options)
     table_set_string(lua, "edited_code", options->edited_code);
 }
 
+/* Goes on once stage.open() has returned. */
+static int read_step(lua_State *lua, int status, lua_KContext context)
+{
+    (void)status, (void)context;
+    Stage *stage = staging_of(lua)->stage;
+    read_start(lua, stage);
+    read_pictures(lua, stage);
+    read_prose(lua, stage);
+    return read_drawings(lua);
+}
+
 static int open_step(lua_State *lua)
 {
     Staging *staging = staging_of(lua);
@@ -236,30 +256,66 @@ static int open_step(lua_State *lua)
     sandbox_require(lua, "stage");
     lua_getfield(lua, -1, "open");
     lua_pushinteger(lua, staging->step + 1);
-    push_options(lua, staging->options);
-    lua_call(lua, 2, 1);
-    read_start(lua, staging->stage);
-    read_pictures(lua, staging->stage);
-    read_prose(lua, staging->stage);
-    read_drawings(lua, staging->stage);
-    return 0;
+    push_options(lua, &staging->options);
+    lua_callk(lua, 2, 1, 0, read_step);
+    return read_step(lua, LUA_OK, 0);
 }
 
-Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options, Diagnostics *diagnostics)
+struct StageJob {
+    Staging staging;
+    CallState state;
+};
+
+StageJob *stage_job_begin(Lesson *lesson, int step, const StageOptions *options,
+                          Diagnostics *diagnostics)
 {
     assert(step >= 0 && step < lesson->steps.count);
     const Step *outline = &lesson->steps.items[step];
     if (outline->origin)
-        return lesson_stage(outline->origin, outline->origin_index, options, diagnostics);
-    Staging staging = {lesson, allocate(sizeof(Stage)), step, options};
-    bool is_open = sandbox_protect(lesson->sandbox, open_step, &staging, diagnostics);
-    staging_drop_passing_run(&staging);
-    if (is_open)
-        return staging.stage;
-    if (options->blame)
-        *options->blame = staging.blame;
-    stage_free(staging.stage);
-    return NULL;
+        return stage_job_begin(outline->origin, outline->origin_index, options, diagnostics);
+    StageJob *job = allocate(sizeof *job);
+    job->staging = (Staging){
+        .lesson = lesson, .stage = allocate(sizeof(Stage)), .step = step, .options = *options};
+    job->state = CALL_SUSPENDED;
+    sandbox_begin(lesson->sandbox, open_step, &job->staging, diagnostics);
+    return job;
+}
+
+bool stage_job_work(StageJob *job)
+{
+    if (job->state == CALL_SUSPENDED)
+        job->state = sandbox_resume(job->staging.lesson->sandbox);
+    return job->state != CALL_SUSPENDED;
+}
+
+int64_t stage_job_instructions(const StageJob *job)
+{
+    return job->staging.bursts * BURST_EFFORT;
+}
+
+Stage *stage_job_end(StageJob *job)
+{
+    Staging *staging = &job->staging;
+    if (job->state == CALL_SUSPENDED)
+        sandbox_cancel(staging->lesson->sandbox, staging->run.line);
+    staging_drop_passing_run(staging);
+    Stage *stage = staging->stage;
+    if (job->state != CALL_RETURNED) {
+        if (staging->options.blame)
+            *staging->options.blame = staging->blame;
+        stage_free(stage);
+        stage = NULL;
+    }
+    free(job);
+    return stage;
+}
+
+Stage *lesson_stage(Lesson *lesson, int step, const StageOptions *options, Diagnostics *diagnostics)
+{
+    StageJob *job = stage_job_begin(lesson, step, options, diagnostics);
+    while (!stage_job_work(job))
+        continue;
+    return stage_job_end(job);
 }
 
 void stage_free(Stage *stage)

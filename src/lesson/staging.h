@@ -1,24 +1,47 @@
-/* What the parts of lesson/ share while one step is being staged. */
+/* What the parts of lesson/ share while one step is being staged.
+ *
+ * Staging can be suspended, and a C function that Lua suspends loses its local variables (Lua 5.4
+ * manual, section 4.5). So whatever is half done is kept here. */
 #pragma once
 
 #include "lesson/lesson.h"
 #include "lesson/lua/tables.h"
 
-/* Simulation goes in slices of about so many warp instructions, with the limits checked between. */
-enum { SLICE_EFFORT = 2000 };
+/* Simulation goes in bursts of about so many warp instructions, with the limits checked between. */
+enum { BURST_EFFORT = 2000 };
+
+/* The run that is being simulated. */
+typedef struct OpenRun {
+    History *history; /* NULL between runs. */
+    int line;         /* Of the lesson, to blame for it. */
+    bool is_shown, has_ended;
+    Counters counted; /* By all its launches so far. */
+    Counters settled; /* By those before `first_open`, which have ended and are added up once. */
+    int first_open;
+} OpenRun;
+
+/* The lesson's own picture that is being drawn. The last moment is drawn first. */
+typedef struct OpenDrawing {
+    Cycle cycle;
+    Drawing last; /* Has no cells until it has been drawn. */
+} OpenDrawing;
 
 typedef struct Staging {
     Lesson *lesson;
     Stage *stage;
     int step;
-    const StageOptions *options;
+    StageOptions options;
 
     Map programs; /* By all that their compilation depends on. */
     Blame blame;  /* For an error now. */
+    OpenRun run;
+    OpenDrawing drawing;
+
+    /* What the step has used so far. */
     int run_count;
-    int64_t slices;       /* Of simulation so far. */
+    int64_t bursts;
     int64_t instructions; /* Of the runs that have ended, and had no limit of their own. */
-    int64_t sectors;      /* That accesses have asked for so far. */
+    int64_t sectors;      /* That accesses have asked for. */
 
     /* Of a run that is measured but not shown; here so that an error cannot leak them. */
     Arena passing_arena;
@@ -27,35 +50,7 @@ typedef struct Staging {
 
 /* A lesson's Lua state always has a Staging as its context; only `lesson` is set while loading. */
 Staging *staging_of(lua_State *lua);
-
-/* These read the recorded script on top of the stack (see assets/lua/recorder.lua). */
-const Program *compile_recorded(lua_State *lua, const Machine *machine);
-Script *read_script(lua_State *lua, const Program *program, const Machine *machine, Arena *arena);
-
-/* The text of the `cuda` or `cuda_file` on top of the stack. */
-const char *read_code_text(lua_State *lua, Arena *arena);
-
-/* host.simulate(script): runs it to its end, and returns its result. */
-int host_simulate(lua_State *lua);
-/* host.buffer_names(script): what its buffers would be called in a run. */
-int host_buffer_names(lua_State *lua);
 void staging_drop_passing_run(Staging *staging);
-/* Fails if simulating has used up the time for opening a step. */
-void staging_end_slice(lua_State *lua);
-
-/* Pushes the figures of an explored run, leaving out its first `prepared` copies and launches. */
-void push_result(lua_State *lua, const History *history, int prepared);
-/* Sets `buffers`, in the table on top of the stack, to what they hold at the system's cycle. */
-void set_buffers(lua_State *lua, const System *system);
-/* Fills in the stage's drawings, from the opened step on top of the stack. Needs its pauses. */
-void read_drawings(lua_State *lua, Stage *stage);
-Cycle first_shown_cycle(const Outcome *outcome, int prepared);
-
-/* The path of a lesson that a talk or a course names: one in its folder, or else a bundled one. */
-const char *find_lesson(lua_State *lua, const char *id, int line);
-/* Loads a lesson within the limits of the file that names it; `outer` may be NULL. */
-Lesson *lesson_load_within(Sandbox *outer, const char *path, const char *language,
-                           Diagnostics *diagnostics);
-
-/* Runs a lesson's or a course's file, and pushes the fields of the `kind` that it returns. */
-void run_lesson_file(lua_State *lua, const char *kind);
+/* Call after each burst. Fails if the step's time is used up, and returns true if the caller is to
+ * yield. */
+bool staging_end_burst(lua_State *lua);

@@ -1,6 +1,6 @@
 /* The student's own copy of a step's code, and challenges, which set goals for that copy.
  * A copy is an ordinary file, and nothing that the student wrote in one is ever overwritten. */
-#include "lesson/bundled.h"
+#include "lesson/lua/bundled.h"
 #include "platform/file.h"
 #include "player/state.h"
 

@@ -35,7 +35,9 @@ static bool report(void *context, int64_t instructions)
 Stage *stage_with_progress(Player *player, Lesson *lesson, int step, StageOptions options,
                            Diagnostics *diagnostics)
 {
-    options.report = player->waiter.show ? report : NULL;
-    options.report_context = player;
-    return lesson_stage(lesson, step, &options, diagnostics);
+    StageJob *job = stage_job_begin(lesson, step, &options, diagnostics);
+    for (int slices = 1; !stage_job_work(job); slices++)
+        if (slices >= 8 && player->waiter.show && !report(player, stage_job_instructions(job)))
+            break;
+    return stage_job_end(job);
 }

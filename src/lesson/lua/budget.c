@@ -3,8 +3,6 @@
 
 #include "platform/clock.h"
 
-#include <sys/resource.h>
-
 /* Ten times what any bundled step needs, and about half a second's worth. */
 enum { MAX_WORK = 100 * 1000 * 1000 };
 
@@ -14,21 +12,13 @@ enum { MAX_WORK = 100 * 1000 * 1000 };
 #else
 #define MAX_SECONDS 4.0
 #endif
+/* Reading the processor's clock is a system call, so it is done only this often. */
 #define STRETCH_SECONDS 0.05
-
-/* Without the kernel's time: that a crowded computer is slow to find memory is not the file's
- * fault. */
-static double processor_seconds(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec / 1e6;
-}
 
 void budget_excuse_stretch(Budget *budget)
 {
     budget->next_look = wall_seconds() + STRETCH_SECONDS;
-    budget->last_look = processor_seconds();
+    budget->last_look = cpu_seconds();
 }
 
 Budget budget_new(void)
@@ -44,12 +34,16 @@ void budget_shrink(Budget *budget)
     budget->seconds = MAX_SECONDS - MAX_SECONDS / 100;
 }
 
+void budget_count_stretch(Budget *budget)
+{
+    double began = budget->last_look;
+    budget_excuse_stretch(budget);
+    budget->seconds += budget->last_look - began;
+}
+
 bool budget_is_spent(Budget *budget)
 {
-    if (wall_seconds() >= budget->next_look) {
-        double began = budget->last_look;
-        budget_excuse_stretch(budget);
-        budget->seconds += budget->last_look - began;
-    }
+    if (wall_seconds() >= budget->next_look)
+        budget_count_stretch(budget);
     return budget->work > MAX_WORK || budget->seconds > MAX_SECONDS;
 }

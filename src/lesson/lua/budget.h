@@ -18,5 +18,7 @@ Budget budget_new(void);
 void budget_shrink(Budget *budget);
 /* Cheap enough to ask between any two instructions. */
 bool budget_is_spent(Budget *budget);
+/* Counts the time since the last look at the clock. */
+void budget_count_stretch(Budget *budget);
 /* Forgets the time since the last look at the clock. */
 void budget_excuse_stretch(Budget *budget);

@@ -2,7 +2,7 @@
 #include "lesson/lua/machines.h"
 
 #include "base/suggest.h"
-#include "lesson/bundled.h"
+#include "lesson/lua/bundled.h"
 #include "lesson/lua/tables.h"
 #include "platform/file.h"
 
@@ -18,9 +18,9 @@ typedef struct {
     int line;
     int depth; /* How many descriptions start from this one. */
     Sandbox *outer;
-} Reading;
+} MachineReader;
 
-static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics);
+static bool load_file(const char *path, MachineReader reader, Diagnostics *diagnostics);
 
 /* The GPU's fields, then the rest of the machine's; NULL at the end. */
 static const Field *next_field(const Field *field)
@@ -55,39 +55,35 @@ static const Field *find_field(lua_State *lua, const char *name, int line)
     sandbox_fail(lua, line, last_word(name), "a machine has no field '%s'", name);
 }
 
-static _Noreturn void refuse(lua_State *lua, const Field *field, int line, const char *wanted)
-{
-    sandbox_fail(lua, line, last_word(field->name), "'%s' (%s) must be %s", field->name,
-                 field->meaning, wanted);
-}
-
 static double check_number(lua_State *lua, const Field *field, double value, int line)
 {
     bool is_whole = field->kind != FIELD_NUMBER;
     if (value >= field->minimum && value <= field->maximum && (!is_whole || value == floor(value)))
         return value;
-    refuse(lua, field, line,
-           arena_format(&sandbox_of(lua)->arena, "a %snumber from %.15g to %.15g",
-                        is_whole ? "whole " : "", field->minimum, field->maximum));
+    sandbox_fail(lua, line, last_word(field->name),
+                 is_whole ? MESSAGE("'%s' (%s) must be a whole number from %.15g to %.15g")
+                          : MESSAGE("'%s' (%s) must be a number from %.15g to %.15g"),
+                 field->name, field->meaning, field->minimum, field->maximum);
 }
 
 static int read_choice(lua_State *lua, const Field *field, int line)
 {
     Arena *arena = &sandbox_of(lua)->arena;
-    const char *wanted = "one of", *given = top_string(lua, arena);
+    const char *wanted = "", *given = top_string(lua, arena);
     for (int i = 0; field->choices[i]; i++) {
         if (string_equal(field->choices[i], given))
             return i;
-        wanted = arena_format(arena, "%s%s \"%s\"", wanted, i ? "," : "", field->choices[i]);
+        wanted = arena_format(arena, "%s%s\"%s\"", wanted, i ? ", " : "", field->choices[i]);
     }
-    refuse(lua, field, line, wanted);
+    sandbox_fail(lua, line, last_word(field->name), "'%s' (%s) must be one of %s", field->name,
+                 field->meaning, wanted);
 }
 
-static void set_field(lua_State *lua, const Field *field, const Reading *reading)
+static void set_field(lua_State *lua, const Field *field, const MachineReader *reader)
 {
-    void *place = (char *)reading->machine + field->offset;
+    void *place = (char *)reader->machine + field->offset;
     double number = lua_type(lua, -1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
-    int line = reading->line;
+    int line = reader->line;
     switch (field->kind) {
     case FIELD_INT: *(int *)place = (int)check_number(lua, field, number, line); break;
     case FIELD_BYTES: *(uint64_t *)place = (uint64_t)check_number(lua, field, number, line); break;
@@ -95,12 +91,15 @@ static void set_field(lua_State *lua, const Field *field, const Reading *reading
     case FIELD_CHOICE: *(int *)place = read_choice(lua, field, line); break;
     case FIELD_BOOL:
         if (!lua_isboolean(lua, -1))
-            refuse(lua, field, line, "true or false");
+            sandbox_fail(lua, line, last_word(field->name), "'%s' (%s) must be true or false",
+                         field->name, field->meaning);
         *(bool *)place = lua_toboolean(lua, -1);
         break;
     case FIELD_STRING:
         if (lua_type(lua, -1) != LUA_TSTRING || lua_rawlen(lua, -1) >= FIELD_STRING_BYTES)
-            refuse(lua, field, line, "a string of at most 127 bytes");
+            sandbox_fail(lua, line, last_word(field->name),
+                         "'%s' (%s) must be a string of at most 127 bytes", field->name,
+                         field->meaning);
         strncpy(place, lua_tostring(lua, -1), FIELD_STRING_BYTES - 1);
         break;
     }
@@ -118,39 +117,41 @@ static double field_number(const Field *field, const Machine *machine)
     }
 }
 
-static void check_whole_machine(lua_State *lua, const Reading *reading)
+static void check_whole_machine(lua_State *lua, const MachineReader *reader)
 {
     for (const Field *field = next_field(NULL); field; field = next_field(field))
-        if (field_number(field, reading->machine) < field->minimum)
-            sandbox_fail(lua, reading->line, NULL,
+        if (field_number(field, reader->machine) < field->minimum)
+            sandbox_fail(lua, reader->line, NULL,
                          "'%s' (%s) is missing: give it, or start from another machine with "
                          "base = \"h100\"",
                          field->name, field->meaning);
-    const char *problem = machine_problem(reading->machine);
+    const char *problem = machine_problem(reader->machine);
     if (problem)
-        sandbox_fail(lua, reading->line, NULL, "%s", problem);
+        sandbox_fail(lua, reader->line, NULL, "%s", problem);
 }
 
-static void start_from(lua_State *lua, const char *name, const Reading *reading)
+static void start_from(lua_State *lua, const char *name, const MachineReader *reader)
 {
     Sandbox *sandbox = sandbox_of(lua);
-    if (reading->depth == MAX_BASES)
-        sandbox_fail(lua, reading->line, name, "these machines start from each other in a circle");
+    if (reader->depth == MAX_BASES)
+        sandbox_fail(lua, reader->line, name, "these machines start from each other in a circle");
 
     const Machine *known = map_get(&sandbox->machines, name);
     if (known) {
-        *reading->machine = *known;
+        *reader->machine = *known;
         return;
     }
-    const char *path = name_is_path(name) ? sandbox_path(lua, name, reading->line)
-                                          : bundled_path_or_fail(lua, "assets/gpus", "machine",
-                                                                 name, reading->line);
-    if (!load_file(path, (Reading){reading->machine, 0, reading->depth + 1, sandbox},
+    const char *path = name_is_path(name)
+                           ? sandbox_path(lua, name, reader->line)
+                           : bundled_path_or_fail(lua, BUNDLED_GPU, name, reader->line);
+    if (!load_file(path,
+                   (MachineReader){
+                       .machine = reader->machine, .depth = reader->depth + 1, .outer = sandbox},
                    sandbox->diagnostics))
         sandbox_abandon(lua);
     if (!name_is_path(name))
         map_put(&sandbox->arena, &sandbox->machines, arena_string(&sandbox->arena, name),
-                arena_copy(&sandbox->arena, reading->machine, sizeof(Machine)));
+                arena_copy(&sandbox->arena, reader->machine, sizeof(Machine)));
 }
 
 static size_t field_bytes(const Field *field)
@@ -175,30 +176,32 @@ static bool is_base_of_group(const char *name)
 }
 
 /* For `pcie = { base = "h100" }`, `name` is "pcie.base" and "h100" is on top of the stack. */
-static void start_group_from(lua_State *lua, const char *name, const Reading *reading,
+static void start_group_from(lua_State *lua, const char *name, const MachineReader *reader,
                              Lender *lender)
 {
     if (lua_type(lua, -1) != LUA_TSTRING)
-        sandbox_fail(lua, reading->line, "base", "'%s' must name a machine, such as \"h100\"",
-                     name);
+        sandbox_fail(lua, reader->line, "base", "'%s' must name a machine, such as \"h100\"", name);
     const char *base = top_string(lua, &sandbox_of(lua)->arena);
     if (!lender->name || !string_equal(lender->name, base))
-        start_from(lua, base, &(Reading){&lender->machine, reading->line, reading->depth});
+        start_from(lua, base,
+                   &(MachineReader){
+                       .machine = &lender->machine, .line = reader->line, .depth = reader->depth});
     lender->name = base;
     int count = 0;
     for (const Field *field = next_field(NULL); field; field = next_field(field)) {
         if (strncmp(field->name, name, (size_t)(last_word(name) - name)) != 0)
             continue;
-        memcpy((char *)reading->machine + field->offset, (char *)&lender->machine + field->offset,
+        memcpy((char *)reader->machine + field->offset, (char *)&lender->machine + field->offset,
                field_bytes(field));
         count++;
     }
     if (count == 0)
-        sandbox_fail(lua, reading->line, "base", "a machine has no field '%s'", name);
+        sandbox_fail(lua, reader->line, "base", "a machine has no field '%s'", name);
 }
 
 /* Goes through the flattened fields on top of the stack: either the groups' bases, or the rest. */
-static void read_fields(lua_State *lua, const Reading *reading, bool has_base, bool wants_bases)
+static void read_fields(lua_State *lua, const MachineReader *reader, bool has_base,
+                        bool wants_bases)
 {
     Lender lender = {0};
     for (int i = 1; lua_rawgeti(lua, -1, i) == LUA_TTABLE; i++, lua_pop(lua, 2)) {
@@ -207,33 +210,34 @@ static void read_fields(lua_State *lua, const Reading *reading, bool has_base, b
         if (is_base_of_group(name) != wants_bases)
             continue;
         if (wants_bases)
-            start_group_from(lua, name, reading, &lender);
+            start_group_from(lua, name, reader, &lender);
         else if (!has_base || !string_equal(name, "base"))
-            set_field(lua, find_field(lua, name, reading->line), reading);
+            set_field(lua, find_field(lua, name, reader->line), reader);
     }
     lua_pop(lua, 1);
 }
 
-static void read_description(lua_State *lua, const Reading *reading)
+static void read_description(lua_State *lua, const MachineReader *reader)
 {
     Arena *arena = &sandbox_of(lua)->arena;
     if (!lua_istable(lua, -1))
-        sandbox_fail(lua, reading->line, NULL,
+        sandbox_fail(lua, reader->line, NULL,
                      "a machine is a table, such as: return { base = \"h100\", sms = 66 }");
     const char *base = table_string(lua, "base", arena);
     if (base)
-        start_from(lua, base, reading);
+        start_from(lua, base, reader);
     else
-        memset(reading->machine, 0, sizeof *reading->machine);
+        memset(reader->machine, 0, sizeof *reader->machine);
 
     sandbox_require(lua, "safe");
     lua_getfield(lua, -1, "flatten");
     lua_pushvalue(lua, -3);
     lua_call(lua, 1, 1);
-    read_fields(lua, reading, base, true);
-    read_fields(lua, reading, base, false);
+    /* A group's base comes first, so that the group's own fields override it. */
+    read_fields(lua, reader, base, true);
+    read_fields(lua, reader, base, false);
     lua_pop(lua, 2);
-    check_whole_machine(lua, reading);
+    check_whole_machine(lua, reader);
 }
 
 static void run_file(lua_State *lua)
@@ -251,18 +255,18 @@ static int read_file(lua_State *lua)
     return 0;
 }
 
-static bool load_file(const char *path, Reading reading, Diagnostics *diagnostics)
+static bool load_file(const char *path, MachineReader reader, Diagnostics *diagnostics)
 {
-    Sandbox *sandbox = sandbox_open(path, reading.outer, diagnostics);
-    bool loaded = sandbox && sandbox_protect(sandbox, read_file, &reading, diagnostics);
+    Sandbox *sandbox = sandbox_open(path, reader.outer, diagnostics);
+    bool loaded = sandbox && sandbox_protect(sandbox, read_file, &reader, diagnostics);
     sandbox_close(sandbox);
     return loaded;
 }
 
 bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics)
 {
-    char *path = named_path("assets/gpus", "GPU", name, diagnostics);
-    bool loaded = path && load_file(path, (Reading){machine}, diagnostics);
+    char *path = named_path(BUNDLED_GPU, name, diagnostics);
+    bool loaded = path && load_file(path, (MachineReader){.machine = machine}, diagnostics);
     free(path);
     return loaded;
 }
@@ -288,11 +292,11 @@ bool path_is_machine(const char *path)
 
 void machine_read(lua_State *lua, Machine *machine, int line)
 {
-    Reading reading = {machine, line};
+    MachineReader reader = {.machine = machine, .line = line};
     if (lua_type(lua, -1) == LUA_TSTRING)
-        start_from(lua, lua_tostring(lua, -1), &reading);
+        start_from(lua, lua_tostring(lua, -1), &reader);
     else
-        read_description(lua, &reading);
+        read_description(lua, &reader);
 }
 
 static void push_value(lua_State *lua, const Field *field, const Machine *machine)

@@ -10,7 +10,7 @@ bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics);
 /* Whether the file is meant as a machine and not as a lesson; it may still be faulty. */
 bool path_is_machine(const char *path);
 
-/* For lessons, under sandbox_protect(). Reads the name or description on top of Lua's stack, which
+/* For lessons, from within a sandbox. Reads the name or description on top of Lua's stack, which
  * was written at `line`. */
 struct lua_State;
 void machine_read(struct lua_State *lua, Machine *machine, int line);

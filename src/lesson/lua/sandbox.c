@@ -1,8 +1,9 @@
-/* A Lua state whose allocator and hook hold it to limits of memory and work. */
+/* A Lua state whose allocator and hook hold it to limits of memory and work. Each call runs as a
+ * coroutine, which the same hook suspends at the end of a slice (Lua 5.4 manual, section 4.7). */
 #include "lesson/lua/sandbox.h"
 
 #include "base/suggest.h"
-#include "lesson/syntax.h"
+#include "lesson/lua/syntax.h"
 #include "platform/data.h"
 #include "platform/file.h"
 
@@ -18,6 +19,8 @@ enum {
     /* One instruction can compare two strings, so long strings bring the checks closer together. */
     MOST_UNCHECKED_INSTRUCTIONS = 200,
     MOST_UNCHECKED_BYTES = 64 << 20,
+    /* In Lua instructions: some tens of milliseconds. */
+    SLICE_WORK = 5 * 1000 * 1000,
 };
 
 #define CHUNK_NAME "file"
@@ -37,10 +40,19 @@ void sandbox_spend(lua_State *lua, int64_t work)
         sandbox_fail(lua, 0, NULL, "this was stopped because it ran too long: is a loop endless?");
 }
 
+bool sandbox_slice_is_over(lua_State *lua, int64_t work)
+{
+    Sandbox *sandbox = sandbox_of(lua);
+    sandbox->slice_end -= work;
+    return sandbox->budget->work >= sandbox->slice_end && lua_isyieldable(lua);
+}
+
 static void count_instructions(lua_State *lua, lua_Debug *where)
 {
     (void)where;
     sandbox_spend(lua, lua_gethookcount(lua));
+    if (sandbox_slice_is_over(lua, 0))
+        lua_yield(lua, 0);
 }
 
 static void set_hook(Sandbox *sandbox)
@@ -51,6 +63,8 @@ static void set_hook(Sandbox *sandbox)
                     (int)CLAMP(interval, 1, MOST_UNCHECKED_INSTRUCTIONS));
 }
 
+/* Lua's only source of memory. Returning NULL makes it raise an out-of-memory error. Allocating
+ * counts as work too, since one instruction can build a huge string. */
 static void *allocate_for_lua(void *context, void *old, size_t old_size, size_t new_size)
 {
     Sandbox *sandbox = context;
@@ -113,6 +127,7 @@ static const char *find_word(const char *start, const char *word)
     return NULL;
 }
 
+/* Lua knows only lines, so the column is found by looking for the word. */
 static Span locate(const Source *source, int line, const char *word)
 {
     int length;
@@ -126,7 +141,10 @@ static Span locate(const Source *source, int line, const char *word)
         return (Span){source, line};
     for (line = MAXIMUM(line, 1); found > start + length;)
         start = source_line(source, ++line, &length);
-    return (Span){source, line, (int)(found - start) + 1, (int)strlen(word)};
+    return (Span){.source = source,
+                  .line = line,
+                  .column = (int)(found - start) + 1,
+                  .length = (int)strlen(word)};
 }
 
 void sandbox_fail(lua_State *lua, int line, const char *word, const char *format, ...)
@@ -172,12 +190,19 @@ static int host_fail(lua_State *lua)
                  luaL_checkstring(lua, 1));
 }
 
+static int return_all(lua_State *lua, int status, lua_KContext context)
+{
+    (void)status, (void)context;
+    return lua_gettop(lua);
+}
+
+/* With a continuation, so that the function may yield: `measure` is one of these. */
 static int call_upvalue(lua_State *lua)
 {
     lua_pushvalue(lua, lua_upvalueindex(1));
     lua_insert(lua, 1);
-    lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
-    return lua_gettop(lua);
+    lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, return_all);
+    return return_all(lua, LUA_OK, 0);
 }
 
 /* host.keeping_line(function): Lua forgets the caller in `return f()`, unless f is in C. */
@@ -219,6 +244,7 @@ void sandbox_require(lua_State *lua, const char *name)
         char *folder = data_path("assets/lua");
         const char *path = arena_format(&sandbox_of(lua)->arena, "%s/%s.lua", folder, name);
         free(folder);
+        /* "t" refuses compiled chunks, which Lua does not verify. */
         if (luaL_loadfilex(lua, path, "t") != LUA_OK)
             lua_error(lua);
         lua_call(lua, 0, 1);
@@ -258,15 +284,15 @@ void sandbox_run_file(lua_State *lua)
     if (luaL_loadbufferx(lua, text, (size_t)source->length, "=" CHUNK_NAME, "t") != LUA_OK) {
         const char *message = lua_tostring(lua, -1);
         int line = strip_place(&message);
-        Slip slip = syntax_find_slip(source, line, message);
+        Slip slip = syntax_find_slip(arena, source, line, message);
         if (stray.advice && (line == 0 || (stray.line == line && strstr(message, "near '<\\"))))
             slip = stray;
         if (slip.advice)
-            sandbox_fail(lua, slip.line, slip.word, "%s", slip.advice);
+            sandbox_fail(lua, slip.line, slip.word, "%p", slip.advice);
         lua_error(lua);
     }
     lua_insert(lua, -2);
-    lua_setupvalue(lua, -2, 1);
+    lua_setupvalue(lua, -2, 1); /* A chunk's only upvalue is _ENV, its table of globals. */
     lua_call(lua, 0, 1);
 }
 
@@ -290,15 +316,18 @@ static int open_libraries(lua_State *lua)
 
 static void report_failure(Sandbox *sandbox, lua_State *thread, int status)
 {
-    const char *message = "this raised an error that is not a message";
-    if (status == LUA_ERRMEM)
-        message = "this was stopped because it needs more than 64 MiB of memory";
-    else if (lua_type(thread, -1) == LUA_TSTRING)
-        message = lua_tostring(thread, -1);
-
-    int line = strip_place(&message);
-    Span span = {sandbox->source, line ? line : running_line(thread)};
-    report_error(sandbox->diagnostics, span, "%.2000s", message);
+    Span span = {.source = sandbox->source, .line = running_line(thread)};
+    if (status == LUA_ERRMEM) {
+        report_error(sandbox->diagnostics, span,
+                     "this was stopped because it needs more than 64 MiB of memory");
+    } else if (lua_type(thread, -1) != LUA_TSTRING) {
+        report_error(sandbox->diagnostics, span, "this raised an error that is not a message");
+    } else {
+        const char *message = lua_tostring(thread, -1);
+        int line = strip_place(&message);
+        span.line = line ? line : span.line;
+        report_error(sandbox->diagnostics, span, "%.2000s", message);
+    }
 }
 
 static int push_thread(lua_State *lua)
@@ -307,10 +336,11 @@ static int push_thread(lua_State *lua)
     return 1;
 }
 
-/* The body runs as a coroutine, whose stack survives an error. That gives a line even to running
- * out of memory, for which Lua calls no message handler. */
-bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics)
+/* A coroutine's stack also survives an error. That gives a line even to running out of memory, for
+ * which Lua calls no message handler. */
+void sandbox_begin(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics)
 {
+    assert(!sandbox->diagnostics);
     sandbox->diagnostics = diagnostics;
     sandbox->context = context;
     sandbox->already_reported = false;
@@ -319,32 +349,80 @@ bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagno
     if (sandbox->outer && sandbox->outer->diagnostics)
         sandbox->budget = sandbox->outer->budget;
 
-    lua_State *thread = sandbox->lua;
+    /* The thread stays on the main stack, which keeps the collector from freeing it. */
     lua_pushcfunction(sandbox->lua, push_thread);
-    int status = lua_pcall(sandbox->lua, 0, 1, 0), results;
-    if (status == LUA_OK) {
-        thread = sandbox->thread = lua_tothread(sandbox->lua, -1);
-        set_hook(sandbox);
-        lua_pushcfunction(thread, body);
-        status = lua_resume(thread, sandbox->lua, 0, &results);
+    int status = lua_pcall(sandbox->lua, 0, 1, 0);
+    if (status != LUA_OK) {
+        report_failure(sandbox, sandbox->lua, status);
+        return;
     }
-    if (status != LUA_OK && !sandbox->already_reported)
-        report_failure(sandbox, thread, status);
+    sandbox->thread = lua_tothread(sandbox->lua, -1);
+    set_hook(sandbox);
+    lua_pushcfunction(sandbox->thread, body);
+}
+
+static CallState end_call(Sandbox *sandbox, CallState state)
+{
     lua_settop(sandbox->lua, 0);
     sandbox->thread = NULL;
     sandbox->budget = &sandbox->own_budget;
     sandbox->diagnostics = NULL;
     sandbox->usual_line = 0;
-    return status == LUA_OK;
+    return state;
+}
+
+static CallState run_until(Sandbox *sandbox, int64_t slice_end)
+{
+    assert(sandbox->diagnostics);
+    if (!sandbox->thread)
+        return end_call(sandbox, CALL_FAILED);
+    sandbox->slice_end = slice_end;
+    int results, status = lua_resume(sandbox->thread, sandbox->lua, 0, &results);
+    if (status == LUA_YIELD)
+        return CALL_SUSPENDED;
+    if (status != LUA_OK && !sandbox->already_reported)
+        report_failure(sandbox, sandbox->thread, status);
+    return end_call(sandbox, status == LUA_OK ? CALL_RETURNED : CALL_FAILED);
+}
+
+/* The time between two slices is the player's, and is not the file's to pay for. */
+CallState sandbox_resume(Sandbox *sandbox)
+{
+    budget_excuse_stretch(sandbox->budget);
+    CallState state = run_until(sandbox, sandbox->budget->work + SLICE_WORK);
+    if (state == CALL_SUSPENDED)
+        budget_count_stretch(sandbox->budget);
+    return state;
+}
+
+void sandbox_cancel(Sandbox *sandbox, int line)
+{
+    assert(sandbox->diagnostics);
+    if (sandbox->thread) {
+        Span span = {.source = sandbox->source,
+                     .line = line ? line : running_line(sandbox->thread)};
+        report_error(sandbox->diagnostics, span, "this run was cancelled");
+    }
+    end_call(sandbox, CALL_FAILED);
+}
+
+bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics)
+{
+    sandbox_begin(sandbox, body, context, diagnostics);
+    CallState state = run_until(sandbox, INT64_MAX);
+    assert(state != CALL_SUSPENDED);
+    return state == CALL_RETURNED;
 }
 
 Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics)
 {
     Text text = {0};
-    const char *problem = file_read_text(path, &text);
-    if (problem) {
-        path_suggest(path, ".lua", &text);
-        report_error(diagnostics, NO_SPAN, "'%s' %s%s", path, problem, text_string(&text));
+    FileProblem problem = text_file_read(path, TEXT_UTF8_ONLY, &text);
+    if (problem.kind != FILE_IS_FINE) {
+        Arena arena = {0};
+        report_error(diagnostics, NO_SPAN, "%p%p", file_problem_message(&arena, problem, path),
+                     path_hint(&arena, path, ".lua"));
+        arena_free(&arena);
         text_free(&text);
         return NULL;
     }

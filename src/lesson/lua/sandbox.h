@@ -1,7 +1,7 @@
 /* Runs one Lua file that may come from a stranger. The file sees only what assets/lua/safe.lua
  * allows, and every call into it has a budget of work and memory.
  *
- * Lua reports errors by longjmp. So a body that runs under sandbox_protect() keeps what it
+ * Lua reports errors by longjmp. So a body that runs in a sandbox keeps what it
  * allocates in an arena, or hands it to its owner before it next calls Lua. */
 #pragma once
 
@@ -31,6 +31,7 @@ typedef struct Sandbox {
     int usual_line; /* Blamed while none of the file's own functions is running. */
     lua_State *thread;
     Budget own_budget, *budget; /* The outer file's, while that is running. */
+    int64_t slice_end;          /* The budget's work at which the call is to yield. */
     size_t copied_bytes;
 } Sandbox;
 
@@ -38,10 +39,18 @@ typedef struct Sandbox {
 Sandbox *sandbox_open(const char *path, Sandbox *outer, Diagnostics *diagnostics);
 void sandbox_close(Sandbox *sandbox);
 
-/* Calls `body`, and turns any error into a diagnostic at the file's line. */
+typedef enum { CALL_SUSPENDED, CALL_RETURNED, CALL_FAILED } CallState;
+
+/* A call of `body` that is run in slices. Any error becomes a diagnostic at the file's line. The
+ * limits hold for all the slices together. */
+void sandbox_begin(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics);
+CallState sandbox_resume(Sandbox *sandbox);
+/* Ends a call that has not ended by itself, with an error at `line`; 0 for where it stands. */
+void sandbox_cancel(Sandbox *sandbox, int line);
+/* A whole call at once. False after an error. */
 bool sandbox_protect(Sandbox *sandbox, lua_CFunction body, void *context, Diagnostics *diagnostics);
 
-/* The rest may only be called under sandbox_protect(). */
+/* The rest may only be used within a call. */
 
 Sandbox *sandbox_of(lua_State *lua);
 /* Pushes our own module assets/lua/NAME.lua. Modules see all of Lua's base and string libraries,
@@ -69,3 +78,6 @@ const char *sandbox_copy(lua_State *lua, Arena *arena, const char *text);
 /* For work in C, given as the Lua instructions that take as long; 0 only looks at the clock. Fails
  * once the budget is spent. */
 void sandbox_spend(lua_State *lua, int64_t work);
+/* Counts `work` against the slice alone, and returns true if the caller is to yield. It never does
+ * where Lua cannot yield, as in a function that string.gsub calls; only the budget ends those. */
+bool sandbox_slice_is_over(lua_State *lua, int64_t work);

@@ -1,6 +1,7 @@
 /* Turns what a run function recorded into a Script, and checks it against the compiled kernels. */
+#include "lesson/script.h"
+
 #include "base/suggest.h"
-#include "lesson/staging.h"
 
 #include <math.h>
 
@@ -11,7 +12,7 @@ typedef struct {
     const Machine *machine;
     Script *script;
     int line; /* Of the buffer or command being read. */
-} Reader;
+} ScriptReader;
 
 static const DataType elements[] = {
     {DATA_SCALAR, "char", 1, VALUE_S8},       {DATA_SCALAR, "unsigned char", 1, VALUE_U8},
@@ -39,7 +40,7 @@ static const char *const command_kinds[] = {
     [COMMAND_EMPTY_CACHES] = "empty_caches",
 };
 
-static int read_kind(Reader *reader, const char *const *kinds, int count)
+static int read_kind(ScriptReader *reader, const char *const *kinds, int count)
 {
     const char *kind = table_string(reader->lua, "kind", reader->arena);
     int index = 0;
@@ -48,7 +49,7 @@ static int read_kind(Reader *reader, const char *const *kinds, int count)
     return index;
 }
 
-static int read_device(Reader *reader)
+static int read_device(ScriptReader *reader)
 {
     int device = (int)table_integer(reader->lua, "device", NONE);
     if (device >= reader->machine->gpu_count)
@@ -58,7 +59,7 @@ static int read_device(Reader *reader)
     return device;
 }
 
-static const void *read_contents(Reader *reader)
+static const void *read_contents(ScriptReader *reader)
 {
     size_t size;
     lua_getfield(reader->lua, -1, "bytes");
@@ -68,19 +69,22 @@ static const void *read_contents(Reader *reader)
     return copy;
 }
 
-static void bind_symbol(Reader *reader, Buffer *buffer, const char *name)
+static void bind_symbol(ScriptReader *reader, Buffer *buffer, const char *name)
 {
     buffer->symbol = program_find_symbol(reader->program, name);
     if (buffer->symbol == NONE)
         sandbox_fail(reader->lua, reader->line, name,
                      "no kernel uses a __device__ or __constant__ variable '%s'", name);
     const Symbol *symbol = &reader->program->symbols.items[buffer->symbol];
-    if (symbol->space == SPACE_SHARED || buffer->count * buffer->element->size > symbol->size)
-        sandbox_fail(reader->lua, reader->line, name, "'%s' cannot take these contents: it %s",
-                     name, symbol->space == SPACE_SHARED ? "is shared memory" : "is too small");
+    if (symbol->space == SPACE_SHARED)
+        sandbox_fail(reader->lua, reader->line, name,
+                     "'%s' cannot take these contents: it is shared memory", name);
+    if (buffer->count * buffer->element->size > symbol->size)
+        sandbox_fail(reader->lua, reader->line, name,
+                     "'%s' cannot take these contents: it is too small", name);
 }
 
-static Buffer read_buffer(Reader *reader)
+static Buffer read_buffer(ScriptReader *reader)
 {
     lua_State *lua = reader->lua;
     reader->line = (int)table_integer(lua, "line", 0);
@@ -125,18 +129,21 @@ static Dim3 read_dimensions(lua_State *lua, const char *key)
     return size;
 }
 
-static _Noreturn void refuse_argument(Reader *reader, const Parameter *parameter, const char *given)
+/* `format` takes the parameter's name and type, and then perhaps `detail`. */
+static _Noreturn void refuse_argument(ScriptReader *reader, const Parameter *parameter,
+                                      const char *format, const char *detail)
 {
-    sandbox_fail(reader->lua, reader->line, NULL, "the parameter '%s' has type %s, but is given %s",
-                 parameter->name, parameter->type->name, given);
+    sandbox_fail(reader->lua, reader->line, NULL, format, parameter->name, parameter->type->name,
+                 detail);
 }
 
-static const void *read_number(Reader *reader, const Parameter *parameter)
+static const void *read_number(ScriptReader *reader, const Parameter *parameter)
 {
     const DataType *type = parameter->type;
     double number = table_number(reader->lua, "number", 0);
     if (type->kind != DATA_SCALAR)
-        refuse_argument(reader, parameter, "a number");
+        refuse_argument(reader, parameter,
+                        MESSAGE("the parameter '%s' has type %s, but is given a number"), NULL);
     if (type->value == VALUE_F32)
         return arena_copy(reader->arena, &(float){(float)number}, sizeof(float));
     if (type->value == VALUE_F64)
@@ -145,8 +152,11 @@ static const void *read_number(Reader *reader, const Parameter *parameter)
     double range = ldexp(1, 8 * (int)type->size);
     double least = value_is_signed(type->value) ? -range / 2 : 0;
     if (number != floor(number) || number < least || number >= least + range)
-        refuse_argument(reader, parameter, arena_format(reader->arena, "%.15g", number));
+        refuse_argument(reader, parameter,
+                        MESSAGE("the parameter '%s' has type %s, but is given %s"),
+                        arena_format(reader->arena, "%.15g", number));
     int64_t whole = table_integer(reader->lua, "number", 0);
+    /* A narrower parameter reads the first bytes, which are the low ones. */
     return arena_copy(reader->arena, &whole, sizeof whole);
 }
 
@@ -175,25 +185,28 @@ static bool can_point_to(const DataType *pointer, const DataType *element)
             value_is_float(target->value) == value_is_float(element->value));
 }
 
-static ScriptArgument read_argument(Reader *reader, const Parameter *parameter)
+static ScriptArgument read_argument(ScriptReader *reader, const Parameter *parameter)
 {
     if (table_integer(reader->lua, "buffer", NONE) == NONE)
-        return (ScriptArgument){ARGUMENT_VALUE, read_number(reader, parameter)};
+        return (ScriptArgument){.kind = ARGUMENT_VALUE, .value = read_number(reader, parameter)};
 
-    ScriptArgument argument = {ARGUMENT_POINTER, .place = read_place(reader->lua)};
+    ScriptArgument argument = {.kind = ARGUMENT_POINTER, .place = read_place(reader->lua)};
     Buffer *buffer = &reader->script->buffers.items[argument.place.buffer];
     if (read_texture(reader->lua, &argument)) {
         if (parameter->type->kind != DATA_SCALAR || parameter->type->value != VALUE_U64)
-            refuse_argument(reader, parameter, "a texture");
+            refuse_argument(reader, parameter,
+                            MESSAGE("the parameter '%s' has type %s, but is given a texture"),
+                            NULL);
     } else if (!can_point_to(parameter->type, buffer->element)) {
         refuse_argument(reader, parameter,
-                        arena_format(reader->arena, "a buffer of %s", buffer->element->name));
+                        MESSAGE("the parameter '%s' has type %s, but is given a buffer of %s"),
+                        buffer->element->name);
     }
     buffer->name = buffer->name ? buffer->name : parameter->name;
     return argument;
 }
 
-static int find_kernel(Reader *reader, const char *name)
+static int find_kernel(ScriptReader *reader, const char *name)
 {
     int kernel = program_find_kernel(reader->program, name);
     if (kernel != NONE)
@@ -211,7 +224,7 @@ static int find_kernel(Reader *reader, const char *name)
     sandbox_fail(reader->lua, reader->line, name, "the code has no __global__ function '%s'", name);
 }
 
-static void read_launch(Reader *reader, Command *command)
+static void read_launch(ScriptReader *reader, Command *command)
 {
     lua_State *lua = reader->lua;
     command->kernel = find_kernel(reader, table_string(lua, "kernel", reader->arena));
@@ -224,15 +237,17 @@ static void read_launch(Reader *reader, Command *command)
     table_each (lua, "arguments", i)
         given++;
     if (given != wanted)
-        sandbox_fail(lua, reader->line, NULL, "'%s' takes %d argument%s, but is given %d",
-                     kernel->name, wanted, wanted == 1 ? "" : "s", given);
+        sandbox_fail(lua, reader->line, NULL,
+                     wanted == 1 ? MESSAGE("'%s' takes %d argument, but is given %d")
+                                 : MESSAGE("'%s' takes %d arguments, but is given %d"),
+                     kernel->name, wanted, given);
     ScriptArgument *arguments = arena_array(reader->arena, ScriptArgument, wanted);
     table_each (lua, "arguments", i)
         arguments[i] = read_argument(reader, &kernel->parameters.items[i]);
     command->arguments = arguments;
 }
 
-static Command read_command(Reader *reader)
+static Command read_command(ScriptReader *reader)
 {
     lua_State *lua = reader->lua;
     reader->line = (int)table_integer(lua, "line", 0);
@@ -255,7 +270,8 @@ static Command read_command(Reader *reader)
 Script *read_script(lua_State *lua, const Program *program, const Machine *machine, Arena *arena)
 {
     Script *script = arena_new(arena, Script);
-    Reader reader = {lua, arena, program, machine, script};
+    ScriptReader reader = {
+        .lua = lua, .arena = arena, .program = program, .machine = machine, .script = script};
     script->instant_launches = !table_boolean(lua, "launch_cost");
     table_each (lua, "buffers", i)
         arena_push(arena, &script->buffers, read_buffer(&reader));

@@ -1,5 +1,5 @@
 /* Works out the likely slip from Lua's message and the text around its line. */
-#include "lesson/syntax.h"
+#include "lesson/lua/syntax.h"
 
 #include "base/characters.h"
 #include "base/utf8.h"
@@ -12,23 +12,23 @@ typedef struct {
 } Habit;
 
 static const Habit habits[] = {
-    {"near '!'", "!=", "Lua writes != as ~="},
-    {"near '!'", "!", "Lua writes ! as 'not'"},
-    {"near '&'", "&&", "Lua writes && as 'and'"},
-    {"near '|'", "||", "Lua writes || as 'or'"},
-    {"near '+'", "+=", "Lua has no +=: write x = x + 1"},
-    {"near '+'", "++", "Lua has no ++: write x = x + 1"},
-    {"near '//'", "//", "outside the CUDA code, a comment starts with --"},
-    {"near '/'", "/*", "outside the CUDA code, a comment starts with --"},
-    {"near '*'", "/*", "outside the CUDA code, a comment starts with --"},
-    {"symbol near '['", "[", "a list goes in braces: { \"a\", \"b\" }"},
-    {"'then' expected near '='", "if", "to compare, write =="},
-    {"'end' expected near '='", "return", "to compare, write =="},
-    {"syntax error near '=='", "==", "a function gives its result with 'return'"},
-    {"syntax error near '>='", ">=", "a function gives its result with 'return'"},
-    {"syntax error near '<='", "<=", "a function gives its result with 'return'"},
-    {"syntax error near '>'", ">", "a function gives its result with 'return'"},
-    {"syntax error near '<'", "<", "a function gives its result with 'return'"},
+    {"near '!'", "!=", MESSAGE("Lua writes != as ~=")},
+    {"near '!'", "!", MESSAGE("Lua writes ! as 'not'")},
+    {"near '&'", "&&", MESSAGE("Lua writes && as 'and'")},
+    {"near '|'", "||", MESSAGE("Lua writes || as 'or'")},
+    {"near '+'", "+=", MESSAGE("Lua has no +=: write x = x + 1")},
+    {"near '+'", "++", MESSAGE("Lua has no ++: write x = x + 1")},
+    {"near '//'", "//", MESSAGE("outside the CUDA code, a comment starts with --")},
+    {"near '/'", "/*", MESSAGE("outside the CUDA code, a comment starts with --")},
+    {"near '*'", "/*", MESSAGE("outside the CUDA code, a comment starts with --")},
+    {"symbol near '['", "[", MESSAGE("a list goes in braces: { \"a\", \"b\" }")},
+    {"'then' expected near '='", "if", MESSAGE("to compare, write ==")},
+    {"'end' expected near '='", "return", MESSAGE("to compare, write ==")},
+    {"syntax error near '=='", "==", MESSAGE("a function gives its result with 'return'")},
+    {"syntax error near '>='", ">=", MESSAGE("a function gives its result with 'return'")},
+    {"syntax error near '<='", "<=", MESSAGE("a function gives its result with 'return'")},
+    {"syntax error near '>'", ">", MESSAGE("a function gives its result with 'return'")},
+    {"syntax error near '<'", "<", MESSAGE("a function gives its result with 'return'")},
 };
 
 static bool line_holds(const Source *source, int number, const char *word)
@@ -88,35 +88,50 @@ static int line_without_comma(const Source *source, int line)
     return line > 0 && !strchr(",;{(=", last_character(source, line)) ? line : 0;
 }
 
-Slip syntax_find_slip(const Source *source, int line, const char *message)
+static Slip slip_at(Arena *arena, int line, const char *word, const char *advice, ...)
+{
+    va_list arguments;
+    va_start(arguments, advice);
+    Slip slip = {
+        .advice = arena_message_list(arena, advice, arguments), .line = line, .word = word};
+    va_end(arguments);
+    return slip;
+}
+
+Slip syntax_find_slip(Arena *arena, const Source *source, int line, const char *message)
 {
     int nested = line_with_nested_index(source);
     if (nested)
-        return (Slip){
-            "this ']]' ends the Lua string: write '] ]', or put the code between [=[ and ]=]",
-            nested, "]]"};
+        return slip_at(
+            arena, nested, "]]",
+            MESSAGE(
+                "this ']]' ends the Lua string: write '] ]', or put the code between [=[ and ]=]"));
     if (line == 0)
         return (Slip){0};
     for (int i = 0; i < COUNT_OF(habits); i++)
         if (string_ends_with(message, habits[i].near) && line_holds(source, line, habits[i].word))
-            return (Slip){habits[i].advice, line, habits[i].word};
+            return slip_at(arena, line, habits[i].word, habits[i].advice);
     if (string_starts_with(message, "unfinished string") && line_holds(source, line, "”"))
-        return (Slip){"this text has no closing quote: ” is a curly quote; type \" instead", line,
-                      "”"};
+        return slip_at(
+            arena, line, "”",
+            MESSAGE("this text has no closing quote: ” is a curly quote; type \" instead"));
     if (string_starts_with(message, "unfinished string"))
-        return (Slip){
-            "this text has no closing quote; text of several lines goes between [[ and ]]", line};
+        return slip_at(
+            arena, line, NULL,
+            MESSAGE(
+                "this text has no closing quote; text of several lines goes between [[ and ]]"));
     if (string_starts_with(message, "<name> expected") && line_holds(source, line, ": "))
-        return (Slip){"a field is written name = value", line, ":"};
+        return slip_at(arena, line, ":", MESSAGE("a field is written name = value"));
     if (string_starts_with(message, "unexpected symbol near <eof>"))
-        return (Slip){"the file ends too early: is a closing } missing?",
-                      source_line_count(source)};
+        return slip_at(arena, source_line_count(source), NULL,
+                       MESSAGE("the file ends too early: is a closing } missing?"));
     if (!string_starts_with(message, "'}' expected") || string_ends_with(message, "<eof>"))
         return (Slip){0};
     int above = line_without_comma(source, line);
     if (above)
-        return (Slip){"a comma is missing at the end of this line", above};
-    return (Slip){"a comma, a quote or a closing } is missing in this line", line};
+        return slip_at(arena, above, NULL, MESSAGE("a comma is missing at the end of this line"));
+    return slip_at(arena, line, NULL,
+                   MESSAGE("a comma, a quote or a closing } is missing in this line"));
 }
 
 /* Past the [[ ]] or [=[ ]=] that opens at `at`; NULL if none opens there. */
@@ -155,15 +170,14 @@ static Slip describe_stray(Arena *arena, const char *text, const char *at)
     Slip slip = {.line = 1, .word = arena_substring(arena, at, (size_t)(next - at))};
     for (; text < at; text++)
         slip.line += *text == '\n';
-    Text advice = {0};
     if (character_replacement(character))
-        character_advise(character, &advice);
+        slip.advice = character_advice(arena, character);
     else if (character_is_control(character))
-        text_format(&advice, "there is an invisible character (U+%04X) here; delete it", character);
+        slip.advice = arena_message(
+            arena, "there is an invisible character (U+%04X) here; delete it", character);
     else
-        text_format(&advice, "'%s' has no meaning in Lua outside quotes or a comment", slip.word);
-    slip.advice = arena_string(arena, text_string(&advice));
-    text_free(&advice);
+        slip.advice = arena_message(arena, "'%s' has no meaning in Lua outside quotes or a comment",
+                                    slip.word);
     return slip;
 }
 
