@@ -1,7 +1,7 @@
 /* warpstep export: a lesson as a handout, a slide, a page, a recording or a program. */
 #include "player/export/export.h"
 #include "cli/commands.h"
-#include "lesson/translation.h"
+#include "platform/translation.h"
 
 enum { MOST_WIDTH = 240, MOST_HEIGHT = 70 };
 

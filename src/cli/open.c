@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "lesson/course.h"
-#include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/translation.h"
 #include "tui/tui.h"
 
 #include <time.h>

@@ -4,9 +4,9 @@
 #include "lesson/load.h"
 #include "lesson/lua/machines.h"
 #include "lesson/lua/tables.h"
-#include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/translation.h"
 
 #define ORDER_FILE "course.lua"
 

@@ -4,9 +4,9 @@
 #include "lesson/load.h"
 #include "lesson/lua/bundled.h"
 #include "lesson/simulate.h"
-#include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/translation.h"
 #include "system/history/events.h"
 
 #include <ctype.h>

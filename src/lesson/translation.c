@@ -1,1 +1,1 @@
-#include "lesson/translation.h"
+#include "platform/translation.h"

@@ -1,7 +1,7 @@
 /* A seeded monkey sends keys, clicks, resizes and time to every lesson. Each gets one short visit,
  * or with $MONKEY_SECONDS as many as fit in its share of that time. */
 #include "base/utf8.h"
-#include "lesson/translation.h"
+#include "platform/translation.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"

@@ -2,6 +2,7 @@
  */
 #include "fuzz/targets.h"
 
+#include "compiler/compiler.h"
 #include "compiler/preprocessor/preprocessor.h"
 #include "lesson/lesson.h"
 #include "lesson/lua/machines.h"

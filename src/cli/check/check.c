@@ -1,12 +1,13 @@
 /* warpstep check: plays lessons and courses without a terminal, in each of their languages, and
  * reports whatever would embarrass their author in front of a class. */
+#include "base/po.h"
 #include "cli/check/fit.h"
 #include "cli/check/steps.h"
 #include "cli/commands.h"
 #include "lesson/lua/machines.h"
-#include "lesson/translation.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/translation.h"
 
 enum { MAX_LISTED_UNTRANSLATED = 5 };
 
@@ -37,7 +38,7 @@ static void print_entries(Checker *checker, const char *path, const char *langua
     Phrases *phrases = phrases_beside(path, language, &checker->diagnostics);
     for (int i = 0; phrases && i < count; i++)
         if (!map_get(&phrases->blanks, texts[i]))
-            translation_append_entry(texts[i], &checker->output);
+            po_append_entry(texts[i], &checker->output);
     phrases_free(phrases);
 }
 

@@ -2,7 +2,7 @@
 #include "cli/check/steps.h"
 
 #include "cli/check/fit.h"
-#include "lesson/translation.h"
+#include "platform/translation.h"
 
 enum {
     /* Four knobs multiply quickly; past this many settings, each knob is turned on its own. */
