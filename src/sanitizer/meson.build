@@ -6,6 +6,5 @@ sources += files(
   'ordering.c',
   'races.c',
   'sanitizer.c',
-  'stream_races.c',
   'values.c',
 )

@@ -4,7 +4,7 @@
 #include "support/suite.h"
 
 #include "base/text.h"
-#include "system/errors.h"
+#include "system/description/errors.h"
 
 static void check_program(const char *path, const char *machine, const char *option)
 {

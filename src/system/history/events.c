@@ -8,7 +8,7 @@ typedef struct {
     EventFilter filter;
     Cycle cycle, nearest;
     bool is_forward;
-} Search;
+} EventSearch;
 
 const char *event_kind_name(EventKind kind)
 {
@@ -20,7 +20,7 @@ const char *event_kind_name(EventKind kind)
     return names[kind];
 }
 
-static void offer(Search *search, EventKind kind, Cycle cycle)
+static void offer(EventSearch *search, EventKind kind, Cycle cycle)
 {
     if (kind != search->filter.kind || cycle == NEVER)
         return;
@@ -30,7 +30,7 @@ static void offer(Search *search, EventKind kind, Cycle cycle)
         search->nearest = cycle;
 }
 
-static void offer_access(Search *search, const IssueRecord *issue, Opcode op)
+static void offer_access(EventSearch *search, const IssueRecord *issue, Opcode op)
 {
     const AccessRecord *access = &search->trace->accesses.items[issue->access];
     if (access->space == SPACE_SHARED && op != OP_ATOMIC)
@@ -58,7 +58,7 @@ static bool is_reunion(const IssueRecord *issue, const IssueRecord *previous)
     return previous && (issue->lanes & previous->lanes) && (issue->lanes & ~previous->lanes);
 }
 
-static void offer_issue(Search *search, const IssueRecord *issue, const IssueRecord *previous)
+static void offer_issue(EventSearch *search, const IssueRecord *issue, const IssueRecord *previous)
 {
     const Instruction *instruction = &search->program->code.items[issue->pc];
     if (search->filter.line && instruction->span.line != search->filter.line)
@@ -78,7 +78,7 @@ static void offer_issue(Search *search, const IssueRecord *issue, const IssueRec
         offer_access(search, issue, instruction->op);
 }
 
-static void offer_warp(Search *search, const WarpRecord *warp)
+static void offer_warp(EventSearch *search, const WarpRecord *warp)
 {
     const IssueRecord *previous = NULL;
     array_each (index, &warp->issues) {
@@ -92,7 +92,7 @@ static void offer_warp(Search *search, const WarpRecord *warp)
     }
 }
 
-static void offer_activity(Search *search, const Activity *activity)
+static void offer_activity(EventSearch *search, const Activity *activity)
 {
     if (activity->kind == ACTIVITY_FAILURE) {
         offer(search, EVENT_FAULT, activity->called);
@@ -111,7 +111,12 @@ static Cycle find(const History *history, EventFilter filter, Cycle cycle, bool 
     const Outcome *outcome = history_outcome(history);
     const Trace *trace = history_trace(history);
     const Program *program = system_options(history_system(history))->program;
-    Search search = {trace, program, filter, cycle, NEVER, is_forward};
+    EventSearch search = {.trace = trace,
+                          .program = program,
+                          .filter = filter,
+                          .cycle = cycle,
+                          .nearest = NEVER,
+                          .is_forward = is_forward};
     /* The kinds that warps cause are listed first. */
     for (int i = 0; i < trace->warps.count && filter.kind < EVENT_BLOCK_START; i++)
         if (filter.warp == NONE || filter.warp == i)

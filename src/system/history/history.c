@@ -5,8 +5,6 @@
  * that, a short window around the cycle is recorded by replay. */
 #include "system/history/history.h"
 
-#include "system/state.h"
-
 #define DEFAULT_BUDGET ((size_t)512 << 20)
 
 enum {
@@ -29,7 +27,7 @@ typedef struct {
 typedef struct {
     Trace trace;
     Cycle traced; /* It has seen every cycle up to this one. */
-} Recording;
+} TraceRecording;
 
 struct History {
     System *system;
@@ -37,7 +35,7 @@ struct History {
     ARRAY(Checkpoint) checkpoints;
     int64_t interval;
 
-    Recording shown, spare; /* One is the trace from the start, the other the window. */
+    TraceRecording shown, spare; /* One is the trace from the start, the other the window. */
     bool shows_window;
     Cycle window_cycle; /* That the window was placed for. */
     Cycle whole_until;  /* Where the trace from the start ran out, on any SM so far. */
@@ -47,9 +45,10 @@ struct History {
     Arena settled_arena, moving_arena; /* For what the outcome's activities point to. */
 };
 
-static Cycle first_reachable(const State *state)
+/* A system that has begun a cycle cannot stand at the end of the one before. */
+static Cycle first_reachable(const System *system)
 {
-    return state->now + state->is_mid_cycle;
+    return system_completed_cycle(system) + system_is_mid_cycle(system);
 }
 
 /* Keeps the first, from which everything can be reached, and the last. */
@@ -62,7 +61,7 @@ static void thin_out(History *history)
         if (i % 2 == 0 || (is_last && i > 1))
             history->checkpoints.items[kept++] = checkpoint;
         else
-            snapshot_free(history->system->heap, checkpoint.snapshot);
+            snapshot_free(system_heap(history->system), checkpoint.snapshot);
     }
     history->checkpoints.count = kept;
     history->interval *= 2;
@@ -74,21 +73,22 @@ static void take_checkpoint(History *history)
     Snapshot *last =
         history->checkpoints.count ? array_last(&history->checkpoints)->snapshot : NULL;
     array_push(&history->checkpoints,
-               (Checkpoint){heap_snapshot(system->heap, last), first_reachable(system->state),
-                            system_work(system)});
+               (Checkpoint){.snapshot = heap_snapshot(system_heap(system), last),
+                            .first_cycle = first_reachable(system),
+                            .work = system_work(system)});
     while (history->checkpoints.count > 1 &&
-           heap_snapshot_bytes(system->heap) > history->snapshot_budget)
+           heap_snapshot_bytes(system_heap(system)) > history->snapshot_budget)
         thin_out(history);
 }
 
 static int64_t work_to_next_checkpoint(const History *history)
 {
-    int64_t by_size = (int64_t)(heap_size(history->system->heap) / HEAP_BYTES_PER_WORK);
+    int64_t by_size = (int64_t)(heap_size(system_heap(history->system)) / HEAP_BYTES_PER_WORK);
     return array_last(&history->checkpoints)->work + MAXIMUM(history->interval, by_size) -
            system_work(history->system);
 }
 
-static void restart(Recording *recording, Cycle from, Cycle until)
+static void restart(TraceRecording *recording, Cycle from, Cycle until)
 {
     trace_free(&recording->trace);
     recording->trace.from = from;
@@ -106,7 +106,7 @@ History *history_new(const SystemOptions *options, size_t budget_bytes)
         limited.max_memory_bytes = (usable - budget) / 2;
     History *history = allocate(sizeof *history);
     history->system = system_new(&limited);
-    history->system->may_rewind = true;
+    system_allow_replay(history->system);
     history->shown.trace.budget = budget / WHOLE_SHARE;
     history->spare.trace.budget = budget / WINDOW_SHARE;
     history->snapshot_budget = budget / 2;
@@ -122,7 +122,7 @@ void history_free(History *history)
     if (!history)
         return;
     array_each (checkpoint, &history->checkpoints)
-        snapshot_free(history->system->heap, checkpoint->snapshot);
+        snapshot_free(system_heap(history->system), checkpoint->snapshot);
     array_free(&history->checkpoints);
     array_free(&history->outcome.activities);
     arena_free(&history->settled_arena);
@@ -147,19 +147,20 @@ static Activity copy_activity(const Activity *activity, Arena *arena)
 
 static void update_outcome(History *history)
 {
-    const State *state = history->system->state;
+    const System *system = history->system;
     Outcome *outcome = &history->outcome;
-    if (outcome->is_complete || state->now < outcome->last_cycle)
+    if (outcome->is_complete || system_completed_cycle(system) < outcome->last_cycle)
         return;
-    outcome->is_complete = state->has_ended;
-    outcome->last_cycle = state->now;
-    outcome->fault = state->fault;
-    outcome->activities.count = MINIMUM(history->settled, state->activities.count);
+    outcome->is_complete = system_has_ended(system);
+    outcome->last_cycle = system_completed_cycle(system);
+    outcome->fault = system_fault(system) ? *system_fault(system) : (Fault){0};
+    outcome->activities.count = MINIMUM(history->settled, system_activity_count(system));
     arena_free(&history->moving_arena);
-    for (int i = outcome->activities.count; i < state->activities.count; i++) {
-        const Activity *activity = state->activities.items[i];
-        bool is_settled = i == history->settled && activity->end < state->now &&
-                          activity->returned < state->now && activity->kind != ACTIVITY_FAILURE;
+    for (int i = outcome->activities.count; i < system_activity_count(system); i++) {
+        const Activity *activity = system_activity(system, i);
+        bool is_settled = i == history->settled && activity->end < system_completed_cycle(system) &&
+                          activity->returned < system_completed_cycle(system) &&
+                          activity->kind != ACTIVITY_FAILURE;
         history->settled += is_settled;
         Arena *arena = is_settled ? &history->settled_arena : &history->moving_arena;
         array_push(&outcome->activities, copy_activity(activity, arena));
@@ -179,9 +180,8 @@ static int checkpoint_for(const History *history, Cycle cycle)
 static void approach(History *history, Cycle cycle)
 {
     const Checkpoint *best = &history->checkpoints.items[checkpoint_for(history, cycle)];
-    if (first_reachable(history->system->state) > cycle ||
-        best->work > system_work(history->system))
-        heap_restore(history->system->heap, best->snapshot);
+    if (first_reachable(history->system) > cycle || best->work > system_work(history->system))
+        heap_restore(system_heap(history->system), best->snapshot);
 }
 
 static bool is_recording(const History *history)
@@ -193,13 +193,14 @@ static bool is_recording(const History *history)
 static bool run_to(History *history, Cycle cycle, int64_t *effort)
 {
     System *system = history->system;
-    const State *state = system->state;
     /* A call may have stopped in the middle of the cycle after the trace's end. Going back from
      * there would do the same work again, and stop in the same place for ever. */
-    if (!is_recording(history) || state->now != history->shown.traced || cycle <= state->now)
+    if (!is_recording(history) || system_completed_cycle(system) != history->shown.traced ||
+        cycle <= system_completed_cycle(system))
         approach(history, is_recording(history) ? MINIMUM(cycle, history->shown.traced) : cycle);
-    while (state->now < cycle && !state->has_ended && *effort > 0) {
-        bool is_traced = is_recording(history) && state->now >= history->shown.traced;
+    while (system_completed_cycle(system) < cycle && !system_has_ended(system) && *effort > 0) {
+        bool is_traced =
+            is_recording(history) && system_completed_cycle(system) >= history->shown.traced;
         bool is_behind = is_recording(history) && !is_traced;
         int64_t before = system_work(system);
         int64_t until_checkpoint = work_to_next_checkpoint(history);
@@ -208,12 +209,12 @@ static bool run_to(History *history, Cycle cycle, int64_t *effort)
                        is_traced ? &history->shown.trace : NULL);
         *effort -= system_work(system) - before + 1;
         if (is_traced)
-            history->shown.traced = state->now;
-        if (work_to_next_checkpoint(history) <= 0 && !state->has_ended)
+            history->shown.traced = system_completed_cycle(system);
+        if (work_to_next_checkpoint(history) <= 0 && !system_has_ended(system))
             take_checkpoint(history);
     }
     update_outcome(history);
-    return state->now >= cycle || state->has_ended;
+    return system_completed_cycle(system) >= cycle || system_has_ended(system);
 }
 
 bool history_explore(History *history, int64_t effort)
@@ -225,7 +226,7 @@ bool history_explore(History *history, int64_t effort)
 /* Records the explored run for as long as the trace takes it. */
 static bool fill_trace(History *history, Cycle cycle, int64_t *effort)
 {
-    const Recording *shown = &history->shown;
+    const TraceRecording *shown = &history->shown;
     Cycle last = MINIMUM(MAXIMUM(cycle, history->outcome.last_cycle), shown->trace.until - 1);
     while (is_recording(history) && shown->traced < last) {
         /* In steps, since the trace may fill up long before. */
@@ -245,7 +246,7 @@ static void show_window(History *history, bool is_wanted)
 {
     if (history->shows_window == is_wanted)
         return;
-    Recording other = history->spare;
+    TraceRecording other = history->spare;
     history->spare = history->shown;
     history->shown = other;
     history->shows_window = is_wanted;
@@ -256,7 +257,7 @@ static void place_window(History *history, Cycle cycle)
 {
     const Trace *trace = &history->shown.trace;
     const Checkpoint *checkpoints = history->checkpoints.items;
-    Cycle margin = 2 * (Cycle)history->system->machine->gpu.dram.latency + 1;
+    Cycle margin = 2 * (Cycle)system_options(history->system)->machine->gpu.dram.latency + 1;
     bool has_overflowed = trace->bytes > trace->budget;
     bool is_inside = trace->from <= cycle && cycle < trace->until;
     if (is_inside && (has_overflowed || trace->from <= MAXIMUM(0, cycle - margin / 2) ||
@@ -276,7 +277,7 @@ bool history_seek(History *history, Cycle cycle, int64_t effort)
 {
     const Outcome *outcome = &history->outcome;
     do {
-        const Recording *whole = history->shows_window ? &history->spare : &history->shown;
+        const TraceRecording *whole = history->shows_window ? &history->spare : &history->shown;
         history->whole_until = MINIMUM(history->whole_until, whole->trace.until);
         cycle = CLAMP(cycle, 0, outcome->is_complete ? outcome->last_cycle : NEVER - 1);
         show_window(history, cycle >= history->whole_until);
@@ -292,8 +293,8 @@ bool history_seek(History *history, Cycle cycle, int64_t effort)
 
 void history_watch(History *history, int device, int sm)
 {
-    Recording *whole = history->shows_window ? &history->spare : &history->shown;
-    Recording *window = history->shows_window ? &history->shown : &history->spare;
+    TraceRecording *whole = history->shows_window ? &history->spare : &history->shown;
+    TraceRecording *window = history->shows_window ? &history->shown : &history->spare;
     if (whole->trace.device == device && whole->trace.sm == sm)
         return;
     history->whole_until = MINIMUM(history->whole_until, whole->trace.until);

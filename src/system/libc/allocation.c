@@ -3,50 +3,8 @@
 
 #include <errno.h>
 
-/* Roughly, in instructions of a real CPU. */
-enum { ALLOCATION_COST = 100 };
 /* Addresses are never reused, so one that skips ahead for its alignment must not skip far. */
 enum { MAX_ALIGNMENT = 4 << 20 };
-
-static MemoryKind heap_kind(const ServiceCall *call)
-{
-    return call->request->warp ? MEMORY_DEVICE : MEMORY_HOST;
-}
-
-static Address libc_allocate(ServiceCall *call, uint64_t size)
-{
-    Libc *libc = service_libc(call);
-    bool on_device = call->request->warp;
-    if (on_device &&
-        (size > libc->device_heap_limit || libc->device_heap_used > libc->device_heap_limit - size))
-        return 0;
-    Address address =
-        memory_allocate(service_memory(call), (Allocation){.size = size,
-                                                           .kind = heap_kind(call),
-                                                           .device = on_device ? call->device : 0,
-                                                           .made_at = call->request->span});
-    if (address && on_device)
-        libc->device_heap_used += size;
-    libc_spend(call, ALLOCATION_COST);
-    return address;
-}
-
-Address libc_allocate_string(ServiceCall *call, const char *string)
-{
-    Address address = libc_allocate(call, strlen(string) + 1);
-    if (address)
-        service_write(call, address, string, strlen(string) + 1);
-    return address;
-}
-
-Address libc_own_memory(ServiceCall *call, Address *kept, uint64_t size)
-{
-    if (!*kept) {
-        *kept = libc_allocate(call, size);
-        memory_fill(service_memory(call), call->device, *kept, 0, size);
-    }
-    return *kept;
-}
 
 static void return_allocation(ServiceCall *call, Address address)
 {
@@ -66,7 +24,7 @@ void libc_calloc(ServiceCall *call)
     bool overflows = __builtin_mul_overflow(libc_argument(call, 0), libc_argument(call, 1), &size);
     Address address = overflows ? 0 : libc_allocate(call, size);
     if (address)
-        memory_fill(service_memory(call), call->device, address, 0, size);
+        memory_fill(call->hardware->memory, call->device, address, 0, size);
     return_allocation(call, address);
 }
 
@@ -76,7 +34,7 @@ void libc_aligned_alloc(ServiceCall *call)
     bool is_valid = alignment && alignment <= MAX_ALIGNMENT && !(alignment & (alignment - 1));
     Allocation request = {
         .size = libc_argument(call, 1), .alignment = alignment, .made_at = call->request->span};
-    return_allocation(call, is_valid ? memory_allocate(service_memory(call), request) : 0);
+    return_allocation(call, is_valid ? memory_allocate(call->hardware->memory, request) : 0);
 }
 
 static const char *why_not_freeable(const ServiceCall *call, const Allocation *allocation,
@@ -84,7 +42,7 @@ static const char *why_not_freeable(const ServiceCall *call, const Allocation *a
 {
     if (!allocation || address < FIRST_ALLOCATION)
         return "did not come from malloc or new";
-    if (allocation->kind != heap_kind(call))
+    if (allocation->kind != libc_memory_kind(call))
         return call->request->warp                 ? "was not allocated by a kernel"
                : allocation->kind == MEMORY_PINNED ? "is pinned; release it with cudaFreeHost"
                                                    : "belongs to CUDA; release it with cudaFree";
@@ -96,7 +54,7 @@ static const char *why_not_freeable(const ServiceCall *call, const Allocation *a
 /* NULL after a fault. */
 static const Allocation *find_freeable(ServiceCall *call, Address address)
 {
-    const Allocation *allocation = memory_find(service_memory(call), address);
+    const Allocation *allocation = memory_find(call->hardware->memory, address);
     const char *problem = why_not_freeable(call, allocation, address);
     if (problem)
         service_fault(
@@ -111,10 +69,10 @@ void libc_free(ServiceCall *call)
     const Allocation *allocation = address ? find_freeable(call, address) : NULL;
     if (!allocation)
         return;
-    Libc *libc = service_libc(call);
+    Libc *libc = call->libc;
     if (call->request->warp)
         libc->device_heap_used -= MINIMUM(allocation->size, libc->device_heap_used);
-    memory_release(service_memory(call), address, call->request->span);
+    memory_release(call->hardware->memory, address, call->request->span);
 }
 
 void libc_realloc(ServiceCall *call)
@@ -127,7 +85,7 @@ void libc_realloc(ServiceCall *call)
     uint64_t kept = old ? MINIMUM(size, allocation->size) : 0;
     Address address = old && !size ? 0 : libc_allocate(call, size);
     if (address && kept)
-        memory_copy(service_memory(call), call->device, address, old, kept);
+        memory_copy(call->hardware->memory, call->device, address, old, kept);
     if (address || !size)
         libc_free(call);
     return_allocation(call, address);
@@ -136,7 +94,7 @@ void libc_realloc(ServiceCall *call)
 /* Sets the limit unless the argument is 0, and gives the limit. */
 void libc_device_heap_limit(ServiceCall *call)
 {
-    Libc *libc = service_libc(call);
+    Libc *libc = call->libc;
     if (libc_argument(call, 0))
         libc->device_heap_limit = libc_argument(call, 0);
     libc_return(call, (int64_t)libc->device_heap_limit);

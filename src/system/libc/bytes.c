@@ -8,7 +8,7 @@ enum { BYTES_PER_INSTRUCTION = 2 };
  * neither know sides nor explain a failure. Anything doubtful takes the caller's own path. */
 static bool is_plain_host_memory(ServiceCall *call, Address address, uint64_t size)
 {
-    const Allocation *allocation = memory_find(service_memory(call), address);
+    const Allocation *allocation = memory_find(call->hardware->memory, address);
     return !call->request->warp && allocation && !allocation->is_freed &&
            (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED) &&
            size <= allocation->size - (address - allocation->address);
@@ -21,7 +21,7 @@ void libc_memmove(ServiceCall *call)
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
     if (is_plain_host_memory(call, to, size) && is_plain_host_memory(call, from, size)) {
-        memory_copy(service_memory(call), call->device, to, from, size);
+        memory_copy(call->hardware->memory, call->device, to, from, size);
         return;
     }
     uint8_t buffer[LIBC_CHUNK_BYTES];
@@ -43,7 +43,7 @@ void libc_memset(ServiceCall *call)
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
     if (is_plain_host_memory(call, to, size)) {
-        memory_fill(service_memory(call), call->device, to, value, size);
+        memory_fill(call->hardware->memory, call->device, to, value, size);
         return;
     }
     uint8_t buffer[LIBC_CHUNK_BYTES];

@@ -54,7 +54,7 @@ void libc_gmtime(ServiceCall *call)
 #define X(name) real.tm_##name,
     Date date = { DATE_FIELDS(X) };
 #undef X
-    Address address = libc_own_memory(call, &service_libc(call)->date_address, sizeof date);
+    Address address = libc_own_memory(call, &call->libc->date_address, sizeof date);
     service_write(call, address, &date, sizeof date);
     libc_return(call, (int64_t)address);
 }

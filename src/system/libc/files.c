@@ -19,20 +19,25 @@ typedef struct OpenFiles {
     ARRAY(RealFile) by_handle;
 } OpenFiles;
 
-typedef struct Request {
+typedef struct FileRequest {
     ServiceCall *call;
     /* Fills in the answer, and may append bytes that go with it. False, with errno set, if it
      * fails. */
-    bool (*perform)(struct Request *request, Text *bytes);
+    bool (*perform)(struct FileRequest *request, Text *bytes);
     Address handle;
     const char *path, *mode;
     const void *bytes;
     size_t length;
     FileAnswer answer;
-} Request;
+} FileRequest;
 
-void open_files_free(OpenFiles *files)
+void outside_free(Outside *outside)
 {
+    array_each (answer, &outside->journal)
+        text_free(answer);
+    array_free(&outside->journal);
+    text_free(&outside->output);
+    OpenFiles *files = outside->open_files;
     if (!files)
         return;
     array_each (real, &files->by_handle)
@@ -42,9 +47,9 @@ void open_files_free(OpenFiles *files)
     free(files);
 }
 
-static RealFile *real_file(const Request *request)
+static RealFile *real_file(const FileRequest *request)
 {
-    OpenFiles **files = service_open_files(request->call);
+    OpenFiles **files = &request->call->libc->outside->open_files;
     if (!*files)
         *files = allocate(sizeof **files);
     while ((Address)(*files)->by_handle.count <= request->handle)
@@ -55,17 +60,17 @@ static RealFile *real_file(const Request *request)
 /* The journal keeps the bytes, followed by the answer. */
 static void touch(void *context, Text *record)
 {
-    Request *request = context;
+    FileRequest *request = context;
     errno = 0;
     if (!request->perform(request, record))
         request->answer.error = errno ? errno : EIO;
     text_append_bytes(record, &request->answer, sizeof request->answer);
 }
 
-static FileAnswer ask(Request request, Text *bytes)
+static FileAnswer ask(FileRequest request, Text *bytes)
 {
-    if (!system_options(request.call->system)->may_use_files)
-        return (FileAnswer){EACCES};
+    if (!request.call->hardware->options->may_use_files)
+        return (FileAnswer){.error = EACCES};
     const Text *record = service_journal(request.call, touch, &request);
     size_t length = record->length - sizeof request.answer;
     memcpy(&request.answer, record->bytes + length, sizeof request.answer);
@@ -88,7 +93,7 @@ static bool is_safe_to_open(const char *path)
             process.st_dev != status.st_dev);
 }
 
-static bool perform_size(Request *request, Text *bytes)
+static bool perform_size(FileRequest *request, Text *bytes)
 {
     (void)bytes;
     FILE *file = real_file(request)->file;
@@ -98,19 +103,19 @@ static bool perform_size(Request *request, Text *bytes)
     return worked;
 }
 
-static bool perform_open(Request *request, Text *bytes)
+static bool perform_open(FileRequest *request, Text *bytes)
 {
     /* Timers look there for the clock's rate. Finding none, they count nanoseconds, as ours does.
      */
     const char *path = string_equal(request->path, "/proc/cpuinfo") ? "/dev/null" : request->path;
     FILE *file = is_safe_to_open(path) ? fopen(path, request->mode) : NULL;
     int error = errno;
-    *real_file(request) = (RealFile){file, NONE};
+    *real_file(request) = (RealFile){.file = file, .position = NONE};
     errno = error;
     return file && (!string_equal(request->mode, "a") || perform_size(request, bytes));
 }
 
-static bool perform_close(Request *request, Text *bytes)
+static bool perform_close(FileRequest *request, Text *bytes)
 {
     (void)bytes;
     FILE *file = real_file(request)->file;
@@ -118,7 +123,7 @@ static bool perform_close(Request *request, Text *bytes)
     return fclose(file) == 0;
 }
 
-static FILE *file_at_position(Request *request, bool is_writing)
+static FILE *file_at_position(FileRequest *request, bool is_writing)
 {
     RealFile *real = real_file(request);
     if (real->position != request->answer.position || real->is_writing != is_writing)
@@ -127,7 +132,7 @@ static FILE *file_at_position(Request *request, bool is_writing)
     return real->file;
 }
 
-static bool perform_write(Request *request, Text *bytes)
+static bool perform_write(FileRequest *request, Text *bytes)
 {
     (void)bytes;
     FILE *file = file_at_position(request, true);
@@ -137,15 +142,15 @@ static bool perform_write(Request *request, Text *bytes)
 }
 
 /* While a program is stepped through, its output is kept and the terminal is the player's. */
-static ssize_t read_standard_input(const Request *request, char *buffer)
+static ssize_t read_standard_input(const FileRequest *request, char *buffer)
 {
-    if (!system_options(request->call->system)->write && isatty(STDIN_FILENO))
+    if (!request->call->hardware->options->write && isatty(STDIN_FILENO))
         return 0;
     fflush(stdout); /* The question has to be seen before it is answered. */
     return read(STDIN_FILENO, buffer, LIBC_CHUNK_BYTES);
 }
 
-static bool perform_read(Request *request, Text *bytes)
+static bool perform_read(FileRequest *request, Text *bytes)
 {
     char buffer[LIBC_CHUNK_BYTES];
     ssize_t length;
@@ -161,13 +166,13 @@ static bool perform_read(Request *request, Text *bytes)
     return length >= 0;
 }
 
-static bool perform_remove(Request *request, Text *bytes)
+static bool perform_remove(FileRequest *request, Text *bytes)
 {
     (void)bytes;
     return remove(request->path) == 0;
 }
 
-static bool perform_getenv(Request *request, Text *bytes)
+static bool perform_getenv(FileRequest *request, Text *bytes)
 {
     const char *value = getenv(request->path);
     text_append(bytes, value ? value : "");
@@ -176,31 +181,41 @@ static bool perform_getenv(Request *request, Text *bytes)
 
 FileAnswer files_open(ServiceCall *call, Address handle, const char *path, const char *mode)
 {
-    return ask((Request){call, perform_open, handle, path, mode}, NULL);
+    return ask(
+        (FileRequest){
+            .call = call, .perform = perform_open, .handle = handle, .path = path, .mode = mode},
+        NULL);
 }
 
 FileAnswer files_close(ServiceCall *call, Address handle)
 {
-    return ask((Request){call, perform_close, handle}, NULL);
+    return ask((FileRequest){.call = call, .perform = perform_close, .handle = handle}, NULL);
 }
 
 FileAnswer files_size(ServiceCall *call, Address handle)
 {
-    return ask((Request){call, perform_size, handle}, NULL);
+    return ask((FileRequest){.call = call, .perform = perform_size, .handle = handle}, NULL);
 }
 
 FileAnswer files_write(ServiceCall *call, Address handle, int64_t position, const void *bytes,
                        size_t length)
 {
-    return ask((Request){call, perform_write, handle, .bytes = bytes, .length = length,
-                         .answer.position = position},
+    return ask((FileRequest){.call = call,
+                             .perform = perform_write,
+                             .handle = handle,
+                             .bytes = bytes,
+                             .length = length,
+                             .answer.position = position},
                NULL);
 }
 
 int files_read(ServiceCall *call, Address handle, int64_t position, uint8_t *bytes)
 {
     Text text = {0};
-    ask((Request){call, perform_read, handle, .answer.position = position}, &text);
+    ask(
+        (FileRequest){
+            .call = call, .perform = perform_read, .handle = handle, .answer.position = position},
+        &text);
     int length = (int)text.length;
     memcpy(bytes, text_string(&text), text.length);
     text_free(&text);
@@ -209,10 +224,10 @@ int files_read(ServiceCall *call, Address handle, int64_t position, uint8_t *byt
 
 FileAnswer files_remove(ServiceCall *call, const char *path)
 {
-    return ask((Request){call, perform_remove, .path = path}, NULL);
+    return ask((FileRequest){.call = call, .perform = perform_remove, .path = path}, NULL);
 }
 
 bool files_environment(ServiceCall *call, const char *name, Text *value)
 {
-    return !ask((Request){call, perform_getenv, .path = name}, value).error;
+    return !ask((FileRequest){.call = call, .perform = perform_getenv, .path = name}, value).error;
 }

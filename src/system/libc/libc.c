@@ -1,78 +1,38 @@
-/* The table of services, and how they take arguments and give results. */
+/* The library's state at the start of a run, and its functions by name. */
 #include "system/libc/libc.h"
 
 /* CUDA's default for cudaLimitMallocHeapSize. */
 enum { DEFAULT_DEVICE_HEAP_BYTES = 8 << 20 };
 
-const Service libc_services[] = {
-#define X(name) {#name, libc_##name},
-    LIBC_SERVICES(X)
-#undef X
-        {NULL, NULL},
-};
-
-Libc *libc_new(Heap *heap)
+Libc *libc_new(Hardware *hardware, Outside *outside)
 {
+    Heap *heap = hardware->heap;
     Libc *libc = heap_allocate(heap, sizeof *libc);
+    libc->hardware = hardware;
+    libc->outside = outside;
     libc->heap = heap;
     libc->device_heap_limit = DEFAULT_DEVICE_HEAP_BYTES;
     libc_seed_rand(libc, 1);
     for (int handle = 0; handle <= HANDLE_ERROR; handle++) {
-        heap_push(heap, &libc->streams, (Stream){0});
+        heap_push(heap, &libc->streams, (StdioFile){0});
         array_last(&libc->streams)->can_read = handle == HANDLE_INPUT;
         array_last(&libc->streams)->can_write = handle > HANDLE_INPUT;
     }
     return libc;
 }
 
-/* 0 for an argument that the call leaves out, as strtod does with the base. */
-uint64_t libc_argument(const ServiceCall *call, int index)
+Service *libc_service_named(const char *name)
 {
-    const TrapRequest *request = call->request;
-    return index < request->instruction->argument_count ? request->arguments[index] : 0;
-}
-
-void libc_return(ServiceCall *call, int64_t value)
-{
-    call->request->result = (uint64_t)value;
-}
-
-void libc_return_int(ServiceCall *call, int value)
-{
-    call->request->result = (uint32_t)value;
-}
-
-void libc_return_double(ServiceCall *call, double value)
-{
-    memcpy(&call->request->result, &value, sizeof value);
-}
-
-bool libc_has_faulted(const ServiceCall *call)
-{
-    return call->request->fault->kind != FAULT_NONE;
-}
-
-uint64_t libc_next_cell(ServiceCall *call, Address *cells)
-{
-    uint64_t cell = 0;
-    if (!libc_has_faulted(call))
-        service_read(call, *cells, &cell, sizeof cell);
-    *cells += sizeof cell;
-    return cell;
-}
-
-int libc_read_length(const char **format)
-{
-    const char *start = *format;
-    *format += strspn(start, "hlLqjzt");
-    if (*format == start)
-        return 4;
-    return *start != 'h' ? 8 : start[1] == 'h' ? 1 : 2;
-}
-
-void libc_spend(ServiceCall *call, double instructions)
-{
-    if (!call->request->warp)
-        service_spend(call, instructions /
-                                system_options(call->system)->machine->host.instructions_per_us);
+    static const struct {
+        const char *name;
+        Service *run;
+    } services[] = {
+#define X(name) {#name, libc_##name},
+        LIBC_SERVICES(X)
+#undef X
+    };
+    for (int i = 0; i < COUNT_OF(services); i++)
+        if (string_equal(services[i].name, name))
+            return services[i].run;
+    return NULL;
 }

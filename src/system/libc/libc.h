@@ -4,9 +4,10 @@
  * a real pointer, and reaches the outside only through files.h. */
 #pragma once
 
-#include "system/service.h"
+#include "system/libc/outside.h"
 
-/* Service NAME is the function libc_NAME. */
+/* Service NAME is the function libc_NAME. To add one, declare it with __trap__ in assets/include,
+ * list it here, and write it in the file that it is listed under. */
 /* clang-format off */
 #define LIBC_SERVICES(X)                                                                           \
     /* allocation.c */                                                                             \
@@ -15,16 +16,18 @@
     X(memmove) X(memset) X(memcmp) X(strlen)                                                       \
     /* clock.c */                                                                                  \
     X(read_clock) X(read_seconds) X(sleep) X(gmtime) X(strftime)                                   \
+    /* errno.c */                                                                                  \
+    X(errno_location) X(strerror) X(perror)                                                        \
     /* print.c */                                                                                  \
     X(printf) X(fprintf) X(sprintf) X(snprintf)                                                    \
     /* process.c */                                                                                \
     X(exit) X(abort) X(atexit) X(take_exit_function) X(assert_fail) X(system) X(getenv) X(setenv)  \
-    X(throw) X(errno_location) X(strerror) X(perror)                                               \
+    X(throw)                                                                                       \
     /* random.c */                                                                                 \
     X(rand) X(srand) X(rand_r) X(drand48) X(lrand48) X(mrand48) X(srand48)                         \
     /* scan.c */                                                                                   \
     X(scanf) X(fscanf) X(sscanf) X(strtol) X(strtoul) X(strtod) X(strtof)                          \
-    /* streams.c */                                                                                \
+    /* stdio.c */                                                                                  \
     X(fopen) X(fclose) X(fflush) X(fread) X(fwrite) X(fgetc) X(ungetc) X(fgets) X(fputc) X(fputs)  \
     X(fseek) X(ftell) X(feof) X(ferror) X(clearerr) X(remove)
 /* clang-format on */
@@ -33,24 +36,6 @@
 LIBC_SERVICES(X)
 #undef X
 
-/* name, Linux's number as in assets/include/errno.h, message */
-#define LIBC_ERRORS(X)                              \
-    X(EPERM, 1, "Operation not permitted")          \
-    X(ENOENT, 2, "No such file or directory")       \
-    X(EIO, 5, "Input/output error")                 \
-    X(EBADF, 9, "Bad file descriptor")              \
-    X(ENOMEM, 12, "Cannot allocate memory")         \
-    X(EACCES, 13, "Permission denied")              \
-    X(EEXIST, 17, "File exists")                    \
-    X(ENOTDIR, 20, "Not a directory")               \
-    X(EISDIR, 21, "Is a directory")                 \
-    X(EINVAL, 22, "Invalid argument")               \
-    X(EMFILE, 24, "Too many open files")            \
-    X(ENOSPC, 28, "No space left on device")        \
-    X(ESPIPE, 29, "Illegal seek")                   \
-    X(EDOM, 33, "Numerical argument out of domain") \
-    X(ERANGE, 34, "Numerical result out of range")
-
 /* The values of stdin, stdout and stderr in assets/include/stdio.h. Other files follow them. */
 enum { HANDLE_INPUT = 1, HANDLE_OUTPUT, HANDLE_ERROR };
 
@@ -58,7 +43,7 @@ enum { HANDLE_INPUT = 1, HANDLE_OUTPUT, HANDLE_ERROR };
 enum { LIBC_CHUNK_BYTES = 16 << 10 };
 enum { RAND_WORDS = 31 };
 
-typedef struct Stream {
+typedef struct StdioFile {
     bool can_read, can_write; /* Neither, once it is closed. */
     bool is_at_end, has_failed;
     int64_t position;
@@ -67,26 +52,39 @@ typedef struct Stream {
     int64_t buffer_start;
     int buffer_length;
     ARRAY(uint8_t) put_back; /* By ungetc(); the last is read first. */
-} Stream;
+} StdioFile;
 
-typedef struct Setting {
+typedef struct EnvironmentVariable {
     const char *name;
     Address value; /* 0 where the environment has none. */
-} Setting;
+} EnvironmentVariable;
 
-typedef struct Libc {
+struct Libc {
+    Hardware *hardware;
     Heap *heap;
-    ARRAY(Stream) streams; /* By handle. */
+
+    /* How far the run has come in what the outside holds. */
+    Outside *outside;
+    size_t output_length, journal_bytes;
+    int journal_length;
+    ARRAY(char) held_output; /* What kernels printed since the host last waited. */
+
+    ARRAY(StdioFile) streams; /* By handle. */
     ARRAY(Address) exit_functions;
-    ARRAY(Setting) environment;
+    ARRAY(EnvironmentVariable) environment;
     Address errno_address, message_address, date_address; /* 0 until first needed. */
     uint64_t device_heap_limit, device_heap_used;
     uint32_t rand_words[RAND_WORDS];
     int rand_index;
     uint64_t rand48;
-} Libc;
+};
 
-/* libc.c */
+/* Lives in the hardware's heap, and borrows `outside`. */
+Libc *libc_new(Hardware *hardware, Outside *outside);
+/* NULL if there is none. */
+Service *libc_service_named(const char *name);
+
+/* arguments.c */
 uint64_t libc_argument(const ServiceCall *call, int index);
 void libc_return(ServiceCall *call, int64_t value);
 void libc_return_int(ServiceCall *call, int value);
@@ -99,19 +97,22 @@ int libc_read_length(const char **format);
 /* Charges the host's clock for a call that takes a real CPU about this many instructions. */
 void libc_spend(ServiceCall *call, double instructions);
 
-/* allocation.c. Gives 0 if there is no room. */
+/* memory.c. The kind of memory that malloc gives this caller. */
+MemoryKind libc_memory_kind(const ServiceCall *call);
+/* These two give 0 if there is no room. */
+Address libc_allocate(ServiceCall *call, uint64_t size);
 Address libc_allocate_string(ServiceCall *call, const char *string);
 /* Memory that the library keeps for the program to read, allocated when first asked for. */
 Address libc_own_memory(ServiceCall *call, Address *kept, uint64_t size);
 
-/* process.c. `error` is a value of this computer's errno. */
+/* errno.c. `error` is a value of this computer's errno. */
 void libc_set_errno(ServiceCall *call, int error);
 
 /* random.c */
 void libc_seed_rand(Libc *libc, uint32_t seed);
 
-/* streams.c. Each stops the program with a fault if `handle` is no open file. */
-bool stream_write(ServiceCall *call, Address handle, const void *bytes, size_t length);
+/* stdio.c. Each stops the program with a fault if `handle` is no open file. */
+bool stdio_write(ServiceCall *call, Address handle, const void *bytes, size_t length);
 /* The next byte, or EOF. */
-int stream_read(ServiceCall *call, Address handle);
-void stream_put_back(ServiceCall *call, Address handle, int byte);
+int stdio_read(ServiceCall *call, Address handle);
+void stdio_put_back(ServiceCall *call, Address handle, int byte);

@@ -12,13 +12,13 @@ enum {
     PRINTF_COST = 1000,           /* Instructions. */
 };
 
-typedef struct Conversion {
+typedef struct PrintConversion {
     char flags[8];
     int width;     /* Negative for a field that is filled on the right. */
     int precision; /* Negative where there is none. */
     int bytes;     /* Of an integer argument. */
     char letter;
-} Conversion;
+} PrintConversion;
 
 typedef struct Printer {
     ServiceCall *call;
@@ -40,16 +40,16 @@ static int read_size(Printer *printer)
     return (int)CLAMP(size, -INT32_MAX, INT32_MAX);
 }
 
-static void add_flag(Conversion *conversion, char flag)
+static void add_flag(PrintConversion *conversion, char flag)
 {
     if (!strchr(conversion->flags, flag))
         conversion->flags[strlen(conversion->flags)] = flag;
 }
 
 /* conversion = "%" {flag} [size] ["." size] [length] letter */
-static Conversion read_conversion(Printer *printer)
+static PrintConversion read_conversion(Printer *printer)
 {
-    Conversion conversion = {.precision = NONE};
+    PrintConversion conversion = {.precision = NONE};
     for (; *printer->format && strchr("-+ #0'", *printer->format); printer->format++)
         add_flag(&conversion, *printer->format);
     conversion.width = read_size(printer);
@@ -65,7 +65,7 @@ static Conversion read_conversion(Printer *printer)
     return conversion;
 }
 
-static void print_padded(Printer *printer, const Conversion *conversion, const char *bytes,
+static void print_padded(Printer *printer, const PrintConversion *conversion, const char *bytes,
                          size_t length)
 {
     text_repeat(&printer->out, " ", conversion->width - (int)length);
@@ -73,7 +73,7 @@ static void print_padded(Printer *printer, const Conversion *conversion, const c
     text_repeat(&printer->out, " ", -conversion->width - (int)length);
 }
 
-static void print_integer(Printer *printer, const Conversion *conversion, uint64_t cell)
+static void print_integer(Printer *printer, const PrintConversion *conversion, uint64_t cell)
 {
     int unused_bits = 64 - 8 * conversion->bytes;
     cell <<= unused_bits;
@@ -84,7 +84,7 @@ static void print_integer(Printer *printer, const Conversion *conversion, uint64
     text_format(&printer->out, format, conversion->width, conversion->precision, value);
 }
 
-static void print_floating(Printer *printer, const Conversion *conversion, uint64_t cell)
+static void print_floating(Printer *printer, const PrintConversion *conversion, uint64_t cell)
 {
     double value;
     memcpy(&value, &cell, sizeof value);
@@ -99,7 +99,7 @@ static void print_floating(Printer *printer, const Conversion *conversion, uint6
 }
 
 /* With a precision, the array need not end in a zero. */
-static void print_string(Printer *printer, const Conversion *conversion, Address address)
+static void print_string(Printer *printer, const PrintConversion *conversion, Address address)
 {
     Text text = {0};
     if (!address) {
@@ -119,7 +119,7 @@ static void print_string(Printer *printer, const Conversion *conversion, Address
     text_free(&text);
 }
 
-static void print_pointer(Printer *printer, const Conversion *conversion, Address address)
+static void print_pointer(Printer *printer, const PrintConversion *conversion, Address address)
 {
     char text[24] = "(nil)";
     if (address)
@@ -127,7 +127,7 @@ static void print_pointer(Printer *printer, const Conversion *conversion, Addres
     print_padded(printer, conversion, text, strlen(text));
 }
 
-static void print_argument(Printer *printer, const Conversion *conversion)
+static void print_argument(Printer *printer, const PrintConversion *conversion)
 {
     uint64_t cell = libc_next_cell(printer->call, &printer->cells);
     if (strchr("diuoxX", conversion->letter))
@@ -147,7 +147,7 @@ static void print_argument(Printer *printer, const Conversion *conversion)
 static void print_conversion(Printer *printer)
 {
     const char *start = printer->format++;
-    Conversion conversion = read_conversion(printer);
+    PrintConversion conversion = read_conversion(printer);
     if (abs(conversion.width) > MAX_FIELD_WIDTH ||
         (conversion.precision > MAX_FIELD_WIDTH && conversion.letter != 's'))
         service_fault(printer->call, FAULT_LIMIT,
@@ -170,7 +170,7 @@ static Text print(ServiceCall *call, int first)
     Text format = {0};
     service_read_string(call, libc_argument(call, first), &format);
     Address cells = libc_argument(call, first + 1);
-    Printer printer = {call, text_string(&format), cells};
+    Printer printer = {.call = call, .format = text_string(&format), .cells = cells};
     while (*printer.format && !libc_has_faulted(call)) {
         size_t plain = strcspn(printer.format, "%");
         text_append_bytes(&printer.out, printer.format, plain);
@@ -192,7 +192,7 @@ static Text print(ServiceCall *call, int first)
 static void print_to_stream(ServiceCall *call, Address handle, int first)
 {
     Text text = print(call, first);
-    if (!libc_has_faulted(call) && !stream_write(call, handle, text_string(&text), text.length))
+    if (!libc_has_faulted(call) && !stdio_write(call, handle, text_string(&text), text.length))
         libc_return_int(call, -1);
     text_free(&text);
 }

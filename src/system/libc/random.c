@@ -29,13 +29,13 @@ void libc_seed_rand(Libc *libc, uint32_t seed)
 
 void libc_rand(ServiceCall *call)
 {
-    libc_return(call, next_rand(service_libc(call)));
+    libc_return(call, next_rand(call->libc));
     libc_spend(call, RAND_COST);
 }
 
 void libc_srand(ServiceCall *call)
 {
-    libc_seed_rand(service_libc(call), (uint32_t)libc_argument(call, 0));
+    libc_seed_rand(call->libc, (uint32_t)libc_argument(call, 0));
 }
 
 /* Three steps of the generator in the C standard's example, giving 11, 10 and 10 bits. */
@@ -55,7 +55,7 @@ void libc_rand_r(ServiceCall *call)
 /* POSIX gives these constants. */
 static uint64_t next_rand48(ServiceCall *call)
 {
-    Libc *libc = service_libc(call);
+    Libc *libc = call->libc;
     libc->rand48 = (libc->rand48 * UINT64_C(0x5deece66d) + 0xb) & ((UINT64_C(1) << 48) - 1);
     libc_spend(call, RAND_COST);
     return libc->rand48;
@@ -63,7 +63,7 @@ static uint64_t next_rand48(ServiceCall *call)
 
 void libc_srand48(ServiceCall *call)
 {
-    service_libc(call)->rand48 = (libc_argument(call, 0) & UINT32_MAX) << 16 | 0x330e;
+    call->libc->rand48 = (libc_argument(call, 0) & UINT32_MAX) << 16 | 0x330e;
 }
 
 void libc_drand48(ServiceCall *call)

@@ -36,8 +36,8 @@ static int peek(Scanner *scanner)
         bool is_left = (size_t)scanner->consumed < scanner->string->length;
         byte = is_left ? (uint8_t)scanner->string->bytes[scanner->consumed] : EOF;
     } else {
-        byte = stream_read(scanner->call, scanner->handle);
-        stream_put_back(scanner->call, scanner->handle, byte);
+        byte = stdio_read(scanner->call, scanner->handle);
+        stdio_put_back(scanner->call, scanner->handle, byte);
     }
     scanner->met_end = byte == EOF;
     return byte;
@@ -47,7 +47,7 @@ static void advance(Scanner *scanner)
 {
     scanner->consumed++;
     if (!scanner->string)
-        stream_read(scanner->call, scanner->handle);
+        stdio_read(scanner->call, scanner->handle);
 }
 
 static void skip_spaces(Scanner *scanner)
@@ -241,19 +241,19 @@ static void scan(Scanner scanner, int first)
 
 void libc_scanf(ServiceCall *call)
 {
-    scan((Scanner){call, HANDLE_INPUT}, 0);
+    scan((Scanner){.call = call, .handle = HANDLE_INPUT}, 0);
 }
 
 void libc_fscanf(ServiceCall *call)
 {
-    scan((Scanner){call, libc_argument(call, 0)}, 1);
+    scan((Scanner){.call = call, .handle = libc_argument(call, 0)}, 1);
 }
 
 void libc_sscanf(ServiceCall *call)
 {
     Text string = {0};
     if (service_read_string(call, libc_argument(call, 0), &string))
-        scan((Scanner){call, .string = &string}, 1);
+        scan((Scanner){.call = call, .string = &string}, 1);
     text_free(&string);
 }
 

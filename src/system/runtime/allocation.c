@@ -1,6 +1,11 @@
 /* cudaMalloc, cudaFree and their kin. Memory itself keeps the bytes; this keeps each GPU's account
  * and gives an allocation the name that the program has for it. */
-#include "system/runtime/runtime.h"
+#include "system/runtime/call.h"
+#include "system/runtime/pinning.h"
+#include "system/streams/far_memory.h"
+#include "system/streams/managed.h"
+#include "system/streams/order.h"
+#include "system/streams/queue.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,25 +16,25 @@
 /* As cudaMemoryType. */
 enum { TYPE_UNREGISTERED, TYPE_HOST, TYPE_DEVICE, TYPE_MANAGED };
 
-Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t size)
+Address runtime_allocate(Runtime *runtime, MemoryKind kind, int device, uint64_t size)
 {
-    State *state = system->state;
-    uint64_t *used = &state->devices[device].used_bytes;
-    if (size > (kind == MEMORY_DEVICE ? system->machine->gpu.dram.bytes - *used : MAX_HOST_BYTES))
+    uint64_t *used = &runtime->used_bytes[device];
+    if (size > (kind == MEMORY_DEVICE ? runtime->machine->gpu.dram.bytes - *used : MAX_HOST_BYTES))
         return 0;
     Allocation request;
     memset(&request, 0, sizeof request);
     request.size = size;
     request.kind = kind;
     request.device = device;
-    span_assign(&request.made_at, state->call_span);
-    Address address = memory_allocate(state->memory, request);
+    span_assign(&request.made_at, runtime->hardware->host.call_span);
+    Address address = memory_allocate(runtime->hardware->memory, request);
     if (address && kind == MEMORY_DEVICE)
         *used += size;
-    if (kind == MEMORY_PINNED)
-        watch_far_memory(system);
-    if (address && kind == MEMORY_MANAGED)
-        managed_add(system, address, size);
+    bool is_managed = address && kind == MEMORY_MANAGED;
+    if (is_managed)
+        managed_add(runtime->streams, address, size);
+    if (is_managed || kind == MEMORY_PINNED)
+        watch_far_memory(runtime->streams);
     return address;
 }
 
@@ -68,57 +73,57 @@ static const DataType *element_of_pointer(const Program *program, const char *na
 }
 
 /* (void **pointer, size_t size) */
-static CudaError allocate_kind(System *system, const uint64_t *arguments, MemoryKind kind)
+static CudaError allocate_kind(Runtime *runtime, const uint64_t *arguments, MemoryKind kind)
 {
-    State *state = system->state;
     uint64_t size = arguments[1];
-    CudaError error = give_word(system, arguments[0], 0);
+    CudaError error = give_word(runtime, arguments[0], 0);
     if (error || size == 0)
         return error;
-    Address address = runtime_allocate(system, kind, state->current_device, size);
+    Address address = runtime_allocate(runtime, kind, runtime->hardware->host.current_device, size);
     if (!address)
-        return refuse(system, CUDA_OUT_OF_MEMORY, "there is no room for %" PRIu64 " bytes%s", size,
+        return refuse(runtime, CUDA_OUT_OF_MEMORY, "there is no room for %" PRIu64 " bytes%s", size,
                       (int64_t)size < 0 ? "; did an int overflow?" : "");
-    Allocation *allocation = memory_find(state->memory, address);
-    allocation->name = name_in_call(system->heap, state->call_span);
+    Allocation *allocation = memory_find(runtime->hardware->memory, address);
+    allocation->name = name_in_call(runtime->hardware->heap, runtime->hardware->host.call_span);
     if (allocation->name)
         allocation->element =
-            element_of_pointer(system->options.program, allocation->name, state->call_span);
-    heap_push(system->heap, &state->runtime->allocations, address);
-    return give_word(system, arguments[0], address);
+            element_of_pointer(runtime->hardware->options->program, allocation->name,
+                               runtime->hardware->host.call_span);
+    heap_push(runtime->hardware->heap, &runtime->allocations, address);
+    return give_word(runtime, arguments[0], address);
 }
 
-static CudaError allocate_device(System *system, const uint64_t *arguments)
+static CudaError allocate_device(Runtime *runtime, const uint64_t *arguments)
 {
-    return allocate_kind(system, arguments, MEMORY_DEVICE);
+    return allocate_kind(runtime, arguments, MEMORY_DEVICE);
 }
 
-static CudaError allocate_pinned(System *system, const uint64_t *arguments)
+static CudaError allocate_pinned(Runtime *runtime, const uint64_t *arguments)
 {
-    return allocate_kind(system, arguments, MEMORY_PINNED);
+    return allocate_kind(runtime, arguments, MEMORY_PINNED);
 }
 
-static CudaError allocate_managed(System *system, const uint64_t *arguments)
+static CudaError allocate_managed(Runtime *runtime, const uint64_t *arguments)
 {
-    return allocate_kind(system, arguments, MEMORY_MANAGED);
+    return allocate_kind(runtime, arguments, MEMORY_MANAGED);
 }
 
-static void release(System *system, const Allocation *allocation)
+static void release(Runtime *runtime, const Allocation *allocation)
 {
-    State *state = system->state;
     if (allocation->kind == MEMORY_DEVICE)
-        state->devices[allocation->device].used_bytes -= allocation->size;
-    memory_release(state->memory, allocation->address, state->call_span);
+        runtime->used_bytes[allocation->device] -= allocation->size;
+    memory_release(runtime->hardware->memory, allocation->address,
+                   runtime->hardware->host.call_span);
 }
 
-void runtime_release_device(System *system, int device)
+void runtime_release_device(Runtime *runtime, int device)
 {
-    array_each (address, &system->state->runtime->allocations) {
-        const Allocation *allocation = memory_find(system->state->memory, *address);
+    array_each (address, &runtime->allocations) {
+        const Allocation *allocation = memory_find(runtime->hardware->memory, *address);
         if (allocation && !allocation->is_freed && allocation->device == device)
-            release(system, allocation);
+            release(runtime, allocation);
     }
-    unregister_for_device(system, device);
+    unregister_for_device(runtime, device);
 }
 
 static const char *how_to_free(MemoryKind kind)
@@ -131,50 +136,52 @@ static const char *how_to_free(MemoryKind kind)
 }
 
 /* Freeing waits for the GPU, which may still be using the memory. */
-static CudaError free_kind(System *system, Address address, bool is_pinned)
+static CudaError free_kind(Runtime *runtime, Address address, bool is_pinned)
 {
     if (!address)
         return CUDA_SUCCESS;
-    const Allocation *allocation = memory_find(system->state->memory, address);
+    const Allocation *allocation = memory_find(runtime->hardware->memory, address);
     if (!allocation || address < FIRST_ALLOCATION)
-        return refuse(system, CUDA_INVALID_VALUE, "the pointer does not come from an allocation");
+        return refuse(runtime, CUDA_INVALID_VALUE, "the pointer does not come from an allocation");
     if (allocation->is_freed)
-        return refuse(system, CUDA_INVALID_VALUE, "the memory was already freed on line %d",
+        return refuse(runtime, CUDA_INVALID_VALUE, "the memory was already freed on line %d",
                       allocation->freed_at.line);
-    if (is_registered(system, allocation))
-        return refuse(system, CUDA_INVALID_VALUE,
+    if (is_registered(runtime, allocation))
+        return refuse(runtime, CUDA_INVALID_VALUE,
                       "cudaHostRegister pinned it, and cudaHostUnregister undoes that");
     if (allocation->kind == MEMORY_HOST || (allocation->kind == MEMORY_PINNED) != is_pinned)
-        return refuse(system, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
+        return refuse(runtime, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
     if (allocation->address != address)
-        return refuse(system, CUDA_INVALID_VALUE,
+        return refuse(runtime, CUDA_INVALID_VALUE,
                       "the pointer is %" PRIu64 " bytes past the start of its allocation",
                       address - allocation->address);
-    if (!host_retry_after(system, device_unfinished(system, allocation->device)))
-        release(system, allocation);
+    if (!host_retry_after(runtime->streams,
+                          device_unfinished(runtime->streams, allocation->device)))
+        release(runtime, allocation);
     return CUDA_SUCCESS;
 }
 
-static CudaError free_device(System *system, const uint64_t *arguments)
+static CudaError free_device(Runtime *runtime, const uint64_t *arguments)
 {
-    return free_kind(system, arguments[0], false);
+    return free_kind(runtime, arguments[0], false);
 }
 
-static CudaError free_pinned(System *system, const uint64_t *arguments)
+static CudaError free_pinned(Runtime *runtime, const uint64_t *arguments)
 {
-    return free_kind(system, arguments[0], true);
+    return free_kind(runtime, arguments[0], true);
 }
 
 /* (size_t *free, size_t *total) */
-static CudaError memory_info(System *system, const uint64_t *arguments)
+static CudaError memory_info(Runtime *runtime, const uint64_t *arguments)
 {
-    uint64_t total = system->machine->gpu.dram.bytes;
-    CudaError error = give_word(system, arguments[0], total - current_device(system)->used_bytes);
-    return error ? error : give_word(system, arguments[1], total);
+    uint64_t total = runtime->machine->gpu.dram.bytes;
+    CudaError error = give_word(
+        runtime, arguments[0], total - runtime->used_bytes[runtime->hardware->host.current_device]);
+    return error ? error : give_word(runtime, arguments[1], total);
 }
 
 /* (int type_and_device[2], const void *pointer) */
-static CudaError pointer_attributes(System *system, const uint64_t *arguments)
+static CudaError pointer_attributes(Runtime *runtime, const uint64_t *arguments)
 {
     static const int types[] = {
         [MEMORY_PINNED] = TYPE_HOST,
@@ -182,36 +189,36 @@ static CudaError pointer_attributes(System *system, const uint64_t *arguments)
         [MEMORY_MANAGED] = TYPE_MANAGED,
         [MEMORY_CONSTANT] = TYPE_DEVICE,
     };
-    const Allocation *allocation = memory_find(system->state->memory, arguments[1]);
+    const Allocation *allocation = memory_find(runtime->hardware->memory, arguments[1]);
     bool is_known =
-        allocation && !allocation->is_freed && !is_pageable_at(system, allocation, arguments[1]);
+        allocation && !allocation->is_freed && !is_pageable_at(runtime, allocation, arguments[1]);
     int type = is_known ? types[allocation->kind] : TYPE_UNREGISTERED;
     int answer[] = {type, type == TYPE_UNREGISTERED ? -2 : allocation->device};
-    return give(system, arguments[0], answer, sizeof answer);
+    return give(runtime, arguments[0], answer, sizeof answer);
 }
 
-CudaError runtime_prefetch(System *system, Stream *stream, Address address, uint64_t size,
+CudaError runtime_prefetch(Runtime *runtime, Stream *stream, Address address, uint64_t size,
                            int device)
 {
-    const Allocation *allocation = memory_find(system->state->memory, address);
+    const Allocation *allocation = memory_find(runtime->hardware->memory, address);
     if (!allocation || allocation->is_freed || allocation->kind != MEMORY_MANAGED)
-        return refuse(system, CUDA_INVALID_VALUE, "only managed memory can be prefetched");
+        return refuse(runtime, CUDA_INVALID_VALUE, "only managed memory can be prefetched");
     if (size > allocation->address + allocation->size - address)
-        return refuse(system, CUDA_INVALID_VALUE, "%" PRIu64 " bytes reach past the allocation",
+        return refuse(runtime, CUDA_INVALID_VALUE, "%" PRIu64 " bytes reach past the allocation",
                       size);
-    if (device != NONE && check_device(system, device))
+    if (device != NONE && check_device(runtime, device))
         return CUDA_INVALID_DEVICE;
-    prefetch_add(system, stream, address, size, device == NONE ? NODE_HOST : device);
+    prefetch_add(runtime->streams, stream, address, size, device == NONE ? NODE_HOST : device);
     return CUDA_SUCCESS;
 }
 
 /* (const void *pointer, size_t size, int device, cudaStream_t stream) */
-static CudaError prefetch(System *system, const uint64_t *arguments)
+static CudaError prefetch(Runtime *runtime, const uint64_t *arguments)
 {
-    Stream *stream = stream_of_handle(system, arguments[3]);
+    Stream *stream = stream_of_handle(runtime, arguments[3]);
     if (!stream)
         return CUDA_INVALID_HANDLE;
-    return runtime_prefetch(system, stream, arguments[0], arguments[1], (int)arguments[2]);
+    return runtime_prefetch(runtime, stream, arguments[0], arguments[1], (int)arguments[2]);
 }
 
 const RuntimeCall allocation_calls[] = {

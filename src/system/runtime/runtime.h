@@ -1,21 +1,15 @@
 /* The CUDA runtime. Its surface is CUDA C, in assets/include/warpstep/runtime.h, which unpacks
  * structs and fills in defaults; what needs the machine arrives here as a call with plain numbers.
- */
+ * A call checks its arguments as CUDA does, and leaves the work to streams/.
+ *
+ * This header is for the host that makes the calls. To add one, see call.h. */
 #pragma once
 
-#include "system/state.h"
-
-typedef struct RuntimeCall {
-    const char *name; /* NULL ends a table. */
-    CudaError (*run)(System *system, const uint64_t *arguments);
-    bool needs_no_device; /* It works after a kernel's fault, and in a callback. */
-} RuntimeCall;
-
-extern const RuntimeCall allocation_calls[], copy_calls[], stream_calls[], device_calls[],
-    function_calls[], pinning_calls[], texture_calls[], error_calls[];
+#include "memory/texture.h"
+#include "system/streams/transfer.h"
 
 typedef struct Event {
-    Operation *marker; /* From the last time that it was recorded. */
+    StreamOperation *marker; /* From the last time that it was recorded. */
     int device;
     bool has_no_timing, is_destroyed;
 } Event;
@@ -36,43 +30,49 @@ typedef struct ErrorText {
 enum { SETTING_COUNT = 9 };
 
 typedef struct Runtime {
+    Hardware *hardware;
+    Streams *streams;
+    const Machine *machine;
+
+    const char *call_name; /* Of the call in progress. */
+    CudaError last_error;
+    ARRAY(Activity *) failures;
+    ARRAY(ErrorText) error_texts;
+
     uint64_t settings[SETTING_COUNT];
-    ARRAY(Event) events;
+    uint64_t used_bytes[MAX_GPUS];
     ARRAY(Address) allocations; /* For cudaDeviceReset to free. */
     ARRAY(Registration) registrations;
-    ARRAY(ErrorText) error_texts;
+    ARRAY(Event) events;
+    Stream *thread_streams[MAX_GPUS]; /* What cudaStreamPerThread stands for. */
     int *shared_limits; /* For each function: 1 + what cudaFuncSetAttribute allowed, or 0. */
-    Stream *thread_streams[MAX_GPUS];
 } Runtime;
 
-/* As cudaMemcpyKind, whose bit 0 means "to the device" and bit 1 "from the device". */
-enum { COPY_KIND_DEFAULT = 4 };
+typedef struct RuntimeCall RuntimeCall;
 
-Runtime *runtime_new(Heap *heap);
+/* Lives in the hardware's heap. */
+Runtime *runtime_new(Streams *streams);
+/* NULL if there is none. */
 const RuntimeCall *runtime_call_named(const char *name);
+/* Makes the call for the running thread. Afterwards the streams' HostOrder says whether the thread
+ * has to wait before it gets the result, or has to make the call again. */
+CudaError runtime_serve(Runtime *runtime, const RuntimeCall *call, const TrapRequest *request);
 
-/* Writes a result through one of the call's pointers. */
-CudaError give(System *system, Address to, const void *value, size_t size);
-CudaError give_word(System *system, Address to, uint64_t value);
-CudaError give_int(System *system, Address to, int value);
+/* As cudaMemcpyKind. The first four are made of two bits. */
+enum { COPY_KIND_TO_DEVICE = 1, COPY_KIND_FROM_DEVICE = 2, COPY_KIND_DEFAULT = 4 };
 
-/* These refuse the call, and return NULL or the error, where what they are given does not exist. */
-Stream *stream_of_handle(System *system, uint64_t handle);
-CudaError check_device(System *system, int device);
-const Function *function_at(System *system, Address address, FunctionKind kind);
+/* The calls that a script makes too, which has no lane to pass arguments in. */
 
 /* Returns 0 where there is no room. */
-Address runtime_allocate(System *system, MemoryKind kind, int device, uint64_t size);
-void runtime_release_device(System *system, int device);
-bool is_registered(const System *system, const Allocation *allocation);
-/* Of a host's allocation, cudaHostRegister may have pinned only a part. */
-bool is_pageable_at(const System *system, const Allocation *allocation, Address address);
-/* The bytes from `address` to the end of the range that it was registered in, or UINT64_MAX. */
-uint64_t registered_room(const System *system, Address address);
-void unregister_for_device(System *system, int device);
-CudaError runtime_copy(System *system, Stream *stream, const Shape *shape, int kind, CopyMode mode);
-CudaError runtime_set_device(System *system, int device);
+Address runtime_allocate(Runtime *runtime, MemoryKind kind, int device, uint64_t size);
+CudaError runtime_copy(Runtime *runtime, Stream *stream, const CopyShape *shape, int kind,
+                       CopyMode mode);
+/* `shared_limit` is the most dynamic shared memory allowed. */
+CudaError runtime_launch(Runtime *runtime, Stream *stream, const Launch *launch, int shared_limit);
 /* `device` is NONE for the host. */
-CudaError runtime_prefetch(System *system, Stream *stream, Address address, uint64_t size,
+CudaError runtime_prefetch(Runtime *runtime, Stream *stream, Address address, uint64_t size,
                            int device);
-uint64_t texture_of_argument(System *system, Address address, const ScriptArgument *argument);
+CudaError runtime_set_device(Runtime *runtime, int device);
+CudaError runtime_enable_peer(Runtime *runtime, int peer);
+/* Returns the object's handle, or 0 if its format is refused. */
+uint64_t runtime_create_texture(Runtime *runtime, const Texture *texture);

@@ -1,7 +1,8 @@
 /* Making texture objects. The header keeps arrays, and boils the descriptions down to one struct.
  */
-#include "memory/texture.h"
-#include "system/runtime/runtime.h"
+#include "system/runtime/call.h"
+#include "system/streams/order.h"
+#include "system/streams/queue.h"
 
 #include <inttypes.h>
 
@@ -36,42 +37,42 @@ static ValueType channel_type(int kind, int bits)
     }
 }
 
-static CudaError check_format(System *system, const Texture *texture)
+static CudaError check_format(Runtime *runtime, const Texture *texture)
 {
     bool is_float = texture->channel == VALUE_F32;
     if (texture->channel == VALUE_NONE || texture->channels == 3)
-        return refuse(system, CUDA_INVALID_CHANNEL,
+        return refuse(runtime, CUDA_INVALID_CHANNEL,
                       "a texel has 1, 2 or 4 channels: floats, or integers of 8, 16 or 32 bits");
     if (texture->reads_normalised && value_bytes(texture->channel) > 2)
-        return refuse(system, CUDA_INVALID_NORM,
+        return refuse(runtime, CUDA_INVALID_NORM,
                       "cudaReadModeNormalizedFloat needs integers of 8 or 16 bits");
     if (texture->is_filtered && !is_float && !texture->reads_normalised)
-        return refuse(system, CUDA_INVALID_FILTER, "only floats can be filtered");
+        return refuse(runtime, CUDA_INVALID_FILTER, "only floats can be filtered");
     return CUDA_SUCCESS;
 }
 
-static CudaError check_memory(System *system, const Texture *texture)
+static CudaError check_memory(Runtime *runtime, const Texture *texture)
 {
-    const Allocation *allocation = memory_find(system->state->memory, texture->address);
+    const Allocation *allocation = memory_find(runtime->hardware->memory, texture->address);
     if (!allocation || allocation->is_freed || allocation->kind == MEMORY_HOST)
-        return refuse(system, CUDA_INVALID_VALUE, "the texture's data is not in GPU memory");
+        return refuse(runtime, CUDA_INVALID_VALUE, "the texture's data is not in GPU memory");
     if ((texture->address - allocation->address) % TEXTURE_ALIGNMENT)
-        return refuse(system, CUDA_INVALID_VALUE, "the data must be aligned to %d bytes",
+        return refuse(runtime, CUDA_INVALID_VALUE, "the data must be aligned to %d bytes",
                       TEXTURE_ALIGNMENT);
     if (texture->layout == TEXTURE_PITCHED && texture->pitch % PITCH_ALIGNMENT)
-        return refuse(system, CUDA_INVALID_VALUE,
+        return refuse(runtime, CUDA_INVALID_VALUE,
                       "the pitch, %" PRIu64 ", is no multiple of %d bytes; use cudaMallocPitch",
                       texture->pitch, PITCH_ALIGNMENT);
     if (texture->size[0] == 0 || (texture->layout == TEXTURE_PITCHED && texture->size[1] == 0))
-        return refuse(system, CUDA_INVALID_VALUE, "the texture has no texels");
+        return refuse(runtime, CUDA_INVALID_VALUE, "the texture has no texels");
     return CUDA_SUCCESS;
 }
 
 /* (cudaTextureObject_t *object, const __texture_request *request) */
-static CudaError create_object(System *system, const uint64_t *arguments)
+static CudaError create_object(Runtime *runtime, const uint64_t *arguments)
 {
     TextureRequest request;
-    if (!host_lane_read(system->state->host.lane, arguments[1], &request, sizeof request))
+    if (!host_lane_read(runtime->hardware->host.main.lane, arguments[1], &request, sizeof request))
         return CUDA_INVALID_VALUE;
     Texture texture;
     memset(&texture, 0, sizeof texture);
@@ -90,44 +91,28 @@ static CudaError create_object(System *system, const uint64_t *arguments)
     texture.is_filtered = request.is_filtered && texture.layout != TEXTURE_LINEAR;
     texture.is_normalised = request.is_normalised;
     texture.reads_normalised = request.reads_normalised;
-    CudaError error = check_format(system, &texture);
-    if (error || (error = check_memory(system, &texture)))
+    CudaError error = check_format(runtime, &texture);
+    if (error || (error = check_memory(runtime, &texture)))
         return error;
-    return give_word(system, arguments[0], texture_create(system->state->memory, &texture));
+    return give_word(runtime, arguments[0], texture_create(runtime->hardware->memory, &texture));
 }
 
-static CudaError destroy_object(System *system, const uint64_t *arguments)
+uint64_t runtime_create_texture(Runtime *runtime, const Texture *texture)
+{
+    runtime->call_name = "cudaCreateTextureObject";
+    return check_format(runtime, texture) ? 0 : texture_create(runtime->hardware->memory, texture);
+}
+
+static CudaError destroy_object(Runtime *runtime, const uint64_t *arguments)
 {
     /* Kernels that are still queued may read it. */
-    if (host_retry_after(system, device_unfinished(system, system->state->current_device)))
+    if (host_retry_after(
+            runtime->streams,
+            device_unfinished(runtime->streams, runtime->hardware->host.current_device)))
         return CUDA_SUCCESS;
-    if (arguments[0] && !texture_destroy(system->state->memory, arguments[0]))
-        return refuse(system, CUDA_INVALID_VALUE, "there is no such texture object");
+    if (arguments[0] && !texture_destroy(runtime->hardware->memory, arguments[0]))
+        return refuse(runtime, CUDA_INVALID_VALUE, "there is no such texture object");
     return CUDA_SUCCESS;
-}
-
-uint64_t texture_of_argument(System *system, Address address, const ScriptArgument *argument)
-{
-    const DataType *element = system->options.script->buffers.items[argument->place.buffer].element;
-    bool is_vector = element->kind == DATA_STRUCT && element->members.count > 0;
-    Texture texture;
-    memset(&texture, 0, sizeof texture);
-    texture.address = address;
-    texture.pitch = (uint64_t)argument->texture.width * element->size;
-    texture.layout = TEXTURE_ARRAY;
-    texture.size[0] = argument->texture.width;
-    texture.size[1] = argument->texture.height;
-    texture.channel = is_vector ? element->members.items[0].type->value : element->value;
-    texture.channels = is_vector ? element->members.count : 1;
-    for (int i = 0; i < COUNT_OF(texture.address_modes); i++)
-        texture.address_modes[i] = (TextureAddressMode)argument->texture.address_mode;
-    texture.is_filtered = argument->texture.is_linear;
-    texture.is_normalised = argument->texture.is_normalised;
-    bool is_texel = value_bytes(texture.channel) <= 4 && texture.channels <= 4;
-    if (!is_texel)
-        texture.channel = VALUE_NONE;
-    system->state->call_name = "cudaCreateTextureObject";
-    return check_format(system, &texture) ? 0 : texture_create(system->state->memory, &texture);
 }
 
 const RuntimeCall texture_calls[] = {

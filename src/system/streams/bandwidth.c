@@ -1,15 +1,15 @@
 /* Copies that move at the same time share the links that they cross, and the host's memory.
  * Data is treated as a fluid: rates are steady between one copy's start or end and the next. */
-#include "system/state.h"
+#include "system/streams/bandwidth.h"
 
 #include <math.h>
 
 typedef struct {
     int links[NODE_COUNT][NODE_COUNT]; /* Copies on each link, by direction. */
     int host_memory;                   /* Streams of reads or writes. */
-} Load;
+} LinkLoad;
 
-static bool is_flowing(const Operation *operation)
+static bool is_flowing(const StreamOperation *operation)
 {
     return operation->kind == OPERATION_TRANSFER && operation->phase == PHASE_MOVING;
 }
@@ -22,7 +22,8 @@ static int host_memory_passes(const Activity *copy)
     return copy->direction != DIRECTION_ON_DEVICE;
 }
 
-static double fair_rate(const Machine *machine, const Operation *operation, const Load *load)
+static double fair_rate(const Machine *machine, const StreamOperation *operation,
+                        const LinkLoad *load)
 {
     const Route *route = &operation->activity.route;
     double gb_per_s = INFINITY;
@@ -35,12 +36,11 @@ static double fair_rate(const Machine *machine, const Operation *operation, cons
     return fmin(machine_bytes_per_cycle(machine, gb_per_s), operation->transfer.limit);
 }
 
-void links_share_out(System *system)
+void links_share_out(Streams *streams)
 {
-    State *state = system->state;
-    Cycle now = this_cycle(system);
-    Load load = {0};
-    array_each (item, &state->front) {
+    Cycle now = this_cycle(streams->hardware);
+    LinkLoad load = {0};
+    array_each (item, &streams->front) {
         const Route *route = &(*item)->activity.route;
         if (!is_flowing(*item))
             continue;
@@ -48,51 +48,14 @@ void links_share_out(System *system)
             load.links[route->nodes[hop]][route->nodes[hop + 1]]++;
         load.host_memory += host_memory_passes(&(*item)->activity);
     }
-    array_each (item, &state->front) {
-        Operation *operation = *item;
+    array_each (item, &streams->front) {
+        StreamOperation *operation = *item;
         if (!is_flowing(operation))
             continue;
-        double moved = operation->transfer.rate * (double)(now - state->links_shared_at);
+        double moved = operation->transfer.rate * (double)(now - streams->links_shared_at);
         operation->transfer.left = fmax(0, operation->transfer.left - moved);
-        operation->transfer.rate = fair_rate(system->machine, operation, &load);
+        operation->transfer.rate = fair_rate(streams->machine, operation, &load);
         operation->due = now + (Cycle)ceil(operation->transfer.left / operation->transfer.rate);
     }
-    state->links_shared_at = now;
-}
-
-/* A kernel reads pinned memory, or a peer's, across the link, in a packet for each cache line. */
-static Cycle reach_across(Device *device, int node, int bytes, bool is_write, Cycle now)
-{
-    const Machine *machine = device->system->machine;
-    int own = device->executor->device;
-    Route route = machine_route(machine, is_write ? own : node, is_write ? node : own, true);
-    const uint64_t many = 1 << 20;
-    double full_packets = (double)many / (double)route_wire_bytes(machine, &route, many);
-    double rate = machine_bytes_per_cycle(machine, route_gb_per_s(machine, &route)) / full_packets;
-    double *until = &device->far_until[is_write];
-    *until = fmax(*until, (double)now) +
-             (double)route_wire_bytes(machine, &route, (uint64_t)bytes) / rate;
-    return (Cycle)*until + (is_write ? 0 : machine_cycles(machine, machine->pcie.read_us));
-}
-
-static Cycle when_at_hand(void *context, Address address, int bytes, bool is_write, Cycle now)
-{
-    Device *device = context;
-    System *system = device->system;
-    int own = device->executor->device;
-    if (address >= FIRST_MANAGED)
-        return managed_touch(system, address, (uint64_t)bytes, own, now);
-    const Allocation *allocation = memory_find(system->state->memory, address);
-    bool is_far = allocation && (allocation->kind == MEMORY_PINNED ||
-                                 (address >= FIRST_ALLOCATION && allocation->device != own));
-    if (!is_far)
-        return now;
-    return reach_across(device, allocation_node(system, allocation), bytes, is_write, now);
-}
-
-void watch_far_memory(System *system)
-{
-    system->state->has_far_memory = true;
-    for (int i = 0; i < system->machine->gpu_count; i++)
-        gpu_set_pager(system->state->devices[i].gpu, when_at_hand, &system->state->devices[i]);
+    streams->links_shared_at = now;
 }

@@ -1,11 +1,19 @@
 /* The time of blocks that were not timed. The best guide is the same launch's earlier waves, then
  * an earlier launch like it, and last the fast driver's own count of instructions and bytes. */
-#include "system/state.h"
+#include "system/streams/estimate.h"
 
 #include <math.h>
 
 /* A loop that passes its counter makes every launch different; only recent ones are compared. */
 enum { MAX_SAMPLES = 64 };
+
+/* What timing has shown of launches with one kernel, shape and set of arguments. */
+typedef struct LaunchSample {
+    const Function *kernel;
+    uint64_t key;
+    int64_t instructions;
+    double cycles_per_instruction;
+} LaunchSample;
 
 static uint64_t key_of(const Launch *launch)
 {
@@ -15,25 +23,22 @@ static uint64_t key_of(const Launch *launch)
     return hash_bytes(key, launch->arguments, (size_t)launch->kernel->parameter_bytes);
 }
 
-static Sample *find_sample(const System *system, const Launch *launch)
+static LaunchSample *find_sample(const Streams *streams, const Launch *launch)
 {
     uint64_t key = key_of(launch);
-    array_each (sample, &system->state->samples)
+    array_each (sample, &streams->samples)
         if (sample->kernel == launch->kernel && sample->key == key)
             return sample;
     return NULL;
 }
 
-bool launch_is_worth_timing(const System *system, const Launch *launch)
+bool launch_is_worth_timing(const Streams *streams, const Launch *launch)
 {
-    const SystemOptions *options = &system->options;
-    const State *state = system->state;
+    const SystemOptions *options = streams->hardware->options;
     if (!options->timed || !options->timed_instructions)
         return options->timed;
-    const Sample *sample = find_sample(system, launch);
-    int64_t timed =
-        system_instructions(system) - state->host_instructions - state->fast_instructions;
-    return timed < options->timed_instructions &&
+    const LaunchSample *sample = find_sample(streams, launch);
+    return hardware_timed_instructions(streams->hardware) < options->timed_instructions &&
            (!sample || sample->instructions < options->sample_instructions);
 }
 
@@ -49,32 +54,31 @@ static double cycles_of_blocks(const GpuSpec *spec, const Run *run, uint64_t blo
            (double)run->timed_blocks;
 }
 
-void estimate_learn(System *system, const Run *run)
+void estimate_learn(Streams *streams, const Run *run)
 {
-    State *state = system->state;
-    if (!system->options.timed_instructions)
+    if (!streams->hardware->options->timed_instructions)
         return;
-    if (!find_sample(system, &run->launch)) {
-        if (state->samples.count == MAX_SAMPLES)
-            array_remove(&state->samples, 0);
-        heap_push(system->heap, &state->samples,
-                  (Sample){run->launch.kernel, key_of(&run->launch)});
+    if (!find_sample(streams, &run->launch)) {
+        if (streams->samples.count == MAX_SAMPLES)
+            array_remove(&streams->samples, 0);
+        heap_push(streams->heap, &streams->samples,
+                  (LaunchSample){.kernel = run->launch.kernel, .key = key_of(&run->launch)});
     }
-    Sample *sample = find_sample(system, &run->launch);
-    int64_t instructions = run_counters(run, system->options.program).instructions;
+    LaunchSample *sample = find_sample(streams, &run->launch);
+    int64_t instructions = run_counters(run, streams->hardware->options->program).instructions;
     uint64_t blocks = dim3_volume(run->launch.grid);
     double cycles = (double)run->cycles +
-                    cycles_of_blocks(&system->machine->gpu, run, blocks - run->timed_blocks);
+                    cycles_of_blocks(&streams->machine->gpu, run, blocks - run->timed_blocks);
     sample->instructions += instructions;
     sample->cycles_per_instruction =
         cycles * (double)run->timed_blocks / (double)blocks / (double)MAXIMUM(instructions, 1);
 }
 
-Cycle estimate_cycles(const System *system, const Run *run, const FastRun *fast)
+Cycle estimate_cycles(const Streams *streams, const Run *run, const FastRun *fast)
 {
     if (run->timed_blocks)
-        return llround(cycles_of_blocks(&system->machine->gpu, run, fast_run_blocks_done(fast)));
-    const Sample *sample = find_sample(system, &run->launch);
+        return llround(cycles_of_blocks(&streams->machine->gpu, run, fast_run_blocks_done(fast)));
+    const LaunchSample *sample = find_sample(streams, &run->launch);
     if (!sample)
         return fast_run_estimate(fast);
     return llround(sample->cycles_per_instruction * (double)fast_run_instructions(fast));

@@ -3,30 +3,35 @@
  *
  * A copy engine can only reach pinned memory, so the CPU passes pageable memory through a pinned
  * buffer. It works on one chunk while the engine moves another, and the slower sets the pace. */
-#include "system/runtime/runtime.h"
+#include "system/streams/transfer.h"
+
+#include "system/streams/bandwidth.h"
+#include "system/streams/far_memory.h"
+#include "system/streams/managed.h"
+#include "system/streams/order.h"
+#include "system/streams/queue.h"
+#include "system/streams/races.h"
 
 #include <math.h>
 
-Shape shape_of_row(Address to, Address from, uint64_t bytes)
+CopyShape shape_of_row(Address to, Address from, uint64_t bytes)
 {
-    return (Shape){
-        .to = {to, bytes}, .from = {from, bytes}, .width = bytes, .height = 1, .depth = 1};
+    return (CopyShape){.to = {.address = to, .pitch = bytes},
+                       .from = {.address = from, .pitch = bytes},
+                       .width = bytes,
+                       .height = 1,
+                       .depth = 1};
 }
 
-static uint64_t shape_bytes(const Shape *shape)
+static uint64_t shape_bytes(const CopyShape *shape)
 {
     return shape->width * shape->height * shape->depth;
 }
 
-Address row_address(const Side *side, uint64_t y, uint64_t z)
-{
-    return side->address + y * side->pitch + z * side->slice;
-}
-
 /* A range that was freed while its copy was queued is left alone. */
-static void move_rows(System *system, int device, const Shape *shape, uint8_t fill_value)
+static void move_rows(Streams *streams, int device, const CopyShape *shape, uint8_t fill_value)
 {
-    Memory *memory = system->state->memory;
+    Memory *memory = streams->hardware->memory;
     for (uint64_t z = 0; z < shape->depth; z++) {
         for (uint64_t y = 0; y < shape->height; y++) {
             Address to = row_address(&shape->to, y, z);
@@ -36,56 +41,47 @@ static void move_rows(System *system, int device, const Shape *shape, uint8_t fi
                 memory_fill(memory, device, to, fill_value, shape->width);
         }
     }
-    system_check_memory(system, system->state->call_span);
-    system->state->bytes_moved += (int64_t)shape_bytes(shape);
+    hardware_check_memory(streams->hardware, streams->hardware->host.call_span);
+    streams->hardware->work.bytes_moved += (int64_t)shape_bytes(shape);
 }
 
-int allocation_node(const System *system, const Allocation *allocation)
+static StreamOperation *transfer_add(Streams *streams, Stream *stream, const CopyShape *shape,
+                                     bool is_local)
 {
-    if (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED)
-        return NODE_HOST;
-    if (allocation->address < FIRST_ALLOCATION)
-        return system->state->current_device;
-    if (allocation->kind != MEMORY_MANAGED)
-        return allocation->device;
-    int home = system_residency(system, allocation->address).home;
-    return home == NONE ? system->state->current_device : home;
-}
-
-static Operation *transfer_add(System *system, Stream *stream, const Shape *shape, bool is_local)
-{
-    const HostSpec *host = &system->machine->host;
+    const HostSpec *host = &streams->machine->host;
     /* Within a device, the driver does the work with a kernel of its own. */
-    Operation *operation = operation_add(system, stream, OPERATION_TRANSFER,
-                                         is_local ? host->launch_us : host->copy_us);
-    operation_show(system, operation, shape->from.address ? ACTIVITY_COPY : ACTIVITY_FILL);
+    StreamOperation *operation = operation_add(streams, stream, OPERATION_TRANSFER,
+                                               is_local ? host->launch_us : host->copy_us);
+    operation_show(streams, operation, shape->from.address ? ACTIVITY_COPY : ACTIVITY_FILL);
     operation->transfer.shape = *shape;
-    operation->transfer.symbol_device = system->state->current_device;
+    operation->transfer.symbol_device = streams->hardware->host.current_device;
     Activity *activity = &operation->activity;
     activity->to = shape->to.address;
     activity->from = shape->from.address;
     activity->bytes = activity->wire_bytes = shape_bytes(shape);
     activity->direction = DIRECTION_ON_DEVICE;
-    operation->engine = &system->state->devices[stream->device].memory_engine;
+    operation->engine = &streams->devices[stream->device].memory_engine;
     return operation;
 }
 
-static void choose_route(System *system, Operation *operation, int from, int to)
+static void choose_route(Streams *streams, StreamOperation *operation, int from, int to)
 {
-    const Machine *machine = system->machine;
-    Device *devices = system->state->devices;
+    const Machine *machine = streams->machine;
+    DeviceQueues *devices = streams->devices;
     Activity *copy = &operation->activity;
-    int engine = 0;
+    enum { ENGINE_UP, ENGINE_DOWN, ENGINE_PEER };
+    int engine = ENGINE_UP;
     if (from == NODE_HOST) {
         copy->direction = DIRECTION_TO_DEVICE;
     } else if (to == NODE_HOST) {
         copy->direction = DIRECTION_TO_HOST;
-        engine = 1;
+        engine = ENGINE_DOWN;
     } else {
         copy->direction = DIRECTION_PEER;
-        copy->is_through_host = !(devices[from].peers >> to & 1 || devices[to].peers >> from & 1);
+        copy->is_through_host =
+            !can_reach_peer(streams, from, to) && !can_reach_peer(streams, to, from);
         copy->peer = to;
-        engine = copy->is_through_host ? 1 : 2;
+        engine = copy->is_through_host ? ENGINE_DOWN : ENGINE_PEER;
     }
     copy->device = from == NODE_HOST ? to : from;
     copy->route = machine_route(machine, from, to, !copy->is_through_host);
@@ -96,104 +92,82 @@ static void choose_route(System *system, Operation *operation, int from, int to)
 
 /* A copy between two GPUs in a default stream comes after all earlier work of both, and before
  * their later work (CUDA C++ Programming Guide, "Peer-to-Peer Memory Copy"). */
-static void order_with_device(System *system, Operation *copy, int device)
+static void order_with_device(Streams *streams, StreamOperation *copy, int device)
 {
-    Stream *stream = &system->state->devices[device].default_stream;
-    follow_device(system, copy, device);
+    Stream *stream = &streams->devices[device].default_stream;
+    follow_device(streams, copy, device);
     if (stream->last != copy)
-        operation_follow(system, operation_add(system, stream, OPERATION_MARKER, 0), copy);
-    system->state->devices[device].peer_copy = copy;
+        operation_follow(streams, operation_add(streams, stream, OPERATION_MARKER, 0), copy);
+    streams->devices[device].peer_copy = copy;
 }
 
 /* The command holds the bytes, so the program may change them as soon as the call returns. */
-static void capture_source(System *system, Operation *operation)
+static void capture_source(Streams *streams, StreamOperation *operation)
 {
-    Shape *shape = &operation->transfer.shape;
+    CopyShape *shape = &operation->transfer.shape;
     Allocation request;
     memset(&request, 0, sizeof request);
     request.size = shape_bytes(shape);
     request.kind = MEMORY_PINNED;
-    Shape packing = *shape;
-    packing.to = (Side){memory_allocate(system->state->memory, request), shape->width,
-                        shape->width * shape->height};
+    CopyShape packing = *shape;
+    packing.to = (CopySide){.address = memory_allocate(streams->hardware->memory, request),
+                            .pitch = shape->width,
+                            .slice = shape->width * shape->height};
     if (!packing.to.address) {
-        host_await(system, operation);
+        host_await(streams, operation);
         return;
     }
-    move_rows(system, operation->transfer.symbol_device, &packing, 0);
+    move_rows(streams, operation->transfer.symbol_device, &packing, 0);
     shape->from = packing.to;
     operation->transfer.owns_source = true;
 }
 
-static void copy_on_host(System *system, Stream *stream, const Shape *shape)
+static void copy_on_host(Streams *streams, Stream *stream, const CopyShape *shape)
 {
-    Operation *operation = operation_add(system, stream, OPERATION_TRANSFER, 0);
+    StreamOperation *operation = operation_add(streams, stream, OPERATION_TRANSFER, 0);
     operation->transfer.shape = *shape;
     operation->activity.direction = DIRECTION_TO_HOST;
     operation->activity.bytes = shape_bytes(shape);
-    host_await(system, operation);
+    host_await(streams, operation);
 }
 
-void copy_add(System *system, Stream *stream, const Shape *shape, CopyMode mode)
+void copy_add(Streams *streams, Stream *stream, const CopyShape *shape, CopyMode mode,
+              bool is_pageable)
 {
-    const Allocation *source = memory_find(system->state->memory, shape->from.address);
-    const Allocation *target = memory_find(system->state->memory, shape->to.address);
-    bool is_pageable = is_pageable_at(system, source, shape->from.address) ||
-                       is_pageable_at(system, target, shape->to.address);
+    const Allocation *source = memory_find(streams->hardware->memory, shape->from.address);
+    const Allocation *target = memory_find(streams->hardware->memory, shape->to.address);
     bool is_managed = source->kind == MEMORY_MANAGED || target->kind == MEMORY_MANAGED;
-    int from = allocation_node(system, source);
-    int to = allocation_node(system, target);
-    managed_populate(system, shape->to.address, shape_bytes(shape), to);
+    int from = allocation_node(streams, source);
+    int to = allocation_node(streams, target);
+    managed_populate(streams, shape->to.address, shape_bytes(shape), to);
     if (from == NODE_HOST && to == NODE_HOST) {
-        copy_on_host(system, stream, shape);
+        copy_on_host(streams, stream, shape);
         return;
     }
-    Operation *operation = transfer_add(system, stream, shape, from == to);
+    StreamOperation *operation = transfer_add(streams, stream, shape, from == to);
     if (from != to)
-        choose_route(system, operation, from, to);
+        choose_route(streams, operation, from, to);
     if (operation->activity.direction == DIRECTION_PEER && stream->number == 0 &&
         mode == COPY_BLOCKING) {
-        order_with_device(system, operation, from);
-        order_with_device(system, operation, to);
+        order_with_device(streams, operation, from);
+        order_with_device(streams, operation, to);
     }
-    const PcieSpec *pcie = &system->machine->pcie;
+    const PcieSpec *pcie = &streams->machine->pcie;
     uint64_t most_inline = is_pageable ? pcie->inline_bytes : pcie->pinned_inline_bytes;
     bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;
     operation->transfer.is_inline = is_inline;
     operation->activity.is_staged = is_pageable && !is_inline;
     bool host_can_see = is_managed || from == NODE_HOST || to == NODE_HOST;
     if (mode == COPY_ASYNC && is_pageable && is_inline)
-        capture_source(system, operation);
+        capture_source(streams, operation);
     else if (is_pageable || (mode == COPY_BLOCKING && host_can_see))
-        host_await(system, operation);
+        host_await(streams, operation);
 }
 
-void fill_add(System *system, Stream *stream, const Shape *shape, uint8_t value)
+void fill_add(Streams *streams, Stream *stream, const CopyShape *shape, uint8_t value)
 {
-    managed_populate(system, shape->to.address, shape_bytes(shape), stream->device);
-    transfer_add(system, stream, shape, true)->transfer.fill_value = value;
-}
-
-void peer_allow(System *system, int peer, bool is_allowed)
-{
-    Device *device = current_device(system);
-    device->peers = (device->peers & ~(1U << peer)) | (unsigned)is_allowed << peer;
-    memory_allow_peer(system->state->memory, system->state->current_device, peer, is_allowed);
-    watch_far_memory(system);
-}
-
-CudaError peer_enable(System *system, int peer)
-{
-    int device = system->state->current_device;
-    if (peer < 0 || peer >= system->machine->gpu_count)
-        return refuse(system, CUDA_INVALID_DEVICE, "GPU %d has no peer numbered %d", device, peer);
-    if (peer == device || !machine_can_peer(system->machine, device, peer))
-        return refuse(system, CUDA_PEER_UNSUPPORTED, "no link joins GPUs %d and %d", device, peer);
-    if (current_device(system)->peers >> peer & 1)
-        return refuse(system, CUDA_PEER_ALREADY_ENABLED, "GPU %d can already reach GPU %d", device,
-                      peer);
-    peer_allow(system, peer, true);
-    return CUDA_SUCCESS;
+    managed_populate(streams, shape->to.address, shape_bytes(shape), stream->device);
+    transfer_add(streams, stream, shape, true)->transfer.fill_value = value;
 }
 
 static double cycles_at(const Machine *machine, uint64_t bytes, double gb_per_s)
@@ -211,7 +185,7 @@ static double staging_cycles(const Machine *machine, uint64_t bytes)
 
 /* The engine starts once the first chunk is staged, and ends a chunk after the CPU does. On the way
  * back it is the other way round. */
-static void plan_staging(const Machine *machine, Operation *operation)
+static void plan_staging(const Machine *machine, StreamOperation *operation)
 {
     Activity *copy = &operation->activity;
     uint64_t chunk = MINIMUM(copy->bytes, machine->host.staging_bytes);
@@ -243,9 +217,9 @@ static double local_bytes_per_cycle(const GpuSpec *spec, const Activity *activit
     return (fits ? last->bytes_per_cycle : spec->dram.bytes_per_cycle) / passes;
 }
 
-static void set_up(System *system, Operation *operation)
+static void set_up(Streams *streams, StreamOperation *operation)
 {
-    const Machine *machine = system->machine;
+    const Machine *machine = streams->machine;
     const Activity *copy = &operation->activity;
     double setup_us = machine->pcie.setup_us;
     double limit = INFINITY;
@@ -268,43 +242,42 @@ static void set_up(System *system, Operation *operation)
             llround(cycles_at(machine, chunk, route_gb_per_s(machine, &copy->route)));
     }
     operation->transfer.limit = limit;
-    operation->due = this_cycle(system) + machine_cycles(machine, setup_us);
+    operation->due = this_cycle(streams->hardware) + machine_cycles(machine, setup_us);
     if (copy->is_staged)
         plan_staging(machine, operation);
 }
 
-static void complete(System *system, Operation *operation)
+static void complete(Streams *streams, StreamOperation *operation)
 {
-    State *state = system->state;
     Activity *copy = &operation->activity;
-    const Shape *shape = &operation->transfer.shape;
-    check_transfer(system, operation);
-    move_rows(system, operation->transfer.symbol_device, shape, operation->transfer.fill_value);
+    const CopyShape *shape = &operation->transfer.shape;
+    races_add_transfer(streams, operation);
+    move_rows(streams, operation->transfer.symbol_device, shape, operation->transfer.fill_value);
     if (operation->transfer.owns_source)
-        memory_release(state->memory, shape->from.address, copy->span);
+        memory_release(streams->hardware->memory, shape->from.address, copy->span);
     if (copy->direction == DIRECTION_TO_HOST && copy->is_staged)
-        copy->staging_end = this_cycle(system);
-    if (copy->direction != DIRECTION_TO_HOST && system->options.timed) {
+        copy->staging_end = this_cycle(streams->hardware);
+    if (copy->direction != DIRECTION_TO_HOST && streams->hardware->options->timed) {
         int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
         Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
-        gpu_note_write(state->devices[device].gpu, copy->to, end - shape->to.address);
+        gpu_note_write(streams->hardware->devices[device].gpu, copy->to, end - shape->to.address);
     }
-    operation_finish(system, operation, this_cycle(system));
+    operation_finish(streams, operation, this_cycle(streams->hardware));
 }
 
-void transfer_serve(System *system, Operation *operation)
+void transfer_serve(Streams *streams, StreamOperation *operation)
 {
     switch (operation->phase++) {
-    case PHASE_QUEUED: set_up(system, operation); break;
+    case PHASE_QUEUED: set_up(streams, operation); break;
     case PHASE_SETUP:
-        operation->activity.moving = this_cycle(system);
+        operation->activity.moving = this_cycle(streams->hardware);
         operation->transfer.left = (double)operation->activity.bytes;
-        links_share_out(system);
+        links_share_out(streams);
         break;
     case PHASE_MOVING:
-        operation->due = this_cycle(system) + operation->transfer.drain;
-        links_share_out(system);
+        operation->due = this_cycle(streams->hardware) + operation->transfer.drain;
+        links_share_out(streams);
         break;
-    default: complete(system, operation); break;
+    default: complete(streams, operation); break;
     }
 }

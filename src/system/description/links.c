@@ -1,6 +1,6 @@
 /* The wiring is a function of the description, so nothing here has state. PCIe is a tree with the
  * host at its root; NVLink adds short cuts between the GPUs. */
-#include "system/links.h"
+#include "system/description/links.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* How the host and the GPUs are wired together, and the way that data takes between them. */
 #pragma once
 
-#include "system/machine.h"
+#include "system/description/machine.h"
 
 /* Nodes below MAX_GPUS are the GPUs. PCIe switch n is NODE_PCIE_SWITCH + n. */
 enum { NODE_HOST = MAX_GPUS, NODE_NVSWITCH, NODE_PCIE_SWITCH };

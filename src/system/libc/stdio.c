@@ -6,10 +6,10 @@
 #include <stdio.h>
 
 /* NULL after a fault. */
-static Stream *find_stream(ServiceCall *call, Address handle)
+static StdioFile *find_stream(ServiceCall *call, Address handle)
 {
-    Libc *libc = service_libc(call);
-    Stream *stream = handle < (Address)libc->streams.count ? &libc->streams.items[handle] : NULL;
+    Libc *libc = call->libc;
+    StdioFile *stream = handle < (Address)libc->streams.count ? &libc->streams.items[handle] : NULL;
     if (stream && (stream->can_read || stream->can_write))
         return stream;
     if (!libc_has_faulted(call))
@@ -27,19 +27,19 @@ static bool succeeded(ServiceCall *call, FileAnswer answer)
     return !answer.error;
 }
 
-static void move_to(Stream *stream, int64_t position)
+static void move_to(StdioFile *stream, int64_t position)
 {
     stream->position = position;
     stream->put_back.count = 0;
     stream->is_at_end = false;
 }
 
-bool stream_write(ServiceCall *call, Address handle, const void *bytes, size_t length)
+bool stdio_write(ServiceCall *call, Address handle, const void *bytes, size_t length)
 {
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     if (!stream)
         return false;
-    FileAnswer answer = {stream->can_write ? 0 : EBADF, stream->position};
+    FileAnswer answer = {.error = stream->can_write ? 0 : EBADF, .position = stream->position};
     if (stream->can_write && handle <= HANDLE_ERROR) {
         service_output(call, handle == HANDLE_ERROR ? OUTPUT_ERROR : OUTPUT_STANDARD, bytes,
                        length);
@@ -54,7 +54,7 @@ bool stream_write(ServiceCall *call, Address handle, const void *bytes, size_t l
 }
 
 /* The number of buffered bytes that lie ahead, after reading more if there were none. */
-static int fill(ServiceCall *call, Address handle, Stream *stream)
+static int fill(ServiceCall *call, Address handle, StdioFile *stream)
 {
     int64_t offset = stream->position - stream->buffer_start;
     if (offset >= 0 && offset < stream->buffer_length)
@@ -63,16 +63,16 @@ static int fill(ServiceCall *call, Address handle, Stream *stream)
     if (!stream->can_read || stream->is_at_end)
         return 0;
     if (!stream->buffer)
-        stream->buffer = heap_allocate(service_libc(call)->heap, LIBC_CHUNK_BYTES);
+        stream->buffer = heap_allocate(call->libc->heap, LIBC_CHUNK_BYTES);
     stream->buffer_start = stream->position;
     stream->buffer_length = files_read(call, handle, stream->position, stream->buffer);
     stream->is_at_end = !stream->buffer_length;
     return stream->buffer_length;
 }
 
-int stream_read(ServiceCall *call, Address handle)
+int stdio_read(ServiceCall *call, Address handle)
 {
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     if (stream && stream->put_back.count)
         return stream->put_back.items[--stream->put_back.count];
     if (!stream || !fill(call, handle, stream))
@@ -80,15 +80,15 @@ int stream_read(ServiceCall *call, Address handle)
     return stream->buffer[stream->position++ - stream->buffer_start];
 }
 
-void stream_put_back(ServiceCall *call, Address handle, int byte)
+void stdio_put_back(ServiceCall *call, Address handle, int byte)
 {
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     enum { MAX_PUT_BACK = 1 << 16 }; /* C promises 1. */
     if (stream && stream->put_back.count == MAX_PUT_BACK) {
         service_fault(call, FAULT_LIMIT, "ungetc has put back more than the limit of %d characters",
                       MAX_PUT_BACK);
     } else if (stream && byte != EOF) {
-        heap_push(service_libc(call)->heap, &stream->put_back, (uint8_t)byte);
+        heap_push(call->libc->heap, &stream->put_back, (uint8_t)byte);
         stream->is_at_end = false;
     }
 }
@@ -96,17 +96,17 @@ void stream_put_back(ServiceCall *call, Address handle, int byte)
 /* Only the letters that matter are passed on: glibc gives others a meaning of their own. */
 static Address open_stream(ServiceCall *call, const char *path, const char *mode)
 {
-    Libc *libc = service_libc(call);
+    Libc *libc = call->libc;
     bool does_both = strchr(mode, '+');
     char plain_mode[] = {mode[0], does_both ? '+' : '\0', '\0'};
     Address handle = (Address)libc->streams.count;
-    FileAnswer answer = {EINVAL};
+    FileAnswer answer = {.error = EINVAL};
     if (mode[0] && strchr("rwa", mode[0]))
         answer = files_open(call, handle, path, plain_mode);
     if (!succeeded(call, answer))
         return 0;
-    heap_push(libc->heap, &libc->streams, (Stream){0});
-    Stream *stream = array_last(&libc->streams);
+    heap_push(libc->heap, &libc->streams, (StdioFile){0});
+    StdioFile *stream = array_last(&libc->streams);
     stream->can_read = mode[0] == 'r' || does_both;
     stream->can_write = mode[0] != 'r' || does_both;
     stream->position = answer.position;
@@ -126,11 +126,11 @@ void libc_fopen(ServiceCall *call)
 void libc_fclose(ServiceCall *call)
 {
     Address handle = libc_argument(call, 0);
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     if (!stream || handle <= HANDLE_ERROR)
         return;
-    heap_release(service_libc(call)->heap, stream->buffer, LIBC_CHUNK_BYTES);
-    heap_release_array(service_libc(call)->heap, &stream->put_back);
+    heap_release(call->libc->heap, stream->buffer, LIBC_CHUNK_BYTES);
+    heap_release_array(call->libc->heap, &stream->put_back);
     memset(stream, 0, sizeof *stream);
     libc_return_int(call, succeeded(call, files_close(call, handle)) ? 0 : EOF);
 }
@@ -145,9 +145,9 @@ void libc_fflush(ServiceCall *call)
 /* Gives the number of bytes that it moved: 0 at the end of the file, or after a fault. */
 static uint64_t read_some(ServiceCall *call, Address handle, Address to, uint64_t most)
 {
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     if (stream && stream->put_back.count)
-        return service_write(call, to, &(uint8_t){(uint8_t)stream_read(call, handle)}, 1);
+        return service_write(call, to, &(uint8_t){(uint8_t)stdio_read(call, handle)}, 1);
     uint64_t length = stream ? (uint64_t)fill(call, handle, stream) : 0;
     length = MINIMUM(length, most);
     if (!length ||
@@ -162,7 +162,7 @@ static uint64_t write_some(ServiceCall *call, Address handle, Address from, uint
 {
     uint8_t buffer[LIBC_CHUNK_BYTES];
     uint64_t length = MINIMUM(most, sizeof buffer);
-    return service_read(call, from, buffer, length) && stream_write(call, handle, buffer, length)
+    return service_read(call, from, buffer, length) && stdio_write(call, handle, buffer, length)
                ? length
                : 0;
 }
@@ -188,12 +188,12 @@ void libc_fwrite(ServiceCall *call)
 
 void libc_fgetc(ServiceCall *call)
 {
-    libc_return_int(call, stream_read(call, libc_argument(call, 0)));
+    libc_return_int(call, stdio_read(call, libc_argument(call, 0)));
 }
 
 void libc_ungetc(ServiceCall *call)
 {
-    stream_put_back(call, libc_argument(call, 1), (int)libc_argument(call, 0));
+    stdio_put_back(call, libc_argument(call, 1), (int)libc_argument(call, 0));
     libc_return_int(call, (int)libc_argument(call, 0));
 }
 
@@ -202,7 +202,7 @@ void libc_fgets(ServiceCall *call)
     Address to = libc_argument(call, 0), at = to;
     int size = (int)libc_argument(call, 1);
     for (int byte = 0; size > 1 && byte != '\n'; size--) {
-        byte = stream_read(call, libc_argument(call, 2));
+        byte = stdio_read(call, libc_argument(call, 2));
         if (byte == EOF || !service_write(call, at++, (char[]){(char)byte, '\0'}, 2))
             break;
     }
@@ -212,14 +212,14 @@ void libc_fgets(ServiceCall *call)
 void libc_fputc(ServiceCall *call)
 {
     uint8_t byte = (uint8_t)libc_argument(call, 0);
-    libc_return_int(call, stream_write(call, libc_argument(call, 1), &byte, 1) ? byte : EOF);
+    libc_return_int(call, stdio_write(call, libc_argument(call, 1), &byte, 1) ? byte : EOF);
 }
 
 void libc_fputs(ServiceCall *call)
 {
     Text text = {0};
     bool worked = service_read_string(call, libc_argument(call, 0), &text) &&
-                  stream_write(call, libc_argument(call, 1), text_string(&text), text.length);
+                  stdio_write(call, libc_argument(call, 1), text_string(&text), text.length);
     libc_return_int(call, worked ? 1 : EOF);
     text_free(&text);
 }
@@ -227,11 +227,12 @@ void libc_fputs(ServiceCall *call)
 void libc_fseek(ServiceCall *call)
 {
     Address handle = libc_argument(call, 0);
-    Stream *stream = find_stream(call, handle);
+    StdioFile *stream = find_stream(call, handle);
     int from = (int)libc_argument(call, 2);
     if (!stream)
         return;
-    FileAnswer origin = {0, from == SEEK_CUR ? stream->position - stream->put_back.count : 0};
+    FileAnswer origin = {.position =
+                             from == SEEK_CUR ? stream->position - stream->put_back.count : 0};
     if (handle <= HANDLE_ERROR)
         origin.error = ESPIPE;
     else if (from == SEEK_END)
@@ -246,25 +247,25 @@ void libc_fseek(ServiceCall *call)
 
 void libc_ftell(ServiceCall *call)
 {
-    const Stream *stream = find_stream(call, libc_argument(call, 0));
+    const StdioFile *stream = find_stream(call, libc_argument(call, 0));
     libc_return(call, stream ? stream->position - stream->put_back.count : -1);
 }
 
 void libc_feof(ServiceCall *call)
 {
-    const Stream *stream = find_stream(call, libc_argument(call, 0));
+    const StdioFile *stream = find_stream(call, libc_argument(call, 0));
     libc_return(call, stream && stream->is_at_end);
 }
 
 void libc_ferror(ServiceCall *call)
 {
-    const Stream *stream = find_stream(call, libc_argument(call, 0));
+    const StdioFile *stream = find_stream(call, libc_argument(call, 0));
     libc_return(call, stream && stream->has_failed);
 }
 
 void libc_clearerr(ServiceCall *call)
 {
-    Stream *stream = find_stream(call, libc_argument(call, 0));
+    StdioFile *stream = find_stream(call, libc_argument(call, 0));
     if (stream)
         stream->is_at_end = stream->has_failed = false;
 }

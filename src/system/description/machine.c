@@ -1,5 +1,5 @@
 /* The fields of a machine's description that lie outside the GPU, and conversions of units. */
-#include "system/machine.h"
+#include "system/description/machine.h"
 
 #include <math.h>
 

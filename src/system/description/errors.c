@@ -1,16 +1,16 @@
 /* Looks up CUDA's error codes. */
-#include "system/errors.h"
+#include "system/description/errors.h"
 
 #include "base/common.h"
 
 typedef struct {
     int code;
     const char *name, *words;
-} Entry;
+} ErrorEntry;
 
-static Entry find_entry(int code)
+static ErrorEntry find_entry(int code)
 {
-    static const Entry entries[] = {
+    static const ErrorEntry entries[] = {
 #define X(ours, code, name, words) {code, name, words},
         CUDA_ERRORS(X)
 #undef X
@@ -18,7 +18,7 @@ static Entry find_entry(int code)
     for (int i = 0; i < COUNT_OF(entries); i++)
         if (entries[i].code == code)
             return entries[i];
-    return (Entry){code, "unrecognized error code", "unrecognized error code"};
+    return (ErrorEntry){code, "unrecognized error code", "unrecognized error code"};
 }
 
 const char *cuda_error_name(int code)

@@ -1,0 +1,32 @@
+/* Record and replay of what the program reads. The journal only ever grows, outside the heap. The
+ * heap holds how much of it has been reached, so a replay reads what the first run read. */
+#include "system/libc/outside.h"
+
+#include "system/libc/libc.h"
+
+#include <assert.h>
+
+/* The journal may take a quarter of the heap's limit again. */
+enum { JOURNAL_SHARE = 4 };
+
+const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text *answer),
+                            void *context)
+{
+    Libc *libc = call->libc;
+    if (!libc->outside->may_rewind && libc->outside->journal.count > 0) {
+        text_free(&libc->outside->journal.items[0]);
+        libc->journal_bytes = libc->journal_length = libc->outside->journal.count = 0;
+    }
+    if (libc->journal_length == libc->outside->journal.count) {
+        array_push(&libc->outside->journal, (Text){0});
+        touch(context, array_last(&libc->outside->journal));
+    }
+    const Text *answer = &libc->outside->journal.items[libc->journal_length++];
+    libc->journal_bytes += sizeof *answer + answer->length;
+    if (libc->outside->may_rewind && libc->journal_bytes > heap_limit(libc->heap) / JOURNAL_SHARE)
+        service_fault(call, FAULT_LIMIT,
+                      "the program has read more than %zu MiB, the most that can be kept for "
+                      "going back; `warpstep run` has no such limit",
+                      heap_limit(libc->heap) / JOURNAL_SHARE >> 20);
+    return answer;
+}

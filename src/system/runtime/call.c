@@ -1,0 +1,73 @@
+/* Checking a call's arguments, refusing it, and handing back its results. */
+#include "system/runtime/call.h"
+
+#include "system/streams/queue.h"
+
+/* A call that fails in a loop is worth showing only so many times. */
+enum { MAX_FAILURES = 1000 };
+
+CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
+{
+    runtime->last_error = error;
+    if (runtime->failures.count == MAX_FAILURES)
+        return error;
+    Text problem = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&problem, format, arguments);
+    va_end(arguments);
+
+    Activity *failure = heap_allocate(runtime->hardware->heap, sizeof *failure);
+    activity_begin(runtime->streams, failure, ACTIVITY_FAILURE,
+                   runtime->hardware->host.current_device);
+    span_assign(&failure->span, runtime->hardware->host.call_span);
+    failure->called = failure->returned = this_cycle(runtime->hardware);
+    failure->start = failure->moving = failure->end = this_cycle(runtime->hardware);
+    failure->call = runtime->call_name;
+    failure->error = cuda_error_name((int)error);
+    failure->problem = heap_string(runtime->hardware->heap, text_string(&problem));
+    heap_push(runtime->hardware->heap, &runtime->failures, failure);
+    text_free(&problem);
+    return error;
+}
+
+CudaError give(Runtime *runtime, Address to, const void *value, size_t size)
+{
+    if (!to)
+        return refuse(runtime, CUDA_INVALID_VALUE,
+                      "the pointer for its result is NULL; is an & missing?");
+    bool is_written = host_lane_write(runtime->hardware->host.running->lane, to, value, size);
+    return is_written ? CUDA_SUCCESS : CUDA_INVALID_VALUE;
+}
+
+CudaError give_word(Runtime *runtime, Address to, uint64_t value)
+{
+    return give(runtime, to, &value, sizeof value);
+}
+
+CudaError give_int(Runtime *runtime, Address to, int value)
+{
+    return give(runtime, to, &value, sizeof value);
+}
+
+CudaError check_device(Runtime *runtime, int device)
+{
+    int count = runtime->machine->gpu_count;
+    if (device >= 0 && device < count)
+        return CUDA_SUCCESS;
+    return refuse(runtime, CUDA_INVALID_DEVICE, "there is no GPU %d: this machine has %d, from 0",
+                  device, count);
+}
+
+const Function *function_at(Runtime *runtime, Address address, FunctionKind kind)
+{
+    const Program *program = runtime->hardware->options->program;
+    uint64_t index = address - WINDOW_CODE;
+    if (index < (uint64_t)program->functions.count && program->functions.items[index].kind == kind)
+        return &program->functions.items[index];
+    if (kind == FUNCTION_KERNEL)
+        refuse(runtime, CUDA_INVALID_FUNCTION, "it needs a __global__ function");
+    else
+        refuse(runtime, CUDA_INVALID_VALUE, "it needs a host function");
+    return NULL;
+}

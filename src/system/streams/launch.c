@@ -1,0 +1,224 @@
+/* A launch's way through its stream. The timed driver runs its blocks, or only the first waves of
+ * them as a sample, or none. The fast driver runs the rest, and their time is estimated. */
+#include "system/streams/launch.h"
+
+#include "system/streams/estimate.h"
+#include "system/streams/order.h"
+#include "system/streams/queue.h"
+#include "system/streams/races.h"
+
+/* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
+enum { FAST_PIECE = 100000, SANITIZED_PIECE = 10000 };
+enum { SAMPLE_CHECK_CYCLES = 256 };
+
+void launch_add(Streams *streams, Stream *stream, const Launch *launch)
+{
+    size_t size = (size_t)launch->kernel->parameter_bytes;
+    Run *run = heap_allocate(streams->heap, sizeof *run);
+    run->start = run->end = NEVER;
+    run->launch.id = streams->runs.count;
+    run->launch.kernel = launch->kernel;
+    run->launch.grid = launch->grid;
+    run->launch.block = launch->block;
+    run->launch.dynamic_shared_bytes = launch->dynamic_shared_bytes;
+    run->launch.arguments = memcpy(heap_allocate(streams->heap, size), launch->arguments, size);
+    span_assign(&run->launch.span, streams->hardware->host.call_span);
+    heap_push(streams->heap, &streams->runs, run);
+
+    StreamOperation *operation =
+        operation_add(streams, stream, OPERATION_LAUNCH, streams->machine->host.launch_us);
+    operation_show(streams, operation, ACTIVITY_LAUNCH);
+    operation->activity.run = run;
+}
+
+static Device *device_of(const Streams *streams, const StreamOperation *operation)
+{
+    return &streams->hardware->devices[operation->activity.device];
+}
+
+/* CUDA_SUCCESS for a fault that a real GPU would never report: it would hang. */
+static CudaError error_of_fault(FaultKind kind)
+{
+    switch (kind) {
+    case FAULT_MISALIGNED: return CUDA_MISALIGNED;
+    case FAULT_ASSERTION: return CUDA_ASSERT;
+    case FAULT_TRAP: return CUDA_LAUNCH_FAILURE;
+    case FAULT_DEADLOCK:
+    case FAULT_ENDLESS:
+    case FAULT_LIMIT: return CUDA_SUCCESS;
+    default: return CUDA_ILLEGAL_ADDRESS;
+    }
+}
+
+/* Stops a GPU after its executor's fault, which every later call then reports. */
+static void device_fail(Streams *streams, int device)
+{
+    const Fault *fault = &streams->hardware->devices[device].executor->fault;
+    CudaError error = error_of_fault(fault->kind);
+    hardware_record_fault(streams->hardware, fault);
+    streams->hardware->devices[device].sticky_error = error ? error : CUDA_TIMEOUT;
+    if (!error || streams->hardware->options->script) {
+        streams->hardware->is_stopping = true;
+        streams->hardware->exit_status = 1;
+        return;
+    }
+    array_each (operation, &streams->front)
+        if ((*operation)->activity.device == device && (*operation)->kind == OPERATION_LAUNCH)
+            (*operation)->due = this_cycle(streams->hardware);
+}
+
+bool kernels_may_be_woken(const Streams *streams)
+{
+    array_each (item, &streams->front) {
+        bool is_kernel = (*item)->kind == OPERATION_LAUNCH && (*item)->phase == PHASE_MOVING;
+        if (!is_kernel && (*item)->due != NEVER)
+            return true;
+    }
+    return host_due(streams) != NEVER;
+}
+
+static void start_fast(Streams *streams, StreamOperation *operation)
+{
+    Run *run = operation->activity.run;
+    uint64_t left = dim3_volume(run->launch.grid) - run->timed_blocks;
+    operation->activity.is_estimate = true;
+    operation->launch.is_on_gpu = false;
+    operation->launch.fast = fast_run_new(device_of(streams, operation)->executor, &run->launch,
+                                          run->timed_blocks, left);
+    operation->due = this_cycle(streams->hardware);
+    run->end = NEVER;
+}
+
+static void watch_sample(Streams *streams, StreamOperation *operation)
+{
+    Device *device = device_of(streams, operation);
+    int64_t enough = streams->hardware->options->sample_instructions;
+    bool has_enough = device->executor->instructions - operation->launch.began_at >= enough;
+    if (enough && has_enough)
+        gpu_cut_short(device->gpu, operation->activity.run);
+    operation->due = has_enough ? NEVER : this_cycle(streams->hardware) + SAMPLE_CHECK_CYCLES;
+}
+
+static void start_blocks(Streams *streams, StreamOperation *operation)
+{
+    Device *device = device_of(streams, operation);
+    Run *run = operation->activity.run;
+    operation->phase = PHASE_MOVING;
+    operation->activity.moving = this_cycle(streams->hardware);
+    races_begin_launch(streams, operation);
+    if (!launch_is_worth_timing(streams, &run->launch)) {
+        run->start = this_cycle(streams->hardware);
+        start_fast(streams, operation);
+        return;
+    }
+    if (streams->hardware->options->cold_caches)
+        gpu_empty_caches(device->gpu);
+    gpu_submit(device->gpu, run, this_cycle(streams->hardware));
+    operation->launch.is_on_gpu = true;
+    operation->launch.began_at = device->executor->instructions;
+    watch_sample(streams, operation);
+}
+
+/* Launches in different streams run side by side only as far as the SMs go round. */
+static void book_estimate(Streams *streams, StreamOperation *operation, Cycle cycles)
+{
+    DeviceQueues *device = &streams->devices[operation->activity.device];
+    Run *run = operation->activity.run;
+    double sms = streams->machine->gpu.sms;
+    double share = MINIMUM((double)dim3_volume(run->launch.grid) / sms, 1);
+    Cycle start = MAXIMUM(run->start + run->cycles, device->estimated_until);
+    device->estimated_until = start + (Cycle)(share * (double)cycles);
+    run->cycles += cycles;
+    operation->phase = PHASE_DRAINING;
+    operation->due = MAXIMUM(start, operation->launch.paged_until) + cycles;
+}
+
+static void cache_store(void *gpu, Address address)
+{
+    gpu_note_write(gpu, address, 1);
+}
+
+static void run_fast_piece(Streams *streams, StreamOperation *operation)
+{
+    const SystemOptions *options = streams->hardware->options;
+    Executor *executor = device_of(streams, operation)->executor;
+    FastRun *fast = operation->launch.fast;
+    int64_t before = executor->instructions;
+    executor->now = this_cycle(streams->hardware);
+    executor->may_be_woken = kernels_may_be_woken(streams);
+    streams->fast_launch = operation;
+    /* The next launch will be timed, and must find this one's results in the cache. */
+    if (options->sample_instructions && !options->timed_instructions && !options->cold_caches) {
+        executor->note_store = cache_store;
+        executor->store_context = device_of(streams, operation)->gpu;
+    }
+    FastStop stop = fast_run_advance(fast, options->sanitize ? SANITIZED_PIECE : FAST_PIECE);
+    executor->note_store = NULL;
+    streams->fast_launch = NULL;
+    streams->hardware->work.fast_instructions += executor->instructions - before;
+
+    bool is_overdue =
+        (options->max_instructions &&
+         hardware_instructions(streams->hardware) > options->max_instructions) ||
+        (options->max_launch_cycles && fast_run_estimate(fast) > options->max_launch_cycles);
+    if (stop == FAST_PAUSED && is_overdue)
+        fast_run_raise_endless(fast);
+    const Run *run = operation->activity.run;
+    Cycle cycles = estimate_cycles(streams, run, fast);
+    if (executor->fault.kind != FAULT_NONE) {
+        device_fail(streams, operation->activity.device);
+    } else if (stop == FAST_FINISHED) {
+        book_estimate(streams, operation, cycles);
+        fast_run_free(fast);
+        operation->launch.fast = NULL;
+    } else {
+        /* Time goes on, since the kernel may be waiting for the clock or for the host. */
+        operation->due =
+            MAXIMUM(this_cycle(streams->hardware) + 1, run->start + run->cycles + cycles);
+    }
+}
+
+void launch_serve(Streams *streams, StreamOperation *operation)
+{
+    const Script *script = streams->hardware->options->script;
+    switch (operation->phase) {
+    case PHASE_QUEUED:
+        operation->phase = PHASE_SETUP;
+        operation->due = this_cycle(streams->hardware);
+        if (!script || !script->instant_launches)
+            operation->due +=
+                machine_cycles(streams->machine, streams->machine->host.launch_setup_us);
+        break;
+    case PHASE_SETUP: start_blocks(streams, operation); break;
+    case PHASE_MOVING:
+        if (operation->launch.is_on_gpu)
+            watch_sample(streams, operation);
+        else
+            run_fast_piece(streams, operation);
+        break;
+    default:
+        operation->activity.run->end = this_cycle(streams->hardware);
+        operation_finish(streams, operation, this_cycle(streams->hardware));
+        break;
+    }
+}
+
+void launches_collect(Streams *streams)
+{
+    for (int i = 0; i < streams->machine->gpu_count; i++)
+        if (streams->hardware->devices[i].executor->fault.kind != FAULT_NONE &&
+            !streams->hardware->devices[i].sticky_error)
+            device_fail(streams, i);
+    for (int i = streams->front.count - 1; i >= 0; i--) {
+        StreamOperation *operation = streams->front.items[i];
+        const Run *run = operation->activity.run;
+        if (!run || !operation->launch.is_on_gpu || run->end > streams->hardware->now)
+            continue;
+        operation->activity.moving = run->start;
+        estimate_learn(streams, run);
+        if (run->timed_blocks < dim3_volume(run->launch.grid))
+            start_fast(streams, operation);
+        else
+            operation_finish(streams, operation, run->end);
+    }
+}

@@ -1,0 +1,51 @@
+/* The happens-before relation (Lamport, "Time, Clocks, and the Ordering of Events in a Distributed
+ * System", 1978) between the host and the streams' operations.
+ *
+ * An operation happens after those that it follows in the queue, and after all whose end the host
+ * had waited for, or asked about, when it made the call. Having ended in time by chance is not
+ * enough. Each operation and the host carry their causal past, which grows along those edges. */
+#include "system/streams/order.h"
+
+#include <math.h>
+
+void host_happens_after(Streams *streams, const StreamOperation *ended)
+{
+    if (ended)
+        past_join(&streams->host.past, ended->past);
+}
+
+void host_happens_after_streams(Streams *streams, int device, bool also_non_blocking)
+{
+    if (!streams->hardware->sanitizer)
+        return;
+    host_happens_after(streams, streams->devices[device].default_stream.last);
+    array_each (stream, &streams->created)
+        if ((*stream)->device == device && (also_non_blocking || !(*stream)->is_non_blocking))
+            host_happens_after(streams, (*stream)->last);
+}
+
+void host_await(Streams *streams, StreamOperation *operation)
+{
+    host_happens_after(streams, operation);
+    streams->host.awaits = operation;
+    streams->host.has_waited = true;
+}
+
+bool host_retry_after(Streams *streams, StreamOperation *operation)
+{
+    host_await(streams, operation);
+    return streams->host.is_retrying = operation;
+}
+
+void host_wake(Streams *streams, const StreamOperation *ended)
+{
+    HostThread *thread = &streams->hardware->host.main;
+    const Script *script = streams->hardware->options->script;
+    if (streams->host.awaits != ended)
+        return;
+    Cycle news = this_cycle(streams->hardware);
+    if (!script || !script->instant_launches || ended->kind == OPERATION_TRANSFER)
+        news += machine_cycles(streams->machine, streams->machine->pcie.latency_us);
+    thread->clock = fmax(thread->clock, (double)news);
+    streams->host.awaits = NULL;
+}
