@@ -4,8 +4,6 @@
 #include "system/streams/order.h"
 #include "system/streams/queue.h"
 
-#include <inttypes.h>
-
 static uint64_t buffer_bytes(const Buffer *buffer)
 {
     return buffer->count * buffer->element->size;
@@ -30,6 +28,19 @@ static bool is_gpu(const System *system, int device)
     return device >= 0 && device < system->options.machine->gpu_count;
 }
 
+static void stop_for_room(System *system, const Buffer *buffer)
+{
+    unsigned long long bytes = buffer_bytes(buffer);
+    if (buffer->name)
+        hardware_stop(system->hardware, FAULT_LIMIT, (Span){0},
+                      "GPU %d of this machine has no room for the %llu bytes of '%s'",
+                      buffer->device, bytes, buffer->name);
+    else
+        hardware_stop(system->hardware, FAULT_LIMIT, (Span){0},
+                      "GPU %d of this machine has no room for the %llu bytes of 'a buffer'",
+                      buffer->device, bytes);
+}
+
 void script_start(System *system)
 {
     const Script *script = system->options.script;
@@ -42,13 +53,14 @@ void script_start(System *system)
         Address address = is_gpu(system, buffer->device) ? place_buffer(system, buffer) : 0;
         system->script->buffer_addresses[i] = address;
         if (!address) {
-            hardware_stop(system->hardware, FAULT_LIMIT, (Span){0},
-                          "GPU %d of this machine has no room for the %" PRIu64 " bytes of '%s'",
-                          buffer->device, bytes, buffer->name ? buffer->name : "a buffer");
+            stop_for_room(system, buffer);
         } else if (buffer->initial) {
             memory_write(system->hardware->memory, buffer->device, address, buffer->initial, bytes);
+            /* The host is taken to have written them, so managed pages start out in its memory. */
             managed_populate(system->streams, address, bytes, NODE_HOST);
         } else if (system->options.sanitize && buffer->symbol == NONE) {
+            /* A script's buffer is defined to hold zeros, so the sanitizer must see it as
+             * written. */
             memory_fill(system->hardware->memory, buffer->device, address, 0, bytes);
         }
     }
@@ -75,6 +87,7 @@ static uint64_t texture_of_argument(System *system, Address address, const Scrip
 {
     const DataType *element = system->options.script->buffers.items[argument->place.buffer].element;
     bool is_vector = element->kind == DATA_STRUCT && element->members.count > 0;
+    /* memset also clears the padding, which is copied into the heap and compared there. */
     Texture texture;
     memset(&texture, 0, sizeof texture);
     texture.address = address;
@@ -178,11 +191,13 @@ void script_serve(System *system)
         [COMMAND_EMPTY_CACHES] = NULL,
     };
     const Script *script = system->options.script;
+    /* The script is served again only when its last command's wait is over. */
     host_end_call(system);
     if (system->script->next_command == script->commands.count) {
         system->hardware->host.main.is_running = false;
         return;
     }
+    assert(system->script->next_command < script->commands.count);
     const Command *command = &script->commands.items[system->script->next_command];
     system->runtime->call_name = calls[command->kind];
     span_assign(&system->hardware->host.call_span, command->span);

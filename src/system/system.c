@@ -1,6 +1,9 @@
-/* The clock of the whole computer. It jumps from one cycle in which something is due to the next,
- * and lets the GPUs run freely in between. Work is cut into pieces at places that depend on the
- * state alone, so the state at a cycle does not depend on where a caller chose to stop. */
+/* The clock of the whole computer: a discrete-event simulation around the GPUs' cycles. It jumps
+ * from one cycle in which an operation or a host thread is due to the next, and lets the GPUs run
+ * freely in between. A cycle first serves all that is due, and then runs the GPUs.
+ *
+ * Work is cut into pieces at places that depend on the state alone, so the state at a cycle does
+ * not depend on where a caller chose to stop. That is what lets history/ replay a run. */
 #include "system/system.h"
 
 #include "system/parts.h"
@@ -115,9 +118,11 @@ static void run_gpus(System *system, Cycle last, int64_t effort, Trace *trace)
         next = MINIMUM(next, cycle);
     }
     bool is_lively = kernels_may_be_woken(system->streams);
+    /* Each may then run only as far as the next cycle in which any of them has work. */
     if (busy > 1)
         last = CLAMP(next, this_cycle(system->hardware), last);
     for (int i = 0; i < system->options.machine->gpu_count; i++) {
+        /* The busy GPU goes first. It may stop early, and the idle ones then follow it to there. */
         int index = (first + i) % system->options.machine->gpu_count;
         Device *device = &system->hardware->devices[index];
         device->executor->may_be_woken = is_lively;
@@ -136,6 +141,7 @@ bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace)
     const int64_t most_effort = INT64_C(1) << 50;
     int64_t enough = system_work(system) + CLAMP(effort, 1, most_effort);
     while (!system->hardware->has_ended && system->hardware->now < last) {
+        /* Each round costs at least one unit, even if it simulates nothing that is counted. */
         int64_t left = enough-- - system_work(system);
         if (left <= 0)
             return false;
@@ -145,9 +151,13 @@ bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace)
             serve_piece(system, earliest);
             continue;
         }
+        /* Stop before the cycle in which something is due: that is served before the GPUs run
+         * it. */
         Cycle until = is_finished(system) ? this_cycle(system->hardware) : MINIMUM(last, due - 1);
         run_gpus(system, until, left, trace);
         system->hardware->has_ended = is_finished(system);
+        /* A program that returns without waiting loses what its kernels printed, as in CUDA. After
+         * a fault that output may explain it. */
         if (system->hardware->has_ended &&
             (system->hardware->is_stopping || system->options.script))
             output_release_held(system->libc);

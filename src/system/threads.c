@@ -1,8 +1,8 @@
-/* The host's threads: the program's main, and a second one for stream callbacks.
+/* Runs the host's threads: the program's main, and a second one for stream callbacks.
  *
- * A thread runs a short stretch of code at once and then sleeps for the time that this took. It
- * stops at each call to the CUDA runtime, which is served only when the rest of the computer has
- * caught up with the thread's clock. */
+ * A thread runs a short stretch of code at once and then sleeps for the time that this took, which
+ * simulators call temporal decoupling. It stops at each call to the CUDA runtime, which is served
+ * only when the rest of the computer has caught up with the thread's clock. */
 #include "system/parts.h"
 #include "system/streams/queue.h"
 #include "system/streams/races.h"
@@ -35,6 +35,7 @@ void host_start(System *system)
         hardware_stop(system->hardware, FAULT_LIMIT, (Span){0}, "the program has no main function");
         return;
     }
+    /* argv ends with a null pointer (C11 5.1.2.2.1). */
     size_t size = ((size_t)options->argument_count + 1) * sizeof(Address);
     Address *words = allocate(size);
     for (int i = 0; i < options->argument_count; i++)
@@ -51,6 +52,7 @@ void host_start(System *system)
 void callback_start(System *system, const StreamOperation *operation)
 {
     HostThread *thread = &system->hardware->host.callback;
+    assert(!thread->is_running && operation == system->streams->callback);
     if (!thread->lane)
         thread->lane = lane_new(system);
     host_lane_start(thread->lane, operation->callback.function, operation->callback.arguments,
@@ -63,6 +65,7 @@ void host_end_call(System *system)
 {
     if (system->streams->host.calling)
         system->streams->host.calling->returned = (Cycle)system->hardware->host.main.clock;
+    /* As in CUDA, what kernels print comes out only at a call that synchronises. */
     if (system->streams->host.has_waited)
         output_release_held(system->libc);
     system->streams->host.calling = NULL;
@@ -128,6 +131,8 @@ static void stop_thread(System *system, HostThread *thread)
 static bool serve_trap(System *system, HostThread *thread)
 {
     TrapRequest *request = host_lane_trap(thread->lane);
+    /* The C library answers at once. The runtime must see the GPUs as they are at the thread's
+     * clock, so its call is left until the computer gets there. */
     if (system->bindings[request->instruction->target].runtime_call) {
         thread->has_call = true;
         return false;
@@ -162,6 +167,7 @@ static void run_stretch(System *system, HostThread *thread)
 
 void host_serve(System *system, HostThread *thread)
 {
+    assert(thread->is_running && thread->lane);
     int64_t limit = system->options.max_instructions;
     system->hardware->host.running = thread;
     if (thread->has_call) {

@@ -196,7 +196,8 @@ START_TEST(a_refused_command_is_on_the_timeline_and_the_script_goes_on)
     const Activity *activities = history_outcome(history)->activities.items;
     ck_assert_int_eq(activities[0].kind, ACTIVITY_FAILURE);
     ck_assert_str_eq(activities[0].error, "cudaErrorInvalidValue");
-    ck_assert_str_eq(activities[0].problem, "a block has at most 1024 threads, not 1025");
+    ck_assert_str_eq(message_words(&computer->arena, activities[0].cause, NULL),
+                     "a block has at most 1024 threads, not 1025");
     ck_assert_int_gt(run_counters(activities[1].run, computer->program).instructions, 0);
     history_free(history);
     computer_free(computer);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "system/description/errors.h"
+#include "system/runtime/attributes.h"
 
 static void check_program(const char *path, const char *machine, const char *option)
 {
@@ -54,6 +55,29 @@ START_TEST(the_header_has_the_same_error_codes)
 #undef X
     text_append(&program, "int main() {}");
     assert_status(warpstep("run", scratch_file("codes.cu", text_string(&program))), 0);
+    text_free(&program);
+}
+END_TEST
+
+/* The header marks the attributes that it leaves to the machine: no more and no fewer than ours. */
+START_TEST(the_header_has_the_same_device_attributes)
+{
+    Text program = {0};
+    text_append(&program, "bool is_ours(int number) {\n");
+#define X(name, number)                                                                      \
+    text_format(&program, "static_assert(%s == %d, \"\"); if (number == %d) return true;\n", \
+                #name, name, name);
+    DEVICE_ATTRIBUTES(X)
+#undef X
+    text_append(
+        &program,
+        "return false; }\n"
+        "#define CHECK(Type, field, Name, number, value) \\\n"
+        "    if (is_ours(number) != (__fixed_attribute(number, 0) == __MACHINE)) puts(#Name);\n"
+        "int main() { __PROPERTIES(CHECK) __PROPERTY_ELEMENTS(CHECK) }");
+    Finished run = warpstep("run", scratch_file("attributes.cu", text_string(&program)));
+    assert_status(run, 0);
+    ck_assert_str_eq(run.out, "");
     text_free(&program);
 }
 END_TEST
@@ -150,6 +174,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, programs_meet_their_own_expectations, 0, 2);
     tcase_add_loop_test(tests, random_calls_with_odd_arguments_only_fail, 0, 3);
     tcase_add_test(tests, the_header_has_the_same_error_codes);
+    tcase_add_test(tests, the_header_has_the_same_device_attributes);
     tcase_add_test(tests, a_program_that_reads_the_time_is_timed);
     tcase_add_test(tests, one_kernel_runs_with_generated_buffers);
     tcase_add_test(tests, a_wrong_kernel_call_is_explained);

@@ -66,6 +66,7 @@ Route machine_route(const Machine *machine, int from, int to, bool is_direct)
 {
     if (from == to)
         return (Route){0};
+    /* The best way that avoids the host's memory: an NVLink, NVSwitch, or a common PCIe node. */
     if (is_direct && from != NODE_HOST && to != NODE_HOST) {
         if (machine_link(machine, from, to).kind == LINK_NVLINK)
             return (Route){2, {from, to}};
@@ -74,6 +75,7 @@ Route machine_route(const Machine *machine, int from, int to, bool is_direct)
         if (pcie_parent(machine, from) == pcie_parent(machine, to))
             return (Route){3, {from, pcie_parent(machine, from), to}};
     }
+    /* Otherwise up the tree to the host, and down again. */
     Route route = {0};
     for (int node = from; node != NONE; node = pcie_parent(machine, node))
         route.nodes[route.count++] = node;
@@ -81,6 +83,7 @@ Route machine_route(const Machine *machine, int from, int to, bool is_direct)
         route.nodes[route.count++] = pcie_parent(machine, to);
     if (to != NODE_HOST)
         route.nodes[route.count++] = to;
+    assert(route.count <= MAX_ROUTE_NODES);
     return route;
 }
 
@@ -101,6 +104,7 @@ uint64_t route_wire_bytes(const Machine *machine, const Route *route, uint64_t b
 
 double route_hop_gb_per_s(const Machine *machine, const Route *route, int hop)
 {
+    assert(hop >= 0 && hop + 1 < route->count);
     const PcieSpec *pcie = &machine->pcie;
     int from = route->nodes[hop];
     int to = route->nodes[hop + 1];

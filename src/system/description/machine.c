@@ -74,6 +74,7 @@ Cycle machine_cycles(const Machine *machine, double microseconds)
 
 double machine_bytes_per_cycle(const Machine *machine, double gb_per_s)
 {
+    /* 1 GB/s is 1,000 bytes in a microsecond, which has clock_mhz cycles. */
     return gb_per_s * 1e3 / machine->gpu.clock_mhz;
 }
 
@@ -84,5 +85,6 @@ double machine_pcie_gb_per_s(const Machine *machine)
         2.5 * 8 / 10,     5.0 * 8 / 10,     8.0 * 128 / 130,
         16.0 * 128 / 130, 32.0 * 128 / 130, 64.0 * 242 / 256,
     };
+    assert(machine->pcie.generation >= 1 && machine->pcie.generation <= COUNT_OF(gigabits));
     return gigabits[machine->pcie.generation - 1] / 8 * machine->pcie.lanes;
 }

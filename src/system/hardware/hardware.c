@@ -1,7 +1,8 @@
 /* Builds the hardware, counts its work, and stops it at a fault. */
 #include "system/hardware/hardware.h"
 
-#include <assert.h>
+#include "base/message.h"
+
 #include <stdio.h>
 
 Hardware *hardware_new(Heap *heap, const SystemOptions *options)
@@ -52,7 +53,12 @@ void describe_fault(Fault *fault, FaultKind kind, Span span, const char *format,
     fault->kind = kind;
     fault->sm = NONE;
     span_assign(&fault->span, span);
-    vsnprintf(fault->message, sizeof fault->message, format, arguments);
+    Message *message = message_new_list(format, arguments);
+    Text words = {0};
+    message_append_to(&words, message, NULL);
+    snprintf(fault->message, sizeof fault->message, "%s", text_string(&words));
+    text_free(&words);
+    free(message);
 }
 
 void hardware_record_fault(Hardware *hardware, const Fault *fault)
@@ -60,6 +66,7 @@ void hardware_record_fault(Hardware *hardware, const Fault *fault)
     Fault *first = &hardware->fault;
     if (first->kind != FAULT_NONE)
         return;
+    /* Field by field, since copied padding could make two equal heaps differ. */
     first->kind = fault->kind;
     span_assign(&first->span, fault->span);
     first->block = fault->block;

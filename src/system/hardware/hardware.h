@@ -61,7 +61,7 @@ int64_t hardware_timed_instructions(const Hardware *hardware);
 /* Charges the running thread's clock for work that is not simulated instruction by instruction. */
 void host_spend(Hardware *hardware, double microseconds);
 
-/* Every fault that system/ raises is filled in here. It is in no thread of a kernel. */
+/* Every fault that system/ raises is filled in here, from the format of a Message. */
 void describe_fault(Fault *fault, FaultKind kind, Span span, const char *format, va_list arguments);
 /* Keeps a copy, unless an earlier fault was recorded. */
 void hardware_record_fault(Hardware *hardware, const Fault *fault);

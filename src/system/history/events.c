@@ -17,6 +17,7 @@ const char *event_kind_name(EventKind kind)
         EVENT_KINDS(X)
 #undef X
     };
+    assert(kind < EVENT_KIND_COUNT);
     return names[kind];
 }
 
@@ -53,7 +54,8 @@ static void offer_access(EventSearch *search, const IssueRecord *issue, Opcode o
     }
 }
 
-static bool is_reunion(const IssueRecord *issue, const IssueRecord *previous)
+/* Lanes that ran before are joined by others that did not. */
+static bool reconverges(const IssueRecord *issue, const IssueRecord *previous)
 {
     return previous && (issue->lanes & previous->lanes) && (issue->lanes & ~previous->lanes);
 }
@@ -72,7 +74,7 @@ static void offer_issue(EventSearch *search, const IssueRecord *issue, const Iss
         offer(search, EVENT_ATOMIC, issue->cycle);
     if (issue->diverged)
         offer(search, EVENT_DIVERGENCE, issue->cycle);
-    if (is_reunion(issue, previous))
+    if (reconverges(issue, previous))
         offer(search, EVENT_REUNION, issue->cycle);
     if (issue->access != NONE)
         offer_access(search, issue, instruction->op);
@@ -117,7 +119,7 @@ static Cycle find(const History *history, EventFilter filter, Cycle cycle, bool 
                           .cycle = cycle,
                           .nearest = NEVER,
                           .is_forward = is_forward};
-    /* The kinds that warps cause are listed first. */
+    /* Going through the warps is the slow part, so it is skipped for the other kinds. */
     for (int i = 0; i < trace->warps.count && filter.kind < EVENT_BLOCK_START; i++)
         if (filter.warp == NONE || filter.warp == i)
             offer_warp(&search, &trace->warps.items[i]);

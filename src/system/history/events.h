@@ -3,7 +3,7 @@
 
 #include "system/history/history.h"
 
-/* name, the word that lessons use */
+/* name, the word that lessons use. Those that a warp causes must come before BLOCK_START. */
 #define EVENT_KINDS(X)              \
     X(INSTRUCTION, "instruction")   \
     X(BRANCH, "branch")             \

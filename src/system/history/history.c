@@ -1,5 +1,8 @@
-/* Time travel by replay. Snapshots are taken by work done, not by cycles, so that the way from one
- * to any later cycle costs about the same. When they outgrow the budget, every other one goes.
+/* Time travel by checkpoint and replay: to go back, restore an earlier snapshot of the heap and run
+ * forward again. The run is deterministic, so it arrives at the same state.
+ *
+ * Checkpoints are taken by work done, not by cycles, so that the way from one to any later cycle
+ * costs about the same. When they outgrow the budget, every other one goes.
  *
  * The trace covers as much of the run, from its start, as its budget allows. For a cycle beyond
  * that, a short window around the cycle is recorded by replay. */
@@ -133,6 +136,7 @@ void history_free(History *history)
     free(history);
 }
 
+/* With all that it points to in the heap, which a restore would change. */
 static Activity copy_activity(const Activity *activity, Arena *arena)
 {
     Activity copy = *activity;
@@ -140,8 +144,8 @@ static Activity copy_activity(const Activity *activity, Arena *arena)
         copy.run = run_copy(copy.run, arena);
     if (copy.call)
         copy.call = arena_string(arena, copy.call);
-    if (copy.problem)
-        copy.problem = arena_string(arena, copy.problem);
+    copy.cause = arena_copy_message(arena, copy.cause);
+    copy.problem = copy.problem ? arena_string(arena, copy.problem) : NULL; /* superseded */
     return copy;
 }
 
@@ -158,6 +162,8 @@ static void update_outcome(History *history)
     arena_free(&history->moving_arena);
     for (int i = outcome->activities.count; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);
+        /* What has ended is copied once, and the rest each time. A failure never settles, since the
+         * program may notice it later. */
         bool is_settled = i == history->settled && activity->end < system_completed_cycle(system) &&
                           activity->returned < system_completed_cycle(system) &&
                           activity->kind != ACTIVITY_FAILURE;
@@ -170,6 +176,7 @@ static void update_outcome(History *history)
 /* The last checkpoint from which `cycle` can be reached. */
 static int checkpoint_for(const History *history, Cycle cycle)
 {
+    assert(history->checkpoints.count > 0);
     int index = history->checkpoints.count - 1;
     while (index > 0 && history->checkpoints.items[index].first_cycle > cycle)
         index--;
@@ -242,6 +249,7 @@ static bool fill_trace(History *history, Cycle cycle, int64_t *effort)
     return true;
 }
 
+/* Both recordings are kept, so that going back to the other one costs no replay. */
 static void show_window(History *history, bool is_wanted)
 {
     if (history->shows_window == is_wanted)
@@ -277,6 +285,7 @@ bool history_seek(History *history, Cycle cycle, int64_t effort)
 {
     const Outcome *outcome = &history->outcome;
     do {
+        /* Recording may fill the trace before `cycle`, or find the run's end. Then choose again. */
         const TraceRecording *whole = history->shows_window ? &history->spare : &history->shown;
         history->whole_until = MINIMUM(history->whole_until, whole->trace.until);
         cycle = CLAMP(cycle, 0, outcome->is_complete ? outcome->last_cycle : NEVER - 1);

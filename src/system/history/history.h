@@ -1,13 +1,11 @@
-/* A run that can be visited at any cycle. Going back restores the nearest earlier snapshot and runs
- * forward; snapshots thin out to stay within a budget. */
+/* A run that can be visited at any cycle, by checkpoint and replay, within a budget of memory. */
 #pragma once
 
 #include "system/system.h"
 
 typedef struct History History;
 
-/* A launch's totals, or the timeline so far: a copy that stays valid wherever the history stands.
- */
+/* The timeline so far, with each launch's totals. It is a copy, which a seek leaves valid. */
 typedef struct Outcome {
     bool is_complete;
     Cycle last_cycle;           /* The furthest reached. */

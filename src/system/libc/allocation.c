@@ -1,4 +1,4 @@
-/* malloc and its kin, on the host and in kernels. */
+/* malloc and its kin, on the host and in kernels. The memory itself comes from memory.c. */
 #include "system/libc/libc.h"
 
 #include <errno.h>
@@ -37,30 +37,34 @@ void libc_aligned_alloc(ServiceCall *call)
     return_allocation(call, is_valid ? memory_allocate(call->hardware->memory, request) : 0);
 }
 
-static const char *why_not_freeable(const ServiceCall *call, const Allocation *allocation,
-                                    Address address)
-{
-    if (!allocation || address < FIRST_ALLOCATION)
-        return "did not come from malloc or new";
-    if (allocation->kind != libc_memory_kind(call))
-        return call->request->warp                 ? "was not allocated by a kernel"
-               : allocation->kind == MEMORY_PINNED ? "is pinned; release it with cudaFreeHost"
-                                                   : "belongs to CUDA; release it with cudaFree";
-    if (allocation->is_freed)
-        return "was already freed";
-    return allocation->address == address ? NULL : "starts in the middle of an allocation";
-}
-
-/* NULL after a fault. */
+/* NULL after a fault. A real free() would corrupt its heap in each of these cases, and go on. */
 static const Allocation *find_freeable(ServiceCall *call, Address address)
 {
     const Allocation *allocation = memory_find(call->hardware->memory, address);
-    const char *problem = why_not_freeable(call, allocation, address);
-    if (problem)
+    FaultKind kind =
+        allocation && allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS;
+    if (!allocation || address < FIRST_ALLOCATION)
+        service_fault(call, kind,
+                      "free or delete is given memory that did not come from malloc or new");
+    else if (call->request->warp && allocation->kind != MEMORY_DEVICE)
+        service_fault(call, kind,
+                      "free or delete is given memory that was not allocated by a kernel");
+    else if (allocation->kind == MEMORY_PINNED)
         service_fault(
-            call, allocation && allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
-            "free or delete is given memory that %s", problem);
-    return problem ? NULL : allocation;
+            call, kind,
+            "free or delete is given memory that is pinned; release it with cudaFreeHost");
+    else if (allocation->kind != libc_memory_kind(call))
+        service_fault(
+            call, kind,
+            "free or delete is given memory that belongs to CUDA; release it with cudaFree");
+    else if (allocation->is_freed)
+        service_fault(call, kind, "free or delete is given memory that was already freed");
+    else if (allocation->address != address)
+        service_fault(call, kind,
+                      "free or delete is given memory that starts in the middle of an allocation");
+    else
+        return allocation;
+    return NULL;
 }
 
 void libc_free(ServiceCall *call)
@@ -86,6 +90,7 @@ void libc_realloc(ServiceCall *call)
     Address address = old && !size ? 0 : libc_allocate(call, size);
     if (address && kept)
         memory_copy(call->hardware->memory, call->device, address, old, kept);
+    /* If there was no room, the old block stays valid (C11 7.22.3.5). */
     if (address || !size)
         libc_free(call);
     return_allocation(call, address);

@@ -42,6 +42,7 @@ int libc_read_length(const char **format)
 {
     const char *start = *format;
     *format += strspn(start, "hlLqjzt");
+    /* Sizes are those of 64-bit Linux, where every long type has 8 bytes. */
     if (*format == start)
         return 4;
     return *start != 'h' ? 8 : start[1] == 'h' ? 1 : 2;

@@ -25,6 +25,7 @@ void libc_memmove(ServiceCall *call)
         return;
     }
     uint8_t buffer[LIBC_CHUNK_BYTES];
+    /* Where the ranges overlap, no byte may be overwritten before it has been read. */
     bool goes_backwards = to > from && to - from < size;
     for (uint64_t done = 0, part; done < size; done += part) {
         part = MINIMUM(size - done, sizeof buffer);

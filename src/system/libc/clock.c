@@ -59,6 +59,7 @@ void libc_gmtime(ServiceCall *call)
     libc_return(call, (int64_t)address);
 }
 
+/* This computer's strftime may index its tables with these, and need not check them. */
 static bool is_real_date(const Date *date)
 {
     return (unsigned)date->sec <= 61 && (unsigned)date->min < 60 && (unsigned)date->hour < 24 &&

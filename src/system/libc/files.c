@@ -1,13 +1,14 @@
 /* Real files. A stream's position belongs to the simulated machine and is passed in with each
- * request, so that nothing here needs rewinding. */
+ * request, so that nothing here needs rewinding. Each request goes through the journal: the
+ * perform_ functions run the first time only, and a replay never reaches them. */
 #include "system/libc/files.h"
 
+#include "platform/console.h"
+#include "platform/environment.h"
 #include "platform/file.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct RealFile {
     FILE *file; /* NULL once closed. */
@@ -72,6 +73,7 @@ static FileAnswer ask(FileRequest request, Text *bytes)
     if (!request.call->hardware->options->may_use_files)
         return (FileAnswer){.error = EACCES};
     const Text *record = service_journal(request.call, touch, &request);
+    assert(record->length >= sizeof request.answer);
     size_t length = record->length - sizeof request.answer;
     memcpy(&request.answer, record->bytes + length, sizeof request.answer);
     if (bytes)
@@ -79,36 +81,20 @@ static FileAnswer ask(FileRequest request, Text *bytes)
     return request.answer;
 }
 
-/* Through /proc a program could reach warpstep's own memory, and a pipe or a device could make it
- * wait for ever. */
-static bool is_safe_to_open(const char *path)
-{
-    struct stat status, process;
-    if (stat(path, &status) != 0 || string_equal(path, "/dev/null") ||
-        string_equal(path, "/dev/urandom"))
-        return true;
-    errno = S_ISDIR(status.st_mode) ? EISDIR : EACCES;
-    return S_ISREG(status.st_mode) &&
-           (!path_is_folder("/proc/self") || stat("/proc/self", &process) != 0 ||
-            process.st_dev != status.st_dev);
-}
-
 static bool perform_size(FileRequest *request, Text *bytes)
 {
     (void)bytes;
-    FILE *file = real_file(request)->file;
-    struct stat status;
-    bool worked = fflush(file) == 0 && fstat(fileno(file), &status) == 0;
-    request->answer.position = worked ? status.st_size : 0;
-    return worked;
+    int64_t size = file_size(real_file(request)->file);
+    request->answer.position = MAXIMUM(size, 0);
+    return size != NONE;
 }
 
 static bool perform_open(FileRequest *request, Text *bytes)
 {
-    /* Timers look there for the clock's rate. Finding none, they count nanoseconds, as ours does.
-     */
+    /* Timers look in /proc/cpuinfo for the clock's rate. If they find none, they take it to count
+     * nanoseconds, as ours does. */
     const char *path = string_equal(request->path, "/proc/cpuinfo") ? "/dev/null" : request->path;
-    FILE *file = is_safe_to_open(path) ? fopen(path, request->mode) : NULL;
+    FILE *file = file_open_ordinary(path, request->mode);
     int error = errno;
     *real_file(request) = (RealFile){.file = file, .position = NONE};
     errno = error;
@@ -142,24 +128,24 @@ static bool perform_write(FileRequest *request, Text *bytes)
 }
 
 /* While a program is stepped through, its output is kept and the terminal is the player's. */
-static ssize_t read_standard_input(const FileRequest *request, char *buffer)
+static int read_standard_input(const FileRequest *request, char *buffer)
 {
-    if (!request->call->hardware->options->write && isatty(STDIN_FILENO))
+    if (!request->call->hardware->options->write && stream_is_terminal(STANDARD_INPUT))
         return 0;
     fflush(stdout); /* The question has to be seen before it is answered. */
-    return read(STDIN_FILENO, buffer, LIBC_CHUNK_BYTES);
+    return standard_input_read(buffer, LIBC_CHUNK_BYTES);
 }
 
 static bool perform_read(FileRequest *request, Text *bytes)
 {
     char buffer[LIBC_CHUNK_BYTES];
-    ssize_t length;
+    int length;
     if (request->handle == HANDLE_INPUT) {
         length = read_standard_input(request, buffer);
     } else {
         FILE *file = file_at_position(request, false);
         clearerr(file);
-        length = (ssize_t)fread(buffer, 1, sizeof buffer, file);
+        length = (int)fread(buffer, 1, sizeof buffer, file);
         real_file(request)->position = request->answer.position + length;
     }
     text_append_bytes(bytes, buffer, (size_t)MAXIMUM(length, 0));
@@ -169,12 +155,12 @@ static bool perform_read(FileRequest *request, Text *bytes)
 static bool perform_remove(FileRequest *request, Text *bytes)
 {
     (void)bytes;
-    return remove(request->path) == 0;
+    return file_remove(request->path);
 }
 
 static bool perform_getenv(FileRequest *request, Text *bytes)
 {
-    const char *value = getenv(request->path);
+    const char *value = environment_variable(request->path);
     text_append(bytes, value ? value : "");
     return value;
 }
@@ -217,6 +203,7 @@ int files_read(ServiceCall *call, Address handle, int64_t position, uint8_t *byt
             .call = call, .perform = perform_read, .handle = handle, .answer.position = position},
         &text);
     int length = (int)text.length;
+    assert(length <= LIBC_CHUNK_BYTES);
     memcpy(bytes, text_string(&text), text.length);
     text_free(&text);
     return length;

@@ -4,8 +4,6 @@
 
 #include "system/libc/libc.h"
 
-#include <assert.h>
-
 /* The journal may take a quarter of the heap's limit again. */
 enum { JOURNAL_SHARE = 4 };
 
@@ -17,6 +15,7 @@ const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text
         text_free(&libc->outside->journal.items[0]);
         libc->journal_bytes = libc->journal_length = libc->outside->journal.count = 0;
     }
+    assert(libc->journal_length <= libc->outside->journal.count);
     if (libc->journal_length == libc->outside->journal.count) {
         array_push(&libc->outside->journal, (Text){0});
         touch(context, array_last(&libc->outside->journal));

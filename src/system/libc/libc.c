@@ -12,7 +12,9 @@ Libc *libc_new(Hardware *hardware, Outside *outside)
     libc->outside = outside;
     libc->heap = heap;
     libc->device_heap_limit = DEFAULT_DEVICE_HEAP_BYTES;
+    /* As if srand(1) had been called (C11 7.22.2.2). */
     libc_seed_rand(libc, 1);
+    /* Handle 0 is NULL, and stays closed. */
     for (int handle = 0; handle <= HANDLE_ERROR; handle++) {
         heap_push(heap, &libc->streams, (StdioFile){0});
         array_last(&libc->streams)->can_read = handle == HANDLE_INPUT;

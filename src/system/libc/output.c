@@ -23,6 +23,7 @@ static void write_output(Libc *libc, OutputStream stream, const char *bytes, siz
         return;
     }
     libc->output_length += length;
+    /* A replay makes the same writes, so each is wholly old or wholly new. */
     if (libc->output_length <= libc->outside->output_written)
         return;
     libc->outside->output_written = libc->output_length;

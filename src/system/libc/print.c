@@ -68,6 +68,7 @@ static PrintConversion read_conversion(Printer *printer)
 static void print_padded(Printer *printer, const PrintConversion *conversion, const char *bytes,
                          size_t length)
 {
+    /* At most one of the two counts is above 0. */
     text_repeat(&printer->out, " ", conversion->width - (int)length);
     text_append_bytes(&printer->out, bytes, length);
     text_repeat(&printer->out, " ", -conversion->width - (int)length);
@@ -75,6 +76,7 @@ static void print_padded(Printer *printer, const PrintConversion *conversion, co
 
 static void print_integer(Printer *printer, const PrintConversion *conversion, uint64_t cell)
 {
+    /* Shifting up and down again cuts the cell to the argument's size, and extends its sign. */
     int unused_bits = 64 - 8 * conversion->bytes;
     cell <<= unused_bits;
     long long value = strchr("di", conversion->letter) ? (int64_t)cell >> unused_bits

@@ -11,12 +11,13 @@ void libc_exit(ServiceCall *call)
 /* Our headers may pass the reason. */
 void libc_abort(ServiceCall *call)
 {
+    bool in_kernel = call->request->warp;
+    FaultKind kind = in_kernel ? FAULT_TRAP : FAULT_ASSERTION;
     Text why = {0};
     if (!libc_argument(call, 0))
-        text_append(&why, call->request->warp ? "__trap() is called" : "abort() is called");
-    if (why.length || service_read_string(call, libc_argument(call, 0), &why))
-        service_fault(call, call->request->warp ? FAULT_TRAP : FAULT_ASSERTION, "%s",
-                      text_string(&why));
+        service_fault(call, kind, in_kernel ? "__trap() is called" : "abort() is called");
+    else if (service_read_string(call, libc_argument(call, 0), &why))
+        service_fault(call, kind, "%s", text_string(&why));
     text_free(&why);
 }
 

@@ -1,7 +1,7 @@
 /* The same sequences as glibc's, so that a program prints here what it prints in the lab. */
 #include "system/libc/libc.h"
 
-/* rand() is an additive generator: each word is the sum of those 31 and 3 places back. */
+/* rand() is a lagged Fibonacci generator: each word is the sum of those 31 and 3 places back. */
 enum { RAND_SHORT_LAG = 3, RAND_DISCARDED = 310, RAND_COST = 40 };
 
 static uint32_t next_rand(Libc *libc)
@@ -52,7 +52,7 @@ void libc_rand_r(ServiceCall *call)
     libc_return(call, result);
 }
 
-/* POSIX gives these constants. */
+/* A linear congruential generator, with the constants that POSIX gives. */
 static uint64_t next_rand48(ServiceCall *call)
 {
     Libc *libc = call->libc;

@@ -77,6 +77,7 @@ static bool take_all(Scanner *scanner, ScanField *field, const char *allowed)
     return any;
 }
 
+/* Takes as much of `word` as matches, since a stream cannot go back further than one byte. */
 static bool take_word(Scanner *scanner, ScanField *field, const char *word)
 {
     while (*word && take(scanner, field, (char[]){*word, '\0'}))
@@ -96,8 +97,10 @@ static bool store(Scanner *scanner, const ScanField *field, const void *bytes, u
     return !libc_has_faulted(scanner->call) && service_write(scanner->call, address, bytes, size);
 }
 
+/* The last `base` of all the digits. */
 static const char *digits_of(int base)
 {
+    assert(base >= 2 && base <= 16);
     return &"fedcba9876543210"[16 - base];
 }
 
@@ -233,6 +236,7 @@ static void scan(Scanner scanner, int first)
         else
             matches = false;
     }
+    /* EOF means that the input ended before anything was assigned (C11 7.21.6.2). */
     bool ran_dry = !matches && scanner.met_end && !scanner.assigned;
     libc_return_int(call, ran_dry ? EOF : scanner.assigned);
     libc_spend(call, SCANF_COST);

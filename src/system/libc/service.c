@@ -2,8 +2,6 @@
  * loads and stores reach it, with the same checks and the same faults. */
 #include "system/libc/service.h"
 
-#include <assert.h>
-
 bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
 {
     const TrapRequest *request = call->request;
@@ -34,6 +32,7 @@ void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...)
 {
     const TrapRequest *request = call->request;
     Fault *fault = request->fault;
+    /* The first fault is the cause; later ones only follow from it. */
     if (fault->kind != FAULT_NONE)
         return;
     va_list arguments;
@@ -53,6 +52,7 @@ void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...)
 
 void service_exit(ServiceCall *call, int status)
 {
+    /* A process's status has 8 bits. */
     call->hardware->exit_status = status & 0xff;
     call->hardware->host.main.is_running = false;
     /* What is still queued runs to its end, so that it can be seen on the timeline. */

@@ -13,7 +13,7 @@ static StdioFile *find_stream(ServiceCall *call, Address handle)
     if (stream && (stream->can_read || stream->can_write))
         return stream;
     if (!libc_has_faulted(call))
-        service_fault(call, FAULT_OUT_OF_BOUNDS, "%s",
+        service_fault(call, FAULT_OUT_OF_BOUNDS,
                       !handle  ? "this FILE pointer is NULL: did fopen fail to open the file?"
                       : stream ? "this file was already closed"
                                : "this is not a FILE pointer from fopen");
@@ -46,6 +46,7 @@ bool stdio_write(ServiceCall *call, Address handle, const void *bytes, size_t le
     } else if (stream->can_write) {
         answer =
             files_write(call, handle, stream->position - stream->put_back.count, bytes, length);
+        /* The buffer may hold the bytes that were just replaced. */
         stream->buffer_length = 0;
         move_to(stream, answer.position);
     }
@@ -167,6 +168,7 @@ static uint64_t write_some(ServiceCall *call, Address handle, Address from, uint
                : 0;
 }
 
+/* fread and fwrite, which both give the number of whole items that were moved. */
 static void transfer(ServiceCall *call, uint64_t (*move)(ServiceCall *, Address, Address, uint64_t))
 {
     uint64_t size = libc_argument(call, 1), total = size * libc_argument(call, 2), done = 0;

@@ -8,7 +8,6 @@
 #include "system/streams/queue.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 /* What a large server could pin, or back managed memory with. */
 #define MAX_HOST_BYTES (UINT64_C(512) << 30)
@@ -18,9 +17,11 @@ enum { TYPE_UNREGISTERED, TYPE_HOST, TYPE_DEVICE, TYPE_MANAGED };
 
 Address runtime_allocate(Runtime *runtime, MemoryKind kind, int device, uint64_t size)
 {
+    assert(device >= 0 && device < runtime->machine->gpu_count);
     uint64_t *used = &runtime->used_bytes[device];
     if (size > (kind == MEMORY_DEVICE ? runtime->machine->gpu.dram.bytes - *used : MAX_HOST_BYTES))
         return 0;
+    /* memset also clears the padding, which is copied into the heap and compared there. */
     Allocation request;
     memset(&request, 0, sizeof request);
     request.size = size;
@@ -58,6 +59,8 @@ static const char *name_in_call(Heap *heap, Span span)
     return memcpy(heap_allocate(heap, size + 1), start, size);
 }
 
+/* What the pointer called `name` points to, so that the pictures can show values. A local variable
+ * hides a global one. */
 static const DataType *element_of_pointer(const Program *program, const char *name, Span span)
 {
     const DataType *type = NULL;
@@ -76,13 +79,16 @@ static const DataType *element_of_pointer(const Program *program, const char *na
 static CudaError allocate_kind(Runtime *runtime, const uint64_t *arguments, MemoryKind kind)
 {
     uint64_t size = arguments[1];
+    /* The pointer is NULL after a failure, and after a request for no bytes. */
     CudaError error = give_word(runtime, arguments[0], 0);
     if (error || size == 0)
         return error;
     Address address = runtime_allocate(runtime, kind, runtime->hardware->host.current_device, size);
     if (!address)
-        return refuse(runtime, CUDA_OUT_OF_MEMORY, "there is no room for %" PRIu64 " bytes%s", size,
-                      (int64_t)size < 0 ? "; did an int overflow?" : "");
+        return refuse(runtime, CUDA_OUT_OF_MEMORY,
+                      (int64_t)size < 0 ? "there is no room for %llu bytes; did an int overflow?"
+                                        : "there is no room for %llu bytes",
+                      (unsigned long long)size);
     Allocation *allocation = memory_find(runtime->hardware->memory, address);
     allocation->name = name_in_call(runtime->hardware->heap, runtime->hardware->host.call_span);
     if (allocation->name)
@@ -126,13 +132,15 @@ void runtime_release_device(Runtime *runtime, int device)
     unregister_for_device(runtime, device);
 }
 
-static const char *how_to_free(MemoryKind kind)
+static CudaError refuse_wrong_free(Runtime *runtime, MemoryKind kind)
 {
     if (kind == MEMORY_HOST)
-        return "it is host memory, which free or delete releases";
+        return refuse(runtime, CUDA_INVALID_VALUE,
+                      "it is host memory, which free or delete releases");
     if (kind == MEMORY_PINNED)
-        return "it is pinned host memory, which cudaFreeHost releases";
-    return "it is GPU memory, which cudaFree releases";
+        return refuse(runtime, CUDA_INVALID_VALUE,
+                      "it is pinned host memory, which cudaFreeHost releases");
+    return refuse(runtime, CUDA_INVALID_VALUE, "it is GPU memory, which cudaFree releases");
 }
 
 /* Freeing waits for the GPU, which may still be using the memory. */
@@ -150,11 +158,11 @@ static CudaError free_kind(Runtime *runtime, Address address, bool is_pinned)
         return refuse(runtime, CUDA_INVALID_VALUE,
                       "cudaHostRegister pinned it, and cudaHostUnregister undoes that");
     if (allocation->kind == MEMORY_HOST || (allocation->kind == MEMORY_PINNED) != is_pinned)
-        return refuse(runtime, CUDA_INVALID_VALUE, "%s", how_to_free(allocation->kind));
+        return refuse_wrong_free(runtime, allocation->kind);
     if (allocation->address != address)
         return refuse(runtime, CUDA_INVALID_VALUE,
-                      "the pointer is %" PRIu64 " bytes past the start of its allocation",
-                      address - allocation->address);
+                      "the pointer is %llu bytes past the start of its allocation",
+                      (unsigned long long)(address - allocation->address));
     if (!host_retry_after(runtime->streams,
                           device_unfinished(runtime->streams, allocation->device)))
         release(runtime, allocation);
@@ -193,6 +201,7 @@ static CudaError pointer_attributes(Runtime *runtime, const uint64_t *arguments)
     bool is_known =
         allocation && !allocation->is_freed && !is_pageable_at(runtime, allocation, arguments[1]);
     int type = is_known ? types[allocation->kind] : TYPE_UNREGISTERED;
+    /* -2 is cudaInvalidDeviceId. */
     int answer[] = {type, type == TYPE_UNREGISTERED ? -2 : allocation->device};
     return give(runtime, arguments[0], answer, sizeof answer);
 }
@@ -204,8 +213,8 @@ CudaError runtime_prefetch(Runtime *runtime, Stream *stream, Address address, ui
     if (!allocation || allocation->is_freed || allocation->kind != MEMORY_MANAGED)
         return refuse(runtime, CUDA_INVALID_VALUE, "only managed memory can be prefetched");
     if (size > allocation->address + allocation->size - address)
-        return refuse(runtime, CUDA_INVALID_VALUE, "%" PRIu64 " bytes reach past the allocation",
-                      size);
+        return refuse(runtime, CUDA_INVALID_VALUE, "%llu bytes reach past the allocation",
+                      (unsigned long long)size);
     if (device != NONE && check_device(runtime, device))
         return CUDA_INVALID_DEVICE;
     prefetch_add(runtime->streams, stream, address, size, device == NONE ? NODE_HOST : device);

@@ -11,13 +11,13 @@ CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
     runtime->last_error = error;
     if (runtime->failures.count == MAX_FAILURES)
         return error;
-    Text problem = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_format_list(&problem, format, arguments);
+    Message *cause = message_new_list(format, arguments);
     va_end(arguments);
 
-    Activity *failure = heap_allocate(runtime->hardware->heap, sizeof *failure);
+    Heap *heap = runtime->hardware->heap;
+    Activity *failure = heap_allocate(heap, sizeof *failure);
     activity_begin(runtime->streams, failure, ACTIVITY_FAILURE,
                    runtime->hardware->host.current_device);
     span_assign(&failure->span, runtime->hardware->host.call_span);
@@ -25,9 +25,13 @@ CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
     failure->start = failure->moving = failure->end = this_cycle(runtime->hardware);
     failure->call = runtime->call_name;
     failure->error = cuda_error_name((int)error);
-    failure->problem = heap_string(runtime->hardware->heap, text_string(&problem));
-    heap_push(runtime->hardware->heap, &runtime->failures, failure);
-    text_free(&problem);
+    failure->cause = memcpy(heap_allocate(heap, message_size(cause)), cause, message_size(cause));
+    Text english = {0};                                          /* superseded */
+    message_append_to(&english, cause, NULL);                    /* superseded */
+    failure->problem = heap_string(heap, text_string(&english)); /* superseded */
+    text_free(&english);                                         /* superseded */
+    heap_push(heap, &runtime->failures, failure);
+    free(cause);
     return error;
 }
 
@@ -62,6 +66,7 @@ CudaError check_device(Runtime *runtime, int device)
 const Function *function_at(Runtime *runtime, Address address, FunctionKind kind)
 {
     const Program *program = runtime->hardware->options->program;
+    /* A pointer to a function is its index, counted from the start of the code's window. */
     uint64_t index = address - WINDOW_CODE;
     if (index < (uint64_t)program->functions.count && program->functions.items[index].kind == kind)
         return &program->functions.items[index];

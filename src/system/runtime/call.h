@@ -18,8 +18,8 @@ extern const RuntimeCall allocation_calls[], attribute_calls[], copy_calls[], de
     error_calls[], function_calls[], launch_calls[], pinning_calls[], stream_calls[],
     texture_calls[];
 
-/* Fails the call in progress, as CUDA would, and returns `error`. The format gives the cause, which
- * CUDA itself keeps quiet about. */
+/* Fails the call in progress, as CUDA would, and returns `error`. The format is a Message's. It
+ * gives the cause, which CUDA itself keeps quiet about. */
 CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...) PRINTF_LIKE(3);
 
 /* Writes a result through one of the call's pointers. */

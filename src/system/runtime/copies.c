@@ -4,8 +4,6 @@
 #include "system/runtime/pinning.h"
 #include "system/streams/order.h"
 
-#include <inttypes.h>
-
 /* From a side's first byte to its last; UINT64_MAX if that overflows. */
 static uint64_t side_extent(const CopyShape *shape, const CopySide *side)
 {
@@ -19,53 +17,83 @@ static uint64_t side_extent(const CopyShape *shape, const CopySide *side)
     return overflows ? UINT64_MAX : extent;
 }
 
-/* CUDA knows the bounds of its own allocations. Past those of any other, a real copy corrupts
- * memory or crashes, so here it stops the program. */
-static CudaError refuse_range(Runtime *runtime, const Allocation *allocation, const char *problem)
+typedef enum { ROLE_DESTINATION, ROLE_SOURCE } CopyRole;
+
+/* Why `extent` bytes at `address` are not all in one live allocation. The caller frees it. */
+static Message *range_problem(const Allocation *allocation, Address address,
+                              unsigned long long extent, CopyRole role)
 {
-    if (allocation && allocation->kind == MEMORY_HOST && !runtime->hardware->options->script) {
-        hardware_stop(runtime->hardware,
-                      allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
-                      runtime->hardware->host.call_span, "in %s, %s", runtime->call_name, problem);
-        return CUDA_INVALID_VALUE;
-    }
-    return refuse(runtime, CUDA_INVALID_VALUE, "%s", problem);
+    bool is_source = role == ROLE_SOURCE;
+    if (!allocation && !address)
+        return message_new(is_source ? "the source is NULL" : "the destination is NULL");
+    if (!allocation)
+        return message_new(is_source ? "the source points to no allocation"
+                                     : "the destination points to no allocation");
+    const char *name = allocation->name;
+    int line = allocation->freed_at.line;
+    if (allocation->is_freed && name)
+        return message_new(is_source ? "the source '%s' was freed on line %d"
+                                     : "the destination '%s' was freed on line %d",
+                           name, line);
+    if (allocation->is_freed)
+        return message_new(is_source ? "the source was freed on line %d"
+                                     : "the destination was freed on line %d",
+                           line);
+    unsigned long long room = allocation->address + allocation->size - address;
+    if (name)
+        return message_new(is_source ? "the source '%s' has %llu bytes, too few for %llu"
+                                     : "the destination '%s' has %llu bytes, too few for %llu",
+                           name, room, extent);
+    return message_new(is_source ? "the source has %llu bytes, too few for %llu"
+                                 : "the destination has %llu bytes, too few for %llu",
+                       room, extent);
 }
 
-static CudaError check_side(Runtime *runtime, const CopyShape *shape, const CopySide *side,
-                            const char *role)
+static CudaError check_range(Runtime *runtime, Address address, unsigned long long extent,
+                             CopyRole role)
 {
+    Hardware *hardware = runtime->hardware;
+    const Allocation *allocation = memory_find(hardware->memory, address);
+    if (allocation && !allocation->is_freed &&
+        extent <= allocation->address + allocation->size - address) {
+        unsigned long long registered = registered_room(runtime, address);
+        if (extent <= registered)
+            return CUDA_SUCCESS;
+        return refuse(
+            runtime, CUDA_INVALID_VALUE,
+            role == ROLE_SOURCE
+                ? "cudaHostRegister pinned %llu bytes of the source, too few for %llu"
+                : "cudaHostRegister pinned %llu bytes of the destination, too few for %llu",
+            registered, extent);
+    }
+    /* CUDA knows the bounds of its own allocations. Past those of any other, a real copy corrupts
+     * memory or crashes, so here it stops the program. */
+    Message *problem = range_problem(allocation, address, extent, role);
+    if (allocation && allocation->kind == MEMORY_HOST && !hardware->options->script)
+        hardware_stop(hardware, allocation->is_freed ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
+                      hardware->host.call_span, "in %s, %p", runtime->call_name, problem);
+    else
+        refuse(runtime, CUDA_INVALID_VALUE, "%p", problem);
+    free(problem);
+    return CUDA_INVALID_VALUE;
+}
+
+static CudaError check_side(Runtime *runtime, const CopyShape *shape, CopyRole role)
+{
+    bool is_source = role == ROLE_SOURCE;
+    const CopySide *side = is_source ? &shape->from : &shape->to;
+    /* Only this call has an error code of its own for the mistake. */
     bool names_pitch = shape->height > 1 && string_starts_with(runtime->call_name, "cudaMemcpy2D");
     if (side->pitch < shape->width)
         return refuse(runtime, names_pitch ? CUDA_INVALID_PITCH : CUDA_INVALID_VALUE,
-                      "the %s's pitch of %" PRIu64 " bytes is less than a row's %" PRIu64, role,
-                      side->pitch, shape->width);
+                      is_source ? "the source's pitch of %llu bytes is less than a row's %llu"
+                                : "the destination's pitch of %llu bytes is less than a row's %llu",
+                      (unsigned long long)side->pitch, (unsigned long long)shape->width);
     if (shape->depth > 1 && side->slice / shape->height < MAXIMUM(side->pitch, shape->width))
-        return refuse(runtime, CUDA_INVALID_VALUE, "the %s has fewer rows than are copied", role);
-    const Allocation *allocation = memory_find(runtime->hardware->memory, side->address);
-    uint64_t room = allocation ? allocation->address + allocation->size - side->address : 0;
-    uint64_t extent = side_extent(shape, side);
-    uint64_t registered = registered_room(runtime, side->address);
-    if (allocation && !allocation->is_freed && extent <= room)
-        return extent <= registered ? CUDA_SUCCESS
-                                    : refuse(runtime, CUDA_INVALID_VALUE,
-                                             "cudaHostRegister pinned %" PRIu64
-                                             " bytes of the %s, too few for %" PRIu64,
-                                             registered, role, extent);
-
-    Text problem = {0};
-    text_format(&problem, "the %s", role);
-    if (allocation && allocation->name)
-        text_format(&problem, " '%s'", allocation->name);
-    if (!allocation)
-        text_append(&problem, side->address ? " points to no allocation" : " is NULL");
-    else if (allocation->is_freed)
-        text_format(&problem, " was freed on line %d", allocation->freed_at.line);
-    else
-        text_format(&problem, " has %" PRIu64 " bytes, too few for %" PRIu64, room, extent);
-    CudaError error = refuse_range(runtime, allocation, text_string(&problem));
-    text_free(&problem);
-    return error;
+        return refuse(runtime, CUDA_INVALID_VALUE,
+                      is_source ? "the source has fewer rows than are copied"
+                                : "the destination has fewer rows than are copied");
+    return check_range(runtime, side->address, side_extent(shape, side), role);
 }
 
 /* Takes an address that lies in an allocation. */
@@ -75,13 +103,15 @@ static bool is_pageable(const Runtime *runtime, Address address)
 }
 
 /* Pinned and managed memory pass for either side. */
-static CudaError check_claim(Runtime *runtime, Address address, bool on_device, const char *role)
+static CudaError check_claim(Runtime *runtime, Address address, bool on_device, CopyRole role)
 {
     if (on_device && is_pageable(runtime, address))
         return refuse(runtime, CUDA_INVALID_VALUE,
-                      "its direction says that the %s is on the GPU, but it is host memory; the "
-                      "destination comes first",
-                      role);
+                      role == ROLE_SOURCE
+                          ? "its direction says that the source is on the GPU, but it is host "
+                            "memory; the destination comes first"
+                          : "its direction says that the destination is on the GPU, but it is host "
+                            "memory; the destination comes first");
     return CUDA_SUCCESS;
 }
 
@@ -97,13 +127,15 @@ CudaError runtime_copy(Runtime *runtime, Stream *stream, const CopyShape *shape,
         return refuse(runtime, CUDA_INVALID_DIRECTION, "%d is not a cudaMemcpyKind", kind);
     if (is_empty(shape))
         return CUDA_SUCCESS;
-    CudaError error = check_side(runtime, shape, &shape->to, "destination");
+    CudaError error = check_side(runtime, shape, ROLE_DESTINATION);
     if (!error)
-        error = check_side(runtime, shape, &shape->from, "source");
+        error = check_side(runtime, shape, ROLE_SOURCE);
     if (!error)
-        error = check_claim(runtime, shape->to.address, kind & COPY_KIND_TO_DEVICE, "destination");
+        error =
+            check_claim(runtime, shape->to.address, kind & COPY_KIND_TO_DEVICE, ROLE_DESTINATION);
     if (!error)
-        error = check_claim(runtime, shape->from.address, kind & COPY_KIND_FROM_DEVICE, "source");
+        error =
+            check_claim(runtime, shape->from.address, kind & COPY_KIND_FROM_DEVICE, ROLE_SOURCE);
     if (error)
         return error;
     bool has_pageable_side =
@@ -160,15 +192,15 @@ static const Symbol *symbol_at(Runtime *runtime, Address address)
 static CudaError copy_symbol(Runtime *runtime, const uint64_t *arguments, bool is_destination)
 {
     const Symbol *symbol = symbol_at(runtime, arguments[0]);
-    uint64_t offset = arguments[1];
-    uint64_t size = arguments[3];
+    unsigned long long offset = arguments[1];
+    unsigned long long size = arguments[3];
     int kind = (int)arguments[4];
     if (!symbol)
         return CUDA_INVALID_SYMBOL;
     if (offset > symbol->size || size > symbol->size - offset)
         return refuse(runtime, CUDA_INVALID_VALUE,
-                      "'%s' has %" PRIu64 " bytes, too few for %" PRIu64 " at offset %" PRIu64,
-                      symbol->name, symbol->size, size, offset);
+                      "'%s' has %llu bytes, too few for %llu at offset %llu", symbol->name,
+                      (unsigned long long)symbol->size, size, offset);
     if (kind != COPY_KIND_DEFAULT &&
         !(kind & (is_destination ? COPY_KIND_TO_DEVICE : COPY_KIND_FROM_DEVICE)))
         return refuse(runtime, CUDA_INVALID_DIRECTION,
@@ -214,7 +246,7 @@ static CudaError fill_rows(Runtime *runtime, const uint64_t *arguments)
     const Allocation *allocation = memory_find(runtime->hardware->memory, shape.to.address);
     if (allocation && is_pageable_at(runtime, allocation, shape.to.address))
         return refuse(runtime, CUDA_INVALID_VALUE, "the pointer is to host memory; use memset");
-    CudaError error = check_side(runtime, &shape, &shape.to, "destination");
+    CudaError error = check_side(runtime, &shape, ROLE_DESTINATION);
     if (error || !allocation)
         return error;
     bool host_can_see = allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;

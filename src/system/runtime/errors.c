@@ -26,6 +26,7 @@ static CudaError get_last_error(Runtime *runtime, const uint64_t *arguments)
     return error;
 }
 
+/* The program may keep the pointer for ever, so each text is placed in its memory once. */
 static Address text_address(Runtime *runtime, const char *text)
 {
     array_each (known, &runtime->error_texts)

@@ -1,6 +1,7 @@
 /* A kernel's attributes: asking what it needs, and letting it have more shared memory. */
 #include "system/runtime/call.h"
 
+/* cudaFuncAttributeMaxDynamicSharedMemorySize. */
 enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8 };
 
 int dynamic_shared_limit(const Runtime *runtime, const Function *kernel)
@@ -53,6 +54,7 @@ static CudaError get_attributes(Runtime *runtime, const uint64_t *arguments)
     const Function *kernel = function_at(runtime, arguments[1], FUNCTION_KERNEL);
     if (!kernel)
         return CUDA_INVALID_FUNCTION;
+    /* Laid out as cudaFuncAttributes. */
     struct {
         uint64_t shared, constant, local;
         int threads, registers, ptx_version, binary_version, cache_mode, dynamic_shared, carveout;

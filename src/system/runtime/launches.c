@@ -2,20 +2,19 @@
 #include "system/runtime/call.h"
 #include "system/streams/launch.h"
 
-#include <inttypes.h>
-
 /* The same on every GPU since compute capability 3.0 (CUDA C++ Programming Guide). */
 static const Dim3 largest_grid = {INT32_MAX, 65535, 65535};
 static const Dim3 largest_block = {1024, 1024, 64};
 
-static CudaError check_size(Runtime *runtime, const char *what, Dim3 size, Dim3 largest)
+static CudaError check_size(Runtime *runtime, bool is_grid, Dim3 size, Dim3 largest)
 {
-    const uint32_t sizes[] = {size.x, size.y, size.z};
-    const uint32_t limits[] = {largest.x, largest.y, largest.z};
+    const unsigned sizes[] = {size.x, size.y, size.z};
+    const unsigned limits[] = {largest.x, largest.y, largest.z};
     for (int i = 0; i < COUNT_OF(sizes); i++)
         if (sizes[i] == 0 || sizes[i] > limits[i])
             return refuse(runtime, CUDA_INVALID_VALUE,
-                          "a %s's size in %c must be from 1 to %" PRIu32 ", not %" PRIu32, what,
+                          is_grid ? "a grid's size in %c must be from 1 to %u, not %u"
+                                  : "a block's size in %c must be from 1 to %u, not %u",
                           "xyz"[i], limits[i], sizes[i]);
     return CUDA_SUCCESS;
 }
@@ -28,6 +27,7 @@ static CudaError check_shape(Runtime *runtime, const Launch *launch)
         return refuse(runtime, CUDA_INVALID_VALUE,
                       "its local arrays take more than the %d KiB that a thread may have",
                       MAX_LOCAL_BYTES >> 10);
+    /* As a double, since three sizes of 32 bits could overflow any integer. */
     double threads = (double)block->x * block->y * block->z;
     if (threads > most)
         return refuse(runtime, CUDA_INVALID_VALUE, "a block has at most %d threads, not %.0f", most,
@@ -37,8 +37,8 @@ static CudaError check_shape(Runtime *runtime, const Launch *launch)
                       "its __launch_bounds__ allow %d threads in a block, not %.0f",
                       launch->kernel->max_threads, threads);
     Dim3 largest = {(uint32_t)most, (uint32_t)most, largest_block.z};
-    CudaError error = check_size(runtime, "block", *block, largest);
-    return error ? error : check_size(runtime, "grid", launch->grid, largest_grid);
+    CudaError error = check_size(runtime, false, *block, largest);
+    return error ? error : check_size(runtime, true, launch->grid, largest_grid);
 }
 
 static CudaError check_resources(Runtime *runtime, const Launch *launch, int shared_limit)
@@ -53,9 +53,10 @@ static CudaError check_resources(Runtime *runtime, const Launch *launch, int sha
         bool could_opt_in =
             launch->dynamic_shared_bytes <= spec->shared_per_block_opt_in - kernel->shared_bytes;
         return refuse(runtime, CUDA_INVALID_VALUE,
-                      "a block may have %d bytes of dynamic shared memory, not %d%s", shared_limit,
-                      launch->dynamic_shared_bytes,
-                      could_opt_in ? "; cudaFuncSetAttribute can allow more" : "");
+                      could_opt_in ? "a block may have %d bytes of dynamic shared memory, not %d; "
+                                     "cudaFuncSetAttribute can allow more"
+                                   : "a block may have %d bytes of dynamic shared memory, not %d",
+                      shared_limit, launch->dynamic_shared_bytes);
     }
     int threads = (int)dim3_volume(launch->block);
     int shared = kernel->shared_bytes + launch->dynamic_shared_bytes;

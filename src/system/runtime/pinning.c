@@ -16,6 +16,8 @@ enum { REGISTER_ALL_FLAGS = 15 };
 static Registration *find_registration(const Runtime *runtime, Address start, uint64_t size)
 {
     array_each (known, &runtime->registrations)
+        /* Either start lies in the other range. A start that lies before it wraps round to a huge
+         * distance. */
         if (known->start - start < size || start - known->start < known->size)
             return known;
     return NULL;
@@ -68,6 +70,7 @@ static void unregister(Runtime *runtime, const Registration *registration)
 {
     Allocation *allocation = memory_find(runtime->hardware->memory, registration->start);
     int index = (int)(registration - runtime->registrations.items);
+    assert(index >= 0 && index < runtime->registrations.count);
     array_remove(&runtime->registrations, index);
     if (allocation && !is_registered(runtime, allocation))
         allocation->kind = MEMORY_HOST;

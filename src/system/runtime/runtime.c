@@ -31,6 +31,7 @@ const RuntimeCall *runtime_call_named(const char *name)
 CudaError runtime_serve(Runtime *runtime, const RuntimeCall *call, const TrapRequest *request)
 {
     Host *host = &runtime->hardware->host;
+    assert(!request->warp); /* A kernel's call is refused before it gets here. */
     runtime->call_name = call->name;
     span_assign(&host->call_span, request->span);
     if (host->running != &host->main && !call->needs_no_device)

@@ -21,6 +21,7 @@ enum {
 
 Stream *stream_of_handle(Runtime *runtime, uint64_t handle)
 {
+    /* Both 0 and cudaStreamLegacy mean the default stream. */
     if (handle <= HANDLE_LEGACY)
         return &runtime->streams->devices[runtime->hardware->host.current_device].default_stream;
     if (handle == HANDLE_PER_THREAD) {
@@ -32,8 +33,9 @@ Stream *stream_of_handle(Runtime *runtime, uint64_t handle)
     bool exists = handle - FIRST_STREAM < (uint64_t)runtime->streams->created.count;
     if (exists && !runtime->streams->created.items[handle - FIRST_STREAM]->is_destroyed)
         return runtime->streams->created.items[handle - FIRST_STREAM];
-    refuse(runtime, CUDA_INVALID_HANDLE, "the stream %s",
-           exists ? "has been destroyed" : "does not come from cudaStreamCreate");
+    refuse(runtime, CUDA_INVALID_HANDLE,
+           exists ? "the stream has been destroyed"
+                  : "the stream does not come from cudaStreamCreate");
     return NULL;
 }
 
@@ -42,8 +44,9 @@ static Event *event_of_handle(Runtime *runtime, uint64_t handle)
     bool exists = handle - FIRST_EVENT < (uint64_t)runtime->events.count;
     if (exists && !runtime->events.items[handle - FIRST_EVENT].is_destroyed)
         return &runtime->events.items[handle - FIRST_EVENT];
-    refuse(runtime, CUDA_INVALID_HANDLE, "the event %s",
-           exists ? "has been destroyed" : "does not come from cudaEventCreate");
+    refuse(runtime, CUDA_INVALID_HANDLE,
+           exists ? "the event has been destroyed"
+                  : "the event does not come from cudaEventCreate");
     return NULL;
 }
 
@@ -85,6 +88,7 @@ static CudaError stream_query(Runtime *runtime, const uint64_t *arguments)
     if (!stream)
         return CUDA_INVALID_HANDLE;
     bool is_busy = is_unfinished(stream->last);
+    /* The default stream is busy too while any stream that it would wait for is. */
     array_each (other, &runtime->streams->created)
         is_busy |= stream->number == 0 && (*other)->device == stream->device &&
                    !(*other)->is_non_blocking && is_unfinished((*other)->last);
@@ -135,8 +139,10 @@ static CudaError callback_add(Runtime *runtime, const uint64_t *arguments, const
         return runtime->last_error;
     StreamOperation *operation = operation_add(runtime->streams, stream, OPERATION_CALLBACK,
                                                runtime->machine->host.launch_us);
+    /* Callbacks share one thread, which they take turns at as copies do at an engine. */
     operation->engine = &runtime->streams->callback;
     operation->callback.function = (int)(arguments[1] - WINDOW_CODE);
+    assert(count <= COUNT_OF(operation->callback.arguments));
     operation->callback.argument_count = count;
     for (int i = 0; i < count; i++) {
         operation->callback.arguments[i].operand = values[i].operand;
@@ -174,6 +180,7 @@ static CudaError event_create(Runtime *runtime, const uint64_t *arguments)
     if (index == MAX_EVENTS)
         return refuse(runtime, CUDA_OUT_OF_MEMORY, "a program may make %d events", MAX_EVENTS);
     heap_push(runtime->hardware->heap, &runtime->events, blank);
+    /* This also clears the padding, which would make two equal heaps differ. */
     Event *event = memset(array_last(&runtime->events), 0, sizeof blank);
     event->device = runtime->hardware->host.current_device;
     event->has_no_timing = arguments[1] & EVENT_DISABLE_TIMING;

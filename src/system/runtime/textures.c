@@ -1,10 +1,8 @@
-/* Making texture objects. The header keeps arrays, and boils the descriptions down to one struct.
+/* Makes texture objects. The header keeps the arrays, and packs all descriptions into one struct.
  */
 #include "system/runtime/call.h"
 #include "system/streams/order.h"
 #include "system/streams/queue.h"
-
-#include <inttypes.h>
 
 /* As cudaChannelFormatKind. */
 enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT };
@@ -61,8 +59,8 @@ static CudaError check_memory(Runtime *runtime, const Texture *texture)
                       TEXTURE_ALIGNMENT);
     if (texture->layout == TEXTURE_PITCHED && texture->pitch % PITCH_ALIGNMENT)
         return refuse(runtime, CUDA_INVALID_VALUE,
-                      "the pitch, %" PRIu64 ", is no multiple of %d bytes; use cudaMallocPitch",
-                      texture->pitch, PITCH_ALIGNMENT);
+                      "the pitch, %llu, is no multiple of %d bytes; use cudaMallocPitch",
+                      (unsigned long long)texture->pitch, PITCH_ALIGNMENT);
     if (texture->size[0] == 0 || (texture->layout == TEXTURE_PITCHED && texture->size[1] == 0))
         return refuse(runtime, CUDA_INVALID_VALUE, "the texture has no texels");
     return CUDA_SUCCESS;

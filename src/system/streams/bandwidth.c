@@ -1,5 +1,9 @@
 /* Copies that move at the same time share the links that they cross, and the host's memory.
- * Data is treated as a fluid: rates are steady between one copy's start or end and the next. */
+ *
+ * This is a fluid model: no packet is simulated, and rates are steady from one copy's start or end
+ * to the next. Each link is divided equally among its copies (processor sharing), and a copy runs
+ * at its smallest share. That is simpler than max-min fair sharing, which would pass on the part of
+ * a share that a copy cannot use. */
 #include "system/streams/bandwidth.h"
 
 #include <math.h>
@@ -22,13 +26,14 @@ static int host_memory_passes(const Activity *copy)
     return copy->direction != DIRECTION_ON_DEVICE;
 }
 
-static double fair_rate(const Machine *machine, const StreamOperation *operation,
-                        const LinkLoad *load)
+static double bottleneck_rate(const Machine *machine, const StreamOperation *operation,
+                              const LinkLoad *load)
 {
     const Route *route = &operation->activity.route;
     double gb_per_s = INFINITY;
     for (int hop = 0; hop + 1 < route->count; hop++) {
         int copies = load->links[route->nodes[hop]][route->nodes[hop + 1]];
+        assert(copies >= 1); /* This one is among them. */
         gb_per_s = fmin(gb_per_s, route_hop_gb_per_s(machine, route, hop) / copies);
     }
     if (host_memory_passes(&operation->activity))
@@ -52,9 +57,10 @@ void links_share_out(Streams *streams)
         StreamOperation *operation = *item;
         if (!is_flowing(operation))
             continue;
+        /* Settle what moved at the old rate, before the rate changes. */
         double moved = operation->transfer.rate * (double)(now - streams->links_shared_at);
         operation->transfer.left = fmax(0, operation->transfer.left - moved);
-        operation->transfer.rate = fair_rate(streams->machine, operation, &load);
+        operation->transfer.rate = bottleneck_rate(streams->machine, operation, &load);
         operation->due = now + (Cycle)ceil(operation->transfer.left / operation->transfer.rate);
     }
     streams->links_shared_at = now;

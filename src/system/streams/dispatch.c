@@ -28,8 +28,10 @@ static bool can_start(const StreamOperation *operation)
 
 void operation_serve(Streams *streams, StreamOperation *operation)
 {
+    assert(is_unfinished(operation) && operation->due <= this_cycle(streams->hardware));
     if (operation->phase == PHASE_QUEUED) {
         if (!can_start(operation)) {
+            /* operation_finish() makes it due again when something ends. */
             operation->due = NEVER;
             return;
         }
@@ -37,6 +39,7 @@ void operation_serve(Streams *streams, StreamOperation *operation)
             *operation->engine = operation;
         operation->activity.start = this_cycle(streams->hardware);
     }
+    /* A GPU that has faulted starts nothing more, though a copy that is under way ends. */
     bool has_failed = streams->hardware->devices[operation->activity.device].sticky_error;
     bool is_dropped = operation->phase == PHASE_QUEUED || operation->kind == OPERATION_LAUNCH;
     if (has_failed && is_dropped) {

@@ -1,5 +1,6 @@
-/* The time of blocks that were not timed. The best guide is the same launch's earlier waves, then
- * an earlier launch like it, and last the fast driver's own count of instructions and bytes. */
+/* Sampled simulation: only some blocks are timed, and the time of the others is extrapolated. The
+ * best guide is the same launch's earlier waves, then an earlier launch like it, and last the fast
+ * driver's own count of instructions and bytes. */
 #include "system/streams/estimate.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct LaunchSample {
     double cycles_per_instruction;
 } LaunchSample;
 
+/* Launches with equal arguments are taken to do equal work. */
 static uint64_t key_of(const Launch *launch)
 {
     uint64_t key = hash_bytes(HASH_SEED, &launch->grid, sizeof launch->grid);

@@ -12,15 +12,19 @@ static Cycle reach_across(DeviceQueues *device, int node, int bytes, bool is_wri
     const Machine *machine = device->streams->machine;
     int own = device->default_stream.device;
     Route route = machine_route(machine, is_write ? own : node, is_write ? node : own, true);
+    /* A route's rate is that of data in full packets. Small packets have more header for their
+     * data, so go back to the rate of bytes on the wire. */
     const uint64_t many = 1 << 20;
     double full_packets = (double)many / (double)route_wire_bytes(machine, &route, many);
     double rate = machine_bytes_per_cycle(machine, route_gb_per_s(machine, &route)) / full_packets;
     double *until = &device->far_until[is_write];
     *until = fmax(*until, (double)now) +
              (double)route_wire_bytes(machine, &route, (uint64_t)bytes) / rate;
+    /* A write is posted: nothing waits for an answer. */
     return (Cycle)*until + (is_write ? 0 : machine_cycles(machine, machine->pcie.read_us));
 }
 
+/* The first cycle at which the GPU has the bytes that it asks for at `now`. */
 static Cycle when_at_hand(void *context, Address address, int bytes, bool is_write, Cycle now)
 {
     DeviceQueues *device = context;
@@ -46,6 +50,7 @@ void watch_far_memory(Streams *streams)
 void peer_allow(Streams *streams, int peer, bool is_allowed)
 {
     DeviceQueues *device = &streams->devices[streams->hardware->host.current_device];
+    assert(peer >= 0 && peer < streams->machine->gpu_count);
     device->peers = (device->peers & ~(1U << peer)) | (unsigned)is_allowed << peer;
     memory_allow_peer(streams->hardware->memory, streams->hardware->host.current_device, peer,
                       is_allowed);

@@ -9,6 +9,7 @@
 
 /* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
 enum { FAST_PIECE = 100000, SANITIZED_PIECE = 10000 };
+/* How often a timed launch is asked whether it has given enough of a sample. */
 enum { SAMPLE_CHECK_CYCLES = 256 };
 
 void launch_add(Streams *streams, Stream *stream, const Launch *launch)
@@ -16,6 +17,7 @@ void launch_add(Streams *streams, Stream *stream, const Launch *launch)
     size_t size = (size_t)launch->kernel->parameter_bytes;
     Run *run = heap_allocate(streams->heap, sizeof *run);
     run->start = run->end = NEVER;
+    /* Field by field, since copied padding could make two equal heaps differ. */
     run->launch.id = streams->runs.count;
     run->launch.kernel = launch->kernel;
     run->launch.grid = launch->grid;
@@ -33,6 +35,7 @@ void launch_add(Streams *streams, Stream *stream, const Launch *launch)
 
 static Device *device_of(const Streams *streams, const StreamOperation *operation)
 {
+    assert(operation->kind == OPERATION_LAUNCH);
     return &streams->hardware->devices[operation->activity.device];
 }
 
@@ -57,11 +60,13 @@ static void device_fail(Streams *streams, int device)
     CudaError error = error_of_fault(fault->kind);
     hardware_record_fault(streams->hardware, fault);
     streams->hardware->devices[device].sticky_error = error ? error : CUDA_TIMEOUT;
+    /* A program can still check the error and go on. A script cannot, and a hang has no error. */
     if (!error || streams->hardware->options->script) {
         streams->hardware->is_stopping = true;
         streams->hardware->exit_status = 1;
         return;
     }
+    /* Its launches become due at once, and operation_serve() drops them. */
     array_each (operation, &streams->front)
         if ((*operation)->activity.device == device && (*operation)->kind == OPERATION_LAUNCH)
             (*operation)->due = this_cycle(streams->hardware);
@@ -77,9 +82,11 @@ bool kernels_may_be_woken(const Streams *streams)
     return host_due(streams) != NEVER;
 }
 
+/* Hands the blocks that were not timed to the fast driver. */
 static void start_fast(Streams *streams, StreamOperation *operation)
 {
     Run *run = operation->activity.run;
+    assert(run->timed_blocks < dim3_volume(run->launch.grid));
     uint64_t left = dim3_volume(run->launch.grid) - run->timed_blocks;
     operation->activity.is_estimate = true;
     operation->launch.is_on_gpu = false;
@@ -143,6 +150,7 @@ static void run_fast_piece(Streams *streams, StreamOperation *operation)
     const SystemOptions *options = streams->hardware->options;
     Executor *executor = device_of(streams, operation)->executor;
     FastRun *fast = operation->launch.fast;
+    assert(fast && !streams->fast_launch);
     int64_t before = executor->instructions;
     executor->now = this_cycle(streams->hardware);
     executor->may_be_woken = kernels_may_be_woken(streams);
@@ -209,6 +217,7 @@ void launches_collect(Streams *streams)
         if (streams->hardware->devices[i].executor->fault.kind != FAULT_NONE &&
             !streams->hardware->devices[i].sticky_error)
             device_fail(streams, i);
+    /* Backwards, since finishing an operation may remove it from the array. */
     for (int i = streams->front.count - 1; i >= 0; i--) {
         StreamOperation *operation = streams->front.items[i];
         const Run *run = operation->activity.run;

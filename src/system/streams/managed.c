@@ -1,6 +1,7 @@
-/* Unified memory. Each page is in one place; touching it from elsewhere is a fault, which the
- * driver answers by moving the page. It answers faults in batches, one batch after another, so a
- * kernel that faults its data in pays the driver's time over and over, and a prefetch pays it once.
+/* Unified memory, by demand paging. Each page is in one place. Touching it from elsewhere is a page
+ * fault, which the driver answers by moving the page. It answers faults in batches, one batch after
+ * another, so a kernel that faults its data in pays the driver's time over and over, and a prefetch
+ * pays it once.
  *
  * Only time is modelled here: the bytes themselves are in Memory, wherever the page is. */
 #include "system/streams/managed.h"
@@ -86,6 +87,7 @@ void managed_populate(Streams *streams, Address address, uint64_t size, int node
             range->pages.items[i].home = node;
 }
 
+/* The GPU whose row of the timeline shows a migration, and whose driver it keeps busy. */
 static int gpu_end(int from, int to)
 {
     return from == NODE_HOST || from == NONE ? to : from;
@@ -109,7 +111,9 @@ static void move_page(Streams *streams, Activity *migration, Cycle *end, Managed
 {
     const Machine *machine = streams->machine;
     Residency *page = page_at(streams, range, index);
+    assert(page->home != node);
     uint64_t offset = (uint64_t)index * machine->managed.page_bytes;
+    /* A page that nobody has touched has no bytes to move: it is only mapped. */
     if (page->home != NONE) {
         Route route = machine_route(machine, page->home, node, true);
         uint64_t bytes = MINIMUM(machine->managed.page_bytes, range->size - offset);
@@ -123,6 +127,7 @@ static void move_page(Streams *streams, Activity *migration, Cycle *end, Managed
     *page = (Residency){.home = node, .previous = page->home, .arrives = *end};
 }
 
+/* A batch takes in more faults until the driver has answered it and its pages start to move. */
 static bool can_join(const Streams *streams, const Activity *batch, int from, int to, Cycle now)
 {
     Activity wanted = {0};
@@ -186,6 +191,7 @@ void managed_touch_on_host(Streams *streams, Address address, uint64_t size)
     thread->clock = fmax(thread->clock, (double)ready);
 }
 
+/* The host and the fast driver have no pager: memory itself reports their accesses. */
 static void touch_untimed(void *context, int device, Address address, uint64_t size, bool is_write)
 {
     (void)is_write;
@@ -201,6 +207,7 @@ static void touch_untimed(void *context, int device, Address address, uint64_t s
 
 void managed_add(Streams *streams, Address address, uint64_t size)
 {
+    assert(streams->managed.count == 0 || array_last(&streams->managed)->address <= address);
     heap_push(streams->heap, &streams->managed, (ManagedRange){.address = address, .size = size});
     memory_watch_managed(streams->hardware->memory, touch_untimed, streams);
 }
@@ -240,5 +247,6 @@ void prefetch_serve(Streams *streams, StreamOperation *operation)
         move_page(streams, migration, &operation->due, range, i, node);
     }
     device->migrating_until = operation->due;
+    /* Later faults queue behind the prefetch, and may not join a batch from before it. */
     device->migration = NULL;
 }

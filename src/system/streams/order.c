@@ -16,6 +16,7 @@ void host_happens_after(Streams *streams, const StreamOperation *ended)
 
 void host_happens_after_streams(Streams *streams, int device, bool also_non_blocking)
 {
+    /* Only the sanitizer reads the relation, and there may be many streams to go through. */
     if (!streams->hardware->sanitizer)
         return;
     host_happens_after(streams, streams->devices[device].default_stream.last);
@@ -43,6 +44,7 @@ void host_wake(Streams *streams, const StreamOperation *ended)
     const Script *script = streams->hardware->options->script;
     if (streams->host.awaits != ended)
         return;
+    /* The host learns of the end only when the news has crossed the link. */
     Cycle news = this_cycle(streams->hardware);
     if (!script || !script->instant_launches || ended->kind == OPERATION_TRANSFER)
         news += machine_cycles(streams->machine, streams->machine->pcie.latency_us);

@@ -43,6 +43,7 @@ void operation_show(Streams *streams, StreamOperation *operation, ActivityKind k
 
 void operation_follow(Streams *streams, StreamOperation *operation, StreamOperation *earlier)
 {
+    /* The edge counts for happens-before even if there is nothing left to wait for. */
     if (earlier)
         past_join(&operation->past, earlier->past);
     if (is_unfinished(earlier))
@@ -77,6 +78,7 @@ void follow_device(Streams *streams, StreamOperation *operation, int device)
     follow_streams(streams, operation, device, true);
 }
 
+/* See Script.instant_launches. */
 static bool is_instant(const Streams *streams, OperationKind kind)
 {
     const Script *script = streams->hardware->options->script;
@@ -85,6 +87,7 @@ static bool is_instant(const Streams *streams, OperationKind kind)
 
 StreamOperation *operation_add(Streams *streams, Stream *stream, OperationKind kind, double host_us)
 {
+    assert(stream->device >= 0 && stream->device < streams->machine->gpu_count);
     Stream *default_stream = &streams->devices[stream->device].default_stream;
     StreamOperation *operation = operation_new(streams, kind, stream->device);
     operation->activity.stream = stream->number;
@@ -94,6 +97,7 @@ StreamOperation *operation_add(Streams *streams, Stream *stream, OperationKind k
             (Cycle)streams->hardware->host.main.clock +
             machine_cycles(streams->machine, streams->machine->pcie.latency_us);
     }
+    /* A non-blocking stream escapes the default stream, but not a blocking copy between GPUs. */
     if (stream == default_stream)
         follow_streams(streams, operation, stream->device, false);
     else if (!stream->is_non_blocking)
@@ -128,6 +132,8 @@ static StreamOperation *join_streams(Streams *streams, int device, bool also_non
         heap_push(streams->heap, &streams->front, join);
         return join;
     }
+    /* With at most one thing to wait for, the caller can wait for that itself. The marker is taken
+     * back, so that a loop of waits does not fill the heap. */
     StreamOperation *only = join->after.count ? join->after.items[0] : NULL;
     heap_release_array(streams->heap, &join->after);
     heap_release(streams->heap, join, sizeof *join);
@@ -150,9 +156,11 @@ StreamOperation *device_unfinished(Streams *streams, int device)
 
 void operation_finish(Streams *streams, StreamOperation *operation, Cycle end)
 {
+    assert(is_unfinished(operation));
     if (operation->kind == OPERATION_LAUNCH)
         races_end_launch(streams, operation);
     operation->phase = PHASE_DONE;
+    /* A marker or a dropped operation skipped phases, whose cycles are still NEVER. */
     operation->activity.start = MINIMUM(operation->activity.start, end);
     operation->activity.moving = MINIMUM(operation->activity.moving, end);
     operation->activity.end = end;
@@ -161,12 +169,14 @@ void operation_finish(Streams *streams, StreamOperation *operation, Cycle end)
         *operation->engine = NULL;
 
     int index = 0;
-    while (streams->front.items[index] != operation)
+    while (index < streams->front.count && streams->front.items[index] != operation)
         index++;
+    assert(index < streams->front.count); /* Only the first of a stream can end. */
     if (operation->next)
         streams->front.items[index] = operation->next;
     else
         array_remove(&streams->front, index);
+    /* Any queued operation may have waited for this one or for its engine, so all look again. */
     array_each (other, &streams->front)
         if ((*other)->phase == PHASE_QUEUED)
             (*other)->due = MAXIMUM((*other)->arrives, this_cycle(streams->hardware));

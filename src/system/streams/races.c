@@ -8,6 +8,7 @@ void races_place_host(Streams *streams, const HostThread *thread)
     if (!streams->hardware->sanitizer)
         return;
     bool is_in_order = thread != &streams->hardware->host.main || streams->operation_count == 0;
+    /* Counted from the latest operation. For the main thread, only what it waited for has ended. */
     Past past = {.serial = MAXIMUM(streams->operation_count - 1, 0),
                  .ended = is_in_order ? UINT64_MAX : 0};
     past_join(&past, streams->host.past);

@@ -1,6 +1,7 @@
 /* What the streams have done, as the pictures and the profiler read it. */
 #pragma once
 
+#include "base/message.h"
 #include "gpu/gpu.h"
 #include "system/description/links.h"
 
@@ -46,10 +47,11 @@ typedef struct Activity {
     Run *run;         /* Of a launch. */
     bool is_estimate; /* The launch was not timed in full. */
 
-    const char *call;    /* Of a failure: "cudaMalloc", or the name of the kernel. */
-    const char *error;   /* CUDA's name for it: "cudaErrorInvalidValue". */
-    const char *problem; /* Its cause, as a clause: "a block has at most 1024 threads, not 1025". */
-    bool is_noticed;     /* The program has looked at the error. */
+    const char *call;     /* Of a failure: "cudaMalloc", or the name of the kernel. */
+    const char *error;    /* CUDA's name for it: "cudaErrorInvalidValue". */
+    const Message *cause; /* As a clause: "a block has at most 1024 threads, not 1025". */
+    const char *problem;  /* superseded */
+    bool is_noticed;      /* The program has looked at the error. */
 } Activity;
 
 /* Where one page of managed memory is. Until `arrives`, it is on its way from `previous`. */

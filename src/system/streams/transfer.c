@@ -68,6 +68,7 @@ static void choose_route(Streams *streams, StreamOperation *operation, int from,
 {
     const Machine *machine = streams->machine;
     DeviceQueues *devices = streams->devices;
+    assert(from != to);
     Activity *copy = &operation->activity;
     enum { ENGINE_UP, ENGINE_DOWN, ENGINE_PEER };
     int engine = ENGINE_UP;
@@ -105,6 +106,7 @@ static void order_with_device(Streams *streams, StreamOperation *copy, int devic
 static void capture_source(Streams *streams, StreamOperation *operation)
 {
     CopyShape *shape = &operation->transfer.shape;
+    /* memset also clears the padding, which is copied into the heap and compared there. */
     Allocation request;
     memset(&request, 0, sizeof request);
     request.size = shape_bytes(shape);
@@ -113,6 +115,7 @@ static void capture_source(Streams *streams, StreamOperation *operation)
     packing.to = (CopySide){.address = memory_allocate(streams->hardware->memory, request),
                             .pitch = shape->width,
                             .slice = shape->width * shape->height};
+    /* With no room for the bytes, blocking keeps the same promise. */
     if (!packing.to.address) {
         host_await(streams, operation);
         return;
@@ -122,6 +125,7 @@ static void capture_source(Streams *streams, StreamOperation *operation)
     operation->transfer.owns_source = true;
 }
 
+/* It keeps its place in the stream, but crosses no link and is not on the timeline. */
 static void copy_on_host(Streams *streams, Stream *stream, const CopyShape *shape)
 {
     StreamOperation *operation = operation_add(streams, stream, OPERATION_TRANSFER, 0);
@@ -136,6 +140,7 @@ void copy_add(Streams *streams, Stream *stream, const CopyShape *shape, CopyMode
 {
     const Allocation *source = memory_find(streams->hardware->memory, shape->from.address);
     const Allocation *target = memory_find(streams->hardware->memory, shape->to.address);
+    assert(source && target);
     bool is_managed = source->kind == MEMORY_MANAGED || target->kind == MEMORY_MANAGED;
     int from = allocation_node(streams, source);
     int to = allocation_node(streams, target);
@@ -157,6 +162,8 @@ void copy_add(Streams *streams, Stream *stream, const CopyShape *shape, CopyMode
     bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;
     operation->transfer.is_inline = is_inline;
     operation->activity.is_staged = is_pageable && !is_inline;
+    /* When the call returns follows "API synchronization behavior" in CUDA's runtime manual: the
+     * host waits if its CPU does the staging, or if it could tell that it had not waited. */
     bool host_can_see = is_managed || from == NODE_HOST || to == NODE_HOST;
     if (mode == COPY_ASYNC && is_pageable && is_inline)
         capture_source(streams, operation);
@@ -257,6 +264,7 @@ static void complete(Streams *streams, StreamOperation *operation)
         memory_release(streams->hardware->memory, shape->from.address, copy->span);
     if (copy->direction == DIRECTION_TO_HOST && copy->is_staged)
         copy->staging_end = this_cycle(streams->hardware);
+    /* What is copied to a GPU passes through its cache, where the next kernel may find it. */
     if (copy->direction != DIRECTION_TO_HOST && streams->hardware->options->timed) {
         int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
         Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
@@ -267,14 +275,20 @@ static void complete(Streams *streams, StreamOperation *operation)
 
 void transfer_serve(Streams *streams, StreamOperation *operation)
 {
-    switch (operation->phase++) {
-    case PHASE_QUEUED: set_up(streams, operation); break;
+    assert(operation->kind == OPERATION_TRANSFER);
+    switch (operation->phase) {
+    case PHASE_QUEUED:
+        operation->phase = PHASE_SETUP;
+        set_up(streams, operation);
+        break;
     case PHASE_SETUP:
+        operation->phase = PHASE_MOVING;
         operation->activity.moving = this_cycle(streams->hardware);
         operation->transfer.left = (double)operation->activity.bytes;
         links_share_out(streams);
         break;
     case PHASE_MOVING:
+        operation->phase = PHASE_DRAINING;
         operation->due = this_cycle(streams->hardware) + operation->transfer.drain;
         links_share_out(streams);
         break;
