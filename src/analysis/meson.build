@@ -1,6 +1,11 @@
 sources += files(
   'advice.c',
-  'measure.c',
-  'memory_advice.c',
-  'warp_advice.c',
+  'lines.c',
+  'memory_rules.c',
+  'metrics.c',
+  'profile.c',
+  'roofline.c',
+  'rules.c',
+  'transfer_rules.c',
+  'warp_rules.c',
 )

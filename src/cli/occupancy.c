@@ -1,10 +1,13 @@
 /* `warpstep occupancy`: how many blocks fit on an SM, which limit stops one more, and how that
  * changes with the size of a block. */
 #include "gpu/occupancy.h"
+#include "analysis/metrics.h"
 #include "base/json.h"
+#include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/page.h"
 #include "lesson/lua/machines.h"
+#include "view/canvas/glyphs.h"
 
 #include <limits.h>
 
@@ -14,16 +17,16 @@ typedef struct {
     const GpuSpec *spec;
     int threads, registers, shared;
     Occupancy occupancy;
-} Question;
+} OccupancyQuery;
 
 /* Why not even one block fits. The caller frees it. */
-static char *misfit(const Question *question)
+static char *misfit(const OccupancyQuery *query)
 {
-    const GpuSpec *spec = question->spec;
-    const Occupancy *occupancy = &question->occupancy;
-    if (question->threads > spec->max_threads_per_block)
+    const GpuSpec *spec = query->spec;
+    const Occupancy *occupancy = &query->occupancy;
+    if (query->threads > spec->max_threads_per_block)
         return string_format("a block has at most %d threads, not %d", spec->max_threads_per_block,
-                             question->threads);
+                             query->threads);
     if (occupancy->limited_by == LIMIT_THREADS)
         return string_format("the block has %d warps, and an SM holds %d", occupancy->block_warps,
                              spec->max_warps_per_sm);
@@ -31,10 +34,10 @@ static char *misfit(const Question *question)
         return string_format("a block can have at most %d bytes of shared memory, not %d",
                              MINIMUM(spec->shared_per_block_opt_in,
                                      MAXIMUM(spec->shared_per_sm - spec->shared_reserved, 0)),
-                             question->shared);
-    if (question->registers > spec->max_thread_registers)
+                             query->shared);
+    if (query->registers > spec->max_thread_registers)
         return string_format("a thread has at most %d registers, not %d",
-                             spec->max_thread_registers, question->registers);
+                             spec->max_thread_registers, query->registers);
     int warp_registers = occupancy->block_registers / occupancy->block_warps;
     return string_format(
         "each of the block's %d warps takes %d registers, and an SM's %d registers "
@@ -43,29 +46,24 @@ static char *misfit(const Question *question)
         spec->registers_per_sm / spec->schedulers / warp_registers * spec->schedulers);
 }
 
-static double share_of_warps(const GpuSpec *spec, Occupancy occupancy)
+static int print_json(const OccupancyQuery *query)
 {
-    return (double)occupancy.warps_per_sm / spec->max_warps_per_sm;
-}
-
-static int print_json(const Question *question)
-{
-    const Occupancy *occupancy = &question->occupancy;
+    const Occupancy *occupancy = &query->occupancy;
     Text text = {0};
     Json json = {&text};
     json_begin_object(&json, NULL);
-    json_string(&json, "gpu", question->spec->name);
+    json_string(&json, "gpu", query->spec->name);
     json_integer(&json, "blocks_per_sm", occupancy->blocks_per_sm);
     json_integer(&json, "warps_per_sm", occupancy->warps_per_sm);
     json_string(&json, "limited_by", occupancy_limit_name(occupancy->limited_by));
-    json_number(&json, "occupancy_percent", 100 * share_of_warps(question->spec, *occupancy));
+    json_number(&json, "occupancy_percent", 100 * theoretical_occupancy(query->spec, occupancy));
     json_begin_object(&json, "blocks_allowed");
     for (OccupancyLimit limit = 0; limit < LIMIT_COUNT; limit++)
         if (occupancy->blocks_allowed[limit] != INT_MAX)
             json_integer(&json, occupancy_limit_name(limit), occupancy->blocks_allowed[limit]);
     json_end_object(&json);
     if (occupancy->blocks_per_sm == 0) {
-        char *problem = misfit(question);
+        char *problem = misfit(query);
         json_string(&json, "problem", problem);
         free(problem);
     }
@@ -73,29 +71,33 @@ static int print_json(const Question *question)
     return print_text(&text, EXIT_FINE);
 }
 
-static void draw_answer(Page *page, const Question *question)
+static void draw_answer(Page *page, const OccupancyQuery *query)
 {
-    const Occupancy *occupancy = &question->occupancy;
+    const Occupancy *occupancy = &query->occupancy;
+    /* One byte more can cost a block, so this figure is not rounded. */
+    ShortString shared = query->shared % 1024 || query->shared == 0
+                             ? format_counted(query->shared, "byte", "bytes")
+                             : format_counted(query->shared / 1024, "KiB", "KiB");
     page_prose(page, NULL, 2, ROLE_TEXT, "Blocks of %s, with %s a thread and %s of shared memory:",
-               page_counted(page, question->threads, "thread"),
-               page_counted(page, question->registers, "register"),
-               page_kibibytes(page, question->shared));
+               format_counted(query->threads, "thread", "threads").text,
+               format_counted(query->registers, "register", "registers").text, shared.text);
     if (occupancy->blocks_per_sm == 0) {
-        char *problem = misfit(question);
+        char *problem = misfit(query);
         page_prose(page, NULL, 2, ROLE_BAD, "**0 blocks** fit on an SM: %s.", problem);
         free(problem);
         return;
     }
     page_prose(page, NULL, 2, ROLE_TEXT,
                "an SM holds **%s**, which is %d of its %d warps: **%.0f%% occupancy**.",
-               page_counted(page, occupancy->blocks_per_sm, "block"), occupancy->warps_per_sm,
-               question->spec->max_warps_per_sm, 100 * share_of_warps(question->spec, *occupancy));
+               format_counted(occupancy->blocks_per_sm, "block", "blocks").text,
+               occupancy->warps_per_sm, query->spec->max_warps_per_sm,
+               100 * theoretical_occupancy(query->spec, occupancy));
 }
 
-static void draw_limits(Page *page, const Question *question)
+static void draw_limits(Page *page, const OccupancyQuery *query)
 {
-    const GpuSpec *spec = question->spec;
-    const Occupancy *occupancy = &question->occupancy;
+    const GpuSpec *spec = query->spec;
+    const Occupancy *occupancy = &query->occupancy;
     const struct {
         const char *name;
         int each, all;
@@ -113,21 +115,21 @@ static void draw_limits(Page *page, const Question *question)
         bool binds = allowed == occupancy->blocks_per_sm;
         Style style = binds ? ROLE_STRONG : ROLE_TEXT;
         pane_text(pane, row, 2, style, limits[limit].name);
-        pane_right(pane, row, 28, style, "%s", page_count(page, limits[limit].each));
-        pane_right(pane, row, 40, style, "%s", page_count(page, limits[limit].all));
+        pane_right(pane, row, 28, style, "%s", format_count(limits[limit].each).text);
+        pane_right(pane, row, 40, style, "%s", format_count(limits[limit].all).text);
         pane_repeat(pane, row, 43, ROLE_IDLE, GLYPH_IDLE, 16);
         draw_share_bar(pane, row, 43, 16, binds ? ROLE_WARNING : ROLE_ACTIVE,
                        (double)limits[limit].each * occupancy->blocks_per_sm /
                            MAXIMUM(limits[limit].all, 1));
         pane_right(pane, row, 70, style, "%s",
-                   allowed == INT_MAX ? "any" : page_count(page, allowed));
+                   allowed == INT_MAX ? "any" : format_count(allowed).text);
         if (binds)
             pane_text(pane, row, 71, ROLE_WARNING, GLYPH_BACK " limit");
     }
     if (spec->shared_reserved)
         pane_format(page_rows(page, 1), 0, 2, ROLE_FAINT,
                     "A block's shared bytes include %s that CUDA keeps for itself.",
-                    page_count(page, spec->shared_reserved));
+                    format_count(spec->shared_reserved).text);
 }
 
 static void draw_column(Pane pane, int column, int width, Style style, double share)
@@ -138,9 +140,9 @@ static void draw_column(Pane pane, int column, int width, Style style, double sh
                     width);
 }
 
-static void draw_plot(Page *page, const Question *question)
+static void draw_plot(Page *page, const OccupancyQuery *query)
 {
-    const GpuSpec *spec = question->spec;
+    const GpuSpec *spec = query->spec;
     int step = ROUND_UP(DIVIDE_UP(spec->max_threads_per_block, PLOT_COLUMNS), spec->warp_size);
     int count = DIVIDE_UP(spec->max_threads_per_block, step), width = PLOT_COLUMNS / count;
     page_heading(page, "Occupancy against block size", NULL);
@@ -156,14 +158,14 @@ static void draw_plot(Page *page, const Question *question)
     for (int i = 0; i < count; i++) {
         int threads = MINIMUM((i + 1) * step, spec->max_threads_per_block);
         int column = PLOT_LEFT + i * width;
-        bool is_asked = question->threads > i * step && question->threads <= threads;
-        Occupancy occupancy =
-            is_asked ? question->occupancy
-                     : occupancy_of(spec, threads, question->registers, question->shared);
+        bool is_asked = query->threads > i * step && query->threads <= threads;
+        Occupancy occupancy = is_asked
+                                  ? query->occupancy
+                                  : occupancy_of(spec, threads, query->registers, query->shared);
         draw_column(pane, column, MAXIMUM(width - 1, 1), is_asked ? ROLE_WARNING : ROLE_ACTIVE,
-                    share_of_warps(spec, occupancy));
+                    theoretical_occupancy(spec, &occupancy));
         if (is_asked)
-            pane_format(pane, 0, column, ROLE_WARNING, GLYPH_DOWN " %d", question->threads);
+            pane_format(pane, 0, column, ROLE_WARNING, GLYPH_DOWN " %d", query->threads);
         if ((i + 1) % DIVIDE_UP(count, 8) == 0)
             pane_right(pane, PLOT_ROWS + 2, column + width, ROLE_FAINT, "%d", threads);
     }
@@ -180,16 +182,17 @@ int command_occupancy(const Options *options)
         return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
     print_diagnostics(&diagnostics, EXIT_FINE);
 
-    Question question = {&machine.gpu, options->threads, MAXIMUM(options->registers, 0),
-                         MAXIMUM(options->shared, 0)};
-    question.occupancy =
-        occupancy_of(question.spec, question.threads, question.registers, question.shared);
+    OccupancyQuery query = {.spec = &machine.gpu,
+                            .threads = options->threads,
+                            .registers = MAXIMUM(options->registers, 0),
+                            .shared = MAXIMUM(options->shared, 0)};
+    query.occupancy = occupancy_of(query.spec, query.threads, query.registers, query.shared);
     if (options->json)
-        return print_json(&question);
+        return print_json(&query);
     Page page = page_new(options);
     pane_rule(page_rows(&page, 1), 0, "Occupancy", machine.gpu.product);
-    draw_answer(&page, &question);
-    draw_limits(&page, &question);
-    draw_plot(&page, &question);
+    draw_answer(&page, &query);
+    draw_limits(&page, &query);
+    draw_plot(&page, &query);
     return page_print(&page, EXIT_FINE);
 }

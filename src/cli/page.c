@@ -1,13 +1,17 @@
-/* Turns canvas rows into text with ANSI colours, and writes figures for people. */
+/* Turns canvas rows into text with ANSI colours. Rows are written as soon as the next are asked
+ * for, so a report of any length needs only a small canvas. */
 #include "cli/page.h"
 
+#include "base/numbers.h"
 #include "cli/print.h"
-#include "view/wording.h"
+#include "platform/console.h"
+#include "platform/environment.h"
+#include "view/canvas/glyphs.h"
+#include "view/canvas/prose.h"
 
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
-#include <unistd.h>
 
 static bool locale_is_utf8(void)
 {
@@ -17,11 +21,11 @@ static bool locale_is_utf8(void)
 
 Page page_new(const Options *options)
 {
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    const char *terminal = environment_variable("TERM");
     return (Page){
         .theme = options_theme(options),
-        .has_colours = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
-                       !string_equal(terminal, "dumb"),
+        .has_colours = stream_is_terminal(STANDARD_OUTPUT) && !environment_setting("NO_COLOR") &&
+                       terminal && !string_equal(terminal, "dumb"),
         .is_ascii = options->ascii || !locale_is_utf8(),
     };
 }
@@ -108,45 +112,7 @@ void draw_share_bar(Pane pane, int row, int column, int width, Style style, doub
     pane_text(pane, row, column, style, parts[eighths % COUNT_OF(parts)]);
 }
 
-const char *page_count(Page *page, int64_t count)
+ShortString format_counted(int64_t count, const char *one, const char *many)
 {
-    return arena_string(&page->arena, count_words(count).text);
-}
-
-const char *page_counted(Page *page, int64_t count, const char *noun)
-{
-    return arena_format(&page->arena, "%s %s%s", page_count(page, count), noun,
-                        count == 1 ? "" : "s");
-}
-
-/* Three significant digits, in the first of `units` (each a thousand of the last) that allows it.
- */
-static const char *scaled(Page *page, double value, const char *const *units, int count)
-{
-    int unit = 0;
-    for (; value >= 999.5 && unit < count - 1; unit++)
-        value /= 1000;
-    int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
-    return arena_format(&page->arena, "%.*f %s", decimals, value, units[unit]);
-}
-
-const char *page_bytes(Page *page, double bytes)
-{
-    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
-    return scaled(page, bytes, units, COUNT_OF(units));
-}
-
-const char *page_kibibytes(Page *page, int64_t bytes)
-{
-    if (bytes % 1024 || bytes == 0)
-        return page_counted(page, bytes, "byte");
-    return arena_format(&page->arena, "%s KiB", page_count(page, bytes / 1024));
-}
-
-const char *page_time(Page *page, double microseconds)
-{
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
-    if (microseconds < 1)
-        return arena_format(&page->arena, "%.2f µs", microseconds);
-    return scaled(page, 1000 * microseconds, units, COUNT_OF(units));
+    return short_format("%s %s", format_count(count).text, count == 1 ? one : many);
 }

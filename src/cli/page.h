@@ -2,13 +2,13 @@
  * colours only on a terminal, and picture glyphs only where the locale is UTF-8. */
 #pragma once
 
+#include "base/short_string.h"
 #include "cli/options.h"
-#include "view/canvas/theme.h"
 
 enum { PAGE_WIDTH = 80 };
 
 typedef struct Page {
-    Arena arena; /* For the strings below. */
+    Arena arena; /* For whatever must live until the page is printed. */
     Text text;
     Canvas *canvas; /* The rows being drawn. */
     Theme theme;
@@ -29,10 +29,5 @@ void page_prose(Page *page, const char *label, int indent, Style style, const ch
 /* A bar that fills `share` of `width` columns. */
 void draw_share_bar(Pane pane, int row, int column, int width, Style style, double share);
 
-/* "12,288", "1.5 MB", "48 KiB", "17.0 µs". These live as long as the page. */
-const char *page_count(Page *page, int64_t count);
-const char *page_bytes(Page *page, double bytes);
-const char *page_kibibytes(Page *page, int64_t bytes);
-const char *page_time(Page *page, double microseconds);
 /* "1 block", "4,096 blocks". */
-const char *page_counted(Page *page, int64_t count, const char *noun);
+ShortString format_counted(int64_t count, const char *one, const char *many);

@@ -1,7 +1,9 @@
 /* The list of views. */
-#include "view/pictures/pictures.h"
+#include "view/view.h"
 
-static const View *const views[] = {
+#include "view/narrate/narrate.h"
+
+static const View *const all_views[] = {
 #define X(name) &name##_view,
     VIEWS(X)
 #undef X
@@ -9,13 +11,32 @@ static const View *const views[] = {
 
 const View *view_at(int index)
 {
-    return index >= 0 && index < COUNT_OF(views) ? views[index] : NULL;
+    return index >= 0 && index < COUNT_OF(all_views) ? all_views[index] : NULL;
 }
 
 const View *view_named(const char *name)
 {
-    for (int i = 0; i < COUNT_OF(views); i++)
-        if (string_equal(views[i]->name, name))
-            return views[i];
+    for (int i = 0; i < COUNT_OF(all_views); i++)
+        if (string_equal(all_views[i]->name, name))
+            return all_views[i];
     return NULL;
+}
+
+Viewports view_viewports(const View *view, const Scene *scene, int width, int height)
+{
+    Viewports viewports = {0};
+    Scene measured = *scene;
+    measured.viewports = &viewports;
+    view->draw(&measured, (Pane){.width = width, .height = height});
+    return viewports;
+}
+
+void scene_narrate(const Scene *scene, const View *const *views, int count, Text *sentence)
+{
+    /* A fault matters more than any picture, and a picture's sentence could answer a prediction. */
+    bool may_speak = !system_fault(history_system(scene->history)) && !scene->hide_outcome;
+    for (int i = 0; may_speak && i < count; i++)
+        if (views[i]->narrate && views[i]->narrate(scene, sentence))
+            return;
+    narrate_run(scene, sentence);
 }

@@ -137,7 +137,7 @@ START_TEST(the_report_accounts_for_each_length_of_a_launch)
     int rest = (int)(number_at(launch, "microseconds") * H100_MHZ + 0.5) - busy;
     char cycles[64], whole[64];
     snprintf(cycles, sizeof cycles, "%d on the busiest SM, %d more", busy, rest);
-    snprintf(whole, sizeof whole, "With set-up     %.2f",
+    snprintf(whole, sizeof whole, "With set-up     %.3g µs",
              number_at(launch, "end_us") - number_at(launch, "start_us"));
     const char *report = warpstep("profile", path).out;
     assert_contains(report, cycles);

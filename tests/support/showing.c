@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "support/suite.h"
+#include "view/narrate/narrate.h"
 
 static void assert_quiet(Diagnostics *diagnostics)
 {
@@ -33,8 +34,7 @@ void showing_open(Showing *showing, const char *title)
     const Racer *racer = &showing->stage->racers[0];
     showing->scene = (Scene){
         .history = racer->history,
-        .axis_start = racer->first_cycle,
-        .axis_end = history_outcome(racer->history)->last_cycle,
+        .axis = {.start = racer->first_cycle, .end = history_outcome(racer->history)->last_cycle},
         .warp = NONE,
         .lane = showing->stage->lane,
         .activity = NONE,
@@ -59,7 +59,7 @@ void showing_seek(Showing *showing, Cycle cycle)
 
 void showing_seek_end(Showing *showing)
 {
-    showing_seek(showing, showing->scene.axis_end);
+    showing_seek(showing, showing->scene.axis.end);
 }
 
 void showing_seek_event(Showing *showing, EventKind kind, int line)

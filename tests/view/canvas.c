@@ -1,7 +1,9 @@
 /* What every picture draws with: panes, prose, glyphs and figures. */
-#include "base/utf8.h"
 #include "support/suite.h"
-#include "view/figure.h"
+#include "view/canvas/big.h"
+#include "view/canvas/glyphs.h"
+#include "view/canvas/prose.h"
+#include "view/widgets/figure.h"
 
 #include <math.h>
 

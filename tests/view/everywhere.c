@@ -1,6 +1,9 @@
 /* What must hold for every view, in every scene, at any size and cycle. */
 #include "support/showing.h"
 #include "support/suite.h"
+#include "view/canvas/glyphs.h"
+#include "view/canvas/prose.h"
+#include "view/view.h"
 
 enum { SCENES = 27, MOMENTS = 7, BORDER = 2 };
 
@@ -39,9 +42,9 @@ static void check_view(Showing *showing, const View *view, int turn)
     ck_assert(view->next_change(&scene, scene.cycle) > scene.cycle);
     for (int i = turn % 2; i < COUNT_OF(sizes); i += 2) {
         int variant = turn + i / 2;
-        scene.label = variant % 3 == 0 ? "A" : NULL;
+        scene.race.label = variant % 3 == 0 ? "A" : NULL;
         scene.hide_outcome = variant % 7 == 0;
-        scene.show_instructions = scene.presenting = variant % 4 == 0;
+        scene.source.show_instructions = scene.audience.is_projected = variant % 4 == 0;
         scene.scroll = variant % 5 == 0 ? 1000 - 2000 * (i % 4 < 2) : 0;
         scene.warp = variant % 5 == 1 ? history_trace(scene.history)->warps.count - 1 : NONE;
         scene.lane = variant * 13 % 32;
@@ -54,7 +57,7 @@ START_TEST(every_view_draws_every_scene)
     Showing showing;
     open_scene(&showing, _i);
     for (int moment = 0; moment < MOMENTS; moment++) {
-        showing_seek(&showing, showing.scene.axis_end * moment / (MOMENTS - 2));
+        showing_seek(&showing, showing.scene.axis.end * moment / (MOMENTS - 2));
         for (int i = 0; view_at(i); i++)
             check_view(&showing, view_at(i), moment + i + _i);
         ck_assert_str_ne(showing_explain(&showing), "");
@@ -68,7 +71,7 @@ START_TEST(the_layout_holds_still)
     open_scene(&showing, _i);
     Heights first[64];
     for (int moment = 0; moment <= 2; moment++) {
-        showing_seek(&showing, showing.scene.axis_end * moment / 2);
+        showing_seek(&showing, showing.scene.axis.end * moment / 2);
         for (int i = 0; view_at(i); i++) {
             Heights now = view_at(i)->measure(&showing.scene, 80);
             first[i] = moment ? first[i] : now;
@@ -81,8 +84,51 @@ START_TEST(the_layout_holds_still)
     showing_close(&showing);
 }
 
+static uint64_t picture_hash(const View *view, Scene scene, int scroll, int width, int height)
+{
+    Canvas *canvas = canvas_new(width, height);
+    scene.scroll = scroll;
+    view->draw(&scene, canvas_pane(canvas));
+    uint64_t hash = hash_bytes(HASH_SEED, canvas->cells, sizeof(Cell) * (size_t)(width * height));
+    canvas_free(canvas);
+    return hash;
+}
+
+static void check_scrolling(const View *view, Scene scene, int rows, int height)
+{
+    enum { WIDTH = 70, MOST_STEPS = 12 };
+    for (int step = 0; step < MOST_STEPS; step++) {
+        Viewports viewports = view_viewports(view, &scene, WIDTH, height);
+        bool scrolls = viewports_scroll(&viewports, scene.scroll, rows) != scene.scroll;
+        bool changes = picture_hash(view, scene, scene.scroll, WIDTH, height) !=
+                       picture_hash(view, scene, scene.scroll + rows, WIDTH, height);
+        /* These two can have rows that look alike: unused cells, and places that hold no warp. */
+        bool may_look_the_same = view == &matrix_view || view == &scheduler_view;
+        ck_assert_msg(scrolls == changes || (scrolls && may_look_the_same), "%s, %d rows from %d",
+                      view->name, rows, scene.scroll);
+        if (!scrolls)
+            return;
+        scene.scroll += rows;
+    }
+}
+
+START_TEST(scrolling_stops_where_the_picture_stops_changing)
+{
+    static const int steps[] = {-3, -1, 1, 3};
+    Showing showing;
+    open_scene(&showing, _i);
+    for (int moment = 0; moment <= 3; moment++) {
+        showing_seek(&showing, showing.scene.axis.end * moment / 3);
+        for (int i = 0; view_at(i); i++)
+            for (int j = 0; j < COUNT_OF(steps); j++)
+                check_scrolling(view_at(i), showing.scene, steps[j], 6 + 2 * moment);
+    }
+    showing_close(&showing);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, scrolling_stops_where_the_picture_stops_changing, 0, SCENES);
     tcase_add_loop_test(tests, every_view_draws_every_scene, 0, SCENES);
     tcase_add_loop_test(tests, the_layout_holds_still, 0, SCENES);
 }

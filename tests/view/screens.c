@@ -1,7 +1,8 @@
 /* What each view shows and says of runs whose right answers are known. */
 #include "support/showing.h"
 #include "support/suite.h"
-#include "view/parts.h"
+#include "view/view.h"
+#include "view/widgets/legend.h"
 
 static Showing showing;
 
@@ -78,7 +79,7 @@ START_TEST(sectors_tell_used_from_moved)
 START_TEST(scattered_sectors_all_fit_a_racer)
 {
     open_at_end("scattered sectors");
-    showing.scene.label = "A";
+    showing.scene.race.label = "A";
     int sectors = 0;
     for (const char *at = showing_draw(&showing, "sectors", 80, 7); (at = strstr(at, "█·······"));
          at++)
@@ -219,7 +220,7 @@ START_TEST(racers_share_one_legend)
     Legend legend = {0};
     open_at_end("broadcast");
     assert_contains(draw("banks"), "idle bank");
-    showing.scene.shared_legend = &legend;
+    showing.scene.race.shared_legend = &legend;
     assert_lacks(draw("banks"), "idle bank");
     int count = legend.count;
     draw("banks");

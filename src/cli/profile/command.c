@@ -1,7 +1,11 @@
 /* Runs a program with every launch timed, then reports on it. */
-#include "cli/commands.h"
+#include "cli/profile/command.h"
+
+#include "analysis/advice.h"
 #include "cli/job.h"
-#include "cli/profile/profile.h"
+#include "cli/print.h"
+#include "cli/profile/json.h"
+#include "cli/profile/report.h"
 
 /* With --sample, a launch starts no further wave of blocks after this many warp instructions. With
  * half as many, a copy is judged by the waves that still fit in the L2, and comes out too fast. */
@@ -39,7 +43,7 @@ static int report(const Options *options, const System *system, const Text *outp
         status = print_text(&text, status);
     } else {
         Page page = page_new(options);
-        draw_report(&page, &profile);
+        report_profile(&page, &profile);
         status = page_print(&page, status);
     }
     arena_free(&profile.arena);

@@ -1,6 +1,7 @@
 /* The profile for other programs: all of its figures, as JSON. */
-#include "cli/commands.h"
-#include "cli/profile/profile.h"
+#include "cli/profile/json.h"
+
+#include "cli/print.h"
 
 static void write_counters(Json *json, const Counters *counters, bool with_zeros)
 {
@@ -18,7 +19,7 @@ static void write_counters(Json *json, const Counters *counters, bool with_zeros
     json_number(json, "active_lanes", active_lanes(counters));
 }
 
-void write_place(Json *json, const Source *source, int line)
+void profile_write_place(Json *json, const Source *source, int line)
 {
     if (!source)
         return;
@@ -32,17 +33,17 @@ static void write_times(Json *json, const Profile *profile, const Activity *acti
     json_number(json, "end_us", machine_microseconds(profile->machine, activity->end));
     json_integer(json, "device", activity->device);
     json_integer(json, "stream", activity->stream);
-    write_place(json, activity->span.source, activity->span.line);
+    profile_write_place(json, activity->span.source, activity->span.line);
 }
 
-static void write_lines(Json *json, const Profile *profile, const Measured *launch)
+static void write_lines(Json *json, const Profile *profile, const LaunchProfile *launch)
 {
     LineCosts lines = measure_lines(profile, launch->run);
     json_begin_array(json, "lines");
     array_each (line, &lines) {
         json_begin_object(json, NULL);
-        write_place(json, line->source, line->line);
-        json_number(json, "percent", 100 * line_share(launch, line));
+        profile_write_place(json, line->source, line->line);
+        json_number(json, "percent", 100 * line_share(line, &launch->counters));
         write_counters(json, &line->counters, false);
         json_end_object(json);
     }
@@ -50,7 +51,7 @@ static void write_lines(Json *json, const Profile *profile, const Measured *laun
     array_free(&lines);
 }
 
-void write_resources(Json *json, const Profile *profile, const Run *run)
+void profile_write_resources(Json *json, const Profile *profile, const Run *run)
 {
     const Function *kernel = run->launch.kernel;
     json_dim3(json, "grid", run->launch.grid);
@@ -62,14 +63,15 @@ void write_resources(Json *json, const Profile *profile, const Run *run)
     json_integer(json, "blocks_per_sm", run->occupancy.blocks_per_sm);
     json_integer(json, "warps_per_sm", run->occupancy.warps_per_sm);
     json_string(json, "limited_by", occupancy_limit_name(run->occupancy.limited_by));
-    json_number(json, "occupancy_percent", 100 * theoretical_occupancy(profile, run));
-    json_number(json, "achieved_occupancy_percent", 100 * achieved_occupancy(profile, run));
+    json_number(json, "occupancy_percent",
+                100 * theoretical_occupancy(profile->spec, &run->occupancy));
+    json_number(json, "achieved_occupancy_percent", 100 * achieved_occupancy(profile->spec, run));
 }
 
 static void write_launch(Json *json, const Profile *profile, const Activity *activity)
 {
     static const char *const derived[] = {"l1_hit_percent", "l2_hit_percent", "flops_per_byte"};
-    Measured launch = measure_launch(profile, activity);
+    LaunchProfile launch = measure_launch(profile, activity);
     json_begin_object(json, NULL);
     json_string(json, "kernel", launch.run->launch.kernel->name);
     json_string(json, "full_name", launch.run->launch.kernel->full_name);
@@ -77,7 +79,7 @@ static void write_launch(Json *json, const Profile *profile, const Activity *act
     json_number(json, "microseconds", launch.microseconds);
     json_boolean(json, "estimated", activity->is_estimate);
     write_times(json, profile, activity);
-    write_resources(json, profile, launch.run);
+    profile_write_resources(json, profile, launch.run);
     write_counters(json, &launch.counters, true);
     for (int i = 0; i < COUNT_OF(derived); i++) {
         double value;
@@ -86,6 +88,12 @@ static void write_launch(Json *json, const Profile *profile, const Activity *act
     }
     write_lines(json, profile, &launch);
     json_end_object(json);
+}
+
+static const char *direction_key(Direction direction)
+{
+    static const char *const keys[] = {"to_device", "to_host", "on_device", "peer"};
+    return keys[direction];
 }
 
 static void write_transfer(Json *json, const Profile *profile, const Activity *activity)
@@ -116,9 +124,12 @@ static void write_advice(Json *json, const Profile *profile)
     json_begin_array(json, "advice");
     array_each (advice, &profile->advice) {
         json_begin_object(json, NULL);
-        write_place(json, advice->span.source, advice->span.line);
+        profile_write_place(json, advice->span.source, advice->span.line);
         json_string(json, "lesson", advice->lesson);
-        json_string(json, "message", advice->text);
+        Text message = {0};
+        message_append_to(&message, advice->message, NULL);
+        json_string(json, "message", text_string(&message));
+        text_free(&message);
         json_end_object(json);
     }
     json_end_array(json);

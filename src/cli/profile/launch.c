@@ -1,6 +1,9 @@
 /* One launch in the report: its resources, its traffic against the ideal, and what warps waited
  * for. The terms are Nsight Compute's, so that a student meets them again there. */
-#include "cli/profile/profile.h"
+#include "analysis/roofline.h"
+#include "base/numbers.h"
+#include "cli/profile/report.h"
+#include "view/canvas/glyphs.h"
 
 enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 
@@ -8,42 +11,48 @@ enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 #define LEAST_STATE_SHARE 0.02
 
 /* The heading counts from the first block to the last store. These are a launch's other lengths. */
-static void draw_time(Page *page, const Profile *profile, const Measured *launch)
+static void draw_time(Page *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Activity *activity = launch->activity;
     Cycle busy = launch->run->cycles, rest = activity->end - activity->moving - busy;
     if (rest > 0)
         page_prose(page, "Cycles", VALUE_COLUMN, ROLE_TEXT,
                    "%s on the busiest SM, %s more until all is done and stored",
-                   page_count(page, busy), page_count(page, rest));
+                   format_count(busy).text, format_count(rest).text);
     else
         page_prose(page, "Cycles", VALUE_COLUMN, ROLE_TEXT, "%s on the busiest SM",
-                   page_count(page, busy));
+                   format_count(busy).text);
     if (activity->start < activity->moving)
         page_prose(page, "With set-up", VALUE_COLUMN, ROLE_TEXT, "%s, as on the timeline",
-                   page_time(page, activity_microseconds(profile, activity)));
+                   format_time(activity_microseconds(profile, activity)).text);
 }
 
 static void draw_resources(Page *page, const Profile *profile, const Run *run)
 {
-    static const char *const limits[LIMIT_COUNT] = {"warps", "blocks", "registers",
-                                                    "shared memory"};
+    static const char *const limits[LIMIT_COUNT] = {
+        [LIMIT_THREADS] = "warps",
+        [LIMIT_BLOCKS] = "blocks",
+        [LIMIT_REGISTERS] = "registers",
+        [LIMIT_SHARED] = "shared memory",
+    };
     const Launch *launch = &run->launch;
     const Function *kernel = launch->kernel;
     page_prose(page, "Grid", VALUE_COLUMN, ROLE_TEXT, "%s of %s on %d of %s, %.2f waves",
-               page_counted(page, (int64_t)dim3_volume(launch->grid), "block"),
-               page_counted(page, (int64_t)dim3_volume(launch->block), "thread"), run->sms_used,
-               page_counted(page, profile->spec->sms, "SM"), waves_of(profile, run));
+               format_counted((int64_t)dim3_volume(launch->grid), "block", "blocks").text,
+               format_counted((int64_t)dim3_volume(launch->block), "thread", "threads").text,
+               run->sms_used, format_counted(profile->spec->sms, "SM", "SMs").text,
+               waves_of(profile->spec, run));
     page_prose(page, "A thread", VALUE_COLUMN, kernel->local_bytes ? ROLE_WARNING : ROLE_TEXT,
-               "%s, %s of local memory, %d spilled",
-               page_counted(page, kernel->thread_registers, "register"),
-               page_kibibytes(page, kernel->local_bytes), kernel->spilled_bytes);
+               "%s, %s of local memory, %s spilled",
+               format_counted(kernel->thread_registers, "register", "registers").text,
+               format_bytes(kernel->local_bytes).text, format_bytes(kernel->spilled_bytes).text);
     if (kernel->shared_bytes + launch->dynamic_shared_bytes)
         page_prose(page, "A block", VALUE_COLUMN, ROLE_TEXT, "%s of shared memory",
-                   page_kibibytes(page, kernel->shared_bytes + launch->dynamic_shared_bytes));
+                   format_bytes(kernel->shared_bytes + launch->dynamic_shared_bytes).text);
     page_prose(page, "Occupancy", VALUE_COLUMN, ROLE_TEXT,
-               "%.0f%% achieved, %.0f%% theoretical (limited by %s)",
-               100 * achieved_occupancy(profile, run), 100 * theoretical_occupancy(profile, run),
+               "%d%% achieved, %d%% theoretical (limited by %s)",
+               percent_of(achieved_occupancy(profile->spec, run), 1),
+               percent_of(theoretical_occupancy(profile->spec, &run->occupancy), 1),
                limits[run->occupancy.limited_by]);
 }
 
@@ -51,17 +60,17 @@ static void draw_instructions(Page *page, const Profile *profile, const Counters
 {
     double lanes = active_lanes(counters);
     page_prose(page, "Instructions", VALUE_COLUMN,
-               lanes < 0.75 * profile->spec->warp_size ? ROLE_WARNING : ROLE_TEXT,
-               "%s, with %.3g of %d lanes active", page_count(page, counters->instructions), lanes,
+               lanes < POOR_LANE_SHARE * profile->spec->warp_size ? ROLE_WARNING : ROLE_TEXT,
+               "%s, with %.3g of %d lanes active", format_count(counters->instructions).text, lanes,
                profile->spec->warp_size);
     if (counters->divergent_branches)
         page_prose(page, "Branches", VALUE_COLUMN, ROLE_TEXT, "%s, of which %s diverged",
-                   page_count(page, counters->branches),
-                   page_count(page, counters->divergent_branches));
+                   format_count(counters->branches).text,
+                   format_count(counters->divergent_branches).text);
     if (counters->mispredicted_branches)
         page_prose(page, "Mispredicted", VALUE_COLUMN, ROLE_TEXT, "%s of %s branches",
-                   page_count(page, counters->mispredicted_branches),
-                   page_count(page, counters->branches));
+                   format_count(counters->mispredicted_branches).text,
+                   format_count(counters->branches).text);
 }
 
 /* An `ideal` of 0 is unknown. */
@@ -75,8 +84,9 @@ static void draw_traffic(Page *page, const char *label, int64_t requests, int64_
                           : count == ideal
                               ? ": the ideal"
                               : arena_format(&page->arena, ": %.3g× the ideal", excess);
-    page_prose(page, label, VALUE_COLUMN, excess > 1.2 ? ROLE_WARNING : ROLE_TEXT, "%s, %s %s%s",
-               page_counted(page, requests, "request"), page_count(page, count), what, verdict);
+    page_prose(page, label, VALUE_COLUMN, excess > NOTABLE_EXCESS ? ROLE_WARNING : ROLE_TEXT,
+               "%s, %s %s%s", format_counted(requests, "request", "requests").text,
+               format_count(count).text, what, verdict);
 }
 
 static void draw_hit_rates(Page *page, const Counters *counters)
@@ -86,8 +96,8 @@ static void draw_hit_rates(Page *page, const Counters *counters)
     Text rates = {0};
     for (int level = 0; level < MAX_CACHES; level++)
         if (hits[level] + misses[level])
-            text_format(&rates, "%sL%d %.0f%%", rates.length ? ", " : "", level + 1,
-                        100 * share_of((double)hits[level], (double)(hits[level] + misses[level])));
+            text_format(&rates, "%sL%d %d%%", rates.length ? ", " : "", level + 1,
+                        percent_of((double)hits[level], (double)(hits[level] + misses[level])));
     if (rates.length)
         page_prose(page, "Load hit rate", VALUE_COLUMN, ROLE_TEXT, "%s", text_string(&rates));
     text_free(&rates);
@@ -106,15 +116,15 @@ static void draw_memory(Page *page, const Counters *c)
     draw_traffic(page, "Textures", c->texture_requests, c->texture_sectors, "sectors", 0);
     draw_traffic(page, "Atomics", c->atomic_requests, c->atomic_passes, "turns",
                  c->atomic_requests);
-    if (c->local_load_sectors + c->local_store_sectors)
+    if (local_sectors(c))
         page_prose(page, "Local memory", VALUE_COLUMN, ROLE_WARNING, "%s loaded, %s stored",
-                   page_counted(page, c->local_load_sectors, "sector"),
-                   page_count(page, c->local_store_sectors));
+                   format_counted(c->local_load_sectors, "sector", "sectors").text,
+                   format_count(c->local_store_sectors).text);
     draw_hit_rates(page, c);
     if (dram_bytes(c) > 0)
         page_prose(page, "DRAM", VALUE_COLUMN, ROLE_TEXT, "%s read, %s written",
-                   page_bytes(page, (double)c->dram_read_bytes),
-                   page_bytes(page, (double)c->dram_write_bytes));
+                   format_bytes((uint64_t)c->dram_read_bytes).text,
+                   format_bytes((uint64_t)c->dram_write_bytes).text);
 }
 
 static void draw_share(Page *page, const char *label, Style style, double share, const char *text)
@@ -124,16 +134,16 @@ static void draw_share(Page *page, const char *label, Style style, double share,
     pane_repeat(pane, 0, VALUE_COLUMN, ROLE_IDLE, GLYPH_IDLE, BAR_WIDTH);
     draw_share_bar(pane, 0, VALUE_COLUMN, BAR_WIDTH, style, share);
     int column = VALUE_COLUMN + BAR_WIDTH + 5;
-    pane_right(pane, 0, column, ROLE_FIGURE, "%.0f%%", 100 * share);
+    pane_right(pane, 0, column, ROLE_FIGURE, "%d%%", percent_of(share, 1));
     pane_clipped(pane, 0, column + 2, PAGE_WIDTH - column - 2, ROLE_TEXT, text);
 }
 
 /* How near the launch comes to each of the machine's limits. */
-static void draw_throughput(Page *page, const Profile *profile, const Measured *launch)
+static void draw_throughput(Page *page, const Profile *profile, const LaunchProfile *launch)
 {
     const GpuSpec *spec = profile->spec;
     const Counters *counters = &launch->counters;
-    double cycles = (double)launch->run->cycles, seconds = launch->microseconds / 1e6;
+    double cycles = (double)launch->run->cycles;
     page_rows(page, 1);
     draw_share(page, "Of the peak", ROLE_ACTIVE,
                share_of((double)counters->instructions,
@@ -141,19 +151,21 @@ static void draw_throughput(Page *page, const Profile *profile, const Measured *
                "issue slots");
     if (counters->flops)
         draw_share(page, "", ROLE_ACTIVE,
-                   share_of((double)counters->flops, cycles * peak_flops(spec)),
-                   arena_format(&page->arena, "arithmetic (FP32 peak): %s GFLOP/s",
-                                page_count(page, (int64_t)share_of((double)counters->flops / 1e9,
-                                                                   seconds))));
+                   share_of((double)counters->flops, cycles * peak_flops_per_cycle(spec)),
+                   arena_format(
+                       &page->arena, "arithmetic (FP32 peak): %s GFLOP/s",
+                       format_number(roofline_point(counters, launch->microseconds).gflops).text));
     if (shared_wavefronts(counters))
         draw_share(page, "", ROLE_ACTIVE,
                    share_of((double)shared_wavefronts(counters) * spec->shared.pass_cycles,
                             cycles * spec->sms),
                    "shared memory");
-    draw_share(page, "", ROLE_ACTIVE,
-               share_of(dram_bytes(counters), cycles * spec->dram.bytes_per_cycle),
-               arena_format(&page->arena, "DRAM bandwidth: %s/s",
-                            page_bytes(page, share_of(dram_bytes(counters), seconds))));
+    draw_share(
+        page, "", ROLE_ACTIVE,
+        share_of((double)dram_bytes(counters), cycles * spec->dram.bytes_per_cycle),
+        arena_format(
+            &page->arena, "DRAM bandwidth: %s",
+            format_rate(share_of((double)dram_bytes(counters), launch->microseconds) / 1e3).text));
 }
 
 typedef struct {
@@ -185,7 +197,7 @@ static void draw_states(Page *page, const Counters *counters)
     }
 }
 
-void draw_launch(Page *page, const Profile *profile, const Measured *launch)
+void report_launch(Page *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Run *run = launch->run;
     bool is_estimate = launch->activity->is_estimate;
@@ -194,16 +206,17 @@ void draw_launch(Page *page, const Profile *profile, const Measured *launch)
         arena_format(&page->arena, "%d  %.40s", launch->number, run->launch.kernel->full_name),
         arena_format(
             &page->arena, "%s%s, %s", is_estimate ? "about " : "",
-            page_time(page, launch->microseconds),
-            page_counted(page, launch->activity->end - launch->activity->moving, "cycle")));
+            format_time(launch->microseconds).text,
+            format_counted(launch->activity->end - launch->activity->moving, "cycle", "cycles")
+                .text));
     if (is_estimate)
         page_prose(page, "Estimated", VALUE_COLUMN, ROLE_WARNING, "from the %s that were timed",
-                   page_counted(page, (int64_t)run->timed_blocks, "block"));
+                   format_counted((int64_t)run->timed_blocks, "block", "blocks").text);
     draw_time(page, profile, launch);
     draw_resources(page, profile, run);
     draw_instructions(page, profile, &launch->counters);
     draw_memory(page, &launch->counters);
     draw_throughput(page, profile, launch);
     draw_states(page, &launch->counters);
-    draw_listing(page, profile, launch);
+    report_listing(page, profile, launch);
 }

@@ -1,7 +1,9 @@
 /* A kernel's source, with what each line cost. A line is charged for issuing its instructions and
  * for the waits that it caused: a slow load counts against the load, not against its first use. */
-#include "cli/profile/profile.h"
+#include "base/numbers.h"
+#include "cli/profile/report.h"
 #include "platform/file.h"
+#include "view/canvas/glyphs.h"
 
 enum {
     BAR_WIDTH = 6,
@@ -18,18 +20,18 @@ static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
     double sectors = share_of((double)global_sectors(c), (double)ideal_global_sectors(c));
     double wavefronts = share_of((double)shared_wavefronts(c), (double)ideal_shared_wavefronts(c));
     double lanes = active_lanes(c);
-    if (sectors > 1.2 && sectors >= wavefronts)
+    if (sectors > NOTABLE_EXCESS && sectors >= wavefronts)
         return arena_format(arena, "%.3g× sectors", sectors);
-    if (wavefronts > 1.2)
+    if (wavefronts > NOTABLE_EXCESS)
         return arena_format(arena, "%.3g× passes", wavefronts);
     if (c->constant_passes > c->constant_requests)
         return arena_format(arena, "%.3g addresses",
                             share_of((double)c->constant_passes, (double)c->constant_requests));
-    if (c->local_load_sectors + c->local_store_sectors)
+    if (local_sectors(c))
         return "local memory";
     if (c->divergent_branches)
         return "diverges";
-    if (c->instructions && lanes < 0.75 * spec->warp_size)
+    if (c->instructions && lanes < POOR_LANE_SHARE * spec->warp_size)
         return arena_format(arena, "%.3g of %d lanes", lanes, spec->warp_size);
     double taking_part = share_of((double)c->shared_lanes, (double)shared_requests(c));
     if (shared_requests(c) && taking_part < 0.5 * spec->warp_size)
@@ -57,7 +59,8 @@ static void draw_line(Page *page, const GpuSpec *spec, const LineCost *line, dou
     const char *remark = remark_on(page, spec, &line->counters);
     int end = PAGE_WIDTH;
     if (line->counters.instructions) {
-        pane_right(pane, 0, 6, share >= 0.1 ? ROLE_FIGURE : ROLE_FAINT, "%.0f%%", 100 * share);
+        pane_right(pane, 0, 6, share >= 0.1 ? ROLE_FIGURE : ROLE_FAINT, "%d%%",
+                   percent_of(share, 1));
         draw_share_bar(pane, 0, 7, BAR_WIDTH, ROLE_ACTIVE, share);
     }
     pane_right(pane, 0, CODE_COLUMN - 2, ROLE_FAINT, "%d", line->line);
@@ -83,11 +86,11 @@ static void fill_gaps(LineCosts *lines, const Function *kernel)
             has_cost[line->line - first] = true;
     for (int line = first; line <= kernel->last_line; line++)
         if (!has_cost[line - first])
-            array_push(lines, (LineCost){kernel->span.source, line});
+            array_push(lines, (LineCost){.source = kernel->span.source, .line = line});
     sort_lines(lines);
 }
 
-void draw_listing(Page *page, const Profile *profile, const Measured *launch)
+void report_listing(Page *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Function *kernel = launch->run->launch.kernel;
     LineCosts lines = measure_lines(profile, launch->run);
@@ -96,7 +99,7 @@ void draw_listing(Page *page, const Profile *profile, const Measured *launch)
         fill_gaps(&lines, kernel);
     const LineCost *last = NULL;
     array_each (line, &lines) {
-        double share = line_share(launch, line);
+        double share = line_share(line, &launch->counters);
         if (share < LEAST_LINE_SHARE && !(is_whole && is_in_kernel(line, kernel)))
             continue;
         if (!last || last->source != line->source) {

@@ -1,18 +1,22 @@
 /* The profile for people: all launches side by side, the transfers, the launches that matter in
  * detail, a roofline, and last what to try. */
-#include "cli/profile/profile.h"
+#include "cli/profile/report.h"
+
+#include "base/numbers.h"
 #include "platform/file.h"
+#include "view/canvas/glyphs.h"
 
 #include <math.h>
 
 /* Beyond these, only the launches that take the most time are listed, and explained. */
 enum { MAX_LISTED = 30, MAX_EXPLAINED = 8 };
 
-typedef ARRAY(const Measured *) Choice;
+typedef ARRAY(const LaunchProfile *) Choice;
 
 static int compare_times(const void *first, const void *second)
 {
-    const Measured *a = *(const Measured *const *)first, *b = *(const Measured *const *)second;
+    const LaunchProfile *a = *(const LaunchProfile *const *)first,
+                        *b = *(const LaunchProfile *const *)second;
     if (a->total_microseconds == b->total_microseconds)
         return a->number - b->number;
     return a->total_microseconds < b->total_microseconds ? 1 : -1;
@@ -20,7 +24,8 @@ static int compare_times(const void *first, const void *second)
 
 static int compare_numbers(const void *first, const void *second)
 {
-    return (*(const Measured *const *)first)->number - (*(const Measured *const *)second)->number;
+    return (*(const LaunchProfile *const *)first)->number -
+           (*(const LaunchProfile *const *)second)->number;
 }
 
 /* The longest launches, in the order in which they ran. */
@@ -41,12 +46,14 @@ static void draw_excess(Pane pane, int end, int64_t count, int64_t ideal)
 {
     double excess = share_of((double)count, (double)ideal);
     if (ideal)
-        pane_right(pane, 0, end, excess > 1.2 ? ROLE_WARNING : ROLE_TEXT, "%.1f×", excess);
+        pane_right(pane, 0, end, excess > NOTABLE_EXCESS ? ROLE_WARNING : ROLE_TEXT, "%.1f×",
+                   excess);
     else
         pane_right(pane, 0, end, ROLE_IDLE, GLYPH_IDLE);
 }
 
-static void draw_row(Page *page, const Profile *profile, const Measured *launch, double longest)
+static void draw_row(Page *page, const Profile *profile, const LaunchProfile *launch,
+                     double longest)
 {
     const Counters *c = &launch->counters;
     const Launch *shape = &launch->run->launch;
@@ -58,10 +65,12 @@ static void draw_row(Page *page, const Profile *profile, const Measured *launch,
         end = pane_right(pane, 0, end, ROLE_FAINT, "×%d", launch->repeats) - 1;
     pane_clipped(pane, 0, 6, end - 6, ROLE_TEXT, shape->kernel->full_name);
     pane_right(pane, 0, 37, ROLE_STRONG, "%s%s", launch->activity->is_estimate ? "≈" : "",
-               page_time(page, launch->microseconds));
+               format_time(launch->microseconds).text);
     draw_share_bar(pane, 0, 38, 8, ROLE_ACTIVE, share_of(launch->microseconds, longest));
-    pane_right(pane, 0, 53, ROLE_TEXT, "%.0f%%", 100 * achieved_occupancy(profile, launch->run));
-    pane_right(pane, 0, 60, lanes < 0.75 ? ROLE_WARNING : ROLE_TEXT, "%.0f%%", 100 * lanes);
+    pane_right(pane, 0, 53, ROLE_TEXT, "%d%%",
+               percent_of(achieved_occupancy(profile->spec, launch->run), 1));
+    pane_right(pane, 0, 60, lanes < POOR_LANE_SHARE ? ROLE_WARNING : ROLE_TEXT, "%d%%",
+               percent_of(lanes, 1));
     draw_excess(pane, 68, global_sectors(c), ideal_global_sectors(c));
     draw_excess(pane, 80, shared_wavefronts(c), ideal_shared_wavefronts(c));
 }
@@ -74,7 +83,8 @@ static void draw_launches(Page *page, const Profile *profile)
         longest = fmax(longest, (*launch)->microseconds);
     array_each (launch, &profile->launches)
         total += launch->total_microseconds;
-    page_heading(page, "Launches", arena_format(&page->arena, "%s in all", page_time(page, total)));
+    page_heading(page, "Launches",
+                 arena_format(&page->arena, "%s in all", format_time(total).text));
     if (!listed.count) {
         page_prose(page, NULL, 2, ROLE_TEXT, "No kernel ran to its end.");
         return;
@@ -92,43 +102,45 @@ static void draw_launches(Page *page, const Profile *profile)
 
 typedef struct {
     int count;
-    double bytes, microseconds;
-} Traffic;
+    uint64_t bytes;
+    double microseconds;
+} TransferTotal;
 
 enum { PINNED, PAGEABLE, MANAGED, HOST_KINDS, DIRECTIONS = DIRECTION_PEER + 1 };
 
-static void draw_traffic(Page *page, const Traffic *traffic, Direction direction, int kind)
+static void draw_traffic(Page *page, const TransferTotal *traffic, Direction direction, int kind)
 {
     static const char *const directions[] = {"to the GPU", "to the host", "within a GPU",
                                              "between GPUs"};
     static const char *const kinds[HOST_KINDS] = {"", ", pageable", ", managed"};
     Pane pane = page_rows(page, 1);
     pane_format(pane, 0, 2, ROLE_TEXT, "%s%s", directions[direction], kinds[kind]);
-    pane_right(pane, 0, 37, ROLE_STRONG, "%s", page_time(page, traffic->microseconds));
-    pane_right(pane, 0, 53, ROLE_TEXT, "%s", page_counted(page, traffic->count, "transfer"));
-    pane_right(pane, 0, 68, ROLE_TEXT, "%s", page_bytes(page, traffic->bytes));
-    pane_right(pane, 0, 80, ROLE_TEXT, "%s/s",
-               page_bytes(page, share_of(traffic->bytes, traffic->microseconds / 1e6)));
+    pane_right(pane, 0, 37, ROLE_STRONG, "%s", format_time(traffic->microseconds).text);
+    pane_right(pane, 0, 53, ROLE_TEXT, "%s",
+               format_counted(traffic->count, "transfer", "transfers").text);
+    pane_right(pane, 0, 68, ROLE_TEXT, "%s", format_bytes(traffic->bytes).text);
+    pane_right(pane, 0, 80, ROLE_TEXT, "%s",
+               format_rate(share_of((double)traffic->bytes, traffic->microseconds) / 1e3).text);
 }
 
 static void draw_transfers(Page *page, const Profile *profile)
 {
-    Traffic traffic[DIRECTIONS][HOST_KINDS] = {0};
+    TransferTotal traffic[DIRECTIONS][HOST_KINDS] = {0};
     double total = 0;
     for (int i = 0; i < system_activity_count(profile->system); i++) {
         const Activity *activity = system_activity(profile->system, i);
         if (!activity_is_transfer(activity))
             continue;
         int kind = activity->kind == ACTIVITY_MIGRATION ? MANAGED : activity->is_staged;
-        Traffic *sum = &traffic[activity->direction][kind];
+        TransferTotal *sum = &traffic[activity->direction][kind];
         sum->count++;
-        sum->bytes += (double)activity->bytes;
+        sum->bytes += activity->bytes;
         sum->microseconds += activity_microseconds(profile, activity);
         total += activity_microseconds(profile, activity);
     }
     if (total > 0)
         page_heading(page, "Transfers",
-                     arena_format(&page->arena, "%s in all", page_time(page, total)));
+                     arena_format(&page->arena, "%s in all", format_time(total).text));
     for (int direction = 0; direction < DIRECTIONS; direction++)
         for (int kind = 0; kind < HOST_KINDS; kind++)
             if (traffic[direction][kind].count)
@@ -150,7 +162,8 @@ static void draw_advice(Page *page, const Profile *profile)
                         advice->span.line);
         int start = pane_right(pane, row, PAGE_WIDTH, ROLE_KEY, "warpstep %s", advice->lesson);
         pane_right(pane, row, start - 1, ROLE_FAINT, "lesson:");
-        page_prose(page, NULL, 5, ROLE_TEXT, "%s", advice->text);
+        page_prose(page, NULL, 5, ROLE_TEXT, "%s",
+                   message_words(&page->arena, advice->message, NULL));
     }
 }
 
@@ -160,13 +173,13 @@ static void suggest_sampling(Page *page, const Profile *profile)
     bool would_help = false;
     array_each (launch, &profile->launches)
         would_help |= launch->counters.instructions > SLOW_INSTRUCTIONS &&
-                      !launch->activity->is_estimate && waves_of(profile, launch->run) > 2;
+                      !launch->activity->is_estimate && waves_of(profile->spec, launch->run) > 2;
     if (would_help)
         page_prose(page, NULL, 6, ROLE_FAINT,
                    "`--sample` would estimate the large launches in much less time.");
 }
 
-void draw_report(Page *page, const Profile *profile)
+void report_profile(Page *page, const Profile *profile)
 {
     const GpuSpec *spec = profile->spec;
     const SystemOptions *options = system_options(profile->system);
@@ -175,7 +188,7 @@ void draw_report(Page *page, const Profile *profile)
                 path_name(profile->program->sources.items[0]->path));
     pane_right(
         pane, 1, PAGE_WIDTH, ROLE_STRONG, "%s from start to end",
-        page_time(page, machine_microseconds(profile->machine, system_now(profile->system))));
+        format_time(machine_microseconds(profile->machine, system_now(profile->system))).text);
     pane_format(pane, 2, 2, ROLE_FAINT, "Simulated %s%s%s, optimiser %s%s", spec->product,
                 *spec->note ? ", " : "", spec->note, profile->program->is_optimised ? "on" : "off",
                 options->cold_caches ? ", cold caches" : "");
@@ -184,8 +197,8 @@ void draw_report(Page *page, const Profile *profile)
     draw_transfers(page, profile);
     Choice explained = choose_longest(page, profile, MAX_EXPLAINED);
     array_each (launch, &explained)
-        draw_launch(page, profile, *launch);
+        report_launch(page, profile, *launch);
     if (explained.count)
-        draw_roofline(page, profile, explained.items, explained.count);
+        report_roofline(page, profile, explained.items, explained.count);
     draw_advice(page, profile);
 }

@@ -1,92 +1,46 @@
-/* The roofline: no launch can do more arithmetic than the units allow, nor more than DRAM can feed
- * it. Both axes are logarithmic, so that the two limits are straight lines. */
-#include "cli/profile/profile.h"
+/* The report's roofline: each launch that does arithmetic, by its number, under the machine's two
+ * limits. */
+#include "view/widgets/roofline.h"
+#include "base/numbers.h"
+#include "cli/profile/report.h"
 
-#include <math.h>
+/* The columns to the right of the plot are for the numbers of launches that stand at its edge. */
+enum { PLOT_ROWS = 17, PLOT_COLUMNS = 68 };
 
-enum { ROWS = 12, LEFT = 11, COLUMNS = 66 };
+typedef struct Dot {
+    int row, column;
+    int number;
+} Dot;
 
-/* The powers of two that the horizontal axis spans, and of ten for the vertical one. */
-enum { LEAST_INTENSITY = -6, MOST_INTENSITY = 10, DECADES = 4 };
-
-typedef struct {
-    Pane pane;
-    double peak_gflops, gb_per_s;
-} Plot;
-
-static int column_of(double intensity)
+static int compare_dots(const void *first, const void *second)
 {
-    double share = (log2(intensity) - LEAST_INTENSITY) / (MOST_INTENSITY - LEAST_INTENSITY);
-    return LEFT + (int)lround(fmin(fmax(share, 0), 1) * (COLUMNS - 2));
+    const Dot *a = first, *b = second;
+    if (a->row != b->row)
+        return a->row - b->row;
+    return a->column != b->column ? a->column - b->column : a->number - b->number;
 }
 
-static double intensity_at(int column)
+/* Launches often lie too close together for a number each. They then share one list, "●● 2,1",
+ * which follows the last of them and names them from left to right. */
+static void draw_dots(Pane pane, Dot *dots, int count)
 {
-    return exp2(LEAST_INTENSITY +
-                (MOST_INTENSITY - LEAST_INTENSITY) * (column - LEFT) / (COLUMNS - 2.0));
-}
-
-static int row_of(const Plot *plot, double gflops)
-{
-    return (int)lround(fmin(fmax(log10(plot->peak_gflops / gflops) / DECADES * ROWS, 0), ROWS));
-}
-
-static void draw_axes(Page *page, const Plot *plot)
-{
-    Pane pane = plot->pane;
-    for (int row = 0; row <= ROWS; row++) {
-        bool is_marked = row % (ROWS / DECADES) == 0;
-        double gflops = plot->peak_gflops / pow(10, (double)row * DECADES / ROWS);
-        pane_text(pane, row, LEFT - 1, ROLE_BORDER, is_marked ? "┤" : "│");
-        if (is_marked)
-            pane_right(pane, row, LEFT - 2, ROLE_FAINT, "%s",
-                       gflops < 10 ? arena_format(&page->arena, "%.2g", gflops)
-                                   : page_count(page, llround(gflops)));
+    qsort(dots, (size_t)count, sizeof *dots, compare_dots);
+    Text numbers = {0};
+    for (const Dot *dot = dots; dot < dots + count; dot++) {
+        text_format(&numbers, "%s%d", numbers.length ? "," : "", dot->number);
+        int column = pane_text(pane, dot->row, dot->column, ROLE_FIGURE, GLYPH_DATA);
+        if (dot + 1 < dots + count && dot[1].row == dot->row &&
+            dot[1].column < column + (int)numbers.length + 2)
+            continue;
+        pane_format(pane, dot->row, column, ROLE_FIGURE, " %s ", text_string(&numbers));
+        text_truncate(&numbers, 0);
     }
-    pane_text(pane, 1, 2, ROLE_FAINT, "GFLOP/s");
-    pane_text(pane, ROWS + 1, LEFT - 1, ROLE_BORDER, "└");
-    pane_repeat(pane, ROWS + 1, LEFT, ROLE_BORDER, "─", COLUMNS);
-    for (int power = LEAST_INTENSITY; power <= MOST_INTENSITY; power += 2) {
-        int column = column_of(exp2(power));
-        const char *label = arena_format(&page->arena, power < 0 ? "1/%d" : "%d", 1 << abs(power));
-        pane_text(pane, ROWS + 1, column, ROLE_BORDER, "┬");
-        pane_text(pane, ROWS + 2, column - (int)strlen(label) / 2, ROLE_FAINT, label);
-    }
-    pane_centred(pane, ROWS + 3, ROLE_FAINT, "FLOPs for each byte of DRAM traffic");
+    text_free(&numbers);
 }
 
-static void draw_roof(const Plot *plot)
+void report_roofline(Page *page, const Profile *profile, const LaunchProfile *const *launches,
+                     int count)
 {
-    int last_row = NONE;
-    for (int column = LEFT; column < LEFT + COLUMNS; column++) {
-        int row = row_of(plot, intensity_at(column) * plot->gb_per_s);
-        bool rises = last_row != NONE && row != last_row;
-        pane_text(plot->pane, row, column, ROLE_FAINT, rises ? "╭" : "─");
-        if (rises)
-            pane_text(plot->pane, last_row, column, ROLE_FAINT, "╯");
-        last_row = row;
-    }
-}
-
-/* A label moves right until it has room. */
-static void draw_point(const Plot *plot, const Measured *launch)
-{
-    const Counters *counters = &launch->counters;
-    double intensity = (double)counters->flops / fmax(dram_bytes(counters), 1);
-    int row = row_of(plot, (double)counters->flops / launch->microseconds / 1000);
-    int column = column_of(intensity);
-    const Cell *cells = plot->pane.canvas->cells + row * PAGE_WIDTH;
-    bool is_crowded = cells[column].style == ROLE_FIGURE || cells[column + 1].style == ROLE_FIGURE;
-    while (column < PAGE_WIDTH - 1 &&
-           (cells[column].style == ROLE_FIGURE || cells[column + 1].style == ROLE_FIGURE))
-        column++;
-    pane_format(plot->pane, row, column, ROLE_FIGURE, "%s%d", is_crowded ? "," : GLYPH_MARK,
-                launch->number);
-}
-
-void draw_roofline(Page *page, const Profile *profile, const Measured *const *launches, int count)
-{
-    const GpuSpec *spec = profile->spec;
     bool computes = false, is_cached = false;
     for (int i = 0; i < count; i++) {
         const Counters *counters = &launches[i]->counters;
@@ -98,17 +52,26 @@ void draw_roofline(Page *page, const Profile *profile, const Measured *const *la
         page_prose(page, NULL, 2, ROLE_TEXT, "No launch does floating-point arithmetic.");
         return;
     }
-    Plot plot = {.peak_gflops = peak_flops(spec) * spec->clock_mhz / 1000,
-                 .gb_per_s = spec->dram.bytes_per_cycle * spec->clock_mhz / 1000};
+    Roofline roofline = roofline_of(profile->spec);
     page_heading(page, "Roofline",
-                 arena_format(&page->arena, "DRAM limits below %.3g FLOPs a byte, FP32 units above",
-                              plot.peak_gflops / plot.gb_per_s));
-    plot.pane = page_rows(page, ROWS + 4);
-    draw_axes(page, &plot);
-    draw_roof(&plot);
-    for (int i = 0; i < count; i++)
-        if (launches[i]->counters.flops)
-            draw_point(&plot, launches[i]);
+                 short_format("DRAM limits below %s FLOPs a byte, FP32 units above",
+                              format_number(roofline_ridge(roofline)).text)
+                     .text);
+    Pane pane = page_rows(page, PLOT_ROWS + 2);
+    pane_text(take_top(&pane, 1), 0, 2, ROLE_FAINT, "GFLOP/s");
+    pane_centred(take_bottom(&pane, 1), 0, ROLE_FAINT, "FLOPs for each byte of DRAM traffic");
+    Plot plot = draw_roofline(pane_part(pane, 0, 2, PLOT_COLUMNS, pane.height), roofline);
+
+    Dot *dots = arena_array(&page->arena, Dot, count);
+    int dot_count = 0;
+    for (int i = 0; i < count; i++) {
+        RooflinePoint point = roofline_point(&launches[i]->counters, launches[i]->microseconds);
+        if (point.gflops > 0)
+            dots[dot_count++] = (Dot){.row = plot_row(&plot, point.gflops),
+                                      .column = plot_column(&plot, roofline_x(&plot, point)),
+                                      .number = launches[i]->number};
+    }
+    draw_dots(pane_part(pane, 0, plot.area.left, pane.width, plot.area.height), dots, dot_count);
     if (is_cached)
         page_prose(page, NULL, 2, ROLE_FAINT,
                    "A launch whose data was already in the caches stands at the far right; "

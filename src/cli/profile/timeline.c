@@ -1,6 +1,6 @@
 /* A run's calls, copies and launches as bars on tracks, for a viewer such as Perfetto. */
 #include "base/map.h"
-#include "cli/profile/profile.h"
+#include "cli/profile/json.h"
 
 /* The timeline's processes are the host, then each GPU; a GPU's threads are its streams. */
 enum { HOST_PROCESS = 1, FIRST_GPU_PROCESS };
@@ -45,9 +45,9 @@ static void write_bar(Json *json, const Profile *profile, const Activity *activi
     json_number(json, "ts", machine_microseconds(profile->machine, start));
     json_number(json, "dur", machine_microseconds(profile->machine, end - start));
     json_begin_object(json, "args");
-    write_place(json, activity->span.source, activity->span.line);
+    profile_write_place(json, activity->span.source, activity->span.line);
     if (activity_is_measured(activity))
-        write_resources(json, profile, activity->run);
+        profile_write_resources(json, profile, activity->run);
     else
         json_integer(json, "bytes", (int64_t)activity->bytes);
     json_end_object(json);

@@ -1,16 +1,17 @@
 /* Big digits for headline figures, five pixels high. A cell is twice as high as wide, so a square
  * pixel is half a cell at scale 1, and two whole cells at scale 2. */
+#include "view/canvas/big.h"
+
 #include "base/utf8.h"
-#include "view/canvas/canvas.h"
 
 enum { PIXEL_ROWS = 5 };
 
-typedef struct Shape {
+typedef struct BigGlyph {
     uint32_t character;
     const char *rows[PIXEL_ROWS];
-} Shape;
+} BigGlyph;
 
-static const Shape shapes[] = {
+static const BigGlyph glyphs[] = {
     {' ', {" ", " ", " ", " ", " "}},
     {'0', {"###", "# #", "# #", "# #", "###"}},
     {'1', {"## ", " # ", " # ", " # ", "###"}},
@@ -29,17 +30,17 @@ static const Shape shapes[] = {
     {0xd7 /* × */, {"   ", "   ", "# #", " # ", "# #"}},
 };
 
-static const Shape *shape_of(uint32_t character)
+static const BigGlyph *glyph_of(uint32_t character)
 {
-    for (int i = 0; i < COUNT_OF(shapes); i++)
-        if (shapes[i].character == character)
-            return &shapes[i];
-    return &shapes[0];
+    for (int i = 0; i < COUNT_OF(glyphs); i++)
+        if (glyphs[i].character == character)
+            return &glyphs[i];
+    return &glyphs[0];
 }
 
-static bool is_lit(const Shape *shape, int y, int x)
+static bool is_lit(const BigGlyph *glyph, int y, int x)
 {
-    return y >= 0 && y < PIXEL_ROWS && shape->rows[y][x] == '#';
+    return y >= 0 && y < PIXEL_ROWS && glyph->rows[y][x] == '#';
 }
 
 int big_height(int scale)
@@ -52,11 +53,11 @@ int pane_big(Pane pane, int row, int column, int scale, Style style, const char 
     static const char *const halves[] = {" ", "▀", "▄", "█"};
     int spare = PIXEL_ROWS * scale % 2; /* Half a cell, left at the top. */
     while (*digits) {
-        const Shape *shape = shape_of(utf8_next(&digits));
-        for (int x = 0; shape->rows[0][x]; x++, column += scale)
+        const BigGlyph *glyph = glyph_of(utf8_next(&digits));
+        for (int x = 0; glyph->rows[0][x]; x++, column += scale)
             for (int y = 0; y < big_height(scale); y++) {
-                bool upper = 2 * y >= spare && is_lit(shape, (2 * y - spare) / scale, x);
-                bool lower = is_lit(shape, (2 * y + 1 - spare) / scale, x);
+                bool upper = 2 * y >= spare && is_lit(glyph, (2 * y - spare) / scale, x);
+                bool lower = is_lit(glyph, (2 * y + 1 - spare) / scale, x);
                 pane_repeat(pane, row + y, column, style, halves[upper + 2 * lower], scale);
             }
         column += *digits ? scale : 0;

@@ -3,6 +3,7 @@
 #include "view/canvas/canvas.h"
 
 #include "base/utf8.h"
+#include "view/canvas/glyphs.h"
 
 #include <stdlib.h>
 
@@ -76,10 +77,15 @@ static void split_wide(Pane pane, Cell *cell, int column)
 
 int pane_character(Pane pane, int row, int column, Style style, uint32_t character)
 {
-    if (character_is_control(character))
-        character = character == '\t' || character == '\n' ? ' ' : '?';
-    int width = character < 0x80 ? 1 : character_width(character);
-    if (width == 0 || row < 0 || row >= pane.height || column < 0 || column + width > pane.width)
+    int width = 1;
+    /* Printable ASCII is most of a frame, and needs no table. */
+    if (character < ' ' || character > '~') {
+        if (character_is_control(character))
+            character = character == '\t' || character == '\n' ? ' ' : '?';
+        width = character_width(character);
+    }
+    if (width == 0 || !pane.canvas || row < 0 || row >= pane.height || column < 0 ||
+        column + width > pane.width)
         return column + width;
     Cell *cell = cell_at(pane, row, column);
     for (int i = 0; i < width; i++)
@@ -157,21 +163,21 @@ void pane_fill(Pane pane, Style style, const char *glyph)
 
 void pane_set_style(Pane pane, Style style)
 {
-    for (int row = 0; row < pane.height; row++)
+    for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
             cell_at(pane, row, column)->style = style;
 }
 
 void pane_add_style(Pane pane, Style flags)
 {
-    for (int row = 0; row < pane.height; row++)
+    for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
             cell_at(pane, row, column)->style |= flags;
 }
 
 void pane_set_target(Pane pane, Target target)
 {
-    for (int row = 0; row < pane.height; row++)
+    for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
             cell_at(pane, row, column)->target = target;
 }
@@ -200,4 +206,18 @@ void pane_rule(Pane pane, int row, const char *title, const char *remark)
         int after = pane_clipped(pane, row, 2, end - 4, ROLE_TITLE, title);
         pane_text(pane, row, after, ROLE_TITLE, " ");
     }
+}
+
+Pane take_top(Pane *pane, int rows)
+{
+    Pane top = pane_part(*pane, 0, 0, pane->width, rows);
+    *pane = pane_part(*pane, top.height, 0, pane->width, pane->height);
+    return top;
+}
+
+Pane take_bottom(Pane *pane, int rows)
+{
+    Pane bottom = pane_part(*pane, pane->height - rows, 0, pane->width, rows);
+    pane->height -= bottom.height;
+    return bottom;
 }

@@ -3,64 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "view/canvas/glyphs.h"
-
-/* One idea has one role, in every view. */
-#define ROLES(X)    \
-    X(TEXT)         \
-    X(FAINT)        \
-    X(STRONG)       \
-    X(TITLE)        \
-    X(BORDER)       \
-    X(KEY)          \
-    X(FIGURE)       \
-    X(SELECTION)    \
-    X(HIGHLIGHT)    \
-    X(GOOD)         \
-    X(BAD)          \
-    X(WARNING)      \
-    X(CODE)         \
-    X(CODE_KEYWORD) \
-    X(CODE_NUMBER)  \
-    X(CODE_COMMENT) \
-    X(CODE_BUILTIN) \
-    X(CURRENT_LINE) \
-    X(ACTIVE)       \
-    X(WAITING)      \
-    X(STALLED)      \
-    X(DONE)         \
-    X(IDLE)         \
-    X(READ)         \
-    X(WRITE)        \
-    X(WASTED)       \
-    X(SERIES_0)     \
-    X(SERIES_1)     \
-    X(SERIES_2)     \
-    X(SERIES_3)     \
-    X(SERIES_4)     \
-    X(SERIES_5)     \
-    X(SERIES_6)     \
-    X(SERIES_7)
-
-typedef enum {
-#define X(name) ROLE_##name,
-    ROLES(X)
-#undef X
-        ROLE_COUNT
-} Role;
-
-/* Or-ed onto a role. FILLED makes the role's colour the background, under readable text. TINTED
- * keeps the role's colour and lays a grey band behind it, and WASHED a shade of its own, on which
- * bold text is white or black. */
-enum {
-    STYLE_ROLE = 0xff,
-    STYLE_BOLD = 0x100,
-    STYLE_FILLED = 0x200,
-    STYLE_UNDERLINED = 0x400,
-    STYLE_TINTED = 0x800,
-    STYLE_WASHED = 0x1000,
-};
-typedef int Style;
+#include "view/canvas/style.h"
 
 /* What a click on a cell means. */
 typedef enum {
@@ -90,7 +33,8 @@ typedef struct Canvas {
     Cell *cells; /* Row after row. */
 } Canvas;
 
-/* A rectangle of a canvas. Coordinates are relative to it, and drawing is clipped to it. */
+/* A rectangle of a canvas. Coordinates are relative to it, and drawing is clipped to it. A pane
+ * without a canvas takes no ink, so the code that draws a thing can also measure it. */
 typedef struct Pane {
     Canvas *canvas;
     int top, left, width, height;
@@ -105,6 +49,10 @@ void canvas_to_text(const Canvas *canvas, Text *out);
 void canvas_to_ascii(Canvas *canvas);
 
 Pane pane_part(Pane pane, int row, int column, int width, int height);
+/* Takes rows off the top or the bottom of `pane`, and returns them. */
+Pane take_top(Pane *pane, int rows);
+Pane take_bottom(Pane *pane, int rows);
+
 /* These return the column after the text. Control characters are never drawn. */
 int pane_character(Pane pane, int row, int column, Style style, uint32_t character);
 int pane_text(Pane pane, int row, int column, Style style, const char *text);
@@ -124,15 +72,3 @@ void pane_box(Pane pane, Style style);
 void pane_set_target(Pane pane, Target target);
 /* A rule across one row, with a title at its left and a remark at its right; either may be NULL. */
 void pane_rule(Pane pane, int row, const char *title, const char *remark);
-
-/* Wraps prose, Chinese included, and returns the rows that it needs (which may exceed the pane's).
- * `code` and **strong** are styled, and '\n' breaks a line. */
-int pane_prose(Pane pane, Style style, const char *prose);
-int prose_height(const char *prose, int width);
-/* Drops whole sentences from the end, all but the first, for as long as it needs more rows. */
-void prose_shorten(Text *prose, int width, int rows);
-
-/* Digits and ".,%×-" for the back row: 3 rows high at scale 1, and 5 at scale 2. */
-int pane_big(Pane pane, int row, int column, int scale, Style style, const char *digits);
-int big_width(const char *digits, int scale);
-int big_height(int scale);

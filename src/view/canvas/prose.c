@@ -1,8 +1,9 @@
 /* Wraps prose. The text first becomes a list of styled letters, so that markup has no width; lines
  * then break at spaces, or between Chinese characters where their punctuation allows. */
+#include "view/canvas/prose.h"
+
 #include "base/array.h"
 #include "base/utf8.h"
-#include "view/canvas/canvas.h"
 
 typedef struct Letter {
     uint32_t character;

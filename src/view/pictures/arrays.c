@@ -1,7 +1,16 @@
 /* The kernel's arrays with their real values, marked where lanes read and write them. Shared
  * memory is coloured by bank. */
 #include "view/query/arrays.h"
+#include "base/utf8.h"
+#include "view/canvas/big.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/elements.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum {
     NAME_COLUMNS = 8,
@@ -18,42 +27,42 @@ enum {
     MOST_TALL_HEIGHT = 26,
 };
 
-typedef struct Grid {
+typedef struct CellGrid {
     int left;         /* Columns for names and indices. */
     int cell, across; /* Columns of a cell, and cells in a row of the picture. */
     bool is_tall;
-} Grid;
+} CellGrid;
 
 /* From one row of cells to the next. */
-static int row_pitch(Grid grid)
+static int row_pitch(CellGrid grid)
 {
     return grid.is_tall ? TALL_ROWS + 1 : 1;
 }
 
 /* The element that holds a cell, or just its row where the cell starts one: "[3][12]", "[3]". */
-static Words index_words(const Array *array, int64_t cell)
+static ShortString index_text(const Array *array, int64_t cell)
 {
     const DataType *part = array->type.element;
     if (array->columns && cell % array->columns)
         part = part->element;
     Text index = {0};
     type_part(&array->type, (uint64_t)(cell * array->cell_bytes), part ? part->size : 0, &index);
-    Words result = words("%s", text_string(&index));
+    ShortString result = short_format("%s", text_string(&index));
     text_free(&index);
     return result;
 }
 
 /* The widest value at the array's start, and around the cell that is kept in sight. */
-static int widest_value(const Moment *at, const Array *array)
+static int widest_value(const ViewContext *at, const Array *array)
 {
     const int64_t firsts[] = {0, MAXIMUM(0, array_focus(at, array) - SAMPLED_CELLS / 2)};
     int widest = 0;
     for (int part = 0; part < (firsts[1] ? 2 : 1); part++) {
-        Touch touches[SAMPLED_CELLS] = {0};
+        CellAccess touches[SAMPLED_CELLS] = {0};
         if (array->is_shared)
             array_touches(at, array, firsts[part], SAMPLED_CELLS, touches);
         for (int i = 0; i < SAMPLED_CELLS && firsts[part] + i < array->cells; i++) {
-            Words value;
+            ShortString value;
             if (array_value(at, array, firsts[part] + i, &touches[i], WIDEST_CELL - 2, &value))
                 widest = MAXIMUM(widest, utf8_width(value.text));
         }
@@ -62,9 +71,9 @@ static int widest_value(const Moment *at, const Array *array)
 }
 
 /* One width for all arrays, so that equal indices stand above each other. */
-static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
+static CellGrid grid_for(const ViewContext *at, const Arrays *arrays, int width)
 {
-    int cell = at->scene->presenting ? LEAST_CELL + 2 : LEAST_CELL;
+    int cell = at->scene->audience.is_projected ? LEAST_CELL + 2 : LEAST_CELL;
     for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
         int wanted = widest_value(at, array) + 1;
         cell = CLAMP(wanted, cell, WIDEST_CELL);
@@ -72,7 +81,7 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
     int left = 0;
     int64_t longest = arrays->count ? 1 : INT32_MAX;
     for (const Array *array = arrays->items; array < arrays->items + arrays->count; array++) {
-        Words last = index_words(array, array->cells - 1);
+        ShortString last = index_text(array, array->cells - 1);
         longest = MAXIMUM(longest, array->columns ? array->columns : array->cells);
         left = MAXIMUM(left,
                        MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
@@ -83,10 +92,10 @@ static Grid grid_for(const Moment *at, const Arrays *arrays, int width)
     if (across < 32 && room / cell >= across * 3 / 2)
         across = across * 3 / 2;
     across = (int)MINIMUM(across, longest);
-    return (Grid){left, CLAMP(room / across, cell, WIDEST_CELL), across};
+    return (CellGrid){left, CLAMP(room / across, cell, WIDEST_CELL), across};
 }
 
-static int64_t row_length(const Array *array, Grid grid)
+static int64_t row_length(const Array *array, CellGrid grid)
 {
     return array->columns ? array->columns : grid.across;
 }
@@ -112,14 +121,14 @@ static void draw_value(Pane pane, Style style, const char *arrow, const char *va
     pane_text(pane, 0, MAXIMUM(0, start - 1), style & ~STYLE_FILLED, arrow);
 }
 
-static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t cell,
-                      const Touch *touch)
+static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int64_t cell,
+                      const CellAccess *touch)
 {
-    Words value;
+    ShortString value;
     bool is_known =
         array_value(at, array, cell, touch, MINIMUM(pane.width, WIDEST_CELL) - 1, &value);
     if (is_known && utf8_width(value.text) >= pane.width)
-        value = words(GLYPH_MORE);
+        value = short_format(GLYPH_MORE);
     int bank = (int)((array->address % WINDOW_BYTES + (uint64_t)(cell * array->cell_bytes)) /
                      BANK_BYTES % (uint64_t)at->spec->banks);
     Mark mark = touch->use == USE_WRITE ? MARK_WRITE : MARK_READ;
@@ -138,14 +147,16 @@ static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t c
         pane_set_target(pane, (Target){TARGET_BANK, bank});
 }
 
-static void draw_array(const Moment *at, Pane pane, const Array *array, Grid grid)
+static void draw_array(const ViewContext *at, Pane pane, const Array *array, CellGrid grid)
 {
     int64_t length = row_length(array, grid), focus = array_focus(at, array),
             rows = DIVIDE_UP(array->cells, length);
     int pitch = row_pitch(grid), shown = DIVIDE_UP(pane.height, pitch);
     int height = grid.is_tall ? TALL_ROWS : 1;
-    int64_t first_row = CLAMP(focus / length / MAXIMUM(1, shown) * shown + at->scene->scroll, 0,
-                              MAXIMUM(0, rows - shown));
+    int64_t first_row = viewport_scrolled(
+        at->scene, (Viewport){.content = rows,
+                              .visible = shown,
+                              .home = focus / length / MAXIMUM(1, shown) * shown});
     int64_t first_column =
         MINIMUM(focus % length / grid.across * grid.across, MAXIMUM(0, length - grid.across));
     /* Rows far apart would take a pass over the accesses each; neighbours share one. */
@@ -153,12 +164,12 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
     if (span <= 0)
         return;
     int64_t first = first_row * length + first_column;
-    Touch *touches = allocate((size_t)span * sizeof *touches);
+    CellAccess *touches = allocate((size_t)span * sizeof *touches);
     array_touches(at, array, first, span, touches);
     pane_clipped(pane, height / 2, 0, NAME_COLUMNS, ROLE_CODE | STYLE_BOLD, array->name);
     for (int row = 0; row < shown && first_row + row < rows; row++) {
         pane_right(pane, row * pitch + height / 2, grid.left - 1, ROLE_FAINT, "%s",
-                   index_words(array, first + row * length).text);
+                   index_text(array, first + row * length).text);
         for (int64_t i = row * length;
              i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
              first + i < array->cells;
@@ -171,13 +182,13 @@ static void draw_array(const Moment *at, Pane pane, const Array *array, Grid gri
     free(touches);
 }
 
-static int rows_wanted(const Array *array, Grid grid)
+static int rows_wanted(const Array *array, CellGrid grid)
 {
     return (int)MINIMUM(DIVIDE_UP(array->cells, row_length(array, grid)), 16);
 }
 
 /* The height of all arrays in tall cells. */
-static int tall_height(const Arrays *arrays, Grid grid)
+static int tall_height(const Arrays *arrays, CellGrid grid)
 {
     int rows = 0;
     for (int i = 0; i < arrays->count; i++)
@@ -186,26 +197,26 @@ static int tall_height(const Arrays *arrays, Grid grid)
 }
 
 /* The legend stands in the title's row, since arrays often get only a row each. */
-static Pane draw_heading(const Moment *at, Pane pane, const Arrays *arrays)
+static Pane draw_heading(const ViewContext *at, Pane pane, const Arrays *arrays)
 {
-    Words title = words("%s", tr(at->phrases, "Arrays")), remark = arrays_remark(at);
-    Words key = words("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
-                      tr(at->phrases, "written"));
+    ShortString title = short_format("%s", tr(at->phrases, "Arrays")), remark = arrays_remark(at);
+    ShortString key = short_format("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
+                                   tr(at->phrases, "written"));
     const char *notes[] = {remark.text, arrays_have_shared(arrays)
                                             ? tr(at->phrases, "shared: a colour for each bank")
                                             : ""};
     int room = pane.width - utf8_width(title.text) -
-               (at->is_race ? utf8_width(at->scene->label) + 3 : 0) - 8;
+               (at->is_race ? utf8_width(at->scene->race.label) + 3 : 0) - 8;
     for (int i = 0; i < COUNT_OF(notes); i++)
         if (*notes[i] && utf8_width(key.text) + utf8_width(notes[i]) + 2 <= room)
-            key = words("%s  %s", key.text, notes[i]);
+            key = short_format("%s  %s", key.text, notes[i]);
     Pane body = draw_title(at, pane, title.text, NULL);
     pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", key.text);
     return body;
 }
 
 /* Arrays of one size get as many rows each, and so show the same indices. Returns the rows left. */
-static int share_rows(const Arrays *arrays, Grid grid, int left, int rows[MAX_ARRAYS])
+static int share_rows(const Arrays *arrays, CellGrid grid, int left, int rows[MAX_ARRAYS])
 {
     for (int round = 0;; round++) {
         int wanting = 0;
@@ -224,17 +235,17 @@ static int share_rows(const Arrays *arrays, Grid grid, int left, int rows[MAX_AR
 /* Big digits are for the back row, and for a beginner's few pictures on a large screen. */
 static bool may_be_tall(const Scene *scene)
 {
-    return scene->presenting || scene->is_introductory;
+    return scene->audience.is_projected || scene->audience.is_introductory;
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Arrays arrays = arrays_of(at);
     Pane body = draw_heading(at, pane, &arrays);
     if (arrays.count == 0)
         draw_notice(body, tr(at->phrases, "No arrays are on the GPU now."));
-    Grid grid = grid_for(at, &arrays, body.width);
+    CellGrid grid = grid_for(at, &arrays, body.width);
     grid.is_tall = may_be_tall(scene) && tall_height(&arrays, grid) <= body.height;
     if (grid.is_tall) {
         grid.cell = CLAMP((body.width - grid.left) / grid.across, grid.cell, WIDEST_TALL_CELL);
@@ -251,11 +262,11 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     Scene start = scene_at_start(scene);
-    const Moment *at = moment_of(&start);
+    const ViewContext *at = context_of(&start);
     if (!at->script)
         return (Heights){2, 4, 17};
     Arrays arrays = arrays_of(at);
-    Grid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);
+    CellGrid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);
     int count = MAXIMUM(1, arrays.count), most = count;
     for (int i = 0; i < arrays.count; i++)
         most += rows_wanted(&arrays.items[i], grid);
@@ -269,24 +280,12 @@ static Heights measure(const Scene *scene, int width)
     return heights;
 }
 
-bool narrate_values(const Scene *scene, Text *sentence)
-{
-    const Moment *at = moment_of(scene);
-    const IssueRecord *issue = latest_issue(at, at->warp);
-    if (!issue || issue->cycle != at->now || issue->access == NONE || !issue->executed)
-        return false;
-    const AccessRecord *access = &at->trace->accesses.items[issue->access];
-    const Instruction *instruction = instruction_at(at, issue->pc);
-    int lane = has_lane(issue->executed, at->lane) ? at->lane : __builtin_ctzll(issue->executed);
-    Words value = value_words(instruction->type, access_lanes(at, access)[lane].value, 12),
-          element = element_words(at, access, lane);
-    LaneMask own = (LaneMask)1 << lane;
-    Words who = scene->is_introductory ? thread_words(at, own) : lane_words(at, own);
-    return say(sentence,
-               tr(at->phrases, instruction->op == OP_STORE ? PHRASE("%s writes %s to `%s`.")
-                                                           : PHRASE("%s reads %s from `%s`.")),
-               who.text, value.text, element.text);
-}
-
-const View arrays_view = {"arrays", PHRASE("Arrays"), 36,        measure,
-                          draw,     narrate_values,   next_issue};
+const View arrays_view = {
+    .name = "arrays",
+    .title = PHRASE("Arrays"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_values,
+    .next_change = next_issue,
+};

@@ -1,12 +1,21 @@
 /* Shared memory's banks. A column is a bank and a row is a pass, so lanes that want different
  * words of one bank pile up, and the height of the pile is what the access costs. */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
+#include "view/query/elements.h"
+#include "view/query/warps.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 10, MAX_PITCH = 7 };
 
 typedef struct Banks {
-    const Moment *at;
+    const ViewContext *at;
     const AccessRecord *access; /* NULL before the first. */
     int pass;                   /* See current_pass(). */
     int count, left, pitch;
@@ -41,10 +50,10 @@ static int bank_column(const Banks *banks, int bank)
     return banks->left + bank * banks->pitch;
 }
 
-static Words lanes_label(LaneMask lanes)
+static ShortString lanes_label(LaneMask lanes)
 {
-    return lane_count(lanes) > 1 ? words("×%d", lane_count(lanes))
-                                 : words("%d", __builtin_ctzll(lanes));
+    return lane_count(lanes) > 1 ? short_format("×%d", lane_count(lanes))
+                                 : short_format("%d", __builtin_ctzll(lanes));
 }
 
 /* The banks from `bank` on that the same lanes read, or that are free: room for a label. */
@@ -87,7 +96,7 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
          bank += served[bank] ? banks_spanned(banks, served, bank, false) : 1) {
         if (!served[bank])
             continue;
-        Words label = lanes_label(served[bank]);
+        ShortString label = lanes_label(served[bank]);
         Mark mark = {state.glyph, lane_style(banks->at, served[bank], state.style)};
         int column = bank_column(banks, bank);
         int width = MAXIMUM(1, banks_spanned(banks, served, bank, false) * banks->pitch - 1);
@@ -111,8 +120,8 @@ static void draw_hidden_passes(const Banks *banks, Pane row, int top)
 {
     enum { CHIP_COLUMNS = 4 };
     int hidden = banks->access->passes - top - 1;
-    Words more =
-        words(tr_count(banks->at->phrases, hidden, "%d more pass", "%d more passes"), hidden);
+    ShortString more = short_format(
+        tr_count(banks->at->phrases, hidden, "%d more pass", "%d more passes"), hidden);
     Style style = ROLE_WAITING | STYLE_BOLD;
     LaneMask served[MAX_BANKS];
     banks_of_pass(banks, top, served);
@@ -139,7 +148,7 @@ static void draw_wanted_words(const Banks *banks, Pane above)
     banks_of_pass(banks, 0, served);
     int rows = 1;
     each_lane (lane, access_issue(banks->at, banks->access)->executed) {
-        int digits = utf8_width(words("%d", first_word(banks, (int)lane)).text);
+        int digits = utf8_width(short_format("%d", first_word(banks, (int)lane)).text);
         rows = MAXIMUM(rows, MAXIMUM(2, digits / banks->pitch + 1));
     }
     if (above.height < rows)
@@ -149,7 +158,7 @@ static void draw_wanted_words(const Banks *banks, Pane above)
         pane_text(pane, 0, 0, ROLE_FAINT, tr(banks->at->phrases, "word"));
     for (int bank = 0; bank < banks->count; bank++) {
         int word = served[bank] ? first_word(banks, __builtin_ctzll(served[bank])) : NONE;
-        Words number = words("%d", word);
+        ShortString number = short_format("%d", word);
         if (word != NONE && word % banks->count == bank)
             pane_text(pane, bank % rows,
                       MINIMUM(bank_column(banks, bank), pane.width - utf8_width(number.text)),
@@ -176,7 +185,7 @@ static void draw_pile(const Banks *banks, Pane pane)
 /* The banks are a band with their numbers in it, lit where they hand out a word. */
 static void draw_band(const Banks *banks, Pane row)
 {
-    const Moment *at = banks->at;
+    const ViewContext *at = banks->at;
     LaneMask served[MAX_BANKS] = {0};
     if (banks->access && banks->pass != NONE)
         banks_of_pass(banks, banks->pass, served);
@@ -209,7 +218,7 @@ static LaneMask lanes_wanting(const Banks *banks, int word)
 static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wanted_only)
 {
     LaneMask lanes = lanes_wanting(banks, word);
-    Words number = words("%d", word);
+    ShortString number = short_format("%d", word);
     int column = bank_column(banks, word % banks->count);
     if (wanted_only != (lanes != 0))
         return;
@@ -233,7 +242,7 @@ static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wan
 /* Memory itself, beneath the banks that hold it: word after word, wrapping around. */
 static void draw_words(const Banks *banks, Pane pane)
 {
-    const Moment *at = banks->at;
+    const ViewContext *at = banks->at;
     int first = 0;
     if (banks->access && has_lane(access_issue(at, banks->access)->executed, at->lane))
         first = first_word(banks, at->lane) / banks->count / MAXIMUM(1, pane.height) * pane.height;
@@ -247,26 +256,27 @@ static void draw_words(const Banks *banks, Pane pane)
 
 static void draw_lane_path(const Banks *banks, Pane row)
 {
-    const Moment *at = banks->at;
-    Words steps[5] = {words(tr(at->phrases, "lane %d"), at->lane)};
+    const ViewContext *at = banks->at;
+    ShortString steps[5] = {short_format(tr(at->phrases, "lane %d"), at->lane)};
     if (!has_lane(access_issue(at, banks->access)->executed, at->lane)) {
-        steps[1] = words("%s", tr(at->phrases, "takes no part"));
+        steps[1] = short_format("%s", tr(at->phrases, "takes no part"));
         draw_chain(row, steps, 2);
         return;
     }
     int word = first_word(banks, at->lane), more = lane_words_wanted(banks) - 1,
         bank = word % banks->count;
-    steps[1] = element_words(at, banks->access, at->lane);
-    steps[2] = more ? words(tr(at->phrases, "words %d-%d"), word, word + more)
-                    : words(tr(at->phrases, "word %d"), word);
-    steps[3] = more ? words(tr(at->phrases, "banks %d-%d"), bank, (bank + more) % banks->count)
-                    : words(tr(at->phrases, "%d mod %d = bank %d"), word, banks->count, bank);
-    steps[4] =
-        words(tr(at->phrases, "pass %d"), access_lanes(at, banks->access)[at->lane].pass + 1);
+    steps[1] = element_text(at, banks->access, at->lane);
+    steps[2] = more ? short_format(tr(at->phrases, "words %d-%d"), word, word + more)
+                    : short_format(tr(at->phrases, "word %d"), word);
+    steps[3] =
+        more ? short_format(tr(at->phrases, "banks %d-%d"), bank, (bank + more) % banks->count)
+             : short_format(tr(at->phrases, "%d mod %d = bank %d"), word, banks->count, bank);
+    steps[4] = short_format(tr(at->phrases, "pass %d"),
+                            access_lanes(at, banks->access)[at->lane].pass + 1);
     draw_chain(row, steps, COUNT_OF(steps));
 }
 
-static Banks banks_of(const Moment *at, int width)
+static Banks banks_of(const ViewContext *at, int width)
 {
     Banks banks = {at, shown_access(at, FAMILY_BANKS), NONE, CLAMP(at->spec->banks, 1, MAX_BANKS)};
     banks.left = width - LABEL_COLUMNS >= banks.count ? LABEL_COLUMNS : 0;
@@ -276,15 +286,15 @@ static Banks banks_of(const Moment *at, int width)
     return banks;
 }
 
-static Words headline(const Banks *banks)
+static ShortString headline(const Banks *banks)
 {
     const Phrases *phrases = banks->at->phrases;
     if (!banks->access)
-        return words(tr(phrases, "%d banks"), banks->count);
+        return short_format(tr(phrases, "%d banks"), banks->count);
     int passes = banks->access->passes;
     if (banks->pass == NONE || banks->pass == passes || banks->at->is_race)
-        return passes_words(banks->at, passes, banks->access->ideal_passes);
-    return words(tr(phrases, "pass %d of %d"), banks->pass + 1, passes);
+        return passes_text(banks->at, passes, banks->access->ideal_passes);
+    return short_format(tr(phrases, "pass %d of %d"), banks->pass + 1, passes);
 }
 
 /* The first lanes that a pass serves with one word; none if there is no broadcast. */
@@ -302,13 +312,13 @@ static LaneMask sharing_lanes(const Banks *banks)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Banks banks = banks_of(at, pane.width - MARGIN - 1);
-    Words title = banks.access ? access_title(at, banks.access)
-                               : words("%s", tr(at->phrases, "Shared memory"));
-    Pane body = draw_headed(at, pane, title.text, headline(&banks).text);
+    ShortString title = banks.access ? access_title(at, banks.access)
+                                     : short_format("%s", tr(at->phrases, "Shared memory"));
+    Pane body = draw_headed_with_fact(at, pane, title.text, headline(&banks).text);
     LaneMask sharing = sharing_lanes(&banks);
-    Words sharers = words("×%d", lane_count(sharing));
+    ShortString sharers = short_format("×%d", lane_count(sharing));
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
                 {MARK_IDLE, PHRASE("idle bank")},
@@ -335,10 +345,10 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int passes = costliest_access(moment_of(scene), FAMILY_BANKS);
+    int passes = costliest_access(context_of(scene), FAMILY_BANKS);
     /* The same for all small piles, so that the height gives no answer away. */
-    int most = width > 110 ? CLAMP(4 * passes + 8, 24, 46) : CLAMP(passes + 5, 13, 37);
-    return headed_heights(scene, 4, scene->label ? 7 : 9, most);
+    int most = width > WIDE_PANE ? CLAMP(4 * passes + 8, 24, 46) : CLAMP(passes + 5, 13, 37);
+    return headed_heights(scene, 4, scene->race.label ? 7 : 9, most);
 }
 
 static int warps_in_line(const Banks *banks)
@@ -353,17 +363,17 @@ static int warps_in_line(const Banks *banks)
 
 static bool narrate_pass(const Banks *banks, Text *sentence)
 {
-    const Moment *at = banks->at;
+    const ViewContext *at = banks->at;
     LaneMask served[MAX_BANKS], lanes = lanes_of_pass(at, banks->access, banks->pass), later = 0;
     int busy = banks_of_pass(banks, banks->pass, served), idle = banks->count - busy;
     for (int pass = banks->pass + 1; pass < banks->access->passes; pass++)
         later |= lanes_of_pass(at, banks->access, pass);
     if (lane_count(lanes) > 1 && busy <= lane_words_wanted(banks))
         say(sentence, tr(at->phrases, "Pass %d broadcasts one word to %s."), banks->pass + 1,
-            lane_words(at, lanes).text);
+            lane_text(at, lanes).text);
     else
         say(sentence, tr(at->phrases, "Pass %d of %d serves %s."), banks->pass + 1,
-            banks->access->passes, lane_words(at, lanes).text);
+            banks->access->passes, lane_text(at, lanes).text);
     if (later && idle > 1)
         say(sentence,
             tr_count(at->phrases, lane_count(later), "%d lane waits while %d banks stand idle.",
@@ -381,7 +391,7 @@ static bool narrate_pass(const Banks *banks, Text *sentence)
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Banks banks = banks_of(at, 0);
     if (!banks.access || at->is_over)
         return false;
@@ -392,7 +402,7 @@ static bool narrate(const Scene *scene, Text *sentence)
                    tr_count(at->phrases, passes,
                             "%s goes to the banks with a request that needs %d pass.",
                             "%s goes to the banks with a request that needs %d passes."),
-                   warp_words(at, issue->warp).text, passes);
+                   warp_text(at, issue->warp).text, passes);
     if (banks.pass < passes)
         return narrate_pass(&banks, sentence);
     if (at->now >= issue->done || access_writes(at, banks.access) ||
@@ -402,7 +412,15 @@ static bool narrate(const Scene *scene, Text *sentence)
                tr_count(at->phrases, issue->done - at->now,
                         "The banks are done. The values reach %s in %s cycle.",
                         "The banks are done. The values reach %s in %s cycles."),
-               warp_words(at, issue->warp).text, count_words(issue->done - at->now).text);
+               warp_text(at, issue->warp).text, format_count(issue->done - at->now).text);
 }
 
-const View banks_view = {"banks", PHRASE("Banks"), 36, measure, draw, narrate, next_access_change};
+const View banks_view = {
+    .name = "banks",
+    .title = PHRASE("Banks"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_access_change,
+};

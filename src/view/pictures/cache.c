@@ -1,16 +1,26 @@
 /* Which parts of the kernel's arrays each cache holds. A column is a stretch of an array, and a few
  * of its sectors are looked up to tell how much of it is there. */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 #include "view/query/arrays.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 13, SAMPLES = 4, GAP = 2 };
 
-static int64_t array_sectors(const Moment *at, const Array *array)
+static int64_t array_sectors(const ViewContext *at, const Array *array)
 {
     return DIVIDE_UP(array->cells * array->cell_bytes, at->spec->sector_bytes);
 }
 
-static double held_share(const Moment *at, const Array *array, int level, int64_t first,
+static double held_share(const ViewContext *at, const Array *array, int level, int64_t first,
                          int64_t count)
 {
     const Gpu *gpu = system_gpu(at->system, at->trace->device);
@@ -22,7 +32,7 @@ static double held_share(const Moment *at, const Array *array, int level, int64_
     return (double)held / samples;
 }
 
-static void draw_contents(const Moment *at, Pane pane, const Array *array, int level)
+static void draw_contents(const ViewContext *at, Pane pane, const Array *array, int level)
 {
     int64_t sectors = array_sectors(at, array);
     for (int i = 0; i < pane.width; i++) {
@@ -36,7 +46,7 @@ static void draw_contents(const Moment *at, Pane pane, const Array *array, int l
 }
 
 /* Points at the sectors of the latest access, with the level that had each. */
-static void draw_requests(const Moment *at, Pane row, const Array *array,
+static void draw_requests(const ViewContext *at, Pane row, const Array *array,
                           const AccessRecord *access)
 {
     for (int i = 0; access && i < access->sector_count; i++) {
@@ -50,7 +60,7 @@ static void draw_requests(const Moment *at, Pane row, const Array *array,
     }
 }
 
-static void draw_arrays(const Moment *at, Pane body, const Arrays *arrays)
+static void draw_arrays(const ViewContext *at, Pane body, const Arrays *arrays)
 {
     int levels = gpu_spec_cache_count(at->spec),
         height = CLAMP((body.height - 1) / MAXIMUM(1, levels), 1, 4), count = 0;
@@ -60,8 +70,8 @@ static void draw_arrays(const Moment *at, Pane body, const Arrays *arrays)
         count += !arrays->items[i].is_shared;
     }
     for (int level = 0; level < levels; level++)
-        pane_format(body, 2 + level * height, 0, ROLE_STRONG, "%s %s", level_words(at, level).text,
-                    byte_words(at->spec->caches[level].bytes).text);
+        pane_format(body, 2 + level * height, 0, ROLE_STRONG, "%s %s", level_text(at, level).text,
+                    format_bytes(at->spec->caches[level].bytes).text);
     pane_text(body, 1, 0, ROLE_FAINT, tr(at->phrases, "asked for"));
     int least = MINIMUM(8, (body.width - LABEL_COLUMNS) / MAXIMUM(1, count) - GAP),
         room = body.width - LABEL_COLUMNS - count * (GAP + least) + GAP;
@@ -72,7 +82,7 @@ static void draw_arrays(const Moment *at, Pane body, const Arrays *arrays)
             continue;
         int width = least + (int)(array_sectors(at, array) * room / total);
         int column = pane_clipped(body, 0, left, width, ROLE_CODE | STYLE_BOLD, array->name);
-        Words size = byte_words((uint64_t)(array->cells * array->cell_bytes));
+        ShortString size = format_bytes((uint64_t)(array->cells * array->cell_bytes));
         if (column + 1 + utf8_width(size.text) <= left + width)
             pane_text(body, 0, column + 1, ROLE_FAINT, size.text);
         draw_requests(at, pane_part(body, 1, left, width, 1), array, at->is_over ? NULL : access);
@@ -86,13 +96,13 @@ static void draw_arrays(const Moment *at, Pane body, const Arrays *arrays)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Counters sum = counters_so_far(at);
-    Words headline = words(tr(at->phrases, "hits: L1 %d%%, L2 %d%%"),
-                           percent((double)sum.l1_hits, (double)(sum.l1_hits + sum.l1_misses)),
-                           percent((double)sum.l2_hits, (double)(sum.l2_hits + sum.l2_misses)));
-    Pane body = draw_headed(at, pane, tr(at->phrases, "What the caches hold"),
-                            scene->hide_outcome ? NULL : headline.text);
+    ShortString headline =
+        short_format(tr(at->phrases, "hits: L1 %d%%, L2 %d%%"),
+                     percent_of((double)sum.l1_hits, (double)(sum.l1_hits + sum.l1_misses)),
+                     percent_of((double)sum.l2_hits, (double)(sum.l2_hits + sum.l2_misses)));
+    Pane body = draw_headed(at, pane, tr(at->phrases, "What the caches hold"), headline.text);
     draw_footer(at, &body, 2 + gpu_spec_cache_count(at->spec),
                 {{GLYPH_ACTIVE, ROLE_SERIES_0}, PHRASE("held")},
                 {{"▄", ROLE_SERIES_0}, PHRASE("partly held")}, {MARK_IDLE, PHRASE("not held")},
@@ -104,14 +114,15 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int levels = gpu_spec_cache_count(moment_of(scene)->spec), frame = 4 + (scene->label != NULL);
+    int levels = gpu_spec_cache_count(context_of(scene)->spec),
+        frame = 4 + (scene->race.label != NULL);
     return headed_heights(scene, 3 + levels, frame + levels,
-                          frame + levels * (width > 110 ? 4 : 2));
+                          frame + levels * (width > WIDE_PANE ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
     if (!access || access_writes(at, access) || at->is_over || at->now > access_end(at, access))
         return false;
@@ -124,7 +135,15 @@ static bool narrate(const Scene *scene, Text *sentence)
         return say(sentence, "%s",
                    tr(at->phrases, "The latest load finds all that it wants in L1."));
     return say(sentence, tr(at->phrases, "The latest load must go to %s for %d of its %d sectors."),
-               level_words(at, deepest).text, count, access->sector_count);
+               level_text(at, deepest).text, count, access->sector_count);
 }
 
-const View cache_view = {"cache", PHRASE("Caches"), 40, measure, draw, narrate, next_issue};
+const View cache_view = {
+    .name = "cache",
+    .title = PHRASE("Caches"),
+    .least_width = 40,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_issue,
+};

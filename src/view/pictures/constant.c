@@ -1,20 +1,31 @@
 /* The constant cache hands one address a pass to every lane that wants it: a row for each pass. */
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
+#include "view/query/elements.h"
+#include "view/query/values.h"
+#include "view/query/warps.h"
+#include "view/widgets/lane_mask.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { PASS_COLUMNS = 9, ELEMENT_COLUMNS = 22 };
 
-static void draw_pass(const Moment *at, Pane pane, const AccessRecord *access, int pass, int pitch)
+static void draw_pass(const ViewContext *at, Pane pane, const AccessRecord *access, int pass,
+                      int pitch)
 {
     LaneMask lanes = lanes_of_pass(at, access, pass);
     Mark mark = pass_mark(current_pass(at, access), pass);
     pane_format(pane, 0, 0, mark.style & STYLE_ROLE, tr(at->phrases, "pass %d"), pass + 1);
     if (lanes) {
         int lane = __builtin_ctzll(lanes);
-        Words value = value_words(instruction_at(at, access_issue(at, access)->pc)->type,
-                                  access_lanes(at, access)[lane].value, 8);
+        ShortString value = value_text(instruction_at(at, access_issue(at, access)->pc)->type,
+                                       access_lanes(at, access)[lane].value, 8);
         pane_clipped(pane, 0, PASS_COLUMNS, ELEMENT_COLUMNS - 1, lane_style(at, lanes, ROLE_TEXT),
-                     words("%s = %s", element_words(at, access, lane).text, value.text).text);
+                     short_format("%s = %s", element_text(at, access, lane).text, value.text).text);
     }
     draw_lane_mask(at, pane_part(pane, 0, PASS_COLUMNS + ELEMENT_COLUMNS, pane.width, pane.height),
                    pitch, lanes, mark, 0, every_lane(at));
@@ -22,10 +33,10 @@ static void draw_pass(const Moment *at, Pane pane, const AccessRecord *access, i
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_CONSTANT);
     Pane body = access ? draw_headed(at, pane, access_title(at, access).text,
-                                     passes_words(at, access->passes, access->ideal_passes).text)
+                                     passes_text(at, access->passes, access->ideal_passes).text)
                        : draw_headed(at, pane, tr(at->phrases, "Constant memory"), NULL);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
@@ -39,8 +50,8 @@ static void draw(const Scene *scene, Pane pane)
         return;
     }
     int height = CLAMP(body.height / access->passes, 1, 3), rows = body.height / height;
-    int first = window_start(current_pass(at, access) % access->passes, rows, access->passes,
-                             scene->scroll);
+    int first =
+        first_visible_row(scene, current_pass(at, access) % access->passes, rows, access->passes);
     for (int pass = first; pass < MINIMUM(access->passes, first + rows); pass++)
         draw_pass(at,
                   pane_part(body, (pass - first) * height, 0, body.width, MAXIMUM(1, height - 1)),
@@ -51,21 +62,28 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     int passes =
-        scene->hide_outcome ? 8 : MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_CONSTANT));
-    return headed_heights(scene, 4, scene->label ? 7 : 3 + MINIMUM(passes, 6),
+        scene->hide_outcome ? 8 : MAXIMUM(4, costliest_access(context_of(scene), FAMILY_CONSTANT));
+    return headed_heights(scene, 4, scene->race.label ? 7 : 3 + MINIMUM(passes, 6),
                           4 + passes * (passes > 8 ? 1 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_CONSTANT);
     int pass = access ? current_pass(at, access) : NONE;
     LaneMask lanes = pass == NONE ? 0 : lanes_of_pass(at, access, pass);
     return lanes && say(sentence, tr(at->phrases, "Pass %d of %d hands `%s` to %s."), pass + 1,
-                        access->passes, element_words(at, access, __builtin_ctzll(lanes)).text,
-                        lane_words(at, lanes).text);
+                        access->passes, element_text(at, access, __builtin_ctzll(lanes)).text,
+                        lane_text(at, lanes).text);
 }
 
-const View constant_view = {"constant", PHRASE("Constant memory"), 50, measure, draw,
-                            narrate,    next_access_change};
+const View constant_view = {
+    .name = "constant",
+    .title = PHRASE("Constant memory"),
+    .least_width = 50,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_access_change,
+};

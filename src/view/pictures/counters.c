@@ -1,11 +1,21 @@
 /* The launch's counters so far. A bar shows how much of each was needed, and how much is waste. */
+#include "analysis/metrics.h"
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { MAX_METERS = 16, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
 
 typedef struct Meter {
     const char *label;
-    Words value, note;
+    ShortString value, note;
     double good_share; /* Negative where it has no bar. */
 } Meter;
 
@@ -15,40 +25,42 @@ typedef struct Meters {
 } Meters;
 
 /* Exact for as long as it fits its column. */
-static Words amount_words(int64_t amount)
+static ShortString amount_text(int64_t amount)
 {
-    return amount < 100000 ? count_words(amount) : number_words((double)amount);
+    return amount < 100000 ? format_count(amount) : format_number((double)amount);
 }
 
-static void add_cost(const Moment *at, Meters *meters, const char *label, int64_t cost,
+static void add_cost(const ViewContext *at, Meters *meters, const char *label, int64_t cost,
                      int64_t ideal)
 {
-    meters->items[meters->count++] = (Meter){
-        label, amount_words(cost), words(tr(at->phrases, "ideal %s"), amount_words(ideal).text),
-        cost ? (double)ideal / (double)cost : -1};
+    meters->items[meters->count++] =
+        (Meter){label, amount_text(cost),
+                short_format(tr(at->phrases, "ideal %s"), amount_text(ideal).text),
+                cost ? (double)ideal / (double)cost : -1};
 }
 
-static void add_share(const Moment *at, Meters *meters, const char *label, int64_t part,
+static void add_share(const ViewContext *at, Meters *meters, const char *label, int64_t part,
                       int64_t whole, bool is_good)
 {
     double share = whole ? (double)part / (double)whole : 0;
     meters->items[meters->count++] = (Meter){
-        label, amount_words(part), words(tr(at->phrases, "of %s"), amount_words(whole).text),
+        label, amount_text(part), short_format(tr(at->phrases, "of %s"), amount_text(whole).text),
         !whole    ? -1
         : is_good ? share
                   : 1 - share};
 }
 
-static void add_plain(Meters *meters, const char *label, Words value)
+static void add_plain(Meters *meters, const char *label, ShortString value)
 {
     meters->items[meters->count++] = (Meter){label, value, .good_share = -1};
 }
 
-static void add_accesses(const Moment *at, Meters *meters, const Counters *now, const Counters *end)
+static void add_accesses(const ViewContext *at, Meters *meters, const Counters *now,
+                         const Counters *end)
 {
-    int64_t passes = now->shared_load_wavefronts + now->shared_store_wavefronts;
-    if (end->shared_load_requests || end->shared_store_requests)
-        add_cost(at, meters, PHRASE("shared passes"), passes, passes - now->shared_bank_conflicts);
+    int64_t passes = shared_wavefronts(now);
+    if (shared_requests(end))
+        add_cost(at, meters, PHRASE("shared passes"), passes, ideal_shared_wavefronts(now));
     if (end->global_load_requests)
         add_cost(at, meters, PHRASE("sectors loaded"), now->global_load_sectors,
                  now->global_load_ideal_sectors);
@@ -60,48 +72,47 @@ static void add_accesses(const Moment *at, Meters *meters, const Counters *now, 
                  now->constant_requests);
     if (end->atomic_requests)
         add_cost(at, meters, PHRASE("atomic passes"), now->atomic_passes, now->atomic_requests);
-    if (end->local_load_sectors || end->local_store_sectors)
-        add_plain(meters, PHRASE("local sectors"),
-                  amount_words(now->local_load_sectors + now->local_store_sectors));
+    if (local_sectors(end))
+        add_plain(meters, PHRASE("local sectors"), amount_text(local_sectors(now)));
     if (end->texture_requests)
-        add_plain(meters, PHRASE("texture sectors"), amount_words(now->texture_sectors));
+        add_plain(meters, PHRASE("texture sectors"), amount_text(now->texture_sectors));
 }
 
-static void add_caches(const Moment *at, Meters *meters, const Counters *now, const Counters *end)
+static void add_caches(const ViewContext *at, Meters *meters, const Counters *now,
+                       const Counters *end)
 {
     if (end->l1_hits || end->l1_misses)
         add_share(at, meters, PHRASE("L1 hits"), now->l1_hits, now->l1_hits + now->l1_misses, true);
     if (end->l2_hits || end->l2_misses)
         add_share(at, meters, PHRASE("L2 hits"), now->l2_hits, now->l2_hits + now->l2_misses, true);
-    if (end->dram_read_bytes || end->dram_write_bytes)
-        add_plain(meters, PHRASE("DRAM traffic"),
-                  byte_words((uint64_t)(now->dram_read_bytes + now->dram_write_bytes)));
+    if (dram_bytes(end))
+        add_plain(meters, PHRASE("DRAM traffic"), format_bytes((uint64_t)dram_bytes(now)));
 }
 
-static void add_top_stall(const Moment *at, Meters *meters, const Counters *now)
+static void add_top_stall(const ViewContext *at, Meters *meters, const Counters *now)
 {
     StateRecord worst = {.state = STATE_STALLED};
     for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
         if (now->stalls[reason] > now->stalls[worst.reason])
             worst.reason = (StallReason)reason;
-    int share = percent((double)now->stalls[worst.reason], (double)counters_warp_cycles(now));
-    add_plain(meters, PHRASE("top stall"), words("%s", tr(at->phrases, "none")));
+    int share = percent_of((double)now->stalls[worst.reason], (double)counters_warp_cycles(now));
+    add_plain(meters, PHRASE("top stall"), short_format("%s", tr(at->phrases, "none")));
     if (now->stalls[worst.reason] > 0) {
-        meters->items[meters->count - 1].value = words("%d%%", share);
-        meters->items[meters->count - 1].note = words("%s", state_words(at, &worst));
+        meters->items[meters->count - 1].value = short_format("%d%%", share);
+        meters->items[meters->count - 1].note = short_format("%s", state_text(at, &worst));
     }
 }
 
 /* The rows are those that the whole launch has a use for, so that none comes or goes. */
-static Meters meters_of(const Moment *at)
+static Meters meters_of(const ViewContext *at)
 {
     Counters now = counters_so_far(at), end = counters_at_end(at);
-    double lanes = now.instructions ? (double)now.lane_instructions / (double)now.instructions : 0;
+    double lanes = active_lanes(&now);
     Meters meters = {0};
-    add_plain(&meters, PHRASE("instructions"), amount_words(now.instructions));
+    add_plain(&meters, PHRASE("instructions"), amount_text(now.instructions));
     meters.items[meters.count++] =
-        (Meter){PHRASE("active lanes"), number_words(lanes),
-                words(tr(at->phrases, "of %s"), number_words(at->spec->warp_size).text),
+        (Meter){PHRASE("active lanes"), format_number(lanes),
+                short_format(tr(at->phrases, "of %s"), format_number(at->spec->warp_size).text),
                 lanes ? lanes / at->spec->warp_size : -1};
     if (end.branches)
         add_share(at, &meters, PHRASE("divergent branches"), now.divergent_branches, now.branches,
@@ -112,7 +123,7 @@ static Meters meters_of(const Moment *at)
     return meters;
 }
 
-static void draw_meter(const Moment *at, Pane row, const Meter *meter)
+static void draw_meter(const ViewContext *at, Pane row, const Meter *meter)
 {
     enum { NOTE_COLUMNS = sizeof " ideal 99,999" };
     int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS,
@@ -134,25 +145,25 @@ static void draw_meter(const Moment *at, Pane row, const Meter *meter)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Meters meters = meters_of(at);
     Cycle cycles = launch_cycles(at);
-    Words title = at->launch ? words(tr(at->phrases, "Counters of %s"), at->launch->kernel->name)
-                             : words("%s", tr(at->phrases, "Counters"));
-    Pane body = draw_title(
-        at, pane, title.text,
-        scene->hide_outcome ? NULL
-                            : words(tr(at->phrases, "%s cycles"), count_words(cycles).text).text);
+    ShortString title =
+        at->launch ? short_format(tr(at->phrases, "Counters of %s"), at->launch->kernel->name)
+                   : short_format("%s", tr(at->phrases, "Counters"));
+    Pane body =
+        draw_title(at, pane, title.text,
+                   short_format(tr(at->phrases, "%s cycles"), format_count(cycles).text).text);
     int most_columns = MAXIMUM(1, (body.width + 2) / LEAST_COLUMN);
-    bool has_bars =
-        body.width >= BAR_COLUMN && body.height - (at->is_race && !scene->is_aside) >= meters.count;
+    bool has_bars = body.width >= BAR_COLUMN &&
+                    body.height - (at->is_race && !scene->race.is_aside) >= meters.count;
     draw_footer(at, &body, has_bars ? meters.count : INT32_MAX,
                 {MARK_RAN, has_bars ? PHRASE("well spent") : NULL},
                 {MARK_EMPTY, has_bars ? PHRASE("lost") : NULL});
     int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
     int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),
         width = (body.width + 2) / columns;
-    int first = window_start(0, rows * columns, meters.count, scene->scroll);
+    int first = first_visible_row(scene, 0, rows * columns, meters.count);
     for (int i = 0; i < rows * columns && first + i < meters.count; i++)
         draw_meter(at, pane_part(body, i % rows, i / rows * width, width - 2, 1),
                    &meters.items[first + i]);
@@ -163,10 +174,17 @@ static Heights measure(const Scene *scene, int width)
     Scene end = *scene;
     end.cycle = history_outcome(scene->history)->last_cycle;
     end.warp = NONE;
-    int count = meters_of(moment_of(&end)).count, frame = 1 + (scene->label && !scene->is_aside);
+    int count = meters_of(context_of(&end)).count,
+        frame = 1 + (scene->race.label && !scene->race.is_aside);
     int good = frame + DIVIDE_UP(count, CLAMP((width - 1) / LEAST_COLUMN, 1, 2));
     return (Heights){MINIMUM(3, good), good, frame + count + 1};
 }
 
-const View counters_view = {"counters", PHRASE("Counters"), 38,        measure,
-                            draw,       narrate_nothing,    next_issue};
+const View counters_view = {
+    .name = "counters",
+    .title = PHRASE("Counters"),
+    .least_width = 38,
+    .measure = measure,
+    .draw = draw,
+    .next_change = next_issue,
+};

@@ -1,7 +1,18 @@
 /* How values flow through one array, as in a reduction or a scan: a row for each round in which the
  * block writes to it, with what was written, and arrows from what the same lanes had read. */
+#include "base/utf8.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/access.h"
 #include "view/query/arrays.h"
+#include "view/query/changes.h"
+#include "view/query/elements.h"
+#include "view/query/values.h"
+#include "view/query/warps.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, WIDEST_PITCH = 8, MAX_WARPS = 64 };
 
@@ -14,21 +25,21 @@ typedef struct Round {
     int writes;
 } Round;
 
-typedef struct Flow {
+typedef struct DataFlow {
     Array array;
     int cells;
     ARRAY(Round *) rounds;
-} Flow;
+} DataFlow;
 
-static Round *round_at(Flow *flow, int number)
+static Round *round_at(DataFlow *flow, int number)
 {
     while (flow->rounds.count <= number)
         array_push(&flow->rounds, allocate(sizeof(Round)));
     return flow->rounds.items[number];
 }
 
-static void note_access(const Moment *at, Flow *flow, Round *round, const AccessRecord *access,
-                        int sources[MAX_LANES][2])
+static void note_access(const ViewContext *at, DataFlow *flow, Round *round,
+                        const AccessRecord *access, int sources[MAX_LANES][2])
 {
     each_lane (lane, access_issue(at, access)->executed) {
         int64_t cell = array_cell(at, &flow->array, access, (int)lane);
@@ -49,11 +60,11 @@ static void note_access(const Moment *at, Flow *flow, Round *round, const Access
 }
 
 /* A round ends at a barrier, or where a warp reads what it has just written. */
-static void follow_warp(const Moment *at, Flow *flow, int warp)
+static void follow_warp(const ViewContext *at, DataFlow *flow, int warp)
 {
     enum { ISSUES_LOOKED_AT = 4096 };
     int sources[MAX_LANES][2],
-        round = 0, end = MINIMUM(warp_issue_count(at->trace, warp, at->now), ISSUES_LOOKED_AT);
+        round = 0, end = MINIMUM(warp_issue_count(at->trace, warp, at->revealed), ISSUES_LOOKED_AT);
     bool has_written = false;
     memset(sources, NONE, sizeof sources);
     for (int i = 0; i < end && round < MAX_ROUNDS; i++) {
@@ -77,7 +88,7 @@ static void follow_warp(const Moment *at, Flow *flow, int warp)
 }
 
 /* The kernel's first shared array, or else its first array. */
-static Array flowing_array(const Moment *at)
+static Array flowing_array(const ViewContext *at)
 {
     Arrays arrays = arrays_of(at);
     for (int i = 0; i < arrays.count; i++)
@@ -87,11 +98,11 @@ static Array flowing_array(const Moment *at)
 }
 
 /* Rounds without a write are left out, but for the latest. */
-static Flow flow_of(const Moment *at)
+static DataFlow flow_of(const ViewContext *at)
 {
-    Flow flow = {flowing_array(at)};
+    DataFlow flow = {flowing_array(at)};
     flow.cells = (int)MINIMUM(flow.array.cells, MAX_CELLS);
-    for (int i = 0; flow.cells && at->record && !at->scene->hide_outcome && i < MAX_WARPS; i++) {
+    for (int i = 0; flow.cells && at->record && i < MAX_WARPS; i++) {
         int warp = at->warp - at->record->index + i;
         if (warp >= 0 && warp < at->trace->warps.count && at->trace->warps.items[warp].index == i)
             follow_warp(at, &flow, warp);
@@ -106,21 +117,21 @@ static Flow flow_of(const Moment *at)
     return flow;
 }
 
-static void flow_free(Flow *flow)
+static void flow_free(DataFlow *flow)
 {
     array_each (round, &flow->rounds)
         free(*round);
     array_free(&flow->rounds);
 }
 
-static int cell_column(const Flow *flow, int cell, int width)
+static int cell_column(const DataFlow *flow, int cell, int width)
 {
     int pitch = MINIMUM(width / flow->cells, WIDEST_PITCH);
     return pitch ? cell * pitch + pitch - 1 : cell * width / flow->cells;
 }
 
 /* Arrows that would cross are drawn for the first of them only. */
-static void draw_arrows(const Flow *flow, Pane row, const Round *round)
+static void draw_arrows(const DataFlow *flow, Pane row, const Round *round)
 {
     int free_from = 0;
     for (int cell = 0; cell < flow->cells; cell++)
@@ -140,7 +151,7 @@ static void draw_arrows(const Flow *flow, Pane row, const Round *round)
     }
 }
 
-static void draw_values(const Flow *flow, Pane row, const Round *round, bool with_reads)
+static void draw_values(const DataFlow *flow, Pane row, const Round *round, bool with_reads)
 {
     int pitch = MINIMUM(row.width / flow->cells, WIDEST_PITCH);
     ValueType type = type_part(&flow->array.type, 0, 0, NULL)->value;
@@ -151,7 +162,7 @@ static void draw_values(const Flow *flow, Pane row, const Round *round, bool wit
                 draw_mark(row, 0, column, layer ? MARK_READ : MARK_IDLE);
             if (layer < 2 || !round->cells[cell].is_written)
                 continue;
-            Words value = value_words(type, round->cells[cell].value, MAXIMUM(pitch, 3));
+            ShortString value = value_text(type, round->cells[cell].value, MAXIMUM(pitch, 3));
             bool has_room = utf8_width(value.text) < pitch ||
                             (pitch > 1 && utf8_width(value.text) < 2 * pitch &&
                              (cell == 0 || !round->cells[cell - 1].is_written) &&
@@ -172,20 +183,21 @@ static int tree_rounds(int cells)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
-    Flow flow = flow_of(at);
+    const ViewContext *at = context_of(scene);
+    DataFlow flow = flow_of(at);
     int count = flow.rounds.count;
-    Words title = flow.cells ? words(tr(at->phrases, "Data flow: %s"), flow.array.name)
-                             : words("%s", tr(at->phrases, "Data flow"));
-    Pane body = draw_title(at, pane, title.text,
-                           count > 1 ? words(tr(at->phrases, "round %d"), count - 1).text : NULL);
+    ShortString title = flow.cells ? short_format(tr(at->phrases, "Data flow: %s"), flow.array.name)
+                                   : short_format("%s", tr(at->phrases, "Data flow"));
+    Pane body =
+        draw_title(at, pane, title.text,
+                   count > 1 ? short_format(tr(at->phrases, "round %d"), count - 1).text : NULL);
     draw_footer(at, &body, 6, {MARK_READ, PHRASE("read")},
                 {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
                 {{"├─╯", ROLE_READ}, PHRASE("flows into")}, {MARK_IDLE, PHRASE("untouched")});
     if (count == 0)
         draw_notice(body, tr(at->phrases, "Nothing has been written yet."));
     int height = body.height >= 2 * MAXIMUM(tree_rounds(flow.cells), count) - 1 ? 2 : 1;
-    for (int i = window_start(count, (body.height + height - 1) / height, count, scene->scroll),
+    for (int i = first_visible_row(scene, count, (body.height + height - 1) / height, count),
              is_first = true;
          i < count; i++, is_first = false) {
         const Round *round = flow.rounds.items[i];
@@ -204,10 +216,18 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     Scene start = scene_at_start(scene);
-    const Moment *at = moment_of(&start);
+    const ViewContext *at = context_of(&start);
     int cells = at->script ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS) : MAX_CELLS;
-    return (Heights){4, scene->label ? 7 : 10,
+    return (Heights){4, scene->race.label ? 7 : 10,
                      MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
 }
 
-const View flow_view = {"flow", PHRASE("Data flow"), 42, measure, draw, narrate_values, next_issue};
+const View flow_view = {
+    .name = "flow",
+    .title = PHRASE("Data flow"),
+    .least_width = 42,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_values,
+    .next_change = next_issue,
+};

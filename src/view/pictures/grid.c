@@ -1,12 +1,20 @@
 /* The grid's blocks spread over the SMs, on a time axis: the waves, and the tail in which some SMs
  * stand idle. With room, each block is a numbered bar; without, a row tells how full its SMs are.
  */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 11, MAX_COLUMNS = 240, MAX_SLOTS = 8 };
 
 typedef struct Chart {
-    const Moment *at;
+    const ViewContext *at;
     Cycle first, length;
     int slots;           /* The most blocks that an SM holds at once. */
     int sms;             /* Those that get rows; any others stay idle, and share a last one. */
@@ -18,7 +26,7 @@ typedef struct Census {
     int busy_sms;
 } Census;
 
-static Census census_of(const Moment *at)
+static Census census_of(const ViewContext *at)
 {
     Census census = {at->launch ? (int64_t)dim3_volume(at->launch->grid) : 0};
     bool is_busy[MAX_SMS] = {0};
@@ -39,7 +47,7 @@ static Census census_of(const Moment *at)
     return census;
 }
 
-static void draw_census(const Moment *at, Pane row, Census census)
+static void draw_census(const ViewContext *at, Pane row, Census census)
 {
     enum { WIDEST_CELL = 4 };
     pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "blocks"));
@@ -62,11 +70,11 @@ static double column_at(const Chart *chart, Cycle cycle, int width)
 
 static void draw_bars(const Chart *chart, Pane pane, int height)
 {
-    const Moment *at = chart->at;
+    const ViewContext *at = chart->at;
     Cycle(*free_from)[MAX_SLOTS] = allocate((size_t)at->spec->sms * sizeof *free_from);
     int each = height / chart->slots;
     array_each (block, &at->trace->blocks) {
-        if (block->start > at->now || block->end <= chart->first ||
+        if (block->start > at->revealed || block->end <= chart->first ||
             block->start >= chart->first + chart->length)
             continue;
         int slot = 0;
@@ -74,7 +82,7 @@ static void draw_bars(const Chart *chart, Pane pane, int height)
             slot++;
         free_from[block->sm][slot] = block->end;
         int left = (int)column_at(chart, block->start, pane.width),
-            right = (int)column_at(chart, MINIMUM(block->end, at->now + 1), pane.width);
+            right = (int)column_at(chart, MINIMUM(block->end, at->revealed + 1), pane.width);
         Pane bar = pane_part(pane, block->sm * height + slot * each, left, MAXIMUM(1, right - left),
                              MAXIMUM(1, each - 1));
         bool is_done = block->end <= at->now || at->is_over;
@@ -82,20 +90,20 @@ static void draw_bars(const Chart *chart, Pane pane, int height)
         pane_fill(bar, style, " ");
         int column = pane_text(bar, (bar.height - 1) / 2, 0, is_done ? style : style & STYLE_ROLE,
                                is_done ? GLYPH_DONE : GLYPH_ACTIVE);
-        if (utf8_width(count_words((int64_t)block->index).text) < bar.width)
+        if (utf8_width(format_count((int64_t)block->index).text) < bar.width)
             pane_text(bar, (bar.height - 1) / 2, column, style,
-                      count_words((int64_t)block->index).text);
+                      format_count((int64_t)block->index).text);
     }
     free(free_from);
 }
 
 static void draw_loads(const Chart *chart, Pane pane, int height)
 {
-    const Moment *at = chart->at;
+    const ViewContext *at = chart->at;
     double(*loads)[MAX_COLUMNS] = allocate((size_t)chart->rows * sizeof *loads);
     array_each (block, &at->trace->blocks) {
         double from = column_at(chart, block->start, pane.width),
-               to = column_at(chart, MINIMUM(block->end, at->now + 1), pane.width);
+               to = column_at(chart, MINIMUM(block->end, at->revealed + 1), pane.width);
         for (int i = (int)from; i < to; i++)
             loads[block->sm / chart->sms_a_row][i] += MINIMUM(to, i + 1) - MAXIMUM(from, i);
     }
@@ -110,7 +118,7 @@ static void draw_loads(const Chart *chart, Pane pane, int height)
     free(loads);
 }
 
-static int block_slots(const Moment *at)
+static int block_slots(const ViewContext *at)
 {
     if (!at->whole_run)
         return 1;
@@ -119,7 +127,7 @@ static int block_slots(const Moment *at)
 }
 
 /* A few blocks on a large GPU would otherwise be lost among SMs that never work. */
-static int sms_worth_rows(const Moment *at, int height)
+static int sms_worth_rows(const ViewContext *at, int height)
 {
     if (at->spec->sms <= height || height < 2 || at->scene->hide_outcome || at->is_race)
         return at->spec->sms;
@@ -129,9 +137,9 @@ static int sms_worth_rows(const Moment *at, int height)
     return 2 * used < at->spec->sms ? used : at->spec->sms;
 }
 
-static Chart chart_of(const Moment *at, int height)
+static Chart chart_of(const ViewContext *at, int height)
 {
-    Chart chart = {at, at->scene->axis_start, axis_last(at), block_slots(at)};
+    Chart chart = {at, at->scene->axis.start, axis_last(at), block_slots(at)};
     if (!at->is_race && at->whole_run && at->whole_run->end != NEVER) {
         chart.first = at->whole_run->start;
         chart.length = at->whole_run->end;
@@ -147,16 +155,14 @@ static Chart chart_of(const Moment *at, int height)
     return chart;
 }
 
-static void draw_sms(const Moment *at, Pane body)
+static void draw_sms(const ViewContext *at, Pane body)
 {
     Chart chart = chart_of(at, body.height);
     bool has_rest = chart.sms < at->spec->sms;
     int height = CLAMP((body.height - has_rest) / chart.rows, 1, 3 * chart.slots);
     Pane area = pane_part(body, 0, LABEL_COLUMNS, MAX_COLUMNS, body.height);
     int elapsed =
-        at->scene->hide_outcome
-            ? 0
-            : (int)column_at(&chart, MINIMUM(at->now, at->outcome->last_cycle), area.width);
+        (int)column_at(&chart, MINIMUM(at->revealed, at->outcome->last_cycle), area.width);
     for (int row = 0; row < chart.rows + has_rest; row++) {
         int first = MINIMUM(row * chart.sms_a_row, chart.sms);
         int last =
@@ -168,8 +174,7 @@ static void draw_sms(const Moment *at, Pane body)
         pane_set_target(pane_part(body, row * height, 0, body.width, height),
                         (Target){TARGET_SM, first});
     }
-    if (at->scene->hide_outcome)
-        return;
+
     if (chart.sms_a_row == 1 && chart.slots <= MINIMUM(height, MAX_SLOTS))
         draw_bars(&chart, area, height);
     else
@@ -178,20 +183,21 @@ static void draw_sms(const Moment *at, Pane body)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Census census = census_of(at);
-    Words blocks = words(tr_count(at->phrases, census.total, "%s block", "%s blocks"),
-                         count_words(census.total).text);
-    Words sms = words(tr_count(at->phrases, at->spec->sms, "%d SM", "%d SMs"), at->spec->sms);
-    Words title = words(tr(at->phrases, "%s on %s, over time"), blocks.text, sms.text);
-    if (at->trace->from > scene->axis_start)
-        title = words(tr(at->phrases, "%s on %s, from cycle %s on"), blocks.text, sms.text,
-                      count_words(at->trace->from - scene->axis_start).text);
-    Words headline =
+    ShortString blocks = short_format(tr_count(at->phrases, census.total, "%s block", "%s blocks"),
+                                      format_count(census.total).text);
+    ShortString sms =
+        short_format(tr_count(at->phrases, at->spec->sms, "%d SM", "%d SMs"), at->spec->sms);
+    ShortString title = short_format(tr(at->phrases, "%s on %s, over time"), blocks.text, sms.text);
+    if (at->trace->from > scene->axis.start)
+        title = short_format(tr(at->phrases, "%s on %s, from cycle %s on"), blocks.text, sms.text,
+                             format_count(at->trace->from - scene->axis.start).text);
+    ShortString headline =
         census.running || (at->is_race && !at->is_over)
-            ? words(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
-            : words(tr(at->phrases, "%s done"), count_words(census.done).text);
-    Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+            ? short_format(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
+            : short_format(tr(at->phrases, "%s done"), format_count(census.done).text);
+    Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")}, {MARK_ACTIVE, PHRASE("runs")},
                 {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("SM idle")},
                 {{"▄", ROLE_ACTIVE}, PHRASE("SM half full")});
@@ -207,15 +213,15 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     int sms = at->spec->sms, slots = at->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
-    int good = scene->label ? 7 : 3 + MINIMUM(sms * slots, 8);
+    int good = scene->race.label ? 7 : 3 + MINIMUM(sms * slots, 8);
     return headed_heights(scene, 4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33)));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Census census = census_of(at);
     int64_t waiting = census.total - census.done - census.running;
     if (!census.running)
@@ -226,7 +232,7 @@ static bool narrate(const Scene *scene, Text *sentence)
                 block->start == at->now
                     ? tr(at->phrases, "Block %s starts on SM %d.")
                     : tr(at->phrases, "Block %s ends, and frees its place on SM %d."),
-                count_words((int64_t)block->index).text, block->sm);
+                format_count((int64_t)block->index).text, block->sm);
             break;
         }
     if (!waiting && census.busy_sms < at->spec->sms)
@@ -234,17 +240,15 @@ static bool narrate(const Scene *scene, Text *sentence)
                    tr(at->phrases, "No block is left to start, so %d of the %d SMs stand idle."),
                    at->spec->sms - census.busy_sms, at->spec->sms);
     return say(sentence, tr(at->phrases, "Blocks running: %s. Waiting for a place: %s."),
-               count_words(census.running).text, count_words(waiting).text);
+               format_count(census.running).text, format_count(waiting).text);
 }
 
-Cycle next_block_change(const Scene *scene, Cycle cycle)
-{
-    Cycle next = next_timeline_step(scene, cycle);
-    array_each (block, &history_trace(scene->history)->blocks) {
-        offer_cycle(&next, cycle, block->start);
-        offer_cycle(&next, cycle, block->end);
-    }
-    return next;
-}
-
-const View grid_view = {"grid", PHRASE("Grid"), 36, measure, draw, narrate, next_block_change};
+const View grid_view = {
+    .name = "grid",
+    .title = PHRASE("Grid"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_block_change,
+};

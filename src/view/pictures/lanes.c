@@ -1,19 +1,30 @@
 /* One warp's lanes beside each line, as it ran. Brackets join a split to its reunion. */
-#include "view/code.h"
+#include "base/numbers.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/excerpt.h"
 #include "view/query/visits.h"
+#include "view/query/warps.h"
+#include "view/widgets/code.h"
+#include "view/widgets/lane_mask.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { GUTTER = 6, LEAST_CODE = 24, COUNT_COLUMNS = 3, COST_COLUMNS = 20 };
 
-typedef struct Columns {
+typedef struct LaneColumns {
     int code_width, bracket, mask, pitch, count, cost;
     int indentation; /* Common to all lines, and left out. */
-} Columns;
+} LaneColumns;
 
-static Columns columns_for(const Moment *at, int width)
+static LaneColumns columns_for(const ViewContext *at, int width)
 {
     Excerpt kernel = kernel_excerpt(at);
-    Columns columns = {.indentation = INT32_MAX};
+    LaneColumns columns = {.indentation = INT32_MAX};
     for (int line = kernel.first + 1; line < kernel.last; line++)
         if (line_has_words(kernel.source, line))
             columns.indentation =
@@ -31,7 +42,7 @@ static Columns columns_for(const Moment *at, int width)
     return columns;
 }
 
-static void draw_brackets(Pane pane, const Visit *visit)
+static void draw_brackets(Pane pane, const LineVisit *visit)
 {
     int open = visit->depth - visit->joins;
     for (int level = 0;
@@ -50,8 +61,8 @@ static void draw_brackets(Pane pane, const Visit *visit)
     }
 }
 
-static void draw_visit(const Moment *at, Pane pane, const Columns *columns, const Visit *visit,
-                       bool is_current)
+static void draw_visit(const ViewContext *at, Pane pane, const LaneColumns *columns,
+                       const LineVisit *visit, bool is_current)
 {
     Style number = line_is_highlighted(at->scene, visit->line) ? ROLE_HIGHLIGHT | STYLE_FILLED
                    : is_current                                ? ROLE_CURRENT_LINE
@@ -75,7 +86,7 @@ static void draw_visit(const Moment *at, Pane pane, const Columns *columns, cons
                    "%d", lane_count(shown));
     }
     if (columns->cost && visit->instructions)
-        pane_text(row, 0, columns->cost, ROLE_FAINT, issued_words(at, visit->instructions).text);
+        pane_text(row, 0, columns->cost, ROLE_FAINT, issued_text(at, visit->instructions).text);
     if (is_current) {
         pane_text(row, 0, 1, ROLE_CURRENT_LINE, GLYPH_POINTER);
         pane_add_style(pane_part(row, 0, 0, columns->bracket, 1), STYLE_TINTED);
@@ -84,7 +95,8 @@ static void draw_visit(const Moment *at, Pane pane, const Columns *columns, cons
 
 /* Above the code, a tick for each instruction of the current line: it grows while the mask holds.
  */
-static void draw_head(const Moment *at, Pane row, const Columns *columns, const Visit *current)
+static void draw_head(const ViewContext *at, Pane row, const LaneColumns *columns,
+                      const LineVisit *current)
 {
     draw_lane_ruler(at, pane_part(row, 0, columns->mask, row.width, 1), columns->pitch);
     pane_right(row, 0, columns->mask - 1, ROLE_FAINT, "%s", tr(at->phrases, "lane"));
@@ -96,28 +108,28 @@ static void draw_head(const Moment *at, Pane row, const Columns *columns, const 
     pane_repeat(ticks, 0, column + 1, ROLE_ACTIVE, GLYPH_HELD, current->instructions);
 }
 
-static int lane_use(const Moment *at)
+static int lane_use(const ViewContext *at)
 {
     enum { RECENT = 20000 };
     int end = warp_issue_count(at->trace, at->warp, at->now), first = MAXIMUM(0, end - RECENT);
     int64_t lanes = 0;
     for (int i = first; i < end; i++)
         lanes += lane_count(at->trace->issues.items[at->record->issues.items[i]].lanes);
-    return percent((double)lanes, (double)(end - first) * at->spec->warp_size);
+    return percent_of((double)lanes, (double)(end - first) * at->spec->warp_size);
 }
 
-static bool shows_all_warps(const Moment *at)
+static bool shows_all_warps(const ViewContext *at)
 {
     return at->is_race && at->launch && at->scene->warp == NONE &&
            dim3_volume(at->launch->block) > (uint64_t)at->spec->warp_size;
 }
 
-static int rows_needed(const Moment *at)
+static int rows_needed(const ViewContext *at)
 {
     enum { HIGHEST = 60 };
-    Moment end = *at;
+    ViewContext end = *at;
     end.now = at->scene->hide_outcome ? -1 : at->outcome->last_cycle;
-    Visits visits = visits_of(&end);
+    LineVisits visits = visits_of(&end);
     int rows = MINIMUM(visits.list.count, HIGHEST);
     array_free(&visits.list);
     return rows;
@@ -125,24 +137,24 @@ static int rows_needed(const Moment *at)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     if (shows_all_warps(at)) {
         warps_view.draw(scene, pane);
         return;
     }
-    Visits visits = visits_of(at);
+    LineVisits visits = visits_of(at);
     bool is_running = visits.current != NONE && !at->is_over && at->now < at->record->end;
-    Words title = at->record ? words(tr(at->phrases, "Lanes of %s"), warp_words(at, at->warp).text)
-                             : words("%s", tr(at->phrases, "Lanes"));
-    Words headline =
-        words(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
-    Pane body = draw_headed(at, pane, title.text,
-                            visits.current == NONE || scene->hide_outcome ? NULL : headline.text);
+    ShortString title =
+        at->record ? short_format(tr(at->phrases, "Lanes of %s"), warp_text(at, at->warp).text)
+                   : short_format("%s", tr(at->phrases, "Lanes"));
+    ShortString headline =
+        short_format(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
+    Pane body = draw_headed(at, pane, title.text, visits.current == NONE ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_WAITING, PHRASE("waits here")},
                 {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"╰", ROLE_WAITING}, PHRASE("reunion")});
     body = pane_part(pane, body.top - pane.top, 0, pane.width, body.height);
-    Columns columns = columns_for(at, pane.width);
+    LaneColumns columns = columns_for(at, pane.width);
     if (body.height > 4)
         draw_head(at, take_top(&body, 1), &columns,
                   is_running ? &visits.list.items[visits.current] : NULL);
@@ -151,7 +163,7 @@ static void draw(const Scene *scene, Pane pane)
             ? 1
             : CLAMP(body.height / MAXIMUM(1, rows_needed(at)), 1, columns.pitch > 1 ? 3 : 2);
     int rows = body.height / height, wanted = visits.current - (rows - 1) / 4;
-    int first = window_start(wanted, rows, visits.list.count, scene->scroll);
+    int first = first_visible_row(scene, wanted, rows, visits.list.count);
     for (int i = first; i < MINIMUM(first + rows, visits.list.count); i++)
         draw_visit(at, take_top(&body, height), &columns, &visits.list.items[i],
                    is_running && i == visits.current);
@@ -161,7 +173,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     Scene start = scene_at_start(scene);
-    const Moment *at = moment_of(&start);
+    const ViewContext *at = context_of(&start);
     if (shows_all_warps(at))
         return warps_view.measure(scene, width);
     int rows = MAXIMUM(1, rows_needed(at)), frame = 3 + at->is_race;
@@ -172,7 +184,7 @@ static Heights measure(const Scene *scene, int width)
     return heights;
 }
 
-static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp *warp,
+static bool narrate_split(const ViewContext *at, const IssueRecord *issue, const Warp *warp,
                           Text *sentence)
 {
     LaneMask first = warp->paths.items[0].lanes & issue->lanes;
@@ -180,10 +192,10 @@ static bool narrate_split(const Moment *at, const IssueRecord *issue, const Warp
     return !first || say(sentence,
                          tr_count(at->phrases, lane_count(first), "%s goes first, to line %d.",
                                   "%s go first, to line %d."),
-                         lane_words(at, first).text, line_at(at, warp->paths.items[0].pc));
+                         lane_text(at, first).text, line_at(at, warp->paths.items[0].pc));
 }
 
-static bool narrate_waiting(const Moment *at, const IssueRecord *issue, const Warp *warp,
+static bool narrate_waiting(const ViewContext *at, const IssueRecord *issue, const Warp *warp,
                             Text *sentence)
 {
     LaneMask waiting = issue->alive & ~issue->lanes;
@@ -196,13 +208,13 @@ static bool narrate_waiting(const Moment *at, const IssueRecord *issue, const Wa
     return say(
         sentence,
         tr_count(at->phrases, lane_count(waiting), "%s waits at line %d.", "%s wait at line %d."),
-        lane_words(at, waiting).text, line);
+        lane_text(at, waiting).text, line);
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
-    if (scene->is_introductory)
+    const ViewContext *at = context_of(scene);
+    if (scene->audience.is_introductory)
         return false;
     if (shows_all_warps(at))
         return narrate_issue(scene, sentence);
@@ -220,25 +232,33 @@ static bool narrate(const Scene *scene, Text *sentence)
     const Instruction *instruction = instruction_at(at, issue->pc);
     if ((before & issue->lanes) && (issue->lanes & ~before))
         say(sentence, tr(at->phrases, "The lanes meet again on line %d: %s run it together."), line,
-            lane_words(at, issue->lanes).text);
+            lane_text(at, issue->lanes).text);
     else if (instruction->op == OP_BRANCH && instruction->guard == NONE)
         say(sentence,
             tr_count(at->phrases, lane_count(lanes), "%s jumps to line %d.", "%s jump to line %d."),
-            lane_words(at, lanes).text, line_at(at, instruction->target));
+            lane_text(at, lanes).text, line_at(at, instruction->target));
     else if (lanes != issue->lanes)
         say(sentence,
             tr(at->phrases, "No branch: line %d is issued to all, and takes effect in %s."), line,
-            lane_words(at, lanes).text);
+            lane_text(at, lanes).text);
     else if (issue->lanes == issue->alive)
         say(sentence,
             tr_count(at->phrases, lane_count(lanes), "%s runs line %d: `%s`.",
                      "%s run line %d: `%s`."),
-            lane_words(at, lanes).text, line, instruction_words(at, issue->pc).text);
+            lane_text(at, lanes).text, line, instruction_text(at, issue->pc).text);
     else
         say(sentence,
             tr_count(at->phrases, lane_count(lanes), "%s runs line %d.", "%s run line %d."),
-            lane_words(at, lanes).text, line);
+            lane_text(at, lanes).text, line);
     return narrate_waiting(at, issue, warp, sentence);
 }
 
-const View lanes_view = {"lanes", PHRASE("Lanes"), 50, measure, draw, narrate, next_issue};
+const View lanes_view = {
+    .name = "lanes",
+    .title = PHRASE("Lanes"),
+    .least_width = 50,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_issue,
+};

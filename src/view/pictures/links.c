@@ -1,8 +1,17 @@
 /* The whole computer on one time axis: what the host does, what crosses each link, and when
  * kernels run. Each column shows the phase that takes most of its time; what a phase loses in one
  * column is carried to the next, so that a thousand small copies still show their true shares. */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
-#include "view/query/phases.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/plot.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 #include <math.h>
 
@@ -17,17 +26,17 @@ typedef enum {
     TRACK_KINDS,
     TRACK_HOST
 } TrackKind;
-typedef struct Track {
+typedef struct TimelineTrack {
     TrackKind kind;
     int device;
     int layer;
-} Track;
+} TimelineTrack;
 
 /* Kernels that run side by side get a track each, within reason. */
 enum { MAX_LAYERS = 4, MOST_LAYERED = 256 };
 
 typedef struct Timeline {
-    Track tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
+    TimelineTrack tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
     uint8_t layers[MOST_LAYERED]; /* Of the first activities. */
     int count;
     bool has_streams, has_devices, has_kernels, has_copies, has_staging;
@@ -38,7 +47,7 @@ typedef struct Column {
     double time[PHASE_COUNT];
     int activity[PHASE_COUNT];
     bool has_sliver[PHASE_COUNT];
-    Phase shown; /* PHASE_COUNT for none. */
+    ActivityPhase shown; /* PHASE_COUNT for none. */
 } Column;
 
 static TrackKind track_of(const Activity *activity)
@@ -71,9 +80,9 @@ static int free_layer(const Timeline *timeline, const Activity *activities, int 
     return MINIMUM(__builtin_ctz(~taken), MAX_LAYERS - 1);
 }
 
-static Timeline timeline_of(const Moment *at)
+static Timeline timeline_of(const ViewContext *at)
 {
-    Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis_start};
+    Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis.start};
     timeline.length = MAXIMUM(1, axis_last(at) - timeline.first);
     bool used[MAX_GPUS][TRACK_HOST + 1][MAX_LAYERS] = {0};
     array_each (activity, &at->outcome->activities) {
@@ -93,11 +102,12 @@ static Timeline timeline_of(const Moment *at)
         for (int kind = 0; kind < TRACK_KINDS; kind++)
             for (int layer = 0; layer < MAX_LAYERS; layer++)
                 if (used[device][kind][layer])
-                    timeline.tracks[timeline.count++] = (Track){(TrackKind)kind, device, layer};
+                    timeline.tracks[timeline.count++] =
+                        (TimelineTrack){(TrackKind)kind, device, layer};
     return timeline;
 }
 
-static Words track_label(const Moment *at, const Timeline *timeline, Track track)
+static ShortString track_label(const ViewContext *at, const Timeline *timeline, TimelineTrack track)
 {
     static const char *const labels[][2] = {
         [TRACK_HOST] = {PHRASE("host"), PHRASE("host")},
@@ -107,20 +117,20 @@ static Words track_label(const Moment *at, const Timeline *timeline, Track track
         [TRACK_PEER] = {PHRASE("to peer"), PHRASE("%d to peer")},
         [TRACK_TO_HOST] = {PHRASE("to host"), PHRASE("%d to host")},
     };
-    return words(tr(at->phrases, labels[track.kind][timeline->has_devices]), track.device);
+    return short_format(tr(at->phrases, labels[track.kind][timeline->has_devices]), track.device);
 }
 
-typedef struct Painter {
-    const Moment *at;
+typedef struct TrackPainter {
+    const ViewContext *at;
     const Timeline *timeline;
     Column columns[MAX_COLUMNS];
     int width, activity;
-} Painter;
+} TrackPainter;
 
-static void paint(Painter *painter, Phase phase, Cycle from, Cycle to)
+static void paint(TrackPainter *painter, ActivityPhase phase, Cycle from, Cycle to)
 {
     const Timeline *timeline = painter->timeline;
-    to = MINIMUM(to, painter->at->now);
+    to = MINIMUM(to, painter->at->revealed);
     if (from >= to || to <= timeline->first)
         return;
     double scale = (double)painter->width / (double)timeline->length;
@@ -139,9 +149,9 @@ static void paint(Painter *painter, Phase phase, Cycle from, Cycle to)
 }
 
 /* A message gives way to all else, since it crosses beside the link's other work. */
-static Phase strongest_phase(Column *column, double carried[PHASE_COUNT])
+static ActivityPhase strongest_phase(Column *column, double carried[PHASE_COUNT])
 {
-    Phase best = PHASE_COUNT;
+    ActivityPhase best = PHASE_COUNT;
     double total = 0;
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         if (phase == PHASE_MESSAGE && total > 0)
@@ -153,33 +163,34 @@ static Phase strongest_phase(Column *column, double carried[PHASE_COUNT])
             continue;
         carried[phase] += column->time[phase] / total;
         if (best == PHASE_COUNT || carried[phase] > carried[best] || phase == PHASE_FAILURE)
-            best = (Phase)phase;
+            best = (ActivityPhase)phase;
     }
     for (int phase = 0; phase < PHASE_COUNT; phase++)
-        best = column->has_sliver[phase] ? (Phase)phase : best;
+        best = column->has_sliver[phase] ? (ActivityPhase)phase : best;
     if (best != PHASE_COUNT)
         carried[best] = MAXIMUM(-1, carried[best] - 1);
     return best;
 }
 
-static Words bar_label(const Moment *at, const Activity *activity, Phase phase, bool is_reply)
+static ShortString bar_label(const ViewContext *at, const Activity *activity, ActivityPhase phase,
+                             bool is_reply)
 {
     if (phase == PHASE_PAYLOAD)
-        return byte_words(activity->bytes);
+        return format_bytes(activity->bytes);
     if (phase == PHASE_KERNEL && activity->run)
-        return words("%s", activity->run->launch.kernel->name);
+        return short_format("%s", activity->run->launch.kernel->name);
     if (phase == PHASE_SET_UP && activity->faults)
-        return words("%s", tr(at->phrases, "fault"));
+        return short_format("%s", tr(at->phrases, "fault"));
     if (phase == PHASE_MESSAGE)
-        return words("%s", tr(at->phrases, is_reply ? PHRASE("reply") : PHRASE("command")));
-    return words("%s", tr(at->phrases, phase_name(phase)));
+        return short_format("%s", tr(at->phrases, is_reply ? PHRASE("reply") : PHRASE("command")));
+    return short_format("%s", tr(at->phrases, phase_name(phase)));
 }
 
 /* One phase of one activity, with its name in it where that fits. */
-static void draw_stretch(const Painter *painter, Pane track, int from, int to)
+static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
 {
     const Timeline *timeline = painter->timeline;
-    Phase phase = painter->columns[from].shown;
+    ActivityPhase phase = painter->columns[from].shown;
     int index = painter->columns[from].activity[phase], middle = (track.height - 1) / 2;
     const Activity *activity = &painter->at->outcome->activities.items[index];
     Pane bar = pane_part(track, 0, from, to - from, track.height);
@@ -194,15 +205,15 @@ static void draw_stretch(const Painter *painter, Pane track, int from, int to)
     pane_fill(is_line ? pane_part(bar, middle, 0, bar.width, 1) : bar, mark.style, mark.glyph);
 
     Cycle cycle = timeline->first + timeline->length * (from + to) / 2 / painter->width;
-    Words label = bar_label(painter->at, activity, phase, cycle > activity->moving);
+    ShortString label = bar_label(painter->at, activity, phase, cycle > activity->moving);
     Style ink = is_line ? mark.style : mark.style | STYLE_FILLED | STYLE_BOLD;
     if (is_numbered)
-        label = words("%d: %s", activity->stream, label.text);
+        label = short_format("%d: %s", activity->stream, label.text);
     if (utf8_width(label.text) + 3 <= bar.width)
-        pane_centred(bar, middle, ink, words(" %s ", label.text).text);
+        pane_centred(bar, middle, ink, short_format(" %s ", label.text).text);
     else if (is_numbered)
         pane_centred(bar, middle, ink,
-                     words("%d", activity->stream % (bar.width > 1 ? 100 : 10)).text);
+                     short_format("%d", activity->stream % (bar.width > 1 ? 100 : 10)).text);
 }
 
 static bool show_the_same(const Column *a, const Column *b)
@@ -212,14 +223,14 @@ static bool show_the_same(const Column *a, const Column *b)
 }
 
 /* On a long axis they would only be specks between the bars. */
-static bool shows_messages(const Moment *at, const Timeline *timeline, int width)
+static bool shows_messages(const ViewContext *at, const Timeline *timeline, int width)
 {
     enum { LEAST_COLUMNS = 3 };
     return machine_cycles(at->machine, at->machine->pcie.latency_us) * width >=
            LEAST_COLUMNS * timeline->length;
 }
 
-static void paint_track(Painter *painter, Track track)
+static void paint_track(TrackPainter *painter, TimelineTrack track)
 {
     bool is_host = track.kind == TRACK_HOST;
     bool with_messages = shows_messages(painter->at, painter->timeline, painter->width);
@@ -227,8 +238,8 @@ static void paint_track(Painter *painter, Track track)
         bool is_here =
             is_host || (track_of(activity) == track.kind && activity->device == track.device &&
                         layer_of(painter->timeline, painter->activity) == track.layer);
-        Stretches parts = is_here ? stretches_of(painter->at->machine, activity) : (Stretches){0};
-        for (const Stretch *part = parts.items; part < parts.items + parts.count; part++)
+        PhaseSpans parts = is_here ? phase_spans(painter->at->machine, activity) : (PhaseSpans){0};
+        for (const PhaseSpan *part = parts.items; part < parts.items + parts.count; part++)
             if (phase_is_on_host(part->phase) == is_host &&
                 (part->phase != PHASE_MESSAGE || with_messages))
                 paint(painter, part->phase, part->from, part->to);
@@ -239,23 +250,24 @@ static void paint_track(Painter *painter, Track track)
         painter->columns[i].shown = strongest_phase(&painter->columns[i], carried);
 }
 
-static void draw_track(const Moment *at, Pane pane, const Timeline *timeline, Track track)
+static void draw_track(const ViewContext *at, Pane pane, const Timeline *timeline,
+                       TimelineTrack track)
 {
     pane_text(pane, (pane.height - 1) / 2, 0, ROLE_TEXT, track_label(at, timeline, track).text);
     pane = pane_part(pane, 0, LABEL_COLUMNS, MAX_COLUMNS, pane.height);
-    Painter painter = {at, timeline, .width = pane.width};
+    TrackPainter painter = {at, timeline, .width = pane.width};
     paint_track(&painter, track);
     pane_fill(pane, ROLE_TEXT, " ");
-    for (int from = 0, to = 0; from < pane.width && !at->scene->hide_outcome; from = to) {
+    for (int from = 0, to = 0; from < pane.width; from = to) {
         while (to < pane.width && show_the_same(&painter.columns[from], &painter.columns[to]))
             to++;
         if (painter.columns[from].shown != PHASE_COUNT)
-            draw_stretch(&painter, pane, from, to);
+            draw_span(&painter, pane, from, to);
     }
     pane_add_style(pane, STYLE_TINTED);
 }
 
-static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
+static void draw_axis(const ViewContext *at, Pane row, const Timeline *timeline)
 {
     enum { TICK_COLUMNS = 10 };
     row = pane_part(row, 0, LABEL_COLUMNS, MAX_COLUMNS, 1);
@@ -269,17 +281,17 @@ static void draw_axis(const Moment *at, Pane row, const Timeline *timeline)
            tick = round_step(length * TICK_COLUMNS / row.width);
     for (int i = 0; i * tick < length; i++)
         draw_axis_label(row, (int)(i * tick / length * row.width), pointer,
-                        i ? time_words(i * tick).text : "0");
+                        i ? format_time(i * tick).text : "0");
 }
 
 /* Payload over the time in which copies in this direction were under way, set-up and all. */
-static double effective_rate(const Moment *at, TrackKind kind)
+static double effective_rate(const ViewContext *at, TrackKind kind)
 {
     double bytes = 0;
-    Cycle cycles = 0, counted = at->scene->axis_start;
+    Cycle cycles = 0, counted = at->scene->axis.start;
     array_each (activity, &at->outcome->activities) {
-        if (track_of(activity) != kind || activity->start > at->now ||
-            activity->end < at->scene->axis_start)
+        if (track_of(activity) != kind || activity->start > at->revealed ||
+            activity->end < at->scene->axis.start)
             continue;
         bool blocks = activity->returned >= activity->moving;
         Cycle end =
@@ -292,15 +304,13 @@ static double effective_rate(const Moment *at, TrackKind kind)
 }
 
 /* Packets are as dense as the link is busy, and move on with the clock. */
-static void draw_wire(const Moment *at, Pane row, TrackKind kind)
+static void draw_wire(const ViewContext *at, Pane row, TrackKind kind)
 {
     enum { RATE_COLUMNS = 22 };
-    double peak = machine_pcie_gb_per_s(at->machine),
-           rate = at->scene->hide_outcome ? 0 : effective_rate(at, kind), load = 0;
+    double peak = machine_pcie_gb_per_s(at->machine), rate = effective_rate(at, kind), load = 0;
     bool is_back = kind == TRACK_TO_HOST;
     array_each (activity, &at->outcome->activities)
-        if (track_of(activity) == kind && is_between(at->now, activity->moving, activity->end) &&
-            !at->scene->hide_outcome)
+        if (track_of(activity) == kind && is_between(at->revealed, activity->moving, activity->end))
             load += gb_per_s(at, (double)activity->bytes, activity->end - activity->moving) / peak;
     pane_format(row, 0, 0, ROLE_FAINT, "PCIe %d", at->machine->pcie.generation);
     int left = pane_format(row, 0, LABEL_COLUMNS, ROLE_STRONG, "%s ", tr(at->phrases, "host"));
@@ -314,9 +324,9 @@ static void draw_wire(const Moment *at, Pane row, TrackKind kind)
               is_back ? GLYPH_BACK : GLYPH_POINTER);
     pane_text(row, 0, left + wire.width + 1, ROLE_STRONG, "GPU");
     int start = pane_right(row, 0, row.width, ROLE_FAINT, tr(at->phrases, " of %s GB/s"),
-                           number_words(peak).text);
+                           format_number(peak).text);
     pane_right(row, 0, start, ROLE_FIGURE, "%s",
-               rate > 0 ? number_words(round(rate * 1000) / 1000).text : "-");
+               rate > 0 ? format_number(round(rate * 1000) / 1000).text : "-");
 }
 
 static int wires_of(const Timeline *timeline, TrackKind wires[2])
@@ -331,18 +341,18 @@ static int wires_of(const Timeline *timeline, TrackKind wires[2])
 
 static int most_track_rows(const Scene *scene)
 {
-    return scene->presenting ? 2 * MOST_TRACK_ROWS : MOST_TRACK_ROWS;
+    return scene->audience.is_projected ? 2 * MOST_TRACK_ROWS : MOST_TRACK_ROWS;
 }
 
 /* A track's rows include the gap below it. The host's takes up what does not divide evenly. */
-static void draw_tracks(const Moment *at, Pane body, const Timeline *timeline)
+static void draw_tracks(const ViewContext *at, Pane body, const Timeline *timeline)
 {
     int count = timeline->count, others = count - 1;
     int height = CLAMP(body.height / count, 1, most_track_rows(at->scene));
     if (height == 2 && body.height >= 3 * others + 2)
         height++;
     int host = height == 1 ? 1 : CLAMP(body.height - height * others, 2, height);
-    for (int i = window_start(0, body.height, count, at->scene->scroll); i < count; i++) {
+    for (int i = first_visible_row(at->scene, 0, body.height, count); i < count; i++) {
         int rows = MAXIMUM(1, (i == 0 ? host : height) - 1);
         draw_track(at, take_top(&body, rows), timeline, timeline->tracks[i]);
         take_top(&body, height > 1 && i < others);
@@ -351,26 +361,26 @@ static void draw_tracks(const Moment *at, Pane body, const Timeline *timeline)
 }
 
 /* It names the selected activity, whose bar may be too short for that. */
-static Words title_of(const Moment *at)
+static ShortString title_of(const ViewContext *at)
 {
     const char *title = tr(at->phrases, "Timeline");
     int index = at->scene->activity;
     if (index < 0 || index >= at->outcome->activities.count)
-        return words("%s", title);
+        return short_format("%s", title);
     const Activity *activity = &at->outcome->activities.items[index];
-    Words name = activity->kind == ACTIVITY_FAILURE
-                     ? words("%s", activity->call)
-                     : bar_label(at, activity, activity->run ? PHASE_KERNEL : PHASE_PAYLOAD, false);
-    return words("%s " GLYPH_POINTER " %s", title, name.text);
+    ShortString name =
+        activity->kind == ACTIVITY_FAILURE
+            ? short_format("%s", activity->call)
+            : bar_label(at, activity, activity->run ? PHASE_KERNEL : PHASE_PAYLOAD, false);
+    return short_format("%s " GLYPH_POINTER " %s", title, name.text);
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Timeline timeline = timeline_of(at);
 
-    Pane body = draw_headed(at, pane, title_of(at).text,
-                            scene->hide_outcome ? NULL : stopwatch_words(at).text);
+    Pane body = draw_headed(at, pane, title_of(at).text, stopwatch_text(at).text);
     TrackKind wires[2];
     int needed = timeline.count + 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
@@ -394,17 +404,25 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    Timeline timeline = timeline_of(moment_of(scene));
+    Timeline timeline = timeline_of(context_of(scene));
     TrackKind wires[2];
     int frame = 3 + wires_of(&timeline, wires);
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
-                          scene->label ? MINIMUM(7, frame + timeline.count)
-                                       : frame + timeline.count,
+                          scene->race.label ? MINIMUM(7, frame + timeline.count)
+                                            : frame + timeline.count,
                           frame - 1 +
-                              timeline.count * (width > 110          ? most_track_rows(scene)
+                              timeline.count * (width > WIDE_PANE    ? most_track_rows(scene)
                                                 : timeline.count < 3 ? 6
                                                                      : 4));
 }
 
-const View links_view = {"links",          PHRASE("Timeline"), 44,  measure, draw,
-                         narrate_timeline, next_timeline_step, true};
+const View links_view = {
+    .name = "links",
+    .title = PHRASE("Timeline"),
+    .least_width = 44,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_timeline,
+    .next_change = next_timeline_step,
+    .steps_by_event = true,
+};

@@ -1,9 +1,17 @@
 /* Arrays as matrices side by side, so that the shape of an access shows: a row, a column, a tile.
  * A matrix that is too large is shown as a window around the selected lane's element. */
+#include "base/numbers.h"
 #include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
 #include "view/query/arrays.h"
+#include "view/query/changes.h"
 #include "view/query/values.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 #include <math.h>
 
@@ -11,7 +19,7 @@ enum { GAP = 2, MAX_MATRICES = 5, MOST_CELLS = 1 << 16, VALUE_PITCH = 3, MAX_PIT
 
 /* A pointer carries no shape. The row length is taken from a declaration, else from a square
  * size, else from the last whole-number argument that divides the size. */
-static int64_t row_length(const Moment *at, const Array *array)
+static int64_t row_length(const ViewContext *at, const Array *array)
 {
     int64_t side = llround(sqrt((double)array->cells)), length = 0;
     if (array->columns)
@@ -30,7 +38,7 @@ static int64_t row_length(const Moment *at, const Array *array)
     return length ? length : MINIMUM(array->cells, at->spec->warp_size);
 }
 
-static Mark touch_mark(const Moment *at, const Touch *touch)
+static Mark touch_mark(const ViewContext *at, const CellAccess *touch)
 {
     if (touch->is_current)
         return (Mark){
@@ -42,11 +50,11 @@ static Mark touch_mark(const Moment *at, const Touch *touch)
     return MARK_IDLE;
 }
 
-static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t cell,
-                      const Touch *touch)
+static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int64_t cell,
+                      const CellAccess *touch)
 {
     Mark mark = touch_mark(at, touch);
-    Words value;
+    ShortString value;
     if (touch->is_current)
         pane_fill(pane, mark.style, " ");
     bool has_value = pane.width >= VALUE_PITCH &&
@@ -64,7 +72,7 @@ static void draw_cell(const Moment *at, Pane pane, const Array *array, int64_t c
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
 }
 
-static void draw_matrix(const Moment *at, Pane pane, const Array *array, int pitch)
+static void draw_matrix(const ViewContext *at, Pane pane, const Array *array, int pitch)
 {
     Pane head = take_top(&pane, 1);
     int64_t length = row_length(at, array), rows = DIVIDE_UP(array->cells, length),
@@ -72,15 +80,18 @@ static void draw_matrix(const Moment *at, Pane pane, const Array *array, int pit
     int across = (int)MINIMUM(length, pane.width / pitch), down = (int)MINIMUM(rows, pane.height);
     if (across < 1 || down < 1)
         return;
-    int64_t top = CLAMP(focus / length / down * down + at->scene->scroll, 0, rows - down),
-            left = MINIMUM(focus % length / across * across, length - across);
+    int64_t top = viewport_scrolled(
+        at->scene,
+        (Viewport){.content = rows, .visible = down, .home = focus / length / down * down});
+    int64_t left = MINIMUM(focus % length / across * across, length - across);
     int column = pane_text(head, 0, 0, ROLE_CODE | STYLE_BOLD, array->name);
-    Words size = top || left ? words(tr(at->phrases, "from [%s][%s]"), count_words(top).text,
-                                     count_words(left).text)
-                             : words("%s×%s", count_words(rows).text, count_words(length).text);
+    ShortString size =
+        top || left ? short_format(tr(at->phrases, "from [%s][%s]"), format_count(top).text,
+                                   format_count(left).text)
+                    : short_format("%s×%s", format_count(rows).text, format_count(length).text);
     pane_clipped(head, 0, column + 1, head.width - column - 1, ROLE_FAINT, size.text);
     int span = (int)MINIMUM((down - 1) * length + across, MOST_CELLS);
-    Touch *touches = allocate((size_t)span * sizeof *touches);
+    CellAccess *touches = allocate((size_t)span * sizeof *touches);
     array_touches(at, array, top * length + left, span, touches);
     for (int y = 0; y < down; y++)
         for (int64_t x = 0, i = y * length;
@@ -93,7 +104,7 @@ static void draw_matrix(const Moment *at, Pane pane, const Array *array, int pit
 }
 
 /* The most columns that any one matrix may take. Narrow ones, such as tiles, stay whole. */
-static int widest_share(const Moment *at, const Arrays *arrays, int count, int room)
+static int widest_share(const ViewContext *at, const Arrays *arrays, int count, int room)
 {
     int64_t lengths[MAX_MATRICES];
     for (int i = 0; i < count; i++)
@@ -110,10 +121,10 @@ static int widest_share(const Moment *at, const Arrays *arrays, int count, int r
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Arrays arrays = at->launch ? arrays_of(at) : (Arrays){0};
     Pane body = draw_title(at, pane, tr(at->phrases, "Matrices"), NULL);
-    Words remark = arrays_remark(at);
+    ShortString remark = arrays_remark(at);
     if (*remark.text && !at->is_race)
         pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", remark.text);
     draw_footer(at, &body, 9, {{GLYPH_READ, ROLE_READ | STYLE_FILLED}, PHRASE("read now")},
@@ -149,14 +160,21 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Arrays arrays = at->launch && at->script ? arrays_of(at) : (Arrays){0};
     int rows = arrays.count ? 4 : 16;
     for (int i = 0; i < arrays.count; i++)
         rows = (int)CLAMP(DIVIDE_UP(arrays.items[i].cells, row_length(at, &arrays.items[i])), rows,
                           64);
-    return (Heights){4, scene->label ? 7 : 2 + MINIMUM(rows, 8), MAXIMUM(11, 4 + rows)};
+    return (Heights){4, scene->race.label ? 7 : 2 + MINIMUM(rows, 8), MAXIMUM(11, 4 + rows)};
 }
 
-const View matrix_view = {"matrix", PHRASE("Matrices"), 36,        measure,
-                          draw,     narrate_values,     next_issue};
+const View matrix_view = {
+    .name = "matrix",
+    .title = PHRASE("Matrices"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_values,
+    .next_change = next_issue,
+};

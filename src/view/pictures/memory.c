@@ -1,7 +1,15 @@
 /* The levels of memory side by side. Each sector is a dot: a request on the upper wires, data on
  * the lower ones, and in between a place in some level's queue. */
+#include "base/numbers.h"
+#include "view/canvas/big.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
+#include "view/query/warps.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 /* Hits are counted over at most this many of the latest sectors, to keep a frame quick. */
 enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_WIRE_COLUMNS = 64 };
@@ -9,20 +17,20 @@ enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_W
 /* For a projector: a box with so many rows inside has its counts in big digits. */
 enum { LEAST_ROWS_FOR_BIG = 10, PROJECTED_HEIGHT = 22 };
 
-typedef struct Level {
+typedef struct LevelTraffic {
     int hits, misses, queued, working;
     int going, coming; /* On the wires that lead to this level from the one before. */
     const char *dots[2 * MAX_WIRES][MAX_WIRE_COLUMNS];
-} Level;
+} LevelTraffic;
 
-typedef struct Traffic {
-    Level levels[MAX_LEVELS];
+typedef struct SectorTraffic {
+    LevelTraffic levels[MAX_LEVELS];
     int count, wires, wire_columns;
     int under_way, counted;
-} Traffic;
+} SectorTraffic;
 
-static void place_dot(const Moment *at, Traffic *traffic, Level *level, int number, Cycle from,
-                      Cycle to, bool is_back, const char *glyph)
+static void place_dot(const ViewContext *at, SectorTraffic *traffic, LevelTraffic *level,
+                      int number, Cycle from, Cycle to, bool is_back, const char *glyph)
 {
     if (at->now < from || at->now >= to || at->is_over)
         return;
@@ -41,7 +49,7 @@ static void place_dot(const Moment *at, Traffic *traffic, Level *level, int numb
     }
 }
 
-static void follow_sector(const Moment *at, Traffic *traffic, const AccessRecord *access,
+static void follow_sector(const ViewContext *at, SectorTraffic *traffic, const AccessRecord *access,
                           int number)
 {
     const SectorRecord *sector = &access_sectors(at, access)[number];
@@ -49,7 +57,7 @@ static void follow_sector(const Moment *at, Traffic *traffic, const AccessRecord
     traffic->under_way += at->now < sector->done && !at->is_over;
     traffic->counted++;
     for (int i = 0; i <= MINIMUM(sector->served_by, traffic->count - 1); i++) {
-        Level *level = &traffic->levels[i];
+        LevelTraffic *level = &traffic->levels[i];
         bool is_last = i == sector->served_by;
         place_dot(at, traffic, level, number,
                   i ? sector->handled[i - 1] : access_issue(at, access)->cycle, sector->arrives[i],
@@ -65,13 +73,13 @@ static void follow_sector(const Moment *at, Traffic *traffic, const AccessRecord
     }
 }
 
-static Traffic *traffic_now(const Moment *at, int wires, int wire_columns)
+static SectorTraffic *traffic_now(const ViewContext *at, int wires, int wire_columns)
 {
-    Traffic *traffic = allocate(sizeof *traffic);
+    SectorTraffic *traffic = allocate(sizeof *traffic);
     traffic->count = gpu_spec_cache_count(at->spec) + 1;
     traffic->wires = CLAMP(wires, 1, MAX_WIRES);
     traffic->wire_columns = CLAMP(wire_columns, 0, MAX_WIRE_COLUMNS);
-    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    int issued = access_count_at(at->trace, at->revealed);
     for (int i = issued - 1;
          i >= MAXIMUM(0, issued - COUNTED_SECTORS) && traffic->counted < COUNTED_SECTORS; i--) {
         const AccessRecord *access = &at->trace->accesses.items[i];
@@ -84,7 +92,7 @@ static Traffic *traffic_now(const Moment *at, int wires, int wire_columns)
     return traffic;
 }
 
-static void draw_wires(const Traffic *traffic, const Level *level, Pane pane)
+static void draw_wires(const SectorTraffic *traffic, const LevelTraffic *level, Pane pane)
 {
     int pitch = pane.height >= 4 * traffic->wires ? 2 : 1;
     Style weight = pitch > 1 ? STYLE_BOLD | STYLE_FILLED : STYLE_BOLD;
@@ -116,7 +124,7 @@ static void draw_queue(Pane pane, int working, int queued)
 /* Takes its rows from the top of `inside`. `format` has a %s for the count. */
 static void draw_count(Pane *inside, bool is_big, Role role, const char *format, int count)
 {
-    Words digits = number_words(count);
+    ShortString digits = format_number(count);
     Style style = count ? role : ROLE_FAINT;
     if (is_big && big_width(digits.text, 1) <= inside->width)
         pane_big(*inside, 0, 0, 1, style, digits.text);
@@ -124,19 +132,20 @@ static void draw_count(Pane *inside, bool is_big, Role role, const char *format,
     pane_format(take_top(inside, 1), 0, 0, style, format, digits.text);
 }
 
-static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int index)
+static void draw_level(const ViewContext *at, Pane pane, const SectorTraffic *traffic, int index)
 {
-    const Level *level = &traffic->levels[index];
+    const LevelTraffic *level = &traffic->levels[index];
     bool is_dram = index == traffic->count - 1;
     int latency = is_dram ? at->spec->dram.latency : at->spec->caches[index].latency;
-    Words name = level_words(at, index),
-          size = byte_words(is_dram ? at->spec->dram.bytes : at->spec->caches[index].bytes);
+    ShortString name = level_text(at, index),
+                size = format_bytes(is_dram ? at->spec->dram.bytes : at->spec->caches[index].bytes);
     if (pane.width >= 17)
-        name = words("%s %s", name.text, size.text);
-    Pane inside = draw_box(pane, name.text,
-                           words(tr(at->phrases, "%s cycles"), count_words(latency).text).text,
-                           level->queued + level->working > 0);
-    bool is_big = at->scene->presenting && inside.height >= LEAST_ROWS_FOR_BIG;
+        name = short_format("%s %s", name.text, size.text);
+    Pane inside =
+        draw_box(pane, name.text,
+                 short_format(tr(at->phrases, "%s cycles"), format_count(latency).text).text,
+                 level->queued + level->working > 0);
+    bool is_big = at->scene->audience.is_projected && inside.height >= LEAST_ROWS_FOR_BIG;
     draw_count(&inside, is_big, ROLE_GOOD,
                is_dram ? tr(at->phrases, "%s read") : tr(at->phrases, "%s hit"), level->hits);
     if (!is_dram)
@@ -144,10 +153,10 @@ static void draw_level(const Moment *at, Pane pane, const Traffic *traffic, int 
     draw_queue(inside, level->working, level->queued);
 }
 
-static void draw_sm(const Moment *at, Pane pane)
+static void draw_sm(const ViewContext *at, Pane pane)
 {
     WarpList warps = warps_on_show(at);
-    Pane inside = draw_box(pane, words("SM %d", at->trace->sm).text, "",
+    Pane inside = draw_box(pane, short_format("SM %d", at->trace->sm).text, "",
                            issues_between(at->trace, at->now, at->now) > 0);
     Pane label = take_top(&inside, 1);
     if (warps.count == 1) {
@@ -156,7 +165,7 @@ static void draw_sm(const Moment *at, Pane pane)
                     at->trace->warps.items[warps.items[0]].index);
         pane_text(inside, 0, 0, state_mark(state).style & STYLE_ROLE,
                   state && state->state == STATE_STALLED ? tr(at->phrases, "stalled")
-                                                         : state_words(at, state));
+                                                         : state_text(at, state));
     } else if (warps.count) {
         pane_format(label, 0, 0, ROLE_TEXT, tr(at->phrases, "%d warps"), warps.count);
         for (int i = 0; i < warps.count && inside.width; i++) {
@@ -170,7 +179,7 @@ static void draw_sm(const Moment *at, Pane pane)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height);
     draw_footer(at, &body, 5, {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
                 {{GLYPH_DATA, ROLE_ACTIVE}, PHRASE("data")}, {MARK_WAITING, PHRASE("queued")},
@@ -179,14 +188,14 @@ static void draw(const Scene *scene, Pane pane)
     int levels = gpu_spec_cache_count(at->spec) + 1;
     int box = CLAMP(body.width * 7 / 10 / (levels + 1), 9, 24);
     int wire = CLAMP((body.width - (levels + 1) * box) / levels, 1, MAX_WIRE_COLUMNS);
-    Traffic *traffic = traffic_now(at, (body.height - 2) / 2, wire);
-    Words headline = words(
+    SectorTraffic *traffic = traffic_now(at, (body.height - 2) / 2, wire);
+    ShortString headline = short_format(
         tr_count(at->phrases, traffic->under_way, "%s sector under way", "%s sectors under way"),
-        count_words(traffic->under_way).text);
+        format_count(traffic->under_way).text);
     draw_title(at, pane,
                traffic->counted < COUNTED_SECTORS ? tr(at->phrases, "Memory")
                                                   : tr(at->phrases, "Memory, latest requests"),
-               scene->hide_outcome ? NULL : headline.text);
+               headline.text);
     draw_sm(at, pane_part(body, 0, 0, box, body.height));
     for (int i = 0; i < levels; i++) {
         int left = (i + 1) * (box + wire);
@@ -199,20 +208,20 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int most = width <= 110 ? 9 : scene->presenting ? PROJECTED_HEIGHT : 13;
-    return (Heights){5, 6 + (scene->label != NULL), most};
+    int most = width <= 110 ? 9 : scene->audience.is_projected ? PROJECTED_HEIGHT : 13;
+    return (Heights){5, 6 + (scene->race.label != NULL), most};
 }
 
 /* Tells of the leg that holds the most sectors. */
-bool narrate_traffic(const Scene *scene, Text *sentence)
+static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
-    Traffic *traffic = traffic_now(at, 1, 0);
+    const ViewContext *at = context_of(scene);
+    SectorTraffic *traffic = traffic_now(at, 1, 0);
     const Phrases *phrases = at->phrases;
     const char *format = NULL;
     int most = 0, where = 0;
     for (int i = 0; i < traffic->count; i++) {
-        const Level *level = &traffic->levels[i];
+        const LevelTraffic *level = &traffic->levels[i];
         const struct {
             int count;
             const char *format;
@@ -235,7 +244,7 @@ bool narrate_traffic(const Scene *scene, Text *sentence)
             }
     }
     if (format)
-        say(sentence, format, most, level_words(at, where).text);
+        say(sentence, format, most, level_text(at, where).text);
     if (format && traffic->under_way > most)
         say(sentence, tr(phrases, "In all, %d are under way."), traffic->under_way);
     free(traffic);
@@ -246,7 +255,7 @@ bool narrate_traffic(const Scene *scene, Text *sentence)
 static Cycle next_change(const Scene *scene, Cycle cycle)
 {
     enum { STEPS_TO_DRAM = 64, UNDER_WAY = 256 };
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Cycle next = next_access_change(scene, cycle);
     int issued = access_count_at(at->trace, cycle);
     for (int i = issued - 1; i >= MAXIMUM(0, issued - UNDER_WAY); i--)
@@ -255,5 +264,12 @@ static Cycle next_change(const Scene *scene, Cycle cycle)
     return next;
 }
 
-const View memory_view = {"memory", PHRASE("Memory levels"), 48,         measure,
-                          draw,     narrate_traffic,         next_change};
+const View memory_view = {
+    .name = "memory",
+    .title = PHRASE("Memory levels"),
+    .least_width = 48,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_change,
+};

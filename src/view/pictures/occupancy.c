@@ -1,30 +1,37 @@
 /* An SM's four budgets, each cut into what one block takes. The one that runs out first decides
  * how many blocks fit. */
+#include "base/numbers.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 14, NOTE_COLUMNS = 30, SHORT_NOTE_COLUMNS = 12 };
 
-typedef struct Budget {
+typedef struct SmResource {
     const char *label;
     int total, each;
-} Budget;
+} SmResource;
 
-static Budget budget_of(const Moment *at, OccupancyLimit limit)
+static SmResource resource_of(const ViewContext *at, OccupancyLimit limit)
 {
     const Occupancy *occupancy = &at->whole_run->occupancy;
     switch (limit) {
     case LIMIT_THREADS:
-        return (Budget){PHRASE("warps"), at->spec->max_warps_per_sm, occupancy->block_warps};
-    case LIMIT_BLOCKS: return (Budget){PHRASE("block slots"), at->spec->max_blocks_per_sm, 1};
+        return (SmResource){PHRASE("warps"), at->spec->max_warps_per_sm, occupancy->block_warps};
+    case LIMIT_BLOCKS: return (SmResource){PHRASE("block slots"), at->spec->max_blocks_per_sm, 1};
     case LIMIT_REGISTERS:
-        return (Budget){PHRASE("registers"), at->spec->registers_per_sm,
-                        occupancy->block_registers};
+        return (SmResource){PHRASE("registers"), at->spec->registers_per_sm,
+                            occupancy->block_registers};
     default:
-        return (Budget){PHRASE("shared bytes"), at->spec->shared_per_sm, occupancy->block_shared};
+        return (SmResource){PHRASE("shared bytes"), at->spec->shared_per_sm,
+                            occupancy->block_shared};
     }
 }
 
-static int resident_blocks(const Moment *at)
+static int resident_blocks(const ViewContext *at)
 {
     int blocks = 0;
     array_each (block, &at->trace->blocks)
@@ -33,18 +40,19 @@ static int resident_blocks(const Moment *at)
     return at->is_over ? 0 : blocks;
 }
 
-static void draw_budget(const Moment *at, Pane pane, OccupancyLimit limit, int resident)
+static void draw_resource(const ViewContext *at, Pane pane, OccupancyLimit limit, int resident)
 {
     const Occupancy *occupancy = &at->whole_run->occupancy;
-    Budget budget = budget_of(at, limit);
+    SmResource resource = resource_of(at, limit);
     bool is_hidden = at->scene->hide_outcome;
     bool is_limit = !is_hidden && occupancy->blocks_allowed[limit] == occupancy->blocks_per_sm;
     int row = (pane.height - 1) / 2, notes = pane.width >= 70 ? NOTE_COLUMNS : SHORT_NOTE_COLUMNS;
-    pane_text(pane, row, 0, is_limit ? ROLE_FIGURE : ROLE_TEXT, tr(at->phrases, budget.label));
+    pane_text(pane, row, 0, is_limit ? ROLE_FIGURE : ROLE_TEXT, tr(at->phrases, resource.label));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - notes, pane.height);
     for (int i = 0; i < bar.width; i++) {
-        int64_t block =
-            budget.each ? (int64_t)((i + 0.5) * budget.total / bar.width / budget.each) : INT32_MAX;
+        int64_t block = resource.each
+                            ? (int64_t)((i + 0.5) * resource.total / bar.width / resource.each)
+                            : INT32_MAX;
         Mark mark = {block < resident ? GLYPH_ACTIVE : GLYPH_RAN, series_role(block)};
         pane_fill(pane_part(bar, 0, i, 1, bar.height),
                   block < (is_hidden ? 0 : occupancy->blocks_per_sm) ? mark.style : ROLE_IDLE,
@@ -52,29 +60,31 @@ static void draw_budget(const Moment *at, Pane pane, OccupancyLimit limit, int r
     }
     if (notes == NOTE_COLUMNS)
         pane_right(pane, row, pane.width - SHORT_NOTE_COLUMNS, ROLE_FAINT, "%s / %s",
-                   count_words(budget.total).text, count_words(budget.each).text);
-    if (!is_hidden && budget.each)
+                   format_count(resource.total).text, format_count(resource.each).text);
+    if (!is_hidden && resource.each)
         pane_format(pane, row, pane.width - SHORT_NOTE_COLUMNS + 1,
                     is_limit ? ROLE_FIGURE : ROLE_TEXT, GLYPH_POINTER " %d%s",
                     occupancy->blocks_allowed[limit],
-                    is_limit ? words(" %s", tr(at->phrases, "limit")).text : "");
+                    is_limit ? short_format(" %s", tr(at->phrases, "limit")).text : "");
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     if (!at->whole_run) {
         draw_notice(draw_title(at, pane, tr(at->phrases, "Occupancy"), NULL),
                     tr(at->phrases, "This run has no kernel."));
         return;
     }
     const Occupancy *occupancy = &at->whole_run->occupancy;
-    Words title = words(tr(at->phrases, "%d threads × %d registers"),
-                        (int)dim3_volume(at->launch->block), at->launch->kernel->thread_registers);
-    Words headline = words(tr(at->phrases, "occupancy %d%%: %d of %d warps"),
-                           percent(occupancy->warps_per_sm, at->spec->max_warps_per_sm),
-                           occupancy->warps_per_sm, at->spec->max_warps_per_sm);
-    Pane body = draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+    ShortString title =
+        short_format(tr(at->phrases, "%d threads × %d registers"),
+                     (int)dim3_volume(at->launch->block), at->launch->kernel->thread_registers);
+    ShortString headline =
+        short_format(tr(at->phrases, "occupancy %d%%: %d of %d warps"),
+                     percent_of(occupancy->warps_per_sm, at->spec->max_warps_per_sm),
+                     occupancy->warps_per_sm, at->spec->max_warps_per_sm);
+    Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, LIMIT_COUNT, {MARK_ACTIVE, PHRASE("a block, running")},
                 {MARK_RAN, PHRASE("room for one")}, {MARK_IDLE, PHRASE("left over")});
     if (body.height > LIMIT_COUNT && body.width >= 70)
@@ -82,15 +92,15 @@ static void draw(const Scene *scene, Pane pane)
                    tr(at->phrases, "an SM has / a block takes ▸ blocks"));
     int height = CLAMP(body.height / LIMIT_COUNT, 1, 4), resident = resident_blocks(at);
     for (int limit = 0; limit < LIMIT_COUNT; limit++)
-        draw_budget(at, pane_part(body, limit * height, 0, body.width, MAXIMUM(1, height - 1)),
-                    (OccupancyLimit)limit, resident);
+        draw_resource(at, pane_part(body, limit * height, 0, body.width, MAXIMUM(1, height - 1)),
+                      (OccupancyLimit)limit, resident);
 }
 
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
     return headed_heights(scene, 1 + LIMIT_COUNT, 3 + LIMIT_COUNT,
-                          4 + LIMIT_COUNT * (width > 110 ? 4 : 2));
+                          4 + LIMIT_COUNT * (width > WIDE_PANE ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
@@ -101,7 +111,7 @@ static bool narrate(const Scene *scene, Text *sentence)
         [LIMIT_REGISTERS] = PHRASE("Too few registers are left for another."),
         [LIMIT_SHARED] = PHRASE("Too little shared memory is left for another."),
     };
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     int resident = at->whole_run ? resident_blocks(at) : 0;
     if (!resident)
         return false;
@@ -114,5 +124,12 @@ static bool narrate(const Scene *scene, Text *sentence)
     return say(sentence, "%s", tr(at->phrases, reasons[at->whole_run->occupancy.limited_by]));
 }
 
-const View occupancy_view = {"occupancy", PHRASE("Occupancy"), 40, measure, draw,
-                             narrate,     next_block_change};
+const View occupancy_view = {
+    .name = "occupancy",
+    .title = PHRASE("Occupancy"),
+    .least_width = 40,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_block_change,
+};

@@ -1,6 +1,14 @@
 /* Where the pages of managed memory are: a column for each page, a row for each place. */
+#include "base/numbers.h"
+#include "view/narrate/narrate.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/arrays.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 8, GAP = 2, MAX_PITCH = 16 };
 
@@ -10,12 +18,12 @@ typedef struct Managed {
     int64_t pages;
 } Managed;
 
-static int64_t page_count(const Moment *at, const Allocation *allocation)
+static int64_t page_count(const ViewContext *at, const Allocation *allocation)
 {
     return (int64_t)MAXIMUM(1, DIVIDE_UP(allocation->size, at->machine->managed.page_bytes));
 }
 
-static void offer(const Moment *at, Managed *managed, Address address)
+static void offer(const ViewContext *at, Managed *managed, Address address)
 {
     const Allocation *allocation = memory_find(system_memory(at->system), address);
     for (int i = 0; i < managed->count; i++)
@@ -27,7 +35,7 @@ static void offer(const Moment *at, Managed *managed, Address address)
     }
 }
 
-static Managed managed_of(const Moment *at)
+static Managed managed_of(const ViewContext *at)
 {
     Managed managed = {0};
     for (int i = 0; at->script && i < at->script->buffers.count; i++)
@@ -38,7 +46,7 @@ static Managed managed_of(const Moment *at)
     return managed;
 }
 
-static Mark page_mark(const Moment *at, Residency residency, int place)
+static Mark page_mark(const ViewContext *at, Residency residency, int place)
 {
     bool is_moving = residency.arrives > at->now;
     if (residency.home == place)
@@ -52,7 +60,8 @@ static Mark page_mark(const Moment *at, Residency residency, int place)
     return MARK_IDLE;
 }
 
-static void draw_allocation(const Moment *at, Pane pane, const Allocation *allocation, int height)
+static void draw_allocation(const ViewContext *at, Pane pane, const Allocation *allocation,
+                            int height)
 {
     int64_t pages = page_count(at, allocation);
     int pitch = (int)CLAMP(pane.width / pages, 1, MAX_PITCH),
@@ -61,7 +70,7 @@ static void draw_allocation(const Moment *at, Pane pane, const Allocation *alloc
     int column =
         pane_text(head, 0, 0, ROLE_CODE | STYLE_BOLD, allocation->name ? allocation->name : "");
     pane_format(head, 0, column + 1, ROLE_FAINT,
-                tr_count(at->phrases, pages, "%s page", "%s pages"), count_words(pages).text);
+                tr_count(at->phrases, pages, "%s page", "%s pages"), format_count(pages).text);
     for (int i = 0; i < cells; i++) {
         Residency residency =
             system_residency(at->system, allocation->address + (Address)(i * pages / cells) *
@@ -77,22 +86,22 @@ static void draw_allocation(const Moment *at, Pane pane, const Allocation *alloc
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     int64_t faults = 0, bytes = 0;
     array_each (activity, &at->outcome->activities)
         if (activity->kind == ACTIVITY_MIGRATION && activity->start <= at->now &&
-            activity->end > scene->axis_start) {
+            activity->end > scene->axis.start) {
             faults += activity->faults;
             bytes += (int64_t)((double)activity->bytes * moved_share(activity, at->now));
         }
-    Words headline =
-        words(tr_count(at->phrases, faults, "%s fault, %s moved", "%s faults, %s moved"),
-              count_words(faults).text, byte_words((uint64_t)bytes).text);
-    Pane body = draw_headed(
-        at, pane,
-        words(tr(at->phrases, "Pages of %s"), byte_words(at->machine->managed.page_bytes).text)
-            .text,
-        scene->hide_outcome ? NULL : headline.text);
+    ShortString headline =
+        short_format(tr_count(at->phrases, faults, "%s fault, %s moved", "%s faults, %s moved"),
+                     format_count(faults).text, format_bytes((uint64_t)bytes).text);
+    Pane body = draw_headed(at, pane,
+                            short_format(tr(at->phrases, "Pages of %s"),
+                                         format_bytes(at->machine->managed.page_bytes).text)
+                                .text,
+                            headline.text);
     int places = 1 + at->machine->gpu_count;
     draw_footer(at, &body, 1 + places, {{GLYPH_ACTIVE, ROLE_SERIES_2}, PHRASE("on the host")},
                 {MARK_ACTIVE, PHRASE("on a GPU")}, {{"▼", ROLE_WAITING}, PHRASE("leaving")},
@@ -114,19 +123,19 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int places = 1 + moment_of(scene)->machine->gpu_count, frame = 3 + (scene->label != NULL);
+    int places = 1 + context_of(scene)->machine->gpu_count, frame = 3 + (scene->race.label != NULL);
     return headed_heights(scene, 2 + MINIMUM(places, 3), frame + places,
-                          frame + places * (width > 110 ? 4 : 2));
+                          frame + places * (width > WIDE_PANE ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     array_each (activity, &at->outcome->activities) {
         if (activity->kind != ACTIVITY_MIGRATION ||
             !is_between(at->now, activity->start, activity->end))
             continue;
-        Words bytes = byte_words(activity->bytes);
+        ShortString bytes = format_bytes(activity->bytes);
         if (!activity->faults)
             return say(sentence,
                        tr(at->phrases, "A prefetch moves %s before anything asks for it."),
@@ -145,5 +154,13 @@ static bool narrate(const Scene *scene, Text *sentence)
     return narrate_timeline(scene, sentence);
 }
 
-const View pages_view = {"pages", PHRASE("Pages"),    36,  measure, draw,
-                         narrate, next_timeline_step, true};
+const View pages_view = {
+    .name = "pages",
+    .title = PHRASE("Pages"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_timeline_step,
+    .steps_by_event = true,
+};

@@ -1,5 +1,13 @@
 /* A racer at a glance: its cycles in big digits, the work done, and how busy its units are. */
+#include "view/query/progress.h"
+#include "analysis/metrics.h"
+#include "base/numbers.h"
+#include "view/canvas/big.h"
+#include "view/narrate/labels.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 /* Racers leave room for the usual number of gauges, so that their bars are equally thick. */
 enum { USUAL_GAUGES = 5, LABEL_COLUMNS = 12, PERCENT_COLUMNS = 5, MAX_GAUGES = 6 };
@@ -11,7 +19,7 @@ typedef struct Gauge {
 } Gauge;
 
 /* Each unit's work so far, against what the SMs in use could have done in the time. */
-static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
+static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
 {
     const GpuSpec *spec = at->spec;
     Counters now = counters_so_far(at), end = counters_at_end(at);
@@ -23,32 +31,26 @@ static int gauges_of(const Moment *at, Gauge gauges[MAX_GAUGES])
     /* On the race's common clock: this bar tells the result once both have finished. */
     if (at->is_race)
         gauges[count++] = (Gauge){PHRASE("time taken"), time_taken(at), ROLE_FIGURE};
-    if (end.shared_load_requests || end.shared_store_requests)
+    if (shared_requests(&end))
+        gauges[count++] = (Gauge){
+            PHRASE("banks busy"),
+            (double)shared_wavefronts(&now) * spec->shared.pass_cycles / sm_cycles, ROLE_SERIES_3};
+    if (dram_bytes(&end))
         gauges[count++] =
-            (Gauge){PHRASE("banks busy"),
-                    (double)(now.shared_load_wavefronts + now.shared_store_wavefronts) *
-                        spec->shared.pass_cycles / sm_cycles,
-                    ROLE_SERIES_3};
-    if (end.dram_read_bytes || end.dram_write_bytes)
-        gauges[count++] = (Gauge){PHRASE("DRAM busy"),
-                                  (double)(now.dram_read_bytes + now.dram_write_bytes) /
-                                      spec->dram.bytes_per_cycle / cycles,
-                                  ROLE_SERIES_1};
+            (Gauge){PHRASE("DRAM busy"),
+                    (double)dram_bytes(&now) / spec->dram.bytes_per_cycle / cycles, ROLE_SERIES_1};
     if (at->launch)
         gauges[count++] = (Gauge){PHRASE("issue slots"),
                                   (double)now.instructions / sm_cycles / spec->schedulers /
                                       MAXIMUM(1, spec->issue_width),
                                   ROLE_SERIES_2};
     if (end.branches)
-        gauges[count++] = (Gauge){PHRASE("lane use"),
-                                  now.instructions ? (double)now.lane_instructions /
-                                                         (double)now.instructions / spec->warp_size
-                                                   : 0,
-                                  ROLE_SERIES_0};
+        gauges[count++] =
+            (Gauge){PHRASE("lane use"), active_lanes(&now) / spec->warp_size, ROLE_SERIES_0};
     return count;
 }
 
-static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
+static void draw_gauge(const ViewContext *at, Pane pane, Gauge gauge, bool is_packed)
 {
     double share = at->scene->hide_outcome ? 0 : MINIMUM(1, gauge.share);
     int row = (pane.height - 1) / 2;
@@ -60,32 +62,32 @@ static void draw_gauge(const Moment *at, Pane pane, Gauge gauge, bool is_packed)
     else
         draw_bar(bar, share, gauge.role);
     if (!at->scene->hide_outcome)
-        pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent(share, 1));
+        pane_right(pane, row, pane.width, ROLE_STRONG, "%d%%", percent_of(share, 1));
 }
 
 /* In cycles, or in microseconds with as many decimals as suit the whole axis. */
-static Words clock_digits(const Moment *at, Cycle cycles)
+static ShortString clock_digits(const ViewContext *at, Cycle cycles)
 {
-    if (!at->scene->counts_seconds)
-        return count_words(cycles);
-    double whole = machine_microseconds(at->machine, at->scene->axis_end - at->scene->axis_start);
-    return words("%.*f", (whole < 10) + (whole < 1000), machine_microseconds(at->machine, cycles));
+    if (!at->scene->axis.counts_seconds)
+        return format_count(cycles);
+    double whole = machine_microseconds(at->machine, at->scene->axis.end - at->scene->axis.start);
+    return short_format("%.*f", (whole < 10) + (whole < 1000),
+                        machine_microseconds(at->machine, cycles));
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
-    Words cycles = clock_digits(at, elapsed_cycles(at));
-    Words headline = stopwatch_words(at);
-    Words widest = clock_digits(at, axis_last(at) - scene->axis_start);
+    const ViewContext *at = context_of(scene);
+    ShortString cycles = clock_digits(at, elapsed_cycles(at));
+    ShortString headline = stopwatch_text(at);
+    ShortString widest = clock_digits(at, axis_last(at) - scene->axis.start);
     int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 3 ? 2 : 1;
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
     if (pane.height <= big_height(1) || digits > pane.width / 2) {
         digits = 0;
-        headline = words("%s%s", ending_prefix(at), elapsed_words(at).text);
+        headline = short_format("%s%s", ending_prefix(at), elapsed_text(at).text);
     }
-    Pane body = draw_title(at, pane, tr(at->phrases, "Progress"),
-                           scene->hide_outcome ? NULL : headline.text);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Progress"), headline.text);
     if (digits) {
         pane_big(body, 0, body.width - big_width(cycles.text, scale), scale,
                  has_faulted(at) ? ROLE_BAD
@@ -93,7 +95,7 @@ static void draw(const Scene *scene, Pane pane)
                                  : ROLE_FIGURE,
                  cycles.text);
         pane_right(body, big_height(scale), body.width, ROLE_FAINT, "%s",
-                   scene->counts_seconds ? "µs" : tr(at->phrases, "cycles"));
+                   scene->axis.counts_seconds ? "µs" : tr(at->phrases, "cycles"));
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];
@@ -112,5 +114,11 @@ static Heights measure(const Scene *scene, int width)
     return (Heights){2, 1 + USUAL_GAUGES, 2 * USUAL_GAUGES, USUAL_GAUGES - 1};
 }
 
-const View progress_view = {"progress", PHRASE("Progress"), 30,        measure,
-                            draw,       narrate_nothing,    next_issue};
+const View progress_view = {
+    .name = "progress",
+    .title = PHRASE("Progress"),
+    .least_width = 30,
+    .measure = measure,
+    .draw = draw,
+    .next_change = next_issue,
+};

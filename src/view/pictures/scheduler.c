@@ -1,6 +1,18 @@
 /* The scheduler's timeline: a row for each warp, a column for each cycle. A warp that starts after
  * another has ended takes over its row, as it takes over its place on the SM. */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/query/warps.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/plot.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum {
 
@@ -17,10 +29,10 @@ typedef struct Axis {
 } Axis;
 
 /* The whole run, if that leaves single cycles legible or is a race; else a page of it. */
-static Axis axis_for(const Moment *at, int width)
+static Axis axis_for(const ViewContext *at, int width)
 {
     const Scene *scene = at->scene;
-    Axis axis = {scene->axis_start, MINIMUM(at->now, at->outcome->last_cycle), 1, 1,
+    Axis axis = {scene->axis.start, MINIMUM(at->now, at->outcome->last_cycle), 1, 1,
                  MAXIMUM(1, width)};
     Cycle length = MAXIMUM(1, axis_last(at) - axis.first + 1);
     if (!at->is_race && at->record && at->whole_run && at->whole_run->start != NEVER &&
@@ -49,17 +61,17 @@ static int step_of(Axis axis, Cycle cycle)
     return (int)CLAMP((cycle - axis.first) / axis.cycles, 0, axis.steps - 1);
 }
 
-static void draw_axis(const Moment *at, Pane row, Axis axis)
+static void draw_axis(const ViewContext *at, Pane row, Axis axis)
 {
     bool is_pointing = !at->is_over && axis.last >= axis.first;
     int pointer = is_pointing ? step_of(axis, axis.last) * axis.pitch : NONE;
     pane_text(row, 0, pointer, ROLE_CURRENT_LINE, is_pointing ? GLYPH_DOWN : "");
-    Cycle zero = at->scene->axis_start, end = axis.first + axis.steps * axis.cycles;
-    int spacing = utf8_width(count_words(end - zero).text) + 5;
+    Cycle zero = at->scene->axis.start, end = axis.first + axis.steps * axis.cycles;
+    int spacing = utf8_width(format_count(end - zero).text) + 5;
     Cycle tick = (Cycle)MAXIMUM(1, round_step((double)axis.cycles * spacing / axis.pitch));
     for (Cycle cycle = ROUND_UP(axis.first - zero, tick); cycle + zero < end; cycle += tick)
         draw_axis_label(row, step_of(axis, cycle + zero) * axis.pitch, pointer,
-                        count_words(cycle).text);
+                        format_count(cycle).text);
 }
 
 /* A line runs in the row of the warp's name, and a shade fills the cell. */
@@ -70,7 +82,7 @@ static void draw_state(Pane cell, Mark mark)
     pane_fill(is_line ? take_bottom(&cell, 1) : cell, mark.style, mark.glyph);
 }
 
-static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
+static void draw_states(const ViewContext *at, Pane pane, Axis axis, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
     Cycle last = MINIMUM(axis.last, record->end - 1);
@@ -98,7 +110,7 @@ static void draw_states(const Moment *at, Pane pane, Axis axis, int warp)
     }
 }
 
-static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int warp)
+static void draw_row_ends(const ViewContext *at, Pane pane, int timeline_end, int warp)
 {
     const StateRecord *state = trace_state_at(at->trace, warp, at->now);
     bool is_chosen = warp == at->scene->warp;
@@ -110,22 +122,22 @@ static void draw_row_ends(const Moment *at, Pane pane, int timeline_end, int war
     Pane end = pane_part(pane, pane.height - 1, timeline_end + 1, pane.width, 1);
     pane_fill(end, ROLE_TEXT, " ");
     pane_text(end, 0, draw_mark(end, 0, 0, state_mark(state)) + 1,
-              state_mark(state).style & STYLE_ROLE, state_words(at, state));
+              state_mark(state).style & STYLE_ROLE, state_text(at, state));
 }
 
-static int schedulers_in_use(const Moment *at)
+static int schedulers_in_use(const ViewContext *at)
 {
     return CLAMP(most_resident_warps(at), 1, at->spec->schedulers);
 }
 
-static double issue_share(const Moment *at, Cycle from, Cycle to)
+static double issue_share(const ViewContext *at, Cycle from, Cycle to)
 {
     double slots =
         (double)(to - from + 1) * schedulers_in_use(at) * MAXIMUM(1, at->spec->issue_width);
     return to < from ? 0 : MINIMUM(1, issues_between(at->trace, from, to) / slots);
 }
 
-static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
+static void draw_issued(const ViewContext *at, Pane row, Axis axis, int hidden)
 {
     int left = warp_label_columns(at);
     pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
@@ -142,17 +154,16 @@ static void draw_issued(const Moment *at, Pane row, Axis axis, int hidden)
 }
 
 /* The warps, and under them what they issued. `scheduler` is NONE for all of them. */
-static void draw_warps(const Moment *at, Pane body, Axis axis, int scheduler)
+static void draw_warps(const ViewContext *at, Pane body, Axis axis, int scheduler)
 {
     Pane pane = pane_part(body, 0, 0, body.width, body.height - (body.height > 1));
     Cycle free_from[MAX_ROWS] = {0};
     int rows = MINIMUM(
         MAX_ROWS, DIVIDE_UP(most_resident_warps(at), scheduler == NONE ? 1 : at->spec->schedulers));
     int height = CLAMP(pane.height / rows, 1, 3), visible = pane.height / height;
-    int first = window_start(0, visible, rows, at->scene->scroll);
-    if (at->scene->warp != NONE && at->record && scheduler != NONE)
-        first = window_start(at->record->index / at->spec->schedulers, visible, rows,
-                             at->scene->scroll);
+    bool follows = at->scene->warp != NONE && at->record && scheduler != NONE;
+    int first = first_visible_row(at->scene, follows ? at->record->index / at->spec->schedulers : 0,
+                                  visible, rows);
     for (int warp = 0; warp < at->trace->warps.count; warp++) {
         const WarpRecord *record = &at->trace->warps.items[warp];
         if (record->start > MAXIMUM(axis.last, at->record ? at->record->start : 0))
@@ -177,7 +188,7 @@ static void draw_warps(const Moment *at, Pane body, Axis axis, int scheduler)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Pane body = draw_headed(at, pane, "", NULL);
     int warps = most_resident_warps(at);
     draw_footer(at, &body, MINIMUM(6, warps + 2), {MARK_ACTIVE, PHRASE("selected")},
@@ -196,70 +207,40 @@ static void draw(const Scene *scene, Pane pane)
                         : NONE;
     draw_warps(at, body, axis, scheduler);
 
-    Cycle start = at->whole_run && !at->is_race ? MAXIMUM(scene->axis_start, at->whole_run->start)
-                                                : scene->axis_start;
-    Words headline = words(tr(at->phrases, "issuing %d%% of the time"),
-                           percent(issue_share(at, MAXIMUM(start, at->trace->from), axis.last), 1));
-    Words title = scheduler == NONE
-                      ? words(tr(at->phrases, "Warps of SM %d"), at->trace->sm)
-                      : words(tr(at->phrases, "SM %d, scheduler %d"), at->trace->sm, scheduler);
+    Cycle start = at->whole_run && !at->is_race ? MAXIMUM(scene->axis.start, at->whole_run->start)
+                                                : scene->axis.start;
+    ShortString headline =
+        short_format(tr(at->phrases, "issuing %d%% of the time"),
+                     percent_of(issue_share(at, MAXIMUM(start, at->trace->from), axis.last), 1));
+    ShortString title =
+        scheduler == NONE
+            ? short_format(tr(at->phrases, "Warps of SM %d"), at->trace->sm)
+            : short_format(tr(at->phrases, "SM %d, scheduler %d"), at->trace->sm, scheduler);
     if (axis.cycles > 1 && !at->is_race)
-        title = words(tr(at->phrases, "%s, %s cycles a column"), title.text,
-                      count_words(axis.cycles).text);
-    draw_headed(at, pane, title.text, scene->hide_outcome ? NULL : headline.text);
+        title = short_format(tr(at->phrases, "%s, %s cycles a column"), title.text,
+                             format_count(axis.cycles).text);
+    draw_headed(at, pane, title.text, headline.text);
 }
 
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    int warps = MINIMUM(most_resident_warps(moment_of(scene)), MAX_ROWS),
-        frame = 4 + (scene->label && !scene->is_aside);
+    int warps = MINIMUM(most_resident_warps(context_of(scene)), MAX_ROWS),
+        frame = 4 + (scene->race.label && !scene->race.is_aside);
     int each = warps > 8 ? 1 : warps > 4 ? 2 : 3;
     Heights heights = headed_heights(
-        scene, 4, scene->label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
+        scene, 4, scene->race.label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
         frame + warps * each);
-    heights.step = each > 1 && !scene->presenting ? warps : 0;
+    heights.step = each > 1 && !scene->audience.is_projected ? warps : 0;
     return heights;
 }
 
-bool narrate_scheduling(const Scene *scene, Text *sentence)
-{
-    const Moment *at = moment_of(scene);
-    int counts[STATE_COMPLETED + 1] = {0}, selected = NONE;
-    WarpList warps = warps_on_show(at);
-    array_each (warp, &warps) {
-        const StateRecord *state = trace_state_at(at->trace, *warp, at->now);
-        counts[state ? state->state : STATE_COMPLETED]++;
-        if (state && state->state == STATE_SELECTED)
-            selected = *warp;
-    }
-    int running = warps.count - counts[STATE_COMPLETED];
-    array_free(&warps);
-    if (running < 2 || at->is_over)
-        return false;
-    if (counts[STATE_STALLED] == running)
-        return say(sentence,
-                   tr(at->phrases, "All %d warps are stalled, so nothing issues in this cycle."),
-                   running);
-    if (counts[STATE_SELECTED] == 1)
-        say(sentence, tr(at->phrases, "%s is selected, and issues from line %d."),
-            warp_words(at, selected).text,
-            line_at(at, trace_state_at(at->trace, selected, at->now)->next_pc));
-    else
-        say(sentence, tr(at->phrases, "%d warps issue in this cycle."), counts[STATE_SELECTED]);
-    return say(sentence, tr(at->phrases, "Ready: %d. Stalled: %d."), counts[STATE_READY],
-               counts[STATE_STALLED]);
-}
-
-/* A stall's line grows in a few steps, so that its length is felt. */
-Cycle next_scheduling_step(const Scene *scene, Cycle cycle)
-{
-    Cycle next = next_state_change(scene, cycle);
-    const Moment *at = moment_of(scene);
-    if (at->record && warp_is_resident(at->record, cycle))
-        offer_cycle(&next, cycle, cycle + MAXIMUM(2, at->spec->dram.latency / 24));
-    return next;
-}
-
-const View scheduler_view = {"scheduler",        PHRASE("Scheduler"), 36, measure, draw,
-                             narrate_scheduling, next_scheduling_step};
+const View scheduler_view = {
+    .name = "scheduler",
+    .title = PHRASE("Scheduler"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_scheduling,
+    .next_change = next_scheduling_step,
+};

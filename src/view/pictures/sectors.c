@@ -1,18 +1,28 @@
 /* Coalescing: the sectors that one warp's access moves, and how much of each the lanes wanted.
  * A lane and its sector share a colour. Only sectors that move are drawn, so that 32 scattered
  * ones are as easy to count as 4 neighbours. */
+#include "base/numbers.h"
+#include "base/utf8.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
+#include "view/query/elements.h"
+#include "view/query/warps.h"
+#include "view/widgets/lane_mask.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { SECTOR_CELLS = 8, MAX_CELL_WIDTH = 6 };
 
-typedef struct Layout {
+typedef struct SectorLayout {
     int cell_width, across;
     int cell_height, height; /* Of a sector's cells, and of those with their caption and gap. */
-} Layout;
+} SectorLayout;
 
 /* The largest cells with which all the sectors fit, with captions if at all possible. */
-static Layout layout_for(int count, int per_line, int width, int height)
+static SectorLayout layout_for(int count, int per_line, int width, int height)
 {
     for (int captions = 1; captions >= 0; captions--)
         for (int cell = MAX_CELL_WIDTH; cell >= 1; cell--) {
@@ -22,18 +32,19 @@ static Layout layout_for(int count, int per_line, int width, int height)
             across = MAXIMUM(1, across > per_line ? across / per_line * per_line : across);
             int each = MINIMUM(height / DIVIDE_UP(count, across), cell > 2 ? 5 : 4);
             if (each > captions || (cell == 1 && !captions))
-                return (Layout){cell, across, MAXIMUM(1, each - 1 - (each > 2)), MAXIMUM(1, each)};
+                return (SectorLayout){cell, across, MAXIMUM(1, each - 1 - (each > 2)),
+                                      MAXIMUM(1, each)};
         }
-    return (Layout){1, 1, 1, 1};
+    return (SectorLayout){1, 1, 1, 1};
 }
 
-static bool has_arrived(const Moment *at, const SectorRecord *sector)
+static bool has_arrived(const ViewContext *at, const SectorRecord *sector)
 {
     return at->is_over || at->now >= sector->done;
 }
 
 /* A wanted word is in full colour from the start, since that is the pattern to be seen. */
-static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, LaneMask lanes,
+static void draw_word(const ViewContext *at, Pane cell, const SectorRecord *sector, LaneMask lanes,
                       Style style)
 {
     /* Half a column parts it from the next word. */
@@ -41,20 +52,21 @@ static void draw_word(const Moment *at, Pane cell, const SectorRecord *sector, L
         pane_fill(pane_part(cell, 0, cell.width - 1, 1, cell.height), style | STYLE_TINTED, "▌");
         cell.width--;
     }
-    Words label = lanes && cell.width > 2 ? words("%d", __builtin_ctzll(lanes)) : (Words){""};
+    ShortString label =
+        lanes && cell.width > 2 ? short_format("%d", __builtin_ctzll(lanes)) : (ShortString){""};
     if (has_arrived(at, sector)) {
         draw_chip(cell, (Mark){GLYPH_ACTIVE, style}, label.text);
     } else {
         pane_fill(cell, style | STYLE_FILLED, " ");
         pane_centred(cell, (cell.height - 1) / 2, style | STYLE_FILLED,
-                     words(GLYPH_REQUEST "%s", label.text).text);
+                     short_format(GLYPH_REQUEST "%s", label.text).text);
     }
     if (lanes)
         pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
 }
 
 /* Where a lane's bytes begin, from the start of its sector. Local memory interleaves the lanes. */
-static int64_t place_in_sector(const Moment *at, const AccessRecord *access,
+static int64_t place_in_sector(const ViewContext *at, const AccessRecord *access,
                                const SectorRecord *sector, int lane)
 {
     Address address = access_lanes(at, access)[lane].address;
@@ -64,7 +76,7 @@ static int64_t place_in_sector(const Moment *at, const AccessRecord *access,
     return (lane * width + (int64_t)(address % (Address)width)) % at->spec->sector_bytes;
 }
 
-static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access,
+static LaneMask lanes_in_range(const ViewContext *at, const AccessRecord *access,
                                const SectorRecord *sector, int from, int bytes)
 {
     LaneMask lanes = 0;
@@ -76,51 +88,51 @@ static LaneMask lanes_in_range(const Moment *at, const AccessRecord *access,
     return lanes;
 }
 
-static Words whereabouts(const Moment *at, const SectorRecord *sector, bool is_store)
+static ShortString whereabouts(const ViewContext *at, const SectorRecord *sector, bool is_store)
 {
     if (has_arrived(at, sector))
-        return words("%s", "");
+        return short_format("%s", "");
     if (!is_store && at->now >= sector->leaves[sector->served_by])
-        return words(GLYPH_BACK "%s", level_words(at, sector->served_by).text);
+        return short_format(GLYPH_BACK "%s", level_text(at, sector->served_by).text);
     int level = 0;
     while (level < sector->served_by && at->now > sector->handled[level])
         level++;
-    return words(GLYPH_POINTER "%s", level_words(at, level).text);
+    return short_format(GLYPH_POINTER "%s", level_text(at, level).text);
 }
 
-static Words lane_numbers(LaneMask lanes)
+static ShortString lane_numbers(LaneMask lanes)
 {
     int first = __builtin_ctzll(lanes), count = lane_count(lanes);
     if (count == 1)
-        return words("%d", first);
+        return short_format("%d", first);
     bool is_run = __builtin_clzll(lanes) == MAX_LANES - first - count;
     int second = __builtin_ctzll(lanes & (lanes - 1));
-    return is_run ? words("%d-%d", first, first + count - 1)
-                  : words("%d,%d%s", first, second, count > 2 ? GLYPH_MORE : "");
+    return is_run ? short_format("%d-%d", first, first + count - 1)
+                  : short_format("%d,%d%s", first, second, count > 2 ? GLYPH_MORE : "");
 }
 
-static void draw_caption(const Moment *at, Pane row, const AccessRecord *access,
+static void draw_caption(const ViewContext *at, Pane row, const AccessRecord *access,
                          const SectorRecord *sector)
 {
     if (!sector->lanes)
         return;
-    Words where = whereabouts(at, sector, access_writes(at, access));
+    ShortString where = whereabouts(at, sector, access_writes(at, access));
     if (row.width < 3 * SECTOR_CELLS)
-        where = (Words){""};
+        where = (ShortString){""};
     int first = __builtin_ctzll(sector->lanes), room = row.width - utf8_width(where.text);
-    Words lanes = lane_words(at, sector->lanes);
+    ShortString lanes = lane_text(at, sector->lanes);
     if (row.width < 2 * SECTOR_CELLS || utf8_width(lanes.text) >= room)
         lanes = lane_numbers(sector->lanes);
     int end = pane_text(row, 0, 0, lane_style(at, sector->lanes, ROLE_FAINT), lanes.text);
-    Words element = element_words(at, access, first);
+    ShortString element = element_text(at, access, first);
     if (!*where.text && row.width >= 3 * SECTOR_CELLS &&
         end + 2 + utf8_width(element.text) <= row.width)
         pane_right(row, 0, row.width, ROLE_FAINT, "%s", element.text);
     pane_right(row, 0, row.width, ROLE_WAITING, "%s", where.text);
 }
 
-static void draw_sector(const Moment *at, Pane pane, Layout layout, const AccessRecord *access,
-                        int number)
+static void draw_sector(const ViewContext *at, Pane pane, SectorLayout layout,
+                        const AccessRecord *access, int number)
 {
     const SectorRecord *sector = &access_sectors(at, access)[number];
     int bytes = MAXIMUM(1, at->spec->sector_bytes / SECTOR_CELLS);
@@ -144,9 +156,9 @@ static void draw_sector(const Moment *at, Pane pane, Layout layout, const Access
         draw_caption(at, pane_part(pane, layout.cell_height, 0, pane.width, 1), access, sector);
 }
 
-static void draw_sectors(const Moment *at, Pane pane, const AccessRecord *access)
+static void draw_sectors(const ViewContext *at, Pane pane, const AccessRecord *access)
 {
-    Layout layout =
+    SectorLayout layout =
         layout_for(access->sector_count, MAXIMUM(1, at->spec->line_bytes / at->spec->sector_bytes),
                    pane.width, pane.height);
     const SectorRecord *sectors = access_sectors(at, access);
@@ -167,7 +179,7 @@ static void draw_sectors(const Moment *at, Pane pane, const AccessRecord *access
     }
 }
 
-static int sector_of_lane(const Moment *at, const AccessRecord *access, int lane)
+static int sector_of_lane(const ViewContext *at, const AccessRecord *access, int lane)
 {
     for (int i = 0; i < access->sector_count; i++)
         if (has_lane(access_sectors(at, access)[i].lanes, lane))
@@ -175,7 +187,7 @@ static int sector_of_lane(const Moment *at, const AccessRecord *access, int lane
     return NONE;
 }
 
-static void draw_lanes(const Moment *at, Pane pane, const AccessRecord *access)
+static void draw_lanes(const ViewContext *at, Pane pane, const AccessRecord *access)
 {
     enum { LABEL_COLUMNS = 6 };
     Pane lanes = pane_part(pane, 0, LABEL_COLUMNS, pane.width, 2);
@@ -189,28 +201,28 @@ static void draw_lanes(const Moment *at, Pane pane, const AccessRecord *access)
     }
 }
 
-static void draw_lane_path(const Moment *at, Pane row, const AccessRecord *access)
+static void draw_lane_path(const ViewContext *at, Pane row, const AccessRecord *access)
 {
-    Words steps[4] = {words(tr(at->phrases, "lane %d"), at->lane),
-                      words("%s", tr(at->phrases, "takes no part"))};
+    ShortString steps[4] = {short_format(tr(at->phrases, "lane %d"), at->lane),
+                            short_format("%s", tr(at->phrases, "takes no part"))};
     int sector = sector_of_lane(at, access, at->lane);
     if (sector != NONE) {
         Address address = access_lanes(at, access)[at->lane].address;
         const Allocation *allocation = memory_find(system_memory(at->system), address);
-        steps[1] = element_words(at, access, at->lane);
-        steps[2] = words(tr(at->phrases, "byte %s"),
-                         count_words((int64_t)(allocation ? address - allocation->address
-                                                          : address % WINDOW_BYTES))
-                             .text);
+        steps[1] = element_text(at, access, at->lane);
+        steps[2] = short_format(tr(at->phrases, "byte %s"),
+                                format_count((int64_t)(allocation ? address - allocation->address
+                                                                  : address % WINDOW_BYTES))
+                                    .text);
         steps[3] = access->sector_count == 1
-                       ? words("%s", tr(at->phrases, "the one sector that moves"))
-                       : words(tr(at->phrases, "sector %d of the %d that move"), sector + 1,
-                               access->sector_count);
+                       ? short_format("%s", tr(at->phrases, "the one sector that moves"))
+                       : short_format(tr(at->phrases, "sector %d of the %d that move"), sector + 1,
+                                      access->sector_count);
     }
     draw_chain(row, steps, sector == NONE ? 2 : 4);
 }
 
-static int used_bytes(const Moment *at, const AccessRecord *access)
+static int used_bytes(const ViewContext *at, const AccessRecord *access)
 {
     int bytes = 0;
     for (int i = 0; i < access->sector_count; i++)
@@ -218,11 +230,12 @@ static int used_bytes(const Moment *at, const AccessRecord *access)
     return bytes;
 }
 
-static void draw_use(const Moment *at, Pane row, const AccessRecord *access)
+static void draw_use(const ViewContext *at, Pane row, const AccessRecord *access)
 {
     int used = used_bytes(at, access), moved = access->sector_count * at->spec->sector_bytes;
-    Words text = words(tr(at->phrases, "%s of %s bytes used: %d%%"), count_words(used).text,
-                       count_words(moved).text, percent(used, moved));
+    ShortString text =
+        short_format(tr(at->phrases, "%s of %s bytes used: %d%%"), format_count(used).text,
+                     format_count(moved).text, percent_of(used, moved));
     int width = CLAMP(row.width - 32, 0, 64);
     draw_squares(pane_part(row, 0, 0, width, 1), (double)used / moved, ROLE_ACTIVE, MARK_EMPTY);
     pane_text(row, 0, width + 2, ROLE_STRONG, text.text);
@@ -230,12 +243,14 @@ static void draw_use(const Moment *at, Pane row, const AccessRecord *access)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
-    Words title = access ? access_title(at, access) : words("%s", tr(at->phrases, "Memory"));
-    Words headline = !access ? words(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
-                             : sectors_words(at, access->sector_count, access->ideal_sectors);
-    Pane body = draw_headed(at, pane, title.text, headline.text);
+    ShortString title =
+        access ? access_title(at, access) : short_format("%s", tr(at->phrases, "Memory"));
+    ShortString headline =
+        !access ? short_format(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
+                : sectors_text(at, access->sector_count, access->ideal_sectors);
+    Pane body = draw_headed_with_fact(at, pane, title.text, headline.text);
     draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")},
                 {MARK_ACTIVE, PHRASE("arrived")},
                 {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
@@ -251,11 +266,12 @@ static void draw(const Scene *scene, Pane pane)
     if (spare >= 3 && !at->is_race)
         draw_lanes(at, take_top(&body, 3), access);
     if (!access) {
-        draw_notice(body,
-                    words(tr(at->phrases,
-                             "Memory moves in whole sectors of %d bytes. None is asked for yet."),
-                          at->spec->sector_bytes)
-                        .text);
+        draw_notice(
+            body,
+            short_format(tr(at->phrases,
+                            "Memory moves in whole sectors of %d bytes. None is asked for yet."),
+                         at->spec->sector_bytes)
+                .text);
         return;
     }
     draw_lane_path(at, path, access);
@@ -265,17 +281,17 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(moment_of(scene), FAMILY_SECTORS)), 4);
+    int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(context_of(scene), FAMILY_SECTORS)), 4);
     return headed_heights(scene, 4,
-                          scene->label ? 7
-                          : lines > 2  ? 10
-                                       : 8,
-                          9 + MINIMUM(lines * (width > 110 ? 5 : 3), 32));
+                          scene->race.label ? 7
+                          : lines > 2       ? 10
+                                            : 8,
+                          9 + MINIMUM(lines * (width > WIDE_PANE ? 5 : 3), 32));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
     if (!access || at->is_over || at->now > access_end(at, access))
         return false;
@@ -286,8 +302,8 @@ static bool narrate(const Scene *scene, Text *sentence)
                    tr_count(at->phrases, count,
                             "The warp needs %d sector: %s bytes move, and %s are wanted.",
                             "The warp needs %d sectors: %s bytes move, and %s are wanted."),
-                   count, count_words(count * at->spec->sector_bytes).text,
-                   count_words(used_bytes(at, access)).text);
+                   count, format_count(count * at->spec->sector_bytes).text,
+                   format_count(used_bytes(at, access)).text);
     for (int i = 0; i < count; i++)
         arrived += has_arrived(at, &access_sectors(at, access)[i]);
     if (access_writes(at, access))
@@ -297,14 +313,21 @@ static bool narrate(const Scene *scene, Text *sentence)
             arrived, count);
     if (arrived == count)
         return say(sentence, tr(at->phrases, "The last sector is back, %s cycles after %s asked."),
-                   count_words(at->now - issue->cycle).text, warp_words(at, issue->warp).text);
+                   format_count(at->now - issue->cycle).text, warp_text(at, issue->warp).text);
     if (arrived)
         return say(
             sentence,
             tr(at->phrases, "Sectors back so far: %d of %d. The load is done only when all are."),
             arrived, count);
-    return narrate_traffic(scene, sentence);
+    return memory_view.narrate(scene, sentence);
 }
 
-const View sectors_view = {"sectors", PHRASE("Sectors"), 36, measure, draw,
-                           narrate,   next_access_change};
+const View sectors_view = {
+    .name = "sectors",
+    .title = PHRASE("Sectors"),
+    .least_width = 36,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_access_change,
+};

@@ -1,12 +1,20 @@
 /* Inside one SM: each scheduler with its warps, and the instructions that travel through its
  * units, from the left where they were issued to the right where their result is ready. */
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/warps.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 /* No unit holds an instruction for longer than this many later issues, loads aside. */
 enum { RECENT_ISSUES = 4096, UNIT_COLUMNS = 7, LEAST_BOX = 14, WIDEST_CHIP = 6 };
 
 /* Fills in the units that this run uses, judged by a sample of its issues. */
-static int units_in_use(const Moment *at, Unit units[UNIT_COUNT])
+static int units_in_use(const ViewContext *at, Unit units[UNIT_COUNT])
 {
     bool is_used[UNIT_COUNT] = {[UNIT_INT] = true, [UNIT_FP32] = true, [UNIT_LOAD_STORE] = true};
     for (int i = 0; i < at->trace->issues.count; i += at->trace->issues.count / RECENT_ISSUES | 1)
@@ -18,7 +26,7 @@ static int units_in_use(const Moment *at, Unit units[UNIT_COUNT])
     return count;
 }
 
-static void draw_unit(const Moment *at, Pane row, int scheduler, Unit unit)
+static void draw_unit(const ViewContext *at, Pane row, int scheduler, Unit unit)
 {
     Pane pipe = pane_part(row, 0, MINIMUM(UNIT_COLUMNS - 2, row.width), row.width, 1);
     bool is_busy = false;
@@ -40,7 +48,7 @@ static void draw_unit(const Moment *at, Pane row, int scheduler, Unit unit)
 }
 
 /* Returns the warp that is selected, or NONE. */
-static int draw_warps(const Moment *at, Pane pane, const WarpList *warps, int scheduler)
+static int draw_warps(const ViewContext *at, Pane pane, const WarpList *warps, int scheduler)
 {
     int most = DIVIDE_UP(most_resident_warps(at), at->spec->schedulers), selected = NONE, place = 0;
     int pitch = CLAMP((pane.width + 1) / DIVIDE_UP(most, MAXIMUM(1, pane.height)), 1, WIDEST_CHIP),
@@ -57,7 +65,8 @@ static int draw_warps(const Moment *at, Pane pane, const WarpList *warps, int sc
         /* After a stall's glyph, a bare number would look negative. */
         draw_chip(
             cell, mark,
-            words(pitch == WIDEST_CHIP ? " %d" : "%d", at->trace->warps.items[*warp].index).text);
+            short_format(pitch == WIDEST_CHIP ? " %d" : "%d", at->trace->warps.items[*warp].index)
+                .text);
         pane_set_target(cell, (Target){TARGET_WARP, *warp});
         selected = state && state->state == STATE_SELECTED ? *warp : selected;
         place++;
@@ -65,11 +74,12 @@ static int draw_warps(const Moment *at, Pane pane, const WarpList *warps, int sc
     return selected;
 }
 
-static void draw_scheduler(const Moment *at, Pane pane, const WarpList *warps, int scheduler)
+static void draw_scheduler(const ViewContext *at, Pane pane, const WarpList *warps, int scheduler)
 {
     Unit units[UNIT_COUNT];
     int count = units_in_use(at, units);
-    Pane inside = draw_box(pane, words(tr(at->phrases, "scheduler %d"), scheduler).text, "", false);
+    Pane inside =
+        draw_box(pane, short_format(tr(at->phrases, "scheduler %d"), scheduler).text, "", false);
     int height = inside.height >= 2 * count + 4 ? 2 : 1;
     int selected = draw_warps(
         at, take_top(&inside, CLAMP(inside.height - count * height - 1, 1, 3)), warps, scheduler);
@@ -77,7 +87,7 @@ static void draw_scheduler(const Moment *at, Pane pane, const WarpList *warps, i
     Pane issued = take_top(&inside, inside.height > count ? height : 0);
     if (issue && !at->is_over)
         pane_clipped(issued, 0, 0, issued.width, series_role(selected) | STYLE_BOLD,
-                     instruction_words(at, issue->pc).text);
+                     instruction_text(at, issue->pc).text);
     else
         pane_text(issued, 0, 0, ROLE_IDLE, tr(at->phrases, "no issue"));
     for (int i = 0; i < count; i++)
@@ -86,19 +96,19 @@ static void draw_scheduler(const Moment *at, Pane pane, const WarpList *warps, i
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     int issued = at->is_over ? 0 : issues_between(at->trace, at->now, at->now),
         schedulers = at->spec->schedulers;
-    Words headline = words(tr(at->phrases, "%d of %d issue slots used"), issued,
-                           schedulers * MAXIMUM(1, at->spec->issue_width));
-    Pane body = draw_title(at, pane, words("SM %d", at->trace->sm).text, headline.text);
+    ShortString headline = short_format(tr(at->phrases, "%d of %d issue slots used"), issued,
+                                        schedulers * MAXIMUM(1, at->spec->issue_width));
+    Pane body =
+        draw_title_with_fact(at, pane, short_format("SM %d", at->trace->sm).text, headline.text);
     draw_footer(at, &body, 7, {MARK_ACTIVE, PHRASE("selected")}, {MARK_WAITING, PHRASE("ready")},
                 {MARK_STALLED, PHRASE("stalled on memory")}, {MARK_DELAYED, PHRASE("other stall")},
                 {{GLYPH_DATA, ROLE_SERIES_0}, PHRASE("instruction")});
     int shown = CLAMP((body.width + 1) / (LEAST_BOX + 1), 1, schedulers),
         width = (body.width + 1) / shown;
-    int first =
-        window_start(at->record ? at->record->scheduler : 0, shown, schedulers, scene->scroll);
+    int first = first_visible_row(scene, at->record ? at->record->scheduler : 0, shown, schedulers);
     WarpList warps = warps_on_show(at);
     for (int i = 0; i < shown; i++)
         draw_scheduler(at, pane_part(body, 0, i * width, width - 1, body.height), &warps,
@@ -110,9 +120,16 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     Unit units[UNIT_COUNT];
-    int count = units_in_use(moment_of(scene), units), frame = 4 + (scene->label != NULL);
-    return (Heights){6, frame + count + (scene->label ? 0 : 2), frame + 2 * count + 4};
+    int count = units_in_use(context_of(scene), units), frame = 4 + (scene->race.label != NULL);
+    return (Heights){6, frame + count + (scene->race.label ? 0 : 2), frame + 2 * count + 4};
 }
 
 const View sm_view = {
-    "sm", PHRASE("SM"), 30, measure, draw, narrate_scheduling, next_scheduling_step};
+    .name = "sm",
+    .title = PHRASE("SM"),
+    .least_width = 30,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_scheduling,
+    .next_change = next_scheduling_step,
+};

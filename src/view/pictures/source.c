@@ -1,13 +1,24 @@
 /* The source, with the line that runs, what each line has cost so far, and on request the
  * instructions that it became. */
+#include "analysis/metrics.h"
+#include "base/numbers.h"
+#include "base/utf8.h"
 #include "platform/file.h"
-#include "view/code.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/excerpt.h"
+#include "view/query/warps.h"
+#include "view/widgets/code.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { GUTTER = 7, GOOD_LINES = 4, LEAST_WIDTH_FOR_ORIGINS = 48 };
 
 /* The pc that the followed warp issued last, or will issue first; NONE while no kernel runs. */
-static int current_pc(const Moment *at)
+static int current_pc(const ViewContext *at)
 {
     if (!at->record || at->is_over || !warp_is_resident(at->record, at->now))
         return NONE;
@@ -16,7 +27,7 @@ static int current_pc(const Moment *at)
 }
 
 /* The line of the followed warp's oldest load that is still under way, or 0. */
-static int loading_line(const Moment *at)
+static int loading_line(const ViewContext *at)
 {
     enum { ISSUES_LOOKED_AT = 64 };
     int end = current_pc(at) == NONE ? 0 : warp_issue_count(at->trace, at->warp, at->now);
@@ -28,7 +39,7 @@ static int loading_line(const Moment *at)
     return 0;
 }
 
-static bool is_own_source(const Moment *at, const Source *source)
+static bool is_own_source(const ViewContext *at, const Source *source)
 {
     array_each (own, &at->program->sources)
         if (*own == source)
@@ -37,7 +48,7 @@ static bool is_own_source(const Moment *at, const Source *source)
 }
 
 /* Where a fault stopped the program, else the warp's line, else the host's latest call. */
-static Span current_span(const Moment *at)
+static Span current_span(const ViewContext *at)
 {
     const Fault *fault = system_fault(at->system);
     if (fault && is_own_source(at, fault->span.source))
@@ -51,14 +62,14 @@ static Span current_span(const Moment *at)
 
 /* A program is shown whole. A script's source often holds variants that this run does not use, so
  * only the launched kernel is shown, with the functions that it took code from. */
-static Excerpt excerpt_of(const Moment *at, const Launch *launch)
+static Excerpt excerpt_of(const ViewContext *at, const Launch *launch)
 {
-    Moment other = *at;
+    ViewContext other = *at;
     other.launch = launch;
     Excerpt excerpt = kernel_excerpt(&other);
     if (!excerpt.source || !launch)
         return excerpt;
-    if (!at->script || at->scene->show_whole_source)
+    if (!at->script || at->scene->source.show_whole)
         return (Excerpt){excerpt.source, 1, source_line_count(excerpt.source)};
     for (int pc = launch->kernel->first_pc; pc < launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
@@ -78,7 +89,7 @@ static Heights measure(const Scene *scene, int width)
 {
     enum { LAUNCHES_LOOKED_AT = 16 };
     (void)width;
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Excerpt excerpt = excerpt_of(at, NULL);
     int lines = 0, launches = 0;
     array_each (activity, &at->outcome->activities)
@@ -86,61 +97,62 @@ static Heights measure(const Scene *scene, int width)
             const Function *kernel = activity->run->launch.kernel;
             excerpt = excerpt_of(at, &activity->run->launch);
             lines = MAXIMUM(lines, excerpt.last - excerpt.first + 1);
-            if (scene->show_instructions)
+            if (scene->source.show_instructions)
                 lines = MAXIMUM(lines, kernel->end_pc - kernel->first_pc);
         }
     lines = MAXIMUM(1, launches ? lines : excerpt.last);
     /* Code that is the student's own task never shrinks to a glimpse. */
-    int good = 1 + MINIMUM(lines, GOOD_LINES + scene->show_whole_source);
-    return (Heights){scene->show_whole_source ? good : 2, good, 1 + lines};
+    int good = 1 + MINIMUM(lines, GOOD_LINES + scene->source.show_whole);
+    return (Heights){scene->source.show_whole ? good : 2, good, 1 + lines};
 }
 
-typedef struct Cost {
-    Words words;
+typedef struct LineNote {
+    ShortString words;
     double excess; /* Over the ideal: 1 is perfect. */
-} Cost;
+} LineNote;
 
-static void offer_cost(Cost *cost, Words text, double excess)
+static void offer_cost(LineNote *cost, ShortString text, double excess)
 {
     if (excess > cost->excess)
-        *cost = (Cost){text, excess};
+        *cost = (LineNote){text, excess};
 }
 
-static void offer_passes(const Moment *at, Cost *cost, int64_t requests, int64_t passes,
+static void offer_passes(const ViewContext *at, LineNote *cost, int64_t requests, int64_t passes,
                          int64_t ideal)
 {
     if (requests > 0)
-        offer_cost(cost, passes_words(at, (double)passes / requests, (double)ideal / requests),
+        offer_cost(cost, passes_text(at, (double)passes / requests, (double)ideal / requests),
                    (double)passes / ideal);
 }
 
-static void offer_sectors(const Moment *at, Cost *cost, int64_t requests, int64_t sectors,
+static void offer_sectors(const ViewContext *at, LineNote *cost, int64_t requests, int64_t sectors,
                           int64_t ideal)
 {
     if (requests > 0 && ideal > 0)
-        offer_cost(cost, sectors_words(at, (double)sectors / requests, (double)ideal / requests),
+        offer_cost(cost, sectors_text(at, (double)sectors / requests, (double)ideal / requests),
                    (double)sectors / ideal);
 }
 
 /* The line's worst figure, for each request. */
-static Cost line_cost(const Moment *at, const Source *source, int line)
+static LineNote line_cost(const ViewContext *at, const Source *source, int line)
 {
-    Cost cost = {0};
-    if (!at->run || at->scene->hide_outcome || at->scene->is_introductory)
+    LineNote cost = {0};
+    if (!at->run || at->scene->hide_outcome || at->scene->audience.is_introductory)
         return cost;
     Counters sum = run_line_counters(at->run, at->program, source, line);
-    int64_t requests = sum.shared_load_requests + sum.shared_store_requests;
-    int64_t passes = sum.shared_load_wavefronts + sum.shared_store_wavefronts;
-    int64_t ideal = MAXIMUM(1, passes - sum.shared_bank_conflicts);
+    int64_t requests = shared_requests(&sum);
+    int64_t passes = shared_wavefronts(&sum);
+    int64_t ideal = MAXIMUM(1, ideal_shared_wavefronts(&sum));
     if (sum.instructions)
-        offer_cost(&cost, issued_words(at, sum.instructions), 0.5);
+        offer_cost(&cost, issued_text(at, sum.instructions), 0.5);
     /* Local memory and textures have no ideal to compare with. */
-    int64_t sectors = sum.local_load_sectors + sum.local_store_sectors + sum.texture_sectors;
+    int64_t sectors = local_sectors(&sum) + sum.texture_sectors;
     if (sectors)
-        offer_cost(&cost,
-                   words(tr_count(at->phrases, sectors, "%s sector in all", "%s sectors in all"),
-                         count_words(sectors).text),
-                   0.75);
+        offer_cost(
+            &cost,
+            short_format(tr_count(at->phrases, sectors, "%s sector in all", "%s sectors in all"),
+                         format_count(sectors).text),
+            0.75);
     offer_passes(at, &cost, requests, passes, ideal);
     offer_passes(at, &cost, sum.constant_requests, sum.constant_passes, sum.constant_requests);
     offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors,
@@ -148,15 +160,16 @@ static Cost line_cost(const Moment *at, const Source *source, int line)
     offer_sectors(at, &cost, sum.global_store_requests, sum.global_store_sectors,
                   sum.global_store_ideal_sectors);
     if (sum.divergent_branches)
-        offer_cost(&cost,
-                   words(tr_count(at->phrases, sum.divergent_branches, "%s split", "%s splits"),
-                         count_words(sum.divergent_branches).text),
-                   1.5);
+        offer_cost(
+            &cost,
+            short_format(tr_count(at->phrases, sum.divergent_branches, "%s split", "%s splits"),
+                         format_count(sum.divergent_branches).text),
+            1.5);
     return cost;
 }
 
 /* What the optimiser put in the place of the line's branch; NULL if it did not touch one. */
-static const char *branch_replacement(const Moment *at, const Source *source, int line)
+static const char *branch_replacement(const ViewContext *at, const Source *source, int line)
 {
     const char *replacement = NULL;
     for (int pc = at->launch ? at->launch->kernel->first_pc : 0;
@@ -171,7 +184,7 @@ static const char *branch_replacement(const Moment *at, const Source *source, in
 }
 
 /* Up to the comma, in any language: "32 passes" of "32 passes, ideal 1". */
-static Words first_clause(Words text)
+static ShortString first_clause(ShortString text)
 {
     char *wide = strstr(text.text, "，"), *comma = wide ? wide : strstr(text.text, ", ");
     if (comma)
@@ -180,14 +193,14 @@ static Words first_clause(Words text)
 }
 
 /* The code comes first: only a warning may cover its end, and only in a wide pane. */
-static void draw_notes(const Moment *at, Pane row, int used, const Source *source, int line)
+static void draw_notes(const ViewContext *at, Pane row, int used, const Source *source, int line)
 {
-    Cost cost = line_cost(at, source, line);
+    LineNote cost = line_cost(at, source, line);
     Role role = cost.excess > 1 ? ROLE_WARNING : cost.excess == 1 ? ROLE_GOOD : ROLE_FAINT;
     const char *replaced = branch_replacement(at, source, line);
     int end = row.width;
     if (replaced && cost.excess < 1) {
-        cost.words = words(GLYPH_MARK " %s", replaced);
+        cost.words = short_format(GLYPH_MARK " %s", replaced);
         role = ROLE_GOOD;
     }
     if (used + 2 + utf8_width(cost.words.text) > end)
@@ -200,7 +213,8 @@ static void draw_notes(const Moment *at, Pane row, int used, const Source *sourc
         pane_right(row, 0, end - 2, ROLE_GOOD, GLYPH_MARK " %s", replaced);
 }
 
-static void draw_line(const Moment *at, Pane row, const Source *source, int line, bool is_current)
+static void draw_line(const ViewContext *at, Pane row, const Source *source, int line,
+                      bool is_current)
 {
     bool is_highlighted = line_is_highlighted(at->scene, line);
     Style number = is_highlighted            ? ROLE_HIGHLIGHT | STYLE_FILLED
@@ -227,7 +241,7 @@ static void draw_line(const Moment *at, Pane row, const Source *source, int line
 }
 
 /* Each has the number by which branches name it. */
-static void draw_instructions(const Moment *at, Pane pane, int line)
+static void draw_instructions(const ViewContext *at, Pane pane, int line)
 {
     int current = current_pc(at), wanted = current;
     const Function *function =
@@ -235,8 +249,9 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
     for (int pc = function->first_pc; wanted == NONE && pc < function->end_pc; pc++)
         if (line_at(at, pc) == line)
             wanted = pc;
-    int first = function->first_pc + window_start(wanted - function->first_pc, pane.height,
-                                                  function->end_pc - function->first_pc, 0);
+    int first = function->first_pc + (int)viewport_around(wanted - function->first_pc, pane.height,
+                                                          function->end_pc - function->first_pc)
+                                         .home;
     for (int i = 0, pc = first; i < pane.height; i++, pc++) {
         Pane row = pane_part(pane, i, 1, pane.width, 1);
         pane_text(pane, i, 0, ROLE_BORDER, "│");
@@ -245,8 +260,8 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
         pane_right(row, 0, 6, ROLE_FAINT, "%d", pc);
         int end = pane_clipped(row, 0, 7, row.width - 8,
                                line_at(at, pc) == line || pc == current ? ROLE_CODE : ROLE_FAINT,
-                               instruction_words(at, pc).text);
-        Words origin = words(tr(at->phrases, "line %d"), line_at(at, pc));
+                               instruction_text(at, pc).text);
+        ShortString origin = short_format(tr(at->phrases, "line %d"), line_at(at, pc));
         if (row.width >= LEAST_WIDTH_FOR_ORIGINS && end + utf8_width(origin.text) + 2 < row.width)
             pane_right(row, 0, row.width - 1, ROLE_FAINT, "%s", origin.text);
         if (pc == current) {
@@ -259,7 +274,7 @@ static void draw_instructions(const Moment *at, Pane pane, int line)
 
 /* The kernel's line that is furthest from its ideal; 0 if none falls short. The better racer has
  * no such line, so both rest on the one that ran most, where they can be compared. */
-static int worst_line(const Moment *at)
+static int resting_line(const ViewContext *at)
 {
     enum { LINES_LOOKED_AT = 100 };
     Excerpt kernel = kernel_excerpt(at);
@@ -278,7 +293,7 @@ static int worst_line(const Moment *at)
 }
 
 /* The line to keep in sight. While a question is open, that is the one asked about. */
-static int focus_line(const Moment *at, Span current)
+static int focus_line(const ViewContext *at, Span current)
 {
     int chosen = at->scene->line                     ? at->scene->line
                  : at->scene->highlights.lines.count ? at->scene->highlights.lines.items[0]
@@ -287,11 +302,11 @@ static int focus_line(const Moment *at, Span current)
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
         return loading_line(at) ? loading_line(at) : current.line;
     Excerpt kernel = kernel_excerpt(at);
-    chosen = chosen ? chosen : worst_line(at);
+    chosen = chosen ? chosen : resting_line(at);
     return chosen ? chosen : (kernel.first + kernel.last + 1) / 2;
 }
 
-static int first_line(const Moment *at, Excerpt excerpt, int focus, int rows)
+static int first_line(const ViewContext *at, Excerpt excerpt, int focus, int rows)
 {
     Excerpt kernel = kernel_excerpt(at), kept = excerpt;
     /* The window stays within the kernel, and first gives up its closing brace and its head. */
@@ -301,13 +316,14 @@ static int first_line(const Moment *at, Excerpt excerpt, int focus, int rows)
                !line_has_words(kept.source, kept.last))
             kept.last--;
     }
-    int first = kept.first + window_start(focus - kept.first, rows, kept.last - kept.first + 1, 0);
+    int first = kept.first +
+                (int)viewport_around(focus - kept.first, rows, kept.last - kept.first + 1).home;
     first -= MAXIMUM(0, rows - (kept.last - kept.first + 1)) / 2;
-    return excerpt.first + window_start(first - excerpt.first + rows / 2, rows,
-                                        excerpt.last - excerpt.first + 1, at->scene->scroll);
+    return excerpt.first + first_visible_row(at->scene, first - excerpt.first + rows / 2, rows,
+                                             excerpt.last - excerpt.first + 1);
 }
 
-static void draw_heading(const Moment *at, Pane pane, const Source *source)
+static void draw_heading(const ViewContext *at, Pane pane, const Source *source)
 {
     const char *name =
         at->script && at->launch ? at->launch->kernel->full_name : path_name(source->path);
@@ -321,7 +337,7 @@ static void draw_heading(const Moment *at, Pane pane, const Source *source)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Excerpt excerpt = excerpt_of(at, at->launch);
     if (!excerpt.source) {
         draw_notice(draw_title(at, pane, tr(at->phrases, "Source"), NULL),
@@ -338,7 +354,7 @@ static void draw(const Scene *scene, Pane pane)
     take_top(&pane, 1);
 
     int focus = focus_line(at, current);
-    if (scene->show_instructions && at->launch) {
+    if (scene->source.show_instructions && at->launch) {
         int width = CLAMP(pane.width * 9 / 20, 0, 64);
         pane.width -= width;
         draw_instructions(
@@ -359,7 +375,7 @@ static void draw(const Scene *scene, Pane pane)
 
 static bool narrate(const Scene *scene, Text *sentence)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const IssueRecord *issue = latest_issue(at, at->warp);
     if (!issue || issue->cycle != at->now || !instruction_at(at, issue->pc)->replaces_branch)
         return false;
@@ -369,4 +385,12 @@ static bool narrate(const Scene *scene, Text *sentence)
                line_at(at, issue->pc));
 }
 
-const View source_view = {"source", PHRASE("Source"), 30, measure, draw, narrate, next_issue};
+const View source_view = {
+    .name = "source",
+    .title = PHRASE("Source"),
+    .least_width = 30,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate,
+    .next_change = next_issue,
+};

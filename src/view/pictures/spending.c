@@ -1,20 +1,26 @@
 /* Where the time has gone so far. Things overlap, so each moment is charged to the most useful one
  * that was under way in it, and the shares add up to the whole. */
+#include "base/numbers.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
-#include "view/query/phases.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/shapes.h"
+#include "view/widgets/title.h"
 
 enum { LABEL_COLUMNS = 22, TIME_COLUMNS = 10, PERCENT_COLUMNS = 6, MOST_ROWS = 4 };
 
 typedef struct Edge {
     Cycle cycle;
-    Phase phase;
+    ActivityPhase phase;
     int change; /* In the number of such phases that are under way. */
 } Edge;
 
 /* The last entry is for moments without any phase. */
-typedef struct Spending {
+typedef struct TimeBreakdown {
     Cycle cycles[PHASE_COUNT + 1];
-} Spending;
+} TimeBreakdown;
 
 static int compare_edges(const void *left, const void *right)
 {
@@ -22,22 +28,21 @@ static int compare_edges(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static Spending spending_until(const Moment *at, Cycle last)
+static TimeBreakdown spending_until(const ViewContext *at, Cycle last)
 {
-    Cycle first = at->scene->axis_start;
+    Cycle first = at->scene->axis.start;
     last = MAXIMUM(first, MINIMUM(last, at->outcome->last_cycle));
     ARRAY(Edge) edges = {0};
     array_each (activity, &at->outcome->activities) {
-        Stretches stretches = stretches_of(at->machine, activity);
-        for (const Stretch *part = stretches.items; part < stretches.items + stretches.count;
-             part++) {
+        PhaseSpans spans = phase_spans(at->machine, activity);
+        for (const PhaseSpan *part = spans.items; part < spans.items + spans.count; part++) {
             array_push(&edges, (Edge){CLAMP(part->from, first, last), part->phase, 1});
             array_push(&edges, (Edge){CLAMP(part->to, first, last), part->phase, -1});
         }
     }
     array_push(&edges, (Edge){last});
     qsort(edges.items, (size_t)edges.count, sizeof(Edge), compare_edges);
-    Spending spending = {0};
+    TimeBreakdown spending = {0};
     int open[PHASE_COUNT] = {0};
     array_each (edge, &edges) {
         int phase = 0;
@@ -51,7 +56,7 @@ static Spending spending_until(const Moment *at, Cycle last)
     return spending;
 }
 
-static int rows_of(const Spending *whole)
+static int rows_of(const TimeBreakdown *whole)
 {
     int rows = 0;
     for (int phase = 0; phase <= PHASE_COUNT; phase++)
@@ -59,9 +64,10 @@ static int rows_of(const Spending *whole)
     return MAXIMUM(1, rows);
 }
 
-static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, bool is_packed)
+static void draw_share(const ViewContext *at, Pane pane, ActivityPhase phase, Cycle cycles,
+                       bool is_packed)
 {
-    Cycle length = axis_last(at) - at->scene->axis_start;
+    Cycle length = axis_last(at) - at->scene->axis.start;
     int row = (pane.height - 1) / 2;
     Mark mark = phase == PHASE_COUNT ? MARK_IDLE : phase_mark(phase);
     /* A kernel's time is usually quoted with its set-up, which has its own row here. */
@@ -79,39 +85,41 @@ static void draw_share(const Moment *at, Pane pane, Phase phase, Cycle cycles, b
     if (cycles == 0)
         return;
     pane_right(pane, row, pane.width - PERCENT_COLUMNS, ROLE_STRONG, "%s",
-               duration_words(at, cycles).text);
+               duration_text(at, cycles).text);
     pane_right(pane, row, pane.width, ROLE_FAINT, "%d%%",
-               percent((double)cycles, (double)elapsed_cycles(at)));
+               percent_of((double)cycles, (double)elapsed_cycles(at)));
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Pane body = draw_title(at, pane, tr(at->phrases, "Where the time goes"), NULL);
-    Spending whole = spending_until(at, at->outcome->last_cycle),
-             so_far = spending_until(at, scene->hide_outcome ? 0 : at->now);
+    TimeBreakdown whole = spending_until(at, at->outcome->last_cycle),
+                  so_far = spending_until(at, at->revealed);
     int height = CLAMP((body.height + 1) / rows_of(&whole), 1, MOST_ROWS);
     for (int phase = 0; phase <= PHASE_COUNT; phase++)
         if (whole.cycles[phase] > 0)
             draw_share(at,
                        pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1)),
-                       (Phase)phase, so_far.cycles[phase], height == 1);
+                       (ActivityPhase)phase, so_far.cycles[phase], height == 1);
 }
 
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
-    const Moment *at = moment_of(scene);
-    Spending whole = spending_until(at, at->outcome->last_cycle);
+    const ViewContext *at = context_of(scene);
+    TimeBreakdown whole = spending_until(at, at->outcome->last_cycle);
     int rows = rows_of(&whole);
     return (Heights){1 + rows, 1 + rows, 1 + MOST_ROWS * rows, rows};
 }
 
-const View spending_view = {"spending",
-                            PHRASE("Where the time goes"),
-                            50,
-                            measure,
-                            draw,
-                            narrate_timeline,
-                            next_timeline_step,
-                            true};
+const View spending_view = {
+    .name = "spending",
+    .title = PHRASE("Where the time goes"),
+    .least_width = 50,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_timeline,
+    .next_change = next_timeline_step,
+    .steps_by_event = true,
+};

@@ -1,13 +1,20 @@
 /* How the GPUs are wired: the host and PCIe above them, NVLink below. A link that carries a copy
  * lights up, with packets moving along it and its rate beside it. */
+#include "base/numbers.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/title.h"
 
 enum { MAX_ARC_ROWS = 16, WIDEST_PITCH = 80 };
 
-typedef struct Load {
+typedef struct LinkLoad {
     double forward, backward; /* In GB/s. */
     bool is_used;             /* At any time in the run. */
-} Load;
+} LinkLoad;
 
 /* An NVLink between two GPUs, drawn so many rows below them. */
 typedef struct Arc {
@@ -19,125 +26,125 @@ typedef struct Mesh {
     int count, rows;
 } Mesh;
 
-typedef struct Plan {
-    const Moment *at;
+typedef struct Diagram {
+    const ViewContext *at;
     Pane pane;
     int pitch, tick;
-    Load loads[NODE_COUNT][NODE_COUNT];
-} Plan;
+    LinkLoad loads[NODE_COUNT][NODE_COUNT];
+} Diagram;
 
-static void measure_loads(Plan *plan)
+static void measure_loads(Diagram *diagram)
 {
-    const Moment *at = plan->at;
+    const ViewContext *at = diagram->at;
     array_each (activity, &at->outcome->activities) {
         bool is_moving = is_between(at->now, activity->moving, activity->end);
         double rate =
             is_moving ? gb_per_s(at, (double)activity->bytes, activity->end - activity->moving) : 0;
         for (int hop = 0; hop + 1 < activity->route.count && !at->scene->hide_outcome; hop++) {
             int from = activity->route.nodes[hop], to = activity->route.nodes[hop + 1];
-            plan->loads[from][to].forward += rate;
-            plan->loads[to][from].backward += rate;
-            plan->loads[from][to].is_used = plan->loads[to][from].is_used = true;
+            diagram->loads[from][to].forward += rate;
+            diagram->loads[to][from].backward += rate;
+            diagram->loads[from][to].is_used = diagram->loads[to][from].is_used = true;
         }
     }
 }
 
-static bool is_loaded(Load load)
+static bool is_loaded(LinkLoad load)
 {
     return load.forward > 0 || load.backward > 0;
 }
 
 /* A link's limit is for each direction, so the two are not added up. */
-static double rate_of(Load load)
+static double rate_of(LinkLoad load)
 {
     return MAXIMUM(load.forward, load.backward);
 }
 
-static int centre_of(const Plan *plan, int gpu)
+static int centre_of(const Diagram *diagram, int gpu)
 {
-    return gpu * plan->pitch + plan->pitch / 2 - 1;
+    return gpu * diagram->pitch + diagram->pitch / 2 - 1;
 }
 
-static void draw_node(const Plan *plan, Pane pane, int node, const char *name)
+static void draw_node(const Diagram *diagram, Pane pane, int node, const char *name)
 {
     bool is_busy = false;
     for (int other = 0; other < NODE_COUNT; other++)
-        is_busy |= is_loaded(plan->loads[node][other]);
-    array_each (activity, &plan->at->outcome->activities)
+        is_busy |= is_loaded(diagram->loads[node][other]);
+    array_each (activity, &diagram->at->outcome->activities)
         is_busy |= activity->run && activity->device == node &&
-                   is_between(plan->at->now, activity->moving, activity->end);
+                   is_between(diagram->at->now, activity->moving, activity->end);
     Style style = (is_busy ? ROLE_ACTIVE : ROLE_BORDER) | STYLE_FILLED | STYLE_BOLD;
     pane_fill(pane, style, " ");
     pane_centred(pane, (pane.height - 1) / 2, style, name);
 }
 
 /* `upper` and `lower` are the nodes at its ends. */
-static void draw_drop(const Plan *plan, int row, int height, int column, int upper, int lower)
+static void draw_drop(const Diagram *diagram, int row, int height, int column, int upper, int lower)
 {
-    Load load = plan->loads[upper][lower];
-    Link link = machine_link(plan->at->machine, upper, lower);
+    LinkLoad load = diagram->loads[upper][lower];
+    Link link = machine_link(diagram->at->machine, upper, lower);
     for (int i = 0; i < height; i++) {
-        bool goes_down = load.forward > 0 && (height == 1 || (i + 2 - plan->tick % 2) % 2 == 0);
-        bool goes_up = load.backward > 0 && (height == 1 || (i + 1 + plan->tick) % 2 == 0);
-        pane_text(plan->pane, row + i, column,
+        bool goes_down = load.forward > 0 && (height == 1 || (i + 2 - diagram->tick % 2) % 2 == 0);
+        bool goes_up = load.backward > 0 && (height == 1 || (i + 1 + diagram->tick) % 2 == 0);
+        pane_text(diagram->pane, row + i, column,
                   is_loaded(load) ? ROLE_ACTIVE | STYLE_BOLD : ROLE_FAINT,
                   goes_down && goes_up ? GLYPH_DATA
                   : goes_down          ? "▼"
                   : goes_up            ? "▲"
                                        : "│");
     }
-    Words rate = number_words(is_loaded(load) ? rate_of(load) : link.gb_per_s);
-    pane_format(plan->pane, row + (height - 1) / 2, column + 2,
-                is_loaded(load) ? ROLE_FIGURE : ROLE_FAINT, plan->pitch > 14 ? "%s GB/s" : "%s",
+    ShortString rate = format_number(is_loaded(load) ? rate_of(load) : link.gb_per_s);
+    pane_format(diagram->pane, row + (height - 1) / 2, column + 2,
+                is_loaded(load) ? ROLE_FIGURE : ROLE_FAINT, diagram->pitch > 14 ? "%s GB/s" : "%s",
                 rate.text);
 }
 
 /* Returns the row below it. */
-static int draw_pcie(const Plan *plan, int drop)
+static int draw_pcie(const Diagram *diagram, int drop)
 {
-    const Machine *machine = plan->at->machine;
+    const Machine *machine = diagram->at->machine;
     int each = machine_has_node(machine, NODE_PCIE_SWITCH) ? machine->pcie.gpus_per_switch : 0,
         row = 1;
-    draw_node(plan, pane_part(plan->pane, 0, 0, machine->gpu_count * plan->pitch - 2, 1), NODE_HOST,
-              tr(plan->at->phrases, "host"));
+    draw_node(diagram, pane_part(diagram->pane, 0, 0, machine->gpu_count * diagram->pitch - 2, 1),
+              NODE_HOST, tr(diagram->at->phrases, "host"));
     for (int first = 0; each && first < machine->gpu_count; first += each) {
         int last = MINIMUM(first + each, machine->gpu_count) - 1,
             node = NODE_PCIE_SWITCH + first / each;
-        draw_drop(plan, 1, drop, (centre_of(plan, first) + centre_of(plan, last)) / 2, NODE_HOST,
-                  node);
-        draw_node(plan,
-                  pane_part(plan->pane, 1 + drop, first * plan->pitch,
-                            (last - first + 1) * plan->pitch - 2, 1),
-                  node, tr(plan->at->phrases, "PCIe switch"));
+        draw_drop(diagram, 1, drop, (centre_of(diagram, first) + centre_of(diagram, last)) / 2,
+                  NODE_HOST, node);
+        draw_node(diagram,
+                  pane_part(diagram->pane, 1 + drop, first * diagram->pitch,
+                            (last - first + 1) * diagram->pitch - 2, 1),
+                  node, tr(diagram->at->phrases, "PCIe switch"));
         row = 2 + drop;
     }
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
-        draw_drop(plan, row, drop, centre_of(plan, gpu),
+        draw_drop(diagram, row, drop, centre_of(diagram, gpu),
                   each ? NODE_PCIE_SWITCH + gpu / each : NODE_HOST, gpu);
     return row + drop;
 }
 
-static void draw_arc(const Plan *plan, int top, int row, int a, int b)
+static void draw_arc(const Diagram *diagram, int top, int row, int a, int b)
 {
-    Load load = plan->loads[a][b];
-    int spread = plan->pitch > 12 ? 2 : 1, reach = CLAMP(plan->pitch / 2 - 2, 0, 7);
-    int left = centre_of(plan, a) + MAXIMUM(0, reach - (b - a - 1) * spread),
-        right = centre_of(plan, b) - MAXIMUM(1, reach - (b - a - 1) * spread);
+    LinkLoad load = diagram->loads[a][b];
+    int spread = diagram->pitch > 12 ? 2 : 1, reach = CLAMP(diagram->pitch / 2 - 2, 0, 7);
+    int left = centre_of(diagram, a) + MAXIMUM(0, reach - (b - a - 1) * spread),
+        right = centre_of(diagram, b) - MAXIMUM(1, reach - (b - a - 1) * spread);
     Style style = is_loaded(load) ? ROLE_ACTIVE | STYLE_BOLD : ROLE_FAINT;
     for (int i = top; i < row; i++) {
-        pane_text(plan->pane, i, left, style, "│");
-        pane_text(plan->pane, i, right, style, "│");
+        pane_text(diagram->pane, i, left, style, "│");
+        pane_text(diagram->pane, i, right, style, "│");
     }
     for (int column = left + 1; column < right; column++)
-        pane_text(plan->pane, row, column, style,
-                  load.forward > 0 && column % 3 == plan->tick % 3      ? GLYPH_POINTER
-                  : load.backward > 0 && (column + plan->tick) % 3 == 0 ? GLYPH_BACK
-                                                                        : "─");
-    pane_text(plan->pane, row, left, style, "╰");
-    pane_text(plan->pane, row, right, style, "╯");
+        pane_text(diagram->pane, row, column, style,
+                  load.forward > 0 && column % 3 == diagram->tick % 3      ? GLYPH_POINTER
+                  : load.backward > 0 && (column + diagram->tick) % 3 == 0 ? GLYPH_BACK
+                                                                           : "─");
+    pane_text(diagram->pane, row, left, style, "╰");
+    pane_text(diagram->pane, row, right, style, "╯");
     if (is_loaded(load) && right - left > 12)
-        pane_format(plan->pane, row, (left + right) / 2 - 2, ROLE_FIGURE, " %s ",
-                    number_words(rate_of(load)).text);
+        pane_format(diagram->pane, row, (left + right) / 2 - 2, ROLE_FIGURE, " %s ",
+                    format_number(rate_of(load)).text);
 }
 
 /* Gives the link the first free row from its length on, if there is one. */
@@ -157,36 +164,36 @@ static void place_arc(Mesh *mesh, int a, int b, int rows)
 }
 
 /* Short links come first. Where `rows` may be too few for all, those that the run uses do. */
-static Mesh plan_mesh(const Plan *plan, int rows)
+static Mesh plan_mesh(const Diagram *diagram, int rows)
 {
-    const Machine *machine = plan->at->machine;
+    const Machine *machine = diagram->at->machine;
     Mesh mesh = {0};
     for (int first = 1; first >= 0; first--)
         for (int distance = 1; distance < machine->gpu_count; distance++)
             for (int a = 0, b = distance; b < machine->gpu_count; a++, b++)
                 if (machine_link(machine, a, b).kind == LINK_NVLINK &&
-                    (rows < MAX_ARC_ROWS && plan->loads[a][b].is_used) == first)
+                    (rows < MAX_ARC_ROWS && diagram->loads[a][b].is_used) == first)
                     place_arc(&mesh, a, b, MINIMUM(rows, MAX_ARC_ROWS));
     return mesh;
 }
 
 /* Busy links come last, so that no idle one cuts them. */
-static void draw_mesh(const Plan *plan, int top, Mesh mesh)
+static void draw_mesh(const Diagram *diagram, int top, Mesh mesh)
 {
-    if (mesh.rows > plan->pane.height - top)
-        mesh = plan_mesh(plan, plan->pane.height - top);
+    if (mesh.rows > diagram->pane.height - top)
+        mesh = plan_mesh(diagram, diagram->pane.height - top);
     for (int loaded = 0; loaded <= 1; loaded++)
         for (const Arc *arc = mesh.arcs; arc < mesh.arcs + mesh.count; arc++)
-            if (is_loaded(plan->loads[arc->a][arc->b]) == loaded)
-                draw_arc(plan, top, top + arc->row, arc->a, arc->b);
+            if (is_loaded(diagram->loads[arc->a][arc->b]) == loaded)
+                draw_arc(diagram, top, top + arc->row, arc->a, arc->b);
 }
 
-static bool uses_pcie(const Plan *plan)
+static bool uses_pcie(const Diagram *diagram)
 {
-    for (int gpu = 0; gpu < plan->at->machine->gpu_count; gpu++)
+    for (int gpu = 0; gpu < diagram->at->machine->gpu_count; gpu++)
         for (int node = 0; node < NODE_COUNT; node++)
-            if (plan->loads[gpu][node].is_used &&
-                machine_link(plan->at->machine, gpu, node).kind != LINK_NVLINK)
+            if (diagram->loads[gpu][node].is_used &&
+                machine_link(diagram->at->machine, gpu, node).kind != LINK_NVLINK)
                 return true;
     return false;
 }
@@ -201,7 +208,7 @@ static void count_rows(const Machine *machine, int *nodes, int *drops)
         (has_nvlink && machine->nvlink.topology != NVLINK_SWITCH ? machine->gpu_count / 2 - 1 : 0);
 }
 
-static void draw_link_legend(const Moment *at, Pane *body, bool has_room)
+static void draw_link_legend(const ViewContext *at, Pane *body, bool has_room)
 {
     const LegendEntry legend[] = {
         {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
@@ -214,22 +221,23 @@ static void draw_link_legend(const Moment *at, Pane *body, bool has_room)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     const Machine *machine = at->machine;
-    Words time = stopwatch_words(at);
-    Pane body = draw_headed(at, pane,
-                            words(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
-                                           "%d GPUs and their links"),
-                                  machine->gpu_count)
-                                .text,
-                            scene->hide_outcome ? NULL : time.text);
+    ShortString time = stopwatch_text(at);
+    Pane body =
+        draw_headed(at, pane,
+                    short_format(tr_count(at->phrases, machine->gpu_count, "%d GPU and its links",
+                                          "%d GPUs and their links"),
+                                 machine->gpu_count)
+                        .text,
+                    time.text);
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
     draw_link_legend(at, &body, body.height > nodes + drops);
-    Plan plan = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
-                 (int)(time_taken(at) * TIMELINE_STEPS)};
-    measure_loads(&plan);
-    Mesh mesh = plan_mesh(&plan, MAX_ARC_ROWS);
+    Diagram diagram = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
+                       (int)(time_taken(at) * TIMELINE_STEPS)};
+    measure_loads(&diagram);
+    Mesh mesh = plan_mesh(&diagram, MAX_ARC_ROWS);
     /* A mesh takes the place of the lowest run of wire, and has its rows before the rest grow. */
     if (mesh.rows > 0) {
         nodes = drops + mesh.rows;
@@ -238,18 +246,19 @@ static void draw(const Scene *scene, Pane pane)
     int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,
         drop = CLAMP((body.height - nodes - box + 1) / drops, 1, 4);
     bool is_crowded = mesh.rows > 0 && nodes + drops > body.height;
-    int row = is_crowded && !scene->hide_outcome && !uses_pcie(&plan) ? 0 : draw_pcie(&plan, drop);
+    int row =
+        is_crowded && !scene->hide_outcome && !uses_pcie(&diagram) ? 0 : draw_pcie(&diagram, drop);
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
-        draw_node(&plan, pane_part(body, row, gpu * plan.pitch, plan.pitch - 2, box), gpu,
-                  words("GPU %d", gpu).text);
+        draw_node(&diagram, pane_part(body, row, gpu * diagram.pitch, diagram.pitch - 2, box), gpu,
+                  short_format("GPU %d", gpu).text);
     row += box;
     if (machine->gpu_count < 2 || !machine_has_node(machine, NODE_NVSWITCH)) {
-        draw_mesh(&plan, row, mesh);
+        draw_mesh(&diagram, row, mesh);
         return;
     }
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
-        draw_drop(&plan, row, drop, centre_of(&plan, gpu), gpu, NODE_NVSWITCH);
-    draw_node(&plan, pane_part(body, row + drop, 0, machine->gpu_count * plan.pitch - 2, 1),
+        draw_drop(&diagram, row, drop, centre_of(&diagram, gpu), gpu, NODE_NVSWITCH);
+    draw_node(&diagram, pane_part(body, row + drop, 0, machine->gpu_count * diagram.pitch - 2, 1),
               NODE_NVSWITCH, "NVSwitch");
 }
 
@@ -257,10 +266,19 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)width;
     int nodes, drops;
-    count_rows(moment_of(scene)->machine, &nodes, &drops);
+    count_rows(context_of(scene)->machine, &nodes, &drops);
     return headed_heights(scene, 1 + MINIMUM(nodes + drops, 6),
-                          MINIMUM(2 + nodes + drops, scene->label ? 7 : 10), 4 + nodes + 4 * drops);
+                          MINIMUM(2 + nodes + drops, scene->race.label ? 7 : 10),
+                          4 + nodes + 4 * drops);
 }
 
-const View topology_view = {"topology",       PHRASE("Topology"), 40,  measure, draw,
-                            narrate_timeline, next_timeline_step, true};
+const View topology_view = {
+    .name = "topology",
+    .title = PHRASE("Topology"),
+    .least_width = 40,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_timeline,
+    .next_change = next_timeline_step,
+    .steps_by_event = true,
+};

@@ -1,11 +1,21 @@
 /* All the warps of the SM at once: a row for each, with its line and the lanes that run it. */
-#include "view/code.h"
+#include "view/query/warps.h"
+#include "base/numbers.h"
+#include "view/narrate/labels.h"
+#include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
+#include "view/query/changes.h"
+#include "view/query/progress.h"
+#include "view/widgets/code.h"
+#include "view/widgets/lane_mask.h"
+#include "view/widgets/legend.h"
+#include "view/widgets/title.h"
+#include "view/widgets/viewport.h"
 
 enum { NUMBER_COLUMNS = 4, COUNT_COLUMNS = 3 };
 
 /* The warp's line of code or, once it has ended, how much it ran; up to column `end`. */
-static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRecord *record,
+static void draw_whereabouts(const ViewContext *at, Pane pane, int end, const WarpRecord *record,
                              const IssueRecord *issue, bool has_ended)
 {
     Span span = instruction_at(at, issue->pc)->span;
@@ -15,14 +25,14 @@ static void draw_whereabouts(const Moment *at, Pane pane, int end, const WarpRec
         draw_mark(code, 0, 0, MARK_DONE);
     } else if (has_ended) {
         pane_format(code, 0, 0, ROLE_DONE, GLYPH_DONE " %s",
-                    issued_words(at, record->issues.count).text);
+                    issued_text(at, record->issues.count).text);
     } else if (span.source) {
         pane_right(pane, 0, left - 1, ROLE_FAINT, "%d", span.line);
         draw_code(code, span.source, span.line, INT32_MAX, false);
     }
 }
 
-static void draw_warp(const Moment *at, Pane pane, int warp)
+static void draw_warp(const ViewContext *at, Pane pane, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
     const IssueRecord *issue = latest_issue(at, warp);
@@ -53,16 +63,16 @@ static void draw_warp(const Moment *at, Pane pane, int warp)
 
 static void draw(const Scene *scene, Pane pane)
 {
-    const Moment *at = moment_of(scene);
+    const ViewContext *at = context_of(scene);
     Counters sum = counters_so_far(at);
-    Words headline = words(
+    ShortString headline = short_format(
         tr(at->phrases, "lane use %d%%"),
-        percent((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
+        percent_of((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
     WarpList warps = warps_on_show(at);
-    Words title = words(tr_count(at->phrases, warps.count, "%d warp on SM %d", "%d warps on SM %d"),
-                        warps.count, at->trace->sm);
-    Pane body = draw_headed(at, pane, title.text,
-                            sum.instructions && !scene->hide_outcome ? headline.text : NULL);
+    ShortString title =
+        short_format(tr_count(at->phrases, warps.count, "%d warp on SM %d", "%d warps on SM %d"),
+                     warps.count, at->trace->sm);
+    Pane body = draw_headed(at, pane, title.text, sum.instructions ? headline.text : NULL);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
     int height = CLAMP(body.height / MAXIMUM(1, warps.count), 1, 3), rows = body.height / height;
@@ -70,7 +80,7 @@ static void draw(const Scene *scene, Pane pane)
     for (int i = 0; i < warps.count; i++)
         if (warps.items[i] == scene->warp)
             followed = i;
-    int first = window_start(followed, rows, warps.count, scene->scroll);
+    int first = first_visible_row(scene, followed, rows, warps.count);
     for (int i = first; i < MINIMUM(warps.count, first + rows); i++)
         draw_warp(at, take_top(&body, height), warps.items[i]);
     array_free(&warps);
@@ -78,21 +88,17 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    int warps = most_resident_warps(moment_of(scene));
-    return headed_heights(scene, 4, scene->label ? 7 : 2 + CLAMP(warps, 2, 8),
+    int warps = most_resident_warps(context_of(scene));
+    return headed_heights(scene, 4, scene->race.label ? 7 : 2 + CLAMP(warps, 2, 8),
                           MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2)));
 }
 
-bool narrate_issue(const Scene *scene, Text *sentence)
-{
-    const Moment *at = moment_of(scene);
-    int latest = trace_issue_at(at->trace, NONE, at->now);
-    if (latest == NONE || at->is_over || at->trace->issues.items[latest].cycle != at->now)
-        return false;
-    const IssueRecord *issue = &at->trace->issues.items[latest];
-    return say(sentence, tr(at->phrases, "%s runs line %d with %s."),
-               warp_words(at, issue->warp).text, line_at(at, issue->pc),
-               lane_words(at, working_lanes(at, issue)).text);
-}
-
-const View warps_view = {"warps", PHRASE("Warps"), 44, measure, draw, narrate_issue, next_issue};
+const View warps_view = {
+    .name = "warps",
+    .title = PHRASE("Warps"),
+    .least_width = 44,
+    .measure = measure,
+    .draw = draw,
+    .narrate = narrate_issue,
+    .next_change = next_issue,
+};

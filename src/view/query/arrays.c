@@ -1,7 +1,10 @@
 /* Finds a launch's arrays, and lays the trace's recent accesses over them. */
 #include "view/query/arrays.h"
 
+#include "view/query/access.h"
+#include "view/query/elements.h"
 #include "view/query/values.h"
+#include "view/query/warps.h"
 
 static void add_array(Arrays *arrays, const char *name, Address address, const DataType *type,
                       uint64_t bytes)
@@ -23,7 +26,7 @@ static void add_array(Arrays *arrays, const char *name, Address address, const D
                 address / WINDOW_BYTES == WINDOW_SHARED / WINDOW_BYTES};
 }
 
-static void add_pointed_to(const Moment *at, Arrays *arrays, const char *name,
+static void add_pointed_to(const ViewContext *at, Arrays *arrays, const char *name,
                            const DataType *element, Address address)
 {
     const Allocation *allocation = memory_find(system_memory(at->system), address);
@@ -32,7 +35,7 @@ static void add_pointed_to(const Moment *at, Arrays *arrays, const char *name,
                   allocation->address + allocation->size - address);
 }
 
-static void add_texture(const Moment *at, Arrays *arrays, const Parameter *parameter)
+static void add_texture(const ViewContext *at, Arrays *arrays, const Parameter *parameter)
 {
     const Texture *texture = parameter_texture(at, parameter);
     const Allocation *allocation =
@@ -48,7 +51,7 @@ static void add_texture(const Moment *at, Arrays *arrays, const Parameter *param
     array->columns = (int64_t)texture->pitch / array->cell_bytes;
 }
 
-static void add_symbols(const Moment *at, Arrays *arrays)
+static void add_symbols(const ViewContext *at, Arrays *arrays)
 {
     const Function *kernel = at->launch->kernel;
     array_each (index, &kernel->shared_symbols) {
@@ -65,7 +68,7 @@ static void add_symbols(const Moment *at, Arrays *arrays)
     }
 }
 
-Arrays arrays_of(const Moment *at)
+Arrays arrays_of(const ViewContext *at)
 {
     Arrays arrays = {0};
     for (int i = 0; !at->launch && at->script && i < at->script->buffers.count; i++)
@@ -91,15 +94,6 @@ bool arrays_have_shared(const Arrays *arrays)
     return false;
 }
 
-Words arrays_remark(const Moment *at)
-{
-    bool has_others = at->whole_run && at->whole_run->sms_used > 1;
-    if (has_others && at->scene->is_introductory)
-        return words("%s", tr(at->phrases, "marked for some blocks only"));
-    return has_others ? words(tr(at->phrases, "marked for SM %d only"), at->trace->sm)
-                      : (Words){""};
-}
-
 /* A fetch is recorded at the address that the caches see, which may be in a tile. */
 static uint64_t texel_offset(const Texture *texture, Address address)
 {
@@ -110,7 +104,7 @@ static uint64_t texel_offset(const Texture *texture, Address address)
            (uint64_t)(texel % width * texture_texel_bytes(texture));
 }
 
-int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *access, int lane)
+int64_t array_cell(const ViewContext *at, const Array *array, const AccessRecord *access, int lane)
 {
     Address address = access_lanes(at, access)[lane].address;
     uint64_t offset = array->texture && access_is_fetch(at, access)
@@ -120,7 +114,7 @@ int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *acc
     return cell < (uint64_t)array->cells ? (int64_t)cell : NONE;
 }
 
-static bool may_touch(const Moment *at, const Array *array, const AccessRecord *access)
+static bool may_touch(const ViewContext *at, const Array *array, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
     const WarpRecord *warp = &at->trace->warps.items[issue->warp];
@@ -131,12 +125,12 @@ static bool may_touch(const Moment *at, const Array *array, const AccessRecord *
                 NONE);
 }
 
-static bool is_current(const Moment *at, const AccessRecord *access)
+static bool is_current(const ViewContext *at, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
     const IssueRecord *latest = latest_issue(at, issue->warp);
     if (at->is_over || at->now >= at->trace->warps.items[issue->warp].end ||
-        issue->cycle < at->scene->axis_start)
+        issue->cycle < at->scene->axis.start)
         return false;
     return at->now <= issue->done ||
            (line_at(at, latest->pc) == line_at(at, issue->pc) && latest->pc >= issue->pc &&
@@ -145,10 +139,11 @@ static bool is_current(const Moment *at, const AccessRecord *access)
                 latest->pc - issue->pc);
 }
 
-void array_touches(const Moment *at, const Array *array, int64_t first, int count, Touch *touches)
+void array_touches(const ViewContext *at, const Array *array, int64_t first, int count,
+                   CellAccess *touches)
 {
     memset(touches, 0, (size_t)count * sizeof *touches);
-    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    int issued = access_count_at(at->trace, at->revealed);
     for (int i = MAXIMUM(0, issued - RECENT_ACCESSES); i < issued; i++) {
         const AccessRecord *access = &at->trace->accesses.items[i];
         if (!may_touch(at, array, access))
@@ -160,20 +155,20 @@ void array_touches(const Moment *at, const Array *array, int64_t first, int coun
                  part++) {
                 if (cell + part < first || cell + part >= first + count)
                     continue;
-                Touch *touch = &touches[cell + part - first];
+                CellAccess *touch = &touches[cell + part - first];
                 LaneMask own =
                     current && access_issue(at, access)->warp == at->warp ? (LaneMask)1 << lane : 0;
-                *touch = (Touch){writes ? USE_WRITE : USE_READ, current,
-                                 touch->was_written || writes, touch->lanes | own,
-                                 part ? touch->value : access_lanes(at, access)[lane].value};
+                *touch = (CellAccess){writes ? USE_WRITE : USE_READ, current,
+                                      touch->was_written || writes, touch->lanes | own,
+                                      part ? touch->value : access_lanes(at, access)[lane].value};
             }
         }
     }
 }
 
-int64_t array_focus(const Moment *at, const Array *array)
+int64_t array_focus(const ViewContext *at, const Array *array)
 {
-    int issued = at->scene->hide_outcome ? 0 : access_count_at(at->trace, at->now);
+    int issued = access_count_at(at->trace, at->revealed);
     for (int i = issued - 1; i >= MAXIMUM(0, issued - RECENT_ACCESSES); i--) {
         const AccessRecord *access = &at->trace->accesses.items[i];
         const IssueRecord *issue = access_issue(at, access);
@@ -185,8 +180,8 @@ int64_t array_focus(const Moment *at, const Array *array)
 }
 
 /* Shared memory goes with its block; after that, the trace still knows what was put there. */
-bool array_value(const Moment *at, const Array *array, int64_t cell, const Touch *touch, int width,
-                 Words *out)
+bool array_value(const ViewContext *at, const Array *array, int64_t cell, const CellAccess *touch,
+                 int width, ShortString *out)
 {
     uint64_t offset = (uint64_t)cell * (uint64_t)array->cell_bytes, bytes = 0;
     const DataType *scalar = type_part(&array->type, offset, 0, NULL);
@@ -208,6 +203,6 @@ bool array_value(const Moment *at, const Array *array, int64_t cell, const Touch
     } else {
         return false;
     }
-    *out = value_words(scalar->value, scalar_bits(scalar->value, &bytes), width);
+    *out = value_text(scalar->value, scalar_bits(scalar->value, &bytes), width);
     return true;
 }

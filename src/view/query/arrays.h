@@ -1,7 +1,9 @@
 /* The arrays that a kernel can reach, with their values and what the lanes do to them now. */
 #pragma once
 
-#include "view/query/access.h"
+#include "base/short_string.h"
+#include "memory/texture.h"
+#include "view/query/context.h"
 
 enum { MAX_ARRAYS = 8 };
 
@@ -22,28 +24,27 @@ typedef struct Arrays {
     int count;
 } Arrays;
 
-typedef enum { USE_NONE, USE_READ, USE_WRITE } Use;
+typedef enum { USE_NONE, USE_READ, USE_WRITE } CellUse;
 
-typedef struct Touch {
-    Use use;         /* The latest. */
+typedef struct CellAccess {
+    CellUse use;     /* The latest. */
     bool is_current; /* The latest is under way, or is the last that its warp made. */
     bool was_written;
     LaneMask lanes; /* Of the followed warp, in a current use. */
     uint64_t value; /* As last read or written. */
-} Touch;
+} CellAccess;
 
 /* The followed launch's arguments and symbols; without a launch, the script's buffers. */
-Arrays arrays_of(const Moment *at);
+Arrays arrays_of(const ViewContext *at);
 
 bool arrays_have_shared(const Arrays *arrays);
-/* "marked for SM 0" where other SMs touch the arrays unseen; else empty. */
-Words arrays_remark(const Moment *at);
 /* The cell that a lane's address falls in; NONE if it is not in the array. */
-int64_t array_cell(const Moment *at, const Array *array, const AccessRecord *access, int lane);
+int64_t array_cell(const ViewContext *at, const Array *array, const AccessRecord *access, int lane);
 /* Fills in what the recent accesses did to cells [first, first + count). */
-void array_touches(const Moment *at, const Array *array, int64_t first, int count, Touch *touches);
+void array_touches(const ViewContext *at, const Array *array, int64_t first, int count,
+                   CellAccess *touches);
 /* The cell of the selected lane in the latest access to the array, or 0. */
-int64_t array_focus(const Moment *at, const Array *array);
+int64_t array_focus(const ViewContext *at, const Array *array);
 /* False where the value is not known. */
-bool array_value(const Moment *at, const Array *array, int64_t cell, const Touch *touch, int width,
-                 Words *out);
+bool array_value(const ViewContext *at, const Array *array, int64_t cell, const CellAccess *touch,
+                 int width, ShortString *out);

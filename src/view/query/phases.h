@@ -1,7 +1,8 @@
 /* A copy or a launch, cut into the phases that a timeline shows. */
 #pragma once
 
-#include "view/parts.h"
+#include "base/phrases.h"
+#include "system/system.h"
 
 /* The most useful comes first. */
 typedef enum {
@@ -14,23 +15,22 @@ typedef enum {
     PHASE_BLOCKED,
     PHASE_FAILURE,
     PHASE_COUNT
-} Phase;
+} ActivityPhase;
 
-typedef struct Stretch {
-    Phase phase;
+typedef struct PhaseSpan {
+    ActivityPhase phase;
     Cycle from, to;
-} Stretch;
+} PhaseSpan;
 
-enum { MAX_STRETCHES = 8 };
+enum { MAX_PHASE_SPANS = 8 };
 
-typedef struct Stretches {
-    Stretch items[MAX_STRETCHES];
+typedef struct PhaseSpans {
+    PhaseSpan items[MAX_PHASE_SPANS];
     int count;
-} Stretches;
+} PhaseSpans;
 
 /* None of them is empty. One that has not ended lasts until NEVER. */
-Stretches stretches_of(const Machine *machine, const Activity *activity);
-bool phase_is_on_host(Phase phase);
-Mark phase_mark(Phase phase);
+PhaseSpans phase_spans(const Machine *machine, const Activity *activity);
+bool phase_is_on_host(ActivityPhase phase);
 /* For tr(). */
-const char *phase_name(Phase phase);
+const char *phase_name(ActivityPhase phase);

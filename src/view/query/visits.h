@@ -2,11 +2,11 @@
  * ran each. A loop appears once for every turn. */
 #pragma once
 
-#include "view/query/moment.h"
+#include "view/query/context.h"
 
 enum { MAX_SPLIT_DEPTH = 3 }; /* Deeper splits get no bracket of their own. */
 
-typedef struct Visit {
+typedef struct LineVisit {
     const Source *source;
     int line;
     LaneMask lanes;   /* None on a line that was skipped or lies ahead. */
@@ -16,12 +16,12 @@ typedef struct Visit {
     int joins;   /* How many of them end here. */
     bool splits; /* A new one opens here. */
     bool is_ahead;
-} Visit;
+} LineVisit;
 
-typedef struct Visits {
-    ARRAY(Visit) list;
+typedef struct LineVisits {
+    ARRAY(LineVisit) list;
     int current; /* Of the latest issue, or NONE. */
-} Visits;
+} LineVisits;
 
 /* Of the followed warp; release the list with array_free(). */
-Visits visits_of(const Moment *at);
+LineVisits visits_of(const ViewContext *at);

@@ -1,0 +1,17 @@
+/* The profile for people, and its parts. */
+#pragma once
+
+#include "analysis/profile.h"
+#include "cli/page.h"
+
+/* Traffic above this many times the ideal, or less than this share of lanes, gets a warning. */
+#define NOTABLE_EXCESS 1.2
+#define POOR_LANE_SHARE 0.75
+
+void report_profile(Page *page, const Profile *profile);
+
+/* Each is in the file of its name. */
+void report_launch(Page *page, const Profile *profile, const LaunchProfile *launch);
+void report_listing(Page *page, const Profile *profile, const LaunchProfile *launch);
+void report_roofline(Page *page, const Profile *profile, const LaunchProfile *const *launches,
+                     int count);

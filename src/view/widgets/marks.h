@@ -1,0 +1,36 @@
+/* The glyph and style of each state, so that it looks the same in every picture. */
+#pragma once
+
+#include "view/canvas/canvas.h"
+#include "view/canvas/glyphs.h"
+#include "view/query/context.h"
+#include "view/query/phases.h"
+
+/* A state as it is drawn. */
+typedef struct Mark {
+    const char *glyph;
+    Style style;
+} Mark;
+
+#define MARK_ACTIVE ((Mark){GLYPH_ACTIVE, ROLE_ACTIVE})
+#define MARK_RAN ((Mark){GLYPH_RAN, ROLE_ACTIVE})
+#define MARK_WAITING ((Mark){GLYPH_WAITING, ROLE_WAITING | STYLE_WASHED})
+#define MARK_STALLED ((Mark){GLYPH_STALLED, ROLE_STALLED})
+#define MARK_DELAYED ((Mark){GLYPH_DELAYED, ROLE_FAINT})
+#define MARK_BARRIER ((Mark){GLYPH_BARRIER, ROLE_SERIES_3})
+#define MARK_DONE ((Mark){GLYPH_DONE, ROLE_DONE})
+#define MARK_IDLE ((Mark){GLYPH_IDLE, ROLE_IDLE})
+#define MARK_OVERHEAD ((Mark){GLYPH_OVERHEAD, ROLE_WASTED})
+#define MARK_EMPTY ((Mark){GLYPH_EMPTY, ROLE_WASTED})
+#define MARK_READ ((Mark){GLYPH_READ, ROLE_READ})
+#define MARK_WRITE ((Mark){GLYPH_WRITE, ROLE_WRITE})
+
+int draw_mark(Pane pane, int row, int column, Mark mark);
+Mark state_mark(const StateRecord *state);
+/* Done, being served or waiting, while pass `current` is served. */
+Mark pass_mark(int current, int pass);
+Role series_role(int64_t number);
+/* The selection's or a highlight's role where one of `lanes` has it; else `style`. */
+Style lane_style(const ViewContext *at, LaneMask lanes, Style style);
+
+Mark phase_mark(ActivityPhase phase);
