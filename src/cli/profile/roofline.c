@@ -4,6 +4,8 @@
 #include "base/numbers.h"
 #include "cli/profile/report.h"
 
+#include <math.h>
+
 /* The columns to the right of the plot are for the numbers of launches that stand at its edge. */
 enum { PLOT_ROWS = 17, PLOT_COLUMNS = 68 };
 
@@ -38,16 +40,24 @@ static void draw_dots(Pane pane, Dot *dots, int count)
     text_free(&numbers);
 }
 
+static RooflinePoint point_of(const LaunchProfile *launch)
+{
+    return roofline_point(&launch->counters, launch->microseconds);
+}
+
 void report_roofline(Page *page, const Profile *profile, const LaunchProfile *const *launches,
                      int count)
 {
-    bool computes = false, is_cached = false;
+    double slowest = INFINITY;
+    bool is_cached = false;
     for (int i = 0; i < count; i++) {
-        const Counters *counters = &launches[i]->counters;
-        computes |= counters->flops > 0;
-        is_cached |= counters->flops > 0 && counters->l1_misses > 0 && dram_bytes(counters) == 0;
+        RooflinePoint point = point_of(launches[i]);
+        if (point.gflops > 0) {
+            slowest = fmin(slowest, point.gflops);
+            is_cached |= isinf(point.intensity) && launches[i]->counters.l1_misses > 0;
+        }
     }
-    if (!computes) {
+    if (isinf(slowest)) {
         page_heading(page, "Roofline", NULL);
         page_prose(page, NULL, 2, ROLE_TEXT, "No launch does floating-point arithmetic.");
         return;
@@ -58,14 +68,16 @@ void report_roofline(Page *page, const Profile *profile, const LaunchProfile *co
                               format_number(roofline_ridge(roofline)).text)
                      .text);
     Pane pane = page_rows(page, PLOT_ROWS + 2);
-    pane_text(take_top(&pane, 1), 0, 2, ROLE_FAINT, "GFLOP/s");
+    Pane top = pane_part(take_top(&pane, 1), 0, 2, PLOT_COLUMNS, 1);
+    pane_text(top, 0, 0, ROLE_FAINT, "GFLOP/s");
+    draw_peak_label(top, roofline);
     pane_centred(take_bottom(&pane, 1), 0, ROLE_FAINT, "FLOPs for each byte of DRAM traffic");
-    Plot plot = draw_roofline(pane_part(pane, 0, 2, PLOT_COLUMNS, pane.height), roofline);
+    Plot plot = draw_roofline(pane_part(pane, 0, 2, PLOT_COLUMNS, pane.height), roofline, slowest);
 
     Dot *dots = arena_array(&page->arena, Dot, count);
     int dot_count = 0;
     for (int i = 0; i < count; i++) {
-        RooflinePoint point = roofline_point(&launches[i]->counters, launches[i]->microseconds);
+        RooflinePoint point = point_of(launches[i]);
         if (point.gflops > 0)
             dots[dot_count++] = (Dot){.row = plot_row(&plot, point.gflops),
                                       .column = plot_column(&plot, roofline_x(&plot, point)),

@@ -34,7 +34,8 @@ static void draw(const Scene *scene, Pane pane)
                             ? PHRASE("Roofline")
                             : PHRASE("Roofline: GFLOP/s against FLOP for each DRAM byte")),
         own.gflops > 0 ? headline.text : NULL);
-    Plot plot = draw_roofline(body, roof);
+    Plot plot = draw_roofline(body, roof, INFINITY);
+    draw_peak_label(pane_part(plot.area, plot.area.height - 1, 0, plot.area.width, 1), roof);
     for (int id = at->launch ? MAXIMUM(0, at->launch->id - MAX_POINTS + 1) : 0;
          at->launch && id <= at->launch->id; id++) {
         const Run *run = system_run(at->system, id);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-Plot draw_roofline(Pane pane, Roofline roofline)
+Plot draw_roofline(Pane pane, Roofline roofline, double least_gflops)
 {
     /* From less than any streaming kernel does, to well beyond the ridge. */
     double ridge = roofline_ridge(roofline), least = 1.0 / 32, most = MAXIMUM(64, 8 * ridge);
@@ -14,7 +14,7 @@ Plot draw_roofline(Pane pane, Roofline roofline)
         .x = {.is_logarithmic = true, .has_values = true, .least = least, .most = most},
         .y = {.is_logarithmic = true,
               .has_values = true,
-              .least = lowest_roof / 2,
+              .least = MINIMUM(least_gflops, lowest_roof / 2),
               .most = roofline.gflops},
     };
     plot_frame(&plot, pane);
@@ -26,9 +26,13 @@ Plot draw_roofline(Pane pane, Roofline roofline)
     plot_line(&plot, ridge, roofline.gflops, most, roofline.gflops, ROLE_SERIES_2);
     plot_point(&plot, ridge, roofline.gflops, (Mark){GLYPH_MARK, ROLE_SERIES_2}, NULL);
     pane_format(plot.area, 0, 0, ROLE_SERIES_1, "DRAM %s", format_rate(roofline.gb_per_s).text);
-    pane_right(plot.area, plot.area.height - 1, plot.area.width, ROLE_SERIES_2, "FP32 %s GFLOP/s",
-               format_number(roofline.gflops).text);
     return plot;
+}
+
+void draw_peak_label(Pane row, Roofline roofline)
+{
+    pane_right(row, 0, row.width, ROLE_SERIES_2, "FP32 %s GFLOP/s",
+               format_number(roofline.gflops).text);
 }
 
 double roofline_x(const Plot *plot, RooflinePoint point)
