@@ -6,12 +6,11 @@
  * not depend on where a caller chose to stop. That is what lets history/ replay a run. */
 #include "system/system.h"
 
+#include "platform/allowance.h"
 #include "system/parts.h"
 #include "system/streams/dispatch.h"
 #include "system/streams/launch.h"
 #include "system/streams/order.h"
-
-#include "platform/allowance.h"
 
 /* What each kind of work costs us, against one timed instruction. */
 enum { FAST_PER_UNIT = 8, HOST_PER_UNIT = 32, BYTES_PER_UNIT = 1024 };
@@ -108,11 +107,12 @@ static Cycle device_next_cycle(const Device *device)
 /* Runs the GPUs towards `last`. Several busy ones go in step, since they may share memory. */
 static void run_gpus(System *system, Cycle last, int64_t effort, Trace *trace)
 {
+    Hardware *hardware = system->hardware;
     Cycle next = NEVER;
     int busy = 0;
     int first = 0;
     for (int i = 0; i < system->options.machine->gpu_count; i++) {
-        Cycle cycle = device_next_cycle(&system->hardware->devices[i]);
+        Cycle cycle = device_next_cycle(&hardware->devices[i]);
         if (cycle != NEVER && busy++ == 0)
             first = i;
         next = MINIMUM(next, cycle);
@@ -120,46 +120,45 @@ static void run_gpus(System *system, Cycle last, int64_t effort, Trace *trace)
     bool is_lively = kernels_may_be_woken(system->streams);
     /* Each may then run only as far as the next cycle in which any of them has work. */
     if (busy > 1)
-        last = CLAMP(next, this_cycle(system->hardware), last);
+        last = CLAMP(next, this_cycle(hardware), last);
     for (int i = 0; i < system->options.machine->gpu_count; i++) {
         /* The busy GPU goes first. It may stop early, and the idle ones then follow it to there. */
         int index = (first + i) % system->options.machine->gpu_count;
-        Device *device = &system->hardware->devices[index];
+        Device *device = &hardware->devices[index];
         device->executor->may_be_woken = is_lively;
         if (!device->sticky_error)
             last = gpu_advance(device->gpu, last, busy == 1 && i == 0 ? &effort : NULL,
                                trace && trace->device == index ? trace : NULL);
     }
-    system->hardware->now = last;
-    system->hardware->is_mid_cycle = false;
+    hardware->now = last;
+    hardware->is_mid_cycle = false;
     launches_collect(system->streams);
 }
 
 bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace)
 {
+    Hardware *hardware = system->hardware;
     /* Keeps the sums below from overflowing. */
     const int64_t most_effort = INT64_C(1) << 50;
     int64_t enough = system_work(system) + CLAMP(effort, 1, most_effort);
-    while (!system->hardware->has_ended && system->hardware->now < last) {
+    while (!hardware->has_ended && hardware->now < last) {
         /* Each round costs at least one unit, even if it simulates nothing that is counted. */
         int64_t left = enough-- - system_work(system);
         if (left <= 0)
             return false;
         StreamOperation *earliest = queue_earliest(system->streams);
         Cycle due = MINIMUM(host_due(system->streams), earliest ? earliest->due : NEVER);
-        if (due <= this_cycle(system->hardware) && !system->hardware->is_stopping) {
+        if (due <= this_cycle(hardware) && !hardware->is_stopping) {
             serve_piece(system, earliest);
             continue;
         }
-        /* Stop before the cycle in which something is due: that is served before the GPUs run
-         * it. */
-        Cycle until = is_finished(system) ? this_cycle(system->hardware) : MINIMUM(last, due - 1);
+        /* Stop short of a cycle in which something is due, which must be served first. */
+        Cycle until = is_finished(system) ? this_cycle(hardware) : MINIMUM(last, due - 1);
         run_gpus(system, until, left, trace);
-        system->hardware->has_ended = is_finished(system);
+        hardware->has_ended = is_finished(system);
         /* A program that returns without waiting loses what its kernels printed, as in CUDA. After
          * a fault that output may explain it. */
-        if (system->hardware->has_ended &&
-            (system->hardware->is_stopping || system->options.script))
+        if (hardware->has_ended && (hardware->is_stopping || system->options.script))
             output_release_held(system->libc);
     }
     return true;

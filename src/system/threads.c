@@ -116,14 +116,15 @@ static void serve_call(System *system, HostThread *thread)
 
 static void stop_thread(System *system, HostThread *thread)
 {
+    Hardware *hardware = system->hardware;
     const Fault *fault = host_lane_fault(thread->lane);
     thread->is_running = false;
     if (fault->kind != FAULT_NONE) {
-        hardware_record_fault(system->hardware, fault);
-        system->hardware->is_stopping = true;
-        system->hardware->exit_status = fault->kind == FAULT_ASSERTION ? EXIT_ABORTED : 1;
-    } else if (thread == &system->hardware->host.callback) {
-        operation_finish(system->streams, system->streams->callback, this_cycle(system->hardware));
+        hardware_record_fault(hardware, fault);
+        hardware->is_stopping = true;
+        hardware->exit_status = fault->kind == FAULT_ASSERTION ? EXIT_ABORTED : 1;
+    } else if (thread == &hardware->host.callback) {
+        operation_finish(system->streams, system->streams->callback, this_cycle(hardware));
     }
 }
 

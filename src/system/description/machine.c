@@ -1,6 +1,8 @@
 /* The fields of a machine's description that lie outside the GPU, and conversions of units. */
 #include "system/description/machine.h"
 
+#include "base/message.h"
+
 #include <math.h>
 
 static const char *const topologies[] = {"none", "mesh", "cube", "switch", NULL};
@@ -52,13 +54,13 @@ const char *machine_problem(const Machine *machine)
 {
     const NvlinkSpec *nvlink = &machine->nvlink;
     if (nvlink->topology != NVLINK_NONE && (nvlink->links == 0 || nvlink->gb_per_s < 0.01))
-        return "nvlink.topology needs nvlink.links and nvlink.gb_per_s above 0";
+        return MESSAGE("nvlink.topology needs nvlink.links and nvlink.gb_per_s above 0");
     if (nvlink->topology == NVLINK_MESH && nvlink->links < machine->gpu_count - 1)
-        return "a mesh needs nvlink.links to be at least gpus - 1: one for each other GPU";
+        return MESSAGE("a mesh needs nvlink.links to be at least gpus - 1: one for each other GPU");
     if (nvlink->topology == NVLINK_CUBE && nvlink->links < 6)
-        return "a cube needs nvlink.links to be at least 6";
+        return MESSAGE("a cube needs nvlink.links to be at least 6");
     if (machine->managed.page_bytes & (machine->managed.page_bytes - 1))
-        return "managed.page_bytes must be a power of two";
+        return MESSAGE("managed.page_bytes must be a power of two");
     return gpu_spec_problem(&machine->gpu);
 }
 

@@ -78,24 +78,24 @@ static const DataType *element_of_pointer(const Program *program, const char *na
 /* (void **pointer, size_t size) */
 static CudaError allocate_kind(Runtime *runtime, const uint64_t *arguments, MemoryKind kind)
 {
+    Hardware *hardware = runtime->hardware;
     uint64_t size = arguments[1];
     /* The pointer is NULL after a failure, and after a request for no bytes. */
     CudaError error = give_word(runtime, arguments[0], 0);
     if (error || size == 0)
         return error;
-    Address address = runtime_allocate(runtime, kind, runtime->hardware->host.current_device, size);
+    Address address = runtime_allocate(runtime, kind, hardware->host.current_device, size);
     if (!address)
         return refuse(runtime, CUDA_OUT_OF_MEMORY,
                       (int64_t)size < 0 ? "there is no room for %llu bytes; did an int overflow?"
                                         : "there is no room for %llu bytes",
                       (unsigned long long)size);
-    Allocation *allocation = memory_find(runtime->hardware->memory, address);
-    allocation->name = name_in_call(runtime->hardware->heap, runtime->hardware->host.call_span);
+    Allocation *allocation = memory_find(hardware->memory, address);
+    allocation->name = name_in_call(hardware->heap, hardware->host.call_span);
     if (allocation->name)
-        allocation->element =
-            element_of_pointer(runtime->hardware->options->program, allocation->name,
-                               runtime->hardware->host.call_span);
-    heap_push(runtime->hardware->heap, &runtime->allocations, address);
+        allocation->element = element_of_pointer(hardware->options->program, allocation->name,
+                                                 hardware->host.call_span);
+    heap_push(hardware->heap, &runtime->allocations, address);
     return give_word(runtime, arguments[0], address);
 }
 

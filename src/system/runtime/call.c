@@ -8,6 +8,7 @@ enum { MAX_FAILURES = 1000 };
 
 CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
 {
+    Hardware *hardware = runtime->hardware;
     runtime->last_error = error;
     if (runtime->failures.count == MAX_FAILURES)
         return error;
@@ -16,13 +17,12 @@ CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
     Message *cause = message_new_list(format, arguments);
     va_end(arguments);
 
-    Heap *heap = runtime->hardware->heap;
+    Heap *heap = hardware->heap;
     Activity *failure = heap_allocate(heap, sizeof *failure);
-    activity_begin(runtime->streams, failure, ACTIVITY_FAILURE,
-                   runtime->hardware->host.current_device);
-    span_assign(&failure->span, runtime->hardware->host.call_span);
-    failure->called = failure->returned = this_cycle(runtime->hardware);
-    failure->start = failure->moving = failure->end = this_cycle(runtime->hardware);
+    activity_begin(runtime->streams, failure, ACTIVITY_FAILURE, hardware->host.current_device);
+    span_assign(&failure->span, hardware->host.call_span);
+    failure->called = failure->returned = this_cycle(hardware);
+    failure->start = failure->moving = failure->end = this_cycle(hardware);
     failure->call = runtime->call_name;
     failure->error = cuda_error_name((int)error);
     failure->cause = memcpy(heap_allocate(heap, message_size(cause)), cause, message_size(cause));

@@ -37,12 +37,13 @@ static CudaError synchronize(Runtime *runtime, const uint64_t *arguments)
 
 static CudaError reset(Runtime *runtime, const uint64_t *arguments)
 {
+    Hardware *hardware = runtime->hardware;
     (void)arguments;
-    int device = runtime->hardware->host.current_device;
+    int device = hardware->host.current_device;
     if (host_retry_after(runtime->streams, device_unfinished(runtime->streams, device)))
         return CUDA_SUCCESS;
     runtime_release_device(runtime, device);
-    memory_reload_symbols(runtime->hardware->memory, runtime->hardware->options->program, device);
+    memory_reload_symbols(hardware->memory, hardware->options->program, device);
     array_each (stream, &runtime->streams->created)
         (*stream)->is_destroyed |= (*stream)->device == device;
     array_each (event, &runtime->events)
@@ -50,8 +51,8 @@ static CudaError reset(Runtime *runtime, const uint64_t *arguments)
     for (int peer = 0; peer < runtime->machine->gpu_count; peer++)
         peer_allow(runtime->streams, peer, false);
     /* After a fault, only a new process can use the GPU again. */
-    if (current_gpu(runtime->hardware)->sticky_error)
-        current_gpu(runtime->hardware)->sticky_error = CUDA_DEVICES_UNAVAILABLE;
+    if (current_gpu(hardware)->sticky_error)
+        current_gpu(hardware)->sticky_error = CUDA_DEVICES_UNAVAILABLE;
     return CUDA_SUCCESS;
 }
 

@@ -51,13 +51,14 @@ static CudaError describe_error(Runtime *runtime, const uint64_t *arguments)
 /* (const char *call, int code, const char *problem): a refusal that the header has decided on. */
 static CudaError refuse_for_header(Runtime *runtime, const uint64_t *arguments)
 {
-    ServiceCall call = {.hardware = runtime->hardware,
-                        .request = host_lane_trap(runtime->hardware->host.running->lane)};
+    Hardware *hardware = runtime->hardware;
+    ServiceCall call = {.hardware = hardware,
+                        .request = host_lane_trap(hardware->host.running->lane)};
     Text name = {0};
     Text problem = {0};
     if (service_read_string(&call, arguments[0], &name) &&
         service_read_string(&call, arguments[2], &problem)) {
-        runtime->call_name = heap_string(runtime->hardware->heap, text_string(&name));
+        runtime->call_name = heap_string(hardware->heap, text_string(&name));
         refuse(runtime, (CudaError)arguments[1], "%s", text_string(&problem));
     }
     text_free(&name);

@@ -43,8 +43,9 @@ uint64_t registered_room(const Runtime *runtime, Address address)
 /* (void *pointer, size_t size, unsigned flags) */
 static CudaError host_register(Runtime *runtime, const uint64_t *arguments)
 {
+    Hardware *hardware = runtime->hardware;
     Address start = arguments[0];
-    Allocation *allocation = memory_find(runtime->hardware->memory, start);
+    Allocation *allocation = memory_find(hardware->memory, start);
     if (arguments[1] == 0)
         return refuse(runtime, CUDA_INVALID_VALUE, "the size is 0");
     if (arguments[2] > REGISTER_ALL_FLAGS)
@@ -60,9 +61,9 @@ static CudaError host_register(Runtime *runtime, const uint64_t *arguments)
         return refuse(runtime, CUDA_ALREADY_REGISTERED, "the memory is already pinned");
     allocation->kind = MEMORY_PINNED;
     watch_far_memory(runtime->streams);
-    heap_push(runtime->hardware->heap, &runtime->registrations,
-              (Registration){
-                  .start = start, .size = size, .device = runtime->hardware->host.current_device});
+    heap_push(
+        hardware->heap, &runtime->registrations,
+        (Registration){.start = start, .size = size, .device = hardware->host.current_device});
     return CUDA_SUCCESS;
 }
 

@@ -28,7 +28,8 @@ static bool can_start(const StreamOperation *operation)
 
 void operation_serve(Streams *streams, StreamOperation *operation)
 {
-    assert(is_unfinished(operation) && operation->due <= this_cycle(streams->hardware));
+    Hardware *hardware = streams->hardware;
+    assert(is_unfinished(operation) && operation->due <= this_cycle(hardware));
     if (operation->phase == PHASE_QUEUED) {
         if (!can_start(operation)) {
             /* operation_finish() makes it due again when something ends. */
@@ -37,19 +38,17 @@ void operation_serve(Streams *streams, StreamOperation *operation)
         }
         if (operation->engine)
             *operation->engine = operation;
-        operation->activity.start = this_cycle(streams->hardware);
+        operation->activity.start = this_cycle(hardware);
     }
     /* A GPU that has faulted starts nothing more, though a copy that is under way ends. */
-    bool has_failed = streams->hardware->devices[operation->activity.device].sticky_error;
+    bool has_failed = hardware->devices[operation->activity.device].sticky_error;
     bool is_dropped = operation->phase == PHASE_QUEUED || operation->kind == OPERATION_LAUNCH;
     if (has_failed && is_dropped) {
-        operation_finish(streams, operation, this_cycle(streams->hardware));
+        operation_finish(streams, operation, this_cycle(hardware));
         return;
     }
     switch (operation->kind) {
-    case OPERATION_MARKER:
-        operation_finish(streams, operation, this_cycle(streams->hardware));
-        break;
+    case OPERATION_MARKER: operation_finish(streams, operation, this_cycle(hardware)); break;
     case OPERATION_TRANSFER: transfer_serve(streams, operation); break;
     case OPERATION_LAUNCH: launch_serve(streams, operation); break;
     case OPERATION_PREFETCH: prefetch_serve(streams, operation); break;

@@ -49,10 +49,10 @@ void watch_far_memory(Streams *streams)
 
 void peer_allow(Streams *streams, int peer, bool is_allowed)
 {
-    DeviceQueues *device = &streams->devices[streams->hardware->host.current_device];
+    Hardware *hardware = streams->hardware;
+    DeviceQueues *device = &streams->devices[hardware->host.current_device];
     assert(peer >= 0 && peer < streams->machine->gpu_count);
     device->peers = (device->peers & ~(1U << peer)) | (unsigned)is_allowed << peer;
-    memory_allow_peer(streams->hardware->memory, streams->hardware->host.current_device, peer,
-                      is_allowed);
+    memory_allow_peer(hardware->memory, hardware->host.current_device, peer, is_allowed);
     watch_far_memory(streams);
 }

@@ -56,20 +56,21 @@ static CudaError error_of_fault(FaultKind kind)
 /* Stops a GPU after its executor's fault, which every later call then reports. */
 static void device_fail(Streams *streams, int device)
 {
-    const Fault *fault = &streams->hardware->devices[device].executor->fault;
+    Hardware *hardware = streams->hardware;
+    const Fault *fault = &hardware->devices[device].executor->fault;
     CudaError error = error_of_fault(fault->kind);
-    hardware_record_fault(streams->hardware, fault);
-    streams->hardware->devices[device].sticky_error = error ? error : CUDA_TIMEOUT;
+    hardware_record_fault(hardware, fault);
+    hardware->devices[device].sticky_error = error ? error : CUDA_TIMEOUT;
     /* A program can still check the error and go on. A script cannot, and a hang has no error. */
-    if (!error || streams->hardware->options->script) {
-        streams->hardware->is_stopping = true;
-        streams->hardware->exit_status = 1;
+    if (!error || hardware->options->script) {
+        hardware->is_stopping = true;
+        hardware->exit_status = 1;
         return;
     }
     /* Its launches become due at once, and operation_serve() drops them. */
     array_each (operation, &streams->front)
         if ((*operation)->activity.device == device && (*operation)->kind == OPERATION_LAUNCH)
-            (*operation)->due = this_cycle(streams->hardware);
+            (*operation)->due = this_cycle(hardware);
 }
 
 bool kernels_may_be_woken(const Streams *streams)
@@ -108,19 +109,20 @@ static void watch_sample(Streams *streams, StreamOperation *operation)
 
 static void start_blocks(Streams *streams, StreamOperation *operation)
 {
+    Hardware *hardware = streams->hardware;
     Device *device = device_of(streams, operation);
     Run *run = operation->activity.run;
     operation->phase = PHASE_MOVING;
-    operation->activity.moving = this_cycle(streams->hardware);
+    operation->activity.moving = this_cycle(hardware);
     races_begin_launch(streams, operation);
     if (!launch_is_worth_timing(streams, &run->launch)) {
-        run->start = this_cycle(streams->hardware);
+        run->start = this_cycle(hardware);
         start_fast(streams, operation);
         return;
     }
-    if (streams->hardware->options->cold_caches)
+    if (hardware->options->cold_caches)
         gpu_empty_caches(device->gpu);
-    gpu_submit(device->gpu, run, this_cycle(streams->hardware));
+    gpu_submit(device->gpu, run, this_cycle(hardware));
     operation->launch.is_on_gpu = true;
     operation->launch.began_at = device->executor->instructions;
     watch_sample(streams, operation);
@@ -147,12 +149,13 @@ static void cache_store(void *gpu, Address address)
 
 static void run_fast_piece(Streams *streams, StreamOperation *operation)
 {
-    const SystemOptions *options = streams->hardware->options;
+    Hardware *hardware = streams->hardware;
+    const SystemOptions *options = hardware->options;
     Executor *executor = device_of(streams, operation)->executor;
     FastRun *fast = operation->launch.fast;
     assert(fast && !streams->fast_launch);
     int64_t before = executor->instructions;
-    executor->now = this_cycle(streams->hardware);
+    executor->now = this_cycle(hardware);
     executor->may_be_woken = kernels_may_be_woken(streams);
     streams->fast_launch = operation;
     /* The next launch will be timed, and must find this one's results in the cache. */
@@ -163,11 +166,11 @@ static void run_fast_piece(Streams *streams, StreamOperation *operation)
     FastStop stop = fast_run_advance(fast, options->sanitize ? SANITIZED_PIECE : FAST_PIECE);
     executor->note_store = NULL;
     streams->fast_launch = NULL;
-    streams->hardware->work.fast_instructions += executor->instructions - before;
+    hardware->work.fast_instructions += executor->instructions - before;
 
     bool is_overdue =
         (options->max_instructions &&
-         hardware_instructions(streams->hardware) > options->max_instructions) ||
+         hardware_instructions(hardware) > options->max_instructions) ||
         (options->max_launch_cycles && fast_run_estimate(fast) > options->max_launch_cycles);
     if (stop == FAST_PAUSED && is_overdue)
         fast_run_raise_endless(fast);
@@ -181,18 +184,18 @@ static void run_fast_piece(Streams *streams, StreamOperation *operation)
         operation->launch.fast = NULL;
     } else {
         /* Time goes on, since the kernel may be waiting for the clock or for the host. */
-        operation->due =
-            MAXIMUM(this_cycle(streams->hardware) + 1, run->start + run->cycles + cycles);
+        operation->due = MAXIMUM(this_cycle(hardware) + 1, run->start + run->cycles + cycles);
     }
 }
 
 void launch_serve(Streams *streams, StreamOperation *operation)
 {
-    const Script *script = streams->hardware->options->script;
+    Hardware *hardware = streams->hardware;
+    const Script *script = hardware->options->script;
     switch (operation->phase) {
     case PHASE_QUEUED:
         operation->phase = PHASE_SETUP;
-        operation->due = this_cycle(streams->hardware);
+        operation->due = this_cycle(hardware);
         if (!script || !script->instant_launches)
             operation->due +=
                 machine_cycles(streams->machine, streams->machine->host.launch_setup_us);
@@ -205,23 +208,24 @@ void launch_serve(Streams *streams, StreamOperation *operation)
             run_fast_piece(streams, operation);
         break;
     default:
-        operation->activity.run->end = this_cycle(streams->hardware);
-        operation_finish(streams, operation, this_cycle(streams->hardware));
+        operation->activity.run->end = this_cycle(hardware);
+        operation_finish(streams, operation, this_cycle(hardware));
         break;
     }
 }
 
 void launches_collect(Streams *streams)
 {
+    Hardware *hardware = streams->hardware;
     for (int i = 0; i < streams->machine->gpu_count; i++)
-        if (streams->hardware->devices[i].executor->fault.kind != FAULT_NONE &&
-            !streams->hardware->devices[i].sticky_error)
+        if (hardware->devices[i].executor->fault.kind != FAULT_NONE &&
+            !hardware->devices[i].sticky_error)
             device_fail(streams, i);
     /* Backwards, since finishing an operation may remove it from the array. */
     for (int i = streams->front.count - 1; i >= 0; i--) {
         StreamOperation *operation = streams->front.items[i];
         const Run *run = operation->activity.run;
-        if (!run || !operation->launch.is_on_gpu || run->end > streams->hardware->now)
+        if (!run || !operation->launch.is_on_gpu || run->end > hardware->now)
             continue;
         operation->activity.moving = run->start;
         estimate_learn(streams, run);

@@ -40,12 +40,13 @@ bool host_retry_after(Streams *streams, StreamOperation *operation)
 
 void host_wake(Streams *streams, const StreamOperation *ended)
 {
-    HostThread *thread = &streams->hardware->host.main;
-    const Script *script = streams->hardware->options->script;
+    Hardware *hardware = streams->hardware;
+    HostThread *thread = &hardware->host.main;
+    const Script *script = hardware->options->script;
     if (streams->host.awaits != ended)
         return;
     /* The host learns of the end only when the news has crossed the link. */
-    Cycle news = this_cycle(streams->hardware);
+    Cycle news = this_cycle(hardware);
     if (!script || !script->instant_launches || ended->kind == OPERATION_TRANSFER)
         news += machine_cycles(streams->machine, streams->machine->pcie.latency_us);
     thread->clock = fmax(thread->clock, (double)news);

@@ -5,16 +5,17 @@
 /* A callback is in order with its stream, and may tell the host of that in ways that are unseen. */
 void races_place_host(Streams *streams, const HostThread *thread)
 {
-    if (!streams->hardware->sanitizer)
+    Hardware *hardware = streams->hardware;
+    if (!hardware->sanitizer)
         return;
-    bool is_in_order = thread != &streams->hardware->host.main || streams->operation_count == 0;
+    bool is_in_order = thread != &hardware->host.main || streams->operation_count == 0;
     /* Counted from the latest operation. For the main thread, only what it waited for has ended. */
     Past past = {.serial = MAXIMUM(streams->operation_count - 1, 0),
                  .ended = is_in_order ? UINT64_MAX : 0};
     past_join(&past, streams->host.past);
-    footprints_place_host(streams->hardware->sanitizer, past);
-    if (thread != &streams->hardware->host.main)
-        footprints_excuse(streams->hardware->sanitizer);
+    footprints_place_host(hardware->sanitizer, past);
+    if (thread != &hardware->host.main)
+        footprints_excuse(hardware->sanitizer);
 }
 
 /* Without streams, and without memory that the host can reach too, everything is in order. */
@@ -35,16 +36,17 @@ static bool has_failed(const Streams *streams, const StreamOperation *operation)
 /* NULL where there is nothing to check. */
 static Footprint *begin(Streams *streams, const StreamOperation *operation, const char *name)
 {
+    Hardware *hardware = streams->hardware;
     const Activity *activity = &operation->activity;
-    if (!streams->hardware->sanitizer || !can_race(streams) || has_failed(streams, operation))
+    if (!hardware->sanitizer || !can_race(streams) || has_failed(streams, operation))
         return NULL;
     Task task = {.name = name,
                  .kernel = activity->run ? activity->run->launch.kernel : NULL,
-                 .span = streams->hardware->options->script ? (Span){0} : activity->span,
+                 .span = hardware->options->script ? (Span){0} : activity->span,
                  .device = activity->device,
                  .stream = activity->stream,
                  .past = operation->past};
-    return footprint_begin(streams->hardware->sanitizer, &task);
+    return footprint_begin(hardware->sanitizer, &task);
 }
 
 void races_begin_launch(Streams *streams, StreamOperation *operation)
@@ -54,12 +56,12 @@ void races_begin_launch(Streams *streams, StreamOperation *operation)
 
 void races_end_launch(Streams *streams, StreamOperation *operation)
 {
+    Hardware *hardware = streams->hardware;
     Launch *launch = &operation->activity.run->launch;
     if (launch->footprint && has_failed(streams, operation))
-        footprints_excuse(streams->hardware->sanitizer);
+        footprints_excuse(hardware->sanitizer);
     if (launch->footprint)
-        footprint_end(streams->hardware->sanitizer, launch->footprint,
-                      this_cycle(streams->hardware));
+        footprint_end(hardware->sanitizer, launch->footprint, this_cycle(hardware));
     launch->footprint = NULL;
 }
 

@@ -31,7 +31,8 @@ static uint64_t shape_bytes(const CopyShape *shape)
 /* A range that was freed while its copy was queued is left alone. */
 static void move_rows(Streams *streams, int device, const CopyShape *shape, uint8_t fill_value)
 {
-    Memory *memory = streams->hardware->memory;
+    Hardware *hardware = streams->hardware;
+    Memory *memory = hardware->memory;
     for (uint64_t z = 0; z < shape->depth; z++) {
         for (uint64_t y = 0; y < shape->height; y++) {
             Address to = row_address(&shape->to, y, z);
@@ -41,8 +42,8 @@ static void move_rows(Streams *streams, int device, const CopyShape *shape, uint
                 memory_fill(memory, device, to, fill_value, shape->width);
         }
     }
-    hardware_check_memory(streams->hardware, streams->hardware->host.call_span);
-    streams->hardware->work.bytes_moved += (int64_t)shape_bytes(shape);
+    hardware_check_memory(hardware, hardware->host.call_span);
+    hardware->work.bytes_moved += (int64_t)shape_bytes(shape);
 }
 
 static StreamOperation *transfer_add(Streams *streams, Stream *stream, const CopyShape *shape,
@@ -256,21 +257,22 @@ static void set_up(Streams *streams, StreamOperation *operation)
 
 static void complete(Streams *streams, StreamOperation *operation)
 {
+    Hardware *hardware = streams->hardware;
     Activity *copy = &operation->activity;
     const CopyShape *shape = &operation->transfer.shape;
     races_add_transfer(streams, operation);
     move_rows(streams, operation->transfer.symbol_device, shape, operation->transfer.fill_value);
     if (operation->transfer.owns_source)
-        memory_release(streams->hardware->memory, shape->from.address, copy->span);
+        memory_release(hardware->memory, shape->from.address, copy->span);
     if (copy->direction == DIRECTION_TO_HOST && copy->is_staged)
-        copy->staging_end = this_cycle(streams->hardware);
+        copy->staging_end = this_cycle(hardware);
     /* What is copied to a GPU passes through its cache, where the next kernel may find it. */
-    if (copy->direction != DIRECTION_TO_HOST && streams->hardware->options->timed) {
+    if (copy->direction != DIRECTION_TO_HOST && hardware->options->timed) {
         int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
         Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
-        gpu_note_write(streams->hardware->devices[device].gpu, copy->to, end - shape->to.address);
+        gpu_note_write(hardware->devices[device].gpu, copy->to, end - shape->to.address);
     }
-    operation_finish(streams, operation, this_cycle(streams->hardware));
+    operation_finish(streams, operation, this_cycle(hardware));
 }
 
 void transfer_serve(Streams *streams, StreamOperation *operation)
