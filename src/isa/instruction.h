@@ -224,6 +224,7 @@ static inline int instruction_access_bytes(const Instruction *instruction)
 /* Mnemonics. */
 
 /* Fills in op, variant, count, type and from out of a mnemonic such as "atom.add.s32",
- * "cvt.f32.s32" or "tex.2d.v4.f32". Our headers bind functions to instructions this way. */
+ * "cvt.f32.s32" or "tex.2d.v4.f32". Our headers bind functions to instructions this way. False
+ * for one that the machine cannot execute. */
 bool instruction_parse_mnemonic(Instruction *instruction, const char *mnemonic);
 void instruction_format_mnemonic(const Instruction *instruction, Text *out);

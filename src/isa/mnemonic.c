@@ -3,12 +3,12 @@
 #include "isa/arithmetic.h"
 #include "isa/math.h"
 
-typedef struct Spellings {
+typedef struct WordChoices {
     const char *const *items;
     int count;
-} Spellings;
+} WordChoices;
 
-#define SPELLINGS(array) ((Spellings){array, COUNT_OF(array)})
+#define CHOICES(array) ((WordChoices){array, COUNT_OF(array)})
 #define SPELLING(name, ...) FIRST_OF(__VA_ARGS__, unused),
 #define FIRST_OF(first, ...) first
 /* The variants of an opcode that has none: one, which takes no word. */
@@ -24,7 +24,7 @@ static const char *const vector_words[1 + MAX_VECTOR] = {"", "", "v2", "v3", "v4
 OPCODES(X)
 #undef X
 
-static const Spellings variant_words[] = {
+static const WordChoices variant_words[] = {
 #define X(name, ...) {variants_of_##name, COUNT_OF(variants_of_##name)},
     OPCODES(X)
 #undef X
@@ -36,7 +36,7 @@ static bool has_variants(Opcode op)
 }
 
 /* Takes the longest of `words` that fills the text up to a dot or its end, and gives its index. */
-static int take_word(const char **cursor, Spellings words)
+static int take_word(const char **cursor, WordChoices words)
 {
     int found = NONE;
     size_t longest = 0;
@@ -53,7 +53,7 @@ static int take_word(const char **cursor, Spellings words)
     return found;
 }
 
-static int take_word_or(const char **cursor, Spellings words, int otherwise)
+static int take_word_or(const char **cursor, WordChoices words, int otherwise)
 {
     int found = take_word(cursor, words);
     return found == NONE ? otherwise : found;
@@ -63,21 +63,20 @@ bool instruction_parse_mnemonic(Instruction *instruction, const char *mnemonic)
 {
     static const char *const volatile_word[] = {"volatile"}, *const exact_word[] = {"exact"};
     const char *cursor = mnemonic;
-    int op = take_word(&cursor, SPELLINGS(opcode_words));
+    int op = take_word(&cursor, CHOICES(opcode_words));
     if (op == NONE || opcode_has(op, OPCODE_IR_ONLY))
         return false;
     instruction->op = op;
-    instruction->is_volatile = take_word(&cursor, SPELLINGS(volatile_word)) != NONE;
+    instruction->is_volatile = take_word(&cursor, CHOICES(volatile_word)) != NONE;
     for (int i = 0; i < MAXIMUM(instruction_access_count(instruction), 1); i++)
-        instruction->accesses[i].space =
-            take_word_or(&cursor, SPELLINGS(space_words), SPACE_GENERIC);
+        instruction->accesses[i].space = take_word_or(&cursor, CHOICES(space_words), SPACE_GENERIC);
     /* A variant must be spelled out, except that a plain "tex" fetches by index. */
     int otherwise = op == OP_TEXTURE || !has_variants(op) ? 0 : NONE;
     instruction->variant = take_word_or(&cursor, variant_words[op], otherwise);
-    instruction->count = take_word_or(&cursor, SPELLINGS(vector_words), 1);
-    instruction->type = take_word_or(&cursor, SPELLINGS(type_words), VALUE_NONE);
-    instruction->from = take_word_or(&cursor, SPELLINGS(type_words), VALUE_NONE);
-    instruction->is_exact = take_word(&cursor, SPELLINGS(exact_word)) != NONE;
+    instruction->count = take_word_or(&cursor, CHOICES(vector_words), 1);
+    instruction->type = take_word_or(&cursor, CHOICES(type_words), VALUE_NONE);
+    instruction->from = take_word_or(&cursor, CHOICES(type_words), VALUE_NONE);
+    instruction->is_exact = take_word(&cursor, CHOICES(exact_word)) != NONE;
     if (*cursor || instruction->variant == NONE ||
         (op == OP_CONVERT) != (instruction->from != VALUE_NONE))
         return false;

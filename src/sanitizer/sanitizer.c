@@ -247,8 +247,8 @@ typedef enum { SPOTS_FAULTY, SPOTS_ALL_WRITTEN, SPOTS_TO_FOLLOW } SpotsFound;
 
 /* Finds the spots of one access and looks for races there. `is_clean` says that the threads hold no
  * uninitialised value, so that their local memory needs no look. */
-ALWAYS_INLINE SpotsFound visit_spots(Step *step, const Op *op, const Effect *effect, bool is_clean,
-                                     Spot *spots)
+static SpotsFound visit_spots(Step *step, const Op *op, const Effect *effect, bool is_clean,
+                              Spot *spots)
 {
     const WarpAccess *access = &effect->accesses[op->access];
     Region *last = op->region;

@@ -88,12 +88,14 @@ ALWAYS_INLINE void advance(Warp *warp, int pc)
 }
 
 /* Before the access, which may overwrite its own address. */
-static void note_addresses(Step *step, const Op *op, Effect *effect)
+ALWAYS_INLINE void note_addresses(Step *step, const Op *op, Effect *effect)
 {
     WarpAccess *access = &effect->accesses[effect->access_count++];
-    for (int half = step->engine->halves - 1; half >= 0; half--) {
-        step_enter_half(step, half);
-        widen_addresses(op, step_row(step, op->operands[0]), access->addresses + step->first_lane);
+    widen_addresses(op, step_row(step, op->operands[0]), access->addresses);
+    if (step->engine->halves > 1) {
+        step_enter_half(step, 1);
+        widen_addresses(op, step_row(step, op->operands[0]), access->addresses + ROW_LANES);
+        step_enter_half(step, 0);
     }
     access->mode = op->mode;
     access->bytes = op->access_bytes;

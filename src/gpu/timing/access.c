@@ -353,14 +353,17 @@ void book_access(Gpu *gpu, Issue *issue)
     const Effect *effect = &issue->effect;
     const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
     /* With its lanes all off, it still takes a turn. */
-    if (!effect->executed && instruction->space == SPACE_SHARED)
-        book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
-                    ticks_of(gpu->spec->shared.pass_cycles));
+    if (!effect->executed) {
+        if (instruction->space == SPACE_SHARED)
+            book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
+                        ticks_of(gpu->spec->shared.pass_cycles));
+        return;
+    }
     /* Last first: a copy reads, and its write starts when the data has come. */
-    for (int i = effect->access_count - 1; i >= 0; i--) {
-        issue->access = &effect->accesses[i];
+    for (issue->access = &effect->accesses[effect->access_count - 1];; issue->access--) {
         book_request(gpu, issue, instruction);
-        if (i > 0)
-            issue->start = issue->result.until;
+        if (issue->access == effect->accesses)
+            return;
+        issue->start = issue->result.until;
     }
 }

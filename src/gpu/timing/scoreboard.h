@@ -47,7 +47,8 @@ static inline Wait scoreboard_unpack(const Scoreboard *board, Pending pending)
 static inline Wait scoreboard_wait(const Scoreboard *board, const Cost *cost, int first)
 {
     Pending pending = cost->waits_for_all ? board->latest : 0;
-    for (int i = first; i < cost->register_count; i++)
-        pending = MAXIMUM(pending, board->registers[cost->registers[i]]);
+    const int *end = cost->registers + cost->register_count;
+    for (const int *each = cost->registers + first; each < end; each++)
+        pending = MAXIMUM(pending, board->registers[*each]);
     return scoreboard_unpack(board, pending);
 }
