@@ -201,7 +201,7 @@ struct grid_group {
     __device_inline__ static dim3 group_dim() { return gridDim; }
     __device_inline__ static dim3 dim_blocks() { return gridDim; }
     __device_inline__ static bool is_valid() { return false; } /* No launch is cooperative. */
-    __device__ void sync() const __unsupported__("synchronising a whole grid");
+    __device__ void sync() const __unsupported__("synchronising a whole grid is not supported");
 };
 
 __device_inline__ thread_block this_thread_block() { return thread_block(); }
@@ -223,7 +223,8 @@ template <class Group> __device_inline__ auto thread_rank(const Group &group)
     return group.thread_rank();
 }
 
-__device__ void __refuse_wide_tile() __unsupported__("a tile that is wider than a warp");
+__device__ void __refuse_wide_tile()
+    __unsupported__("a tile that is wider than a warp is not supported");
 
 template <unsigned width, class Parent>
 __device_inline__ thread_block_tile<width, Parent> tiled_partition(const Parent &parent)
@@ -284,6 +285,6 @@ __GROUP_OPERATION(bit_and, (a) & (b))
 __GROUP_OPERATION(bit_or, a | b)
 __GROUP_OPERATION(bit_xor, a ^ b)
 
-__device__ void this_cluster() __unsupported__("a cluster of blocks");
-struct cluster_group __unsupported__("a cluster of blocks");
+__device__ void this_cluster() __unsupported__("a cluster of blocks is not supported");
+struct cluster_group __unsupported__("a cluster of blocks is not supported");
 } // namespace cooperative_groups

@@ -13,7 +13,7 @@ struct pthread_cond_t {
     long unused;
 };
 
-#define __HOST_THREADS __unsupported__("multithreading on the host")
+#define __HOST_THREADS __unsupported__("multithreading on the host is not supported")
 int pthread_create(...) __HOST_THREADS;
 int pthread_join(...) __HOST_THREADS;
 int pthread_cancel(...) __HOST_THREADS;

@@ -18,10 +18,10 @@ struct FILE;
 #define _IOLBF 1
 #define _IONBF 2
 
-__both__ int printf(const char *format, ...) __trap__;
-int fprintf(FILE *file, const char *format, ...) __trap__;
-int sprintf(char *to, const char *format, ...) __trap__;
-int snprintf(char *to, size_t size, const char *format, ...) __trap__;
+__both__ int printf(const char *format, ...) __trap__ __known__("printf");
+int fprintf(FILE *file, const char *format, ...) __trap__ __known__("printf");
+int sprintf(char *to, const char *format, ...) __trap__ __known__("printf");
+int snprintf(char *to, size_t size, const char *format, ...) __trap__ __known__("printf");
 int vprintf(const char *format, __builtin_va_list values) __trap__("printf");
 int vfprintf(FILE *file, const char *format, __builtin_va_list values) __trap__("fprintf");
 int vsprintf(char *to, const char *format, __builtin_va_list values) __trap__("sprintf");
@@ -78,6 +78,8 @@ inline ssize_t getline(char **line, size_t *room, FILE *file)
 inline int setvbuf(FILE *file, char *buffer, int mode, size_t size) { return 0; }
 inline void setbuf(FILE *file, char *buffer) {}
 
-FILE *popen(const char *command, const char *mode) __unsupported__("starting a process");
-FILE *freopen(const char *path, const char *mode, FILE *file) __unsupported__("freopen");
-FILE *tmpfile() __unsupported__("tmpfile");
+FILE *popen(const char *command, const char *mode)
+    __unsupported__("starting a process is not supported");
+FILE *freopen(const char *path, const char *mode, FILE *file)
+    __unsupported__("freopen is not supported");
+FILE *tmpfile() __unsupported__("tmpfile is not supported");

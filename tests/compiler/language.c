@@ -24,8 +24,9 @@ static void expect_marked_message(const char *path)
     const char *wanted = arena_substring(&diagnostics.arena, start, strcspn(start, "\n"));
     ck_assert_msg(diagnostics.list.count, "%s gives no message", path);
     const Diagnostic *first = diagnostics.list.items;
-    ck_assert_msg(first->line == line && strstr(first->message, wanted) && !program == is_error,
-                  "%s:%d: %s", path, first->line, first->message);
+    const char *words = message_words(&diagnostics.arena, first->text, NULL);
+    ck_assert_msg(first->line == line && strstr(words, wanted) && !program == is_error, "%s:%d: %s",
+                  path, first->line, words);
     program_free(program);
     diagnostics_free(&diagnostics);
 }
@@ -79,7 +80,10 @@ static char *problem_with(const char *code)
 {
     Diagnostics diagnostics = {0};
     Program *program = compile(&(CompileOptions){.path = "test.cu", .text = code}, &diagnostics);
-    char *problem = program ? NULL : string_copy(diagnostics.list.items[0].message);
+    char *problem =
+        program
+            ? NULL
+            : string_copy(message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL));
     program_free(program);
     diagnostics_free(&diagnostics);
     return problem;

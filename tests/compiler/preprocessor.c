@@ -1,6 +1,6 @@
-/* From saved bytes to tokens: decoding, literals, macros, includes and their limits. */
+/* From saved bytes to tokens: literals, macros, includes and their limits. */
 #include "compiler/preprocessor/preprocessor.h"
-#include "base/encoding.h"
+
 #include "compiler/preprocessor/bounds.h"
 #include "platform/file.h"
 #include "support/command.h"
@@ -21,7 +21,8 @@ static char *preprocessed_with(CompileOptions options, Side side)
         preprocess(preprocessor_new(&arena, &program, &options, &diagnostics), side, &tokens);
     ck_assert_int_eq(worked, !diagnostics.error_count);
     array_each (message, &diagnostics.list)
-        text_format(&out, "%d:%d: %s\n", message->line, message->column, message->message);
+        text_format(&out, "%d:%d: %s\n", message->line, message->column,
+                    message_words(&arena, message->text, NULL));
     array_each (token, &tokens.list)
         if (worked && token->kind != TOKEN_END && !token->span.source->is_system)
             text_format(&out, out.length ? " %s" : "%s", token->text);
@@ -242,30 +243,44 @@ START_TEST(literals_have_their_values)
     diagnostics_free(&diagnostics);
 }
 
-#define SAVED(bytes)                       \
-    {                                      \
-        (char *)(bytes), sizeof(bytes) - 1 \
-    }
-
-static const struct {
-    Text saved;
-    const char *decoded;
-} encodings[] = {
-    {SAVED("\xef\xbb\xbfx\r\ny\rz\x1a"), "x\ny\nz"},
-    {SAVED("\xff\xfex\0\r\0\n\0\x2d\x4e\x3d\xd8\0\xde"), "x\n中😀"},
-    {SAVED("\0x\0y\0\r"), "xy\n"},
-    {SAVED("gr\xf6\xdf \x93x\x94"), "größ “x”"},
-    {SAVED("//\xd6\xd0\xd5\x5c\nx\xa3\xbb"), "//中誠\nx；"},
-    {SAVED("\177ELF\2\1\1\0"), NULL},
+/* Saved in Latin-1 or Shift-JIS, in which 0x95 0x5c is one character. */
+static const char *const foreign[][2] = {
+    {"a /* gr\xf6\xdf */ \"\xf6\" // \xe9\n#if 0\n\xff\n#endif\nb", "a \"\xf6\" b"},
+    {"int gr\xf6;", "1:7: the byte 0xF6 is not UTF-8"},
+    {"int gr\xf6;", "--encoding"},
+    {"a\n// \x95\\\nb", "2:4: this comment is not UTF-8, and its last byte reads as a '\\'"},
+    {"puts(\"\x95\\\");", "no closing \"; save the file as UTF-8"},
+    {"a // é\\\nb\nc", "a c"},
 };
 
-START_TEST(saved_text_is_decoded)
+START_TEST(other_encodings_pass_only_through_comments_and_strings)
 {
-    Text out = {0};
-    ck_assert_int_eq(decode_text(&encodings[_i].saved, &out), encodings[_i].decoded != NULL);
-    if (encodings[_i].decoded)
-        ck_assert_str_eq(text_string(&out), encodings[_i].decoded);
-    text_free(&out);
+    assert_says((CompileOptions){.path = scratch_file("foreign.cu", foreign[_i][0])},
+                foreign[_i][1]);
+}
+
+START_TEST(every_line_of_the_list_of_libraries_is_understood)
+{
+    const char *path = "assets/include/warpstep/libraries.txt";
+    Arena arena = {0};
+    Libraries *libraries = libraries_new(&arena, path);
+    const LibraryEntry *entry = libraries_find_header(libraries, "csetjmp");
+    ck_assert_str_eq(entry->text, "the operating system's API is not supported");
+    ck_assert(words_include(entry->names, "PROT_READ"));
+    ck_assert_ptr_null(libraries_find_header(libraries, "mine.h"));
+    ck_assert_str_eq(libraries_find_name(libraries, ENTRY_HEADER, "iota")->text, "numeric");
+    ck_assert_ptr_null(libraries_find_name(libraries, ENTRY_FEATURE, "iota"));
+
+    for (const char *line = read_whole(path); *line; line += strcspn(line, "\n") + 1) {
+        const char *start = line + strspn(line, " ");
+        const char *word = arena_substring(&arena, start, strcspn(start, " \n"));
+        ck_assert_msg(!*word || words_include("# headers names library feature lacking members "
+                                              "device-runtime namespaces prefixes header",
+                                              word),
+                      "%s", word);
+    }
+    ck_assert_ptr_null(strchr(read_whole(path), '%'));
+    arena_free(&arena);
 }
 
 void add_tests(TCase *tests)
@@ -278,5 +293,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(limits));
     tcase_add_loop_test(tests, parameters_and_includes_are_limited, 0, 2);
     tcase_add_test(tests, literals_have_their_values);
-    tcase_add_loop_test(tests, saved_text_is_decoded, 0, COUNT_OF(encodings));
+    tcase_add_loop_test(tests, other_encodings_pass_only_through_comments_and_strings, 0,
+                        COUNT_OF(foreign));
+    tcase_add_test(tests, every_line_of_the_list_of_libraries_is_understood);
 }

@@ -43,7 +43,8 @@ __device_inline__ float4 atomicAdd(float4 *address, float4 value)
 }
 
 __device__ unsigned short atomicCAS(unsigned short *address, unsigned short expected,
-                                    unsigned short value) __unsupported__("an atomic of 16 bits");
+                                    unsigned short value)
+    __unsupported__("an atomic of 16 bits is not supported");
 
 /* Every atomic here is atomic for the whole system, which serves the narrower scopes too. */
 #define atomicAdd_block atomicAdd

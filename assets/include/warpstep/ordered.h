@@ -35,6 +35,8 @@ using __any_order =
     conditional_t<!__is_class(Key) && __is_same(Hash, hash<Key>) && __is_same(Equal, equal_to<Key>),
                   less<Key>, __by_hash<Hash, Equal>>;
 
+template <class, class, class, bool> class __known__("detail") __ordered;
+
 template <class Key, class Item, class Less, bool is_unique> class __ordered
 {
     vector<__link *> nodes;

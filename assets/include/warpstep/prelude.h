@@ -4,7 +4,8 @@
  *   __instruction__("atom.add.s32")  a call is this one instruction; the arguments are its operands
  *   __trap__, __trap__("name")       a call is served by the simulated system (src/system/)
  *   __special__("threadIdx")         the machine supplies this variable's value
- *   __unsupported__("Thrust")        a use is refused with "Thrust is not supported"
+ *   __unsupported__("...")           a use is refused with this sentence
+ *   __known__("initializer_list")    the front end treats it specially (src/compiler/ast/)
  *
  * Every compilation reads all of this, so it is kept short. */
 #pragma once

@@ -40,6 +40,10 @@ __VECTOR_TYPES(ulonglong, unsigned long long, 16, 16)
 __VECTOR_TYPES(float, float, 8, 16)
 __VECTOR_TYPES(double, double, 16, 16)
 
+struct __known__("uint3") uint3;
+
+struct __known__("dim3") dim3;
+
 /* The size of a grid or a block. A dimension that is left out is 1. */
 struct dim3 {
     unsigned x, y, z;

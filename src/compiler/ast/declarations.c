@@ -3,6 +3,7 @@
 
 #include "compiler/ast/span.h"
 
+/* A user's declaration that repeats one of ours counts only where it has a body for that side. */
 Routine *routine_for_side(Routine *routine, Side side)
 {
     int wanted = 1 << side;
@@ -13,19 +14,26 @@ Routine *routine_for_side(Routine *routine, Side side)
     return routine->twin && (routine->twin->sides & wanted) ? routine->twin : NULL;
 }
 
+const Message *routine_wrong_side(Arena *arena, const Routine *routine, Side side)
+{
+    const char *name = routine->full_name;
+    bool may_be_changed = !span_is_system(routine->span);
+    if (side == SIDE_HOST)
+        return arena_message(
+            arena, "'%s' is a __device__ function, so host code cannot call it%p", name,
+            may_be_changed
+                ? arena_message(arena, "; mark it __host__ __device__ to use it on both sides")
+                : NULL);
+    return arena_message(
+        arena, "'%s' is a host function, so GPU code cannot call it%p", name,
+        may_be_changed
+            ? arena_message(arena, "; mark it __device__, or __host__ __device__ for both sides")
+            : NULL);
+}
+
 const char *routine_side_message(Arena *arena, const Routine *routine, Side side)
 {
-    if (side == SIDE_HOST)
-        return arena_format(arena, "'%s' is a __device__ function, so host code cannot call it%s",
-                            routine->full_name,
-                            span_is_system(routine->span)
-                                ? ""
-                                : "; mark it __host__ __device__ to use it on both sides");
-    return arena_format(arena, "'%s' is a host function, so GPU code cannot call it%s",
-                        routine->full_name,
-                        span_is_system(routine->span)
-                            ? ""
-                            : "; mark it __device__, or __host__ __device__ for both sides");
+    return message_words(arena, routine_wrong_side(arena, routine, side), NULL);
 }
 
 bool name_is_assignment(const char *name)
@@ -37,8 +45,10 @@ bool name_is_assignment(const char *name)
     return !is_comparison;
 }
 
+/* The arguments are laid out like the members of a struct. */
 uint64_t kernel_argument_offset(Type *kernel, int index)
 {
+    assert(kernel->kind == TYPE_FUNCTION);
     uint64_t offset = 0;
     for (int i = 0; i < kernel->list.count; i++) {
         offset = ROUND_UP(offset, (uint64_t)type_alignment(kernel->list.items[i]));

@@ -22,6 +22,24 @@ typedef struct Deferred {
     Scope *scope;
 } Deferred;
 
+/* Declarations of our headers that the front end treats specially. A header says so with
+ * __known__("..."), so a name alone never has a special meaning. */
+typedef enum {
+    KNOWN_NOT,
+    KNOWN_INITIALIZER_LIST, /* The class that a list in braces becomes. */
+    KNOWN_NOTHROW,          /* The class that asks `new` for a null pointer. */
+    KNOWN_DIM3,             /* This and the next get advice about a missing `.x`. */
+    KNOWN_UINT3,
+    KNOWN_CONTIGUOUS, /* A class whose elements are at .data(). */
+    KNOWN_STRING,     /* A class whose characters are at .c_str(). */
+    KNOWN_DETAIL,     /* A class that messages call by the name of its first alias. */
+    KNOWN_ELEMENTS,   /* A member whose parts a structured binding names, rather than it. */
+    KNOWN_THROW,      /* The function that `throw` calls. */
+    KNOWN_PRINTF,     /* A function whose arguments are checked against its format. */
+    KNOWN_GUIDE,      /* A deduction guide, for the class template that it returns. */
+    KNOWN_LIST_GUIDE, /* Likewise, but tried first for a list in braces. */
+} Known;
+
 /* A non-static data member. */
 typedef struct Member {
     const char *name; /* NULL for an anonymous struct or union. */
@@ -31,6 +49,7 @@ typedef struct Member {
     int first_bit, bit_count; /* Of a bit-field; otherwise 0. */
     bool is_signed;           /* Likewise. */
     bool is_mutable;
+    Known known;
     Deferred initialiser;
 } Member;
 
@@ -43,6 +62,7 @@ struct Record {
     Type *type;
     Scope *scope;
     RecordState state;
+    Known known;
     const Failure *failure; /* Why its body could not be read. */
     bool is_union, is_scoped, is_unnamed;
     bool is_unsigned; /* An enumeration with no declared type and no negative value. */
@@ -143,6 +163,7 @@ typedef enum { ON_HOST = 1 << SIDE_HOST, ON_DEVICE = 1 << SIDE_DEVICE, ON_BOTH =
 typedef struct Attributes {
     bool is_host, is_device, is_global, is_shared, is_constant, is_managed;
     bool is_forced_inline, is_never_inline, is_packed, is_trap;
+    Known known;
     int alignment, max_threads, least_blocks;
     const char *instruction, *service, *special, *unsupported, *deprecated;
 } Attributes;
@@ -191,6 +212,7 @@ Routine *routine_for_side(Routine *routine, Side side);
 /* An overloaded `=` or `+=` starts from its right side, as the built-in ones do. */
 bool name_is_assignment(const char *name);
 /* What to tell whoever calls it from the wrong side. */
+const Message *routine_wrong_side(Arena *arena, const Routine *routine, Side side);
 const char *routine_side_message(Arena *arena, const Routine *routine, Side side);
 /* Where a kernel's argument lies in its block of arguments; one past the last gives the size. */
 uint64_t kernel_argument_offset(Type *kernel, int index);

@@ -3,7 +3,8 @@
 
 void failure_report(const Failure *failure, Diagnostics *diagnostics)
 {
-    report_error(diagnostics, failure->span, "%s", failure->message);
+    assert(failure->problem);
+    report_error(diagnostics, failure->span, "%p", failure->problem);
     if (failure->note)
-        report_note(diagnostics, failure->note_span, "%s", failure->note);
+        report_note(diagnostics, failure->note_span, "%p", failure->note);
 }

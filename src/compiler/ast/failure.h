@@ -8,9 +8,10 @@
 
 typedef struct Failure {
     Span span;
-    const char *message;
+    const Message *problem;
+    const char *message; /* Superseded by `problem`. */
     Span note_span;
-    const char *note;
+    const Message *note; /* May be NULL. */
     bool is_unsupported; /* The program may be right: it is warpstep that lacks something. */
     bool is_limit;       /* Ends the compilation, even from within a trial. */
 } Failure;

@@ -10,10 +10,13 @@ Storage *storage_at(const Unit *unit, uint64_t pointer)
 
 int64_t constant_integer(const Node *constant)
 {
+    assert(constant->kind == NODE_CONSTANT);
     return type_held_as(constant->type) == VALUE_S32 ? (int32_t)constant->bits
                                                      : (int64_t)constant->bits;
 }
 
+/* A conversion to bool is a comparison, since cutting off bits would make 256 false. Between
+ * integers of one size the bits stay. A float reaches a char or a short by way of an int. */
 int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
 {
     ValueType source = type_held_as(from), target = type_stored_as(to);

@@ -21,9 +21,11 @@ static const struct {
 
 Type *type_basic(TypeKind kind)
 {
+    assert(kind < COUNT_OF(basics));
     return &basics[kind].type;
 }
 
+/* A type knows its weight and its dependence from birth, so nothing has to walk it to find out. */
 static void absorb(struct Type *whole, Type *part)
 {
     if (!part)
@@ -45,11 +47,13 @@ Type *type_new(Arena *arena, struct Type model)
 
 Type *type_pointer(Arena *arena, Type *target)
 {
+    assert(target);
     return type_new(arena, (struct Type){.kind = TYPE_POINTER, .target = target});
 }
 
 Type *type_reference(Arena *arena, Type *target, TypeKind kind)
 {
+    assert(kind == TYPE_REFERENCE || kind == TYPE_RVALUE_REFERENCE);
     if (target->kind == TYPE_REFERENCE)
         return target;
     return type_new(arena, (struct Type){.kind = kind, .target = type_without_reference(target)});
@@ -63,6 +67,7 @@ Type *type_array(Arena *arena, Type *element, int64_t count)
                                          .count = count});
 }
 
+/* References and functions take no qualifiers, and an array's belong to its elements. */
 static Type *with_qualifiers(Arena *arena, Type *type, int qualifiers)
 {
     if (type->qualifiers == qualifiers || type_is_reference(type) || type->kind == TYPE_FUNCTION)
@@ -103,6 +108,7 @@ Type *type_innermost(Type *type)
     return type;
 }
 
+/* The integer kinds are in order of rank, so all below int become int. */
 Type *type_promoted(Type *type)
 {
     if (type->kind == TYPE_ENUM)
@@ -110,6 +116,7 @@ Type *type_promoted(Type *type)
     return type_basic(MAXIMUM(type->kind, TYPE_INT));
 }
 
+/* The higher rank wins, unless it is signed and cannot hold the other's values. */
 Type *type_common(Type *a, Type *b)
 {
     Type *low = type_promoted(a), *high = type_promoted(b);
@@ -166,6 +173,8 @@ bool type_equal(Type *a, Type *b)
     return !((a->qualifiers ^ b->qualifiers) & ~QUALIFIER_RESTRICT) && type_equal_unqualified(a, b);
 }
 
+/* A class equals only itself. Two placeholders of one position are equal whichever template they
+ * belong to, so that two declarations of one template compare equal. */
 bool type_equal_unqualified(Type *a, Type *b)
 {
     if (a->kind != b->kind || a->count != b->count || a->record != b->record ||
@@ -199,6 +208,7 @@ int type_base_distance(Type *derived, Type *base)
     return NONE;
 }
 
+/* What has no size counts as one byte, as `void *` arithmetic does in gcc. */
 uint64_t type_size(Type *type)
 {
     if (type->kind == TYPE_ARRAY)
@@ -208,6 +218,7 @@ uint64_t type_size(Type *type)
     return type_is_scalar(type) ? (uint64_t)value_bytes(type_stored_as(type)) : 1;
 }
 
+/* The Itanium C++ ABI calls this dsize. */
 uint64_t type_data_size(Type *type)
 {
     bool ends_early =
@@ -230,6 +241,7 @@ ValueType type_stored_as(Type *type)
     return type->kind == TYPE_POINTER || type_is_reference(type) ? VALUE_U64 : VALUE_NONE;
 }
 
+/* Registers have 32 bits or 64, so a char or a short is widened when it is loaded. */
 ValueType type_held_as(Type *type)
 {
     ValueType stored = type_stored_as(type);

@@ -5,6 +5,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/syntax/cursor.h"
 
+/* The memory is checked here too, since all work passes through it often. */
 void parser_descend(Parser *parser)
 {
     if (++parser->at.nesting > MAX_NESTING)
@@ -16,9 +17,11 @@ void parser_descend(Parser *parser)
 
 void parser_ascend(Parser *parser)
 {
+    assert(parser->at.nesting > 0);
     parser->at.nesting--;
 }
 
+/* The stack grows downwards on every machine that warpstep runs on. */
 void parser_check_stack(Parser *parser, Span span)
 {
     enum { MAX_STACK_BYTES = 6 << 20 }; /* Of the 8 MiB that Linux and macOS give a process. */

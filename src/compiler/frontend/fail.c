@@ -4,6 +4,7 @@
 #include "compiler/ast/span.h"
 #include "compiler/frontend/syntax/cursor.h"
 
+/* Only the position is put back. What the action declared or instantiated stays. */
 bool parser_try(Parser *parser, ParserAction *action, void *data)
 {
     jmp_buf handler;
@@ -27,70 +28,67 @@ bool parser_try(Parser *parser, ParserAction *action, void *data)
 
 void parser_raise(Parser *parser, const Failure *failure)
 {
+    assert(failure && parser->handler);
     parser->failure = failure;
     longjmp(*parser->handler, 1);
 }
 
-/* A failure inside our headers is reported at the user's line that led there. */
 void parser_fail_with(Parser *parser, Failure failure)
 {
+    assert(failure.problem);
+    Arena *arena = parser->arena;
     if (span_is_system(failure.span) && parser->at.blame.source) {
         failure.note_span = failure.span;
-        failure.note = "found in this library code, which that line uses";
+        failure.note = arena_message(arena, "found in this library code, which that line uses");
         failure.span = parser->at.blame;
     } else if (!failure.note && parser->at.template_depth && parser->at.blame.source) {
         failure.note_span = parser->at.blame;
-        failure.note = "the template gets its arguments here";
+        failure.note = arena_message(arena, "the template gets its arguments here");
     }
-    parser_raise(parser, arena_copy(parser->arena, &failure, sizeof failure));
-}
-
-static const char *format_message(Parser *parser, const char *format, va_list arguments)
-{
-    Text text = {0};
-    text_format_list(&text, format, arguments);
-    const char *message = arena_string(parser->arena, text_string(&text));
-    text_free(&text);
-    return message;
+    failure.message = message_words(arena, failure.problem, NULL);
+    parser_raise(parser, arena_copy(arena, &failure, sizeof failure));
 }
 
 void parser_fail(Parser *parser, Span span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
+    const Message *problem = arena_message_list(parser->arena, format, arguments);
     va_end(arguments);
-    parser_fail_with(parser, (Failure){.span = span, .message = message});
+    parser_fail_with(parser, (Failure){.span = span, .problem = problem});
 }
 
-void parser_fail_noting(Parser *parser, Span span, const char *message, Span note_span,
-                        const char *note)
+void parser_fail_noting(Parser *parser, Span span, const Message *problem, Span note_span,
+                        const Message *note)
 {
     parser_fail_with(
-        parser, (Failure){.span = span, .message = message, .note_span = note_span, .note = note});
+        parser, (Failure){.span = span, .problem = problem, .note_span = note_span, .note = note});
 }
 
-void parser_unsupported(Parser *parser, Span span, const char *feature)
+void parser_unsupported(Parser *parser, Span span, const char *format, ...)
 {
-    const char *message = arena_format(parser->arena, "%s not supported", feature);
-    parser_fail_with(parser, (Failure){.span = span, .message = message, .is_unsupported = true});
+    va_list arguments;
+    va_start(arguments, format);
+    const Message *problem = arena_message_list(parser->arena, format, arguments);
+    va_end(arguments);
+    parser_fail_with(parser, (Failure){.span = span, .problem = problem, .is_unsupported = true});
 }
 
 void parser_limit(Parser *parser, Span span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
+    const Message *problem = arena_message_list(parser->arena, format, arguments);
     va_end(arguments);
-    parser_fail_with(parser, (Failure){.span = span, .message = message, .is_limit = true});
+    parser_fail_with(parser, (Failure){.span = span, .problem = problem, .is_limit = true});
 }
 
 /* A template's body, and a file that asks for __CUDA_ARCH__, are read more than once. */
-static bool was_reported(const Parser *parser, Span span, const char *message)
+static bool was_reported(const Parser *parser, Span span, const Message *message)
 {
     array_each (earlier, &parser->diagnostics->list)
         if (span.source && earlier->line == span.line + span.source->lines_before &&
-            string_equal(earlier->message, message))
+            message_equal(earlier->text, message))
             return true;
     return false;
 }
@@ -102,13 +100,20 @@ void parser_warn(Parser *parser, Span span, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_message(parser, format, arguments);
+    const Message *message = arena_message_list(parser->arena, format, arguments);
     va_end(arguments);
     if (!was_reported(parser, span, message))
-        report_warning(parser->diagnostics, span, "%s", message);
+        report_warning(parser->diagnostics, span, "%p", message);
 }
 
 const char *parser_quote(Parser *parser, Span span)
 {
     return span_text(parser->arena, span);
+}
+
+const Message *parser_sentence(Parser *parser, const char *sentence)
+{
+    assert(!strchr(sentence, '%'));
+    /* The spare argument tells the C compiler that a format from a variable is meant. */
+    return arena_message(parser->arena, sentence, NULL);
 }

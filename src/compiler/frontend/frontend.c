@@ -1,5 +1,5 @@
-/* Reads a whole file: its declarations, then the bodies that they turned out to need, and last
- * builds the function that starts the program. */
+/* Reads a translation unit: its declarations, then the bodies that they turned out to need. Last
+ * it builds the function that starts the program. */
 #include "compiler/frontend/frontend.h"
 
 #include "compiler/frontend/fail.h"
@@ -13,6 +13,7 @@
 #include "compiler/frontend/syntax/keywords.h"
 #include "compiler/frontend/syntax/skipped.h"
 
+/* A lesson may ask for `reduce<float, 256>` though no launch in the file names it. */
 static void instantiate_requested(Parser *parser, Preprocessor *preprocessor, const char *text)
 {
     Tokens tokens = {0};
@@ -38,6 +39,7 @@ static Routine *find_main(Parser *parser)
     return entity && entity->kind == ENTITY_ROUTINE ? entity->routine : NULL;
 }
 
+/* The entry always takes argc and argv, and passes on as many as main declares. */
 static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
 {
     Span span = main_routine->span;
@@ -46,7 +48,7 @@ static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
     if (type->target->kind != TYPE_INT)
         parser_fail(parser, span, "'main' must return 'int'");
     if (type->list.count > 2)
-        parser_unsupported(parser, span, "a third parameter of 'main' is");
+        parser_unsupported(parser, span, "a third parameter of 'main' is not supported");
     Nodes arguments = {0};
     for (int i = 0; i < 2; i++) {
         Object *object = object_new(parser, NULL, i ? strings : type_basic(TYPE_INT), span);
@@ -59,6 +61,7 @@ static Node *call_main(Parser *parser, Routine *entry, Routine *main_routine)
     return build_routine_call(parser, main_routine, NULL, &arguments, span);
 }
 
+/* Dynamic initialisation [basic.start.dynamic], and then exit(main(...)). */
 static void fill_entry(Parser *parser, Routine *entry, Node *call)
 {
     parser->at.routine = entry;
@@ -78,6 +81,7 @@ static void define_referenced(Parser *parser)
         routine_check(parser, parser->referenced.items[parser->defined_count++]);
 }
 
+/* main's bodies are read first, since they decide which optional variables must start. */
 static void build_entry(Parser *parser, Routine *main_routine)
 {
     Routine *entry = parser->unit->entry = routine_for_host(parser, "(start)", main_routine->span);
@@ -100,6 +104,7 @@ static void read_unit(Parser *parser, void *preprocessor)
         skipped_check_start(parser);
         build_entry(parser, main_routine);
     }
+    assert(parser->defined_count == parser->referenced.count);
 }
 
 Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
@@ -115,7 +120,7 @@ Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
         .stack_start = (uintptr_t)__builtin_frame_address(0),
     };
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);
-    keywords_install(&parser);
+    keywords_install(preprocessor);
     if (parser_try(&parser, read_unit, preprocessor))
         return diagnostics->error_count ? NULL : parser.unit;
     /* A bad literal reports itself. */

@@ -1,4 +1,5 @@
 sources += files(
+  'advice/expected.c',
   'advice/format.c',
   'advice/mistakes.c',
   'advice/undeclared.c',

@@ -61,7 +61,6 @@ typedef struct Parser {
     const CompileOptions *options;
     Diagnostics *diagnostics;
     const Tokens *file;
-    Map keywords;
 
     Context at;
     int class_depth; /* Class bodies that are open. */

@@ -10,32 +10,43 @@ bool character_is_letter(uint32_t code_point)
     return (in_alphabets || in_ideographs) && !character_replacement(code_point);
 }
 
-static void describe_unclosed(const char *text, char quote, Text *out)
+const Message *encoding_hint(Arena *arena)
 {
-    static const char *const curly[] = {"”", "“", "’", "‘"};
-    text_format(out, "this %s has no closing %c", quote == '"' ? "string" : "character", quote);
-    for (int i = 0; i < COUNT_OF(curly); i++) {
-        if (strstr(text, curly[i])) {
-            text_format(out, ": %s is a curly quote; type %c instead", curly[i], quote);
-            return;
-        }
-    }
+    return arena_message(arena, "; save the file as UTF-8, or name its encoding, as in --encoding "
+                                "GBK or --encoding WINDOWS-1252");
 }
 
-void describe_stray(const char *text, Text *out)
+static const Message *unclosed_hint(Arena *arena, const char *text, char quote)
+{
+    static const char *const curly[] = {"”", "“", "’", "‘"};
+    for (int i = 0; i < COUNT_OF(curly); i++)
+        if (strstr(text, curly[i]))
+            return arena_message(arena, ": %s is a curly quote; type %c instead", curly[i], quote);
+    /* The second byte of a character in GBK, Big5 or Shift-JIS can be a backslash. */
+    return text[utf8_valid_length(text)] ? encoding_hint(arena) : NULL;
+}
+
+const Message *describe_stray(Arena *arena, const char *text)
 {
     const char *quote = strpbrk(text, "\"'"), *cursor = text;
-    uint32_t code_point = utf8_next(&cursor);
     if (quote)
-        describe_unclosed(text, *quote, out);
-    else if (character_replacement(code_point))
-        character_advise(code_point, out);
-    else if (code_point == '\\')
-        text_append(out, "a '\\' belongs in a string, or at the very end of a line to continue it");
-    else if (character_is_control(code_point))
-        text_format(out, "there is an invisible character (U+%04X) here; delete it", code_point);
-    else if (code_point == UTF8_REPLACEMENT)
-        text_append(out, "this character is not UTF-8, so it may only stand in a comment");
-    else
-        text_format(out, "'%s' has no meaning in CUDA C outside a string or a comment", text);
+        return arena_message(arena,
+                             *quote == '"' ? "this string has no closing \"%p"
+                                           : "this character has no closing '%p",
+                             unclosed_hint(arena, text, *quote));
+    if (!utf8_valid_length(text))
+        return arena_message(
+            arena, "the byte 0x%02X is not UTF-8, so it may only stand in a comment or a string%p",
+            (uint8_t)*text, encoding_hint(arena));
+    uint32_t code_point = utf8_next(&cursor);
+    if (character_replacement(code_point))
+        return character_advice(arena, code_point);
+    if (code_point == '\\')
+        return arena_message(
+            arena, "a '\\' belongs in a string, or at the very end of a line to continue it");
+    if (character_is_control(code_point))
+        return arena_message(arena, "there is an invisible character (U+%04X) here; delete it",
+                             code_point);
+    return arena_message(arena, "'%s' has no meaning in CUDA C outside a string or a comment",
+                         text);
 }

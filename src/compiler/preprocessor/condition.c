@@ -13,6 +13,7 @@ typedef struct ConditionReader {
     int unevaluated; /* Above 0 on the side of &&, || or ?: that does not count. */
 } ConditionReader;
 
+/* The operand is read unexpanded: `defined N` asks about N, not about what N stands for. */
 void evaluate_defined_or_has_include(Preprocessor *preprocessor, Lexeme *lexeme)
 {
     Lexemes words = {0};
@@ -54,6 +55,7 @@ static bool descend(ConditionReader *reader)
     return !reader->preprocessor->failed;
 }
 
+/* A name that is left after expansion is no macro, and counts as 0 [cpp.cond]. */
 static ConditionValue read_literal(ConditionReader *reader)
 {
     Preprocessor *preprocessor = reader->preprocessor;
@@ -123,6 +125,8 @@ static int precedence_of(const Lexeme *lexeme)
     return 0;
 }
 
+/* C leaves these undefined, and they would crash warpstep itself: by zero, and the lowest number
+ * by -1. */
 static uint64_t divide(uint64_t a, uint64_t b, bool is_unsigned)
 {
     if (!b)

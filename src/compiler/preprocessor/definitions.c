@@ -1,6 +1,7 @@
 /* #define, and finding the macro that a name stands for. */
 #include "compiler/preprocessor/internal.h"
 
+/* Only this look-up can make the two sides differ, so it is noted here. */
 const Macro *find_macro(Preprocessor *preprocessor, const Lexeme *name)
 {
     if (name->token.text[0] == '_' && lexeme_is(name, "__CUDA_ARCH__"))
@@ -23,6 +24,7 @@ void set_macro(const Lexeme *name, const Macro *macro)
         spelling->system_macro = macro;
 }
 
+/* Spellings are interned, so comparing pointers is enough. */
 static int find_parameter(const Macro *macro, const char *name)
 {
     for (int i = 0; i < macro->parameters.count; i++)
@@ -65,6 +67,7 @@ static const Lexeme *read_parameters(Preprocessor *preprocessor, Macro *macro, c
     return at;
 }
 
+/* Parameters are marked once, here, so that expanding the macro compares no names. */
 static void read_body(Preprocessor *preprocessor, Macro *macro, const Lexeme *at, int count)
 {
     Lexeme *body = arena_copy(preprocessor->arena, at, (count + 1) * sizeof *at);
@@ -109,8 +112,10 @@ static void warn_of_variable_syntax(Preprocessor *preprocessor, const Macro *mac
                           "#define takes no ';': it becomes part of the macro's text");
 }
 
+/* A "(" starts parameters only if no space comes before it [cpp.replace]. */
 void define_macro(Preprocessor *preprocessor, const Lexemes *line)
 {
+    assert(array_last(line)->token.kind == TOKEN_END);
     const Lexeme *name = line->items, *at = name + 1;
     if (name->token.kind != TOKEN_NAME || lexeme_is(name, "defined")) {
         preprocessor_reject(preprocessor, name, "#define needs a name for the macro");

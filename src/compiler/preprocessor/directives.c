@@ -32,6 +32,8 @@ static bool condition_holds(const Directive *directive)
            evaluate_condition(directive->preprocessor, &directive->words);
 }
 
+/* In skipped text the condition is not read. The #if counts as taken, so that no #else turns the
+ * text on. */
 static void obey_if(const Directive *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
@@ -42,6 +44,7 @@ static void obey_if(const Directive *directive)
                              .was_taken = holds || is_skipped});
 }
 
+/* An #if must end in the file in which it began. */
 static Conditional *innermost_conditional(const Directive *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
@@ -128,6 +131,7 @@ static void obey_line(const Directive *directive)
     array_free(&words);
 }
 
+/* Pending lexemes are a stack, so the three parts go in from last to first. */
 static void push_unroll(Preprocessor *preprocessor, const Lexemes *words)
 {
     Span span = words->items[0].token.span;
@@ -178,6 +182,7 @@ static void obey_pack(Preprocessor *preprocessor, const Lexeme *word)
 /* Pragmas that cannot change a program's results are ignored, as by any compiler. */
 void obey_pragma(Preprocessor *preprocessor, const Lexemes *words)
 {
+    assert(array_last(words)->token.kind == TOKEN_END);
     const Lexeme *first = words->items;
     if (lexeme_is(first, "once"))
         array_last(&preprocessor->open_files)->file->once_in_run = preprocessor->run;
@@ -212,13 +217,11 @@ static void reject_directive(const Directive *directive)
     Suggestion suggestion = {.typed = directive->name.token.text};
     for (int i = 0; i < COUNT_OF(directives); i++)
         suggestion_offer(&suggestion, directives[i].name);
-    Text message = {0};
-    text_format(&message, "there is no directive '#%s'", suggestion.typed);
-    suggestion_append(&suggestion, &message);
-    if (!suggestion.best)
-        text_append(&message, "; a comment begins with //");
-    preprocessor_reject(directive->preprocessor, &directive->name, text_string(&message));
-    text_free(&message);
+    Arena *arena = directive->preprocessor->arena;
+    preprocessor_reject(directive->preprocessor, &directive->name, "there is no directive '#%s'%p",
+                        suggestion.typed,
+                        suggestion.best ? suggestion_hint(arena, &suggestion)
+                                        : arena_message(arena, "; a comment begins with //"));
 }
 
 static void obey(const Directive *directive)
@@ -270,6 +273,11 @@ bool read_from_files(Preprocessor *preprocessor, Lexeme *lexeme)
 {
     Lexer *lexer = &array_last(&preprocessor->open_files)->lexer;
     *lexeme = lexer_next(lexer);
+    if (lexer->doubtful_splice.source)
+        preprocessor_fail(preprocessor, lexer->doubtful_splice,
+                          "this comment is not UTF-8, and its last byte reads as a '\\', which "
+                          "would make the next line a comment too%p",
+                          encoding_hint(preprocessor->arena));
     if (lexeme->token.kind == TOKEN_END)
         return close_file(preprocessor);
     if (!lexeme->token.starts_line || !lexeme_is(lexeme, "#"))

@@ -3,14 +3,13 @@
 #include "compiler/preprocessor/internal.h"
 #include "platform/file.h"
 
-#include <dirent.h>
-
 typedef struct HeaderName {
     const char *name;
     bool is_quoted, is_for_system; /* The latter: one of our own headers includes it. */
     Span span;
 } HeaderName;
 
+/* The source goes into the program, since its lines are shown long after the compilation. */
 SourceFile *file_from_text(Preprocessor *preprocessor, const char *path, const char *text,
                            bool is_system)
 {
@@ -27,11 +26,12 @@ static SourceFile *read_file(Preprocessor *preprocessor, const char *path, bool 
                              Span span)
 {
     Text text = {0};
-    const char *problem = file_read_text(path, &text);
+    FileProblem problem = text_file_read(path, TEXT_ANY_BYTES, &text);
     SourceFile *file = NULL;
-    bool is_empty_header = problem && span.source && string_equal(problem, FILE_IS_EMPTY);
-    if (problem && !is_empty_header) {
-        preprocessor_fail(preprocessor, span, "'%s' %s", path, problem);
+    bool is_empty_header = problem.kind == FILE_IS_BLANK && span.source;
+    if (problem.kind != FILE_IS_FINE && !is_empty_header) {
+        preprocessor_fail(preprocessor, span, "%p",
+                          file_problem_message(preprocessor->arena, problem, path));
     } else {
         /* Messages name our headers as a program does, wherever they are installed. */
         const char *shown = is_system ? path + strlen(preprocessor->system_folder) + 1 : path;
@@ -41,9 +41,10 @@ static SourceFile *read_file(Preprocessor *preprocessor, const char *path, bool 
     return file;
 }
 
+/* `#pragma once` must hold however the path is spelt, so the key is the real one. */
 SourceFile *file_from_path(Preprocessor *preprocessor, const char *path, bool is_system, Span span)
 {
-    char *real_path = is_system ? NULL : realpath(path, NULL);
+    char *real_path = is_system ? NULL : path_resolve(path);
     const char *key = arena_string(preprocessor->arena, real_path ? real_path : path);
     free(real_path);
     SourceFile *file = map_get(&preprocessor->files, key);
@@ -136,6 +137,7 @@ static const char *find_users_header(Preprocessor *preprocessor, const HeaderNam
     return NULL;
 }
 
+/* Our headers never include the user's files, and no name may lead out of our folder. */
 static const char *find_header(Preprocessor *preprocessor, const HeaderName *header,
                                bool *is_system)
 {
@@ -162,17 +164,14 @@ static void offer_headers(Preprocessor *preprocessor, const char *folder, Sugges
     const char *typed = suggestion->typed;
     const char *subfolder = arena_substring(arena, typed, (size_t)(path_name(typed) - typed));
     const char *path = path_in(preprocessor, *folder ? folder : ".", subfolder);
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = path_in(preprocessor, subfolder, entries[i]->d_name);
+    FolderListing entries = folder_list(arena, path, "");
+    array_each (entry, &entries) {
+        const char *name = path_in(preprocessor, subfolder, *entry);
         const char *whole = path_in(preprocessor, folder, name);
         bool is_ours = folder == preprocessor->system_folder && path_is_inside(whole, folder);
         if ((is_ours || may_read(preprocessor, whole)) && !string_ends_with(name, ".cu"))
-            suggestion_offer(suggestion, arena_string(arena, name));
-        free(entries[i]);
+            suggestion_offer(suggestion, name);
     }
-    free(entries);
 }
 
 static void report_missing(Preprocessor *preprocessor, const HeaderName *header)
@@ -181,23 +180,24 @@ static void report_missing(Preprocessor *preprocessor, const HeaderName *header)
     Suggestion suggestion = {.typed = header->name};
     offer_headers(preprocessor, folder, &suggestion);
     offer_headers(preprocessor, preprocessor->system_folder, &suggestion);
-    Text advice = {0};
+    Arena *arena = preprocessor->arena;
+    const Message *hint;
     if (may_read(preprocessor, path_in(preprocessor, folder, header->name)))
-        text_format(&advice, "; a file beside yours is included as \"%s\"", header->name);
+        hint = arena_message(arena, "; a file beside yours is included as \"%s\"", header->name);
     else if (suggestion.best)
-        suggestion_append(&suggestion, &advice);
+        hint = suggestion_hint(arena, &suggestion);
     else if (preprocessor->options->confine_to)
-        text_append(&advice, "; only files in this program's own folder may be included");
+        hint = arena_message(arena, "; only files in this program's own folder may be included");
     else
-        text_append(&advice, "; if it is in another folder, name that folder with -I");
-    preprocessor_fail(preprocessor, header->span, "cannot find the header '%s'%s", header->name,
-                      text_string(&advice));
-    text_free(&advice);
+        hint = arena_message(arena, "; if it is in another folder, name that folder with -I");
+    preprocessor_fail(preprocessor, header->span, "cannot find the header '%s'%p", header->name,
+                      hint);
 }
 
+/* A header of a library that we lack is no error yet, since the program may use nothing from it. */
 static void note_missing(Preprocessor *preprocessor, const HeaderName *header)
 {
-    const Library *library = library_of_header(header->name);
+    const LibraryEntry *library = libraries_find_header(preprocessor->libraries, header->name);
     if (!library) {
         report_missing(preprocessor, header);
         return;
@@ -224,6 +224,7 @@ static bool is_within_limits(Preprocessor *preprocessor, Span span)
 
 void include_header(Preprocessor *preprocessor, const Lexemes *words)
 {
+    assert(array_last(words)->token.kind == TOKEN_END);
     HeaderName header;
     if (!read_header_name(preprocessor, words, &header) ||
         !is_within_limits(preprocessor, header.span))

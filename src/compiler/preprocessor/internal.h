@@ -27,16 +27,19 @@ typedef struct SourceFile {
 typedef struct OpenFile {
     SourceFile *file;
     Lexer lexer;
-    int outer_conditionals;
-    const char *name; /* For __FILE__ and __LINE__, which #line can change. */
+    int outer_conditionals; /* Those that were open when the file began. */
+    const char *name;       /* For __FILE__ and __LINE__, which #line can change. */
     int64_t line_shift;
 } OpenFile;
 
 typedef struct Conditional {
     Span span;
-    bool is_active, was_taken, has_else;
+    bool is_active; /* The current branch is being read. */
+    bool was_taken; /* One was, so no later one may be. */
+    bool has_else;
 } Conditional;
 
+/* The stack of `#pragma push_macro`. */
 typedef struct SavedMacro {
     const Macro *macro;
     const struct SavedMacro *earlier;
@@ -54,10 +57,11 @@ struct Preprocessor {
     Diagnostics *diagnostics;
     Spellings spellings;
     const char *system_folder;
+    Libraries *libraries;
     Map files;    /* By real path. */
     Map warnings; /* Those given, so that the second side does not repeat them. */
     SourceFile *main_file;
-    int run;
+    int run; /* Counts the calls of preprocess(). */
 
     /* Of the current run. */
     ARRAY(OpenFile) open_files;
@@ -76,8 +80,9 @@ void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format
     PRINTF_LIKE(3);
 void preprocessor_warn(Preprocessor *preprocessor, Span span, const char *format, ...)
     PRINTF_LIKE(3);
-/* Reports `message`, unless the lexeme is a stray character: that is then the real cause. */
-void preprocessor_reject(Preprocessor *preprocessor, const Lexeme *lexeme, const char *message);
+/* Fails likewise, unless the lexeme is a stray character: that is then the real cause. */
+void preprocessor_reject(Preprocessor *preprocessor, const Lexeme *lexeme, const char *format, ...)
+    PRINTF_LIKE(3);
 Lexeme lexeme_new(Preprocessor *preprocessor, TokenKind kind, const char *text, Span span);
 /* Appends the lexemes of a text that is in no file. */
 void lex_text(Preprocessor *preprocessor, const char *text, Span span, Lexemes *out);

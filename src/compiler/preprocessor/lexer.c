@@ -7,36 +7,6 @@
 
 enum { MAX_RAW_DELIMITER = 16 }; /* C++11 [lex.string] */
 
-void spellings_start(Spellings *spellings, Arena *arena)
-{
-    static const char *const words[][2] = {
-        {"and", "&&"},    {"or", "||"},    {"not", "!"},     {"xor", "^"},
-        {"bitand", "&"},  {"bitor", "|"},  {"compl", "~"},   {"not_eq", "!="},
-        {"and_eq", "&="}, {"or_eq", "|="}, {"xor_eq", "^="},
-    };
-    *spellings = (Spellings){.arena = arena};
-    for (int i = 0; i < COUNT_OF(words); i++)
-        spelling_of(spellings_intern(spellings, words[i][0], strlen(words[i][0])))->stands_for =
-            spellings_intern(spellings, words[i][1], strlen(words[i][1]));
-}
-
-const char *spellings_intern(Spellings *spellings, const char *text, size_t length)
-{
-    Spelling *spelling = map_get_bytes(&spellings->map, text, length);
-    if (!spelling) {
-        spelling = arena_allocate(spellings->arena, sizeof *spelling + length + 1);
-        memcpy(spelling->text, text, length);
-        map_put(spellings->arena, &spellings->map, spelling->text, spelling);
-        arena_push(spellings->arena, &spellings->all, spelling);
-    }
-    return spelling->text;
-}
-
-Spelling *spelling_of(const char *text)
-{
-    return (Spelling *)(text - offsetof(Spelling, text));
-}
-
 /* Blanks after the backslash are invisible in an editor, so they are forgiven, as gcc does. */
 static int splice_length(const char *backslash)
 {
@@ -44,25 +14,37 @@ static int splice_length(const char *backslash)
     return backslash[length] == '\n' ? length + 1 : 0;
 }
 
+/* Line splicing, the second phase of translation [lex.phases]. */
 static void join_lines(Lexer *lexer)
 {
     Arena *arena = lexer->spellings->arena;
     char *joined = arena_allocate(arena, (size_t)lexer->source->length + 1), *end = joined;
     int removed = 0;
+
     for (const char *from = lexer->source->text; *from;) {
         int length = *from == '\\' ? splice_length(from) : 0;
         if (length) {
             from += length;
             removed += length;
             arena_push(arena, &lexer->splices,
-                       (Splice){.at = (int)(end - joined), .removed = removed});
+                       (Splice){.at = (int)(end - joined),
+                                .removed = removed,
+                                .is_doubtful = end > joined && (end[-1] & 0x80)});
         } else {
             *end++ = *from++;
         }
     }
     lexer->text = joined;
+    /* In a file that is all UTF-8, a backslash is always a backslash. Few files need the test. */
+    bool has_doubt = false;
+    array_each (splice, &lexer->splices)
+        has_doubt |= splice->is_doubtful;
+    if (has_doubt && !joined[utf8_valid_length(joined)])
+        array_each (splice, &lexer->splices)
+            splice->is_doubtful = false;
 }
 
+/* Most files continue no line, and need no copy. */
 Lexer lexer_start(Spellings *spellings, const Source *source)
 {
     Lexer lexer = {.spellings = spellings,
@@ -102,6 +84,23 @@ static Span span_at(Lexer *lexer, const char *position, int length)
     return (Span){source, lexer->line, offset - line_start + 1, MINIMUM(length, line_end - offset)};
 }
 
+/* A comment in GBK, Big5 or Shift-JIS can end in the byte of a backslash, and so swallow the next
+ * line without a sign of it. */
+static const char *skip_line_comment(Lexer *lexer, const char *start)
+{
+    const char *end = start + strcspn(start, "\n");
+    written_offset(lexer, start);
+    for (int i = lexer->splices_passed; i < lexer->splices.count && !lexer->doubtful_splice.source;
+         i++) {
+        const Splice *splice = &lexer->splices.items[i];
+        if (splice->at > end - lexer->text)
+            break;
+        if (splice->is_doubtful)
+            lexer->doubtful_splice = span_at(lexer, lexer->text + splice->at - 1, 1);
+    }
+    return end;
+}
+
 static const char *skip_block_comment(Lexer *lexer, const char *start)
 {
     const char *end = start + 2;
@@ -120,7 +119,7 @@ bool lexer_at_line_end(Lexer *lexer)
         if (*at == ' ')
             at++;
         else if (at[0] == '/' && at[1] == '/')
-            at += strcspn(at, "\n");
+            at = skip_line_comment(lexer, at);
         else if (at[0] == '/' && at[1] == '*')
             at = skip_block_comment(lexer, at);
         else if ((*at < ' ' || *at > '~') && character_is_blank(utf8_next(&next)))
@@ -188,6 +187,7 @@ static const char *scan_raw_string(const char *quote)
     return NULL;
 }
 
+/* The longest token that fits: the "maximal munch" rule [lex.pptoken]. 0 for none. */
 static int punctuation_length(const char *at)
 {
     char first = at[0], second = first ? at[1] : first;
@@ -231,6 +231,7 @@ static bool is_literal_prefix(const char *start, const char *quote)
            (length == 2 && start[0] == 'u' && start[1] == '8');
 }
 
+/* One that is not closed is only a stray, since skipped text may well hold an apostrophe. */
 static const char *scan_literal(const char *start, const char *quote, Lexeme *lexeme)
 {
     bool is_raw = quote > start && quote[-1] == 'R';

@@ -1,26 +1,8 @@
 /* Cuts source text into lexemes: tokens that the preprocessor has yet to act on. */
 #pragma once
 
-#include "base/map.h"
 #include "compiler/preprocessor/preprocessor.h"
-
-/* One for each spelling, so that finding a token's macro needs no second look-up.
- *
- * Our own headers see only our own macros. They can therefore use readable names such as `count`
- * and `T`, whatever the user has defined. */
-typedef struct Spelling {
-    const struct Macro *macro, *system_macro;
-    const struct SavedMacro *saved; /* By #pragma push_macro. */
-    const char *stands_for;         /* The punctuation that a word such as `and` means. */
-    bool is_expanding;
-    char text[];
-} Spelling;
-
-typedef struct Spellings {
-    Arena *arena;
-    Map map;
-    ARRAY(Spelling *) all;
-} Spellings;
+#include "compiler/preprocessor/spellings.h"
 
 typedef enum {
     LEXEME_PLAIN,
@@ -33,8 +15,8 @@ typedef enum {
 typedef struct Lexeme {
     Token token;
     LexemeRole role;
-    short parameter;
-    bool is_system; /* Spelt in one of our own headers. */
+    short parameter; /* Its index, for a LEXEME_PARAMETER. */
+    bool is_system;  /* Spelt in one of our own headers. */
 } Lexeme;
 
 typedef ARRAY(Lexeme) Lexemes;
@@ -42,6 +24,7 @@ typedef ARRAY(Lexeme) Lexemes;
 /* A backslash and line end that were cut out before offset `at`, and all bytes cut so far. */
 typedef struct Splice {
     int at, removed;
+    bool is_doubtful; /* The backslash may be the second byte of a character in another encoding. */
 } Splice;
 
 typedef struct Lexer {
@@ -51,13 +34,9 @@ typedef struct Lexer {
     ARRAY(Splice) splices;
     int splices_passed, line;
     bool follows_space, starts_line;
-    Span open_comment; /* Set where a comment never ends. */
+    Span open_comment;    /* Set where a comment never ends. */
+    Span doubtful_splice; /* Set where such a backslash continues a // comment. */
 } Lexer;
-
-void spellings_start(Spellings *spellings, Arena *arena);
-const char *spellings_intern(Spellings *spellings, const char *text, size_t length);
-/* `text` came from spellings_intern(). */
-Spelling *spelling_of(const char *text);
 
 Lexer lexer_start(Spellings *spellings, const Source *source);
 Lexeme lexer_next(Lexer *lexer);
@@ -75,4 +54,7 @@ static inline bool lexeme_is(const Lexeme *lexeme, const char *text)
 /* characters.c */
 bool character_is_letter(uint32_t code_point);
 /* Says what is wrong with a stray lexeme, and what to type instead. */
-void describe_stray(const char *text, Text *out);
+const Message *describe_stray(Arena *arena, const char *text);
+
+/* For the end of a message about bytes that are not UTF-8. */
+const Message *encoding_hint(Arena *arena);

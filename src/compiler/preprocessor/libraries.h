@@ -1,26 +1,35 @@
-/* The libraries that warpstep lacks. Programs often include a header and never use it, so such an
- * include is only noted, and the parser refuses the first name that would have come from it. */
+/* What is known of libraries without reading them: above all, what warpstep lacks.
+ *
+ * The facts are in assets/include/warpstep/libraries.txt, which explains each kind of entry.
+ * Only a header or a name that is not found needs them, so the file is read at the first
+ * question. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/arena.h"
+#include "compiler/preprocessor/words.h"
 
-/* The lists below are of words. A star ends a word that is only a beginning. */
-bool words_include(const char *words, const char *text);
+typedef enum {
+    ENTRY_LIBRARY,
+    ENTRY_FEATURE,
+    ENTRY_LACKING,
+    ENTRY_MEMBERS,
+    ENTRY_DEVICE_RUNTIME,
+    ENTRY_NAMESPACES,
+    ENTRY_PREFIXES,
+    ENTRY_HEADER,
+} EntryKind;
 
-typedef struct Library {
-    const char *title;
-    const char *headers;
-    const char *names; /* The commonest that it declares. */
-} Library;
+typedef struct LibraryEntry {
+    EntryKind kind;
+    const char *text;            /* A LIBRARY's or a FEATURE's sentence; a HEADER's name. */
+    const char *headers, *names; /* For words_include(). */
+} LibraryEntry;
 
+typedef struct Libraries Libraries;
+
+/* Lives in `arena`, and borrows `path`. */
+Libraries *libraries_new(Arena *arena, const char *path);
 /* NULL for any other header, whose absence is a mistake. */
-const Library *library_of_header(const char *header);
-
-/* Names that the real headers declare, and ours do not. */
-typedef struct Gap {
-    const char *title; /* NULL where they share no feature. */
-    const char *names;
-} Gap;
-
-const Gap *gap_with_name(const char *name);
-bool gap_has_member(const char *name);
+const LibraryEntry *libraries_find_header(Libraries *libraries, const char *header);
+/* The first entry of that kind that lists the name, or NULL. */
+const LibraryEntry *libraries_find_name(Libraries *libraries, EntryKind kind, const char *name);

@@ -22,14 +22,19 @@ static bool reject_number(const Token *token, const char *rest, Diagnostics *dia
         return false;
     }
     bool looks_like_name = strlen(rest) > 1 && isalpha((unsigned char)*rest);
-    report_error(diagnostics, token->span, "'%s' is not a valid number%s", token->text,
-                 looks_like_name                 ? ", and a name cannot begin with a digit"
-                 : tolower(*rest) == 'f'         ? ": a float needs a decimal point, as in 2.0f"
-                 : isdigit((unsigned char)*rest) ? " in its base: a leading 0 means octal"
-                                                 : "");
+    report_error(diagnostics, token->span,
+                 looks_like_name
+                     ? "'%s' is not a valid number, and a name cannot begin with a digit"
+                 : tolower(*rest) == 'f'
+                     ? "'%s' is not a valid number: a float needs a decimal point, as in 2.0f"
+                 : isdigit((unsigned char)*rest)
+                     ? "'%s' is not a valid number in its base: a leading 0 means octal"
+                     : "'%s' is not a valid number",
+                 token->text);
     return false;
 }
 
+/* A float is rounded once, from its digits. By way of a double it could be rounded twice. */
 static bool read_floating(const Token *token, Number *number, Diagnostics *diagnostics)
 {
     /* strtod() expects the decimal point of the user's locale. */
@@ -106,7 +111,7 @@ static int read_digits(const char **cursor, int base, int most, uint32_t *value)
 }
 
 /* *cursor is just after the backslash. Returns NULL, or what is wrong. */
-static const char *read_escape(const char **cursor, Text *bytes)
+static const Message *read_escape(Arena *arena, const char **cursor, Text *bytes)
 {
     static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
     uint32_t value;
@@ -116,20 +121,22 @@ static const char *read_escape(const char **cursor, Text *bytes)
             int count = letter == 'u' ? 4 : 8;
             if (read_digits(cursor, 16, count, &value) != count || value > LAST_CODE_POINT ||
                 !value)
-                return "\\u needs the 4 hex digits of a character, and \\U needs 8";
+                return arena_message(arena,
+                                     "\\u needs the 4 hex digits of a character, and \\U needs 8");
             text_append_character(bytes, value);
             return NULL;
         }
         const char *known = strchr(letters, letter);
         value = (uint8_t)(known ? meanings[known - letters] : letter);
         if (letter == 'x' && !read_digits(cursor, 16, INT32_MAX, &value))
-            return "\\x needs hex digits after it";
+            return arena_message(arena, "\\x needs hex digits after it");
     }
     text_append_bytes(bytes, &(uint8_t){(uint8_t)value}, 1);
-    return value > UINT8_MAX ? "an escape here is too large for a char" : NULL;
+    return value > UINT8_MAX ? arena_message(arena, "an escape here is too large for a char")
+                             : NULL;
 }
 
-static const char *read_quoted(const char *text, Text *bytes)
+static const Message *read_quoted(Arena *arena, const char *text, Text *bytes)
 {
     const char *at = text + (string_starts_with(text, "u8") ? 2 : 0);
     const char *end = text + strlen(text) - 1;
@@ -140,11 +147,11 @@ static const char *read_quoted(const char *text, Text *bytes)
         return NULL;
     }
     if (*at != '"' && *at != '\'')
-        return "wide characters and strings are not supported";
-    const char *problem = NULL;
+        return arena_message(arena, "wide characters and strings are not supported");
+    const Message *problem = NULL;
     for (at++; at < end && !problem;) {
         if (*at++ == '\\')
-            problem = read_escape(&at, bytes);
+            problem = read_escape(arena, &at, bytes);
         else
             text_append_bytes(bytes, at - 1, 1);
     }
@@ -153,9 +160,9 @@ static const char *read_quoted(const char *text, Text *bytes)
 
 bool literal_string(const Token *token, Text *bytes, Diagnostics *diagnostics)
 {
-    const char *problem = read_quoted(token->text, bytes);
+    const Message *problem = read_quoted(&diagnostics->arena, token->text, bytes);
     if (problem)
-        report_error(diagnostics, token->span, "%s", problem);
+        report_error(diagnostics, token->span, "%p", problem);
     return !problem;
 }
 

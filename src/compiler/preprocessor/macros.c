@@ -22,6 +22,8 @@ void push_lexemes(Preprocessor *preprocessor, const Lexeme *lexemes, int count)
         array_push(&preprocessor->pending, lexemes[--count]);
 }
 
+/* A macro's name that is met inside its own expansion never expands, not even later
+ * [cpp.rescan]. It is said to be "painted blue". */
 Lexeme read_unexpanded(Preprocessor *preprocessor)
 {
     Lexemes *pending = &preprocessor->pending;
@@ -62,6 +64,7 @@ static bool spend_on_text(Preprocessor *preprocessor, Span span, size_t bytes)
     return !preprocessor->failed;
 }
 
+/* The TOKEN_END is a fence: a macro at the end of the list cannot take arguments from beyond it. */
 void expand_lexemes(Preprocessor *preprocessor, const Lexemes *lexemes, Lexemes *out)
 {
     if (!lexemes->count || array_last(lexemes)->token.kind != TOKEN_END)
@@ -72,6 +75,7 @@ void expand_lexemes(Preprocessor *preprocessor, const Lexemes *lexemes, Lexemes 
     while (array_last(out)->token.kind != TOKEN_END);
 }
 
+/* `F()` has one empty argument, which also serves a macro that takes none. */
 static void check_argument_count(Preprocessor *preprocessor, Invocation *call)
 {
     int wanted = call->macro->parameters.count, given = call->arguments.count;
@@ -81,8 +85,9 @@ static void check_argument_count(Preprocessor *preprocessor, Invocation *call)
         array_push(&call->arguments, (MacroArgument){0});
     else if (given != wanted)
         preprocessor_fail(preprocessor, call->name.token.span,
-                          "the macro '%s' takes %d argument%s, but is given %d",
-                          call->name.token.text, wanted, wanted == 1 ? "" : "s", given);
+                          wanted == 1 ? "the macro '%s' takes %d argument, but is given %d"
+                                      : "the macro '%s' takes %d arguments, but is given %d",
+                          call->name.token.text, wanted, given);
 }
 
 /* Reads up to the closing parenthesis, and widens the call's span to it where it can. */
@@ -107,13 +112,16 @@ static void read_arguments(Preprocessor *preprocessor, Invocation *call)
         } else if (!depth && lexeme_is(&lexeme, ",") && !takes_rest) {
             array_push(&call->arguments, (MacroArgument){0});
         } else if (lexeme.role == LEXEME_STRAY && strpbrk(lexeme.token.text, "\"'")) {
-            preprocessor_reject(preprocessor, &lexeme, "");
+            preprocessor_fail(preprocessor, last, "%p",
+                              describe_stray(preprocessor->arena, lexeme.token.text));
         } else {
             array_push(&array_last(&call->arguments)->written, lexeme);
         }
     }
 }
 
+/* An argument is expanded by itself before it is put in [cpp.subst], and only once however often
+ * it is used. */
 static const Lexemes *expanded_argument(Preprocessor *preprocessor, Invocation *call, int index)
 {
     MacroArgument *argument = &call->arguments.items[index];
@@ -144,6 +152,7 @@ static void append_escaped(Text *out, const char *text)
     }
 }
 
+/* The # operator [cpp.stringize]. */
 static Lexeme stringify(Preprocessor *preprocessor, const Invocation *call, const Lexemes *argument)
 {
     Text text = {0};
@@ -166,6 +175,7 @@ static Lexeme stringify(Preprocessor *preprocessor, const Invocation *call, cons
     return placed(call, string);
 }
 
+/* The ## operator [cpp.concat]. */
 static void paste(Preprocessor *preprocessor, const Invocation *call, Lexeme *left,
                   const Lexeme *right)
 {
@@ -200,6 +210,7 @@ static void emit(Preprocessor *preprocessor, Invocation *call, const Lexeme *ele
     }
 }
 
+/* Beside "##" an argument is used as it was written. */
 static void emit_argument(Preprocessor *preprocessor, Invocation *call, const Lexeme *parameter)
 {
     assert(call->arguments.items); /* Only a function-like macro has parameters. */
@@ -287,6 +298,7 @@ static void expand(Preprocessor *preprocessor, const Macro *macro, const Lexeme 
 
 static void compute(Preprocessor *preprocessor, MacroKind kind, Lexeme *lexeme)
 {
+    assert(kind == MACRO_FILE || kind == MACRO_LINE || kind == MACRO_COUNTER);
     const OpenFile *file = array_last(&preprocessor->open_files);
     Text text = {0};
     if (kind == MACRO_FILE) {
@@ -303,6 +315,7 @@ static void compute(Preprocessor *preprocessor, MacroKind kind, Lexeme *lexeme)
     text_free(&text);
 }
 
+/* The name of a function-like macro is an ordinary name unless a "(" follows. */
 static bool accept_parenthesis(Preprocessor *preprocessor)
 {
     Lexeme next = read_unexpanded(preprocessor);

@@ -9,4 +9,6 @@ sources += files(
   'literals.c',
   'macros.c',
   'preprocessor.c',
+  'spellings.c',
+  'words.c',
 )

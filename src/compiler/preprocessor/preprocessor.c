@@ -2,6 +2,7 @@
 #include "compiler/preprocessor/internal.h"
 #include "platform/data.h"
 
+/* Only the first error is reported. Those after it are mostly its echoes. */
 void preprocessor_fail(Preprocessor *preprocessor, Span span, const char *format, ...)
 {
     if (preprocessor->failed)
@@ -25,15 +26,17 @@ void preprocessor_warn(Preprocessor *preprocessor, Span span, const char *format
     va_end(arguments);
 }
 
-void preprocessor_reject(Preprocessor *preprocessor, const Lexeme *lexeme, const char *message)
+void preprocessor_reject(Preprocessor *preprocessor, const Lexeme *lexeme, const char *format, ...)
 {
-    Text text = {0};
-    if (lexeme->role == LEXEME_STRAY)
-        describe_stray(lexeme->token.text, &text);
-    else
-        text_append(&text, message);
-    preprocessor_fail(preprocessor, lexeme->token.span, "%s", text_string(&text));
-    text_free(&text);
+    if (preprocessor->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const Message *problem = lexeme->role == LEXEME_STRAY
+                                 ? describe_stray(preprocessor->arena, lexeme->token.text)
+                                 : arena_message_list(preprocessor->arena, format, arguments);
+    va_end(arguments);
+    preprocessor_fail(preprocessor, lexeme->token.span, "%p", problem);
 }
 
 const char *preprocessor_intern(Preprocessor *preprocessor, const char *text)
@@ -74,6 +77,8 @@ Preprocessor *preprocessor_new(Arena *arena, Program *program, const CompileOpti
     spellings_start(&preprocessor->spellings, arena);
     char *folder = data_path("assets/include");
     preprocessor->system_folder = arena_string(arena, folder);
+    preprocessor->libraries =
+        libraries_new(arena, arena_format(arena, "%s/warpstep/libraries.txt", folder));
     free(folder);
     return preprocessor;
 }
@@ -119,6 +124,7 @@ static void predefine_all(Preprocessor *preprocessor, Side side)
         predefine(preprocessor, *definition, false);
 }
 
+/* The second side keeps the files and the spellings, and forgets all macros. */
 static void start_run(Preprocessor *preprocessor)
 {
     array_each (each, &preprocessor->spellings.all) {
@@ -174,10 +180,12 @@ static bool collect_tokens(Preprocessor *preprocessor, Tokens *tokens)
     tokens->list.count -= 2 * TOKEN_PADDING;
     tokens->depends_on_side = preprocessor->depends_on_side;
     tokens->missing = preprocessor->missing;
+    tokens->libraries = preprocessor->libraries;
     array_free(&preprocessor->pending);
     return !preprocessor->failed;
 }
 
+/* Open files are a stack, so the prelude goes on last to be read first. */
 bool preprocess(Preprocessor *preprocessor, Side side, Tokens *tokens)
 {
     start_run(preprocessor);
@@ -196,6 +204,7 @@ bool preprocess(Preprocessor *preprocessor, Side side, Tokens *tokens)
 
 bool preprocess_fragment(Preprocessor *preprocessor, const char *text, Tokens *tokens)
 {
+    assert(preprocessor->open_files.count > 0);
     Lexemes lexemes = {0};
     preprocessor->failed = false;
     lex_text(preprocessor, text, NO_SPAN, &lexemes);

@@ -1,4 +1,5 @@
-/* Source files in, tokens out, with includes, conditionals and macros resolved. */
+/* The preprocessor [cpp]: source files in, tokens out, with includes, conditionals and macros
+ * resolved. */
 #pragma once
 
 #include "base/diagnostics.h"
@@ -30,7 +31,7 @@ enum { TOKEN_PADDING = 4 };
 
 typedef struct MissingHeader {
     const char *name;
-    const Library *library;
+    const LibraryEntry *library;
 } MissingHeader;
 
 typedef ARRAY(MissingHeader) MissingHeaders;
@@ -40,6 +41,7 @@ typedef struct Tokens {
     /* The user's code asked about __CUDA_ARCH__, so the other side's tokens may differ. */
     bool depends_on_side;
     MissingHeaders missing; /* The first that was included of each library that we lack. */
+    Libraries *libraries;
 } Tokens;
 
 typedef struct Preprocessor Preprocessor;

@@ -5,6 +5,25 @@
 
 #include "compiler/frontend/sema/call.h"
 
+typedef enum {
+    EXPECTED_NAME,
+    EXPECTED_TYPE,
+    EXPECTED_EXPRESSION,
+    EXPECTED_DECLARATION,
+    EXPECTED_OPERATOR,
+    EXPECTED_STRING,
+    EXPECTED_PARAMETER_TYPE,
+    EXPECTED_LAMBDA_BODY,
+    EXPECTED_KERNEL_ARGUMENTS,
+    EXPECTED_TEMPLATE_PARAMETER,
+    EXPECTED_MORE_VALUES,
+    EXPECTED_MORE_ARGUMENTS,
+} Expectation;
+
+/* The current token is not what the grammar needs. */
+_Noreturn void fail_expecting(Parser *parser, Expectation what);
+_Noreturn void fail_expecting_token(Parser *parser, const char *text);
+
 _Noreturn void fail_conversion(Parser *parser, Node *from, Type *to);
 /* `right` is NULL for a unary operator. */
 _Noreturn void fail_operands(Parser *parser, const char *symbol, Node *left, Node *right);

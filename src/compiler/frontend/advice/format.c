@@ -14,13 +14,16 @@ typedef struct FormatSpecifier {
     char letter;
 } FormatSpecifier;
 
-static const char *wanted_instead(char letter, Type *type)
+/* The warning for an argument of the wrong kind, or NULL. */
+static const char *mismatch(char letter, Type *type)
 {
-    if (strchr("fFeEgGaA", letter))
-        return type_is_floating(type) ? NULL : "a float or a double";
-    if (strchr("diuxXoc", letter))
-        return type_is_floating(type) || type->kind == TYPE_POINTER ? "an integer" : NULL;
-    return letter == 's' && type->kind != TYPE_POINTER ? "a string" : NULL;
+    if (strchr("fFeEgGaA", letter) && !type_is_floating(type))
+        return MESSAGE("%%%c prints a float or a double, but '%s' has type '%s'");
+    if (strchr("diuxXoc", letter) && (type_is_floating(type) || type->kind == TYPE_POINTER))
+        return MESSAGE("%%%c prints an integer, but '%s' has type '%s'");
+    if (letter == 's' && type->kind != TYPE_POINTER)
+        return MESSAGE("%%%c prints a string, but '%s' has type '%s'");
+    return NULL;
 }
 
 static const char *written_type(Parser *parser, const Node *argument)
@@ -36,9 +39,9 @@ static void check_for_device(Parser *parser, FormatSpecifier specifier, const No
     if (strpbrk(text, "zjtL'") || strstr(text, "hh") || strstr(text, ".*"))
         parser_warn(
             parser, argument->span,
-            "a real GPU's printf does not know %s, and prints wrong values from here on%s", text,
-            strpbrk(text, "zjt") ? arena_format(parser->arena, "; write %%l%c", specifier.letter)
-                                 : "");
+            "a real GPU's printf does not know %s, and prints wrong values from here on%p", text,
+            strpbrk(text, "zjt") ? arena_message(parser->arena, "; write %%l%c", specifier.letter)
+                                 : NULL);
     else if (strchr("diuxXo", specifier.letter) && is_wide != (strchr(text, 'l') != NULL))
         parser_warn(parser, argument->span,
                     "'%s' has type '%s', so a real GPU prints wrong values for %s; write %%%s%c",
@@ -54,11 +57,10 @@ static bool is_in_device_code(const Parser *parser)
 
 static void check_argument(Parser *parser, FormatSpecifier specifier, const Node *argument)
 {
-    const char *wanted = wanted_instead(specifier.letter, argument->type);
-    if (wanted)
-        parser_warn(parser, argument->span, "%%%c prints %s, but '%s' has type '%s'",
-                    specifier.letter, wanted, parser_quote(parser, argument->span),
-                    written_type(parser, argument));
+    const char *warning = mismatch(specifier.letter, argument->type);
+    if (warning)
+        parser_warn(parser, argument->span, warning, specifier.letter,
+                    parser_quote(parser, argument->span), written_type(parser, argument));
     else if (is_in_device_code(parser))
         check_for_device(parser, specifier, argument);
 }
@@ -67,7 +69,7 @@ void check_format(Parser *parser, const Routine *routine, const Nodes *arguments
 {
     int next = routine->type->list.count;
     const Node *format = next ? arguments->items[next - 1] : NULL;
-    if (!format || !string_ends_with(routine->name, "printf") || format->kind != NODE_ADDRESS ||
+    if (!format || routine->attributes.known != KNOWN_PRINTF || format->kind != NODE_ADDRESS ||
         format->left->kind != NODE_STRING)
         return;
     if (is_in_device_code(parser) && arguments->count - next > MAX_DEVICE_VALUES)

@@ -9,15 +9,11 @@
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/templates/templates.h"
 
-static bool is_class_named(Type *type, const char *name)
-{
-    return type->kind == TYPE_RECORD && string_equal(type->record->name, name);
-}
-
 /* threadIdx, or a dim3, where one number is needed. */
 static void fail_if_missing_axis(Parser *parser, const Node *node)
 {
-    if (!node || (!is_class_named(node->type, "uint3") && !is_class_named(node->type, "dim3")))
+    Known known = node ? type_known_as(node->type) : KNOWN_NOT;
+    if (known != KNOWN_UINT3 && known != KNOWN_DIM3)
         return;
     const char *text =
         node->kind == NODE_AGGREGATE && node->text ? node->text : parser_quote(parser, node->span);
@@ -32,52 +28,64 @@ static void fail_if_no_value(Parser *parser, const Node *node)
                     parser_quote(parser, node->span));
 }
 
-static const char *conversion_advice(Parser *parser, Node *from, Type *to)
+/* The usual slips with pointers, tried from the most particular to the most general. NULL if
+ * none fits. */
+static const Message *conversion_advice(Parser *parser, Node *from, Type *to)
 {
     Arena *arena = parser->arena;
     Type *type = type_decayed(arena, from->type);
     const char *text = parser_quote(parser, from->span);
     if (to->kind == TYPE_REFERENCE && from->category != CATEGORY_LVALUE)
-        return "; a reference that is not const needs a variable";
+        return arena_message(arena, "; a reference that is not const needs a variable");
     if (to->kind == TYPE_POINTER && from->category == CATEGORY_LVALUE &&
         (type_equal_unqualified(to->target, from->type) ||
          (type->kind == TYPE_POINTER && to->target->kind == TYPE_POINTER &&
           type->target->kind != TYPE_POINTER && from->type->kind != TYPE_ARRAY)))
-        return arena_format(arena, "; did you mean '&%s'?", text);
-    if (to->kind == TYPE_POINTER &&
-        (is_class_named(type, "vector") || is_class_named(type, "array")))
-        return arena_format(arena, "; its elements are at '%s.data()'", text);
+        return arena_message(arena, "; did you mean '&%s'?", text);
+    if (to->kind == TYPE_POINTER && type_known_as(type) == KNOWN_CONTIGUOUS)
+        return arena_message(arena, "; its elements are at '%s.data()'", text);
     if (type->kind != TYPE_POINTER)
         return to->kind == TYPE_POINTER && to->target->kind == TYPE_CHAR && type->kind == TYPE_CHAR
-                   ? "; a string goes in double quotes"
-                   : "";
+                   ? arena_message(arena, "; a string goes in double quotes")
+                   : NULL;
     if (from->kind == NODE_STRING && to->kind == TYPE_CHAR)
-        return "; one character goes in single quotes";
+        return arena_message(arena, "; one character goes in single quotes");
     if (type_equal_unqualified(type->target, type_without_reference(to)))
-        return from->kind == NODE_ADDRESS ? "; remove the '&'"
+        return from->kind == NODE_ADDRESS ? arena_message(arena, "; remove the '&'")
                : from->category != CATEGORY_LVALUE
-                   ? "; is a '*' missing from a declaration?"
-                   : arena_format(arena, "; did you mean '*%s' or '%s[i]'?", text, text);
+                   ? arena_message(arena, "; is a '*' missing from a declaration?")
+                   : arena_message(arena, "; did you mean '*%s' or '%s[i]'?", text, text);
     if (to->kind != TYPE_POINTER)
-        return "";
+        return NULL;
     if (type->target->kind == TYPE_VOID)
-        return arena_format(arena, "; CUDA is C++, so this needs the cast (%s)", spell(parser, to));
+        return arena_message(arena, "; CUDA is C++, so this needs the cast (%s)",
+                             spell(parser, to));
     if (type_is_const(type->target) && !type_is_const(to->target))
-        return "; that would allow writing to const data";
+        return arena_message(arena, "; that would allow writing to const data");
     if (type->target->kind == TYPE_ARRAY && to->target->kind == TYPE_POINTER)
-        return "; a two-dimensional array is not an array of pointers";
-    return from->kind == NODE_ADDRESS && type_equal(from->left->type, to) ? "; remove the '&'" : "";
+        return arena_message(arena, "; a two-dimensional array is not an array of pointers");
+    return from->kind == NODE_ADDRESS && type_equal(from->left->type, to)
+               ? arena_message(arena, "; remove the '&'")
+               : NULL;
 }
 
-static const char *describe(Parser *parser, const Node *node)
+static bool names_function(const Node *node)
 {
-    if (node->kind == NODE_OVERLOADS)
-        return arena_format(parser->arena, "the function '%s'", node->name->text);
-    if (node->type->kind == TYPE_UNTYPED)
-        return "a list in braces";
-    return arena_format(parser->arena, "'%s'", spell(parser, node->type));
+    return node->kind == NODE_OVERLOADS;
 }
 
+/* An overloaded name has no type yet, so a message gives the name instead. */
+static const char *name_or_type(Parser *parser, const Node *node)
+{
+    return names_function(node) ? node->name->text : spell(parser, node->type);
+}
+
+static bool is_braces(const Node *node)
+{
+    return node->type->kind == TYPE_UNTYPED && !names_function(node);
+}
+
+/* Mistakes that are clearer without any talk of types. */
 static void fail_if_evident(Parser *parser, Node *from, Type *to)
 {
     fail_if_no_value(parser, from);
@@ -92,27 +100,36 @@ void fail_conversion(Parser *parser, Node *from, Type *to)
     fail_if_evident(parser, from, to);
     if (to->kind == TYPE_ARRAY)
         parser_fail(parser, from->span, "an array's initial values go in braces, as in {1, 2, 3}");
-    parser_fail(parser, from->span, "%s cannot be converted to '%s'%s", describe(parser, from),
-                spell(parser, to), conversion_advice(parser, from, to));
+    const Message *advice = conversion_advice(parser, from, to);
+    if (is_braces(from))
+        parser_fail(parser, from->span, "a list in braces cannot be converted to '%s'%p",
+                    spell(parser, to), advice);
+    parser_fail(parser, from->span,
+                names_function(from) ? "the function '%s' cannot be converted to '%s'%p"
+                                     : "'%s' cannot be converted to '%s'%p",
+                name_or_type(parser, from), spell(parser, to), advice);
 }
 
-static const char *operand_advice(Parser *parser, const char *symbol, Node *left, Node *right)
+static const Message *operand_advice(Parser *parser, const char *symbol, Node *left, Node *right)
 {
+    Arena *arena = parser->arena;
     bool has_float = type_is_floating(left->type) || type_is_floating(right->type);
     if (left->kind == NODE_OVERLOADS && symbol[0] == '<')
-        return "; a launch is written with three angle brackets: kernel<<<blocks, threads>>>(...)";
+        return arena_message(
+            arena,
+            "; a launch is written with three angle brackets: kernel<<<blocks, threads>>>(...)");
     if (symbol[0] == '%' && has_float)
-        return "; '%' is for integers, and fmodf() for floats";
+        return arena_message(arena, "; '%%' is for integers, and fmodf() for floats");
     if (symbol[0] == '^' && has_float)
-        return "; '^' is exclusive or, and powf() raises to a power";
+        return arena_message(arena, "; '^' is exclusive or, and powf() raises to a power");
     for (int i = 0; i < 2; i++) {
         const Node *node = i ? right : left;
         if (type_decayed(parser->arena, node->type)->kind == TYPE_POINTER &&
             node->category == CATEGORY_LVALUE && node->kind != NODE_STRING)
-            return arena_format(parser->arena, "; did you mean an element, such as '%s[i]'?",
-                                parser_quote(parser, node->span));
+            return arena_message(arena, "; did you mean an element, such as '%s[i]'?",
+                                 parser_quote(parser, node->span));
     }
-    return "";
+    return NULL;
 }
 
 void fail_operands(Parser *parser, const char *symbol, Node *left, Node *right)
@@ -121,11 +138,22 @@ void fail_operands(Parser *parser, const char *symbol, Node *left, Node *right)
     fail_if_missing_axis(parser, right);
     fail_if_no_value(parser, left);
     fail_if_no_value(parser, right);
+    Span span = right ? span_join(left->span, right->span) : left->span;
+    if (is_braces(left) || (right && is_braces(right)))
+        parser_fail(parser, span, "'%s' cannot be applied to a list in braces", symbol);
     if (!right)
-        parser_fail(parser, left->span, "'%s' cannot be applied to %s", symbol,
-                    describe(parser, left));
-    parser_fail(parser, span_join(left->span, right->span), "'%s' cannot be applied to %s and %s%s",
-                symbol, describe(parser, left), describe(parser, right),
+        parser_fail(parser, span,
+                    names_function(left) ? "'%s' cannot be applied to the function '%s'"
+                                         : "'%s' cannot be applied to '%s'",
+                    symbol, name_or_type(parser, left));
+    static const char *const sentences[2][2] = {
+        {MESSAGE("'%s' cannot be applied to '%s' and '%s'%p"),
+         MESSAGE("'%s' cannot be applied to '%s' and the function '%s'%p")},
+        {MESSAGE("'%s' cannot be applied to the function '%s' and '%s'%p"),
+         MESSAGE("'%s' cannot be applied to the function '%s' and the function '%s'%p")},
+    };
+    parser_fail(parser, span, sentences[names_function(left)][names_function(right)], symbol,
+                name_or_type(parser, left), name_or_type(parser, right),
                 operand_advice(parser, symbol, left, right));
 }
 
@@ -133,9 +161,11 @@ void fail_not_indexable(Parser *parser, const Node *array, Span span)
 {
     fail_if_missing_axis(parser, array);
     bool is_element = array->kind == NODE_DEREFERENCE && array->left->kind == NODE_OFFSET;
-    parser_fail(parser, span, "'%s' has type '%s', so it cannot be indexed%s",
-                parser_quote(parser, array->span), spell(parser, array->type),
-                is_element ? "; a flat array takes one index, such as [row * width + column]" : "");
+    parser_fail(parser, span,
+                is_element ? "'%s' has type '%s', so it cannot be indexed; a flat array takes one "
+                             "index, such as [row * width + column]"
+                           : "'%s' has type '%s', so it cannot be indexed",
+                parser_quote(parser, array->span), spell(parser, array->type));
 }
 
 void fail_index(Parser *parser, const Node *index)
@@ -149,29 +179,51 @@ void fail_ellipsis(Parser *parser, const Node *argument)
 {
     fail_if_missing_axis(parser, argument);
     fail_if_no_value(parser, argument);
-    parser_fail(parser, argument->span, "a '%s' cannot be passed through '...'; %s",
-                spell(parser, argument->type),
-                strstr(spell(parser, argument->type), "string") ? "use .c_str()"
-                                                                : "pass its members one by one");
+    parser_fail(parser, argument->span,
+                type_known_as(argument->type) == KNOWN_STRING
+                    ? "a '%s' cannot be passed through '...'; use .c_str()"
+                    : "a '%s' cannot be passed through '...'; pass its members one by one",
+                spell(parser, argument->type));
+}
+
+static const char *exact_count_sentence(int wanted, int given)
+{
+    return wanted == 1  ? MESSAGE("'%s' takes %d argument, but %d are given")
+           : given == 1 ? MESSAGE("'%s' takes %d arguments, but %d is given")
+                        : MESSAGE("'%s' takes %d arguments, but %d are given");
+}
+
+static const char *too_few_sentence(int least, int given)
+{
+    return least == 1   ? MESSAGE("'%s' takes at least %d argument, but %d are given")
+           : given == 1 ? MESSAGE("'%s' takes at least %d arguments, but %d is given")
+                        : MESSAGE("'%s' takes at least %d arguments, but %d are given");
+}
+
+static const char *too_many_sentence(int most)
+{
+    return most == 1 ? MESSAGE("'%s' takes at most %d argument, but %d are given")
+                     : MESSAGE("'%s' takes at most %d arguments, but %d are given");
 }
 
 void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int given, Span span)
 {
+    assert(type->kind == TYPE_FUNCTION);
     int most = type->list.count, least = most;
     while (routine && least && routine->formals.items[least - 1].default_argument.token)
         least--;
     int wanted = given < least ? least : most;
-    const char *bound = given < least  ? (least < most || type->is_variadic ? "at least " : "")
-                        : least < most ? "at most "
-                                       : "";
-    const char *message = arena_format(parser->arena, "'%s' takes %s%d argument%s, but %d %s given",
-                                       routine ? routine->name : "this function", bound, wanted,
-                                       wanted == 1 ? "" : "s", given, given == 1 ? "is" : "are");
-    const char *note = routine ? arena_format(parser->arena, "it is declared as %s",
-                                              routine_signature(parser, routine))
-                               : NULL;
-    parser_fail_noting(parser, span, message,
-                       routine && !span_is_system(routine->span) ? routine->span : NO_SPAN, note);
+    const char *sentence = exact_count_sentence(wanted, given);
+    if (given < least && (least < most || type->is_variadic))
+        sentence = too_few_sentence(least, given);
+    else if (least < most)
+        sentence = too_many_sentence(most);
+    if (!routine)
+        parser_fail(parser, span, sentence, spell(parser, type), wanted, given);
+    parser_fail_noting(
+        parser, span, arena_message(parser->arena, sentence, routine->name, wanted, given),
+        span_is_system(routine->span) ? NO_SPAN : routine->span,
+        arena_message(parser->arena, "it is declared as %s", routine_signature(parser, routine)));
 }
 
 /* With one plausible function, the first argument that does not fit is the one to blame. */
@@ -188,9 +240,16 @@ static void fail_one_candidate(Parser *parser, const OverloadCall *call, const R
             conversion_sequence(parser, argument, type, true).rank < RANK_NONE)
             continue;
         fail_if_evident(parser, argument, type);
-        parser_fail(parser, argument->span, "argument %d of '%s' must be '%s', not %s%s", i + 1,
-                    routine->name, spell(parser, type), describe(parser, argument),
-                    conversion_advice(parser, argument, type));
+        const Message *advice = conversion_advice(parser, argument, type);
+        if (is_braces(argument))
+            parser_fail(parser, argument->span,
+                        "argument %d of '%s' must be '%s', not a list in braces%p", i + 1,
+                        routine->name, spell(parser, type), advice);
+        parser_fail(
+            parser, argument->span,
+            names_function(argument) ? "argument %d of '%s' must be '%s', not the function '%s'%p"
+                                     : "argument %d of '%s' must be '%s', not '%s'%p",
+            i + 1, routine->name, spell(parser, type), name_or_type(parser, argument), advice);
     }
 }
 
@@ -203,7 +262,7 @@ static bool could_take(const Routine *routine, int count)
            (count < list->count && routine->formals.items[count].default_argument.token);
 }
 
-static const char *list_candidates(Parser *parser, const OverloadCall *call)
+static const Message *list_candidates(Parser *parser, const OverloadCall *call)
 {
     enum { MAX_LISTED = 6 };
     const char *text = "";
@@ -211,12 +270,13 @@ static const char *list_candidates(Parser *parser, const OverloadCall *call)
     for (int i = call->candidates.count - 1; i >= 0; i--) {
         const Routine *routine = entity_signature(call->candidates.items[i]);
         if (!routine->is_generated && listed++ < MAX_LISTED)
-            text = arena_format(parser->arena, "%s%s%s", text, *text ? ", " : "it takes ",
+            text = arena_format(parser->arena, "%s%s%s", text, *text ? ", " : "",
                                 routine_signature(parser, routine));
     }
-    return !listed               ? NULL
-           : listed > MAX_LISTED ? arena_format(parser->arena, "%s and more", text)
-                                 : text;
+    if (!listed)
+        return NULL;
+    return arena_message(parser->arena,
+                         listed > MAX_LISTED ? "it takes %s and more" : "it takes %s", text);
 }
 
 /* Among many overloads, as of atomicAdd, one that wants the address of the first argument. */
@@ -229,6 +289,8 @@ static bool wants_address(const Routine *routine, const Nodes *arguments)
            type_equal_unqualified(wanted->target, arguments->items[0]->type);
 }
 
+/* A list of overloads helps a beginner little. So this looks for the one function that was
+ * probably meant, and gives the list only as a last resort. */
 void fail_call(Parser *parser, const OverloadCall *call)
 {
     const Routine *written = entity_signature(call->candidates.items[0]), *plausible = NULL;
@@ -261,24 +323,26 @@ void fail_call(Parser *parser, const OverloadCall *call)
             fail_if_missing_axis(parser, *argument);
         arena_push(parser->arena, &types, (*argument)->type);
     }
+    const char *given = types_name(parser->arena, &types);
     const Template *only = call->candidates.count == 1 ? call->candidates.items[0]->template : NULL;
-    if (only && only->substitution_failure && only->substitution_failure->span.source &&
-        !span_is_system(only->substitution_failure->span) &&
-        only->substitution_failure->span.line != call->span.line)
+    const Failure *cause = only ? only->substitution_failure : NULL;
+    if (cause && cause->span.source && !span_is_system(cause->span) &&
+        cause->span.line != call->span.line)
         parser_fail_noting(parser, call->span,
-                           arena_format(parser->arena, "the template '%s' cannot take (%s)",
-                                        written->name, types_name(parser->arena, &types)),
-                           only->substitution_failure->span, only->substitution_failure->message);
-    const char *format = written->role == ROLE_CONSTRUCTOR ? "no constructor of '%s' takes (%s)"
-                         : template_count && !plausible_count
-                             ? "the template arguments of '%s' cannot be worked out from (%s)"
-                             : "no version of '%s' takes (%s)";
-    parser_fail_noting(
-        parser, call->span,
-        arena_format(parser->arena, format, written->name, types_name(parser->arena, &types)),
-        NO_SPAN, list_candidates(parser, call));
+                           arena_message(parser->arena, "the template '%s' cannot take (%s)",
+                                         written->name, given),
+                           cause->span, cause->problem);
+    const char *sentence =
+        written->role == ROLE_CONSTRUCTOR ? MESSAGE("no constructor of '%s' takes (%s)")
+        : template_count && !plausible_count
+            ? MESSAGE("the template arguments of '%s' cannot be worked out from (%s)")
+            : MESSAGE("no version of '%s' takes (%s)");
+    parser_fail_noting(parser, call->span,
+                       arena_message(parser->arena, sentence, written->name, given), NO_SPAN,
+                       list_candidates(parser, call));
 }
 
+/* Fails unless the place is a modifiable lvalue [basic.lval] that this code may write. */
 void check_assignable(Parser *parser, const Node *place)
 {
     const Node *inner = place->kind == NODE_CONVERT ? place->left : place;
@@ -294,8 +358,12 @@ void check_assignable(Parser *parser, const Node *place)
             text);
     if (place->category != CATEGORY_LVALUE || place->type->kind == TYPE_UNTYPED ||
         place->type->kind == TYPE_FUNCTION)
-        parser_fail(parser, place->span, "'%s' is not a variable, so it cannot be assigned to%s",
-                    text, place->kind == NODE_ARITHMETIC ? "; to compare, write '=='" : "");
+        parser_fail(
+            parser, place->span,
+            place->kind == NODE_ARITHMETIC
+                ? "'%s' is not a variable, so it cannot be assigned to; to compare, write '=='"
+                : "'%s' is not a variable, so it cannot be assigned to",
+            text);
     if (type_is_const(place->type))
         parser_fail(parser, place->span, "'%s' is const, so it cannot be changed", text);
     while (place->kind == NODE_MEMBER || place->kind == NODE_DEREFERENCE ||

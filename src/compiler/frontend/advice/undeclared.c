@@ -9,6 +9,7 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/skipped.h"
 
+/* Names that start with "(" are the keys of constructors and the like, which nobody can type. */
 static void offer_names(Suggestion *suggestion, const Scope *scope)
 {
     array_each (entity, &scope->entities)
@@ -18,6 +19,7 @@ static void offer_names(Suggestion *suggestion, const Scope *scope)
         offer_names(suggestion, scope->record->base->record->scope);
 }
 
+/* A misspelt keyword reaches here as an unknown name, so the common ones are offered too. */
 static Suggestion similar_name(Parser *parser, const QualifiedName *name)
 {
     static const char *const keywords[] = {
@@ -40,37 +42,9 @@ static Suggestion similar_name(Parser *parser, const QualifiedName *name)
     return suggestion;
 }
 
-/* The header for names that students often use without including it. */
-static const char *header_declaring(const char *name)
+static const LibraryEntry *listed(Parser *parser, EntryKind kind, const char *name)
 {
-    static const char *const headers[][2] = {
-        {"iostream", "cout cerr cin endl"},
-        {"fstream", "ifstream ofstream fstream"},
-        {"sstream", "stringstream istringstream ostringstream"},
-        {"vector", "vector"},
-        {"map", "map"},
-        {"optional", "optional nullopt"},
-        {"string", "string to_string stoi"},
-        {"algorithm", "sort fill generate transform max_element min_element reverse"},
-        {"numeric", "accumulate iota"},
-        {"limits", "numeric_limits"},
-        {"memory", "unique_ptr shared_ptr make_unique"},
-        {"stdexcept", "runtime_error"},
-        {"chrono", "chrono"},
-        {"iomanip", "setw setprecision setfill"},
-        {"random", "mt19937 random_device uniform_real_distribution uniform_int_distribution"},
-        {"float.h", "FLT_MAX FLT_MIN DBL_MAX DBL_MIN FLT_EPSILON DBL_EPSILON"},
-        {"stdint.h", "uint8_t uint16_t uint32_t uint64_t"},
-        {"sys/time.h", "gettimeofday"},
-        {"unistd.h", "sleep usleep getopt optarg"},
-        {"helper_cuda.h", "checkCudaErrors"},
-        {"cooperative_groups.h", "cooperative_groups"},
-        {"curand_kernel.h", "curandState curandState_t"},
-    };
-    for (int i = 0; i < COUNT_OF(headers); i++)
-        if (words_include(headers[i][1], name))
-            return headers[i][0];
-    return NULL;
+    return libraries_find_name(parser->file->libraries, kind, name);
 }
 
 /* The line of a function of this name that the file defines further down, or 0. */
@@ -93,40 +67,38 @@ static int line_of_later_definition(Parser *parser, const char *name)
 }
 
 /* NULL unless the user's own file explains it. */
-static const char *advice_from_file(Parser *parser, const QualifiedName *name)
+static const Message *explain_by_file(Parser *parser, const QualifiedName *name)
 {
     if (span_is_system(name->span) || name->qualifier)
         return NULL;
     int line = line_of_later_definition(parser, name->text);
     if (line)
-        return arena_format(parser->arena, " yet; move its definition (line %d) above this use",
-                            line);
+        return arena_message(
+            parser->arena, "'%s' is not declared yet; move its definition (line %d) above this use",
+            name->text, line);
     const Object *ended = parser->at.body ? map_get(&parser->at.body->ended, name->text) : NULL;
-    return ended ? arena_format(parser->arena,
-                                " here; the one on line %d ended with its block or loop",
-                                ended->span.line + ended->span.source->lines_before)
-                 : NULL;
+    if (!ended)
+        return NULL;
+    return arena_message(
+        parser->arena, "'%s' is not declared here; the one on line %d ended with its block or loop",
+        name->text, ended->span.line + ended->span.source->lines_before);
 }
 
 /* NULL unless one of our headers has it. */
-static const char *advice_from_headers(Parser *parser, const QualifiedName *name)
+static const Message *hint_from_headers(Parser *parser, const QualifiedName *name)
 {
     const Entity *std = scope_own(parser->global, "std");
     if (!name->qualifier && std && std->scope && scope_own(std->scope, name->text))
-        return arena_format(parser->arena, "; did you mean 'std::%s'?", name->text);
-    const char *header = header_declaring(name->text);
-    return header ? arena_format(parser->arena, "; is '#include <%s>' missing?", header) : NULL;
+        return arena_message(parser->arena, "; did you mean 'std::%s'?", name->text);
+    const LibraryEntry *header = listed(parser, ENTRY_HEADER, name->text);
+    return header ? arena_message(parser->arena, "; is '#include <%s>' missing?", header->text)
+                  : NULL;
 }
 
 static const char *written_name(Parser *parser, const QualifiedName *name)
 {
     return arena_format(parser->arena, "%s%s", name->qualifier ? name->qualifier->prefix : "",
                         name->text);
-}
-
-static const char *did_you_mean(Parser *parser, Suggestion similar)
-{
-    return similar.best ? arena_format(parser->arena, "; did you mean '%s'?", similar.best) : "";
 }
 
 /* `list` or `y1`, standing alone, is far more likely a variable than a library's. */
@@ -138,36 +110,34 @@ static bool may_be_variable(const QualifiedName *name)
 
 void name_check_library(Parser *parser, const QualifiedName *name)
 {
-    if (advice_from_file(parser, name))
+    if (explain_by_file(parser, name))
         return;
     array_each (missing, &parser->file->missing)
         if (words_include(missing->library->names, name->text))
-            parser_unsupported(parser, name->span,
-                               arena_format(parser->arena, "'%s' comes from <%s>, and %s is",
-                                            name->text, missing->name, missing->library->title));
+            parser_unsupported(parser, name->span, "'%s' comes from <%s>, and %p", name->text,
+                               missing->name, parser_sentence(parser, missing->library->text));
     if (string_starts_with(name->text, "operator new") ||
         string_starts_with(name->text, "operator delete"))
-        parser_unsupported(parser, name->span,
-                           arena_format(parser->arena, "calling '%s' by name is", name->text));
-    const Gap *gap =
-        may_be_variable(name) || header_declaring(name->text) ? NULL : gap_with_name(name->text);
-    if (gap)
-        parser_unsupported(
-            parser, name->span,
-            gap->title ? arena_format(parser->arena, "'%s' cannot be used, since %s is", name->text,
-                                      gap->title)
-                       : arena_format(parser->arena, "'%s' is", written_name(parser, name)));
+        parser_unsupported(parser, name->span, "calling '%s' by name is not supported", name->text);
+    if (may_be_variable(name) || listed(parser, ENTRY_HEADER, name->text))
+        return;
+    const LibraryEntry *feature = listed(parser, ENTRY_FEATURE, name->text);
+    if (feature)
+        parser_unsupported(parser, name->span, "'%s' cannot be used, since %p", name->text,
+                           parser_sentence(parser, feature->text));
+    if (listed(parser, ENTRY_LACKING, name->text))
+        parser_unsupported(parser, name->span, "'%s' is not supported", written_name(parser, name));
 }
 
 static _Noreturn void fail_no_member(Parser *parser, const QualifiedName *name)
 {
     const Record *record = name->qualifier->record;
-    if (!type_is_users_class(record->type) && gap_has_member(name->text))
-        parser_unsupported(parser, name->span,
-                           arena_format(parser->arena, "the member '%s' of '%s' is", name->text,
-                                        record->full_name));
-    parser_fail(parser, name->span, "'%s' has no member named '%s'%s", record->full_name,
-                name->text, did_you_mean(parser, similar_name(parser, name)));
+    if (!type_is_users_class(record->type) && listed(parser, ENTRY_MEMBERS, name->text))
+        parser_unsupported(parser, name->span, "the member '%s' of '%s' is not supported",
+                           name->text, record->full_name);
+    Suggestion similar = similar_name(parser, name);
+    parser_fail(parser, name->span, "'%s' has no member named '%s'%p", record->full_name,
+                name->text, suggestion_hint(parser->arena, &similar));
 }
 
 /* No list of what the libraries have is whole, so their names are also told by their looks. */
@@ -175,16 +145,15 @@ static void check_looks(Parser *parser, const QualifiedName *name, Suggestion si
 {
     enum { SLIP_OF_THE_FINGER = 2 }; /* Letters. */
     bool looks_real = name->qualifier && *name->qualifier->prefix
-                          ? words_include("std::* cooperative_groups::*", name->qualifier->prefix)
-                          : words_include("cuda* __* nvtx* omp_* pthread_* sdk* wb*", name->text);
+                          ? listed(parser, ENTRY_NAMESPACES, name->qualifier->prefix)
+                          : listed(parser, ENTRY_PREFIXES, name->text);
     if (!looks_real || (similar.best && similar.distance <= SLIP_OF_THE_FINGER))
         return;
-    const char *message = arena_format(parser->arena, "'%s' is misspelt or not supported%s",
-                                       written_name(parser, name), did_you_mean(parser, similar));
-    parser_fail_with(parser,
-                     (Failure){.span = name->span, .message = message, .is_unsupported = true});
+    parser_unsupported(parser, name->span, "'%s' is misspelt or not supported%p",
+                       written_name(parser, name), suggestion_hint(parser->arena, &similar));
 }
 
+/* The explanations are tried from the surest to the least sure. */
 void name_fail_undeclared(Parser *parser, const QualifiedName *name)
 {
     bool is_member = name->qualifier && name->qualifier->record;
@@ -196,18 +165,19 @@ void name_fail_undeclared(Parser *parser, const QualifiedName *name)
     if (is_member)
         fail_no_member(parser, name);
 
-    const char *advice = advice_from_file(parser, name);
-    advice = advice ? advice : advice_from_headers(parser, name);
-    if (!advice) {
+    const Message *explanation = explain_by_file(parser, name);
+    if (explanation)
+        parser_fail(parser, name->span, "%p", explanation);
+    const Message *hint = hint_from_headers(parser, name);
+    if (!hint) {
         Suggestion similar = similar_name(parser, name);
         check_looks(parser, name, similar);
-        advice = did_you_mean(parser, similar);
+        hint = suggestion_hint(parser->arena, &similar);
     }
     const MissingHeader *missing = parser->file->missing.items;
-    if (!*advice && missing)
+    if (!hint && missing)
         parser_unsupported(parser, name->span,
-                           arena_format(parser->arena,
-                                        "'%s' is not declared; it may come from <%s>, and %s is",
-                                        name->text, missing->name, missing->library->title));
-    parser_fail(parser, name->span, "'%s' is not declared%s", written_name(parser, name), advice);
+                           "'%s' is not declared; it may come from <%s>, and %p", name->text,
+                           missing->name, parser_sentence(parser, missing->library->text));
+    parser_fail(parser, name->span, "'%s' is not declared%p", written_name(parser, name), hint);
 }

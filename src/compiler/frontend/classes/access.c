@@ -15,6 +15,8 @@ static bool is_friend(const Record *record, const char *name)
     return false;
 }
 
+/* A class inside another has the access of the outer one [class.access.nest], so every class
+ * around here counts. */
 static bool may_access(const Parser *parser, const Entity *entity)
 {
     const Record *owner = entity->owner;
@@ -35,14 +37,20 @@ static bool may_access(const Parser *parser, const Entity *entity)
 void entity_check_use(Parser *parser, const Entity *entity, Span span)
 {
     if (entity->unsupported)
-        parser_unsupported(parser, span, arena_format(parser->arena, "%s is", entity->unsupported));
+        parser_unsupported(parser, span, "%p", parser_sentence(parser, entity->unsupported));
     if (entity->access == ACCESS_PUBLIC || entity->kind == ENTITY_TYPE || span_is_system(span) ||
         may_access(parser, entity))
         return;
-    const char *what = string_equal(entity->name, CONSTRUCTOR_NAME)
-                           ? "this constructor"
-                           : arena_format(parser->arena, "'%s'", entity->name);
-    parser_fail(parser, span, "%s is %s in '%s'; members after 'public:' can be used from outside",
-                what, entity->access == ACCESS_PRIVATE ? "private" : "protected",
-                entity->owner->full_name);
+    bool is_private = entity->access == ACCESS_PRIVATE;
+    const char *owner = entity->owner->full_name;
+    const Message *hint =
+        arena_message(parser->arena, "; members after 'public:' can be used from outside");
+    if (string_equal(entity->name, CONSTRUCTOR_NAME))
+        parser_fail(parser, span,
+                    is_private ? "this constructor is private in '%s'%p"
+                               : "this constructor is protected in '%s'%p",
+                    owner, hint);
+    parser_fail(parser, span,
+                is_private ? "'%s' is private in '%s'%p" : "'%s' is protected in '%s'%p",
+                entity->name, owner, hint);
 }

@@ -20,6 +20,10 @@ bool type_is_complete(Parser *parser, Type *type);
 void type_require_complete(Parser *parser, Type *type, Span span);
 /* True for a class, or an array of one, that our headers do not define. */
 bool type_is_users_class(Type *type);
+/* What __known__ says of a class, or of the template that it comes from. */
+Known type_known_as(Type *type);
+/* Gives a KNOWN_DETAIL class the name that messages will use from here on. */
+void record_rename(Record *record, const char *full_name);
 /* Fails if the entity is unsupported, or is a member that may not be named here. */
 void entity_check_use(Parser *parser, const Entity *entity, Span span);
 

@@ -21,6 +21,7 @@ typedef struct Closure {
     Node *value;
 } Closure;
 
+/* Adds a member to the closure, and its first value to the closure's initialiser. */
 static Entity capture(Parser *parser, Closure *closure, const Token *name, Node *value, Type *type)
 {
     type_require_complete(parser, type, name->span);
@@ -76,7 +77,7 @@ static void capture_named(Parser *parser, Closure *closure, const Token *name, b
 static void parse_capture(Parser *parser, Closure *closure)
 {
     if (at(parser, "*"))
-        parser_unsupported(parser, here(parser), "capturing *this is");
+        parser_unsupported(parser, here(parser), "capturing *this is not supported");
     bool by_reference = take(parser, "&");
     const Token *name =
         at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
@@ -93,6 +94,7 @@ static void parse_capture(Parser *parser, Closure *closure)
     scope_declare(parser, closure->captures, capture(parser, closure, name, value, type));
 }
 
+/* A static variable or a constant can be used as it is [expr.prim.lambda.capture]. */
 static bool needs_capture(const Entity *entity)
 {
     if (entity->kind == ENTITY_PACK)
@@ -103,9 +105,9 @@ static bool needs_capture(const Entity *entity)
 }
 
 /* True for the `x` of `float x`: the body declares its own. */
-static bool is_being_declared(Parser *parser, const Token *token)
+static bool is_being_declared(const Token *token)
 {
-    const Keyword *before = keyword_of(parser, token - 1);
+    const Keyword *before = keyword_of(token - 1);
     return before ? before->kind == KEYWORD_TYPE : token[-1].kind == TOKEN_NAME;
 }
 
@@ -117,13 +119,14 @@ static bool is_parameter(const Token *name, const Token *start, const Token *bod
     return false;
 }
 
+/* For [=] and [&]. Naming a member of the enclosing class captures `this`. */
 static void capture_mentioned(Parser *parser, Closure *closure, const Token *body,
                               bool by_reference)
 {
     const Token *end = token_after_group(parser, body);
     for (const Token *token = body; token < end; token++) {
         if (token->kind != TOKEN_NAME || token_is(token - 1, ".") || token_is(token - 1, "->") ||
-            is_being_declared(parser, token) || is_parameter(token, parser->at.token, body))
+            is_being_declared(token) || is_parameter(token, parser->at.token, body))
             continue;
         const Entity *entity = scope_find_first(parser, token->text);
         Token name = *token;
@@ -158,12 +161,13 @@ Routine *parse_lambda_signature(Parser *parser, Record *closure)
     routine->has_this = routine->is_lambda = routine->is_constexpr = true;
     routine->this_qualifiers = declarator.is_mutable ? 0 : QUALIFIER_CONST;
     if (!at(parser, "{"))
-        parser_expected(parser, "the lambda's body");
+        fail_expecting(parser, EXPECTED_LAMBDA_BODY);
     routine_take_body(parser, routine);
     return routine;
 }
 
-/* NULL unless a parameter is `auto`. */
+/* The operator() of a generic lambda is a template, with a parameter for each `auto`. NULL for
+ * any other lambda. */
 static Template *generic_template(Parser *parser, const Closure *closure, const Token *body)
 {
     Template *template = arena_new(parser->arena, Template);
@@ -175,7 +179,7 @@ static Template *generic_template(Parser *parser, const Closure *closure, const 
                            .closure = closure->record};
     for (const Token *token = parser->at.token; token < body && !token_is(token, "->"); token++) {
         if (token_is(token, "...") && template->parameters.count)
-            parser_unsupported(parser, token->span, "a pack of auto parameters is");
+            parser_unsupported(parser, token->span, "a pack of auto parameters is not supported");
         if (token_is(token, "auto"))
             arena_push(parser->arena, &template->parameters,
                        (TemplateParameter){.name = arena_format(parser->arena, "auto %d",
@@ -184,6 +188,8 @@ static Template *generic_template(Parser *parser, const Closure *closure, const 
     return template->parameters.count ? template : NULL;
 }
 
+/* Without captures it also gets a twin that takes no object, for the conversion to a function
+ * pointer. */
 static void declare_call_operator(Parser *parser, const Closure *closure, const Token *body)
 {
     Record *record = closure->record;

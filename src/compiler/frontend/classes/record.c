@@ -1,4 +1,6 @@
-/* Structs, classes and unions: their definitions, and their layout as on x86-64 Linux. */
+/* Structs, classes and unions: their definitions, and their layout by the Itanium C++ ABI, as on
+ * x86-64 Linux. Programs copy structs to the GPU and to files, so every offset must be the real
+ * one. */
 #include "compiler/ast/span.h"
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
@@ -12,6 +14,7 @@
 #include "compiler/frontend/syntax/keywords.h"
 #include "compiler/frontend/templates/templates.h"
 
+/* A class inside a function is named without it. */
 Record *record_new(Parser *parser, const char *name, Scope *parent, Span span)
 {
     Record *record = arena_new(parser->arena, Record);
@@ -25,6 +28,8 @@ Record *record_new(Parser *parser, const char *name, Scope *parent, Span span)
     return record;
 }
 
+/* An instance's body is read only once its size or its members are needed [temp.inst]. That lets
+ * a class template hold a pointer to another instance of itself. */
 bool type_is_complete(Parser *parser, Type *type)
 {
     if (type->kind == TYPE_ARRAY)
@@ -63,6 +68,7 @@ static bool starts_with_base_of(Type *type, Type *derived)
            (first && !first->offset && starts_with_base_of(first->type, derived));
 }
 
+/* See Record.lends_padding. */
 static void note_use_of_padding(const Record *record, uint64_t offset)
 {
     for (Type *base = record->base; base; base = base->record->base)
@@ -118,6 +124,7 @@ static bool is_plain_old_data(const Record *record)
 
 void record_finish(Parser *parser, Record *record)
 {
+    assert(record->alignment > 0);
     uint64_t bytes = MAXIMUM(DIVIDE_UP(record->used_bits, 8), 1);
     record->size = ROUND_UP(bytes, (uint64_t)record->alignment);
     record->state = RECORD_COMPLETE;
@@ -130,7 +137,7 @@ void record_finish(Parser *parser, Record *record)
 static int parse_bit_count(Parser *parser, Type *type)
 {
     Span span = here(parser);
-    int64_t count = parse_integer_constant(parser, "the width of a bit-field");
+    int64_t count = parse_integer_constant(parser, NEEDED_FOR_BIT_FIELD_WIDTH);
     if ((!type_is_integer(type) && type->kind != TYPE_ENUM) || count < 0 ||
         (uint64_t)count > 8 * type_size(type))
         parser_fail(parser, span, "a '%s' cannot be a bit-field of this width",
@@ -145,21 +152,23 @@ static int member_alignment(const Record *record, Type *type)
 
 void declare_member(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
+    assert(parser->at.scope->kind == SCOPE_CLASS);
     Scope *scope = parser->at.scope;
     Record *record = scope->record;
     Member model = {.name = declarator->name.text,
                     .span = declarator->name.span,
                     .type = declarator->type,
-                    .is_mutable = specifiers->storage & IS_MUTABLE};
+                    .is_mutable = specifiers->storage & IS_MUTABLE,
+                    .known = declarator->attributes.known};
     if (declarator->attributes.is_shared || declarator->attributes.is_constant)
         parser_fail(parser, model.span, "a member cannot be __shared__ or __constant__");
     if (model.type->kind != TYPE_ARRAY)
         type_require_complete(parser, model.type, model.span);
     int alignment = MAXIMUM(member_alignment(record, model.type), declarator->attributes.alignment);
     if (declarator->attributes.is_packed && member_alignment(record, model.type) > 1)
-        parser_unsupported(parser, model.span, "packing a single member is");
+        parser_unsupported(parser, model.span, "packing a single member is not supported");
     if (alignment < type_alignment(model.type) && at(parser, ":"))
-        parser_unsupported(parser, here(parser), "bit-fields in a packed struct are");
+        parser_unsupported(parser, here(parser), "bit-fields in a packed struct are not supported");
     if (take(parser, ":") && !(model.bit_count = parse_bit_count(parser, model.type))) {
         record->used_bits = ROUND_UP(record->used_bits, 8 * (uint64_t)alignment);
         return;
@@ -184,7 +193,8 @@ void declare_anonymous_member(Parser *parser, Type *type, Span span)
 {
     Scope *scope = parser->at.scope;
     if (scope->kind != SCOPE_CLASS)
-        parser_unsupported(parser, span, "an anonymous struct or union outside a struct is");
+        parser_unsupported(parser, span,
+                           "an anonymous struct or union outside a struct is not supported");
     const Member *whole =
         record_add_member(parser, scope->record, (Member){.name = NULL, .span = span, .type = type},
                           member_alignment(scope->record, type));
@@ -210,13 +220,15 @@ static bool take_access(Parser *parser, MemberAccess *access)
     return false;
 }
 
-/* base = ":" [access] type-name */
+/* base = ":" [access] type-name
+ *
+ * An empty base takes no room. */
 static void parse_base(Parser *parser, Record *record)
 {
     take_access(parser, &(MemberAccess){0});
     Span span = here(parser);
     if (at(parser, "virtual"))
-        parser_unsupported(parser, span, "virtual inheritance is");
+        parser_unsupported(parser, span, "virtual inheritance is not supported");
     const Token *first = parser->at.token;
     Type *base = parse_simple_type(parser);
     for (const Token *token = first; token < parser->at.token; token++)
@@ -225,7 +237,7 @@ static void parse_base(Parser *parser, Record *record)
         parser_fail(parser, span, "'%s' is not a class", spell(parser, base));
     type_require_complete(parser, base, span);
     if (at(parser, ","))
-        parser_unsupported(parser, here(parser), "multiple inheritance is");
+        parser_unsupported(parser, here(parser), "multiple inheritance is not supported");
     const Record *inherited = base->record;
     record->base = inherited->type;
     record->alignment = MAXIMUM(record->alignment, inherited->alignment);
@@ -249,7 +261,7 @@ static void check_depth(Parser *parser, Record *record)
         parser_limit(parser, record->span, "this is nested more than %d levels deep", MAX_NESTING);
 }
 
-/* Methods see every member, so they are read when the outermost class is complete. */
+/* Methods see every member [class.mem], so they are read when the outermost class is complete. */
 static void check_methods(Parser *parser)
 {
     __typeof__(parser->methods_to_check) methods = parser->methods_to_check;
@@ -274,7 +286,7 @@ static void read_definition(Parser *parser, void *data)
     if (take(parser, ":"))
         parse_base(parser, record);
     if (!at(parser, "{"))
-        parser_expected(parser, "'{'");
+        fail_expecting_token(parser, "{");
 
     /* Attributes after the closing brace bear on the layout too. */
     const Token *opening = parser->at.token;
@@ -302,13 +314,16 @@ static void read_definition(Parser *parser, void *data)
         else
             parse_declaration(parser);
     }
+    assert(parser->at.scope == scope && parser->class_depth > 0);
     parser->class_depth--;
     parser->at.scope = outer;
     check_depth(parser, record);
     record_finish(parser, record);
 }
 
-/* record-body = [base] "{" {access ":" | declaration} "}" */
+/* record-body = [base] "{" {access ":" | declaration} "}"
+ *
+ * A class that fails keeps its failure, and raises it again wherever its size is needed. */
 void parse_record_body(Parser *parser, Record *record, bool is_class, Attributes attributes)
 {
     int waiting = parser->methods_to_check.count;
@@ -342,6 +357,8 @@ static bool at_record_body(const Parser *parser)
     return at(parser, "{") || at(parser, ":") || at(parser, "final");
 }
 
+/* `struct S *p` may mention a class that is not declared yet. That declares it, in the nearest
+ * namespace. */
 static Record *named_record(Parser *parser, const Specifiers *specifiers, Attributes *attributes)
 {
     QualifiedName name = parse_name(parser, NULL);
@@ -355,12 +372,12 @@ static Record *named_record(Parser *parser, const Specifiers *specifiers, Attrib
     if (tag && !is_declaring)
         entity_check_use(parser, tag, name.span);
     if (type && at_record_body(parser) && type->record->state != RECORD_DECLARED)
-        parser_fail_noting(parser, name.span,
-                           arena_format(parser->arena, "'%s' is defined twice", name.text),
-                           type->record->span, "the first definition is here");
+        parser_fail_noting(
+            parser, name.span, arena_message(parser->arena, "'%s' is defined twice", name.text),
+            type->record->span, arena_message(parser->arena, "the first definition is here"));
     if (type)
         return type->record;
-    if (!is_declaring)
+    if (!is_declaring && !span_is_system(name.span))
         name_check_library(parser, &name);
     Scope *home = parser->at.scope;
     while (!is_declaring && home->kind != SCOPE_NAMESPACE)
@@ -387,6 +404,8 @@ Type *parse_record(Parser *parser, Specifiers *specifiers)
     Record *record = at_record_body(parser)
                          ? record_new(parser, NULL, parser->at.scope, keyword->span)
                          : named_record(parser, specifiers, &attributes);
+    if (attributes.known)
+        record->known = attributes.known;
     if (at_record_body(parser)) {
         record->is_union = token_is(keyword, "union");
         record->is_specialised = true;
@@ -400,4 +419,18 @@ bool type_is_users_class(Type *type)
 {
     const Record *record = type_innermost(type)->record;
     return record && !span_is_system(record->template ? record->template->span : record->span);
+}
+
+Known type_known_as(Type *type)
+{
+    if (type->kind == TYPE_PATTERN)
+        return type->template->known;
+    return type->kind == TYPE_RECORD ? type->record->known : KNOWN_NOT;
+}
+
+void record_rename(Record *record, const char *full_name)
+{
+    assert(record->known == KNOWN_DETAIL);
+    record->full_name = full_name;
+    record->known = KNOWN_NOT;
 }

@@ -86,8 +86,11 @@ static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type 
     return routine;
 }
 
+/* Works out which of them are trivial. None of a class with a vtable is: its pointer must be
+ * set, and never copied. */
 void record_note_special_members(Parser *parser, Record *record)
 {
+    assert(record->state == RECORD_COMPLETE);
     record->needs_construction = record->has_constructors || record->table;
     record->has_assignment = scope_own(record->scope, "operator=") != NULL;
     record->needs_copy = has_own_copier(record, CONSTRUCTOR_NAME) || record->table;
@@ -125,6 +128,8 @@ static void inherit_constructors(Parser *parser, Record *record)
     }
 }
 
+/* Declaring a move deletes the implicit copies. Declaring a copy or a destructor leaves out the
+ * implicit moves [class.copy]. */
 void record_declare_implicit_members(Parser *parser, Record *record)
 {
     if (record->has_implicit_members || record->state != RECORD_COMPLETE)
@@ -222,6 +227,8 @@ static Node *forward_to_base(Parser *parser, const Routine *constructor)
     return initialise_directly(parser, constructor->owner->base, arguments, constructor->span);
 }
 
+/* What the list says, or else a copy, the member's own default, or its type's. NULL where there
+ * is nothing to do. */
 static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenList *written,
                             const Member *member)
 {
@@ -260,9 +267,11 @@ static bool is_direct_member(const Record *record, const Member *member)
     return false;
 }
 
-/* Parts are built in the order of their declarations, whatever the order of the list. */
+/* Parts are built in the order of their declarations, whatever the order of the list
+ * [class.base.init]. A constructor that names its own class hands all the work to another. */
 Node *parse_member_initialisers(Parser *parser, Routine *constructor)
 {
+    assert(constructor->role == ROLE_CONSTRUCTOR);
     Record *record = constructor->owner;
     Node *statements = node_statement(parser, NODE_SEQUENCE, constructor->span);
     Node *object = self(parser, constructor);
@@ -307,6 +316,7 @@ static Node *new_index(Parser *parser, Span span)
                        span);
 }
 
+/* Arrays cannot be assigned as a whole, so this makes a loop. */
 static Node *assign_part(Parser *parser, Node *to, Node *from)
 {
     if (to->type->kind != TYPE_ARRAY)
@@ -322,6 +332,7 @@ static Node *assign_part(Parser *parser, Node *to, Node *from)
 
 Node *generate_assignment(Parser *parser, Routine *routine)
 {
+    assert(routine->is_generated);
     if (copied_by(routine) == TYPE_VOID)
         parser_fail(parser, routine->span, "this assignment has no default definition");
     Node *statements = node_statement(parser, NODE_SEQUENCE, routine->span);
@@ -340,6 +351,7 @@ Node *generate_assignment(Parser *parser, Routine *routine)
     return statements;
 }
 
+/* From the last to the first: things end in the reverse of the order in which they were made. */
 Node *destroy_elements(Parser *parser, Node *pointer, Node *count)
 {
     Node *index = new_index(parser, pointer->span);
@@ -362,6 +374,7 @@ Node *destroy(Parser *parser, Node *place)
 /* Each part's destruction is the cleanup of a hidden variable, so an early return runs it too. */
 Node *destroy_members(Parser *parser, Routine *destructor)
 {
+    assert(destructor->role == ROLE_DESTRUCTOR);
     const Record *record = destructor->owner;
     Node *statements = node_statement(parser, NODE_SEQUENCE, destructor->span);
     for (int i = record->base ? -1 : 0; i < record->members.count && !record->is_union; i++) {

@@ -1,6 +1,7 @@
-/* Virtual functions. A class that has any starts with a pointer to a table of their addresses.
- * Each constructor and destructor points it at its own class's table. The host and the GPU have
- * tables of their own, so an object's virtual functions work only on the side that made it. */
+/* Virtual functions [class.virtual]. A class that has any starts with a pointer to its vtable,
+ * an array of their addresses. Each constructor and destructor points it at its own class's
+ * vtable. The host and the GPU have vtables of their own, so an object's virtual functions work
+ * only on the side that made it. */
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/declare.h"
@@ -19,12 +20,14 @@ static bool body_says_virtual(Parser *parser)
 
 void record_reserve_vtable(Parser *parser, Record *record)
 {
+    assert(record->state == RECORD_BEING_DEFINED);
     bool inherits = record->base && record->base->record->table;
     if (!inherits && !body_says_virtual(parser))
         return;
     if (!inherits && record->used_bits)
-        parser_unsupported(parser, record->span,
-                           "adding virtual functions to a base class that has data but none is");
+        parser_unsupported(
+            parser, record->span,
+            "adding virtual functions to a base class that has data but none is not supported");
     record->used_bits = MAXIMUM(record->used_bits, 8 * sizeof(Address));
     record->alignment = MAXIMUM(record->alignment, (int)sizeof(Address));
     record->table = object_new(parser, "the table of virtual functions", NULL, record->span);
@@ -32,6 +35,7 @@ void record_reserve_vtable(Parser *parser, Record *record)
     record->table->table_of = record;
 }
 
+/* Destructors override each other though their names differ [class.virtual]. */
 static bool overrides(const Routine *routine, const Routine *inherited)
 {
     if (routine->role == ROLE_DESTRUCTOR || inherited->role == ROLE_DESTRUCTOR)
@@ -40,6 +44,8 @@ static bool overrides(const Routine *routine, const Routine *inherited)
            routine_same_signature(routine, inherited);
 }
 
+/* An overrider takes the entry of the function that it overrides, so one index is right for
+ * every derived class. */
 static void enter_in_vtable(Parser *parser, Record *record, Routine *routine)
 {
     int index = 0;
@@ -63,13 +69,15 @@ static void enter_in_vtable(Parser *parser, Record *record, Routine *routine)
 static void check_unreachable_overrides(Parser *parser, const Record *record)
 {
     if (scope_own(record->scope, "operator delete"))
-        parser_unsupported(parser, record->span, "an operator delete that overrides a base's is");
+        parser_unsupported(parser, record->span,
+                           "an operator delete that overrides a base's is not supported");
     array_each (entry, &record->virtuals) {
         const Types *list = &(*entry)->type->list;
         if ((*entry)->owner != record && string_equal((*entry)->name, "operator=") &&
             list->count == 1 && type_without_reference(list->items[0])->record == record)
-            parser_unsupported(parser, parser->at.token[-1].span,
-                               "an implicit operator= that overrides a virtual one is");
+            parser_unsupported(
+                parser, parser->at.token[-1].span,
+                "an implicit operator= that overrides a virtual one is not supported");
     }
 }
 
@@ -113,6 +121,7 @@ static Node *vtable_pointer(Parser *parser, Node *pointer, Type *entry)
                             node_convert(parser, pointer, type_pointer(parser->arena, table)));
 }
 
+/* Any entry may be called once an object exists, so all their bodies are needed. */
 Node *point_at_own_vtable(Parser *parser, const Routine *routine)
 {
     const Record *record = routine->owner;
@@ -136,6 +145,8 @@ static Type *type_with_object(Parser *parser, Type *method, Type *object)
     return type_new(parser->arena, function);
 }
 
+/* `p->f(x)` becomes `(*p's vtable[index])(p, x)`. The object is used twice, so it is evaluated
+ * first into a hidden variable. */
 Node *dispatch_virtually(Parser *parser, Node *result)
 {
     Node *call = result && result->kind == NODE_DEREFERENCE ? result->left : result;

@@ -3,12 +3,29 @@
 
 #include "compiler/frontend/parser.h"
 
+/* The places where the language demands a constant. */
+typedef enum {
+    NEEDED_FOR_ARRAY_SIZE,
+    NEEDED_FOR_DESIGNATOR,
+    NEEDED_FOR_STATIC_ASSERT,
+    NEEDED_FOR_IF_CONSTEXPR,
+    NEEDED_FOR_TEMPLATE_ARGUMENT,
+    NEEDED_FOR_OFFSET,
+    NEEDED_FOR_BIT_FIELD_WIDTH,
+    NEEDED_FOR_ENUMERATOR,
+    NEEDED_FOR_ALIGNMENT,
+    NEEDED_FOR_LAUNCH_BOUND,
+    NEEDED_FOR_UNROLL_COUNT,
+    NEEDED_FOR_CASE,
+} ConstantNeed;
+
 /* A CONSTANT, or NULL where the value is not known while compiling. */
 Node *evaluate_constant(Parser *parser, Node *value);
-/* `what` starts the message if it is no constant: "the size of an array". */
-Node *require_constant(Parser *parser, Node *value, const char *what);
-Node *parse_integer_node(Parser *parser, const char *what);
-int64_t parse_integer_constant(Parser *parser, const char *what);
+/* Likewise, but fails, and says why, where it is not known. */
+Node *require_constant(Parser *parser, Node *value, ConstantNeed need);
+/* Reads a conditional expression, which must be an integer. */
+Node *parse_integer_node(Parser *parser, ConstantNeed need);
+int64_t parse_integer_constant(Parser *parser, ConstantNeed need);
 /* Sets object->value if the initialiser is constant. */
 bool evaluate_initialiser(Parser *parser, Object *object);
 

@@ -1,8 +1,10 @@
-/* Running the tree while compiling: array sizes, template arguments, constexpr functions and the
- * initial bytes of static variables.
+/* The constant evaluator [expr.const]: an interpreter of the tree, for array sizes, template
+ * arguments, constexpr functions and the initial bytes of static variables.
  *
- * Objects are blocks of bytes, and a pointer is a block's number above an offset. Anything that
- * needs the running program simply makes the evaluation fail. */
+ * Objects are blocks of bytes, and a pointer is a block's number above an offset. So every
+ * access can be checked, and the linker can find the pointers in an initial value. Anything that
+ * needs the running program makes the evaluation give up, which is an error only where a
+ * constant is demanded. */
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/constexpr/constant.h"
 #include "compiler/frontend/fail.h"
@@ -18,6 +20,7 @@ typedef struct ObjectAddress {
     uint64_t address;
 } ObjectAddress;
 
+/* How a statement ended. Blocks stop at any but the first, until a loop or a call takes it. */
 typedef enum {
     COMPLETION_NORMAL,
     COMPLETION_BREAK,
@@ -30,9 +33,9 @@ typedef struct CallFrame {
     Parser *parser;
     ARRAY(ObjectAddress) bindings;
     Completion completion;
-    const Node *sought; /* The label that a switch is heading for. */
-    uint64_t result;    /* The value returned; for a class, where it goes. */
-    uint64_t old, operand;
+    const Node *sought;    /* The label that a switch is heading for. */
+    uint64_t result;       /* The value returned; for a class, where it goes. */
+    uint64_t old, operand; /* For NODE_OLD and NODE_OPERAND. */
     /* Nothing runs before a kernel does, so a GPU variable's constructor must run here. */
     bool runs_any_constructor;
 } CallFrame;
@@ -44,7 +47,7 @@ static void run(CallFrame *frame, const Node *node);
 
 static _Noreturn void give_up(CallFrame *frame)
 {
-    static const Failure not_constant = {.message = "this is not a constant"};
+    static const Failure not_constant; /* With no place, so require_constant() words it. */
     parser_raise(frame->parser, &not_constant);
 }
 
@@ -57,6 +60,12 @@ static void descend(CallFrame *frame, const Node *node)
         parser_fail(parser, node->span, "it takes too long or recurses too deeply");
 }
 
+static void ascend(CallFrame *frame)
+{
+    assert(frame->parser->evaluation_depth > 0);
+    frame->parser->evaluation_depth--;
+}
+
 static uint64_t add_storage(Parser *parser, Storage storage)
 {
     arena_push(parser->arena, &parser->unit->storages,
@@ -64,6 +73,7 @@ static uint64_t add_storage(Parser *parser, Storage storage)
     return (uint64_t)(FIRST_STORAGE + parser->unit->storages.count - 1) << 32;
 }
 
+/* One byte more, so that an empty object has bytes too. */
 static uint64_t allocate_for(CallFrame *frame, Type *type)
 {
     uint64_t size = type_size(type);
@@ -75,6 +85,7 @@ static uint64_t allocate_for(CallFrame *frame, Type *type)
                                  .is_writable = true});
 }
 
+/* Every access is checked, since undefined behaviour is no constant. */
 static uint8_t *bytes_at(CallFrame *frame, uint64_t address, uint64_t size, bool writes)
 {
     const Storage *storage = storage_at(frame->parser->unit, address);
@@ -111,6 +122,7 @@ static void store(CallFrame *frame, uint64_t address, Type *type, const Member *
     memcpy(bytes, &bits, type_size(type));
 }
 
+/* The member that a place is, for its bit-field; or NULL. */
 static const Member *member_of(const Node *place)
 {
     while (place->kind == NODE_ASSIGN || place->kind == NODE_UPDATE)
@@ -138,6 +150,7 @@ static uint64_t outer_address(CallFrame *frame, Object *object)
     return object->address = add_storage(frame->parser, storage);
 }
 
+/* `is_declared` makes room for the object if it has none in this call. */
 static uint64_t address_of(CallFrame *frame, Object *object, bool is_declared)
 {
     array_each (binding, &frame->bindings)
@@ -149,6 +162,7 @@ static uint64_t address_of(CallFrame *frame, Object *object, bool is_declared)
     return outer_address(frame, object);
 }
 
+/* `destination` is where a class is built. Index -1 stands for `this`. */
 static uint64_t call(CallFrame *frame, const Node *node, uint64_t destination)
 {
     Parser *parser = frame->parser;
@@ -236,7 +250,7 @@ static uint64_t place_of(CallFrame *frame, const Node *node)
 {
     descend(frame, node);
     uint64_t address = find_place(frame, node);
-    frame->parser->evaluation_depth--;
+    ascend(frame);
     return address;
 }
 
@@ -283,16 +297,43 @@ static uint64_t value_of(CallFrame *frame, const Node *node)
 {
     descend(frame, node);
     uint64_t value = compute(frame, node);
-    frame->parser->evaluation_depth--;
+    ascend(frame);
     return value;
 }
 
-static void repeat(CallFrame *frame, uint64_t address, const Node *node)
+/* Makes a class or an array in place. */
+static void build(CallFrame *frame, uint64_t address, const Node *value)
 {
-    uint64_t count = value_of(frame, node->right), index = address_of(frame, node->object, true);
-    for (uint64_t i = 0; i < count; i++) {
-        store(frame, index, node->object->type, NULL, i);
-        initialise(frame, address + i * type_size(node->type->target), NULL, node->left);
+    switch (value->kind) {
+    case NODE_LOAD: {
+        uint64_t size = type_size(value->type);
+        const uint8_t *source = bytes_at(frame, place_of(frame, value->left), size, false);
+        memmove(bytes_at(frame, address, size, true), source, size);
+        break;
+    }
+    case NODE_AGGREGATE:
+        if (value->object)
+            store(frame, address_of(frame, value->object, true), value->object->type, NULL,
+                  address);
+        array_each (element, &value->list)
+            initialise(frame, address + (*element)->bits, (*element)->member, (*element)->left);
+        break;
+    case NODE_REPEAT: {
+        uint64_t count = value_of(frame, value->right),
+                 index = address_of(frame, value->object, true);
+        for (uint64_t i = 0; i < count; i++) {
+            store(frame, index, value->object->type, NULL, i);
+            initialise(frame, address + i * type_size(value->type->target), NULL, value->left);
+        }
+        break;
+    }
+    case NODE_CONDITIONAL:
+        initialise(frame, address, NULL,
+                   value_of(frame, value->condition) ? value->left : value->right);
+        break;
+    case NODE_CALL:
+    case NODE_CONSTRUCT: call(frame, value, address); break;
+    default: give_up(frame);
     }
 }
 
@@ -302,28 +343,11 @@ static void initialise(CallFrame *frame, uint64_t address, const Member *member,
     descend(frame, value);
     if (value->zeroes_first)
         memset(bytes_at(frame, address, size, true), 0, size);
-    if (type_is_scalar(value->type)) {
+    if (type_is_scalar(value->type))
         store(frame, address, member ? member->type : value->type, member, value_of(frame, value));
-    } else if (value->kind == NODE_LOAD) {
-        const uint8_t *source = bytes_at(frame, place_of(frame, value->left), size, false);
-        memmove(bytes_at(frame, address, size, true), source, size);
-    } else if (value->kind == NODE_AGGREGATE) {
-        if (value->object)
-            store(frame, address_of(frame, value->object, true), value->object->type, NULL,
-                  address);
-        array_each (element, &value->list)
-            initialise(frame, address + (*element)->bits, (*element)->member, (*element)->left);
-    } else if (value->kind == NODE_REPEAT) {
-        repeat(frame, address, value);
-    } else if (value->kind == NODE_CONDITIONAL) {
-        initialise(frame, address, NULL,
-                   value_of(frame, value->condition) ? value->left : value->right);
-    } else if (value->kind == NODE_CALL || value->kind == NODE_CONSTRUCT) {
-        call(frame, value, address);
-    } else {
-        give_up(frame);
-    }
-    frame->parser->evaluation_depth--;
+    else
+        build(frame, address, value);
+    ascend(frame);
 }
 
 static void run_loop(CallFrame *frame, const Node *loop)
@@ -340,6 +364,7 @@ static void run_loop(CallFrame *frame, const Node *loop)
     }
 }
 
+/* The body is walked from its start, and nothing runs until the label is met. */
 static void run_switch(CallFrame *frame, const Node *node)
 {
     uint64_t value = value_of(frame, node->condition);
@@ -354,26 +379,6 @@ static void run_switch(CallFrame *frame, const Node *node)
         frame->completion = COMPLETION_NORMAL;
 }
 
-static void declare(CallFrame *frame, Object *object)
-{
-    uint64_t address = address_of(frame, object, true);
-    if (object->cleanup)
-        give_up(frame);
-    if (object->initialiser)
-        initialise(frame, address, NULL, object->initialiser);
-}
-
-static void run_return(CallFrame *frame, const Node *value)
-{
-    if (value && type_is_scalar(value->type))
-        frame->result = value_of(frame, value);
-    else if (value && value->type->kind == TYPE_RECORD)
-        initialise(frame, frame->result, NULL, value);
-    else
-        run(frame, value);
-    frame->completion = COMPLETION_RETURN;
-}
-
 static void run_one(CallFrame *frame, const Node *node)
 {
     switch (node->kind) {
@@ -386,7 +391,14 @@ static void run_one(CallFrame *frame, const Node *node)
     case NODE_INITIALISE:
         initialise(frame, place_of(frame, node->left), member_of(node->left), node->right);
         break;
-    case NODE_DECLARE: declare(frame, node->object); break;
+    case NODE_DECLARE: {
+        uint64_t address = address_of(frame, node->object, true);
+        if (node->object->cleanup)
+            give_up(frame);
+        if (node->object->initialiser)
+            initialise(frame, address, NULL, node->object->initialiser);
+        break;
+    }
     case NODE_CONDITIONAL:
     case NODE_IF: run(frame, value_of(frame, node->condition) ? node->left : node->right); break;
     case NODE_LOOP: run_loop(frame, node); break;
@@ -394,7 +406,15 @@ static void run_one(CallFrame *frame, const Node *node)
     case NODE_LABEL: break;
     case NODE_BREAK: frame->completion = COMPLETION_BREAK; break;
     case NODE_CONTINUE: frame->completion = COMPLETION_CONTINUE; break;
-    case NODE_RETURN: run_return(frame, node->left); break;
+    case NODE_RETURN:
+        if (node->left && type_is_scalar(node->left->type))
+            frame->result = value_of(frame, node->left);
+        else if (node->left && node->left->type->kind == TYPE_RECORD)
+            initialise(frame, frame->result, NULL, node->left);
+        else
+            run(frame, node->left);
+        frame->completion = COMPLETION_RETURN;
+        break;
     default:
         if (node->category != CATEGORY_VALUE)
             place_of(frame, node);
@@ -418,7 +438,7 @@ static void run(CallFrame *frame, const Node *node)
             run(frame, node->list.items[i]);
     else if (!frame->sought)
         run_one(frame, node);
-    frame->parser->evaluation_depth--;
+    ascend(frame);
 }
 
 typedef struct Evaluation {
@@ -457,6 +477,7 @@ static void check_lasting(CallFrame *frame, const Storage *value)
     }
 }
 
+/* Later evaluations may read the bytes only if nothing can change them. */
 static void evaluate_object(Parser *parser, void *data)
 {
     Object *object = data;
@@ -483,8 +504,10 @@ static bool is_all_zeros(const Node *value)
     return value->kind == NODE_AGGREGATE;
 }
 
+/* An array of zeros needs no bytes while compiling, however large it is. */
 bool evaluate_initialiser(Parser *parser, Object *object)
 {
+    assert(object->initialiser);
     if (object->is_static && !type_is_const(object->type) && is_all_zeros(object->initialiser)) {
         object->value = arena_new(parser->arena, Storage);
         return true;

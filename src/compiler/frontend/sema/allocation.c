@@ -1,9 +1,10 @@
-/* new and delete, as calls of malloc and free around constructors and destructors.
- * An array whose elements have a destructor keeps its length just before its first element. */
+/* new and delete [expr.new] [expr.delete], as calls of malloc and free around constructors and
+ * destructors. An array whose elements have a destructor keeps its length just before its first
+ * element. */
 #include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
-#include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
@@ -15,7 +16,8 @@
 /* What C promises of malloc. */
 enum { MALLOC_ALIGNMENT = 16 };
 
-/* Room for the length that keeps the elements aligned; 0 where they need none. */
+/* Room for the length (the "array cookie") that keeps the elements aligned; 0 where they need
+ * none. */
 static int header_bytes(Type *element)
 {
     return type_needs_destruction(element) ? MAXIMUM(MALLOC_ALIGNMENT, type_alignment(element)) : 0;
@@ -34,6 +36,7 @@ static Node *moved_by(Parser *parser, Node *pointer, int bytes, Type *target)
     return node_convert(parser, moved, type_pointer(parser->arena, target));
 }
 
+/* The place where delete[] finds how many elements to destroy. */
 static Node *length_of(Parser *parser, Node *elements)
 {
     return node_dereference(
@@ -60,8 +63,7 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     if (name.found.count && !name.found.items[0]->owner && !is_on_host(parser))
         parser_unsupported(
             parser, name.span,
-            arena_format(parser->arena,
-                         "your own %s in a lambda or a __host__ __device__ function is", text));
+            "your own %s in a lambda or a __host__ __device__ function is not supported", text);
     Nodes arguments = nodes_of(parser, argument, NULL);
     if (is_overaligned && string_equal(fallback, "malloc"))
         return build_library_call(
@@ -74,8 +76,7 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     OverloadCall call = {
         .name = &name, .candidates = name.found, .arguments = arguments, .span = name.span};
     if (!overload_choose(parser, &call))
-        parser_unsupported(parser, name.span,
-                           arena_format(parser->arena, "an %s with more parameters is", text));
+        parser_unsupported(parser, name.span, "an %s with more parameters is not supported", text);
     return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
 }
 
@@ -193,7 +194,7 @@ Node *parse_new(Parser *parser)
     bool may_fail = false;
     if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
         memory = parse_enclosed(parser, ")");
-        may_fail = memory->type->record && string_equal(memory->type->record->name, "nothrow_t");
+        may_fail = type_known_as(memory->type) == KNOWN_NOTHROW;
         memory = may_fail ? NULL : node_value(parser, memory);
     }
     bool is_enclosed = take(parser, "(");
@@ -201,7 +202,7 @@ Node *parse_new(Parser *parser)
     if (is_enclosed)
         parser_expect(parser, ")");
     if (!type)
-        parser_expected(parser, "a type");
+        fail_expecting(parser, EXPECTED_TYPE);
     type = parse_pointers(parser, type);
     Node *count = take(parser, "[") ? parse_enclosed(parser, "]") : NULL;
     if (at(parser, "["))
@@ -213,7 +214,7 @@ Node *parse_new(Parser *parser)
                            is_global != (memory != NULL);
     if (passes_over_own || type_is_reference(type) ||
         (memory && memory->type->kind != TYPE_POINTER))
-        parser_unsupported(parser, span, "this form of new is");
+        parser_unsupported(parser, span, "this form of new is not supported");
     NewExpression request = {.span = span, .steps = steps, .address = memory, .may_fail = may_fail};
     return node_comma(parser, steps,
                       count ? new_array(parser, &request, type, count)

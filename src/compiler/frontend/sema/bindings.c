@@ -1,5 +1,4 @@
 /* Names for the parts of one hidden variable: structured bindings and anonymous unions. */
-#include "compiler/ast/span.h"
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/declare.h"
@@ -19,11 +18,11 @@ static Nodes parts_of(Parser *parser, Node *whole)
     if (type->kind == TYPE_ARRAY)
         return parts;
     if (type->kind != TYPE_RECORD || type->record->has_hidden_members)
-        parser_unsupported(parser, whole->span, "structured bindings of such a type are");
+        parser_unsupported(parser, whole->span,
+                           "structured bindings of such a type are not supported");
     array_each (member, &type->record->members) {
         Node *part = node_member(parser, whole, *member);
-        bool holds_rest = span_is_system((*member)->span) && (*member)->name &&
-                          string_equal((*member)->name, "items");
+        bool holds_rest = (*member)->known == KNOWN_ELEMENTS;
         Nodes more = holds_rest ? parts_of(parser, part) : nodes_of(parser, part, NULL);
         array_each (each, &more)
             arena_push(parser->arena, &parts, *each);
@@ -31,7 +30,8 @@ static Nodes parts_of(Parser *parser, Node *whole)
     return parts;
 }
 
-/* Structured bindings: each name is a reference to a part of one hidden variable. */
+/* Structured bindings [dcl.struct.bind]: each name is a reference to a part of one hidden
+ * variable. */
 Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *value)
 {
     Node *statements = node_statement(parser, NODE_SEQUENCE, names->span);
@@ -57,7 +57,7 @@ Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *val
     return statements;
 }
 
-/* Likewise, each member's name refers into a hidden union. */
+/* Likewise, each member's name refers into a hidden union [class.union.anon]. */
 Node *declare_anonymous_union(Parser *parser, Type *type, Span span)
 {
     Node *statements = node_statement(parser, NODE_SEQUENCE, span);

@@ -50,6 +50,8 @@ void routine_reference(Parser *parser, Routine *routine, Span span)
         routine_reference(parser, routine->hidden, span);
 }
 
+/* In a lambda, `this` must go on meaning the enclosing method's object, so the lambda's own gets
+ * no name. */
 static void declare_parameters(Parser *parser, Routine *routine)
 {
     Scope *scope = parser->at.scope;
@@ -89,6 +91,7 @@ static void check_kernel_parameters(Parser *parser, const Routine *kernel)
                     MAX_KERNEL_ARGUMENT_BYTES);
 }
 
+/* An `auto` result that no return statement has settled is void. */
 static void settle_result(Parser *parser, Routine *routine)
 {
     Type *result = routine->type->target;
@@ -103,8 +106,9 @@ static void settle_result(Parser *parser, Routine *routine)
     }
 }
 
-/* A variable that every path returns is built in the caller's place and never copied. C++ only
- * allows this, but compilers all do it, and a class that owns memory may depend on it. */
+/* The named return value optimisation (NRVO) [class.copy.elision]: a variable that every path
+ * returns is built in the caller's place and never copied. C++ only allows this, but compilers
+ * all do it, and a class that owns memory may depend on it. */
 static void elide_returned_copy(Parser *parser, Routine *routine)
 {
     Object *object = parser->at.body->returned;
@@ -152,10 +156,12 @@ static void read_body(Parser *parser, void *data)
     elide_returned_copy(parser, routine);
     warn_of_unset_variables(parser);
     scope_leave(parser);
+    assert(!routine->body);
     routine->body = body;
     parser->at = outer;
 }
 
+/* A body that is being read already is a recursive call, and needs nothing more. */
 void routine_define(Parser *parser, Routine *routine)
 {
     if (routine->failure)

@@ -1,4 +1,5 @@
-/* Building calls. A class is passed as the address of a copy, which the caller destroys. */
+/* Building calls [expr.call]. A class is passed as the address of a copy, which the caller
+ * destroys. */
 #include "compiler/frontend/sema/call.h"
 
 #include "compiler/ast/span.h"
@@ -14,8 +15,11 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
 
+/* A default argument is read at each call, with the names in sight at its declaration
+ * [dcl.fct.default]. */
 static Node *parse_default(Parser *parser, const Formal *formal, Span span)
 {
+    assert(formal->default_argument.token);
     Context outer = parser->at;
     parser_descend(parser);
     parser->at.token = formal->default_argument.token;
@@ -37,6 +41,7 @@ static Node *pass_as(Parser *parser, Node *argument, Type *type)
                                      : value;
 }
 
+/* The default argument promotions [expr.call]. They are why printf's %f takes a float too. */
 static Node *pass_through_ellipsis(Parser *parser, Node *argument)
 {
     Node *value = node_value(parser, argument);
@@ -51,6 +56,7 @@ static Node *pass_through_ellipsis(Parser *parser, Node *argument)
 Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, const Nodes *arguments,
                         Span span)
 {
+    assert(type->kind == TYPE_FUNCTION);
     Nodes converted = {0};
     if (arguments->count > type->list.count && !type->is_variadic)
         fail_argument_count(parser, type, routine, arguments->count, span);
@@ -68,28 +74,42 @@ Nodes convert_arguments(Parser *parser, Type *type, const Routine *routine, cons
     return converted;
 }
 
-void routine_note_call(Parser *parser, Routine *routine, Span span)
+static void warn_of_deprecation(Parser *parser, const Routine *routine, Span span)
+{
+    const char *reason = routine->attributes.deprecated;
+    if (span_is_system(routine->span))
+        parser_warn(parser, span, "'%s' is deprecated: %p", routine->name,
+                    parser_sentence(parser, reason));
+    else
+        parser_warn(parser, span, "'%s' is deprecated: %s", routine->name, reason);
+}
+
+/* A function for both sides may call anything: only the linker knows which side reaches it. */
+static void check_side(Parser *parser, Routine *routine, Span span)
 {
     const Routine *caller = parser->at.routine;
+    if (!caller || caller->sides == ON_BOTH || parser->at.unevaluated || span_is_system(span))
+        return;
+    Side side = caller->sides == ON_HOST ? SIDE_HOST : SIDE_DEVICE;
+    if (routine_for_side(routine, side))
+        return;
+    if (span_is_system(routine->span) &&
+        libraries_find_name(parser->file->libraries, ENTRY_DEVICE_RUNTIME, routine->name))
+        parser_unsupported(parser, span,
+                           "calling %s from the GPU (dynamic parallelism) is not supported",
+                           routine->name);
+    parser_fail(parser, span, "%p", routine_wrong_side(parser->arena, routine, side));
+}
+
+void routine_note_call(Parser *parser, Routine *routine, Span span)
+{
     if (routine->attributes.deprecated)
-        parser_warn(parser, span, "'%s' is deprecated: %s", routine->name,
-                    routine->attributes.deprecated);
-    if (caller && caller->sides != ON_BOTH && !parser->at.unevaluated && !span_is_system(span)) {
-        Side side = caller->sides == ON_HOST ? SIDE_HOST : SIDE_DEVICE;
-        if (!routine_for_side(routine, side) && span_is_system(routine->span) &&
-            words_include("cudaMalloc cudaFree cudaStream* cudaEvent* cudaMemcpyAsync "
-                          "cudaMemsetAsync cudaGetLastError cudaPeekAtLastError",
-                          routine->name))
-            parser_unsupported(parser, span,
-                               arena_format(parser->arena,
-                                            "calling %s from the GPU (dynamic parallelism) is",
-                                            routine->name));
-        if (!routine_for_side(routine, side))
-            parser_fail(parser, span, "%s", routine_side_message(parser->arena, routine, side));
-    }
+        warn_of_deprecation(parser, routine, span);
+    check_side(parser, routine, span);
     routine_reference(parser, routine, span);
 }
 
+/* In decltype or sizeof no object is made, so its class need not be complete. */
 static Node *finish_call(Parser *parser, Node *call)
 {
     if (call->type->kind == TYPE_RECORD && !parser->at.unevaluated)
@@ -136,6 +156,7 @@ Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const N
     return finish_call(parser, call);
 }
 
+/* This is how `cout << x` finds an operator that is declared inside namespace std. */
 static void add_argument_dependent(Parser *parser, OverloadCall *call, const char *name)
 {
     Entities own = call->candidates;
@@ -147,6 +168,7 @@ static void add_argument_dependent(Parser *parser, OverloadCall *call, const cha
         scope_find_by_argument(parser, (*argument)->type, name, &call->candidates);
 }
 
+/* A qualified name turns off argument-dependent lookup, and virtual dispatch too. */
 static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments, Span span)
 {
     const QualifiedName *name = overloads->name;
@@ -181,9 +203,11 @@ Node *build_call(Parser *parser, Node *callee, Nodes arguments, Span span)
     }
     Node *pointer = convert_to_operand(parser, callee);
     if (pointer->type->kind != TYPE_POINTER || pointer->type->target->kind != TYPE_FUNCTION)
-        parser_fail(parser, callee->span, "'%s' has type '%s', so it cannot be called%s",
-                    parser_quote(parser, callee->span), spell(parser, callee->type),
-                    pointer->type->kind == TYPE_POINTER ? "; an index goes in [ ]" : "");
+        parser_fail(parser, callee->span,
+                    pointer->type->kind == TYPE_POINTER
+                        ? "'%s' has type '%s', so it cannot be called; an index goes in [ ]"
+                        : "'%s' has type '%s', so it cannot be called",
+                    parser_quote(parser, callee->span), spell(parser, callee->type));
     Type *type = pointer->type->target;
     Node *call = node_wrap(parser, NODE_CALL, type->target, pointer);
     call->span = span;
@@ -215,8 +239,11 @@ static Entities free_operators(Parser *parser, const char *name)
     return found;
 }
 
+/* The candidates of [over.match.oper]: methods of the first operand, and free functions. The
+ * built-in operator is the caller's fallback, and does not compete with them. */
 Node *build_operator_call(Parser *parser, const char *symbol, Nodes operands, Span span)
 {
+    assert(operands.count == 1 || operands.count == 2);
     const char *name = arena_format(parser->arena, "operator%s", symbol);
     OverloadCall call = {.name = NULL,
                          .candidates = free_operators(parser, name),

@@ -1,4 +1,5 @@
-/* Conversions: how well a value fits a type, making it fit, and casts. */
+/* Conversions and casts. The first half measures a conversion sequence, and the second half
+ * builds the conversion. The two must agree on what is possible. */
 #include "compiler/frontend/sema/convert.h"
 
 #include "compiler/frontend/advice/advice.h"
@@ -22,9 +23,8 @@ static const ConversionSequence no_conversion = {.rank = RANK_NONE};
 
 Type *initializer_list_element(Type *type)
 {
-    const Record *record = type->kind == TYPE_RECORD ? type->record : NULL;
-    bool is_list = record && record->template && string_equal(record->name, "initializer_list");
-    return is_list ? record->arguments.items[0] : NULL;
+    bool is_list = type->kind == TYPE_RECORD && type->record->known == KNOWN_INITIALIZER_LIST;
+    return is_list ? type->record->arguments.items[0] : NULL;
 }
 
 static bool keeps_qualifiers(Type *from, Type *to)
@@ -32,7 +32,8 @@ static bool keeps_qualifiers(Type *from, Type *to)
     return !(from->qualifiers & ~to->qualifiers & ~QUALIFIER_RESTRICT);
 }
 
-/* As from `float **` to `const float *const *`. */
+/* A qualification conversion [conv.qual], as from `float **` to `const float *const *`. Each
+ * level above a new const must be const too, or a write could smuggle in a pointer to const. */
 static bool only_adds_qualifiers(Type *from, Type *to)
 {
     if (!keeps_qualifiers(from, to))
@@ -42,6 +43,7 @@ static bool only_adds_qualifiers(Type *from, Type *to)
     return type_equal_unqualified(from, to);
 }
 
+/* A template's instance has no base until its body has been read. */
 static int base_distance(Parser *parser, Type *from, Type *to)
 {
     if (from->kind != TYPE_RECORD || to->kind != TYPE_RECORD)
@@ -63,6 +65,8 @@ static int pointer_rank(Parser *parser, Type *from, Type *to)
     return distance == NONE ? RANK_NONE : RANK_CONVERSION + distance;
 }
 
+/* The function that an overloaded name [over.over], or a lambda without captures, means as a
+ * `to`. */
 static Routine *function_for(Parser *parser, Node *from, Type *to)
 {
     Type *function = to->kind == TYPE_POINTER ? to->target : to;
@@ -77,7 +81,8 @@ static Routine *function_for(Parser *parser, Node *from, Type *to)
     return type_equal(lambda->type, function) ? lambda : NULL;
 }
 
-/* The rank of converting to a scalar without the help of a class. */
+/* The rank of a standard conversion sequence [over.ics.scs]: to a scalar, without the help of a
+ * class. */
 static int standard_rank(Parser *parser, Node *from, Type *to)
 {
     const Routine *function = function_for(parser, from, to);
@@ -101,6 +106,7 @@ static int standard_rank(Parser *parser, Node *from, Type *to)
     return pointer_rank(parser, type->target, to->target);
 }
 
+/* An expression that is only measured, and never runs. */
 static Node *result_stand_in(Parser *parser, Type *type, Span span)
 {
     return node_referent(parser, node_new(parser, NODE_OPERAND, type, span));
@@ -134,6 +140,8 @@ static bool suits_better(const Node *from, const Routine *routine, const Routine
     return other->template && !routine->template;
 }
 
+/* Overload resolution among a class's conversion operators [over.match.conv]. `*rank` is that of
+ * the conversion that must still follow. */
 static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, bool allows_explicit,
                                          int *rank)
 {
@@ -179,7 +187,7 @@ Entities conversions_named(Parser *parser, const QualifiedName *name)
             arena_push(parser->arena, &named, *entity);
     if (!named.count)
         parser_unsupported(parser, name->span,
-                           "calling an inherited or template conversion by name is");
+                           "calling an inherited or template conversion by name is not supported");
     return named;
 }
 
@@ -205,8 +213,8 @@ static bool constructs_from(Parser *parser, Type *to, Nodes arguments, bool allo
     return overload_choose(parser, &call) != NULL;
 }
 
-static ConversionSequence worst_element_fit(Parser *parser, const Node *braces, Type *element,
-                                            bool is_list)
+static ConversionSequence worst_element_sequence(Parser *parser, const Node *braces, Type *element,
+                                                 bool is_list)
 {
     ConversionSequence worst = {.rank = RANK_EXACT, .is_list = is_list};
     array_each (item, &braces->list) {
@@ -228,11 +236,13 @@ static void try_braces(Parser *parser, void *data)
     initialise_from_braces(parser, trial->type, trial->braces, false);
 }
 
-static ConversionSequence braces_fit(Parser *parser, Node *braces, Type *to, bool allows_user)
+/* A list-initialisation sequence [over.ics.list]. Whether a class can be made from the list is
+ * found out by trying it. */
+static ConversionSequence list_sequence(Parser *parser, Node *braces, Type *to, bool allows_user)
 {
     Type *element = to->kind == TYPE_ARRAY ? to->target : initializer_list_element(to);
     if (element)
-        return worst_element_fit(parser, braces, element, to->kind != TYPE_ARRAY);
+        return worst_element_sequence(parser, braces, element, to->kind != TYPE_ARRAY);
     if (to->kind != TYPE_RECORD) {
         bool is_simple = braces->list.count == 1 && braces->list.items[0]->kind != NODE_BRACES;
         return is_simple
@@ -248,10 +258,12 @@ static ConversionSequence braces_fit(Parser *parser, Node *braces, Type *to, boo
     return (ConversionSequence){.rank = fits ? RANK_USER : RANK_NONE};
 }
 
-static ConversionSequence value_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+/* A user-defined conversion sequence [over.ics.user] has just one constructor or conversion
+ * operator in it, so the inner questions allow no more. */
+static ConversionSequence value_sequence(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     if (from->kind == NODE_BRACES)
-        return braces_fit(parser, from, to, allows_user);
+        return list_sequence(parser, from, to, allows_user);
     int distance = base_distance(parser, from->type, to);
     if (distance != NONE)
         return (ConversionSequence){.rank = distance ? RANK_CONVERSION + distance : RANK_EXACT};
@@ -265,8 +277,9 @@ static ConversionSequence value_fit(Parser *parser, Node *from, Type *to, bool a
                : no_conversion;
 }
 
-/* True where a reference to `target` would refer to the very thing, not to a converted copy. */
-static bool is_related(Parser *parser, Type *from, Type *target)
+/* True where a reference to `target` would refer to the very thing, not to a converted copy
+ * [dcl.init.ref]. */
+static bool is_reference_related(Parser *parser, Type *from, Type *target)
 {
     return type_equal_unqualified(from, target) || base_distance(parser, from, target) != NONE;
 }
@@ -278,17 +291,20 @@ static bool accepts_temporary(Type *reference)
            reference->target->qualifiers == (QUALIFIER_CONST | QUALIFIER_RESTRICT);
 }
 
-static ConversionSequence reference_fit(Parser *parser, Node *from, Type *to, bool allows_user)
+/* Reference binding [over.ics.ref]. */
+static ConversionSequence reference_sequence(Parser *parser, Node *from, Type *to, bool allows_user)
 {
+    assert(type_is_reference(to));
     Type *target = to->target;
     bool is_lvalue = from->category == CATEGORY_LVALUE;
-    int binding = to->kind == TYPE_RVALUE_REFERENCE ? 1 : 3;
+    int binding =
+        to->kind == TYPE_RVALUE_REFERENCE ? BINDS_RVALUE_REFERENCE : BINDS_LVALUE_REFERENCE;
     if (target->kind == TYPE_FUNCTION)
         return (ConversionSequence){.rank = function_for(parser, from, target) ||
                                                     type_equal(from->type, target)
                                                 ? RANK_EXACT
                                                 : RANK_NONE};
-    if (is_related(parser, from->type, target)) {
+    if (is_reference_related(parser, from->type, target)) {
         bool binds = is_lvalue ? to->kind == TYPE_REFERENCE : accepts_temporary(to);
         int distance = base_distance(parser, from->type, target);
         if (!binds || !keeps_qualifiers(from->type, target))
@@ -301,18 +317,19 @@ static ConversionSequence reference_fit(Parser *parser, Node *from, Type *to, bo
         return allows_user && best_conversion_operator(parser, from, to, false, &rank)
                    ? (ConversionSequence){.rank = RANK_USER + rank}
                    : no_conversion;
-    ConversionSequence fit = value_fit(parser, from, target, allows_user);
-    fit.binding = binding;
-    return fit;
+    ConversionSequence sequence = value_sequence(parser, from, target, allows_user);
+    sequence.binding = binding;
+    return sequence;
 }
 
 ConversionSequence conversion_sequence(Parser *parser, Node *from, Type *to, bool allows_user)
 {
     parser_descend(parser);
-    ConversionSequence fit = type_is_reference(to) ? reference_fit(parser, from, to, allows_user)
-                                                   : value_fit(parser, from, to, allows_user);
+    ConversionSequence sequence = type_is_reference(to)
+                                      ? reference_sequence(parser, from, to, allows_user)
+                                      : value_sequence(parser, from, to, allows_user);
     parser_ascend(parser);
-    return fit;
+    return sequence;
 }
 
 /* The result of a conversion operator that a reference can refer to as it is, or NULL. */
@@ -320,26 +337,29 @@ static Node *convert_to_related(Parser *parser, Node *from, Type *to)
 {
     int rank;
     Routine *routine = best_conversion_operator(parser, from, to, false, &rank);
-    if (!routine || !is_related(parser, type_without_reference(routine->type->target), to->target))
+    if (!routine ||
+        !is_reference_related(parser, type_without_reference(routine->type->target), to->target))
         return NULL;
     return dispatch_virtually(parser,
                               build_routine_call(parser, routine, from, &(Nodes){0}, from->span));
 }
 
+/* Binds directly where it can, and otherwise to a temporary [dcl.init.ref]. */
 static Node *bind_reference(Parser *parser, Node *from, Type *to)
 {
+    assert(type_is_reference(to));
     Node *place = from;
-    if (from->kind != NODE_BRACES && reference_fit(parser, from, to, true).rank >= RANK_NONE)
+    if (from->kind != NODE_BRACES && reference_sequence(parser, from, to, true).rank >= RANK_NONE)
         fail_conversion(parser, from, to);
     bool is_bit_field = from->kind == NODE_MEMBER && from->member->bit_count;
     if (from->kind == NODE_OVERLOADS && to->target->kind == TYPE_FUNCTION)
         place = node_routine(parser, function_for(parser, from, to->target), from->span);
-    else if (!is_related(parser, from->type, to->target) && !accepts_temporary(to) &&
+    else if (!is_reference_related(parser, from->type, to->target) && !accepts_temporary(to) &&
              from->kind != NODE_BRACES)
         return convert_by_operator(parser, from, to, false);
     else if (is_bit_field && !accepts_temporary(to))
         parser_fail(parser, from->span, "a bit-field has no address");
-    else if (is_bit_field || (!is_related(parser, from->type, to->target) &&
+    else if (is_bit_field || (!is_reference_related(parser, from->type, to->target) &&
                               !(place = convert_to_related(parser, from, to))))
         place = convert_implicitly(parser, from, to->target);
     return node_wrap(parser, NODE_ADDRESS, to, node_materialise(parser, place));
@@ -403,6 +423,7 @@ static bool is_number(Type *type)
     return type_is_arithmetic(type) || type->kind == TYPE_ENUM;
 }
 
+/* What static_cast does beyond the implicit conversions [expr.static.cast]. */
 static bool static_cast_allows(Parser *parser, Type *from, Type *to)
 {
     if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
@@ -412,6 +433,7 @@ static bool static_cast_allows(Parser *parser, Type *from, Type *to)
     return is_number(from) && is_number(to);
 }
 
+/* A cast in C's style tries static_cast first, and then reinterpret_cast [expr.cast]. */
 static Node *cast_scalar(Parser *parser, const char *keyword, Type *type, Node *from, Span span)
 {
     if (standard_rank(parser, from, type) < RANK_NONE)
@@ -427,10 +449,14 @@ static Node *cast_scalar(Parser *parser, const char *keyword, Type *type, Node *
                                                       : true);
     if (!is_possible && source->kind == TYPE_RECORD)
         fail_conversion(parser, from, type);
+    if (!is_possible && !keyword)
+        parser_fail(parser, span, "a cast cannot turn '%s' into '%s'", spell(parser, source),
+                    spell(parser, type));
     if (!is_possible || (is_static && !static_cast_allows(parser, source, type)))
-        parser_fail(parser, span, "%s cannot turn '%s' into '%s'%s", keyword ? keyword : "a cast",
-                    spell(parser, source), spell(parser, type),
-                    is_possible ? "; reinterpret_cast can" : "");
+        parser_fail(parser, span,
+                    is_possible ? "%s cannot turn '%s' into '%s'; reinterpret_cast can"
+                                : "%s cannot turn '%s' into '%s'",
+                    keyword, spell(parser, source), spell(parser, type));
     if (source->kind == TYPE_POINTER && type_size(type) < type_size(source))
         parser_warn(parser, span, "a pointer has 8 bytes, and does not fit in '%s'",
                     spell(parser, type));
@@ -441,14 +467,14 @@ static Node *cast_to_reference(Parser *parser, const char *keyword, Type *type, 
 {
     bool reinterprets = keyword && !string_equal(keyword, "static_cast");
     bool is_place = from->category != CATEGORY_VALUE && from->kind != NODE_OVERLOADS;
-    bool converts = !reinterprets && !is_related(parser, from->type, type->target) &&
-                    !is_related(parser, type->target, from->type) &&
-                    (keyword || reference_fit(parser, from, type, true).rank < RANK_NONE);
+    bool converts = !reinterprets && !is_reference_related(parser, from->type, type->target) &&
+                    !is_reference_related(parser, type->target, from->type) &&
+                    (keyword || reference_sequence(parser, from, type, true).rank < RANK_NONE);
     return node_referent(parser, is_place && !converts ? node_wrap(parser, NODE_ADDRESS, type, from)
                                                        : bind_reference(parser, from, type));
 }
 
-/* `keyword` is NULL for (T)x and T(x). */
+/* All casts come here. `keyword` is NULL for (T)x and T(x). */
 Node *build_cast(Parser *parser, const char *keyword, Type *type, Node *from, Span span)
 {
     Node *node;

@@ -17,6 +17,9 @@ typedef enum {
     RANK_NONE = 10000,
 } ConversionRank;
 
+/* An rvalue prefers `T &&` to `const T &`. A qualifier on the target adds one [over.ics.rank]. */
+enum { BINDS_RVALUE_REFERENCE = 1, BINDS_LVALUE_REFERENCE = 3 };
+
 /* An implicit conversion sequence [over.best.ics]: how well an argument fits a parameter. Lower
  * is better. */
 typedef struct ConversionSequence {

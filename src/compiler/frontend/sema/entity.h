@@ -37,7 +37,7 @@ struct Entity {
     bool is_tag; /* Declared as `struct NAME`, so a variable or function may share the name. */
     bool is_only_friend;      /* Declared just as a friend, so only its arguments find it. */
     const Token *declared_at; /* Of the user's; bodies that are read late do not see past it. */
-    const char *unsupported;
+    const char *unsupported;  /* The sentence with which any use is refused. */
     Type *type;
     Object *object;
     Member *member;

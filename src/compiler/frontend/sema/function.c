@@ -1,4 +1,4 @@
-/* Declaring functions, and reading their bodies once they are wanted. */
+/* Declaring functions, and matching each declaration with the earlier ones. */
 #include "compiler/ast/span.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/declare.h"
@@ -35,6 +35,7 @@ static void check_kernel(Parser *parser, const Routine *kernel)
         parser_fail(parser, kernel->span, "a kernel cannot be a method or take '...'");
 }
 
+/* Only a constructor, a destructor or a conversion has no return type. */
 static void set_role(Parser *parser, Routine *routine, const Specifiers *specifiers,
                      const QualifiedName *name)
 {
@@ -54,8 +55,11 @@ static void set_role(Parser *parser, Routine *routine, const Specifiers *specifi
                     routine->name);
 }
 
+/* A function with no CUDA keyword runs on the host. A constexpr one runs on both sides, as with
+ * nvcc's --expt-relaxed-constexpr. */
 Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
+    assert(declarator->type->kind == TYPE_FUNCTION);
     const Attributes *attributes = &declarator->attributes;
     Scope *home = scope_declaring(declarator->scope);
     if (home->kind != SCOPE_CLASS ||
@@ -150,22 +154,24 @@ static Entity *earlier_entity(const Scope *home, const Routine *routine)
     return NULL;
 }
 
+/* All declarations of a function share one Routine, so a call made before the definition finds
+ * the body. */
 static void merge_declaration(Parser *parser, Routine *old, const Routine *routine)
 {
     const char *problem = NULL;
     bool is_defined = old->source.token || old->is_generated;
     bool specialises = old->owner && old->owner->template;
     if (routine->source.token && is_defined && !specialises)
-        problem = "is defined twice";
+        problem = MESSAGE("'%s' is defined twice");
     else if (!type_equal(old->type->target, routine->type->target) &&
              !type_has_auto(routine->type->target))
-        problem = "was declared with another return type";
+        problem = MESSAGE("'%s' was declared with another return type");
     else if (old->attributes.is_global != routine->attributes.is_global)
-        problem = "must be __global__ in both of its declarations or in neither";
+        problem = MESSAGE("'%s' must be __global__ in both of its declarations or in neither");
     if (problem)
         parser_fail_noting(parser, routine->span,
-                           arena_format(parser->arena, "'%s' %s", routine->name, problem),
-                           old->span, "the first declaration is here");
+                           arena_message(parser->arena, problem, routine->name), old->span,
+                           arena_message(parser->arena, "the first declaration is here"));
     if (routine->attributes.is_device || routine->attributes.is_host)
         old->sides |= routine->sides;
     if (!is_defined || (specialises && routine->source.token && !span_is_system(routine->span) &&
@@ -184,7 +190,10 @@ static void refuse_copying_by_value(Parser *parser, const Routine *constructor)
                     constructor->owner->name);
 }
 
-/* Returns the routine that now stands for the declaration. */
+/* Returns the routine that now stands for the declaration.
+ *
+ * A user's declaration that repeats one of ours hides it instead of clashing. Ours may come as
+ * two twins, one for each side. */
 static Routine *enter_routine(Parser *parser, Routine *routine, const QualifiedName *name,
                               bool is_friend)
 {
@@ -199,6 +208,7 @@ static Routine *enter_routine(Parser *parser, Routine *routine, const QualifiedN
         entity_note_declaration(entity, routine, is_friend, false);
     if (old && span_is_system(old->span) && !span_is_system(routine->span) && !name->qualifier) {
         routine->hidden = old;
+        routine->attributes.known = old->attributes.known;
     } else if (old && span_is_system(old->span) && !(old->sides & routine->sides)) {
         return old->twin = routine;
     } else if (old) {

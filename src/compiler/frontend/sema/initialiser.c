@@ -13,6 +13,7 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
 
+/* An aggregate takes its members' values from a list, with no constructor [dcl.init.aggr]. */
 static bool type_is_aggregate(Type *type)
 {
     if (type->kind != TYPE_RECORD)
@@ -21,9 +22,11 @@ static bool type_is_aggregate(Type *type)
            !type->record->table;
 }
 
+/* A bit-field is written by changing part of a word, so that word must start as something. */
 void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Member *member,
                    Node *value)
 {
+    assert(aggregate->kind == NODE_AGGREGATE);
     Node *element = node_wrap(parser, NODE_ELEMENT, value->type, value);
     element->bits = offset;
     element->member = member;
@@ -49,6 +52,7 @@ Node *initialise_elements(Parser *parser, Type *element, Node *value, Node *coun
     return node;
 }
 
+/* True for a trivial copy or move constructor [class.copy.ctor]. */
 static bool copies_bytes(const Routine *constructor)
 {
     const Types *list = &constructor->type->list;
@@ -124,7 +128,8 @@ Node *initialise_by_default(Parser *parser, Type *type, Span span)
     return does_nothing(node->routine) ? NULL : node;
 }
 
-/* `T()`: zeros, unless a constructor that the user wrote decides otherwise. */
+/* Value-initialisation [dcl.init], `T()`: zeros, unless a constructor that the user wrote
+ * decides otherwise. */
 static Node *initialise_as_empty(Parser *parser, Type *type, Span span)
 {
     if (type_is_reference(type))
@@ -153,6 +158,8 @@ static bool has_competing_constructor(const Record *record, const Node *from)
     return false;
 }
 
+/* A value of the same class is built right in its final place, with no copy. C++17 guarantees
+ * that [dcl.init]. */
 static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
 {
     if (from->category == CATEGORY_VALUE && from->type->record == type->record)
@@ -166,10 +173,11 @@ static Node *copy_class(Parser *parser, Type *type, Node *from, bool is_direct)
     return construct(parser, type, call);
 }
 
+/* By a converting constructor, or else by a conversion operator [over.match.copy]. */
 Node *initialise_class(Parser *parser, Type *type, Node *from)
 {
-    if (from->kind == NODE_COMMA && from->is_parenthesised &&
-        string_equal(type->record->name, "dim3"))
+    assert(type->kind == TYPE_RECORD);
+    if (from->kind == NODE_COMMA && from->is_parenthesised && type_known_as(type) == KNOWN_DIM3)
         parser_warn(parser, from->span, "only the last of these values counts; write dim3(x, y)");
     type_require_complete(parser, type, from->span);
     if (from->type->kind == TYPE_RECORD && type_is_complete(parser, from->type) &&
@@ -239,6 +247,7 @@ static bool is_text_array(Type *type)
 
 Node *initialise_from_string(Parser *parser, Type *type, Node *string)
 {
+    assert(string->kind == NODE_STRING);
     int64_t needed = string->type->count;
     if (!is_text_array(type))
         fail_conversion(parser, string, type);
@@ -281,6 +290,8 @@ typedef struct Supply {
 
 static Node *fill_aggregate(Parser *parser, Type *type, Supply *supply, bool owns_list);
 
+/* Brace elision [dcl.init.aggr]: where the next value cannot be the whole of an inner aggregate,
+ * that takes as many values as it needs. */
 static Node *take_value(Parser *parser, Type *type, Supply *supply)
 {
     Node *item = supply->items->items[supply->next];
@@ -312,6 +323,8 @@ static bool has_value(const Supply *supply, bool owns_list)
     return supply->next < supply->items->count && (owns_list || !next_designator(supply));
 }
 
+/* Elements without a value are value-initialised, which is why `int a[100] = {0}` clears them
+ * all. */
 static void fill_array(Parser *parser, Node *array, Supply *supply, bool owns_list)
 {
     Type *element = array->type->target;
@@ -355,6 +368,8 @@ static int designated_member(Parser *parser, const Record *record, const Node *d
                                           .qualifier = record->scope});
 }
 
+/* A member without a value gets its default member initialiser, which may use the members before
+ * it through `self`. */
 static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool owns_list)
 {
     const Record *record = aggregate->type->record;
@@ -374,7 +389,7 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
         values[i] = take_value(parser, type, supply);
         if (type->kind == TYPE_ARRAY && type->count == NONE && values[i]->type->count)
             parser_unsupported(parser, values[i]->span,
-                               "giving values to a member array without a size is");
+                               "giving values to a member array without a size is not supported");
     }
     aggregate->zeroes_first |= record->is_union;
     Object *self =
@@ -392,6 +407,7 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
 
 static Node *fill_aggregate(Parser *parser, Type *type, Supply *supply, bool owns_list)
 {
+    assert(type_is_aggregate(type));
     Node *node = node_new(parser, NODE_AGGREGATE,
                           type->kind == TYPE_ARRAY ? type : type_unqualified(parser->arena, type),
                           supply->span);
@@ -427,11 +443,11 @@ static bool takes_list(const Entity *constructor)
 {
     const Types *list = &entity_signature(constructor)->type->list;
     Type *first = list->count ? type_without_reference(list->items[0]) : NULL;
-    return first && (first->kind == TYPE_PATTERN ? string_equal(first->name, "initializer_list")
-                                                 : initializer_list_element(first) != NULL);
+    return first && type_known_as(first) == KNOWN_INITIALIZER_LIST;
 }
 
-/* Constructors that take an initializer_list come first. */
+/* Constructors that take an initializer_list come first [over.match.list]. That is why
+ * `vector<int>{3, 4}` has two elements, and `vector<int>(3, 4)` three. */
 static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
 {
     OverloadCall call = constructor_call(parser, type, braces->list, braces->span);
@@ -448,8 +464,10 @@ static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, boo
     return node;
 }
 
+/* List-initialisation [dcl.init.list]. */
 Node *initialise_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
 {
+    assert(braces->kind == NODE_BRACES);
     Node *only = braces->list.count == 1 ? braces->list.items[0] : NULL;
     if (type->kind != TYPE_ARRAY && !type_is_reference(type))
         type_require_complete(parser, type, braces->span);

@@ -46,6 +46,8 @@ static Node *build_special(Parser *parser, const Object *object, Span span)
     return whole;
 }
 
+/* A lambda may use a constant of the function around it without capturing it, since only its
+ * value is needed. */
 Node *build_variable(Parser *parser, Object *object, Span span)
 {
     if (object->special)
@@ -78,6 +80,8 @@ Node *build_this(Parser *parser, Span span)
     return node_value(parser, build_entity(parser, entity, span));
 }
 
+/* A bare member means `this->member`, and a capture is a member of the lambda's object. In
+ * sizeof or decltype no object is needed, so a null pointer stands in. */
 static Node *build_own_member(Parser *parser, const Entity *entity, Span span)
 {
     Node *pointer;
@@ -108,10 +112,11 @@ static Node *build_address_value(Parser *parser, const Storage *storage, Type *t
     return node_wrap(parser, NODE_ADDRESS, type, place);
 }
 
+/* An enumerator, or a template's non-type argument [temp.arg.nontype]. */
 static Node *build_value(Parser *parser, Type *value, Span span)
 {
     if (value->kind != TYPE_VALUE)
-        parser_unsupported(parser, span, "a template parameter in this place is");
+        parser_unsupported(parser, span, "a template parameter in this place is not supported");
     const Storage *storage = value->target->kind == TYPE_POINTER
                                  ? storage_at(parser->unit, (uint64_t)value->count)
                                  : NULL;
@@ -139,6 +144,7 @@ Node *build_entity(Parser *parser, Entity *entity, Span span)
     }
 }
 
+/* `threadIdx.x` reads one special register, rather than build all three. */
 static Node *special_member(const Node *special, const Member *member)
 {
     array_each (element, &special->list)
@@ -157,6 +163,7 @@ static bool names_variable(const Node *node)
 
 Node *build_member(Parser *parser, Node *object, const QualifiedName *name)
 {
+    assert(object->type->kind == TYPE_RECORD);
     Span span = span_join(object->span, name->span);
     if (!name->found.count) {
         QualifiedName missing = *name;

@@ -1,4 +1,5 @@
-/* Making nodes. These functions trust their callers about types, and fold constants as they go. */
+/* Making nodes. Constants are folded as they are made, so most constant expressions never need
+ * the evaluator. */
 #include "compiler/frontend/sema/node.h"
 
 #include "compiler/ast/span.h"
@@ -12,6 +13,7 @@
 
 Node *node_new(Parser *parser, NodeKind kind, Type *type, Span span)
 {
+    assert(type);
     parser_check_stack(parser, span);
     Node *node = arena_new(parser->arena, Node);
     node->kind = kind;
@@ -61,6 +63,7 @@ Nodes nodes_of(Parser *parser, Node *first, Node *second)
     return nodes;
 }
 
+/* The value is cut or rounded to the type, as a conversion would do. */
 Node *node_integer(Parser *parser, Type *type, int64_t value, Span span)
 {
     Node *node = node_new(parser, NODE_CONSTANT, type_unqualified(parser->arena, type), span);
@@ -76,13 +79,15 @@ Node *node_size(Parser *parser, uint64_t value, Span span)
 Node *node_size_of(Parser *parser, Type *type, Span span)
 {
     if (type->run_time_size && type->run_time_size->owner != parser->at.routine)
-        parser_unsupported(parser, span, "using an array's run-time size in another function is");
+        parser_unsupported(parser, span,
+                           "using an array's run-time size in another function is not supported");
     if (type->run_time_size)
         return node_value(parser, node_object(parser, type->run_time_size, span));
     type_require_complete(parser, type, span);
     return node_size(parser, type_size(type), span);
 }
 
+/* A reference is stored as a pointer, and followed at every use. */
 Node *node_referent(Parser *parser, Node *node)
 {
     if (!type_is_reference(node->type))
@@ -167,6 +172,7 @@ Node *node_expiring(Parser *parser, Node *place)
     return node;
 }
 
+/* For warn_of_unset_variables(). */
 static void note_read(Parser *parser, Object *object, Span span)
 {
     if (parser->at.unevaluated)
@@ -177,8 +183,10 @@ static void note_read(Parser *parser, Object *object, Span span)
     }
 }
 
+/* With no type to choose by, an overloaded name must mean just one function. */
 static Node *only_function(Parser *parser, Node *overloads)
 {
+    assert(overloads->kind == NODE_OVERLOADS);
     Routine *routine = overload_pick(parser, overloads, NULL);
     const char *name = overloads->name->text;
     if (overloads->left || (routine && routine->has_this))
@@ -250,8 +258,10 @@ Node *node_arithmetic(Parser *parser, Opcode op, int variant, Node *left, Node *
     return node;
 }
 
+/* An unsigned index is widened before it is subtracted, or its negative would wrap at 32 bits. */
 Node *node_offset(Parser *parser, Node *pointer, Node *index, int direction)
 {
+    assert(direction == 1 || direction == -1);
     index = node_convert(parser, index, type_promoted(index->type));
     if (direction < 0 && index->type->kind == TYPE_UNSIGNED)
         index = node_convert(parser, index, type_basic(TYPE_LONG));
@@ -296,6 +306,7 @@ Node *node_full_expression(Parser *parser, Node *expression)
 
 Node *node_remember(Parser *parser, Node *sequence, Node *value)
 {
+    assert(sequence->kind == NODE_SEQUENCE || sequence->kind == NODE_BLOCK);
     Node *place =
         node_object(parser, object_new(parser, NULL, value->type, value->span), value->span);
     node_append(parser, sequence, node_initialise(parser, place, value));
@@ -309,6 +320,7 @@ bool node_is_null(const Node *node)
             node->type->kind <= TYPE_UNSIGNED_LONG_LONG);
 }
 
+/* A discarded class value still needs its destructor, and so a place. */
 Node *node_discarded(Parser *parser, Node *node)
 {
     if (node->kind == NODE_OVERLOADS && node->name->found.count) {

@@ -53,6 +53,7 @@ int operator_precedence(const char *symbol)
     return found ? found->precedence : 0;
 }
 
+/* NULL unless an operand is a class or an enumeration, and an overload fits. */
 static Node *try_overloaded(Parser *parser, const char *symbol, Node *left, Node *right, Span span)
 {
     if (!left->type->record && !(right && right->type->record))
@@ -77,7 +78,7 @@ static Node *take_address(Parser *parser, Node *operand, Span span)
         if (operand->name->qualifier && operand->name->qualifier->record &&
             operand->name->found.items[0]->routine &&
             operand->name->found.items[0]->routine->has_this)
-            parser_unsupported(parser, span, "pointers to members are");
+            parser_unsupported(parser, span, "pointers to members are not supported");
         operand->is_address = true;
         return operand;
     }
@@ -132,8 +133,11 @@ static Node *element_size(Parser *parser, const Node *pointer)
                                       : node_size_of(parser, element, pointer->span);
 }
 
+/* Pointer arithmetic counts in elements [expr.add]. A row of a variable-length array has its
+ * size only at run time. */
 static Node *step_pointer(Parser *parser, Node *pointer, Node *index, int direction)
 {
+    assert(pointer->type->kind == TYPE_POINTER);
     Node *size = element_size(parser, pointer);
     if (size->kind == NODE_CONSTANT)
         return node_offset(parser, pointer, index, direction);
@@ -142,7 +146,7 @@ static Node *step_pointer(Parser *parser, Node *pointer, Node *index, int direct
     return node;
 }
 
-/* The pointer type that both convert to, or NULL. */
+/* The composite pointer type, which both convert to; or NULL. */
 static Type *common_pointer(Parser *parser, Node *left, Node *right)
 {
     if (node_is_null(left) || node_is_null(right)) {
@@ -194,6 +198,7 @@ static Node *apply_to_pointers(Parser *parser, const Operator *sign, Node *left,
                            node_convert(parser, left, common), node_convert(parser, right, common));
 }
 
+/* A shift keeps the type of its left side. The others first bring both sides to a common type. */
 static Node *apply(Parser *parser, const Operator *sign, Node *left, Node *right)
 {
     if (!type_is_arithmetic(left->type) || !type_is_arithmetic(right->type))
@@ -211,6 +216,7 @@ static Node *apply(Parser *parser, const Operator *sign, Node *left, Node *right
                            node_convert(parser, left, common), node_convert(parser, right, common));
 }
 
+/* A constant left side decides at once, so `N > 0 && 10 / N` is a constant even for N = 0. */
 static Node *build_logical(Parser *parser, NodeKind kind, Node *left, Node *right)
 {
     left = convert_to_condition(parser, left);
@@ -234,6 +240,7 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
         return node_comma(parser, node_discarded(parser, left),
                           right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
     const Operator *sign = find_operator(symbol);
+    assert(sign);
     if (sign->precedence <= operator_precedence("&&"))
         return build_logical(parser, sign->op == OP_OR ? NODE_OR : NODE_AND, left, right);
     if (sign->precedence == operator_precedence("<") && left->kind == NODE_ARITHMETIC &&
@@ -247,7 +254,8 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
     return node;
 }
 
-/* The place is evaluated once: the new value reads it through NODE_OLD. */
+/* `a += b` or `a++`. The place is evaluated once [expr.ass], so the new value reads it through
+ * NODE_OLD. */
 static Node *build_update(Parser *parser, const char *symbol, const Operator *sign, Node *place,
                           Node *operand)
 {
@@ -274,6 +282,7 @@ static Node *build_update(Parser *parser, const char *symbol, const Operator *si
     return update;
 }
 
+/* An overloaded postfix operator is told from the prefix one by an extra int [over.inc]. */
 Node *build_increment(Parser *parser, const char *symbol, Node *operand, bool is_postfix, Span span)
 {
     Node *dummy = is_postfix ? node_integer(parser, type_basic(TYPE_INT), 0, span) : NULL;
@@ -339,6 +348,7 @@ static Type *common_result(Parser *parser, Node *left, Node *right)
                : NULL;
 }
 
+/* A constant's name and a bit-field have no address to choose between. */
 static bool is_plain_place(const Node *node)
 {
     return node->category == CATEGORY_LVALUE && node->type->kind != TYPE_UNTYPED &&
@@ -355,7 +365,8 @@ static bool is_moved_place(const Node *node)
 
 static bool is_throw(const Node *node)
 {
-    return node->kind == NODE_CALL && node->routine && string_equal(node->routine->name, "__throw");
+    return node->kind == NODE_CALL && node->routine &&
+           node->routine->attributes.known == KNOWN_THROW;
 }
 
 /* Stands for the value of an arm that throws. */
@@ -375,6 +386,8 @@ static Node *as_base_of(Parser *parser, Node *place, const Node *other)
                         type_qualified(parser->arena, other->type, place->type->qualifiers));
 }
 
+/* Two places of one type give a place, so `(c ? a : b) = 1` works. Anything else gives a value
+ * of a common type [expr.cond]. */
 Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right)
 {
     Node *node =
@@ -412,6 +425,7 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
                : node;
 }
 
+/* `a[i]` is `*(a + i)`, so `i[a]` is legal too [expr.sub]. */
 Node *build_index(Parser *parser, Node *array, Node *index, Span span)
 {
     Node *overloaded =

@@ -1,4 +1,5 @@
-/* Choosing among overloads: the best fits every argument at least as well as any other does. */
+/* Overload resolution [over.match]: of the functions that can take the arguments, the best fits
+ * every argument at least as well as any other does. */
 #include "compiler/ast/span.h"
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
@@ -15,15 +16,19 @@ typedef struct ViableFunction {
     ConversionSequence *sequences; /* The object's, then each argument's. */
 } ViableFunction;
 
-static ConversionSequence object_fit(const Node *object, const Routine *routine)
+/* A method takes its object as if by a reference: the implicit object parameter
+ * [over.match.funcs]. */
+static ConversionSequence object_sequence(const Node *object, const Routine *routine)
 {
     if (!object || !routine->has_this || routine->role == ROLE_CONSTRUCTOR)
         return (ConversionSequence){.rank = RANK_EXACT};
     if (object->type->qualifiers & ~routine->this_qualifiers)
         return (ConversionSequence){.rank = RANK_NONE};
-    return (ConversionSequence){.rank = RANK_EXACT, .binding = 3 + (routine->this_qualifiers != 0)};
+    return (ConversionSequence){
+        .rank = RANK_EXACT, .binding = BINDS_LVALUE_REFERENCE + (routine->this_qualifiers != 0)};
 }
 
+/* Default arguments come last, so if the first that is missing has one, all do. */
 static bool accepts_count(const Routine *routine, int count)
 {
     if (count > routine->formals.count)
@@ -31,7 +36,8 @@ static bool accepts_count(const Routine *routine, int count)
     return count == routine->formals.count || routine->formals.items[count].default_argument.token;
 }
 
-/* False where the candidate cannot take the arguments. */
+/* A viable function can take the arguments at all [over.match.viable]. A template is first
+ * turned into a function, by deduction. */
 static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *candidate)
 {
     Nodes arguments = call->arguments;
@@ -54,7 +60,7 @@ static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *
     candidate->routine = routine;
     candidate->sequences =
         arena_array(parser->arena, ConversionSequence, call->arguments.count + 1);
-    candidate->sequences[0] = object_fit(object, routine);
+    candidate->sequences[0] = object_sequence(object, routine);
     for (int i = 0; i < arguments.count; i++) {
         ConversionSequence *sequence = &candidate->sequences[first + i];
         *sequence =
@@ -68,6 +74,7 @@ static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *
     return candidate->sequences[0].rank < RANK_NONE;
 }
 
+/* Negative where `a` is the better [over.ics.rank]. */
 static int compare_sequences(ConversionSequence a, ConversionSequence b)
 {
     if (a.is_list != b.is_list)
@@ -77,6 +84,9 @@ static int compare_sequences(ConversionSequence a, ConversionSequence b)
     return a.binding && b.binding ? a.binding - b.binding : 0;
 }
 
+/* The tie-breakers of [over.match.best]: a plain function beats a template, and a more
+ * specialised template beats another. Besides, the user's function beats ours, since our headers
+ * declare more than the real ones do. */
 static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
 {
     /* A method hides the one with its parameters that `using` brought from a base. */
@@ -91,6 +101,7 @@ static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
            template_is_more_specialised(parser, a->template, b->template);
 }
 
+/* No worse for any argument, and better for one [over.match.best]. */
 static bool is_better(Parser *parser, const OverloadCall *call, const ViableFunction *a,
                       const ViableFunction *b)
 {
@@ -111,6 +122,8 @@ static bool are_interchangeable(const Routine *a, const Routine *b)
     return (are_ours || a->owner != b->owner) && types_equal(&a->type->list, &b->type->list);
 }
 
+/* "Better" is only a partial order. So one pass finds the only function that could be the best,
+ * and a second checks that it beats all the others. */
 Routine *overload_choose(Parser *parser, OverloadCall *call)
 {
     ARRAY(ViableFunction) viable = {0};
@@ -135,6 +148,7 @@ Routine *overload_choose(Parser *parser, OverloadCall *call)
 
 void overload_check(Parser *parser, const OverloadCall *call, const Routine *routine)
 {
+    assert(call->chosen && routine);
     if (call->ambiguous_with)
         parser_fail(parser, call->span,
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
@@ -160,6 +174,7 @@ Routine *overload_resolve(Parser *parser, OverloadCall *call)
 
 Routine *overload_pick(Parser *parser, const Node *overloads, Type *type)
 {
+    assert(overloads->kind == NODE_OVERLOADS);
     const QualifiedName *name = overloads->name;
     Routine *picked = NULL;
     array_each (entity, &name->found) {

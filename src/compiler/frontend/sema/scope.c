@@ -1,4 +1,7 @@
-/* Scopes, and finding what a name means in them. */
+/* Scopes, and name lookup in them.
+ *
+ * A body may be read long after the place where it stands, when its scopes hold later names too.
+ * So each search says how much of a scope is in sight. */
 #include "compiler/frontend/sema/scope.h"
 
 #include "compiler/ast/span.h"
@@ -23,6 +26,7 @@ void scope_enter(Parser *parser)
 
 void scope_leave(Parser *parser)
 {
+    assert(parser->at.scope->kind == SCOPE_BLOCK);
     parser->at.scope->last_line = parser->at.token[-1].span.line;
     parser->at.scope = parser->at.scope->parent;
 }
@@ -37,8 +41,10 @@ Entity *scope_own(const Scope *scope, const char *name)
     return map_get(&scope->names, name);
 }
 
+/* A new entity goes in front of its namesakes, so lookup meets the latest first. */
 Entity *scope_add(Parser *parser, Scope *scope, Entity model)
 {
+    assert(model.name);
     Entity *entity = arena_copy(parser->arena, &model, sizeof model);
     entity->next = scope_own(scope, model.name);
     entity->is_only_friend = false;
@@ -64,8 +70,8 @@ Entity *scope_declare(Parser *parser, Scope *scope, Entity model)
         if (!may_share && span_is_system(old->span) == span_is_system(model.span))
             parser_fail_noting(
                 parser, model.span,
-                arena_format(parser->arena, "'%s' is already declared in this scope", model.name),
-                old->span, "the first declaration is here");
+                arena_message(parser->arena, "'%s' is already declared in this scope", model.name),
+                old->span, arena_message(parser->arena, "the first declaration is here"));
     }
     return scope_add(parser, scope, model);
 }
@@ -82,7 +88,8 @@ const Routine *entity_signature(const Entity *function)
     return function->routine ? function->routine : function->template->pattern;
 }
 
-/* Functions gather into a set of overloads. Anything else is found alone, and hides a tag. */
+/* Functions gather into a set of overloads. Anything else is found alone, and hides a class of
+ * the same name [basic.scope.hiding], as `stat()` hides `struct stat`. */
 static void collect(Parser *parser, Entities *found, Entity *entity)
 {
     if (entity->kind == ENTITY_PACK && parser->at.pack_index != NONE &&
@@ -103,9 +110,14 @@ static void collect(Parser *parser, Entities *found, Entity *entity)
     arena_push(parser->arena, found, entity);
 }
 
-typedef enum { SEES_ALL, SEES_OURS, SEES_EARLIER } Sight;
+typedef enum {
+    SEES_ALL,
+    SEES_OURS,    /* In a namespace, only what our headers declare. */
+    SEES_EARLIER, /* Only what is declared before the current token. */
+} Sight;
 
-/* A requested kernel's name has tokens of its own, which count as after the file's. */
+/* The file's tokens are one array, so their addresses give their order. A requested kernel's
+ * name has tokens of its own, which count as after the file's. */
 static bool is_declared_later(const Parser *parser, const Entity *entity)
 {
     uintptr_t reading = (uintptr_t)parser->at.token;
@@ -114,6 +126,7 @@ static bool is_declared_later(const Parser *parser, const Entity *entity)
            declared <= (uintptr_t)array_last(&parser->file->list);
 }
 
+/* A class's members see each other whatever their order [basic.scope.class]. */
 static bool is_in_sight(const Parser *parser, const Scope *scope, const Entity *entity, Sight sight)
 {
     if (sight == SEES_OURS)
@@ -179,7 +192,10 @@ static Entities search_outwards(Parser *parser, const char *name, Sight sight)
 }
 
 /* Templates and headers' bodies are read late, but must not see what the user has declared
- * meanwhile. Where the name would otherwise mean nothing, the user's own may. */
+ * meanwhile. Where the name would otherwise mean nothing, the user's own may.
+ *
+ * This stands in for two-phase lookup [temp.res], which needs a template's body to be parsed
+ * where it is written. */
 Entities scope_find(Parser *parser, const char *name)
 {
     if (span_is_system(here(parser)))
@@ -201,7 +217,8 @@ Entity *scope_find_first(Parser *parser, const char *name)
     return found.count ? found.items[0] : NULL;
 }
 
-/* Searches the namespaces of the classes that the type is made of. */
+/* Searches the type's associated namespaces: those of the classes that it is made of. Each class
+ * is visited once in a search, or nested templates would take exponential time. */
 static void search_associated(Parser *parser, Type *type, const char *name, Entities *found)
 {
     Record *record = type->record;
@@ -224,7 +241,7 @@ static void search_associated(Parser *parser, Type *type, const char *name, Enti
     parser_ascend(parser);
 }
 
-/* Argument-dependent lookup. Instantiating the class declares its friends. */
+/* Instantiating the class declares its friends. */
 void scope_find_by_argument(Parser *parser, Type *type, const char *name, Entities *found)
 {
     if (type->kind == TYPE_RECORD)
@@ -235,6 +252,7 @@ void scope_find_by_argument(Parser *parser, Type *type, const char *name, Entiti
 
 void entity_note_declaration(Entity *entity, const Routine *declared, bool is_friend, bool is_new)
 {
+    assert(entity_is_function(entity));
     /* Its body was passed over first, but sees it. */
     if (is_new && entity->declared_at && declared->source.token)
         entity->declared_at = declared->source.token;
@@ -262,6 +280,7 @@ Record *scope_record(const Scope *scope)
     return scope ? scope->record : NULL;
 }
 
+/* For `void Stack<T>::push(T)`: what follows the name sees the class's members, and T too. */
 Scope *scope_rebase(Parser *parser, Scope *scope, Scope *onto)
 {
     if (scope->kind != SCOPE_TEMPLATE)

@@ -36,6 +36,8 @@ static bool has_initialiser(const Parser *parser)
     return at(parser, "=") || at(parser, "(") || at(parser, "{");
 }
 
+/* Works out the memory space and the storage duration [basic.stc]. A __shared__ variable counts
+ * as static, since its address is fixed. */
 static void place_object(Parser *parser, Object *object, int storage, const Attributes *attributes)
 {
     const Routine *routine = parser->at.routine;
@@ -64,8 +66,9 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
                     object->space == SPACE_CONSTANT ? "__constant__" : "__device__");
     if (routine && routine->is_lambda && !routine->has_this && (storage & IS_STATIC) &&
         !type_is_const(object->type))
-        parser_unsupported(parser, object->span,
-                           "a static variable in a lambda that becomes a function pointer is");
+        parser_unsupported(
+            parser, object->span,
+            "a static variable in a lambda that becomes a function pointer is not supported");
     if (object->is_static)
         object->full_name =
             arena_format(parser->arena, "%s%s", parser->at.scope->prefix, object->name);
@@ -86,6 +89,7 @@ static Object *announced_object(Parser *parser, const QualifiedName *name, Scope
                : NULL;
 }
 
+/* `extern int a[];` may get its size later. */
 static void check_redeclared_type(Parser *parser, Object *object, Type *type, Span span)
 {
     Type *old = object->type;
@@ -114,8 +118,8 @@ static Object *bound_temporary(const Node *address)
     }
 }
 
-/* A temporary lives as long as the reference or initializer_list that is bound to it, also where
- * that is a part of `owner`. */
+/* Lifetime extension [class.temporary]: a temporary lives as long as the reference or
+ * initializer_list that is bound to it, also where that is a part of `owner`. */
 static void extend_temporaries(Parser *parser, const Object *owner, const Node *value)
 {
     if (!value)
@@ -162,6 +166,7 @@ static void find_constant_value(Parser *parser, Object *object)
 
 static Node *finish_local(Parser *parser, Object *object)
 {
+
     extend_temporaries(parser, object, object->initialiser);
     find_constant_value(parser, object);
     if (!type_is_reference(object->type))
@@ -178,7 +183,8 @@ static Node *finish_local(Parser *parser, Object *object)
     return declaration;
 }
 
-/* A function's static variable starts when control first passes it. */
+/* A function's static variable starts when control first passes it [stmt.dcl]. A hidden flag
+ * remembers that it has. */
 static Node *initialise_once(Parser *parser, Node *initialisation, Span span)
 {
     Type *boolean = type_basic(TYPE_BOOL);
@@ -213,8 +219,11 @@ static void skip_clearing(Node *value)
         skip_clearing((*element)->left);
 }
 
+/* Constant initialisation [basic.start.static] puts the bytes in the program. Anything else
+ * needs code, which only the host can run: before main, or where a function declares it. */
 static Node *finish_static(Parser *parser, Object *object)
 {
+    assert(object->is_static);
     extend_temporaries(parser, object, object->initialiser);
     find_constant_value(parser, object);
     arena_push(parser->arena, &parser->unit->statics, object);
@@ -261,7 +270,7 @@ static Type *run_time_type(Parser *parser, Node *statements, Type *written, cons
         return written;
     Node *count = counts->items[dimension];
     if (written->kind != TYPE_ARRAY || written->count == NONE)
-        parser_unsupported(parser, count->span, "a run-time size in such a type is");
+        parser_unsupported(parser, count->span, "a run-time size in such a type is not supported");
     Type *element = run_time_type(parser, statements, written->target, counts, dimension + 1);
     if (!element->run_time_size && evaluate_constant(parser, count))
         return written;
@@ -288,7 +297,7 @@ static Node *allocate_array(Parser *parser, Object *object, const Nodes *counts)
             : NULL;
     if (type_needs_destruction(element) ||
         (values && type->target->run_time_size && values->list.count > 1))
-        parser_unsupported(parser, span, "a run-time size for such an array is");
+        parser_unsupported(parser, span, "a run-time size for such an array is not supported");
     Node *size = node_size_of(parser, type, span);
     Node *memory = build_library_call(
         parser, values ? "calloc" : "malloc",
@@ -322,7 +331,8 @@ static Node *parse_deduced_initialiser(Parser *parser, Object *object)
                     object->name);
     }
     if (value->kind == NODE_BRACES)
-        parser_unsupported(parser, value->span, "giving a list in braces to 'auto' is");
+        parser_unsupported(parser, value->span,
+                           "giving a list in braces to 'auto' is not supported");
     object->type = deduce_auto(parser, object->type, value);
     return convert_implicitly(parser, value, object->type);
 }
@@ -343,15 +353,18 @@ static void read_initialiser(Parser *parser, void *data)
             object->type =
                 type_array(parser->arena, type->target, object->initialiser->type->count);
     } else if (type->kind == TYPE_ARRAY && type->count == NONE) {
-        parser_fail(parser, object->span, "the array '%s' needs a size%s", object->name,
-                    object->space == SPACE_SHARED
-                        ? "; for one that the launch gives, write 'extern __shared__'"
-                        : "");
+        parser_fail(parser, object->span,
+                    object->space == SPACE_SHARED ? "the array '%s' needs a size; for one that the "
+                                                    "launch gives, write 'extern __shared__'"
+                                                  : "the array '%s' needs a size",
+                    object->name);
     } else if (object->space != SPACE_SHARED) {
         if (type_is_reference(type) ||
             (type_is_const(type) && type_is_scalar(type) && object->space == SPACE_GENERIC))
-            parser_fail(parser, object->span, "'%s' is %s, so it needs an initial value",
-                        object->name, type_is_const(type) ? "const" : "a reference");
+            parser_fail(parser, object->span,
+                        type_is_const(type) ? "'%s' is const, so it needs an initial value"
+                                            : "'%s' is a reference, so it needs an initial value",
+                        object->name);
         object->initialiser = initialise_by_default(parser, type, object->span);
     }
     type_require_complete(parser, object->type, object->span);
@@ -370,6 +383,8 @@ static void name_object(Parser *parser, Scope *scope, Object *object, const char
         map_put(parser->arena, &parser->at.body->ended, object->name, object);
 }
 
+/* The name is declared before its initialiser is read, since that may use it
+ * [basic.scope.pdecl]. Until then the object counts as extern. */
 static Object *find_or_make_object(Parser *parser, int storage, const Declarator *declarator)
 {
     const QualifiedName *name = &declarator->name;
@@ -430,6 +445,7 @@ Node *declare_local(Parser *parser, const char *name, Type *type, Node *value, S
     return finish_local(parser, object);
 }
 
+/* The hidden variable of `auto [a, b] = array`. */
 Node *declare_array_copy(Parser *parser, Node *array, Span span)
 {
     Object *object = object_new(parser, NULL, array->type, span);

@@ -25,7 +25,9 @@ static Node *parse_pretty_name(Parser *parser, Span span)
     return node_string(parser, name, strlen(name), span);
 }
 
-/* "(" type "," member {"." member | "[" index "]"} ")" */
+/* "(" type "," member {"." member | "[" index "]"} ")"
+ *
+ * The offset is the address that the member would have in an object at address 0. */
 static Node *parse_offsetof(Parser *parser, Span span)
 {
     parser_expect(parser, "(");
@@ -41,7 +43,7 @@ static Node *parse_offsetof(Parser *parser, Span span)
     parser_expect(parser, ")");
     Node *address = build_unary(parser, "&", member, span);
     return require_constant(parser, node_convert(parser, address, type_basic(TYPE_UNSIGNED_LONG)),
-                            "an offset");
+                            NEEDED_FOR_OFFSET);
 }
 
 static Node *parse_va_start(Parser *parser, Span span)
@@ -54,7 +56,7 @@ static Node *parse_va_start(Parser *parser, Span span)
                             node_object(parser, parser->at.routine->rest_object, span));
 }
 
-/* *(type *)((list += 8) - 8) */
+/* *(type *)((list += 8) - 8), since a call puts each variadic argument in a cell of 8 bytes. */
 static Node *parse_va_arg(Parser *parser, Span span)
 {
     parser_expect(parser, "(");
@@ -70,6 +72,7 @@ static Node *parse_va_arg(Parser *parser, Span span)
     return node_value(parser, node_dereference(parser, address));
 }
 
+/* __builtin_expect is only a hint, so it is its first argument. */
 static Node *parse_expect(Parser *parser, Span span)
 {
     parser_expect(parser, "(");
@@ -79,6 +82,7 @@ static Node *parse_expect(Parser *parser, Span span)
     return convert_implicitly(parser, arguments.items[0], type_basic(TYPE_LONG));
 }
 
+/* What <type_traits> cannot work out by specialisation. */
 static Node *parse_trait(Parser *parser, Span span)
 {
     const Token *trait = parser->at.token - 1;

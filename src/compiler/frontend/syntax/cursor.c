@@ -1,37 +1,19 @@
-/* Moving through tokens, and leaving when they make no sense. */
+/* Moving through tokens. What is read later, such as a body or a default argument, is passed
+ * over by counting brackets. */
 #include "compiler/frontend/syntax/cursor.h"
 
 #include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/keywords.h"
 
-/* What is missing belongs after the previous token, which is often on an earlier line. */
-void parser_expected(Parser *parser, const char *what)
-{
-    const Token *token = parser->at.token;
-    const Keyword *keyword = keyword_of(parser, token);
-    if (keyword && keyword->kind == KEYWORD_UNSUPPORTED)
-        parser_unsupported(parser, token->span, keyword->feature);
-    Span span = token->span, previous = token[-1].span;
-    if (previous.source && !span_is_system(previous) &&
-        (token->kind == TOKEN_END || (what[0] == '\'' && previous.line != span.line)))
-        span = (Span){previous.source, previous.line, previous.column + previous.length, 1};
-    if (token->kind == TOKEN_END)
-        parser_fail(parser, span, "expected %s, but the file ends here", what);
-    const char *origin = token->from_macro && token->span.length && !span_is_system(token->span) &&
-                                 token->span.line == span.line
-                             ? arena_format(parser->arena, ", which comes from the macro '%.*s'",
-                                            (int)strcspn(parser_quote(parser, token->span), "("),
-                                            parser_quote(parser, token->span))
-                             : "";
-    parser_fail(parser, span, "expected %s before '%s'%s", what, token->text + parser->at.split,
-                origin);
-}
-
+/* The depths are kept, since the C stack goes on growing. The rest starts afresh, so that a
+ * template means the same wherever it is first needed. */
 Context parser_visit(Parser *parser, Deferred source, Span reason)
 {
+    assert(source.token && source.scope);
     Context outer = parser->at;
     parser->at = (Context){
         .token = source.token,
@@ -56,13 +38,13 @@ const Token *parser_advance(Parser *parser)
 void parser_expect(Parser *parser, const char *text)
 {
     if (!take(parser, text))
-        parser_expected(parser, arena_format(parser->arena, "'%s'", text));
+        fail_expecting_token(parser, text);
 }
 
 const Token *parser_expect_identifier(Parser *parser)
 {
-    if (!token_is_identifier(parser, parser->at.token))
-        parser_expected(parser, "a name");
+    if (!token_is_identifier(parser->at.token))
+        fail_expecting(parser, EXPECTED_NAME);
     return parser_advance(parser);
 }
 
@@ -74,7 +56,7 @@ bool parser_at_closing_angle(const Parser *parser)
 void parser_close_angle(Parser *parser)
 {
     if (!parser_at_closing_angle(parser))
-        parser_expected(parser, "'>'");
+        fail_expecting_token(parser, ">");
     if (!parser->at.token->text[++parser->at.split])
         parser_advance(parser);
 }
@@ -105,7 +87,10 @@ const Token *token_after_group(Parser *parser, const Token *token)
     parser_fail(parser, token->span, "this '%c' is never closed by a '%c'", opener, closer);
 }
 
-/* Without parsing, a "<" is taken to open template arguments unless it follows a known value. */
+/* Without parsing, a "<" is taken to open template arguments unless it follows a known value.
+ *
+ * After "::" nothing can be looked up, as the qualifier may be a template's parameter. There it
+ * opens them unless the name is `value`, which the standard's traits use for numbers. */
 static bool opens_arguments(Parser *parser, const Token *token)
 {
     if (!token_is(token, "<") || token[-1].kind != TOKEN_NAME)
@@ -140,7 +125,7 @@ void parser_skip_declaration(Parser *parser)
     bool is_function = false, has_value = false;
     while (parser->at.token->kind != TOKEN_END && !at(parser, "}") && !take(parser, ";")) {
         const Token *token = parser->at.token;
-        const Keyword *before = keyword_of(parser, token - 1);
+        const Keyword *before = keyword_of(token - 1);
         has_value |= token_is(token, "=") && !token_is(token - 1, "operator");
         is_function |= token_is(token, "(") && (!before || before->kind != KEYWORD_ATTRIBUTE);
         parser->at.token = token_after_group(parser, token);

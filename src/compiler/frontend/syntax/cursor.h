@@ -6,9 +6,10 @@
 
 /* Returns the token that it passes. It never passes the end. */
 const Token *parser_advance(Parser *parser);
+/* These two take the token, or fail. */
 void parser_expect(Parser *parser, const char *text);
 const Token *parser_expect_identifier(Parser *parser);
-_Noreturn void parser_expected(Parser *parser, const char *what);
+
 /* Moves to other tokens, outside any function. Returns the context to come back to. */
 Context parser_visit(Parser *parser, Deferred source, Span reason);
 
@@ -33,10 +34,15 @@ static inline bool token_is(const Token *token, const char *text)
     return token->text[0] == text[0] && strcmp(token->text, text) == 0;
 }
 
-/* The end of the file is spelt "". */
+/* What is left of the current token. The end of the file is spelt "". */
+static inline const char *text_here(const Parser *parser)
+{
+    return parser->at.token->text + parser->at.split;
+}
+
 static inline bool at(const Parser *parser, const char *text)
 {
-    const char *rest = parser->at.token->text + parser->at.split;
+    const char *rest = text_here(parser);
     return rest[0] == text[0] && strcmp(rest, text) == 0;
 }
 

@@ -17,6 +17,8 @@
 #include "compiler/frontend/syntax/skipped.h"
 #include "compiler/frontend/templates/templates.h"
 
+/* An unnamed or inline namespace is transparent: it acts as if a `using namespace` followed it
+ * [namespace.unnamed]. */
 static Scope *open_namespace(Parser *parser, const char *name, Span span, bool is_transparent)
 {
     Scope *outer = parser->at.scope;
@@ -79,6 +81,8 @@ static void parse_namespace(Parser *parser, bool is_inline)
     parser->at.nesting = nesting;
 }
 
+/* A using-declaration [namespace.udecl] copies the entities into this scope. `using Base::Base`
+ * inherits constructors instead. */
 static void parse_using_name(Parser *parser)
 {
     Scope *scope = parser->at.scope;
@@ -88,7 +92,8 @@ static void parse_using_name(Parser *parser)
         name.qualifier->record == name.type->record) {
         for (const Entity *own = scope_own(name.qualifier, CONSTRUCTOR_NAME); own; own = own->next)
             if (own->template && !span_is_system(own->span))
-                parser_unsupported(parser, name.span, "inheriting a constructor template is");
+                parser_unsupported(parser, name.span,
+                                   "inheriting a constructor template is not supported");
         scope->record->inherits_constructors = scope->record->has_constructors = true;
         return;
     }
@@ -122,6 +127,7 @@ static void parse_using(Parser *parser)
     parser_expect(parser, ";");
 }
 
+/* static-assert = "static_assert" "(" condition ["," string] ")" ";" */
 static void parse_static_assert(Parser *parser)
 {
     parser_expect(parser, "(");
@@ -130,10 +136,11 @@ static void parse_static_assert(Parser *parser)
         take(parser, ",") ? parse_string(parser, NULL) : parser_quote(parser, condition->span);
     parser_expect(parser, ")");
     parser_expect(parser, ";");
-    if (!require_constant(parser, condition, "the condition of a static_assert")->bits)
+    if (!require_constant(parser, condition, NEEDED_FOR_STATIC_ASSERT)->bits)
         parser_fail(parser, condition->span, "static assertion failed: %s", message);
 }
 
+/* In C's `typedef struct {...} Point`, the struct takes the typedef's name. */
 static void declare_typedef(Parser *parser, const Declarator *declarator)
 {
     const QualifiedName *name = &declarator->name;
@@ -150,12 +157,12 @@ static void declare_typedef(Parser *parser, const Declarator *declarator)
         (!record || declarator->attributes.alignment > record->alignment))
         parser_unsupported(
             parser, name->span,
-            "put the alignment on the struct or the variable: aligning a typedef is");
+            "put the alignment on the struct or the variable: aligning a typedef is not supported");
     /* Messages say std::ifstream, not what our header builds it from. */
-    if (record && span_is_system(name->span) && parser->at.scope->kind == SCOPE_NAMESPACE &&
-        strstr(record->full_name, "::__"))
-        record->full_name =
-            arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name->text);
+    if (record && record->known == KNOWN_DETAIL && span_is_system(name->span) &&
+        parser->at.scope->kind == SCOPE_NAMESPACE)
+        record_rename(record,
+                      arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name->text));
     scope_declare(parser, parser->at.scope,
                   (Entity){.kind = ENTITY_TYPE,
                            .name = name->text,
@@ -164,23 +171,25 @@ static void declare_typedef(Parser *parser, const Declarator *declarator)
                            .unsupported = declarator->attributes.unsupported});
 }
 
+/* C's variable-length arrays, which g++ allows. A GPU thread has no stack that could grow. */
 static bool may_have_run_time_count(const Parser *parser, const Specifiers *specifiers)
 {
     return parser->at.routine && parser->at.routine->sides == ON_HOST && !specifiers->storage &&
            parser->at.scope->kind == SCOPE_BLOCK;
 }
 
+/* Only a bit-field that is mere padding may go without a name. */
 static void require_name(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
 {
     bool is_padding = parser->at.scope->kind == SCOPE_CLASS && at(parser, ":") &&
                       !specifiers->storage && type_is_integer(declarator->type);
     const Token *token = parser->at.token;
-    if (!declarator->name.text && keyword_of(parser, token) && !token->starts_line)
+    if (!declarator->name.text && keyword_of(token) && !token->starts_line)
         parser_fail(parser, token->span, "'%s' is a keyword, so it cannot be a name", token->text);
     if (!declarator->name.text && !is_padding)
-        parser_expected(parser, specifiers->type ? "a name" : "a declaration");
+        fail_expecting(parser, specifiers->type ? EXPECTED_NAME : EXPECTED_DECLARATION);
     if (!specifiers->type && declarator->type->kind != TYPE_FUNCTION)
-        parser_expected(parser, "'('");
+        fail_expecting_token(parser, "(");
 }
 
 static bool at_bindings(const Parser *parser)
@@ -243,6 +252,8 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
     parser_expect(parser, ";");
 }
 
+/* declaration = namespace | using | static-assert | template | linkage | simple-declaration |
+ * ";" */
 Node *parse_declaration(Parser *parser)
 {
     Node *statements = parser->at.body ? node_statement(parser, NODE_SEQUENCE, here(parser)) : NULL;
@@ -279,12 +290,12 @@ static void declaration_action(Parser *parser, void *unused)
     parse_declaration(parser);
 }
 
-/* `closer` is "" for the end of the file. */
+/* Each of the user's declarations is a trial, so that one that is unsupported can be skipped. */
 void parse_declarations_until(Parser *parser, const char *closer)
 {
     while (!take(parser, closer)) {
         if (parser->at.token->kind == TOKEN_END)
-            parser_expected(parser, "'}'");
+            fail_expecting_token(parser, "}");
         if (at(parser, "}"))
             parser_fail(parser, here(parser), "this '}' has no '{' to close");
         if (span_is_system(here(parser))) {

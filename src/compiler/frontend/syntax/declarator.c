@@ -1,4 +1,5 @@
-/* Declarators: the part of a declaration that wraps a type around a name. */
+/* Declarators [dcl.decl]: the part of a declaration that wraps a type around a name. The type is
+ * built from the outside in, so `int *a[4]` is first a pointer and then an array of those. */
 #include "compiler/ast/span.h"
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
@@ -46,10 +47,14 @@ Type *parse_pointers(Parser *parser, Type *type)
     }
 }
 
+/* formal = specifiers declarator ["=" default-argument]
+ *
+ * A default argument is kept as tokens, since it is evaluated anew at each call
+ * [dcl.fct.default]. */
 static Formal parse_formal(Parser *parser)
 {
     Span start = here(parser);
-    if (token_is_identifier(parser, parser->at.token) &&
+    if (token_is_identifier(parser->at.token) &&
         (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
         !parser_at_specifier(parser)) {
         name_check_library(parser, &(QualifiedName){.text = parser->at.token->text, .span = start});
@@ -59,7 +64,7 @@ static Formal parse_formal(Parser *parser)
     }
     Specifiers specifiers = parse_specifiers(parser);
     if (!specifiers.type)
-        parser_expected(parser, "a parameter's type");
+        fail_expecting(parser, EXPECTED_PARAMETER_TYPE);
     if (specifiers.attributes.is_shared || specifiers.attributes.is_constant)
         parser_fail(parser, start, "a parameter cannot be __shared__ or __constant__");
     Declarator declarator = {.allows_run_time_count = true};
@@ -78,7 +83,7 @@ static Formal parse_formal(Parser *parser)
     if (formal.type->kind == TYPE_VOID)
         parser_fail(parser, start, "a parameter cannot have type void");
     if (formal.type->kind == TYPE_AUTO)
-        parser_unsupported(parser, start, "'auto' parameters outside lambdas are");
+        parser_unsupported(parser, start, "'auto' parameters outside lambdas are not supported");
     if (formal.type->kind == TYPE_ARRAY || formal.type->kind == TYPE_FUNCTION)
         formal.type = type_decayed(parser->arena, formal.type);
     if (take(parser, "=")) {
@@ -89,6 +94,8 @@ static Formal parse_formal(Parser *parser)
     return formal;
 }
 
+/* `void f(const int)` and `void f(int)` are one function, so its type drops the qualifiers
+ * [dcl.fct]. */
 static void add_formal(Parser *parser, Declarator *declarator, struct Type *function, Formal formal)
 {
     Type *type = type_unqualified(parser->arena, formal.type);
@@ -126,6 +133,7 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
     parser_expect(parser, ")");
 }
 
+/* Nothing can catch an exception, so promising not to throw changes nothing. */
 static void skip_exception_specification(Parser *parser)
 {
     if ((take(parser, "noexcept") || take(parser, "throw")) && at(parser, "("))
@@ -144,7 +152,8 @@ Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator
     parser->at.auto_count = 0;
     declarator->this_qualifiers = parse_qualifiers(parser);
     if (at(parser, "&") || at(parser, "&&"))
-        parser_unsupported(parser, here(parser), "'&' after a method's parameters is");
+        parser_unsupported(parser, here(parser),
+                           "'&' after a method's parameters is not supported");
     declarator->is_mutable = take(parser, "mutable");
     take(parser, "constexpr");
     skip_exception_specification(parser);
@@ -172,12 +181,12 @@ static int64_t parse_array_count(Parser *parser, Declarator *declarator)
     }
     if (parser->at.routine && parser->at.routine->sides == ON_HOST &&
         !evaluate_constant(parser, count))
-        parser_unsupported(parser, count->span, "a run-time size in such a place is");
+        parser_unsupported(parser, count->span, "a run-time size in such a place is not supported");
     if (declarator && declarator->attributes.is_shared && !evaluate_constant(parser, count))
         parser_fail(parser, count->span,
                     "the size of a __shared__ array must be a constant; for one that the launch "
                     "gives, write 'extern __shared__' and leave [] empty");
-    int64_t value = constant_integer(require_constant(parser, count, "the size of this array"));
+    int64_t value = constant_integer(require_constant(parser, count, NEEDED_FOR_ARRAY_SIZE));
     if (value < 0)
         parser_fail(parser, count->span, "the size of an array cannot be negative");
     return value;
@@ -242,6 +251,7 @@ static Type *parse_suffix(Parser *parser, Type *type, Declarator *declarator)
                                                 : type;
 }
 
+/* True at the "(" of `int (*rows)[4]` or `int (x)`, and false at that of `int (float)`. */
 static bool at_inner_declarator(Parser *parser)
 {
     const Token *next = peek(parser);
@@ -249,10 +259,10 @@ static bool at_inner_declarator(Parser *parser)
         return false;
     if (token_is(next, "*") || token_is(next, "&") || token_is(next, "&&"))
         return true;
-    if (!token_is_identifier(parser, next))
+    if (!token_is_identifier(next))
         return false;
     if (token_is(next + 1, "::") && token_is(next + 2, "*"))
-        parser_unsupported(parser, next->span, "pointers to members are");
+        parser_unsupported(parser, next->span, "pointers to members are not supported");
     return token_is(next + 1, ")") && !parser_at_parenthesised_type(parser);
 }
 
@@ -307,7 +317,7 @@ Type *parse_type(Parser *parser)
 {
     Specifiers specifiers = parse_specifiers(parser);
     if (!specifiers.type)
-        parser_expected(parser, "a type");
+        fail_expecting(parser, EXPECTED_TYPE);
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
     if (declarator.name.text)
@@ -328,6 +338,7 @@ static void skip_member_initialisers(Parser *parser)
     } while (take(parser, ","));
 }
 
+/* body = "=" ("0" | "default" ";" | "delete" ";") | [":" member-initialisers] block */
 bool routine_take_body(Parser *parser, Routine *routine)
 {
     while (at(parser, "override") || at(parser, "final"))
@@ -356,7 +367,7 @@ bool routine_take_body(Parser *parser, Routine *routine)
     if (take(parser, ":"))
         skip_member_initialisers(parser);
     if (!at(parser, "{"))
-        parser_expected(parser, "'{'");
+        fail_expecting_token(parser, "{");
     parser->at.token = token_after_group(parser, parser->at.token);
     return true;
 }

@@ -1,4 +1,5 @@
-/* Enumerations. */
+/* Enumerations [dcl.enum]. One borrows a Record for its name and its scope, and is stored as an
+ * integer type. */
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/constexpr/constant.h"
@@ -8,7 +9,7 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
 
-/* Without a declared type, an enumeration takes the first that holds all its values. */
+/* Without a declared type, an enumeration takes the first that holds all its values [dcl.enum]. */
 static Type *widened_for(Type *type, int64_t value, bool *has_negative)
 {
     *has_negative |= value < 0;
@@ -32,7 +33,7 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
         const Token *name = parser_expect_identifier(parser);
         parse_attributes(parser, &(Attributes){0});
         if (take(parser, "=")) {
-            const Node *given = parse_integer_node(parser, "the value of an enumerator");
+            const Node *given = parse_integer_node(parser, NEEDED_FOR_ENUMERATOR);
             value = (uint64_t)constant_integer(given);
             written = given->type;
         }
@@ -112,7 +113,7 @@ Type *parse_enum(Parser *parser, Specifiers *specifiers)
             parse_attributes(parser, &attributes);
     }
     if (attributes.is_packed)
-        parser_unsupported(parser, name.span, "a packed enumeration is");
+        parser_unsupported(parser, name.span, "a packed enumeration is not supported");
     record->is_scoped = is_scoped;
     return type;
 }

@@ -1,11 +1,11 @@
 /* The grammar of expressions, from the comma down to the unary operators. */
 #include "compiler/frontend/syntax/expression.h"
 
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/constexpr/constant.h"
 #include "compiler/frontend/fail.h"
-#include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
@@ -42,11 +42,11 @@ static Node *parse_element(Parser *parser)
         node_new(parser, NODE_DESIGNATED, type_basic(TYPE_UNTYPED), parser_advance(parser)->span);
     if (is_index)
         node->right = require_constant(parser, node_value(parser, parse_enclosed(parser, "]")),
-                                       "an index here");
+                                       NEEDED_FOR_DESIGNATOR);
     else
         node->text = parser_expect_identifier(parser)->text;
     if (at(parser, ".") || at(parser, "["))
-        parser_unsupported(parser, here(parser), "nested designators are");
+        parser_unsupported(parser, here(parser), "nested designators are not supported");
     take(parser, "=");
     node->left = parse_initialiser(parser);
     return node;
@@ -65,7 +65,7 @@ Nodes parse_arguments(Parser *parser, const char *closer)
     }
     if (!at(parser, closer) && !token_closes(parser->at.token) && !at(parser, ";") &&
         !at(parser, "{"))
-        parser_expected(parser, in_braces ? "',' or '}'" : "',' or ')'");
+        fail_expecting(parser, in_braces ? EXPECTED_MORE_VALUES : EXPECTED_MORE_ARGUMENTS);
     parser_expect(parser, closer);
     return arguments;
 }
@@ -83,6 +83,7 @@ Node *parse_initialiser(Parser *parser)
     return braces;
 }
 
+/* `sizeof...(pack)` counts the whole pack, even in the middle of expanding it. */
 static Node *parse_pack_size(Parser *parser, Span start)
 {
     parser_expect(parser, "(");
@@ -175,6 +176,7 @@ Node *parse_unary(Parser *parser)
     return node;
 }
 
+/* 0 where the expression ends. In template arguments or a launch, a ">" is a closing bracket. */
 static int precedence_here(const Parser *parser)
 {
     if (parser->at.token->kind != TOKEN_PUNCTUATION)
@@ -183,15 +185,18 @@ static int precedence_here(const Parser *parser)
         return 0;
     if (parser->at.in_launch && at(parser, ">>") && token_is(peek(parser), ">"))
         return 0;
-    return operator_precedence(parser->at.token->text + parser->at.split);
+    return operator_precedence(text_here(parser));
 }
 
-/* binary = unary {operator unary}, grouped by precedence */
+/* binary = unary {operator unary}, grouped by precedence
+ *
+ * Precedence climbing: the right side takes only operators that bind more tightly, so those of
+ * one level group from the left. */
 static Node *parse_binary(Parser *parser, int weakest)
 {
     Node *left = parse_unary(parser);
     for (int precedence; (precedence = precedence_here(parser)) >= weakest;) {
-        const char *symbol = parser->at.token->text + parser->at.split;
+        const char *symbol = text_here(parser);
         parser_advance(parser);
         left = build_binary(parser, symbol, left, parse_binary(parser, precedence + 1));
     }
@@ -205,7 +210,7 @@ Node *parse_conditional(Parser *parser)
     if (!take(parser, "?"))
         return condition;
     if (at(parser, ":"))
-        parser_unsupported(parser, here(parser), "'?:' with nothing in between is");
+        parser_unsupported(parser, here(parser), "'?:' with nothing in between is not supported");
     parser_descend(parser);
     Node *left = parse_enclosed(parser, ":");
     Node *right = parse_assignment(parser);
@@ -215,7 +220,7 @@ Node *parse_conditional(Parser *parser)
 
 static bool at_assignment(const Parser *parser)
 {
-    const char *text = parser->at.token->text + parser->at.split;
+    const char *text = text_here(parser);
     return parser->at.token->kind == TOKEN_PUNCTUATION && string_ends_with(text, "=") &&
            !operator_precedence(text);
 }
@@ -227,7 +232,7 @@ static Node *parse_throw(Parser *parser)
     if (parser->at.routine && parser->at.routine->sides == ON_DEVICE)
         parser_fail(parser, span, "GPU code cannot throw exceptions");
     if (at(parser, ";"))
-        parser_unsupported(parser, span, "catching exceptions is");
+        parser_unsupported(parser, span, "catching exceptions is not supported");
     Node *thrown = parse_conditional(parser);
     Type *text = type_pointer(
         parser->arena, type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST));
@@ -250,7 +255,7 @@ Node *parse_assignment(Parser *parser)
     Node *left = parse_conditional(parser);
     if (!at_assignment(parser))
         return left;
-    const char *symbol = parser->at.token->text + parser->at.split;
+    const char *symbol = text_here(parser);
     parser_advance(parser);
     parser_descend(parser);
     Node *right = parse_initialiser(parser);

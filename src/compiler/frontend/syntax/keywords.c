@@ -21,19 +21,6 @@ enum {
     WORD_VA_LIST = 1 << 22,
 };
 
-#define FLAG(text, field)                                    \
-    {                                                        \
-        text, KEYWORD_ATTRIBUTE, offsetof(Attributes, field) \
-    }
-#define WITH_ARGUMENTS(text)          \
-    {                                 \
-        text, KEYWORD_ATTRIBUTE, NONE \
-    }
-#define UNSUPPORTED(text, feature)            \
-    {                                         \
-        text, KEYWORD_UNSUPPORTED, 0, feature \
-    }
-
 static const Keyword keywords[] = {
     {"void", KEYWORD_TYPE, WORD_VOID},
     {"bool", KEYWORD_TYPE, WORD_BOOL},
@@ -67,22 +54,23 @@ static const Keyword keywords[] = {
     {"__inline", KEYWORD_STORAGE, IS_INLINE},
     {"register", KEYWORD_STORAGE},
     {"__grid_constant__", KEYWORD_STORAGE},
-    FLAG("__host__", is_host),
-    FLAG("__device__", is_device),
-    FLAG("__global__", is_global),
-    FLAG("__shared__", is_shared),
-    FLAG("__constant__", is_constant),
-    FLAG("__managed__", is_managed),
-    FLAG("__forceinline__", is_forced_inline),
-    FLAG("__noinline__", is_never_inline),
-    WITH_ARGUMENTS("__align__"),
-    WITH_ARGUMENTS("alignas"),
-    WITH_ARGUMENTS("__launch_bounds__"),
-    WITH_ARGUMENTS("__attribute__"),
-    WITH_ARGUMENTS("__instruction__"),
-    WITH_ARGUMENTS("__trap__"),
-    WITH_ARGUMENTS("__special__"),
-    WITH_ARGUMENTS("__unsupported__"),
+    {"__host__", KEYWORD_ATTRIBUTE, ATTRIBUTE_HOST},
+    {"__device__", KEYWORD_ATTRIBUTE, ATTRIBUTE_DEVICE},
+    {"__global__", KEYWORD_ATTRIBUTE, ATTRIBUTE_GLOBAL},
+    {"__shared__", KEYWORD_ATTRIBUTE, ATTRIBUTE_SHARED},
+    {"__constant__", KEYWORD_ATTRIBUTE, ATTRIBUTE_CONSTANT},
+    {"__managed__", KEYWORD_ATTRIBUTE, ATTRIBUTE_MANAGED},
+    {"__forceinline__", KEYWORD_ATTRIBUTE, ATTRIBUTE_FORCEINLINE},
+    {"__noinline__", KEYWORD_ATTRIBUTE, ATTRIBUTE_NOINLINE},
+    {"__align__", KEYWORD_ATTRIBUTE, ATTRIBUTE_ALIGN},
+    {"alignas", KEYWORD_ATTRIBUTE, ATTRIBUTE_ALIGN},
+    {"__launch_bounds__", KEYWORD_ATTRIBUTE, ATTRIBUTE_LAUNCH_BOUNDS},
+    {"__attribute__", KEYWORD_ATTRIBUTE, ATTRIBUTE_GNU},
+    {"__instruction__", KEYWORD_ATTRIBUTE, ATTRIBUTE_INSTRUCTION},
+    {"__trap__", KEYWORD_ATTRIBUTE, ATTRIBUTE_TRAP},
+    {"__special__", KEYWORD_ATTRIBUTE, ATTRIBUTE_SPECIAL},
+    {"__unsupported__", KEYWORD_ATTRIBUTE, ATTRIBUTE_UNSUPPORTED},
+    {"__known__", KEYWORD_ATTRIBUTE, ATTRIBUTE_KNOWN},
     {"struct", KEYWORD_TYPE_FORM},
     {"class", KEYWORD_TYPE_FORM},
     {"union", KEYWORD_TYPE_FORM},
@@ -92,24 +80,28 @@ static const Keyword keywords[] = {
     {"__typeof__", KEYWORD_TYPE_FORM},
     {"typeof", KEYWORD_TYPE_FORM},
 
-    UNSUPPORTED("dynamic_cast", "dynamic_cast is"),
-    UNSUPPORTED("typeid", "typeid is"),
-    UNSUPPORTED("try", "'try' around a function's whole body is"),
-    UNSUPPORTED("char16_t", "wide characters are"),
-    UNSUPPORTED("char32_t", "wide characters are"),
-    UNSUPPORTED("__int128_t", "128-bit integers are"),
-    UNSUPPORTED("__uint128_t", "128-bit integers are"),
-    UNSUPPORTED("__declspec", "Microsoft's __declspec is"),
-    UNSUPPORTED("__maxnreg__", "__maxnreg__ is"),
-    UNSUPPORTED("asm", "inline PTX and assembly are"),
-    UNSUPPORTED("__asm", "inline PTX and assembly are"),
-    UNSUPPORTED("__asm__", "inline PTX and assembly are"),
-    UNSUPPORTED("wchar_t", "wide characters are"),
-    UNSUPPORTED("__int128", "128-bit integers are"),
-    UNSUPPORTED("_Complex", "_Complex is"),
-    UNSUPPORTED("__cluster_dims__", "thread block clusters are"),
-    UNSUPPORTED("concept", "concepts are"),
-    UNSUPPORTED("requires", "concepts are"),
+    {"dynamic_cast", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("dynamic_cast is not supported")},
+    {"typeid", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("typeid is not supported")},
+    {"try", KEYWORD_UNSUPPORTED,
+     .refusal = MESSAGE("'try' around a function's whole body is not supported")},
+    {"char16_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("wide characters are not supported")},
+    {"char32_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("wide characters are not supported")},
+    {"__int128_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("128-bit integers are not supported")},
+    {"__uint128_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("128-bit integers are not supported")},
+    {"__declspec", KEYWORD_UNSUPPORTED,
+     .refusal = MESSAGE("Microsoft's __declspec is not supported")},
+    {"__maxnreg__", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("__maxnreg__ is not supported")},
+    {"asm", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("inline PTX and assembly are not supported")},
+    {"__asm", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("inline PTX and assembly are not supported")},
+    {"__asm__", KEYWORD_UNSUPPORTED,
+     .refusal = MESSAGE("inline PTX and assembly are not supported")},
+    {"wchar_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("wide characters are not supported")},
+    {"__int128", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("128-bit integers are not supported")},
+    {"_Complex", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("_Complex is not supported")},
+    {"__cluster_dims__", KEYWORD_UNSUPPORTED,
+     .refusal = MESSAGE("thread block clusters are not supported")},
+    {"concept", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("concepts are not supported")},
+    {"requires", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("concepts are not supported")},
 };
 
 static const char *const other_keywords[] = {
@@ -149,18 +141,18 @@ static const char *const other_keywords[] = {
     "while",
 };
 
-void keywords_install(Parser *parser)
+void keywords_install(Preprocessor *preprocessor)
 {
     static const Keyword other = {.text = "", .kind = KEYWORD_OTHER};
     for (int i = 0; i < COUNT_OF(keywords); i++)
-        map_put(parser->arena, &parser->keywords, keywords[i].text, (void *)&keywords[i]);
+        spelling_of(preprocessor_intern(preprocessor, keywords[i].text))->keyword = &keywords[i];
     for (int i = 0; i < COUNT_OF(other_keywords); i++)
-        map_put(parser->arena, &parser->keywords, other_keywords[i], (void *)&other);
+        spelling_of(preprocessor_intern(preprocessor, other_keywords[i]))->keyword = &other;
 }
 
-const Keyword *keyword_of(const Parser *parser, const Token *token)
+const Keyword *keyword_of(const Token *token)
 {
-    return token->kind == TOKEN_NAME ? map_get(&parser->keywords, token->text) : NULL;
+    return token->kind == TOKEN_NAME ? spelling_of(token->text)->keyword : NULL;
 }
 
 /* In a lambda's parameters, each `auto` is a template parameter. */
@@ -173,6 +165,8 @@ static Type *auto_type(Parser *parser)
     return parameter ? parameter->type : type_basic(TYPE_AUTO);
 }
 
+/* The words may come in any order, so they are added up. Two bits for each let `long long` be
+ * told from `long`. */
 Type *type_of_words(Parser *parser, int words, Span span)
 {
     switch (words) {
@@ -183,7 +177,7 @@ Type *type_of_words(Parser *parser, int words, Span span)
     case WORD_CHAR + WORD_UNSIGNED: return type_basic(TYPE_UNSIGNED_CHAR);
     case WORD_FLOAT: return type_basic(TYPE_FLOAT);
     case WORD_DOUBLE: return type_basic(TYPE_DOUBLE);
-    case WORD_DOUBLE + WORD_LONG: parser_unsupported(parser, span, "long double is");
+    case WORD_DOUBLE + WORD_LONG: parser_unsupported(parser, span, "long double is not supported");
     case WORD_AUTO: return auto_type(parser);
     case WORD_VA_LIST: return type_pointer(parser->arena, type_basic(TYPE_CHAR));
     default: break;
@@ -198,7 +192,7 @@ Type *type_of_words(Parser *parser, int words, Span span)
     }
 }
 
-bool token_is_identifier(const Parser *parser, const Token *token)
+bool token_is_identifier(const Token *token)
 {
-    return token->kind == TOKEN_NAME && !keyword_of(parser, token);
+    return token->kind == TOKEN_NAME && !keyword_of(token);
 }

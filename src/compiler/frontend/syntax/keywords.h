@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/frontend/parser.h"
+#include "compiler/preprocessor/spellings.h"
 
 typedef enum {
     KEYWORD_OTHER,
@@ -13,11 +14,31 @@ typedef enum {
     KEYWORD_UNSUPPORTED,
 } KeywordKind;
 
+typedef enum {
+    ATTRIBUTE_HOST,
+    ATTRIBUTE_DEVICE,
+    ATTRIBUTE_GLOBAL,
+    ATTRIBUTE_SHARED,
+    ATTRIBUTE_CONSTANT,
+    ATTRIBUTE_MANAGED,
+    ATTRIBUTE_FORCEINLINE,
+    ATTRIBUTE_NOINLINE,
+    ATTRIBUTE_ALIGN,
+    ATTRIBUTE_LAUNCH_BOUNDS,
+    ATTRIBUTE_GNU,
+    /* Only for our own headers: see assets/include/warpstep/prelude.h. */
+    ATTRIBUTE_INSTRUCTION,
+    ATTRIBUTE_TRAP,
+    ATTRIBUTE_SPECIAL,
+    ATTRIBUTE_UNSUPPORTED,
+    ATTRIBUTE_KNOWN,
+} AttributeKeyword;
+
 typedef struct Keyword {
     const char *text;
     KeywordKind kind;
-    int value; /* Its bit among words, qualifiers or IS_ flags; for an attribute, see keywords.c. */
-    const char *feature; /* Of an unsupported one, with its verb. */
+    int value;           /* By its kind: a WORD_, QUALIFIER_ or IS_ flag, or an AttributeKeyword. */
+    const char *refusal; /* The sentence for an unsupported one. */
 } Keyword;
 
 /* The storage class specifiers [dcl.stc], and the words that stand in the same place. */
@@ -33,9 +54,9 @@ enum {
     IS_VIRTUAL = 256,
 };
 
-void keywords_install(Parser *parser);
+void keywords_install(Preprocessor *preprocessor);
 /* NULL for any other token. */
-const Keyword *keyword_of(const Parser *parser, const Token *token);
-bool token_is_identifier(const Parser *parser, const Token *token);
+const Keyword *keyword_of(const Token *token);
+bool token_is_identifier(const Token *token);
 /* `words` is the sum of the values of some KEYWORD_TYPEs. */
 Type *type_of_words(Parser *parser, int words, Span span);

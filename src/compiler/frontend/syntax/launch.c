@@ -1,8 +1,8 @@
 /* kernel<<<grid, block>>>(arguments) packs the arguments into a struct and calls the prelude's
  * __launch. Some editors write the brackets as `<< <` and `>> >`, which nvcc accepts too. */
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
-#include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/syntax/cursor.h"
@@ -15,6 +15,8 @@ bool parser_at_launch(const Parser *parser)
     return at(parser, "<<<") || (at(parser, "<<") && token_is(peek(parser), "<"));
 }
 
+/* The closing brackets are looked for first. A missing ">" would otherwise be read as a shift,
+ * and get a puzzling message. */
 static Nodes parse_configuration(Parser *parser)
 {
     Span start = here(parser);
@@ -41,8 +43,11 @@ static Nodes parse_configuration(Parser *parser)
     return configuration;
 }
 
+/* Builds the block of bytes that the kernel finds its parameters in. A class comes as the
+ * address of a copy, and goes in by value. */
 static Node *pack_arguments(Parser *parser, Type *type, const Nodes *converted, Span span)
 {
+    assert(converted->count >= type->list.count);
     Record *block = record_new(parser, "arguments", parser->at.scope, span);
     Node *packed = node_new(parser, NODE_AGGREGATE, block->type, span);
     for (int i = 0; i < type->list.count; i++) {
@@ -78,12 +83,14 @@ static Routine *choose_kernel(Parser *parser, const Node *overloads, Nodes argum
 /* launch = kernel "<<<" grid "," block ["," shared ["," stream]] ">>>" "(" arguments ")" */
 Node *parse_launch(Parser *parser, Node *callee)
 {
+    assert(parser_at_launch(parser));
     if (parser->at.routine && parser->at.routine->sides == ON_DEVICE)
-        parser_unsupported(parser, callee->span,
-                           "launching a kernel from the GPU (dynamic parallelism) is");
+        parser_unsupported(
+            parser, callee->span,
+            "launching a kernel from the GPU (dynamic parallelism) is not supported");
     Nodes configuration = parse_configuration(parser);
     if (!take(parser, "("))
-        parser_expected(parser, "the kernel's arguments in '(' and ')'");
+        fail_expecting(parser, EXPECTED_KERNEL_ARGUMENTS);
     Nodes arguments = parse_arguments(parser, ")");
     Span span = parser_span_from(parser, callee->span);
 

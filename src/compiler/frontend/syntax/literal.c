@@ -1,7 +1,7 @@
 /* Numbers, characters and strings [lex.literal]. The preprocessor knows their values; this gives
  * them types. */
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/fail.h"
-#include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
@@ -14,7 +14,7 @@ static _Noreturn void fail_literal(Parser *parser, const Token *token)
     parser_limit(parser, token->span, "this literal is malformed");
 }
 
-/* The first type that holds the value, of those that the suffix and the base allow. */
+/* The first type that holds the value, of those that the suffix and the base allow [lex.icon]. */
 static Type *integer_type(const Number *number)
 {
     TypeKind kind = TYPE_INT + 2 * MINIMUM(number->long_suffixes, 2);
@@ -29,7 +29,7 @@ static Type *integer_type(const Number *number)
     return type_basic(kind);
 }
 
-/* A user-defined literal: `100ms` calls operator""ms. */
+/* A user-defined literal [lex.ext]: `100ms` calls operator""ms. */
 static Node *call_suffix(Parser *parser, const char *suffix, Nodes arguments, Span span)
 {
     QualifiedName name = {.text = arena_format(parser->arena, "operator\"\"%s", suffix),
@@ -38,16 +38,17 @@ static Node *call_suffix(Parser *parser, const char *suffix, Nodes arguments, Sp
     if (!name.found.count)
         skipped_check_name(parser, suffix);
     if (!name.found.count)
-        parser_fail(parser, span, "the suffix '%s' is not declared%s", suffix,
-                    suffix[0] == '_'
-                        ? ""
-                        : "; is 'using namespace std::literals;', or its header, missing?");
+        parser_fail(parser, span,
+                    suffix[0] == '_' ? "the suffix '%s' is not declared"
+                                     : "the suffix '%s' is not declared; is 'using namespace "
+                                       "std::literals;', or its header, missing?",
+                    suffix);
     OverloadCall call = {
         .name = &name, .candidates = name.found, .arguments = arguments, .span = span};
     Routine *routine = overload_resolve(parser, &call);
     if (!routine->type->list.count ||
         !type_equal(routine->type->list.items[0], arguments.items[0]->type))
-        parser_unsupported(parser, span, "this kind of user-defined literal is");
+        parser_unsupported(parser, span, "this kind of user-defined literal is not supported");
     return build_routine_call(parser, routine, NULL, &arguments, span);
 }
 
@@ -66,7 +67,7 @@ static Node *build_number(Parser *parser, const Token *token)
     if (!number.is_floating)
         return node_integer(parser, integer_type(&number), (int64_t)number.integer, token->span);
     if (number.long_suffixes)
-        parser_unsupported(parser, token->span, "long double is");
+        parser_unsupported(parser, token->span, "long double is not supported");
     Node *node = node_new(parser, NODE_CONSTANT, type_basic(TYPE_DOUBLE), token->span);
     memcpy(&node->bits, &number.floating, sizeof node->bits);
     return number.has_float_suffix ? node_convert(parser, node, type_basic(TYPE_FLOAT)) : node;
@@ -98,7 +99,7 @@ static Node *parse_character(Parser *parser)
 const char *parse_string(Parser *parser, size_t *length)
 {
     if (parser->at.token->kind != TOKEN_STRING)
-        parser_expected(parser, "a string");
+        fail_expecting(parser, EXPECTED_STRING);
     Text text = {0};
     bool is_valid = true;
     while (is_valid && parser->at.token->kind == TOKEN_STRING)
@@ -122,7 +123,7 @@ static Node *parse_string_literal(Parser *parser)
         !words_include("s sv _*", parser->at.token->text))
         return string;
     if (at(parser, "sv"))
-        parser_unsupported(parser, here(parser), "std::string_view is");
+        parser_unsupported(parser, here(parser), "std::string_view is not supported");
     return call_suffix(
         parser, parser_advance(parser)->text,
         nodes_of(parser, node_value(parser, string), node_size(parser, length, start)),

@@ -59,6 +59,7 @@ static Node *parse_do(Parser *parser, Node *loop)
     return loop;
 }
 
+/* A variable without a name, so that the user's code cannot clash with it. */
 static Node *hidden_local(Parser *parser, Node *block, Type *type, Node *value)
 {
     Node *declaration = declare_local(parser, NULL, type, value, value->span);
@@ -66,7 +67,9 @@ static Node *hidden_local(Parser *parser, Node *block, Type *type, Node *value)
     return node_object(parser, declaration->object, value->span);
 }
 
-/* Declares the range, and gives its first position and the one past its last. */
+/* Declares the range, and gives its first position and the one past its last.
+ *
+ * This is the rewriting of [stmt.ranged]. */
 static Nodes declare_range(Parser *parser, Node *block, Node *range)
 {
     Type *any = type_basic(TYPE_AUTO);
@@ -86,7 +89,7 @@ static Nodes declare_range(Parser *parser, Node *block, Node *range)
         if (!scope_find_inside(parser, range->type->record->scope, "begin").count &&
             scope_find_first(parser, "begin"))
             parser_unsupported(parser, range->span,
-                               "a loop over a class without a method 'begin' is");
+                               "a loop over a class without a method 'begin' is not supported");
         begin = build_method_call(parser, range, "begin", (Nodes){0});
         end = build_method_call(parser, range, "end", (Nodes){0});
     } else {
@@ -103,7 +106,7 @@ static void parse_range_for(Parser *parser, Node *block, Node *loop)
 {
     Specifiers specifiers = parse_specifiers(parser);
     if (!specifiers.type)
-        parser_expected(parser, "a type");
+        fail_expecting(parser, EXPECTED_TYPE);
     specifiers.type = parse_pointers(parser, specifiers.type);
     const Token *bindings = at(parser, "[") ? parser->at.token : NULL;
     Declarator declarator = {.type = specifiers.type};
@@ -138,7 +141,8 @@ static void parse_counted_for(Parser *parser, Node *block, Node *loop)
     node_append(parser, block, parse_simple_statement(parser));
     parser->at.loop_depth++;
     if (parser_at_type(parser))
-        parser_unsupported(parser, here(parser), "a declaration as the condition of a 'for' is");
+        parser_unsupported(parser, here(parser),
+                           "a declaration as the condition of a 'for' is not supported");
     if (!at(parser, ";"))
         loop->condition = parse_condition(parser, NULL);
     parser_expect(parser, ";");
@@ -163,24 +167,23 @@ static Node *parse_for(Parser *parser, Node *loop)
 
 Node *parse_loop(Parser *parser, int unrolling)
 {
-    Node *(*parse)(Parser *, Node *) = at(parser, "for")     ? parse_for
-                                       : at(parser, "while") ? parse_while
-                                       : at(parser, "do")    ? parse_do
-                                                             : NULL;
-    if (!parse)
+    const Token *keyword = parser->at.token;
+    if (!take(parser, "for") && !take(parser, "while") && !take(parser, "do"))
         return NULL;
-    Node *loop = node_statement(parser, NODE_LOOP, parser_advance(parser)->span);
+    Node *loop = node_statement(parser, NODE_LOOP, keyword->span);
     loop->unrolling = unrolling;
-    return parse(parser, loop);
+    if (token_is(keyword, "for"))
+        return parse_for(parser, loop);
+    return token_is(keyword, "while") ? parse_while(parser, loop) : parse_do(parser, loop);
 }
 
+/* The preprocessor hands the pragma on as tokens, since its count may be a template's argument. */
 Node *parse_unrolled(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
     parser_expect(parser, "(");
-    int64_t count = at(parser, ")")
-                        ? UNROLL_FULLY
-                        : parse_integer_constant(parser, "the count of '#pragma unroll'");
+    int64_t count =
+        at(parser, ")") ? UNROLL_FULLY : parse_integer_constant(parser, NEEDED_FOR_UNROLL_COUNT);
     parser_expect(parser, ")");
     Node *loop = parse_loop(parser, (int)CLAMP(count, UNROLL_FULLY, INT32_MAX));
     if (!loop)

@@ -10,8 +10,7 @@
 
 bool parser_at_name(const Parser *parser)
 {
-    return token_is_identifier(parser, parser->at.token) || at(parser, "::") ||
-           at(parser, "operator");
+    return token_is_identifier(parser->at.token) || at(parser, "::") || at(parser, "operator");
 }
 
 /* operator-name = "operator" (symbol | "(" ")" | "[" "]" | type) */
@@ -21,10 +20,12 @@ static void parse_operator_name(Parser *parser, QualifiedName *name)
         const char *word = parser_advance(parser)->text;
         bool is_array = take(parser, "[") && take(parser, "]");
         name->text = arena_format(parser->arena, "operator %s%s", word, is_array ? "[]" : "");
-        /* It would be called without being named, so passing over its declaration will not do. */
+        /* It would be called without being named, so passing over its declaration will not do.
+         * Our headers declare no std::align_val_t, so only the spelling gives it away. */
         const Token *end = token_after_group(parser, parser->at.token);
         for (const Token *token = parser->at.token; token < end; token++)
-            if (token_is(token, "align_val_t"))
+            if (token_is(token, "align_val_t") &&
+                (token_is(token - 2, "std") || !scope_find_first(parser, token->text)))
                 parser_limit(parser, token->span, "an %s that takes an alignment is not supported",
                              name->text);
         return;
@@ -37,7 +38,7 @@ static void parse_operator_name(Parser *parser, QualifiedName *name)
     if (parser->at.token->kind != TOKEN_PUNCTUATION) {
         Type *type = parse_specifiers(parser).type;
         if (!type)
-            parser_expected(parser, "an operator");
+            fail_expecting(parser, EXPECTED_OPERATOR);
         name->conversion = parse_pointers(parser, type);
         name->text = CONVERSION_NAME;
         return;
@@ -49,7 +50,8 @@ static void parse_operator_name(Parser *parser, QualifiedName *name)
     name->text = arena_format(parser->arena, "operator%s%s", symbol, closer);
 }
 
-/* Inside a class template its bare name means the instance, but it still takes arguments. */
+/* Inside a class template its bare name means the instance, but it still takes arguments: the
+ * injected-class-name [temp.local]. */
 static Template *template_named(const QualifiedName *name)
 {
     array_each (entity, &name->found) {
@@ -61,6 +63,8 @@ static Template *template_named(const QualifiedName *name)
     return NULL;
 }
 
+/* Lookup cannot wait until the name is whole: a "<" opens template arguments only if what stands
+ * before it is a template [temp.names]. */
 static void resolve_part(Parser *parser, QualifiedName *name, Scope *object)
 {
     Scope *inside = name->qualifier ? name->qualifier : object;
@@ -121,7 +125,7 @@ static QualifiedName parse_parts(Parser *parser, Scope *object)
             take(parser, "template");
         QualifiedName name = {.span = here(parser), .qualifier = qualifier};
         if (at(parser, "*") && qualifier)
-            parser_unsupported(parser, start, "pointers to members are");
+            parser_unsupported(parser, start, "pointers to members are not supported");
         name.is_destructor = take(parser, "~");
         if (take(parser, "operator"))
             parse_operator_name(parser, &name);
@@ -141,6 +145,7 @@ static QualifiedName parse_parts(Parser *parser, Scope *object)
     }
 }
 
+/* A name of one token is cheap to read again, and is not kept. */
 QualifiedName parse_name(Parser *parser, Scope *object)
 {
     const Context before = parser->at, *cached = &parser->last_name.before;

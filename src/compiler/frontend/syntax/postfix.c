@@ -61,7 +61,7 @@ Node *parse_postfix(Parser *parser, Node *node)
             const char *symbol = parser_advance(parser)->text;
             node = build_increment(parser, symbol, node, true, parser_span_from(parser, start));
         } else if (at(parser, ".*") || at(parser, "->*")) {
-            parser_unsupported(parser, here(parser), "pointers to members are");
+            parser_unsupported(parser, here(parser), "pointers to members are not supported");
         } else {
             return node;
         }

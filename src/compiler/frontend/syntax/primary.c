@@ -1,4 +1,4 @@
-/* The smallest expressions: literals, names, and casts that start with a word. */
+/* The smallest expressions [expr.prim]: names, parentheses, and casts that start with a word. */
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
@@ -103,11 +103,11 @@ Node *parse_primary(Parser *parser)
     Node *builtin = parse_builtin(parser);
     if (builtin)
         return builtin;
-    const Keyword *keyword = keyword_of(parser, parser->at.token);
+    const Keyword *keyword = keyword_of(parser->at.token);
     if (keyword ? keyword->kind == KEYWORD_TYPE || keyword->kind == KEYWORD_TYPE_FORM
                 : parser_at_specifier(parser))
         return parse_construction(parser);
     if (!parser_at_name(parser))
-        parser_expected(parser, "an expression");
+        fail_expecting(parser, EXPECTED_EXPRESSION);
     return parse_named(parser);
 }

@@ -59,7 +59,7 @@ static const char *class_or_function_name(Parser *parser, const Token *token, co
     for (; token < end; token = token_after_group(parser, token)) {
         if (token_is(token, "operator"))
             return arena_format(parser->arena, "operator%s", token[1].text);
-        if (token_is_identifier(parser, token) && (is_class || token_is(token + 1, "(")))
+        if (token_is_identifier(token) && (is_class || token_is(token + 1, "(")))
             return token->text;
     }
     return NULL;
@@ -76,7 +76,7 @@ static bool defines_class_and_variable(Parser *parser, const Token *token, const
     while (token < end && !token_is(token, "{"))
         token++;
     const Token *after = token < end ? token_after_group(parser, token) : end;
-    return after < end && token_is_identifier(parser, after);
+    return after < end && token_is_identifier(after);
 }
 
 void skip_unsupported_declaration(Parser *parser)

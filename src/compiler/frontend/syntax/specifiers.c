@@ -1,4 +1,5 @@
-/* The part of a declaration that comes before the declarator. */
+/* The part of a declaration that comes before the declarator [dcl.spec], and the look-ahead that
+ * tells a type from an expression. */
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/classes/classes.h"
@@ -14,13 +15,15 @@ int parse_qualifiers(Parser *parser)
 {
     int qualifiers = 0;
     const Keyword *keyword;
-    while ((keyword = keyword_of(parser, parser->at.token)) && keyword->kind == KEYWORD_QUALIFIER) {
+    while ((keyword = keyword_of(parser->at.token)) && keyword->kind == KEYWORD_QUALIFIER) {
         qualifiers |= keyword->value;
         parser_advance(parser);
     }
     return qualifiers;
 }
 
+/* "decltype" "(" ("auto" | expression) ")". GNU's typeof is the same, but never gives a
+ * reference. */
 static Type *parse_decltype(Parser *parser)
 {
     bool is_standard = token_is(parser_advance(parser), "decltype");
@@ -72,7 +75,7 @@ static Type *parse_named_type(Parser *parser)
     if (!name.found.count && at(parser, "(") && !parser->at.routine)
         parser_fail(parser, name.span, "'%s' needs a return type before its name, such as 'void'",
                     name.text);
-    if (!name.found.count && keyword_of(parser, start.token - 1) &&
+    if (!name.found.count && keyword_of(start.token - 1) &&
         (at(parser, "[") || at(parser, "=") || at(parser, ";")))
         parser_fail(parser, name.span, "'%s' needs a type before it, such as 'float'", name.text);
     if (!name.found.count)
@@ -82,9 +85,9 @@ static Type *parse_named_type(Parser *parser)
     if (name.type)
         return name.type;
     bool is_class = entity->kind == ENTITY_TEMPLATE && entity->template->kind == TEMPLATE_CLASS;
-    bool has_values = at(parser, "(") || at(parser, "{") ||
-                      (token_is_identifier(parser, parser->at.token) &&
-                       words_include("= ( {", peek(parser)->text));
+    bool has_values =
+        at(parser, "(") || at(parser, "{") ||
+        (token_is_identifier(parser->at.token) && words_include("= ( {", peek(parser)->text));
     Type *deduced =
         is_class && !parser->at.in_pattern && (parser->at.routine || !token_is(peek(parser), "("))
             ? deduce_class(parser, entity->template)
@@ -94,14 +97,15 @@ static Type *parse_named_type(Parser *parser)
     if (is_class && has_values)
         parser_unsupported(
             parser, name.span,
-            arena_format(parser->arena,
-                         "write the arguments in '%s<...>': deducing them for this class is",
-                         name.text));
+            "write the arguments in '%s<...>': deducing them for this class is not supported",
+            name.text);
     if (is_class)
         parser_fail(parser, name.span, "'%s' needs its template arguments, as in '%s<float>'",
                     name.text, name.text);
-    parser_fail(parser, name.span, "'%s' is not a type%s", name.text,
-                parser->at.routine ? "" : "; statements belong inside a function");
+    parser_fail(parser, name.span,
+                parser->at.routine ? "'%s' is not a type"
+                                   : "'%s' is not a type; statements belong inside a function",
+                name.text);
 }
 
 static Type *parse_type_form(Parser *parser, Specifiers *specifiers)
@@ -121,7 +125,7 @@ static void check_end_of_type(Parser *parser, const Specifiers *specifiers)
     if (specifiers->defines_type && !(specifiers->storage & IS_TYPEDEF) &&
         parser->at.token->starts_line && parser->at.token->kind == TOKEN_NAME &&
         peek(parser)->kind == TOKEN_NAME)
-        parser_expected(parser, "';'");
+        fail_expecting_token(parser, ";");
 }
 
 /* specifiers = {storage | qualifier | attribute | basic-word | record | enum | type-name} */
@@ -133,7 +137,7 @@ Specifiers parse_specifiers(Parser *parser)
     parser_descend(parser);
     for (;;) {
         parse_attributes(parser, &specifiers.attributes);
-        const Keyword *keyword = keyword_of(parser, parser->at.token);
+        const Keyword *keyword = keyword_of(parser->at.token);
         bool has_type = words || specifiers.type;
         if (!keyword && !has_type && parser_at_name(parser)) {
             if (!(specifiers.type = parse_named_type(parser)))
@@ -141,7 +145,8 @@ Specifiers parse_specifiers(Parser *parser)
         } else if (!keyword || keyword->kind == KEYWORD_OTHER) {
             break;
         } else if (keyword->kind == KEYWORD_UNSUPPORTED) {
-            parser_unsupported(parser, here(parser), keyword->feature);
+            parser_unsupported(parser, here(parser), "%p",
+                               parser_sentence(parser, keyword->refusal));
         } else if (keyword->kind == KEYWORD_QUALIFIER) {
             qualifiers |= parse_qualifiers(parser);
         } else if (keyword->kind == KEYWORD_STORAGE) {
@@ -152,7 +157,7 @@ Specifiers parse_specifiers(Parser *parser)
             words += keyword->value;
             parser_advance(parser);
         } else if (has_type) {
-            parser_expected(parser, "';'");
+            fail_expecting_token(parser, ";");
         } else {
             specifiers.type = parse_type_form(parser, &specifiers);
             check_end_of_type(parser, &specifiers);
@@ -168,24 +173,24 @@ Specifiers parse_specifiers(Parser *parser)
 
 Type *parse_simple_type(Parser *parser)
 {
-    const Keyword *keyword = keyword_of(parser, parser->at.token);
+    const Keyword *keyword = keyword_of(parser->at.token);
     if (keyword && keyword->kind == KEYWORD_TYPE)
         return type_of_words(parser, keyword->value, parser_advance(parser)->span);
     Type *type = keyword ? parse_type_form(parser, &(Specifiers){0}) : parse_named_type(parser);
     if (!type)
-        parser_expected(parser, "a type");
+        fail_expecting(parser, EXPECTED_TYPE);
     return type;
 }
 
 /* Moves past the name, if the specifier is one. */
 static bool pass_specifier(Parser *parser)
 {
-    const Keyword *keyword = keyword_of(parser, parser->at.token);
+    const Keyword *keyword = keyword_of(parser->at.token);
     if (keyword && keyword->kind == KEYWORD_TYPE)
         parser_advance(parser);
     if (keyword)
         return keyword->kind != KEYWORD_OTHER && keyword->kind != KEYWORD_UNSUPPORTED;
-    if (!parser_at_name(parser) || (at(parser, "::") && keyword_of(parser, peek(parser))))
+    if (!parser_at_name(parser) || (at(parser, "::") && keyword_of(peek(parser))))
         return false;
     QualifiedName name = parse_name(parser, NULL);
     const Template *template = name.found.count ? name.found.items[0]->template : NULL;
@@ -226,7 +231,7 @@ bool parser_at_parenthesised_declarator(Parser *parser)
     bool has_parenthesis = pass_specifier(parser) && take(parser, "(");
     while (has_parenthesis && (at(parser, "*") || at(parser, "&")))
         parser_advance(parser);
-    bool is_declarator = has_parenthesis && token_is_identifier(parser, parser_advance(parser)) &&
+    bool is_declarator = has_parenthesis && token_is_identifier(parser_advance(parser)) &&
                          take(parser, ")") &&
                          (at(parser, "=") || at(parser, "[") || at(parser, ";") ||
                           at(parser, ",") || at(parser, "{"));

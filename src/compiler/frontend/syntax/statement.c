@@ -17,6 +17,7 @@
 
 static Node *parse_statement(Parser *parser);
 
+/* The block remembers the last live object, so that closing it ends those declared inside. */
 Node *block_open(Parser *parser)
 {
     Node *block = node_statement(parser, NODE_BLOCK, here(parser));
@@ -27,6 +28,7 @@ Node *block_open(Parser *parser)
 
 Node *block_close(Parser *parser, Node *block)
 {
+    assert(block->kind == NODE_BLOCK);
     parser->at.live = block->object;
     scope_leave(parser);
     return block;
@@ -37,7 +39,7 @@ static void parse_statements(Parser *parser, Node *block)
     parser_expect(parser, "{");
     while (!take(parser, "}")) {
         if (at(parser, ""))
-            parser_expected(parser, "'}'");
+            fail_expecting_token(parser, "}");
         node_append(parser, block, parse_statement(parser));
     }
 }
@@ -49,9 +51,11 @@ static Node *parse_block(Parser *parser)
     return block_close(parser, block);
 }
 
-/* A jump may leave the scope of an object with a destructor, but not enter it. */
+/* A jump may leave the scope of an object with a destructor, but not enter it [stmt.dcl]. So the
+ * last live object at the label must be among those live at the jump. */
 static void check_jump(Parser *parser, const Object *live, const Node *label)
 {
+    assert(label->kind == NODE_LABEL);
     while (live && live != label->object)
         live = live->previous_live;
     if (live != label->object)
@@ -62,6 +66,7 @@ static void check_jump(Parser *parser, const Object *live, const Node *label)
 
 Node *parse_function_block(Parser *parser)
 {
+    assert(parser->at.routine && parser->at.body);
     Node *block = node_statement(parser, NODE_BLOCK, here(parser));
     parse_statements(parser, block);
     array_each (jump, &parser->at.body->gotos) {
@@ -87,7 +92,8 @@ Node *parse_statement_expression(Parser *parser)
         return block;
     Node *value = node_value(parser, last->left);
     if (!type_is_plain(value->type))
-        parser_unsupported(parser, value->span, "a statement expression of such a type is");
+        parser_unsupported(parser, value->span,
+                           "a statement expression of such a type is not supported");
     block->list.count--;
     return node_comma(parser, block,
                       node_remember(parser, block, convert_implicitly(parser, value, value->type)));
@@ -101,13 +107,15 @@ Node *parse_substatement(Parser *parser)
     return block_close(parser, block);
 }
 
+/* What can be a declaration is one [stmt.ambig]. So is `Unknown x`, which gives the better
+ * message. */
 static bool at_declaration(Parser *parser)
 {
     if (at(parser, "using") || at(parser, "static_assert") || at(parser, "namespace") ||
         at(parser, "template"))
         return true;
     return parser_at_type(parser) || parser_at_parenthesised_declarator(parser) ||
-           (token_is_identifier(parser, parser->at.token) && peek(parser)->kind == TOKEN_NAME &&
+           (token_is_identifier(parser->at.token) && peek(parser)->kind == TOKEN_NAME &&
             !scope_find_first(parser, parser->at.token->text));
 }
 
@@ -135,7 +143,7 @@ static Node *parse_tested(Parser *parser, Node *block)
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
     if (!declarator.name.text || !specifiers.type)
-        parser_expected(parser, "a name");
+        fail_expecting(parser, EXPECTED_NAME);
     parser_expect(parser, "=");
     Node *declaration = declare_local(parser, declarator.name.text, declarator.type,
                                       parse_assignment(parser), declarator.name.span);
@@ -178,9 +186,11 @@ static void skip_statement(Parser *parser)
     parser_ascend(parser);
 }
 
+/* The branch that is not taken is not even parsed, since it may make no sense for these template
+ * arguments [stmt.if]. */
 static void parse_constexpr_branches(Parser *parser, Node *block, Node *condition)
 {
-    bool holds = require_constant(parser, condition, "the condition of 'if constexpr'")->bits;
+    bool holds = require_constant(parser, condition, NEEDED_FOR_IF_CONSTEXPR)->bits;
     for (int branch = 0; branch == 0 || (branch == 1 && take(parser, "else")); branch++) {
         if (holds == !branch)
             node_append(parser, block, parse_substatement(parser));
@@ -189,6 +199,7 @@ static void parse_constexpr_branches(Parser *parser, Node *block, Node *conditio
     }
 }
 
+/* The first part of C++17's `if (int x = f(); x > 0)`. */
 static void parse_leading_statement(Parser *parser, Node *block)
 {
     if (parser_header_has(parser, ";", "{") && parser_at_type(parser))
@@ -246,17 +257,18 @@ static void parse_case(Parser *parser, Node *label)
     if (!owner)
         parser_fail(parser, label->span, "'%s' belongs inside a switch", keyword->text);
     if (token_is(keyword, "case"))
-        label->right =
-            node_integer(parser, owner->condition->type,
-                         parse_integer_constant(parser, "the value of a case"), label->span);
+        label->right = node_integer(parser, owner->condition->type,
+                                    parse_integer_constant(parser, NEEDED_FOR_CASE), label->span);
     if (at(parser, "..."))
-        parser_unsupported(parser, here(parser), "a range of cases is");
+        parser_unsupported(parser, here(parser), "a range of cases is not supported");
     parser_count_search(parser, owner->list.count);
     array_each (other, &owner->list)
         if (label->right && (*other)->right ? label->right->bits == (*other)->right->bits
                                             : label->right == (*other)->right)
-            parser_fail_noting(parser, label->span, "the switch has this case already",
-                               (*other)->span, "the first one is here");
+            parser_fail_noting(parser, label->span,
+                               arena_message(parser->arena, "the switch has this case already"),
+                               (*other)->span,
+                               arena_message(parser->arena, "the first one is here"));
     check_jump(parser, owner->object, label);
     node_append(parser, owner, label);
 }
@@ -264,7 +276,7 @@ static void parse_case(Parser *parser, Node *label)
 static bool at_label(const Parser *parser)
 {
     return at(parser, "case") || at(parser, "default") ||
-           (token_is(peek(parser), ":") && token_is_identifier(parser, parser->at.token));
+           (token_is(peek(parser), ":") && token_is_identifier(parser->at.token));
 }
 
 static Node *parse_labelled(Parser *parser)
@@ -290,6 +302,7 @@ static Node *parse_labelled(Parser *parser)
     return sequence;
 }
 
+/* The first return statement settles an `auto` result [dcl.spec.auto]. */
 static void deduce_result(Parser *parser, Routine *routine, Node *value)
 {
     struct Type type = *routine->type;
@@ -343,9 +356,11 @@ static Node *parse_jump(Parser *parser, NodeKind kind, Span span)
         node->object = parser->at.live;
         arena_push(parser->arena, &parser->at.body->gotos, node);
     } else if (!parser->at.in_loop && (kind == NODE_CONTINUE || !parser->at.in_switch)) {
-        parser_fail(parser, span, "'%s' belongs inside a loop%s", parser->at.token[-1].text,
-                    parser->at.routine->attributes.is_global ? "; to end this thread, use 'return'"
-                                                             : "");
+        parser_fail(parser, span,
+                    parser->at.routine->attributes.is_global
+                        ? "'%s' belongs inside a loop; to end this thread, use 'return'"
+                        : "'%s' belongs inside a loop",
+                    parser->at.token[-1].text);
     }
     parser_expect(parser, ";");
     return node;
@@ -358,7 +373,7 @@ static Node *parse_try(Parser *parser)
     parser_expect(parser, "catch");
     do {
         if (!at(parser, "("))
-            parser_expected(parser, "'('");
+            fail_expecting_token(parser, "(");
         parser->at.token = token_after_group(parser, parser->at.token);
         skip_statement(parser);
     } while (take(parser, "catch"));

@@ -1,4 +1,5 @@
-/* Deducing template arguments, by matching a pattern with placeholders against a type. */
+/* Template argument deduction [temp.deduct]: a pattern with placeholders is matched against a
+ * type, and each placeholder takes the part that it meets. */
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/call.h"
@@ -16,6 +17,8 @@ typedef struct Deduction {
 static bool match(Deduction *deduction, Type *pattern, Type *actual);
 static bool match_argument(Deduction *deduction, Type *pattern, Node *argument);
 
+/* `const T` against `const int` gives T = int. A parameter that is met twice must come out the
+ * same. */
 static bool match_placeholder(Deduction *deduction, Type *pattern, Type *actual)
 {
     Arena *arena = deduction->parser->arena;
@@ -78,6 +81,7 @@ static bool match_list(Deduction *deduction, const Types *patterns, const Types 
     return matches;
 }
 
+/* In a call, `Base<T>` also matches a class that is derived from an instance of Base. */
 static bool match_class(Deduction *deduction, Type *pattern, Type *actual)
 {
     if (actual->kind == TYPE_PATTERN)
@@ -106,6 +110,8 @@ static bool match_bound(Deduction *deduction, Type *pattern, Type *actual)
                  actual->bound ? actual->bound : type_new(deduction->parser->arena, count));
 }
 
+/* Matches the standard's P against its A, part by part [temp.deduct.type]. TYPE_DEPENDENT is a
+ * non-deduced context. */
 static bool match(Deduction *deduction, Type *pattern, Type *actual)
 {
     switch (pattern->kind) {
@@ -127,9 +133,10 @@ static bool match(Deduction *deduction, Type *pattern, Type *actual)
     }
 }
 
+/* A list in braces tells something only to an initializer_list. */
 static bool match_braces(Deduction *deduction, Type *pattern, const Node *braces)
 {
-    if (pattern->kind != TYPE_PATTERN || !string_equal(pattern->template->name, "initializer_list"))
+    if (pattern->kind != TYPE_PATTERN || type_known_as(pattern) != KNOWN_INITIALIZER_LIST)
         return true;
     array_each (item, &braces->list)
         if (!match_argument(deduction, pattern->list.items[0], *item))
@@ -137,6 +144,8 @@ static bool match_braces(Deduction *deduction, Type *pattern, const Node *braces
     return true;
 }
 
+/* The adjustments of [temp.deduct.call]. An argument that is passed by value decays. A
+ * forwarding reference, `T &&`, makes T a reference for an lvalue. */
 static bool match_argument(Deduction *deduction, Type *pattern, Node *argument)
 {
     Arena *arena = deduction->parser->arena;
@@ -233,6 +242,8 @@ static Types comparable_patterns(Parser *parser, const Template *template)
     return bare;
 }
 
+/* True if whatever `special` accepts, `general` does too. Its placeholders serve as the unique
+ * types that the standard makes up. */
 static bool covers(Parser *parser, const Template *general, const Template *special)
 {
     Types patterns = comparable_patterns(parser, general),
@@ -261,6 +272,8 @@ static bool refers_to_more_const(const Template *a, const Template *b)
     return false;
 }
 
+/* Partial ordering, of functions [temp.func.order] or of partial specialisations
+ * [temp.class.order]. */
 bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b)
 {
     if (!covers(parser, b, a))
@@ -300,18 +313,22 @@ Type *declared_type(Parser *parser, const Node *node)
                                                             : TYPE_RVALUE_REFERENCE);
 }
 
+/* `auto` is deduced like the one parameter of a function template [dcl.type.auto.deduct]. */
 Type *deduce_auto(Parser *parser, Type *declared, Node *value)
 {
+    assert(type_has_auto(declared));
     if (declared->is_exact && value->type->kind != TYPE_UNTYPED)
         return declared_type(parser, value);
     Type *deduced = NULL;
     Deduction deduction = {.parser = parser,
                            .arguments = {.items = &deduced, .count = 1, .capacity = 1}};
-    if (!match_argument(&deduction, declared, value) || !deduced)
-        parser_fail(parser, value->span, "'%s' cannot be worked out from %s",
-                    spell(parser, declared),
-                    value->type->kind == TYPE_UNTYPED
-                        ? spell(parser, value->type)
-                        : arena_format(parser->arena, "a '%s'", spell(parser, value->type)));
+    bool is_deduced = match_argument(&deduction, declared, value) && deduced;
+    if (!is_deduced && value->type->kind == TYPE_UNTYPED)
+        parser_fail(parser, value->span,
+                    "'%s' cannot be worked out from a list or an overloaded name",
+                    spell(parser, declared));
+    if (!is_deduced)
+        parser_fail(parser, value->span, "'%s' cannot be worked out from a '%s'",
+                    spell(parser, declared), spell(parser, value->type));
     return type_checked(parser, replace_auto(parser->arena, declared, deduced), value->span);
 }

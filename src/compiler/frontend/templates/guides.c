@@ -1,7 +1,9 @@
-/* Working out a class template's arguments from its initialiser, as in `std::vector v{1, 2}`.
+/* Class template argument deduction [over.match.class.deduct]: working out the arguments from an
+ * initialiser, as in `std::vector v{1, 2}`.
  *
  * A template's constructors are only tokens until it has arguments, so they cannot serve. Our
- * headers declare a function `__guide_NAME` instead, whose result is the class that is meant. */
+ * headers declare deduction guides instead: functions marked __known__("guide"), whose result is
+ * the class that is meant. */
 #include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/scope.h"
@@ -12,7 +14,7 @@
 
 static Nodes parse_values(Parser *parser, bool *is_list)
 {
-    if (token_is_identifier(parser, parser->at.token))
+    if (token_is_identifier(parser->at.token))
         parser_advance(parser);
     bool copies = take(parser, "=");
     if ((*is_list = take(parser, "{")))
@@ -22,15 +24,12 @@ static Nodes parse_values(Parser *parser, bool *is_list)
     return take(parser, "(") ? parse_arguments(parser, ")") : (Nodes){0};
 }
 
-static Type *follow_guide(Parser *parser, const Template *template, const char *prefix,
-                          Nodes values)
+static Type *follow_guide(Parser *parser, const Template *template, Known kind, Nodes values)
 {
-    QualifiedName name = {.text = arena_format(parser->arena, "%s%s", prefix, template->name),
-                          .span = here(parser)};
-    OverloadCall call = {.name = &name,
-                         .candidates = scope_find_inside(parser, template->source.scope, name.text),
-                         .arguments = values,
-                         .span = name.span};
+    OverloadCall call = {.arguments = values, .span = here(parser)};
+    array_each (entity, &template->guides)
+        if (entity_signature(*entity)->attributes.known == kind)
+            arena_push(parser->arena, &call.candidates, *entity);
     const Routine *guide = overload_choose(parser, &call);
     return guide && !call.ambiguous_with ? guide->type->target : NULL;
 }
@@ -43,8 +42,8 @@ static Type *deduce_from(Parser *parser, Template *template, Nodes values, bool 
     if (!values.count && template->parameters.count &&
         template->parameters.items[0].default_argument)
         return instantiate_type(parser, template, &(Types){0}, here(parser));
-    Type *type = is_list ? follow_guide(parser, template, "__list_guide_", values) : NULL;
-    return type ? type : follow_guide(parser, template, "__guide_", values);
+    Type *type = is_list ? follow_guide(parser, template, KNOWN_LIST_GUIDE, values) : NULL;
+    return type ? type : follow_guide(parser, template, KNOWN_GUIDE, values);
 }
 
 Type *deduce_class(Parser *parser, Template *template)

@@ -35,6 +35,7 @@ static bool any_dependent(const Types *types)
     return false;
 }
 
+/* A pack takes all the arguments that are left. */
 bool template_arrange(Parser *parser, const Template *template, const Types *written, Types *out)
 {
     int next = 0;
@@ -68,8 +69,11 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
     if (argument->is_dependent)
         return argument;
     if ((argument->kind == TYPE_VALUE) != (parameter->declaration != NULL))
-        parser_fail(parser, span, "the template parameter '%s' needs %s", parameter->name,
-                    parameter->declaration ? "a constant, not a type" : "a type, not a value");
+        parser_fail(parser, span,
+                    parameter->declaration
+                        ? "the template parameter '%s' needs a constant, not a type"
+                        : "the template parameter '%s' needs a type, not a value",
+                    parameter->name);
     if (!parameter->declaration)
         return argument;
     parser->at.token = parameter->declaration;
@@ -81,15 +85,16 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
     if (type->kind == TYPE_AUTO || type->is_dependent)
         return argument;
     if (!type_is_scalar(type) || type_is_reference(type) || type_is_floating(type))
-        parser_unsupported(parser, span, "a template parameter of such a type is");
+        parser_unsupported(parser, span, "a template parameter of such a type is not supported");
     Node *value = convert_implicitly(
         parser, node_integer(parser, argument->target, argument->count, span), type);
-    value = require_constant(parser, value, "a template argument");
+    value = require_constant(parser, value, NEEDED_FOR_TEMPLATE_ARGUMENT);
     return type_new(
         parser->arena,
         (struct Type){.kind = TYPE_VALUE, .target = type, .count = constant_integer(value)});
 }
 
+/* Declares the parameter's name as its argument. Returns the argument as it was converted. */
 static Type *bind_parameter(Parser *parser, const TemplateParameter *parameter, Type *argument,
                             Span span)
 {
@@ -147,6 +152,7 @@ static bool differ_in_auto(const Template *template, const Types *a, const Types
     return false;
 }
 
+/* Equal arguments must give the very same class or function [temp.type]. */
 static Instance *find_instance(const Template *template, const Types *arguments)
 {
     array_each (instance, &template->instances)
@@ -168,12 +174,14 @@ static Types arranged(Parser *parser, const Template *template, const Types *wri
 {
     Types arguments;
     if (!template_arrange(parser, template, written, &arguments))
-        parser_fail(parser, span, "'%s' takes %d template argument%s, not %d", template->name,
-                    template->parameters.count, template->parameters.count == 1 ? "" : "s",
-                    written->count);
+        parser_fail(parser, span,
+                    template->parameters.count == 1 ? "'%s' takes %d template argument, not %d"
+                                                    : "'%s' takes %d template arguments, not %d",
+                    template->name, template->parameters.count, written->count);
     return arguments;
 }
 
+/* An alias makes no instance: it is just its type, read again. */
 static Type *instantiate_alias(Parser *parser, Template *template, const Types *written, Span span)
 {
     bool is_dependent = any_dependent(written);
@@ -187,16 +195,17 @@ static Type *instantiate_alias(Parser *parser, Template *template, const Types *
     Type *type = parse_type(parser);
     parser->at = outer;
     /* Messages say std::set<int>, not what our header builds it from. */
-    if (type->record && span_is_system(template->span) && strstr(type->record->full_name, "::__") &&
-        string_starts_with(type->record->name, "__") && template->name[0] != '_')
-        type->record->full_name = arena_format(parser->arena, "%s%s<%s>", scope->prefix,
-                                               template->name, types_name(parser->arena, written));
+    if (type_known_as(type) == KNOWN_DETAIL && type->record && span_is_system(template->span))
+        record_rename(type->record,
+                      arena_format(parser->arena, "%s%s<%s>", scope->prefix, template->name,
+                                   types_name(parser->arena, written)));
     return is_dependent && !type->is_dependent ? type_basic(TYPE_DEPENDENT) : type;
 }
 
 /* Only names the class. Its body is read when something needs its members or its size. */
 Type *instantiate_type(Parser *parser, Template *template, const Types *written, Span span)
 {
+    assert(template->kind == TEMPLATE_CLASS || template->kind == TEMPLATE_ALIAS);
     if (template->kind == TEMPLATE_ALIAS)
         return instantiate_alias(parser, template, written, span);
     if (any_dependent(written))
@@ -216,6 +225,7 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     record->full_name = arena_format(parser->arena, "%s<%s>", record->full_name,
                                      types_name(parser->arena, &arguments));
     record->template = template;
+    record->known = template->known;
     record->arguments = arguments;
     if (span_is_system(span))
         record->span = parser->at.blame;
@@ -260,6 +270,8 @@ static void match_partial(Parser *parser, void *data)
         match->scope = scope;
 }
 
+/* The most specialised partial specialisation that matches, or else the primary template
+ * [temp.class.spec.match]. One that fails to substitute is simply no match (SFINAE). */
 static Match choose_definition(Parser *parser, Record *record)
 {
     Match best = {.record = record, .partial = record->template->definition};
@@ -276,6 +288,7 @@ static Match choose_definition(Parser *parser, Record *record)
 
 void instantiate_class_body(Parser *parser, Record *record)
 {
+    assert(record->template && record->state == RECORD_DECLARED);
     array_each (argument, &record->arguments)
         skipped_check_overloads(parser, record->name, *argument);
     Match match = choose_definition(parser, record);
@@ -327,6 +340,7 @@ void instantiate_outside_members(Parser *parser, Record *record)
 
 Object *instantiate_variable(Parser *parser, Template *template, const Types *written, Span span)
 {
+    assert(template->kind == TEMPLATE_VARIABLE);
     Types arguments = arranged(parser, template, written, span);
     Scope *scope = template_bind(parser, template, &arguments, span);
     const Instance *instance = find_instance(template, &arguments);
@@ -359,6 +373,7 @@ static Routine *read_signature(Parser *parser, Template *template, Scope *scope,
     return routine;
 }
 
+/* Defaults may fill in the arguments, so the instance is looked for again afterwards. */
 static void substitute(Parser *parser, void *data)
 {
     Substitution *job = data;
@@ -377,9 +392,12 @@ static void substitute(Parser *parser, void *data)
                  job->span);
 }
 
-/* A declaration that makes no sense with these arguments is no error: it is just no candidate. */
+/* SFINAE, "substitution failure is not an error" [temp.deduct]: a declaration that makes no
+ * sense with these arguments is just no candidate. What is unsupported is raised all the same,
+ * since a real compiler might have chosen that function. */
 Routine *instantiate_function(Parser *parser, Template *template, Types arguments, Span span)
 {
+    assert(template->kind == TEMPLATE_FUNCTION);
     const Instance *instance = find_instance(template, &arguments);
     if (instance)
         return instance->routine;
@@ -390,6 +408,7 @@ Routine *instantiate_function(Parser *parser, Template *template, Types argument
     return job.routine;
 }
 
+/* The instance came from a declaration. The definition may name its parameters differently. */
 void instantiate_function_body(Parser *parser, Routine *routine)
 {
     Template *definition = routine->template->definition;

@@ -24,6 +24,7 @@ static int pack_length(Parser *parser, const Token *start, const Token *end)
     return length;
 }
 
+/* The "..." comes after what it repeats, so this looks ahead to the end of the element. */
 Expansion expansion_begin(Parser *parser, bool in_angles)
 {
     Expansion expansion = {
@@ -71,7 +72,9 @@ static bool append_operands(Parser *parser, Nodes *operands, const Token *start,
     return length != NONE;
 }
 
-/* fold = "(" [operand operator] "..." [operator operand] ")" */
+/* fold = "(" [operand operator] "..." [operator operand] ")"
+ *
+ * A fold expression [expr.prim.fold] joins the pack's members with one operator. */
 Node *parse_fold(Parser *parser)
 {
     if (!parser->at.scope->sees_pack)

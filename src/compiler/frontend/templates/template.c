@@ -4,11 +4,11 @@
  * are read ahead of time, with placeholders for the parameters: deduction matches against these
  * patterns. Whatever a pattern cannot express becomes TYPE_DEPENDENT, which matches anything. */
 #include "compiler/ast/span.h"
+#include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/constexpr/constant.h"
 #include "compiler/frontend/fail.h"
-#include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/declare.h"
 #include "compiler/frontend/sema/scope.h"
@@ -18,6 +18,7 @@
 #include "compiler/frontend/templates/pack.h"
 #include "compiler/frontend/templates/templates.h"
 
+/* True for a name whose meaning depends on a template's argument [temp.dep]. */
 static bool is_dependent_name(Parser *parser, const Token *token)
 {
     const Entity *entity = token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
@@ -54,7 +55,7 @@ Type *parse_value_argument(Parser *parser)
     parser->at.in_angles = true;
     Node *value = convert_to_operand(parser, parse_conditional(parser));
     parser->at.in_angles = was_in_angles;
-    value = require_constant(parser, value, "a template argument");
+    value = require_constant(parser, value, NEEDED_FOR_TEMPLATE_ARGUMENT);
     return type_new(
         parser->arena,
         (struct Type){.kind = TYPE_VALUE, .target = value->type, .count = constant_integer(value)});
@@ -66,7 +67,7 @@ static bool at_type_argument(Parser *parser)
     if (!parser_at_specifier(parser))
         return false;
     Context start = parser->at;
-    if (keyword_of(parser, start.token))
+    if (keyword_of(start.token))
         return true;
     QualifiedName name = parse_name(parser, NULL);
     bool is_member = token_is(parser->at.token - 2, "::") && !parser->at.split;
@@ -124,18 +125,18 @@ static TemplateParameter parse_parameter(Parser *parser)
     TemplateParameter parameter = {.name = ""};
     const Token *next = peek(parser);
     if (at(parser, "template"))
-        parser_unsupported(parser, here(parser), "template template parameters are");
+        parser_unsupported(parser, here(parser), "template template parameters are not supported");
     if ((at(parser, "typename") || at(parser, "class")) && !token_is(next + 1, "::") &&
         !token_is(next + 1, "<")) {
         parser_advance(parser);
         parameter.is_pack = take(parser, "...");
-        if (token_is_identifier(parser, parser->at.token))
+        if (token_is_identifier(parser->at.token))
             parameter.name = parser_advance(parser)->text;
     } else {
         parameter.declaration = parser->at.token;
         Specifiers specifiers = parse_specifiers(parser);
         if (!specifiers.type)
-            parser_expected(parser, "'typename' or a type");
+            fail_expecting(parser, EXPECTED_TEMPLATE_PARAMETER);
         Declarator declarator = {0};
         parse_declarator(parser, &specifiers, &declarator);
         parameter.is_pack = declarator.is_pack;
@@ -175,6 +176,7 @@ static void name_template(Parser *parser, Template *template, Scope *home, const
                            .unsupported = template->unsupported});
 }
 
+/* A default template argument may be given in any declaration. */
 static void share_defaults(Template *a, Template *b)
 {
     for (int i = 0; i < MINIMUM(a->parameters.count, b->parameters.count); i++)
@@ -182,6 +184,8 @@ static void share_defaults(Template *a, Template *b)
             a->parameters.items[i].default_argument = b->parameters.items[i].default_argument;
 }
 
+/* A partial specialisation [temp.class.spec] has no name of its own. It hangs on the primary
+ * template. */
 static void declare_partial(Parser *parser, Template *partial, const Token *name)
 {
     const Entity *primary = scope_find_first(parser, name->text);
@@ -200,12 +204,14 @@ static void declare_class_template(Parser *parser, Template *template, bool is_f
     parse_attributes(parser, &attributes);
     const Token *name = parser_expect_identifier(parser);
     if (at(parser, "::"))
-        parser_unsupported(parser, name->span, "defining a class template by a qualified name is");
+        parser_unsupported(parser, name->span,
+                           "defining a class template by a qualified name is not supported");
     parse_attributes(parser, &attributes);
     template->kind = TEMPLATE_CLASS;
     template->name = name->text;
     template->span = name->span;
     template->unsupported = attributes.unsupported;
+    template->known = attributes.known;
     template->definition = at(parser, ";") ? NULL : template;
     Entity *old = own_template(home, name->text);
     if (is_friend && home->record) {
@@ -236,7 +242,7 @@ static const Token *find_outside_member(Parser *parser)
     while (!owner && !at(parser, "") && !at(parser, ";") && !at(parser, "{") &&
            !at(parser, "operator")) {
         const Token *token = parser->at.token;
-        const Keyword *before = keyword_of(parser, token - 1);
+        const Keyword *before = keyword_of(token - 1);
         if ((at(parser, "(") && !before) || at(parser, "="))
             break;
         parser->at.token = token_after_group(parser, token);
@@ -257,6 +263,8 @@ static const Token *find_outside_member(Parser *parser)
     return owner;
 }
 
+/* The definition waits on its class template, and each instance reads it when it first needs a
+ * body. */
 static void declare_outside_member(Parser *parser, Template *member, const Token *owner)
 {
     const Token *start = parser->at.token;
@@ -315,8 +323,13 @@ static void declare_function_template(Parser *parser, Template *template,
         return;
     }
     name_template(parser, template, home, routine_key(pattern));
-    entity_note_declaration(scope_own(home, routine_key(pattern)), pattern,
-                            specifiers->storage & IS_FRIEND, true);
+    Entity *entity = scope_own(home, routine_key(pattern));
+    entity_note_declaration(entity, pattern, specifiers->storage & IS_FRIEND, true);
+    if (pattern->attributes.known == KNOWN_GUIDE || pattern->attributes.known == KNOWN_LIST_GUIDE) {
+        Type *result = pattern->type->target;
+        assert(result->kind == TYPE_PATTERN);
+        arena_push(parser->arena, &result->template->guides, entity);
+    }
 }
 
 static void declare_function_or_variable(Parser *parser, Template *template)
@@ -325,7 +338,7 @@ static void declare_function_or_variable(Parser *parser, Template *template)
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
     if (!declarator.name.text)
-        parser_expected(parser, "a name");
+        fail_expecting(parser, EXPECTED_NAME);
     template->name = declarator.name.text;
     template->span = declarator.name.span;
     if (declarator.name.has_arguments)
@@ -340,6 +353,7 @@ static void declare_function_or_variable(Parser *parser, Template *template)
     parser_skip_declaration(parser);
 }
 
+/* False for `struct S *f()`, where the class is only a function's result. */
 static bool at_class_head(Parser *parser)
 {
     if (!at(parser, "struct") && !at(parser, "class") && !at(parser, "union"))
@@ -347,7 +361,7 @@ static bool at_class_head(Parser *parser)
     const Token *token = peek(parser);
     for (int angles = 0; token->kind != TOKEN_END && !token_is(token, "{") &&
                          !token_is(token, ";") && !token_is(token, ":");) {
-        if (!angles && token_is(token, "(") && token_is_identifier(parser, token - 1))
+        if (!angles && token_is(token, "(") && token_is_identifier(token - 1))
             return false;
         angles += token_is(token, "<") - (int)strspn(token->text, ">");
         token = token_after_group(parser, token);
@@ -402,7 +416,8 @@ static bool names_template(const QualifiedName *name)
     return false;
 }
 
-/* What follows `template <>`, or a bare `template`, which only asks for an instance. */
+/* What follows `template <>` [temp.expl.spec], or a bare `template`, which only asks for an
+ * instance [temp.explicit]. */
 static void parse_specialisation(Parser *parser)
 {
     if (at(parser, "template") && !token_is(peek(parser) + 1, ">"))
@@ -423,7 +438,7 @@ static void parse_specialisation(Parser *parser)
     }
     if (declarator.type->kind != TYPE_FUNCTION) {
         Entity *primary = declarator.name.found.items[0];
-        primary->unsupported = "specialising a variable template";
+        primary->unsupported = MESSAGE("specialising a variable template is not supported");
         entity_check_use(parser, primary, declarator.name.span);
     }
     Routine *instance = find_instance(parser, &declarator);

@@ -22,6 +22,7 @@ typedef struct Instance {
 
 struct Template {
     TemplateKind kind;
+    Known known;
     const char *name;
     Span span;
     ARRAY(TemplateParameter) parameters;
@@ -34,6 +35,7 @@ struct Template {
     Routine *pattern;                    /* A function's signature, with placeholders. */
     Record *closure;                     /* Of a lambda with auto parameters. */
 
+    Entities guides;                             /* Of a class. */
     ARRAY(Template *) partials, outside_members; /* Of a class. */
     Types specialised_for;                       /* Of each of those. */
     const Token *specialised_at; /* The "<" of a partial specialisation's arguments. */
