@@ -41,6 +41,7 @@ void profile_advise(Profile *profile)
         kernels += launch->total_microseconds;
     }
     advise_on_transfers(profile, kernels);
+    /* qsort() may not be given a null pointer, even for no items. */
     if (profile->advice.count)
         qsort(profile->advice.items, (size_t)profile->advice.count, sizeof(Advice), compare_advice);
     int count = 0;

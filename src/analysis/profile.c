@@ -47,6 +47,8 @@ LaunchProfile measure_launch(const Profile *profile, const Activity *activity)
     };
 }
 
+/* Equal traffic is asked for too: a kernel whose stride changes from turn to turn is worth a row
+ * for each. */
 static bool repeats(const LaunchProfile *first, const LaunchProfile *later)
 {
     const Launch *a = &first->run->launch, *b = &later->run->launch;

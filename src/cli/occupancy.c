@@ -23,6 +23,7 @@ typedef struct {
 static char *misfit(const OccupancyQuery *query)
 {
     const GpuSpec *spec = query->spec;
+    assert(query->occupancy.blocks_per_sm == 0);
     const Occupancy *occupancy = &query->occupancy;
     if (query->threads > spec->max_threads_per_block)
         return string_format("a block has at most %d threads, not %d", spec->max_threads_per_block,
@@ -38,6 +39,8 @@ static char *misfit(const OccupancyQuery *query)
     if (query->registers > spec->max_thread_registers)
         return string_format("a thread has at most %d registers, not %d",
                              spec->max_thread_registers, query->registers);
+    /* Each scheduler has its own part of the register file, and a warp's registers must lie in one
+     * part. So an SM may have enough in all, and still no room. */
     int warp_registers = occupancy->block_registers / occupancy->block_warps;
     return string_format(
         "each of the block's %d warps takes %d registers, and an SM's %d registers "
@@ -71,7 +74,7 @@ static int print_json(const OccupancyQuery *query)
     return print_text(&text, EXIT_FINE);
 }
 
-static void draw_answer(Page *page, const OccupancyQuery *query)
+static void draw_answer(ReportPage *page, const OccupancyQuery *query)
 {
     const Occupancy *occupancy = &query->occupancy;
     /* One byte more can cost a block, so this figure is not rounded. */
@@ -94,7 +97,7 @@ static void draw_answer(Page *page, const OccupancyQuery *query)
                100 * theoretical_occupancy(query->spec, occupancy));
 }
 
-static void draw_limits(Page *page, const OccupancyQuery *query)
+static void draw_limits(ReportPage *page, const OccupancyQuery *query)
 {
     const GpuSpec *spec = query->spec;
     const Occupancy *occupancy = &query->occupancy;
@@ -140,9 +143,11 @@ static void draw_column(Pane pane, int column, int width, Style style, double sh
                     width);
 }
 
-static void draw_plot(Page *page, const OccupancyQuery *query)
+static void draw_plot(ReportPage *page, const OccupancyQuery *query)
 {
     const GpuSpec *spec = query->spec;
+    /* A bar for each number of warps, since threads are given out by the warp; or for several,
+     * where there are too many. */
     int step = ROUND_UP(DIVIDE_UP(spec->max_threads_per_block, PLOT_COLUMNS), spec->warp_size);
     int count = DIVIDE_UP(spec->max_threads_per_block, step), width = PLOT_COLUMNS / count;
     page_heading(page, "Occupancy against block size", NULL);
@@ -189,7 +194,7 @@ int command_occupancy(const Options *options)
     query.occupancy = occupancy_of(query.spec, query.threads, query.registers, query.shared);
     if (options->json)
         return print_json(&query);
-    Page page = page_new(options);
+    ReportPage page = page_new(options);
     pane_rule(page_rows(&page, 1), 0, "Occupancy", machine.gpu.product);
     draw_answer(&page, &query);
     draw_limits(&page, &query);

@@ -19,10 +19,10 @@ static bool locale_is_utf8(void)
     return string_equal(nl_langinfo(CODESET), "UTF-8");
 }
 
-Page page_new(const Options *options)
+ReportPage page_new(const Options *options)
 {
     const char *terminal = environment_variable("TERM");
-    return (Page){
+    return (ReportPage){
         .theme = options_theme(options),
         .has_colours = stream_is_terminal(STANDARD_OUTPUT) && !environment_setting("NO_COLOR") &&
                        terminal && !string_equal(terminal, "dumb"),
@@ -31,7 +31,7 @@ Page page_new(const Options *options)
 }
 
 /* The eight basic colours follow the terminal's own scheme, whether that is dark or light. */
-static void change_style(Page *page, Style style)
+static void change_style(ReportPage *page, Style style)
 {
     Look look = theme_look(page->theme, 8, false, style);
     text_format(&page->text, "\033[0%s%s%s", look.bold ? ";1" : "", look.dim ? ";2" : "",
@@ -43,7 +43,7 @@ static void change_style(Page *page, Style style)
     text_append(&page->text, "m");
 }
 
-static void write_row(Page *page, const Cell *cells)
+static void write_row(ReportPage *page, const Cell *cells)
 {
     int end = PAGE_WIDTH;
     while (end > 0 && cells[end - 1].character == ' ')
@@ -58,7 +58,7 @@ static void write_row(Page *page, const Cell *cells)
     text_append(&page->text, style == ROLE_TEXT ? "\n" : "\033[0m\n");
 }
 
-static void write_rows(Page *page)
+static void write_rows(ReportPage *page)
 {
     if (!page->canvas)
         return;
@@ -70,32 +70,34 @@ static void write_rows(Page *page)
     page->canvas = NULL;
 }
 
-int page_print(Page *page, int status)
+int page_print(ReportPage *page, int status)
 {
     write_rows(page);
     arena_free(&page->arena);
     return print_text(&page->text, status);
 }
 
-Pane page_rows(Page *page, int count)
+Pane page_rows(ReportPage *page, int count)
 {
     write_rows(page);
     page->canvas = canvas_new(PAGE_WIDTH, count);
     return canvas_pane(page->canvas);
 }
 
-void page_heading(Page *page, const char *title, const char *remark)
+void page_heading(ReportPage *page, const char *title, const char *remark)
 {
     pane_rule(page_rows(page, 2), 1, title, remark);
 }
 
-void page_prose(Page *page, const char *label, int indent, Style style, const char *format, ...)
+void page_prose(ReportPage *page, const char *label, int indent, Style style, const char *format,
+                ...)
 {
     Text prose = {0};
     va_list arguments;
     va_start(arguments, format);
     text_format_list(&prose, format, arguments);
     va_end(arguments);
+    assert(indent < PAGE_WIDTH);
     int width = PAGE_WIDTH - indent;
     Pane pane = page_rows(page, MAXIMUM(prose_height(text_string(&prose), width), 1));
     if (label)

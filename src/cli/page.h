@@ -7,24 +7,24 @@
 
 enum { PAGE_WIDTH = 80 };
 
-typedef struct Page {
+typedef struct ReportPage {
     Arena arena; /* For whatever must live until the page is printed. */
     Text text;
     Canvas *canvas; /* The rows being drawn. */
     Theme theme;
     bool has_colours, is_ascii;
-} Page;
+} ReportPage;
 
-Page page_new(const Options *options);
+ReportPage page_new(const Options *options);
 /* Writes the page, frees it, and returns `status`. */
-int page_print(Page *page, int status);
+int page_print(ReportPage *page, int status);
 
 /* Fresh rows, valid until the next are asked for. */
-Pane page_rows(Page *page, int count);
-void page_heading(Page *page, const char *title, const char *remark);
+Pane page_rows(ReportPage *page, int count);
+void page_heading(ReportPage *page, const char *title, const char *remark);
 /* Wrapped prose from column `indent` on, with `label` (which may be NULL) to its left. */
-void page_prose(Page *page, const char *label, int indent, Style style, const char *format, ...)
-    PRINTF_LIKE(5);
+void page_prose(ReportPage *page, const char *label, int indent, Style style, const char *format,
+                ...) PRINTF_LIKE(5);
 
 /* A bar that fills `share` of `width` columns. */
 void draw_share_bar(Pane pane, int row, int column, int width, Style style, double share);

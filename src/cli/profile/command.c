@@ -42,7 +42,7 @@ static int report(const Options *options, const System *system, const Text *outp
         profile_write_json(&profile, output, &text);
         status = print_text(&text, status);
     } else {
-        Page page = page_new(options);
+        ReportPage page = page_new(options);
         report_profile(&page, &profile);
         status = page_print(&page, status);
     }

@@ -11,7 +11,7 @@ enum { VALUE_COLUMN = 18, BAR_WIDTH = 12 };
 #define LEAST_STATE_SHARE 0.02
 
 /* The heading counts from the first block to the last store. These are a launch's other lengths. */
-static void draw_time(Page *page, const Profile *profile, const LaunchProfile *launch)
+static void draw_time(ReportPage *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Activity *activity = launch->activity;
     Cycle busy = launch->run->cycles, rest = activity->end - activity->moving - busy;
@@ -27,7 +27,7 @@ static void draw_time(Page *page, const Profile *profile, const LaunchProfile *l
                    format_time(activity_microseconds(profile, activity)).text);
 }
 
-static void draw_resources(Page *page, const Profile *profile, const Run *run)
+static void draw_resources(ReportPage *page, const Profile *profile, const Run *run)
 {
     static const char *const limits[LIMIT_COUNT] = {
         [LIMIT_THREADS] = "warps",
@@ -56,7 +56,7 @@ static void draw_resources(Page *page, const Profile *profile, const Run *run)
                limits[run->occupancy.limited_by]);
 }
 
-static void draw_instructions(Page *page, const Profile *profile, const Counters *counters)
+static void draw_instructions(ReportPage *page, const Profile *profile, const Counters *counters)
 {
     double lanes = active_lanes(counters);
     page_prose(page, "Instructions", VALUE_COLUMN,
@@ -74,7 +74,7 @@ static void draw_instructions(Page *page, const Profile *profile, const Counters
 }
 
 /* An `ideal` of 0 is unknown. */
-static void draw_traffic(Page *page, const char *label, int64_t requests, int64_t count,
+static void draw_traffic(ReportPage *page, const char *label, int64_t requests, int64_t count,
                          const char *what, int64_t ideal)
 {
     if (!requests)
@@ -89,7 +89,7 @@ static void draw_traffic(Page *page, const char *label, int64_t requests, int64_
                format_count(count).text, what, verdict);
 }
 
-static void draw_hit_rates(Page *page, const Counters *counters)
+static void draw_hit_rates(ReportPage *page, const Counters *counters)
 {
     int64_t hits[] = {counters->l1_hits, counters->l2_hits, counters->l3_hits};
     int64_t misses[] = {counters->l1_misses, counters->l2_misses, counters->l3_misses};
@@ -103,7 +103,7 @@ static void draw_hit_rates(Page *page, const Counters *counters)
     text_free(&rates);
 }
 
-static void draw_memory(Page *page, const Counters *c)
+static void draw_memory(ReportPage *page, const Counters *c)
 {
     draw_traffic(page, "Global loads", c->global_load_requests, c->global_load_sectors, "sectors",
                  c->global_load_ideal_sectors);
@@ -127,7 +127,8 @@ static void draw_memory(Page *page, const Counters *c)
                    format_bytes((uint64_t)c->dram_write_bytes).text);
 }
 
-static void draw_share(Page *page, const char *label, Style style, double share, const char *text)
+static void draw_share(ReportPage *page, const char *label, Style style, double share,
+                       const char *text)
 {
     Pane pane = page_rows(page, 1);
     pane_text(pane, 0, 2, ROLE_FAINT, label);
@@ -139,7 +140,7 @@ static void draw_share(Page *page, const char *label, Style style, double share,
 }
 
 /* How near the launch comes to each of the machine's limits. */
-static void draw_throughput(Page *page, const Profile *profile, const LaunchProfile *launch)
+static void draw_throughput(ReportPage *page, const Profile *profile, const LaunchProfile *launch)
 {
     const GpuSpec *spec = profile->spec;
     const Counters *counters = &launch->counters;
@@ -174,7 +175,7 @@ typedef struct {
     const char *text;
 } StateShare;
 
-static void draw_states(Page *page, const Counters *counters)
+static void draw_states(ReportPage *page, const Counters *counters)
 {
     StateShare states[2 + STALL_REASON_COUNT] = {
         {counters->instructions, ROLE_ACTIVE, "selected"},
@@ -182,9 +183,11 @@ static void draw_states(Page *page, const Counters *counters)
     };
     for (StallReason reason = 0; reason < STALL_REASON_COUNT; reason++)
         states[2 + reason] = (StateShare){
-            counters->stalls[reason], ROLE_STALLED,
-            arena_format(&page->arena, "%s: %s", stall_key(reason), stall_cause(reason))};
+            .cycles = counters->stalls[reason],
+            .style = ROLE_STALLED,
+            .text = arena_format(&page->arena, "%s: %s", stall_key(reason), stall_cause(reason))};
     page_rows(page, 1);
+    /* The longest first: each turn takes the greatest that is left. */
     for (const char *label = "Warp states";; label = "") {
         StateShare *longest = states;
         for (int i = 1; i < COUNT_OF(states); i++)
@@ -197,7 +200,7 @@ static void draw_states(Page *page, const Counters *counters)
     }
 }
 
-void report_launch(Page *page, const Profile *profile, const LaunchProfile *launch)
+void report_launch(ReportPage *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Run *run = launch->run;
     bool is_estimate = launch->activity->is_estimate;

@@ -14,7 +14,7 @@ enum {
 #define LEAST_LINE_SHARE 0.01
 
 /* The line's waste in a few words, or NULL. */
-static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
+static const char *remark_on(ReportPage *page, const GpuSpec *spec, const Counters *c)
 {
     Arena *arena = &page->arena;
     double sectors = share_of((double)global_sectors(c), (double)ideal_global_sectors(c));
@@ -40,7 +40,7 @@ static const char *remark_on(Page *page, const GpuSpec *spec, const Counters *c)
 }
 
 /* With tabs as spaces, and half of the indentation, to leave room for the code. */
-static const char *code_of(Page *page, const Source *source, int line)
+static const char *code_of(ReportPage *page, const Source *source, int line)
 {
     int length, indent = 0, first = 0;
     const char *text = source_line(source, line, &length);
@@ -53,7 +53,7 @@ static const char *code_of(Page *page, const Source *source, int line)
     return code;
 }
 
-static void draw_line(Page *page, const GpuSpec *spec, const LineCost *line, double share)
+static void draw_line(ReportPage *page, const GpuSpec *spec, const LineCost *line, double share)
 {
     Pane pane = page_rows(page, 1);
     const char *remark = remark_on(page, spec, &line->counters);
@@ -79,6 +79,7 @@ static bool is_in_kernel(const LineCost *line, const Function *kernel)
 /* Adds the lines of a short kernel that have no instructions. */
 static void fill_gaps(LineCosts *lines, const Function *kernel)
 {
+    assert(kernel->last_line - kernel->span.line < MAX_WHOLE_LINES);
     bool has_cost[MAX_WHOLE_LINES] = {0};
     int first = kernel->span.line;
     array_each (line, lines)
@@ -90,7 +91,7 @@ static void fill_gaps(LineCosts *lines, const Function *kernel)
     sort_lines(lines);
 }
 
-void report_listing(Page *page, const Profile *profile, const LaunchProfile *launch)
+void report_listing(ReportPage *page, const Profile *profile, const LaunchProfile *launch)
 {
     const Function *kernel = launch->run->launch.kernel;
     LineCosts lines = measure_lines(profile, launch->run);

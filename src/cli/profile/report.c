@@ -29,7 +29,7 @@ static int compare_numbers(const void *first, const void *second)
 }
 
 /* The longest launches, in the order in which they ran. */
-static Choice choose_longest(Page *page, const Profile *profile, int most)
+static Choice choose_longest(ReportPage *page, const Profile *profile, int most)
 {
     Choice choice = {0};
     array_each (launch, &profile->launches)
@@ -52,7 +52,7 @@ static void draw_excess(Pane pane, int end, int64_t count, int64_t ideal)
         pane_right(pane, 0, end, ROLE_IDLE, GLYPH_IDLE);
 }
 
-static void draw_row(Page *page, const Profile *profile, const LaunchProfile *launch,
+static void draw_row(ReportPage *page, const Profile *profile, const LaunchProfile *launch,
                      double longest)
 {
     const Counters *c = &launch->counters;
@@ -75,7 +75,7 @@ static void draw_row(Page *page, const Profile *profile, const LaunchProfile *la
     draw_excess(pane, 80, shared_wavefronts(c), ideal_shared_wavefronts(c));
 }
 
-static void draw_launches(Page *page, const Profile *profile)
+static void draw_launches(ReportPage *page, const Profile *profile)
 {
     Choice listed = choose_longest(page, profile, MAX_LISTED);
     double longest = 0, total = 0;
@@ -108,7 +108,8 @@ typedef struct {
 
 enum { PINNED, PAGEABLE, MANAGED, HOST_KINDS, DIRECTIONS = DIRECTION_PEER + 1 };
 
-static void draw_traffic(Page *page, const TransferTotal *traffic, Direction direction, int kind)
+static void draw_traffic(ReportPage *page, const TransferTotal *traffic, Direction direction,
+                         int kind)
 {
     static const char *const directions[] = {"to the GPU", "to the host", "within a GPU",
                                              "between GPUs"};
@@ -123,7 +124,7 @@ static void draw_traffic(Page *page, const TransferTotal *traffic, Direction dir
                format_rate(share_of((double)traffic->bytes, traffic->microseconds) / 1e3).text);
 }
 
-static void draw_transfers(Page *page, const Profile *profile)
+static void draw_transfers(ReportPage *page, const Profile *profile)
 {
     TransferTotal traffic[DIRECTIONS][HOST_KINDS] = {0};
     double total = 0;
@@ -131,7 +132,9 @@ static void draw_transfers(Page *page, const Profile *profile)
         const Activity *activity = system_activity(profile->system, i);
         if (!activity_is_transfer(activity))
             continue;
-        int kind = activity->kind == ACTIVITY_MIGRATION ? MANAGED : activity->is_staged;
+        int kind = activity->kind == ACTIVITY_MIGRATION ? MANAGED
+                   : activity->is_staged                ? PAGEABLE
+                                                        : PINNED;
         TransferTotal *sum = &traffic[activity->direction][kind];
         sum->count++;
         sum->bytes += activity->bytes;
@@ -147,7 +150,7 @@ static void draw_transfers(Page *page, const Profile *profile)
                 draw_traffic(page, &traffic[direction][kind], direction, kind);
 }
 
-static void draw_advice(Page *page, const Profile *profile)
+static void draw_advice(ReportPage *page, const Profile *profile)
 {
     page_heading(page, "Worth trying", NULL);
     if (!profile->advice.count)
@@ -167,7 +170,8 @@ static void draw_advice(Page *page, const Profile *profile)
     }
 }
 
-static void suggest_sampling(Page *page, const Profile *profile)
+/* Sampling times whole waves, so it saves nothing on a launch of one or two. */
+static void suggest_sampling(ReportPage *page, const Profile *profile)
 {
     enum { SLOW_INSTRUCTIONS = 10000000 }; /* Some seconds of simulating. */
     bool would_help = false;
@@ -179,7 +183,7 @@ static void suggest_sampling(Page *page, const Profile *profile)
                    "`--sample` would estimate the large launches in much less time.");
 }
 
-void report_profile(Page *page, const Profile *profile)
+void report_profile(ReportPage *page, const Profile *profile)
 {
     const GpuSpec *spec = profile->spec;
     const SystemOptions *options = system_options(profile->system);

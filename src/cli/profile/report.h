@@ -8,10 +8,10 @@
 #define NOTABLE_EXCESS 1.2
 #define POOR_LANE_SHARE 0.75
 
-void report_profile(Page *page, const Profile *profile);
+void report_profile(ReportPage *page, const Profile *profile);
 
 /* Each is in the file of its name. */
-void report_launch(Page *page, const Profile *profile, const LaunchProfile *launch);
-void report_listing(Page *page, const Profile *profile, const LaunchProfile *launch);
-void report_roofline(Page *page, const Profile *profile, const LaunchProfile *const *launches,
+void report_launch(ReportPage *page, const Profile *profile, const LaunchProfile *launch);
+void report_listing(ReportPage *page, const Profile *profile, const LaunchProfile *launch);
+void report_roofline(ReportPage *page, const Profile *profile, const LaunchProfile *const *launches,
                      int count);

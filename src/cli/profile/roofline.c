@@ -45,7 +45,7 @@ static RooflinePoint point_of(const LaunchProfile *launch)
     return roofline_point(&launch->counters, launch->microseconds);
 }
 
-void report_roofline(Page *page, const Profile *profile, const LaunchProfile *const *launches,
+void report_roofline(ReportPage *page, const Profile *profile, const LaunchProfile *const *launches,
                      int count)
 {
     double slowest = INFINITY;

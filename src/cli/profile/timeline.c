@@ -5,6 +5,7 @@
 /* The timeline's processes are the host, then each GPU; a GPU's threads are its streams. */
 enum { HOST_PROCESS = 1, FIRST_GPU_PROCESS };
 
+/* A metadata event ("ph": "M"). Frees `name`. */
 static void name_track(Json *json, const char *what, int process, int thread, char *name)
 {
     json_begin_object(json, NULL);
@@ -32,6 +33,7 @@ static const char *bar_name(const Activity *activity)
     }
 }
 
+/* A complete event ("ph": "X"), which has a start and a length in microseconds. */
 static void write_bar(Json *json, const Profile *profile, const Activity *activity, int process,
                       int thread, Cycle start, Cycle end)
 {
@@ -91,6 +93,7 @@ void profile_write_timeline(const Profile *profile, Text *out)
     name_tracks(&json, profile);
     for (int i = 0; i < system_activity_count(profile->system); i++) {
         const Activity *activity = system_activity(profile->system, i);
+        /* A page fault is no call of the host's. */
         if (!activity->faults)
             write_bar(&json, profile, activity, HOST_PROCESS, 0, activity->called,
                       activity->returned);

@@ -30,6 +30,7 @@ static const BigGlyph glyphs[] = {
     {0xd7 /* × */, {"   ", "   ", "# #", " # ", "# #"}},
 };
 
+/* A character that the font lacks is drawn as a space. */
 static const BigGlyph *glyph_of(uint32_t character)
 {
     for (int i = 0; i < COUNT_OF(glyphs); i++)
@@ -45,6 +46,7 @@ static bool is_lit(const BigGlyph *glyph, int y, int x)
 
 int big_height(int scale)
 {
+    assert(scale >= 1);
     return DIVIDE_UP(PIXEL_ROWS * scale, 2);
 }
 

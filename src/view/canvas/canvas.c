@@ -13,6 +13,7 @@ Canvas *canvas_new(int width, int height)
     canvas->width = MAXIMUM(width, 0);
     canvas->height = MAXIMUM(height, 0);
     size_t count = (size_t)canvas->width * (size_t)canvas->height;
+    /* One spare cell, so that an empty canvas is not an allocation of no bytes. */
     canvas->cells = allocate((count + 1) * sizeof(Cell));
     for (size_t i = 0; i < count; i++)
         canvas->cells[i].character = ' ';
@@ -28,7 +29,8 @@ void canvas_free(Canvas *canvas)
 
 Pane canvas_pane(Canvas *canvas)
 {
-    return (Pane){canvas, 0, 0, canvas->width, canvas->height};
+    return (Pane){
+        .canvas = canvas, .top = 0, .left = 0, .width = canvas->width, .height = canvas->height};
 }
 
 void canvas_to_text(const Canvas *canvas, Text *out)
@@ -45,6 +47,7 @@ void canvas_to_text(const Canvas *canvas, Text *out)
     }
 }
 
+/* Both halves of a wide character become a `?`, so that the columns after it stay in place. */
 void canvas_to_ascii(Canvas *canvas)
 {
     for (int i = 0; i < canvas->width * canvas->height; i++) {
@@ -53,11 +56,16 @@ void canvas_to_ascii(Canvas *canvas)
     }
 }
 
+/* The part is cut down to what lies inside `pane`, so callers may ask for more than there is. */
 Pane pane_part(Pane pane, int row, int column, int width, int height)
 {
     int top = CLAMP(row, 0, pane.height), bottom = CLAMP(row + height, top, pane.height);
     int left = CLAMP(column, 0, pane.width), right = CLAMP(column + width, left, pane.width);
-    return (Pane){pane.canvas, pane.top + top, pane.left + left, right - left, bottom - top};
+    return (Pane){.canvas = pane.canvas,
+                  .top = pane.top + top,
+                  .left = pane.left + left,
+                  .width = right - left,
+                  .height = bottom - top};
 }
 
 static Cell *cell_at(Pane pane, int row, int column)
@@ -150,6 +158,7 @@ void pane_centred(Pane pane, int row, Style style, const char *text)
 int pane_repeat(Pane pane, int row, int column, Style style, const char *glyph, int times)
 {
     int width = utf8_width(glyph), end = column + width * MAXIMUM(times, 0);
+    /* The step of at least one column gets past a glyph that has no width. */
     while (column < MINIMUM(end, pane.width))
         column = MAXIMUM(column + 1, pane_text(pane, row, column, style, glyph));
     return end;

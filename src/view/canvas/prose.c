@@ -1,5 +1,6 @@
-/* Wraps prose. The text first becomes a list of styled letters, so that markup has no width; lines
- * then break at spaces, or between Chinese characters where their punctuation allows. */
+/* Wraps prose greedily: each line takes as many words as fit. The text first becomes a list of
+ * styled letters, so that markup has no width; lines then break at spaces, or between Chinese
+ * characters where their punctuation allows. */
 #include "view/canvas/prose.h"
 
 #include "base/array.h"
@@ -49,7 +50,8 @@ static Letters read_letters(const char *prose, Style style)
             Style own = code && !(style & STYLE_FILLED) ? (style & ~STYLE_ROLE) | ROLE_CODE : style;
             if (strong)
                 own |= own == ROLE_TEXT ? ROLE_STRONG : STYLE_BOLD;
-            add_letter(&letters, (Letter){utf8_next(&prose), own, code});
+            add_letter(&letters,
+                       (Letter){.character = utf8_next(&prose), .style = own, .is_code = code});
         }
     }
     return letters;
@@ -68,6 +70,8 @@ static int letter_width(Letter letter)
     return character_is_control(letter.character) ? 1 : character_width(letter.character);
 }
 
+/* Chinese may break between any two characters, except before a closing mark or after an opening
+ * one. These are a few of the rules of Unicode Standard Annex #14. */
 static bool may_break_between(Letter before, Letter after)
 {
     if (before.is_code && after.is_code)
@@ -158,6 +162,7 @@ int pane_prose(Pane pane, Style style, const char *prose)
         if (opens_paragraph)
             indent = MINIMUM(hanging_indent(&letters, start), pane.width / 2);
         int end = line_end(&letters, start, pane.width - column);
+        assert(end >= start && end <= letters.count);
         draw_letters(pane, row, column, letters.items + start, end - start);
         start = end;
         while (start < letters.count && letters.items[start].character == ' ')
@@ -169,6 +174,7 @@ int pane_prose(Pane pane, Style style, const char *prose)
     return row;
 }
 
+/* Wraps it on a pane without a canvas. */
 int prose_height(const char *prose, int width)
 {
     return pane_prose((Pane){.width = width}, ROLE_TEXT, prose);

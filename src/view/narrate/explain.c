@@ -73,6 +73,7 @@ static void explain_cause(const ViewContext *at, const IssueRecord *cause, Text 
     else
         say(because(prose), tr(at->phrases, "Line %d issued `%s` in cycle %s."),
             line_at(at, cause->pc), instruction_text(at, cause->pc).text, cycle.text);
+    /* The rest is known from the booking of the access, and has yet to happen. */
     if (at->scene->hide_outcome)
         return;
     const AccessRecord *access = cause->access == NONE || at->scene->audience.is_introductory
@@ -134,6 +135,7 @@ void scene_explain(const Scene *scene, Text *prose)
     }
     const StateRecord *state = trace_state_at(at->trace, at->warp, at->now);
     const IssueRecord *issue = latest_issue(at, at->warp);
+    assert(state);
     if (scene->audience.is_introductory) {
         explain_simply(at, state, prose);
         return;

@@ -35,6 +35,7 @@ static ShortString read_name(Inspector *inspector)
     return short_format("%.*s", (int)(inspector->cursor - start), start);
 }
 
+/* Returns false, like the other functions that explain a failure. */
 static bool refuse(const Inspector *inspector)
 {
     return !say(inspector->problem, "%s",
@@ -42,6 +43,8 @@ static bool refuse(const Inspector *inspector)
                    "Name a variable or a part of one, such as `x`, `a[i]` or `p.x`."));
 }
 
+/* Names are looked up as C does: variables before symbols. Of several with one name, the one that
+ * has a value at this pc is the one in scope. */
 static bool find_name(Inspector *inspector, const char *name, ValuePlace *place)
 {
     const ViewContext *at = inspector->lane.at;
@@ -55,14 +58,15 @@ static bool find_name(Inspector *inspector, const char *name, ValuePlace *place)
         if (string_equal(variable->name, name) &&
             (!place->type ||
              variable_is_placed(variable, inspector->lane.pc, inspector->lane.pc + 1)))
-            *place = (ValuePlace){variable, 0, variable->type};
+            *place = (ValuePlace){.variable = variable, .offset = 0, .type = variable->type};
     }
     array_each (symbol, &at->program->symbols) {
         bool is_reachable = symbol->space != SPACE_SHARED && symbol->space != SPACE_HOST;
         array_each (shared, &at->launch->kernel->shared_symbols)
             is_reachable |= symbol == &at->program->symbols.items[*shared];
         if (!place->type && is_reachable && symbol->name && string_equal(symbol->name, name))
-            *place = (ValuePlace){NULL, symbol->address, symbol->type};
+            *place =
+                (ValuePlace){.variable = NULL, .offset = symbol->address, .type = symbol->type};
     }
     if (!place->type)
         say(inspector->problem,
@@ -90,7 +94,7 @@ static bool take_element(Inspector *inspector, ValuePlace *place, uint64_t index
     if (type->kind == DATA_POINTER && !lane_read_scalar(&inspector->lane, *place, &address))
         return has_no_value(inspector);
     if (type->kind == DATA_POINTER)
-        *place = (ValuePlace){NULL, address};
+        *place = (ValuePlace){.variable = NULL, .offset = address};
     place->offset += index * type->element->size;
     place->type = type->element;
     return true;

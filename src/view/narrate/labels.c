@@ -1,4 +1,4 @@
-/* Amounts and names, in the fewest words that are still exact. */
+/* Names and amounts, in the fewest words that are still exact. */
 #include "view/narrate/labels.h"
 
 #include "base/numbers.h"
@@ -47,6 +47,7 @@ ShortString sectors_text(const ViewContext *at, double sectors, double ideal)
                         format_number(sectors).text, format_number(ideal).text);
 }
 
+/* A pattern that has a name says more than a count, so the names are tried first. */
 ShortString lane_text(const ViewContext *at, LaneMask lanes)
 {
     const LaneMask even = UINT64_C(0x5555555555555555);
@@ -104,6 +105,7 @@ ShortString thread_text(const ViewContext *at, LaneMask lanes)
 
 ShortString warp_text(const ViewContext *at, int warp)
 {
+    assert(warp >= 0 && warp < at->trace->warps.count);
     const WarpRecord *record = &at->trace->warps.items[warp];
     if (!needs_block(at, record))
         return short_format(tr(at->phrases, "warp %d"), record->index);
@@ -170,6 +172,8 @@ const char *state_text(const ViewContext *at, const StateRecord *state)
     }
 }
 
+/* Racers are different code on different warps, so their titles leave out the number and the
+ * index. */
 ShortString access_title(const ViewContext *at, const AccessRecord *access)
 {
     const Instruction *instruction = access_instruction(at, access);

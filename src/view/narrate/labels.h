@@ -1,4 +1,4 @@
-/* Short pieces of text that many pictures share: amounts, sets of lanes, names of warps. */
+/* Short pieces of text that many pictures share: times, sets of lanes, names of warps. */
 #pragma once
 
 #include "base/short_string.h"

@@ -48,10 +48,12 @@ static bool narrate_stall(const ViewContext *at, const StateRecord *state, Text 
     ShortString awaited = state->cause == NONE
                               ? short_format("%s", tr(at->phrases, "a value"))
                               : result_text(at, at->trace->issues.items[state->cause].pc);
+    assert(state->state == STATE_STALLED);
     return say(out, tr(at->phrases, sentences[told_reason(at, state)]),
                warp_text(at, at->warp).text, awaited.text);
 }
 
+/* A block's last warp may have fewer threads than lanes. */
 static LaneMask lanes_with_threads(const ViewContext *at)
 {
     int before = at->record->index * at->spec->warp_size;
@@ -89,6 +91,7 @@ bool narrate_warp(const ViewContext *at, Text *out)
     const IssueRecord *issue = latest_issue(at, at->warp);
     if (!state)
         return false;
+    /* The end of a warp that the user did not choose is news only while its launch goes on. */
     bool tells_end = at->scene->warp != NONE || (at->run && at->run->end > at->now);
     if (state->state == STATE_COMPLETED && !tells_end)
         return false;

@@ -14,7 +14,6 @@
 
 enum {
     NAME_COLUMNS = 8,
-
     LEAST_CELL = 4,
     WIDEST_CELL = 8,
     SAMPLED_CELLS = 64,
@@ -86,13 +85,16 @@ static CellGrid grid_for(const ViewContext *at, const Arrays *arrays, int width)
         left = MAXIMUM(left,
                        MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
     }
+    /* A row holds a power of two of cells, or one and a half times that, up to a warp of them.
+     * Strides then show as columns. */
     int room = MAXIMUM(1, width - left), across = 1;
     while (2 * across * cell <= room && across < 32)
         across *= 2;
     if (across < 32 && room / cell >= across * 3 / 2)
         across = across * 3 / 2;
     across = (int)MINIMUM(across, longest);
-    return (CellGrid){left, CLAMP(room / across, cell, WIDEST_CELL), across};
+    return (CellGrid){
+        .left = left, .cell = CLAMP(room / across, cell, WIDEST_CELL), .across = across};
 }
 
 static int64_t row_length(const Array *array, CellGrid grid)
@@ -149,10 +151,12 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
 
 static void draw_array(const ViewContext *at, Pane pane, const Array *array, CellGrid grid)
 {
+    assert(grid.across > 0);
     int64_t length = row_length(array, grid), focus = array_focus(at, array),
             rows = DIVIDE_UP(array->cells, length);
     int pitch = row_pitch(grid), shown = DIVIDE_UP(pane.height, pitch);
     int height = grid.is_tall ? TALL_ROWS : 1;
+    /* The window moves a page at a time, so that it holds still while the focus moves within it. */
     int64_t first_row = viewport_scrolled(
         at->scene, (Viewport){.content = rows,
                               .visible = shown,
@@ -263,14 +267,15 @@ static Heights measure(const Scene *scene, int width)
 {
     Scene start = scene_at_start(scene);
     const ViewContext *at = context_of(&start);
+    /* A program's arrays come and go as it runs, and the height may not change with them. */
     if (!at->script)
-        return (Heights){2, 4, 17};
+        return (Heights){.least = 2, .good = 4, .most = 17};
     Arrays arrays = arrays_of(at);
     CellGrid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);
     int count = MAXIMUM(1, arrays.count), most = count;
     for (int i = 0; i < arrays.count; i++)
         most += rows_wanted(&arrays.items[i], grid);
-    Heights heights = {2, 1 + count, MAXIMUM(most, 1 + count)};
+    Heights heights = {.least = 2, .good = 1 + count, .most = MAXIMUM(most, 1 + count)};
     int tall = 1 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
     if (may_be_tall(scene) && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
         tall > heights.most) {

@@ -18,14 +18,17 @@ typedef struct Banks {
     const ViewContext *at;
     const AccessRecord *access; /* NULL before the first. */
     int pass;                   /* See current_pass(). */
-    int count, left, pitch;
+    int count;
+    int left, pitch; /* The column of bank 0, and the columns from one bank to the next. */
 } Banks;
 
+/* Consecutive words lie in consecutive banks, so a word's bank is its number modulo their count. */
 static int first_word(const Banks *banks, int lane)
 {
     return (int)(access_lanes(banks->at, banks->access)[lane].address % WINDOW_BYTES / BANK_BYTES);
 }
 
+/* More than one for a double or a vector. */
 static int lane_words_wanted(const Banks *banks)
 {
     return DIVIDE_UP(banks->access->bytes, BANK_BYTES);
@@ -65,6 +68,7 @@ static int banks_spanned(const Banks *banks, const LaneMask *served, int bank, b
     return end - bank + (with_free && end == banks->count);
 }
 
+/* Whether some lane's number would run into the next. */
 static bool is_crowded(const Banks *banks, const LaneMask *served)
 {
     for (int bank = 0; bank < banks->count; bank++)
@@ -169,6 +173,7 @@ static void draw_wanted_words(const Banks *banks, Pane above)
 /* Pass 1 lies on the banks. A pile that is too high slides down as it is served. */
 static void draw_pile(const Banks *banks, Pane pane)
 {
+    assert(banks->access->passes > 0);
     int passes = banks->access->passes, shown = MINIMUM(passes, pane.height);
     int pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3);
     int height = banks->pitch > 2 ? MAXIMUM(1, pitch - 1) : pitch;
@@ -215,6 +220,8 @@ static LaneMask lanes_wanting(const Banks *banks, int word)
     return lanes;
 }
 
+/* Draws the word if it is of the kind asked for. The wanted ones come in a second round, so that a
+ * wide number of a neighbour cannot cover them. */
 static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wanted_only)
 {
     LaneMask lanes = lanes_wanting(banks, word);
@@ -254,6 +261,7 @@ static void draw_words(const Banks *banks, Pane pane)
                       i >= banks->count);
 }
 
+/* The selected lane's way from its element to its pass, step by step. */
 static void draw_lane_path(const Banks *banks, Pane row)
 {
     const ViewContext *at = banks->at;
@@ -278,7 +286,10 @@ static void draw_lane_path(const Banks *banks, Pane row)
 
 static Banks banks_of(const ViewContext *at, int width)
 {
-    Banks banks = {at, shown_access(at, FAMILY_BANKS), NONE, CLAMP(at->spec->banks, 1, MAX_BANKS)};
+    Banks banks = {.at = at,
+                   .access = shown_access(at, FAMILY_BANKS),
+                   .pass = NONE,
+                   .count = CLAMP(at->spec->banks, 1, MAX_BANKS)};
     banks.left = width - LABEL_COLUMNS >= banks.count ? LABEL_COLUMNS : 0;
     banks.pitch = CLAMP((width - banks.left + 1) / banks.count, 1, MAX_PITCH);
     if (banks.access)
@@ -351,6 +362,7 @@ static Heights measure(const Scene *scene, int width)
     return headed_heights(scene, 4, scene->race.label ? 7 : 9, most);
 }
 
+/* The shared accesses that were issued after the one on show, and so wait behind it. */
 static int warps_in_line(const Banks *banks)
 {
     const Trace *trace = banks->at->trace;

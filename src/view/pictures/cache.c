@@ -20,9 +20,11 @@ static int64_t array_sectors(const ViewContext *at, const Array *array)
     return DIVIDE_UP(array->cells * array->cell_bytes, at->spec->sector_bytes);
 }
 
+/* Of `count` sectors from `first` on. The L1 is that of the watched SM. */
 static double held_share(const ViewContext *at, const Array *array, int level, int64_t first,
                          int64_t count)
 {
+    assert(count > 0);
     const Gpu *gpu = system_gpu(at->system, at->trace->device);
     int samples = (int)MINIMUM(count, SAMPLES), held = 0;
     for (int i = 0; gpu && i < samples; i++)
@@ -73,6 +75,7 @@ static void draw_arrays(const ViewContext *at, Pane body, const Arrays *arrays)
         pane_format(body, 2 + level * height, 0, ROLE_STRONG, "%s %s", level_text(at, level).text,
                     format_bytes(at->spec->caches[level].bytes).text);
     pane_text(body, 1, 0, ROLE_FAINT, tr(at->phrases, "asked for"));
+    /* Every array gets room for a name. The rest is shared out by size. */
     int least = MINIMUM(8, (body.width - LABEL_COLUMNS) / MAXIMUM(1, count) - GAP),
         room = body.width - LABEL_COLUMNS - count * (GAP + least) + GAP;
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);

@@ -50,6 +50,7 @@ static void draw(const Scene *scene, Pane pane)
         return;
     }
     int height = CLAMP(body.height / access->passes, 1, 3), rows = body.height / height;
+    /* Once all passes are served, the window goes back to the first. */
     int first =
         first_visible_row(scene, current_pass(at, access) % access->passes, rows, access->passes);
     for (int pass = first; pass < MINIMUM(access->passes, first + rows); pass++)
@@ -61,6 +62,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)width;
+    /* A height that followed the passes would give their number away. */
     int passes =
         scene->hide_outcome ? 8 : MAXIMUM(4, costliest_access(context_of(scene), FAMILY_CONSTANT));
     return headed_heights(scene, 4, scene->race.label ? 7 : 3 + MINIMUM(passes, 6),

@@ -30,29 +30,39 @@ static ShortString amount_text(int64_t amount)
     return amount < 100000 ? format_count(amount) : format_number((double)amount);
 }
 
+static void add_meter(Meters *meters, Meter meter)
+{
+    assert(meters->count < MAX_METERS);
+    meters->items[meters->count++] = meter;
+}
+
 static void add_cost(const ViewContext *at, Meters *meters, const char *label, int64_t cost,
                      int64_t ideal)
 {
-    meters->items[meters->count++] =
-        (Meter){label, amount_text(cost),
-                short_format(tr(at->phrases, "ideal %s"), amount_text(ideal).text),
-                cost ? (double)ideal / (double)cost : -1};
+    add_meter(meters,
+              (Meter){.label = label,
+                      .value = amount_text(cost),
+                      .note = short_format(tr(at->phrases, "ideal %s"), amount_text(ideal).text),
+                      .good_share = cost ? (double)ideal / (double)cost : -1});
 }
 
+/* `is_good` tells whether the part is the good one, like hits, or the bad one, like divergence. */
 static void add_share(const ViewContext *at, Meters *meters, const char *label, int64_t part,
                       int64_t whole, bool is_good)
 {
     double share = whole ? (double)part / (double)whole : 0;
-    meters->items[meters->count++] = (Meter){
-        label, amount_text(part), short_format(tr(at->phrases, "of %s"), amount_text(whole).text),
-        !whole    ? -1
-        : is_good ? share
-                  : 1 - share};
+    add_meter(meters,
+              (Meter){.label = label,
+                      .value = amount_text(part),
+                      .note = short_format(tr(at->phrases, "of %s"), amount_text(whole).text),
+                      .good_share = !whole    ? -1
+                                    : is_good ? share
+                                              : 1 - share});
 }
 
 static void add_plain(Meters *meters, const char *label, ShortString value)
 {
-    meters->items[meters->count++] = (Meter){label, value, .good_share = -1};
+    add_meter(meters, (Meter){.label = label, .value = value, .good_share = -1});
 }
 
 static void add_accesses(const ViewContext *at, Meters *meters, const Counters *now,
@@ -110,10 +120,11 @@ static Meters meters_of(const ViewContext *at)
     double lanes = active_lanes(&now);
     Meters meters = {0};
     add_plain(&meters, PHRASE("instructions"), amount_text(now.instructions));
-    meters.items[meters.count++] =
-        (Meter){PHRASE("active lanes"), format_number(lanes),
-                short_format(tr(at->phrases, "of %s"), format_number(at->spec->warp_size).text),
-                lanes ? lanes / at->spec->warp_size : -1};
+    add_meter(&meters, (Meter){.label = PHRASE("active lanes"),
+                               .value = format_number(lanes),
+                               .note = short_format(tr(at->phrases, "of %s"),
+                                                    format_number(at->spec->warp_size).text),
+                               .good_share = lanes ? lanes / at->spec->warp_size : -1});
     if (end.branches)
         add_share(at, &meters, PHRASE("divergent branches"), now.divergent_branches, now.branches,
                   false);
@@ -177,7 +188,7 @@ static Heights measure(const Scene *scene, int width)
     int count = meters_of(context_of(&end)).count,
         frame = 1 + (scene->race.label && !scene->race.is_aside);
     int good = frame + DIVIDE_UP(count, CLAMP((width - 1) / LEAST_COLUMN, 1, 2));
-    return (Heights){MINIMUM(3, good), good, frame + count + 1};
+    return (Heights){.least = MINIMUM(3, good), .good = good, .most = frame + count + 1};
 }
 
 const View counters_view = {

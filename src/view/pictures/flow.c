@@ -33,11 +33,14 @@ typedef struct DataFlow {
 
 static Round *round_at(DataFlow *flow, int number)
 {
+    assert(number < MAX_ROUNDS);
     while (flow->rounds.count <= number)
         array_push(&flow->rounds, allocate(sizeof(Round)));
     return flow->rounds.items[number];
 }
 
+/* `sources` holds each lane's last two reads. In `a[i] += a[j]` one of them is the cell that is
+ * written, and the arrow comes from the other. */
 static void note_access(const ViewContext *at, DataFlow *flow, Round *round,
                         const AccessRecord *access, int sources[MAX_LANES][2])
 {
@@ -66,6 +69,7 @@ static void follow_warp(const ViewContext *at, DataFlow *flow, int warp)
     int sources[MAX_LANES][2],
         round = 0, end = MINIMUM(warp_issue_count(at->trace, warp, at->revealed), ISSUES_LOOKED_AT);
     bool has_written = false;
+    /* NONE is -1, which has every byte set. */
     memset(sources, NONE, sizeof sources);
     for (int i = 0; i < end && round < MAX_ROUNDS; i++) {
         const IssueRecord *issue =
@@ -100,8 +104,9 @@ static Array flowing_array(const ViewContext *at)
 /* Rounds without a write are left out, but for the latest. */
 static DataFlow flow_of(const ViewContext *at)
 {
-    DataFlow flow = {flowing_array(at)};
+    DataFlow flow = {.array = flowing_array(at)};
     flow.cells = (int)MINIMUM(flow.array.cells, MAX_CELLS);
+    /* The block's warps are recorded side by side, in order. */
     for (int i = 0; flow.cells && at->record && i < MAX_WARPS; i++) {
         int warp = at->warp - at->record->index + i;
         if (warp >= 0 && warp < at->trace->warps.count && at->trace->warps.items[warp].index == i)
@@ -124,6 +129,7 @@ static void flow_free(DataFlow *flow)
     array_free(&flow->rounds);
 }
 
+/* With more cells than columns, neighbours share one. */
 static int cell_column(const DataFlow *flow, int cell, int width)
 {
     int pitch = MINIMUM(width / flow->cells, WIDEST_PITCH);
@@ -151,6 +157,8 @@ static void draw_arrows(const DataFlow *flow, Pane row, const Round *round)
     }
 }
 
+/* In three layers, idle cells, reads and writes, so that the one that matters most wins a shared
+ * column. */
 static void draw_values(const DataFlow *flow, Pane row, const Round *round, bool with_reads)
 {
     int pitch = MINIMUM(row.width / flow->cells, WIDEST_PITCH);
@@ -218,8 +226,9 @@ static Heights measure(const Scene *scene, int width)
     Scene start = scene_at_start(scene);
     const ViewContext *at = context_of(&start);
     int cells = at->script ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS) : MAX_CELLS;
-    return (Heights){4, scene->race.label ? 7 : 10,
-                     MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
+    return (Heights){.least = 4,
+                     .good = scene->race.label ? 7 : 10,
+                     .most = MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
 }
 
 const View flow_view = {

@@ -26,9 +26,11 @@ typedef struct Census {
     int busy_sms;
 } Census;
 
+/* The trace may hold only some of the blocks. They start in order, though, so the highest number
+ * that has started tells how many still wait. */
 static Census census_of(const ViewContext *at)
 {
-    Census census = {at->launch ? (int64_t)dim3_volume(at->launch->grid) : 0};
+    Census census = {.total = at->launch ? (int64_t)dim3_volume(at->launch->grid) : 0};
     bool is_busy[MAX_SMS] = {0};
     int64_t waiting = census.total;
     array_each (block, &at->trace->blocks) {
@@ -68,10 +70,12 @@ static double column_at(const Chart *chart, Cycle cycle, int width)
     return CLAMP((double)(cycle - chart->first) * width / (double)chart->length, 0, width);
 }
 
+/* Each block takes the first row of its SM that is free, as in greedy interval colouring. */
 static void draw_bars(const Chart *chart, Pane pane, int height)
 {
     const ViewContext *at = chart->at;
     Cycle(*free_from)[MAX_SLOTS] = allocate((size_t)at->spec->sms * sizeof *free_from);
+    assert(chart->slots <= MAX_SLOTS);
     int each = height / chart->slots;
     array_each (block, &at->trace->blocks) {
         if (block->start > at->revealed || block->end <= chart->first ||
@@ -97,9 +101,11 @@ static void draw_bars(const Chart *chart, Pane pane, int height)
     free(free_from);
 }
 
+/* For each column, the time that blocks spent there, as a share of what would fill the SMs. */
 static void draw_loads(const Chart *chart, Pane pane, int height)
 {
     const ViewContext *at = chart->at;
+    assert(pane.width <= MAX_COLUMNS);
     double(*loads)[MAX_COLUMNS] = allocate((size_t)chart->rows * sizeof *loads);
     array_each (block, &at->trace->blocks) {
         double from = column_at(chart, block->start, pane.width),
@@ -139,7 +145,10 @@ static int sms_worth_rows(const ViewContext *at, int height)
 
 static Chart chart_of(const ViewContext *at, int height)
 {
-    Chart chart = {at, at->scene->axis.start, axis_last(at), block_slots(at)};
+    Chart chart = {.at = at,
+                   .first = at->scene->axis.start,
+                   .length = axis_last(at),
+                   .slots = block_slots(at)};
     if (!at->is_race && at->whole_run && at->whole_run->end != NEVER) {
         chart.first = at->whole_run->start;
         chart.length = at->whole_run->end;

@@ -1,4 +1,5 @@
-/* One warp's lanes beside each line, as it ran. Brackets join a split to its reunion. */
+/* One warp's lanes beside each line, as it ran. A bracket leads from a branch where the lanes
+ * diverge to the line where they reconverge. */
 #include "base/numbers.h"
 #include "view/narrate/labels.h"
 #include "view/narrate/narrate.h"
@@ -21,6 +22,7 @@ typedef struct LaneColumns {
     int indentation; /* Common to all lines, and left out. */
 } LaneColumns;
 
+/* The mask keeps a column for each lane even if that cuts the code, down to LEAST_CODE. */
 static LaneColumns columns_for(const ViewContext *at, int width)
 {
     Excerpt kernel = kernel_excerpt(at);
@@ -108,6 +110,7 @@ static void draw_head(const ViewContext *at, Pane row, const LaneColumns *column
     pane_repeat(ticks, 0, column + 1, ROLE_ACTIVE, GLYPH_HELD, current->instructions);
 }
 
+/* In percent, over the latest instructions: the lanes that ran, against all that could have. */
 static int lane_use(const ViewContext *at)
 {
     enum { RECENT = 20000 };
@@ -118,12 +121,15 @@ static int lane_use(const ViewContext *at)
     return percent_of((double)lanes, (double)(end - first) * at->spec->warp_size);
 }
 
+/* One warp cannot stand for a racer's whole block: the difference may lie between its warps. */
 static bool shows_all_warps(const ViewContext *at)
 {
     return at->is_race && at->launch && at->scene->warp == NONE &&
            dim3_volume(at->launch->block) > (uint64_t)at->spec->warp_size;
 }
 
+/* By the end of the run, so that rows do not shrink as it goes on. While a prediction is open, the
+ * length of the way would be a hint. */
 static int rows_needed(const ViewContext *at)
 {
     enum { HIGHEST = 60 };

@@ -69,6 +69,7 @@ static int layer_of(const Timeline *timeline, int activity)
     return activity < MOST_LAYERED ? timeline->layers[activity] : 0;
 }
 
+/* The lowest layer that no overlapping launch has: greedy interval colouring. */
 static int free_layer(const Timeline *timeline, const Activity *activities, int index)
 {
     const Activity *own = &activities[index];
@@ -103,7 +104,7 @@ static Timeline timeline_of(const ViewContext *at)
             for (int layer = 0; layer < MAX_LAYERS; layer++)
                 if (used[device][kind][layer])
                     timeline.tracks[timeline.count++] =
-                        (TimelineTrack){(TrackKind)kind, device, layer};
+                        (TimelineTrack){.kind = (TrackKind)kind, .device = device, .layer = layer};
     return timeline;
 }
 
@@ -127,6 +128,7 @@ typedef struct TrackPainter {
     int width, activity;
 } TrackPainter;
 
+/* Adds a span of time to the columns that it covers, a fraction to those at its ends. */
 static void paint(TrackPainter *painter, ActivityPhase phase, Cycle from, Cycle to)
 {
     const Timeline *timeline = painter->timeline;
@@ -142,13 +144,16 @@ static void paint(TrackPainter *painter, ActivityPhase phase, Cycle from, Cycle 
     for (int i = (int)MINIMUM(start, MAX_COLUMNS); i < end && i < painter->width; i++) {
         double time = MINIMUM(end, i + 1) - MAXIMUM(start, i);
         painter->columns[i].has_sliver[phase] |= is_sliver && i == (int)((start + end) / 2);
+        /* A click on the column selects an activity that has a good part of it. */
         if (time * 2 > painter->columns[i].time[phase])
             painter->columns[i].activity[phase] = painter->activity;
         painter->columns[i].time[phase] += time;
     }
 }
 
-/* A message gives way to all else, since it crosses beside the link's other work. */
+/* Error diffusion, as in dithering a picture: each phase earns its share of the column, the richest
+ * is shown, and it pays for a whole one. A message gives way to all else, since it crosses beside
+ * the link's other work. */
 static ActivityPhase strongest_phase(Column *column, double carried[PHASE_COUNT])
 {
     ActivityPhase best = PHASE_COUNT;
@@ -191,6 +196,7 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
 {
     const Timeline *timeline = painter->timeline;
     ActivityPhase phase = painter->columns[from].shown;
+    assert(phase != PHASE_COUNT);
     int index = painter->columns[from].activity[phase], middle = (track.height - 1) / 2;
     const Activity *activity = &painter->at->outcome->activities.items[index];
     Pane bar = pane_part(track, 0, from, to - from, track.height);
@@ -198,6 +204,7 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
     bool is_numbered = phase <= PHASE_PAYLOAD && timeline->has_streams;
     pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
     if (is_numbered)
+        /* Stream 1, the first that a program creates, gets the first colour. */
         mark.style = series_role(activity->stream + 5);
     if (index == painter->at->scene->activity)
         mark.style = ROLE_SELECTION;
@@ -232,6 +239,7 @@ static bool shows_messages(const ViewContext *at, const Timeline *timeline, int 
 
 static void paint_track(TrackPainter *painter, TimelineTrack track)
 {
+    assert(painter->width <= MAX_COLUMNS);
     bool is_host = track.kind == TRACK_HOST;
     bool with_messages = shows_messages(painter->at, painter->timeline, painter->width);
     array_each (activity, &painter->at->outcome->activities) {
@@ -255,7 +263,7 @@ static void draw_track(const ViewContext *at, Pane pane, const Timeline *timelin
 {
     pane_text(pane, (pane.height - 1) / 2, 0, ROLE_TEXT, track_label(at, timeline, track).text);
     pane = pane_part(pane, 0, LABEL_COLUMNS, MAX_COLUMNS, pane.height);
-    TrackPainter painter = {at, timeline, .width = pane.width};
+    TrackPainter painter = {.at = at, .timeline = timeline, .width = pane.width};
     paint_track(&painter, track);
     pane_fill(pane, ROLE_TEXT, " ");
     for (int from = 0, to = 0; from < pane.width; from = to) {
@@ -288,6 +296,8 @@ static void draw_axis(const ViewContext *at, Pane row, const Timeline *timeline)
 static double effective_rate(const ViewContext *at, TrackKind kind)
 {
     double bytes = 0;
+    /* Copies may overlap. `counted` is how far their time has been added up, so that none counts
+     * twice. */
     Cycle cycles = 0, counted = at->scene->axis.start;
     array_each (activity, &at->outcome->activities) {
         if (track_of(activity) != kind || activity->start > at->revealed ||

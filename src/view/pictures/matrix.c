@@ -31,6 +31,7 @@ static int64_t row_length(const ViewContext *at, const Array *array)
         if (parameter->type->kind != DATA_SCALAR || value_is_float(type) || array->is_shared)
             continue;
         int64_t value = (int64_t)scalar_bits(type, at->launch->arguments + parameter->offset);
+        /* Among several that fit, a name such as `width` or `cols` wins. */
         if (value > 1 && value < array->cells && array->cells % value == 0 &&
             (!length || (parameter->name && strchr("wc", parameter->name[0]))))
             length = value;
@@ -72,6 +73,7 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
 }
 
+/* The window moves a page at a time, so that it holds still while the focus moves within it. */
 static void draw_matrix(const ViewContext *at, Pane pane, const Array *array, int pitch)
 {
     Pane head = take_top(&pane, 1);
@@ -106,6 +108,7 @@ static void draw_matrix(const ViewContext *at, Pane pane, const Array *array, in
 /* The most columns that any one matrix may take. Narrow ones, such as tiles, stay whole. */
 static int widest_share(const ViewContext *at, const Arrays *arrays, int count, int room)
 {
+    assert(count <= MAX_MATRICES);
     int64_t lengths[MAX_MATRICES];
     for (int i = 0; i < count; i++)
         lengths[i] = row_length(at, &arrays->items[i]);
@@ -166,7 +169,9 @@ static Heights measure(const Scene *scene, int width)
     for (int i = 0; i < arrays.count; i++)
         rows = (int)CLAMP(DIVIDE_UP(arrays.items[i].cells, row_length(at, &arrays.items[i])), rows,
                           64);
-    return (Heights){4, scene->race.label ? 7 : 2 + MINIMUM(rows, 8), MAXIMUM(11, 4 + rows)};
+    return (Heights){.least = 4,
+                     .good = scene->race.label ? 7 : 2 + MINIMUM(rows, 8),
+                     .most = MAXIMUM(11, 4 + rows)};
 }
 
 const View matrix_view = {

@@ -29,6 +29,7 @@ typedef struct SectorTraffic {
     int under_way, counted;
 } SectorTraffic;
 
+/* For a sector that crosses a wire in the cycles [from, to). */
 static void place_dot(const ViewContext *at, SectorTraffic *traffic, LevelTraffic *level,
                       int number, Cycle from, Cycle to, bool is_back, const char *glyph)
 {
@@ -49,6 +50,8 @@ static void place_dot(const ViewContext *at, SectorTraffic *traffic, LevelTraffi
     }
 }
 
+/* A sector's record has the cycle in which it arrives at, is handled by and leaves each level.
+ * Where it is now follows from those. */
 static void follow_sector(const ViewContext *at, SectorTraffic *traffic, const AccessRecord *access,
                           int number)
 {
@@ -64,6 +67,7 @@ static void follow_sector(const ViewContext *at, SectorTraffic *traffic, const A
                   false, is_store ? GLYPH_DATA : GLYPH_REQUEST);
         level->queued +=
             at->now >= sector->arrives[i] && at->now < sector->handled[i] && !at->is_over;
+        /* A store is neither a hit nor a miss here, and nothing comes back for it. */
         if (is_store || at->now < sector->handled[i])
             continue;
         *(is_last ? &level->hits : &level->misses) += 1;
@@ -180,6 +184,7 @@ static void draw_sm(const ViewContext *at, Pane pane)
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
+    /* The title comes later: it needs the count of sectors, and that needs the layout. */
     Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height);
     draw_footer(at, &body, 5, {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
                 {{GLYPH_DATA, ROLE_ACTIVE}, PHRASE("data")}, {MARK_WAITING, PHRASE("queued")},
@@ -209,7 +214,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int most = width <= 110 ? 9 : scene->audience.is_projected ? PROJECTED_HEIGHT : 13;
-    return (Heights){5, 6 + (scene->race.label != NULL), most};
+    return (Heights){.least = 5, .good = 6 + (scene->race.label != NULL), .most = most};
 }
 
 /* Tells of the leg that holds the most sectors. */

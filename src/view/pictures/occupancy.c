@@ -1,4 +1,4 @@
-/* An SM's four budgets, each cut into what one block takes. The one that runs out first decides
+/* An SM's four resources, each cut into what one block takes. The one that runs out first decides
  * how many blocks fit. */
 #include "base/numbers.h"
 #include "view/narrate/sentence.h"
@@ -20,14 +20,20 @@ static SmResource resource_of(const ViewContext *at, OccupancyLimit limit)
     const Occupancy *occupancy = &at->whole_run->occupancy;
     switch (limit) {
     case LIMIT_THREADS:
-        return (SmResource){PHRASE("warps"), at->spec->max_warps_per_sm, occupancy->block_warps};
-    case LIMIT_BLOCKS: return (SmResource){PHRASE("block slots"), at->spec->max_blocks_per_sm, 1};
+        return (SmResource){.label = PHRASE("warps"),
+                            .total = at->spec->max_warps_per_sm,
+                            .each = occupancy->block_warps};
+    case LIMIT_BLOCKS:
+        return (SmResource){
+            .label = PHRASE("block slots"), .total = at->spec->max_blocks_per_sm, .each = 1};
     case LIMIT_REGISTERS:
-        return (SmResource){PHRASE("registers"), at->spec->registers_per_sm,
-                            occupancy->block_registers};
+        return (SmResource){.label = PHRASE("registers"),
+                            .total = at->spec->registers_per_sm,
+                            .each = occupancy->block_registers};
     default:
-        return (SmResource){PHRASE("shared bytes"), at->spec->shared_per_sm,
-                            occupancy->block_shared};
+        return (SmResource){.label = PHRASE("shared bytes"),
+                            .total = at->spec->shared_per_sm,
+                            .each = occupancy->block_shared};
     }
 }
 
@@ -50,13 +56,14 @@ static void draw_resource(const ViewContext *at, Pane pane, OccupancyLimit limit
     pane_text(pane, row, 0, is_limit ? ROLE_FIGURE : ROLE_TEXT, tr(at->phrases, resource.label));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - notes, pane.height);
     for (int i = 0; i < bar.width; i++) {
+        /* The block whose share holds the middle of this column. */
         int64_t block = resource.each
                             ? (int64_t)((i + 0.5) * resource.total / bar.width / resource.each)
                             : INT32_MAX;
         Mark mark = {block < resident ? GLYPH_ACTIVE : GLYPH_RAN, series_role(block)};
-        pane_fill(pane_part(bar, 0, i, 1, bar.height),
-                  block < (is_hidden ? 0 : occupancy->blocks_per_sm) ? mark.style : ROLE_IDLE,
-                  block < (is_hidden ? 0 : occupancy->blocks_per_sm) ? mark.glyph : GLYPH_IDLE);
+        if (is_hidden || block >= occupancy->blocks_per_sm)
+            mark = MARK_IDLE;
+        pane_fill(pane_part(bar, 0, i, 1, bar.height), mark.style, mark.glyph);
     }
     if (notes == NOTE_COLUMNS)
         pane_right(pane, row, pane.width - SHORT_NOTE_COLUMNS, ROLE_FAINT, "%s / %s",

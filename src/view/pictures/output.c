@@ -18,6 +18,7 @@ static void draw_line(Pane row, const char *start, const char *end)
 {
     enum { TAB_COLUMNS = 8 };
     for (int column = 0; start < end && column < row.width;) {
+        /* A program may print a zero byte, which must not end the line. */
         uint32_t character = *start ? utf8_next(&start) : (uint32_t)*start++;
         column = character == '\t' ? ROUND_UP(column + 1, TAB_COLUMNS)
                                    : pane_character(row, 0, column, ROLE_TEXT, character);
@@ -58,7 +59,7 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
     (void)width;
-    return (Heights){2, 5, 17};
+    return (Heights){.least = 2, .good = 5, .most = 17};
 }
 
 const View output_view = {

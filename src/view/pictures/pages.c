@@ -35,6 +35,7 @@ static void offer(const ViewContext *at, Managed *managed, Address address)
     }
 }
 
+/* A script names its buffers. In a program, only those that the kernel can reach are found. */
 static Managed managed_of(const ViewContext *at)
 {
     Managed managed = {0};
@@ -46,6 +47,8 @@ static Managed managed_of(const ViewContext *at)
     return managed;
 }
 
+/* A page on the move already has its new home. Its old place shows an arrow towards the row of
+ * that. */
 static Mark page_mark(const ViewContext *at, Residency residency, int place)
 {
     bool is_moving = residency.arrives > at->now;

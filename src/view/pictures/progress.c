@@ -26,27 +26,33 @@ static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
     double cycles = (double)launch_cycles(at) + 1;
     double sm_cycles = cycles * (at->whole_run ? MAXIMUM(1, at->whole_run->sms_used) : 1);
     int count = 0;
-    gauges[count++] =
-        (Gauge){PHRASE("work done"), work_done(at), at->is_over ? ROLE_DONE : ROLE_ACTIVE};
+    gauges[count++] = (Gauge){.label = PHRASE("work done"),
+                              .share = work_done(at),
+                              .role = at->is_over ? ROLE_DONE : ROLE_ACTIVE};
     /* On the race's common clock: this bar tells the result once both have finished. */
     if (at->is_race)
-        gauges[count++] = (Gauge){PHRASE("time taken"), time_taken(at), ROLE_FIGURE};
+        gauges[count++] =
+            (Gauge){.label = PHRASE("time taken"), .share = time_taken(at), .role = ROLE_FIGURE};
     if (shared_requests(&end))
-        gauges[count++] = (Gauge){
-            PHRASE("banks busy"),
-            (double)shared_wavefronts(&now) * spec->shared.pass_cycles / sm_cycles, ROLE_SERIES_3};
+        gauges[count++] =
+            (Gauge){.label = PHRASE("banks busy"),
+                    .share = (double)shared_wavefronts(&now) * spec->shared.pass_cycles / sm_cycles,
+                    .role = ROLE_SERIES_3};
     if (dram_bytes(&end))
         gauges[count++] =
-            (Gauge){PHRASE("DRAM busy"),
-                    (double)dram_bytes(&now) / spec->dram.bytes_per_cycle / cycles, ROLE_SERIES_1};
+            (Gauge){.label = PHRASE("DRAM busy"),
+                    .share = (double)dram_bytes(&now) / spec->dram.bytes_per_cycle / cycles,
+                    .role = ROLE_SERIES_1};
     if (at->launch)
-        gauges[count++] = (Gauge){PHRASE("issue slots"),
-                                  (double)now.instructions / sm_cycles / spec->schedulers /
-                                      MAXIMUM(1, spec->issue_width),
-                                  ROLE_SERIES_2};
+        gauges[count++] = (Gauge){.label = PHRASE("issue slots"),
+                                  .share = (double)now.instructions / sm_cycles / spec->schedulers /
+                                           MAXIMUM(1, spec->issue_width),
+                                  .role = ROLE_SERIES_2};
     if (end.branches)
-        gauges[count++] =
-            (Gauge){PHRASE("lane use"), active_lanes(&now) / spec->warp_size, ROLE_SERIES_0};
+        gauges[count++] = (Gauge){.label = PHRASE("lane use"),
+                                  .share = active_lanes(&now) / spec->warp_size,
+                                  .role = ROLE_SERIES_0};
+    assert(count <= MAX_GAUGES);
     return count;
 }
 
@@ -80,6 +86,7 @@ static void draw(const Scene *scene, Pane pane)
     const ViewContext *at = context_of(scene);
     ShortString cycles = clock_digits(at, elapsed_cycles(at));
     ShortString headline = stopwatch_text(at);
+    /* The digits get the room that they will need at the end, so that the bars keep their width. */
     ShortString widest = clock_digits(at, axis_last(at) - scene->axis.start);
     int scale = pane.height > 7 && big_width(widest.text, 2) < pane.width / 3 ? 2 : 1;
     int digits = scene->hide_outcome ? 0 : big_width(widest.text, scale) + 3;
@@ -111,7 +118,8 @@ static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
     (void)width;
-    return (Heights){2, 1 + USUAL_GAUGES, 2 * USUAL_GAUGES, USUAL_GAUGES - 1};
+    return (Heights){
+        .least = 2, .good = 1 + USUAL_GAUGES, .most = 2 * USUAL_GAUGES, .step = USUAL_GAUGES - 1};
 }
 
 const View progress_view = {

@@ -48,7 +48,8 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    return (Heights){6, scene->race.label ? 7 : 10, CLAMP(width / 5, 14, 28)};
+    return (Heights){
+        .least = 6, .good = scene->race.label ? 7 : 10, .most = CLAMP(width / 5, 14, 28)};
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

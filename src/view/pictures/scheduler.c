@@ -15,11 +15,10 @@
 #include "view/widgets/viewport.h"
 
 enum {
-
     STATE_COLUMNS = 16,
     MAX_ROWS = 64,
-    MOST_SQUEEZE = 4,
-    TRICKLE_CYCLES = 16
+    MOST_SQUEEZE = 4,   /* With more cycles in a column, single issues can no longer be seen. */
+    TRICKLE_CYCLES = 16 /* Less than one issue in so many cycles is a trickle. */
 };
 
 typedef struct Axis {
@@ -32,8 +31,11 @@ typedef struct Axis {
 static Axis axis_for(const ViewContext *at, int width)
 {
     const Scene *scene = at->scene;
-    Axis axis = {scene->axis.start, MINIMUM(at->now, at->outcome->last_cycle), 1, 1,
-                 MAXIMUM(1, width)};
+    Axis axis = {.first = scene->axis.start,
+                 .last = MINIMUM(at->now, at->outcome->last_cycle),
+                 .cycles = 1,
+                 .pitch = 1,
+                 .steps = MAXIMUM(1, width)};
     Cycle length = MAXIMUM(1, axis_last(at) - axis.first + 1);
     if (!at->is_race && at->record && at->whole_run && at->whole_run->start != NEVER &&
         at->whole_run->end != NEVER) {
@@ -44,12 +46,14 @@ static Axis axis_for(const ViewContext *at, int width)
     /* Late in a long run, the trace holds only the cycles around this one. */
     bool is_whole = at->trace->from <= axis.first;
     axis.first = MAXIMUM(axis.first, at->trace->from);
+    /* An axis that fitted the run would tell how long it takes. */
     if (!scene->hide_outcome && is_whole &&
         (at->is_race || length <= MOST_SQUEEZE * (Cycle)axis.steps)) {
         axis.cycles = DIVIDE_UP(length, axis.steps);
         axis.pitch = (int)CLAMP(axis.steps / length, 1, 4);
         axis.steps /= axis.pitch;
     } else if (axis.last - axis.first >= axis.steps) {
+        /* The page turns by a quarter at a time. Sliding with every cycle would be hard to read. */
         Cycle jump = MAXIMUM(1, axis.steps / 4);
         axis.first += ROUND_UP(axis.last - axis.first - axis.steps + 1, jump);
     }
@@ -160,6 +164,7 @@ static void draw_warps(const ViewContext *at, Pane body, Axis axis, int schedule
     Cycle free_from[MAX_ROWS] = {0};
     int rows = MINIMUM(
         MAX_ROWS, DIVIDE_UP(most_resident_warps(at), scheduler == NONE ? 1 : at->spec->schedulers));
+    assert(rows > 0);
     int height = CLAMP(pane.height / rows, 1, 3), visible = pane.height / height;
     bool follows = at->scene->warp != NONE && at->record && scheduler != NONE;
     int first = first_visible_row(at->scene, follows ? at->record->index / at->spec->schedulers : 0,
@@ -189,6 +194,7 @@ static void draw_warps(const ViewContext *at, Pane body, Axis axis, int schedule
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
+    /* The title depends on the layout, so this only takes its room, and it is drawn last. */
     Pane body = draw_headed(at, pane, "", NULL);
     int warps = most_resident_warps(at);
     draw_footer(at, &body, MINIMUM(6, warps + 2), {MARK_ACTIVE, PHRASE("selected")},
@@ -202,6 +208,7 @@ static void draw(const Scene *scene, Pane pane)
         pane_text(row, 0, 0, ROLE_FAINT, tr(at->phrases, "cycle"));
         draw_axis(at, pane_part(row, 0, warp_label_columns(at), axis.steps * axis.pitch, 1), axis);
     }
+    /* Where not all warps fit, those of one scheduler are shown: they are the ones that compete. */
     int scheduler = warps >= body.height && at->spec->schedulers > 1 && at->record
                         ? (scene->warp == NONE ? 0 : at->record->scheduler)
                         : NONE;

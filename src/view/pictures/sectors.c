@@ -29,13 +29,16 @@ static SectorLayout layout_for(int count, int per_line, int width, int height)
             int across = (width + 1) / (SECTOR_CELLS * cell + 1);
             if (across < MINIMUM(count, per_line) && cell > 1)
                 continue;
+            /* A row holds whole cache lines, so that a coalesced access looks like a full row. */
             across = MAXIMUM(1, across > per_line ? across / per_line * per_line : across);
             int each = MINIMUM(height / DIVIDE_UP(count, across), cell > 2 ? 5 : 4);
             if (each > captions || (cell == 1 && !captions))
-                return (SectorLayout){cell, across, MAXIMUM(1, each - 1 - (each > 2)),
-                                      MAXIMUM(1, each)};
+                return (SectorLayout){.cell_width = cell,
+                                      .across = across,
+                                      .cell_height = MAXIMUM(1, each - 1 - (each > 2)),
+                                      .height = MAXIMUM(1, each)};
         }
-    return (SectorLayout){1, 1, 1, 1};
+    return (SectorLayout){.cell_width = 1, .across = 1, .cell_height = 1, .height = 1};
 }
 
 static bool has_arrived(const ViewContext *at, const SectorRecord *sector)
@@ -88,6 +91,7 @@ static LaneMask lanes_in_range(const ViewContext *at, const AccessRecord *access
     return lanes;
 }
 
+/* The level that a sector is on its way to, or coming back from. */
 static ShortString whereabouts(const ViewContext *at, const SectorRecord *sector, bool is_store)
 {
     if (has_arrived(at, sector))
@@ -158,6 +162,7 @@ static void draw_sector(const ViewContext *at, Pane pane, SectorLayout layout,
 
 static void draw_sectors(const ViewContext *at, Pane pane, const AccessRecord *access)
 {
+    assert(access->sector_count > 0);
     SectorLayout layout =
         layout_for(access->sector_count, MAXIMUM(1, at->spec->line_bytes / at->spec->sector_bytes),
                    pane.width, pane.height);

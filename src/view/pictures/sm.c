@@ -17,6 +17,7 @@ enum { RECENT_ISSUES = 4096, UNIT_COLUMNS = 7, LEAST_BOX = 14, WIDEST_CHIP = 6 }
 static int units_in_use(const ViewContext *at, Unit units[UNIT_COUNT])
 {
     bool is_used[UNIT_COUNT] = {[UNIT_INT] = true, [UNIT_FP32] = true, [UNIT_LOAD_STORE] = true};
+    /* An odd step does not fall in with loops of an even length. */
     for (int i = 0; i < at->trace->issues.count; i += at->trace->issues.count / RECENT_ISSUES | 1)
         is_used[at->trace->issues.items[i].unit] = true;
     int count = 0;
@@ -26,6 +27,7 @@ static int units_in_use(const ViewContext *at, Unit units[UNIT_COUNT])
     return count;
 }
 
+/* The unit as a pipeline: an instruction stands as far along as it is through its latency. */
 static void draw_unit(const ViewContext *at, Pane row, int scheduler, Unit unit)
 {
     Pane pipe = pane_part(row, 0, MINIMUM(UNIT_COLUMNS - 2, row.width), row.width, 1);
@@ -121,7 +123,9 @@ static Heights measure(const Scene *scene, int width)
     (void)width;
     Unit units[UNIT_COUNT];
     int count = units_in_use(context_of(scene), units), frame = 4 + (scene->race.label != NULL);
-    return (Heights){6, frame + count + (scene->race.label ? 0 : 2), frame + 2 * count + 4};
+    return (Heights){.least = 6,
+                     .good = frame + count + (scene->race.label ? 0 : 2),
+                     .most = frame + 2 * count + 4};
 }
 
 const View sm_view = {

@@ -39,6 +39,7 @@ static int loading_line(const ViewContext *at)
     return 0;
 }
 
+/* Not a header of ours, in which a student should never find the pointer. */
 static bool is_own_source(const ViewContext *at, const Source *source)
 {
     array_each (own, &at->program->sources)
@@ -70,12 +71,15 @@ static Excerpt excerpt_of(const ViewContext *at, const Launch *launch)
     if (!excerpt.source || !launch)
         return excerpt;
     if (!at->script || at->scene->source.show_whole)
-        return (Excerpt){excerpt.source, 1, source_line_count(excerpt.source)};
+        return (Excerpt){
+            .source = excerpt.source, .first = 1, .last = source_line_count(excerpt.source)};
     for (int pc = launch->kernel->first_pc; pc < launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
         Span span = instruction->op == OP_CALL && instruction->target != NONE
                         ? at->program->functions.items[instruction->target].span
                         : instruction->span;
+        /* A function above the kernel is shown from the line before its code, which holds its
+         * name. */
         if (span.source == excerpt.source && span.line > 0) {
             excerpt.first = MINIMUM(
                 excerpt.first, MAXIMUM(1, span.line - (span.line < launch->kernel->span.line)));
@@ -103,69 +107,71 @@ static Heights measure(const Scene *scene, int width)
     lines = MAXIMUM(1, launches ? lines : excerpt.last);
     /* Code that is the student's own task never shrinks to a glimpse. */
     int good = 1 + MINIMUM(lines, GOOD_LINES + scene->source.show_whole);
-    return (Heights){scene->source.show_whole ? good : 2, good, 1 + lines};
+    return (Heights){.least = scene->source.show_whole ? good : 2, .good = good, .most = 1 + lines};
 }
 
 typedef struct LineNote {
-    ShortString words;
-    double excess; /* Over the ideal: 1 is perfect. */
+    ShortString label;
+    /* Over the ideal: 1 is perfect. The note with the most is shown. One that has no ideal is
+     * ranked by a fixed value: under 1 if it only informs, and over 1 if it warns. */
+    double excess;
 } LineNote;
 
-static void offer_cost(LineNote *cost, ShortString text, double excess)
+static void offer_note(LineNote *note, ShortString text, double excess)
 {
-    if (excess > cost->excess)
-        *cost = (LineNote){text, excess};
+    if (excess > note->excess)
+        *note = (LineNote){.label = text, .excess = excess};
 }
 
-static void offer_passes(const ViewContext *at, LineNote *cost, int64_t requests, int64_t passes,
+static void offer_passes(const ViewContext *at, LineNote *note, int64_t requests, int64_t passes,
                          int64_t ideal)
 {
     if (requests > 0)
-        offer_cost(cost, passes_text(at, (double)passes / requests, (double)ideal / requests),
+        offer_note(note, passes_text(at, (double)passes / requests, (double)ideal / requests),
                    (double)passes / ideal);
 }
 
-static void offer_sectors(const ViewContext *at, LineNote *cost, int64_t requests, int64_t sectors,
+static void offer_sectors(const ViewContext *at, LineNote *note, int64_t requests, int64_t sectors,
                           int64_t ideal)
 {
     if (requests > 0 && ideal > 0)
-        offer_cost(cost, sectors_text(at, (double)sectors / requests, (double)ideal / requests),
+        offer_note(note, sectors_text(at, (double)sectors / requests, (double)ideal / requests),
                    (double)sectors / ideal);
 }
 
 /* The line's worst figure, for each request. */
-static LineNote line_cost(const ViewContext *at, const Source *source, int line)
+static LineNote line_note(const ViewContext *at, const Source *source, int line)
 {
-    LineNote cost = {0};
+    LineNote note = {0};
     if (!at->run || at->scene->hide_outcome || at->scene->audience.is_introductory)
-        return cost;
+        return note;
     Counters sum = run_line_counters(at->run, at->program, source, line);
     int64_t requests = shared_requests(&sum);
     int64_t passes = shared_wavefronts(&sum);
     int64_t ideal = MAXIMUM(1, ideal_shared_wavefronts(&sum));
     if (sum.instructions)
-        offer_cost(&cost, issued_text(at, sum.instructions), 0.5);
+        offer_note(&note, issued_text(at, sum.instructions), 0.5);
     /* Local memory and textures have no ideal to compare with. */
     int64_t sectors = local_sectors(&sum) + sum.texture_sectors;
     if (sectors)
-        offer_cost(
-            &cost,
+        offer_note(
+            &note,
             short_format(tr_count(at->phrases, sectors, "%s sector in all", "%s sectors in all"),
                          format_count(sectors).text),
             0.75);
-    offer_passes(at, &cost, requests, passes, ideal);
-    offer_passes(at, &cost, sum.constant_requests, sum.constant_passes, sum.constant_requests);
-    offer_sectors(at, &cost, sum.global_load_requests, sum.global_load_sectors,
+    offer_passes(at, &note, requests, passes, ideal);
+    offer_passes(at, &note, sum.constant_requests, sum.constant_passes, sum.constant_requests);
+    offer_sectors(at, &note, sum.global_load_requests, sum.global_load_sectors,
                   sum.global_load_ideal_sectors);
-    offer_sectors(at, &cost, sum.global_store_requests, sum.global_store_sectors,
+    offer_sectors(at, &note, sum.global_store_requests, sum.global_store_sectors,
                   sum.global_store_ideal_sectors);
     if (sum.divergent_branches)
-        offer_cost(
-            &cost,
+        offer_note(
+            &note,
             short_format(tr_count(at->phrases, sum.divergent_branches, "%s split", "%s splits"),
                          format_count(sum.divergent_branches).text),
             1.5);
-    return cost;
+    return note;
 }
 
 /* What the optimiser put in the place of the line's branch; NULL if it did not touch one. */
@@ -195,21 +201,21 @@ static ShortString first_clause(ShortString text)
 /* The code comes first: only a warning may cover its end, and only in a wide pane. */
 static void draw_notes(const ViewContext *at, Pane row, int used, const Source *source, int line)
 {
-    LineNote cost = line_cost(at, source, line);
-    Role role = cost.excess > 1 ? ROLE_WARNING : cost.excess == 1 ? ROLE_GOOD : ROLE_FAINT;
+    LineNote note = line_note(at, source, line);
+    Role role = note.excess > 1 ? ROLE_WARNING : note.excess == 1 ? ROLE_GOOD : ROLE_FAINT;
     const char *replaced = branch_replacement(at, source, line);
     int end = row.width;
-    if (replaced && cost.excess < 1) {
-        cost.words = short_format(GLYPH_MARK " %s", replaced);
+    if (replaced && note.excess < 1) {
+        note.label = short_format(GLYPH_MARK " %s", replaced);
         role = ROLE_GOOD;
     }
-    if (used + 2 + utf8_width(cost.words.text) > end)
-        cost.words = first_clause(cost.words);
-    if (used + 1 + utf8_width(cost.words.text) <= end)
-        end = pane_right(row, 0, end, role, "%s", cost.words.text);
-    else if (cost.excess > 1 && end >= 3 * utf8_width(cost.words.text))
-        end = pane_right(row, 0, end, role, GLYPH_MORE " %s", cost.words.text);
-    if (replaced && cost.excess >= 1 && used + 6 + utf8_width(replaced) <= end)
+    if (used + 2 + utf8_width(note.label.text) > end)
+        note.label = first_clause(note.label);
+    if (used + 1 + utf8_width(note.label.text) <= end)
+        end = pane_right(row, 0, end, role, "%s", note.label.text);
+    else if (note.excess > 1 && end >= 3 * utf8_width(note.label.text))
+        end = pane_right(row, 0, end, role, GLYPH_MORE " %s", note.label.text);
+    if (replaced && note.excess >= 1 && used + 6 + utf8_width(replaced) <= end)
         pane_right(row, 0, end - 2, ROLE_GOOD, GLYPH_MARK " %s", replaced);
 }
 
@@ -285,7 +291,7 @@ static int resting_line(const ViewContext *at)
         double excess =
             at->is_race && at->run
                 ? (double)run_line_counters(at->run, at->program, kernel.source, line).instructions
-                : line_cost(at, kernel.source, line).excess;
+                : line_note(at, kernel.source, line).excess;
         worst = excess > most ? line : worst;
         most = MAXIMUM(most, excess);
     }
@@ -346,10 +352,12 @@ static void draw(const Scene *scene, Pane pane)
     }
     Span current = current_span(at);
     if (current.source && current.source != excerpt.source)
-        excerpt = (Excerpt){current.source, 1, source_line_count(current.source)};
+        excerpt = (Excerpt){
+            .source = current.source, .first = 1, .last = source_line_count(current.source)};
     if (current.source)
-        excerpt = (Excerpt){current.source, MINIMUM(excerpt.first, MAXIMUM(1, current.line)),
-                            MAXIMUM(excerpt.last, current.line)};
+        excerpt = (Excerpt){.source = current.source,
+                            .first = MINIMUM(excerpt.first, MAXIMUM(1, current.line)),
+                            .last = MAXIMUM(excerpt.last, current.line)};
     draw_heading(at, pane, excerpt.source);
     take_top(&pane, 1);
 
@@ -357,8 +365,13 @@ static void draw(const Scene *scene, Pane pane)
     if (scene->source.show_instructions && at->launch) {
         int width = CLAMP(pane.width * 9 / 20, 0, 64);
         pane.width -= width;
-        draw_instructions(
-            at, (Pane){pane.canvas, pane.top, pane.left + pane.width, width, pane.height}, focus);
+        draw_instructions(at,
+                          (Pane){.canvas = pane.canvas,
+                                 .top = pane.top,
+                                 .left = pane.left + pane.width,
+                                 .width = width,
+                                 .height = pane.height},
+                          focus);
     }
     /* On a wide screen, costs stay near enough to their lines for the eye to connect them. */
     pane.width = MINIMUM(pane.width, MAXIMUM(100, GUTTER + excerpt_width(excerpt) + 32));

@@ -28,6 +28,8 @@ static int compare_edges(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A sweep line: the starts and ends of all phases in order of time, with a count of those that are
+ * open. Between two such edges nothing changes. */
 static TimeBreakdown spending_until(const ViewContext *at, Cycle last)
 {
     Cycle first = at->scene->axis.start;
@@ -36,11 +38,15 @@ static TimeBreakdown spending_until(const ViewContext *at, Cycle last)
     array_each (activity, &at->outcome->activities) {
         PhaseSpans spans = phase_spans(at->machine, activity);
         for (const PhaseSpan *part = spans.items; part < spans.items + spans.count; part++) {
-            array_push(&edges, (Edge){CLAMP(part->from, first, last), part->phase, 1});
-            array_push(&edges, (Edge){CLAMP(part->to, first, last), part->phase, -1});
+            array_push(
+                &edges,
+                (Edge){.cycle = CLAMP(part->from, first, last), .phase = part->phase, .change = 1});
+            array_push(
+                &edges,
+                (Edge){.cycle = CLAMP(part->to, first, last), .phase = part->phase, .change = -1});
         }
     }
-    array_push(&edges, (Edge){last});
+    array_push(&edges, (Edge){.cycle = last});
     qsort(edges.items, (size_t)edges.count, sizeof(Edge), compare_edges);
     TimeBreakdown spending = {0};
     int open[PHASE_COUNT] = {0};
@@ -52,6 +58,7 @@ static TimeBreakdown spending_until(const ViewContext *at, Cycle last)
         open[edge->phase] += edge->change;
         first = edge->cycle;
     }
+    assert(first == last);
     array_free(&edges);
     return spending;
 }
@@ -110,7 +117,8 @@ static Heights measure(const Scene *scene, int width)
     const ViewContext *at = context_of(scene);
     TimeBreakdown whole = spending_until(at, at->outcome->last_cycle);
     int rows = rows_of(&whole);
-    return (Heights){1 + rows, 1 + rows, 1 + MOST_ROWS * rows, rows};
+    return (Heights){
+        .least = 1 + rows, .good = 1 + rows, .most = 1 + MOST_ROWS * rows, .step = rows};
 }
 
 const View spending_view = {

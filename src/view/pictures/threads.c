@@ -21,7 +21,7 @@ typedef struct BlockShape {
 static BlockShape shape_of(const ViewContext *at)
 {
     Dim3 block = at->launch ? at->launch->block : (Dim3){1, 1, 1};
-    BlockShape shape = {(int)dim3_volume(block), .is_flat = block.y * block.z == 1};
+    BlockShape shape = {.threads = (int)dim3_volume(block), .is_flat = block.y * block.z == 1};
     shape.across = shape.is_flat ? at->spec->warp_size : (int)block.x;
     shape.rows = DIVIDE_UP(ROUND_UP(shape.threads, at->spec->warp_size), shape.across);
     return shape;
@@ -67,6 +67,7 @@ static void draw_thread(const ViewContext *at, Pane cell, BlockShape shape, int 
                                                            : (Target){TARGET_WARP, warp});
 }
 
+/* How the selected thread comes by its warp and lane, step by step. */
 static void draw_thread_path(const ViewContext *at, Pane row, BlockShape shape)
 {
     int thread = chosen_thread(at), size = at->spec->warp_size, count = 0;
@@ -97,7 +98,8 @@ static void draw_block(const ViewContext *at, Pane body, BlockShape shape)
     int pitch = CLAMP((body.width - LABEL_COLUMNS + 1) / shape.across, 1, MAX_PITCH);
     Pane ruler = take_top(&body, body.height > 2);
     pane_text(ruler, 0, 0, ROLE_FAINT, shape.is_flat ? tr(at->phrases, "lane") : "x");
-    for (int x = 0; x<shape.across; x += pitch> 2 ? 1 : 8 / pitch)
+    int step = pitch > 2 ? 1 : 8 / pitch;
+    for (int x = 0; x < shape.across; x += step)
         pane_format(ruler, 0, LABEL_COLUMNS + x * pitch + (pitch - 1) / 2 - (pitch > 2 && x > 9),
                     ROLE_FAINT, "%d", x);
     int height = CLAMP(body.height / shape.rows, 1, MAXIMUM(2, pitch / 2 + 1));

@@ -11,10 +11,10 @@
 
 enum { MAX_ARC_ROWS = 16, WIDEST_PITCH = 80 };
 
-typedef struct LinkLoad {
+typedef struct LinkRates {
     double forward, backward; /* In GB/s. */
     bool is_used;             /* At any time in the run. */
-} LinkLoad;
+} LinkRates;
 
 /* An NVLink between two GPUs, drawn so many rows below them. */
 typedef struct Arc {
@@ -29,8 +29,9 @@ typedef struct Mesh {
 typedef struct Diagram {
     const ViewContext *at;
     Pane pane;
-    int pitch, tick;
-    LinkLoad loads[NODE_COUNT][NODE_COUNT];
+    int pitch; /* Columns from one GPU to the next. */
+    int tick;  /* Counts up with the clock, and moves the packets. */
+    LinkRates loads[NODE_COUNT][NODE_COUNT];
 } Diagram;
 
 static void measure_loads(Diagram *diagram)
@@ -49,13 +50,13 @@ static void measure_loads(Diagram *diagram)
     }
 }
 
-static bool is_loaded(LinkLoad load)
+static bool is_loaded(LinkRates load)
 {
     return load.forward > 0 || load.backward > 0;
 }
 
 /* A link's limit is for each direction, so the two are not added up. */
-static double rate_of(LinkLoad load)
+static double rate_of(LinkRates load)
 {
     return MAXIMUM(load.forward, load.backward);
 }
@@ -81,7 +82,7 @@ static void draw_node(const Diagram *diagram, Pane pane, int node, const char *n
 /* `upper` and `lower` are the nodes at its ends. */
 static void draw_drop(const Diagram *diagram, int row, int height, int column, int upper, int lower)
 {
-    LinkLoad load = diagram->loads[upper][lower];
+    LinkRates load = diagram->loads[upper][lower];
     Link link = machine_link(diagram->at->machine, upper, lower);
     for (int i = 0; i < height; i++) {
         bool goes_down = load.forward > 0 && (height == 1 || (i + 2 - diagram->tick % 2) % 2 == 0);
@@ -124,9 +125,11 @@ static int draw_pcie(const Diagram *diagram, int drop)
     return row + drop;
 }
 
+/* A longer link leaves its GPU further from the neighbour, so that the arcs nest and do not
+ * cross. */
 static void draw_arc(const Diagram *diagram, int top, int row, int a, int b)
 {
-    LinkLoad load = diagram->loads[a][b];
+    LinkRates load = diagram->loads[a][b];
     int spread = diagram->pitch > 12 ? 2 : 1, reach = CLAMP(diagram->pitch / 2 - 2, 0, 7);
     int left = centre_of(diagram, a) + MAXIMUM(0, reach - (b - a - 1) * spread),
         right = centre_of(diagram, b) - MAXIMUM(1, reach - (b - a - 1) * spread);
@@ -150,6 +153,7 @@ static void draw_arc(const Diagram *diagram, int top, int row, int a, int b)
 /* Gives the link the first free row from its length on, if there is one. */
 static void place_arc(Mesh *mesh, int a, int b, int rows)
 {
+    assert(a < b && rows <= MAX_ARC_ROWS);
     unsigned taken = 0;
     for (const Arc *arc = mesh->arcs; arc < mesh->arcs + mesh->count; arc++)
         if (arc->a < b && a < arc->b)
@@ -158,7 +162,7 @@ static void place_arc(Mesh *mesh, int a, int b, int rows)
     while (row >= 0 && (taken >> row & 1))
         row++;
     if (row >= 0 && row < rows) {
-        mesh->arcs[mesh->count++] = (Arc){a, b, row};
+        mesh->arcs[mesh->count++] = (Arc){.a = a, .b = b, .row = row};
         mesh->rows = MAXIMUM(mesh->rows, row + 1);
     }
 }
@@ -234,8 +238,10 @@ static void draw(const Scene *scene, Pane pane)
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
     draw_link_legend(at, &body, body.height > nodes + drops);
-    Diagram diagram = {at, body, CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
-                       (int)(time_taken(at) * TIMELINE_STEPS)};
+    Diagram diagram = {.at = at,
+                       .pane = body,
+                       .pitch = CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),
+                       .tick = (int)(time_taken(at) * TIMELINE_STEPS)};
     measure_loads(&diagram);
     Mesh mesh = plan_mesh(&diagram, MAX_ARC_ROWS);
     /* A mesh takes the place of the lowest run of wire, and has its rows before the rest grow. */

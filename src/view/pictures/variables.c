@@ -31,6 +31,7 @@ static bool is_uniform(const ViewContext *at, const Variable *variable, ShortStr
     return is_same || !*value->text;
 }
 
+/* Without a variable, it draws the lanes' numbers. */
 static void draw_lanes(const ViewContext *at, Pane row, const Variable *variable, int first,
                        int cell)
 {
@@ -61,6 +62,7 @@ static bool speaks_of_threads(const ViewContext *at)
 
 static void draw_table(const ViewContext *at, Pane body, const VariableList *rows)
 {
+    assert(rows->count <= MAX_VARIABLES);
     ShortString values[MAX_VARIABLES];
     bool uniform[MAX_VARIABLES];
     int first_row = first_visible_row(at->scene, 0, body.height - 1, rows->count);
@@ -133,7 +135,7 @@ static Heights measure(const Scene *scene, int width)
     Scene start = scene_at_start(scene);
     const ViewContext *at = context_of(&start);
     int count = MAXIMUM(1, variables_of(at, at->launch ? at->launch->kernel : NULL).count);
-    return (Heights){3, 2 + MINIMUM(count, 4), 2 + count};
+    return (Heights){.least = 3, .good = 2 + MINIMUM(count, 4), .most = 2 + count};
 }
 
 const View variables_view = {

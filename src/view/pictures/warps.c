@@ -38,6 +38,8 @@ static void draw_warp(const ViewContext *at, Pane pane, int warp)
     const IssueRecord *issue = latest_issue(at, warp);
     bool has_ended = at->now >= record->end || at->is_over,
          is_issuing = issue && issue->cycle == at->now && !has_ended;
+    /* The mask grows only with columns that the code can spare, but has one for each lane if at all
+     * possible. */
     int pitch =
         lane_pitch(at, MAXIMUM(pane.width - 62, MINIMUM(pane.width - 24, at->spec->warp_size)));
     int count = MINIMUM(pane.width, 80 + lanes_width(at, pitch)),

@@ -17,6 +17,7 @@ int access_count_at(const Trace *trace, Cycle cycle)
     return low;
 }
 
+/* An access in which no lane took part has no passes and no sectors, and nothing to show. */
 bool access_is_of(const AccessRecord *access, AccessFamily family)
 {
     switch (family) {
@@ -101,6 +102,7 @@ static bool is_costlier(const ViewContext *at, const AccessRecord *access,
     return !access_writes(at, access) && access_writes(at, other);
 }
 
+/* Earlier launches, and what came before the zero, belong to another part of the story. */
 static bool is_candidate(const ViewContext *at, const AccessRecord *access, AccessFamily family,
                          int line)
 {
@@ -139,6 +141,7 @@ const AccessRecord *shown_access(const ViewContext *at, AccessFamily family)
             served = access;
     }
     bool is_resting = at->is_over || !at->record || at->now > at->record->end;
+    /* Racers are compared by their worst cases, since their latest accesses need not correspond. */
     return served ? served : is_resting || at->is_race ? costliest : latest;
 }
 

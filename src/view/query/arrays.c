@@ -6,6 +6,7 @@
 #include "view/query/values.h"
 #include "view/query/warps.h"
 
+/* Two parameters may point to one array, which is then listed once. */
 static void add_array(Arrays *arrays, const char *name, Address address, const DataType *type,
                       uint64_t bytes)
 {
@@ -17,13 +18,13 @@ static void add_array(Arrays *arrays, const char *name, Address address, const D
         return;
     bool has_rows = type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY;
     arrays->items[arrays->count++] =
-        (Array){name ? name : "",
-                address,
-                *type,
-                (int)scalar->size,
-                (int64_t)(bytes / scalar->size),
-                has_rows ? (int64_t)(type->element->size / scalar->size) : 0,
-                address / WINDOW_BYTES == WINDOW_SHARED / WINDOW_BYTES};
+        (Array){.name = name ? name : "",
+                .address = address,
+                .type = *type,
+                .cell_bytes = (int)scalar->size,
+                .cells = (int64_t)(bytes / scalar->size),
+                .columns = has_rows ? (int64_t)(type->element->size / scalar->size) : 0,
+                .is_shared = address / WINDOW_BYTES == WINDOW_SHARED / WINDOW_BYTES};
 }
 
 static void add_pointed_to(const ViewContext *at, Arrays *arrays, const char *name,
@@ -31,7 +32,7 @@ static void add_pointed_to(const ViewContext *at, Arrays *arrays, const char *na
 {
     const Allocation *allocation = memory_find(system_memory(at->system), address);
     if (allocation && element)
-        add_array(arrays, name, address, &(DataType){DATA_ARRAY, .element = element},
+        add_array(arrays, name, address, &(DataType){.kind = DATA_ARRAY, .element = element},
                   allocation->address + allocation->size - address);
 }
 
@@ -51,6 +52,8 @@ static void add_texture(const ViewContext *at, Arrays *arrays, const Parameter *
     array->columns = (int64_t)texture->pitch / array->cell_bytes;
 }
 
+/* Shared arrays are listed with the kernel. Global and constant ones are found through the accesses
+ * that name them. */
 static void add_symbols(const ViewContext *at, Arrays *arrays)
 {
     const Function *kernel = at->launch->kernel;
@@ -114,6 +117,8 @@ int64_t array_cell(const ViewContext *at, const Array *array, const AccessRecord
     return cell < (uint64_t)array->cells ? (int64_t)cell : NONE;
 }
 
+/* A quick test by the first and the last lane, which spares a look at every lane of every access.
+ * Shared addresses repeat in each block, so only the followed block counts. */
 static bool may_touch(const ViewContext *at, const Array *array, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
@@ -125,6 +130,8 @@ static bool may_touch(const ViewContext *at, const Array *array, const AccessRec
                 NONE);
 }
 
+/* An access stays marked after it is done, for as long as its warp runs straight on in the same
+ * line. Otherwise a fast one would be gone before anyone had seen it. */
 static bool is_current(const ViewContext *at, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
@@ -142,6 +149,7 @@ static bool is_current(const ViewContext *at, const AccessRecord *access)
 void array_touches(const ViewContext *at, const Array *array, int64_t first, int count,
                    CellAccess *touches)
 {
+    assert(count > 0 && array->cell_bytes > 0);
     memset(touches, 0, (size_t)count * sizeof *touches);
     int issued = access_count_at(at->trace, at->revealed);
     for (int i = MAXIMUM(0, issued - RECENT_ACCESSES); i < issued; i++) {
@@ -158,9 +166,12 @@ void array_touches(const ViewContext *at, const Array *array, int64_t first, int
                 CellAccess *touch = &touches[cell + part - first];
                 LaneMask own =
                     current && access_issue(at, access)->warp == at->warp ? (LaneMask)1 << lane : 0;
-                *touch = (CellAccess){writes ? USE_WRITE : USE_READ, current,
-                                      touch->was_written || writes, touch->lanes | own,
-                                      part ? touch->value : access_lanes(at, access)[lane].value};
+                *touch = (CellAccess){.use = writes ? USE_WRITE : USE_READ,
+                                      .is_current = current,
+                                      .was_written = touch->was_written || writes,
+                                      .lanes = touch->lanes | own,
+                                      .value = part ? touch->value
+                                                    : access_lanes(at, access)[lane].value};
             }
         }
     }
@@ -196,6 +207,7 @@ bool array_value(const ViewContext *at, const Array *array, int64_t cell, const 
             return false;
     } else if (warp && inside + size <= (uint64_t)warp->block->shared_bytes) {
         memcpy(&bytes, warp->block->shared + inside, size);
+        /* Shared memory starts with no defined value, so an untouched zero is not shown as one. */
         if (!bytes && !touch->use)
             return false;
     } else if (touch->use) {

@@ -15,6 +15,8 @@ Cycle next_issue(const Scene *scene, Cycle cycle)
     int issue = trace_issue_at(trace, NONE, cycle) + 1;
     if (issue < trace->issues.count)
         return trace->issues.items[issue].cycle;
+    /* The trace of a long run is a window. Stepping to its end makes the history record the next
+     * one. */
     bool goes_on =
         cycle < trace->until && trace->until < history_outcome(scene->history)->last_cycle;
     return goes_on ? trace->until : NEVER;

@@ -1,6 +1,8 @@
 /* Looks up what a scene refers to. */
 #include "view/query/context.h"
 
+/* The followed warp's launch. Without a warp, it is the latest launch to have started, or else the
+ * first to come. */
 static const Run *followed_run(const ViewContext *at)
 {
     const Run *found = NULL;
@@ -17,6 +19,7 @@ static const Run *followed_run(const ViewContext *at)
 
 const ViewContext *context_fill(ViewContext *at, const Scene *scene)
 {
+    assert(scene->history);
     at->scene = scene;
     at->phrases = scene->phrases;
     at->system = history_system(scene->history);
@@ -41,6 +44,7 @@ const ViewContext *context_fill(ViewContext *at, const Scene *scene)
 
 const Instruction *instruction_at(const ViewContext *at, int pc)
 {
+    assert(pc >= 0 && pc < at->program->code.count);
     return &at->program->code.items[pc];
 }
 

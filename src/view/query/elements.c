@@ -28,6 +28,8 @@ const DataType *type_part(const DataType *type, uint64_t offset, uint64_t least_
     return NULL;
 }
 
+/* The compiler often knows which variable an access names. Otherwise the address tells, and a
+ * dynamic shared array, which has no size, takes all that lies after its start. */
 static const Symbol *symbol_holding(const ViewContext *at, const Site *site, Address address)
 {
     if (site && site->symbol != NONE)
@@ -64,6 +66,8 @@ static bool name_local(const ViewContext *at, const AccessRecord *access, Addres
         return false;
     array_each (variable, &at->program->variables)
         array_each (place, &variable->placements) {
+            /* An address before the variable wraps round to a huge offset, so one comparison tests
+             * both ends. */
             uint64_t inside = address % WINDOW_BYTES - place->where.bits;
             if (place->where.kind != OPERAND_FRAME || pc < place->first_pc || pc >= place->end_pc ||
                 inside >= (uint64_t)place->size)
@@ -121,7 +125,7 @@ static void name_by_site(const ViewContext *at, const AccessRecord *access, Addr
         text_append(name, symbol->name);
         type_part(symbol->type, address - symbol->address, access->bytes, name);
     } else if (allocation && site && site->accessed) {
-        DataType array = {DATA_ARRAY, .element = element_type(at, site, allocation)};
+        DataType array = {.kind = DATA_ARRAY, .element = element_type(at, site, allocation)};
         text_append(name, site->base && *site->base ? site->base
                           : allocation->name        ? allocation->name
                                                     : "");

@@ -5,11 +5,12 @@ Excerpt kernel_excerpt(const ViewContext *at)
 {
     const Function *kernel = at->launch ? at->launch->kernel : NULL;
     if (kernel && kernel->span.source)
-        return (Excerpt){kernel->span.source, kernel->span.line,
-                         MAXIMUM(kernel->last_line, kernel->span.line)};
+        return (Excerpt){.source = kernel->span.source,
+                         .first = kernel->span.line,
+                         .last = MAXIMUM(kernel->last_line, kernel->span.line)};
     const Source *source =
         at->program && at->program->sources.count ? at->program->sources.items[0] : NULL;
-    return (Excerpt){source, 1, source ? source_line_count(source) : 0};
+    return (Excerpt){.source = source, .first = 1, .last = source ? source_line_count(source) : 0};
 }
 
 int excerpt_width(Excerpt excerpt)

@@ -74,6 +74,7 @@ LastValues *last_values_take(const Scene *scene)
     Scene then = *scene;
     then.warp = scene_warp(scene);
     then.cycle = last_values_cycle(scene);
+    assert(then.cycle != NEVER);
     const ViewContext *at = context_of(&then);
     VariableList variables = variables_of(at, function_of_warp(at));
     int lanes = at->spec->warp_size;

@@ -3,8 +3,10 @@
 
 static void add(PhaseSpans *spans, ActivityPhase phase, Cycle from, Cycle to)
 {
-    if (from < to)
-        spans->items[spans->count++] = (PhaseSpan){phase, from, to};
+    if (from >= to)
+        return;
+    assert(spans->count < MAX_PHASE_SPANS);
+    spans->items[spans->count++] = (PhaseSpan){.phase = phase, .from = from, .to = to};
 }
 
 /* Returns the cycle in which the command leaves the host. */
@@ -29,6 +31,7 @@ PhaseSpans phase_spans(const Machine *machine, const Activity *activity)
 {
     PhaseSpans spans = {0};
     if (activity->kind == ACTIVITY_FAILURE) {
+        /* A failed call takes no time. It gets one cycle, so that it can be drawn. */
         add(&spans, PHASE_FAILURE, activity->called - 1, activity->called);
         return spans;
     }

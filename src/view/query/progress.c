@@ -39,6 +39,7 @@ double work_done(const ViewContext *at)
     int total = issues_between(at->trace, first, last);
     if (total == 0 || at->trace->from > first || at->trace->until <= last)
         return (double)elapsed_cycles(at) / (double)MAXIMUM(1, last - first);
+    /* The last instruction may issue long before its stores arrive, and 100% should mean over. */
     return MINIMUM(0.99, (double)issues_between(at->trace, first, at->now) / total);
 }
 

@@ -14,8 +14,10 @@ enum { MOST_PARTS = 8 };
 uint64_t scalar_bits(ValueType type, const void *bytes)
 {
     uint64_t bits = 0;
+    assert(value_bytes(type) <= (int)sizeof bits);
     memcpy(&bits, bytes, (size_t)value_bytes(type));
     if (type == VALUE_S8 || type == VALUE_S16) {
+        /* Sign extension without a shift of a negative number. */
         uint32_t sign = type == VALUE_S8 ? 0x80 : 0x8000;
         return ((uint32_t)bits ^ sign) - sign;
     }
@@ -56,6 +58,7 @@ static bool read_memory(const LaneReader *reader, Address address, ValueType typ
 
 bool lane_read_scalar(const LaneReader *reader, ValuePlace place, uint64_t *bits)
 {
+    assert(reader->pc != NONE);
     const Executor *executor = system_executor(reader->at->system, reader->at->trace->device);
     ValueType type = place.type->value;
     if (!place.variable)
@@ -65,6 +68,8 @@ bool lane_read_scalar(const LaneReader *reader, ValuePlace place, uint64_t *bits
         if (reader->pc < placement->first_pc || reader->pc >= placement->end_pc ||
             inside >= (uint64_t)placement->size)
             continue;
+        /* A variable in the frame or in a symbol lives in memory, and its placement gives the
+         * address. For a pointer, a symbol is the value itself. */
         bool is_address =
             placement->where.kind == OPERAND_FRAME ||
             (placement->where.kind == OPERAND_SYMBOL && place.type->kind != DATA_POINTER);
@@ -135,7 +140,9 @@ bool variable_text(const ViewContext *at, const Variable *variable, int lane, in
     Text text = {0};
     bool is_known =
         reader.pc != NONE &&
-        lane_write_value(&reader, (ValuePlace){variable, 0, variable->type}, width, &text);
+        lane_write_value(&reader,
+                         (ValuePlace){.variable = variable, .offset = 0, .type = variable->type},
+                         width, &text);
     bool is_awaited = is_known && cycles_until_loaded(at, variable, lane) > 0;
     *out = short_format("%s", is_awaited ? GLYPH_REQUEST : text_string(&text));
     text_free(&text);

@@ -11,7 +11,7 @@ enum { ISSUES_LOOKED_AT = 1500, MAX_OPEN_SPLITS = 64 };
 typedef struct VisitBuilder {
     const ViewContext *at;
     LineVisits visits;
-    int stretch; /* The first visit since the lanes changed or a branch was taken. */
+    int run_start; /* The first visit since the lanes changed or a branch was taken. */
     struct {
         LaneMask lanes;
         int pc;
@@ -19,6 +19,8 @@ typedef struct VisitBuilder {
     int depth;
 } VisitBuilder;
 
+/* A split is over once all of its lanes that are still alive run together again: they have
+ * reconverged. Returns how many end at this issue. */
 static int close_splits(VisitBuilder *builder, const IssueRecord *issue)
 {
     int joins = 0;
@@ -46,13 +48,13 @@ static bool open_split(VisitBuilder *builder, const IssueRecord *issue)
 static int place_visit(VisitBuilder *builder, LineVisit visit)
 {
     __typeof__(builder->visits.list) *list = &builder->visits.list;
-    for (int i = builder->stretch; i < list->count; i++)
+    for (int i = builder->run_start; i < list->count; i++)
         if (list->items[i].line == visit.line && list->items[i].source == visit.source &&
             list->items[i].lanes == visit.lanes)
             return i;
     int place = list->count;
     array_push(list, visit);
-    while (builder->at->program->is_optimised && place > builder->stretch &&
+    while (builder->at->program->is_optimised && place > builder->run_start &&
            !list->items[place - 1].joins && list->items[place - 1].line > visit.line) {
         list->items[place] = list->items[place - 1];
         list->items[--place] = visit;
@@ -69,17 +71,22 @@ static void fold_issue(VisitBuilder *builder, const IssueRecord *issue, const Is
     LaneMask lanes = working_lanes(builder->at, issue);
     /* A loop's step and its test are one visit, though a jump lies between them. */
     if (!is_same_path || issue->pc != previous->pc + 1)
-        builder->stretch =
+        builder->run_start =
             visits->list.count - (is_same_path &&
                                   line_at(builder->at, previous->pc) == instruction->span.line &&
                                   visits->current == visits->list.count - 1);
+    /* Jumps and instructions that no lane executes are the compiler's doing, and count towards the
+     * current visit. */
     if (visits->current == NONE || !is_same_path ||
         (!is_plain_jump && instruction->span.source && lanes)) {
         int depth = builder->depth, joins = close_splits(builder, issue);
-        visits->current =
-            place_visit(builder, (LineVisit){instruction->span.source, instruction->span.line,
-                                             lanes, .depth = depth, .joins = joins});
+        visits->current = place_visit(builder, (LineVisit){.source = instruction->span.source,
+                                                           .line = instruction->span.line,
+                                                           .lanes = lanes,
+                                                           .depth = depth,
+                                                           .joins = joins});
     }
+    assert(visits->current != NONE);
     visits->list.items[visits->current].instructions++;
     if (open_split(builder, issue))
         visits->list.items[visits->current].splits = true;
@@ -89,10 +96,14 @@ static void add_lines(LineVisits *visits, Excerpt kernel, int from, int to, Line
 {
     for (int line = from; line <= to; line++)
         if (line_has_words(kernel.source, line))
-            array_push(&visits->list, (LineVisit){kernel.source, line, .depth = like.depth,
+            array_push(&visits->list, (LineVisit){.source = kernel.source,
+                                                  .line = line,
+                                                  .depth = like.depth,
                                                   .is_ahead = like.is_ahead});
 }
 
+/* Adds the lines that were skipped and those still to come. Without the start of the warp in sight,
+ * a line that is missing may well have run, so it is not shown as skipped. */
 static LineVisits with_other_lines(const VisitBuilder *builder, bool is_from_start)
 {
     Excerpt kernel = kernel_excerpt(builder->at);
@@ -112,11 +123,15 @@ static LineVisits with_other_lines(const VisitBuilder *builder, bool is_from_sta
     add_lines(&visits, kernel, reached + 1, kernel.last - 1,
               (LineVisit){.depth = builder->depth, .is_ahead = true});
     if (reached < kernel.last)
-        array_push(&visits.list, (LineVisit){kernel.source, kernel.last, .depth = builder->depth,
+        array_push(&visits.list, (LineVisit){.source = kernel.source,
+                                             .line = kernel.last,
+                                             .depth = builder->depth,
                                              .is_ahead = true});
     return visits;
 }
 
+/* The warp's first path is the one that runs next. The lanes of the others wait at their own
+ * lines. */
 static void mark_waiting(const ViewContext *at, LineVisits *visits)
 {
     const Warp *warp = live_warp(at, at->warp);
@@ -134,7 +149,7 @@ static void mark_waiting(const ViewContext *at, LineVisits *visits)
 
 LineVisits visits_of(const ViewContext *at)
 {
-    VisitBuilder builder = {at, .visits.current = NONE};
+    VisitBuilder builder = {.at = at, .visits.current = NONE};
     int end = at->record ? warp_issue_count(at->trace, at->warp, at->now) : 0;
     int first = MAXIMUM(0, end - ISSUES_LOOKED_AT);
     const IssueRecord *previous = NULL;

@@ -11,6 +11,7 @@ WarpList warps_on_show(const ViewContext *at)
 {
     WarpList list = {0};
     const WarpRecord *warps = at->trace->warps.items;
+    /* A finished run rests on its last full SM, not on the one block that ended last. */
     if (at->is_over && at->record && at->scene->warp == NONE) {
         for (int i = MAXIMUM(0, at->trace->warps.count - most_resident_warps(at));
              i < at->trace->warps.count; i++)
@@ -32,6 +33,7 @@ WarpList warps_on_show(const ViewContext *at)
     return list;
 }
 
+/* Worked out from the launches, not counted in the trace, which may hold only a part of the run. */
 int most_resident_warps(const ViewContext *at)
 {
     int most = 1;
@@ -57,6 +59,7 @@ const Warp *live_warp(const ViewContext *at, int warp)
 
 int warp_issue_count(const Trace *trace, int warp, Cycle cycle)
 {
+    assert(warp >= 0 && warp < trace->warps.count);
     const WarpRecord *record = &trace->warps.items[warp];
     int low = 0, high = record->issues.count;
     while (low < high) {
@@ -80,6 +83,8 @@ int issues_between(const Trace *trace, Cycle from, Cycle to)
     return to < from ? 0 : trace_issue_at(trace, NONE, to) - trace_issue_at(trace, NONE, from - 1);
 }
 
+/* A branch is work for the lanes that do not take it too. Any other instruction does nothing in a
+ * lane whose guard is false. */
 LaneMask working_lanes(const ViewContext *at, const IssueRecord *issue)
 {
     Opcode op = instruction_at(at, issue->pc)->op;
@@ -88,5 +93,6 @@ LaneMask working_lanes(const ViewContext *at, const IssueRecord *issue)
 
 LaneMask every_lane(const ViewContext *at)
 {
+    assert(at->spec->warp_size >= 1 && at->spec->warp_size <= MAX_LANES);
     return ~(LaneMask)0 >> (MAX_LANES - at->spec->warp_size);
 }

@@ -18,6 +18,8 @@ static const char keywords[] =
     " union unsigned using void volatile while dim3 float2 float3 float4 int2 int3 int4 ";
 static const char builtins[] = " threadIdx blockIdx blockDim gridDim warpSize ";
 
+/* A guess: it looks back for the nearest mark that opens or closes a comment. One that opens must
+ * follow a space, so that a path with a wildcard in a string is not taken for it. */
 static bool starts_in_comment(const Source *source, const char *line)
 {
     for (const char *at = line - 1; at > source->text && line - at < LONGEST_COMMENT; at--) {
@@ -30,6 +32,7 @@ static bool starts_in_comment(const Source *source, const char *line)
     return false;
 }
 
+/* `list` has a space on both sides of each word. */
 static bool is_listed(const char *list, const char *word, size_t length)
 {
     for (const char *at = list; (at = strchr(at, ' ')) && at[1]; at++)

@@ -88,6 +88,8 @@ static void draw_cells(const Figure *figure, Pane pane, const TableColumns *colu
     }
 }
 
+/* A logarithmic axis has no zero, so it starts at half of the least value, which still gets a
+ * bar. */
 static double bar_share(const Figure *figure, double value)
 {
     double least = INFINITY, most = 0;
@@ -116,8 +118,13 @@ static void draw_rows(const Figure *figure, Pane body)
     array_each (row, &figure->rows) {
         Pane pane = pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1));
         draw_cells(figure, pane, &columns, row->cells, row->is_marked ? ROLE_FIGURE : ROLE_TEXT);
+        /* The pointer stands in the margin, to the left of the pane that the rows were given. */
         if (row->is_marked && pane.height)
-            pane_text((Pane){pane.canvas, pane.top, pane.left - MARGIN, 1, pane.height},
+            pane_text((Pane){.canvas = pane.canvas,
+                             .top = pane.top,
+                             .left = pane.left - MARGIN,
+                             .width = 1,
+                             .height = pane.height},
                       (pane.height - 1) / 2, 0, ROLE_FIGURE, GLYPH_POINTER);
         Pane bar = pane_part(pane, 0, columns.bar_left, columns.bar_width, pane.height);
         Role role = row->is_marked ? ROLE_WAITING : ROLE_ACTIVE;

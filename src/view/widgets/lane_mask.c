@@ -20,7 +20,9 @@ static int lane_column(int lane, int pitch)
 
 void draw_lane_ruler(const ViewContext *at, Pane row, int pitch)
 {
+    /* How many lanes lie between two numbers, at each pitch. */
     static const int steps[MAX_LANE_PITCH + 1] = {16, 8, 4, 1, 1};
+    assert(pitch >= 0 && pitch <= MAX_LANE_PITCH);
     int chosen = lane_column(at->lane, pitch);
     for (int lane = 0; lane < at->spec->warp_size; lane++) {
         int column = lane_column(lane, pitch);
@@ -34,9 +36,11 @@ void draw_lane_ruler(const ViewContext *at, Pane row, int pitch)
         pane_format(row, 0, chosen, ROLE_SELECTION, "%d", at->lane);
 }
 
+/* `pair` has a bit for each of two lanes that share a column, and at least one is set. */
 static Mark pair_mark(LaneMask pair, Mark mark)
 {
     static const char *const halves[] = {"", "▌", "▐"};
+    assert(pair >= 1 && pair <= 3);
     return pair == 3 ? mark : (Mark){halves[pair], mark.style};
 }
 
@@ -57,6 +61,8 @@ void draw_lane_mask(const ViewContext *at, Pane pane, int pitch, LaneMask lanes,
         Mark shown = !(own & lanes) ? MARK_WAITING
                      : pitch        ? mark
                                     : pair_mark(lanes >> lane & 3, mark);
+        /* Only a solid or shaded glyph makes one shape of a large cell. Others would repeat as a
+         * pattern. */
         if (string_equal(shown.glyph, GLYPH_RAN))
             cell.height = MINIMUM(cell.height, 1);
         if (string_equal(shown.glyph, GLYPH_DONE))

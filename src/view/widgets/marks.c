@@ -42,6 +42,7 @@ Role series_role(int64_t number)
     return (Role)(ROLE_SERIES_0 + (uint64_t)number % SERIES_IN_USE);
 }
 
+/* A race has no selected lane: the two runs are compared as wholes. */
 Style lane_style(const ViewContext *at, LaneMask lanes, Style style)
 {
     if (lanes & at->scene->highlights.lanes)

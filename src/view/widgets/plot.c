@@ -9,6 +9,7 @@
 
 enum { Y_LABEL_COLUMNS = 7 };
 
+/* A lesson may plot anything. This refuses NaN and infinity, and what would overflow below. */
 static bool can_show(const Scale *scale, double value)
 {
     return fabs(value) < 1e100 && (!scale->is_logarithmic || value > 1e-100);
@@ -23,7 +24,7 @@ void scale_include(Scale *scale, double value)
     scale->has_values = true;
 }
 
-/* From 0 to `steps` - 1. */
+/* From 0 to `steps` - 1. A scale with a single value has it in the middle. */
 static double position(const Scale *scale, double value, int steps)
 {
     double share = scale->is_logarithmic
@@ -148,8 +149,10 @@ void plot_point(const Plot *plot, double x, double y, Mark mark, const char *lab
     }
 }
 
+/* Each series has a shape as well as a colour, for a terminal or a reader without colours. */
 Mark plot_mark(int series)
 {
+    assert(series >= 0);
     static const char *const glyphs[] = {GLYPH_DATA, GLYPH_MARK, "▲", "□", "▼", "×"};
     return (Mark){glyphs[series % COUNT_OF(glyphs)], series_role(series) | STYLE_BOLD};
 }

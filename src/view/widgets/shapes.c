@@ -34,6 +34,7 @@ Pane draw_box(Pane pane, const char *name, const char *note, bool is_busy)
 void draw_bar(Pane pane, double share, Style style)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    /* The small margin keeps a rounding error from adding an eighth to an exact share. */
     int filled = share > 0 ? (int)ceil(MINIMUM(share, 1) * pane.width * 8 - 1e-6) : 0;
     for (int row = 0; row < pane.height; row++) {
         if (row == (pane.height - 1) / 2)
