@@ -158,6 +158,8 @@ void pane_centred(Pane pane, int row, Style style, const char *text)
 int pane_repeat(Pane pane, int row, int column, Style style, const char *glyph, int times)
 {
     int width = utf8_width(glyph), end = column + width * MAXIMUM(times, 0);
+    if (!pane.canvas || row < 0 || row >= pane.height)
+        return end;
     /* The step of at least one column gets past a glyph that has no width. */
     while (column < MINIMUM(end, pane.width))
         column = MAXIMUM(column + 1, pane_text(pane, row, column, style, glyph));
