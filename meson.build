@@ -16,6 +16,8 @@ add_project_arguments(
 )
 add_project_arguments(
   compiler.get_supported_arguments(
+    # A new opcode or kind must not compile until every switch says what it means there.
+    '-Werror=switch',
     '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wno-missing-field-initializers',
     # Simulated arithmetic must round where the simulated program says, on every host.
