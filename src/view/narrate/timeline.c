@@ -35,12 +35,20 @@ static void narrate_moving(const ViewContext *at, const Activity *activity, Text
         percent_of(moved_share(activity, at->now), 1));
 }
 
+static bool narrate_failure(const ViewContext *at, const Activity *activity, Text *sentence)
+{
+    Text cause = {0};
+    message_append_to(&cause, activity->cause, at->phrases);
+    say(sentence, tr(at->phrases, "`%s` fails: %s."), activity->call, text_string(&cause));
+    text_free(&cause);
+    return true;
+}
+
 static bool narrate_overhead(const ViewContext *at, const Activity *activity, Text *sentence)
 {
     ShortString bytes = format_bytes(activity->bytes);
     if (activity->kind == ACTIVITY_FAILURE)
-        return activity->called == at->now &&
-               say(sentence, tr(at->phrases, "`%s` fails: %s."), activity->call, activity->problem);
+        return activity->called == at->now && narrate_failure(at, activity, sentence);
     if (activity->is_staged && is_between(at->now, activity->staging_start, activity->staging_end))
         return say(sentence,
                    tr(at->phrases,
