@@ -12,6 +12,7 @@ static const char *const cases[][2] = {
     {"void f(); void g() { 2 * f; }", "'*' cannot be applied to 'int' and the function 'f'"},
     {"float x = 1.0 % 2;",
      "'%' cannot be applied to 'double' and 'int'; '%' is for integers, and fmodf() for floats"},
+    {"void f(int *), f(char *); void g() { f({1, 2}); }", "no version of 'f' takes ({...})"},
     {"int x =", "expected an expression, but the file ends here"},
     {"#define N 3\nint N;", "expected a name before '3', which comes from the macro 'N'"},
     {"enum E { a = 1.5 };", "the value of an enumerator must be an integer, not a 'double'"},

@@ -149,6 +149,7 @@ static ConditionValue shift(ConditionValue value, bool goes_left, uint64_t count
 static ConditionValue apply(const char *symbol, ConditionValue left, ConditionValue right)
 {
     uint64_t a = left.bits, b = right.bits;
+    /* One unsigned side makes both unsigned, so `-1 > 0u` holds. */
     bool is_unsigned = left.is_unsigned || right.is_unsigned, is_doubled = symbol[1] == symbol[0];
     bool is_less = is_unsigned ? a < b : (int64_t)a < (int64_t)b;
     switch (symbol[0]) {

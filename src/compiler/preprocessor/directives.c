@@ -3,18 +3,18 @@
 #include "base/suggest.h"
 #include "compiler/preprocessor/internal.h"
 
-typedef struct Directive {
+typedef struct DirectiveLine {
     Preprocessor *preprocessor;
     Lexeme name;
     Lexemes words; /* The rest of the line, and a TOKEN_END. */
-} Directive;
+} DirectiveLine;
 
 static bool is_skipping(const Preprocessor *preprocessor)
 {
     return preprocessor->conditionals.count && !array_last(&preprocessor->conditionals)->is_active;
 }
 
-static const Lexeme *macro_name(const Directive *directive)
+static const Lexeme *macro_name(const DirectiveLine *directive)
 {
     const Lexeme *name = directive->words.items;
     if (name->token.kind != TOKEN_NAME)
@@ -22,7 +22,7 @@ static const Lexeme *macro_name(const Directive *directive)
     return name;
 }
 
-static bool condition_holds(const Directive *directive)
+static bool condition_holds(const DirectiveLine *directive)
 {
     const char *name = directive->name.token.text;
     if (string_ends_with(name, "def"))
@@ -34,7 +34,7 @@ static bool condition_holds(const Directive *directive)
 
 /* In skipped text the condition is not read. The #if counts as taken, so that no #else turns the
  * text on. */
-static void obey_if(const Directive *directive)
+static void obey_if(const DirectiveLine *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
     bool is_skipped = is_skipping(preprocessor), holds = !is_skipped && condition_holds(directive);
@@ -45,7 +45,7 @@ static void obey_if(const Directive *directive)
 }
 
 /* An #if must end in the file in which it began. */
-static Conditional *innermost_conditional(const Directive *directive)
+static Conditional *innermost_conditional(const DirectiveLine *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
     if (preprocessor->conditionals.count >
@@ -56,7 +56,7 @@ static Conditional *innermost_conditional(const Directive *directive)
     return NULL;
 }
 
-static void obey_else(const Directive *directive)
+static void obey_else(const DirectiveLine *directive)
 {
     Conditional *conditional = innermost_conditional(directive);
     if (!conditional)
@@ -69,23 +69,23 @@ static void obey_else(const Directive *directive)
     conditional->was_taken |= conditional->is_active;
 }
 
-static void obey_endif(const Directive *directive)
+static void obey_endif(const DirectiveLine *directive)
 {
     if (innermost_conditional(directive))
         directive->preprocessor->conditionals.count--;
 }
 
-static void obey_define(const Directive *directive)
+static void obey_define(const DirectiveLine *directive)
 {
     define_macro(directive->preprocessor, &directive->words);
 }
 
-static void obey_undef(const Directive *directive)
+static void obey_undef(const DirectiveLine *directive)
 {
     set_macro(macro_name(directive), NULL);
 }
 
-static void obey_include(const Directive *directive)
+static void obey_include(const DirectiveLine *directive)
 {
     Lexemes expanded = {0};
     if (directive->words.items[0].token.kind == TOKEN_NAME)
@@ -94,7 +94,7 @@ static void obey_include(const Directive *directive)
     array_free(&expanded);
 }
 
-static void obey_message(const Directive *directive)
+static void obey_message(const DirectiveLine *directive)
 {
     Text text = {0};
     spell_lexemes(&directive->words, 0, &text);
@@ -114,7 +114,7 @@ static const char *unquoted(Preprocessor *preprocessor, const Lexeme *string)
 }
 
 /* Only __LINE__ and __FILE__ follow it. Messages and views keep to the text as it is. */
-static void obey_line(const Directive *directive)
+static void obey_line(const DirectiveLine *directive)
 {
     Preprocessor *preprocessor = directive->preprocessor;
     OpenFile *file = array_last(&preprocessor->open_files);
@@ -195,14 +195,14 @@ void obey_pragma(Preprocessor *preprocessor, const Lexemes *words)
         save_or_restore_macro(preprocessor, first);
 }
 
-static void obey_pragma_line(const Directive *directive)
+static void obey_pragma_line(const DirectiveLine *directive)
 {
     obey_pragma(directive->preprocessor, &directive->words);
 }
 
 static const struct {
     const char *name;
-    void (*obey)(const Directive *);
+    void (*obey)(const DirectiveLine *);
     bool is_conditional; /* Obeyed in skipped text too. */
 } directives[] = {
     {"define", obey_define},      {"include", obey_include},     {"pragma", obey_pragma_line},
@@ -212,7 +212,7 @@ static const struct {
     {"error", obey_message},      {"warning", obey_message},     {"line", obey_line},
 };
 
-static void reject_directive(const Directive *directive)
+static void reject_directive(const DirectiveLine *directive)
 {
     Suggestion suggestion = {.typed = directive->name.token.text};
     for (int i = 0; i < COUNT_OF(directives); i++)
@@ -224,7 +224,7 @@ static void reject_directive(const Directive *directive)
                                         : arena_message(arena, "; a comment begins with //"));
 }
 
-static void obey(const Directive *directive)
+static void obey(const DirectiveLine *directive)
 {
     bool is_skipped = is_skipping(directive->preprocessor);
     for (int i = 0; i < COUNT_OF(directives); i++) {
@@ -242,7 +242,7 @@ static void read_directive(Preprocessor *preprocessor, Lexer *lexer)
 {
     if (lexer_at_line_end(lexer))
         return;
-    Directive directive = {.preprocessor = preprocessor, .name = lexer_next(lexer)};
+    DirectiveLine directive = {.preprocessor = preprocessor, .name = lexer_next(lexer)};
     Span end = directive.name.token.span;
     while (!lexer_at_line_end(lexer) && spend_on_tokens(preprocessor, end, 1)) {
         array_push(&directive.words, lexer_next(lexer));
@@ -280,6 +280,7 @@ bool read_from_files(Preprocessor *preprocessor, Lexeme *lexeme)
                           encoding_hint(preprocessor->arena));
     if (lexeme->token.kind == TOKEN_END)
         return close_file(preprocessor);
+    /* Skipped text is still cut into lexemes, so that a "#" in a comment or a string is none. */
     if (!lexeme->token.starts_line || !lexeme_is(lexeme, "#"))
         return !is_skipping(preprocessor);
     read_directive(preprocessor, lexer);

@@ -111,6 +111,8 @@ static const char *skip_block_comment(Lexer *lexer, const char *start)
     return *end ? end + 2 : end;
 }
 
+/* Passes over blanks and comments. A block comment is one space, so a directive goes on past a
+ * line end inside it. */
 bool lexer_at_line_end(Lexer *lexer)
 {
     const char *at = lexer->cursor;

@@ -283,6 +283,7 @@ static void expand(Preprocessor *preprocessor, const Macro *macro, const Lexeme 
         call.result.items[0].token.follows_space = name->token.follows_space;
         call.result.items[0].token.starts_line = name->token.starts_line;
     }
+    /* The result is read again, together with what follows it [cpp.rescan]. */
     call.name.role = LEXEME_MACRO_END;
     push_lexemes(preprocessor, &call.name, 1);
     push_lexemes(preprocessor, call.result.items, call.result.count);
@@ -369,6 +370,7 @@ Lexeme read_expanded(Preprocessor *preprocessor)
             evaluate_defined_or_has_include(preprocessor, &lexeme);
             return lexeme;
         }
+        /* A _Pragma in an argument waits until that argument is put in its place. */
         if (!macro && !preprocessor->argument_depth && lexeme_is(&lexeme, "_Pragma")) {
             read_pragma_operator(preprocessor, &lexeme);
         } else if (!macro || (macro->kind == MACRO_FUNCTION && !accept_parenthesis(preprocessor))) {

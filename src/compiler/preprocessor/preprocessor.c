@@ -170,6 +170,7 @@ static bool collect_tokens(Preprocessor *preprocessor, Tokens *tokens)
         if (tokens->list.count > TOKEN_PADDING + MAX_TOKENS)
             preprocessor_fail(preprocessor, lexeme.token.span,
                               "the program is longer than the limit of %d tokens", MAX_TOKENS);
+        /* The system relies on the layout of our headers' structs, so those are never packed. */
         lexeme.token.packing = lexeme.is_system ? 0 : preprocessor->packing;
         array_push(&tokens->list, lexeme.token);
     } while (array_last(&tokens->list)->kind != TOKEN_END);

@@ -4,7 +4,6 @@
 
 #include "base/diagnostics.h"
 #include "compiler/common/options.h"
-#include "compiler/compiler.h"
 #include "compiler/preprocessor/libraries.h"
 #include "isa/program.h"
 

@@ -75,6 +75,7 @@ void check_format(Parser *parser, const Routine *routine, const Nodes *arguments
     if (is_in_device_code(parser) && arguments->count - next > MAX_DEVICE_VALUES)
         parser_warn(parser, format->span, "a real GPU's printf prints at most %d values",
                     MAX_DEVICE_VALUES);
+    /* A "*" for a width or a precision takes an argument of its own. */
     for (const char *text = format->left->text; (text = strchr(text, '%')); text++) {
         const char *start = text;
         for (text++; *text && strchr("-+ #'0123456789.*hlzjtL", *text); text++)

@@ -279,6 +279,15 @@ static const Message *list_candidates(Parser *parser, const OverloadCall *call)
                          listed > MAX_LISTED ? "it takes %s and more" : "it takes %s", text);
 }
 
+/* An argument that has no type gets a placeholder, which is spelt as just its name. */
+static Type *shown_type(Parser *parser, const Node *argument)
+{
+    if (argument->type->kind != TYPE_UNTYPED)
+        return argument->type;
+    const char *name = names_function(argument) ? argument->name->text : "{...}";
+    return type_new(parser->arena, (struct Type){.kind = TYPE_PLACEHOLDER, .name = name});
+}
+
 /* Among many overloads, as of atomicAdd, one that wants the address of the first argument. */
 static bool wants_address(const Routine *routine, const Nodes *arguments)
 {
@@ -312,6 +321,7 @@ void fail_call(Parser *parser, const OverloadCall *call)
         if (!plausible || !(*entity)->template)
             plausible = routine;
     }
+    /* A lone plain function is a better guess than any template. */
     if (plausible_count == 1 || (!plausible_count && template_count == 1))
         fail_one_candidate(parser, call, plausible);
     if (!plausible &&
@@ -321,11 +331,12 @@ void fail_call(Parser *parser, const OverloadCall *call)
     array_each (argument, &call->arguments) {
         if ((*argument)->kind == NODE_AGGREGATE && (*argument)->text)
             fail_if_missing_axis(parser, *argument);
-        arena_push(parser->arena, &types, (*argument)->type);
+        arena_push(parser->arena, &types, shown_type(parser, *argument));
     }
     const char *given = types_name(parser->arena, &types);
     const Template *only = call->candidates.count == 1 ? call->candidates.items[0]->template : NULL;
     const Failure *cause = only ? only->substitution_failure : NULL;
+    /* Why substitution failed is news only if it happened in the user's own template. */
     if (cause && cause->span.source && !span_is_system(cause->span) &&
         cause->span.line != call->span.line)
         parser_fail_noting(parser, call->span,
@@ -366,6 +377,7 @@ void check_assignable(Parser *parser, const Node *place)
             text);
     if (type_is_const(place->type))
         parser_fail(parser, place->span, "'%s' is const, so it cannot be changed", text);
+    /* __constant__ is no part of a type, so this follows the place back to its variable. */
     while (place->kind == NODE_MEMBER || place->kind == NODE_DEREFERENCE ||
            place->kind == NODE_OFFSET || place->kind == NODE_ADDRESS)
         place = place->left;

@@ -38,6 +38,7 @@ void entity_check_use(Parser *parser, const Entity *entity, Span span)
 {
     if (entity->unsupported)
         parser_unsupported(parser, span, "%p", parser_sentence(parser, entity->unsupported));
+    /* Our headers may use any member, which saves them from declaring friends. */
     if (entity->access == ACCESS_PUBLIC || entity->kind == ENTITY_TYPE || span_is_system(span) ||
         may_access(parser, entity))
         return;

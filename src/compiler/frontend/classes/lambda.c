@@ -51,6 +51,7 @@ static Entity capture_entity(Parser *parser, Closure *closure, const Token *name
 {
     if (entity->kind != ENTITY_PACK) {
         Node *value = build_entity(parser, entity, name->span);
+        /* `this` is a value, so it is copied even by [&]. */
         by_reference &= value->category != CATEGORY_VALUE && !token_is(name, "this");
         return capture(parser, closure, name, value,
                        captured_type(parser, value->type, by_reference, true));
@@ -227,6 +228,7 @@ Node *parse_lambda(Parser *parser)
     const char *name = arena_format(parser->arena, "lambda at %d:%d", span.line, span.column);
     Closure closure = {.record = record_new(parser, name, parser->at.scope, span),
                        .captures = scope_new(parser, SCOPE_BLOCK, parser->at.scope)};
+    /* Each instance has a lambda at the same place, and their names must differ. */
     if (parser->at.template_depth)
         closure.record->full_name =
             arena_format(parser->arena, "%s%s", parser->at.scope->prefix, name);

@@ -96,6 +96,7 @@ Member *record_add_member(Parser *parser, Record *record, Member model, int alig
     note_use_of_padding(record, start / 8);
     record->used_bits = MAXIMUM(record->used_bits, end);
     Member *member = arena_copy(parser->arena, &model, sizeof model);
+    /* An unnamed bit-field is only padding. */
     if (model.name || !model.bit_count) {
         record->alignment = MAXIMUM(record->alignment, alignment);
         arena_push(parser->arena, &record->members, member);
@@ -169,6 +170,7 @@ void declare_member(Parser *parser, const Specifiers *specifiers, const Declarat
         parser_unsupported(parser, model.span, "packing a single member is not supported");
     if (alignment < type_alignment(model.type) && at(parser, ":"))
         parser_unsupported(parser, here(parser), "bit-fields in a packed struct are not supported");
+    /* A bit-field of width 0 is no member: it moves on to the next unit [class.bit]. */
     if (take(parser, ":") && !(model.bit_count = parse_bit_count(parser, model.type))) {
         record->used_bits = ROUND_UP(record->used_bits, 8 * (uint64_t)alignment);
         return;
@@ -241,6 +243,7 @@ static void parse_base(Parser *parser, Record *record)
     const Record *inherited = base->record;
     record->base = inherited->type;
     record->alignment = MAXIMUM(record->alignment, inherited->alignment);
+    /* The first member may lie in the base's tail padding, unless the base is plain old data. */
     record->used_bits = inherited->is_plain_old_data && inherited->used_bits
                             ? 8 * inherited->size
                             : ROUND_UP(inherited->used_bits, 8);
@@ -298,6 +301,7 @@ static void read_definition(Parser *parser, void *data)
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
     record_reserve_vtable(parser, record);
 
+    /* The injected-class-name [class]: inside the class, its own name is a member. */
     if (!record->is_unnamed)
         scope_add(parser, scope,
                   (Entity){.kind = ENTITY_TYPE,

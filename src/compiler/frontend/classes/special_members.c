@@ -51,6 +51,7 @@ static void inherit_needs(Record *record, Type *part)
     record->needs_destruction |= part->record->needs_destruction;
 }
 
+/* Declares a member without a body. read_body() writes that, if the member is ever used. */
 static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type *parameter)
 {
     Arena *arena = parser->arena;
@@ -281,6 +282,7 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
             arena_push(parser->arena, &written, parse_member_initialiser(parser, record));
         while (take(parser, ","));
     }
+    /* A delegating constructor. */
     if (written.count && !written.items[0].member &&
         written.items[0].value->type->record == record) {
         add_initialisation(parser, statements, object, written.items[0].value);
@@ -289,7 +291,9 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
     if (record->base)
         add_initialisation(parser, statements, part_of(parser, object, NULL),
                            value_for_part(parser, constructor, &written, NULL));
+    /* After the base, which set it to its own vtable, and before the members, which may use it. */
     node_append(parser, statements, point_at_own_vtable(parser, constructor));
+    /* Members of an anonymous union are not in the class's own list. */
     array_each (item, &written)
         if (item->member && !is_direct_member(record, item->member))
             add_initialisation(parser, statements, part_of(parser, object, item->member),

@@ -24,6 +24,7 @@ void record_reserve_vtable(Parser *parser, Record *record)
     bool inherits = record->base && record->base->record->table;
     if (!inherits && !body_says_virtual(parser))
         return;
+    /* The pointer would go before the base, and every base here is at offset 0. */
     if (!inherits && record->used_bits)
         parser_unsupported(
             parser, record->span,

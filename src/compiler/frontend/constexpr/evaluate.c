@@ -186,6 +186,7 @@ static uint64_t call(CallFrame *frame, const Node *node, uint64_t destination)
         Object *parameter = i < 0 ? routine->this_object : routine->parameters.items[i];
         uint64_t value =
             i < 0 && constructs ? destination : value_of(frame, node->list.items[next++]);
+        /* A class is passed as the address of the caller's copy. */
         if (parameter->type->kind == TYPE_RECORD)
             bind_object(&callee, parameter, value);
         else
@@ -210,6 +211,7 @@ static uint64_t find_place(CallFrame *frame, const Node *node)
     switch (node->kind) {
     case NODE_OBJECT: return address_of(frame, node->object, false);
     case NODE_TEMPORARY:
+        /* No destructor runs in a constant expression of C++17. */
         if (node->object->cleanup)
             give_up(frame);
         address = address_of(frame, node->object, true);
@@ -227,6 +229,7 @@ static uint64_t find_place(CallFrame *frame, const Node *node)
     case NODE_MEMBER: return place_of(frame, node->left) + node->member->offset;
     case NODE_DEREFERENCE: return value_of(frame, node->left);
     case NODE_ASSIGN:
+        /* The right side is evaluated first [expr.ass]. */
         old = type_is_scalar(node->type) ? value_of(frame, node->right)
                                          : allocate_for(frame, node->type);
         if (!type_is_scalar(node->type))
@@ -269,6 +272,7 @@ static uint64_t compute(CallFrame *frame, const Node *node)
     case NODE_UPDATE: update(frame, node, &left); return left;
     case NODE_CONVERT:
         left = value_of(frame, node->left);
+        /* A pointer's bits here are not its real address, so they may not become a number. */
         if (node->left->type->kind == TYPE_POINTER && node->type->kind != TYPE_BOOL &&
             type_is_integer(node->type) && storage_at(frame->parser->unit, left))
             give_up(frame);

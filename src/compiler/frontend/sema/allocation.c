@@ -52,6 +52,7 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     if (type->kind == TYPE_RECORD)
         name.found = scope_find_inside(parser, type->record->scope, text);
     bool is_overaligned = !name.found.count && type_alignment(type) > MALLOC_ALIGNMENT;
+    /* The user's global operator new is a host function, and promises only malloc's alignment. */
     bool is_replaceable =
         !is_overaligned && (!parser->at.routine || parser->at.routine->sides != ON_DEVICE);
     if (!name.found.count && is_replaceable)
@@ -157,6 +158,7 @@ static Node *new_array(Parser *parser, NewExpression *request, Type *element, No
         rest = node_offset(parser, pointer, given, 1);
         count = build_binary(parser, "-", count, given);
     }
+    /* The count is known only at run time, so elements beyond the list may or may not exist. */
     bool is_needed = !values || element->kind != TYPE_RECORD || type_has_default(parser, element);
     Node *each = !is_needed  ? NULL
                  : is_zeroed ? initialise_directly(parser, element, (Nodes){0}, span)
@@ -210,6 +212,7 @@ Node *parse_new(Parser *parser)
     span = parser_span_from(parser, span);
     type_require_complete(parser, type, span);
     type_require_concrete(parser, type, span);
+    /* `::new T` must avoid the class's own operator new, and `new (p) T` must call it. */
     bool passes_over_own = has_own(parser, type, count ? "operator new[]" : "operator new") &&
                            is_global != (memory != NULL);
     if (passes_over_own || type_is_reference(type) ||
@@ -249,6 +252,7 @@ Node *parse_delete(Parser *parser)
     node_append(parser, release,
                 call_allocator(parser, target, is_array ? "operator delete[]" : "operator delete",
                                "free", memory));
+    /* Deleting a null pointer does nothing. */
     node_append(parser, steps, node_if(parser, convert_to_condition(parser, pointer), release));
     return steps;
 }

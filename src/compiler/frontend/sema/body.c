@@ -44,6 +44,7 @@ void routine_reference(Parser *parser, Routine *routine, Span span)
     arena_push(parser->arena, &parser->referenced, routine);
     if (routine->attributes.is_global)
         arena_push(parser->arena, &parser->unit->kernels, routine);
+    /* Which of them runs is known only once the linker knows the caller's side. */
     if (routine->twin)
         routine_reference(parser, routine->twin, span);
     if (routine->hidden)
@@ -125,6 +126,7 @@ static void elide_returned_copy(Parser *parser, Routine *routine)
 static void read_body(Parser *parser, void *data)
 {
     Routine *routine = data;
+    /* A generated body has no tokens, but the parser must stand somewhere. */
     Deferred source = {.token = routine->source.token ? routine->source.token : parser->at.token,
                        .scope = routine->source.scope};
     Context outer = parser_visit(parser, source, routine->needed_at);
@@ -174,6 +176,7 @@ void routine_define(Parser *parser, Routine *routine)
         instantiate_function_body(parser, routine);
     if (!routine->source.token && !routine->is_generated)
         return;
+    /* A class inside the body is an outermost one, even if another is open where we came from. */
     int class_depth = parser->class_depth;
     parser->class_depth = 0;
     routine->is_being_defined = true;
@@ -194,6 +197,7 @@ void routine_check(Parser *parser, Routine *routine)
     if (parser_try(parser, define_action, routine))
         return;
     routine->failure = parser->failure;
+    /* A lesson takes only the kernels from a file, so its host code may be beyond us. */
     bool is_unwanted = parser->options->kernels_only && routine->sides == ON_HOST;
     if (!parser->failure->is_unsupported && !is_unwanted)
         parser_raise(parser, parser->failure);

@@ -151,6 +151,7 @@ Node *build_routine_call(Parser *parser, Routine *routine, Node *object, const N
         node_append(parser, call, *argument);
     if (routine->type->is_variadic)
         check_format(parser, routine, &converted);
+    /* In `make().static_method()` the object is still evaluated. */
     if (object && !routine->has_this)
         return node_comma(parser, node_discarded(parser, object), finish_call(parser, call));
     return finish_call(parser, call);

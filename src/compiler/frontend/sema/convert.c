@@ -393,12 +393,15 @@ Node *convert_implicitly(Parser *parser, Node *from, Type *to)
 Node *convert_to_condition(Parser *parser, Node *from)
 {
     Type *boolean = type_basic(TYPE_BOOL);
+    /* This is direct-initialisation, so nullptr and an explicit operator will do [conv]. */
     Node *converted = convert_by_operator(parser, from, boolean, true);
     if (from->type->kind == TYPE_NULLPTR)
         return node_convert(parser, node_value(parser, from), boolean);
     return converted ? converted : convert_implicitly(parser, from, boolean);
 }
 
+/* The built-in operators are not in overload resolution, so a class gets just one chance to
+ * become a scalar. */
 Node *convert_to_operand(Parser *parser, Node *from)
 {
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))

@@ -95,6 +95,7 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
     routine->full_name = *home->prefix
                              ? arena_format(parser->arena, "%s%s", home->prefix, routine->name)
                              : routine->name;
+    /* A function that is declared through a typedef has a type, but no formals. */
     for (int i = routine->formals.count; i < routine->type->list.count; i++)
         arena_push(parser->arena, &routine->formals,
                    (Formal){.span = routine->span, .type = routine->type->list.items[i]});
@@ -257,11 +258,13 @@ bool declare_function(Parser *parser, const Specifiers *specifiers, const Declar
             return false;
     }
     routine = enter_routine(parser, routine, &declarator->name, specifiers->storage & IS_FRIEND);
+    /* These bodies wait until they are referenced. */
     if (!has_body || span_is_system(routine->span) || parser->at.template_depth)
         return has_body;
     if (parser->class_depth) {
         arena_push(parser->arena, &parser->methods_to_check, routine);
     } else {
+        /* A kernel is compiled though nothing launches it, since a lesson may. */
         if (routine->attributes.is_global)
             routine_reference(parser, routine, NO_SPAN);
         routine_check(parser, routine);

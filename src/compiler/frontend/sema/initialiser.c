@@ -140,6 +140,7 @@ static Node *initialise_as_empty(Parser *parser, Type *type, Span span)
     Node *node = initialise_by_default(parser, type, span);
     if (!node)
         return zeros(parser, type, span);
+    /* Without a constructor of the user's, the object is cleared first. */
     Node *each = node;
     while (each->kind == NODE_REPEAT)
         each = each->left;
@@ -375,6 +376,7 @@ static void fill_record(Parser *parser, Node *aggregate, Supply *supply, bool ow
     const Record *record = aggregate->type->record;
     int count = record->members.count, given = 0;
     Node **values = arena_array(parser->arena, Node *, count + 1);
+    /* Since C++17 a base takes the first value, as if it were a member. */
     if (record->base)
         aggregate_add(parser, aggregate, 0, NULL,
                       has_value(supply, false)

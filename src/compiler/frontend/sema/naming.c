@@ -130,6 +130,7 @@ Node *build_entity(Parser *parser, Entity *entity, Span span)
     entity_check_use(parser, entity, span);
     switch (entity->kind) {
     case ENTITY_OBJECT:
+        /* A template's static member may be defined outside its class. */
         if (entity->owner && entity->object->is_extern)
             instantiate_outside_members(parser, entity->owner);
         return build_variable(parser, entity->object, span);
@@ -172,6 +173,7 @@ Node *build_member(Parser *parser, Node *object, const QualifiedName *name)
     }
     Entity *entity = name->found.items[0];
     Node *node;
+    /* A method stays a set of overloads until its arguments are known. */
     if (entity_is_function(entity)) {
         node = node_wrap(parser, NODE_OVERLOADS, type_basic(TYPE_UNTYPED), object);
         node->name = arena_copy(parser->arena, name, sizeof *name);

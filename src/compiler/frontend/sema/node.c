@@ -222,6 +222,7 @@ Node *node_value(Parser *parser, Node *node)
                          node_materialise(parser, node));
     if (node->category == CATEGORY_VALUE || !type_is_scalar(node->type))
         return node;
+    /* A const variable with a known value is that value, so it can size an array. */
     if (node->kind == NODE_OBJECT && node->object->constant) {
         Node *constant = node_copy(parser, node->object->constant);
         constant->span = node->span;

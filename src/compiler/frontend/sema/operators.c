@@ -74,6 +74,7 @@ static Node *promote(Parser *parser, Node *value)
 
 static Node *take_address(Parser *parser, Node *operand, Span span)
 {
+    /* Which function is meant depends on the type that the address is given to. */
     if (operand->kind == NODE_OVERLOADS) {
         if (operand->name->qualifier && operand->name->qualifier->record &&
             operand->name->found.items[0]->routine &&
@@ -241,6 +242,7 @@ Node *build_binary(Parser *parser, const char *symbol, Node *left, Node *right)
                           right->type->kind == TYPE_UNTYPED ? node_value(parser, right) : right);
     const Operator *sign = find_operator(symbol);
     assert(sign);
+    /* && and || may not evaluate their right side, so they are no arithmetic. */
     if (sign->precedence <= operator_precedence("&&"))
         return build_logical(parser, sign->op == OP_OR ? NODE_OR : NODE_AND, left, right);
     if (sign->precedence == operator_precedence("<") && left->kind == NODE_ARITHMETIC &&
@@ -314,6 +316,7 @@ static bool assigns_plainly(Parser *parser, Type *type)
 Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *right)
 {
     Span span = span_join(left->span, right->span);
+    /* A compound assignment, such as "+=". */
     if (symbol[1]) {
         Node *overloaded = try_overloaded(parser, symbol, left, right, span);
         const Operator *sign =
@@ -404,6 +407,7 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
         left = node_value(parser, left);
         right = node_value(parser, right);
         node->type = common_result(parser, left, right);
+        /* An arm that throws takes the other's type. */
         if (!node->type && (is_throw(left) || is_throw(right))) {
             Node **thrown = is_throw(left) ? &left : &right;
             node->type = type_unqualified(parser->arena, (is_throw(left) ? right : left)->type);

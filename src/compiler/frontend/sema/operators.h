@@ -23,5 +23,6 @@ Node *build_member(Parser *parser, Node *object, const QualifiedName *name);
 /* The object that `pointer->` leads to, through any operator-> on the way [over.ref]. */
 Node *follow_arrow(Parser *parser, Node *pointer, Span span);
 
+/* These two read their own grammar, since the calls that they become depend on each part. */
 Node *parse_new(Parser *parser);
 Node *parse_delete(Parser *parser);

@@ -43,6 +43,7 @@ static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *
     Nodes arguments = call->arguments;
     const Node *object = call->object;
     int first = 1;
+    /* A method and a free operator are compared operand by operand, so both count from 0. */
     if (call->is_operator && entity_signature(candidate->entity)->has_this) {
         object = *arguments.items++;
         arguments.count--;

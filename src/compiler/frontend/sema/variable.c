@@ -137,6 +137,7 @@ static void extend_temporaries(Parser *parser, const Object *owner, const Node *
     extend_temporaries(parser, owner, temporary->initialiser);
     temporary->is_extended = true;
     temporary->is_static = owner->is_static;
+    /* A static temporary is never destroyed, which only the user's own destructor could notice. */
     if (owner->is_static) {
         if (temporary->cleanup && type_is_users_class(temporary->type))
             parser_limit(parser, temporary->span,
@@ -227,6 +228,7 @@ static Node *finish_static(Parser *parser, Object *object)
     extend_temporaries(parser, object, object->initialiser);
     find_constant_value(parser, object);
     arena_push(parser->arena, &parser->unit->statics, object);
+    /* Not node_object(): a reference must be set here, and not followed. */
     Node *place = node_new(parser, NODE_OBJECT, object->type, object->span);
     place->object = object;
     place->category = CATEGORY_LVALUE;
@@ -414,6 +416,7 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     if (declarator->type->kind == TYPE_VOID)
         parser_fail(parser, declarator->name.span, "a variable cannot have type void");
     Object *object = find_or_make_object(parser, storage, declarator);
+    /* A declaration that is no definition [basic.def]. */
     bool only_announces =
         (storage & IS_EXTERN) || (parser->at.scope->kind == SCOPE_CLASS && !(storage & IS_INLINE));
     if (!has_initialiser(parser) && (only_announces || object->initialiser))
@@ -423,6 +426,7 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     object->is_extern = false;
     if (declarator->has_run_time_count)
         return allocate_array(parser, object, &declarator->counts);
+    /* In `int S::x = y;`, y is looked up in S. */
     Scope *outer = parser->at.scope;
     parser->at.scope = declarator->scope;
     if (!parser_try(parser, read_initialiser, object)) {

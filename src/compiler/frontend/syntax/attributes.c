@@ -44,6 +44,7 @@ static void parse_attribute_list(Parser *parser, Attributes *attributes, const c
             fail_expecting_token(parser, closer);
         const Token *word = parser_advance(parser);
         const char *name = word->text;
+        /* gcc takes `__packed__` for `packed`. */
         if (strlen(name) > 4 && string_starts_with(name, "__") && string_ends_with(name, "__"))
             name = arena_substring(parser->arena, name + 2, strlen(name) - 4);
         check_attribute(parser, name, word->span);

@@ -102,6 +102,7 @@ static bool opens_arguments(Parser *parser, const Token *token)
                   : string_ends_with(token[-1].text, "_cast");
 }
 
+/* A "," between template arguments does not end the element, so angle brackets are counted too. */
 void parser_skip_element(Parser *parser, bool in_angles)
 {
     int depth = 0;

@@ -216,6 +216,7 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
     bool follows_linkage = parser->at.token[-1].kind == TOKEN_STRING; /* extern "C" */
     Specifiers specifiers = parse_specifiers(parser);
     specifiers.storage |= follows_linkage ? IS_EXTERN : 0;
+    /* With no declarator it is a class by itself, a friend, or an anonymous struct or union. */
     if (specifiers.type && take(parser, ";")) {
         const Record *record = specifiers.type->record;
         if (record && (specifiers.storage & IS_FRIEND) && parser->at.scope->kind == SCOPE_CLASS)

@@ -84,6 +84,7 @@ static Formal parse_formal(Parser *parser)
         parser_fail(parser, start, "a parameter cannot have type void");
     if (formal.type->kind == TYPE_AUTO)
         parser_unsupported(parser, start, "'auto' parameters outside lambdas are not supported");
+    /* `void f(int a[4])` takes a pointer [dcl.fct]. */
     if (formal.type->kind == TYPE_ARRAY || formal.type->kind == TYPE_FUNCTION)
         formal.type = type_decayed(parser->arena, formal.type);
     if (take(parser, "=")) {
@@ -203,6 +204,7 @@ Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
         parser_expect(parser, "]");
     else
         array.count = parse_array_count(parser, declarator);
+    /* `int a[2][3]` is 2 arrays of 3, so the later suffix makes the element. */
     if (at(parser, "["))
         element = parse_array_suffix(parser, element, declarator);
     parser_ascend(parser);
@@ -297,6 +299,7 @@ static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarato
         parser_expect(parser, ")");
     if (declarator->name.conversion)
         type = declarator->name.conversion;
+    /* After `S::f`, the parameters see the members of S. */
     if (declarator->name.qualifier)
         parser->at.scope = scope_rebase(parser, parser->at.scope, declarator->name.qualifier);
     return parse_suffix(parser, type, declarator);

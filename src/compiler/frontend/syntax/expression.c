@@ -56,6 +56,7 @@ Nodes parse_arguments(Parser *parser, const char *closer)
 {
     Nodes arguments = {0};
     bool in_braces = closer[0] == '}';
+    /* Only a list in braces may end with a comma. */
     while (!at(parser, closer) || (arguments.count && !in_braces)) {
         for (Expansion each = expansion_begin(parser, false); expansion_next(parser, &each);)
             arena_push(parser->arena, &arguments,

@@ -94,6 +94,7 @@ Node *parse_launch(Parser *parser, Node *callee)
     Nodes arguments = parse_arguments(parser, ")");
     Span span = parser_span_from(parser, callee->span);
 
+    /* Otherwise it is launched through a pointer. */
     Routine *kernel =
         callee->kind == NODE_OVERLOADS ? choose_kernel(parser, callee, arguments, span) : NULL;
     Node *pointer =

@@ -96,6 +96,8 @@ static Node *parse_character(Parser *parser)
     return node_integer(parser, type_basic(fits ? TYPE_CHAR : TYPE_INT), value, token->span);
 }
 
+/* Neighbouring literals are joined after their escapes are read, so "\xA" "B" is two characters
+ * [lex.string]. */
 const char *parse_string(Parser *parser, size_t *length)
 {
     if (parser->at.token->kind != TOKEN_STRING)

@@ -32,6 +32,8 @@ static Node *parse_while(Parser *parser, Node *loop)
     parser_expect(parser, "(");
     Node *condition = parse_condition(parser, block);
     parser_expect(parser, ")");
+    /* A variable that the condition declares is new each time round, so the test moves into the
+     * body. */
     if (block->list.count)
         node_append(parser, block,
                     node_if(parser, build_unary(parser, "!", condition, condition->span),
@@ -78,6 +80,7 @@ static Nodes declare_range(Parser *parser, Node *block, Node *range)
         range =
             initialise_from_braces(parser, type_array(parser->arena, element, NONE), range, true);
     }
+    /* `auto &&` keeps a temporary range alive for the whole loop. */
     range = hidden_local(parser, block, type_reference(parser->arena, any, TYPE_RVALUE_REFERENCE),
                          range);
     Node *begin, *end;

@@ -41,6 +41,7 @@ static Node *parse_member(Parser *parser, Node *object)
     return build_member(parser, object, &name);
 }
 
+/* postfix = {"[" index "]" | "(" arguments ")" | launch | member | "++" | "--"} */
 Node *parse_postfix(Parser *parser, Node *node)
 {
     for (;;) {

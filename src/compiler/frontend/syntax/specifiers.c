@@ -65,6 +65,7 @@ static Type *parse_named_type(Parser *parser)
         parser->at = start;
         return NULL;
     }
+    /* Old textbooks write a bare `main()`. */
     if (string_equal(name.text, "main") && at(parser, "(") && !parser->at.routine) {
         parser_warn(parser, name.span, "'main' should be declared 'int main'");
         parser->at = start;

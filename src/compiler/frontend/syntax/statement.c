@@ -279,6 +279,9 @@ static bool at_label(const Parser *parser)
            (token_is(peek(parser), ":") && token_is_identifier(parser->at.token));
 }
 
+/* labelled = (case | identifier ":") {case | identifier ":"} statement
+ *
+ * The labels are read in a loop, so that hundreds of cases in a row do not nest. */
 static Node *parse_labelled(Parser *parser)
 {
     Node *sequence = node_statement(parser, NODE_SEQUENCE, here(parser));
@@ -297,6 +300,7 @@ static Node *parse_labelled(Parser *parser)
         parser_expect(parser, ":");
         node_append(parser, sequence, label);
     }
+    /* A label at the end of a block is forgiven, as in C++23. */
     if (!at(parser, "}"))
         node_append(parser, sequence, parse_statement(parser));
     return sequence;

@@ -186,6 +186,7 @@ Routine *deduce_call(Parser *parser, Template *template, const QualifiedName *na
 {
     Deduction deduction;
     const Types *patterns = &template->pattern->type->list;
+    /* An earlier call's failure must not be given as the reason for this one. */
     template->substitution_failure = NULL;
     if (!start_deduction(&deduction, parser, template, name))
         return NULL;

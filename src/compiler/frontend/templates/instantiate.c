@@ -76,6 +76,7 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
                     parameter->name);
     if (!parameter->declaration)
         return argument;
+    /* The type is read again, since it may use an earlier parameter: `template <class T, T n>`. */
     parser->at.token = parameter->declaration;
     parser->at.split = 0;
     Specifiers specifiers = parse_specifiers(parser);
@@ -215,6 +216,7 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
                                                      .name = template->name});
     Types arguments = arranged(parser, template, written, span);
     const Instance *instance = find_instance(template, &arguments);
+    /* Binding fills in the defaults, after which it may be an instance that exists. */
     if (!instance) {
         template_bind(parser, template, &arguments, span);
         instance = find_instance(template, &arguments);
@@ -295,6 +297,7 @@ void instantiate_class_body(Parser *parser, Record *record)
     if (!match.scope)
         return;
     Context outer = visit_template(parser, match.partial->source.token, match.scope, record->span);
+    /* The class exists already, so its head is only passed over. */
     const Token *keyword = parser_advance(parser);
     Attributes attributes = {0};
     parse_attributes(parser, &attributes);

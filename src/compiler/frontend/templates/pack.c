@@ -91,6 +91,7 @@ Node *parse_fold(Parser *parser)
     if (dots + 1 < close)
         append_operands(parser, &operands, dots + 2, close);
     parser->at.token = close + 1;
+    /* An empty fold is true for &&, and false for ||. */
     if (!operands.count)
         return node_integer(parser, type_basic(TYPE_BOOL), string_equal(symbol, "&&"), open->span);
     Node *result = operands.items[groups_right ? operands.count - 1 : 0];

@@ -36,6 +36,7 @@ Type *parse_dependent_value(Parser *parser, bool in_angles)
     for (const Token *token = start.token; token < end; token++) {
         if (!is_dependent_name(parser, token))
             continue;
+        /* A bare `N` can be deduced, but `N + 1` cannot. */
         Type *alone = scope_find_first(parser, token->text)->type;
         Type *type = alone && end - start.token == 1 + expands ? alone : type_basic(TYPE_DEPENDENT);
         return expands
@@ -196,6 +197,7 @@ static void declare_partial(Parser *parser, Template *partial, const Token *name
     arena_push(parser->arena, &primary->template->partials, partial);
 }
 
+/* Only the name is read. The base and the body wait for an instance. */
 static void declare_class_template(Parser *parser, Template *template, bool is_friend)
 {
     Scope *home = template->source.scope;
@@ -313,6 +315,8 @@ static void declare_function_template(Parser *parser, Template *template,
         arena_push(parser->arena, &written_in->record->friends, pattern->name);
     if (pattern->role == ROLE_CONSTRUCTOR)
         pattern->owner->has_constructors = true;
+    /* Two definitions that look alike stay apart: they may differ in what no pattern shows, such
+     * as an enable_if. */
     for (Entity *old = scope_own(home, routine_key(pattern)); old; old = old->next) {
         if (old->kind != ENTITY_TEMPLATE || !declare_same_function(old->template, template) ||
             (old->template->definition && template->definition))
@@ -369,6 +373,8 @@ static bool at_class_head(Parser *parser)
     return true;
 }
 
+/* What follows the parameters: an alias, a class, a member defined outside its class, a function
+ * or a variable. */
 static void declare_template(Parser *parser, Template *template)
 {
     bool is_friend = at(parser, "friend") &&
@@ -437,6 +443,7 @@ static void parse_specialisation(Parser *parser)
         return;
     }
     if (declarator.type->kind != TYPE_FUNCTION) {
+        /* Every use of the template is refused, since any might have meant this specialisation. */
         Entity *primary = declarator.name.found.items[0];
         primary->unsupported = MESSAGE("specialising a variable template is not supported");
         entity_check_use(parser, primary, declarator.name.span);
