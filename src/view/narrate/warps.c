@@ -123,6 +123,7 @@ bool narrate_issue(const Scene *scene, Text *sentence)
                lane_text(at, working_lanes(at, issue)).text);
 }
 
+/* Of the selected lane if it takes part, and else of the first that does. */
 bool narrate_values(const Scene *scene, Text *sentence)
 {
     const ViewContext *at = context_of(scene);
@@ -142,6 +143,7 @@ bool narrate_values(const Scene *scene, Text *sentence)
                who.text, value.text, element.text);
 }
 
+/* With a single warp there is no choice to tell of. */
 bool narrate_scheduling(const Scene *scene, Text *sentence)
 {
     const ViewContext *at = context_of(scene);

@@ -277,6 +277,7 @@ static Heights measure(const Scene *scene, int width)
         most += rows_wanted(&arrays.items[i], grid);
     Heights heights = {.least = 2, .good = 1 + count, .most = MAXIMUM(most, 1 + count)};
     int tall = 1 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
+    /* Tall cells are all or nothing, so the rows for them are one step. */
     if (may_be_tall(scene) && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
         tall > heights.most) {
         heights.step = tall - heights.most;

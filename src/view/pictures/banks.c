@@ -177,6 +177,7 @@ static void draw_pile(const Banks *banks, Pane pane)
     int passes = banks->access->passes, shown = MINIMUM(passes, pane.height);
     int pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3);
     int height = banks->pitch > 2 ? MAXIMUM(1, pitch - 1) : pitch;
+    /* With room, the pass just served stays in sight under the current one. */
     int first = banks->pass == passes ? 0 : CLAMP(banks->pass - (shown > 2), 0, passes - shown);
     for (int i = 0; i < shown; i++)
         draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
@@ -284,6 +285,7 @@ static void draw_lane_path(const Banks *banks, Pane row)
     draw_chain(row, steps, COUNT_OF(steps));
 }
 
+/* The labels at the left go first, so that every bank keeps a column. */
 static Banks banks_of(const ViewContext *at, int width)
 {
     Banks banks = {.at = at,
@@ -346,6 +348,7 @@ static void draw(const Scene *scene, Pane pane)
         draw_words(&banks, body);
         return;
     }
+    /* The words get what the run's highest pile leaves, so that the banks stay in one row. */
     int pile = MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * 3);
     int word_rows =
         body.height > 9 && banks.pitch > 2 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
@@ -359,7 +362,7 @@ static Heights measure(const Scene *scene, int width)
     int passes = costliest_access(context_of(scene), FAMILY_BANKS);
     /* The same for all small piles, so that the height gives no answer away. */
     int most = width > WIDE_PANE ? CLAMP(4 * passes + 8, 24, 46) : CLAMP(passes + 5, 13, 37);
-    return headed_heights(scene, 4, scene->race.label ? 7 : 9, most);
+    return headed_heights(scene, 4, scene->race.label ? RACER_ROWS : 9, most);
 }
 
 /* The shared accesses that were issued after the one on show, and so wait behind it. */
@@ -417,6 +420,7 @@ static bool narrate(const Scene *scene, Text *sentence)
                    warp_text(at, issue->warp).text, passes);
     if (banks.pass < passes)
         return narrate_pass(&banks, sentence);
+    /* A store has no values to wait for, and a warp that issues has newer news. */
     if (at->now >= issue->done || access_writes(at, banks.access) ||
         latest_issue(at, issue->warp)->cycle == at->now)
         return false;

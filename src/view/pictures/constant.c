@@ -65,7 +65,7 @@ static Heights measure(const Scene *scene, int width)
     /* A height that followed the passes would give their number away. */
     int passes =
         scene->hide_outcome ? 8 : MAXIMUM(4, costliest_access(context_of(scene), FAMILY_CONSTANT));
-    return headed_heights(scene, 4, scene->race.label ? 7 : 3 + MINIMUM(passes, 6),
+    return headed_heights(scene, 4, scene->race.label ? RACER_ROWS : 3 + MINIMUM(passes, 6),
                           4 + passes * (passes > 8 ? 1 : 2));
 }
 

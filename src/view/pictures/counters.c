@@ -182,6 +182,7 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
+    /* The rows are those of the last launch, whichever cycle and warp the scene is at. */
     Scene end = *scene;
     end.cycle = history_outcome(scene->history)->last_cycle;
     end.warp = NONE;

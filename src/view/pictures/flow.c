@@ -204,6 +204,7 @@ static void draw(const Scene *scene, Pane pane)
                 {{"├─╯", ROLE_READ}, PHRASE("flows into")}, {MARK_IDLE, PHRASE("untouched")});
     if (count == 0)
         draw_notice(body, tr(at->phrases, "Nothing has been written yet."));
+    /* Arrows need a row between rounds. They get it only if all rounds to come will fit too. */
     int height = body.height >= 2 * MAXIMUM(tree_rounds(flow.cells), count) - 1 ? 2 : 1;
     for (int i = first_visible_row(scene, count, (body.height + height - 1) / height, count),
              is_first = true;
@@ -227,7 +228,7 @@ static Heights measure(const Scene *scene, int width)
     const ViewContext *at = context_of(&start);
     int cells = at->script ? (int)MINIMUM(flowing_array(at).cells, MAX_CELLS) : MAX_CELLS;
     return (Heights){.least = 4,
-                     .good = scene->race.label ? 7 : 10,
+                     .good = scene->race.label ? RACER_ROWS : 10,
                      .most = MAXIMUM(10, 2 + at->is_race + 2 * tree_rounds(cells))};
 }
 

@@ -149,10 +149,12 @@ static Chart chart_of(const ViewContext *at, int height)
                    .first = at->scene->axis.start,
                    .length = axis_last(at),
                    .slots = block_slots(at)};
+    /* Racers share one axis. A lone launch gets the whole width to itself. */
     if (!at->is_race && at->whole_run && at->whole_run->end != NEVER) {
         chart.first = at->whole_run->start;
         chart.length = at->whole_run->end;
     }
+    /* Late in a long run, the trace holds only the cycles around this one. */
     if (at->trace->from > chart.first) {
         chart.first = at->trace->from;
         chart.length = MINIMUM(chart.length, at->trace->until);
@@ -224,7 +226,7 @@ static Heights measure(const Scene *scene, int width)
     (void)width;
     const ViewContext *at = context_of(scene);
     int sms = at->spec->sms, slots = at->script ? MINIMUM(block_slots(at), MAX_SLOTS) : 2;
-    int good = scene->race.label ? 7 : 3 + MINIMUM(sms * slots, 8);
+    int good = scene->race.label ? RACER_ROWS : 3 + MINIMUM(sms * slots, 8);
     return headed_heights(scene, 4, good, MAXIMUM(good, 5 + MINIMUM(sms * MAXIMUM(slots, 3), 33)));
 }
 

@@ -168,6 +168,7 @@ static void draw(const Scene *scene, Pane pane)
         body.height < 2 * visits.list.count
             ? 1
             : CLAMP(body.height / MAXIMUM(1, rows_needed(at)), 1, columns.pitch > 1 ? 3 : 2);
+    /* The current line stands below the middle: the way so far says more than the lines ahead. */
     int rows = body.height / height, wanted = visits.current - (rows - 1) / 4;
     int first = first_visible_row(scene, wanted, rows, visits.list.count);
     for (int i = first; i < MINIMUM(first + rows, visits.list.count); i++)
@@ -184,7 +185,7 @@ static Heights measure(const Scene *scene, int width)
         return warps_view.measure(scene, width);
     int rows = MAXIMUM(1, rows_needed(at)), frame = 3 + at->is_race;
     int each = rows > 16 ? 1 : width > 120 ? 3 : rows > 5 ? 1 : 2;
-    Heights heights = headed_heights(scene, 4, at->is_race ? 7 : frame + MINIMUM(rows, 8),
+    Heights heights = headed_heights(scene, 4, at->is_race ? RACER_ROWS : frame + MINIMUM(rows, 8),
                                      MAXIMUM(7, frame + rows * each));
     heights.step = each > 1 ? rows : 0;
     return heights;
@@ -220,6 +221,7 @@ static bool narrate_waiting(const ViewContext *at, const IssueRecord *issue, con
 static bool narrate(const Scene *scene, Text *sentence)
 {
     const ViewContext *at = context_of(scene);
+    /* A beginner gets the general sentence, which speaks of threads. */
     if (scene->audience.is_introductory)
         return false;
     if (shows_all_warps(at))
@@ -236,6 +238,8 @@ static bool narrate(const Scene *scene, Text *sentence)
         count > 1 ? at->trace->issues.items[at->record->issues.items[count - 2]].lanes : 0;
     LaneMask lanes = working_lanes(at, issue);
     const Instruction *instruction = instruction_at(at, issue->pc);
+    /* Reconvergence: some of these lanes ran the last instruction too, and others have joined
+     * them. */
     if ((before & issue->lanes) && (issue->lanes & ~before))
         say(sentence, tr(at->phrases, "The lanes meet again on line %d: %s run it together."), line,
             lane_text(at, issue->lanes).text);

@@ -81,6 +81,7 @@ static int free_layer(const Timeline *timeline, const Activity *activities, int 
     return MINIMUM(__builtin_ctz(~taken), MAX_LAYERS - 1);
 }
 
+/* Tracks are chosen by the whole run, so that none appears or moves as time goes on. */
 static Timeline timeline_of(const ViewContext *at)
 {
     Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis.start};
@@ -303,6 +304,8 @@ static double effective_rate(const ViewContext *at, TrackKind kind)
         if (track_of(activity) != kind || activity->start > at->revealed ||
             activity->end < at->scene->axis.start)
             continue;
+        /* A call that waits for its copy is timed as the host sees it, from the call to the
+         * return. */
         bool blocks = activity->returned >= activity->moving;
         Cycle end =
             MINIMUM(at->now, blocks ? MAXIMUM(activity->end, activity->returned) : activity->end);
@@ -339,6 +342,7 @@ static void draw_wire(const ViewContext *at, Pane row, TrackKind kind)
                rate > 0 ? format_number(round(rate * 1000) / 1000).text : "-");
 }
 
+/* The directions of PCIe that are in use. With several GPUs the topology view shows the links. */
 static int wires_of(const Timeline *timeline, TrackKind wires[2])
 {
     int count = 0;
@@ -418,7 +422,7 @@ static Heights measure(const Scene *scene, int width)
     TrackKind wires[2];
     int frame = 3 + wires_of(&timeline, wires);
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
-                          scene->race.label ? MINIMUM(7, frame + timeline.count)
+                          scene->race.label ? MINIMUM(RACER_ROWS, frame + timeline.count)
                                             : frame + timeline.count,
                           frame - 1 +
                               timeline.count * (width > WIDE_PANE    ? most_track_rows(scene)

@@ -170,7 +170,7 @@ static Heights measure(const Scene *scene, int width)
         rows = (int)CLAMP(DIVIDE_UP(arrays.items[i].cells, row_length(at, &arrays.items[i])), rows,
                           64);
     return (Heights){.least = 4,
-                     .good = scene->race.label ? 7 : 2 + MINIMUM(rows, 8),
+                     .good = scene->race.label ? RACER_ROWS : 2 + MINIMUM(rows, 8),
                      .most = MAXIMUM(11, 4 + rows)};
 }
 

@@ -77,6 +77,8 @@ static void follow_sector(const ViewContext *at, SectorTraffic *traffic, const A
     }
 }
 
+/* Walks back from the latest access to the start of the followed launch. The caller frees the
+ * result, which is large. */
 static SectorTraffic *traffic_now(const ViewContext *at, int wires, int wire_columns)
 {
     SectorTraffic *traffic = allocate(sizeof *traffic);

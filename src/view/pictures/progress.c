@@ -23,6 +23,7 @@ static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
 {
     const GpuSpec *spec = at->spec;
     Counters now = counters_so_far(at), end = counters_at_end(at);
+    /* The current cycle counts too, since its work is in the counters. */
     double cycles = (double)launch_cycles(at) + 1;
     double sm_cycles = cycles * (at->whole_run ? MAXIMUM(1, at->whole_run->sms_used) : 1);
     int count = 0;

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+/* Earlier launches stay in the picture, so that a change to a kernel shows as a move. */
 enum { MAX_POINTS = 6 };
 
 /* Where a launch stands by what it has done so far. */
@@ -30,7 +31,7 @@ static void draw(const Scene *scene, Pane pane)
                      percent_of(own.gflops, roofline_ceiling(roof, own.intensity)));
     Pane body = draw_title(
         at, pane,
-        tr(at->phrases, at->is_race && pane.width < 110
+        tr(at->phrases, at->is_race && pane.width < WIDE_PANE
                             ? PHRASE("Roofline")
                             : PHRASE("Roofline: GFLOP/s against FLOP for each DRAM byte")),
         own.gflops > 0 ? headline.text : NULL);
@@ -49,7 +50,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     return (Heights){
-        .least = 6, .good = scene->race.label ? 7 : 10, .most = CLAMP(width / 5, 14, 28)};
+        .least = 6, .good = scene->race.label ? RACER_ROWS : 10, .most = CLAMP(width / 5, 14, 28)};
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -129,6 +129,7 @@ static void draw_row_ends(const ViewContext *at, Pane pane, int timeline_end, in
               state_mark(state).style & STYLE_ROLE, state_text(at, state));
 }
 
+/* A scheduler that never has a warp is not counted as wasting its slots. */
 static int schedulers_in_use(const ViewContext *at)
 {
     return CLAMP(most_resident_warps(at), 1, at->spec->schedulers);
@@ -175,6 +176,7 @@ static void draw_warps(const ViewContext *at, Pane body, Axis axis, int schedule
             break;
         if (scheduler != NONE && record->scheduler != scheduler)
             continue;
+        /* The first row that is free: greedy interval colouring. */
         int row = 0;
         while (row < rows - 1 && free_from[row] > record->start)
             row++;
@@ -235,9 +237,10 @@ static Heights measure(const Scene *scene, int width)
     int warps = MINIMUM(most_resident_warps(context_of(scene)), MAX_ROWS),
         frame = 4 + (scene->race.label && !scene->race.is_aside);
     int each = warps > 8 ? 1 : warps > 4 ? 2 : 3;
-    Heights heights = headed_heights(
-        scene, 4, scene->race.label ? MINIMUM(7, frame + warps) : frame + MINIMUM(warps, 6),
-        frame + warps * each);
+    Heights heights = headed_heights(scene, 4,
+                                     scene->race.label ? MINIMUM(RACER_ROWS, frame + warps)
+                                                       : frame + MINIMUM(warps, 6),
+                                     frame + warps * each);
     heights.step = each > 1 && !scene->audience.is_projected ? warps : 0;
     return heights;
 }

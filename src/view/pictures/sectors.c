@@ -79,6 +79,7 @@ static int64_t place_in_sector(const ViewContext *at, const AccessRecord *access
     return (lane * width + (int64_t)(address % (Address)width)) % at->spec->sector_bytes;
 }
 
+/* The lanes that want any of `bytes` bytes at offset `from` of the sector. */
 static LaneMask lanes_in_range(const ViewContext *at, const AccessRecord *access,
                                const SectorRecord *sector, int from, int bytes)
 {
@@ -104,6 +105,7 @@ static ShortString whereabouts(const ViewContext *at, const SectorRecord *sector
     return short_format(GLYPH_POINTER "%s", level_text(at, level).text);
 }
 
+/* The shortest form, for where "lanes 8-15" has no room. */
 static ShortString lane_numbers(LaneMask lanes)
 {
     int first = __builtin_ctzll(lanes), count = lane_count(lanes);
@@ -288,7 +290,7 @@ static Heights measure(const Scene *scene, int width)
 {
     int lines = DIVIDE_UP(MAXIMUM(4, costliest_access(context_of(scene), FAMILY_SECTORS)), 4);
     return headed_heights(scene, 4,
-                          scene->race.label ? 7
+                          scene->race.label ? RACER_ROWS
                           : lines > 2       ? 10
                                             : 8,
                           9 + MINIMUM(lines * (width > WIDE_PANE ? 5 : 3), 32));

@@ -76,6 +76,7 @@ static int draw_warps(const ViewContext *at, Pane pane, const WarpList *warps, i
     return selected;
 }
 
+/* From the top: its warps, the instruction that it issues, and its units. */
 static void draw_scheduler(const ViewContext *at, Pane pane, const WarpList *warps, int scheduler)
 {
     Unit units[UNIT_COUNT];

@@ -351,6 +351,8 @@ static void draw(const Scene *scene, Pane pane)
         return;
     }
     Span current = current_span(at);
+    /* The warp may be in another file, or the host on a line outside the kernel. The excerpt
+     * follows. */
     if (current.source && current.source != excerpt.source)
         excerpt = (Excerpt){
             .source = current.source, .first = 1, .last = source_line_count(current.source)};

@@ -165,7 +165,7 @@ static Heights measure(const Scene *scene, int width)
 {
     const ViewContext *at = context_of(scene);
     int rows = at->script ? MINIMUM(shape_of(at).rows, 32) : 8;
-    return headed_heights(scene, 4, scene->race.label ? 7 : 4 + MINIMUM(rows, 8),
+    return headed_heights(scene, 4, scene->race.label ? RACER_ROWS : 4 + MINIMUM(rows, 8),
                           MAXIMUM(7, 5 + rows * (rows > 16                        ? 1
                                                  : width > WIDE_PANE && rows <= 8 ? 3
                                                                                   : 2)));

@@ -252,6 +252,8 @@ static void draw(const Scene *scene, Pane pane)
     int box = body.height >= nodes + 3 * drops + 2 ? 3 : 1,
         drop = CLAMP((body.height - nodes - box + 1) / drops, 1, 4);
     bool is_crowded = mesh.rows > 0 && nodes + drops > body.height;
+    /* On a small screen, PCIe gives way to the NVLinks if the run never uses it. While a prediction
+     * is open, that would be a hint. */
     int row =
         is_crowded && !scene->hide_outcome && !uses_pcie(&diagram) ? 0 : draw_pcie(&diagram, drop);
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
@@ -274,7 +276,7 @@ static Heights measure(const Scene *scene, int width)
     int nodes, drops;
     count_rows(context_of(scene)->machine, &nodes, &drops);
     return headed_heights(scene, 1 + MINIMUM(nodes + drops, 6),
-                          MINIMUM(2 + nodes + drops, scene->race.label ? 7 : 10),
+                          MINIMUM(2 + nodes + drops, scene->race.label ? RACER_ROWS : 10),
                           4 + nodes + 4 * drops);
 }
 

@@ -21,6 +21,8 @@ static bool is_uniform(const ViewContext *at, const Variable *variable, ShortStr
     each_lane (lane, at->record->lanes) {
         ShortString own;
         if (!value_in_lane(at, variable, (int)lane, &own)) {
+            /* A running lane that has no value differs from one that has. A lane that has exited
+             * does not count. */
             is_same &= lane_pc(at, (int)lane) == NONE && !last_variables(at);
             continue;
         }

@@ -91,7 +91,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     int warps = most_resident_warps(context_of(scene));
-    return headed_heights(scene, 4, scene->race.label ? 7 : 2 + CLAMP(warps, 2, 8),
+    return headed_heights(scene, 4, scene->race.label ? RACER_ROWS : 2 + CLAMP(warps, 2, 8),
                           MAXIMUM(7, 3 + warps * (width > 120 ? 3 : 2)));
 }
 

@@ -8,3 +8,7 @@ typedef struct Heights {
     int most;  /* More rows would stay empty. */
     int step;  /* If not 0, fewer than the most are fully used only in steps of so many. */
 } Heights;
+
+/* The rows in which a racer's picture counts as complete, so that two of them fit one above the
+ * other on the smallest screen. */
+enum { RACER_ROWS = 7 };

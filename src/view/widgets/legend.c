@@ -22,6 +22,7 @@ void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entrie
     }
 }
 
+/* Both racers offer the same entries, which are kept once. */
 static void share_entry(Legend *legend, LegendEntry entry)
 {
     if (!entry.meaning || legend->count == MAX_LEGEND_ENTRIES)
