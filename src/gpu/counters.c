@@ -71,6 +71,11 @@ static double percent(int64_t part, int64_t whole)
     return 100 * ratio(part, whole);
 }
 
+double counters_flops_per_byte(const Counters *counters)
+{
+    return ratio(counters->flops, counters->dram_read_bytes + counters->dram_write_bytes);
+}
+
 /* clang-format off */
 #define DERIVED(X) \
     X(ready_cycles, c->ready_cycles) \
@@ -91,7 +96,7 @@ static double percent(int64_t part, int64_t whole)
     X(l2_hit_percent, percent(c->l2_hits, c->l2_hits + c->l2_misses)) \
     X(l3_hit_percent, percent(c->l3_hits, c->l3_hits + c->l3_misses)) \
     X(dram_bytes, c->dram_read_bytes + c->dram_write_bytes) \
-    X(flops_per_byte, ratio(c->flops, c->dram_read_bytes + c->dram_write_bytes))
+    X(flops_per_byte, counters_flops_per_byte(c))
 
 #define COUNTER_NAME(name) #name,
 #define DERIVED_NAME(name, value) #name,

@@ -57,6 +57,8 @@ void counters_subtract(Counters *total, const Counters *part);
 void counters_scale(Counters *counters, double factor);
 /* The cycles that warps spent selected, ready or stalled. */
 int64_t counters_warp_cycles(const Counters *counters);
+/* Arithmetic intensity, the x axis of a roofline. 0 without DRAM traffic. */
+double counters_flops_per_byte(const Counters *counters);
 
 /* The counters, then figures derived from them such as "active_lanes" and "l1_hit_percent".
  * Names run out with NULL. */

@@ -22,6 +22,7 @@ sources += files(
   'libc/scan.c',
   'libc/service.c',
   'libc/stdio.c',
+  'report/faults.c',
   'runtime/allocation.c',
   'runtime/attributes.c',
   'runtime/call.c',
