@@ -33,7 +33,7 @@ double roofline_ceiling(Roofline roofline, double intensity)
 
 RooflinePoint roofline_point(const Counters *counters, double microseconds)
 {
-    double flops = (double)counters->flops, bytes = (double)dram_bytes(counters);
-    return (RooflinePoint){.intensity = bytes > 0 ? flops / bytes : INFINITY,
-                           .gflops = share_of(flops, microseconds) / 1e3};
+    return (RooflinePoint){.intensity = dram_bytes(counters) > 0 ? counters_flops_per_byte(counters)
+                                                                 : INFINITY,
+                           .gflops = share_of((double)counters->flops, microseconds) / 1e3};
 }

@@ -71,7 +71,7 @@ int command_profile(const Options *options)
     const Fault *fault = system_fault(system);
     job_report_mistakes(system, &diagnostics);
     if (fault)
-        report_error(&diagnostics, fault->span, "%s", fault->message);
+        report_error(&diagnostics, fault->span, "%p", fault_message(&diagnostics.arena, fault));
     int status = print_diagnostics(&diagnostics, fault ? EXIT_FINDINGS : EXIT_FINE);
     status = report(options, system, &output, status);
     text_free(&output);

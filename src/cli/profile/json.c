@@ -119,6 +119,15 @@ static void write_activities(Json *json, const char *key, const Profile *profile
     json_end_array(json);
 }
 
+/* Always in English: other programs may match on it. */
+static void write_message(Json *json, const char *key, const Message *message)
+{
+    Text text = {0};
+    message_append_to(&text, message, NULL);
+    json_string(json, key, text_string(&text));
+    text_free(&text);
+}
+
 static void write_advice(Json *json, const Profile *profile)
 {
     json_begin_array(json, "advice");
@@ -126,10 +135,7 @@ static void write_advice(Json *json, const Profile *profile)
         json_begin_object(json, NULL);
         profile_write_place(json, advice->span.source, advice->span.line);
         json_string(json, "lesson", advice->lesson);
-        Text message = {0};
-        message_append_to(&message, advice->message, NULL);
-        json_string(json, "message", text_string(&message));
-        text_free(&message);
+        write_message(json, "message", advice->message);
         json_end_object(json);
     }
     json_end_array(json);
@@ -143,8 +149,11 @@ void profile_write_json(const Profile *profile, const Text *output, Text *out)
     json_string(&json, "gpu", profile->spec->name);
     json_text(&json, "stdout", output);
     json_integer(&json, "exit_status", system_exit_status(system));
-    if (system_fault(system))
-        json_string(&json, "fault", system_fault(system)->message);
+    if (system_fault(system)) {
+        Arena arena = {0};
+        write_message(&json, "fault", fault_message(&arena, system_fault(system)));
+        arena_free(&arena);
+    }
     json_number(&json, "microseconds", machine_microseconds(profile->machine, system_now(system)));
     write_activities(&json, "launches", profile, activity_is_measured, write_launch);
     write_activities(&json, "transfers", profile, activity_is_transfer, write_transfer);

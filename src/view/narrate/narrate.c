@@ -39,7 +39,9 @@ void narrate_run(const Scene *scene, Text *sentence)
     const ViewContext *at = context_of(scene);
     const Fault *fault = system_fault(at->system);
     if (fault) {
-        say(sentence, "%s", fault->message);
+        Arena arena = {0};
+        say(sentence, "%s", message_words(&arena, fault_message(&arena, fault), at->phrases));
+        arena_free(&arena);
         end_sentence(sentence);
     } else {
         narrate_machine(at, sentence);
