@@ -2,6 +2,8 @@
 #include "compiler/compiler.h"
 
 #include "compiler/frontend/frontend.h"
+#include "compiler/generate.h"
+#include "compiler/link/shared.h"
 #include "compiler/lowering/lowering.h"
 
 /* With what the process needs besides, this fits in a gigabyte. */
@@ -37,6 +39,7 @@ static bool build_code(IrModule *module, Unit *units[2], const CompileOptions *o
     module->arena->budget = module->scratch.budget = module->program->arena.budget = budget;
     if (setjmp(budget->escape) == 0)
         return lower_module(module, units, options, diagnostics) &&
+               lay_out_shared_memory(module, diagnostics) &&
                generate_code(module, options, diagnostics);
     const Program *program = module->program;
     report_error(diagnostics,

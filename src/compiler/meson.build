@@ -1,5 +1,6 @@
 sources += files(
   'compiler.c',
+  'generate.c',
 )
 
 subdir('preprocessor')

@@ -3,6 +3,8 @@
  * accesses, awkward constants, early exits and jumps into loops. */
 #include "support/random_ir.h"
 
+#include "compiler/link/shared.h"
+
 enum { FUNCTIONS = 3, SCALARS = 7, ARRAYS = 2, ARRAY_BYTES = 32, FAR_BYTES = 256, DEEPEST = 3 };
 
 typedef struct Writer {
@@ -493,9 +495,12 @@ IrModule random_module(Arena *arena, uint64_t seed, FunctionKind kind)
     for (int i = 0; i < 2; i++)
         arena_push(&program->arena, &program->symbols,
                    (Symbol){"s", .space = SPACE_SHARED, .size = FAR_BYTES, .alignment = 16});
-    IrModule module = {arena, program};
-    Writer writer = {&module, .state = seed, .is_device = kind != FUNCTION_HOST, .line = 1};
+    IrModule module = {.arena = arena, .program = program};
+    Writer writer = {
+        .module = &module, .state = seed, .is_device = kind != FUNCTION_HOST, .line = 1};
     for (; writer.index < FUNCTIONS; writer.index++)
         write_function(&writer, writer.index && writer.is_device ? FUNCTION_DEVICE : kind);
+    bool fits = lay_out_shared_memory(&module, &(Diagnostics){0});
+    assert(fits);
     return module;
 }

@@ -2,7 +2,7 @@
  * runs them both before and after code generation. */
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/generate.h"
 
 enum { TEST_MEMORY_BYTES = 1024 };
 

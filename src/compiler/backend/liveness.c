@@ -1,14 +1,16 @@
 /* Finds when each register is live, by walking back from every read until a write is met. The work
  * is proportional to the size of the answer, however many registers and blocks there are. */
-#include "compiler/backend/registers.h"
+#include "compiler/backend/liveness.h"
+
+#include "compiler/ir/operands.h"
 
 /* One read or write of a register. */
-typedef struct Touch {
+typedef struct Occurrence {
     int time;
-    Block *block;
-} Touch;
+    BasicBlock *block;
+} Occurrence;
 
-typedef ARRAY(Touch) Touches;
+typedef ARRAY(Occurrence) Occurrences;
 
 /* What is known of the register in hand, for one block. */
 typedef struct BlockState {
@@ -16,42 +18,42 @@ typedef struct BlockState {
     bool is_written, is_live_in, is_live_out;
 } BlockState;
 
-typedef struct Tracer {
-    Graph *graph;
+typedef struct LivenessTracer {
+    FlowGraph *graph;
     int owner;
     BlockState *states;
     ARRAY(int) visited;
-    ARRAY(Block *) pending;
-} Tracer;
+    ARRAY(BasicBlock *) pending;
+} LivenessTracer;
 
-static bool is_write(Touch touch)
+static bool is_write(Occurrence occurrence)
 {
-    return touch.time % 2;
+    return occurrence.time % 2;
 }
 
-static Touches *find_touches(Graph *graph, int *node_count)
+static Occurrences *find_occurrences(FlowGraph *graph, int *node_count)
 {
-    Touches *touches = arena_array(graph->scratch, Touches, graph->registers.count);
+    Occurrences *occurrences = arena_array(graph->scratch, Occurrences, graph->registers.count);
     int position = 0;
     each_block (block, graph) {
         each_node (node, block) {
             node->position = position++;
-            Touch read = {2 * node->position, block}, write = {read.time + 1, block};
+            Occurrence read = {2 * node->position, block}, write = {read.time + 1, block};
             each_operand (operand, node)
                 if (is_register(*operand))
-                    arena_push(graph->scratch, &touches[operand->index], read);
+                    arena_push(graph->scratch, &occurrences[operand->index], read);
             each_result (result, node) {
                 if (node->keeps_old_value)
-                    arena_push(graph->scratch, &touches[*result], read);
-                arena_push(graph->scratch, &touches[*result], write);
+                    arena_push(graph->scratch, &occurrences[*result], read);
+                arena_push(graph->scratch, &occurrences[*result], write);
             }
         }
     }
     *node_count = position;
-    return touches;
+    return occurrences;
 }
 
-static BlockState *state_of(Tracer *tracer, const Block *block)
+static BlockState *state_of(LivenessTracer *tracer, const BasicBlock *block)
 {
     BlockState *state = &tracer->states[block->index];
     if (state->owner != tracer->owner + 1) {
@@ -61,7 +63,7 @@ static BlockState *state_of(Tracer *tracer, const Block *block)
     return state;
 }
 
-static void mark_live_in(Tracer *tracer, Block *block)
+static void mark_live_in(LivenessTracer *tracer, BasicBlock *block)
 {
     BlockState *state = state_of(tracer, block);
     if (!state->is_live_in && !state->is_written) {
@@ -70,19 +72,19 @@ static void mark_live_in(Tracer *tracer, Block *block)
     }
 }
 
-static void trace_blocks(Tracer *tracer, const Touches *touches)
+static void trace_blocks(LivenessTracer *tracer, const Occurrences *occurrences)
 {
     tracer->visited.count = 0;
     if (tracer->owner < tracer->graph->source->argument_count)
         mark_live_in(tracer, tracer->graph->first);
-    array_each (touch, touches) {
-        if (is_write(*touch))
-            state_of(tracer, touch->block)->is_written = true;
+    array_each (occurrence, occurrences) {
+        if (is_write(*occurrence))
+            state_of(tracer, occurrence->block)->is_written = true;
         else
-            mark_live_in(tracer, touch->block);
+            mark_live_in(tracer, occurrence->block);
     }
     while (tracer->pending.count) {
-        const Block *block = tracer->pending.items[--tracer->pending.count];
+        const BasicBlock *block = tracer->pending.items[--tracer->pending.count];
         array_each (predecessor, &block->predecessors) {
             state_of(tracer, *predecessor)->is_live_out = true;
             mark_live_in(tracer, *predecessor);
@@ -96,22 +98,23 @@ static int compare_ints(const void *a, const void *b)
 }
 
 /* Every write starts a new range, which coalescing relies on. */
-static void build_ranges(Tracer *tracer, const Touches *touches, Ranges *ranges)
+static void build_ranges(LivenessTracer *tracer, const Occurrences *occurrences,
+                         LiveInterval *ranges)
 {
-    Graph *graph = tracer->graph;
+    FlowGraph *graph = tracer->graph;
     if (tracer->visited.count > 1)
         qsort(tracer->visited.items, tracer->visited.count, sizeof(int), compare_ints);
     int next = 0;
     array_each (index, &tracer->visited) {
-        const Block *block = graph->blocks.items[*index];
+        const BasicBlock *block = graph->blocks.items[*index];
         int start = 2 * block->first->position;
         if (tracer->states[*index].is_live_in &&
             (!ranges->count || array_last(ranges)->end < start))
-            arena_push(graph->scratch, ranges, (Range){start, start + 1, tracer->owner});
-        for (; next < touches->count && touches->items[next].block == block; next++) {
-            int time = touches->items[next].time;
-            if (is_write(touches->items[next]))
-                arena_push(graph->scratch, ranges, (Range){time, time + 1, tracer->owner});
+            arena_push(graph->scratch, ranges, (LiveRange){start, start + 1, tracer->owner});
+        for (; next < occurrences->count && occurrences->items[next].block == block; next++) {
+            int time = occurrences->items[next].time;
+            if (is_write(occurrences->items[next]))
+                arena_push(graph->scratch, ranges, (LiveRange){time, time + 1, tracer->owner});
             else
                 array_last(ranges)->end = time + 1;
         }
@@ -120,25 +123,27 @@ static void build_ranges(Tracer *tracer, const Touches *touches, Ranges *ranges)
     }
 }
 
-Allocation find_lives(Graph *graph)
+RegisterAllocation analyse_liveness(FlowGraph *graph)
 {
-    Allocation allocation = {.lives = arena_array(graph->scratch, Ranges, graph->registers.count)};
-    const Touches *touches = find_touches(graph, &allocation.node_count);
-    Tracer tracer = {graph, 0, arena_array(graph->scratch, BlockState, graph->blocks.count)};
+    RegisterAllocation allocation = {
+        .intervals = arena_array(graph->scratch, LiveInterval, graph->registers.count)};
+    const Occurrences *occurrences = find_occurrences(graph, &allocation.node_count);
+    LivenessTracer tracer = {graph, 0,
+                             arena_array(graph->scratch, BlockState, graph->blocks.count)};
     for (; tracer.owner < graph->registers.count; tracer.owner++) {
-        trace_blocks(&tracer, &touches[tracer.owner]);
-        build_ranges(&tracer, &touches[tracer.owner], &allocation.lives[tracer.owner]);
+        trace_blocks(&tracer, &occurrences[tracer.owner]);
+        build_ranges(&tracer, &occurrences[tracer.owner], &allocation.intervals[tracer.owner]);
     }
     return allocation;
 }
 
-int *find_pressure(const Graph *graph, const Allocation *allocation)
+int *find_pressure(const FlowGraph *graph, const RegisterAllocation *allocation)
 {
     int times = 2 * allocation->node_count;
     int *pressure = arena_array(graph->scratch, int, times + 1);
     for (int i = 0; i < graph->registers.count; i++) {
         int width = value_registers(graph->registers.items[i].type);
-        array_each (range, &allocation->lives[i]) {
+        array_each (range, &allocation->intervals[i]) {
             pressure[range->start] += width;
             pressure[range->end] -= width;
         }
@@ -148,7 +153,7 @@ int *find_pressure(const Graph *graph, const Allocation *allocation)
     return pressure;
 }
 
-int first_range_after(const Ranges *ranges, int time)
+int first_range_after(const LiveInterval *ranges, int time)
 {
     int low = 0, high = ranges->count;
     if (high && ranges->items[high - 1].end <= time)
@@ -163,14 +168,14 @@ int first_range_after(const Ranges *ranges, int time)
     return low;
 }
 
-void add_range(Graph *graph, Ranges *ranges, Range range)
+void add_range(FlowGraph *graph, LiveInterval *ranges, LiveRange range)
 {
     int first = first_range_after(ranges, range.start), end = first;
     for (; end < ranges->count && ranges->items[end].start < range.end; end++) {
-        Range old = ranges->items[end];
+        LiveRange old = ranges->items[end];
         bool is_named = graph->registers.items[old.owner].piece.size;
-        range = (Range){MINIMUM(range.start, old.start), MAXIMUM(range.end, old.end),
-                        is_named ? old.owner : range.owner};
+        range = (LiveRange){MINIMUM(range.start, old.start), MAXIMUM(range.end, old.end),
+                            is_named ? old.owner : range.owner};
     }
     int later = ranges->count - end;
     if (end == first)

@@ -1,9 +1,11 @@
 sources += files(
-  'allocate.c',
-  'coalesce.c',
-  'emit.c',
+  'coalescing.c',
+  'emission.c',
+  'linear_scan.c',
+  'list_scheduling.c',
   'liveness.c',
-  'placements.c',
-  'schedule.c',
-  'spill.c',
+  'predication.c',
+  'resources.c',
+  'spilling.c',
+  'variable_locations.c',
 )

@@ -1,14 +1,16 @@
 /* Cuts a function's list of instructions into blocks. */
-#include "compiler/passes/passes.h"
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/operands.h"
 
-typedef struct Builder {
-    Graph *graph;
-    Block *current;
-    Block **labels;
-} Builder;
+typedef struct GraphBuilder {
+    FlowGraph *graph;
+    BasicBlock *current;
+    BasicBlock **labels;
+} GraphBuilder;
 
 /* Clears the fields that the kind leaves unused, so that equal operands compare equal. */
-static Operand import_operand(const Graph *graph, Operand operand)
+static Operand import_operand(const FlowGraph *graph, Operand operand)
 {
     switch (operand.kind) {
     case OPERAND_NONE: return NO_OPERAND;
@@ -22,53 +24,53 @@ static Operand import_operand(const Graph *graph, Operand operand)
     return operand;
 }
 
-static void import_instruction(Builder *builder, const Instruction *instruction)
+static void import_instruction(GraphBuilder *builder, const Instruction *instruction)
 {
-    Graph *graph = builder->graph;
-    Node *node = append_node(graph, builder->current, *instruction);
-    node->is.variable = NONE;
+    FlowGraph *graph = builder->graph;
+    IrNode *node = append_node(graph, builder->current, *instruction);
+    node->instruction.variable = NONE;
     for (int i = 0; i < INLINE_OPERANDS; i++)
-        node->is.operands[i] = import_operand(graph, instruction->operands[i]);
+        node->instruction.operands[i] = import_operand(graph, instruction->operands[i]);
     for (int i = 0; i < instruction->argument_count; i++) {
         Argument argument = instruction->arguments[i];
-        Input input = {import_operand(graph, argument.operand), argument.type};
+        NodeInput input = {import_operand(graph, argument.operand), argument.type};
         arena_push(graph->arena, &node->inputs, input);
     }
 }
 
-static Block *block_of_label(Builder *builder, int label)
+static BasicBlock *block_of_label(GraphBuilder *builder, int label)
 {
     if (!builder->labels[label])
         builder->labels[label] = add_block(builder->graph, NULL);
     return builder->labels[label];
 }
 
-static void import_label(Builder *builder, const Instruction *label)
+static void import_label(GraphBuilder *builder, const Instruction *label)
 {
-    Block *block = block_of_label(builder, label->label);
+    BasicBlock *block = block_of_label(builder, label->label);
     block->unroll = label->unrolling;
     move_block(builder->graph, block, NULL);
     end_with_jump(builder->graph, builder->current, block);
-    if (!builder->current->last->is.span.source)
-        builder->current->last->is.span = label->span;
+    if (!builder->current->last->instruction.span.source)
+        builder->current->last->instruction.span = label->span;
     builder->current = block;
 }
 
-static void import_branch(Builder *builder, const Instruction *branch)
+static void import_branch(GraphBuilder *builder, const Instruction *branch)
 {
-    Graph *graph = builder->graph;
-    Block *target = block_of_label(builder, branch->target), *next = add_block(graph, NULL);
+    FlowGraph *graph = builder->graph;
+    BasicBlock *target = block_of_label(builder, branch->target), *next = add_block(graph, NULL);
     if (branch->guard == NONE)
         end_with_jump(graph, builder->current, target);
     else if (branch->guard_negated)
         end_with_branch(graph, builder->current, in_register(branch->guard), next, target);
     else
         end_with_branch(graph, builder->current, in_register(branch->guard), target, next);
-    builder->current->last->is.span = branch->span;
+    builder->current->last->instruction.span = branch->span;
     builder->current = next;
 }
 
-static void import_storage(Graph *graph)
+static void import_storage(FlowGraph *graph)
 {
     array_each (type, &graph->source->registers)
         add_register(graph, *type);
@@ -78,36 +80,37 @@ static void import_storage(Graph *graph)
                                    ? NULL
                                    : graph->program->variables.items[slot->variable].span.source;
         if (source && !source->is_system)
-            imported.piece = (Piece){slot->variable, 0, slot->size};
+            imported.piece = (VariablePiece){slot->variable, 0, slot->size};
         add_slot(graph, imported);
     }
 }
 
 /* Lanes that return early wait in the last block, and go back to the caller with the others. */
-static void share_exit(Graph *graph, Block *exit)
+static void share_exit(FlowGraph *graph, BasicBlock *exit)
 {
     ValueType type = graph->source->result;
-    Node *leave = exit->last;
+    IrNode *leave = exit->last;
     if (type != VALUE_NONE)
-        leave->is.operands[0] = in_register(add_register(graph, type));
+        leave->instruction.operands[0] = in_register(add_register(graph, type));
     each_block (block, graph) {
-        Node *last = block->last;
-        if (block == exit || last->is.op != OP_RETURN)
+        IrNode *last = block->last;
+        if (block == exit || last->instruction.op != OP_RETURN)
             continue;
-        if (type != VALUE_NONE && last->is.operands[0].kind != OPERAND_NONE)
-            insert_move(graph, last, leave->is.operands[0].index, last->is.operands[0]);
+        if (type != VALUE_NONE && last->instruction.operands[0].kind != OPERAND_NONE)
+            insert_move(graph, last, leave->instruction.operands[0].index,
+                        last->instruction.operands[0]);
         end_with_jump(graph, block, exit);
     }
 }
 
-void build_graph(Graph *graph)
+void build_cfg(FlowGraph *graph)
 {
     int label_count = 0;
     array_each (instruction, &graph->source->code)
         if (instruction->op == OP_LABEL)
             label_count = MAXIMUM(label_count, instruction->label + 1);
-    Builder builder = {graph, add_block(graph, NULL),
-                       arena_array(graph->scratch, Block *, label_count)};
+    GraphBuilder builder = {graph, add_block(graph, NULL),
+                            arena_array(graph->scratch, BasicBlock *, label_count)};
     import_storage(graph);
     array_each (instruction, &graph->source->code) {
         if (instruction->op == OP_LABEL)
@@ -122,10 +125,10 @@ void build_graph(Graph *graph)
 
     const Function *function = graph->function;
     Span closing_brace = {function->span.source, MAXIMUM(function->last_line, function->span.line)};
-    Block *exit = add_block(graph, NULL);
+    BasicBlock *exit = add_block(graph, NULL);
     append_node(graph, exit,
                 instruction_new(OP_RETURN, value_widened(graph->source->result), closing_brace));
     end_with_jump(graph, builder.current, exit);
     share_exit(graph, exit);
-    analyse_flow(graph);
+    analyse_cfg(graph);
 }

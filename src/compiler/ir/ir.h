@@ -15,14 +15,15 @@
  *   each. */
 #pragma once
 
-#include "compiler/compiler.h"
+#include "base/diagnostics.h"
+#include "compiler/common/options.h"
+#include "compiler/common/unrolling.h"
+#include "isa/program.h"
 
 /* A frame starts and ends at a multiple of this many bytes. */
 enum { FRAME_UNIT = 16 };
 /* The most bytes that one load or store moves for a lane. */
 enum { WIDEST_ACCESS = 16 };
-
-enum { UNROLL_UNSPECIFIED = 0, UNROLL_FULLY = -1 };
 
 static inline Operand in_register(int index)
 {
@@ -55,6 +56,3 @@ typedef struct IrModule {
     Arena scratch;               /* For what dies with one pass. */
     int in_hand;                 /* The function being worked on, to blame if memory runs out. */
 } IrModule;
-
-/* Optimises as the options say, allocates registers and completes the program. */
-bool generate_code(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics);

@@ -2,16 +2,21 @@
  *
  * Each gets a single latch. Otherwise the lanes that `continue` would jump back to a low pc, and
  * run the next iteration while the others are still waiting to finish this one. */
-#include "compiler/ir/graph.h"
+#include "compiler/ir/loops.h"
 
-static bool closes_loop(const Block *from, const Block *header)
+#include "compiler/ir/dominators.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/operands.h"
+#include "compiler/ir/queries.h"
+
+static bool is_back_edge(const BasicBlock *from, const BasicBlock *header)
 {
     return dominates(header, from);
 }
 
-static void funnel_phi(Graph *graph, Node *phi, Block *funnel)
+static void funnel_phi(FlowGraph *graph, IrNode *phi, BasicBlock *funnel)
 {
-    Node *joined = insert_node(graph, funnel->last, OP_PHI, phi->is.type);
+    IrNode *joined = insert_node(graph, funnel->last, OP_PHI, phi->instruction.type);
     Operand value = add_result(graph, joined, 0);
     int kept = 0;
     array_each (input, &phi->inputs) {
@@ -25,32 +30,33 @@ static void funnel_phi(Graph *graph, Node *phi, Block *funnel)
 }
 
 /* Makes the branches that close the loop, or else those that enter it, meet in a new block. */
-static void funnel_edges(Graph *graph, Block *header, bool closing, Block *last_source)
+static void funnel_edges(FlowGraph *graph, BasicBlock *header, bool closing,
+                         BasicBlock *last_source)
 {
-    Block *funnel = add_block(graph, closing ? last_source->next : header);
+    BasicBlock *funnel = add_block(graph, closing ? last_source->next : header);
     end_with_jump(graph, funnel, header);
-    funnel->last->is.span = last_source->last->is.span;
+    funnel->last->instruction.span = last_source->last->instruction.span;
     array_each (predecessor, &header->predecessors)
-        if (closes_loop(*predecessor, header) == closing)
+        if (is_back_edge(*predecessor, header) == closing)
             redirect(*predecessor, header, funnel);
     each_phi (phi, header)
         funnel_phi(graph, phi, funnel);
 }
 
 /* A block that closes two loops belongs to the inner one, and cannot be the outer one's latch. */
-static bool closes_inner_loop(const Block *block, const Block *header)
+static bool closes_inner_loop(const BasicBlock *block, const BasicBlock *header)
 {
-    const Block *other = block->successors[block->successors[0] == header];
+    const BasicBlock *other = block->successors[block->successors[0] == header];
     return other && other->predecessors.count && other->index > header->index &&
-           closes_loop(block, other);
+           is_back_edge(block, other);
 }
 
-static bool shape_loop(Graph *graph, Block *header)
+static bool canonicalise_loop(FlowGraph *graph, BasicBlock *header)
 {
     int counts[2] = {0};
-    Block *last[2] = {0};
+    BasicBlock *last[2] = {0};
     array_each (predecessor, &header->predecessors) {
-        bool closing = closes_loop(*predecessor, header);
+        bool closing = is_back_edge(*predecessor, header);
         counts[closing]++;
         last[closing] = *predecessor;
     }
@@ -65,11 +71,11 @@ static bool shape_loop(Graph *graph, Block *header)
     return needs_preheader || needs_latch;
 }
 
-bool shape_loops(Graph *graph)
+bool canonicalise_loops(FlowGraph *graph)
 {
     bool changed = false;
     array_each (block, &graph->blocks)
-        changed |= shape_loop(graph, *block);
+        changed |= canonicalise_loop(graph, *block);
     return changed;
 }
 
@@ -83,11 +89,11 @@ static Loop *outermost(Loop *loop)
 /* Walks back from the latch. Inner loops are known already, and are crossed in one step. */
 static void claim_blocks(Loop *loop)
 {
-    ARRAY(Block *) pending = {0};
+    ARRAY(BasicBlock *) pending = {0};
     loop->header->loop = loop;
     array_push(&pending, loop->latch);
     while (pending.count) {
-        Block *block = pending.items[--pending.count];
+        BasicBlock *block = pending.items[--pending.count];
         Loop *inner = block->loop ? outermost(block->loop) : NULL;
         if (!inner) {
             block->loop = loop;
@@ -102,14 +108,14 @@ static void claim_blocks(Loop *loop)
     array_free(&pending);
 }
 
-void find_loops(Graph *graph)
+void find_natural_loops(FlowGraph *graph)
 {
     graph->loops.count = 0;
     each_block (block, graph)
         block->loop = NULL;
-    for (Block *block = graph->last; block; block = block->previous) {
-        Block **predecessors = block->predecessors.items;
-        if (block->predecessors.count != 2 || !closes_loop(predecessors[1], block))
+    for (BasicBlock *block = graph->last; block; block = block->previous) {
+        BasicBlock **predecessors = block->predecessors.items;
+        if (block->predecessors.count != 2 || !is_back_edge(predecessors[1], block))
             continue;
         Loop *loop = arena_new(graph->arena, Loop);
         *loop = (Loop){.preheader = predecessors[0], .header = block, .latch = predecessors[1]};
@@ -125,7 +131,7 @@ void find_loops(Graph *graph)
             arena_push(graph->arena, &loop->blocks, block);
 }
 
-bool loop_contains(const Loop *loop, const Block *block)
+bool loop_contains(const Loop *loop, const BasicBlock *block)
 {
     const Loop *around = block->loop;
     while (around && around->depth > loop->depth)
@@ -133,14 +139,14 @@ bool loop_contains(const Loop *loop, const Block *block)
     return around == loop;
 }
 
-bool is_loop_header(const Block *block)
+bool is_loop_header(const BasicBlock *block)
 {
     return block->loop && block->loop->header == block;
 }
 
-bool is_invariant(const Graph *graph, const Loop *loop, Operand operand)
+bool is_invariant(const FlowGraph *graph, const Loop *loop, Operand operand)
 {
-    const Node *definition = definition_of(graph, operand);
+    const IrNode *definition = definition_of(graph, operand);
     return !definition || !loop_contains(loop, definition->block);
 }
 

@@ -1,8 +1,11 @@
 sources += files(
   'build.c',
-  'flow.c',
-  'graph.c',
+  'cfg.c',
+  'dominators.c',
+  'edit.c',
   'loops.c',
+  'operands.c',
+  'queries.c',
   'ssa.c',
   'verify.c',
 )

@@ -2,7 +2,7 @@
  *
  * A symbol has one address in the whole program, since a function that uses it is compiled once
  * for all its callers. So the symbols that several kernels use are placed first. */
-#include "compiler/passes/passes.h"
+#include "compiler/link/shared.h"
 
 /* CUDA's limit for every GPU; a kernel gets more only as dynamic shared memory. */
 enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };

@@ -1,11 +1,14 @@
 /* Division by a constant, without dividing. A GPU has no integer divider, and spends some twenty
  * instructions on a quotient; but n / d is also the upper half of n times about 2^32 / d.
  * Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994). */
-#include "compiler/passes/passes.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/operands.h"
+#include "compiler/passes/analysis/known_bits.h"
+#include "compiler/passes/scalar/identities.h"
 
 typedef struct Divider {
-    Graph *graph;
-    Node *node;
+    FlowGraph *graph;
+    IrNode *node;
     ValueType type;
     int bits;
 } Divider;
@@ -82,11 +85,11 @@ static Operand divide_signed(const Divider *divider, Operand a, uint64_t divisor
                  shift_in_zeros(divider, a, bits - 1));
 }
 
-Operand simplify_division(Graph *graph, Node *node)
+Operand simplify_division(FlowGraph *graph, IrNode *node)
 {
-    Operand a = node->is.operands[0], b = node->is.operands[1];
-    Divider divider = {graph, node, node->is.type, type_bits(node->is.type)};
-    bool wants_quotient = node->is.op == OP_DIVIDE;
+    Operand a = node->instruction.operands[0], b = node->instruction.operands[1];
+    Divider divider = {graph, node, node->instruction.type, type_bits(node->instruction.type)};
+    bool wants_quotient = node->instruction.op == OP_DIVIDE;
     if (!is_immediate(b) || signed_value(divider.type, b.bits) <= 0)
         return NO_OPERAND;
     if (b.bits == 1)

@@ -2,98 +2,31 @@
  * constant, something shorter (algebra.c), or an earlier node that computes the same.
  *
  * Definitions come before uses, so a node's operands are already as simple as they get. */
-#include "compiler/passes/passes.h"
-
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/dominators.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/operands.h"
+#include "compiler/ir/queries.h"
+#include "compiler/ir/ssa.h"
+#include "compiler/passes/analysis/known_bits.h"
+#include "compiler/passes/analysis/patterns.h"
+#include "compiler/passes/control/control.h"
+#include "compiler/passes/scalar/identities.h"
+#include "compiler/passes/scalar/scalar.h"
+#include "compiler/passes/scalar/value_numbering.h"
 #include "isa/arithmetic.h"
 
 /* A walk can miss what flows round a loop, so it is repeated, but not for ever. */
 enum { MAX_WALKS = 8 };
 
 typedef struct Simplifier {
-    Graph *graph;
-    Node **seen; /* A hash table of pure nodes. */
-    int seen_count, capacity;
+    FlowGraph *graph;
+    ValueTable values;
     bool *is_reached;
     bool folded_branch;
 } Simplifier;
 
-static bool commutes(const Instruction *is)
-{
-    return opcode_has(is->op, OPCODE_COMMUTES) ||
-           (opcode_has(is->op, OPCODE_COMMUTES_IF_INTEGER) && !value_is_float(is->type));
-}
-
-/* Signed and unsigned multiplications, say, give the same bits. */
-static ValueType type_that_matters(const Instruction *is)
-{
-    bool ignores_sign = opcode_has(is->op, OPCODE_IGNORES_SIGN);
-    return ignores_sign && !value_is_float(is->type) ? unsigned_type(is->type) : is->type;
-}
-
-static uint64_t hash_operand(Operand operand)
-{
-    uint64_t hash = operand.bits + ((uint64_t)operand.index << 24) + ((uint64_t)operand.kind << 56);
-    hash *= HASH_MULTIPLIER;
-    return hash ^ hash >> 29;
-}
-
-static uint64_t hash_node(const Instruction *is)
-{
-    uint64_t sum = hash_operand(is->operands[0]) + hash_operand(is->operands[1]) +
-                   3 * hash_operand(is->operands[2]) + 97 * (uint64_t)is->op;
-    return sum * HASH_MULTIPLIER >> 32;
-}
-
-static bool compute_same(const Instruction *a, const Instruction *b)
-{
-    if (a->op != b->op || type_that_matters(a) != type_that_matters(b) || a->from != b->from ||
-        a->variant != b->variant || a->is_exact != b->is_exact ||
-        !operands_equal(a->operands[2], b->operands[2]))
-        return false;
-    for (int swapped = 0; swapped <= commutes(a); swapped++)
-        if (operands_equal(a->operands[0], b->operands[swapped]) &&
-            operands_equal(a->operands[1], b->operands[!swapped]))
-            return true;
-    return false;
-}
-
-static Node **find_entry(const Simplifier *simplifier, const Node *node)
-{
-    for (uint64_t i = hash_node(&node->is);; i++) {
-        Node **entry = &simplifier->seen[i & (simplifier->capacity - 1)];
-        if (!*entry || compute_same(&(*entry)->is, &node->is))
-            return entry;
-    }
-}
-
-static void grow_table(Simplifier *simplifier)
-{
-    Node **old = simplifier->seen;
-    int old_capacity = simplifier->capacity;
-    simplifier->capacity = MAXIMUM(64, 4 * old_capacity);
-    simplifier->seen = arena_array(simplifier->graph->scratch, Node *, simplifier->capacity);
-    for (int i = 0; i < old_capacity; i++)
-        if (old[i])
-            *find_entry(simplifier, old[i]) = old[i];
-}
-
-static Operand find_earlier(Simplifier *simplifier, Node *node)
-{
-    if (2 * simplifier->seen_count >= simplifier->capacity)
-        grow_table(simplifier);
-    Node **entry = find_entry(simplifier, node);
-    if (*entry && dominates((*entry)->block, node->block)) {
-        /* A signed sum promises not to overflow, so it cannot stand for an unsigned one. */
-        if ((*entry)->is.type != node->is.type)
-            (*entry)->is.type = unsigned_type(node->is.type);
-        return result_of(*entry);
-    }
-    simplifier->seen_count += !*entry;
-    *entry = node;
-    return NO_OPERAND;
-}
-
-static bool resolve_operands(const Graph *graph, Node *node)
+static bool resolve_operands(const FlowGraph *graph, IrNode *node)
 {
     bool changed = false;
     each_operand (operand, node) {
@@ -106,52 +39,52 @@ static bool resolve_operands(const Graph *graph, Node *node)
     return changed;
 }
 
-static Operand fold_constants(const Graph *graph, Node *node)
+static Operand fold_constants(const FlowGraph *graph, IrNode *node)
 {
     each_operand (operand, node)
         if (!is_immediate(*operand))
             return NO_OPERAND;
-    const Operand *operands = node->is.operands;
-    bool may_trap = !node_is_harmless(graph, node) && !operands[1].bits;
+    const Operand *operands = node->instruction.operands;
+    bool may_trap = !node_is_speculatable(graph, node) && !operands[1].bits;
     if (may_trap)
         return NO_OPERAND;
-    return immediate(
-        instruction_result_type(&node->is),
-        arithmetic_evaluate(&node->is, operands[0].bits, operands[1].bits, operands[2].bits));
+    return immediate(instruction_result_type(&node->instruction),
+                     arithmetic_evaluate(&node->instruction, operands[0].bits, operands[1].bits,
+                                         operands[2].bits));
 }
 
-static void put_constant_second(Instruction *is)
+static void put_constant_second(Instruction *instruction)
 {
-    Operand a = is->operands[0];
-    if (!is_immediate(a) || is_immediate(is->operands[1]) ||
-        !(commutes(is) || is->op == OP_COMPARE))
+    Operand a = instruction->operands[0];
+    if (!is_immediate(a) || is_immediate(instruction->operands[1]) ||
+        !(commutes(instruction) || instruction->op == OP_COMPARE))
         return;
-    is->operands[0] = is->operands[1];
-    is->operands[1] = a;
-    if (is->op == OP_COMPARE)
-        is->comparison = mirrored_comparison(is->comparison);
+    instruction->operands[0] = instruction->operands[1];
+    instruction->operands[1] = a;
+    if (instruction->op == OP_COMPARE)
+        instruction->comparison = mirrored_comparison(instruction->comparison);
 }
 
-static Operand simplify_pure(Simplifier *simplifier, Node *node)
+static Operand simplify_pure(Simplifier *simplifier, IrNode *node)
 {
-    Graph *graph = simplifier->graph;
-    put_constant_second(&node->is);
+    FlowGraph *graph = simplifier->graph;
+    put_constant_second(&node->instruction);
     Operand value = fold_constants(graph, node);
     if (value.kind == OPERAND_NONE)
         value = simplify_arithmetic(graph, node);
     if (value.kind == OPERAND_NONE && graph->optimise)
-        value = find_earlier(simplifier, node);
+        value = find_equal_value(&simplifier->values, node);
     return value;
 }
 
-static bool is_live_edge(const Simplifier *simplifier, const Block *from, const Block *to)
+static bool is_live_edge(const Simplifier *simplifier, const BasicBlock *from, const BasicBlock *to)
 {
     return (from->index >= to->index || simplifier->is_reached[from->index]) &&
            (from->successors[0] == to || from->successors[1] == to);
 }
 
 /* The one value that a phi can have, if there is only one. */
-static Operand simplify_phi(const Simplifier *simplifier, const Node *phi)
+static Operand simplify_phi(const Simplifier *simplifier, const IrNode *phi)
 {
     Operand only = NO_OPERAND;
     bool comes_from_above = false;
@@ -169,12 +102,12 @@ static Operand simplify_phi(const Simplifier *simplifier, const Node *phi)
     return comes_from_above ? only : NO_OPERAND;
 }
 
-static void simplify_branch(Simplifier *simplifier, Block *block)
+static void simplify_branch(Simplifier *simplifier, BasicBlock *block)
 {
-    Graph *graph = simplifier->graph;
-    Operand condition = block->last->is.operands[0];
+    FlowGraph *graph = simplifier->graph;
+    Operand condition = block->last->instruction.operands[0];
     bool flipped = strip_condition(graph, &condition);
-    Block *taken = block->successors[flipped], *otherwise = block->successors[!flipped];
+    BasicBlock *taken = block->successors[flipped], *otherwise = block->successors[!flipped];
     if (is_immediate(condition)) {
         end_with_jump(graph, block, condition.bits ? taken : otherwise);
         simplifier->folded_branch = true;
@@ -183,7 +116,7 @@ static void simplify_branch(Simplifier *simplifier, Block *block)
     }
 }
 
-static void simplify_call(const Graph *graph, Instruction *call)
+static void simplify_call(const FlowGraph *graph, Instruction *call)
 {
     FunctionKind callable = graph->is_device ? FUNCTION_DEVICE : FUNCTION_HOST;
     uint64_t index = call->operands[0].bits - WINDOW_CODE;
@@ -196,29 +129,29 @@ static void simplify_call(const Graph *graph, Instruction *call)
 }
 
 /* A kernel reads its arguments for free, members of a struct too. */
-static void read_parameters_directly(Graph *graph, Node *load)
+static void read_parameters_directly(FlowGraph *graph, IrNode *load)
 {
-    const Instruction *is = &load->is;
-    uint64_t offset = is->operands[0].bits + is->offset - WINDOW_PARAMETER;
-    int bytes = value_bytes(is->type);
-    if (!is_immediate(is->operands[0]) || offset > INT32_MAX || offset % bytes ||
-        (int64_t)offset + bytes * is->count > graph->function->parameter_bytes)
+    const Instruction *instruction = &load->instruction;
+    uint64_t offset = instruction->operands[0].bits + instruction->offset - WINDOW_PARAMETER;
+    int bytes = value_bytes(instruction->type);
+    if (!is_immediate(instruction->operands[0]) || offset > INT32_MAX || offset % bytes ||
+        (int64_t)offset + bytes * instruction->count > graph->function->parameter_bytes)
         return;
-    for (int i = 0; i < is->count && is->results[i] != NONE; i++) {
+    for (int i = 0; i < instruction->count && instruction->results[i] != NONE; i++) {
         Operand value = {OPERAND_PARAMETER, (int)offset + i * bytes, 0};
         if (bytes < 4)
-            value = insert_convert(graph, load, is->type, is->type, value);
-        graph->registers.items[is->results[i]].replacement = value;
+            value = insert_convert(graph, load, instruction->type, instruction->type, value);
+        graph->registers.items[instruction->results[i]].replacement = value;
     }
     remove_node(graph, load);
 }
 
-static void replace(Graph *graph, Node *node, Operand value)
+static void replace(FlowGraph *graph, IrNode *node, Operand value)
 {
-    Register *old = register_of(graph, result_of(node));
+    VirtualRegister *old = register_of(graph, result_of(node));
     old->replacement = value;
     if (is_register(value)) {
-        Register *new = register_of(graph, value);
+        VirtualRegister *new = register_of(graph, value);
         /* A node that was made for this one stands in its place, and has no other user. */
         bool is_fresh = new->definition &&new->definition->position == 0;
         new->uses = is_fresh ? old->uses : new->uses + old->uses;
@@ -229,14 +162,14 @@ static void replace(Graph *graph, Node *node, Operand value)
 }
 
 /* Gives the next node to look at, which may be one that it has just made. */
-static Node *simplify_node(Simplifier *simplifier, Node *node)
+static IrNode *simplify_node(Simplifier *simplifier, IrNode *node)
 {
-    Graph *graph = simplifier->graph;
-    Node *previous = node->previous;
+    FlowGraph *graph = simplifier->graph;
+    IrNode *previous = node->previous;
     node->position = 1;
     resolve_operands(graph, node);
     Operand value = NO_OPERAND;
-    if (node->is.op == OP_PHI)
+    if (node->instruction.op == OP_PHI)
         value = simplify_phi(simplifier, node);
     else if (node_is_pure(node))
         value = simplify_pure(simplifier, node);
@@ -247,15 +180,15 @@ static Node *simplify_node(Simplifier *simplifier, Node *node)
     each_result (result, node)
         graph->registers.items[*result].zeros = result_zeros(graph, node);
     if (node->guard.kind != OPERAND_NONE)
-        node->is.guard_negated ^= strip_condition(graph, &node->guard);
-    if (node->is.op == OP_LOAD)
+        node->instruction.guard_negated ^= strip_condition(graph, &node->guard);
+    if (node->instruction.op == OP_LOAD)
         read_parameters_directly(graph, node);
-    else if (node->is.op == OP_CALL)
-        simplify_call(graph, &node->is);
+    else if (node->instruction.op == OP_CALL)
+        simplify_call(graph, &node->instruction);
     return node->next;
 }
 
-static void simplify_block(Simplifier *simplifier, Block *block)
+static void simplify_block(Simplifier *simplifier, BasicBlock *block)
 {
     bool is_reached = block == simplifier->graph->first;
     array_each (predecessor, &block->predecessors)
@@ -264,7 +197,7 @@ static void simplify_block(Simplifier *simplifier, Block *block)
     simplifier->is_reached[block->index] = is_reached;
     if (!is_reached)
         return;
-    for (Node *node = block->first; node;)
+    for (IrNode *node = block->first; node;)
         node = simplify_node(simplifier, node);
     if (is_conditional(block))
         simplify_branch(simplifier, block);
@@ -286,25 +219,29 @@ static bool resolve_phis(const Simplifier *simplifier)
 }
 
 /* True if another walk may find more. */
-static bool walk(Graph *graph)
+static bool walk(FlowGraph *graph)
 {
-    Simplifier simplifier = {graph};
-    simplifier.is_reached = arena_array(graph->scratch, bool, graph->blocks.count);
+    Simplifier simplifier = {.graph = graph,
+                             .values = {.arena = graph->scratch},
+                             .is_reached = arena_array(graph->scratch, bool, graph->blocks.count)};
     each_block (block, graph)
         simplify_block(&simplifier, block);
     bool found_more = resolve_phis(&simplifier);
     if (simplifier.folded_branch)
-        analyse_flow(graph);
-    remove_dead_code(graph);
+        analyse_cfg(graph);
+    eliminate_dead_code(graph);
     return found_more;
 }
 
-void simplify(Graph *graph)
+void simplify(FlowGraph *graph)
 {
-    enter_single_assignment(graph);
+    if (!graph->is_ssa) {
+        construct_ssa(graph);
+        eliminate_dead_code(graph);
+    }
     for (int i = 0; i < MAX_WALKS; i++) {
         bool found_more = walk(graph);
-        if (!tidy_branches(graph) && !found_more)
+        if (!simplify_cfg(graph) && !found_more)
             break;
     }
 }
