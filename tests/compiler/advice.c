@@ -48,7 +48,20 @@ START_TEST(the_first_message_has_these_words)
     diagnostics_free(&diagnostics);
 }
 
+START_TEST(code_that_is_read_several_times_is_warned_of_once)
+{
+    const char *code = "#ifdef __CUDA_ARCH__\n#endif\n"
+                       "template <class T> T f(T x) { return x / 0; }\n"
+                       "long y = f(1) + f(1L);\n";
+    Diagnostics diagnostics = {0};
+    program_free(compile(&(CompileOptions){.path = "test.cu", .text = code}, &diagnostics));
+    ck_assert_int_eq(diagnostics.list.count, 1);
+    ck_assert_int_eq(diagnostics.list.items[0].severity, SEVERITY_WARNING);
+    diagnostics_free(&diagnostics);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, code_that_is_read_several_times_is_warned_of_once);
     tcase_add_loop_test(tests, the_first_message_has_these_words, 0, COUNT_OF(cases));
 }

@@ -102,8 +102,11 @@ void parser_warn(Parser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const Message *message = arena_message_list(parser->arena, format, arguments);
     va_end(arguments);
-    if (!was_reported(parser, span, message))
-        report_warning(parser->diagnostics, span, "%p", message);
+    if (was_reported(parser, span, message))
+        return;
+    va_start(arguments, format);
+    report_list(parser->diagnostics, SEVERITY_WARNING, span, format, arguments);
+    va_end(arguments);
 }
 
 const char *parser_quote(Parser *parser, Span span)
