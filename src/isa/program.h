@@ -48,6 +48,8 @@ typedef struct Site {
     const char *destination;  /* "x", or NULL where the value is not simply assigned */
     const DataType *accessed; /* float */
     int symbol;               /* tile, or NONE where the access goes through a pointer */
+    int variable;             /* The local array that it indexes by name, as in a[i]; or NONE. */
+    bool names_member;        /* True for points[i].x and s->data[i], but not tile[threadIdx.x]. */
 } Site;
 
 /* Where a variable, or a part of it, is while the next instruction is in [first_pc, end_pc). */

@@ -107,6 +107,47 @@ static const Object *enclosing_static(const Node *base)
                                                                                 : NULL;
 }
 
+/* True if `part` is where `whole` starts, as `a` is in `a[i]` but not in `*(a + i)`. What the
+ * front end supplied, such as an implicit `this`, covers all of the whole or none of it. */
+static bool is_written_first(const Node *part, const Node *whole)
+{
+    return part->span.line == whole->span.line && part->span.column == whole->span.column &&
+           part->span.length < whole->span.length;
+}
+
+/* Whether `.` or `->` is written on the way to the access, outside any brackets. */
+static bool names_member(const Node *node)
+{
+    for (const Node *outer = node; node;) {
+        if (node->is_parenthesised && node != outer)
+            return false;
+        switch (node->kind) {
+        case NODE_MEMBER:
+            if (node->left->span.column != node->span.column ||
+                node->left->span.length != node->span.length)
+                return true;
+            node = node->left;
+            break;
+        case NODE_TEMPORARY: node = node->object->initialiser; break;
+        case NODE_CALL:
+            if (!node->routine || !node->routine->has_this)
+                return false;
+            if (!string_starts_with(node->routine->name, "operator"))
+                return node->list.items[0]->span.length < node->span.length;
+            node = node->list.items[0];
+            break;
+        case NODE_LOAD:
+        case NODE_UPDATE:
+        case NODE_DEREFERENCE:
+        case NODE_ADDRESS:
+        case NODE_OFFSET:
+        case NODE_CONVERT: node = node->left; break;
+        default: return false;
+        }
+    }
+    return false;
+}
+
 static void warn_of_device_variable(Emitter *emitter, const Object *object, Span span)
 {
     if (emitter->side == SIDE_HOST && object->space != SPACE_GENERIC && !object->is_managed)
@@ -134,6 +175,10 @@ static int add_site(Emitter *emitter, const Node *node, const char *text, Type *
                  describe_type(lowering, accessed),
                  object ? symbol_for_object(lowering, (Object *)object, emitter->side, node->span)
                         : NONE};
+    bool is_local_array = base->kind == NODE_OBJECT && !is_indirect &&
+                          base->type->kind == TYPE_ARRAY && is_written_first(base, node);
+    site.variable = is_local_array ? base->object->variable - 1 : NONE;
+    site.names_member = names_member(node);
     if (object)
         warn_of_device_variable(emitter, object, node->span);
     arena_push(arena, &lowering->program->sites, site);
