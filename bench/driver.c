@@ -6,7 +6,6 @@
  */
 #include "cli/open.h"
 #include "platform/file.h"
-#include "player/state.h"
 #include "tui/painter.h"
 #include "tui/tui.h"
 
@@ -31,10 +30,10 @@ static double processor_ms(void)
 static void finish(Bench *bench, const char *kind)
 {
     Player *player = bench->player;
-    while (player_is_busy(player))
-        player_tick(player, 0);
+    player_finish_work(player);
     painter_paint(&bench->painter, player_frame(player));
-    printf("%s %d %.3f\n", kind, player->reading.step + 1, processor_ms() - bench->start_ms);
+    printf("%s %d %.3f\n", kind, player_position(player).step + 1,
+           processor_ms() - bench->start_ms);
     bench->start_ms = processor_ms();
 }
 
@@ -55,10 +54,10 @@ static void press_each(Bench *bench, const char *names)
 static void play_beats(Bench *bench)
 {
     Player *player = bench->player;
-    for (int i = beat_last(player); i > 0; i--) {
-        if (player->reading.beat < beat_last(player))
+    for (int i = player_position(player).last_beat; i > 0; i--) {
+        if (player_position(player).beat < player_position(player).last_beat)
             press(bench, ' ', "key");
-        if (player->playback.is_playing)
+        if (player_is_moving(player))
             press(bench, ' ', "key");
         press_each(bench, "left left right right l L right right n");
     }
@@ -67,10 +66,10 @@ static void play_beats(Bench *bench)
 
 static void turn_knobs(Bench *bench)
 {
-    const Reading *reading = &bench->player->reading;
-    const Step *step = &reading->lesson->steps.items[reading->step];
-    for (int i = 0; i < step->knobs.count && reading->knob != NONE; i++) {
-        int count = step->knobs.items[reading->knob].values.count;
+    PlayerPosition at = player_position(bench->player);
+    const Step *step = &at.lesson->steps.items[at.step];
+    for (int i = 0; i < step->knobs.count && at.knob != NONE; i++) {
+        int count = step->knobs.items[player_position(bench->player).knob].values.count;
         for (int turn = 0; turn < MINIMUM(count, MOST_KNOB_TURNS); turn++)
             press(bench, 'k', "knob");
         press(bench, 'j', "key");
@@ -81,7 +80,9 @@ static void save_solution(Bench *bench)
 {
     Player *player = bench->player;
     player_input(player, (Input){'e'});
-    const char *solution = lesson_challenge(player)->solution, *path = player_file_to_edit(player);
+    player_finish_work(player);
+    const char *solution = player_position(player).stage->challenge.solution;
+    const char *path = player_file_to_edit(player);
     if (!path || !solution)
         return;
     file_replace(path, solution, strlen(solution));
@@ -96,30 +97,30 @@ static bool play_lesson(Bench *bench, const char *name, Diagnostics *diagnostics
     if (!player_open_lesson(player, name, 0, diagnostics))
         return false;
     finish(bench, "step");
-    while (player->screen == SCREEN_STEP && player->reading.stage) {
+    while (player_position(player).stage) {
         play_beats(bench);
         turn_knobs(bench);
-        if (lesson_challenge(player))
+        if (player_position(player).stage->challenge.goals.count > 0)
             save_solution(bench);
         press(bench, ']', "step");
     }
-    return player->screen == SCREEN_FINISH;
+    return player_position(player).is_finished;
 }
 
 static bool jump_about(Bench *bench, const Options *options, Diagnostics *diagnostics)
 {
     Player *player = bench->player;
-    Builder builder = program_builder(options);
+    ProgramBuilder builder = program_builder(options);
     if (!player_open_program(player, &builder, diagnostics))
         return false;
     finish(bench, "open");
-    Cycle last = player->playback.length;
+    Cycle last = player_position(player).length;
     printf("cycles 0 %lld\n", (long long)last);
     for (int i = 0; i < JUMPS; i++) {
         Cycle cycle = (Cycle)(hash_bytes(HASH_SEED, &i, sizeof i) % (uint64_t)last) + 1;
-        travel_to(player, cycle);
+        player_seek(player, cycle);
         finish(bench, "jump");
-        travel_to(player, cycle - 1);
+        player_seek(player, cycle - 1);
         finish(bench, "back");
     }
     /* A key that comes during the unasked sanitizer waits for the end of its slice. */
@@ -150,6 +151,8 @@ int main(int count, char **words)
                                 : play_lesson(&bench, words[1], &diagnostics);
     Text messages = {0};
     diagnostics_render(&diagnostics, &messages);
-    fprintf(stderr, "%s%s", text_string(&messages), text_string(&bench.player->error));
+    if (!is_played && diagnostics.error_count == 0) /* The screen says what went wrong. */
+        canvas_to_text(player_frame(bench.player), &messages);
+    fputs(text_string(&messages), stderr);
     return is_played ? 0 : 1;
 }

@@ -29,6 +29,18 @@ function host.spend(work) end
 ---@return string
 function host.suggest(typed, names) end
 
+--- In the largest unit of which there is at least one, as a sentence has it: "7.8 KiB".
+---@param value number
+---@param quantity "plain"|"bytes"|"time"  A time is given in microseconds.
+---@return string
+function host.format_quantity(value, quantity) end
+
+--- With commas between the thousands: "12,345.60".
+---@param value number
+---@param decimals integer  From 0 to 9.
+---@return string
+function host.format_decimal(value, decimals) end
+
 --- From the lesson's translation. An optional text is not reported when it has none.
 ---@param english string
 ---@param is_optional? boolean
@@ -48,6 +60,7 @@ function host.names(set) end
 ---@return string
 function host.recording(name) end
 
+--- Runs a recorded script to its end. It may suspend the whole call into the file for a while.
 ---@param script table
 ---@return table result
 function host.simulate(script) end

@@ -9,11 +9,11 @@ typedef struct {
     const char *name;
     Exporter *write;
     int width, height;
-} Format;
+} ExportFormat;
 
 #define FORMAT_NAMES "text, svg, html, cast or cu"
 
-static const Format formats[] = {
+static const ExportFormat formats[] = {
     {"text", export_text, LEAST_WIDTH, LEAST_HEIGHT},
     {"svg", export_svg, 100, 30},
     {"html", export_html, 100, 30},
@@ -21,7 +21,7 @@ static const Format formats[] = {
     {"cu", export_cuda},
 };
 
-static const Format *find_format(const char *name)
+static const ExportFormat *find_format(const char *name)
 {
     for (int i = 0; name && i < COUNT_OF(formats); i++)
         if (string_equal(formats[i].name, name))
@@ -40,7 +40,7 @@ static bool read_size(const char *size, Export *export)
 
 int command_export(const Options *options)
 {
-    const Format *format = find_format(options->format);
+    const ExportFormat *format = find_format(options->format);
     if (!format && options->format)
         return print_error("--format takes " FORMAT_NAMES ", not '%s'", options->format);
     if (!format)

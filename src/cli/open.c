@@ -4,12 +4,12 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "lesson/course.h"
+#include "platform/clock.h"
 #include "platform/data.h"
+#include "platform/environment.h"
 #include "platform/file.h"
 #include "platform/translation.h"
 #include "tui/tui.h"
-
-#include <time.h>
 
 static bool build_program(const void *context, BuildOptions wanted, Build *build,
                           Diagnostics *diagnostics)
@@ -19,7 +19,7 @@ static bool build_program(const void *context, BuildOptions wanted, Build *build
     Job *job = job_new(&options, diagnostics);
     if (!job)
         return false;
-    *build = (Build){job->system, job};
+    *build = (Build){.system = job->system, .owner = job};
     build->system.timed = true;
     build->system.sanitize = wanted.sanitize;
     build->system.write = NULL;
@@ -31,13 +31,13 @@ static void release_program(Build *build)
     job_free(build->owner);
 }
 
-Builder program_builder(const Options *options)
+ProgramBuilder program_builder(const Options *options)
 {
-    return (Builder){options->operands.items[0],
-                     build_program,
-                     release_program,
-                     options,
-                     {.sanitize = options->sanitize}};
+    return (ProgramBuilder){.path = options->operands.items[0],
+                            .build = build_program,
+                            .release = release_program,
+                            .context = options,
+                            .first = {.sanitize = options->sanitize}};
 }
 
 /* Any file that is no lesson is taken for a program, whatever its name. */
@@ -85,7 +85,7 @@ static bool open_operand(Player *player, const char *name, const Options *option
                                   diagnostics);
     if (!name || name_is_course(name))
         return player_open_course(player, name, diagnostics);
-    Builder builder = program_builder(options);
+    ProgramBuilder builder = program_builder(options);
     return player_open_program(player, &builder, diagnostics);
 }
 
@@ -108,7 +108,9 @@ static int play(Opener *open, const Options *options, const char *name,
     int status = EXIT_FINE;
     if (open(player, name, options, &diagnostics)) {
         diagnostics_free(&diagnostics);
-        TuiOptions look = {options_theme(options), !options->theme, options->present};
+        TuiOptions look = {.theme = options_theme(options),
+                           .detect_theme = !options->theme,
+                           .high_contrast = options->present};
         const char *problem = tui_problem() ? tui_problem() : tui_run(player, look);
         status = problem ? print_error("%s", problem) : EXIT_FINE;
     } else {
@@ -121,16 +123,15 @@ static int play(Opener *open, const Options *options, const char *name,
 /* A visible folder, since the student is to find their work again. */
 static char *work_folder(void)
 {
-    const char *home = getenv("HOME");
-    return string_format("%s/warpstep-work", home && *home ? home : ".");
+    char *home = home_folder(), *folder = string_format("%s/warpstep-work", home);
+    free(home);
+    return folder;
 }
 
 /* In a folder that only this user can write, and apart from the progress. */
 static char *cue_path(bool make_folder)
 {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char *folder = cache && *cache == '/' ? string_format("%s/warpstep", cache)
-                                          : string_format("%s/.cache/warpstep", home ? home : ".");
+    char *folder = cache_folder();
     if (make_folder)
         folder_make(folder);
     char *path = string_format("%s/cue", folder);
@@ -165,9 +166,8 @@ static int open_in_terminal(Opener *open, const Options *options)
         .work_folder = folder,
         .presenting = options->present,
         .ascii = options->ascii || !has_utf8,
-        .stages_on_tick = true,
         .cue_path = cue,
-        .start_seconds = time(NULL),
+        .start_seconds = calendar_seconds(),
     };
     int status = play(open, options, name, &player_options);
     if (player_options.progress)

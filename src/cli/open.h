@@ -5,4 +5,4 @@
 #include "player/player.h"
 
 /* Compiles the first operand as the options say. It borrows them. */
-Builder program_builder(const Options *options);
+ProgramBuilder program_builder(const Options *options);

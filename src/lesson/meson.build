@@ -17,5 +17,4 @@ sources += files(
   'simulate.c',
   'stage.c',
   'staging.c',
-  'translation.c',
 )

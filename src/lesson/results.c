@@ -175,9 +175,11 @@ static void set_string_or_false(lua_State *lua, const char *key, const char *val
 
 static void set_findings(lua_State *lua, const System *system)
 {
+    Arena *arena = &staging_of(lua)->passing_arena;
     const Fault *fault = system_fault(system);
     const Activity *failure = system_failure(system);
-    set_string_or_false(lua, "fault", fault ? fault->message : NULL);
+    set_string_or_false(lua, "fault",
+                        fault ? message_words(arena, fault_message(arena, fault), NULL) : NULL);
     set_string_or_false(lua, "error", failure ? failure->error : NULL);
 
     const Sanitizer *sanitizer = system_sanitizer(system);
@@ -187,7 +189,8 @@ static void set_findings(lua_State *lua, const System *system)
             continue;
         lua_newtable(lua);
         table_set_string(lua, "kind", finding_kind_name(finding->kind));
-        table_set_string(lua, "message", finding->message);
+        table_set_string(lua, "message",
+                         message_words(arena, finding_message(arena, finding), NULL));
         table_set_number(lua, "line", finding->span.line);
         table_set_number(lua, "cycle", (double)finding->cycle);
         table_append(lua, "findings");

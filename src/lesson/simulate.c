@@ -117,13 +117,14 @@ static void refuse_failure(lua_State *lua, const History *history, int line)
     const Fault *fault = &history_outcome(history)->fault;
     if (fault->kind != FAULT_NONE) {
         Span span = fault->span.source ? fault->span : (Span){sandbox_of(lua)->source, line};
-        report_error(sandbox_of(lua)->diagnostics, span, "%s", fault->message);
+        Diagnostics *diagnostics = sandbox_of(lua)->diagnostics;
+        report_error(diagnostics, span, "%p", fault_message(&diagnostics->arena, fault));
         sandbox_abandon(lua);
     }
     const Activity *failure = system_failure(history_system(history));
     if (failure)
-        sandbox_fail(lua, failure->span.line, NULL, "%s fails with %s: %s", failure->call,
-                     failure->error, failure->problem);
+        sandbox_fail(lua, failure->span.line, NULL, "%s fails with %s: %p", failure->call,
+                     failure->error, failure->cause);
 }
 
 static void describe_racer(lua_State *lua, Stage *stage, int prepared)

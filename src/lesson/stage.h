@@ -6,8 +6,8 @@
 #include "base/source.h"
 #include "lesson/question.h"
 #include "system/history/history.h"
-#include "view/figure.h"
 #include "view/view.h"
+#include "view/widgets/figure.h"
 
 enum { MAX_RACERS = 2 };
 

@@ -1,156 +1,112 @@
-/* Turns keys and clicks into actions, and hands each to the part of the player that it is for. */
-#include "player/state.h"
+/* Who gets a key, and in which order. */
+#include "player/input.h"
 
-/* More keys than this during long work are a key held down, and not meant one by one. */
-enum { WHEEL_ROWS = 2, MOST_TYPED_AHEAD = 32 };
+#include "player/timeline/selection.h"
+#include "player/viewer/controls.h"
+
+enum { WHEEL_ROWS = 2 };
+
+typedef struct Receivers {
+    Shell *shell;
+    Mode mode;
+    Screen *screen;
+} Receivers;
+
+static const Frame *frame_of(const Receivers *to)
+{
+    return screen_frame(to->screen, to->mode, to->shell);
+}
 
 /* Escape closes one thing at a time, the topmost first. */
-static bool close_something(Player *player)
+static bool close_something(const Receivers *to)
 {
-    if (player->panel != PANEL_NONE)
-        player->panel = PANEL_NONE;
-    else if (player->is_zoomed || player->focus != NONE) {
-        player->is_zoomed = false;
-        player->focus = NONE;
-    } else if (player->playback.is_playing)
-        travel_to(player, player->playback.time);
-    else
-        return false;
+    if (to->shell->panel == PANEL_NONE)
+        return to->mode.viewer && viewer_leave(to->mode.viewer);
+    to->shell->panel = PANEL_NONE;
     return true;
 }
 
-static bool perform_anywhere(Player *player, Action action)
+static bool perform_in_shell(const Receivers *to, Action action)
 {
+    Shell *shell = to->shell;
     switch (action.kind) {
-    case ACTION_QUIT: player->has_quit = true; return true;
-    case ACTION_HELP: overlay_open(player, OVERLAY_HELP, PHRASE("Keys")); return true;
-    case ACTION_GLOSSARY: overlay_open(player, OVERLAY_GLOSSARY, PHRASE("Glossary")); return true;
-    case ACTION_BLANK: player->is_blank = true; return true;
-    case ACTION_LEAVE: return close_something(player);
-    default: return action.kind == ACTION_NONE;
+    case ACTION_NONE: return true;
+    case ACTION_QUIT: shell->has_quit = true; return true;
+    case ACTION_HELP: overlay_open(&shell->overlay, OVERLAY_HELP, PHRASE("Keys")); return true;
+    case ACTION_GLOSSARY:
+        overlay_open(&shell->overlay, OVERLAY_GLOSSARY, PHRASE("Glossary"));
+        return true;
+    case ACTION_BLANK: shell->is_blank = true; return true;
+    case ACTION_LEAVE: return close_something(to);
+    default: return false;
     }
 }
 
-static bool perform_on_screen(Player *player, Action action)
+static void perform(const Receivers *to, Action action)
 {
-    switch (player->screen) {
-    case SCREEN_MAP: return map_perform(player, action);
-    case SCREEN_PROGRAM: return program_perform(player, action);
-    default: return lesson_perform(player, action);
-    }
-}
-
-void perform(Player *player, Action action)
-{
+    const ModeOps *ops = to->mode.ops;
+    Viewer *viewer = to->mode.viewer;
     /* With a pane picked, the arrows scroll it: many terminals cannot send them with Shift. */
-    if (action.kind == ACTION_SELECT && player->focus != NONE)
+    if (action.kind == ACTION_SELECT && viewer && viewer->panes.focus != NONE)
         action.kind = ACTION_SCROLL;
-    if (perform_anywhere(player, action) || perform_on_screen(player, action))
-        return;
-    if (player->screen != SCREEN_STEP && player->screen != SCREEN_PROGRAM)
-        return;
-    if (player->track_count == 0)
-        notify(player, "%s", tr(player->phrases, "This step runs no code. Press space to go on."));
-    else if (!scenes_perform(player, action))
-        travel_perform(player, action);
-}
-
-static Slot *slot_under(Player *player, Input input, int *track)
-{
-    array_each (slot, &player->slots) {
-        for (*track = 0; *track < MAX_RACERS; ++*track) {
-            Pane pane = slot->drawn[*track];
-            if (input.row >= pane.top && input.row < pane.top + pane.height &&
-                input.column >= pane.left && input.column < pane.left + pane.width)
-                return slot;
-        }
+    bool is_done =
+        perform_in_shell(to, action) || (ops->perform && ops->perform(to->mode.state, action));
+    if (!is_done && viewer) {
+        bool needs_frame = action_needs_placements(action.kind);
+        viewer_perform(viewer, action, needs_frame ? &frame_of(to)->hits.placements : NULL);
     }
-    return NULL;
+    /* An overlay covers the pictures, so they wait for it. */
+    if (viewer && to->shell->overlay.kind != OVERLAY_NONE)
+        viewer->timeline.playback.is_playing = false;
 }
 
-static void click(Player *player, Input input)
+static void click(const Receivers *to, const Frame *frame, Input input)
 {
-    const Canvas *canvas = player->canvas;
-    if (input.row < 0 || input.row >= canvas->height || input.column < 0 ||
-        input.column >= canvas->width)
-        return;
-    Target target = canvas->cells[input.row * canvas->width + input.column].target;
-    bool is_button = target.kind == TARGET_PLAYER && target.index < player->buttons.count;
-    Action action = is_button ? player->buttons.items[target.index] : (Action){ACTION_NONE};
+    Viewer *viewer = to->mode.viewer;
+    Target target = frame_target(frame, input.row, input.column);
     int track;
-    if (player->overlay.kind != OVERLAY_NONE)
-        overlay_close(player);
-    else if (!is_button && slot_under(player, input, &track) && track < player->track_count)
-        select_target(player, target, track);
-    perform(player, action);
-}
-
-/* Over a picture the wheel scrolls it; anywhere else it moves time. */
-static void turn_wheel(Player *player, Input input)
-{
-    int direction = input.key == INPUT_WHEEL_DOWN ? 1 : -1;
-    int track;
-    Slot *slot = slot_under(player, input, &track);
-    if (player->screen == SCREEN_MAP)
-        perform(player, (Action){ACTION_SELECT, direction});
-    else if (slot)
-        panes_scroll(player, slot, WHEEL_ROWS * direction);
-    else
-        perform(player, (Action){ACTION_CYCLE, direction});
-}
-
-/* Long work leaves the histories in between cycles, where nothing may look at them. So keys wait,
- * but for those that end the work. */
-void input_while_busy(Player *player, Input input)
-{
-    bool is_command = !input.is_pasted && player->overlay.kind == OVERLAY_NONE;
-    if (input.key == 'q' && is_command) {
-        player->has_quit = true;
-    } else if (input.key == INPUT_ESCAPE && player_is_busy(player)) {
-        player->typed_ahead.count = 0;
-        if (player->tour.is_exploring)
-            program_explore(player, true);
-        else
-            travel_cancel(player);
-    } else if (player->typed_ahead.count < MOST_TYPED_AHEAD) {
-        array_push(&player->typed_ahead, input);
+    if (to->shell->overlay.kind != OVERLAY_NONE)
+        overlay_close(&to->shell->overlay);
+    else if (viewer &&
+             placed_at(&frame->hits.placements, input.row, input.column, &track) != NONE &&
+             track < viewer->timeline.track_count)
+        select_target(&viewer->timeline, target, track);
+    if (target.kind == TARGET_PLAYER) {
+        assert(target.index < frame->hits.buttons.count);
+        perform(to, frame->hits.buttons.items[target.index]);
     }
 }
 
-static void dispatch(Player *player, Input input)
+/* Over a picture the wheel scrolls it. */
+static void turn_wheel(const Receivers *to, Input input)
 {
-    text_free(&player->notice);
-    if (player->is_blank && input.key != 'q')
-        player->is_blank = false;
-    else if (input.key == INPUT_CLICK)
-        click(player, input);
-    else if (player->overlay.kind != OVERLAY_NONE)
-        overlay_input(player, input);
-    else if (input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN)
-        turn_wheel(player, input);
-    else if (!guess_type(player, input) && !input.is_pasted)
-        perform(player, action_for_key(input.key, player_places(player)));
-}
-
-void take_typed_ahead(Player *player)
-{
-    if (player->typed_ahead.count == 0 || player_is_busy(player))
-        return;
-    Input input = player->typed_ahead.items[0];
-    array_remove(&player->typed_ahead, 0);
-    screen_draw(player);
-    dispatch(player, input);
-    travel_work(player);
-}
-
-void player_input(Player *player, Input input)
-{
-    if (player->screen == SCREEN_NOTES)
-        player->has_quit =
-            !input.is_pasted && action_for_key(input.key, IN_MAP).kind == ACTION_QUIT;
-    else if (player_is_busy(player) || player->typed_ahead.count > 0)
-        input_while_busy(player, input);
+    int direction = input.key == INPUT_WHEEL_DOWN ? 1 : -1, track;
+    const PanePlacements *placements = to->mode.viewer ? &frame_of(to)->hits.placements : NULL;
+    int pane = placements ? placed_at(placements, input.row, input.column, &track) : NONE;
+    if (pane != NONE)
+        viewer_scroll(to->mode.viewer, placements, pane, WHEEL_ROWS * direction);
     else
-        dispatch(player, input);
-    travel_work(player);
+        perform(to, (Action){to->mode.ops->wheel, direction});
+}
+
+void input_dispatch(Shell *shell, Mode mode, Screen *screen, Input input)
+{
+    assert(!mode_is_busy(mode));
+    const Receivers to = {.shell = shell, .mode = mode, .screen = screen};
+    /* A click is meant for the frame that still has the notice in place of the key bar. */
+    const Frame *clicked = input.key == INPUT_CLICK ? frame_of(&to) : NULL;
+    text_free(&shell->notice);
+    if (shell->is_blank && input.key != 'q') {
+        shell->is_blank = false;
+    } else if (clicked) {
+        click(&to, clicked, input);
+    } else if (shell->overlay.kind != OVERLAY_NONE) {
+        Arena arena = {0};
+        perform(&to, overlay_input(&shell->overlay, input, shell->phrases, &arena));
+        arena_free(&arena);
+    } else if (input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN) {
+        turn_wheel(&to, input);
+    } else if (!(mode.ops->type && mode.ops->type(mode.state, input)) && !input.is_pasted) {
+        perform(&to, action_for_key(input.key, mode_places(mode, shell)));
+    }
 }

@@ -1,48 +1,12 @@
 /* A course, a lesson or a program being played: keys and elapsed time in, a laid-out frame out.
- * It knows no terminal and reads no clock, so the same inputs always give the same frames. */
+ * It knows no terminal, and never waits or calls back. Given the same files, the same inputs give
+ * the same frames; only the limit on a lesson's running time reads a clock. See docs/player.md. */
 #pragma once
 
 #include "lesson/lesson.h"
-#include "lesson/progress.h"
-#include "player/keys.h"
-
-enum { LEAST_WIDTH = 80, LEAST_HEIGHT = 24 };
-
-/* A compiled program, ready to run. */
-typedef struct Build {
-    SystemOptions system;
-    void *owner; /* Of all that `system` points to. */
-} Build;
-
-typedef struct BuildOptions {
-    bool flip_optimiser;
-    bool sanitize; /* Which needs unoptimised code. */
-} BuildOptions;
-
-/* Compiles the student's file, again after every save. */
-typedef struct Builder {
-    const char *path;
-    bool (*build)(const void *context, BuildOptions options, Build *build,
-                  Diagnostics *diagnostics);
-    void (*release)(Build *build);
-    const void *context;
-    BuildOptions first;
-} Builder;
-
-/* All of it is borrowed, and may be NULL or false. */
-typedef struct PlayerOptions {
-    const char *language;
-    const Phrases *phrases;
-    Progress *progress;
-    const char *work_folder; /* Where the student's copies of a lesson's code go. */
-    bool presenting, ascii;
-    /* The first step is staged by the first tick, when a waiter can show progress and cancel it. */
-    bool stages_on_tick;
-    /* The file through which a talk reaches the speaker's notes, and when this player was made,
-     * by the calendar: both players of a talk must agree on its clock. */
-    const char *cue_path;
-    int64_t start_seconds;
-} PlayerOptions;
+#include "player/modes/program/builder.h"
+#include "player/shell/keys.h"
+#include "player/shell/options.h"
 
 typedef struct Player Player;
 
@@ -50,24 +14,15 @@ Player *player_new(const PlayerOptions *options) NEVER_NULL;
 void player_free(Player *player);
 
 /* Call one of these first. They return false after an error. `folder` is NULL for the bundled
- * course; `step` counts from 0, and NONE opens the first. */
+ * course; `step` counts from 0, and NONE opens the first. A lesson's step is staged by the
+ * first tick, so that nothing is run or saved until the front end is ready. */
 bool player_open_course(Player *player, const char *folder, Diagnostics *diagnostics);
 bool player_open_lesson(Player *player, const char *name, int step, Diagnostics *diagnostics);
-bool player_open_program(Player *player, const Builder *builder, Diagnostics *diagnostics);
+bool player_open_program(Player *player, const ProgramBuilder *builder, Diagnostics *diagnostics);
 void player_open_notes(Player *player);
-/* Of the lesson that is open. */
-void player_go_to_step(Player *player, int step);
-
-/* How the player reaches the terminal from within a call that turns out to take long. */
-typedef struct Waiter {
-    void (*show)(void *context, const Canvas *frame);
-    bool (*read)(void *context, Input *input); /* False if no key is waiting. */
-    void *context;
-} Waiter;
-
-void player_set_waiter(Player *player, Waiter waiter);
 
 void player_resize(Player *player, int width, int height);
+/* During long work Escape cancels that and q quits. Other keys wait for its end. */
 void player_input(Player *player, Input input);
 /* Lets time pass, and does a slice of any long work. Returns whether the frame may have changed. */
 bool player_tick(Player *player, int elapsed_ms);
@@ -75,7 +30,7 @@ bool player_tick(Player *player, int elapsed_ms);
 int player_wait_ms(const Player *player);
 /* True while it plays or works, so that ticks alone will change the frame. */
 bool player_is_moving(const Player *player);
-/* Valid until the next call to the player. */
+/* Valid until the next call to the player. What a key does never depends on when this is called. */
 const Canvas *player_frame(Player *player) NEVER_NULL;
 
 bool player_has_quit(const Player *player);
@@ -84,5 +39,24 @@ const char *player_file_to_edit(const Player *player);
 /* `problem` is NULL, or why the editor did not run. */
 void player_edited(Player *player, const char *problem);
 
-/* NULL, or a sentence on what would not fit the smallest screen. */
+/* The rest is for programs that drive a player with no user: checks, exports and benchmarks. */
+
+typedef struct PlayerPosition {
+    Lesson *lesson;     /* NULL unless one of its steps is on the screen. */
+    const Stage *stage; /* NULL if that step has an error. */
+    int step, beat, last_beat;
+    int knob;         /* The one that would turn, or NONE. */
+    bool is_finished; /* The card at a lesson's end is on the screen. */
+    Cycle length;     /* Of the run that is shown, in a program too. */
+} PlayerPosition;
+
+PlayerPosition player_position(const Player *player);
+/* Does all the slices of any long work. No time passes. */
+void player_finish_work(Player *player);
+/* Of the lesson that is open. */
+void player_go_to_step(Player *player, int step);
+/* Within the run that is shown. */
+void player_seek(Player *player, Cycle time);
+
+/* NULL, or the format of a Message on what would not fit the smallest screen. */
 const char *stage_overflow(const Stage *stage);

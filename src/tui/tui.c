@@ -3,6 +3,8 @@
 #include "tui/tui.h"
 
 #include "platform/clock.h"
+#include "platform/console.h"
+#include "platform/environment.h"
 #include "tui/keyboard.h"
 #include "tui/painter.h"
 #include "tui/terminal.h"
@@ -10,7 +12,6 @@
 #include <curses.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <unistd.h>
 
 /* After a longer gap, such as being suspended, an animation goes on where it was. */
 enum { LONGEST_TICK_MS = 1100, MOST_KEYS_A_FRAME = 256 };
@@ -34,18 +35,14 @@ static bool names_utf8(const char *name)
  * named but not installed, as is common over SSH, still means that the terminal shows UTF-8. */
 bool tui_choose_locale(void)
 {
-    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-    const char *name = NULL;
-    for (int i = 0; i < COUNT_OF(variables) && !(name && *name); i++)
-        name = getenv(variables[i]);
-    if (!setlocale(LC_CTYPE, "") && name && names_utf8(name))
+    if (!setlocale(LC_CTYPE, "") && names_utf8(environment_locale("LC_CTYPE")))
         setlocale(LC_CTYPE, "C.UTF-8");
     return names_utf8(nl_langinfo(CODESET));
 }
 
 const char *tui_problem(void)
 {
-    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+    if (stream_is_terminal(STANDARD_INPUT) && stream_is_terminal(STANDARD_OUTPUT))
         return NULL;
     return "this needs a terminal, but input or output is redirected; "
            "'warpstep --help' lists the commands that print";
@@ -54,7 +51,7 @@ const char *tui_problem(void)
 /* Some terminals export "foreground;background" as palette numbers, of which 7 and 15 are white. */
 static Theme hinted_theme(Theme fallback)
 {
-    const char *hint = getenv("COLORFGBG");
+    const char *hint = environment_setting("COLORFGBG");
     const char *background = hint ? strrchr(hint, ';') : NULL;
     if (!background)
         return fallback;
@@ -88,18 +85,17 @@ static void edit_if_asked(Tui *tui)
         player_edited(tui->player, terminal_edit(path));
 }
 
-/* What a key does can depend on the frame before it, so each gets one; only the last is sent. */
+/* All the keys that are waiting share one frame, so that a slow terminal does not fall behind. */
 static void take_keys(Tui *tui)
 {
     Input input;
     int count = 0;
     while (count < MOST_KEYS_A_FRAME && !player_has_quit(tui->player) &&
            keyboard_read(&tui->keyboard, &input)) {
-        if (count++ > 0 && !input.is_pasted)
-            player_frame(tui->player);
+        count++;
         player_input(tui->player, input);
         edit_if_asked(tui);
-        tui->last_tick_ms = now_ms();
+        tui->last_tick_ms = now_ms(); /* What the key has started begins only now. */
     }
     tui->has_more_keys = count == MOST_KEYS_A_FRAME;
 }
@@ -112,37 +108,21 @@ static bool tick(Tui *tui)
     return player_tick(tui->player, elapsed_ms);
 }
 
-static void show_while_waiting(void *tui, const Canvas *frame)
-{
-    painter_paint(&((Tui *)tui)->painter, frame);
-}
-
-/* Ctrl-C and a hang-up must not wait for the work either. */
-static bool read_while_waiting(void *context, Input *input)
-{
-    Tui *tui = context;
-    if (terminal_wait(0) != WAKE_TO_END)
-        return keyboard_read(&tui->keyboard, input);
-    *input = (Input){INPUT_ESCAPE};
-    return true;
-}
-
 const char *tui_run(Player *player, TuiOptions options)
 {
     const char *problem = terminal_open();
     if (problem)
         return problem;
     Theme theme = options.detect_theme ? hinted_theme(options.theme) : options.theme;
-    Tui tui = {player, .painter = painter_start(theme, options.high_contrast),
+    Tui tui = {.player = player,
+               .painter = painter_start(theme, options.high_contrast),
                .last_tick_ms = now_ms()};
     keyboard_start();
-    player_set_waiter(player, (Waiter){show_while_waiting, read_while_waiting, &tui});
     /* The Linux console would print the question. */
     if (options.detect_theme && tui.painter.colours > 0 && !string_starts_with(termname(), "linux"))
         keyboard_ask_theme();
 
-    follow_terminal(&tui);
-    tick(&tui);
+    tick(&tui); /* A lesson stages its first step now, and so is in the first frame. */
     for (bool has_changed = true; !player_has_quit(player);) {
         if (has_changed)
             draw(&tui);
@@ -153,7 +133,6 @@ const char *tui_run(Player *player, TuiOptions options)
         edit_if_asked(&tui);
         take_keys(&tui);
     }
-    player_set_waiter(player, (Waiter){0});
     painter_free(&tui.painter);
     terminal_close();
     return NULL;

@@ -35,7 +35,7 @@ static uint32_t random_key(uint64_t *seed)
     int count = 0;
     while (binding_at(count))
         count++;
-    const Binding *binding = binding_at(random_below(seed, count));
+    const KeyBinding *binding = binding_at(random_below(seed, count));
     uint32_t key = random_below(seed, 3) ? binding->forward[0] : binding->backward[0];
     return key && key != 'q' ? key : others[random_below(seed, COUNT_OF(others))];
 }

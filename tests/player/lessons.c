@@ -1,9 +1,9 @@
 /* Whole lessons: Space alone gets through each. */
+#include "base/numbers.h"
 #include "base/utf8.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"
-#include "view/wording.h"
 
 enum { LONGEST_STRETCH_MS = 8000, MOST_PRESSES = 200 };
 
@@ -102,13 +102,13 @@ START_TEST(a_launch_ends_with_the_figures_that_profile_gives)
     ck_assert_ptr_nonnull(report);
     long busy = strtol(report + strlen("  Cycles "), NULL, 10);
     long rest = strtol(strchr(report, ',') + 1, NULL, 10);
-    char *figures = string_format("%ld of its %s cycles", busy, count_words(busy + rest).text);
+    char *figures = string_format("%ld of its %s cycles", busy, format_count(busy + rest).text);
 
     Playing playing;
     Diagnostics diagnostics = {0};
     playing_start(&playing, (PlayerOptions){0});
     options_parse(&playing.options, 1, &path, &diagnostics);
-    Builder builder = program_builder(&playing.options);
+    ProgramBuilder builder = program_builder(&playing.options);
     ck_assert(player_open_program(playing.player, &builder, &diagnostics));
     playing_settle(&playing);
     playing_press(&playing, INPUT_ENTER);
@@ -215,20 +215,6 @@ START_TEST(the_smallest_screen_shows_every_nvlink)
     playing_end(&playing);
 }
 
-static void count_progress(void *count, const Canvas *frame)
-{
-    Text screen = {0};
-    canvas_to_text(frame, &screen);
-    *(int *)count += strstr(text_string(&screen), "million instructions so far") != NULL;
-    text_free(&screen);
-}
-
-static bool press_escape_later(void *count, Input *input)
-{
-    *input = (Input){INPUT_ESCAPE};
-    return *(int *)count == 2;
-}
-
 START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
 {
     const char *path = scratch_file(
@@ -241,13 +227,16 @@ START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
         "return lesson { title = 'Slow', step { title = 'Count', text = 'Up to {n}.',\n"
         "  run = run, knobs = { n = { 4, 1000000000 } } } }\n");
     Playing playing;
-    int shown = 0;
     playing_start(&playing, (PlayerOptions){0});
-    player_set_waiter(playing.player, (Waiter){count_progress, press_escape_later, &shown});
     playing_open(&playing, path, NONE);
-    ck_assert_int_eq(shown, 0);
-    playing_press(&playing, 'k');
-    ck_assert_int_eq(shown, 2);
+    assert_lacks(playing_screen(&playing), "million instructions so far");
+    player_input(playing.player, (Input){'k'});
+    assert_contains(playing_screen(&playing), "Up to 4.");
+    assert_contains(playing_screen(&playing), "0.8 million instructions so far");
+    player_tick(playing.player, 0);
+    assert_contains(playing_screen(&playing), "0.9 million instructions so far");
+    playing_press(&playing, INPUT_ESCAPE);
+    assert_contains(playing_screen(&playing), "slow.lua:6");
     assert_contains(playing_screen(&playing), "this run was cancelled");
     playing_press(&playing, INPUT_ESCAPE);
     assert_contains(playing_screen(&playing), "Up to 4.");

@@ -1,6 +1,6 @@
 /* The pace of an animation, and the sharing of the screen. */
-#include "player/draw/layout.h"
-#include "player/playback.h"
+#include "player/panes/layout.h"
+#include "player/timeline/playback.h"
 #include "support/suite.h"
 
 static Cycle every_cycle(void *context, Cycle time)
@@ -70,16 +70,16 @@ static Heights measure(void *context, int tile, int width)
     return (Heights[]){{3, 6, 8}, {7, 11, 20}, {5, 9, 30}}[tile];
 }
 
-static Layout arranged(int width, int height)
+static TileLayout arranged(int width, int height)
 {
-    Layout layout = {{{RANK_WANTED}, {RANK_MAIN}, {RANK_EXTRA}}, 3, measure};
+    TileLayout layout = {{{RANK_WANTED}, {RANK_MAIN}, {RANK_EXTRA}}, 3, measure};
     layout_arrange(&layout, width, height);
     return layout;
 }
 
 START_TEST(the_main_picture_gets_room_first)
 {
-    Layout layout = arranged(80, 14);
+    TileLayout layout = arranged(80, 14);
     ck_assert_int_eq(layout.tiles[0].height, 3);
     ck_assert_int_eq(layout.tiles[1].top, 3);
     ck_assert_int_eq(layout.tiles[1].height, 11);
@@ -90,7 +90,7 @@ START_TEST(the_main_picture_gets_room_first)
 
 START_TEST(a_wide_screen_gets_a_second_column)
 {
-    Layout layout = arranged(160, 30);
+    TileLayout layout = arranged(160, 30);
     ck_assert(layout.is_complete);
     ck_assert_int_eq(layout.tiles[1].left, 0);
     ck_assert_int_eq(layout.tiles[2].left + layout.tiles[2].width, 160);

@@ -34,7 +34,7 @@ void playing_open(Playing *playing, const char *name, int step)
     } else if (string_ends_with(name, ".cu")) {
         char *words[] = {(char *)name, "--gpu", "classroom"};
         options_parse(&playing->options, COUNT_OF(words), words, &diagnostics);
-        Builder builder = program_builder(&playing->options);
+        ProgramBuilder builder = program_builder(&playing->options);
         player_open_program(playing->player, &builder, &diagnostics);
     } else {
         player_open_lesson(playing->player, name, step, &diagnostics);

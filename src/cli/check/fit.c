@@ -2,6 +2,7 @@
 #include "cli/check/fit.h"
 
 #include "base/utf8.h"
+#include "view/canvas/prose.h"
 
 /* What the course map has room for, whichever lessons stand on it. */
 enum {
@@ -19,31 +20,30 @@ typedef struct {
     Text shown;
     Span span;
     Diagnostics *diagnostics;
-} Frame;
+} ShownText;
 
-static void check_width(const char *what, const char *words, int most, Span span,
-                        Diagnostics *diagnostics)
+static void check_title(const char *words, int most, Span span, Diagnostics *diagnostics)
 {
     if (words && utf8_width(words) > most)
         report_error(diagnostics, span,
-                     "at 80x24, the %s '%s' does not fit: it has %d columns, and may have %d", what,
+                     "at 80x24, the title '%s' does not fit: it has %d columns, and may have %d",
                      words, utf8_width(words), most);
 }
 
 void fit_check_course(const Course *course, Diagnostics *diagnostics)
 {
     Span span = course->span;
-    check_width("title", course->title, COURSE_TITLE_COLUMNS, span, diagnostics);
+    check_title(course->title, COURSE_TITLE_COLUMNS, span, diagnostics);
     const char *checked = "";
     array_each (entry, &course->lessons) {
         if (entry->part && !string_equal(entry->part, checked))
-            check_width("title", checked = entry->part, PART_TITLE_COLUMNS, span, diagnostics);
+            check_title(checked = entry->part, PART_TITLE_COLUMNS, span, diagnostics);
     }
 }
 
 void fit_check_lesson(const Lesson *lesson, Diagnostics *diagnostics)
 {
-    check_width("title", lesson->title, LESSON_TITLE_COLUMNS, lesson->span, diagnostics);
+    check_title(lesson->title, LESSON_TITLE_COLUMNS, lesson->span, diagnostics);
     if (prose_height(lesson->summary, SUMMARY_COLUMNS) > SUMMARY_ROWS)
         report_error(diagnostics, lesson->span,
                      "at 80x24, the summary is longer than %d lines of %d columns", SUMMARY_ROWS,
@@ -51,7 +51,7 @@ void fit_check_lesson(const Lesson *lesson, Diagnostics *diagnostics)
 }
 
 /* The words are drawn too, since a canvas drops what it cannot show. */
-static void look_for(const Frame *frame, const char *what, const char *words)
+static void look_for(const ShownText *text, const char *complaint, const char *words)
 {
     if (!words)
         return;
@@ -60,9 +60,8 @@ static void look_for(const Frame *frame, const char *what, const char *words)
     Text drawn = {0};
     canvas_to_text(canvas, &drawn);
     text_truncate(&drawn, strcspn(text_string(&drawn), "\n"));
-    if (!strstr(text_string(&frame->shown), text_string(&drawn)))
-        report_error(frame->diagnostics, frame->span, "at 80x24, the %s '%s' does not fit", what,
-                     words);
+    if (!strstr(text_string(&text->shown), text_string(&drawn)))
+        report_error(text->diagnostics, text->span, complaint, words);
     text_free(&drawn);
     canvas_free(canvas);
 }
@@ -71,24 +70,25 @@ static void check_figure(const Figure *figure, Span span, Diagnostics *diagnosti
 {
     Canvas *canvas = canvas_new(LEAST_WIDTH, figure_height(figure));
     figure_draw(figure, canvas_pane(canvas));
-    Frame frame = {.span = span, .diagnostics = diagnostics};
-    canvas_to_text(canvas, &frame.shown);
+    ShownText text = {.span = span, .diagnostics = diagnostics};
+    canvas_to_text(canvas, &text.shown);
     canvas_free(canvas);
-    look_for(&frame, "figure's title", figure->title);
-    look_for(&frame, "figure's remark", figure->remark);
+    look_for(&text, MESSAGE("at 80x24, the figure's title '%s' does not fit"), figure->title);
+    look_for(&text, MESSAGE("at 80x24, the figure's remark '%s' does not fit"), figure->remark);
     for (int i = 0; i < figure->columns.count && figure->kind != FIGURE_PLOT; i++) {
-        look_for(&frame, "column", figure->columns.items[i]);
+        look_for(&text, MESSAGE("at 80x24, the column '%s' does not fit"),
+                 figure->columns.items[i]);
         array_each (row, &figure->rows)
-            look_for(&frame, "cell", row->cells[i]);
+            look_for(&text, MESSAGE("at 80x24, the cell '%s' does not fit"), row->cells[i]);
     }
-    text_free(&frame.shown);
+    text_free(&text.shown);
 }
 
 void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics)
 {
     const char *overflow = stage_overflow(stage);
     if (overflow)
-        report_error(diagnostics, span, "at 80x24, %s", overflow);
+        report_error(diagnostics, span, overflow, NULL);
     else if (stage->figure)
         check_figure(stage->figure, span, diagnostics);
 }
@@ -97,16 +97,17 @@ void fit_check_opening(Player *player, const Lesson *lesson, int index, const St
                        Diagnostics *diagnostics)
 {
     const Step *step = &lesson->steps.items[index];
-    Frame frame = {.span = step->span, .diagnostics = diagnostics};
-    player_go_to_step(player, index);
-    canvas_to_text(player_frame(player), &frame.shown);
-    check_width("title", step->title, STEP_TITLE_COLUMNS, step->span, diagnostics);
+    ShownText text = {.span = step->span, .diagnostics = diagnostics};
+    player_finish_work(player);
+    canvas_to_text(player_frame(player), &text.shown);
+    check_title(step->title, STEP_TITLE_COLUMNS, step->span, diagnostics);
     for (int i = 0; i < stage->racer_count && stage->views.count; i++)
-        look_for(&frame, "label", stage->racers[i].label);
+        look_for(&text, MESSAGE("at 80x24, the label '%s' does not fit"), stage->racers[i].label);
     /* Until a question is answered, it has the knobs' place. */
     for (int i = 0; i < step->knobs.count && !stage->question.ask; i++) {
-        look_for(&frame, "knob", step->knobs.items[i].name);
-        look_for(&frame, "knob's value", step->knobs.items[i].values.items[0]);
+        look_for(&text, MESSAGE("at 80x24, the knob '%s' does not fit"), step->knobs.items[i].name);
+        look_for(&text, MESSAGE("at 80x24, the knob's value '%s' does not fit"),
+                 step->knobs.items[i].values.items[0]);
     }
-    text_free(&frame.shown);
+    text_free(&text.shown);
 }

@@ -26,29 +26,31 @@ typedef struct {
     bool is_first;
     /* A pause may be left out at some settings, but not at all. One that was seen is NO_SPAN. */
     ARRAY(Span) unseen_pauses;
-} Setting;
+} KnobSetting;
 
-static const Step *step_of(const Setting *setting)
+static const Step *step_of(const KnobSetting *setting)
 {
     return &setting->lesson->steps.items[setting->step];
 }
 
-/* "step 3 with stride = 4", for the end of a message. */
-static void note_setting(const Setting *setting)
+/* Says which step and which values the errors before it are about. */
+static void note_setting(const KnobSetting *setting)
 {
     Text knobs = {0};
     const Step *step = step_of(setting);
     for (int i = 0; i < step->knobs.count; i++) {
         const Knob *knob = &step->knobs.items[i];
-        text_format(&knobs, "%s %s = %s", i ? "," : " with", knob->name,
+        text_format(&knobs, "%s%s = %s", i ? ", " : "", knob->name,
                     knob->values.items[setting->options.knobs[i]]);
     }
-    report_note(setting->diagnostics, NO_SPAN, "in step %d of '%s' (%s)%s", setting->step + 1,
-                setting->lesson->id, step->title, text_string(&knobs));
+    report_note(setting->diagnostics, NO_SPAN,
+                knobs.length > 0 ? MESSAGE("in step %d of '%s' (%s) with %s")
+                                 : MESSAGE("in step %d of '%s' (%s)"),
+                setting->step + 1, setting->lesson->id, step->title, text_string(&knobs));
     text_free(&knobs);
 }
 
-static void check_challenge(const Setting *setting, const Challenge *challenge)
+static void check_challenge(const KnobSetting *setting, const Challenge *challenge)
 {
     Span span = step_of(setting)->span;
     if (!setting->options.use_solution) {
@@ -61,11 +63,14 @@ static void check_challenge(const Setting *setting, const Challenge *challenge)
         return;
     while (goal->is_met)
         goal++;
-    report_error(setting->diagnostics, span, "the solution fails the goal '%s'%s%s", goal->text,
-                 goal->feedback ? ". " : "", goal->feedback ? goal->feedback : "");
+    if (goal->feedback)
+        report_error(setting->diagnostics, span, "the solution fails the goal '%s'. %s", goal->text,
+                     goal->feedback);
+    else
+        report_error(setting->diagnostics, span, "the solution fails the goal '%s'", goal->text);
 }
 
-static void note_pauses(Setting *setting, const Stage *stage)
+static void note_pauses(KnobSetting *setting, const Stage *stage)
 {
     for (int i = setting->unseen_pauses.count; i < stage->written_pauses.count; i++)
         array_push(&setting->unseen_pauses, stage->written_pauses.items[i]);
@@ -74,20 +79,22 @@ static void note_pauses(Setting *setting, const Stage *stage)
 }
 
 /* The player is given no step that failed here: an endless one would take its time again. */
-static void check_opening(const Setting *setting, const Stage *stage)
+static void check_opening(const KnobSetting *setting, const Stage *stage)
 {
     Preview *preview = setting->preview;
     Diagnostics already_reported = {0};
-    preview->is_open =
-        preview->is_open || player_open_lesson(preview->player, setting->lesson->path,
-                                               setting->step, &already_reported);
+    if (preview->is_open)
+        player_go_to_step(preview->player, setting->step);
+    else
+        preview->is_open = player_open_lesson(preview->player, setting->lesson->path, setting->step,
+                                              &already_reported);
     diagnostics_free(&already_reported);
     if (preview->is_open)
         fit_check_opening(preview->player, setting->lesson, setting->step, stage,
                           setting->diagnostics);
 }
 
-static void check_stage(Setting *setting, const Stage *stage)
+static void check_stage(KnobSetting *setting, const Stage *stage)
 {
     note_pauses(setting, stage);
     array_each (claim, &stage->broken_claims)
@@ -106,12 +113,12 @@ static bool repeats_earlier(const Diagnostics *diagnostics, int index)
 {
     const Diagnostic *news = &diagnostics->list.items[index];
     for (const Diagnostic *old = diagnostics->list.items; old < news; old++)
-        if (old->line == news->line && string_equal(old->message, news->message))
+        if (old->line == news->line && message_equal(old->text, news->text))
             return true;
     return false;
 }
 
-static bool check_setting(Setting *setting)
+static bool check_setting(KnobSetting *setting)
 {
     Diagnostics *diagnostics = setting->diagnostics;
     int errors = diagnostics->error_count, told = diagnostics->list.count;
@@ -154,8 +161,11 @@ static bool next_setting(const Step *step, int knobs[MAX_KNOBS])
 /* Stops at a step's first faulty setting, since the others would mostly repeat it. */
 static void check_step(Lesson *lesson, int step, Preview *preview, Diagnostics *diagnostics)
 {
-    Setting setting = {lesson, step, .diagnostics = diagnostics, .preview = preview,
-                       .is_first = true};
+    KnobSetting setting = {.lesson = lesson,
+                           .step = step,
+                           .diagnostics = diagnostics,
+                           .preview = preview,
+                           .is_first = true};
     bool is_fine = check_setting(&setting);
     while (is_fine && next_setting(step_of(&setting), setting.options.knobs))
         is_fine = check_setting(&setting);
@@ -176,8 +186,7 @@ void check_steps(Lesson *lesson, Diagnostics *diagnostics)
 {
     Phrases *phrases = phrases_of_interface(lesson->language, diagnostics);
     Preview preview = {
-        player_new(&(PlayerOptions){.language = lesson->language, .phrases = phrases})};
-    player_resize(preview.player, LEAST_WIDTH, LEAST_HEIGHT);
+        .player = player_new(&(PlayerOptions){.language = lesson->language, .phrases = phrases})};
     for (int step = 0; step < lesson->steps.count; step++)
         check_step(lesson, step, &preview, diagnostics);
     player_free(preview.player);

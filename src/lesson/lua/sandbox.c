@@ -2,6 +2,7 @@
  * coroutine, which the same hook suspends at the end of a slice (Lua 5.4 manual, section 4.7). */
 #include "lesson/lua/sandbox.h"
 
+#include "base/numbers.h"
 #include "base/suggest.h"
 #include "lesson/lua/syntax.h"
 #include "platform/data.h"
@@ -230,6 +231,26 @@ static int host_suggest(lua_State *lua)
     return 1;
 }
 
+/* host.format_quantity(value, "plain" | "bytes" | "time") */
+static int host_format_quantity(lua_State *lua)
+{
+    static const char *const names[] = {[QUANTITY_PLAIN] = "plain",
+                                        [QUANTITY_BYTES] = "bytes",
+                                        [QUANTITY_MICROSECONDS] = "time",
+                                        NULL};
+    Quantity quantity = (Quantity)luaL_checkoption(lua, 2, NULL, names);
+    lua_pushstring(lua, format_quantity(luaL_checknumber(lua, 1), quantity, PRECISION_PROSE).text);
+    return 1;
+}
+
+/* host.format_decimal(value, decimals) */
+static int host_format_decimal(lua_State *lua)
+{
+    lua_Integer decimals = luaL_checkinteger(lua, 2);
+    lua_pushstring(lua, format_decimal(luaL_checknumber(lua, 1), (int)CLAMP(decimals, 0, 9)).text);
+    return 1;
+}
+
 static int host_require(lua_State *lua)
 {
     sandbox_require(lua, luaL_checkstring(lua, 1));
@@ -303,10 +324,14 @@ static int open_libraries(lua_State *lua)
         {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
         {LUA_UTF8LIBNAME, luaopen_utf8},
     };
-    static const luaL_Reg functions[] = {
-        {"line", host_line},       {"fail", host_fail},
-        {"spend", host_spend},     {"keeping_line", host_keeping_line},
-        {"suggest", host_suggest}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"line", host_line},
+                                         {"fail", host_fail},
+                                         {"spend", host_spend},
+                                         {"keeping_line", host_keeping_line},
+                                         {"suggest", host_suggest},
+                                         {"format_quantity", host_format_quantity},
+                                         {"format_decimal", host_format_decimal},
+                                         {NULL, NULL}};
     for (int i = 0; i < COUNT_OF(libraries); i++)
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
     lua_register(lua, "require", host_require);

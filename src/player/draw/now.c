@@ -1,18 +1,22 @@
-/* The sentence under the pictures, on what happens in this cycle. */
-#include "player/draw/draw.h"
+/* Asks the pictures for a sentence, the main one first, and fits it into its rows. */
+#include "player/draw/now.h"
 
-static void narrate(const Player *player, int track, Text *sentence)
+#include "base/utf8.h"
+#include "player/viewer/comparison.h"
+#include "view/canvas/glyphs.h"
+#include "view/canvas/prose.h"
+
+static void narrate(const Pictures *pictures, int track, Text *sentence)
 {
-    const View *views[MAX_TILES + 1];
+    const View *views[MAX_TILES];
     int count = 0;
-    const Slot *first = main_slot(player);
+    const PaneContent *first = pictures->context.main;
     if (first && first->view)
         views[count++] = first->view;
-    array_each (slot, &player->slots)
-        if (slot->view && slot != first && slot->rank < RANK_EXTRA)
-            views[count++] = slot->view;
-    Scene scene = scene_of(player, track);
-    scene_narrate(&scene, views, count, sentence);
+    array_each (content, &pictures->viewer->panes)
+        if (content->view && content != first && content->rank < RANK_EXTRA)
+            views[count++] = content->view;
+    scene_narrate(&pictures->context.scenes[track], views, count, sentence);
 }
 
 /* Frees `prose`. */
@@ -40,30 +44,32 @@ static void drop_repetition(Text *prose, const Text *other, int width)
 }
 
 /* One sentence where both runs tell the same, and else a row for each. */
-static void draw_both_narrations(const Player *player, Pane pane)
+static void draw_both_narrations(const Pictures *pictures, Pane pane)
 {
     Text first = {0}, second = {0};
-    narrate(player, 0, &first);
-    narrate(player, 1, &second);
+    narrate(pictures, 0, &first);
+    narrate(pictures, 1, &second);
     if (string_equal(text_string(&first), text_string(&second))) {
-        draw_sentences(pane, tr(player->phrases, "Now:"), &first);
+        draw_sentences(pane, tr(pictures->context.phrases, "Now:"), &first);
         text_free(&second);
         return;
     }
-    int width = pane.width - utf8_width(tr(player->phrases, "Now in A:")) - 1;
+    int width = pane.width - utf8_width(tr(pictures->context.phrases, "Now in A:")) - 1;
     drop_repetition(&first, &second, width);
     drop_repetition(&second, &first, width);
-    draw_sentences(pane_part(pane, 0, 0, pane.width, 1), tr(player->phrases, "Now in A:"), &first);
-    draw_sentences(pane_part(pane, 1, 0, pane.width, 1), tr(player->phrases, "Now in B:"), &second);
+    draw_sentences(pane_part(pane, 0, 0, pane.width, 1), tr(pictures->context.phrases, "Now in A:"),
+                   &first);
+    draw_sentences(pane_part(pane, 1, 0, pane.width, 1), tr(pictures->context.phrases, "Now in B:"),
+                   &second);
 }
 
-void now_draw(const Player *player, Pane pane)
+void now_draw(const Pictures *pictures, Pane pane)
 {
     Text prose = {0};
-    if (player->track_count == 1)
-        narrate(player, 0, &prose);
-    if (player->track_count == 1 || race_describe(player, &prose))
-        draw_sentences(pane, tr(player->phrases, "Now:"), &prose);
+    if (pictures->context.track_count == 1)
+        narrate(pictures, 0, &prose);
+    if (pictures->context.track_count == 1 || comparison_describe(pictures->viewer, &prose))
+        draw_sentences(pane, tr(pictures->context.phrases, "Now:"), &prose);
     else
-        draw_both_narrations(player, pane);
+        draw_both_narrations(pictures, pane);
 }

@@ -6,7 +6,7 @@ typedef struct {
     Text *out;
     Text *rows; /* As last sent. */
     int64_t milliseconds;
-} Recording;
+} CastRecording;
 
 static void append_style(Text *out, const Export *export, Style style)
 {
@@ -32,7 +32,7 @@ static void append_cells(Text *out, const char *text)
 
 static void record_frame(void *context, const Shot *shot)
 {
-    Recording *recording = context;
+    CastRecording *recording = context;
     text_format(recording->out, "[%.3f, \"o\", \"", (double)recording->milliseconds / 1000);
     for (int row = 0; row < shot->frame->height; row++) {
         Text now = {0};
@@ -51,7 +51,7 @@ static void record_frame(void *context, const Shot *shot)
 
 bool export_cast(const Export *export, Text *out, Diagnostics *diagnostics)
 {
-    Recording recording = {export, out, allocate((size_t) export->height * sizeof(Text))};
+    CastRecording recording = {export, out, allocate((size_t) export->height * sizeof(Text))};
     text_format(out, "{\"version\": 2, \"width\": %d, \"height\": %d}\n", export->width,
                 export->height);
     text_append(out, "[0.000, \"o\", \"\\u001b[?25l\\u001b[2J\"]\n");

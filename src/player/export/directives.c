@@ -49,7 +49,7 @@ static bool is_pragma_once(const char *line)
 
 static bool is_same_file(const char *a, const char *b)
 {
-    char *real_a = realpath(a, NULL), *real_b = realpath(b, NULL);
+    char *real_a = path_resolve(a), *real_b = path_resolve(b);
     bool is_same = real_a && real_b && string_equal(real_a, real_b);
     free(real_a);
     free(real_b);

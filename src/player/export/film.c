@@ -2,7 +2,6 @@
 #include "player/export/film.h"
 
 #include "base/utf8.h"
-#include "player/state.h"
 
 enum {
     /* Smooth enough to follow, and few enough frames for a page to stay small. */
@@ -11,42 +10,41 @@ enum {
     READING_MS_PER_COLUMN = 35,
 };
 
-static int reading_time(const Reading *reading)
+static int reading_time(const PlayerPosition *at)
 {
-    const Stage *stage = reading->stage;
+    const Stage *stage = at->stage;
     const char *text = stage->question.ask ? stage->question.ask : stage->text;
-    if (reading->beat > stage->pauses.count)
+    if (at->beat > stage->pauses.count)
         text = stage->after;
-    else if (reading->beat > 0)
-        text = stage->pauses.items[reading->beat - 1].text;
+    else if (at->beat > 0)
+        text = stage->pauses.items[at->beat - 1].text;
     return GLANCE_MS + (text ? READING_MS_PER_COLUMN * utf8_width(text) : 0);
 }
 
 static void shoot(Player *player, int milliseconds, Camera *camera, void *context)
 {
     Canvas frame = *player_frame(player);
-    frame.height--;
-    const Reading *reading = &player->reading;
+    frame.height--; /* Cuts off the key bar. */
+    PlayerPosition at = player_position(player);
     bool is_stop = !player_is_moving(player);
-    camera(context, &(Shot){&frame, reading->lesson, reading->stage, reading->step, reading->beat,
-                            is_stop, is_stop ? reading_time(reading) : milliseconds});
+    camera(context, &(Shot){.frame = &frame,
+                            .lesson = at.lesson,
+                            .stage = at.stage,
+                            .step = at.step,
+                            .beat = at.beat,
+                            .is_stop = is_stop,
+                            .milliseconds = is_stop ? reading_time(&at) : milliseconds});
 }
 
 static void play_to_stop(Player *player, Camera *camera, void *context)
 {
     while (player_is_moving(player)) {
         int milliseconds = MAXIMUM(player_wait_ms(player), LEAST_FRAME_MS);
-        if (!player_is_busy(player))
-            shoot(player, milliseconds, camera, context);
+        shoot(player, milliseconds, camera, context);
         player_tick(player, milliseconds);
+        player_finish_work(player);
     }
     shoot(player, 0, camera, context);
-}
-
-static bool is_in_film(const Export *export, const Player *player)
-{
-    return player->screen == SCREEN_STEP &&
-           (export->step == NONE || export->step == player->reading.step);
 }
 
 bool film_lesson(const Export *export, Camera *camera, void *context, Diagnostics *diagnostics)
@@ -54,16 +52,18 @@ bool film_lesson(const Export *export, Camera *camera, void *context, Diagnostic
     Player *player = player_new(&export->player);
     player_resize(player, export->width, export->height);
     bool is_fine = player_open_lesson(player, export->lesson, export->step, diagnostics);
-    while (is_fine && is_in_film(export, player)) {
-        const Reading *reading = &player->reading;
-        is_fine = reading->stage != NULL;
+    while (is_fine) {
+        player_finish_work(player);
+        PlayerPosition at = player_position(player);
+        if (!at.lesson || (export->step != NONE && export->step != at.step))
+            break;
+        is_fine = at.stage != NULL;
         if (is_fine) {
             play_to_stop(player, camera, context);
             player_input(player, (Input){' '});
         } else {
             /* Once more, for the messages that the player kept to itself. */
-            stage_free(
-                lesson_stage(reading->lesson, reading->step, &reading->options, diagnostics));
+            stage_free(lesson_stage(at.lesson, at.step, &(StageOptions){0}, diagnostics));
         }
     }
     player_free(player);
@@ -96,8 +96,11 @@ Paint paint_of(const Export *export, Style style)
     uint32_t ink = is_dark ? 0xdcdcdc : 0x1c1c1c, paper = is_dark ? 0x16181d : 0xffffff;
     ink = look.foreground == DEFAULT_COLOUR ? ink : palette_rgb(look.foreground);
     paper = look.background == DEFAULT_COLOUR ? paper : palette_rgb(look.background);
-    return (Paint){look.reversed ? paper : ink, look.reversed ? ink : paper,
-                   look.reversed || look.background != DEFAULT_COLOUR, look.bold, look.underlined};
+    return (Paint){.ink = look.reversed ? paper : ink,
+                   .paper = look.reversed ? ink : paper,
+                   .has_paper = look.reversed || look.background != DEFAULT_COLOUR,
+                   .bold = look.bold,
+                   .underlined = look.underlined};
 }
 
 void append_xml_escaped(Text *out, const char *text)

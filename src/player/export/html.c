@@ -16,9 +16,9 @@ typedef struct {
     Text frames; /* A line for each: "milliseconds step is_stop row row...". */
     const char *title;
     ARRAY(const char *) step_titles;
-} Page;
+} HtmlPage;
 
-static int style_number(Page *page, Style style)
+static int style_number(HtmlPage *page, Style style)
 {
     for (int i = 0; i < page->styles.count; i++)
         if (page->styles.items[i] == style)
@@ -27,7 +27,7 @@ static int style_number(Page *page, Style style)
     return page->styles.count - 1;
 }
 
-static int row_number(Page *page, const Canvas *frame, int row)
+static int row_number(HtmlPage *page, const Canvas *frame, int row)
 {
     Text runs = {0};
     for (CellRun run = {0}; next_cell_run(frame, row, &run);)
@@ -45,7 +45,7 @@ static int row_number(Page *page, const Canvas *frame, int row)
 
 static void add_frame(void *context, const Shot *shot)
 {
-    Page *page = context;
+    HtmlPage *page = context;
     if (!page->title) {
         page->title = arena_string(&page->arena, shot->lesson->title);
         array_each (step, &shot->lesson->steps)
@@ -57,7 +57,7 @@ static void add_frame(void *context, const Shot *shot)
         text_format(&page->frames, " %d", row_number(page, shot->frame, row));
 }
 
-static const char *css_of(Page *page, Style style, bool with_paper)
+static const char *css_of(HtmlPage *page, Style style, bool with_paper)
 {
     Paint paint = paint_of(page->export, style);
     const char *paper = arena_format(&page->arena, ";background:#%06x", paint.paper);
@@ -75,7 +75,7 @@ static void write_strings(Json *json, const char *key, const char *const *string
     json_end_array(json);
 }
 
-static void write_film(Page *page, Text *out)
+static void write_film(HtmlPage *page, Text *out)
 {
     const PlayerOptions *options = &page->export->player;
     Json json = {out};
@@ -97,7 +97,7 @@ static void write_film(Page *page, Text *out)
     json_end_object(&json);
 }
 
-static void write_page(Page *page, const char *template, const char *mark, Text *out)
+static void write_page(HtmlPage *page, const char *template, const char *mark, Text *out)
 {
     Text film = {0};
     write_film(page, &film);
@@ -118,7 +118,7 @@ bool export_html(const Export *export, Text *out, Diagnostics *diagnostics)
     if (!mark)
         report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem ? problem : "is damaged");
 
-    Page page = {export};
+    HtmlPage page = {export};
     bool is_filmed = mark && film_lesson(export, add_frame, &page, diagnostics);
     if (is_filmed)
         write_page(&page, text_string(&template), mark, out);

@@ -1,0 +1,17 @@
+/* What stands in for the story on request: an error, a variable's value, or the answer to "why?".
+ */
+#pragma once
+
+#include "player/draw/pictures.h"
+
+/* A panel takes its rows from the bottom of `area`, and no fewer than `least_rows`. */
+typedef struct PanelRoom {
+    Pane area;
+    int least_rows;
+} PanelRoom;
+
+void panel_draw_prose(PanelRoom room, const char *title, const char *remark, const char *prose);
+/* The error, if the shell shows one. With `has_older`, something that did run stands behind it. */
+void panel_draw_error(const Shell *shell, PanelRoom room, bool has_older);
+/* The variable or the cause, if the shell shows either. */
+void panel_draw_answer(const Pictures *pictures, PanelRoom room);

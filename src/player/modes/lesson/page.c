@@ -1,0 +1,128 @@
+/* Puts a step's frame together. Whatever a lesson asks of the pictures is decided here, and reaches
+ * them as plain options. */
+#include "player/modes/lesson/page.h"
+
+#include "player/draw/now.h"
+#include "player/draw/panels.h"
+#include "player/draw/time_bar.h"
+#include "player/modes/lesson/beats.h"
+#include "player/modes/lesson/story.h"
+#include "player/modes/lesson/title.h"
+
+/* A pause's highlights hold for as long as its text does. */
+static Highlights current_highlights(const LessonSession *session)
+{
+    const Stage *stage = session->stage;
+    if (session->beat >= 1 && session->beat <= stage->pauses.count) {
+        const Highlights *own = &stage->pauses.items[session->beat - 1].highlights;
+        if (own->lanes || own->banks || own->lines.count > 0)
+            return *own;
+    }
+    return stage->highlights;
+}
+
+/* A challenge is read first and watched afterwards. Where room is short, it opens with its goals
+ * and its code in full. Once time moves, the goals fold to make way for the pictures. */
+static void add_challenge_rules(const LessonSession *session, Pictures *pictures)
+{
+    const Phrases *phrases = session->shell->phrases;
+    const Playback *playback = &session->viewer.timeline.playback;
+    Cycle briefing = session->viewer.panes.has_chosen_main ? NEVER : session->briefing;
+    Cycle opening = briefing == NEVER ? playback->length : briefing;
+    pictures->rules.may_fold = playback->is_playing || playback->time != opening;
+    if (!playback->is_playing && playback->time == briefing)
+        pictures->rules.favourite = &source_view;
+    pictures->context.answer_place = session->options.use_solution
+                                         ? tr(phrases, "the solution; H goes back")
+                                     : session->copy ? session->copy
+                                                     : tr(phrases, "e opens your own copy");
+}
+
+static Pictures pictures_of_step(const LessonSession *session, const Frame *frame)
+{
+    Pictures pictures = pictures_of(&session->viewer, frame);
+    if (!session->stage)
+        return pictures;
+    pictures.context.stage = session->stage;
+    pictures.context.is_veiled = session->stage->is_revealed_later && session_is_asking(session);
+    /* A beginner is to read from top to bottom. */
+    pictures.rules.is_one_column |= session_is_introductory(session);
+    for (int track = 0; track < pictures.context.track_count; track++) {
+        Scene *scene = &pictures.context.scenes[track];
+        uint64_t clicked_banks = scene->highlights.banks;
+        scene->highlights = current_highlights(session);
+        scene->highlights.banks |= clicked_banks;
+        scene->hide_outcome = session_is_asking(session);
+        scene->audience.is_introductory = session_is_introductory(session);
+        scene->source.show_whole = session_challenge(session) != NULL;
+    }
+    if (session_challenge(session))
+        add_challenge_rules(session, &pictures);
+    return pictures;
+}
+
+/* While a question is open, the length and the marks might answer it. */
+static void draw_time_bar(const LessonSession *session, Frame *frame, Pane row)
+{
+    bool is_asking = session_is_asking(session);
+    TimeBar marks = {.hides_length = is_asking,
+                     .hides_events = is_asking || session_is_introductory(session)};
+    for (int beat = 1; !is_asking && beat <= session->stage->pauses.count; beat++)
+        array_push(&marks.pauses, beat_time(session, beat));
+    time_bar_draw(frame, &session->viewer, &marks, row);
+    array_free(&marks.pauses);
+}
+
+static void draw_run(const LessonSession *session, Frame *frame, const Pictures *pictures,
+                     Pane body)
+{
+    Pane story = take_story(pictures, &body, story_height(session, frame, body.width));
+    Pane now = pictures_draw(frame, pictures, body);
+    /* Each racer has a sentence, so the second borrows a row that the story leaves empty. */
+    if (pictures->context.track_count > 1 && now.height == 1 && story.height > 0 &&
+        story_can_spare_row(session, frame, story))
+        now.height += take_top(&story, 1).height;
+    now_draw(pictures, now);
+    story_draw(session, frame, story);
+}
+
+static void draw_hints(const LessonSession *session, const Challenge *challenge, PanelRoom room)
+{
+    const Phrases *phrases = session->shell->phrases;
+    int shown = MINIMUM(session->hints_shown, challenge->hints.count);
+    Text prose = {0};
+    for (int i = 0; i < shown; i++)
+        text_format(&prose, "%s**%d.** %s", i > 0 ? "\n" : "", i + 1, challenge->hints.items[i]);
+    const char *remark =
+        shown < challenge->hints.count ? PHRASE("h gives another") : PHRASE("H shows the solution");
+    panel_draw_prose(room, tr(phrases, "Hints"), tr(phrases, remark), text_string(&prose));
+    text_free(&prose);
+}
+
+static void draw_panel(const LessonSession *session, const Frame *frame, const Pictures *pictures,
+                       Pane body)
+{
+    PanelRoom room = {.area = body, .least_rows = story_height(session, frame, body.width)};
+    panel_draw_error(session->shell, room, session->stage != NULL);
+    panel_draw_answer(pictures, room);
+    if (session->shell->panel == PANEL_HINTS && session_challenge(session))
+        draw_hints(session, session_challenge(session), room);
+}
+
+void lesson_page_draw(const void *state, Frame *frame, Pane body)
+{
+    const LessonSession *session = state;
+    Pictures pictures = pictures_of_step(session, frame);
+    title_draw(session, frame, take_top(&body, 1));
+    if (pictures.context.track_count > 0) {
+        draw_time_bar(session, frame, take_bottom(&body, 1));
+        draw_run(session, frame, &pictures, body);
+    } else {
+        Pane column = slide_column(&pictures, body);
+        story_draw(
+            session, frame,
+            slide_draw(frame, &pictures, column, story_height(session, frame, column.width)));
+    }
+    if (session->shell->panel != PANEL_NONE)
+        draw_panel(session, frame, &pictures, body);
+}
