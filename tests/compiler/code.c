@@ -54,8 +54,8 @@ static bool holds(const char *line, const char *listing, const char **cursor)
 
 static void check_file(const char *path)
 {
-    Program *programs[] = {compile_or_fail((CompileOptions){path}),
-                           compile_or_fail((CompileOptions){path, .optimise = true})};
+    Program *programs[] = {compile_or_fail((CompileOptions){.path = path}),
+                           compile_or_fail((CompileOptions){.path = path, .optimise = true})};
     char *source = string_copy(read_whole(path)), name[64];
     Text listing = {0};
     const char *cursor = "";

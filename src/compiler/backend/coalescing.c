@@ -1,4 +1,10 @@
-/* Gives the two sides of a move one register wherever their lives allow, so that it can go. */
+/* Coalescing. The two sides of a move get one register wherever they do not interfere, so that the
+ * move can go. Most moves come from phis:
+ *
+ *     next = i + 1; i = next   =>   i = i + 1
+ *
+ * It is aggressive coalescing, as in Chaitin's allocator: it does not ask whether the merged
+ * register will be harder to place. Interference is tested on live intervals, without a graph. */
 #include "compiler/backend/coalescing.h"
 
 #include "compiler/backend/liveness.h"
@@ -12,6 +18,7 @@ typedef struct Coalescer {
     const IrNode **nodes; /* By position. */
 } Coalescer;
 
+/* The "find" of union-find, with path halving. */
 static int leader_of(Coalescer *coalescer, int index)
 {
     int *leaders = coalescer->leaders;
@@ -46,6 +53,7 @@ static bool hold_same_value(Coalescer *coalescer, LiveRange a, LiveRange b)
     return read == leader_of(coalescer, a.start < b.start ? a.owner : b.owner);
 }
 
+/* Two registers interfere if both are live at some time, and may then hold different values. */
 static bool interfere(Coalescer *coalescer, const LiveInterval *few, const LiveInterval *many)
 {
     array_each (range, few)
@@ -65,6 +73,7 @@ static void coalesce(Coalescer *coalescer, const IrNode *move)
     if (a == b || (!graph->optimise && coalescer->is_variable[a] && coalescer->is_variable[b]) ||
         type_bits(graph->registers.items[a].type) != type_bits(graph->registers.items[b].type))
         return;
+    /* Each range of the shorter interval is looked up in the longer one. */
     LiveInterval few = coalescer->intervals[a], many = coalescer->intervals[b];
     if (few.count > many.count) {
         few = coalescer->intervals[b];
@@ -97,9 +106,12 @@ static int compare_moves(const void *a, const void *b)
 void coalesce_moves(FlowGraph *graph, RegisterAllocation *allocation)
 {
     int count = graph->registers.count;
-    Coalescer coalescer = {graph, allocation->intervals, arena_array(graph->scratch, int, count),
-                           arena_array(graph->scratch, bool, count),
-                           arena_array(graph->scratch, const IrNode *, allocation->node_count)};
+    Coalescer coalescer = {.graph = graph,
+                           .intervals = allocation->intervals,
+                           .leaders = arena_array(graph->scratch, int, count),
+                           .is_variable = arena_array(graph->scratch, bool, count),
+                           .nodes =
+                               arena_array(graph->scratch, const IrNode *, allocation->node_count)};
     for (int i = 0; i < count; i++) {
         coalescer.leaders[i] = i;
         coalescer.is_variable[i] = graph->registers.items[i].piece.size;

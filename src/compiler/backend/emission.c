@@ -1,4 +1,6 @@
-/* Writes a finished graph out as the machine's instructions. */
+/* Code emission: writes a finished graph out as the machine's instructions. Virtual registers
+ * become real ones, slots become offsets in the frame, and edges become branches. An edge to the
+ * next block needs no instruction, since control falls through. */
 #include "compiler/backend/backend.h"
 #include "compiler/backend/liveness.h"
 #include "compiler/backend/variable_locations.h"
@@ -17,6 +19,7 @@ typedef struct CodeEmitter {
     BasicBlock **arrivals; /* For each block, where going to it really leads. */
 } CodeEmitter;
 
+/* Only the slots that some operand still names take room. Gives the size of the frame. */
 static int64_t lay_out_frame(const CodeEmitter *emitter)
 {
     const FlowGraph *graph = emitter->graph;
@@ -44,10 +47,12 @@ static Operand export_operand(const CodeEmitter *emitter, Operand operand)
     if (is_register(operand))
         return in_register(emitter->allocation->assigned[operand.index]);
     if (operand.kind == OPERAND_FRAME)
-        return (Operand){OPERAND_FRAME, 0, operand.bits + emitter->slot_offsets[operand.index]};
+        return (Operand){.kind = OPERAND_FRAME,
+                         .bits = operand.bits + emitter->slot_offsets[operand.index]};
     return operand;
 }
 
+/* True for a move whose two sides were given the same register. */
 static bool is_needless(const CodeEmitter *emitter, const IrNode *node)
 {
     return node->instruction.op == OP_MOVE && is_register(node->instruction.operands[0]) &&
@@ -55,6 +60,7 @@ static bool is_needless(const CodeEmitter *emitter, const IrNode *node)
                           export_operand(emitter, result_of(node)));
 }
 
+/* Every instruction needs a line to be shown at. One that has none takes that of the last. */
 static void push(const CodeEmitter *emitter, Instruction instruction)
 {
     Program *program = emitter->graph->program;
@@ -83,7 +89,8 @@ static void emit_node(const CodeEmitter *emitter, IrNode *node)
         arguments = arena_array(&emitter->graph->program->arena, Argument, node->inputs.count);
     for (int i = 0; i < node->inputs.count; i++) {
         const NodeInput *input = &node->inputs.items[i];
-        arguments[i] = (Argument){export_operand(emitter, input->operand), input->type};
+        arguments[i] =
+            (Argument){.operand = export_operand(emitter, input->operand), .type = input->type};
     }
     instruction.arguments = arguments;
     instruction.argument_count = node->inputs.count;
@@ -128,6 +135,8 @@ static void emit_terminator(const CodeEmitter *emitter, const BasicBlock *block)
     const BasicBlock *otherwise =
         is_conditional(block) ? emitter->arrivals[block->successors[1]->index] : taken;
     if (taken != otherwise) {
+        assert(is_register(block->last->instruction.operands[0]) &&
+               "conditions have been legalised");
         int guard = export_operand(emitter, block->last->instruction.operands[0]).index;
         /* Of two branches, the one that closes a loop comes last. */
         bool negated = taken == next || (otherwise != next && taken->index <= block->index);
@@ -156,9 +165,12 @@ bool emit_function(FlowGraph *graph, const RegisterAllocation *allocation, Diagn
 {
     Program *program = graph->program;
     Function *function = graph->function;
-    CodeEmitter emitter = {graph, allocation, arena_array(graph->scratch, int, graph->slots.count),
-                           arena_array(graph->scratch, int, allocation->node_count + 1),
-                           arena_array(graph->scratch, BasicBlock *, graph->blocks.count)};
+    CodeEmitter emitter = {.graph = graph,
+                           .allocation = allocation,
+                           .slot_offsets = arena_array(graph->scratch, int, graph->slots.count),
+                           .pcs = arena_array(graph->scratch, int, allocation->node_count + 1),
+                           .arrivals =
+                               arena_array(graph->scratch, BasicBlock *, graph->blocks.count)};
     int64_t frame_bytes = lay_out_frame(&emitter);
     if (frame_bytes > MAX_FRAME_BYTES) {
         report_error(diagnostics, function->span,
@@ -175,6 +187,7 @@ bool emit_function(FlowGraph *graph, const RegisterAllocation *allocation, Diagn
     each_block (block, graph)
         emit_block(&emitter, block);
     function->end_pc = emitter.pcs[allocation->node_count] = program->code.count;
+    /* Backpatching: only now is the pc of every target known. */
     for (int pc = function->first_pc; pc < function->end_pc; pc++)
         if (program->code.items[pc].op == OP_BRANCH)
             program->code.items[pc].target = emitter.pcs[program->code.items[pc].target];

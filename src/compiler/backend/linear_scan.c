@@ -1,6 +1,12 @@
-/* Gives each virtual register, in the order in which they come to life, the lowest of the machine's
- * registers that is free for all of its life. Where none is, the values that are used least for the
- * time that they occupy a register are spilled to the frame, and it all starts again. */
+/* Register allocation by linear scan, after Poletto and Sarkar (1999). Live intervals are taken in
+ * the order of their starts, and each gets the lowest of the machine's registers that is free for
+ * all of it:
+ *
+ *     a = ...; b = a + 1; c = b * b   =>   r0 = ...; r0 = r0 + 1; r0 = r0 * r0
+ *
+ * It differs from the paper in three ways. An interval has holes, in which another may use its
+ * register. Where no register is free, what is spilled is what is used least for its length, and
+ * not what ends last. And since spill code needs registers too, the scan then starts again. */
 #include "compiler/backend/backend.h"
 #include "compiler/backend/coalescing.h"
 #include "compiler/backend/liveness.h"
@@ -20,11 +26,12 @@ typedef struct LinearScan {
     FlowGraph *graph;
     RegisterAllocation *allocation;
     ARRAY(LiveInterval) occupied; /* For each of the machine's registers. */
-    double *weights;              /* What spilling would cost for what it gains. */
+    double *weights; /* For each virtual register: what spilling it costs for what it gains. */
     bool *is_spilled;
     int spill_count;
 } LinearScan;
 
+/* A 64-bit value takes two neighbouring registers. */
 static int width_of(const LinearScan *scan, int owner)
 {
     return value_registers(scan->graph->registers.items[owner].type);
@@ -59,9 +66,10 @@ static void occupy(LinearScan *scan, int owner, int place)
     for (; place < end; place++)
         array_each (range, &scan->allocation->intervals[owner])
             add_range(graph, &scan->occupied.items[place],
-                      (LiveRange){range->start, range->end, owner});
+                      (LiveRange){.start = range->start, .end = range->end, .owner = owner});
 }
 
+/* Gives back any register that `owner` had. Its spill code is written after the scan. */
 static void spill(LinearScan *scan, int owner)
 {
     scan->is_spilled[owner] = true;
@@ -76,6 +84,7 @@ static void spill(LinearScan *scan, int owner)
     }
 }
 
+/* Spills all that is in the way of `owner` at `place`. */
 static void evict(LinearScan *scan, int owner, int place)
 {
     int end = MINIMUM(place + width_of(scan, owner), scan->occupied.count);
@@ -94,6 +103,7 @@ static void assign(LinearScan *scan, int owner)
     while (obstacle(scan, owner, place, false) >= 0)
         place++;
     if (place > last) {
+        /* Either this value goes to memory, or those at the place where that costs least. */
         double lightest = scan->weights[owner];
         for (int other = 0; other <= last; other++) {
             double weight = obstacle(scan, owner, other, true);
@@ -133,6 +143,7 @@ static double *find_spill_weights(const FlowGraph *graph, const RegisterAllocati
         int length = 1;
         array_each (range, &allocation->intervals[i])
             length += range->end - range->start;
+        /* Spilling the registers of spill code would gain nothing, and might never end. */
         weights[i] = i < spillable_count && !was_spilled[i] ? weights[i] / length : INFINITY;
     }
     return weights;
@@ -153,10 +164,12 @@ static void assign_all(LinearScan *scan)
     int count = 0;
     for (int i = 0; i < graph->registers.count; i++) {
         allocation->assigned[i] = NONE;
+        /* Arguments arrive packed in the first registers. */
         if (i < graph->source->argument_count)
             occupy(scan, i, scan->occupied.count);
         else if (allocation->intervals[i].count)
-            starts[count++] = (LiveRange){allocation->intervals[i].items[0].start, 0, i};
+            starts[count++] =
+                (LiveRange){.start = allocation->intervals[i].items[0].start, .end = 0, .owner = i};
     }
     qsort(starts, count, sizeof *starts, compare_starts);
     for (int i = 0; i < count; i++)
@@ -164,6 +177,7 @@ static void assign_all(LinearScan *scan)
     allocation->register_count = scan->occupied.count;
 }
 
+/* Notes which variable each instruction assigns, before coalescing mixes them up. */
 static void name_results(const FlowGraph *graph)
 {
     each_block (block, graph) {
@@ -208,8 +222,10 @@ static void name_merged_registers(const FlowGraph *graph, const RegisterAllocati
 
 RegisterAllocation allocate_registers(FlowGraph *graph)
 {
+    assert(!graph->is_ssa);
     name_results(graph);
     RegisterAllocation allocation = analyse_liveness(graph);
+    /* A debug build keeps variables readable for their whole scope, if there is room. */
     if (!graph->optimise) {
         keep_variables_in_scope(graph, &allocation);
         if (!has_room_for_inspection(graph, &allocation))
@@ -219,7 +235,10 @@ RegisterAllocation allocate_registers(FlowGraph *graph)
     int spillable_count = graph->registers.count, spilled_bytes = 0;
     bool *was_spilled = arena_array(graph->scratch, bool, spillable_count);
     while (true) {
-        LinearScan scan = {graph, &allocation, {arena_new(graph->scratch, LiveInterval), 0, 1}};
+        LinearScan scan = {
+            .graph = graph,
+            .allocation = &allocation,
+            .occupied = {.items = arena_new(graph->scratch, LiveInterval), .capacity = 1}};
         scan.weights = find_spill_weights(graph, &allocation, was_spilled, spillable_count);
         scan.is_spilled = arena_array(graph->scratch, bool, graph->registers.count);
         assign_all(&scan);

@@ -1,8 +1,14 @@
-/* Reorders each block so that a warp has something to do while it waits. A warp issues in order and
- * stalls only when it needs a result, so loads that are issued early overlap their waits.
+/* Instruction scheduling. A warp issues in order and stalls only when it needs a result, so loads
+ * that are issued early overlap their waits:
  *
- * Every value in flight holds a register, and registers limit how many warps an SM can hold, so
- * the scheduler runs ahead only within a budget. */
+ *     load a; use a; load b; use b   =>   load a; load b; use a; use b
+ *
+ * This is list scheduling. The dependences within a block form a directed acyclic graph (DAG). Of
+ * the nodes whose predecessors are done, it takes the one that can issue soonest, and of those the
+ * one with the longest critical path.
+ *
+ * Every value in flight holds a register, and registers limit how many warps an SM can hold. So the
+ * scheduler runs ahead only within a budget of registers. */
 #include "compiler/backend/backend.h"
 #include "compiler/backend/liveness.h"
 #include "compiler/ir/edit.h"
@@ -10,14 +16,22 @@
 #include "compiler/ir/queries.h"
 #include "compiler/passes/analysis/alias.h"
 
+/* The scheduler's own rough guesses, in cycles, sized after an H100. They are built in, and do not
+ * come from the machine's description, so every machine gets the order that suits an H100. They
+ * decide only that order: the simulator takes all its timing from the description. */
 enum {
-    /* Cycles on an H100, roughly. Only their proportions matter here. */
-    ARITHMETIC_LATENCY = 4,
-    CONDITION_LATENCY = 13,
-    SHORT_LATENCY = 24,
-    GLOBAL_LATENCY = 280,
+    ASSUMED_ARITHMETIC_LATENCY = 4,
+    ASSUMED_CONDITION_LATENCY = 13,
+    /* One figure for shared, constant and local memory, shuffles, divisions and math functions. */
+    ASSUMED_ON_CHIP_LATENCY = 24,
+    /* Global memory and textures, at about the cost of a hit in the L2 cache. The compiler cannot
+     * know whether L1 will be faster or DRAM slower. */
+    ASSUMED_GLOBAL_LATENCY = 280,
     /* Four schedulers share one load/store unit. */
-    ACCESS_INTERVAL = 4,
+    ASSUMED_ACCESS_INTERVAL = 4,
+};
+
+enum {
     /* With 32 registers, less those reserved and one lost to gaps, an SM holds all its warps. */
     FULL_OCCUPANCY_BUDGET = 29,
     /* For code that needs more than that anyway. */
@@ -32,9 +46,11 @@ enum {
 
 typedef struct DagNode {
     IrNode *node;
-    ARRAY(int) successors; /* Later tasks; negative (~index) where only the order matters. */
-    int waits_for, ready_at;
-    int height; /* Cycles from its issue to the end of the longest chain that starts with it. */
+    ARRAY(int) successors; /* Later nodes; negative (~index) where only the order matters. */
+    int waits_for;         /* Predecessors that are not yet done. */
+    int ready_at;          /* The cycle in which its operands will have arrived. */
+    int critical_path; /* Cycles from its issue to the end of the longest chain that starts with it.
+                        */
     bool is_done;
 } DagNode;
 
@@ -44,8 +60,8 @@ typedef struct ListScheduler {
     const int *pressure;
     int budget;
     int *producers;  /* For each register: one more than the position of the node that writes it. */
-    int *reads_left; /* For each register: by the region's tasks that are not yet done. */
-    DagNode dag[MAX_REGION];
+    int *reads_left; /* For each register: by the region's nodes that are not yet done. */
+    DagNode dag[MAX_REGION]; /* The region: a run of nodes with no boundary among them. */
     int count, first_position;
     int now, next_access; /* In cycles. */
 } ListScheduler;
@@ -55,14 +71,14 @@ static int latency_of(const IrNode *node)
     const Instruction *instruction = &node->instruction;
     if (instruction_is_access(instruction))
         return instruction->space == SPACE_GLOBAL || instruction->space == SPACE_GENERIC
-                   ? GLOBAL_LATENCY
-                   : SHORT_LATENCY;
+                   ? ASSUMED_GLOBAL_LATENCY
+                   : ASSUMED_ON_CHIP_LATENCY;
     if (opcode_has(instruction->op, OPCODE_SAMPLES))
-        return GLOBAL_LATENCY;
+        return ASSUMED_GLOBAL_LATENCY;
     if (opcode_has(instruction->op, OPCODE_DIVIDES) || instruction->op == OP_MATH ||
         instruction->op == OP_SHUFFLE)
-        return SHORT_LATENCY;
-    return instruction->op == OP_COMPARE ? CONDITION_LATENCY : ARITHMETIC_LATENCY;
+        return ASSUMED_ON_CHIP_LATENCY;
+    return instruction->op == OP_COMPARE ? ASSUMED_CONDITION_LATENCY : ASSUMED_ARITHMETIC_LATENCY;
 }
 
 /* Nothing moves across these. They include the moves that phis became, the only nodes that write a
@@ -76,6 +92,7 @@ static bool is_boundary(const IrNode *node)
     return opcode_has(op, OPCODE_ORDERS_MEMORY | OPCODE_CALLS | OPCODE_ENDS_BLOCK | OPCODE_IR_ONLY);
 }
 
+/* Dependences through memory, where `a` comes first. Two plain loads have none. */
 static bool must_keep_order(const FlowGraph *graph, const IrNode *a, const IrNode *b)
 {
     if (node_has_side_effect(a) && node_has_side_effect(b))
@@ -121,6 +138,8 @@ static void keep_update_last(ListScheduler *scheduler, int index)
             add_dependence(scheduler, i, index, false);
 }
 
+/* Within a region each register is written once, so among registers only true dependences (a read
+ * after a write) exist. */
 static void find_dependences(ListScheduler *scheduler)
 {
     int accesses[MAX_REGION], access_count = 0;
@@ -157,11 +176,11 @@ static void build_dag(ListScheduler *scheduler)
     for (int i = scheduler->count - 1; i >= 0; i--) {
         DagNode *item = &scheduler->dag[i];
         int latency = item->node->instruction.results[0] == NONE ? 1 : latency_of(item->node);
-        item->height = latency;
+        item->critical_path = latency;
         array_each (successor, &item->successors) {
-            int after = *successor < 0 ? 1 + scheduler->dag[~*successor].height
-                                       : latency + scheduler->dag[*successor].height;
-            item->height = MAXIMUM(item->height, after);
+            int after = *successor < 0 ? 1 + scheduler->dag[~*successor].critical_path
+                                       : latency + scheduler->dag[*successor].critical_path;
+            item->critical_path = MAXIMUM(item->critical_path, after);
         }
     }
 }
@@ -189,7 +208,7 @@ static int start_of(const ListScheduler *scheduler, const DagNode *item)
     return MAXIMUM(MAXIMUM(item->ready_at, scheduler->now), unit_free);
 }
 
-/* The task that can issue soonest, and of those the most urgent. The first in the source's order is
+/* The node that can issue soonest, and of those the most urgent. The first in the source's order is
  * always allowed; any other must fit the budget. */
 static int pick(const ListScheduler *scheduler, int first, int room)
 {
@@ -199,7 +218,7 @@ static int pick(const ListScheduler *scheduler, int first, int room)
         if (item->is_done || item->waits_for)
             continue;
         int sooner = start_of(scheduler, rival) - start_of(scheduler, item);
-        if ((sooner > 0 || (sooner == 0 && item->height > rival->height)) &&
+        if ((sooner > 0 || (sooner == 0 && item->critical_path > rival->critical_path)) &&
             growth(scheduler, item->node) <= MAXIMUM(room, 0))
             best = i;
     }
@@ -211,7 +230,7 @@ static void issue(ListScheduler *scheduler, DagNode *item)
     int now = start_of(scheduler, item);
     scheduler->now = now + 1;
     if (instruction_is_access(&item->node->instruction))
-        scheduler->next_access = now + ACCESS_INTERVAL;
+        scheduler->next_access = now + ASSUMED_ACCESS_INTERVAL;
     item->is_done = true;
     each_operand (operand, item->node)
         if (is_register(*operand))
@@ -234,6 +253,7 @@ static int find_order(ListScheduler *scheduler, int budget, IrNode **order)
         while (scheduler->dag[first].is_done)
             first++;
         DagNode *item = &scheduler->dag[pick(scheduler, first, budget - in_use)];
+        assert(!item->waits_for && "the first node that is left waits for nothing");
         in_use += growth(scheduler, item->node);
         peak = MAXIMUM(peak, in_use);
         issue(scheduler, item);
@@ -242,6 +262,7 @@ static int find_order(ListScheduler *scheduler, int budget, IrNode **order)
     return peak;
 }
 
+/* If no order fits the budget, the region keeps the order that it has. */
 static void schedule_region(ListScheduler *scheduler, IrNode *end)
 {
     IrNode *order[MAX_REGION];
@@ -258,6 +279,7 @@ static void schedule_region(ListScheduler *scheduler, IrNode *end)
     scheduler->count = 0;
 }
 
+/* Registers are free up to the next step at which an SM would hold fewer warps. */
 static int choose_budget(const ListScheduler *scheduler)
 {
     int needed = 0;

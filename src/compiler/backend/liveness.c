@@ -1,5 +1,9 @@
-/* Finds when each register is live, by walking back from every read until a write is met. The work
- * is proportional to the size of the answer, however many registers and blocks there are. */
+/* Liveness analysis. A register is live from each write to the last read that can follow it.
+ *
+ * Textbooks first teach this as data-flow equations over sets of registers. This is the other
+ * method, path exploration: for one register at a time, walk back from every read until a write is
+ * met. The work is proportional to the size of the answer, however many registers and blocks there
+ * are. */
 #include "compiler/backend/liveness.h"
 
 #include "compiler/ir/operands.h"
@@ -31,6 +35,7 @@ static bool is_write(Occurrence occurrence)
     return occurrence.time % 2;
 }
 
+/* Each register's list is in order of time. */
 static Occurrences *find_occurrences(FlowGraph *graph, int *node_count)
 {
     Occurrences *occurrences = arena_array(graph->scratch, Occurrences, graph->registers.count);
@@ -38,11 +43,14 @@ static Occurrences *find_occurrences(FlowGraph *graph, int *node_count)
     each_block (block, graph) {
         each_node (node, block) {
             node->position = position++;
-            Occurrence read = {2 * node->position, block}, write = {read.time + 1, block};
+            Occurrence read = {.time = 2 * node->position, .block = block};
+            Occurrence write = {.time = read.time + 1, .block = block};
             each_operand (operand, node)
                 if (is_register(*operand))
                     arena_push(graph->scratch, &occurrences[operand->index], read);
             each_result (result, node) {
+                /* Where its guard fails, the old value passes through, which is as good as a read.
+                 */
                 if (node->keeps_old_value)
                     arena_push(graph->scratch, &occurrences[*result], read);
                 arena_push(graph->scratch, &occurrences[*result], write);
@@ -53,16 +61,19 @@ static Occurrences *find_occurrences(FlowGraph *graph, int *node_count)
     return occurrences;
 }
 
+/* A state that is about another register counts as empty, so nothing is cleared between registers.
+ */
 static BlockState *state_of(LivenessTracer *tracer, const BasicBlock *block)
 {
     BlockState *state = &tracer->states[block->index];
     if (state->owner != tracer->owner + 1) {
-        *state = (BlockState){tracer->owner + 1};
+        *state = (BlockState){.owner = tracer->owner + 1};
         arena_push(tracer->graph->scratch, &tracer->visited, block->index);
     }
     return state;
 }
 
+/* A write earlier in the block supplies the value, so the walk ends there. */
 static void mark_live_in(LivenessTracer *tracer, BasicBlock *block)
 {
     BlockState *state = state_of(tracer, block);
@@ -108,13 +119,16 @@ static void build_ranges(LivenessTracer *tracer, const Occurrences *occurrences,
     array_each (index, &tracer->visited) {
         const BasicBlock *block = graph->blocks.items[*index];
         int start = 2 * block->first->position;
+        /* A range that reaches the end of the last block simply goes on. */
         if (tracer->states[*index].is_live_in &&
             (!ranges->count || array_last(ranges)->end < start))
-            arena_push(graph->scratch, ranges, (LiveRange){start, start + 1, tracer->owner});
+            arena_push(graph->scratch, ranges,
+                       (LiveRange){.start = start, .end = start + 1, .owner = tracer->owner});
         for (; next < occurrences->count && occurrences->items[next].block == block; next++) {
             int time = occurrences->items[next].time;
             if (is_write(occurrences->items[next]))
-                arena_push(graph->scratch, ranges, (LiveRange){time, time + 1, tracer->owner});
+                arena_push(graph->scratch, ranges,
+                           (LiveRange){.start = time, .end = time + 1, .owner = tracer->owner});
             else
                 array_last(ranges)->end = time + 1;
         }
@@ -125,11 +139,14 @@ static void build_ranges(LivenessTracer *tracer, const Occurrences *occurrences,
 
 RegisterAllocation analyse_liveness(FlowGraph *graph)
 {
+    assert(!graph->is_ssa && "phis are not understood here");
     RegisterAllocation allocation = {
         .intervals = arena_array(graph->scratch, LiveInterval, graph->registers.count)};
     const Occurrences *occurrences = find_occurrences(graph, &allocation.node_count);
-    LivenessTracer tracer = {graph, 0,
-                             arena_array(graph->scratch, BlockState, graph->blocks.count)};
+    LivenessTracer tracer = {.graph = graph,
+                             .owner = 0,
+                             .states =
+                                 arena_array(graph->scratch, BlockState, graph->blocks.count)};
     for (; tracer.owner < graph->registers.count; tracer.owner++) {
         trace_blocks(&tracer, &occurrences[tracer.owner]);
         build_ranges(&tracer, &occurrences[tracer.owner], &allocation.intervals[tracer.owner]);
@@ -141,6 +158,7 @@ int *find_pressure(const FlowGraph *graph, const RegisterAllocation *allocation)
 {
     int times = 2 * allocation->node_count;
     int *pressure = arena_array(graph->scratch, int, times + 1);
+    /* First the change at each time, and then the running sum of those. */
     for (int i = 0; i < graph->registers.count; i++) {
         int width = value_registers(graph->registers.items[i].type);
         array_each (range, &allocation->intervals[i]) {
@@ -150,12 +168,14 @@ int *find_pressure(const FlowGraph *graph, const RegisterAllocation *allocation)
     }
     for (int time = 1; time <= times; time++)
         pressure[time] += pressure[time - 1];
+    assert(pressure[times] == 0 && "every range ends");
     return pressure;
 }
 
 int first_range_after(const LiveInterval *ranges, int time)
 {
     int low = 0, high = ranges->count;
+    /* Ranges are mostly added in order of time, so this is the usual case. */
     if (high && ranges->items[high - 1].end <= time)
         return high;
     while (low < high) {
@@ -173,9 +193,11 @@ void add_range(FlowGraph *graph, LiveInterval *ranges, LiveRange range)
     int first = first_range_after(ranges, range.start), end = first;
     for (; end < ranges->count && ranges->items[end].start < range.end; end++) {
         LiveRange old = ranges->items[end];
+        /* The merged range keeps an owner that names a variable, so that it can still be shown. */
         bool is_named = graph->registers.items[old.owner].piece.size;
-        range = (LiveRange){MINIMUM(range.start, old.start), MAXIMUM(range.end, old.end),
-                            is_named ? old.owner : range.owner};
+        range = (LiveRange){.start = MINIMUM(range.start, old.start),
+                            .end = MAXIMUM(range.end, old.end),
+                            .owner = is_named ? old.owner : range.owner};
     }
     int later = ranges->count - end;
     if (end == first)

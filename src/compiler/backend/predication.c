@@ -1,4 +1,10 @@
-/* TODO */
+/* The last changes to conditions, which SSA form could not express. A select becomes a predicated
+ * instruction, which writes its result only in the lanes where its guard holds:
+ *
+ *     t = a + b; x = c ? t : y   =>   x = y; @c x = a + b
+ *
+ * That is one instruction fewer, since the move is then coalesced. Legalisation then puts every
+ * condition in a register. */
 #include "compiler/backend/backend.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
@@ -25,8 +31,7 @@ static void guard_source(IrNode *source, IrNode *select, bool negated)
     move_node(source, select);
 }
 
-/* `t = a + b; x = c ? t : y` takes one instruction fewer as `x = y; @c x = a + b`, as the move is
- * then coalesced. With both sides made on the spot, two guarded instructions do without it. */
+/* With both sides made on the spot, two guarded instructions need no move at all. */
 static void guard_instead(FlowGraph *graph, IrNode *select)
 {
     IrNode *sources[2] = {sole_source(graph, select, 0), sole_source(graph, select, 1)};
@@ -45,6 +50,7 @@ static void guard_instead(FlowGraph *graph, IrNode *select)
 
 void predicate_selects(FlowGraph *graph)
 {
+    assert(!graph->is_ssa && "the result is assigned twice");
     count_uses(graph);
     each_block (block, graph)
         each_node (node, block)

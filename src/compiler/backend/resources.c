@@ -1,4 +1,5 @@
-/* TODO */
+/* A kernel's registers decide how many of its warps fit on an SM. So the limit on them, and the
+ * number that is charged, follow what NVIDIA's compiler does. */
 #include "compiler/backend/resources.h"
 
 #include "compiler/ir/worklist.h"

@@ -1,5 +1,9 @@
-/* Moves values that found no register to the frame: a store after each write, and a load before
- * each read. On a GPU the frame is local memory, so this is what a register limit costs. */
+/* Spilling. A value that found no register moves to the frame, with a store after each write and a
+ * load before each read ("spill everywhere"):
+ *
+ *     x = a + b; ...; use(x)   =>   t = a + b; store [slot], t; ...; u = load [slot]; use(u)
+ *
+ * On a GPU the frame is local memory, so this is what a register limit costs. */
 #include "compiler/backend/spilling.h"
 
 #include "compiler/backend/coalescing.h"
@@ -31,6 +35,7 @@ static bool has_home(const Spiller *spiller, int index)
     return index < spiller->count && spiller->homes[index].kind != OPERAND_NONE;
 }
 
+/* A register that lives only between one node and its load or store. */
 static int add_carrier(FlowGraph *graph, int spilled)
 {
     return add_register(graph, graph->registers.items[spilled].type);
@@ -44,6 +49,7 @@ static void reload_operands(Spiller *spiller, IrNode *node)
         Operand spilled = *operand;
         int carrier = add_carrier(spiller->graph, spilled.index);
         insert_transfer(spiller, node, node->instruction.span, OP_LOAD, spilled.index, carrier);
+        /* One load serves all the operands that read this value. */
         each_operand (same, node)
             if (operands_equal(*same, spilled))
                 same->index = carrier;
@@ -56,8 +62,10 @@ static void store_results(Spiller *spiller, IrNode *node)
         if (!has_home(spiller, *result))
             continue;
         int carrier = add_carrier(spiller->graph, *result);
+        /* The lanes whose guard fails must store the old value back. */
         if (node->keeps_old_value)
             insert_transfer(spiller, node, node->instruction.span, OP_LOAD, *result, carrier);
+        assert(node->next && "a terminator has no result");
         insert_transfer(spiller, node->next, node->instruction.span, OP_STORE, *result, carrier);
         *result = carrier;
     }
@@ -65,20 +73,23 @@ static void store_results(Spiller *spiller, IrNode *node)
 
 int spill_registers(FlowGraph *graph, const bool *is_spilled)
 {
-    Spiller spiller = {graph, arena_array(graph->scratch, Operand, graph->registers.count),
-                       graph->registers.count};
+    Spiller spiller = {.graph = graph,
+                       .homes = arena_array(graph->scratch, Operand, graph->registers.count),
+                       .count = graph->registers.count};
     int total = 0;
     for (int i = 0; i < spiller.count; i++) {
         VirtualRegister *spilled = &graph->registers.items[i];
         int bytes = value_bytes(spilled->type);
         if (is_spilled[i]) {
-            spiller.homes[i] = add_slot(graph, (FrameSlot){bytes, bytes, spilled->piece});
+            spiller.homes[i] = add_slot(
+                graph, (FrameSlot){.size = bytes, .alignment = bytes, .piece = spilled->piece});
             spilled->piece = (VariablePiece){0};
             total += bytes;
         }
     }
     each_block (block, graph) {
         each_node (node, block) {
+            /* Coalescing left it, and it would become a needless load and store. */
             if (is_identity_move(node)) {
                 remove_node(graph, node);
                 continue;
@@ -87,6 +98,7 @@ int spill_registers(FlowGraph *graph, const bool *is_spilled)
             store_results(&spiller, node);
         }
     }
+    /* No node writes an argument, so it is stored on entry. */
     for (int i = 0; i < graph->source->argument_count; i++)
         if (is_spilled[i])
             insert_transfer(&spiller, graph->first->first, graph->function->span, OP_STORE, i, i);

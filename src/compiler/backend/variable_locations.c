@@ -1,4 +1,6 @@
-/* Records where each source variable is at each pc, so that any lane's can be shown by name. */
+/* Records where each source variable is at each pc, so that any lane's can be shown by name. These
+ * are the location lists of a debugger's format such as DWARF. A variable may be in several pieces,
+ * each in a register, in the frame or in a constant, and may have no place at all for a while. */
 #include "compiler/backend/variable_locations.h"
 
 #include "compiler/backend/liveness.h"
@@ -19,8 +21,10 @@ typedef struct LineMap {
 static LineMap map_lines(const FlowGraph *graph)
 {
     const Function *function = graph->function;
-    LineMap map = {graph, NULL, function->span.line,
-                   MAXIMUM(function->last_line - function->span.line + 1, 0)};
+    LineMap map = {.graph = graph,
+                   .lines = NULL,
+                   .first_line = function->span.line,
+                   .count = MAXIMUM(function->last_line - function->span.line + 1, 0)};
     map.lines = arena_array(graph->scratch, NodeRange, map.count);
     each_block (block, graph) {
         each_node (node, block) {
@@ -59,6 +63,7 @@ void keep_variables_in_scope(const FlowGraph *graph, RegisterAllocation *allocat
         LiveInterval *life = &allocation->intervals[i];
         if (!piece.size || !life->count)
             continue;
+        /* Fill the holes, in which the register would be given to another value. */
         for (int j = 1; j < life->count; j++)
             life->items[j - 1].end = life->items[j].start;
         /* One step beyond the scope, so that the last assignment can still be seen. */
@@ -77,9 +82,14 @@ typedef ARRAY(Location) Locations;
 static void note(const FlowGraph *graph, Locations *found, VariablePiece piece, int first_pc,
                  int end_pc, Operand where)
 {
-    Placement placement = {first_pc, end_pc, piece.offset, piece.size, where};
+    Placement placement = {.first_pc = first_pc,
+                           .end_pc = end_pc,
+                           .offset = piece.offset,
+                           .size = piece.size,
+                           .where = where};
     if (piece.size && first_pc < end_pc)
-        arena_push(graph->scratch, found, (Location){piece.variable, placement});
+        arena_push(graph->scratch, found,
+                   (Location){.variable = piece.variable, .placement = placement});
 }
 
 static void note_for_scope(const LineMap *map, Locations *found, const int *pcs,
@@ -131,13 +141,14 @@ void place_variables(const FlowGraph *graph, const RegisterAllocation *allocatio
     LineMap map = map_lines(graph);
     for (int i = 0; i < graph->registers.count; i++)
         array_each (range, &allocation->intervals[i])
+            /* A result can be seen from the instruction after the one that writes it. */
             note(graph, &found, graph->registers.items[range->owner].piece,
                  pcs[(range->start + 1) / 2], pcs[(range->end + 1) / 2],
                  in_register(allocation->assigned[i]));
     for (int i = 0; i < graph->slots.count; i++)
         if (slot_offsets[i] != NONE)
             note_for_scope(&map, &found, pcs, graph->slots.items[i].piece,
-                           (Operand){OPERAND_FRAME, 0, slot_offsets[i]});
+                           (Operand){.kind = OPERAND_FRAME, .bits = slot_offsets[i]});
     array_each (fixed, &graph->fixed_pieces)
         note(graph, &found, fixed->piece, graph->function->first_pc, graph->function->end_pc,
              fixed->value);

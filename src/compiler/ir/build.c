@@ -1,4 +1,8 @@
-/* Cuts a function's list of instructions into blocks. */
+/* Builds the control-flow graph: cuts a function's list of instructions into basic blocks.
+ *
+ * A block starts at each label, and after each branch or return. Where the list fell through to a
+ * label, the block gets an explicit jump, so that blocks can be laid out in any order. That makes
+ * some empty and unreachable blocks, which later steps remove. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
@@ -6,7 +10,7 @@
 typedef struct GraphBuilder {
     FlowGraph *graph;
     BasicBlock *current;
-    BasicBlock **labels;
+    BasicBlock **labels; /* For each label: its block, or NULL. */
 } GraphBuilder;
 
 /* Clears the fields that the kind leaves unused, so that equal operands compare equal. */
@@ -33,11 +37,13 @@ static void import_instruction(GraphBuilder *builder, const Instruction *instruc
         node->instruction.operands[i] = import_operand(graph, instruction->operands[i]);
     for (int i = 0; i < instruction->argument_count; i++) {
         Argument argument = instruction->arguments[i];
-        NodeInput input = {import_operand(graph, argument.operand), argument.type};
+        NodeInput input = {.operand = import_operand(graph, argument.operand),
+                           .type = argument.type};
         arena_push(graph->arena, &node->inputs, input);
     }
 }
 
+/* A forward branch names a block before its label has been met. */
 static BasicBlock *block_of_label(GraphBuilder *builder, int label)
 {
     if (!builder->labels[label])
@@ -75,12 +81,14 @@ static void import_storage(FlowGraph *graph)
     array_each (type, &graph->source->registers)
         add_register(graph, *type);
     array_each (slot, &graph->source->slots) {
-        FrameSlot imported = {slot->size, MAXIMUM(slot->alignment, 1)};
+        FrameSlot imported = {.size = slot->size, .alignment = MAXIMUM(slot->alignment, 1)};
         const Source *source = slot->variable == NONE
                                    ? NULL
                                    : graph->program->variables.items[slot->variable].span.source;
+        /* The variables of our own headers are never shown. */
         if (source && !source->is_system)
-            imported.piece = (VariablePiece){slot->variable, 0, slot->size};
+            imported.piece =
+                (VariablePiece){.variable = slot->variable, .offset = 0, .size = slot->size};
         add_slot(graph, imported);
     }
 }
@@ -105,12 +113,14 @@ static void share_exit(FlowGraph *graph, BasicBlock *exit)
 
 void build_cfg(FlowGraph *graph)
 {
+    assert(!graph->first);
     int label_count = 0;
     array_each (instruction, &graph->source->code)
         if (instruction->op == OP_LABEL)
             label_count = MAXIMUM(label_count, instruction->label + 1);
-    GraphBuilder builder = {graph, add_block(graph, NULL),
-                            arena_array(graph->scratch, BasicBlock *, label_count)};
+    GraphBuilder builder = {.graph = graph,
+                            .current = add_block(graph, NULL),
+                            .labels = arena_array(graph->scratch, BasicBlock *, label_count)};
     import_storage(graph);
     array_each (instruction, &graph->source->code) {
         if (instruction->op == OP_LABEL)
@@ -124,7 +134,9 @@ void build_cfg(FlowGraph *graph)
     }
 
     const Function *function = graph->function;
-    Span closing_brace = {function->span.source, MAXIMUM(function->last_line, function->span.line)};
+    Span closing_brace = {.source = function->span.source,
+                          .line = MAXIMUM(function->last_line, function->span.line)};
+    /* Control may run off the end of the function. */
     BasicBlock *exit = add_block(graph, NULL);
     append_node(graph, exit,
                 instruction_new(OP_RETURN, value_widened(graph->source->result), closing_brace));

@@ -1,8 +1,9 @@
-/* The order of the blocks, and which of them dominate which.
+/* Analyses the control-flow graph, starting with the order of its blocks.
  *
- * The machine runs the lanes with the lowest pc first, so lanes meet again only if every block
- * comes after all that lead to it, loop-closing branches aside. Blocks keep the source's order
- * wherever that already holds. The same order lets every pass see definitions before uses. */
+ * The order is topological: every block comes after all that lead to it, back edges aside. Lanes
+ * reconverge only in code that is laid out so (see docs/timing-model.md). It also lets every pass
+ * see definitions before their uses. Textbooks take the reverse postorder for this. Here blocks
+ * keep the source's order wherever they can, so that the code stays easy to follow. */
 #include "compiler/ir/cfg.h"
 
 #include "compiler/ir/dominators.h"
@@ -14,9 +15,9 @@ typedef enum { UNSEEN, ON_PATH, FINISHED } SearchState;
 typedef struct BlockVisit {
     SearchState state;
     int next_edge;
-    bool is_retreating[2];
-    int waiting_for; /* Predecessors that must be placed first. */
-    bool is_overdue;
+    bool is_retreating[2]; /* The edge leads to a block on the path, and so closes a cycle. */
+    int waiting_for;       /* Predecessors that must be placed first. */
+    bool is_overdue;       /* Its turn in the source's order has passed. */
 } BlockVisit;
 
 static int number_blocks(FlowGraph *graph)
@@ -69,6 +70,7 @@ static void place(FlowGraph *graph, BasicBlock *first, BlockVisit *visits, Basic
     }
 }
 
+/* Kahn's topological sort: a block is placed once all of its predecessors are. */
 static void order_blocks(FlowGraph *graph)
 {
     int count = number_blocks(graph);
@@ -80,6 +82,7 @@ static void order_blocks(FlowGraph *graph)
         BlockVisit *visit = &visits[block->index];
         if (visit->state == UNSEEN) {
             remove_block(graph, block);
+            /* So that phis drop the inputs that came from it. */
             block->successors[0] = block->successors[1] = NULL;
         } else if (visit->waiting_for) {
             visit->is_overdue = true;
@@ -87,11 +90,13 @@ static void order_blocks(FlowGraph *graph)
             place(graph, block, visits, stack);
         }
     }
+    assert(graph->blocks.items[0] == graph->first);
     array_each (block, &graph->blocks)
         move_block(graph, *block, NULL);
     number_blocks(graph);
 }
 
+/* A pass that removes an edge need not mend the phis at its end. */
 static void drop_stale_inputs(IrNode *phi)
 {
     int kept = 0;
@@ -101,6 +106,7 @@ static void drop_stale_inputs(IrNode *phi)
     phi->inputs.count = kept;
 }
 
+/* They come in the blocks' order, so a loop's header has its preheader first and its latch last. */
 static void find_predecessors(FlowGraph *graph)
 {
     each_block (block, graph) {
@@ -113,6 +119,7 @@ static void find_predecessors(FlowGraph *graph)
             arena_push(graph->arena, &block->successors[edge]->predecessors, block);
 }
 
+/* Loops are recognised by dominators, but the blocks that they are given change those again. */
 void analyse_cfg(FlowGraph *graph)
 {
     do {

@@ -1,6 +1,10 @@
-/* TODO */
+/* Finds the dominator tree, in which a block's parent is the nearest block that dominates it.
+ *
+ * This is Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001). They number the
+ * blocks in postorder. We use the order of layout, in which a dominator always comes first. */
 #include "compiler/ir/dominators.h"
 
+/* The paper's "intersect": the later block climbs the tree until the two meet. */
 static BasicBlock *common_dominator(BasicBlock *a, BasicBlock *b)
 {
     while (a != b) {
@@ -12,7 +16,7 @@ static BasicBlock *common_dominator(BasicBlock *a, BasicBlock *b)
     return a;
 }
 
-/* Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
+/* A block's immediate dominator is the nearest one that all its predecessors have in common. */
 static void find_immediate_dominators(FlowGraph *graph)
 {
     each_block (block, graph)
@@ -27,12 +31,14 @@ static void find_immediate_dominators(FlowGraph *graph)
                 if (predecessor->immediate_dominator)
                     found = found ? common_dominator(found, predecessor) : predecessor;
             }
+            assert(found && "every block but the entry has an earlier predecessor");
             changed |= found != block->immediate_dominator;
             block->immediate_dominator = found;
         }
     }
 }
 
+/* In a preorder walk every subtree is a run of numbers, so dominates() is a test of range. */
 static void number_dominator_tree(FlowGraph *graph)
 {
     each_block (block, graph)
@@ -51,9 +57,4 @@ void find_dominators(FlowGraph *graph)
 {
     find_immediate_dominators(graph);
     number_dominator_tree(graph);
-}
-
-bool dominates(const BasicBlock *a, const BasicBlock *b)
-{
-    return b->tree_first >= a->tree_first && b->tree_first < a->tree_first + a->tree_size;
 }

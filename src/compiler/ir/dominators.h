@@ -5,5 +5,9 @@
 
 /* A step of analyse_cfg(). The blocks must be in order, and know their predecessors. */
 void find_dominators(FlowGraph *graph);
+
 /* Takes constant time. A block dominates itself. */
-bool dominates(const BasicBlock *a, const BasicBlock *b);
+static inline bool dominates(const BasicBlock *a, const BasicBlock *b)
+{
+    return b->tree_first >= a->tree_first && b->tree_first < a->tree_first + a->tree_size;
+}

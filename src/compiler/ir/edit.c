@@ -1,9 +1,11 @@
-/* Small questions about a graph, and small changes to it. */
+/* Blocks and nodes are doubly linked lists, so any edit takes constant time. All lie in an arena,
+ * so a node that has been removed can still be read, and still points at its old neighbours. */
 #include "compiler/ir/edit.h"
 
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
 
+/* A new register counts as used once, since it is made for one reader. */
 int add_register(FlowGraph *graph, ValueType type)
 {
     arena_push(graph->arena, &graph->registers,
@@ -14,7 +16,7 @@ int add_register(FlowGraph *graph, ValueType type)
 Operand add_slot(FlowGraph *graph, FrameSlot slot)
 {
     arena_push(graph->arena, &graph->slots, slot);
-    return (Operand){OPERAND_FRAME, graph->slots.count - 1, 0};
+    return (Operand){.kind = OPERAND_FRAME, .index = graph->slots.count - 1};
 }
 
 static void link_block(FlowGraph *graph, BasicBlock *block, BasicBlock *before)
@@ -93,6 +95,7 @@ IrNode *insert_node(FlowGraph *graph, IrNode *before, Opcode op, ValueType type)
 
 void move_node(IrNode *node, IrNode *before)
 {
+    assert(node != before);
     unlink_node(node);
     link_node(node, before->block, before);
 }
@@ -108,6 +111,7 @@ void redirect(BasicBlock *block, const BasicBlock *old, BasicBlock *new)
     for (int i = 0; i < 2; i++)
         if (block->successors[i] == old)
             block->successors[i] = new;
+    /* A branch whose two ways lead to one block is a jump. */
     if (block->successors[0] == block->successors[1]) {
         block->successors[1] = NULL;
         block->last->instruction.operands[0] = NO_OPERAND;
@@ -124,6 +128,7 @@ void inherit_edges(const BasicBlock *block, const BasicBlock *old)
 void end_with_branch(FlowGraph *graph, BasicBlock *block, Operand condition, BasicBlock *taken,
                      BasicBlock *otherwise)
 {
+    assert(taken);
     IrNode *last = block->last;
     Instruction branch =
         instruction_new(OP_BRANCH, VALUE_NONE, last ? last->instruction.span : NO_SPAN);
@@ -145,6 +150,7 @@ void end_with_jump(FlowGraph *graph, BasicBlock *block, BasicBlock *target)
 
 BasicBlock *split_block(FlowGraph *graph, IrNode *node)
 {
+    assert(node->instruction.op != OP_PHI);
     BasicBlock *head = node->block, *tail = add_block(graph, head->next);
     Span span = node->instruction.span;
     for (IrNode *next; node; node = next) {
@@ -161,6 +167,7 @@ BasicBlock *split_block(FlowGraph *graph, IrNode *node)
 
 BasicBlock *split_edge(FlowGraph *graph, BasicBlock *from, BasicBlock *to)
 {
+    assert(from->successors[0] == to || from->successors[1] == to);
     BasicBlock *middle = add_block(graph, from->next);
     end_with_jump(graph, middle, to);
     middle->last->instruction.span = from->last->instruction.span;
@@ -180,6 +187,8 @@ static void copy_node(FlowGraph *graph, BasicBlock *block, const IrNode *node)
 
 void copy_blocks(FlowGraph *graph, BasicBlock *const *blocks, int count, BasicBlock *before)
 {
+    assert(!graph->is_ssa && "a copy assigns the same registers as its original");
+    /* A block outside the set stands for its own copy, so that edges which leave need no test. */
     for (int i = 0; i < count; i++)
         for (int j = 0; j < 2 && blocks[i]->successors[j]; j++)
             blocks[i]->successors[j]->copy = blocks[i]->successors[j];
@@ -205,12 +214,15 @@ Operand add_result(FlowGraph *graph, IrNode *node, int index)
 
 void add_input(FlowGraph *graph, IrNode *phi, Operand operand, BasicBlock *from)
 {
-    arena_push(graph->arena, &phi->inputs, (NodeInput){operand, phi->instruction.type, from});
+    assert(phi->instruction.op == OP_PHI);
+    arena_push(graph->arena, &phi->inputs,
+               (NodeInput){.operand = operand, .type = phi->instruction.type, .from = from});
 }
 
 void turn_into_move(FlowGraph *graph, IrNode *node, Operand value)
 {
     int result = node->instruction.results[0];
+    assert(result != NONE);
     node->instruction =
         instruction_new(OP_MOVE, graph->registers.items[result].type, node->instruction.span);
     node->instruction.results[0] = result;

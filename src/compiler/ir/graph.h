@@ -1,8 +1,9 @@
-/* One function while it is being optimised: a graph of blocks, each a list of instructions.
+/* One function while it is being optimised: a control-flow graph (CFG) of basic blocks. A basic
+ * block is a run of instructions that is entered only at its top and left only at its bottom.
  *
- * Most passes see it in static single assignment form (ssa.c), where each register has one
- * definition. Passes that copy blocks leave that form first and rebuild it afterwards, so that a
- * copy never has to rename anything. */
+ * Most passes see the graph in static single assignment (SSA) form, where each register has one
+ * definition (ssa.c). Passes that copy blocks leave that form first and rebuild it afterwards, so
+ * that a copy never has to rename anything. */
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -14,7 +15,7 @@ typedef struct Loop Loop;
 typedef struct NodeInput {
     Operand operand;
     ValueType type;
-    BasicBlock *from;
+    BasicBlock *from; /* Of a phi: the predecessor that brings this value. */
 } NodeInput;
 
 /* The piece of memory that an address points into, where that is known. */
@@ -23,19 +24,22 @@ typedef struct MemoryObject {
     int index;
 } MemoryObject;
 
+/* An instruction in a basic block. The guard and the further operands are kept outside it, in a
+ * form that passes can change as they change any other operand. */
 typedef struct IrNode {
     Instruction instruction;
-    Operand guard;        /* Stands for `is.guard`. Where it fails, the results are undefined... */
-    bool keeps_old_value; /* ...unless this is set. */
-    ARRAY(NodeInput) inputs; /* Stands for `is.arguments`. */
-    MemoryObject objects[MAX_ACCESSES];
+    Operand guard;                      /* Where it fails, the results are undefined... */
+    bool keeps_old_value;               /* ...unless this is set. */
+    ARRAY(NodeInput) inputs;            /* Stands for `instruction.arguments`. */
+    MemoryObject objects[MAX_ACCESSES]; /* From infer_address_spaces(). */
     BasicBlock *block;
     struct IrNode *previous, *next;
     int position; /* For any pass to use. */
 } IrNode;
 
-/* Its last node is a return or a branch. A branch has no guard here: it goes to the first
- * successor, unless it has a condition as its operand and that is zero. */
+/* Its phis come first. Its last node, the terminator, is a return or a branch. A branch has no
+ * guard here: it goes to the first successor, unless it has a condition as its operand and that is
+ * zero. */
 struct BasicBlock {
     IrNode *first, *last;
     BasicBlock *successors[2];
@@ -43,7 +47,7 @@ struct BasicBlock {
     int unroll;                  /* The #pragma of the loop that starts here. */
     BasicBlock *copy;            /* Set by copy_blocks(). */
 
-    /* From analyse_flow(). */
+    /* From analyse_cfg(). */
     int index;
     ARRAY(BasicBlock *) predecessors;
     BasicBlock *immediate_dominator;
@@ -51,16 +55,18 @@ struct BasicBlock {
     Loop *loop;                /* The innermost. */
 };
 
-/* Entered only from `preheader`, and closed only by `latch`. */
+/* A natural loop. Its header is entered from outside only by the preheader, which is where hoisted
+ * code goes. The only back edge comes from the latch. */
 struct Loop {
     BasicBlock *preheader, *header, *latch;
     ARRAY(BasicBlock *) blocks; /* In order, those of inner loops included. */
     Loop *parent;
-    int depth;
+    int depth; /* 1 for an outermost loop. */
     bool has_inner_loop;
 };
 
-/* Bytes of a source variable. A size of 0 stands for none. */
+/* The bytes of a source variable that a register or slot holds, so that the variable can be shown
+ * by name. A size of 0 stands for none. */
 typedef struct VariablePiece {
     int variable, offset, size;
     bool is_inlined;
@@ -69,9 +75,9 @@ typedef struct VariablePiece {
 typedef struct VirtualRegister {
     ValueType type;
     VariablePiece piece;
-    /* In single assignment form. */
-    IrNode *definition; /* NULL for an argument. */
-    int uses;
+    /* These hold only in SSA form. */
+    IrNode *definition;  /* NULL for an argument. */
+    int uses;            /* Passes that add nodes leave this as an estimate, until simplify(). */
     uint64_t zeros;      /* Bits known to be zero. */
     Operand replacement; /* What its uses are yet to be changed to. */
 } VirtualRegister;
@@ -92,10 +98,10 @@ typedef struct FlowGraph {
     Arena *scratch; /* May be released between passes. */
     Program *program;
     Function *function;
-    const IrFunction *source;
+    const IrFunction *source; /* What the graph was built from. */
     bool optimise, is_device, is_ssa;
-    int register_limit;
-    int node_limit; /* Inlining and unrolling stop here. */
+    int register_limit; /* How many of the machine's registers its code may name. */
+    int node_limit;     /* Inlining and unrolling stop here. */
 
     BasicBlock *first, *last;
     int node_count;
@@ -103,7 +109,7 @@ typedef struct FlowGraph {
     ARRAY(FrameSlot) slots;
     ARRAY(FixedPiece) fixed_pieces;
 
-    /* From analyse_flow(). */
+    /* From analyse_cfg(). */
     ARRAY(BasicBlock *) blocks;
     ARRAY(Loop *) loops; /* Inner ones before those around them. */
 } FlowGraph;
@@ -128,16 +134,16 @@ typedef struct FlowGraph {
     for (int *result = (node)->instruction.results; result && *result != NONE; \
          result = next_result(&(node)->instruction, result))
 
+/* For each_result(): steps from the inline results to the further ones. NULL at the end. */
 static inline int *next_result(const Instruction *instruction, int *result)
 {
     if (result == &instruction->results[INLINE_RESULTS - 1])
         return instruction->more_results;
-    return instruction->more_results &&
-                   result + 1 == instruction->more_results + instruction->more_result_count
-               ? NULL
-               : result + 1;
+    int *more = instruction->more_results;
+    return more && result + 1 == more + instruction->more_result_count ? NULL : result + 1;
 }
 
+/* For each_operand(): `cursor` counts through the inline operands, the guard and the inputs. */
 static inline Operand *next_operand(IrNode *node, int *cursor)
 {
     while (*cursor < INLINE_OPERANDS)

@@ -1,11 +1,12 @@
-/* What lowering hands to the optimiser: the machine's own instructions, with these freedoms.
+/* The intermediate representation (IR), in the linear form that lowering hands to the optimiser.
+ * It is the machine's own instructions, with these freedoms.
  *
  * - Registers are virtual: any number, each of one type (a 64-bit value takes one), and assigned
  *   any number of times. A function's arguments arrive in its first registers.
  * - Every variable and temporary object lives in a slot, reached by loads and stores. A FRAME
  *   operand is the address of byte `bits` of slot `index`. The optimiser moves slots to registers.
- * - A SYMBOL operand is the address of byte `bits` of symbol `index`. Lowering gives every symbol
- *   its address, except the shared ones, which the optimiser lays out for each kernel.
+ * - A SYMBOL operand is the address of byte `bits` of symbol `index`. The linker has given every
+ *   symbol its address.
  * - Accesses are GENERIC, with 64-bit addresses. The optimiser works out their spaces.
  * - It may use the opcodes of IR_OPCODES, except phi.
  * - A branch's `target` is a label's. Only branches have guards.
@@ -27,9 +28,10 @@ enum { WIDEST_ACCESS = 16 };
 
 static inline Operand in_register(int index)
 {
-    return (Operand){OPERAND_REGISTER, index, 0};
+    return (Operand){.kind = OPERAND_REGISTER, .index = index};
 }
 
+/* A stack slot: room in the function's frame for one variable or temporary object. */
 typedef struct Slot {
     int size, alignment;
     int variable; /* The program's, or NONE for a temporary. */

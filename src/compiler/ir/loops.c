@@ -1,7 +1,10 @@
-/* Finds the loops: a header, and all that can come back to it without leaving what it dominates.
+/* Finds the natural loops. A back edge is one whose target, the header, dominates its source. The
+ * loop is the header and all that can reach that edge without passing through the header (Aho,
+ * Lam, Sethi and Ullman, "Compilers", section 9.6). A cycle with two entries, which `goto` can
+ * make, is no natural loop, and the loop passes leave it alone.
  *
- * Each gets a single latch. Otherwise the lanes that `continue` would jump back to a low pc, and
- * run the next iteration while the others are still waiting to finish this one. */
+ * Each loop gets a single latch. Otherwise the lanes that `continue` would jump back to a low pc,
+ * and run the next iteration while the others are still waiting to finish this one. */
 #include "compiler/ir/loops.h"
 
 #include "compiler/ir/dominators.h"
@@ -14,6 +17,7 @@ static bool is_back_edge(const BasicBlock *from, const BasicBlock *header)
     return dominates(header, from);
 }
 
+/* The inputs that now arrive through `funnel` meet in a phi there, which feeds the header's. */
 static void funnel_phi(FlowGraph *graph, IrNode *phi, BasicBlock *funnel)
 {
     IrNode *joined = insert_node(graph, funnel->last, OP_PHI, phi->instruction.type);
@@ -53,6 +57,7 @@ static bool closes_inner_loop(const BasicBlock *block, const BasicBlock *header)
 
 static bool canonicalise_loop(FlowGraph *graph, BasicBlock *header)
 {
+    /* Both are indexed by whether the edge is a back edge. */
     int counts[2] = {0};
     BasicBlock *last[2] = {0};
     array_each (predecessor, &header->predecessors) {
@@ -62,6 +67,7 @@ static bool canonicalise_loop(FlowGraph *graph, BasicBlock *header)
     }
     if (!last[true] || !last[false])
         return false;
+    /* What is hoisted into the preheader must run only on the way into the loop. */
     bool needs_preheader = counts[false] > 1 || is_conditional(last[false]);
     bool needs_latch = counts[true] > 1 || closes_inner_loop(last[true], header);
     if (needs_preheader)
@@ -108,6 +114,7 @@ static void claim_blocks(Loop *loop)
     array_free(&pending);
 }
 
+/* From the last block to the first, so that inner loops are found before outer ones. */
 void find_natural_loops(FlowGraph *graph)
 {
     graph->loops.count = 0;
@@ -117,6 +124,7 @@ void find_natural_loops(FlowGraph *graph)
         BasicBlock **predecessors = block->predecessors.items;
         if (block->predecessors.count != 2 || !is_back_edge(predecessors[1], block))
             continue;
+        assert(!is_back_edge(predecessors[0], block) && !is_conditional(predecessors[0]));
         Loop *loop = arena_new(graph->arena, Loop);
         *loop = (Loop){.preheader = predecessors[0], .header = block, .latch = predecessors[1]};
         claim_blocks(loop);

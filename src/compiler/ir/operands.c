@@ -1,4 +1,5 @@
-/* TODO */
+/* Integer types and constants. A constant is kept as the bits that a register would hold, so that
+ * equal constants are equal operands. */
 #include "compiler/ir/operands.h"
 
 ValueType integer_type(int bytes, bool is_signed)
@@ -14,11 +15,6 @@ ValueType integer_type(int bytes, bool is_signed)
 ValueType unsigned_type(ValueType type)
 {
     return integer_type(value_bytes(type), false);
-}
-
-Operand immediate(ValueType type, uint64_t bits)
-{
-    return (Operand){OPERAND_IMMEDIATE, 0, bits & low_bits(type_bits(type))};
 }
 
 int64_t signed_value(ValueType type, uint64_t bits)

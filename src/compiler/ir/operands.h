@@ -3,7 +3,7 @@
 
 #include "compiler/ir/graph.h"
 
-#define NO_OPERAND ((Operand){OPERAND_NONE})
+#define NO_OPERAND ((Operand){.kind = OPERAND_NONE})
 
 static inline bool is_register(Operand operand)
 {
@@ -44,7 +44,12 @@ static inline int type_bits(ValueType type)
 
 ValueType integer_type(int bytes, bool is_signed);
 ValueType unsigned_type(ValueType type);
-Operand immediate(ValueType type, uint64_t bits);
+
+static inline Operand immediate(ValueType type, uint64_t bits)
+{
+    return (Operand){.kind = OPERAND_IMMEDIATE, .bits = bits & low_bits(type_bits(type))};
+}
+
 int64_t signed_value(ValueType type, uint64_t bits);
 /* NONE unless `value` is a power of two. */
 int exact_log2(uint64_t value);

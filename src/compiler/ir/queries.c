@@ -1,24 +1,15 @@
-/* TODO */
+/* The properties of a node that decide where it may move. They come from the opcode's row in
+ * isa/opcode.h, so that a pass need not know each opcode. */
 #include "compiler/ir/queries.h"
 
 #include "compiler/ir/operands.h"
 #include "isa/arithmetic.h"
 #include "isa/math.h"
 
-IrNode *defined_by(const FlowGraph *graph, Operand operand, Opcode op)
-{
-    IrNode *definition = definition_of(graph, operand);
-    return definition && definition->instruction.op == op ? definition : NULL;
-}
-
-bool has_one_use(const FlowGraph *graph, Operand operand)
-{
-    return is_register(operand) && register_of(graph, operand)->uses == 1;
-}
-
 bool node_is_pure(const IrNode *node)
 {
     Operand a = node->instruction.operands[0];
+    /* These two look like constants, but depend on when and where they are read. */
     if (a.kind == OPERAND_SPECIAL && (a.index == SPECIAL_CLOCK || a.index == SPECIAL_ACTIVE_MASK))
         return false;
     return instruction_is_arithmetic(&node->instruction);
@@ -29,7 +20,7 @@ bool node_is_speculatable(const FlowGraph *graph, const IrNode *node)
     const Instruction *instruction = &node->instruction;
     bool divides =
         opcode_has(instruction->op, OPCODE_DIVIDES) && !value_is_float(instruction->type);
-    /* A CPU traps on a zero divisor, where a GPU carries on. */
+    /* A CPU traps on a zero divisor and on INT_MIN / -1, where a GPU carries on. */
     if (divides && !graph->is_device)
         return is_immediate(instruction->operands[1]) &&
                signed_value(instruction->type, instruction->operands[1].bits) > 0;
@@ -61,11 +52,6 @@ bool is_parameter_address(const FlowGraph *graph, Operand operand)
 {
     return is_immediate(operand) &&
            operand.bits - WINDOW_PARAMETER < (uint64_t)graph->function->parameter_bytes;
-}
-
-bool is_conditional(const BasicBlock *block)
-{
-    return block->successors[1];
 }
 
 NodeInput *phi_input(const IrNode *phi, const BasicBlock *from)

@@ -1,11 +1,20 @@
 /* What a pass may ask about a node or a basic block. Nothing here changes the graph. */
 #pragma once
 
-#include "compiler/ir/graph.h"
+#include "compiler/ir/operands.h"
 
 /* The definition of `operand` if that is an `op`, or NULL. */
-IrNode *defined_by(const FlowGraph *graph, Operand operand, Opcode op);
-bool has_one_use(const FlowGraph *graph, Operand operand);
+static inline IrNode *defined_by(const FlowGraph *graph, Operand operand, Opcode op)
+{
+    IrNode *definition = definition_of(graph, operand);
+    return definition && definition->instruction.op == op ? definition : NULL;
+}
+
+static inline bool has_one_use(const FlowGraph *graph, Operand operand)
+{
+    return is_register(operand) && register_of(graph, operand)->uses == 1;
+}
+
 /* True for a constant address among the kernel's arguments. */
 bool is_parameter_address(const FlowGraph *graph, Operand operand);
 
@@ -28,7 +37,11 @@ bool node_has_side_effect(const IrNode *node);
 bool guards_are_opposite(const IrNode *a, const IrNode *b);
 
 /* True if it has two successors. */
-bool is_conditional(const BasicBlock *block);
+static inline bool is_conditional(const BasicBlock *block)
+{
+    return block->successors[1];
+}
+
 NodeInput *phi_input(const IrNode *phi, const BasicBlock *from);
 IrNode *first_after_phis(const BasicBlock *block);
 /* Phis and the terminator are not counted. */

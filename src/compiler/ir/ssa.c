@@ -1,8 +1,14 @@
-/* Into and out of static single assignment form, after Cytron and others (1991).
+/* Into and out of static single assignment (SSA) form. Every assignment gets a register of its
+ * own. Where paths with different assignments meet, a phi chooses by the path taken:
  *
- * Every assignment gets a register of its own. Where paths with different assignments meet, a phi
- * chooses by the path taken. A pass can then find a value's one definition, and trust that it
- * never changes. */
+ *     x = 1; if (c) x = 2; use(x)   =>   x1 = 1; if (c) x2 = 2; x3 = phi(x1, x2); use(x3)
+ *
+ * A pass can then find a value's one definition, and trust that it never changes.
+ *
+ * The way in is that of Cytron, Ferrante, Rosen, Wegman and Zadeck (1991): place phis on the
+ * dominance frontiers of the assignments, then rename in a walk of the dominator tree. The form is
+ * semi-pruned, and moves are folded away while renaming; both are described by Briggs, Cooper,
+ * Harvey and Simpson (1998). */
 #include "compiler/ir/ssa.h"
 
 #include "compiler/ir/dominators.h"
@@ -18,7 +24,8 @@ typedef struct BlockList {
 /* One of the old registers. */
 typedef struct SsaName {
     BlockList *assigned_in;
-    bool is_upward_exposed, needs_phis;
+    bool is_upward_exposed; /* Some block reads it before assigning it. */
+    bool needs_phis;
     BlockList *versions; /* A stack: the assignments on the way down the dominator tree. */
 } SsaName;
 
@@ -32,7 +39,7 @@ typedef struct SsaBuilder {
 static void push(FlowGraph *graph, BlockList **list, BasicBlock *block, Operand value)
 {
     BlockList *item = arena_new(graph->scratch, BlockList);
-    *item = (BlockList){block, value, *list};
+    *item = (BlockList){.block = block, .value = value, .next = *list};
     *list = item;
 }
 
@@ -66,11 +73,13 @@ static void find_global_names(SsaBuilder *builder)
                 note_assignment(graph, &builder->names[*result], block);
         }
     }
+    /* A single assignment that dominates all the reads needs no phi either. */
     for (SsaName *name = builder->names; name < builder->names + builder->old_count; name++)
         name->needs_phis |= name->is_upward_exposed && name->assigned_in && name->assigned_in->next;
 }
 
-/* A block's frontier is where paths from it first meet paths that avoided it. */
+/* A block's frontier is where paths from it first meet paths that avoided it. Each join is in the
+ * frontier of all blocks from its predecessors up to, but without, its immediate dominator. */
 static BlockList **find_dominance_frontiers(FlowGraph *graph)
 {
     BlockList **frontiers = arena_array(graph->scratch, BlockList *, graph->blocks.count);
@@ -87,6 +96,7 @@ static BlockList **find_dominance_frontiers(FlowGraph *graph)
     return frontiers;
 }
 
+/* A phi is itself an assignment, so its block joins the work: this is the iterated frontier. */
 static void place_phis(SsaBuilder *builder)
 {
     FlowGraph *graph = builder->graph;
@@ -98,6 +108,7 @@ static void place_phis(SsaBuilder *builder)
             const BlockList *frontier = frontiers[pending->block->index];
             for (pending = pending->next; frontier; frontier = frontier->next) {
                 IrNode *first = frontier->block->first;
+                /* Registers are taken one at a time, so this one's phi could only be the first. */
                 if (first->instruction.op == OP_PHI && first->instruction.merged_register == old)
                     continue;
                 IrNode *phi = insert_node(graph, first, OP_PHI, builder->old[old].type);
@@ -108,7 +119,8 @@ static void place_phis(SsaBuilder *builder)
     }
 }
 
-/* Reading what was never assigned gives zero. */
+/* The stack is popped lazily: a version goes once the walk has left its subtree. Reading what was
+ * never assigned gives zero. */
 static Operand current_value(SsaBuilder *builder, int old, const BasicBlock *block)
 {
     BlockList **top = &builder->names[old].versions;
@@ -138,10 +150,12 @@ static int add_version(SsaBuilder *builder, int old, BasicBlock *block)
 
 static void rename_node(SsaBuilder *builder, IrNode *node)
 {
+    /* A phi's inputs are read at the ends of its predecessors, and are filled in there. */
     if (node->instruction.op != OP_PHI)
         each_operand (operand, node)
             if (is_register(*operand))
                 *operand = current_value(builder, operand->index, node->block);
+    /* Copy folding. A special value may differ by lane or time, and only a move can read that. */
     if (node->instruction.op == OP_MOVE && node->instruction.operands[0].kind != OPERAND_SPECIAL) {
         assign(builder, node->instruction.results[0], node->block, node->instruction.operands[0]);
         remove_node(builder->graph, node);
@@ -176,16 +190,19 @@ void construct_ssa(FlowGraph *graph)
     assert(!graph->is_ssa);
     int count = graph->registers.count;
     SsaBuilder builder = {
-        graph, arena_copy(graph->scratch, graph->registers.items, count * sizeof(VirtualRegister)),
-        count, arena_array(graph->scratch, SsaName, count)};
+        .graph = graph,
+        .old = arena_copy(graph->scratch, graph->registers.items, count * sizeof(VirtualRegister)),
+        .old_count = count,
+        .names = arena_array(graph->scratch, SsaName, count)};
     find_global_names(&builder);
     place_phis(&builder);
     rename_registers(&builder);
     graph->is_ssa = true;
 }
 
-/* Each predecessor leaves its input in a register that serves this phi alone, so that the phis of
- * one block cannot disturb each other. Coalescing removes nearly all of these moves. */
+/* Each predecessor leaves its input in a register that serves this phi alone. Assigning to the
+ * phi's own register there could destroy a value that is still needed: these are the "swap" and
+ * "lost copy" problems. Coalescing removes nearly all of the moves. */
 static void replace_phi(FlowGraph *graph, IrNode *phi)
 {
     int carrier = add_register(graph, phi->instruction.type);

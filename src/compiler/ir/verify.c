@@ -29,6 +29,7 @@ static const Message *verify_shape(const FlowGraph *graph, const BasicBlock *blo
     return NULL;
 }
 
+/* SSA's dominance rule: a definition comes before its use on every path. Arguments come first. */
 static bool is_available(const FlowGraph *graph, IrNode *const *definitions, Operand operand,
                          const IrNode *at)
 {
@@ -43,6 +44,7 @@ static bool is_available(const FlowGraph *graph, IrNode *const *definitions, Ope
 
 static const Message *verify_uses(const FlowGraph *graph, IrNode *const *definitions, IrNode *node)
 {
+    /* A phi reads each input at the end of the block that it comes from. */
     if (node->instruction.op == OP_PHI) {
         array_each (input, &node->inputs)
             if (!is_available(graph, definitions, input->operand, input->from->last))

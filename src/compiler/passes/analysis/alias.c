@@ -1,4 +1,12 @@
-/* TODO */
+/* Two accesses cannot alias if they are in different address spaces, in different objects, or at
+ * the same base with offsets that keep them apart:
+ *
+ *     a[i] and a[i + 1]     no: one base, different offsets
+ *     a[i] and tile[j]      no: global and shared memory
+ *     a[i] and b[j]         maybe, unless one of the two parameters is __restrict__
+ *
+ * Types are not used, so a program that puns them still works. An instruction may have two
+ * accesses, and each is compared by itself. */
 #include "compiler/passes/analysis/alias.h"
 
 #include "compiler/ir/queries.h"
@@ -30,6 +38,7 @@ static bool may_alias(const FlowGraph *graph, const IrNode *a, int i, const IrNo
     Operand p = a->instruction.operands[i], q = b->instruction.operands[j];
     if (x->space != y->space || p.kind != q.kind || p.index != q.index)
         return true;
+    /* The bases are the same, so the two ranges of bytes can be compared. */
     int64_t apart = (int64_t)(q.bits - p.bits + (uint64_t)y->offset - (uint64_t)x->offset);
     return apart < instruction_access_bytes(&a->instruction) &&
            apart > -instruction_access_bytes(&b->instruction);
@@ -72,6 +81,7 @@ bool may_clobber(const FlowGraph *graph, const IrNode *node, const IrNode *acces
         opcode_has(node->instruction.op, OPCODE_CALLS) || node->instruction.op == OP_RETURN;
     for (int j = 0; j < instruction_access_count(&access->instruction); j++) {
         Space space = access->instruction.accesses[j].space;
+        /* Nothing can write to these while a kernel runs. */
         if (space == SPACE_CONSTANT || space == SPACE_PARAMETER)
             continue;
         /* No other thread can reach this thread's frame. */

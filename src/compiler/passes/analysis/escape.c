@@ -1,4 +1,6 @@
-/* TODO */
+/* A slot escapes if its address is used for anything except a plain load or store at a constant
+ * offset: passed to a call, stored, or added to a run-time index. For a slot that does not escape,
+ * these loads and stores are all that can touch it, and so it can move to registers. */
 #include "compiler/passes/analysis/escape.h"
 
 #include "compiler/ir/operands.h"
@@ -12,8 +14,10 @@ Operand element_address(const Instruction *access, int element)
 
 void shape_add(FlowGraph *graph, SlotShape *shapes, Operand address, ValueType type)
 {
+    assert(address.kind == OPERAND_FRAME);
     SlotShape *shape = &shapes[address.index];
     uint64_t size = graph->slots.items[address.index].size, bytes = value_bytes(type);
+    /* An access that is out of bounds or misaligned must stay, so that it can be reported. */
     if (size > MAX_PROMOTED_BYTES || address.bits >= size || address.bits + bytes > size ||
         address.bits % bytes) {
         shape->escapes = true;
@@ -40,6 +44,8 @@ static void analyse_node(FlowGraph *graph, SlotShape *shapes, IrNode *node)
         if (operand->kind != OPERAND_FRAME)
             continue;
         SlotShape *shape = &shapes[operand->index];
+        /* Only the first operand is an address. Anywhere else, the address is being used as a
+         * value. */
         if (operand != instruction->operands || !is_slot_access(node)) {
             shape->escapes = true;
             continue;

@@ -1,4 +1,7 @@
-/* TODO */
+/* Recognises induction variables. In SSA form one is a phi in the loop's header that feeds itself
+ * through an addition:
+ *
+ *     i = phi(start, next); ...; next = i + step */
 #include "compiler/passes/analysis/induction.h"
 
 #include "compiler/ir/loops.h"
@@ -8,6 +11,7 @@
 
 Operand induction_step(const FlowGraph *graph, const Loop *loop, const IrNode *phi)
 {
+    assert(phi->block == loop->header);
     const IrNode *next = defined_by(graph, phi_input(phi, loop->latch)->operand, OP_ADD);
     for (int i = 0; next && !value_is_float(next->instruction.type) && i < 2; i++)
         if (operands_equal(next->instruction.operands[i], result_of(phi)) &&
@@ -25,6 +29,7 @@ bool find_counter(const FlowGraph *graph, const Loop *loop, LoopCounter *counter
     for (int side = 0; side < 2; side++) {
         Operand next = test->instruction.operands[side], limit = test->instruction.operands[!side];
         Comparison comparison = test->instruction.comparison;
+        /* Turn the test into the form `next COMPARISON limit`, true for going round again. */
         if (side)
             comparison = mirrored_comparison(comparison);
         if (latch->successors[0] != loop->header)
@@ -33,12 +38,12 @@ bool find_counter(const FlowGraph *graph, const Loop *loop, LoopCounter *counter
             if (!operands_equal(phi_input(phi, latch)->operand, next) ||
                 !is_invariant(graph, loop, limit))
                 continue;
-            *counter = (LoopCounter){test->instruction.type,
-                                     comparison,
-                                     phi_input(phi, loop->preheader)->operand,
-                                     induction_step(graph, loop, phi),
-                                     next,
-                                     limit};
+            *counter = (LoopCounter){.type = test->instruction.type,
+                                     .comparison = comparison,
+                                     .start = phi_input(phi, loop->preheader)->operand,
+                                     .step = induction_step(graph, loop, phi),
+                                     .next = next,
+                                     .limit = limit};
             return counter->step.kind != OPERAND_NONE;
         }
     }

@@ -1,5 +1,10 @@
-/* Which bits of a value are certain to be zero. High zeros bound a value, and show that it is not
- * negative; low zeros show that an address is aligned. */
+/* Known-bits analysis. High zeros bound a value, and show that it is not negative. Low zeros show
+ * that an address is aligned. For example, threadIdx.x is below 1024, so threadIdx.x * 16 has
+ * ones only in bits 4 to 13.
+ *
+ * What is known is a mask, `zeros`, so `~zeros` is the greatest possible value. Each opcode has a
+ * transfer function from the masks of its operands. Unlike LLVM's analysis of this name, it does
+ * not track bits that are known to be one. */
 #include "compiler/passes/analysis/known_bits.h"
 
 #include "compiler/ir/loops.h"
@@ -15,6 +20,7 @@ static uint64_t zeros_above(uint64_t maximum)
     return maximum ? ~low_bits(64 - __builtin_clzll(maximum)) : UINT64_MAX;
 }
 
+/* How many of the lowest bits are known to be zero. */
 static int trailing_zeros(uint64_t zeros)
 {
     return zeros == UINT64_MAX ? 64 : __builtin_ctzll(~zeros);
@@ -38,6 +44,7 @@ static uint64_t known_zeros(const FlowGraph *graph, Operand operand, ValueType t
     case OPERAND_REGISTER: return unused | register_of(graph, operand)->zeros;
     case OPERAND_IMMEDIATE: return unused | ~operand.bits;
     case OPERAND_SPECIAL: return unused | special_zeros(operand.index);
+    /* Only the alignment of an address is used. */
     case OPERAND_SYMBOL: return unused | low_bits(trailing_zeros(~operand.bits));
     case OPERAND_FRAME: {
         uint64_t alignment = MINIMUM(graph->slots.items[operand.index].alignment, FRAME_UNIT);
@@ -62,6 +69,7 @@ bool is_boolean(const FlowGraph *graph, Operand operand)
     return known_maximum(graph, operand, VALUE_U32) <= 1;
 }
 
+/* Low zeros that both terms have stay, since no carry reaches them. */
 static uint64_t sum_zeros(uint64_t a, uint64_t b)
 {
     uint64_t maximum, low = low_bits(trailing_zeros(a & b));
@@ -74,6 +82,7 @@ static uint64_t product_zeros(uint64_t a, uint64_t b)
     return __builtin_mul_overflow(~a, ~b, &maximum) ? low : low | zeros_above(maximum);
 }
 
+/* A sign extension copies the top bit, so it adds zeros only if that bit is known to be zero. */
 static uint64_t extension_zeros(uint64_t zeros, ValueType from)
 {
     int bits = 8 * value_bytes(from);
@@ -103,6 +112,7 @@ static uint64_t phi_zeros(const FlowGraph *graph, const IrNode *phi)
     if (is_loop_header(phi->block))
         return counter_zeros(graph, phi);
     uint64_t zeros = UINT64_MAX;
+    /* An input from further down has not been analysed yet. */
     array_each (input, &phi->inputs)
         zeros &= input->from->index < phi->block->index
                      ? known_zeros(graph, input->operand, phi->instruction.type)
@@ -116,6 +126,7 @@ static uint64_t integer_zeros(const FlowGraph *graph, const Instruction *instruc
         known_zeros(graph, instruction->operands[0], instruction_operand_type(instruction, 0));
     uint64_t b =
         known_zeros(graph, instruction->operands[1], instruction_operand_type(instruction, 1));
+    /* Neither operand is negative, so unsigned reasoning holds. */
     bool is_plain =
         !value_is_signed(instruction->type) || ((a & b) >> (type_bits(instruction->type) - 1) & 1);
     int shift = is_immediate(instruction->operands[1]) &&
@@ -169,6 +180,7 @@ uint64_t result_zeros(const FlowGraph *graph, const IrNode *node)
         return 0;
     if (instruction->op == OP_PHI)
         return phi_zeros(graph, node);
+    /* A guarded load leaves anything in the lanes that it skips. */
     if (instruction->op == OP_LOAD)
         return node->guard.kind == OPERAND_NONE ? extension_zeros(0, instruction->type) : 0;
     return node_is_pure(node) ? integer_zeros(graph, instruction) : 0;

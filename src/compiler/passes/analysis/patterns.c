@@ -1,4 +1,5 @@
-/* TODO */
+/* In SSA form an operand leads straight to its definition, so matching an expression is a matter
+ * of following a few pointers. */
 #include "compiler/passes/analysis/patterns.h"
 
 #include "compiler/ir/operands.h"

@@ -1,4 +1,6 @@
-/* Works out how often a loop goes round, from the test at its bottom. */
+/* Works out a loop's trip count from the test at its bottom. `for (i = 0; i < 10; i += 4)` has a
+ * closed form: 10 / 4, rounded up. `for (s = 128; s > 0; s /= 2)` has none here, so the few
+ * instructions that decide its test are simply run. */
 #include "compiler/passes/analysis/trip_count.h"
 
 #include "compiler/ir/operands.h"
@@ -24,6 +26,7 @@ int64_t computed_trip_count(const FlowGraph *graph, const LoopCounter *counter)
     if (start < low || start > high || limit < low || limit > high || step < -high || step > high ||
         !step)
         return 0;
+    /* A loop that counts down is mirrored into one that counts up. */
     Comparison comparison =
         step > 0 ? counter->comparison : mirrored_comparison(counter->comparison);
     int64_t distance = step > 0 ? limit - start : start - limit, stride = step > 0 ? step : -step;
@@ -32,10 +35,11 @@ int64_t computed_trip_count(const FlowGraph *graph, const LoopCounter *counter)
         trips = DIVIDE_UP(distance, stride);
     else if (comparison == COMPARE_LE)
         trips = distance / stride + 1;
+    /* An unsigned counter that steps below zero would wrap, and go on. */
     return distance > 0 && start + trips * step >= low ? trips : 0;
 }
 
-/* The nodes that decide a loop's test, each after those that it reads. */
+/* The backward slice of a loop's test: the nodes that decide it, each after those that it reads. */
 typedef struct LoopSlice {
     const FlowGraph *graph;
     const Loop *loop;
@@ -52,6 +56,7 @@ static int index_of(const LoopSlice *slice, const IrNode *node)
     return index;
 }
 
+/* Adds what `operand` depends on to the slice. False unless all of that comes from constants. */
 static bool trace(LoopSlice *slice, Operand operand, int depth)
 {
     IrNode *node = definition_of(slice->graph, operand);
@@ -85,6 +90,7 @@ static uint64_t value_of(const LoopSlice *slice, Operand operand)
 
 static void go_round(LoopSlice *slice, const BasicBlock *from)
 {
+    /* Phis all read their inputs at once, before any of them changes. */
     uint64_t arriving[MAX_TRACED];
     for (int i = 0; i < slice->count; i++)
         if (slice->nodes[i]->instruction.op == OP_PHI)
@@ -102,10 +108,11 @@ static void go_round(LoopSlice *slice, const BasicBlock *from)
 
 int simulated_trip_count(const FlowGraph *graph, const Loop *loop, int most)
 {
-    LoopSlice slice = {graph, loop};
+    LoopSlice slice = {.graph = graph, .loop = loop};
     Operand condition = loop->latch->last->instruction.operands[0];
     if (!is_conditional(loop->latch) || !trace(&slice, condition, 0))
         return 0;
+    /* The slice grows while this runs, until it has all that the phis are fed with. */
     for (int i = 0; i < slice.count; i++)
         if (slice.nodes[i]->instruction.op == OP_PHI &&
             !trace(&slice, phi_input(slice.nodes[i], loop->latch)->operand, 0))

@@ -1,5 +1,8 @@
-/* What both sides of a branch do need not be done by each in turn. Loads and arithmetic that both
- * begin with move above the branch, and a store that both end with moves below it. */
+/* Code hoisting and sinking at a branch. A divergent warp runs both sides in turn, so it would do
+ * twice what both have in common. Loads and arithmetic that both begin with move above the branch,
+ * and a store that both end with moves below it:
+ *
+ *     if (c) *p = f(*q); else *p = g(*q);   =>   t = *q; if (c) x = f(t); else x = g(t); *p = x */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
 #include "compiler/ir/operands.h"
@@ -28,6 +31,7 @@ static bool can_move_up(const FlowGraph *graph, IrNode *node)
             return false;
     if (node->instruction.op != OP_LOAD)
         return node_is_speculatable(graph, node);
+    /* An earlier store or barrier could change what the load reads. */
     for (const IrNode *earlier = node->previous; earlier; earlier = earlier->previous)
         if (node_has_side_effect(earlier))
             return false;
@@ -62,8 +66,10 @@ static void hoist_common_start(FlowGraph *graph, const BasicBlock *head)
     }
 }
 
+/* The two may store different values, which a phi then chooses between. */
 static void sink_common_store(FlowGraph *graph, BasicBlock *join)
 {
+    assert(join->predecessors.count == 2);
     BasicBlock *const *sides = join->predecessors.items;
     IrNode *stores[] = {sides[0]->last->previous, sides[1]->last->previous};
     if (is_conditional(sides[0]) || is_conditional(sides[1]) || !stores[0] || !stores[1] ||
@@ -80,6 +86,7 @@ static void sink_common_store(FlowGraph *graph, BasicBlock *join)
 
 void hoist_and_sink_common_code(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     each_block (block, graph) {
         if (block->predecessors.count == 2 && !is_loop_header(block) &&
             block->predecessors.items[1]->index < block->index)

@@ -1,6 +1,11 @@
-/* Replaces short branches by straight code. A warp would often run both sides anyway, so it costs
- * little to run them always: accesses are guarded by the condition, and selects choose the results.
- * That is why a short if/else does not diverge on a real GPU. */
+/* If-conversion: a short branch becomes straight code. Arithmetic runs in all lanes, accesses are
+ * predicated (guarded by the condition), and selects take the place of phis:
+ *
+ *     if (c) { x = a + 1; *p = x; }   =>   t = a + 1; @c store p, t; x = c ? t : x
+ *
+ * A warp would often run both sides anyway, so it costs little to run them always. That is why a
+ * short if/else does not diverge on a real GPU. Only the simplest shapes are matched, and nested
+ * ones go from the inside out. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -12,6 +17,7 @@
  * compiler's threshold for predication. */
 enum { MAX_SIDE_COST = 7 };
 
+/* A product that ends up inside a multiply-add costs nothing. */
 static bool will_be_fused(const FlowGraph *graph, const IrNode *node)
 {
     const Instruction *next = &node->next->instruction;
@@ -60,6 +66,7 @@ static Operand both(FlowGraph *graph, IrNode *before, Operand a, bool not_a, Ope
     return insert_binary(graph, before, OP_AND, VALUE_U32, a, as_boolean(graph, before, b, not_b));
 }
 
+/* Moves a side's nodes above the branch. One that is already guarded needs both conditions. */
 static void speculate_side(FlowGraph *graph, BasicBlock *side, IrNode *branch, bool negated)
 {
     Operand condition = branch->instruction.operands[0];
@@ -86,7 +93,7 @@ static void merge_ways(FlowGraph *graph, BasicBlock *head, const BasicBlock *joi
         NodeInput *kept = phi_input(phi, ways[ways[1] == head]);
         Operand chosen = choose(graph, head->last, phi->instruction.type,
                                 phi_input(phi, ways[0])->operand, phi_input(phi, ways[1])->operand);
-        *kept = (NodeInput){chosen, phi->instruction.type, head};
+        *kept = (NodeInput){.operand = chosen, .type = phi->instruction.type, .from = head};
     }
 }
 
@@ -128,7 +135,8 @@ static bool is_later_case(const FlowGraph *graph, const BasicBlock *head)
            operands_equal(value, switched_on(graph, earlier));
 }
 
-/* if (c) a; else b; where either side may be missing. */
+/* `if (c) a; else b;` is a diamond in the graph. With one side missing it is a triangle, and that
+ * way into the join is `head` itself. */
 static bool convert_diamond(FlowGraph *graph, BasicBlock *head)
 {
     BasicBlock *ways[2], *joins[2];
@@ -139,6 +147,7 @@ static bool convert_diamond(FlowGraph *graph, BasicBlock *head)
         ways[i] = is_side ? side : head;
         joins[i] = is_side ? side->successors[0] : side;
     }
+    /* What looked like a side may be the join of a triangle. */
     for (int i = 0; i < 2 && joins[0] != joins[1]; i++) {
         if (joins[i] == head->successors[!i]) {
             ways[!i] = head;
@@ -151,6 +160,7 @@ static bool convert_diamond(FlowGraph *graph, BasicBlock *head)
         (ways[0] != head && ways[1] != head && is_later_case(graph, head)))
         return false;
     for (int i = 0; i < 2; i++) {
+        /* The sides keep the order that they had in the code. */
         int side = head->successors[0]->index > head->successors[1]->index ? !i : i;
         if (ways[side] != head)
             speculate_side(graph, ways[side], head->last, side);
@@ -187,6 +197,7 @@ static bool join_tests(FlowGraph *graph, BasicBlock *head, int edge)
 
 bool convert_ifs(FlowGraph *graph)
 {
+    assert(graph->is_ssa && graph->is_device);
     bool changed = false;
     each_block (block, graph)
         if (is_conditional(block))

@@ -1,7 +1,10 @@
-/* Puts a copy of the called function in place of a call.
+/* Inlining: a copy of the called function takes the place of the call.
  *
- * Device code inlines all that it can, as nvcc does. Functions are finished callees first, so a
- * copy holds no call that is itself worth inlining. */
+ *     y = square(x + 1)   =>   t = x + 1; y = t * t
+ *
+ * Saving the call is the smaller gain. The other passes see one function at a time, and can now
+ * work across both. Device code inlines all that it can, as nvcc does. Callees are prepared before
+ * their callers, so a copy holds no call that is itself worth inlining. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
@@ -50,7 +53,7 @@ typedef struct Renumbering {
 
 static Renumbering adopt_storage(FlowGraph *graph, const FlowGraph *callee)
 {
-    Renumbering shift = {graph->registers.count, graph->slots.count};
+    Renumbering shift = {.registers = graph->registers.count, .slots = graph->slots.count};
     array_each (each, &callee->registers) {
         int adopted = add_register(graph, each->type);
         graph->registers.items[adopted].piece = each->piece;
@@ -73,6 +76,7 @@ static void adopt_node(IrNode *node, const IrNode *call, Renumbering shift)
     }
     each_result (result, node)
         *result += shift.registers;
+    /* Code from our headers is shown at the user's line that called it. */
     if (is_users(node->instruction.span))
         return;
     node->instruction.span = call->instruction.span;
@@ -88,7 +92,10 @@ static void adopt_node(IrNode *node, const IrNode *call, Renumbering shift)
 
 static void inline_call(FlowGraph *graph, IrNode *call, const FlowGraph *callee)
 {
+    assert(!graph->is_ssa && !callee->is_ssa);
     Renumbering shift = adopt_storage(graph, callee);
+    /* Arguments arrive in the callee's first registers, and each return becomes a jump to the rest
+     * of the caller. */
     for (int i = 0; i < call->inputs.count; i++)
         insert_move(graph, call, shift.registers + i, call->inputs.items[i].operand);
     BasicBlock *head = call->block, *tail = split_block(graph, call);

@@ -1,5 +1,10 @@
-/* Moves what is the same each time round a loop to just before it, and what is needed only once
- * the loop is over to after it. */
+/* Loop-invariant code motion (LICM). What is the same in every iteration is hoisted into the
+ * loop's preheader:
+ *
+ *     for (...) a[i] = x * y   =>   t = x * y; for (...) a[i] = t
+ *
+ * Inner loops go first, so a value can climb out of several. The reverse, sinking, moves what is
+ * needed only after the loop to where it is used. */
 #include "compiler/ir/dominators.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -17,7 +22,7 @@ enum { MAX_HELD_REGISTERS = 20 };
 typedef struct Hoister {
     FlowGraph *graph;
     const Loop *loop;
-    ARRAY(IrNode *) effects;
+    ARRAY(IrNode *) effects; /* The loop's nodes that have side effects. */
     int held_registers;
 } Hoister;
 
@@ -74,6 +79,7 @@ static void hoist_from(Hoister *hoister)
     array_each (block, &loop->blocks) {
         bool is_certain = !may_have_left && dominates(*block, loop->latch);
         may_have_left |= may_leave(loop, *block);
+        /* Inner loops have had their turn. */
         if ((*block)->loop != loop)
             continue;
         each_node (node, *block) {
@@ -88,8 +94,9 @@ static void hoist_from(Hoister *hoister)
 
 void hoist_loop_invariants(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     array_each (loop, &graph->loops) {
-        Hoister hoister = {graph, *loop};
+        Hoister hoister = {.graph = graph, .loop = *loop};
         array_each (block, &(*loop)->blocks)
             each_node (node, *block)
                 if (node_has_side_effect(node) && node->instruction.op != OP_BRANCH &&
@@ -99,8 +106,10 @@ void hoist_loop_invariants(FlowGraph *graph)
     }
 }
 
+/* From the last node to the first, so that a whole chain follows its user out of the loop. */
 void sink_from_loops(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     for (BasicBlock *block = graph->last; block; block = block->previous) {
         for (IrNode *user = block->last; user && user->instruction.op != OP_PHI;
              user = user->previous) {

@@ -1,6 +1,10 @@
-/* Moves a loop's test from its top to its bottom, with a copy in front to guard the way in:
- * `while (c) body` becomes `if (c) do body while (c)`. That saves a jump each time round, and what
- * is hoisted out of the body now runs only if the body does. */
+/* Loop rotation, also called loop inversion. The test moves from the top of the loop to its
+ * bottom, with a copy in front to guard the way in:
+ *
+ *     while (c) body   =>   if (c) do body while (c)
+ *
+ * That saves a jump in each iteration, and what is hoisted out of the body now runs only if the
+ * body does. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -29,6 +33,7 @@ static void rotate(FlowGraph *graph, const Loop *loop)
     BasicBlock *body = test->successors[!loop_contains(loop, test->successors[0])];
     copy_blocks(graph, &test, 1, test);
     redirect(loop->preheader, test, test->copy);
+    /* The old header becomes the latch, so the loop needs a new one to carry its #pragma. */
     BasicBlock *header = add_block(graph, body);
     end_with_jump(graph, header, body);
     header->last->instruction.span = test->last->instruction.span;

@@ -1,6 +1,14 @@
-/* Repeats a loop's body. Fewer tests and branches are the smaller gain: the counter becomes a
- * constant, so that arrays can live in registers, and the loads of several iterations come together
- * in one block, where they can all be issued before the first is waited for. */
+/* Loop unrolling: the body is repeated, with no tests between the copies.
+ *
+ *     fully    for (i = 0; i < 3; i++) f(i)   =>   f(0); f(1); f(2)
+ *     partly   for (i = 0; i < n; i++) f(i)   =>   for (; i < n - 1; i += 2) { f(i); f(i + 1); }
+ *                                                  for (; i < n; i++) f(i)
+ *
+ * Fewer branches are the smaller gain. A counter that becomes a constant lets arrays live in
+ * registers. And the loads of several iterations come together in one block, where they can all be
+ * issued before the first is waited for.
+ *
+ * Loops are analysed in SSA form but copied outside it, so all the plans are made first. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -19,8 +27,8 @@ enum {
     MAX_PARTIAL_SIZE = 160,
     MAX_PARTIAL_FACTOR = 32,
     MAX_HOST_SIZE = 48,
-    UNKNOWN_TRIPS_FACTOR = 4,
-    LONG_RUN_FACTOR = 16,
+    UNKNOWN_TRIPS_FACTOR = 4, /* The usual number of copies in front of a remainder loop. */
+    LONG_RUN_FACTOR = 16,     /* See suits_long_runs(). */
     MAX_LONG_RUN_BODY = 20,
 
     MAX_FACTOR_WITH_REMAINDER = 64,
@@ -31,7 +39,7 @@ enum {
 typedef struct UnrollPlan {
     Loop *loop;
     int copies;
-    bool needs_remainder;
+    bool needs_remainder; /* The original loop stays, for the iterations that are left over. */
     LoopCounter counter;
 } UnrollPlan;
 
@@ -46,6 +54,7 @@ static BasicBlock *exit_of(const Loop *loop)
  * first; the last is in each block's `copy`, and still ends with its test. */
 static BasicBlock *repeat_body(FlowGraph *graph, const Loop *loop, int count)
 {
+    assert(count > 0);
     BasicBlock *first = NULL, *previous_latch = NULL;
     for (int i = 0; i < count; i++) {
         copy_blocks(graph, loop->blocks.items, loop->blocks.count, loop->header);
@@ -58,6 +67,7 @@ static BasicBlock *repeat_body(FlowGraph *graph, const Loop *loop, int count)
     return first;
 }
 
+/* True if the loop does arithmetic on the address of a slot that is small enough for registers. */
 static bool indexes_slot(const FlowGraph *graph, const Loop *loop)
 {
     array_each (block, &loop->blocks)
@@ -103,7 +113,7 @@ void unroll_fully(FlowGraph *graph)
         int copies = must_wait[loop->header->index] ? 0 : full_copies(graph, loop, room);
         if (!copies)
             continue;
-        arena_push(graph->scratch, &plans, (UnrollPlan){loop, copies});
+        arena_push(graph->scratch, &plans, (UnrollPlan){.loop = loop, .copies = copies});
         room -= copies * loop_size(loop);
         for (const Loop *outer = loop->parent; outer; outer = outer->parent)
             must_wait[outer->header->index] = true;
@@ -155,7 +165,7 @@ static bool suits_long_runs(const FlowGraph *graph, const UnrollPlan *plan)
 
 static UnrollPlan plan_partly(const FlowGraph *graph, Loop *loop, int room)
 {
-    UnrollPlan plan = {loop, 1};
+    UnrollPlan plan = {.loop = loop, .copies = 1};
     int pragma = loop->header->unroll, size = MAXIMUM(loop_size(loop), 1);
     if ((pragma <= 0 && loop->blocks.count > 1) || loop->has_inner_loop ||
         !find_counter(graph, loop, &plan.counter))
@@ -164,6 +174,7 @@ static UnrollPlan plan_partly(const FlowGraph *graph, Loop *loop, int room)
     int most =
         MINIMUM(pragma > 0 ? pragma : MINIMUM(limit / size, MAX_PARTIAL_FACTOR), room / size);
     int64_t trips = computed_trip_count(graph, &plan.counter);
+    /* A number of copies that divides the trip count needs no remainder loop. */
     int divisor = MAXIMUM(most, 1);
     while (trips && trips % divisor)
         divisor--;
@@ -203,6 +214,7 @@ static void add_remainder(FlowGraph *graph, const UnrollPlan *plan, BasicBlock *
                                               immediate(type, MAX_STEP)));
     end_with_branch(graph, loop->preheader, enters, first, loop->header);
 
+    /* After the unrolled loop, the original test decides whether any iterations are left. */
     BasicBlock *latch = loop->latch->copy, *test = split_block(graph, latch->last);
     redirect(test, loop->header->copy, loop->header);
     end_with_branch(

@@ -1,5 +1,10 @@
-/* Tidies the control flow: skips blocks that only jump, and joins blocks that always run in turn.
- */
+/* Simplifies the control-flow graph. It skips blocks that only jump, and merges blocks that always
+ * run in turn:
+ *
+ *     A -> (empty) -> B                     =>   A -> B
+ *     A -> B, with no other way out or in   =>   AB
+ *
+ * Most passes work within a block, so longer blocks give them more to find. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -37,6 +42,7 @@ static bool skip_empty_successor(FlowGraph *graph, BasicBlock *block, int edge)
     /* The moves that a phi becomes belong on their own side of a branch. */
     bool has_phis = target->first->instruction.op == OP_PHI;
     if (leads_to(block, target)) {
+        /* Both ways would lead straight to `target`, whose phis could not tell them apart. */
         if (!phis_agree(target, block, empty))
             return false;
     } else if (has_phis && is_conditional(block) &&
@@ -72,6 +78,7 @@ static bool absorb_successor(FlowGraph *graph, BasicBlock *block)
     move_block(graph, block, next);
     IrNode *jump = block->last;
     each_node (node, next) {
+        /* With one predecessor, a phi has only one input. */
         if (node->instruction.op == OP_PHI)
             turn_into_move(graph, node, node->inputs.items[0].operand);
         move_node(node, jump);

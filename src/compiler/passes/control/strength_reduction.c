@@ -1,5 +1,9 @@
-/* An address such as &b[k * n + column] moves by the same distance each time round a loop. A
- * pointer that is stepped by that distance replaces the multiplications with one addition. */
+/* Strength reduction of addresses. An address such as &b[k * n + column] moves by the same
+ * distance in every iteration, so one addition can replace its multiplications:
+ *
+ *     for (k...) load b[k * n + column]   =>   p = &b[column]; for (k...) { load *p; p += n; }
+ *
+ * The loop's test keeps its own counter: there is no linear-function test replacement. */
 #include "compiler/ir/dominators.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -9,12 +13,13 @@
 #include "compiler/passes/control/control.h"
 
 enum {
+    /* How far back an index is followed. */
     MAX_DEPTH = 4,
     /* Each pointer holds two registers all through its loop. */
     MAX_POINTERS = 4,
 };
 
-/* A value that is `start` the first time round, and `step` more each time after. */
+/* A linear recurrence: `start` in the first iteration, and `step` more in each one after. */
 typedef struct Recurrence {
     Operand start, step;
 } Recurrence;
@@ -24,17 +29,18 @@ static Operand before_loop(FlowGraph *graph, const Loop *loop, Opcode op, Operan
     return insert_binary(graph, loop->preheader->last, op, VALUE_U32, a, b);
 }
 
-/* What it builds in vain is removed as dead code. */
+/* The sum of two recurrences is one, and so is one times an invariant. The start and the step are
+ * built in the preheader. What is built in vain is removed as dead code. */
 static bool find_recurrence(FlowGraph *graph, const Loop *loop, Operand value, int depth,
                             Recurrence *found)
 {
-    *found = (Recurrence){value, immediate(VALUE_U32, 0)};
+    *found = (Recurrence){.start = value, .step = immediate(VALUE_U32, 0)};
     if (is_invariant(graph, loop, value))
         return true;
     const IrNode *node = definition_of(graph, value);
     if (node->instruction.op == OP_PHI && node->block == loop->header) {
-        *found = (Recurrence){phi_input(node, loop->preheader)->operand,
-                              induction_step(graph, loop, node)};
+        *found = (Recurrence){.start = phi_input(node, loop->preheader)->operand,
+                              .step = induction_step(graph, loop, node)};
         return found->step.kind != OPERAND_NONE;
     }
     Opcode op = node->instruction.op;
@@ -113,6 +119,7 @@ static bool step_offset(FlowGraph *graph, const Loop *loop, const IrNode *access
 
 void reduce_strength(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     array_each (loop, &graph->loops) {
         int count = 0;
         array_each (block, &(*loop)->blocks)

@@ -1,6 +1,9 @@
-/* Splits each address into a part that varies and a constant, which the access adds for free.
- * Neighbouring accesses then share one address register.
+/* Address-mode folding. An access adds a constant offset for free, so each address is split into a
+ * part that varies and a constant:
  *
+ *     load [a + (i + 1) * 4]   =>   t = a + i * 4; load [t + 4]
+ *
+ * Neighbouring accesses then share one address register, and alias analysis can tell them apart.
  * Shared, local and constant memory are small, so their addresses are worked out in 32 bits. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
@@ -13,6 +16,7 @@ enum { MAX_DEPTH = 8 };
 /* Real loads and stores have 24 bits for their offset. */
 enum { MAX_OFFSET = 1 << 23 };
 
+/* A value, as `rest` + `constant`. */
 typedef struct AddressParts {
     Operand rest; /* No operand where the value is all constant. */
     uint64_t constant;
@@ -26,7 +30,7 @@ typedef struct Splitter {
 
 static AddressParts whole(Operand operand)
 {
-    return (AddressParts){operand, 0, NONE};
+    return (AddressParts){.rest = operand, .symbol = NONE};
 }
 
 static bool is_unchanged(AddressParts parts, Operand operand)
@@ -42,8 +46,10 @@ static Operand or_zero(Operand operand)
 static AddressParts add_parts(const Splitter *splitter, Opcode op, ValueType type, AddressParts a,
                               AddressParts b)
 {
-    AddressParts sum = {a.rest, op == OP_ADD ? a.constant + b.constant : a.constant - b.constant,
-                        a.symbol == NONE && op == OP_ADD ? b.symbol : a.symbol};
+    AddressParts sum = {.rest = a.rest,
+                        .constant =
+                            op == OP_ADD ? a.constant + b.constant : a.constant - b.constant,
+                        .symbol = a.symbol == NONE && op == OP_ADD ? b.symbol : a.symbol};
     if (b.rest.kind != OPERAND_NONE)
         sum.rest = op == OP_ADD && a.rest.kind == OPERAND_NONE
                        ? b.rest
@@ -58,7 +64,7 @@ static AddressParts scale_parts(const Splitter *splitter, ValueType type, Addres
     if (parts.rest.kind != OPERAND_NONE)
         parts.rest = insert_binary(splitter->graph, splitter->access, OP_MULTIPLY, type, parts.rest,
                                    immediate(type, scale));
-    return (AddressParts){parts.rest, parts.constant * scale, NONE};
+    return (AddressParts){.rest = parts.rest, .constant = parts.constant * scale, .symbol = NONE};
 }
 
 static AddressParts split(const Splitter *splitter, Operand operand, ValueType type, int depth);
@@ -77,6 +83,7 @@ static AddressParts split_index(const Splitter *splitter, Operand index, ValueTy
     return whole(index);
 }
 
+/* Splits base + index * size. In 32 bits it is plain arithmetic, which wraps harmlessly. */
 static AddressParts split_element(const Splitter *splitter, const IrNode *node, ValueType type,
                                   int depth)
 {
@@ -98,9 +105,11 @@ static AddressParts split_element(const Splitter *splitter, const IrNode *node, 
     if (is_unchanged(base, operands[2]) && is_unchanged(index, operands[0]))
         return whole(result_of(node));
     ValueType index_type = is_unchanged(index, operands[0]) ? node->instruction.type : VALUE_S32;
-    return (AddressParts){insert_ternary(graph, splitter->access, OP_MULTIPLY_ADD_WIDE, index_type,
-                                         or_zero(index.rest), operands[1], or_zero(base.rest)),
-                          base.constant + index.constant * operands[1].bits, NONE};
+    return (AddressParts){.rest = insert_ternary(graph, splitter->access, OP_MULTIPLY_ADD_WIDE,
+                                                 index_type, or_zero(index.rest), operands[1],
+                                                 or_zero(base.rest)),
+                          .constant = base.constant + index.constant * operands[1].bits,
+                          .symbol = NONE};
 }
 
 static AddressParts split_constant(const Splitter *splitter, Operand operand, ValueType type)
@@ -108,12 +117,15 @@ static AddressParts split_constant(const Splitter *splitter, Operand operand, Va
     Space space = splitter->access->instruction.space;
     if (is_immediate(operand) &&
         (type_bits(type) == 32 || operand.bits + MAX_OFFSET < 2 * MAX_OFFSET))
-        return (AddressParts){NO_OPERAND, operand.bits, NONE};
+        return (AddressParts){.rest = NO_OPERAND, .constant = operand.bits, .symbol = NONE};
     if (operand.kind == OPERAND_SYMBOL && type_bits(type) == 32 &&
         (space == SPACE_SHARED || space == SPACE_CONSTANT))
-        return (AddressParts){NO_OPERAND, operand.bits, operand.index};
+        return (AddressParts){
+            .rest = NO_OPERAND, .constant = operand.bits, .symbol = operand.index};
     if (operand.kind == OPERAND_FRAME)
-        return (AddressParts){{OPERAND_FRAME, operand.index, 0}, operand.bits, NONE};
+        return (AddressParts){.rest = {.kind = OPERAND_FRAME, .index = operand.index},
+                              .constant = operand.bits,
+                              .symbol = NONE};
     return whole(operand);
 }
 
@@ -158,9 +170,11 @@ static void fold_address(FlowGraph *graph, IrNode *access, int index)
     ValueType type = instruction_operand_type(instruction, index);
     if (!is_register(instruction->operands[index]))
         return;
-    AddressParts parts = split(&(Splitter){graph, access}, instruction->operands[index], type, 0);
+    AddressParts parts =
+        split(&(Splitter){.graph = graph, .access = access}, instruction->operands[index], type, 0);
     int64_t offset =
         signed_value(type, parts.constant + (uint64_t)(int64_t)instruction->accesses[index].offset);
+    /* What split() has built is then unused, and is removed as dead code. */
     if (offset < -MAX_OFFSET || offset >= MAX_OFFSET)
         return;
     if (parts.rest.kind == OPERAND_NONE && type_bits(type) == 64)
@@ -177,7 +191,8 @@ static void fold_constant_address(const FlowGraph *graph, Operand *address, Memo
     if (is_immediate(*address) && access->offset_symbol != NONE) {
         Address symbol = graph->program->symbols.items[access->offset_symbol].address;
         int32_t distance = (int32_t)(address->bits + (uint64_t)access->offset - symbol);
-        *address = (Operand){OPERAND_SYMBOL, access->offset_symbol, symbol};
+        *address =
+            (Operand){.kind = OPERAND_SYMBOL, .index = access->offset_symbol, .bits = symbol};
         access->offset = distance;
         access->offset_symbol = NONE;
     } else if (address->kind == OPERAND_FRAME || address->kind == OPERAND_SYMBOL) {
@@ -194,6 +209,7 @@ static void fold_constant_address(const FlowGraph *graph, Operand *address, Memo
 
 void fold_addresses(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     each_block (block, graph) {
         each_node (node, block) {
             assert(node->instruction.op != OP_COPY && node->instruction.op != OP_CLEAR &&

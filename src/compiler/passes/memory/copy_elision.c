@@ -1,5 +1,8 @@
-/* A struct that is passed to a kernel is every thread's own copy. If the kernel only reads it, no
- * copy is made: all threads read the one in the launch's arguments, even at a run-time index. */
+/* Copy elision for a kernel's parameters. A struct that is passed to a kernel is every thread's own
+ * copy. If the kernel only reads it, no copy is made. All threads read the one in the launch's
+ * arguments, even at a run-time index:
+ *
+ *     copy slot, parameter; load [slot + i]   =>   load [parameter + i] */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -48,13 +51,14 @@ static bool is_only_read(const FlowGraph *graph, const IrNode *copy)
     return true;
 }
 
+/* The variable is recorded as lying in the arguments, so that it can still be shown. */
 static void drop_copy(FlowGraph *graph, IrNode *copy)
 {
     int slot = copy->instruction.operands[0].index;
     Address original = copy->instruction.operands[1].bits;
     VariablePiece piece = graph->slots.items[slot].piece;
-    Operand value = {OPERAND_PARAMETER, (int)(original - WINDOW_PARAMETER), 0};
-    arena_push(graph->arena, &graph->fixed_pieces, (FixedPiece){piece, value});
+    Operand value = {.kind = OPERAND_PARAMETER, .index = (int)(original - WINDOW_PARAMETER)};
+    arena_push(graph->arena, &graph->fixed_pieces, (FixedPiece){.piece = piece, .value = value});
     remove_node(graph, copy);
     each_block (block, graph)
         each_node (node, block)
@@ -65,6 +69,7 @@ static void drop_copy(FlowGraph *graph, IrNode *copy)
 
 void elide_parameter_copies(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     each_node (node, graph->first)
         if (is_parameter_copy(graph, node) && is_only_read(graph, node))
             drop_copy(graph, node);

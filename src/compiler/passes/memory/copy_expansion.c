@@ -1,5 +1,10 @@
-/* Turns the copying and clearing of whole objects into loads and stores, each as wide as the
- * alignment allows: a float4 moves as one access, and a float3 as three. */
+/* Copy expansion. The copying and clearing of whole objects becomes loads and stores, each as wide
+ * as the alignment allows:
+ *
+ *     copy p, q (a float4)   =>   one ld.v4 and one st.v4
+ *     copy p, q (a float3)   =>   three loads and three stores
+ *
+ * Copies that touch a slot are expanded early, so that the slot can move to registers. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
@@ -27,12 +32,14 @@ static bool touches_slot(const IrNode *node)
 /* The widest access that may be made with `left` bytes to go. */
 static int access_bytes(const IrNode *bulk, int left)
 {
+    assert(left > 0);
     int bytes = CLAMP(bulk->instruction.alignment, 1, WIDEST_ACCESS);
     while (bytes > left)
         bytes /= 2;
     return bytes;
 }
 
+/* One load and its store. A clear has no load. */
 typedef struct Transfer {
     ValueType type;
     int count, offset;
@@ -112,7 +119,7 @@ static Transfer plan_transfer(ValueType type, int offset, int bytes)
 {
     if (type == VALUE_NONE)
         type = integer_type(MINIMUM(bytes, 4), false);
-    return (Transfer){type, bytes / value_bytes(type), offset};
+    return (Transfer){.type = type, .count = bytes / value_bytes(type), .offset = offset};
 }
 
 /* Tells each side of a copy what is known of the other's types. */
@@ -155,6 +162,8 @@ static void expand_copies(FlowGraph *graph, bool only_slots)
     if (!found.count)
         return;
     SlotShape *shapes = analyse_slots(graph);
+    /* In a chain of copies, types must travel both ways: backwards here, and forwards in expand().
+     */
     for (int i = found.count - 1; i >= 0; i--)
         share_types(graph, shapes, found.items[i]);
     array_each (bulk, &found)
@@ -193,6 +202,7 @@ static void align_cleared_slot(FlowGraph *graph, Instruction *bulk)
 /* The loop does the whole accesses, and leaves `bulk` the few bytes that remain. */
 static void make_loop(FlowGraph *graph, IrNode *bulk)
 {
+    assert(!graph->is_ssa && "the counter is assigned twice");
     align_cleared_slot(graph, &bulk->instruction);
     int bytes = access_bytes(bulk, WIDEST_ACCESS), rounds = bulk->instruction.count / bytes;
     Operand counter = in_register(add_register(graph, VALUE_U32));
@@ -225,6 +235,7 @@ void loop_large_copies(FlowGraph *graph)
         each_node (node, block)
             if (is_bulk(node) && needs_loop(graph, node))
                 arena_push(graph->scratch, &found, node);
+    /* Last first, so that splitting a block never moves a node twice. */
     for (int i = found.count - 1; i >= 0; i--)
         make_loop(graph, found.items[i]);
     if (found.count)

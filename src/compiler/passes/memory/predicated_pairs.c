@@ -1,5 +1,7 @@
-/* `if (c) a[i] *= 2; else a[i] += 1;` loads and stores the same place on both sides. Once the
- * branch has become guards, each such pair is one access for all lanes. */
+/* Merges two accesses to one place that have opposite guards. If-conversion leaves such pairs for
+ * `if (c) a[i] *= 2; else a[i] += 1;`, and each is one access for all lanes:
+ *
+ *     @c store p, x; @!c store p, y   =>   store p, (c ? x : y) */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -66,6 +68,7 @@ static void join_stores(FlowGraph *graph, IrNode *first, IrNode *second)
 
 void merge_predicated_pairs(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     bool changed = false;
     each_block (block, graph) {
         each_node (node, block) {

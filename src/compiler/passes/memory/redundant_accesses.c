@@ -1,6 +1,12 @@
-/* Replaces a load by the value that an earlier load or store of the same bytes had, where nothing
- * between them can have changed it, and drops stores that make no difference. Two pointers may
- * always be the same unless __restrict__ says otherwise, so a store through one makes us forget
+/* Removes loads and stores that make no difference:
+ *
+ *     redundant-load elimination   x = *p; y = *p   =>   x = *p; y = x
+ *     store-to-load forwarding     *p = x; y = *p   =>   *p = x; y = x
+ *     dead-store elimination       *p = x; *p = y   =>   *p = y
+ *     silent-store elimination     x = *p; *p = x   =>   x = *p
+ *
+ * This is the analysis of available expressions, for accesses and in a single walk. Two pointers
+ * may always be the same unless __restrict__ says otherwise, so a store through one makes us forget
  * what we knew through the other. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -13,6 +19,7 @@
 /* How many accesses are remembered. Reusing older ones would hold their registers too long. */
 enum { REMEMBERED = 32 };
 
+/* The accesses whose values memory is sure to hold still, oldest first. */
 typedef struct AvailableAccesses {
     IrNode *accesses[REMEMBERED];
     int count;
@@ -61,6 +68,7 @@ static Operand recall(const AvailableAccesses *available, const IrNode *access, 
     return value;
 }
 
+/* A vector load goes only if all of its values are known. */
 static bool forward_to_load(FlowGraph *graph, const AvailableAccesses *available, IrNode *load)
 {
     Operand values[MAX_VECTOR] = {{0}};
@@ -105,6 +113,8 @@ static void remove_dead_store(FlowGraph *graph, const IrNode *store)
         remove_node(graph, node);
 }
 
+/* The latch has not been visited yet. So the header keeps only what nothing in the loop can
+ * clobber. */
 static void inherit_round_loop(const FlowGraph *graph, AvailableAccesses *available,
                                const AvailableAccesses *at_ends, const Loop *loop)
 {
@@ -136,6 +146,7 @@ static void inherit(AvailableAccesses *available, const AvailableAccesses *at_en
 
 void eliminate_redundant_accesses(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     AvailableAccesses *at_ends =
         arena_array(graph->scratch, AvailableAccesses, graph->blocks.count);
     each_block (block, graph) {

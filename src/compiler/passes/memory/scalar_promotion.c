@@ -1,6 +1,10 @@
-/* A loop such as `for (...) *total += a[i];` reads back what it has just written. The value is
- * carried round in a register instead. The store must still happen every time if `a` may point at
- * `*total`; with __restrict__, it too moves out of the loop. */
+/* Scalar promotion, also called register promotion. A loop that reads back what it has just
+ * written carries the value round in a register instead:
+ *
+ *     for (...) *total += a[i]   =>   t = *total; for (...) t += a[i]; *total = t
+ *
+ * The store can leave the loop only if nothing there may read it. If `a` may point at `*total`, as
+ * it may without __restrict__, the store still happens in every iteration. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/loops.h"
@@ -46,8 +50,10 @@ static bool is_seen_in_loop(const FlowGraph *graph, const IrNode *store)
     return false;
 }
 
+/* The load moves to the preheader, and a phi takes over its result. */
 static void promote_load(FlowGraph *graph, const Loop *loop, IrNode *load, const IrNode *store)
 {
+    assert(load->block == loop->header && store->block == loop->header);
     IrNode *phi = insert_node(graph, loop->header->first, OP_PHI, load->instruction.type);
     phi->instruction.results[0] = load->instruction.results[0];
     register_of(graph, result_of(phi))->definition = phi;
@@ -90,9 +96,11 @@ static bool sink_stores(FlowGraph *graph, const Loop *loop)
 
 void promote_scalars(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     bool changed = false;
     array_each (each, &graph->loops) {
         const Loop *loop = *each;
+        /* In a loop of one block, every access is sure to run in every iteration. */
         if (loop->blocks.count == 1 && is_conditional(loop->header) &&
             loop_size(loop) <= MAX_LOOP_SIZE) {
             promote_loads(graph, loop);

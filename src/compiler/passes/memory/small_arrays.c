@@ -1,6 +1,10 @@
 /* Keeps a very small array in registers even though a run-time index picks its elements. A read
- * selects among all of them, and a write gives each either the new value or its old one. That takes
- * a test for each element, so beyond a few, local memory is cheaper. */
+ * selects among all of them, and a write gives each either the new value or its old one:
+ *
+ *     x = a[i]   =>   x = i == 2 ? a[2] : i == 1 ? a[1] : a[0]
+ *
+ * All indices are then constants, so SROA can take the array. That costs a test for each element,
+ * so beyond a few, local memory is cheaper. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -92,6 +96,7 @@ static void select_element(FlowGraph *graph, IrNode *access, const IrNode *eleme
 
 bool select_array_elements(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     const bool *escapes = find_escapes(graph);
     bool found = false;
     each_block (block, graph) {

@@ -1,8 +1,12 @@
-/* Moves variables from the frame to registers.
+/* Scalar replacement of aggregates (SROA) and promotion to registers (mem2reg), in one step. Each
+ * member or element of a slot gets a register of its own, and its loads and stores become moves:
  *
- * Registers have no addresses, so a slot can move only if every access to it names a constant
- * offset and its address goes nowhere else. That is why an array with a run-time index stays in
- * local memory. Each member or element that is accessed gets a register of its own. */
+ *     store [p + 4], a; b = load [p + 4]   =>   p_y = a; b = p_y
+ *
+ * The new registers are assigned many times. SSA construction then places their phis.
+ *
+ * Registers have no addresses, so a slot can move only if it does not escape (analysis/escape.c).
+ * That is why an array with a run-time index stays in local memory. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -24,20 +28,24 @@ typedef struct Promoter {
     int **registers; /* For each slot that moves, by offset; one more than the register's index. */
 } Promoter;
 
+/* The widest access to these bytes decides their register, which is made on first use. */
 static Holder holder_of(Promoter *promoter, Operand address)
 {
     FlowGraph *graph = promoter->graph;
     ValueType type = promoter->shapes[address.index].types[address.bits];
+    assert(type != VALUE_NONE && "escape analysis has seen every access");
     int bytes = value_bytes(type), start = (int)address.bits / bytes * bytes;
     int *known = &promoter->registers[address.index][start];
     if (!*known) {
         *known = 1 + add_register(graph, type);
         VariablePiece whole = graph->slots.items[address.index].piece;
         if (whole.size)
-            array_last(&graph->registers)->piece =
-                (VariablePiece){whole.variable, start, bytes, whole.is_inlined};
+            array_last(&graph->registers)->piece = (VariablePiece){.variable = whole.variable,
+                                                                   .offset = start,
+                                                                   .size = bytes,
+                                                                   .is_inlined = whole.is_inlined};
     }
-    return (Holder){*known - 1, type, 8 * ((int)address.bits - start)};
+    return (Holder){.index = *known - 1, .type = type, .shift = 8 * ((int)address.bits - start)};
 }
 
 static ValueType bits_type(ValueType type)
@@ -45,6 +53,7 @@ static ValueType bits_type(ValueType type)
     return value_widened(unsigned_type(type));
 }
 
+/* A load of part of a register is a shift and a conversion. */
 static Operand extract(FlowGraph *graph, IrNode *load, Holder holder)
 {
     ValueType type = load->instruction.type, whole = bits_type(holder.type);
@@ -57,6 +66,7 @@ static Operand extract(FlowGraph *graph, IrNode *load, Holder holder)
     return insert_convert(graph, load, value_is_float(type) ? VALUE_U32 : type, whole, value);
 }
 
+/* Gives the register's new value. A store to part of it must keep the other bits. */
 static Operand deposit(FlowGraph *graph, IrNode *store, Holder holder, Operand value)
 {
     ValueType type = store->instruction.type, whole = bits_type(holder.type);
@@ -101,6 +111,7 @@ static bool is_plain_parameter(const FlowGraph *graph, VariablePiece piece, Oper
     return false;
 }
 
+/* Such a variable may end up in no register at all, but can still be shown. */
 static bool has_fixed_value(const FlowGraph *graph, VariablePiece piece, const SlotShape *shape)
 {
     if (!piece.size || shape->stores != 1)
@@ -125,7 +136,9 @@ static bool choose_slot(FlowGraph *graph, FrameSlot *slot, const SlotShape *shap
     if (shape->escapes || !shape->types)
         return false;
     if (has_fixed_value(graph, slot->piece, shape)) {
-        arena_push(graph->arena, &graph->fixed_pieces, (FixedPiece){slot->piece, shape->stored});
+        arena_push(graph->arena, &graph->fixed_pieces,
+                   (FixedPiece){.piece = slot->piece, .value = shape->stored});
+        /* From here on it is treated as a temporary. */
         slot->piece = (VariablePiece){0};
     }
     if (graph->optimise || !slot->piece.size)
@@ -137,8 +150,9 @@ static bool choose_slot(FlowGraph *graph, FrameSlot *slot, const SlotShape *shap
 
 static void promote(FlowGraph *graph, bool with_variables)
 {
-    Promoter promoter = {graph, analyse_slots(graph),
-                         arena_array(graph->scratch, int *, graph->slots.count)};
+    Promoter promoter = {.graph = graph,
+                         .shapes = analyse_slots(graph),
+                         .registers = arena_array(graph->scratch, int *, graph->slots.count)};
     bool found = false;
     for (int i = 0; i < graph->slots.count; i++) {
         if (choose_slot(graph, &graph->slots.items[i], &promoter.shapes[i], with_variables)) {
@@ -160,7 +174,8 @@ void promote_to_registers(FlowGraph *graph)
     promote(graph, false);
 }
 
-/* Turns "add t, a, b; mov x, t" into "add x, a, b", unless x is touched between the two. */
+/* Turns "add t, a, b; mov x, t" into "add x, a, b", unless x is touched between the two.
+ * Unoptimised code then has one instruction for one assignment. */
 static void assign_directly(FlowGraph *graph)
 {
     count_uses(graph);

@@ -1,6 +1,10 @@
-/* Merges accesses to neighbouring words into one wider access, where the address is known to be
- * aligned. In shared memory the compiler placed the array itself, and often knows. Of a pointer
- * that the host passed it knows only what the type promises; that is what float4 is for. */
+/* Load/store vectorisation. Accesses to neighbouring words merge into one wider access:
+ *
+ *     x = load [p]; y = load [p + 4]   =>   x, y = load.v2 [p]
+ *
+ * The address must be known to be aligned to the whole width. In shared memory the compiler placed
+ * the array itself, and often knows. Of a pointer that the host passed it knows only what the type
+ * promises; that is what float4 is for. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/passes/analysis/alias.h"
@@ -18,6 +22,7 @@ static bool is_mergeable(const IrNode *node)
            instruction->space != SPACE_PARAMETER;
 }
 
+/* True if the two could be parts of one access, were their offsets right. */
 static bool is_sibling(const IrNode *a, const IrNode *b)
 {
     const Instruction *x = &a->instruction, *y = &b->instruction;
@@ -47,6 +52,7 @@ static IrNode *find_group(const FlowGraph *graph, IrNode *first, int start, int 
                           IrNode **group)
 {
     int bytes = value_bytes(first->instruction.type), found = 0, looked = 0;
+    /* Alias analysis is asked about the whole of the access that would be made. */
     IrNode merged = *first;
     merged.instruction.offset = start;
     merged.instruction.count = count;
@@ -93,6 +99,7 @@ static IrNode *merge(FlowGraph *graph, IrNode *first, int width)
 
 void vectorise_accesses(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     each_block (block, graph) {
         for (IrNode *node = block->first; node && graph->is_device; node = node->next) {
             IrNode *kept = NULL;

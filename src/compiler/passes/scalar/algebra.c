@@ -1,5 +1,10 @@
-/* Identities that make arithmetic shorter. Every one is exact for all inputs, so few concern
- * floating point, where even (a + b) + c may differ from a + (b + c).
+/* Algebraic simplification: identities that make integer arithmetic shorter.
+ *
+ *     (x + 1) + 2   =>   x + 3            base + (long)i * 4   =>   madwide i, 4, base
+ *
+ * Every one is exact for all inputs, so few concern floating point, where even (a + b) + c may
+ * differ from a + (b + c). Some only choose a canonical form: x - 1 becomes x + -1, and constants
+ * move outward. Instruction selection turns those back where that reads better.
  *
  * Without optimisation only what lowering added is removed; the user's own operations stay. */
 #include "compiler/ir/edit.h"
@@ -65,7 +70,7 @@ static Operand add_constant(FlowGraph *graph, IrNode *node, Operand a, uint64_t 
     if (!constant)
         return a;
     if ((a.kind == OPERAND_SYMBOL || a.kind == OPERAND_FRAME) && type_bits(type) == 64)
-        return (Operand){a.kind, a.index, a.bits + constant};
+        return (Operand){.kind = a.kind, .index = a.index, .bits = a.bits + constant};
     const Instruction *inner = with_constant(graph, a, OP_ADD);
     if (!inner || (!graph->optimise && type_bits(type) == 32))
         return NO_OPERAND;
@@ -138,6 +143,7 @@ static Operand multiply_by_constant(FlowGraph *graph, IrNode *node, Operand a, u
     const Instruction *sum = with_constant(graph, a, OP_ADD);
     if (!sum || !has_one_use(graph, a))
         return scale_ring_index(graph, node, a, constant);
+    /* (x + 1) * 4 becomes x * 4 + 4, whose constant can then go into an address. */
     Operand product =
         insert_binary(graph, node, OP_MULTIPLY, type, sum->operands[0], immediate(type, constant));
     return insert_binary(graph, node, OP_ADD, unsigned_type(type), product,
@@ -155,6 +161,7 @@ static Operand multiply_wide(FlowGraph *graph, IrNode *node)
                           b->operands[0], immediate(VALUE_U64, 0));
 }
 
+/* A wide multiply-add of two constants is an addition. */
 static Operand simplify_wide(FlowGraph *graph, IrNode *node)
 {
     const Operand *operands = node->instruction.operands;
@@ -196,6 +203,7 @@ static Operand mask_sum(FlowGraph *graph, IrNode *node, Operand a, uint64_t mask
     return insert_binary(graph, node, OP_AND, type, reduced, immediate(type, mask));
 }
 
+/* The known bits may show that the mask clears all of `a`, or none of it. */
 static Operand simplify_and(FlowGraph *graph, IrNode *node, Operand a, uint64_t mask)
 {
     uint64_t possible = known_maximum(graph, a, node->instruction.type);
@@ -219,9 +227,11 @@ static Operand simplify_logic(FlowGraph *graph, IrNode *node)
         return op == OP_XOR ? immediate(type, 0) : a;
     if (!is_immediate(b))
         return NO_OPERAND;
+    /* This is the "not" of a comparison, which simplify_compare() can turn round. */
     if (op == OP_XOR && b.bits == 1 && type_bits(type) == 32 && defined_by(graph, a, OP_COMPARE) &&
         !value_is_float(definition_of(graph, a)->instruction.type))
         return insert_compare(graph, node, COMPARE_EQ, VALUE_U32, a, immediate(VALUE_U32, 0));
+    /* (x & 12) & 6 becomes x & (12 & 6), and likewise for the other two. */
     const Instruction *inner = with_constant(graph, a, op);
     if (!inner)
         return op == OP_AND ? simplify_and(graph, node, a, b.bits) : NO_OPERAND;
@@ -238,6 +248,7 @@ static Operand simplify_shift(FlowGraph *graph, IrNode *node)
         return a;
     if (!graph->optimise || !is_immediate(b) || b.bits >= bits)
         return NO_OPERAND;
+    /* A left shift is a multiplication, and shares its identities. */
     if (instruction->op == OP_SHIFT_LEFT)
         return multiply_by_constant(graph, node, a, UINT64_C(1) << b.bits);
     if (!(known_maximum(graph, a, instruction->type) >> b.bits))
@@ -287,16 +298,19 @@ static Operand simplify_convert(FlowGraph *graph, IrNode *node)
     Operand a = node->instruction.operands[0];
     if (value_is_float(to) || value_is_float(from))
         return to == from ? a : NO_OPERAND;
+    /* A narrow parameter has other bytes beside it, which only the conversion leaves out. */
     if (a.kind == OPERAND_PARAMETER && value_bytes(from) < 4)
         return NO_OPERAND;
     if (type_bits(to) == type_bits(from))
         return value_bytes(to) >= 4 || value_fits(graph, a, to) ? a : NO_OPERAND;
+    /* Widening and then narrowing again is one conversion at most. */
     const Instruction *extension = type_bits(from) == 64 ? as_extension(graph, a) : NULL;
     if (extension)
         return insert_convert(graph, node, to, extension->from, extension->operands[0]);
     return NO_OPERAND;
 }
 
+/* x * 1 is x, and x / 4 is x * 0.25. The constants are taken apart as IEEE 754 lays them out. */
 static Operand simplify_float(FlowGraph *graph, IrNode *node)
 {
     const Instruction *instruction = &node->instruction;
@@ -316,6 +330,8 @@ static Operand simplify_float(FlowGraph *graph, IrNode *node)
                          immediate(instruction->type, (2 * bias - exponent) << fraction_bits));
 }
 
+/* Copy propagation. A special value that differs by lane, or has 64 bits, can be read only by a
+ * move. */
 static Operand simplify_move(const IrNode *node)
 {
     Operand a = node->instruction.operands[0];

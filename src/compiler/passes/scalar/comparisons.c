@@ -1,4 +1,7 @@
-/* Identities for comparisons and selects. */
+/* Algebraic identities for comparisons and selects:
+ *
+ *     !(a < b)   =>   a >= b        threadIdx.x < 0   =>   0        a < b ? a : b   =>   min(a, b)
+ */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -57,6 +60,7 @@ static Operand compare_by_range(const FlowGraph *graph, const Instruction *instr
     return NO_OPERAND;
 }
 
+/* `(a < b) != 0` is `a < b`, and `(a < b) == 0` is `a >= b`. */
 static Operand simplify_zero_test(FlowGraph *graph, IrNode *node)
 {
     Operand a = node->instruction.operands[0];
@@ -89,6 +93,7 @@ Operand simplify_compare(FlowGraph *graph, IrNode *node)
                                                   : NO_OPERAND;
 }
 
+/* A select between the two values that its condition compares is a minimum or a maximum. */
 static Operand select_extreme(FlowGraph *graph, IrNode *node)
 {
     const Operand *operands = node->instruction.operands;
@@ -108,6 +113,7 @@ static Operand select_extreme(FlowGraph *graph, IrNode *node)
     return NO_OPERAND;
 }
 
+/* `c ? 1 : 0` is a comparison. Among truth values, `c ? a : 0` is an and, and `c ? 1 : b` an or. */
 static Operand select_boolean(FlowGraph *graph, IrNode *node)
 {
     Operand a = node->instruction.operands[0], b = node->instruction.operands[1],

@@ -1,5 +1,10 @@
-/* Removes what nothing needs. A node is needed if it has an effect or a needed node reads it, so
- * values that only feed each other round a loop go too. */
+/* Dead-code elimination, by mark and sweep. A node is live if it has a side effect or a live node
+ * reads it. So values that only feed each other round a loop go too:
+ *
+ *     for (i = 0, j = 0; i < n; i++, j++) f(i)   =>   for (i = 0; i < n; i++) f(i)
+ *
+ * This follows Cytron and others (1991), except that every branch counts as live. Loops that do
+ * nothing are left to control/loop_deletion.c. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -16,6 +21,8 @@ static bool is_critical(const FlowGraph *graph, const IrNode *node)
     return node_has_side_effect(node) || (reads_memory && !graph->optimise);
 }
 
+/* Sets `position` above 0 in each live node. On the way it finds each register's definition, and
+ * counts its live uses. */
 static void mark_live(FlowGraph *graph)
 {
     ARRAY(IrNode *) pending = {0};
@@ -81,6 +88,7 @@ static void drop_unused_results(const FlowGraph *graph, Instruction *instruction
 
 void eliminate_dead_code(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     mark_live(graph);
     each_block (block, graph) {
         each_node (node, block) {

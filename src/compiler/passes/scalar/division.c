@@ -1,6 +1,9 @@
 /* Division by a constant, without dividing. A GPU has no integer divider, and spends some twenty
- * instructions on a quotient; but n / d is also the upper half of n times about 2^32 / d.
- * Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994). */
+ * instructions on a quotient. But n / d is also the upper half of n times about 2^32 / d:
+ *
+ *     n / 3   =>   mulhi(n, 0xaaaaaaab) >> 1
+ *
+ * See Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994). */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/passes/analysis/known_bits.h"
@@ -31,6 +34,7 @@ static Operand shift_in_zeros(const Divider *divider, Operand a, int count)
 
 static int ceiling_log2(uint64_t value)
 {
+    assert(value > 1);
     return 64 - __builtin_clzll(value - 1);
 }
 
@@ -38,6 +42,7 @@ static int ceiling_log2(uint64_t value)
 static uint64_t reciprocal(int power, uint64_t divisor, uint64_t *excess)
 {
     uint64_t quotient = 0, remainder = 1;
+    /* Long division, a bit at a time, since 2^power does not fit in any integer type. */
     for (int i = 0; i < power; i++) {
         bool fits = remainder >= divisor - remainder;
         remainder = fits ? remainder - (divisor - remainder) : 2 * remainder;
@@ -54,6 +59,7 @@ static Operand divide_unsigned(const Divider *divider, Operand a, uint64_t divis
     int shift = ceiling_log2(divisor) - 1;
     uint64_t excess, factor = reciprocal(divider->bits + shift, divisor, &excess);
     bool has_spare_bit = is_never_negative(divider->graph, a, divider->type);
+    /* The factor was rounded up. That must be too little to change any quotient. */
     if (has_spare_bit || excess <= UINT64_C(1) << shift)
         return shift_in_zeros(divider, apply_constant(divider, OP_MULTIPLY_HIGH, a, factor), shift);
     /* The factor needs one bit more than a register has; adding `a` supplies that bit. */
@@ -88,7 +94,10 @@ static Operand divide_signed(const Divider *divider, Operand a, uint64_t divisor
 Operand simplify_division(FlowGraph *graph, IrNode *node)
 {
     Operand a = node->instruction.operands[0], b = node->instruction.operands[1];
-    Divider divider = {graph, node, node->instruction.type, type_bits(node->instruction.type)};
+    Divider divider = {.graph = graph,
+                       .node = node,
+                       .type = node->instruction.type,
+                       .bits = type_bits(node->instruction.type)};
     bool wants_quotient = node->instruction.op == OP_DIVIDE;
     if (!is_immediate(b) || signed_value(divider.type, b.bits) <= 0)
         return NO_OPERAND;
@@ -109,5 +118,6 @@ Operand simplify_division(FlowGraph *graph, IrNode *node)
         is_signed ? divide_signed(&divider, a, b.bits) : divide_unsigned(&divider, a, b.bits);
     if (wants_quotient)
         return quotient;
+    /* The remainder is a - quotient * b. */
     return apply(&divider, OP_ADD, a, apply_constant(&divider, OP_MULTIPLY, quotient, -b.bits));
 }

@@ -1,5 +1,10 @@
-/* Chooses the machine's instructions for what the other passes kept in one plain form: above all
- * the multiply-add, which does two operations for the price of one. */
+/* Instruction selection, by peephole rules. The IR is already made of the machine's instructions,
+ * so little is left to choose. Above all there is the multiply-add, which does two operations for
+ * the price of one:
+ *
+ *     t = a * b; x = t + c   =>   x = mad a, b, c        x * 8   =>   x << 3
+ *
+ * It runs late, because the other passes know only the plain forms. */
 #include "compiler/ir/edit.h"
 #include "compiler/ir/operands.h"
 #include "compiler/ir/queries.h"
@@ -36,6 +41,7 @@ static void fuse_float_sum(FlowGraph *graph, IrNode *node)
                             products[i]->block->loop != node->block->loop))
             products[i] = NULL;
     }
+    /* Of two products, the one with fewer uses is the more likely to disappear. */
     int side =
         !products[0] || (products[1] && register_of(graph, instruction->operands[0])->uses >
                                             register_of(graph, instruction->operands[1])->uses);
@@ -72,6 +78,7 @@ static void fuse_integer_sum(const FlowGraph *graph, IrNode *node)
         set_operation(instruction, OP_MULTIPLY_ADD, a, b, instruction->operands[!side]);
         return;
     }
+    /* x + -1 is the canonical form, but x - 1 is what the reader wrote. */
     int64_t constant = signed_value(instruction->type, instruction->operands[1].bits);
     if (is_immediate(instruction->operands[1]) && constant < 0 && constant > INT32_MIN)
         set_operation(instruction, OP_SUBTRACT, instruction->operands[0],
@@ -89,6 +96,7 @@ static void multiply_by_shifting(Instruction *instruction)
 
 void select_instructions(FlowGraph *graph)
 {
+    assert(graph->is_ssa);
     each_block (block, graph) {
         each_node (node, block) {
             Opcode op = node->instruction.op;

@@ -1,7 +1,13 @@
-/* One walk over the function that replaces each node by the simplest thing known to equal it: a
- * constant, something shorter (algebra.c), or an earlier node that computes the same.
+/* One walk over the function that replaces each node by the simplest thing known to equal it:
  *
- * Definitions come before uses, so a node's operands are already as simple as they get. */
+ *     constant folding        3 * 4        =>  12
+ *     algebraic identities    x * 1        =>  x                   (algebra.c)
+ *     value numbering         a + b again  =>  the earlier result  (value_numbering.c)
+ *     branch folding          if (0) s     =>  nothing
+ *
+ * Each makes work for the others, so they share the walk. Definitions come before uses, so a node's
+ * operands are already as simple as they get. That is also how constants propagate. Unlike sparse
+ * conditional constant propagation, it assumes nothing about what comes round a loop. */
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/dominators.h"
 #include "compiler/ir/edit.h"
@@ -22,10 +28,12 @@ enum { MAX_WALKS = 8 };
 typedef struct Simplifier {
     FlowGraph *graph;
     ValueTable values;
-    bool *is_reached;
+    bool *is_reached; /* For each block: whether an edge that is still there leads to it. */
     bool folded_branch;
 } Simplifier;
 
+/* Registers have no lists of their users. A replaced one notes its replacement, and each user
+ * looks that up when the walk reaches it. */
 static bool resolve_operands(const FlowGraph *graph, IrNode *node)
 {
     bool changed = false;
@@ -39,12 +47,14 @@ static bool resolve_operands(const FlowGraph *graph, IrNode *node)
     return changed;
 }
 
+/* It uses the arithmetic that the machine runs, so folding cannot change a result. */
 static Operand fold_constants(const FlowGraph *graph, IrNode *node)
 {
     each_operand (operand, node)
         if (!is_immediate(*operand))
             return NO_OPERAND;
     const Operand *operands = node->instruction.operands;
+    /* Dividing by zero must still fail when the host runs it. */
     bool may_trap = !node_is_speculatable(graph, node) && !operands[1].bits;
     if (may_trap)
         return NO_OPERAND;
@@ -53,6 +63,7 @@ static Operand fold_constants(const FlowGraph *graph, IrNode *node)
                                          operands[2].bits));
 }
 
+/* Canonicalisation: every identity then needs to look at only one side. */
 static void put_constant_second(Instruction *instruction)
 {
     Operand a = instruction->operands[0];
@@ -77,6 +88,7 @@ static Operand simplify_pure(Simplifier *simplifier, IrNode *node)
     return value;
 }
 
+/* An edge from further down has not been visited yet, and is assumed to be taken. */
 static bool is_live_edge(const Simplifier *simplifier, const BasicBlock *from, const BasicBlock *to)
 {
     return (from->index >= to->index || simplifier->is_reached[from->index]) &&
@@ -116,6 +128,7 @@ static void simplify_branch(Simplifier *simplifier, BasicBlock *block)
     }
 }
 
+/* A call through a pointer that has turned out to be a constant becomes a direct call. */
 static void simplify_call(const FlowGraph *graph, Instruction *call)
 {
     FunctionKind callable = graph->is_device ? FUNCTION_DEVICE : FUNCTION_HOST;
@@ -138,7 +151,7 @@ static void read_parameters_directly(FlowGraph *graph, IrNode *load)
         (int64_t)offset + bytes * instruction->count > graph->function->parameter_bytes)
         return;
     for (int i = 0; i < instruction->count && instruction->results[i] != NONE; i++) {
-        Operand value = {OPERAND_PARAMETER, (int)offset + i * bytes, 0};
+        Operand value = {.kind = OPERAND_PARAMETER, .index = (int)offset + i * bytes};
         if (bytes < 4)
             value = insert_convert(graph, load, instruction->type, instruction->type, value);
         graph->registers.items[instruction->results[i]].replacement = value;
@@ -166,6 +179,7 @@ static IrNode *simplify_node(Simplifier *simplifier, IrNode *node)
 {
     FlowGraph *graph = simplifier->graph;
     IrNode *previous = node->previous;
+    /* Marks it as visited. A node that an identity has just made has position 0. */
     node->position = 1;
     resolve_operands(graph, node);
     Operand value = NO_OPERAND;
@@ -191,6 +205,7 @@ static IrNode *simplify_node(Simplifier *simplifier, IrNode *node)
 static void simplify_block(Simplifier *simplifier, BasicBlock *block)
 {
     bool is_reached = block == simplifier->graph->first;
+    /* A loop's own back edge cannot keep it alive. */
     array_each (predecessor, &block->predecessors)
         is_reached |=
             is_live_edge(simplifier, *predecessor, block) && !dominates(block, *predecessor);

@@ -1,4 +1,10 @@
-/* TODO */
+/* Value numbering, which removes common subexpressions:
+ *
+ *     x = a + b; y = b + a   =>   x = a + b; y = x
+ *
+ * In SSA form a register is its own value number, so two pure nodes are equal if their opcodes and
+ * operands are. This is the dominator-based method of Briggs, Cooper and Simpson, "Value
+ * Numbering" (1997). They keep a table for each scope. We keep one, and test dominance on a hit. */
 #include "compiler/passes/scalar/value_numbering.h"
 
 #include "compiler/ir/dominators.h"
@@ -20,6 +26,7 @@ static uint64_t hash_operand(Operand operand)
     return hash ^ hash >> 29;
 }
 
+/* The first two operands are added, so that a + b and b + a hash alike. */
 static uint64_t hash_node(const Instruction *instruction)
 {
     uint64_t sum = hash_operand(instruction->operands[0]) + hash_operand(instruction->operands[1]) +
@@ -40,6 +47,7 @@ static bool compute_same(const Instruction *a, const Instruction *b)
     return false;
 }
 
+/* Linear probing. The table is never more than half full, so the search ends. */
 static IrNode **find_entry(const ValueTable *table, const IrNode *node)
 {
     for (uint64_t i = hash_node(&node->instruction);; i++) {
@@ -71,6 +79,7 @@ Operand find_equal_value(ValueTable *table, IrNode *node)
             (*entry)->instruction.type = unsigned_type(node->instruction.type);
         return result_of(*entry);
     }
+    /* An equal node that does not dominate this one gives way: later nodes lie nearer to this. */
     table->count += !*entry;
     *entry = node;
     return NO_OPERAND;
