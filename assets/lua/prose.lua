@@ -8,47 +8,24 @@ local prose = {}
 -- Several screens' worth, and short enough that no pattern below can take long.
 local MAX_TEXT = 8000
 
----@param digits string
----@return string
-local function grouped(digits)
-  local sign, whole, rest = string.match(digits, "^(-?)(%d+)(.*)$")
-  if not whole then
-    return digits
-  end
-  whole = string.reverse((string.gsub(string.reverse(whole), "%d%d%d", "%0,")))
-  return sign .. string.gsub(whole, "^,", "") .. rest
-end
-
 --- As many digits as a reader can use: 4, 0.25, 7.8, 124, 12,500.
 ---@param value number
 ---@return string
 function prose.number(value)
-  local size = math.abs(value)
-  local digits = string.format(size >= 100 and "%.0f" or size >= 1 and "%.1f" or "%.2g", value)
-  return grouped((string.gsub(digits, "%.0$", "")))
+  return host.format_quantity(value, "plain")
 end
 
----@param step number
----@param ... string
----@return fun(value: number): string
-local function with_units(step, ...)
-  local units = { ... }
-  return function(value)
-    local unit = 1
-    while math.abs(value) >= step and unit < #units do
-      value, unit = value / step, unit + 1
-    end
-    return prose.number(value) .. " " .. units[unit]
+--- What may follow the colon in {name:format}.
+---@type table<string, fun(value: number): string>
+local FORMATS = {}
+for _, quantity in ipairs { "bytes", "time" } do
+  FORMATS[quantity] = function(value)
+    return host.format_quantity(value, quantity)
   end
 end
-
-local FORMATS = {
-  bytes = with_units(1024, "B", "KiB", "MiB", "GiB"),
-  time = with_units(1000, "µs", "ms", "s"),
-}
 for decimals = 0, 3 do
   FORMATS[tostring(decimals)] = function(value)
-    return grouped(string.format("%." .. decimals .. "f", value))
+    return host.format_decimal(value, decimals)
   end
 end
 
