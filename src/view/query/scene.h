@@ -48,13 +48,7 @@ typedef struct SourceOptions {
 typedef struct Scene {
     const History *history; /* Standing at `cycle`, or at its end if that is earlier. */
     Cycle cycle;
-    union {
-        TimeAxis axis;
-        struct {
-            Cycle axis_start, axis_end;
-            bool counts_seconds;
-        };
-    };
+    TimeAxis axis;
     /* A prediction is open, so nothing may give its answer away. See ViewContext.revealed. */
     bool hide_outcome;
     const Preparation *preparation; /* NULL unless the zero lies within a launch. */
@@ -71,26 +65,9 @@ typedef struct Scene {
     int scroll;           /* Rows away from where the view would put itself. */
     Viewports *viewports; /* If not NULL, the view notes here what it can scroll. */
 
-    union {
-        RaceOptions race;
-        struct {
-            const char *label;
-            Legend *shared_legend;
-            bool is_aside;
-        };
-    };
-    union {
-        Audience audience;
-        struct {
-            bool is_introductory, presenting;
-        };
-    };
-    union {
-        SourceOptions source;
-        struct {
-            bool show_instructions, show_whole_source;
-        };
-    };
+    RaceOptions race;
+    Audience audience;
+    SourceOptions source;
 } Scene;
 
 /* The warp that the scene follows; NONE if there is none. */

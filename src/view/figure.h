@@ -1,5 +1,0 @@
-#include "view/canvas/big.h"
-#include "view/canvas/prose.h"
-#include "view/narrate/narrate.h"
-#include "view/query/last_values.h"
-#include "view/widgets/figure.h"
