@@ -35,13 +35,13 @@ typedef struct TimelineTrack {
 /* Kernels that run side by side get a track each, within reason. */
 enum { MAX_LAYERS = 4, MOST_LAYERED = 256 };
 
-typedef struct Timeline {
+typedef struct TrackChart {
     TimelineTrack tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
     uint8_t layers[MOST_LAYERED]; /* Of the first activities. */
     int count;
     bool has_streams, has_devices, has_kernels, has_copies, has_staging;
     Cycle first, length;
-} Timeline;
+} TrackChart;
 
 typedef struct Column {
     double time[PHASE_COUNT];
@@ -64,13 +64,13 @@ static TrackKind track_of(const Activity *activity)
     }
 }
 
-static int layer_of(const Timeline *timeline, int activity)
+static int layer_of(const TrackChart *timeline, int activity)
 {
     return activity < MOST_LAYERED ? timeline->layers[activity] : 0;
 }
 
 /* The lowest layer that no overlapping launch has: greedy interval colouring. */
-static int free_layer(const Timeline *timeline, const Activity *activities, int index)
+static int free_layer(const TrackChart *timeline, const Activity *activities, int index)
 {
     const Activity *own = &activities[index];
     unsigned taken = 0;
@@ -82,9 +82,9 @@ static int free_layer(const Timeline *timeline, const Activity *activities, int 
 }
 
 /* Tracks are chosen by the whole run, so that none appears or moves as time goes on. */
-static Timeline timeline_of(const ViewContext *at)
+static TrackChart timeline_of(const ViewContext *at)
 {
-    Timeline timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis.start};
+    TrackChart timeline = {.tracks = {{TRACK_HOST}}, .count = 1, .first = at->scene->axis.start};
     timeline.length = MAXIMUM(1, axis_last(at) - timeline.first);
     bool used[MAX_GPUS][TRACK_HOST + 1][MAX_LAYERS] = {0};
     array_each (activity, &at->outcome->activities) {
@@ -109,7 +109,8 @@ static Timeline timeline_of(const ViewContext *at)
     return timeline;
 }
 
-static ShortString track_label(const ViewContext *at, const Timeline *timeline, TimelineTrack track)
+static ShortString track_label(const ViewContext *at, const TrackChart *timeline,
+                               TimelineTrack track)
 {
     static const char *const labels[][2] = {
         [TRACK_HOST] = {PHRASE("host"), PHRASE("host")},
@@ -124,7 +125,7 @@ static ShortString track_label(const ViewContext *at, const Timeline *timeline, 
 
 typedef struct TrackPainter {
     const ViewContext *at;
-    const Timeline *timeline;
+    const TrackChart *timeline;
     Column columns[MAX_COLUMNS];
     int width, activity;
 } TrackPainter;
@@ -132,7 +133,7 @@ typedef struct TrackPainter {
 /* Adds a span of time to the columns that it covers, a fraction to those at its ends. */
 static void paint(TrackPainter *painter, ActivityPhase phase, Cycle from, Cycle to)
 {
-    const Timeline *timeline = painter->timeline;
+    const TrackChart *timeline = painter->timeline;
     to = MINIMUM(to, painter->at->revealed);
     if (from >= to || to <= timeline->first)
         return;
@@ -195,7 +196,7 @@ static ShortString bar_label(const ViewContext *at, const Activity *activity, Ac
 /* One phase of one activity, with its name in it where that fits. */
 static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
 {
-    const Timeline *timeline = painter->timeline;
+    const TrackChart *timeline = painter->timeline;
     ActivityPhase phase = painter->columns[from].shown;
     assert(phase != PHASE_COUNT);
     int index = painter->columns[from].activity[phase], middle = (track.height - 1) / 2;
@@ -231,7 +232,7 @@ static bool show_the_same(const Column *a, const Column *b)
 }
 
 /* On a long axis they would only be specks between the bars. */
-static bool shows_messages(const ViewContext *at, const Timeline *timeline, int width)
+static bool shows_messages(const ViewContext *at, const TrackChart *timeline, int width)
 {
     enum { LEAST_COLUMNS = 3 };
     return machine_cycles(at->machine, at->machine->pcie.latency_us) * width >=
@@ -259,7 +260,7 @@ static void paint_track(TrackPainter *painter, TimelineTrack track)
         painter->columns[i].shown = strongest_phase(&painter->columns[i], carried);
 }
 
-static void draw_track(const ViewContext *at, Pane pane, const Timeline *timeline,
+static void draw_track(const ViewContext *at, Pane pane, const TrackChart *timeline,
                        TimelineTrack track)
 {
     pane_text(pane, (pane.height - 1) / 2, 0, ROLE_TEXT, track_label(at, timeline, track).text);
@@ -276,7 +277,7 @@ static void draw_track(const ViewContext *at, Pane pane, const Timeline *timelin
     pane_add_style(pane, STYLE_TINTED);
 }
 
-static void draw_axis(const ViewContext *at, Pane row, const Timeline *timeline)
+static void draw_axis(const ViewContext *at, Pane row, const TrackChart *timeline)
 {
     enum { TICK_COLUMNS = 10 };
     row = pane_part(row, 0, LABEL_COLUMNS, MAX_COLUMNS, 1);
@@ -343,7 +344,7 @@ static void draw_wire(const ViewContext *at, Pane row, TrackKind kind)
 }
 
 /* The directions of PCIe that are in use. With several GPUs the topology view shows the links. */
-static int wires_of(const Timeline *timeline, TrackKind wires[2])
+static int wires_of(const TrackChart *timeline, TrackKind wires[2])
 {
     int count = 0;
     for (int i = 0; i < timeline->count && !timeline->has_devices; i++)
@@ -359,7 +360,7 @@ static int most_track_rows(const Scene *scene)
 }
 
 /* A track's rows include the gap below it. The host's takes up what does not divide evenly. */
-static void draw_tracks(const ViewContext *at, Pane body, const Timeline *timeline)
+static void draw_tracks(const ViewContext *at, Pane body, const TrackChart *timeline)
 {
     int count = timeline->count, others = count - 1;
     int height = CLAMP(body.height / count, 1, most_track_rows(at->scene));
@@ -392,7 +393,7 @@ static ShortString title_of(const ViewContext *at)
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
-    Timeline timeline = timeline_of(at);
+    TrackChart timeline = timeline_of(at);
 
     Pane body = draw_headed(at, pane, title_of(at).text, stopwatch_text(at).text);
     TrackKind wires[2];
@@ -418,7 +419,7 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    Timeline timeline = timeline_of(context_of(scene));
+    TrackChart timeline = timeline_of(context_of(scene));
     TrackKind wires[2];
     int frame = 3 + wires_of(&timeline, wires);
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
