@@ -98,7 +98,8 @@ static const Placement *placement_at(const Program *program, const char *name, i
 
 START_TEST(plain_code_follows_the_source_and_keeps_its_variables)
 {
-    Program *program = compile_or_fail((CompileOptions){"a.cu", "__global__ void k(int *a) {\n"
+    Program *program = compile_or_fail((CompileOptions){.path = "a.cu",
+                                                        .text = "__global__ void k(int *a) {\n"
                                                                 "    int i = threadIdx.x;\n"
                                                                 "    int once = a[i];\n"
                                                                 "    int twice = once * 2;\n"
@@ -134,8 +135,10 @@ START_TEST(a_register_limit_causes_spills)
                  {"BOUNDS=", 24, 20, 24},
                  {"BOUNDS=__launch_bounds__(1024, 2)", 0, 28, 32}};
     const char *define = cases[_i].bounds;
-    Program *program = compile_or_fail((CompileOptions){"a.cu", hungry_kernel,
-                                                        .defines = {&define, 1}, .optimise = true,
+    Program *program = compile_or_fail((CompileOptions){.path = "a.cu",
+                                                        .text = hungry_kernel,
+                                                        .defines = {&define, 1},
+                                                        .optimise = true,
                                                         .max_registers = cases[_i].max_registers});
     const Function *kernel = function_named(program, "k");
     ck_assert_int_ge(kernel->thread_registers, cases[_i].least);
@@ -147,12 +150,12 @@ START_TEST(a_register_limit_causes_spills)
 
 START_TEST(a_kernel_is_charged_for_what_it_calls_through_pointers)
 {
-    Program *program = compile_or_fail(
-        (CompileOptions){"a.cu",
-                         "__device__ int f(int i) { volatile int table[100]; return table[i]; }\n"
-                         "__device__ int (*pointer)(int) = f;\n"
-                         "__global__ void k(int *a) { *a = pointer(*a); }",
-                         .optimise = true});
+    Program *program = compile_or_fail((CompileOptions){
+        .path = "a.cu",
+        .text = "__device__ int f(int i) { volatile int table[100]; return table[i]; }\n"
+                "__device__ int (*pointer)(int) = f;\n"
+                "__global__ void k(int *a) { *a = pointer(*a); }",
+        .optimise = true});
     ck_assert_int_ge(function_named(program, "k")->local_bytes, 400);
     program_free(program);
 }
@@ -184,7 +187,8 @@ START_TEST(limits_hold_on_each_side)
          "1 GiB"},
     };
     Diagnostics diagnostics = {0};
-    Program *program = compile(&(CompileOptions){"a.cu", cases[_i].code}, &diagnostics);
+    Program *program =
+        compile(&(CompileOptions){.path = "a.cu", .text = cases[_i].code}, &diagnostics);
     ck_assert_int_eq(!program, cases[_i].error != NULL);
     if (cases[_i].error)
         assert_contains(array_last(&diagnostics.list)->message, cases[_i].error);
@@ -202,8 +206,8 @@ START_TEST(inlining_stops_at_its_limit)
         text_format(&source, "__device__ void f%d(volatile int *p) { f%d(p); f%d(p); }\n", i, i - 1,
                     i - 1);
     text_format(&source, "__global__ void k(int *p) { f%d(p); }\n", depth);
-    Program *program =
-        compile_or_fail((CompileOptions){"a.cu", text_string(&source), .optimise = true});
+    Program *program = compile_or_fail(
+        (CompileOptions){.path = "a.cu", .text = text_string(&source), .optimise = true});
     disassemble_function(program, function_named(program, "k"), &listing);
     ck_assert_int_eq(strstr(text_string(&listing), "call") != NULL, _i);
     ck_assert_int_lt(program->code.count, 150000);

@@ -103,7 +103,7 @@ static IrFunction wide_function(Arena *arena)
     wide.operands[0] = (Operand){.kind = OPERAND_IMMEDIATE, .bits = 1};
     for (int i = 1; i <= OPERANDS; i++) {
         Operand loaded = in_register(add_access(arena, &function, OP_LOAD, i, NONE));
-        instruction_set_operand(arena, &wide, i, (Argument){loaded, VALUE_S32});
+        instruction_set_operand(arena, &wide, i, (Argument){.operand = loaded, .type = VALUE_S32});
     }
     for (int i = 0; i < RESULTS; i++)
         instruction_set_result(arena, &wide, i, add_register_of(arena, &function, VALUE_S32));
@@ -123,7 +123,7 @@ static IrModule wide_module(Arena *arena)
     Instruction call = instruction_new(OP_CALL, VALUE_NONE, NO_SPAN);
     call.callee = 1;
     instruction_set_operand(arena, &call, INLINE_OPERANDS,
-                            (Argument){{.kind = OPERAND_PARAMETER}, VALUE_U64});
+                            (Argument){.operand = {.kind = OPERAND_PARAMETER}, .type = VALUE_U64});
     IrFunction kernel = {0};
     arena_push(arena, &kernel.code, call);
     arena_push(arena, &kernel.code, call);

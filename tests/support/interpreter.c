@@ -128,8 +128,9 @@ static Call begin_call(Thread *thread, int index, const uint64_t *arguments)
     const IrFunction *source = &thread->module->functions.items[index];
     const Function *function = &thread->module->program->functions.items[index];
     int count = thread->is_generated ? function->register_count : source->registers.count;
-    Call call = {thread, allocate(sizeof(uint64_t) * (count + 1)),
-                 allocate(sizeof(Address) * (source->slots.count + 1))};
+    Call call = {.thread = thread,
+                 .registers = allocate(sizeof(uint64_t) * (count + 1)),
+                 .slots = allocate(sizeof(Address) * (source->slots.count + 1))};
     for (int i = 0; i < count; i++)
         call.registers[i] = 0xdeadbeef;
     assert(source->argument_count <= INLINE_OPERANDS);

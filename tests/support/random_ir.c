@@ -30,18 +30,19 @@ static int below(Writer *writer, int count)
 
 static Operand number(ValueType type, int64_t value)
 {
-    return (Operand){OPERAND_IMMEDIATE, 0,
-                     value_bytes(type) == 8 ? (uint64_t)value : (uint32_t)value};
+    return (Operand){.kind = OPERAND_IMMEDIATE,
+                     .index = 0,
+                     .bits = value_bytes(type) == 8 ? (uint64_t)value : (uint32_t)value};
 }
 
 static Operand slot(int index)
 {
-    return (Operand){OPERAND_FRAME, index, 0};
+    return (Operand){.kind = OPERAND_FRAME, .index = index};
 }
 
 static Instruction *put(Writer *writer, Opcode op, ValueType type, Operand a, Operand b)
 {
-    Span span = {writer->module->program->sources.items[0], writer->line};
+    Span span = {.source = writer->module->program->sources.items[0], .line = writer->line};
     Instruction instruction = instruction_new(op, type, span);
     instruction.operands[0] = a;
     instruction.operands[1] = b;
@@ -61,7 +62,7 @@ static Operand result(Writer *writer, Instruction *instruction)
     instruction->results[0] = writer->function->registers.count;
     arena_push(writer->module->arena, &writer->function->registers,
                held(instruction_result_type(instruction)));
-    return (Operand){OPERAND_REGISTER, instruction->results[0], 0};
+    return (Operand){.kind = OPERAND_REGISTER, .index = instruction->results[0]};
 }
 
 static Operand compute(Writer *writer, Opcode op, ValueType type, Operand a, Operand b)
@@ -106,11 +107,16 @@ static void jump(Writer *writer, int label, Operand condition, bool negated)
 static int add_slot(Writer *writer, int size)
 {
     Program *program = writer->module->program;
-    static const DataType scalar = {DATA_SCALAR};
-    Variable variable = {"v", {program->sources.items[0], writer->line}, writer->line + 9, &scalar};
+    static const DataType scalar = {.kind = DATA_SCALAR};
+    Variable variable = {.name = "v",
+                         .span = {program->sources.items[0], writer->line},
+                         .last_line = writer->line + 9,
+                         .type = &scalar};
     arena_push(&program->arena, &program->variables, variable);
     arena_push(writer->module->arena, &writer->function->slots,
-               (Slot){size, MINIMUM(size, 16), program->variables.count - 1});
+               (Slot){.size = size,
+                      .alignment = MINIMUM(size, 16),
+                      .variable = program->variables.count - 1});
     return writer->function->slots.count - 1;
 }
 
@@ -148,7 +154,7 @@ static Operand any_address(Writer *writer, int bytes, int depth)
     int choice = below(writer, 5), size = choice < ARRAYS ? ARRAY_BYTES : FAR_BYTES;
     Operand base = choice < ARRAYS ? slot(SCALARS + choice)
                    : choice == 4 && writer->is_device
-                       ? (Operand){OPERAND_SYMBOL, below(writer, 2), 0}
+                       ? (Operand){.kind = OPERAND_SYMBOL, .index = below(writer, 2)}
                        : load(writer, VALUE_U64, slot(SCALARS + ARRAYS + choice % 2));
     Operand index = choice == 0 ? number(VALUE_S32, below(writer, size / bytes))
                                 : any_index(writer, size / bytes, depth);
@@ -173,7 +179,8 @@ static Operand leaf(Writer *writer, ValueType type)
     if (choice == 3 && writer->is_device)
         return convert(writer, type, VALUE_U32,
                        compute(writer, OP_MOVE, VALUE_U32,
-                               (Operand){OPERAND_SPECIAL, SPECIAL_THREAD_X, 0}, nothing));
+                               (Operand){.kind = OPERAND_SPECIAL, .index = SPECIAL_THREAD_X},
+                               nothing));
     if (choice < 6 && writer->loop_depth)
         return convert(
             writer, type, VALUE_S32,
@@ -214,7 +221,7 @@ static Operand call(Writer *writer, ValueType type, int depth)
                              {load(writer, VALUE_U64, slot(SCALARS + ARRAYS)), VALUE_U64},
                              {nothing, VALUE_S32}};
     if (writer->is_device && below(writer, 2))
-        arguments[1].operand = (Operand){OPERAND_SYMBOL, 0, 0};
+        arguments[1].operand = (Operand){.kind = OPERAND_SYMBOL, .index = 0};
     arguments[2].operand = expression(writer, VALUE_S32, depth);
     Instruction *instruction = put(writer, OP_CALL, VALUE_S32, nothing, nothing);
     instruction->callee = writer->index + 1;
@@ -407,8 +414,8 @@ static void statements(Writer *writer, int depth)
 static Operand argument(const Writer *writer, int index)
 {
     bool is_kernel = writer->is_device && writer->index == 0;
-    return (Operand){is_kernel ? OPERAND_PARAMETER : OPERAND_REGISTER,
-                     is_kernel ? 8 * index : index};
+    return (Operand){.kind = is_kernel ? OPERAND_PARAMETER : OPERAND_REGISTER,
+                     .index = is_kernel ? 8 * index : index};
 }
 
 static void declare_variables(Writer *writer)
@@ -451,23 +458,28 @@ static void reveal_variables(Writer *writer)
         copy(writer,
              compute(writer, OP_ADD, VALUE_U64, argument(writer, 0),
                      number(VALUE_U64, 2 * FAR_BYTES + 64 * (int64_t)(i + 1))),
-             i < ARRAYS ? slot(SCALARS + i) : (Operand){OPERAND_SYMBOL, 0, 0},
+             i < ARRAYS ? slot(SCALARS + i) : (Operand){.kind = OPERAND_SYMBOL, .index = 0},
              i < ARRAYS ? ARRAY_BYTES : FAR_BYTES - 3, 1 << below(writer, 5));
     put(writer, OP_RETURN, writer->function->result, writer->index ? all : nothing, nothing);
 }
 
 static void write_function(Writer *writer, FunctionKind kind)
 {
-    static const DataType pointer = {DATA_POINTER, "void *", 8}, integer = {DATA_SCALAR, "int", 4};
+    static const DataType pointer = {.kind = DATA_POINTER, .name = "void *", .size = 8};
+    static const DataType integer = {.kind = DATA_SCALAR, .name = "int", .size = 4};
     IrModule *module = writer->module;
     Program *program = module->program;
-    Function function = {"f", "f", kind, {program->sources.items[0], writer->line}};
+    Function function = {.name = "f",
+                         .full_name = "f",
+                         .kind = kind,
+                         .span = {program->sources.items[0], writer->line}};
     IrFunction source = {.result = writer->index ? VALUE_S32 : VALUE_NONE,
                          .inlining = below(writer, 3)};
     for (int i = 0; i < 3; i++) {
         if (kind == FUNCTION_KERNEL)
-            arena_push(&program->arena, &function.parameters,
-                       (Parameter){"v", i < 2 ? &pointer : &integer, 8 * i});
+            arena_push(
+                &program->arena, &function.parameters,
+                (Parameter){.name = "v", .type = i < 2 ? &pointer : &integer, .offset = 8 * i});
         else
             arena_push(module->arena, &source.registers, i < 2 ? VALUE_U64 : VALUE_S32);
     }
@@ -490,11 +502,12 @@ IrModule random_module(Arena *arena, uint64_t seed, FunctionKind kind)
 {
     Arena own = {0};
     Program *program = arena_new(&own, Program);
-    *program = (Program){own, .entry = NONE};
+    *program = (Program){.arena = own, .entry = NONE};
     arena_push(&program->arena, &program->sources, source_new(&program->arena, "random.cu", ""));
     for (int i = 0; i < 2; i++)
-        arena_push(&program->arena, &program->symbols,
-                   (Symbol){"s", .space = SPACE_SHARED, .size = FAR_BYTES, .alignment = 16});
+        arena_push(
+            &program->arena, &program->symbols,
+            (Symbol){.name = "s", .space = SPACE_SHARED, .size = FAR_BYTES, .alignment = 16});
     IrModule module = {.arena = arena, .program = program};
     Writer writer = {
         .module = &module, .state = seed, .is_device = kind != FUNCTION_HOST, .line = 1};
