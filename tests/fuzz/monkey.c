@@ -51,30 +51,35 @@ static void assert_well_formed(const Canvas *canvas)
     }
 }
 
-static void resize(Player *player, uint64_t *seed)
+typedef struct Size {
+    int width, height;
+} Size;
+
+static Size resize(Player *player, uint64_t *seed)
 {
-    if (random_below(seed, 8) == 0)
-        player_resize(player, 1 + random_below(seed, 80), 1 + random_below(seed, 24));
-    else
-        player_resize(player, 80 + random_below(seed, 180), 24 + random_below(seed, 50));
+    bool is_too_small = random_below(seed, 8) == 0;
+    Size size = {.width = is_too_small ? 1 + random_below(seed, 80) : 80 + random_below(seed, 180)};
+    size.height = is_too_small ? 1 + random_below(seed, 24) : 24 + random_below(seed, 50);
+    player_resize(player, size.width, size.height);
+    return size;
 }
 
-static void act(Player *player, const Canvas *canvas, uint64_t *seed)
+static void act(Player *player, Size *size, uint64_t *seed)
 {
     uint32_t key = random_key(seed);
-    int row = random_below(seed, canvas->height), column = random_below(seed, canvas->width);
-    bool is_too_small = canvas->width < 80 || canvas->height < 24;
+    int row = random_below(seed, size->height), column = random_below(seed, size->width);
+    bool is_too_small = size->width < 80 || size->height < 24;
     player_input(player, (Input){key, row, column});
     if (player_file_to_edit(player))
         player_edited(player, NULL);
     if (random_below(seed, 3) == 0)
         player_tick(player, random_below(seed, 2000));
     if (is_too_small || random_below(seed, 30) == 0)
-        resize(player, seed);
+        *size = resize(player, seed);
 }
 
-/* Returns a hash of every frame. */
-static uint64_t visit(const char *name, int step, uint64_t seed, int inputs)
+/* Returns a hash of every tenth frame. With `is_lazy`, the others are not drawn. */
+static uint64_t visit(const char *name, int step, uint64_t seed, int inputs, bool is_lazy)
 {
     Diagnostics diagnostics = {0};
     const char *language = seed % 3 == 1 ? "zh" : NULL;
@@ -84,12 +89,17 @@ static uint64_t visit(const char *name, int step, uint64_t seed, int inputs)
                                             .ascii = seed % 5 == 2});
     playing_open(&playing, name, step);
     uint64_t hash = HASH_SEED;
+    Size size = {LEAST_WIDTH, LEAST_HEIGHT};
     for (int i = 0; i < inputs; i++) {
-        if (!strstr(playing_screen(&playing), playing.folder))
-            hash = hash_bytes(hash, playing.screen.bytes, playing.screen.length);
-        const Canvas *canvas = player_frame(playing.player);
-        assert_well_formed(canvas);
-        act(playing.player, canvas, &seed);
+        bool is_hashed = i % 10 == 0;
+        if (is_hashed) { /* A frame of progress keeps the cells of the one before. */
+            player_finish_work(playing.player);
+            if (!strstr(playing_screen(&playing), playing.folder))
+                hash = hash_bytes(hash, playing.screen.bytes, playing.screen.length);
+        }
+        if (is_hashed || !is_lazy)
+            assert_well_formed(player_frame(playing.player));
+        act(playing.player, &size, &seed);
     }
     playing_end(&playing);
     phrases_free(phrases);
@@ -119,16 +129,16 @@ START_TEST(random_input_breaks_nothing)
         printf("%s, seed %d\n", name ? name : "the map", seed);
         fflush(stdout);
         visit(name, steps ? seed % steps : NONE, (uint64_t)seed,
-              seed == _i && steps ? SHORT_VISIT : LONG_VISIT);
+              seed == _i && steps ? SHORT_VISIT : LONG_VISIT, false);
         seed += SEEDS_APART;
     } while (time(NULL) < end);
     course_free(course);
 }
 
-START_TEST(the_same_input_gives_the_same_frames)
+START_TEST(the_same_input_gives_the_same_frames_however_many_are_drawn)
 {
-    ck_assert_uint_eq(visit(playgrounds[0], NONE, 100, LONG_VISIT),
-                      visit(playgrounds[0], NONE, 100, LONG_VISIT));
+    ck_assert_uint_eq(visit(playgrounds[_i], NONE, 100, LONG_VISIT, false),
+                      visit(playgrounds[_i], NONE, 100, LONG_VISIT, true));
 }
 
 void add_tests(TCase *tests)
@@ -138,7 +148,8 @@ void add_tests(TCase *tests)
         tcase_set_timeout(tests, 300 + long_run_seconds());
     tcase_add_loop_test(tests, random_input_breaks_nothing, 0,
                         (course ? course->lessons.count : 0) + COUNT_OF(playgrounds));
-    tcase_add_test(tests, the_same_input_gives_the_same_frames);
+    tcase_add_loop_test(tests, the_same_input_gives_the_same_frames_however_many_are_drawn, 0,
+                        COUNT_OF(playgrounds));
     if (course)
         course_free(course);
 }

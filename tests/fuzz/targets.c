@@ -22,7 +22,8 @@ static void finish(Diagnostics *diagnostics, bool has_succeeded)
     assert(has_succeeded == (diagnostics->error_count == 0));
     assert(!strchr(text_string(&text), '\x1b'));
     array_each (diagnostic, &diagnostics->list)
-        assert(!string_starts_with(diagnostic->message, "internal error"));
+        assert(!string_starts_with(message_words(&diagnostics->arena, diagnostic->text, NULL),
+                                   "internal error"));
     text_free(&text);
     diagnostics_free(diagnostics);
 }

@@ -91,7 +91,7 @@ START_TEST(a_newer_version_s_file_is_left_alone)
     file_replace("warpstep/progress", newer, strlen(newer));
     ck_assert(!note("first", 1, false));
     Text text = {0};
-    file_read_text("warpstep/progress", &text);
+    file_read("warpstep/progress", MAX_TEXT_FILE_BYTES, &text);
     ck_assert_str_eq(text.bytes, newer);
     text_free(&text);
 }

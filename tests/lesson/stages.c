@@ -20,7 +20,8 @@ static void open_first_step(const char *text, const char *language, StageOptions
     Diagnostics diagnostics = {0};
     lesson = lesson_load(scratch_file("test.lua", text), language, &diagnostics);
     stage = lesson ? lesson_stage(lesson, 0, &options, &diagnostics) : NULL;
-    ck_assert_msg(stage, "%s", diagnostics.list.items[0].message);
+    ck_assert_msg(stage, "%s",
+                  message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL));
     diagnostics_free(&diagnostics);
 }
 

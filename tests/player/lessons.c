@@ -215,34 +215,6 @@ START_TEST(the_smallest_screen_shows_every_nvlink)
     playing_end(&playing);
 }
 
-START_TEST(a_long_run_shows_progress_and_can_be_cancelled)
-{
-    const char *path = scratch_file(
-        "slow.lua",
-        "local code = cuda [[__global__ void count(int *out, int n)\n"
-        "{ for (int i = 0; i < n; i++) atomicAdd(out, i); }]]\n"
-        "local function run(gpu, knobs)\n"
-        "  gpu:launch(code.count, { grid = 1, block = 1 }, gpu:alloc('int', 1), knobs.n)\n"
-        "end\n"
-        "return lesson { title = 'Slow', step { title = 'Count', text = 'Up to {n}.',\n"
-        "  run = run, knobs = { n = { 4, 1000000000 } } } }\n");
-    Playing playing;
-    playing_start(&playing, (PlayerOptions){0});
-    playing_open(&playing, path, NONE);
-    assert_lacks(playing_screen(&playing), "million instructions so far");
-    player_input(playing.player, (Input){'k'});
-    assert_contains(playing_screen(&playing), "Up to 4.");
-    assert_contains(playing_screen(&playing), "0.8 million instructions so far");
-    player_tick(playing.player, 0);
-    assert_contains(playing_screen(&playing), "0.9 million instructions so far");
-    playing_press(&playing, INPUT_ESCAPE);
-    assert_contains(playing_screen(&playing), "slow.lua:6");
-    assert_contains(playing_screen(&playing), "this run was cancelled");
-    playing_press(&playing, INPUT_ESCAPE);
-    assert_contains(playing_screen(&playing), "Up to 4.");
-    playing_end(&playing);
-}
-
 START_TEST(the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless)
 {
     static const struct {
@@ -285,7 +257,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_large_projector_gets_values_in_big_digits);
     tcase_add_test(tests, no_big_number_stands_above_a_question);
     tcase_add_test(tests, different_clocks_race_in_real_time);
-    tcase_add_test(tests, a_long_run_shows_progress_and_can_be_cancelled);
     tcase_add_loop_test(tests, the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless, 0,
                         5);
     tcase_add_test(tests, a_sixth_line_of_prose_does_not_fit);

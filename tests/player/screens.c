@@ -87,7 +87,7 @@ static void edit(Replay *replay, char *change)
     ck_assert_ptr_nonnull(arrow);
     *arrow = '\0';
     Text text = {0};
-    file_read_text(path, &text);
+    text_file_read(path, TEXT_UTF8_ONLY, &text);
     const char *old = text_string(&text), *place = strstr(old, change);
     ck_assert_msg(place, "%s:%d: nothing to replace", replay->path, replay->line);
     char *saved = string_format("%.*s%s%s", (int)(place - old), old, arrow + strlen(" => "),
@@ -134,7 +134,7 @@ START_TEST(script_holds)
 
     Replay replay = {.path = scripts.items[_i]};
     Text script = {0};
-    ck_assert_ptr_null(file_read_text(replay.path, &script));
+    ck_assert_int_eq(text_file_read(replay.path, TEXT_UTF8_ONLY, &script).kind, FILE_IS_FINE);
     for (char *line = script.bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
         *end = '\0';
         replay.line++;

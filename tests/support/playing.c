@@ -58,7 +58,6 @@ void playing_end(Playing *playing)
 
 void playing_input(Playing *playing, Input input)
 {
-    player_frame(playing->player);
     player_input(playing->player, input);
     finish_work(playing);
 }

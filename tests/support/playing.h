@@ -18,7 +18,7 @@ void playing_start(Playing *playing, PlayerOptions options);
 void playing_open(Playing *playing, const char *name, int step);
 void playing_end(Playing *playing);
 
-/* Each draws a frame first and lets long work finish after, but lets no time pass. */
+/* Each lets long work finish, but lets no time pass. */
 void playing_input(Playing *playing, Input input);
 void playing_press(Playing *playing, uint32_t key);
 /* Lets time pass until nothing moves, and returns the milliseconds that took. */

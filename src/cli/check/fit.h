@@ -8,7 +8,6 @@ void fit_check_course(const Course *course, Diagnostics *diagnostics);
 void fit_check_lesson(const Lesson *lesson, Diagnostics *diagnostics);
 /* The prose and the figure. */
 void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics);
-/* The title, the racers' labels and the knobs, as the step opens in a player that has its lesson.
- */
+/* The title, the racers' labels and the knobs, in a player that has just opened that step. */
 void fit_check_opening(Player *player, const Lesson *lesson, int index, const Stage *stage,
                        Diagnostics *diagnostics);

@@ -51,7 +51,8 @@ static void record_frame(void *context, const Shot *shot)
 
 bool export_cast(const Export *export, Text *out, Diagnostics *diagnostics)
 {
-    CastRecording recording = {export, out, allocate((size_t) export->height * sizeof(Text))};
+    CastRecording recording = {
+        .export = export, .out = out, .rows = allocate((size_t) export->height * sizeof(Text))};
     text_format(out, "{\"version\": 2, \"width\": %d, \"height\": %d}\n", export->width,
                 export->height);
     text_append(out, "[0.000, \"o\", \"\\u001b[?25l\\u001b[2J\"]\n");

@@ -1,9 +1,10 @@
 /* One step as a standalone CUDA program: the lesson's kernels, and a main() that does what the
- * step's run function recorded. A race puts each racer in a namespace of its own. */
+ * step's run function recorded. An A/B comparison puts each racer in a namespace of its own. */
 #include "player/export/directives.h"
 #include "player/export/export.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SHOWN_ELEMENTS = 8, VALUES_PER_LINE = 12 };
 
@@ -12,7 +13,7 @@ typedef struct {
     const Program *program;
     const Script *script;
     const char *wait; /* The statement that waits for everything. */
-} Writer;
+} ScriptWriter;
 
 static const char opening[] = "#include <stdio.h>\n"
                               "#include <stdlib.h>\n"
@@ -97,7 +98,8 @@ static void write_value(Text *out, const DataType *type, const void *bytes)
     int unused_bits = 64 - 8 * (int)type->size;
     if (value_is_float(type->value)) {
         double number = type->value == VALUE_F32 ? value.single : value.twice;
-        if (number - number == 0)
+        /* So many digits bring back exactly the same bits. */
+        if (isfinite(number))
             text_format(out, "%.*g", type->value == VALUE_F32 ? 9 : 17, number);
         else
             text_append(out, number > 0 ? "INFINITY" : number < 0 ? "-INFINITY" : "NAN");
@@ -108,11 +110,12 @@ static void write_value(Text *out, const DataType *type, const void *bytes)
     }
 }
 
-static void write_contents(const Writer *writer, int index)
+static void write_contents(const ScriptWriter *writer, int index)
 {
     const Buffer *buffer = &writer->script->buffers.items[index];
     const char *bytes = buffer->initial, *type = buffer->element->name;
     uint64_t size = buffer->element->size;
+    /* If it equals itself moved by one element, all its elements are the same. */
     bool is_uniform = memcmp(bytes, bytes + size, (buffer->count - 1) * size) == 0;
     text_format(writer->out, "    static %s contents%d[%" PRIu64 "] = {", type, index,
                 buffer->count);
@@ -131,7 +134,7 @@ static void write_contents(const Writer *writer, int index)
         index, index, index);
 }
 
-static void write_buffer(const Writer *writer, int index)
+static void write_buffer(const ScriptWriter *writer, int index)
 {
     const Buffer *buffer = &writer->script->buffers.items[index];
     Text *out = writer->out;
@@ -163,7 +166,7 @@ static void write_buffer(const Writer *writer, int index)
         text_append(out, "    CHECK(cudaSetDevice(0));\n");
 }
 
-static void write_place(const Writer *writer, Place place)
+static void write_place(const ScriptWriter *writer, Place place)
 {
     uint64_t index = place.offset / writer->script->buffers.items[place.buffer].element->size;
     if (index)
@@ -172,7 +175,7 @@ static void write_place(const Writer *writer, Place place)
         text_format(writer->out, "buffer%d", place.buffer);
 }
 
-static void write_argument(const Writer *writer, const ScriptArgument *argument,
+static void write_argument(const ScriptWriter *writer, const ScriptArgument *argument,
                            const DataType *type)
 {
     if (argument->kind == ARGUMENT_VALUE) {
@@ -189,12 +192,12 @@ static void write_argument(const Writer *writer, const ScriptArgument *argument,
     }
 }
 
-static void write_stream(const Writer *writer, int stream, const char *after)
+static void write_stream(const ScriptWriter *writer, int stream, const char *after)
 {
     text_format(writer->out, stream ? "stream_numbered(%d)%s" : "%d%s", stream, after);
 }
 
-static void write_launch(const Writer *writer, const Command *command)
+static void write_launch(const ScriptWriter *writer, const Command *command)
 {
     const Function *kernel = &writer->program->functions.items[command->kernel];
     Dim3 grid = command->grid, block = command->block;
@@ -208,7 +211,7 @@ static void write_launch(const Writer *writer, const Command *command)
     text_append(writer->out, ");\n    CHECK(cudaGetLastError());");
 }
 
-static void write_copy(const Writer *writer, const Command *command)
+static void write_copy(const ScriptWriter *writer, const Command *command)
 {
     text_format(writer->out, "CHECK(cudaMemcpy%s(", command->is_async ? "Async" : "");
     write_place(writer, command->to);
@@ -220,7 +223,7 @@ static void write_copy(const Writer *writer, const Command *command)
         write_stream(writer, command->stream, "));");
 }
 
-static void write_command(const Writer *writer, const Command *command)
+static void write_command(const ScriptWriter *writer, const Command *command)
 {
     Text *out = writer->out;
     text_append(out, "    ");
@@ -252,7 +255,7 @@ static void write_command(const Writer *writer, const Command *command)
     text_append(out, "\n");
 }
 
-static void write_results(const Writer *writer)
+static void write_results(const ScriptWriter *writer)
 {
     for (int i = 0; i < writer->script->buffers.count; i++) {
         const Buffer *buffer = &writer->script->buffers.items[i];
@@ -270,7 +273,7 @@ static void write_results(const Writer *writer)
     }
 }
 
-static void write_run(const Writer *writer, const char *label)
+static void write_run(const ScriptWriter *writer, const char *label)
 {
     Text *out = writer->out;
     text_append(out, "\nstatic void run_step()\n{\n");
@@ -312,7 +315,10 @@ static bool write_racer(Text *out, const Racer *racer, char name, const char *la
     text_free(&code);
     const char *wait = options->machine->gpu_count > 1 ? "wait_for_all_gpus();"
                                                        : "CHECK(cudaDeviceSynchronize());";
-    write_run(&(Writer){out, options->program, options->script, wait}, label);
+    write_run(
+        &(ScriptWriter){
+            .out = out, .program = options->program, .script = options->script, .wait = wait},
+        label);
     text_append(out, "\n}\n");
     return is_whole;
 }

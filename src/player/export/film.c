@@ -10,6 +10,7 @@ enum {
     READING_MS_PER_COLUMN = 35,
 };
 
+/* A recording has no keys, so it waits at each stop for as long as its words take to read. */
 static int reading_time(const PlayerPosition *at)
 {
     const Stage *stage = at->stage;

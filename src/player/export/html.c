@@ -113,12 +113,15 @@ bool export_html(const Export *export, Text *out, Diagnostics *diagnostics)
 {
     char *path = data_path("assets/templates/page.html");
     Text template = {0};
-    const char *problem = file_read_text(path, &template);
+    FileProblem problem = text_file_read(path, TEXT_UTF8_ONLY, &template);
     const char *mark = strstr(text_string(&template), FILM_MARK);
-    if (!mark)
-        report_error(diagnostics, NO_SPAN, "'%s' %s", path, problem ? problem : "is damaged");
+    if (problem.kind != FILE_IS_FINE)
+        report_error(diagnostics, NO_SPAN, "%p",
+                     file_problem_message(&diagnostics->arena, problem, path));
+    else if (!mark)
+        report_error(diagnostics, NO_SPAN, "'%s' is damaged", path);
 
-    HtmlPage page = {export};
+    HtmlPage page = {.export = export};
     bool is_filmed = mark && film_lesson(export, add_frame, &page, diagnostics);
     if (is_filmed)
         write_page(&page, text_string(&template), mark, out);

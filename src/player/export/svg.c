@@ -17,19 +17,22 @@ typedef struct {
     double opacity;
 } Patch;
 
+/* Unicode's Block Elements, from U+2580: the upper half, eight bars from below, seven from the
+ * left, the right half and three shades. False for any other character. */
 static bool patch_of(uint32_t character, Patch *patch)
 {
     int index = (int)character - 0x2580;
+    *patch = (Patch){.width = 8, .height = 8, .opacity = 1};
     if (index == 0)
-        *patch = (Patch){0, 0, 8, 4, 1};
+        patch->height = 4;
     else if (index >= 1 && index <= 8)
-        *patch = (Patch){0, 8 - index, 8, index, 1};
+        *patch = (Patch){.top = 8 - index, .width = 8, .height = index, .opacity = 1};
     else if (index >= 9 && index <= 15)
-        *patch = (Patch){0, 0, 16 - index, 8, 1};
+        patch->width = 16 - index;
     else if (index == 16)
-        *patch = (Patch){4, 0, 4, 8, 1};
+        patch->left = patch->width = 4;
     else if (index >= 17 && index <= 19)
-        *patch = (Patch){0, 0, 8, 8, 0.25 * (index - 16)};
+        patch->opacity = 0.25 * (index - 16);
     return index >= 0 && index <= 19;
 }
 
@@ -47,7 +50,8 @@ static void add_run(const Slide *slide, int row, const CellRun *run)
 {
     Paint paint = paint_of(slide->export, run->style);
     if (paint.has_paper)
-        add_patch(slide->out, row, run->column, (Patch){0, 0, 8 * run->width, 8, 1}, paint.paper);
+        add_patch(slide->out, row, run->column,
+                  (Patch){.width = 8 * run->width, .height = 8, .opacity = 1}, paint.paper);
 
     /* Never two spaces in a row, nor one at an end: viewers drop those, and their places too. */
     Text words = {0}, places = {0};
@@ -111,5 +115,6 @@ bool export_svg(const Export *export, Text *out, Diagnostics *diagnostics)
 {
     Export one_step = *export;
     one_step.step = MAXIMUM(export->step, 0);
-    return film_lesson(&one_step, choose_frame, &(Slide){export, out}, diagnostics);
+    return film_lesson(&one_step, choose_frame, &(Slide){.export = export, .out = out},
+                       diagnostics);
 }
