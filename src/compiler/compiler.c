@@ -3,7 +3,7 @@
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/generate.h"
-#include "compiler/link/shared.h"
+#include "compiler/link/link.h"
 #include "compiler/lowering/lowering.h"
 
 /* With what the process needs besides, this fits in a gigabyte. */
@@ -30,6 +30,20 @@ static bool read_units(IrModule *module, const CompileOptions *options, Diagnost
     return units[SIDE_DEVICE];
 }
 
+/* The device's reading goes first, so that a program's kernels are its first functions. */
+static bool lower_and_link(IrModule *module, Unit *units[2], const CompileOptions *options,
+                           Diagnostics *diagnostics)
+{
+    const Unit *host = units[SIDE_HOST], *device = units[SIDE_DEVICE];
+    bool has_main = host->entry;
+    ObjectFiles files = {0};
+    arena_push(module->arena, &files,
+               lower_unit(module, device, host == device ? ON_BOTH : ON_DEVICE, has_main, options));
+    if (host != device)
+        arena_push(module->arena, &files, lower_unit(module, host, ON_HOST, has_main, options));
+    return link_program(module, &files, diagnostics);
+}
+
 /* Some passes need memory by the square of a function's size, in shapes too many to list. */
 static bool build_code(IrModule *module, Unit *units[2], const CompileOptions *options,
                        Diagnostics *diagnostics)
@@ -38,8 +52,7 @@ static bool build_code(IrModule *module, Unit *units[2], const CompileOptions *o
     budget->bytes_left = MAX_COMPILER_BYTES - MINIMUM(module->arena->total, MAX_COMPILER_BYTES);
     module->arena->budget = module->scratch.budget = module->program->arena.budget = budget;
     if (setjmp(budget->escape) == 0)
-        return lower_module(module, units, options, diagnostics) &&
-               lay_out_shared_memory(module, diagnostics) &&
+        return lower_and_link(module, units, options, diagnostics) &&
                generate_code(module, options, diagnostics);
     const Program *program = module->program;
     report_error(diagnostics,

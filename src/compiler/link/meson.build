@@ -1,5 +1,7 @@
 sources += files(
-  'module.c',
+  'link.c',
+  'relocate.c',
+  'resolve.c',
+  'sections.c',
   'shared.c',
-  'symbols.c',
 )

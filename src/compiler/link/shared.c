@@ -9,26 +9,28 @@ enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
 /* Dynamic shared memory may be used as any type. */
 enum { DYNAMIC_ALIGNMENT = 16 };
 
+/* The kernels that can reach a shared symbol. */
 typedef struct Sharing {
     ARRAY(int) kernels;
 } Sharing;
 
-typedef struct Search {
+/* A walk of the call graph from one kernel after another. */
+typedef struct SharingSearch {
     IrModule *module;
     Sharing *sharing;
     int kernel;
     int *visited_by; /* For each function: one more than the last kernel that reached it. */
     ARRAY(int) pending;
-} Search;
+} SharingSearch;
 
-static void reach_function(Search *search, int function)
+static void reach_function(SharingSearch *search, int function)
 {
     if (search->visited_by[function] != search->kernel + 1)
         arena_push(search->module->arena, &search->pending, function);
     search->visited_by[function] = search->kernel + 1;
 }
 
-static void reach_operand(Search *search, Operand operand)
+static void reach_operand(SharingSearch *search, Operand operand)
 {
     Program *program = search->module->program;
     if (operand.kind != OPERAND_SYMBOL ||
@@ -42,7 +44,7 @@ static void reach_operand(Search *search, Operand operand)
                operand.index);
 }
 
-static void reach_instruction(Search *search, const Instruction *instruction)
+static void reach_instruction(SharingSearch *search, const Instruction *instruction)
 {
     const IrModule *module = search->module;
     for (int i = 0; i < INLINE_OPERANDS; i++)
@@ -55,6 +57,7 @@ static void reach_instruction(Search *search, const Instruction *instruction)
         reach_function(search, instruction->callee);
         return;
     }
+    /* A call through a pointer may reach any device function whose address is taken. */
     for (int i = 0; i < module->functions.count; i++)
         if (module->functions.items[i].is_address_taken &&
             module->program->functions.items[i].kind == FUNCTION_DEVICE)
@@ -64,8 +67,11 @@ static void reach_instruction(Search *search, const Instruction *instruction)
 static Sharing *find_sharing(IrModule *module)
 {
     const Program *program = module->program;
-    Search search = {module, arena_array(module->arena, Sharing, program->symbols.count), 0,
-                     arena_array(module->arena, int, program->functions.count)};
+    SharingSearch search = {
+        .module = module,
+        .sharing = arena_array(module->arena, Sharing, program->symbols.count),
+        .visited_by = arena_array(module->arena, int, program->functions.count),
+    };
     for (; search.kernel < program->functions.count; search.kernel++) {
         if (program->functions.items[search.kernel].kind == FUNCTION_KERNEL)
             reach_function(&search, search.kernel);
@@ -98,15 +104,16 @@ static bool place_symbol(Program *program, Symbol *symbol, const Sharing *sharin
     return grew;
 }
 
-typedef enum { USED_BY_SEVERAL, USED_BY_ONE, DYNAMIC } Turn;
+typedef enum { USED_BY_SEVERAL, USED_BY_ONE, DYNAMIC } SharedGroup;
 
-static bool place_symbols(Program *program, const Sharing *sharing, uint64_t *tops, Turn turn)
+static bool place_symbols(Program *program, const Sharing *sharing, uint64_t *tops,
+                          SharedGroup group)
 {
     bool grew = false;
     for (int i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = &program->symbols.items[i];
-        Turn own = sharing[i].kernels.count > 1 ? USED_BY_SEVERAL : USED_BY_ONE;
-        if (symbol->space == SPACE_SHARED && turn == (symbol->is_dynamic ? DYNAMIC : own))
+        SharedGroup own = sharing[i].kernels.count > 1 ? USED_BY_SEVERAL : USED_BY_ONE;
+        if (symbol->space == SPACE_SHARED && group == (symbol->is_dynamic ? DYNAMIC : own))
             grew |= place_symbol(program, symbol, &sharing[i], tops);
     }
     return grew;
@@ -116,9 +123,12 @@ bool lay_out_shared_memory(IrModule *module, Diagnostics *diagnostics)
 {
     Program *program = module->program;
     const Sharing *sharing = find_sharing(module);
+    /* For each kernel, the end of what it has so far. */
     uint64_t *tops = arena_array(module->arena, uint64_t, program->functions.count);
     place_symbols(program, sharing, tops, USED_BY_SEVERAL);
     place_symbols(program, sharing, tops, USED_BY_ONE);
+    /* All of a kernel's dynamic symbols are one array, so they must end up at one address. Raising
+     * one to suit a kernel moves it in the others that use it too, so repeat until none moves. */
     while (place_symbols(program, sharing, tops, DYNAMIC))
         continue;
     for (int i = 0; i < program->functions.count; i++) {

@@ -1,41 +1,48 @@
-/* Lowering expressions: as a place, as a value in a register, into a place, or as a branch. */
-#include "compiler/lowering/lowering.h"
+/* Lowering expressions, by one walk of the tree in the order in which C++ evaluates it.
+ * The front end has made conversions, loads and temporaries explicit, so each node has one
+ * translation for each way in which it can be wanted. */
+#include "compiler/lowering/expressions.h"
+
+#include "compiler/lowering/calls.h"
+#include "compiler/lowering/cleanups.h"
+#include "compiler/lowering/debug_info.h"
+#include "compiler/lowering/references.h"
+#include "compiler/lowering/statements.h"
 
 /* Where the arms of a `?:` leave their result: in a register, or built in a place. */
-typedef struct Outcome {
+typedef struct ArmTarget {
     int result;
-    const Place *place;
-} Outcome;
+    const Lvalue *place;
+} ArmTarget;
 
-static void lower_arm(Emitter *emitter, const Node *node, const Node *arm, Outcome outcome)
+static void lower_arm(FunctionBuilder *builder, const Node *node, const Node *arm, ArmTarget target)
 {
-    if (outcome.place)
-        lower_into(emitter, *outcome.place, arm);
+    if (target.place)
+        lower_into(builder, *target.place, arm);
     else if (node->category != CATEGORY_VALUE)
-        emit_move(emitter, outcome.result,
-                  place_address(emitter, lower_place(emitter, arm), arm->span), arm->span);
+        emit_move(builder, target.result,
+                  lvalue_address(builder, lower_lvalue(builder, arm), arm->span), arm->span);
     else
-        emit_move(emitter, outcome.result, lower_value(emitter, arm), arm->span);
+        emit_move(builder, target.result, lower_value(builder, arm), arm->span);
 }
 
-static void lower_conditional(Emitter *emitter, const Node *node, Outcome outcome)
+static void lower_conditional(FunctionBuilder *builder, const Node *node, ArmTarget target)
 {
-
-    int otherwise = emit_new_label(emitter), end = emit_new_label(emitter);
-    lower_branch(emitter, node->condition, false, otherwise);
-    emitter->conditional_depth++;
-    lower_arm(emitter, node, node->left, outcome);
-    emit_jump(emitter, end, node->span);
-    emit_label(emitter, otherwise, UNROLL_UNSPECIFIED, node->span);
-    lower_arm(emitter, node, node->right, outcome);
-    emit_label(emitter, end, UNROLL_UNSPECIFIED, node->span);
-    emitter->conditional_depth--;
+    int otherwise = emit_new_label(builder), end = emit_new_label(builder);
+    lower_branch(builder, node->condition, false, otherwise);
+    builder->conditional_depth++;
+    lower_arm(builder, node, node->left, target);
+    emit_jump(builder, end, node->span);
+    emit_label(builder, otherwise, node->span);
+    lower_arm(builder, node, node->right, target);
+    emit_label(builder, end, node->span);
+    builder->conditional_depth--;
 }
 
-static Operand conditional_operand(Emitter *emitter, const Node *node, ValueType type)
+static Operand conditional_operand(FunctionBuilder *builder, const Node *node, ValueType type)
 {
-    int result = emit_register(emitter, type);
-    lower_conditional(emitter, node, (Outcome){result});
+    int result = emit_register(builder, type);
+    lower_conditional(builder, node, (ArmTarget){.result = result});
     return in_register(result);
 }
 
@@ -51,109 +58,114 @@ static bool is_inside_packed(const Node *node)
 }
 
 /* A pointer, with a constant that it adds left for the access to add. */
-static Place pointed_at(Emitter *emitter, const Node *pointer, Type *type)
+static Lvalue pointed_at(FunctionBuilder *builder, const Node *pointer, Type *type)
 {
     if (pointer->kind == NODE_ADDRESS)
-        return place_at(lower_place(emitter, pointer->left), 0, type);
+        return lvalue_at(lower_lvalue(builder, pointer->left), 0, type);
     if (pointer->kind != NODE_OFFSET || pointer->right->kind != NODE_CONSTANT)
-        return (Place){lower_value(emitter, pointer), 0, type,
-                       .is_packed = is_inside_packed(pointer)};
-    if (!emit_descend(emitter, pointer))
-        return (Place){.type = type};
-    Place place = pointed_at(emitter, pointer->left, type);
-    emit_ascend(emitter);
+        return (Lvalue){.base = lower_value(builder, pointer),
+                        .type = type,
+                        .is_packed = is_inside_packed(pointer)};
+    if (!emit_descend(builder, pointer))
+        return (Lvalue){.type = type};
+    Lvalue place = pointed_at(builder, pointer->left, type);
+    emit_ascend(builder);
+    /* Unsigned, since the user's constant may be large enough to overflow. */
     place.offset = (int64_t)((uint64_t)place.offset +
                              (uint64_t)constant_integer(pointer->right) * pointer->bits);
     return place;
 }
 
-static Place lower_temporary(Emitter *emitter, Object *object)
+static Lvalue lower_temporary(FunctionBuilder *builder, const Object *object)
 {
-    Place place = object_place(emitter, object, object->span);
-    lower_into(emitter, place, object->initialiser);
-    cleanup_push(emitter, object, !object->is_extended);
+    Lvalue place = object_lvalue(builder, object, object->span);
+    lower_into(builder, place, object->initialiser);
+    cleanup_push(builder, object, !object->is_extended);
     return place;
 }
 
 /* The right side comes first, as in C++17. A class goes through a scratch copy unless it is
  * already in memory, since computing it may read the old value. */
-static Place lower_assignment(Emitter *emitter, const Node *node, Operand *stored)
+static Lvalue lower_assignment(FunctionBuilder *builder, const Node *node, Operand *stored)
 {
-    const char *destination = describe_destination(emitter, node->left, node->right);
-    Place from = {0};
+    const char *destination = describe_destination(builder->lowering, node->left, node->right);
+    Lvalue from = {0};
     if (type_is_scalar(node->type)) {
-        emitter->next_destination = destination;
-        *stored = lower_value(emitter, node->right);
+        builder->next_destination = destination;
+        *stored = lower_value(builder, node->right);
     } else if (node->right->kind == NODE_LOAD) {
-        from = lower_place(emitter, node->right->left);
+        from = lower_lvalue(builder, node->right->left);
     } else {
-        lower_into(emitter, from = scratch_place(emitter, node->type), node->right);
+        lower_into(builder, from = scratch_lvalue(builder, node->type), node->right);
     }
-    Place place = lower_place(emitter, node->left);
+    Lvalue place = lower_lvalue(builder, node->left);
     if (type_is_scalar(node->type)) {
-        place_store(emitter, place, *stored, node->span);
+        lvalue_store(builder, place, *stored, node->span);
     } else {
-        emitter->destination = destination;
-        place_copy(emitter, place, from, node->span);
-        emitter->destination = NULL;
+        builder->destination = destination;
+        lvalue_copy(builder, place, from, node->span);
+        builder->destination = NULL;
     }
     return place;
 }
 
-static Place lower_update(Emitter *emitter, const Node *node, Operand *given)
+/* `x += y` and `x++` must find x only once [expr.ass]. So their arithmetic does not hold x and y
+ * themselves, but nodes that stand for the two values kept here. */
+static Lvalue lower_update(FunctionBuilder *builder, const Node *node, Operand *given)
 {
-    Operand operand = lower_value(emitter, node->step);
-    Place place = lower_place(emitter, node->left);
-    emitter->operand = operand;
-    emitter->old = place_load(emitter, place, node->span);
-    Operand value = lower_value(emitter, node->right);
-    place_store(emitter, place, value, node->span);
-    *given = node->is_postfix ? emitter->old : value;
+    Operand operand = lower_value(builder, node->operand);
+    Lvalue place = lower_lvalue(builder, node->left);
+    builder->operand = operand;
+    builder->old = lvalue_load(builder, place, node->span);
+    Operand value = lower_value(builder, node->right);
+    lvalue_store(builder, place, value, node->span);
+    *given = node->is_postfix ? builder->old : value;
     return place;
 }
 
-static Place find_place(Emitter *emitter, const Node *node)
+static Lvalue dispatch_lvalue(FunctionBuilder *builder, const Node *node)
 {
-    Lowering *lowering = emitter->lowering;
-    Place place = {.type = node->type};
+    Lowering *lowering = builder->lowering;
+    Lvalue place = {.type = node->type};
     Operand unused;
     switch (node->kind) {
-    case NODE_OBJECT: place = object_place(emitter, node->object, node->span); break;
-    case NODE_TEMPORARY: return lower_temporary(emitter, node->object);
+    case NODE_OBJECT: place = object_lvalue(builder, node->object, node->span); break;
+    case NODE_TEMPORARY: return lower_temporary(builder, node->object);
     case NODE_STRING:
-        place.base = (Operand){OPERAND_SYMBOL, symbol_for_string(lowering, node, emitter->side)};
+        place.base = operand_symbol(reference_string(lowering, node, builder->side));
         break;
     case NODE_ROUTINE:
-        place.base =
-            operand_immediate(function_address(lowering, node->routine, emitter->side, node->span));
+        place.base = operand_symbol(
+            reference_function_address(lowering, node->routine, builder->side, node->span));
         break;
     case NODE_MEMBER:
-        place = lower_place(emitter, node->left);
+        place = lower_lvalue(builder, node->left);
         if (place.offset % type_alignment(node->left->type) == 0)
             place.alignment = MAXIMUM(place.alignment, type_alignment(node->left->type));
-        place = place_at(place, (int64_t)node->member->offset, node->type);
+        place = lvalue_at(place, (int64_t)node->member->offset, node->type);
         place.member = node->member->bit_count ? node->member : NULL;
         break;
-    case NODE_DEREFERENCE: place = pointed_at(emitter, node->left, node->type); break;
-    case NODE_ASSIGN: return lower_assignment(emitter, node, &unused);
-    case NODE_UPDATE: return lower_update(emitter, node, &unused);
-    case NODE_CONDITIONAL: place.base = conditional_operand(emitter, node, VALUE_U64); break;
-    case NODE_COMMA: lower_effect(emitter, node->left); return lower_place(emitter, node->right);
+    case NODE_DEREFERENCE: place = pointed_at(builder, node->left, node->type); break;
+    case NODE_ASSIGN: return lower_assignment(builder, node, &unused);
+    case NODE_UPDATE: return lower_update(builder, node, &unused);
+    case NODE_CONDITIONAL: place.base = conditional_operand(builder, node, VALUE_U64); break;
+    case NODE_COMMA: lower_effect(builder, node->left); return lower_lvalue(builder, node->right);
     default: lowering_fail(lowering, node->span, "this has no place in memory");
     }
     place.node = node;
     return place;
 }
 
-Place lower_place(Emitter *emitter, const Node *node)
+Lvalue lower_lvalue(FunctionBuilder *builder, const Node *node)
 {
-    if (!emit_descend(emitter, node))
-        return (Place){.type = node->type};
-    Place place = find_place(emitter, node);
-    emit_ascend(emitter);
+    if (!emit_descend(builder, node))
+        return (Lvalue){.type = node->type};
+    Lvalue place = dispatch_lvalue(builder, node);
+    emit_ascend(builder);
     return place;
 }
 
+/* What a chain such as `(a = b) += c` finally assigns to. */
 static const Node *without_assignments(const Node *place)
 {
     while (place->kind == NODE_ASSIGN || place->kind == NODE_UPDATE)
@@ -163,11 +175,11 @@ static const Node *without_assignments(const Node *place)
 
 /* The value of an assignment is what it stored. That of a `?:` between places is read in each
  * arm, so that the variables can stay in registers. */
-static Operand lower_load(Emitter *emitter, const Node *node)
+static Operand lower_load(FunctionBuilder *builder, const Node *node)
 {
     const Node *source = node->left, *target = without_assignments(source);
-    const char *destination = emitter->next_destination;
-    emitter->next_destination = NULL;
+    const char *destination = builder->next_destination;
+    builder->next_destination = NULL;
     Operand value = {0};
     if (source->kind == NODE_CONDITIONAL) {
         Node choice = *source, arms[2] = {*node, *node};
@@ -176,170 +188,181 @@ static Operand lower_load(Emitter *emitter, const Node *node)
         choice.category = CATEGORY_VALUE;
         choice.left = &arms[0];
         choice.right = &arms[1];
-        return conditional_operand(emitter, &choice, type_held_as(node->type));
+        return conditional_operand(builder, &choice, type_held_as(node->type));
     }
+    /* A bit-field is read back, since it may have kept only a part of what was stored. */
     if (target != source && !(target->kind == NODE_MEMBER && target->member->bit_count)) {
-        (source->kind == NODE_ASSIGN ? lower_assignment : lower_update)(emitter, source, &value);
+        (source->kind == NODE_ASSIGN ? lower_assignment : lower_update)(builder, source, &value);
         return value;
     }
-    Place place = lower_place(emitter, source);
-    emitter->destination = destination;
-    value = place_load(emitter, place, node->span);
-    emitter->destination = NULL;
+    Lvalue place = lower_lvalue(builder, source);
+    builder->destination = destination;
+    value = lvalue_load(builder, place, node->span);
+    builder->destination = NULL;
     return value;
 }
 
-static Operand lower_arithmetic(Emitter *emitter, const Node *node)
+static Operand lower_arithmetic(FunctionBuilder *builder, const Node *node)
 {
-    Operand left = lower_value(emitter, node->left);
-    Operand right = node->right ? lower_value(emitter, node->right) : (Operand){0};
-    return emit_operation(emitter, node, left, right);
+    Operand left = lower_value(builder, node->left);
+    Operand right = node->right ? lower_value(builder, node->right) : (Operand){0};
+    Instruction instruction = instruction_new(node->op, type_held_as(node->left->type), node->span);
+    instruction.variant = node->variant;
+    instruction.operands[0] = left;
+    instruction.operands[1] = right;
+    return emit_giving(builder, instruction, type_held_as(node->type));
 }
 
-static Operand lower_offset(Emitter *emitter, const Node *node)
+static Operand lower_offset(FunctionBuilder *builder, const Node *node)
 {
     if (node->right->kind == NODE_CONSTANT)
-        return place_address(emitter, pointed_at(emitter, node, node->type), node->span);
-    Operand pointer = lower_value(emitter, node->left);
-    return emit_element_address(emitter, pointer, lower_value(emitter, node->right),
+        return lvalue_address(builder, pointed_at(builder, node, node->type), node->span);
+    Operand pointer = lower_value(builder, node->left);
+    return emit_element_address(builder, pointer, lower_value(builder, node->right),
                                 type_held_as(node->right->type), node->bits, node->span);
 }
 
-static Operand lower_logical(Emitter *emitter, const Node *node)
+/* `&&` or `||` as a value. Where the left side decides, the right side must not run. */
+static Operand lower_logical(FunctionBuilder *builder, const Node *node)
 {
-    int result = emit_register(emitter, type_held_as(node->type)), end = emit_new_label(emitter);
+    int result = emit_register(builder, type_held_as(node->type)), end = emit_new_label(builder);
     bool decides = node->kind == NODE_OR;
-    emit_move(emitter, result, operand_immediate(decides), node->span);
-    lower_branch(emitter, node->left, decides, end);
-    emitter->conditional_depth++;
-    emit_move(emitter, result, lower_value(emitter, node->right), node->span);
-    emitter->conditional_depth--;
-    emit_label(emitter, end, UNROLL_UNSPECIFIED, node->span);
+    emit_move(builder, result, operand_immediate(decides), node->span);
+    lower_branch(builder, node->left, decides, end);
+    builder->conditional_depth++;
+    emit_move(builder, result, lower_value(builder, node->right), node->span);
+    builder->conditional_depth--;
+    emit_label(builder, end, node->span);
     return in_register(result);
 }
 
-static Operand lower_special(Emitter *emitter, const Node *node)
+static Operand lower_special(FunctionBuilder *builder, const Node *node)
 {
-    if (emitter->side == SIDE_HOST)
-        lowering_fail(emitter->lowering, node->span,
+    if (builder->side == SIDE_HOST)
+        lowering_fail(builder->lowering, node->span,
                       "'%s' exists only on the GPU, but the host runs this code too", node->text);
-    int result = emit_register(emitter, type_held_as(node->type));
-    emit_move(emitter, result, (Operand){OPERAND_SPECIAL, node->variant}, node->span);
+    int result = emit_register(builder, type_held_as(node->type));
+    emit_move(builder, result, (Operand){.kind = OPERAND_SPECIAL, .index = node->variant},
+              node->span);
     return in_register(result);
 }
 
-static Operand compute(Emitter *emitter, const Node *node)
+static Operand dispatch_value(FunctionBuilder *builder, const Node *node)
 {
     Operand value = {0};
     switch (node->kind) {
     case NODE_CONSTANT: return operand_immediate(node->bits);
-    case NODE_SPECIAL: return lower_special(emitter, node);
-
-    case NODE_OLD: return emitter->old;
-    case NODE_OPERAND: return emitter->operand;
-    case NODE_LOAD: return lower_load(emitter, node);
-    case NODE_ADDRESS: return place_address(emitter, lower_place(emitter, node->left), node->span);
-    case NODE_UPDATE: lower_update(emitter, node, &value); return value;
+    case NODE_SPECIAL: return lower_special(builder, node);
+    case NODE_OLD: return builder->old;
+    case NODE_OPERAND: return builder->operand;
+    case NODE_LOAD: return lower_load(builder, node);
+    case NODE_ADDRESS:
+        return lvalue_address(builder, lower_lvalue(builder, node->left), node->span);
+    case NODE_UPDATE: lower_update(builder, node, &value); return value;
     case NODE_CONVERT:
-        return emit_conversion(emitter, lower_value(emitter, node->left), node->left->type,
+        return emit_conversion(builder, lower_value(builder, node->left), node->left->type,
                                node->type, node->span);
-    case NODE_ARITHMETIC: return lower_arithmetic(emitter, node);
-    case NODE_OFFSET: return lower_offset(emitter, node);
+    case NODE_ARITHMETIC: return lower_arithmetic(builder, node);
+    case NODE_OFFSET: return lower_offset(builder, node);
     case NODE_AND:
-    case NODE_OR: return lower_logical(emitter, node);
-    case NODE_CALL: return lower_call(emitter, node, NULL);
-    case NODE_CONDITIONAL: return conditional_operand(emitter, node, type_held_as(node->type));
-    case NODE_COMMA: lower_effect(emitter, node->left); return lower_value(emitter, node->right);
-    default: lowering_fail(emitter->lowering, node->span, "this has no value"); return value;
+    case NODE_OR: return lower_logical(builder, node);
+    case NODE_CALL: return lower_call(builder, node, NULL);
+    case NODE_CONDITIONAL: return conditional_operand(builder, node, type_held_as(node->type));
+    case NODE_COMMA: lower_effect(builder, node->left); return lower_value(builder, node->right);
+    default: lowering_fail(builder->lowering, node->span, "this has no value"); return value;
     }
 }
 
-Operand lower_value(Emitter *emitter, const Node *node)
+Operand lower_value(FunctionBuilder *builder, const Node *node)
 {
-    if (!emit_descend(emitter, node))
+    if (!emit_descend(builder, node))
         return operand_immediate(0);
-    Operand value = compute(emitter, node);
-    emit_ascend(emitter);
+    Operand value = dispatch_value(builder, node);
+    emit_ascend(builder);
     return value;
 }
 
-static void lower_repeat(Emitter *emitter, Place place, const Node *node)
+/* Initialises the elements of an array in a loop, so that a large one takes little code. */
+static void lower_repeat(FunctionBuilder *builder, Lvalue place, const Node *node)
 {
     Span span = node->span;
     Type *element = node->type->target;
-    Operand first = place_address(emitter, place, span), count = lower_value(emitter, node->right);
-    Place counter = object_place(emitter, node->object, span);
-    int head = emit_new_label(emitter), end = emit_new_label(emitter);
-    place_store(emitter, counter, operand_immediate(0), span);
-    emit_label(emitter, head, UNROLL_UNSPECIFIED, span);
-    Operand index = place_load(emitter, counter, span);
-    emit_branch(emitter, emit_compare(emitter, COMPARE_LT, VALUE_S64, index, count, span), false,
+    Operand first = lvalue_address(builder, place, span), count = lower_value(builder, node->right);
+    Lvalue counter = object_lvalue(builder, node->object, span);
+    int head = emit_new_label(builder), end = emit_new_label(builder);
+    lvalue_store(builder, counter, operand_immediate(0), span);
+    emit_label(builder, head, span);
+    Operand index = lvalue_load(builder, counter, span);
+    emit_branch(builder, emit_compare(builder, COMPARE_LT, VALUE_S64, index, count, span), false,
                 end, span);
     Operand address =
-        emit_element_address(emitter, first, index, VALUE_U64, type_size(element), span);
-    FullExpression outer = full_expression_begin(emitter);
-    lower_into(emitter, (Place){address, 0, element}, node->left);
-    full_expression_end(emitter, outer);
-    place_store(emitter, counter,
-                emit_binary(emitter, OP_ADD, VALUE_U64, index, operand_immediate(1), span), span);
-    emit_jump(emitter, head, span);
-    emit_label(emitter, end, UNROLL_UNSPECIFIED, span);
+        emit_element_address(builder, first, index, VALUE_U64, type_size(element), span);
+    FullExpression outer = full_expression_begin(builder);
+    lower_into(builder, (Lvalue){.base = address, .type = element}, node->left);
+    full_expression_end(builder, outer);
+    lvalue_store(builder, counter,
+                 emit_binary(builder, OP_ADD, VALUE_U64, index, operand_immediate(1), span), span);
+    emit_jump(builder, head, span);
+    emit_label(builder, end, span);
 }
 
-static void lower_aggregate(Emitter *emitter, Place place, const Node *node)
+static void lower_aggregate(FunctionBuilder *builder, Lvalue place, const Node *node)
 {
     if (node->object)
-        place_store(emitter, object_place(emitter, node->object, node->span),
-                    place_address(emitter, place, node->span), node->span);
+        lvalue_store(builder, object_lvalue(builder, node->object, node->span),
+                     lvalue_address(builder, place, node->span), node->span);
     array_each (item, &node->list) {
         const Node *element = *item;
-        Place part = place_at(place, (int64_t)element->bits, element->type);
+        Lvalue part = lvalue_at(place, (int64_t)element->bits, element->type);
         if (element->member && element->member->bit_count) {
             part.member = element->member;
             part.type = element->member->type;
         }
-        lower_into(emitter, part, element->left);
+        lower_into(builder, part, element->left);
     }
 }
 
-static void build(Emitter *emitter, Place place, const Node *value)
+static void dispatch_into(FunctionBuilder *builder, Lvalue place, const Node *value)
 {
-    Place from;
-    const char *destination = emitter->next_destination;
-    emitter->next_destination = NULL;
+    Lvalue from;
+    const char *destination = builder->next_destination;
+    builder->next_destination = NULL;
     place.type = value->type;
     if (value->zeroes_first)
-        place_clear(emitter, place, value->span);
+        lvalue_clear(builder, place, value->span);
     switch (value->kind) {
     case NODE_LOAD:
-        from = lower_place(emitter, value->left);
-        emitter->destination = destination;
-        place_copy(emitter, place, from, value->span);
-        emitter->destination = NULL;
+        from = lower_lvalue(builder, value->left);
+        builder->destination = destination;
+        lvalue_copy(builder, place, from, value->span);
+        builder->destination = NULL;
         break;
-    case NODE_AGGREGATE: lower_aggregate(emitter, place, value); break;
-    case NODE_REPEAT: lower_repeat(emitter, place, value); break;
+    case NODE_AGGREGATE: lower_aggregate(builder, place, value); break;
+    case NODE_REPEAT: lower_repeat(builder, place, value); break;
     case NODE_CALL:
-    case NODE_CONSTRUCT: lower_call(emitter, value, &place); break;
-    case NODE_CONDITIONAL: lower_conditional(emitter, value, (Outcome){NONE, &place}); break;
-    case NODE_COMMA:
-        lower_effect(emitter, value->left);
-        lower_into(emitter, place, value->right);
+    case NODE_CONSTRUCT: lower_call(builder, value, &place); break;
+    case NODE_CONDITIONAL:
+        lower_conditional(builder, value, (ArmTarget){.result = NONE, .place = &place});
         break;
-    default: lowering_fail(emitter->lowering, value->span, "this has no value");
+    case NODE_COMMA:
+        lower_effect(builder, value->left);
+        lower_into(builder, place, value->right);
+        break;
+    default: lowering_fail(builder->lowering, value->span, "this has no value");
     }
 }
 
-void lower_into(Emitter *emitter, Place place, const Node *value)
+void lower_into(FunctionBuilder *builder, Lvalue place, const Node *value)
 {
     if (type_is_scalar(value->type)) {
-        place_store(emitter, place, lower_value(emitter, value), value->span);
-    } else if (emit_descend(emitter, value)) {
-        build(emitter, place, value);
-        emit_ascend(emitter);
+        lvalue_store(builder, place, lower_value(builder, value), value->span);
+    } else if (emit_descend(builder, value)) {
+        dispatch_into(builder, place, value);
+        emit_ascend(builder);
     }
 }
 
+/* The front end writes `!x` as `x == false`. */
 static bool is_negation(const Node *node)
 {
     return node->kind == NODE_ARITHMETIC && node->op == OP_COMPARE && node->variant == COMPARE_EQ &&
@@ -347,22 +370,24 @@ static bool is_negation(const Node *node)
            !node->right->bits;
 }
 
-void lower_branch(Emitter *emitter, const Node *condition, bool when, int label)
+/* Short-circuit code: `!`, `&&` and `||` become branches, and their value is never computed.
+ * See Aho, Lam, Sethi and Ullman, "Compilers", 2nd edition, section 6.6. */
+void lower_branch(FunctionBuilder *builder, const Node *condition, bool when, int label)
 {
-    if (!emit_descend(emitter, condition))
+    if (!emit_descend(builder, condition))
         return;
     if (is_negation(condition)) {
-        lower_branch(emitter, condition->left, !when, label);
+        lower_branch(builder, condition->left, !when, label);
     } else if (condition->kind == NODE_AND || condition->kind == NODE_OR) {
         bool decides = condition->kind == NODE_OR;
-        int skip = emit_new_label(emitter);
-        lower_branch(emitter, condition->left, decides, decides == when ? label : skip);
-        emitter->conditional_depth++;
-        lower_branch(emitter, condition->right, when, label);
-        emitter->conditional_depth--;
-        emit_label(emitter, skip, UNROLL_UNSPECIFIED, condition->span);
+        int skip = emit_new_label(builder);
+        lower_branch(builder, condition->left, decides, decides == when ? label : skip);
+        builder->conditional_depth++;
+        lower_branch(builder, condition->right, when, label);
+        builder->conditional_depth--;
+        emit_label(builder, skip, condition->span);
     } else {
-        emit_branch(emitter, lower_value(emitter, condition), when, label, condition->span);
+        emit_branch(builder, lower_value(builder, condition), when, label, condition->span);
     }
-    emit_ascend(emitter);
+    emit_ascend(builder);
 }

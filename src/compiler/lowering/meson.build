@@ -1,8 +1,14 @@
 sources += files(
   'calls.c',
-  'describe.c',
+  'cleanups.c',
+  'data.c',
+  'debug_info.c',
   'emit.c',
   'expressions.c',
-  'place.c',
+  'function.c',
+  'lvalue.c',
+  'references.c',
+  'side_table.c',
   'statements.c',
+  'unit.c',
 )

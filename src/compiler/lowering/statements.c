@@ -1,273 +1,223 @@
-/* Lowering statements. A stack of cleanups says which destructors each way out must run. */
-#include "compiler/lowering/lowering.h"
+/* Lowering statements: `if`, loops and `switch` all become labels and branches. Whatever leaves a
+ * scope first runs the cleanups that are due. */
+#include "compiler/lowering/statements.h"
 
-/* A temporary in one arm of a condition may never be made, so a flag, cleared where the full
- * expression starts, records whether it was. */
-static int emit_flag(Emitter *emitter, Span span)
-{
-    int flag = emit_register(emitter, VALUE_U32);
-    emit_move(emitter, flag, operand_immediate(0), span);
-    Instruction *code = emitter->function.code.items, clear = *array_last(&emitter->function.code);
-    int start = emitter->expression_start;
-    memmove(code + start + 1, code + start,
-            sizeof *code * (size_t)(emitter->function.code.count - 1 - start));
-    code[start] = clear;
-    emit_move(emitter, flag, operand_immediate(1), span);
-    return flag;
-}
+#include "compiler/lowering/cleanups.h"
+#include "compiler/lowering/debug_info.h"
+#include "compiler/lowering/expressions.h"
 
-void cleanup_push(Emitter *emitter, const Object *object, bool is_temporary)
-{
-    if (!object->cleanup || emitter->lowering->has_failed)
-        return;
-    int flag = is_temporary && emitter->conditional_depth ? emit_flag(emitter, object->span) : NONE;
-    arena_push(emitter->lowering->arena, &emitter->cleanups, (Cleanup){object, flag, is_temporary});
-}
-
-static void run_cleanup(Emitter *emitter, Cleanup cleanup)
-{
-    int skip = emit_new_label(emitter);
-    if (cleanup.flag != NONE)
-        emit_branch(emitter, in_register(cleanup.flag), false, skip, cleanup.object->span);
-    lower_effect(emitter, cleanup.object->cleanup);
-    if (cleanup.flag != NONE)
-        emit_label(emitter, skip, UNROLL_UNSPECIFIED, cleanup.object->span);
-}
-
-static void run_cleanups_down_to(Emitter *emitter, int count)
-{
-    for (int i = emitter->cleanups.count - 1; i >= count; i--)
-        run_cleanup(emitter, emitter->cleanups.items[i]);
-}
-
-FullExpression full_expression_begin(Emitter *emitter)
-{
-    FullExpression outer = {emitter->cleanups.count, emitter->conditional_depth,
-                            emitter->expression_start};
-    emitter->conditional_depth = 0;
-    emitter->expression_start = emitter->function.code.count;
-    return outer;
-}
-
-void full_expression_end(Emitter *emitter, FullExpression outer)
-{
-    for (int i = emitter->cleanups.count - 1; i >= outer.cleanups; i--) {
-        Cleanup cleanup = emitter->cleanups.items[i];
-        if (cleanup.is_temporary) {
-            array_remove(&emitter->cleanups, i);
-            run_cleanup(emitter, cleanup);
-        }
-    }
-    emitter->conditional_depth = outer.conditional_depth;
-    emitter->expression_start = outer.start;
-}
-
+/* Whether it may make a temporary that has a destructor. */
 static bool makes_temporaries(const Node *node, int depth)
 {
     if (!node || depth > MAX_TREE_DEPTH)
         return false;
     if (node->kind == NODE_TEMPORARY)
         return node->object->cleanup || makes_temporaries(node->object->initialiser, depth + 1);
-    if (node->kind == NODE_CONSTANT || node->kind > NODE_INITIALISE)
-        return node->kind != NODE_CONSTANT;
+    if (node->kind == NODE_CONSTANT)
+        return false;
+    /* The kinds after this are statements, which are not searched. */
+    if (node->kind > NODE_INITIALISE)
+        return true;
     array_each (item, &node->list)
         if (makes_temporaries(*item, depth + 1))
             return true;
     return makes_temporaries(node->left, depth + 1) || makes_temporaries(node->right, depth + 1) ||
            makes_temporaries(node->condition, depth + 1) ||
-           makes_temporaries(node->step, depth + 1);
+           makes_temporaries(node->operand, depth + 1);
 }
 
-static Operand lower_full_value(Emitter *emitter, const Node *node)
+static Operand lower_full_value(FunctionBuilder *builder, const Node *node)
 {
-    FullExpression outer = full_expression_begin(emitter);
-    Operand value = lower_value(emitter, node);
-    full_expression_end(emitter, outer);
+    FullExpression outer = full_expression_begin(builder);
+    Operand value = lower_value(builder, node);
+    full_expression_end(builder, outer);
     return value;
 }
 
 /* A statement's condition: its temporaries must die before the branch. */
-static void lower_test(Emitter *emitter, const Node *condition, bool when, int label)
+static void lower_test(FunctionBuilder *builder, const Node *condition, bool when, int label)
 {
     if (makes_temporaries(condition, 0))
-        emit_branch(emitter, lower_full_value(emitter, condition), when, label, condition->span);
+        emit_branch(builder, lower_full_value(builder, condition), when, label, condition->span);
     else
-        lower_branch(emitter, condition, when, label);
+        lower_branch(builder, condition, when, label);
 }
 
-static void lower_declaration(Emitter *emitter, Object *object)
+static void lower_declaration(FunctionBuilder *builder, const Object *object)
 {
-    FullExpression outer = full_expression_begin(emitter);
-    Place place = object_place(emitter, object, object->span);
+    FullExpression outer = full_expression_begin(builder);
+    Lvalue place = object_lvalue(builder, object, object->span);
     if (object->initialiser) {
-        emitter->next_destination = is_plain_read(object->initialiser) ? object->name : NULL;
-        lower_into(emitter, place, object->initialiser);
+        builder->next_destination = is_plain_read(object->initialiser) ? object->name : NULL;
+        lower_into(builder, place, object->initialiser);
     }
-    full_expression_end(emitter, outer);
-    cleanup_push(emitter, object, false);
+    full_expression_end(builder, outer);
+    cleanup_push(builder, object, false);
 }
 
-static void lower_list(Emitter *emitter, const Node *node)
+static void lower_list(FunctionBuilder *builder, const Node *node)
 {
-    int cleanups = emitter->cleanups.count;
+    int cleanups = builder->cleanups.count;
     array_each (item, &node->list)
-        lower_effect(emitter, *item);
+        lower_effect(builder, *item);
     if (node->kind == NODE_BLOCK) {
-        run_cleanups_down_to(emitter, cleanups);
-        emitter->cleanups.count = cleanups;
+        run_cleanups_down_to(builder, cleanups);
+        builder->cleanups.count = cleanups;
     }
 }
 
 /* Also a `?:` whose value is not wanted. */
-static void lower_if(Emitter *emitter, const Node *node)
+static void lower_if(FunctionBuilder *builder, const Node *node)
 {
-
-    int otherwise = emit_new_label(emitter), end = emit_new_label(emitter);
-    (node->kind == NODE_IF ? lower_test : lower_branch)(emitter, node->condition, false, otherwise);
-    emitter->conditional_depth++;
-    lower_effect(emitter, node->left);
+    int otherwise = emit_new_label(builder), end = emit_new_label(builder);
+    (node->kind == NODE_IF ? lower_test : lower_branch)(builder, node->condition, false, otherwise);
+    builder->conditional_depth++;
+    lower_effect(builder, node->left);
     if (node->right)
-        emit_jump(emitter, end, node->span);
-    emit_label(emitter, otherwise, UNROLL_UNSPECIFIED, node->span);
+        emit_jump(builder, end, node->span);
+    emit_label(builder, otherwise, node->span);
     if (node->right) {
-        lower_effect(emitter, node->right);
-        emit_label(emitter, end, UNROLL_UNSPECIFIED, node->span);
+        lower_effect(builder, node->right);
+        emit_label(builder, end, node->span);
     }
-    emitter->conditional_depth--;
+    builder->conditional_depth--;
 }
 
-static Exit new_exit(Emitter *emitter)
+static JumpTarget new_target(FunctionBuilder *builder)
 {
-    return (Exit){emit_new_label(emitter), emitter->cleanups.count};
+    return (JumpTarget){.label = emit_new_label(builder), .cleanups = builder->cleanups.count};
 }
 
-static void lower_loop(Emitter *emitter, const Node *loop)
+/* The test stays where the source has it. The optimiser moves it to the bottom: loop rotation. */
+static void lower_loop(FunctionBuilder *builder, const Node *loop)
 {
-    Exit outer_break = emitter->on_break, outer_continue = emitter->on_continue;
-    Exit end = new_exit(emitter), next = new_exit(emitter);
-    int head = emit_new_label(emitter);
-    emit_label(emitter, head, loop->variant, loop->span);
-    if (loop->condition && !loop->is_postfix)
-        lower_test(emitter, loop->condition, false, end.label);
-    emitter->on_break = end;
-    emitter->on_continue = next;
-    lower_effect(emitter, loop->left);
-    emitter->on_break = outer_break;
-    emitter->on_continue = outer_continue;
-    emit_label(emitter, next.label, UNROLL_UNSPECIFIED, loop->span);
-    lower_effect(emitter, loop->step);
-    if (loop->is_postfix)
-        lower_test(emitter, loop->condition, true, head);
+    JumpTarget outer_break = builder->on_break, outer_continue = builder->on_continue;
+    JumpTarget end = new_target(builder), next = new_target(builder);
+    int head = emit_new_label(builder);
+    emit_loop_label(builder, head, loop->unrolling, loop->span);
+    if (loop->condition && !loop->tests_last)
+        lower_test(builder, loop->condition, false, end.label);
+    builder->on_break = end;
+    builder->on_continue = next;
+    lower_effect(builder, loop->left);
+    builder->on_break = outer_break;
+    builder->on_continue = outer_continue;
+    emit_label(builder, next.label, loop->span);
+    lower_effect(builder, loop->step);
+    if (loop->tests_last)
+        lower_test(builder, loop->condition, true, head);
     else
-        emit_jump(emitter, head, loop->span);
-    emit_label(emitter, end.label, UNROLL_UNSPECIFIED, loop->span);
+        emit_jump(builder, head, loop->span);
+    emit_label(builder, end.label, loop->span);
 }
 
-static int label_of(Emitter *emitter, Node *label)
+/* A goto or a switch may come to a label before the label itself is lowered. */
+static int label_of(FunctionBuilder *builder, const Node *node)
 {
-    if (label->label_function != emitter->index + 1) {
-        label->label_function = emitter->index + 1;
-        label->label = emit_new_label(emitter);
+    assert(node->kind == NODE_LABEL);
+    int label = side_table_get(&builder->label_of_node, node);
+    if (label == NONE) {
+        label = emit_new_label(builder);
+        side_table_put(builder->lowering->arena, &builder->label_of_node, node, label);
     }
-    return label->label;
+    return label;
 }
 
-static void lower_switch(Emitter *emitter, const Node *node)
+/* A chain of comparisons. The machine has no indirect branch for a jump table to use. */
+static void lower_switch(FunctionBuilder *builder, const Node *node)
 {
-    Exit outer = emitter->on_break, end = new_exit(emitter);
-    Operand value = lower_full_value(emitter, node->condition);
+    JumpTarget outer = builder->on_break, end = new_target(builder);
+    Operand value = lower_full_value(builder, node->condition);
     int fallback = end.label;
     array_each (item, &node->list) {
-        Node *label = *item;
+        const Node *label = *item;
         if (!label->right) {
-            fallback = label_of(emitter, label);
+            fallback = label_of(builder, label);
             continue;
         }
-        Operand matches = emit_compare(emitter, COMPARE_EQ, type_held_as(node->condition->type),
+        Operand matches = emit_compare(builder, COMPARE_EQ, type_held_as(node->condition->type),
                                        value, operand_immediate(label->right->bits), node->span);
-        emit_branch(emitter, matches, true, label_of(emitter, label), node->span);
+        emit_branch(builder, matches, true, label_of(builder, label), node->span);
     }
-    emit_jump(emitter, fallback, node->span);
-    emitter->on_break = end;
-    lower_effect(emitter, node->left);
-    emitter->on_break = outer;
-    emit_label(emitter, end.label, UNROLL_UNSPECIFIED, node->span);
+    emit_jump(builder, fallback, node->span);
+    builder->on_break = end;
+    lower_effect(builder, node->left);
+    builder->on_break = outer;
+    emit_label(builder, end.label, node->span);
 }
 
-static void leave_by(Emitter *emitter, Exit exit, Span span)
+static void leave_by(FunctionBuilder *builder, JumpTarget target, Span span)
 {
-    run_cleanups_down_to(emitter, exit.cleanups);
-    emit_jump(emitter, exit.label, span);
+    run_cleanups_down_to(builder, target.cleanups);
+    emit_jump(builder, target.label, span);
 }
 
-static void lower_goto(Emitter *emitter, const Node *node)
+/* The label knows the last object with a cleanup that is alive there. Those after it die. */
+static void lower_goto(FunctionBuilder *builder, const Node *node)
 {
-    int kept = emitter->cleanups.count;
-    while (kept && emitter->cleanups.items[kept - 1].object != node->left->object)
+    int kept = builder->cleanups.count;
+    while (kept && builder->cleanups.items[kept - 1].object != node->left->object)
         kept--;
-    leave_by(emitter, (Exit){label_of(emitter, node->left), kept}, node->span);
+    leave_by(builder, (JumpTarget){.label = label_of(builder, node->left), .cleanups = kept},
+             node->span);
 }
 
-static void lower_return(Emitter *emitter, const Node *node)
+static void lower_return(FunctionBuilder *builder, const Node *node)
 {
     Operand value = {0};
-    const Node *result = emitter->routine->result_object ? NULL : node->left;
-    FullExpression outer = full_expression_begin(emitter);
+    /* A variable that already lives where the result goes needs no copy [class.copy.elision]. */
+    const Node *result = builder->routine->result_object ? NULL : node->left;
+    FullExpression outer = full_expression_begin(builder);
     if (result && type_is_scalar(result->type))
-        value = lower_value(emitter, result);
+        value = lower_value(builder, result);
     else if (result && result->type->kind == TYPE_RECORD)
-        lower_into(emitter, (Place){emitter->result_address, 0, result->type}, result);
+        lower_into(builder, (Lvalue){.base = builder->result_address, .type = result->type},
+                   result);
     else
-        lower_effect(emitter, result);
-    full_expression_end(emitter, outer);
-    run_cleanups_down_to(emitter, 0);
-    emit_return(emitter, value, node->span);
+        lower_effect(builder, result);
+    full_expression_end(builder, outer);
+    run_cleanups_down_to(builder, 0);
+    emit_return(builder, value, node->span);
 }
 
-static void lower_discarded(Emitter *emitter, const Node *node)
+void lower_effect(FunctionBuilder *builder, const Node *node)
 {
-    if (node->category != CATEGORY_VALUE)
-        lower_place(emitter, node);
-    else if (node->type->kind == TYPE_RECORD || node->type->kind == TYPE_ARRAY)
-        lower_into(emitter, scratch_place(emitter, node->type), node);
-    else
-        lower_value(emitter, node);
-}
-
-static void lower_full_effect(Emitter *emitter, const Node *node)
-{
-    FullExpression outer = full_expression_begin(emitter);
-    lower_effect(emitter, node);
-    full_expression_end(emitter, outer);
-}
-
-void lower_effect(Emitter *emitter, const Node *node)
-{
-    if (!node || !emit_descend(emitter, node))
+    if (!node || !emit_descend(builder, node))
         return;
     switch (node->kind) {
-    case NODE_INITIALISE: lower_into(emitter, lower_place(emitter, node->left), node->right); break;
-    case NODE_EXPRESSION: lower_full_effect(emitter, node->left); break;
-    case NODE_DECLARE: lower_declaration(emitter, node->object); break;
-    case NODE_BLOCK:
-    case NODE_SEQUENCE: lower_list(emitter, node); break;
-    case NODE_CONDITIONAL:
-    case NODE_IF: lower_if(emitter, node); break;
-    case NODE_LOOP: lower_loop(emitter, node); break;
-    case NODE_SWITCH: lower_switch(emitter, node); break;
-    case NODE_LABEL:
-        emit_label(emitter, label_of(emitter, (Node *)node), UNROLL_UNSPECIFIED, node->span);
+    case NODE_INITIALISE:
+        lower_into(builder, lower_lvalue(builder, node->left), node->right);
         break;
-    case NODE_GOTO: lower_goto(emitter, node); break;
-    case NODE_BREAK: leave_by(emitter, emitter->on_break, node->span); break;
-    case NODE_CONTINUE: leave_by(emitter, emitter->on_continue, node->span); break;
-    case NODE_RETURN: lower_return(emitter, node); break;
-    case NODE_CONVERT: lower_effect(emitter, node->left); break;
-    case NODE_COMMA:
-        lower_effect(emitter, node->left);
-        lower_effect(emitter, node->right);
+    case NODE_EXPRESSION: {
+        FullExpression outer = full_expression_begin(builder);
+        lower_effect(builder, node->left);
+        full_expression_end(builder, outer);
         break;
-    default: lower_discarded(emitter, node);
     }
-    emit_ascend(emitter);
+    case NODE_DECLARE: lower_declaration(builder, node->object); break;
+    case NODE_BLOCK:
+    case NODE_SEQUENCE: lower_list(builder, node); break;
+    case NODE_CONDITIONAL:
+    case NODE_IF: lower_if(builder, node); break;
+    case NODE_LOOP: lower_loop(builder, node); break;
+    case NODE_SWITCH: lower_switch(builder, node); break;
+    case NODE_LABEL: emit_label(builder, label_of(builder, node), node->span); break;
+    case NODE_GOTO: lower_goto(builder, node); break;
+    case NODE_BREAK: leave_by(builder, builder->on_break, node->span); break;
+    case NODE_CONTINUE: leave_by(builder, builder->on_continue, node->span); break;
+    case NODE_RETURN: lower_return(builder, node); break;
+    case NODE_CONVERT: lower_effect(builder, node->left); break;
+    case NODE_COMMA:
+        lower_effect(builder, node->left);
+        lower_effect(builder, node->right);
+        break;
+    default:
+        if (node->category != CATEGORY_VALUE)
+            lower_lvalue(builder, node);
+        else if (node->type->kind == TYPE_RECORD || node->type->kind == TYPE_ARRAY)
+            lower_into(builder, scratch_lvalue(builder, node->type), node);
+        else
+            lower_value(builder, node);
+    }
+    emit_ascend(builder);
 }

@@ -1,7 +1,11 @@
-/* What the program keeps of the source, for the pictures and the sanitizer: types, variables, and
- * each access as it was written. All of it is copied into the program's arena. */
-#include "compiler/lowering/lowering.h"
+/* Describes types, variables, and each access as it was written (a site), for the pictures and the
+ * sanitizer. The tree dies with the compilation, so all of this is copied to the program's arena.
+ */
+#include "compiler/lowering/debug_info.h"
 
+#include "compiler/lowering/references.h"
+
+/* The members of a base class, or of an anonymous struct, are listed as the class's own. */
 static void describe_members(Lowering *lowering, DataType *described, const Record *record,
                              uint64_t offset)
 {
@@ -14,9 +18,9 @@ static void describe_members(Lowering *lowering, DataType *described, const Reco
             describe_members(lowering, described, member->type->record, offset + member->offset);
         else if (member->name && !member->bit_count)
             arena_push(arena, &described->members,
-                       (DataMember){arena_string(arena, member->name),
-                                    (int)(offset + member->offset),
-                                    describe_type(lowering, member->type)});
+                       (DataMember){.name = arena_string(arena, member->name),
+                                    .offset = (int)(offset + member->offset),
+                                    .type = describe_type(lowering, member->type)});
     }
 }
 
@@ -32,49 +36,72 @@ static DataKind data_kind(Type *type)
     }
 }
 
+/* Only basic types and classes are remembered. The others are cheap, and made from those. */
+static const DataType *remembered_type(const DebugInfo *debug, Type *type)
+{
+    if (type->kind != TYPE_RECORD)
+        return type->kind < TYPE_ENUM ? debug->basics[type->kind] : NULL;
+    int index = side_table_get(&debug->class_of_record, type->record);
+    return index == NONE ? NULL : debug->classes.items[index];
+}
+
 /* A class is remembered before its members are described, since they may point back at it. */
 const DataType *describe_type(Lowering *lowering, Type *type)
 {
     Arena *arena = &lowering->program->arena;
-    const DataType **known = type->record && type->kind == TYPE_RECORD ? &type->record->described
-                             : type->kind < TYPE_ENUM ? &lowering->basics[type->kind]
-                                                      : NULL;
-    if (known && *known)
-        return *known;
-    DataType *described = arena_new(arena, DataType);
-    const char *name =
-        type_name(lowering->arena, known ? type_unqualified(lowering->arena, type) : type);
-    *described = (DataType){data_kind(type), arena_string(arena, name), type_size(type),
-                            type_stored_as(type)};
+    DebugInfo *debug = &lowering->debug;
+    const DataType *known = remembered_type(debug, type);
     if (known)
-        *known = described;
+        return known;
+    DataType *described = arena_new(arena, DataType);
+    if (type->kind < TYPE_ENUM) {
+        debug->basics[type->kind] = described;
+    } else if (type->kind == TYPE_RECORD) {
+        side_table_put(lowering->arena, &debug->class_of_record, type->record,
+                       debug->classes.count);
+        arena_push(lowering->arena, &debug->classes, described);
+    }
+    /* What is remembered serves `int` and `const int` alike. */
+    Type *named = remembered_type(debug, type) ? type_unqualified(lowering->arena, type) : type;
+    *described = (DataType){
+        .kind = data_kind(type),
+        .name = arena_string(arena, type_name(lowering->arena, named)),
+        .size = type_size(type),
+        .value = type_stored_as(type),
+    };
     if (type->kind == TYPE_ARRAY)
         described->count = (uint64_t)MAXIMUM(type->count, 0);
     /* Classes can point at each other in a chain of any length. */
-    if (++lowering->type_depth > MAX_TREE_DEPTH / 2)
+    if (++debug->type_depth > MAX_TREE_DEPTH / 2)
         described->kind = DATA_OTHER;
     if (described->kind == DATA_STRUCT)
         describe_members(lowering, described, type->record, 0);
     else if ((described->kind == DATA_POINTER || described->kind == DATA_ARRAY) &&
              type->target->kind != TYPE_VOID)
         described->element = describe_type(lowering, type->target);
-    lowering->type_depth--;
+    debug->type_depth--;
     return described;
 }
 
-int describe_variable(Lowering *lowering, Object *object)
+/* A function that is compiled for both sides has each of its variables described once. */
+int describe_variable(Lowering *lowering, const Object *object)
 {
     Program *program = lowering->program;
     if (!object->name || span_is_system(object->span))
         return NONE;
-    if (!object->variable) {
-        arena_push(&program->arena, &program->variables,
-                   (Variable){arena_string(&program->arena, object->name), object->span,
-                              scope_last_line(object->scope),
-                              describe_type(lowering, object->type)});
-        object->variable = program->variables.count;
-    }
-    return object->variable - 1;
+    int known = side_table_get(&lowering->debug.variable_of_object, object);
+    if (known != NONE)
+        return known;
+    Variable variable = {
+        .name = arena_string(&program->arena, object->name),
+        .span = object->span,
+        .last_line = *object->last_line,
+        .type = describe_type(lowering, object->type),
+    };
+    side_table_put(lowering->arena, &lowering->debug.variable_of_object, object,
+                   program->variables.count);
+    arena_push(&program->arena, &program->variables, variable);
+    return program->variables.count - 1;
 }
 
 /* The array or pointer that an access starts from, and whether a pointer was read on the way. */
@@ -98,6 +125,7 @@ static const Node *base_of(const Node *node, bool *is_indirect)
     }
 }
 
+/* The static variable that holds this array, perhaps as a member of a member; or NULL. */
 static const Object *enclosing_static(const Node *base)
 {
     bool is_indirect = false;
@@ -148,19 +176,17 @@ static bool names_member(const Node *node)
     return false;
 }
 
-static void warn_of_device_variable(Emitter *emitter, const Object *object, Span span)
+/* The array of an access such as `a[i]`, if that is a local variable; otherwise NONE. */
+static int indexed_variable(const Lowering *lowering, const Node *access, const Node *base)
 {
-    if (emitter->side == SIDE_HOST && object->space != SPACE_GENERIC && !object->is_managed)
-        report_warning(emitter->lowering->diagnostics, span,
-                       "'%s' lives on the GPU, so the host cannot use it directly; copy it with "
-                       "cudaMemcpyToSymbol or cudaMemcpyFromSymbol",
-                       object->name);
+    bool is_indexed = base->kind == NODE_OBJECT && base->type->kind == TYPE_ARRAY &&
+                      is_written_first(base, access);
+    return is_indexed ? side_table_get(&lowering->debug.variable_of_object, base->object) : NONE;
 }
 
-static int add_site(Emitter *emitter, const Node *node, const char *text, Type *accessed,
-                    const char *destination)
+static int add_site(Lowering *lowering, Side side, const Node *node, const char *text,
+                    Type *accessed, const char *destination)
 {
-    Lowering *lowering = emitter->lowering;
     Arena *arena = &lowering->program->arena;
     bool is_indirect = false;
     const Node *base = base_of(node, &is_indirect);
@@ -168,34 +194,38 @@ static int add_site(Emitter *emitter, const Node *node, const char *text, Type *
     const char *name = base->kind == NODE_OBJECT   ? base->object->name
                        : base->kind == NODE_MEMBER ? base->member->name
                                                    : NULL;
-    Site site = {node->span,
-                 arena_string(arena, text),
-                 name ? arena_string(arena, name) : "",
-                 destination ? arena_string(arena, destination) : NULL,
-                 describe_type(lowering, accessed),
-                 object ? symbol_for_object(lowering, (Object *)object, emitter->side, node->span)
-                        : NONE};
-    bool is_local_array = base->kind == NODE_OBJECT && !is_indirect &&
-                          base->type->kind == TYPE_ARRAY && is_written_first(base, node);
-    site.variable = is_local_array ? base->object->variable - 1 : NONE;
-    site.names_member = names_member(node);
-    if (object)
-        warn_of_device_variable(emitter, object, node->span);
+    Site site = {
+        .span = node->span,
+        .text = arena_string(arena, text),
+        .base = name ? arena_string(arena, name) : "",
+        .destination = destination ? arena_string(arena, destination) : NULL,
+        .accessed = describe_type(lowering, accessed),
+        .symbol = object ? reference_object(lowering, object, side, node->span) : NONE,
+        .variable = is_indirect ? NONE : indexed_variable(lowering, node, base),
+        .names_member = names_member(node),
+    };
+    /* The host may take such a variable's address. Only here is it known to go further. */
+    if (object && side == SIDE_HOST && object->space != SPACE_GENERIC && !object->is_managed)
+        lowering_warn(lowering, node->span,
+                      "'%s' lives on the GPU, so the host cannot use it directly; copy it with "
+                      "cudaMemcpyToSymbol or cudaMemcpyFromSymbol",
+                      object->name);
     arena_push(arena, &lowering->program->sites, site);
     return lowering->program->sites.count - 1;
 }
 
-int describe_site(Emitter *emitter, const Node *place, const char *destination)
+/* A plain local variable gets no site, since it will live in a register. */
+int describe_site(Lowering *lowering, Side side, const Node *place, const char *destination)
 {
     if (!place || !place->span.source || span_is_system(place->span) ||
         (place->kind == NODE_OBJECT && (!place->object->is_static || !place->object->name)))
         return NONE;
-    return add_site(emitter, place, span_text(emitter->lowering->arena, place->span), place->type,
+    return add_site(lowering, side, place, span_text(lowering->arena, place->span), place->type,
                     destination);
 }
 
 /* atomicAdd(&bins[i], 1) accesses bins[i], and atomicAdd(total, 1) accesses *total. */
-int describe_pointee(Emitter *emitter, const Node *pointer)
+int describe_pointee(Lowering *lowering, Side side, const Node *pointer)
 {
     if (pointer->type->kind != TYPE_POINTER || span_is_system(pointer->span))
         return NONE;
@@ -203,14 +233,14 @@ int describe_pointee(Emitter *emitter, const Node *pointer)
     while (pointer->kind == NODE_CONVERT)
         pointer = pointer->left;
     if (pointer->kind == NODE_ADDRESS && pointer->left->type->kind != TYPE_ARRAY)
-        return describe_site(emitter, pointer->left, NULL);
+        return describe_site(lowering, side, pointer->left, NULL);
     if (target->kind == TYPE_VOID ||
         (pointer->kind == NODE_ADDRESS && pointer->left->kind == NODE_STRING))
         return NONE;
-    Arena *arena = emitter->lowering->arena;
+    Arena *arena = lowering->arena;
     const char *text = arena_format(arena, pointer->kind == NODE_OFFSET ? "*(%s)" : "*%s",
                                     span_text(arena, pointer->span));
-    return add_site(emitter, pointer, text, target, NULL);
+    return add_site(lowering, side, pointer, text, target, NULL);
 }
 
 bool is_plain_read(const Node *value)
@@ -220,9 +250,9 @@ bool is_plain_read(const Node *value)
     return value->kind == NODE_LOAD;
 }
 
-const char *describe_destination(Emitter *emitter, const Node *place, const Node *value)
+const char *describe_destination(Lowering *lowering, const Node *place, const Node *value)
 {
     return is_plain_read(value) && !span_is_system(place->span)
-               ? span_text(emitter->lowering->arena, place->span)
+               ? span_text(lowering->arena, place->span)
                : NULL;
 }

@@ -1,0 +1,10 @@
+/* Lowering calls. */
+#pragma once
+
+#include "compiler/lowering/lvalue.h"
+
+/* `destination` is for a class that is returned or constructed; otherwise NULL. */
+Operand lower_call(FunctionBuilder *builder, const Node *call, const Lvalue *destination);
+/* The whole of a function that is bound to an instruction or a trap. It needs a body only where its
+ * address is taken. */
+void lower_wrapper(FunctionBuilder *builder);
