@@ -31,11 +31,6 @@ const Message *routine_wrong_side(Arena *arena, const Routine *routine, Side sid
             : NULL);
 }
 
-const char *routine_side_message(Arena *arena, const Routine *routine, Side side)
-{
-    return message_words(arena, routine_wrong_side(arena, routine, side), NULL);
-}
-
 bool name_is_assignment(const char *name)
 {
     if (!string_starts_with(name, "operator") || !string_ends_with(name, "="))

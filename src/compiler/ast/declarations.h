@@ -94,8 +94,6 @@ struct Record {
     bool is_specialised;
     int replayed_members; /* How many of the template's members defined outside it were read. */
     int searched;         /* The last argument-dependent lookup that came here. */
-
-    const DataType *described; /* Lowering's. */
 };
 
 /* Bytes that exist while compiling: see frontend/constexpr/evaluate.c. */
@@ -138,9 +136,6 @@ struct Object {
     int mentions, reads, loop_depth;
     Span first_read; /* Set if that is its first mention. */
     bool is_read_outside_loops;
-
-    int slot, slot_function; /* Lowering's, as is the rest. Each is an index plus one. */
-    int symbol[2], variable;
 };
 
 /* A formal parameter, as a declaration spells it. Reading the body makes an Object of it. */
@@ -203,8 +198,7 @@ struct Routine {
     ARRAY(Object *) parameters;
     int last_line;
 
-    uint64_t address;         /* To the evaluator. */
-    int function[2], visited; /* Lowering's. */
+    uint64_t address; /* To the evaluator. */
 };
 
 /* The function that a call from `side` runs, or NULL where there is none for that side. */
@@ -213,9 +207,6 @@ Routine *routine_for_side(Routine *routine, Side side);
 bool name_is_assignment(const char *name);
 /* What to tell whoever calls it from the wrong side. */
 const Message *routine_wrong_side(Arena *arena, const Routine *routine, Side side);
-const char *routine_side_message(Arena *arena, const Routine *routine, Side side);
+
 /* Where a kernel's argument lies in its block of arguments; one past the last gives the size. */
 uint64_t kernel_argument_offset(Type *kernel, int index);
-
-/* The line on which the scope ends. */
-int scope_last_line(const Scope *scope);

@@ -9,7 +9,6 @@
 typedef struct Failure {
     Span span;
     const Message *problem;
-    const char *message; /* Superseded by `problem`. */
     Span note_span;
     const Message *note; /* May be NULL. */
     bool is_unsupported; /* The program may be right: it is warpstep that lacks something. */

@@ -1,4 +1,5 @@
-/* The typed abstract syntax tree (AST): what the front end hands to lowering.
+/* The typed abstract syntax tree (AST): what the front end hands to lowering, which only reads
+ * it.
  *
  * Nothing in it is implicit. Conversions, loads, temporaries, and calls of constructors,
  * operators and destructors are all nodes, and references are pointers. Templates, lambdas,
@@ -103,7 +104,6 @@ struct Node {
     bool is_address;   /* OVERLOADS after "&". */
     bool is_in_order;  /* A CONSTRUCT from braces, whose arguments run left to right. */
     bool is_parenthesised;
-    int label, label_function; /* Lowering's. */
 };
 
 /* A translation unit: one side's reading of the file. */

@@ -45,7 +45,6 @@ void parser_fail_with(Parser *parser, Failure failure)
         failure.note_span = parser->at.blame;
         failure.note = arena_message(arena, "the template gets its arguments here");
     }
-    failure.message = message_words(arena, failure.problem, NULL);
     parser_raise(parser, arena_copy(arena, &failure, sizeof failure));
 }
 

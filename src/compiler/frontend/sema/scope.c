@@ -31,11 +31,6 @@ void scope_leave(Parser *parser)
     parser->at.scope = parser->at.scope->parent;
 }
 
-int scope_last_line(const Scope *scope)
-{
-    return scope->last_line;
-}
-
 Entity *scope_own(const Scope *scope, const char *name)
 {
     return map_get(&scope->names, name);

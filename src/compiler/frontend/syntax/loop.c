@@ -51,7 +51,7 @@ static Node *parse_while(Parser *parser, Node *loop)
 static Node *parse_do(Parser *parser, Node *loop)
 {
     parser->at.loop_depth++;
-    loop->tests_last = loop->is_postfix = true;
+    loop->tests_last = true;
     loop->left = parse_loop_body(parser);
     parser_expect(parser, "while");
     parser_expect(parser, "(");
