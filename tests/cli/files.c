@@ -137,10 +137,36 @@ static void write_in_folder(const char *name, const char *text)
     ck_assert(file_replace(in_folder(name), text, strlen(text)));
 }
 
-START_TEST(words_saved_as_gbk_stay_chinese)
+START_TEST(other_bytes_in_a_program_are_kept_unless_their_encoding_is_named)
 {
-    write_in_folder("a.cu", "int main() { printf(\"\xd6\xd0\xce\xc4\"); }");
-    ck_assert_str_eq(run_in_folder((const char *[]){"run", "a.cu", NULL}).out, "中文");
+    write_in_folder("a.cu", "/* caf\xe9 */ int main() { printf(\"\xd6\xd0\xce\xc4\"); } // \xff\n");
+    Finished run = run_in_folder((const char *[]){"run", "a.cu", NULL});
+    ck_assert_str_eq(run.out, "\xd6\xd0\xce\xc4");
+    ck_assert_str_eq(run.err, "");
+    write_in_folder("a.cu", "int main() { printf(\"\x95\x5c\x8e\xa6\"); }");
+    run = run_in_folder((const char *[]){"run", "a.cu", "--encoding=SHIFT_JIS", NULL});
+    ck_assert_str_eq(run.out, "表示");
+}
+
+/* Each has its first such byte on line 2. */
+static const struct {
+    const char *name, *text, *words[5], *place;
+} undecodable[] = {
+    {"a.cu", "int main() {\nreturn 0\xa3\xbb }", {"run", "a.cu"}, "a.cu:2:"},
+    {"a.cu", "int main() {\n// \x95\x5c\nreturn 1; }", {"run", "a.cu"}, "a.cu:2:"},
+    {"a.lua", "return lesson {\ntitle = '\xd6\xd0' }", {"check", "a.lua"}, "line 2 of"},
+    {"a.lua", "return {\n-- caf\xe9\n}", {"run", "a.cu", "--gpu", "a.lua"}, "line 2 of"},
+    {"course.zh.po", "msgid \"T\"\nmsgstr \"\xcc\xe2\"", {"list", ".", "--lang=zh"}, "line 2 of"},
+};
+
+START_TEST(bytes_that_are_not_utf8_get_their_line_and_the_option)
+{
+    write_in_folder("course.lua", "return course { title = 'T', 'pcie' }");
+    write_in_folder(undecodable[_i].name, undecodable[_i].text);
+    Finished finished = run_in_folder(undecodable[_i].words);
+    ck_assert_int_ne(finished.status, 0);
+    assert_contains(finished.err, undecodable[_i].place);
+    assert_contains(finished.err, "--encoding");
 }
 
 static const struct {
@@ -238,7 +264,9 @@ START_TEST(an_unreadable_answer_says_why)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, however_files_are_saved_the_results_are_the_same, 0, COUNT_OF(ways));
-    tcase_add_test(tests, words_saved_as_gbk_stay_chinese);
+    tcase_add_test(tests, other_bytes_in_a_program_are_kept_unless_their_encoding_is_named);
+    tcase_add_loop_test(tests, bytes_that_are_not_utf8_get_their_line_and_the_option, 0,
+                        COUNT_OF(undecodable));
     tcase_add_loop_test(tests, a_look_alike_is_named_with_its_replacement, 0, COUNT_OF(pasted));
     tcase_add_loop_test(tests, what_is_no_text_file_gets_one_line, 0, COUNT_OF(readers));
     tcase_add_test(tests, a_program_without_its_suffix_is_suggested);
