@@ -1,7 +1,7 @@
-/* Blocks come in size classes, cut from chunks that never move. A snapshot is a list of pages. */
+/* A segregated-fit allocator: blocks come in size classes, each with a free list, and are cut
+ * from chunks that never move. A snapshot is a list of pages, which are shared by reference
+ * counts. */
 #include "base/heap.h"
-
-#include <sys/mman.h>
 
 enum {
     PAGE_BYTES = 4096,
@@ -43,6 +43,7 @@ struct Heap {
     ARRAY(void *) slabs; /* Allocations, from which chunks are cut. */
     Chunk uncut;         /* The rest of the last one. */
     size_t cut_bytes;
+    HugePageAdvice *advise_huge;
 };
 
 typedef struct {
@@ -92,10 +93,8 @@ static void add_slab(Heap *heap, size_t least)
     char *slab = allocate(size + alignment);
     array_push(&heap->slabs, slab);
     heap->uncut = (Chunk){slab + -(uintptr_t)slab % alignment, size};
-#ifdef MADV_HUGEPAGE
-    if (is_huge)
-        madvise(heap->uncut.bytes, size, MADV_HUGEPAGE);
-#endif
+    if (is_huge && heap->advise_huge)
+        heap->advise_huge(heap->uncut.bytes, size);
 }
 
 static Chunk cut_chunk(Heap *heap, size_t size)
@@ -108,6 +107,8 @@ static Chunk cut_chunk(Heap *heap, size_t size)
     return chunk;
 }
 
+/* After a restore, the chunk that the first run got is handed out again. That is what gives
+ * every block its old address. */
 static char *add_chunk(Heap *heap, size_t size)
 {
     size = ROUND_UP(size, PAGE_BYTES);
@@ -153,6 +154,7 @@ void heap_release(Heap *heap, void *memory, size_t size)
     if (!memory)
         return;
     void **released = &heap->state.released[size_class(&size)];
+    assert(heap->state.live_bytes >= size);
     heap->state.live_bytes -= size;
     memcpy(memory, released, sizeof *released);
     *released = memory;
@@ -178,6 +180,11 @@ void heap_set_limit(Heap *heap, size_t bytes)
     heap->limit = bytes;
 }
 
+void heap_use_huge_pages(Heap *heap, HugePageAdvice *advise)
+{
+    heap->advise_huge = advise;
+}
+
 size_t heap_limit(const Heap *heap)
 {
     return heap->limit;
@@ -194,6 +201,7 @@ size_t heap_size(const Heap *heap)
     return heap->state.chunk_bytes;
 }
 
+/* Comparing with the last snapshot finds the changed pages, so no write needs to be tracked. */
 static SavedPage *save_page(Heap *heap, const char *bytes, SavedPage *similar)
 {
     static const char zeros[PAGE_BYTES];
@@ -234,6 +242,7 @@ Snapshot *heap_snapshot(Heap *heap, const Snapshot *similar)
 
 void heap_restore(Heap *heap, const Snapshot *snapshot)
 {
+    assert(snapshot->state.chunk_count <= heap->chunks.count && "a snapshot of another heap");
     heap->state = snapshot->state;
     SavedPage *const *page = snapshot->pages;
     for (int i = 0; i < heap->state.chunk_count; i++) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/source.h"
 
 typedef struct Heap Heap;
 typedef struct Snapshot Snapshot;
@@ -15,6 +16,10 @@ typedef struct Snapshot Snapshot;
 Heap *heap_new(void) NEVER_NULL;
 /* Free the heap's snapshots first. */
 void heap_free(Heap *heap);
+
+/* A large heap calls `advise` for each stretch that it would like to have in huge pages. */
+typedef void HugePageAdvice(void *bytes, size_t size);
+void heap_use_huge_pages(Heap *heap, HugePageAdvice *advise);
 
 /* Zeroed. Blocks of 64 bytes or more are aligned to 64, for vector instructions. */
 void *heap_allocate(Heap *heap, size_t size) NEVER_NULL;
@@ -44,3 +49,13 @@ void snapshot_free(Heap *heap, Snapshot *snapshot);
 size_t heap_snapshot_bytes(const Heap *heap);
 /* A hash of every byte in use: equal for equal states of one heap. */
 uint64_t heap_digest(const Heap *heap);
+
+/* Copying a whole struct copies its padding too, and stray bytes there would make two equal heaps
+ * differ. So a struct with padding enters the heap field by field. */
+static inline void span_assign(Span *to, Span from)
+{
+    to->source = from.source;
+    to->line = from.line;
+    to->column = from.column;
+    to->length = from.length;
+}

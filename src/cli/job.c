@@ -200,6 +200,21 @@ static bool was_reported(const System *system, int index)
     return false;
 }
 
+/* A script cannot look at a result, so there the failure is an error. */
+static void report_failure(const Activity *failure, bool is_script, Diagnostics *diagnostics)
+{
+    bool is_launch = !string_starts_with(failure->call, "cuda");
+    if (is_script)
+        report_error(diagnostics, failure->span,
+                     is_launch ? "the launch of %s failed with %s: %p" : "%s failed with %s: %p",
+                     failure->call, failure->error, failure->cause);
+    else
+        report_warning(diagnostics, failure->span,
+                       is_launch ? "the launch of %s failed with %s, which the program ignored: %p"
+                                 : "%s failed with %s, which the program ignored: %p",
+                       failure->call, failure->error, failure->cause);
+}
+
 void job_report_mistakes(const System *system, Diagnostics *diagnostics)
 {
     bool is_script = system_options(system)->script;
@@ -208,11 +223,7 @@ void job_report_mistakes(const System *system, Diagnostics *diagnostics)
         if (failure->kind != ACTIVITY_FAILURE || failure->is_noticed || !discards_result(failure) ||
             was_reported(system, i))
             continue;
-        bool is_launch = !string_starts_with(failure->call, "cuda");
-        (is_script ? report_error : report_warning)(
-            diagnostics, failure->span, "%s%s failed with %s%s: %s",
-            is_launch ? "the launch of " : "", failure->call, failure->error,
-            is_script ? "" : ", which the program ignored", failure->problem);
+        report_failure(failure, is_script, diagnostics);
     }
     if (system_held_output(system) > 0)
         report_warning(diagnostics, NO_SPAN,

@@ -36,7 +36,7 @@ static int report(const System *system, const Options *options, bool shows_time)
     const Fault *fault = system_fault(system);
     job_report_mistakes(system, &diagnostics);
     if (fault)
-        report_error(&diagnostics, fault->span, "%s", fault->message);
+        report_error(&diagnostics, fault->span, "%p", fault_message(&diagnostics.arena, fault));
     if (shows_time && has_estimates(system) && options->fast)
         report_note(&diagnostics, NO_SPAN, "the times are estimates, since --fast was given");
     else if (shows_time && has_estimates(system))

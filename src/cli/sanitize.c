@@ -10,14 +10,17 @@ static Findings collect(const System *system)
 {
     const Sanitizer *sanitizer = system_sanitizer(system);
     const Fault *fault = system_fault(system);
+    Arena arena = {0};
     Findings findings = {0};
     for (int i = 0; i < sanitizer_finding_count(sanitizer); i++) {
         array_push(&findings, *sanitizer_finding(sanitizer, i));
-        if (fault && string_equal(fault->message, array_last(&findings)->message))
+        if (fault && message_equal(fault_message(&arena, fault),
+                                   finding_message(&arena, array_last(&findings))))
             fault = NULL;
     }
     if (fault)
         array_push(&findings, finding_from_fault(fault, true));
+    arena_free(&arena);
     return findings;
 }
 
@@ -51,7 +54,9 @@ static void write_finding(Json *json, const System *system, const Finding *findi
     json_begin_object(json, NULL);
     json_string(json, "kind", finding_kind_name(finding->kind));
     write_lines(json, finding);
-    json_string(json, "message", finding->message);
+    Arena arena = {0};
+    json_string(json, "message", message_words(&arena, finding_message(&arena, finding), NULL));
+    arena_free(&arena);
     if (finding->span.source)
         json_string(json, "file", finding->span.source->path);
     if (finding->launch != NONE) {
@@ -86,13 +91,14 @@ static int print_json(const System *system, const Findings *findings, int status
 static void report_finding(const System *system, const Finding *finding, Diagnostics *diagnostics)
 {
     const char *kind = finding_kind_name(finding->kind);
+    const Message *message = finding_message(&diagnostics->arena, finding);
     void (*report)(Diagnostics *, Span, const char *, ...) =
         finding->is_note ? report_note : report_error;
     if (finding->launch == NONE)
-        report(diagnostics, finding->span, "[%s] %s", kind, finding->message);
+        report(diagnostics, finding->span, "[%s] %p", kind, message);
     else
-        report(diagnostics, finding->span, "[%s] in %s, %s", kind,
-               system_run(system, finding->launch)->launch.kernel->name, finding->message);
+        report(diagnostics, finding->span, "[%s] in %s, %p", kind,
+               system_run(system, finding->launch)->launch.kernel->name, message);
     if (has_second_line(finding))
         report_note(diagnostics, finding->other, "the other side is here");
 }

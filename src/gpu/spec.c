@@ -141,57 +141,62 @@ const Field gpu_spec_fields[] = {
 };
 /* clang-format on */
 
-#define FOR_LEVEL(level, text) ((level) == 0 ? "l1" text : (level) == 1 ? "l2" text : "l3" text)
-
-static const char *cache_problem(const GpuSpec *spec, int level)
+static const Message *cache_problem(Arena *arena, const GpuSpec *spec, int level)
 {
     const CacheSpec *cache = &spec->caches[level];
     if (level > 0 && !cache[-1].bytes)
-        return FOR_LEVEL(level, ".bytes must be 0, since the level before it is missing");
+        return arena_message(arena, "l%d.bytes must be 0, since the level before it is missing",
+                             level + 1);
     if (cache->ways < 1 || cache->bytes < (uint64_t)cache->ways * spec->line_bytes)
-        return FOR_LEVEL(level, ".ways must be between 1 and the number of lines that it holds");
+        return arena_message(
+            arena, "l%d.ways must be between 1 and the number of lines that it holds", level + 1);
     if (!is_power_of_two(cache->slice_bytes))
-        return FOR_LEVEL(level, ".slice_bytes must be 0 or a power of two");
+        return arena_message(arena, "l%d.slice_bytes must be 0 or a power of two", level + 1);
     if (cache->bytes_per_cycle < 0.01)
-        return FOR_LEVEL(level, ".bytes_per_cycle must be at least 0.01");
+        return arena_message(arena, "l%d.bytes_per_cycle must be at least 0.01", level + 1);
     if (cache->latency < (level > 0 ? cache[-1].latency : 1))
-        return FOR_LEVEL(level, ".latency must be at least 1, and no less than the level before");
+        return arena_message(
+            arena, "l%d.latency must be at least 1, and no less than the level before", level + 1);
     if (cache->latency > spec->dram.latency)
-        return FOR_LEVEL(level, ".latency must not exceed dram.latency");
+        return arena_message(arena, "l%d.latency must not exceed dram.latency", level + 1);
     if (cache->is_private && level > 0 && !cache[-1].is_private)
-        return FOR_LEVEL(level, ".private must be false, since the level before it is shared");
+        return arena_message(
+            arena, "l%d.private must be false, since the level before it is shared", level + 1);
     if (cache->is_private && cache->bytes > 16 * MIB)
-        return FOR_LEVEL(level, ".bytes must be at most 16 MiB for a private cache");
+        return arena_message(arena, "l%d.bytes must be at most 16 MiB for a private cache",
+                             level + 1);
     if (cache->holds_shared && (!cache->is_private || cache->bytes < (uint64_t)spec->shared_per_sm))
-        return FOR_LEVEL(level, ".holds_shared needs a private cache of at least shared_per_sm");
+        return arena_message(
+            arena, "l%d.holds_shared needs a private cache of at least shared_per_sm", level + 1);
     return NULL;
 }
 
-static const char *size_problem(const GpuSpec *spec)
+static const Message *size_problem(Arena *arena, const GpuSpec *spec)
 {
     if (!is_power_of_two(spec->warp_size))
-        return "warp_size must be a power of two";
+        return arena_message(arena, "warp_size must be a power of two");
     if (!is_power_of_two(spec->banks))
-        return "banks must be a power of two";
+        return arena_message(arena, "banks must be a power of two");
     if (!is_power_of_two(spec->sector_bytes))
-        return "sector_bytes must be 32 or 64";
+        return arena_message(arena, "sector_bytes must be 32 or 64");
     if (!is_power_of_two(spec->line_bytes) || spec->line_bytes < spec->sector_bytes ||
         spec->line_bytes > MAX_LINE_SECTORS * spec->sector_bytes)
-        return "line_bytes must be 1, 2, 4 or 8 times sector_bytes";
+        return arena_message(arena, "line_bytes must be 1, 2, 4 or 8 times sector_bytes");
     if (!is_power_of_two(spec->dram.read_bytes) || spec->dram.read_bytes < spec->sector_bytes ||
         spec->dram.read_bytes > spec->line_bytes)
-        return "dram.read_bytes must be a power of two from sector_bytes to line_bytes";
+        return arena_message(
+            arena, "dram.read_bytes must be a power of two from sector_bytes to line_bytes");
     if (spec->shared_per_block > spec->shared_per_block_opt_in)
-        return "shared_per_block must not exceed shared_per_block_opt_in";
+        return arena_message(arena, "shared_per_block must not exceed shared_per_block_opt_in");
     return NULL;
 }
 
-const char *gpu_spec_problem(const GpuSpec *spec)
+const Message *gpu_spec_problem(Arena *arena, const GpuSpec *spec)
 {
-    const char *problem = size_problem(spec);
+    const Message *problem = size_problem(arena, spec);
     for (int level = 0; level < MAX_CACHES && !problem; level++)
         if (spec->caches[level].bytes)
-            problem = cache_problem(spec, level);
+            problem = cache_problem(arena, spec, level);
     return problem;
 }
 

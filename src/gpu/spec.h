@@ -1,12 +1,11 @@
-/* The description of one GPU. Every size, latency and rate that the model uses comes from here.
- * gpu_spec_fields, in spec.c, says what each field means. Times are in cycles. */
+/* The description of one GPU. The timing model takes its sizes, latencies and rates from here.
+ * What is built in is a named constant, and docs/timing-model.md lists those. gpu_spec_fields,
+ * in spec.c, says what each field means. Times are in cycles. */
 #pragma once
 
+#include "base/cycle.h"
 #include "base/field.h"
-
-/* Time, for the whole simulated computer, in cycles of the GPU's clock. */
-typedef int64_t Cycle;
-#define NEVER INT64_MAX
+#include "base/message.h"
 
 enum {
     MAX_LANES = 64, /* A mask of lanes is one 64-bit word, */
@@ -157,7 +156,7 @@ typedef struct GpuSpec {
 extern const Field gpu_spec_fields[];
 
 /* NULL, or a sentence that names the fields that contradict each other. */
-const char *gpu_spec_problem(const GpuSpec *spec);
+const Message *gpu_spec_problem(Arena *arena, const GpuSpec *spec);
 int gpu_spec_cache_count(const GpuSpec *spec);
 /* "INT", "FP32" and so on. */
 const char *unit_label(Unit unit);

@@ -1,19 +1,21 @@
-/* The host's accesses that are not simple: first uses, managed and checked memory, and bad ones. */
-#include "host/internal.h"
-#include "memory/bad_access.h"
-#include "sanitizer/footprints.h"
-#include "sanitizer/hooks.h"
+/* The slow path of the host's accesses: first uses, managed and observed memory, and bad ones. */
+#include "host/state.h"
 
 static bool refuse(HostLane *lane, const Instruction *instruction, Address address, uint64_t size,
                    bool is_write)
 {
-    BadAccess access = {lane->program, lane->memory, instruction, address, 0, size, is_write, NONE};
-    access.frame = lane->frames.count > 0 ? array_last(&lane->frames)->address : 0;
-    Text text = {0};
-    FaultKind kind = explain_bad_access(&access, &text);
+    AccessAttempt access = {.program = lane->program,
+                            .memory = lane->memory,
+                            .instruction = instruction,
+                            .address = address,
+                            .size = size,
+                            .is_write = is_write,
+                            .frame =
+                                lane->frames.count > 0 ? array_last(&lane->frames)->address : 0,
+                            .device = NONE};
+    /* A service may go on after its first bad access, which is the one to tell of. */
     if (lane->fault.kind == FAULT_NONE)
-        fault_raise(&lane->fault, kind, host_lane_span(lane), "the host %s", text_string(&text));
-    text_free(&text);
+        fault_raise_access(&lane->fault, &access, host_lane_span(lane));
     return false;
 }
 
@@ -41,36 +43,6 @@ bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t siz
            refuse(lane, NULL, to, size, true);
 }
 
-/* As for a bit-field, whose neighbours need not have been written. */
-static bool wants_only_part(const Instruction *load)
-{
-    const Instruction *next = load + 1;
-    return instruction_moves_bytes(next) && next->operands[0].kind == OPERAND_REGISTER &&
-           next->operands[0].index == load->results[0] &&
-           (next->op != OP_CONVERT || value_bytes(next->type) < value_bytes(load->type));
-}
-
-/* Copying a whole struct may move its padding, so only a scalar counts as used. */
-static void check_use(HostLane *lane, const Instruction *load, const Region *region, Address at)
-{
-    const uint8_t *states = region_page(region, 0, at - region->address)->states;
-    int state = states ? states[(at - region->address) % PAGE_BYTES] : BYTE_WRITTEN;
-    if (state == BYTE_WRITTEN || state == BYTE_NEVER_WRITTEN || load->site == NONE)
-        return;
-    const DataType *type = lane->program->sites.items[load->site].accessed;
-    if (type && type->kind <= DATA_POINTER && !wants_only_part(load))
-        check_host_use(lane->sanitizer, state, host_lane_span(lane));
-}
-
-static void check_order(const HostLane *lane, const Instruction *access, const Region *region,
-                        Address at, uint64_t size)
-{
-    if (access->is_volatile && access->op == OP_LOAD)
-        footprints_excuse(lane->sanitizer); /* It may be waiting for a flag. */
-    else if (region->allocation.kind != MEMORY_HOST && footprints_concern_host(lane->sanitizer))
-        footprints_add_host(lane->sanitizer, host_lane_span(lane), at, size, access->op != OP_LOAD);
-}
-
 static bool move_value(HostLane *lane, const Instruction *instruction, int index, Address address)
 {
     int size = value_bytes(instruction->type), result = instruction->results[index];
@@ -90,8 +62,9 @@ static bool move_value(HostLane *lane, const Instruction *instruction, int index
     return true;
 }
 
+/* A small direct-mapped cache of pages spares the pager a call for every access. */
 static void note_touch(const HostLane *lane, Address address, uint64_t size, bool is_write,
-                       Touches *touches)
+                       TouchedPages *touches)
 {
     uint64_t page = address / SMALLEST_MANAGED_PAGE;
     uint64_t *known = &touches->pages[page * HASH_MULTIPLIER >> 60];
@@ -105,7 +78,7 @@ static bool move_word(const HostOp *op, const Region *region, uint64_t offset, b
 {
     bool is_wide = op->guarded_kind == HOST_LOAD_64 || op->guarded_kind == HOST_STORE_64;
     bool is_word = is_wide || op->guarded_kind == HOST_LOAD_32 || op->guarded_kind == HOST_STORE_32;
-    const Page *page = region_page(region, 0, offset);
+    const MemoryPage *page = region_page(region, 0, offset);
     uint8_t *bytes = page_bytes(page, is_write);
     if (!is_word || !bytes || offset % (is_wide ? 8 : 4) != 0 ||
         (is_write && !page->states && page->state != BYTE_WRITTEN))
@@ -122,6 +95,7 @@ static bool move_word(const HostOp *op, const Region *region, uint64_t offset, b
     return true;
 }
 
+/* Only plain memory is remembered in `op->region`, since the quick path looks at nothing else. */
 static Region *find_region(const HostLane *lane, HostOp *op, Address address, uint64_t size)
 {
     uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
@@ -138,7 +112,7 @@ static Region *find_region(const HostLane *lane, HostOp *op, Address address, ui
     return region;
 }
 
-bool host_access(HostLane *lane, HostOp *op, Touches *touches)
+bool host_access(HostLane *lane, HostOp *op, TouchedPages *touches)
 {
     const Instruction *instruction = op->instruction;
     Address address = host_get(op->operands[0], sizeof address) + op->offset;
@@ -148,10 +122,8 @@ bool host_access(HostLane *lane, HostOp *op, Touches *touches)
     if (!region)
         return refuse(lane, instruction, address, size, is_write);
     note_touch(lane, address, size, is_write, touches);
-    if (lane->sanitizer && !is_write)
-        check_use(lane, instruction, region, address);
-    if (lane->sanitizer)
-        check_order(lane, instruction, region, address, size);
+    if (lane->observer)
+        lane->observer(lane->observer_context, lane, instruction, region, address);
     if (move_word(op, region, address - region->address, is_write))
         return true;
     for (int i = 0; i < instruction->count; i++)

@@ -1,6 +1,7 @@
-/* Decodes a host function the first time that it runs. */
-#include "gpu/execute/local_array.h"
-#include "host/internal.h"
+/* Pre-decodes a host function the first time that it runs: each operand becomes a pointer, and
+ * each instruction gets the one number that the interpreter's switch needs. */
+
+#include "host/state.h"
 
 static int frame_slot(const HostRoutine *routine, int offset)
 {
@@ -52,7 +53,7 @@ static int decode_access(const HostLane *lane, HostOp *op)
     Operand address = instruction->operands[0];
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
     op->region = op->watched = &lane->memory->nowhere;
-    LocalArray local = lane->sanitizer
+    LocalArray local = lane->observer
                            ? local_array_of(lane->program, instruction, instruction->op != OP_LOAD)
                            : (LocalArray){0};
     op->local_start = local.start;
@@ -74,6 +75,7 @@ static int decode_arithmetic(HostOp *op)
     if (instruction->op == OP_MATH)
         return HOST_MATH;
     op->operation = operation_of(instruction);
+    /* A CPU traps on a division by zero, where a GPU gives some value and goes on. */
     bool may_trap =
         opcode_has(instruction->op, OPCODE_DIVIDES) && !value_is_float(instruction->type);
     return may_trap ? HOST_CHECK_DIVISOR : op->operation;
@@ -129,6 +131,7 @@ HostRoutine *host_routine(HostLane *lane, int function)
     if (routine->ops)
         return routine;
     routine->function = &lane->program->functions.items[function];
+    assert(routine->function->kind == FUNCTION_HOST);
     list_frame_offsets(lane, routine);
     routine->register_words =
         routine->function->register_count + 2 + 2 * routine->frame_offsets.count;
@@ -140,12 +143,4 @@ HostRoutine *host_routine(HostLane *lane, int function)
         decode_instruction(lane, routine, &routine->ops[i]);
     }
     return routine;
-}
-
-uint64_t host_operand(const HostLane *lane, Operand operand, ValueType type)
-{
-    if (operand.kind == OPERAND_REGISTER)
-        return host_get(array_last(&lane->frames)->routine->registers + operand.index,
-                        value_bytes(type));
-    return operand.bits + (operand.kind == OPERAND_FRAME ? array_last(&lane->frames)->address : 0);
 }

@@ -1,5 +1,8 @@
-/* The host's interpreter: one switch over decoded instructions, and its calls and traps. */
-#include "host/internal.h"
+/* The host's interpreter: one switch over decoded instructions, and its calls and traps.
+ *
+ * It shares its arithmetic with the GPU, but not its loop: rows of 32 lanes would make one
+ * lane's work many times slower. */
+#include "host/state.h"
 #include "isa/arithmetic.h"
 
 /* What a real call would put on the stack beside its frame, so that all recursion ends. */
@@ -16,14 +19,7 @@ HostLane *host_lane_new(Heap *heap, const Program *program, Memory *memory)
     return lane;
 }
 
-Span host_lane_span(const HostLane *lane)
-{
-    Span span = lane->next ? lane->next->instruction->span : (Span){0};
-    for (int i = lane->frames.count - 1; i > 0 && !span_is_users(span); i--)
-        span = lane->frames.items[i].call->instruction->span;
-    return span;
-}
-
+/* Into a list first, since a recursive call's arguments lie in the registers that it overwrites. */
 static void gather_arguments(HostLane *lane, const Argument *arguments, int count)
 {
     lane->arguments.count = 0;
@@ -32,14 +28,15 @@ static void gather_arguments(HostLane *lane, const Argument *arguments, int coun
                   host_operand(lane, arguments[i].operand, arguments[i].type));
 }
 
+/* A small frame can only fill the stack by recursion. A large one is itself to blame. */
 static void raise_overflow(HostLane *lane, const Function *function)
 {
-    bool is_deep = function->frame_bytes < HOST_STACK_BYTES / 64;
-    fault_raise(&lane->fault, FAULT_STACK_OVERFLOW, is_deep ? host_lane_span(lane) : function->span,
-                "the host runs out of its %d MiB of stack in calling %s: %s",
-                HOST_STACK_BYTES >> 20, function->name,
-                is_deep ? "does the recursion ever end?"
-                        : "its local arrays are too large. Allocate them with malloc or new");
+    if (function->frame_bytes < HOST_STACK_BYTES / 64)
+        fault_raise(&lane->fault, FAULT_STACK_OVERFLOW, REASON_DEEP_RECURSION,
+                    host_lane_span(lane));
+    else
+        fault_raise(&lane->fault, FAULT_STACK_OVERFLOW, REASON_LARGE_FRAME, function->span);
+    lane->fault.function = function;
 }
 
 static void save_registers(HostLane *lane, const HostRoutine *routine)
@@ -52,7 +49,7 @@ static void receive_arguments(HostLane *lane, const HostRoutine *routine, const 
 {
     int word = 0;
     for (int i = 0; i < lane->arguments.count; i++) {
-        int words = rows_of(arguments[i].type);
+        int words = value_bytes(arguments[i].type) == 8 ? 2 : 1;
         if (word + words <= routine->function->register_count)
             host_set(routine->registers + word, 4 * words, lane->arguments.items[i]);
         word += words;
@@ -62,8 +59,10 @@ static void receive_arguments(HostLane *lane, const HostRoutine *routine, const 
 static bool enter(HostLane *lane, int function, const Argument *arguments, int argument_count)
 {
     HostRoutine *routine = host_routine(lane, function);
-    HostFrame frame = {routine, lane->next, lane->stack->address,
-                       routine->function->frame_bytes + CALL_OVERHEAD_BYTES};
+    HostFrame frame = {.routine = routine,
+                       .call = lane->next,
+                       .address = lane->stack->address,
+                       .stack_bytes = routine->function->frame_bytes + CALL_OVERHEAD_BYTES};
     if (lane->frames.count > 0) {
         const HostFrame *caller = array_last(&lane->frames);
         frame.address = caller->address + caller->routine->function->frame_bytes;
@@ -101,8 +100,8 @@ static bool call(HostLane *lane, const HostOp *op)
     const Function *functions = lane->program->functions.items;
     if (index < (uint64_t)lane->program->functions.count && functions[index].kind == FUNCTION_HOST)
         return enter(lane, (int)index, instruction->arguments, instruction->argument_count);
-    fault_raise(&lane->fault, FAULT_OUT_OF_BOUNDS, host_lane_span(lane),
-                "the host calls through a pointer that holds no host function");
+    fault_raise(&lane->fault, FAULT_OUT_OF_BOUNDS, REASON_BAD_FUNCTION_POINTER,
+                host_lane_span(lane));
     return false;
 }
 
@@ -111,6 +110,7 @@ static void leave(HostLane *lane, const HostOp *op)
     uint64_t value = host_get(op->operands[0], value_bytes(op->instruction->type));
     const HostFrame *frame = &lane->frames.items[--lane->frames.count];
     HostRoutine *routine = frame->routine;
+    assert(routine->active_calls > 0);
     if (--routine->active_calls > 0) {
         lane->saved_registers.count -= routine->register_words;
         memcpy(routine->registers, lane->saved_registers.items + lane->saved_registers.count,
@@ -155,7 +155,7 @@ static void compute_math(const HostOp *op)
 }
 
 /* Executes what is rare or long. Returns false where the lane has to stop. */
-static bool execute_slowly(HostLane *lane, int kind, Touches *touches)
+static bool execute_slowly(HostLane *lane, int kind, TouchedPages *touches)
 {
     HostOp *op = lane->next;
     switch (kind) {
@@ -163,8 +163,8 @@ static bool execute_slowly(HostLane *lane, int kind, Touches *touches)
     case HOST_RETURN: leave(lane, op); return lane->next != NULL;
     case HOST_TRAP: start_trap(lane, op->instruction); return false;
     case HOST_CHECK_DIVISOR:
-        fault_raise(&lane->fault, FAULT_DIVIDE_BY_ZERO, host_lane_span(lane),
-                    "the host divides an integer by zero");
+        fault_raise(&lane->fault, FAULT_DIVIDE_BY_ZERO, REASON_DIVIDE_BY_ZERO,
+                    host_lane_span(lane));
         return false;
     case HOST_MATH: compute_math(op); break;
     case HOST_NOTHING: break;
@@ -268,7 +268,7 @@ static HostStop state_of(const HostLane *lane)
 HostStop host_lane_run(HostLane *lane, int64_t count)
 {
     int64_t left = count;
-    Touches touches = {0};
+    TouchedPages touches = {0};
     for (bool goes_on = state_of(lane) == HOST_PAUSED; goes_on;) {
         left = run_quickly(lane, left);
         if (left <= 0)
@@ -292,11 +292,12 @@ const Fault *host_lane_fault(const HostLane *lane)
 
 void host_lane_raise_endless(HostLane *lane)
 {
-    fault_raise(&lane->fault, FAULT_ENDLESS, host_lane_span(lane),
-                "the host is still running here after a very long time: does this loop ever end?");
+    fault_raise(&lane->fault, FAULT_ENDLESS, REASON_LONG_LOOP, host_lane_span(lane));
 }
 
-void host_lane_set_sanitizer(HostLane *lane, struct Sanitizer *sanitizer)
+void host_lane_observe(HostLane *lane, HostObserver *observer, void *context)
 {
-    lane->sanitizer = sanitizer;
+    assert(lane->memory->tracks_initialised);
+    lane->observer = observer;
+    lane->observer_context = context;
 }

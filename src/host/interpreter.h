@@ -2,10 +2,7 @@
  * WINDOW_HOST_STACK, and whatever it cannot do itself it hands to its caller as a trap. */
 #pragma once
 
-#include "gpu/warp.h"
-
-/* The usual limit of a Linux or macOS process. Saved registers count too. */
-enum { HOST_STACK_BYTES = 8 << 20 };
+#include "gpu/trap.h"
 
 typedef struct HostLane HostLane;
 
@@ -38,10 +35,8 @@ Span host_lane_span(const HostLane *lane);
 const Fault *host_lane_fault(const HostLane *lane);
 /* Stops it with FAULT_ENDLESS, naming the line. */
 void host_lane_raise_endless(HostLane *lane);
-/* Lets the sanitizer see the host use what a kernel copied out of uninitialised memory. */
-void host_lane_set_sanitizer(HostLane *lane, struct Sanitizer *sanitizer);
 
-/* Memory as the host sees it, for services. On a bad address these fault the lane, with a message
- * that names the allocation, and return false. */
+/* Memory as the host sees it, for services. On a bad address these fault the lane, and return
+ * false. */
 bool host_lane_read(HostLane *lane, Address from, void *bytes, uint64_t size);
 bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t size);

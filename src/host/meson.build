@@ -1,5 +1,6 @@
 sources += files(
   'access.c',
   'decode.c',
+  'frames.c',
   'interpreter.c',
 )

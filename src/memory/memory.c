@@ -1,86 +1,19 @@
-/* Allocations and their contents. Addresses are never reused, and a wide gap follows each
- * allocation, so that a stray or stale pointer can be traced to the one that it came from. */
+/* Hands out and takes back addresses. They are never reused, and a wide gap (a red zone) follows
+ * each allocation, so that a stray or stale pointer can be traced to the one that it came from. */
 #include "memory/region.h"
 
 enum {
     ALLOCATION_ALIGNMENT = 512, /* As cudaMalloc's, on every GPU since Fermi. */
-    LEAST_GAP = 1 << 20,
+
     /* Freed host blocks that are remembered: programs that call malloc in a loop free millions. */
     REMEMBERED_FREES = 1 << 14,
     SMALL_TABLE_BYTES = 1 << 20,
-    MAX_PEERS = 8,
+
 };
 
 /* More than any GPU holds; its page table is still small enough to make. */
 #define MAX_ALLOCATION_BYTES (UINT64_C(1) << 38)
 #define LIST_ADDRESSES (UINT64_C(1) << 59)
-
-/* How many regions of the list start at or before `address`. */
-static int count_up_to(const RegionList *list, Address address)
-{
-    int low = 0, high = list->regions.count;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (list->regions.items[middle]->address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static const RegionList *list_of(const Memory *memory, Address address)
-{
-    if (address >= FIRST_MANAGED - LEAST_GAP)
-        return &memory->managed;
-    return address >= FIRST_ALLOCATION - LEAST_GAP ? &memory->ordinary : &memory->fixed;
-}
-
-Region *region_find(const Memory *memory, Address address)
-{
-    const RegionList *list = list_of(memory, address);
-    int count = count_up_to(list, address);
-    Region *region = count ? list->regions.items[count - 1] : NULL;
-    return region && address - region->address < MAXIMUM(region->allocation.size, 1) ? region
-                                                                                     : NULL;
-}
-
-Region *region_near(const Memory *memory, Address address)
-{
-    const RegionList *list = list_of(memory, address);
-    int count = count_up_to(list, address);
-    Region *before = count ? list->regions.items[count - 1] : NULL;
-    Region *after = count < list->regions.count ? list->regions.items[count] : NULL;
-    uint64_t early = after ? after->address - address : UINT64_MAX;
-    if (before) {
-        uint64_t offset = address - before->address, size = before->allocation.size;
-        if (offset < size || (offset - size <= early && offset - size < size + LEAST_GAP))
-            return before;
-    }
-    return early < LEAST_GAP ? after : NULL;
-}
-
-bool region_is_reachable(const Memory *memory, const Region *region, int device, bool is_write)
-{
-    if (is_write && region->symbol && region->symbol->is_read_only)
-        return false;
-    int owner = region->allocation.device;
-    switch (region->allocation.kind) {
-    case MEMORY_HOST: return device == NONE;
-    case MEMORY_CONSTANT: return device != NONE && !is_write;
-    case MEMORY_DEVICE:
-        return device != NONE && (region->symbol || owner == device ||
-                                  memory->peers >> (MAX_PEERS * device + owner) % 64 & 1);
-    default: return true;
-    }
-}
-
-void memory_allow_peer(Memory *memory, int device, int peer, bool is_allowed)
-{
-    assert(device >= 0 && device < MAX_PEERS && peer >= 0 && peer < MAX_PEERS);
-    uint64_t bit = UINT64_C(1) << (MAX_PEERS * device + peer);
-    memory->peers = is_allowed ? memory->peers | bit : memory->peers & ~bit;
-}
 
 static Region *blank_region(Memory *memory)
 {
@@ -93,6 +26,7 @@ static Region *blank_region(Memory *memory)
 
 static Region *add_region(Memory *memory, RegionList *list, const Allocation *request, int copies)
 {
+    assert(copies >= 1);
     Region *region = blank_region(memory);
     Allocation *allocation = &region->allocation;
     region->address = allocation->address = request->address;
@@ -108,9 +42,9 @@ static Region *add_region(Memory *memory, RegionList *list, const Allocation *re
     region->page_count = pages * copies;
     region->pages = region->page_count <= 1
                         ? &region->only_page
-                        : heap_allocate(memory->heap, region->page_count * sizeof(Page));
+                        : heap_allocate(memory->heap, region->page_count * sizeof(MemoryPage));
 
-    int place = count_up_to(list, region->address);
+    int place = regions_up_to(list, region->address);
     heap_push(memory->heap, &list->regions, region);
     Region **items = list->regions.items;
     memmove(items + place + 1, items + place, (list->regions.count - 1 - place) * sizeof *items);
@@ -164,6 +98,7 @@ void memory_reload_symbols(Memory *memory, const Program *program, int device)
 
 Memory *memory_new(Heap *heap, const Program *program, int device_count, bool track_initialised)
 {
+    assert(device_count >= 1 && device_count <= MAX_PEERS);
     Memory *memory = heap_allocate(heap, sizeof *memory);
     memory->heap = heap;
     memory->device_count = device_count;
@@ -176,6 +111,7 @@ Memory *memory_new(Heap *heap, const Program *program, int device_count, bool tr
     return memory;
 }
 
+/* Stacks lie twice their size apart, so that one which overflows meets no other. */
 Region *region_new_stack(Memory *memory, uint64_t size)
 {
     Allocation request = {.address = WINDOW_HOST_STACK + 2 * size * memory->stack_count++,
@@ -187,12 +123,13 @@ Region *region_new_stack(Memory *memory, uint64_t size)
 
 Address memory_allocate(Memory *memory, Allocation request)
 {
+    assert((request.alignment & (request.alignment - 1)) == 0);
     bool is_managed = request.kind == MEMORY_MANAGED;
     RegionList *list = is_managed ? &memory->managed : &memory->ordinary;
     uint64_t used = list->next_address - (is_managed ? FIRST_MANAGED : FIRST_ALLOCATION);
     /* A page table takes room even where nothing is written. A request with a small one is not to
      * blame for a full heap, and its program is stopped rather than handed a null pointer. */
-    uint64_t table_bytes = request.size / PAGE_BYTES * sizeof(Page);
+    uint64_t table_bytes = request.size / PAGE_BYTES * sizeof(MemoryPage);
     if (MAXIMUM(request.size, request.alignment) > MAX_ALLOCATION_BYTES || used > LIST_ADDRESSES ||
         (table_bytes > SMALL_TABLE_BYTES && !heap_has_room(memory->heap, table_bytes)))
         return 0;
@@ -206,17 +143,19 @@ Address memory_allocate(Memory *memory, Allocation request)
 static void release_pages(Memory *memory, Region *region)
 {
     for (uint64_t i = 0; i < region->page_count; i++) {
-        Page *page = &region->pages[i];
+        MemoryPage *page = &region->pages[i];
         uint64_t size = region_page_bytes(region, i << PAGE_SHIFT);
         heap_release(memory->heap, page->own, size);
         heap_release(memory->heap, page->states, size);
-        if (page->cells)
-            memory->release_cells(memory->cells_context, page, size);
+        if (page->shadow)
+            memory->release_shadow(memory->shadow_context, page, size);
     }
     if (region->page_count > 1)
-        heap_release(memory->heap, region->pages, region->page_count * sizeof(Page));
+        heap_release(memory->heap, region->pages, region->page_count * sizeof(MemoryPage));
 }
 
+/* Drops the lowest, and so the oldest, of the freed regions. A pointer to one is then merely
+ * wild. */
 static void forget_freed(Memory *memory, RegionList *list, int count)
 {
     int kept = 0;
@@ -268,181 +207,4 @@ bool memory_is_full(const Memory *memory)
 size_t memory_limit_mib(const Memory *memory)
 {
     return heap_limit(memory->heap) >> 20;
-}
-
-static uint8_t *uniform_page(Memory *memory, uint8_t value)
-{
-    uint8_t **page = &memory->uniform_pages[value];
-    if (!*page)
-        *page = memset(heap_allocate(memory->heap, PAGE_BYTES), value, PAGE_BYTES);
-    return *page;
-}
-
-uint8_t *region_open_page(Memory *memory, Region *region, int device, uint64_t offset,
-                          bool is_write)
-{
-    Page *page = region_page(region, device, offset);
-    if (page_bytes(page, is_write))
-        return page->readable;
-    if (!is_write)
-        return page->readable = uniform_page(memory, 0);
-    uint64_t size = region_page_bytes(region, offset);
-    memory->is_full = !heap_has_room(memory->heap, size);
-    if (memory->is_full)
-        return NULL;
-    page->own = heap_allocate(memory->heap, size);
-    if (page->readable && page->readable[0] != 0)
-        memcpy(page->own, page->readable, size);
-    return page->readable = page->own;
-}
-
-uint8_t *region_states(Memory *memory, Region *region, int device, uint64_t offset)
-{
-    Page *page = region_page(region, device, offset);
-    if (!page->states) {
-        uint64_t size = region_page_bytes(region, offset);
-        page->states = memset(heap_allocate(memory->heap, size), page->state, size);
-    }
-    return page->states + offset % PAGE_BYTES;
-}
-
-/* A place in a region, which walks through a range a page at a time. */
-typedef struct {
-    Region *region;
-    int device;
-    uint64_t offset;
-} Cursor;
-
-static bool open_cursor(const Memory *memory, int device, Address at, uint64_t size, Cursor *cursor)
-{
-    Region *region = region_find(memory, at);
-    if (!region || !region_holds(region, at, size))
-        return false;
-    *cursor = (Cursor){region, MAXIMUM(device, 0), at - region->address};
-    return true;
-}
-
-static Page *cursor_page(Cursor cursor)
-{
-    return region_page(cursor.region, cursor.device, cursor.offset);
-}
-
-static uint64_t piece_size(Cursor cursor, uint64_t left)
-{
-    return MINIMUM(left, PAGE_BYTES - cursor.offset % PAGE_BYTES);
-}
-
-static void set_states(Memory *memory, Cursor to, int state, uint64_t size)
-{
-    Page *page = cursor_page(to);
-    if (!page->states && (page->state == state || size == region_page_bytes(to.region, to.offset)))
-        page->state = state;
-    else
-        memset(region_states(memory, to.region, to.device, to.offset), state, size);
-}
-
-/* Within one page. Without `bytes`, it fills with `value`. */
-static bool write_piece(Memory *memory, Cursor to, const uint8_t *bytes, int value, uint64_t size)
-{
-    Page *entry = cursor_page(to);
-    if (!bytes && !entry->own && value == (entry->readable ? entry->readable[0] : 0))
-        return true;
-    if (!bytes && !entry->own && size == PAGE_BYTES) {
-        entry->readable = uniform_page(memory, value);
-        return true;
-    }
-    uint8_t *page = region_open_page(memory, to.region, to.device, to.offset, true);
-    if (page && bytes)
-        memmove(page + to.offset % PAGE_BYTES, bytes, size);
-    else if (page)
-        memset(page + to.offset % PAGE_BYTES, value, size);
-    return page != NULL;
-}
-
-static bool write_range(Memory *memory, int device, Address address, const uint8_t *bytes,
-                        int value, uint64_t size)
-{
-    Cursor to;
-    if (!open_cursor(memory, device, address, size, &to))
-        return size == 0;
-    for (uint64_t done = 0, piece; done < size; done += piece, to.offset += piece) {
-        piece = piece_size(to, size - done);
-        if (!write_piece(memory, to, bytes ? bytes + done : NULL, value, piece))
-            return false;
-        set_states(memory, to, BYTE_WRITTEN, piece);
-    }
-    return true;
-}
-
-bool memory_write(Memory *memory, int device, Address to, const void *bytes, uint64_t size)
-{
-    return write_range(memory, device, to, bytes, 0, size);
-}
-
-bool memory_fill(Memory *memory, int device, Address to, uint8_t value, uint64_t size)
-{
-    return write_range(memory, device, to, NULL, value, size);
-}
-
-bool memory_read(const Memory *memory, int device, Address from, void *bytes, uint64_t size)
-{
-    Cursor at;
-    if (!open_cursor(memory, device, from, size, &at))
-        return size == 0;
-    for (uint64_t done = 0, piece; done < size; done += piece, at.offset += piece) {
-        piece = piece_size(at, size - done);
-        const uint8_t *page = cursor_page(at)->readable;
-        if (page)
-            memcpy((char *)bytes + done, page + at.offset % PAGE_BYTES, piece);
-        else
-            memset((char *)bytes + done, 0, piece);
-    }
-    return true;
-}
-
-static bool copy_piece(Memory *memory, Cursor to, Cursor from, uint64_t size)
-{
-    const Page *source = cursor_page(from);
-    uint64_t start = from.offset % PAGE_BYTES;
-    int value = source->readable ? source->readable[0] : 0;
-    if (!write_piece(memory, to, source->own ? source->own + start : NULL, value, size))
-        return false;
-    if (source->states)
-        memmove(region_states(memory, to.region, to.device, to.offset), source->states + start,
-                size);
-    else
-        set_states(memory, to, source->state, size);
-    return true;
-}
-
-/* From the end, so that a range may overlap one that starts before it. */
-static bool copy_backwards(Memory *memory, Cursor to, Cursor from, uint64_t size)
-{
-    to.offset += size;
-    from.offset += size;
-    for (uint64_t piece; size > 0; size -= piece) {
-        piece = MINIMUM((to.offset - 1) % PAGE_BYTES, (from.offset - 1) % PAGE_BYTES) + 1;
-        piece = MINIMUM(piece, size);
-        to.offset -= piece;
-        from.offset -= piece;
-        if (!copy_piece(memory, to, from, piece))
-            return false;
-    }
-    return true;
-}
-
-bool memory_copy(Memory *memory, int device, Address to, Address from, uint64_t size)
-{
-    Cursor target, source;
-    if (!open_cursor(memory, device, to, size, &target) ||
-        !open_cursor(memory, device, from, size, &source))
-        return size == 0;
-    if (to - from < size)
-        return copy_backwards(memory, target, source, size);
-    for (uint64_t piece; size > 0; size -= piece, target.offset += piece, source.offset += piece) {
-        piece = piece_size(target, piece_size(source, size));
-        if (!copy_piece(memory, target, source, piece))
-            return false;
-    }
-    return true;
 }

@@ -51,8 +51,6 @@ void memory_watch_managed(Memory *memory, ManagedTouch *touch, void *context);
 
 /* Written pages take room in the heap. A write that finds none fails, and this then says why. */
 bool memory_is_full(const Memory *memory);
-/* Ends a message about whatever found no room, and takes memory_limit_mib(). */
-#define MEMORY_LIMIT_WORDS "the limit of %zu MiB that warpstep can simulate on this computer"
 size_t memory_limit_mib(const Memory *memory);
 
 /* Each GPU has its own copy of the program's device symbols, at one address: `device` says whose
@@ -61,12 +59,3 @@ bool memory_read(const Memory *memory, int device, Address from, void *bytes, ui
 bool memory_write(Memory *memory, int device, Address to, const void *bytes, uint64_t size);
 bool memory_copy(Memory *memory, int device, Address to, Address from, uint64_t size);
 bool memory_fill(Memory *memory, int device, Address to, uint8_t value, uint64_t size);
-
-/* Copies a span without its padding, which would make equal heaps differ. */
-static inline void span_assign(Span *to, Span from)
-{
-    to->source = from.source;
-    to->line = from.line;
-    to->column = from.column;
-    to->length = from.length;
-}

@@ -9,31 +9,38 @@
 
 enum { PAGE_SHIFT = 16, PAGE_BYTES = 1 << PAGE_SHIFT };
 
+/* No machine migrates managed memory in smaller pages, so one touch can stand for this many bytes.
+ */
 enum { SMALLEST_MANAGED_PAGE = 4096 };
 
+enum {
+    LEAST_GAP = 1 << 20, /* After each allocation. */
+    MAX_PEERS = 8,       /* So that every pair of GPUs has a bit in one word. */
+};
+
 /* What is known of a byte. The values in between number the places from which a kernel copied a
- * value that meant nothing: the sanitizer keeps that list. */
+ * value that was uninitialised: an observer keeps that list. */
 enum { BYTE_WRITTEN = 0, BYTE_NEVER_WRITTEN = 255 };
 
-typedef struct Page {
+typedef struct MemoryPage {
     uint8_t *own;      /* NULL while all its bytes are equal. */
     uint8_t *readable; /* Its own bytes, or a page of equal ones that many share; NULL for zeros. */
     uint8_t *states;   /* One for each byte; NULL while all have `state`. */
-    struct Cell *cells; /* The race detector's. */
-    bool is_coarse;     /* It has one cell for each line, not for each word. */
+    void *shadow;      /* NULL, or an observer's shadow memory for it, */
+    bool is_coarse;    /* and which of two layouts that has. */
     int state;
-} Page;
+} MemoryPage;
 
 typedef struct Region {
     Address address;
     uint64_t live_size; /* 0 once freed, so that one comparison checks an access. */
-    Page *pages;
+    MemoryPage *pages;
     uint64_t device_stride; /* Pages from one GPU's copy of a symbol to the next; else 0. */
     uint64_t page_count;    /* Of all copies. */
     const Symbol *symbol;   /* NULL for what the program allocated. */
     struct Region *next_spare;
     Allocation allocation;
-    Page only_page;
+    MemoryPage only_page;
 } Region;
 
 /* Regions in the order of their addresses. */
@@ -55,10 +62,13 @@ struct Memory {
     ManagedTouch *touch;
     void *touch_context;
     ARRAY(Texture) textures;
-    void (*release_cells)(void *context, Page *page, uint64_t page_size);
-    void *cells_context;
+    /* Called as a page that has a shadow is freed. */
+    void (*release_shadow)(void *context, MemoryPage *page, uint64_t page_size);
+    void *shadow_context;
 };
 
+/* How many regions of the list start at or before `address`. */
+int regions_up_to(const RegionList *list, Address address);
 /* The region, freed or not, that holds `address`; else NULL. */
 Region *region_find(const Memory *memory, Address address);
 /* Or else the one that the address has most likely strayed from. */
@@ -68,7 +78,7 @@ bool region_is_reachable(const Memory *memory, const Region *region, int device,
 /* A new stack for a lane of the host. */
 Region *region_new_stack(Memory *memory, uint64_t size);
 
-static inline Page *region_page(const Region *region, int device, uint64_t offset)
+static inline MemoryPage *region_page(const Region *region, int device, uint64_t offset)
 {
     return &region->pages[(uint64_t)device * region->device_stride + (offset >> PAGE_SHIFT)];
 }
@@ -79,7 +89,7 @@ static inline uint64_t region_page_bytes(const Region *region, uint64_t offset)
     return MINIMUM((uint64_t)PAGE_BYTES, region->allocation.size - (offset & -PAGE_BYTES));
 }
 
-static inline uint8_t *page_bytes(const Page *page, bool is_write)
+static inline uint8_t *page_bytes(const MemoryPage *page, bool is_write)
 {
     return is_write ? page->own : page->readable;
 }

@@ -5,6 +5,7 @@ sources += files(
   'data.c',
   'environment.c',
   'file.c',
+  'huge_pages.c',
   'text_file.c',
   'translation.c',
   'tty.c',

@@ -1,10 +1,10 @@
-/* Which bytes of a result are meaningless, for the instructions that cut a word into parts and put
- * it together again: masks, shifts and conversions between integers.
+/* Which bytes of a result are uninitialised, for the instructions that cut a word into parts and
+ * put it together again: masks, shifts and conversions between integers.
  *
  * Bit-fields and the small members of a struct are read and set this way, beside neighbours or
  * padding that may never have been written. States are kept for bytes, not bits, so a byte that
  * has come to hold both kinds of bit counts as written: a missed bug is better than a false one. */
-#include "sanitizer/checks.h"
+#include "sanitizer/bytes.h"
 
 static int byte_of(uint64_t word, int index)
 {

@@ -1,6 +1,9 @@
 /* The list of findings. One bug is one finding, however many threads and launches meet it. */
-#include "memory/bad_access.h"
-#include "sanitizer/checks.h"
+#include "sanitizer/findings.h"
+
+#include "sanitizer/state.h"
+
+enum { MAX_FINDINGS = 100 }; /* Nobody reads more, and each new one is compared with all. */
 
 const char *finding_kind_name(FindingKind kind)
 {
@@ -22,7 +25,89 @@ const Finding *sanitizer_finding(const Sanitizer *sanitizer, int index)
     return &sanitizer->findings.items[index];
 }
 
-Finding finding_from_fault(const Fault *fault, bool on_host)
+static bool names_line(const FindingKey *key, Span span)
+{
+    return (key->span.source == span.source && key->span.line == span.line) ||
+           (span.source && key->other.source == span.source && key->other.line == span.line);
+}
+
+/* A read that comes too early finds nothing written: the race or the barrier is the bug. */
+static bool explains(const FindingKey *cause, const FindingKey *finding)
+{
+    if (cause->is_note && !finding->is_note)
+        return false;
+    bool is_related = cause->kind == finding->kind ||
+                      (cause->kind == FINDING_RACE && finding->kind == FINDING_UNINITIALIZED);
+    return is_related && names_line(cause, finding->span) &&
+           (!finding->other.source || names_line(cause, finding->other));
+}
+
+static FindingKey key_of(const Finding *finding)
+{
+    return (FindingKey){.kind = finding->kind,
+                        .is_note = finding->is_note,
+                        .span = finding->span,
+                        .other = finding->other};
+}
+
+bool finding_is_new(const Sanitizer *sanitizer, const FindingKey *key)
+{
+    array_each (finding, &sanitizer->findings) {
+        FindingKey known = key_of(finding);
+        if (explains(&known, key))
+            return false;
+    }
+    return sanitizer->findings.count < MAX_FINDINGS;
+}
+
+void finding_begin(Finding *finding, const FindingKey *key, FindingReason reason)
+{
+    memset(finding, 0, sizeof *finding);
+    finding->kind = key->kind;
+    finding->reason = reason;
+    finding->is_note = key->is_note;
+    span_assign(&finding->span, key->span);
+    span_assign(&finding->other, key->other);
+    finding->launch = finding->sm = NONE;
+}
+
+void finding_locate(Finding *finding, const Executor *executor, const Warp *warp, int lane)
+{
+    const Launch *launch = warp->block->launch;
+    finding->device = executor->device;
+    finding->launch = launch->id;
+    finding->sm = warp->block->sm;
+    finding->cycle = executor->now;
+    finding->block = dim3_position(launch->grid, warp->block->index);
+    finding->thread = dim3_position(launch->block, warp_thread(executor, warp, lane));
+    finding->shape = (LaunchShape){.grid = launch->grid, .block = launch->block};
+}
+
+/* A new finding takes the place of those that were only its symptoms. */
+Finding *finding_add(Sanitizer *sanitizer, const FindingKey *key, FindingReason reason)
+{
+    if (!finding_is_new(sanitizer, key))
+        return NULL;
+    for (int i = sanitizer->findings.count - 1; i >= 0; i--) {
+        FindingKey known = key_of(&sanitizer->findings.items[i]);
+        if (explains(key, &known))
+            array_remove(&sanitizer->findings, i);
+    }
+    heap_push(sanitizer->heap, &sanitizer->findings, (Finding){0});
+    finding_begin(array_last(&sanitizer->findings), key, reason);
+    return array_last(&sanitizer->findings);
+}
+
+Finding *finding_add_at(const Executor *executor, const Warp *warp, int lane, const FindingKey *key,
+                        FindingReason reason)
+{
+    Finding *finding = finding_add(sanitizer_of(executor), key, reason);
+    if (finding)
+        finding_locate(finding, executor, warp, lane);
+    return finding;
+}
+
+static FindingKey key_of_fault(const Fault *fault, bool on_host)
 {
     static const FindingKind kinds[] = {
         [FAULT_OUT_OF_BOUNDS] = FINDING_OUT_OF_BOUNDS,
@@ -37,116 +122,50 @@ Finding finding_from_fault(const Fault *fault, bool on_host)
         [FAULT_ENDLESS] = FINDING_ENDLESS,
         [FAULT_LIMIT] = FINDING_LIMIT,
     };
+    assert(fault->kind != FAULT_NONE && fault->kind < COUNT_OF(kinds));
     bool is_device_pointer = on_host && fault->kind == FAULT_WRONG_SIDE;
-    return (Finding){.kind = is_device_pointer ? FINDING_DEVICE_POINTER : kinds[fault->kind],
-                     .span = fault->span,
-                     .message = fault->message,
-                     .launch = NONE,
-                     .sm = fault->sm,
-                     .cycle = fault->cycle,
-                     .block = fault->block,
-                     .thread = fault->thread};
+    return (FindingKey){.kind = is_device_pointer ? FINDING_DEVICE_POINTER : kinds[fault->kind],
+                        .span = fault->span};
 }
 
-Finding finding_at(const Executor *executor, const Warp *warp, int lane, FindingKind kind,
-                   Span span)
+static void take_fault(Finding *finding, const Fault *fault)
 {
-    const Block *block = warp->block;
-    return (Finding){
-        .kind = kind,
-        .span = span,
-        .device = executor->device,
-        .launch = block->launch->id,
-        .sm = block->sm,
-        .cycle = executor->now,
-        .block = dim3_position(block->launch->grid, block->index),
-        .thread = dim3_position(block->launch->block, warp_thread(executor, warp, lane)),
-    };
+    finding->sm = fault->sm;
+    finding->cycle = fault->cycle;
+    finding->block = fault->block;
+    finding->thread = fault->thread;
+    finding->shape = fault->shape;
+    memcpy(&finding->fault, fault, sizeof *fault);
 }
 
-int span_line(Span span)
+Finding finding_from_fault(const Fault *fault, bool on_host)
 {
-    return span.source ? span.line : 0;
+    FindingKey key = key_of_fault(fault, on_host);
+    Finding finding;
+    finding_begin(&finding, &key, FOUND_FAULT);
+    take_fault(&finding, fault);
+    return finding;
 }
 
-static bool names_line(const Finding *finding, Span span)
+void check_fault(Executor *executor, const ThreadBlock *block)
 {
-    return (finding->span.source == span.source && finding->span.line == span.line) ||
-           (span.source && finding->other.source == span.source &&
-            finding->other.line == span.line);
+    FindingKey key = key_of_fault(&executor->fault, false);
+    Finding *finding = finding_add(sanitizer_of(executor), &key, FOUND_FAULT);
+    if (!finding)
+        return;
+    take_fault(finding, &executor->fault);
+    finding->device = executor->device;
+    finding->launch = block->launch->id;
 }
 
-/* A read that comes too early finds nothing written: the race or the barrier is the bug. */
-static bool explains(const Finding *cause, const Finding *finding)
-{
-    if (cause->is_note && !finding->is_note)
-        return false;
-    bool is_related = cause->kind == finding->kind ||
-                      (cause->kind == FINDING_RACE && finding->kind == FINDING_UNINITIALIZED);
-    return is_related && names_line(cause, finding->span) &&
-           (!finding->other.source || names_line(cause, finding->other));
-}
-
-bool finding_is_new(const Sanitizer *sanitizer, const Finding *finding)
-{
-    array_each (known, &sanitizer->findings)
-        if (explains(known, finding))
-            return false;
-    return sanitizer->findings.count < MAX_FINDINGS;
-}
-
-void finding_keep(Sanitizer *sanitizer, Finding *to, const Finding *from, const char *message)
-{
-    memset(to, 0, sizeof *to);
-    to->kind = from->kind;
-    to->is_note = from->is_note;
-    span_assign(&to->span, from->span);
-    span_assign(&to->other, from->other);
-    to->message = heap_string(sanitizer->heap, message);
-    to->device = from->device;
-    to->launch = from->launch;
-    to->sm = from->sm;
-    to->cycle = from->cycle;
-    to->block = from->block;
-    to->thread = from->thread;
-}
-
-void finding_add(Sanitizer *sanitizer, const Finding *finding, Text *message)
-{
-    if (finding_is_new(sanitizer, finding)) {
-        for (int i = sanitizer->findings.count - 1; i >= 0; i--)
-            if (explains(finding, &sanitizer->findings.items[i]))
-                array_remove(&sanitizer->findings, i);
-        heap_push(sanitizer->heap, &sanitizer->findings, *finding);
-        finding_keep(sanitizer, array_last(&sanitizer->findings), finding, text_string(message));
-    }
-    text_free(message);
-}
-
-void check_fault(Executor *executor, const Block *block)
-{
-    Finding finding = finding_from_fault(&executor->fault, false);
-    finding.device = executor->device;
-    finding.launch = block->launch->id;
-    Text message = {0};
-    text_append(&message, finding.message);
-    finding_add(executor->sanitizer, &finding, &message);
-}
-
-void describe_thread_access(const Executor *executor, const Block *here, uint64_t block, int thread,
+void describe_thread_access(const Executor *executor, const ThreadBlock *block,
                             const Instruction *instruction, bool is_write, Address address,
-                            Text *out)
+                            AccessFacts *facts)
 {
-    BadAccess access = {.program = executor->program,
-                        .memory = executor->memory,
-                        .instruction = instruction,
-                        .address = address,
-                        .size = instruction_access_bytes(instruction),
-                        .is_write = is_write,
-                        .device = executor->device,
-                        .launch = here->launch,
-                        .shared_bytes = here->shared_bytes};
-    launch_name_thread(here->launch, block, thread, out);
-    text_append(out, " ");
-    describe_access(&access, out);
+    AccessAttempt access = block_attempt(executor, block);
+    access.instruction = instruction;
+    access.address = address;
+    access.size = instruction_access_bytes(instruction);
+    access.is_write = is_write;
+    describe_access(&access, facts);
 }

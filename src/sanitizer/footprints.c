@@ -1,39 +1,41 @@
 /* A footprint is a list of ranges for each use. Ranges are appended as they come, and sorted and
  * merged now and then, so that one of them can be searched for the ranges of another. */
-#include "sanitizer/checks.h"
+#include "sanitizer/footprints.h"
 
-#include <inttypes.h>
+#include "sanitizer/findings.h"
+#include "sanitizer/state.h"
 
 /* A list that is still this long when merged takes no more ranges: a race there is missed. */
 enum { MAX_RANGES = 1 << 14 };
 
 typedef struct {
     Address start, end;
-} Range;
+} AddressRange;
 
 typedef struct {
-    ARRAY(Range) ranges;
+    ARRAY(AddressRange) ranges;
     bool is_full;
 } RangeList;
 
 struct Footprint {
-    Task task;
+    Actor actor;
     uint64_t excuses; /* How many there had been when it began. */
     RangeList lists[USE_COUNT];
 };
 
-static uint64_t ended_as_of(Past past, int64_t serial)
+static uint64_t ended_as_of(Predecessors past, int64_t serial)
 {
     return serial - past.serial < PAST_OPERATIONS ? past.ended << (serial - past.serial) : 0;
 }
 
-void past_join(Past *past, Past other)
+void past_join(Predecessors *past, Predecessors other)
 {
     int64_t serial = MAXIMUM(past->serial, other.serial);
-    *past = (Past){serial, ended_as_of(*past, serial) | ended_as_of(other, serial)};
+    *past = (Predecessors){.serial = serial,
+                           .ended = ended_as_of(*past, serial) | ended_as_of(other, serial)};
 }
 
-static bool has_ended(Past past, int64_t serial)
+static bool has_ended(Predecessors past, int64_t serial)
 {
     int64_t distance = past.serial - serial;
     return distance >= PAST_OPERATIONS || (distance >= 0 && past.ended >> distance & 1);
@@ -42,27 +44,28 @@ static bool has_ended(Past past, int64_t serial)
 /* `later` was asked for after `earlier`, which is no line of the host's. */
 static bool may_race(const Sanitizer *sanitizer, const Footprint *earlier, const Footprint *later)
 {
-    return earlier->excuses == sanitizer->excuses && later->excuses == sanitizer->excuses &&
-           (later->task.device == NONE || later->task.device == earlier->task.device) &&
-           later->task.past.serial >= earlier->task.past.serial &&
-           !has_ended(later->task.past, earlier->task.past.serial);
+    return earlier->excuses == sanitizer->streams.excuses &&
+           later->excuses == sanitizer->streams.excuses &&
+           (later->actor.device == NONE || later->actor.device == earlier->actor.device) &&
+           later->actor.past.serial >= earlier->actor.past.serial &&
+           !has_ended(later->actor.past, earlier->actor.past.serial);
 }
 
 void footprints_excuse(Sanitizer *sanitizer)
 {
-    sanitizer->excuses++;
+    sanitizer->streams.excuses++;
 }
 
-Footprint *footprint_begin(Sanitizer *sanitizer, const Task *task)
+Footprint *footprint_begin(Sanitizer *sanitizer, const Actor *actor)
 {
     Footprint *footprint = heap_allocate(sanitizer->heap, sizeof *footprint);
-    footprint->task.name = task->name;
-    footprint->task.kernel = task->kernel;
-    span_assign(&footprint->task.span, task->span);
-    footprint->task.device = task->device;
-    footprint->task.stream = task->stream;
-    footprint->task.past = task->past;
-    footprint->excuses = sanitizer->excuses;
+    footprint->actor.kind = actor->kind;
+    footprint->actor.kernel = actor->kernel;
+    span_assign(&footprint->actor.span, actor->span);
+    footprint->actor.device = actor->device;
+    footprint->actor.stream = actor->stream;
+    footprint->actor.past = actor->past;
+    footprint->excuses = sanitizer->streams.excuses;
     return footprint;
 }
 
@@ -75,16 +78,16 @@ static void footprint_free(Sanitizer *sanitizer, Footprint *footprint)
 
 static int compare_ranges(const void *first, const void *second)
 {
-    const Range *a = first, *b = second;
+    const AddressRange *a = first, *b = second;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     return (a->end > b->end) - (a->end < b->end);
 }
 
 /* False unless the new range starts within the last one, or right after it. */
-static bool extend_last(RangeList *list, Range range)
+static bool extend_last(RangeList *list, AddressRange range)
 {
-    Range *last = list->ranges.count ? array_last(&list->ranges) : NULL;
+    AddressRange *last = list->ranges.count ? array_last(&list->ranges) : NULL;
     if (!last || range.start < last->start || range.start > last->end)
         return false;
     last->end = MAXIMUM(last->end, range.end);
@@ -93,7 +96,7 @@ static bool extend_last(RangeList *list, Range range)
 
 static void merge(RangeList *list)
 {
-    Range *ranges = list->ranges.items;
+    AddressRange *ranges = list->ranges.items;
     int count = list->ranges.count;
     if (count > 1)
         qsort(ranges, (size_t)count, sizeof *ranges, compare_ranges);
@@ -108,7 +111,7 @@ void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address 
                    uint64_t size)
 {
     RangeList *list = &footprint->lists[use];
-    Range range = {start, start + size};
+    AddressRange range = {start, start + size};
     if (list->is_full || extend_last(list, range))
         return;
     heap_push(sanitizer->heap, &list->ranges, range);
@@ -116,44 +119,8 @@ void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address 
         merge(list);
 }
 
-static bool changes_memory(const Step *step, const Op *op, int lane, const Spot *spot)
-{
-    uint8_t stored[MAX_ACCESS_BYTES], zeros[MAX_ACCESS_BYTES] = {0};
-    stored_bytes(step, op, lane, stored);
-    return op->source || !is_all_written(op, spot) ||
-           memcmp(stored, spot->bytes ? spot->bytes : zeros, op->access_bytes) != 0;
-}
-
-/* Whoever looks at a volatile word, or at what an atomic found, may be waiting for a flag. */
-static bool may_poll(const Instruction *instruction)
-{
-    return instruction->op == OP_ATOMIC ? instruction->results[0] != NONE
-                                        : instruction->op == OP_LOAD && instruction->is_volatile;
-}
-
-void leave_footprint(const Step *step, const Op *op, const Effect *effect, const Spot *spots)
-{
-    Sanitizer *sanitizer = step->executor->sanitizer;
-    Footprint *footprint = step->warp->block->launch->footprint;
-
-    Use use = op->mode == MODE_READ ? USE_READ : op->mode == MODE_WRITE ? USE_WRITE : USE_ATOMIC;
-    bool polls = may_poll(op->instruction);
-    each_lane (lane, footprint || polls ? effect->executed : 0) {
-        const Spot *spot = &spots[lane];
-        if (has_own_window(spot->address))
-            continue;
-        if (polls) {
-            footprints_excuse(sanitizer);
-            return;
-        }
-        footprint_add(sanitizer, footprint, use, spot->address, op->access_bytes);
-        if (use == USE_WRITE && changes_memory(step, op, lane, spot))
-            footprint_add(sanitizer, footprint, USE_CHANGE, spot->address, op->access_bytes);
-    }
-}
-
 /* The first part of `range` that a merged list covers, or an empty range. */
-static Range find_in(const RangeList *list, Range range)
+static AddressRange find_in(const RangeList *list, AddressRange range)
 {
     int low = 0, high = list->ranges.count;
     while (low < high) {
@@ -163,89 +130,66 @@ static Range find_in(const RangeList *list, Range range)
         else
             high = middle;
     }
-    const Range *found = low < list->ranges.count ? &list->ranges.items[low] : NULL;
+    const AddressRange *found = low < list->ranges.count ? &list->ranges.items[low] : NULL;
     if (!found || found->start >= range.end)
-        return (Range){0};
-    return (Range){MAXIMUM(found->start, range.start), MINIMUM(found->end, range.end)};
+        return (AddressRange){0};
+    return (AddressRange){MAXIMUM(found->start, range.start), MINIMUM(found->end, range.end)};
 }
 
-static void describe_task(const Task *task, Use use, Text *out)
+static void describe_side(const Actor *actor, Use use, StreamSide *side)
 {
-    static const char *const verbs[USE_COUNT] = {"reads", "updates", "writes", "writes"};
-    text_format(out, "%s%s", task->name, task->kernel ? task->kernel->name : "");
-    if (task->span.source)
-        text_format(out, " on line %d", task->span.line);
-    if (task->stream == NONE)
-        text_format(out, " %s ", verbs[use]);
-    else if (task->stream)
-        text_format(out, " in stream %d %s ", task->stream, verbs[use]);
-    else
-        text_format(out, " in the default stream %s ", verbs[use]);
+    side->kind = actor->kind;
+    side->mode = use == USE_READ ? MODE_READ : use == USE_ATOMIC ? MODE_UPDATE : MODE_WRITE;
+    side->kernel = actor->kernel;
+    side->line = span_line(actor->span);
+    side->stream = actor->stream;
 }
 
-static void describe_range(const Memory *memory, Range range, Text *out)
+static void describe_range(const Memory *memory, AddressRange range, StreamRace *race)
 {
     const Allocation *allocation = memory_find(memory, range.start);
-    if (!allocation) {
-        text_append(out, "memory");
+    if (!allocation)
         return;
-    }
     uint64_t unit = allocation->element ? MAXIMUM(allocation->element->size, 1) : 1;
-    uint64_t first = (range.start - allocation->address) / unit;
-    uint64_t last = (MINIMUM(range.end - allocation->address, allocation->size) - 1) / unit;
-    if (allocation->name)
-        text_append(out, allocation->name);
-    else if (span_is_users(allocation->made_at))
-        text_format(out, "the memory allocated on line %d", allocation->made_at.line);
-    else
-        text_append(out, "memory");
-    text_format(out, " %s %s %" PRIu64, first < last ? "from" : "at",
-                allocation->element ? "index" : "byte", first);
-    if (first < last)
-        text_format(out, " to %" PRIu64, last);
+    race->name = allocation->name;
+    race->made_line = users_line(allocation->made_at);
+    race->indexing = allocation->element ? INDEXED_BY_ELEMENT : INDEXED_BY_BYTE;
+    race->first = (range.start - allocation->address) / unit;
+    race->last = (MINIMUM(range.end - allocation->address, allocation->size) - 1) / unit;
 }
 
 /* Where the calls have no lines, a kernel's is the nearest. */
-static Span place_of(const Task *task, const Task *other)
+static Span place_of(const Actor *actor, const Actor *other)
 {
-    const Function *kernel = task->kernel ? task->kernel : other->kernel;
-    return task->span.source || !kernel ? task->span : kernel->span;
+    const Function *kernel = actor->kernel ? actor->kernel : other->kernel;
+    return actor->span.source || !kernel ? actor->span : kernel->span;
 }
 
 typedef struct {
     Use earlier, later;
 } Clash;
 
+/* Two writes clash only if both change the bytes, since writing the same value twice does no harm.
+ */
 static const Clash clashes[] = {
     {USE_WRITE, USE_READ},    {USE_READ, USE_WRITE},  {USE_WRITE, USE_ATOMIC},
     {USE_ATOMIC, USE_WRITE},  {USE_ATOMIC, USE_READ}, {USE_READ, USE_ATOMIC},
     {USE_CHANGE, USE_CHANGE},
 };
 
-static void report(Sanitizer *sanitizer, const Task *earlier, const Task *later, Clash clash,
-                   Range range)
+static void report(Sanitizer *sanitizer, const Actor *earlier, const Actor *later, Clash clash,
+                   AddressRange range)
 {
-    Finding finding = {.kind = FINDING_RACE,
-                       .span = place_of(later, earlier),
-                       .other = earlier->span,
-                       .device = earlier->device,
-                       .launch = NONE,
-                       .sm = NONE,
-                       .cycle = sanitizer->last_end};
-    if (!finding_is_new(sanitizer, &finding))
+    FindingKey key = {
+        .kind = FINDING_RACE, .span = place_of(later, earlier), .other = earlier->span};
+    Finding *finding = finding_add(sanitizer, &key, FOUND_STREAM_RACE);
+    if (!finding)
         return;
-    Text message = {0};
-    describe_task(later, clash.later, &message);
-    describe_range(sanitizer->memory, range, &message);
-    text_append(&message, ", and ");
-    describe_task(earlier, clash.earlier, &message);
-    text_append(&message, "it, with nothing to put the two in order. ");
-    text_append(&message, later->stream == NONE
-                              ? "The call returns before its work is done: is a "
-                                "cudaDeviceSynchronize() missing between them?"
-                              : "Should each stream have a part of its own, or one wait for the "
-                                "other with cudaStreamWaitEvent?");
-    finding_add(sanitizer, &finding, &message);
+    finding->device = earlier->device;
+    finding->cycle = sanitizer->streams.last_end;
+    describe_side(earlier, clash.earlier, &finding->stream_race.earlier);
+    describe_side(later, clash.later, &finding->stream_race.later);
+    describe_range(sanitizer->memory, range, &finding->stream_race);
 }
 
 /* Only the earlier one need be merged. */
@@ -255,9 +199,9 @@ static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footpr
         return;
     for (const Clash *clash = clashes; clash < clashes + COUNT_OF(clashes); clash++) {
         array_each (range, &later->lists[clash->later].ranges) {
-            Range both = find_in(&earlier->lists[clash->earlier], *range);
+            AddressRange both = find_in(&earlier->lists[clash->earlier], *range);
             if (both.end) {
-                report(sanitizer, &earlier->task, &later->task, *clash, both);
+                report(sanitizer, &earlier->actor, &later->actor, *clash, both);
                 return;
             }
         }
@@ -266,56 +210,62 @@ static void compare(Sanitizer *sanitizer, const Footprint *earlier, const Footpr
 
 void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now)
 {
-    sanitizer->last_end = now;
+    assert(footprint->actor.kind != ACTOR_HOST);
+    sanitizer->streams.last_end = now;
     for (Use use = 0; use < USE_COUNT; use++)
         merge(&footprint->lists[use]);
     for (int i = 0; i < PAST_OPERATIONS; i++) {
-        compare(sanitizer, sanitizer->footprints[i], footprint);
-        compare(sanitizer, footprint, sanitizer->footprints[i]);
+        compare(sanitizer, sanitizer->streams.footprints[i], footprint);
+        compare(sanitizer, footprint, sanitizer->streams.footprints[i]);
     }
     for (int i = 0; i < HOST_LINES; i++)
-        compare(sanitizer, footprint, sanitizer->host_footprints[i]);
-    Footprint **place = &sanitizer->footprints[footprint->task.past.serial % PAST_OPERATIONS];
+        compare(sanitizer, footprint, sanitizer->streams.host_footprints[i]);
+    Footprint **place =
+        &sanitizer->streams.footprints[footprint->actor.past.serial % PAST_OPERATIONS];
     footprint_free(sanitizer, *place);
     *place = footprint;
 }
 
-void footprints_place_host(Sanitizer *sanitizer, Past past)
+void footprints_place_host(Sanitizer *sanitizer, Predecessors past)
 {
     /* Before the first operation there is none to wait for. */
     if (past.serial + 1 < PAST_OPERATIONS)
         past.ended |= UINT64_MAX << (past.serial + 1);
-    sanitizer->host_past = past;
+    sanitizer->streams.host_past = past;
 }
 
 bool footprints_concern_host(const Sanitizer *sanitizer)
 {
-    return sanitizer->host_past.ended != UINT64_MAX;
+    return sanitizer->streams.host_past.ended != UINT64_MAX;
 }
 
-static Footprint *host_footprint(Sanitizer *sanitizer, const Task *task)
+static Footprint *host_footprint(Sanitizer *sanitizer, const Actor *actor)
 {
     for (int i = 0; i < HOST_LINES; i++) {
-        Footprint *known = sanitizer->host_footprints[i];
-        if (known && known->task.span.line == task->span.line &&
-            known->task.span.source == task->span.source && known->excuses == sanitizer->excuses &&
-            memcmp(&known->task.past, &task->past, sizeof(Past)) == 0)
+        Footprint *known = sanitizer->streams.host_footprints[i];
+        if (known && known->actor.span.line == actor->span.line &&
+            known->actor.span.source == actor->span.source &&
+            known->excuses == sanitizer->streams.excuses &&
+            memcmp(&known->actor.past, &actor->past, sizeof(Predecessors)) == 0)
             return known;
     }
-    Footprint **place = &sanitizer->host_footprints[sanitizer->next_host_footprint];
-    sanitizer->next_host_footprint = (sanitizer->next_host_footprint + 1) % HOST_LINES;
+    Footprint **place = &sanitizer->streams.host_footprints[sanitizer->streams.next_host_footprint];
+    sanitizer->streams.next_host_footprint =
+        (sanitizer->streams.next_host_footprint + 1) % HOST_LINES;
     footprint_free(sanitizer, *place);
-    return *place = footprint_begin(sanitizer, task);
+    return *place = footprint_begin(sanitizer, actor);
 }
 
 /* The access is compared now with the operations that have ended, and kept for the others. */
 void footprints_add_host(Sanitizer *sanitizer, Span span, Address start, uint64_t size,
                          bool is_write)
 {
-    Past past = sanitizer->host_past;
-    Range range = {start, start + size};
-    Footprint access = {{"the host", NULL, span, NONE, NONE, past}, sanitizer->excuses};
-    Footprint *kept = host_footprint(sanitizer, &access.task);
+    Predecessors past = sanitizer->streams.host_past;
+    AddressRange range = {start, start + size};
+    Footprint access = {
+        .actor = {.kind = ACTOR_HOST, .span = span, .device = NONE, .stream = NONE, .past = past},
+        .excuses = sanitizer->streams.excuses};
+    Footprint *kept = host_footprint(sanitizer, &access.actor);
     for (Use use = is_write ? USE_WRITE : USE_READ; use <= (is_write ? USE_CHANGE : USE_READ);
          use++) {
         footprint_add(sanitizer, kept, use, start, size);
@@ -323,6 +273,7 @@ void footprints_add_host(Sanitizer *sanitizer, Span span, Address start, uint64_
         access.lists[use].ranges.count = 1;
     }
     each_lane (back, ~past.ended)
-        compare(sanitizer, sanitizer->footprints[(past.serial - (int64_t)back) % PAST_OPERATIONS],
+        compare(sanitizer,
+                sanitizer->streams.footprints[(past.serial - (int64_t)back) % PAST_OPERATIONS],
                 &access);
 }

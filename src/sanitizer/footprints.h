@@ -6,25 +6,26 @@
 
 #include "sanitizer/sanitizer.h"
 
-/* What is sure to have ended by some point. Operations are numbered in the order of the host's
- * calls, and bit n stands for number `serial` - n. Any that lies further back is taken to have. */
-typedef struct Past {
+/* Happens-before among operations: what is sure to have ended by some point. Operations are
+ * numbered in the order of the host's calls, and bit n stands for number `serial` - n. Any that
+ * lies further back is taken to have ended. */
+typedef struct Predecessors {
     int64_t serial;
     uint64_t ended;
-} Past;
+} Predecessors;
 
 enum { PAST_OPERATIONS = 64 };
 
-void past_join(Past *past, Past other);
+void past_join(Predecessors *past, Predecessors other);
 
 /* A launch, a copy, a memset, or a line of the host's. */
-typedef struct Task {
-    const char *name; /* "the copy". Borrowed. */
+typedef struct Actor {
+    ActorKind kind;
     const Function *kernel;
     Span span;          /* Of the call; none where a lesson made it. */
     int device, stream; /* NONE for the host. */
-    Past past;          /* As of its own end. The host's counts from the last operation. */
-} Task;
+    Predecessors past;  /* As of its own end. The host's counts from the last operation. */
+} Actor;
 
 typedef enum {
     USE_READ,
@@ -36,15 +37,15 @@ typedef enum {
 
 typedef struct Footprint Footprint;
 
-/* Lives in the heap. A launch's is filled in as its blocks run, once Launch points to it. */
-Footprint *footprint_begin(Sanitizer *sanitizer, const Task *task);
+/* Lives in the heap. A launch's is filled in as its blocks run, once it is its `observer_data`. */
+Footprint *footprint_begin(Sanitizer *sanitizer, const Actor *actor);
 void footprint_add(Sanitizer *sanitizer, Footprint *footprint, Use use, Address start,
                    uint64_t size);
 /* Compares it with those that have ended, and takes it over. */
 void footprint_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now);
 
 /* Where the host stands among the operations, for the accesses that follow. */
-void footprints_place_host(Sanitizer *sanitizer, Past past);
+void footprints_place_host(Sanitizer *sanitizer, Predecessors past);
 /* Whether there is any operation that such an access could race with. */
 bool footprints_concern_host(const Sanitizer *sanitizer);
 void footprints_add_host(Sanitizer *sanitizer, Span span, Address start, uint64_t size,

@@ -23,6 +23,8 @@ sources += files(
   'libc/service.c',
   'libc/stdio.c',
   'report/faults.c',
+  'report/findings.c',
+  'report/phrases.c',
   'runtime/allocation.c',
   'runtime/attributes.c',
   'runtime/call.c',

@@ -7,6 +7,7 @@
 #include "system/system.h"
 
 #include "platform/allowance.h"
+#include "platform/huge_pages.h"
 #include "system/parts.h"
 #include "system/streams/dispatch.h"
 #include "system/streams/launch.h"
@@ -29,6 +30,7 @@ System *system_new(const SystemOptions *options)
     System *system = allocate(sizeof *system);
     system->options = *options;
     system->heap = heap_new();
+    heap_use_huge_pages(system->heap, advise_huge_pages);
     size_t limit = options->max_memory_bytes ? options->max_memory_bytes : system_usable_memory();
     heap_set_limit(system->heap, MINIMUM(limit, MAX_MEMORY_BYTES));
     system->hardware = hardware_new(system->heap, &system->options);

@@ -1,6 +1,7 @@
 /* The whole simulated computer: a host that runs a program or a script, its GPUs and the links. */
 #pragma once
 
+#include "sanitizer/sanitizer.h"
 #include "system/description/options.h"
 #include "system/report/report.h"
 #include "system/streams/timeline.h"

@@ -24,7 +24,8 @@ static Address place_bytes(System *system, const void *bytes, size_t size)
 static HostLane *lane_new(System *system)
 {
     HostLane *lane = host_lane_new(system->heap, system->options.program, system->hardware->memory);
-    host_lane_set_sanitizer(lane, system->hardware->sanitizer);
+    if (system->hardware->sanitizer)
+        sanitizer_watch_host(system->hardware->sanitizer, lane);
     return lane;
 }
 

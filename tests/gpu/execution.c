@@ -1,6 +1,6 @@
 /* Runs self-checking kernels with both drivers and on unusual machines. */
 #include "compiler/compiler.h"
-#include "gpu/fast.h"
+#include "gpu/fast/fast.h"
 #include "lesson/lua/machines.h"
 #include "support/command.h"
 #include "support/suite.h"

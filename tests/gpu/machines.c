@@ -67,7 +67,9 @@ static bool set_if_possible(Machine *machine, const Field *field, bool is_upper)
 {
     Machine changed = *machine;
     set_field(&changed, field, end_of_range(field, is_upper));
-    bool is_possible = !machine_problem(&changed);
+    Arena arena = {0};
+    bool is_possible = !machine_contradiction(&arena, &changed);
+    arena_free(&arena);
     if (is_possible)
         *machine = changed;
     return is_possible;
@@ -80,7 +82,7 @@ static bool check_answer(Computer *computer, const char *change)
     System *system = system_new(&computer->options);
     ck_assert_msg(system_advance(system, NEVER, 1000000, &trace), "%s: no end", change);
     const Fault *fault = system_fault(system);
-    ck_assert_msg(!fault, "%s: %s", change, fault ? fault->message : "");
+    ck_assert_msg(!fault, "%s: %s", change, fault_words(computer, fault));
     ck_assert_msg(system_exit_status(system) == 0, "%s: a wrong answer", change);
     for (int i = 0; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);

@@ -28,7 +28,7 @@ static Run *submit(Bench *bench, uint32_t grid, uint32_t block, int argument, Cy
 {
     const Program *program = bench->computer->program;
     if (!bench->heap) {
-        ck_assert_pstr_eq(gpu_spec_problem(bench->spec), NULL);
+        ck_assert_ptr_null(gpu_spec_problem(&bench->computer->arena, bench->spec));
         bench->heap = heap_new();
         Memory *memory = memory_new(bench->heap, program, 1, false);
         bench->buffer =
@@ -61,7 +61,7 @@ static Run *launch(Bench *bench, uint32_t grid, uint32_t block, int argument)
     Run *run = submit(bench, grid, block, argument, bench->launches * (Cycle)100000000);
     gpu_empty_caches(bench->gpu);
     finish(bench, NULL);
-    ck_assert_msg(run->end != NEVER, "%s", bench->executor->fault.message);
+    ck_assert_msg(run->end != NEVER, "%s", fault_words(bench->computer, &bench->executor->fault));
     return run;
 }
 
@@ -107,7 +107,7 @@ static Cycle start_mixture(Bench *bench, Snapshot **start)
     Run *last = submit(bench, 3, 96, 7, 20);
     *start = heap_snapshot(bench->heap, NULL);
     finish(bench, NULL);
-    ck_assert_msg(last->end != NEVER, "%s", bench->executor->fault.message);
+    ck_assert_msg(last->end != NEVER, "%s", fault_words(bench->computer, &bench->executor->fault));
     Cycle end = last->end;
     heap_restore(bench->heap, *start);
     return end;

@@ -1,6 +1,6 @@
 /* The edges of arithmetic, where C is silent and the GPU is not. */
 #include "isa/arithmetic.h"
-#include "gpu/execute/engine.h"
+#include "gpu/execute/rows.h"
 #include "isa/math.h"
 #include "support/suite.h"
 

@@ -70,3 +70,10 @@ System *computer_run(Computer *computer)
     ck_assert(system_advance(system, NEVER, INT64_MAX, NULL));
     return system;
 }
+
+const char *fault_words(Computer *computer, const Fault *fault)
+{
+    if (!fault || fault->kind == FAULT_NONE)
+        return "";
+    return message_words(&computer->arena, fault_message(&computer->arena, fault), NULL);
+}

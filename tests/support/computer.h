@@ -25,3 +25,6 @@ void add_launch(Computer *computer, const char *kernel, uint32_t grid, uint32_t 
 
 /* Runs it to its end. */
 System *computer_run(Computer *computer);
+
+/* In English, for as long as the computer lives; "" where there is no fault. */
+const char *fault_words(Computer *computer, const Fault *fault);

@@ -171,7 +171,8 @@ START_TEST(gpus_behind_one_switch_share_its_link_to_the_host)
     machine->nvlink.topology = NVLINK_CUBE;
     ck_assert(machine_can_peer(machine, 0, 4) && !machine_can_peer(machine, 0, 5));
     machine->nvlink.links = 5;
-    assert_contains(machine_problem(machine), "at least 6");
+    const Message *problem = machine_contradiction(&computer->arena, machine);
+    assert_contains(message_words(&computer->arena, problem, NULL), "at least 6");
     computer_free(computer);
 }
 END_TEST

@@ -59,9 +59,10 @@ START_TEST(the_limit_holds_on_each_side_and_on_each_driver)
         computer->options.timed = _i % 2;
         System *system = computer_run(computer);
         const Fault *fault = system_fault(system);
-        ck_assert_msg((fault != NULL) == is_over, "%s", fault ? fault->message : "no fault");
+        ck_assert_msg((fault != NULL) == is_over, "%s",
+                      fault ? fault_words(computer, fault) : "no fault");
         if (fault) {
-            assert_contains(fault->message, "the limit of 48 MiB");
+            assert_contains(fault_words(computer, fault), "the limit of 48 MiB");
             ck_assert_int_gt(fault->span.line, 2);
         }
         ck_assert_uint_le(heap_size(system_heap(system)), 2 * SMALL_LIMIT_MIB << 20);
@@ -83,20 +84,22 @@ START_TEST(freed_memory_does_not_count)
     computer_free(computer);
 }
 
-static Outcome explore(Computer *computer)
+/* Returns the words of the fault that ends the run. */
+static const char *explore(Computer *computer)
 {
     History *history = history_new(&computer->options, 0);
     while (!history_explore(history, INT32_MAX))
         continue;
     Outcome outcome = *history_outcome(history);
+    const char *words = fault_words(computer, &outcome.fault);
     /* The limit is part of the machine: a replay meets it in the same cycle. */
     while (!history_seek(history, 0, INT32_MAX) ||
            !history_seek(history, outcome.last_cycle, INT32_MAX))
         continue;
     const Fault *again = system_fault(history_system(history));
-    ck_assert_str_eq(again ? again->message : "", outcome.fault.message);
+    ck_assert_str_eq(fault_words(computer, again), words);
     history_free(history);
-    return outcome;
+    return words;
 }
 
 START_TEST(input_is_limited_only_where_it_is_kept)
@@ -114,8 +117,7 @@ START_TEST(input_is_limited_only_where_it_is_kept)
     free(code);
     computer->options.max_memory_bytes = SMALL_LIMIT_MIB << 20;
     computer->options.may_use_files = true;
-    Outcome outcome = explore(computer);
-    ck_assert_int_eq(occurrences(outcome.fault.message, "has read more than 12 MiB"), _i);
+    ck_assert_int_eq(occurrences(explore(computer), "has read more than 12 MiB"), _i);
     System *system = computer_run(computer);
     ck_assert(!system_fault(system) && system_exit_status(system) == 0);
     system_free(system);
@@ -134,8 +136,11 @@ START_TEST(the_sanitizer_says_when_it_stops_looking_for_races)
     System *system = computer_run(computer);
     ck_assert_ptr_null(system_fault(system));
     ck_assert_int_eq(sanitizer_finding_count(system_sanitizer(system)), _i);
-    if (_i)
-        assert_contains(sanitizer_finding(system_sanitizer(system), 0)->message, "first 1 MiB");
+    if (_i) {
+        const Message *note =
+            finding_message(&computer->arena, sanitizer_finding(system_sanitizer(system), 0));
+        assert_contains(message_words(&computer->arena, note, NULL), "first 1 MiB");
+    }
     system_free(system);
     computer_free(computer);
 }
@@ -158,8 +163,7 @@ START_TEST(going_back_fits_under_a_cap_too)
     cap_resources();
     Computer *computer = small_computer(_i, 2000);
     computer->options.max_memory_bytes = 0;
-    Outcome outcome = explore(computer);
-    assert_contains(outcome.fault.message, "the limit of 213 MiB");
+    assert_contains(explore(computer), "the limit of 213 MiB");
     computer_free(computer);
 }
 

@@ -5,9 +5,13 @@
  * comparisons then check them all, and eight lanes that read one word, or eight words in a row, are
  * served as one. Accesses that differ only in their offsets, as in an unrolled loop, share a shape.
  * All other accesses, and all bad ones, go to lane_access.c. */
-#include "gpu/execute/engine.h"
+#include "gpu/execute/handlers.h"
 
-enum { GROUP_LANES = 8, GROUPS = ROW_LANES / GROUP_LANES, SECTOR_SHIFT = 5, FEW_LANES = 16 };
+enum {
+    GROUP_LANES = 8, /* The words in one AVX2 register. */
+    GROUPS = ROW_LANES / GROUP_LANES,
+    FEW_LANES = 16,
+};
 
 typedef uint32_t Group __attribute__((vector_size(4 * GROUP_LANES), aligned(4), may_alias));
 
@@ -18,11 +22,11 @@ typedef struct {
     uint8_t *bytes;
     uint64_t start, size; /* As the program addresses it. */
     uint32_t lane_stride; /* Of local memory. */
-} Stretch;
+} MappedBytes;
 
 /* Lanes that are switched off count as the leader, which is one that is on. */
 ALWAYS_INLINE uint32_t measure_distances(const uint32_t *row, bool is_wide, RowMask lanes,
-                                         int leader, Shape *shape)
+                                         int leader, AddressShape *shape)
 {
     const Group *low = (const Group *)row, *bits = (const Group *)lane_bits;
     const Group words = {0, 4, 8, 12, 16, 20, 24, 28};
@@ -45,6 +49,7 @@ ALWAYS_INLINE uint32_t measure_distances(const uint32_t *row, bool is_wide, RowM
         not_consecutive |= from_head ^ words;
         ((Group *)shape->distances)[i] = distances;
     }
+    /* Each flag is kept inverted, so that three ANDs can fold the eight lanes into one. */
     Group flags = ((Group)(far == 0) & IS_FAR) | ((Group)(not_same == 0) & IS_NOT_SAME) |
                   ((Group)(not_consecutive == 0) & IS_NOT_CONSECUTIVE);
     flags &= __builtin_shufflevector(flags, flags, 4, 5, 6, 7, 0, 1, 2, 3);
@@ -52,7 +57,7 @@ ALWAYS_INLINE uint32_t measure_distances(const uint32_t *row, bool is_wide, RowM
     return ~(flags[0] & flags[1]);
 }
 
-ALWAYS_INLINE void measure_extent(Shape *shape, int stride)
+ALWAYS_INLINE void measure_extent(AddressShape *shape, int stride)
 {
     int32_t least = 0, most = 0, bits = 0;
     for (int lane = 0; lane < ROW_LANES; lane += stride) {
@@ -65,20 +70,21 @@ ALWAYS_INLINE void measure_extent(Shape *shape, int stride)
     shape->bits = bits;
 }
 
-ALWAYS_INLINE bool knows_shape(const Step *step, const Op *op)
+ALWAYS_INLINE bool knows_shape(const WarpStep *step, const Op *op)
 {
     return op->shares_shape && step->known_shapes >> op->shape_slot & 1;
 }
 
-ALWAYS_INLINE const Shape *shape_of(Step *step, const Op *op, RowMask lanes, int leader)
+ALWAYS_INLINE const AddressShape *shape_of(WarpStep *step, const Op *op, RowMask lanes, int leader)
 {
-    Shape *shape = &step->shapes[op->shape_slot];
+    AddressShape *shape = &step->shapes[op->shape_slot];
     if (knows_shape(step, op))
         return shape;
     step->known_shapes |= 1u << op->shape_slot;
     const uint32_t *row = step_row(step, op->operands[0]);
     shape->flags = op->has_wide_address ? measure_distances(row, true, lanes, leader, shape)
                                         : measure_distances(row, false, lanes, leader, shape);
+    /* Where every group is regular, its first lane speaks for the rest. */
     if ((shape->flags & IS_NOT_SAME) && (shape->flags & IS_NOT_CONSECUTIVE))
         measure_extent(shape, 1);
     else
@@ -91,39 +97,46 @@ ALWAYS_INLINE const Shape *shape_of(Step *step, const Op *op, RowMask lanes, int
 }
 
 /* Where the leader's address lies; with no bytes if that is not simple. */
-ALWAYS_INLINE Stretch find_stretch(const Step *step, const Op *op, Address address)
+ALWAYS_INLINE MappedBytes find_stretch(const WarpStep *step, const Op *op, Address address)
 {
-    const Block *block = step->warp->block;
+    const ThreadBlock *block = step->warp->block;
     if (address - WINDOW_SHARED < WINDOW_BYTES) {
         uint32_t start = op->shared_start, end = MINIMUM(op->shared_end, (U32)block->shared_bytes);
-        return start < end ? (Stretch){block->shared + start, WINDOW_SHARED + start, end - start}
-                           : (Stretch){0};
+        return start < end ? (MappedBytes){.bytes = block->shared + start,
+                                           .start = WINDOW_SHARED + start,
+                                           .size = end - start}
+                           : (MappedBytes){0};
     }
     if (address - WINDOW_LOCAL < WINDOW_BYTES) {
         const WarpCore *core = step->warp->core;
         if (!core->local)
-            return (Stretch){0};
-        const Call *call = step->call;
+            return (MappedBytes){0};
+        const WarpCall *call = step->call;
         uint32_t start = op->local_end ? call->frame + op->local_start : 0;
         uint32_t end = call->frame +
-                       (op->local_end ? op->local_end : (U32)call->routine->function->frame_bytes);
-        return (Stretch){core->local + (size_t)step->first_lane * core->local_stride + start,
-                         WINDOW_LOCAL + start, end - start, core->local_stride};
+                       (op->local_end ? op->local_end : (U32)call->decoded->function->frame_bytes);
+        return (MappedBytes){.bytes = core->local + (size_t)step->first_lane * core->local_stride +
+                                      start,
+                             .start = WINDOW_LOCAL + start,
+                             .size = end - start,
+                             .lane_stride = core->local_stride};
     }
     const Region *region = op->region;
     uint64_t offset = address - region->address;
     if (offset >= region->live_size)
-        return (Stretch){0};
-    return (Stretch){
-        page_bytes(region_page(region, step->executor->device, offset), op->mode == MODE_WRITE),
-        address - offset % PAGE_BYTES, region_page_bytes(region, offset)};
+        return (MappedBytes){0};
+    return (MappedBytes){.bytes = page_bytes(region_page(region, step->executor->device, offset),
+                                             op->mode == MODE_WRITE),
+                         .start = address - offset % PAGE_BYTES,
+                         .size = region_page_bytes(region, offset)};
 }
 
-ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Address address)
+ALWAYS_INLINE void count_global(WarpStep *step, const Op *op, const AddressShape *shape,
+                                Address address)
 {
     int sectors = GROUPS;
     if (shape->flags & IS_NOT_CONSECUTIVE)
-        sectors = MINIMUM(((shape->most - shape->least) >> SECTOR_SHIFT) + 1, ROW_LANES);
+        sectors = MINIMUM(((shape->most - shape->least) >> TALLY_SECTOR_SHIFT) + 1, ROW_LANES);
     step->engine->tally.global_requests++;
     step->engine->tally.global_sectors += sectors;
     if (step->engine->is_fast)
@@ -132,9 +145,10 @@ ALWAYS_INLINE void count_global(Step *step, const Op *op, const Shape *shape, Ad
 }
 
 /* Each lane has local memory of its own, so equal addresses lie a stride apart. */
-static const Shape *spread_over_lanes(Step *step, const Shape *shape, uint32_t stride)
+static const AddressShape *spread_over_lanes(WarpStep *step, const AddressShape *shape,
+                                             uint32_t stride)
 {
-    Shape *spread = &step->shapes[SCRATCH_SHAPE];
+    AddressShape *spread = &step->shapes[SCRATCH_SHAPE];
     for (int lane = 0; lane < ROW_LANES; lane++)
         spread->distances[lane] = shape->distances[lane] + lane * (int32_t)stride;
     spread->flags = IS_NOT_SAME | IS_NOT_CONSECUTIVE;
@@ -142,12 +156,13 @@ static const Shape *spread_over_lanes(Step *step, const Shape *shape, uint32_t s
 }
 
 /* Returns the bytes that the shape's distances count from, or NULL if the access is not simple. */
-ALWAYS_INLINE uint8_t *plan_access(Step *step, const Op *op, RowMask lanes, const Shape **plan)
+ALWAYS_INLINE uint8_t *plan_access(WarpStep *step, const Op *op, RowMask lanes,
+                                   const AddressShape **plan)
 {
     int leader = first_lane(lanes);
-    const Shape *shape = *plan = shape_of(step, op, lanes, leader);
+    const AddressShape *shape = *plan = shape_of(step, op, lanes, leader);
     Address address = step_address(step, op, leader);
-    Stretch stretch = find_stretch(step, op, address);
+    MappedBytes stretch = find_stretch(step, op, address);
     int64_t first = (int64_t)(address - stretch.start);
     if (!stretch.bytes || (shape->flags & IS_FAR) || first + shape->least < 0 ||
         first + shape->most + op->access_bytes > (int64_t)stretch.size ||
@@ -168,7 +183,8 @@ ALWAYS_INLINE uint32_t word_at(const uint8_t *bytes)
     return word;
 }
 
-ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const Shape *shape)
+/* A vector load, a broadcast or a gather, as the shape allows. */
+ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const AddressShape *shape)
 {
     Group *groups = (Group *)row;
     if (!(shape->flags & IS_NOT_CONSECUTIVE)) {
@@ -189,7 +205,8 @@ ALWAYS_INLINE void load_words(uint32_t *row, const uint8_t *bytes, const Shape *
     }
 }
 
-static void load_narrow(uint32_t *row, const uint8_t *bytes, const Shape *shape, const Op *op)
+static void load_narrow(uint32_t *row, const uint8_t *bytes, const AddressShape *shape,
+                        const Op *op)
 {
     ValueType type = op->instruction->type;
     for (int lane = 0; lane < ROW_LANES; lane++) {
@@ -198,9 +215,9 @@ static void load_narrow(uint32_t *row, const uint8_t *bytes, const Shape *shape,
     }
 }
 
-ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
+ALWAYS_INLINE bool load(WarpStep *step, Op *op, RowMask lanes)
 {
-    const Shape *shape;
+    const AddressShape *shape;
     const uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)
         return execute_access_by_lane(step, op, lanes);
@@ -218,22 +235,23 @@ ALWAYS_INLINE bool load(Step *step, Op *op, RowMask lanes)
     return true;
 }
 
-static void note_stores(const Step *step, const Op *op, RowMask lanes)
+/* Once for each run of lanes in one sector. */
+static void note_stores(const WarpStep *step, const Op *op, RowMask lanes)
 {
     Address last = 0;
     each_lane (lane, lanes) {
         Address address = step_address(step, op, lane);
-        if ((address ^ last) >> SECTOR_SHIFT && space_of(address) == SPACE_GLOBAL)
+        if ((address ^ last) >> TALLY_SECTOR_SHIFT && space_of(address) == SPACE_GLOBAL)
             step->executor->note_store(step->executor->store_context, address);
         last = address;
     }
 }
 
-ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
+ALWAYS_INLINE bool store(WarpStep *step, Op *op, RowMask lanes)
 {
     if (step->executor->note_store)
         note_stores(step, op, lanes);
-    const Shape *shape;
+    const AddressShape *shape;
     uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)
         return execute_access_by_lane(step, op, lanes);
@@ -256,10 +274,10 @@ ALWAYS_INLINE bool store(Step *step, Op *op, RowMask lanes)
 }
 
 /* Whole words of shared memory, from `least` to `most` bytes away from a lane's address. */
-ALWAYS_INLINE uint8_t *shared_words(const Step *step, const Op *op, int lane, int64_t least,
+ALWAYS_INLINE uint8_t *shared_words(const WarpStep *step, const Op *op, int lane, int64_t least,
                                     int64_t most, uint32_t bits)
 {
-    const Block *block = step->warp->block;
+    const ThreadBlock *block = step->warp->block;
     uint32_t offset = step_row(step, op->operands[0])[lane] + (uint32_t)op->offset;
     bool fits =
         offset + least >= op->shared_start &&
@@ -268,11 +286,11 @@ ALWAYS_INLINE uint8_t *shared_words(const Step *step, const Op *op, int lane, in
 }
 
 /* The inner loop of a tiled kernel: a whole warp loads in a shape that is known already. */
-ALWAYS_INLINE bool load_shared_again(Step *step, const Op *op, RowMask lanes)
+ALWAYS_INLINE bool load_shared_again(WarpStep *step, const Op *op, RowMask lanes)
 {
     if (lanes != step->whole || !knows_shape(step, op))
         return false;
-    const Shape *shape = &step->shapes[op->shape_slot];
+    const AddressShape *shape = &step->shapes[op->shape_slot];
     const uint8_t *bytes =
         shared_words(step, op, first_lane(lanes), shape->least, shape->most, shape->bits);
     if (!bytes)
@@ -284,7 +302,7 @@ ALWAYS_INLINE bool load_shared_again(Step *step, const Op *op, RowMask lanes)
 }
 
 /* The tail of a reduction: so few lanes that a shape would cost more than it saves. */
-ALWAYS_INLINE bool move_few_shared(Step *step, Op *op, RowMask lanes, bool is_store)
+ALWAYS_INLINE bool move_few_shared(WarpStep *step, Op *op, RowMask lanes, bool is_store)
 {
     uint32_t *row = step_row(step, op->pieces[0]);
     step->known_shapes &= ~(1u << op->shape_slot);
@@ -306,22 +324,22 @@ ALWAYS_INLINE bool is_few(const Op *op, RowMask lanes)
 
 /* clang-format off */
 #define DEFINE_HANDLERS(cpu, attributes)                                                          \
-    attributes __attribute__((noinline)) static bool cpu##_load(Step *step, Op *op, RowMask lanes) \
+    attributes __attribute__((noinline)) static bool cpu##_load(WarpStep *step, Op *op, RowMask lanes) \
     {                                                                                             \
         return load(step, op, lanes);                                                             \
     }                                                                                             \
-    attributes __attribute__((noinline)) static bool cpu##_store(Step *step, Op *op, RowMask lanes) \
+    attributes __attribute__((noinline)) static bool cpu##_store(WarpStep *step, Op *op, RowMask lanes) \
     {                                                                                             \
         return store(step, op, lanes);                                                            \
     }                                                                                             \
-    attributes static bool cpu##_load_shared(Step *step, Op *op, RowMask lanes)                   \
+    attributes static bool cpu##_load_shared(WarpStep *step, Op *op, RowMask lanes)                   \
     {                                                                                             \
         if (load_shared_again(step, op, lanes))                                                   \
             return true;                                                                          \
         return is_few(op, lanes) ? move_few_shared(step, op, lanes, false)                        \
                                  : cpu##_load(step, op, lanes);                                   \
     }                                                                                             \
-    attributes static bool cpu##_store_shared(Step *step, Op *op, RowMask lanes)                  \
+    attributes static bool cpu##_store_shared(WarpStep *step, Op *op, RowMask lanes)                  \
     {                                                                                             \
         return is_few(op, lanes) ? move_few_shared(step, op, lanes, true)                         \
                                  : cpu##_store(step, op, lanes);                                  \
@@ -332,8 +350,7 @@ DEFINE_HANDLERS(plain, )
 DEFINE_HANDLERS(wide, WIDE_VECTORS)
 /* clang-format on */
 
-void choose_vectors(Engine *engine, bool is_wide)
+const AccessHandlers *access_handlers(bool is_wide)
 {
-    engine->loops = row_loops(is_wide);
-    engine->accesses = is_wide ? &wide_handlers : &plain_handlers;
+    return is_wide ? &wide_handlers : &plain_handlers;
 }

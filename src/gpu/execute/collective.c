@@ -1,7 +1,9 @@
 /* Shuffles, votes and __syncwarp. Each waits until every living lane that its mask names has come
- * to one of its kind, which need not be the same instruction. Then all of them meet. */
-#include "gpu/execute/engine.h"
-#include "sanitizer/hooks.h"
+ * to one of its kind, which need not be the same instruction. Then all of them do it together. */
+#include "gpu/execute/collective.h"
+
+#include "gpu/execute/lanes.h"
+#include "gpu/execute/observer.h"
 
 static bool is_same_kind(const Path *a, const Path *b)
 {
@@ -9,40 +11,40 @@ static bool is_same_kind(const Path *a, const Path *b)
     return first->op == second->op && first->variant == second->variant;
 }
 
-/* Adds a path's lanes to the meeting, and returns the lanes that their masks name. */
-static LaneMask join(const Warp *warp, const Path *path, Meeting *meeting)
+/* Adds a path's lanes to the collective, and returns the lanes that their masks name. */
+static LaneMask join(const Warp *warp, const Path *path, Collective *collective)
 {
     const Op *op = awaited_op(path);
     const Instruction *instruction = op->instruction;
     int rows = rows_of(instruction_operand_type(instruction, 1));
     LaneMask named = 0;
-    meeting->lanes |= path->lanes;
+    collective->lanes |= path->lanes;
     /* Where lanes beyond 32 say it too, 0xffffffff can only mean "all". */
     LaneMask upper = path->lanes & ~(LaneMask)UINT32_MAX;
     bool low_means_all =
         upper && lane_get(warp, path->call, op->operands[0], first_lane(upper), 2) == UINT32_MAX;
     each_lane (lane, path->lanes) {
-        meeting->paths[lane] = path;
+        collective->paths[lane] = path;
         LaneMask mask = lane_get(warp, path->call, op->operands[0], lane, 2);
-        named |= meeting->masks[lane] = mask == UINT32_MAX && low_means_all ? UINT64_MAX : mask;
-        meeting->values[lane] = lane_get(warp, path->call, op->operands[1], lane, rows);
+        named |= collective->masks[lane] = mask == UINT32_MAX && low_means_all ? UINT64_MAX : mask;
+        collective->values[lane] = lane_get(warp, path->call, op->operands[1], lane, rows);
     }
     return named;
 }
 
 /* Gathers `first` and every waiting path that it names, and returns the lanes still missing. */
-static LaneMask gather(const Warp *warp, const Path *first, Meeting *meeting)
+static LaneMask gather(const Warp *warp, const Path *first, Collective *collective)
 {
-    meeting->lanes = 0;
-    LaneMask named = join(warp, first, meeting);
-    for (LaneMask before = 0; before != meeting->lanes;) {
-        before = meeting->lanes;
+    collective->lanes = 0;
+    LaneMask named = join(warp, first, collective);
+    for (LaneMask before = 0; before != collective->lanes;) {
+        before = collective->lanes;
         array_each (path, &warp->paths)
-            if (path->state == PATH_AWAITS_MASK && (path->lanes & named & ~meeting->lanes) &&
+            if (path->state == PATH_AWAITS_MASK && (path->lanes & named & ~collective->lanes) &&
                 is_same_kind(first, path))
-                named |= join(warp, path, meeting);
+                named |= join(warp, path, collective);
     }
-    return named & warp->alive & ~meeting->lanes;
+    return named & warp->alive & ~collective->lanes;
 }
 
 /* As the PTX manual defines shfl.sync: a lane whose source is out of range reads itself. */
@@ -61,48 +63,50 @@ ALWAYS_INLINE int shuffle_source(Shuffle kind, int lane, uint32_t operand, uint3
     return lane;
 }
 
-static LaneMask lanes_with_value(const Meeting *meeting, uint64_t value)
+static LaneMask lanes_with_value(const Collective *collective, uint64_t value)
 {
     LaneMask lanes = 0;
-    each_lane (lane, meeting->lanes)
-        lanes |= (LaneMask)(meeting->values[lane] == value) << lane;
+    each_lane (lane, collective->lanes)
+        lanes |= (LaneMask)(collective->values[lane] == value) << lane;
     return lanes;
 }
 
-static uint64_t vote(const Meeting *meeting, Vote kind, int lane, LaneMask against)
+static uint64_t vote(const Collective *collective, Vote kind, int lane, LaneMask against)
 {
-    LaneMask voters = meeting->masks[lane] & meeting->lanes;
+    LaneMask voters = collective->masks[lane] & collective->lanes;
     switch (kind) {
     case VOTE_ALL: return (voters & against) == 0;
     case VOTE_ANY: return (voters & ~against) != 0;
     case VOTE_BALLOT: return voters & ~against;
-    case VOTE_MATCH: return voters & lanes_with_value(meeting, meeting->values[lane]);
+    case VOTE_MATCH: return voters & lanes_with_value(collective, collective->values[lane]);
     }
     return 0;
 }
 
-static void exchange(const Executor *executor, const Warp *warp, Meeting *meeting)
+/* The values were all read in join(), so a lane's result may overwrite what another lane wants. */
+static void exchange(const Executor *executor, const Warp *warp, Collective *collective)
 {
-    LaneMask against = meeting->op == OP_VOTE ? lanes_with_value(meeting, 0) : 0;
-    each_lane (lane, meeting->lanes) {
-        const Call *call = meeting->paths[lane]->call;
-        const Op *op = awaited_op(meeting->paths[lane]);
+    LaneMask against = collective->op == OP_VOTE ? lanes_with_value(collective, 0) : 0;
+    each_lane (lane, collective->lanes) {
+        const WarpCall *call = collective->paths[lane]->call;
+        const Op *op = awaited_op(collective->paths[lane]);
         int variant = op->instruction->variant;
-        if (meeting->op == OP_VOTE) {
-            lane_set_result(call, op, lane, vote(meeting, variant, lane, against));
+        if (collective->op == OP_VOTE) {
+            lane_set_result(call, op, lane, vote(collective, variant, lane, against));
             continue;
         }
-        int source = meeting->sources[lane] = shuffle_source(
+        int source = collective->sources[lane] = shuffle_source(
             variant, lane, lane_get(warp, call, op->operands[2], lane, 1),
             lane_get(warp, call, op->operands[3], lane, 1), executor->spec->warp_size);
-        lane_set_result(call, op, lane, meeting->lanes >> source & 1 ? meeting->values[source] : 0);
+        lane_set_result(call, op, lane,
+                        collective->lanes >> source & 1 ? collective->values[source] : 0);
     }
 }
 
-bool shuffle_at_once(Step *step, const Op *op, LaneMask lanes)
+bool shuffle_at_once(WarpStep *step, const Op *op, LaneMask lanes)
 {
-    const Warp *warp = step->warp;
-    if (lanes != UINT32_MAX || step->engine->halves > 1 || warp->block->core->checks)
+    /* An observer wants the record that only the general way makes. */
+    if (lanes != UINT32_MAX || step->engine->halves > 1 || step->executor->observer)
         return false;
     const uint32_t *amounts = step_row(step, op->operands[2]),
                    *widths = step_row(step, op->operands[3]);
@@ -124,18 +128,18 @@ bool complete_collectives(Executor *executor, Warp *warp, bool force)
     array_each (first, &warp->paths) {
         if (first->state != PATH_AWAITS_MASK)
             continue;
-        Meeting meeting;
-        meeting.op = awaited_op(first)->instruction->op;
-        meeting.missing = gather(warp, first, &meeting);
+        Collective collective;
+        collective.op = awaited_op(first)->instruction->op;
+        collective.missing = gather(warp, first, &collective);
         /* Before Volta a warp had one program counter, and nothing could wait. */
-        if (meeting.missing && !force && executor->spec->independent_lanes)
+        if (collective.missing && !force && executor->spec->independent_lanes)
             continue;
-        if (meeting.op != OP_WARP_BARRIER)
-            exchange(executor, warp, &meeting);
-        if (warp->block->core->checks)
-            check_meeting(executor, warp, &meeting);
+        if (collective.op != OP_WARP_BARRIER)
+            exchange(executor, warp, &collective);
+        if (executor->observer)
+            executor->observer->collective(executor, warp, &collective);
         array_each (path, &warp->paths)
-            if (path->lanes & meeting.lanes)
+            if (path->lanes & collective.lanes)
                 path->state = PATH_RUNS;
         has_completed = true;
         force = false;

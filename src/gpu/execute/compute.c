@@ -1,14 +1,16 @@
 /* The instructions that only write a register, for any set of lanes. */
-#include "gpu/execute/engine.h"
+#include "gpu/execute/handlers.h"
+#include "gpu/execute/lanes.h"
 #include "isa/arithmetic.h"
 
-static void write_result(Step *step, const Op *op, const uint32_t *values, RowMask lanes)
+static void write_result(WarpStep *step, const Op *op, const uint32_t *values, RowMask lanes)
 {
     for (int i = 0; i < op->result_rows * ROW_LANES; i += ROW_LANES)
         step->engine->loops->blend(step_register(step, op->results[0] + i), values + i, lanes);
 }
 
-bool execute_arithmetic(Step *step, Op *op, RowMask lanes)
+/* Predication: every lane computes, and only the active ones keep their result. */
+bool execute_arithmetic(WarpStep *step, Op *op, RowMask lanes)
 {
     _Alignas(32) uint32_t values[2 * ROW_LANES];
     op->loop(values, step_row(step, op->operands[0]), step_row(step, op->operands[1]),
@@ -18,7 +20,7 @@ bool execute_arithmetic(Step *step, Op *op, RowMask lanes)
 }
 
 /* A library function is slow, so a lane with its neighbour's operands takes its result too. */
-bool execute_math(Step *step, Op *op, RowMask lanes)
+bool execute_math(WarpStep *step, Op *op, RowMask lanes)
 {
     const uint32_t *first = step_row(step, op->operands[0]);
     const uint32_t *second = step_row(step, op->operands[1]);
@@ -38,7 +40,7 @@ bool execute_math(Step *step, Op *op, RowMask lanes)
 }
 
 /* Counts on from the first lane's position, a run of x at a time, to spare the divisions. */
-static void fill_thread_index(const Step *step, Special axis, uint32_t *values)
+static void fill_thread_index(const WarpStep *step, Special axis, uint32_t *values)
 {
     Dim3 size = step->warp->block->launch->block;
     uint32_t first = warp_thread(step->executor, step->warp, step->first_lane);
@@ -55,7 +57,7 @@ static void fill_thread_index(const Step *step, Special axis, uint32_t *values)
     }
 }
 
-bool execute_special(Step *step, Op *op, RowMask lanes)
+bool execute_special(WarpStep *step, Op *op, RowMask lanes)
 {
     _Alignas(32) uint32_t values[2 * ROW_LANES];
     Special special = op->instruction->operands[0].index;
@@ -68,6 +70,7 @@ bool execute_special(Step *step, Op *op, RowMask lanes)
         int lane = step->first_lane + first_lane(lanes);
         row_fill(values, 2, special_value(step->executor, step->warp, lane, special));
     }
+    /* A loop that watches the clock is not idle, and under the fast driver must see it move. */
     if (special == SPECIAL_CLOCK) {
         step->engine->changes++;
         step->engine->clock_offset += step->engine->is_fast;
@@ -78,8 +81,8 @@ bool execute_special(Step *step, Op *op, RowMask lanes)
     return true;
 }
 
-/* Memory is always coherent here, so a fence only matters to the sanitizer and to timing. */
-bool execute_nothing(Step *step, Op *op, RowMask lanes)
+/* Memory is always coherent here, so a fence only matters to an observer and to timing. */
+bool execute_nothing(WarpStep *step, Op *op, RowMask lanes)
 {
     (void)step, (void)op, (void)lanes;
     return true;

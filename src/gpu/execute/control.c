@@ -1,57 +1,18 @@
 /* The instructions that change a warp's paths: branches, calls, returns, traps and waits.
  *
  * Each one cuts the first path into pieces. settle() then puts the paths back in order, merges
- * those that have met, and wakes whatever can go on. */
-#include "gpu/execute/engine.h"
-#include "sanitizer/hooks.h"
+ * those that have reconverged, and wakes whatever can go on. */
+#include "gpu/execute/control.h"
 
-static void add_path(Executor *executor, Warp *warp, Path path)
-{
-    if (!path.lanes)
-        return;
-    if (warp->paths.count == warp->paths.capacity) {
-        /* Each lane may have a path, beside the one that is being cut up. */
-        warp->paths.capacity = executor->spec->warp_size + 1;
-        Path *items = heap_allocate(executor->heap, warp->paths.capacity * sizeof path);
-        warp->paths.items = memcpy(items, warp->paths.items, warp->paths.count * sizeof path);
-    }
-    warp->paths.items[warp->paths.count++] = path;
-}
+#include "gpu/execute/calls.h"
+#include "gpu/execute/lanes.h"
+#include "gpu/execute/loops.h"
+#include "gpu/execute/observer.h"
+#include "gpu/execute/paths.h"
 
-static bool runs_before(const Path *a, const Path *b)
-{
-    if (a->state != b->state)
-        return a->state < b->state;
-    return a->call->depth != b->call->depth ? a->call->depth > b->call->depth : a->pc < b->pc;
-}
+enum { MAX_TRAP_ARGUMENTS = 32 }; /* Variadic services take the rest by address. */
 
-static Path *find_twin(Path *paths, int count, const Path *path)
-{
-    for (Path *other = paths; other < paths + count; other++)
-        if (other->pc == path->pc && other->call == path->call && other->state == path->state)
-            return other;
-    return NULL;
-}
-
-void order_paths(Warp *warp)
-{
-    Path *paths = warp->paths.items;
-    int count = 0;
-    for (int i = 0; i < warp->paths.count; i++) {
-        Path path = paths[i];
-        Path *twin = find_twin(paths, count, &path);
-        if (twin) {
-            twin->lanes |= path.lanes;
-        } else if (path.lanes) {
-            int place = count++;
-            for (; place > 0 && runs_before(&path, &paths[place - 1]); place--)
-                paths[place] = paths[place - 1];
-            paths[place] = path;
-        }
-    }
-    warp->paths.count = count;
-}
-
+/* Of __syncthreads_count, __syncthreads_and or __syncthreads_or. */
 static uint64_t barrier_result(const BlockCore *core, Barrier kind)
 {
     if (kind == BARRIER_COUNT)
@@ -63,6 +24,7 @@ static void leave_barrier(Warp *warp)
 {
     array_each (path, &warp->paths) {
         const Op *op = awaited_op(path);
+        assert(path->state == PATH_AT_BARRIER);
         path->state = PATH_RUNS;
         if (op->instruction->barrier != BARRIER_SYNC)
             each_lane (lane, path->lanes)
@@ -76,15 +38,16 @@ static void leave_barrier(Warp *warp)
 }
 
 /* Threads that have ended count as arrived, and it does not matter at which barrier the others
- * wait: so it is on real GPUs. The sanitizer reports both. */
-static void park(Step *step)
+ * wait: so it is on real GPUs.  */
+static void park(WarpStep *step)
 {
-    Block *block = step->warp->block;
+    ThreadBlock *block = step->warp->block;
+    assert(!step->warp->core->is_parked && block->core->unparked_warps > 0);
     step->warp->core->is_parked = true;
     if (--block->core->unparked_warps > 0 || block->core->arrived == 0)
         return;
-    if (block->core->checks)
-        check_barrier(step->executor, block);
+    if (step->executor->observer)
+        step->executor->observer->barrier(step->executor, block);
     for (int i = 0; i < block->warp_count; i++)
         if (block->warps[i].alive)
             leave_barrier(&block->warps[i]);
@@ -101,12 +64,14 @@ static bool has_path(const Warp *warp, PathState state)
     return false;
 }
 
-static bool settle(Step *step)
+static bool settle(WarpStep *step)
 {
     Warp *warp = step->warp;
     if (warp->paths.count > 1 || !warp->paths.items[0].lanes)
         order_paths(warp);
     if (has_path(warp, PATH_AWAITS_MASK)) {
+        /* No path can run, so the missing lanes will never come. CUDA leaves that undefined, and
+         * here the collective goes ahead without them. */
         bool is_stuck = warp->paths.items[0].state == PATH_AWAITS_MASK;
         if (complete_collectives(step->executor, warp, false) ||
             (is_stuck && complete_collectives(step->executor, warp, true)))
@@ -124,15 +89,16 @@ static bool settle(Step *step)
 }
 
 /* Takes `lanes` out of the first path, whose other lanes go on to the next instruction. */
-static bool divert(Step *step, LaneMask lanes, Call *call, int pc, PathState state)
+static bool divert(WarpStep *step, LaneMask lanes, WarpCall *call, int pc, PathState state)
 {
     Path *first = &step->warp->paths.items[0];
-    Path diverted = {pc, state, lanes, call};
+    Path diverted = {.pc = pc, .state = state, .lanes = lanes, .call = call};
     if (lanes == first->lanes) {
         *first = diverted;
         if (step->warp->paths.count == 1 && state == PATH_RUNS)
             return true;
     } else {
+        assert((lanes & ~first->lanes) == 0);
         first->lanes &= ~lanes;
         first->pc++;
         add_path(step->executor, step->warp, diverted);
@@ -140,17 +106,18 @@ static bool divert(Step *step, LaneMask lanes, Call *call, int pc, PathState sta
     return settle(step);
 }
 
-static int current_pc(const Step *step)
+static int current_pc(const WarpStep *step)
 {
     return step->warp->paths.items[0].pc;
 }
 
-static Span span_of(const Step *step, const Op *op)
+static Span span_of(const WarpStep *step, const Op *op)
 {
     return call_span(step->executor->program, step->call, op->instruction);
 }
 
-static bool branch(Step *step, const Op *op, LaneMask lanes)
+/* Only a loop branches backwards, so that is where loops are watched. */
+static bool branch(WarpStep *step, const Op *op, LaneMask lanes)
 {
     int target = op->instruction->target;
     bool yields = false;
@@ -160,7 +127,8 @@ static bool branch(Step *step, const Op *op, LaneMask lanes)
 }
 
 /* Copies some lanes of a value of the step's call into a register of another call. */
-static void pass_value(Step *step, RowRef from, Call *to, int word, int rows, LaneMask lanes)
+static void pass_value(WarpStep *step, RowRef from, WarpCall *to, int word, int rows,
+                       LaneMask lanes)
 {
     for (int half = step->engine->halves - 1; half >= 0; half--) {
         step_enter_half(step, half);
@@ -170,40 +138,44 @@ static void pass_value(Step *step, RowRef from, Call *to, int word, int rows, La
                                        (RowMask)(lanes >> step->first_lane));
     }
     if (step->call->shadows || to->shadows)
-        check_passed_value(step, from, to, word, rows, lanes);
+        step->executor->observer->value_passed(step, from, to, word, rows, lanes);
 }
 
-static void pass_arguments(Step *step, const Op *op, Call *call)
+/* The calling convention: arguments arrive in the callee's first registers, in order. */
+static void pass_arguments(WarpStep *step, const Op *op, WarpCall *call)
 {
     int row = 0;
     for (int i = 0; i < op->instruction->argument_count; i++) {
         int rows = rows_of(op->instruction->arguments[i].type);
-        if (row + rows <= call->routine->function->register_count)
+        if (row + rows <= call->decoded->function->register_count)
             pass_value(step, op->arguments[i], call, row * ROW_LANES, rows, call->lanes);
         row += rows;
     }
 }
 
-static bool enter(Step *step, const Op *op, const Function *function, LaneMask lanes)
+static bool refuse_call(WarpStep *step, const Op *op, const Function *function, LaneMask lanes,
+                        FaultKind kind, FaultReason reason)
+{
+    Fault *fault = fault_raise(&step->executor->fault, kind, reason, span_of(step, op));
+    fault->function = function;
+    fault->depth = step->call->depth;
+    fault->limit_mib = memory_limit_mib(step->executor->memory);
+    return locate_fault(step->executor, step->warp, first_lane(lanes));
+}
+
+static bool enter(WarpStep *step, const Op *op, const Function *function, LaneMask lanes)
 {
     Executor *executor = step->executor;
-    Call *caller = step->call;
-    int frame = caller->frame + caller->routine->function->frame_bytes;
+    WarpCall *caller = step->call;
+    int frame = caller->frame + caller->decoded->function->frame_bytes;
     if (caller->depth == MAX_CALL_DEPTH || function->frame_bytes > MAX_LOCAL_BYTES - frame)
-        return lane_fault(executor, step->warp, first_lane(lanes), FAULT_STACK_OVERFLOW,
-                          span_of(step, op),
-                          "runs out of stack in calling %s, %d calls deep (a thread has room for "
-                          "%d calls and %d KiB): does the recursion ever end?",
-                          function->name, caller->depth, MAX_CALL_DEPTH, MAX_LOCAL_BYTES >> 10);
+        return refuse_call(step, op, function, lanes, FAULT_STACK_OVERFLOW, REASON_DEEP_RECURSION);
     if (!heap_has_room(executor->heap, 0))
-        return lane_fault(executor, step->warp, first_lane(lanes), FAULT_LIMIT, span_of(step, op),
-                          "calls %s, %d calls deep, but the program's memory has "
-                          "reached " MEMORY_LIMIT_WORDS,
-                          function->name, caller->depth, memory_limit_mib(executor->memory));
-    Call *call = heap_allocate(executor->heap, sizeof *call);
+        return refuse_call(step, op, function, lanes, FAULT_LIMIT, REASON_NO_ROOM_FOR_CALL);
+    WarpCall *call = heap_allocate(executor->heap, sizeof *call);
     call->caller = caller;
-    call->routine = routine_of(executor, function);
-    call->registers = heap_allocate(executor->heap, call_register_bytes(executor, call->routine));
+    call->decoded = decode_function(executor, function);
+    call->registers = heap_allocate(executor->heap, call_register_bytes(executor, call->decoded));
     call->lanes = lanes;
     call->call_pc = current_pc(step);
     call->depth = caller->depth + 1;
@@ -211,12 +183,13 @@ static bool enter(Step *step, const Op *op, const Function *function, LaneMask l
     call_prepare(executor, step->warp, call);
     pass_arguments(step, op, call);
     step->warp->paths.items[0].lanes &= ~lanes;
-    add_path(executor, step->warp, (Path){function->first_pc, PATH_RUNS, lanes, call});
+    add_path(executor, step->warp,
+             (Path){.pc = function->first_pc, .state = PATH_RUNS, .lanes = lanes, .call = call});
     return true;
 }
 
 /* Lanes whose pointers differ go separate ways. */
-static bool enter_by_pointer(Step *step, const Op *op, LaneMask lanes)
+static bool enter_by_pointer(WarpStep *step, const Op *op, LaneMask lanes)
 {
     const Program *program = step->executor->program;
     while (lanes) {
@@ -226,9 +199,8 @@ static bool enter_by_pointer(Step *step, const Op *op, LaneMask lanes)
         bool exists = index < (uint64_t)program->functions.count;
         if (!exists || program->functions.items[index].kind != FUNCTION_DEVICE)
             return lane_fault(step->executor, step->warp, leader,
-                              exists ? FAULT_WRONG_SIDE : FAULT_OUT_OF_BOUNDS, span_of(step, op),
-                              "calls through a pointer that holds no device function. Only device "
-                              "code can take the address of one");
+                              exists ? FAULT_WRONG_SIDE : FAULT_OUT_OF_BOUNDS,
+                              REASON_BAD_FUNCTION_POINTER, span_of(step, op));
         LaneMask same = 0;
         each_lane (lane, lanes)
             if (lane_get(step->warp, step->call, op->operands[0], lane, 2) == address)
@@ -240,7 +212,7 @@ static bool enter_by_pointer(Step *step, const Op *op, LaneMask lanes)
     return true;
 }
 
-static bool call(Step *step, const Op *op, LaneMask lanes)
+static bool call(WarpStep *step, const Op *op, LaneMask lanes)
 {
     int callee = op->instruction->callee;
     const Function *functions = step->executor->program->functions.items;
@@ -251,9 +223,10 @@ static bool call(Step *step, const Op *op, LaneMask lanes)
     return settle(step);
 }
 
-static bool leave(Step *step, const Op *op, LaneMask lanes)
+/* A return from the kernel itself ends the thread. */
+static bool leave(WarpStep *step, const Op *op, LaneMask lanes)
 {
-    Call *caller = step->call->caller;
+    WarpCall *caller = step->call->caller;
     int call_pc = step->call->call_pc;
     if (caller && op->instruction->operands[0].kind != OPERAND_NONE) {
         const Op *site = call_op(caller, call_pc);
@@ -269,7 +242,7 @@ static bool leave(Step *step, const Op *op, LaneMask lanes)
     return settle(step);
 }
 
-static bool trap(Step *step, const Op *op, LaneMask lanes)
+static bool trap(WarpStep *step, const Op *op, LaneMask lanes)
 {
     Executor *executor = step->executor;
     const Instruction *instruction = op->instruction;
@@ -279,8 +252,12 @@ static bool trap(Step *step, const Op *op, LaneMask lanes)
         for (int i = 0; i < MINIMUM(instruction->argument_count, MAX_TRAP_ARGUMENTS); i++)
             arguments[i] = lane_get(step->warp, step->call, op->arguments[i], lane,
                                     rows_of(instruction->arguments[i].type));
-        TrapRequest request = {instruction,       arguments,       0, step->warp, lane,
-                               span_of(step, op), &executor->fault};
+        TrapRequest request = {.instruction = instruction,
+                               .arguments = arguments,
+                               .warp = step->warp,
+                               .lane = lane,
+                               .span = span_of(step, op),
+                               .fault = &executor->fault};
         if (!executor->trap(executor->trap_context, &request))
             return locate_fault(executor, step->warp, lane);
         lane_set_result(step->call, op, lane, request.result);
@@ -288,7 +265,7 @@ static bool trap(Step *step, const Op *op, LaneMask lanes)
     return true;
 }
 
-static bool arrive(Step *step, const Op *op, LaneMask lanes)
+static bool arrive(WarpStep *step, const Op *op, LaneMask lanes)
 {
     BlockCore *core = step->warp->block->core;
     core->arrived += lane_count(lanes);
@@ -298,23 +275,27 @@ static bool arrive(Step *step, const Op *op, LaneMask lanes)
     return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AT_BARRIER);
 }
 
-bool execute_control(Step *step, Op *op, LaneMask lanes)
+bool execute_control(WarpStep *step, Op *op, LaneMask lanes)
 {
-    Opcode code = op->instruction->op;
-    if (lanes && code == OP_TRAP && !trap(step, op, lanes))
-        return false;
-    if (!lanes || code == OP_TRAP || (code == OP_SHUFFLE && shuffle_at_once(step, op, lanes)))
-        return divert(step, step->warp->paths.items[0].lanes, step->call, current_pc(step) + 1,
-                      PATH_RUNS);
-    switch (code) {
-    case OP_BRANCH: return branch(step, op, lanes);
-    case OP_CALL: return call(step, op, lanes);
-    case OP_RETURN: return leave(step, op, lanes);
-    case OP_BARRIER: return arrive(step, op, lanes);
-    case OP_SHUFFLE:
-    case OP_VOTE:
-    case OP_WARP_BARRIER:
-        return divert(step, lanes, step->call, current_pc(step) + 1, PATH_AWAITS_MASK);
-    default: assert(!"an instruction without a handler is executed here"); return false;
+    int next = current_pc(step) + 1;
+    if (lanes) {
+        switch (op->instruction->op) {
+        case OP_BRANCH: return branch(step, op, lanes);
+        case OP_CALL: return call(step, op, lanes);
+        case OP_RETURN: return leave(step, op, lanes);
+        case OP_BARRIER: return arrive(step, op, lanes);
+        case OP_TRAP:
+            if (!trap(step, op, lanes))
+                return false;
+            break;
+        case OP_SHUFFLE:
+            if (shuffle_at_once(step, op, lanes))
+                break;
+            return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
+        case OP_VOTE:
+        case OP_WARP_BARRIER: return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
+        default: assert(!"an instruction without a handler is executed here"); return false;
+        }
     }
+    return divert(step, step->warp->paths.items[0].lanes, step->call, next, PATH_RUNS);
 }

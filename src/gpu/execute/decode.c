@@ -1,30 +1,31 @@
 /* Decodes a function the first time that it runs: each operand becomes a row, and each instruction
- * gets the routine that executes it. */
-#include "gpu/execute/engine.h"
-#include "gpu/execute/local_array.h"
+ * gets the handler that executes it. */
+#include "gpu/execute/decode.h"
+
+#include "gpu/execute/handlers.h"
 
 /* How far back to look for an equal constant, which keeps decoding linear. */
 enum { CONSTANT_SEARCH_ROWS = 64 };
 
 typedef struct {
     Executor *executor;
-    Routine *routine;
+    DecodedFunction *decoded;
     const Op *shape_owners[SHARED_SHAPES]; /* NULL once its address has been overwritten. */
     int next_slot;
 } Decoder;
 
 static RowRef constant_row(Decoder *decoder, uint64_t bits, int rows)
 {
-    Routine *routine = decoder->routine;
-    int end = routine->constants.count;
+    DecodedFunction *decoded = decoder->decoded;
+    int end = decoded->constants.count;
     int start = MAXIMUM(0, end - CONSTANT_SEARCH_ROWS * ROW_LANES);
     for (int word = start; word + rows * ROW_LANES <= end; word += ROW_LANES)
-        if (row_get(routine->constants.items + word, 0, rows) == (rows == 2 ? bits : (U32)bits))
-            return (RowRef){BANK_CONSTANTS, word};
+        if (row_get(decoded->constants.items + word, 0, rows) == (rows == 2 ? bits : (U32)bits))
+            return (RowRef){ROWS_CONSTANTS, word};
     for (int i = 0; i < rows * ROW_LANES; i++)
-        heap_push(decoder->executor->heap, &routine->constants, 0);
-    row_fill(routine->constants.items + end, rows, bits);
-    return (RowRef){BANK_CONSTANTS, end};
+        heap_push(decoder->executor->heap, &decoded->constants, 0);
+    row_fill(decoded->constants.items + end, rows, bits);
+    return (RowRef){ROWS_CONSTANTS, end};
 }
 
 static int prepared_word(Decoder *decoder, PreparedList *list, int *row_count, int key, int rows)
@@ -32,28 +33,29 @@ static int prepared_word(Decoder *decoder, PreparedList *list, int *row_count, i
     array_each (prepared, list)
         if (prepared->key == key && prepared->rows == rows)
             return prepared->word;
-    heap_push(decoder->executor->heap, list, (Prepared){key, rows, *row_count * ROW_LANES});
+    heap_push(decoder->executor->heap, list,
+              (Prepared){.key = key, .rows = rows, .word = *row_count * ROW_LANES});
     *row_count += rows;
     return array_last(list)->word;
 }
 
 static RowRef decode_operand(Decoder *decoder, Operand operand, ValueType type)
 {
-    Routine *routine = decoder->routine;
+    DecodedFunction *decoded = decoder->decoded;
     int rows = rows_of(type);
     switch (operand.kind) {
-    case OPERAND_REGISTER: return (RowRef){BANK_REGISTERS, operand.index * ROW_LANES};
+    case OPERAND_REGISTER: return (RowRef){ROWS_REGISTERS, operand.index * ROW_LANES};
     case OPERAND_IMMEDIATE:
     case OPERAND_SYMBOL: return constant_row(decoder, operand.bits, rows);
     case OPERAND_PARAMETER:
-        return (RowRef){BANK_BLOCK, prepared_word(decoder, &routine->parameters,
-                                                  &routine->block_rows, operand.index, rows)};
+        return (RowRef){ROWS_BLOCK, prepared_word(decoder, &decoded->parameters,
+                                                  &decoded->block_rows, operand.index, rows)};
     case OPERAND_FRAME:
-        return (RowRef){BANK_REGISTERS, prepared_word(decoder, &routine->frame_addresses,
-                                                      &routine->register_rows, operand.bits, 2)};
+        return (RowRef){ROWS_REGISTERS, prepared_word(decoder, &decoded->frame_addresses,
+                                                      &decoded->register_rows, operand.bits, 2)};
     case OPERAND_SPECIAL:
         if (operand.index < SPECIAL_ROWS)
-            return (RowRef){BANK_BLOCK, operand.index * ROW_LANES};
+            return (RowRef){ROWS_BLOCK, operand.index * ROW_LANES};
         break;
     case OPERAND_NONE: break;
     }
@@ -68,10 +70,10 @@ static int traits_of_call(Executor *executor, int target, int depth)
     enum { MAX_DEPTH = 32 };
     if (target == NONE || depth > MAX_DEPTH)
         return TRAIT_READS | TRAIT_POLLS;
-    Routine *callee = &executor->engine->routines[target];
+    DecodedFunction *callee = &executor->engine->decoded[target];
     const Function *function = &executor->program->functions.items[target];
     if (!callee->traits_are_known) {
-        callee->traits_are_known = true;
+        callee->traits_are_known = true; /* First, so that a recursive call ends the search. */
         callee->traits = traits_of_range(executor, function->first_pc, function->end_pc, depth + 1);
     }
     return callee->traits;
@@ -139,7 +141,7 @@ static void decode_pieces(Op *op)
     /* What a copy moves passes through no register. */
     for (int i = 0; !op->source && i < instruction->count; i++) {
         RowRef ref =
-            op->mode == MODE_READ ? (RowRef){BANK_REGISTERS, op->results[i]} : op->operands[1 + i];
+            op->mode == MODE_READ ? (RowRef){ROWS_REGISTERS, op->results[i]} : op->operands[1 + i];
         for (int byte = 0; byte < op->element_bytes; byte += 4, ref.word += ROW_LANES)
             op->pieces[op->piece_count++] = ref;
     }
@@ -223,26 +225,8 @@ static void choose_handler(const Engine *engine, Op *op)
     }
 }
 
-static void decode_more_results(Decoder *decoder, Op *op)
-{
-    const Instruction *instruction = op->instruction;
-    op->more_results =
-        heap_allocate(decoder->executor->heap, instruction->more_result_count * sizeof(int));
-    for (int i = 0; i < instruction->more_result_count; i++)
-        op->more_results[i] = instruction->more_results[i] * ROW_LANES;
-}
-
-static void decode_arguments(Decoder *decoder, Op *op)
-{
-    const Instruction *instruction = op->instruction;
-    op->arguments =
-        heap_allocate(decoder->executor->heap, instruction->argument_count * sizeof(RowRef));
-    for (int i = 0; i < instruction->argument_count; i++) {
-        const Argument *argument = &instruction->arguments[i];
-        op->arguments[i] = decode_operand(decoder, argument->operand, argument->type);
-    }
-}
-
+/* Accesses through one address register have one shape, until that register is overwritten. A
+ * guarded access may have other lanes, and so shares with none. */
 static void choose_shape_slot(Decoder *decoder, Op *op)
 {
     op->shape_slot = SCRATCH_SHAPE;
@@ -265,7 +249,7 @@ static bool overwrites_address(const Op *op, const Op *access)
 {
     int start = (int)access->operands[0].word,
         end = start + (1 + access->has_wide_address) * ROW_LANES;
-    for (int i = 0; access->operands[0].bank == BANK_REGISTERS &&
+    for (int i = 0; access->operands[0].table == ROWS_REGISTERS &&
                     i < instruction_result_count(op->instruction);
          i++)
         if (op_result(op, i) < end && start < op_result(op, i) + op->result_rows * ROW_LANES)
@@ -297,12 +281,15 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
         op->operands[i] = decode_operand(decoder, instruction->operands[i],
                                          instruction_operand_type(instruction, i));
     /* A result that nothing wants goes to the spare rows after the registers. */
-    int spare = decoder->routine->function->register_count;
+    int spare = decoder->decoded->function->register_count;
     for (int i = 0; i < INLINE_RESULTS; i++)
         op->results[i] =
             (instruction->results[i] == NONE ? spare : instruction->results[i]) * ROW_LANES;
     if (instruction->more_result_count > 0)
-        decode_more_results(decoder, op);
+        op->more_results =
+            heap_allocate(executor->heap, instruction->more_result_count * sizeof(int));
+    for (int i = 0; i < instruction->more_result_count; i++)
+        op->more_results[i] = instruction->more_results[i] * ROW_LANES;
     op->result_rows = rows_of(instruction_result_type(instruction));
     op->guard = instruction->guard == NONE ? NONE : instruction->guard * ROW_LANES;
     if (is_access) {
@@ -311,24 +298,29 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
     }
     forget_shapes(decoder, op);
     if (instruction->argument_count > 0)
-        decode_arguments(decoder, op);
+        op->arguments = heap_allocate(executor->heap, instruction->argument_count * sizeof(RowRef));
+    for (int i = 0; i < instruction->argument_count; i++)
+        op->arguments[i] = decode_operand(decoder, instruction->arguments[i].operand,
+                                          instruction->arguments[i].type);
     if (code == OP_BRANCH && instruction->target <= pc)
         op->traits = traits_of_range(executor, instruction->target, pc, 0);
     choose_handler(executor->engine, op);
 }
 
-Routine *routine_of(Executor *executor, const Function *function)
+DecodedFunction *decode_function(Executor *executor, const Function *function)
 {
-    Routine *routine = &executor->engine->routines[function - executor->program->functions.items];
-    if (routine->ops)
-        return routine;
-    routine->function = function;
-    routine->register_rows = function->register_count + 2;
-    routine->block_rows = SPECIAL_ROWS;
+    DecodedFunction *decoded =
+        &executor->engine->decoded[function - executor->program->functions.items];
+    if (decoded->ops)
+        return decoded;
+    assert(function->kind != FUNCTION_HOST);
+    decoded->function = function;
+    decoded->register_rows = function->register_count + 2; /* And a spare value of 64 bits. */
+    decoded->block_rows = SPECIAL_ROWS;
     int count = function->end_pc - function->first_pc;
-    routine->ops = heap_allocate(executor->heap, count * sizeof(Op));
-    Decoder decoder = {executor, routine};
+    decoded->ops = heap_allocate(executor->heap, count * sizeof(Op));
+    Decoder decoder = {.executor = executor, .decoded = decoded};
     for (int i = 0; i < count; i++)
-        decode_instruction(&decoder, function->first_pc + i, &routine->ops[i]);
-    return routine;
+        decode_instruction(&decoder, function->first_pc + i, &decoded->ops[i]);
+    return decoded;
 }

@@ -1,24 +1,14 @@
 /* Accesses a lane at a time: the plain definition of loads and stores, and those of services. */
-#include "gpu/execute/engine.h"
-#include "memory/bad_access.h"
-#include "sanitizer/hooks.h"
-
-Space space_of(Address address)
-{
-    switch (address & -WINDOW_BYTES) {
-    case WINDOW_SHARED: return SPACE_SHARED;
-    case WINDOW_LOCAL: return SPACE_LOCAL;
-    case WINDOW_CONSTANT: return SPACE_CONSTANT;
-    case WINDOW_PARAMETER: return SPACE_PARAMETER;
-    default: return SPACE_GLOBAL;
-    }
-}
+#include "gpu/execute/calls.h"
+#include "gpu/execute/handlers.h"
+#include "gpu/execute/lanes.h"
+#include "gpu/execute/observer.h"
 
 /* A range of shared or local memory, or of the arguments; NULL if it does not fit. */
-static uint8_t *window_bytes(const Warp *warp, const Call *call, int lane, Address address,
+static uint8_t *window_bytes(const Warp *warp, const WarpCall *call, int lane, Address address,
                              uint64_t size)
 {
-    const Block *block = warp->block;
+    const ThreadBlock *block = warp->block;
     uint64_t offset = address % WINDOW_BYTES, limit = 0;
     uint8_t *bytes = NULL;
     if (space_of(address) == SPACE_SHARED) {
@@ -29,55 +19,48 @@ static uint8_t *window_bytes(const Warp *warp, const Call *call, int lane, Addre
         limit = block->launch->kernel->parameter_bytes;
     } else if (space_of(address) == SPACE_LOCAL && warp->core->local) {
         bytes = warp->core->local + (size_t)lane * warp->core->local_stride;
-        limit = call->frame + call->routine->function->frame_bytes;
+        limit = call->frame + call->decoded->function->frame_bytes;
     }
     return bytes && offset <= limit && size <= limit - offset ? bytes + offset : NULL;
 }
 
-static bool refuse(Executor *executor, const Warp *warp, int lane, BadAccess access)
+/* `access` comes from block_attempt(). */
+static bool refuse(Executor *executor, const Warp *warp, int lane, AccessAttempt *access)
 {
     const Path *path = warp_path_of(warp, lane);
-    access.program = executor->program;
-    access.memory = executor->memory;
-    access.device = executor->device;
-    access.launch = warp->block->launch;
-    access.frame = WINDOW_LOCAL + path->call->frame;
-    access.shared_bytes = warp->block->shared_bytes;
-    Text text = {0};
-    FaultKind kind = explain_bad_access(&access, &text);
-    const Instruction *next = &access.program->code.items[path->pc];
+    assert(path && "a lane that has ended accesses nothing");
+    access->frame = WINDOW_LOCAL + path->call->frame;
+    const Instruction *next = &executor->program->code.items[path->pc];
     Span span =
-        call_span(access.program, path->call, access.instruction ? access.instruction : next);
-    lane_fault(executor, warp, lane, kind, span, "%s", text_string(&text));
-    text_free(&text);
-    return false;
+        call_span(executor->program, path->call, access->instruction ? access->instruction : next);
+    fault_raise_access(&executor->fault, access, span);
+    return locate_fault(executor, warp, lane);
 }
 
-static bool refuse_lane(Step *step, const Op *op, RowMask lanes, int lane)
+static bool refuse_lane(WarpStep *step, const Op *op, RowMask lanes, int lane)
 {
-    BadAccess access = {.instruction = op->instruction,
-                        .address = step_address(step, op, lane),
-                        .size = op->access_bytes,
-                        .is_write = op->mode & MODE_WRITE};
+    AccessAttempt access = block_attempt(step->executor, step->warp->block);
+    access.instruction = op->instruction;
+    access.address = step_address(step, op, lane);
+    access.size = op->access_bytes;
+    access.is_write = op->mode & MODE_WRITE;
     each_lane (other, lanes)
         access.furthest = MAXIMUM(access.furthest, step_address(step, op, other));
-    return refuse(step->executor, step->warp, step->first_lane + lane, access);
+    return refuse(step->executor, step->warp, step->first_lane + lane, &access);
 }
 
-Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
-                   bool is_write, int device, Address address)
+static bool refuse_service(Executor *executor, const Warp *warp, int lane, Address address,
+                           uint64_t size, bool is_write)
 {
-    uint64_t size = instruction_access_bytes(instruction);
-    int site = instruction_site(instruction, is_write);
-    int symbol = site == NONE ? NONE : program->sites.items[site].symbol;
-    Region *region = region_find(memory, address);
-    bool is_fine = region && region_holds(region, address, size) &&
-                   region_is_reachable(memory, region, device, is_write) &&
-                   (symbol == NONE || region->symbol == &program->symbols.items[symbol]);
-    return is_fine ? region : NULL;
+    AccessAttempt access = block_attempt(executor, warp->block);
+    access.address = address;
+    access.size = size;
+    access.is_write = is_write;
+    return refuse(executor, warp, lane, &access);
 }
 
-static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
+/* `op->region` is an inline cache: an instruction nearly always uses the same allocation again. */
+static uint8_t *global_bytes(WarpStep *step, Op *op, Address address, bool is_write)
 {
     Memory *memory = step->executor->memory;
     int device = step->executor->device;
@@ -97,7 +80,7 @@ static uint8_t *global_bytes(Step *step, Op *op, Address address, bool is_write)
 }
 
 /* The bytes that one lane's access means, or NULL if it is a bad one. */
-static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
+static uint8_t *lane_bytes(WarpStep *step, Op *op, int lane, bool is_write)
 {
     Address address = step_address(step, op, lane);
     if (address & (op->access_bytes - 1))
@@ -116,7 +99,8 @@ static uint8_t *lane_bytes(Step *step, Op *op, int lane, bool is_write)
     return window_bytes(step->warp, step->call, step->first_lane + lane, address, op->access_bytes);
 }
 
-static void count_scattered(Step *step, const Op *op, RowMask lanes)
+/* Only a guess, of two lanes to a sector: counting them would cost as much as the access. */
+static void count_scattered(WarpStep *step, const Op *op, RowMask lanes)
 {
     Tally *tally = &step->engine->tally;
     tally->requests++;
@@ -131,18 +115,19 @@ typedef struct {
     Address start;
     uint64_t size; /* An access may begin at any offset below this. */
     uint8_t *shared;
-    const Page *pages;
+    const MemoryPage *pages;
 } Reach;
 
-ALWAYS_INLINE Reach reach_of(const Step *step, const Op *op, RowMask lanes)
+ALWAYS_INLINE Reach reach_of(const WarpStep *step, const Op *op, RowMask lanes)
 {
-    const Block *block = step->warp->block;
+    const ThreadBlock *block = step->warp->block;
     const Region *region = op->region;
-    Reach reach = {region->address, region->live_size};
+    Reach reach = {.start = region->address, .size = region->live_size};
     if (space_of(step_address(step, op, first_lane(lanes))) == SPACE_SHARED) {
         uint32_t end = MINIMUM(op->shared_end, (uint32_t)block->shared_bytes);
         uint32_t start = MINIMUM(op->shared_start, end);
-        reach = (Reach){WINDOW_SHARED + start, end - start, block->shared + start};
+        reach = (Reach){
+            .start = WINDOW_SHARED + start, .size = end - start, .shared = block->shared + start};
     } else if (reach.size > 0) {
         reach.pages = region_page(region, step->executor->device, 0);
     }
@@ -152,7 +137,8 @@ ALWAYS_INLINE Reach reach_of(const Step *step, const Op *op, RowMask lanes)
     return reach;
 }
 
-static void note_touches(const Step *step, const Op *op, const Address *addresses, RowMask lanes)
+static void note_touches(const WarpStep *step, const Op *op, const Address *addresses,
+                         RowMask lanes)
 {
     Address last = 0;
     each_lane (lane, lanes) {
@@ -163,7 +149,8 @@ static void note_touches(const Step *step, const Op *op, const Address *addresse
     }
 }
 
-bool find_places(Step *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
+/* All lanes are checked before any byte moves, since a load may overwrite its own address. */
+bool find_places(WarpStep *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
 {
     Address addresses[ROW_LANES], misaligned = op->access_bytes - 1;
     widen_addresses(op, step_row(step, op->operands[0]), addresses);
@@ -202,7 +189,7 @@ ALWAYS_INLINE void move_piece(const Op *op, uint32_t *row, uint8_t *const *place
                 value_extend(op->instruction->type, read_value(places[lane] + offset, size));
 }
 
-bool execute_access_by_lane(Step *step, Op *op, RowMask lanes)
+bool execute_access_by_lane(WarpStep *step, Op *op, RowMask lanes)
 {
     bool is_write = op->mode == MODE_WRITE;
     step->engine->changes += is_write;
@@ -243,9 +230,9 @@ bool warp_load(Executor *executor, const Warp *warp, int lane, Address from, voi
                uint64_t size)
 {
     if (size > 0 && !warp_read_memory(executor, warp, lane, from, bytes, size))
-        return refuse(executor, warp, lane, (BadAccess){.address = from, .size = size});
-    if (executor->sanitizer)
-        check_service_read(executor, warp, lane, from, size);
+        return refuse_service(executor, warp, lane, from, size, false);
+    if (executor->observer)
+        executor->observer->service_read(executor, warp, lane, from, size);
     return true;
 }
 
@@ -257,8 +244,7 @@ bool warp_store(Executor *executor, const Warp *warp, int lane, Address to, cons
         return true;
     uint8_t *place = window_bytes(warp, warp_path_of(warp, lane)->call, lane, to, size);
     if (!place || space_of(to) == SPACE_PARAMETER)
-        return refuse(executor, warp, lane,
-                      (BadAccess){.address = to, .size = size, .is_write = true});
+        return refuse_service(executor, warp, lane, to, size, true);
     memcpy(place, bytes, size);
     return true;
 }

@@ -3,14 +3,17 @@
  * A loop that polls memory soon yields to the warp's other paths. A warp that comes back to exactly
  * the same state, while no memory changed, is idle: it will repeat itself until someone else
  * writes. If it reads nothing that is endless, and if every warp is idle it is a deadlock. */
-#include "gpu/execute/engine.h"
+#include "gpu/execute/loops.h"
+
+#include "gpu/execute/calls.h"
+#include "gpu/execute/lanes.h"
 
 enum {
     /* A polling loop yields after 4 trips in which nothing changed, or 64 in which something did.
      */
     PATIENCE = 64,
     QUIET_IMPATIENCE = 16,
-    TRIPS_BETWEEN_LOOKS = 256,
+    TRIPS_BETWEEN_LOOKS = 256, /* Hashing every register is too slow for each trip. */
     /* Idle trips for each warp before a deadlock is declared: time for the others to wake up. */
     DEADLOCK_TRIPS = 1024,
 };
@@ -27,8 +30,8 @@ static uint64_t hash_warp(const Executor *executor, const Warp *warp)
     uint64_t hash = HASH_SEED;
     array_each (path, &warp->paths) {
         hash = mix(mix(hash, path->lanes), (uint64_t)path->pc << 2 | path->state);
-        for (const Call *call = path->call; call; call = call->caller) {
-            size_t words = call_register_bytes(executor, call->routine) / sizeof(uint32_t);
+        for (const WarpCall *call = path->call; call; call = call->caller) {
+            size_t words = call_register_bytes(executor, call->decoded) / sizeof(uint32_t);
             for (size_t i = 0; i < words; i += 2)
                 hash = mix(hash, (uint64_t)call->registers[i + 1] << 32 | call->registers[i]);
         }
@@ -36,8 +39,8 @@ static uint64_t hash_warp(const Executor *executor, const Warp *warp)
     return hash;
 }
 
-/* Brent's way of finding a cycle: compare with a state that is saved at ever longer intervals. */
-static void look_for_repeat(const Step *step, LoopWatch *watch)
+/* Brent's cycle detection (1980): compare with a state that is saved at ever longer intervals. */
+static void look_for_repeat(const WarpStep *step, LoopWatch *watch)
 {
     uint64_t state = hash_warp(step->executor, step->warp);
     watch->is_idle = watch->quiet_trips > TRIPS_BETWEEN_LOOKS && state == watch->saved_state;
@@ -49,7 +52,7 @@ static void look_for_repeat(const Step *step, LoopWatch *watch)
 }
 
 /* Of loops one inside another, the outer one ends later or lies in a caller. */
-static void note_loop(const Step *step, const Op *op, LoopWatch *watch)
+static void note_loop(const WarpStep *step, const Op *op, LoopWatch *watch)
 {
     int depth = step->call->depth;
     watch->loop.traits |= op->traits;
@@ -74,26 +77,20 @@ static bool has_other_runner(const Warp *warp)
     return warp->paths.count > 1 && warp->paths.items[1].state <= PATH_YIELDED;
 }
 
-static bool raise_stuck(Step *step, LaneMask lanes)
+static bool raise_stuck(WarpStep *step, LaneMask lanes)
 {
     Executor *executor = step->executor;
     const Warp *warp = step->warp;
-    int traits = warp->core->watch.loop.traits;
-    FaultKind kind = traits & TRAIT_POLLS ? FAULT_DEADLOCK : FAULT_ENDLESS;
-    const char *message = "can never leave this loop: each trip round it changes nothing. Is the "
-                          "step that should end it missing?";
-    if (kind == FAULT_DEADLOCK && has_other_runner(warp) && !executor->spec->independent_lanes)
-        message = "waits in this loop for another lane of its own warp, which cannot run until the "
-                  "loop ends: this GPU keeps one program counter for a whole warp";
-    else if (kind == FAULT_DEADLOCK)
-        message = "waits in this loop for memory that nothing will change: every running thread is "
-                  "waiting too. Is a lock never released, or does it wait for a block that cannot "
-                  "start until this one ends?";
-    return lane_fault(executor, warp, first_lane(lanes), kind, loop_span(executor, warp), "%s",
-                      message);
+    Span span = loop_span(executor, warp);
+    if (!(warp->core->watch.loop.traits & TRAIT_POLLS))
+        return lane_fault(executor, warp, first_lane(lanes), FAULT_ENDLESS, REASON_IDLE_LOOP, span);
+    /* Without independent thread scheduling (before Volta), a spinning path starves the others. */
+    bool starves = has_other_runner(warp) && !executor->spec->independent_lanes;
+    return lane_fault(executor, warp, first_lane(lanes), FAULT_DEADLOCK,
+                      starves ? REASON_SIMT_DEADLOCK : REASON_ALL_WAITING, span);
 }
 
-static void count_trip(Step *step, const Op *op, LoopWatch *watch)
+static void count_trip(WarpStep *step, const Op *op, LoopWatch *watch)
 {
     watch->trips++;
     if (watch->changes_seen != step->engine->changes) {
@@ -108,7 +105,7 @@ static void count_trip(Step *step, const Op *op, LoopWatch *watch)
     note_loop(step, op, watch);
 }
 
-bool watch_loop(Step *step, const Op *op, LaneMask lanes, bool *yields)
+bool watch_loop(WarpStep *step, const Op *op, LaneMask lanes, bool *yields)
 {
     Engine *engine = step->engine;
     Warp *warp = step->warp;
@@ -139,14 +136,11 @@ bool watch_loop(Step *step, const Op *op, LaneMask lanes, bool *yields)
 void warp_raise_endless(Executor *executor, const Warp *warp)
 {
     if (warp->paths.count == 0) {
-        lane_fault(executor, warp, 0, FAULT_ENDLESS, warp->block->launch->kernel->span,
-                   "is part of a launch that has run too long");
+        lane_fault(executor, warp, 0, FAULT_ENDLESS, REASON_LONG_LAUNCH,
+                   warp->block->launch->kernel->span);
         return;
     }
     bool is_looping = warp->core->watch.trips >= TRIPS_BETWEEN_LOOKS;
     lane_fault(executor, warp, first_lane(warp->paths.items[0].lanes), FAULT_ENDLESS,
-               loop_span(executor, warp), "%s",
-               is_looping
-                   ? "is still going round this loop after a very long time: does it ever end?"
-                   : "is still running, and the launch has gone on too long");
+               is_looping ? REASON_LONG_LOOP : REASON_LONG_THREAD, loop_span(executor, warp));
 }

@@ -1,6 +1,6 @@
 /* Arithmetic on rows. Each entry of the table in isa/operations.h becomes a loop over 32 lanes with
  * no branch in it. Lanes that are switched off compute too, and their results are dropped. */
-#include "gpu/execute/engine.h"
+#include "gpu/execute/rows.h"
 
 /* Rows either coincide or lie apart, so no lane ever reads what another wrote. */
 #if defined(__clang__)

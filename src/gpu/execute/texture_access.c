@@ -1,19 +1,20 @@
 /* A warp's reads of a texture. memory/texture.c works out the value for each lane. */
-#include "gpu/execute/engine.h"
+#include "gpu/execute/calls.h"
+#include "gpu/execute/handlers.h"
+#include "gpu/execute/lanes.h"
 
-static bool refuse_texture(Step *step, const Op *op, int lane, const Texture *texture)
+static bool refuse_texture(WarpStep *step, const Op *op, int lane, const Texture *texture)
 {
-    const char *problem = !texture ? "that was never created: did cudaCreateTextureObject fail?"
-                          : texture->is_destroyed ? "that has been destroyed"
-                                                  : "whose memory has been freed, or is too small";
+    FaultReason reason = !texture                ? REASON_TEXTURE_UNKNOWN
+                         : texture->is_destroyed ? REASON_TEXTURE_DESTROYED
+                                                 : REASON_TEXTURE_MEMORY;
     Executor *executor = step->executor;
     return lane_fault(executor, step->warp, step->first_lane + lane,
-                      texture ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS,
-                      call_span(executor->program, step->call, op->instruction),
-                      "reads a texture %s", problem);
+                      texture ? FAULT_USE_AFTER_FREE : FAULT_OUT_OF_BOUNDS, reason,
+                      call_span(executor->program, step->call, op->instruction));
 }
 
-bool execute_texture(Step *step, Op *op, RowMask lanes)
+bool execute_texture(WarpStep *step, Op *op, RowMask lanes)
 {
     const Memory *memory = step->executor->memory;
     step->engine->tally.requests++;

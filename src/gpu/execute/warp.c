@@ -1,7 +1,12 @@
-/* Executes a warp's instructions: one at a time for the timed driver, or a turn's worth for the
- * fast one. Both go through the same handlers. */
-#include "gpu/execute/engine.h"
-#include "sanitizer/hooks.h"
+/* The three loops that execute a warp's instructions, all through the same handlers.
+ *
+ * warp_execute() does one and records its effect, for the timed driver. run_straight() does a
+ * whole run of them and records nothing, for the fast driver. run_observed() takes its place
+ * when there is an observer, and calls warp_execute() for just what that wants to see. */
+#include "gpu/execute/control.h"
+#include "gpu/execute/lanes.h"
+#include "gpu/execute/observer.h"
+#include "gpu/execute/paths.h"
 
 /* Long enough that changing warps costs nothing, short enough that a key press never waits. */
 enum { TURN_INSTRUCTIONS = 4096 };
@@ -13,40 +18,12 @@ WarpProgress warp_progress(const Warp *warp)
     return warp->paths.items[0].state == PATH_AT_BARRIER ? WARP_AT_BARRIER : WARP_CAN_RUN;
 }
 
-bool locate_fault(Executor *executor, const Warp *warp, int lane)
-{
-    const Block *block = warp->block;
-    Fault *fault = &executor->fault;
-    fault->block = dim3_position(block->launch->grid, block->index);
-    fault->thread = dim3_position(block->launch->block, warp_thread(executor, warp, lane));
-    fault->sm = block->sm;
-    fault->cycle = executor->now;
-    if (executor->sanitizer)
-        check_fault(executor, block);
-    return false;
-}
-
-bool lane_fault(Executor *executor, const Warp *warp, int lane, FaultKind kind, Span span,
-                const char *format, ...)
-{
-    Text text = {0};
-    launch_name_thread(warp->block->launch, warp->block->index, warp_thread(executor, warp, lane),
-                       &text);
-    text_append(&text, " ");
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
-    fault_raise(&executor->fault, kind, span, "%s", text_string(&text));
-    text_free(&text);
-    return locate_fault(executor, warp, lane);
-}
-
-ALWAYS_INLINE LaneMask guarded_lanes(const Step *step, const Op *op, LaneMask lanes)
+/* Predication: the lanes of the path for which the instruction's guard holds. */
+ALWAYS_INLINE LaneMask guarded_lanes(const WarpStep *step, const Op *op, LaneMask lanes)
 {
     if (op->guard == NONE)
         return lanes;
-    const Call *call = step->call;
+    const WarpCall *call = step->call;
     RowMask (*true_lanes)(const uint32_t *) = step->engine->loops->true_lanes;
     LaneMask holds = true_lanes(call->registers + op->guard);
     if (lanes >> ROW_LANES)
@@ -55,7 +32,8 @@ ALWAYS_INLINE LaneMask guarded_lanes(const Step *step, const Op *op, LaneMask la
     return lanes & (op->instruction->guard_negated ? ~holds : holds);
 }
 
-ALWAYS_INLINE bool execute_half(Step *step, Op *op, RowMask lanes)
+/* Arithmetic for all of a call's lanes, the commonest case by far, needs no mask and no handler. */
+ALWAYS_INLINE bool execute_half(WarpStep *step, Op *op, RowMask lanes)
 {
     if (!op->loop || lanes != step->whole)
         return !lanes || op->handler(step, op, lanes);
@@ -64,7 +42,7 @@ ALWAYS_INLINE bool execute_half(Step *step, Op *op, RowMask lanes)
     return true;
 }
 
-static bool execute_upper_half(Step *step, Op *op, LaneMask lanes)
+static bool execute_upper_half(WarpStep *step, Op *op, LaneMask lanes)
 {
     step_enter_half(step, 1);
     bool is_fine = execute_half(step, op, (RowMask)(lanes >> ROW_LANES));
@@ -72,13 +50,13 @@ static bool execute_upper_half(Step *step, Op *op, LaneMask lanes)
     return is_fine;
 }
 
-ALWAYS_INLINE bool execute_data(Step *step, Op *op, LaneMask lanes)
+ALWAYS_INLINE bool execute_data(WarpStep *step, Op *op, LaneMask lanes)
 {
     return execute_half(step, op, (RowMask)lanes) &&
            (!(lanes >> ROW_LANES) || execute_upper_half(step, op, lanes));
 }
 
-/* Moves the first path on, within its function. It may catch up with the second. */
+/* Moves the first path on, within its function. It reconverges if it catches up with the second. */
 ALWAYS_INLINE void advance(Warp *warp, int pc)
 {
     Path *paths = warp->paths.items;
@@ -88,7 +66,7 @@ ALWAYS_INLINE void advance(Warp *warp, int pc)
 }
 
 /* Before the access, which may overwrite its own address. */
-ALWAYS_INLINE void note_addresses(Step *step, const Op *op, Effect *effect)
+ALWAYS_INLINE void note_addresses(WarpStep *step, const Op *op, Effect *effect)
 {
     WarpAccess *access = &effect->accesses[effect->access_count++];
     widen_addresses(op, step_row(step, op->operands[0]), access->addresses);
@@ -102,7 +80,7 @@ ALWAYS_INLINE void note_addresses(Step *step, const Op *op, Effect *effect)
     access->space = space_of(access->addresses[first_lane(effect->executed)]);
 }
 
-static void note_values(const Step *step, const Op *op, Effect *effect)
+static void note_values(const WarpStep *step, const Op *op, Effect *effect)
 {
     if (op->source) {
         each_lane (lane, effect->executed) {
@@ -114,29 +92,10 @@ static void note_values(const Step *step, const Op *op, Effect *effect)
         return;
     }
     bool is_store = op->mode == MODE_WRITE;
-    RowRef ref = is_store ? op->operands[1] : (RowRef){BANK_REGISTERS, op->results[0]};
+    RowRef ref = is_store ? op->operands[1] : (RowRef){ROWS_REGISTERS, op->results[0]};
     each_lane (lane, effect->executed)
         effect->accesses[0].values[lane] =
             lane_get(step->warp, step->call, ref, lane, op->element_bytes == 8 ? 2 : 1);
-}
-
-static bool execute_observed(Step *step, Op *op, Effect *effect)
-{
-    if (op->access_bytes && effect->executed) {
-        note_addresses(step, op, effect);
-        if (op->source)
-            note_addresses(step, op->source, effect);
-    }
-    if (step->warp->block->core->checks)
-        check_instruction(step, op, effect);
-    if (!op->handler)
-        return execute_control(step, op, effect->executed);
-    if (!execute_data(step, op, effect->executed))
-        return false;
-    if (effect->wants_values && effect->access_count)
-        note_values(step, op, effect);
-    advance(step->warp, effect->pc + 1);
-    return true;
 }
 
 bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
@@ -147,7 +106,7 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
         effect->wants_values = false;
     }
     const Path *path = &warp->paths.items[0];
-    Step step;
+    WarpStep step;
     step_begin(&step, executor, warp, effect);
     Op *op = call_op(path->call, path->pc);
     effect->pc = path->pc;
@@ -158,7 +117,22 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
     effect->released_barrier = false;
     effect->access_count = 0;
     executor->instructions++;
-    return execute_observed(&step, op, effect);
+
+    if (op->access_bytes && effect->executed) {
+        note_addresses(&step, op, effect);
+        if (op->source)
+            note_addresses(&step, op->source, effect);
+    }
+    if (executor->observer)
+        executor->observer->instruction(&step, op, effect);
+    if (!op->handler)
+        return execute_control(&step, op, effect->executed);
+    if (!execute_data(&step, op, effect->executed))
+        return false;
+    if (effect->wants_values && effect->access_count)
+        note_values(&step, op, effect);
+    advance(warp, effect->pc + 1);
+    return true;
 }
 
 void warp_prefetch_state(const Warp *warp)
@@ -183,8 +157,8 @@ void warp_prefetch_operands(const Warp *warp)
     const uint32_t *registers = path->call->registers;
     for (int i = 0; i < INLINE_OPERANDS && op->instruction->operands[i].kind != OPERAND_NONE; i++) {
         RowRef operand = op->operands[i];
-        if (operand.bank != BANK_CONSTANTS)
-            prefetch_row((operand.bank == BANK_BLOCK ? warp->block->core->rows : registers) +
+        if (operand.table != ROWS_CONSTANTS)
+            prefetch_row((operand.table == ROWS_BLOCK ? warp->block->core->rows : registers) +
                          operand.word);
     }
     for (int i = 0; i < INLINE_RESULTS && op->instruction->results[i] != NONE; i++)
@@ -197,19 +171,19 @@ void warp_prefetch_operands(const Warp *warp)
 static bool run_straight(Executor *executor, Warp *warp)
 {
     Path *paths = warp->paths.items;
-    Step step;
+    WarpStep step;
     step_begin(&step, executor, warp, NULL);
     LaneMask lanes = paths[0].lanes;
     Op *start = call_op(step.call, paths[0].pc), *op = start;
     bool has_company =
         warp->paths.count > 1 && paths[1].state == PATH_RUNS && paths[1].call == step.call;
-    const Op *meeting = has_company ? call_op(step.call, paths[1].pc) : NULL;
-    for (; op->handler && op != meeting; op++)
+    const Op *reconvergence = has_company ? call_op(step.call, paths[1].pc) : NULL;
+    for (; op->handler && op != reconvergence; op++)
         if (!execute_data(&step, op, guarded_lanes(&step, op, lanes)))
             return false;
     executor->instructions += op - start;
     paths[0].pc += (int)(op - start);
-    if (op == meeting) {
+    if (op == reconvergence) {
         order_paths(warp);
         return true;
     }
@@ -217,23 +191,24 @@ static bool run_straight(Executor *executor, Warp *warp)
     return execute_control(&step, op, guarded_lanes(&step, op, lanes));
 }
 
-/* The sanitizer has nothing to say about arithmetic or about a thread's own variables until the
- * warp holds a meaningless value, and unoptimised code is little else. */
-static bool needs_check(const Step *step, const Op *op)
+/* Arithmetic and a thread's own variables concern no other thread, so they are left out until
+ * the observer has a shadow to carry through them. Unoptimised code is little else. */
+static bool is_observed(const WarpStep *step, const Op *op)
 {
     bool is_local = op->window == WINDOW_LOCAL && !op->source;
     return step->call->shadows || (is_local ? step->warp->core->local_shadows != NULL : !op->loop);
 }
 
-/* Runs the first path up to and including the next instruction that needs a check. */
-static bool run_checked(Executor *executor, Warp *warp, int64_t end)
+/* Runs the first path up to and including the next instruction that the observer must see. */
+static bool run_observed(Executor *executor, Warp *warp, int64_t end)
 {
     Path *path = warp->paths.items;
-    Step step;
+    WarpStep step;
     step_begin(&step, executor, warp, NULL);
-    int meeting = warp->paths.count > 1 ? path[1].pc : INT32_MAX;
+    int reconvergence = warp->paths.count > 1 ? path[1].pc : INT32_MAX;
     for (Op *op = call_op(step.call, path->pc);
-         !needs_check(&step, op) && path->pc + 1 < meeting && executor->instructions + 1 < end;
+         !is_observed(&step, op) && path->pc + 1 < reconvergence &&
+         executor->instructions + 1 < end;
          op++, path->pc++) {
         executor->instructions++;
         if (!execute_data(&step, op, guarded_lanes(&step, op, path->lanes)))
@@ -248,8 +223,8 @@ bool warp_take_turn(Executor *executor, Warp *warp)
     int64_t end = executor->instructions + TURN_INSTRUCTIONS;
     core->watch.is_waiting = false;
     while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end)
-        if (!(executor->sanitizer ? run_checked(executor, warp, end)
-                                  : run_straight(executor, warp)))
+        if (!(executor->observer ? run_observed(executor, warp, end)
+                                 : run_straight(executor, warp)))
             return false;
     return true;
 }

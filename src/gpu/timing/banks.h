@@ -1,4 +1,5 @@
-/* How many passes shared memory and the constant cache need to serve one warp. */
+/* Bank conflicts: how many passes (wavefronts, in NVIDIA's profiler) shared memory and the
+ * constant cache need to serve one warp. */
 #pragma once
 
 #include "gpu/warp.h"

@@ -3,8 +3,10 @@
 
 void cache_set_up(Cache *cache, Heap *heap, const CacheSpec *spec, int line_bytes)
 {
+    assert(spec->ways >= 1 && is_power_of_two(line_bytes));
     uint64_t lines = spec->bytes / (uint64_t)line_bytes * (100 - spec->duplicate_percent) / 100;
     lines = MAXIMUM(lines, (uint64_t)spec->ways);
+    /* The sets are a power of two, for the sake of set_of(). More ways take up what is left. */
     cache->set_bits = 63 - __builtin_clzll(lines / (uint64_t)spec->ways);
     cache->open_ways = cache->ways = (int)(lines >> cache->set_bits);
     cache->is_empty = true;
@@ -27,6 +29,7 @@ void cache_empty(Cache *cache)
 
 void cache_carve_out(Cache *cache, int bytes, int line_bytes)
 {
+    assert(cache->is_empty);
     int way_bytes = line_bytes << cache->set_bits;
     cache->open_ways = MAXIMUM(cache->ways - DIVIDE_UP(bytes, way_bytes), 1);
 }
@@ -54,6 +57,7 @@ Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted)
     cache->is_empty = false;
     uint64_t tag = tag_of(number);
     Line *set = set_of(cache, number);
+    /* Move to front: each line is pushed back one way, until the wanted one or the end. */
     Line moving = set[0];
     for (int way = 1; way < cache->open_ways && moving.number != tag && moving.number; way++) {
         Line next = set[way];

@@ -1,5 +1,5 @@
-/* The tags of one sectored, set-associative cache that evicts the line used longest ago. It holds
- * no data: Memory does. A line has one tag, but its sectors are fetched one by one. */
+/* The tags of one sectored, set-associative cache with least-recently-used (LRU) replacement. It
+ * holds no data: Memory does. A line has one tag, but its sectors are fetched one by one. */
 #pragma once
 
 #include "base/heap.h"

@@ -1,5 +1,5 @@
-/* Turns one warp's addresses into memory transactions. Lanes that touch the same sector share a
- * transaction, so the cost is the number of distinct sectors. */
+/* The coalescer turns one warp's addresses into memory transactions. Lanes that touch the same
+ * sector share a transaction, so the cost is the number of distinct sectors. */
 #pragma once
 
 #include "gpu/timing/banks.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gpu/counters.h"
+#include "gpu/execute/executor.h"
 #include "gpu/timing/queue.h"
-#include "gpu/warp.h"
 
 typedef enum { COST_PLAIN, COST_ACCESS, COST_SHUFFLE, COST_BRANCH, COST_BARRIER } CostKind;
 

@@ -1,6 +1,9 @@
 /* Hands out blocks, in order, to each SM in turn that has room, and takes them back when they end.
  * A block stays on its SM and keeps all its resources until its last warp has ended. */
-#include "gpu/timing/model.h"
+#include "gpu/timing/dispatch.h"
+
+#include "gpu/timing/recorder.h"
+#include "gpu/timing/scheduler.h"
 
 static bool has_room(const GpuSpec *spec, const Resources *taken, const Resources *needs)
 {
@@ -16,6 +19,7 @@ static void take(Resources *taken, const Resources *needs, int blocks)
     taken->warps += blocks * needs->warps;
     taken->registers += blocks * needs->registers;
     taken->shared += blocks * needs->shared;
+    assert(taken->blocks >= 0 && taken->warps >= 0);
 }
 
 /* The next SM in turn that can take a block now. If there is none, `due` is when one can. */
@@ -52,9 +56,9 @@ static void renew_caches(const Gpu *gpu, Sm *sm, const Occupancy *occupancy)
 static Sm *enter_sm(Gpu *gpu, int index, Grid *grid, Cycle now)
 {
     const DispatchSpec *spec = &gpu->spec->dispatch;
-    Visit *visit = &grid->visits[index];
+    SmVisit *visit = &grid->visits[index];
     if (!gpu->sms[index])
-        gpu->sms[index] = sm_new(gpu, index);
+        gpu->sms[index] = sm_new(&gpu->hierarchy, index);
     Sm *sm = gpu->sms[index];
     gpu->sm_limit = MAXIMUM(gpu->sm_limit, index + 1);
     if (visit->blocks++ == 0)
@@ -72,7 +76,8 @@ static Sm *enter_sm(Gpu *gpu, int index, Grid *grid, Cycle now)
 
 static void leave_sm(Grid *grid, int index, Cycle now)
 {
-    Visit *visit = &grid->visits[index];
+    SmVisit *visit = &grid->visits[index];
+    assert(visit->blocks > 0);
     if (--visit->blocks == 0)
         visit->busy_cycles += now - visit->busy_since;
     grid->run->cycles = MAXIMUM(grid->run->cycles, visit->busy_cycles);
@@ -80,7 +85,7 @@ static void leave_sm(Grid *grid, int index, Cycle now)
 
 static size_t scoreboard_bytes(const Grid *grid)
 {
-    return (size_t)grid->needs.warps * grid->register_count * sizeof(Pending);
+    return (size_t)grid->needs.warps * grid->register_count * sizeof(ScoreboardEntry);
 }
 
 static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
@@ -92,7 +97,8 @@ static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
     for (int warp = 0, index = 0; warp < grid->needs.warps; warp++) {
         while (sm->slots[index].warp)
             index++;
-        Slot *slot = &sm->slots[resident->slots[warp] = index];
+        assert(index < gpu->spec->max_warps_per_sm && "has_room() promised a slot");
+        WarpSlot *slot = &sm->slots[resident->slots[warp] = index];
         slot->warp = &resident->block->warps[warp];
         slot->resident = resident;
         slot->since = now + spec->latency;
@@ -102,7 +108,8 @@ static void start_warps(Gpu *gpu, Sm *sm, Resident *resident, Cycle now)
         slot->scoreboard.latest = 0;
         Tick turn = queue_join(&sm->starter, now, ticks_of(spec->warp_interval));
         Cycle start = MAXIMUM(now + spec->latency + cycles_of(turn), grid->visits[sm->index].warm);
-        scheduler_add(gpu, sm, index, (Wait){start, STALL_FETCH, first_cost});
+        scheduler_add(gpu, sm, index,
+                      (Wait){.until = start, .reason = STALL_FETCH, .cause = first_cost});
     }
 }
 
@@ -151,19 +158,6 @@ static Cycle start_blocks(Gpu *gpu, Grid *grid, Cycle now, Trace *trace)
     return NEVER;
 }
 
-void dispatch_end_warp(Gpu *gpu, Slot *slot, Cycle now)
-{
-    Resident *resident = slot->resident;
-    Grid *grid = resident->grid;
-    Cycle drained = scoreboard_unpack(&slot->scoreboard, slot->scoreboard.latest).until;
-    grid->drained = MAXIMUM(grid->drained, drained);
-    grid->run->warp_cycles += now + 1 - resident->start - gpu->spec->dispatch.latency;
-    if (--resident->running_warps == 0) {
-        heap_push(gpu->executor->heap, &gpu->ended, resident);
-        gpu->dispatch_due = MINIMUM(gpu->dispatch_due, now + 1);
-    }
-}
-
 static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
 {
     Heap *heap = gpu->executor->heap;
@@ -188,12 +182,13 @@ static void end_grid(Gpu *gpu, int index, Cycle now)
 {
     Grid *grid = gpu->grids.items[index];
     Run *run = grid->run;
+    assert(grid->retired == grid->block_count);
     run->end = now;
     if (gpu->spec->waits_for_stores)
         run->cycles = now - run->start;
     run_pack_counters(gpu->executor->heap, run);
     array_remove(&gpu->grids, index);
-    heap_release(gpu->executor->heap, grid->visits, gpu->spec->sms * sizeof(Visit));
+    heap_release(gpu->executor->heap, grid->visits, gpu->spec->sms * sizeof(SmVisit));
     heap_release(gpu->executor->heap, grid, sizeof *grid);
 }
 

@@ -1,6 +1,7 @@
 /* A load stops at the first cache that has its sectors, and leaves them in each cache that it
- * missed. A store stops at the first cache that keeps writes, and reaches DRAM only when that cache
- * evicts it. Every level, and the port between an SM and the rest, is a queue. */
+ * missed. A store passes the write-through caches and stops at the first write-back one. It
+ * reaches DRAM only when that cache evicts it. Every level, and the port between an SM and the
+ * rest, is a queue. */
 #include "gpu/timing/hierarchy.h"
 
 static Tick time_for(double bytes, double bytes_per_cycle)
@@ -20,6 +21,7 @@ static void set_up_cache(Hierarchy *hierarchy, int level)
         .written_sector = ticks_of(cache->write_cycles),
         .partial_sector = ticks_of(cache->partial_write_cycles),
     };
+    assert(!cache->is_private || hierarchy->private_count == level);
     if (cache->is_private)
         hierarchy->private_count++;
     else
@@ -59,7 +61,7 @@ void port_set_up(Port *port, const Hierarchy *hierarchy)
     const GpuSpec *spec = hierarchy->spec;
     for (int level = 0; level < hierarchy->private_count; level++)
         cache_set_up(&port->caches[level], hierarchy->heap, &spec->caches[level], spec->line_bytes);
-    ring_set_up(&port->misses, hierarchy->heap, MAXIMUM(spec->misses_in_flight, 1));
+    ring_set_up(&port->mshrs, hierarchy->heap, MAXIMUM(spec->misses_in_flight, 1));
     ring_set_up(&port->stores, hierarchy->heap, spec->stores_in_flight);
 }
 
@@ -75,6 +77,7 @@ static Queue *queue_at(Hierarchy *hierarchy, Port *port, int level, uint64_t lin
     return cache_slice(cache_at(hierarchy, port, level), line);
 }
 
+/* The longest wait, not the sum: see queue.h. */
 static void delay(Journey *journey, Tick wait)
 {
     journey->wait = MAXIMUM(journey->wait, wait);
@@ -100,7 +103,9 @@ static Stop *stop_at(Hierarchy *hierarchy, Port *port, Journey *journey, int lev
     Stop *stop = &journey->stops[level];
 
     Tick wait = queue_join(queue_at(hierarchy, port, level, journey->line), journey->now, work);
-    *stop = (Stop){asked, 0, MAXIMUM(wait, journey->wait), hierarchy->times[level].sector, 0};
+    *stop = (Stop){.asked = asked,
+                   .wait = MAXIMUM(wait, journey->wait),
+                   .sector_time = hierarchy->times[level].sector};
     delay(journey, wait + (sector_count(asked) - 1) * stop->sector_time);
     if (level == 0)
         journey->leaves = journey->now + cycles_of(journey->wait) + 1;
@@ -174,6 +179,7 @@ static SectorMask read_dram(Hierarchy *hierarchy, Port *port, Journey *journey, 
     SectorMask bursts = whole_bursts(hierarchy, sectors);
     Stop *stop =
         stop_at(hierarchy, port, journey, level, sectors, read_time(hierarchy, level, bursts));
+    /* Some memory lies further from the SMs than other memory, but a line always equally far. */
     int distance = scatter(~journey->line, 2 * hierarchy->dram_spread + 1) - hierarchy->dram_spread;
     serve(journey, stop, sectors, dram->latency + distance, 0);
     journey->counters->dram_read_bytes += sector_count(bursts) << hierarchy->sector_shift;
@@ -205,6 +211,8 @@ static void hold_stores(Port *port, Journey *journey)
     }
 }
 
+/* The tags are updated at once, long before the data comes. A second load of the same sectors
+ * then hits, but waits for `ready`: that is how MSHRs merge a secondary miss. */
 static void mark_arriving(Line *line, SectorMask sectors, const Journey *journey)
 {
     if (line->ready <= journey->now)
@@ -219,7 +227,7 @@ static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first
 {
     Line *lines[MAX_CACHES + 1] = {0};
     SectorMask missed[MAX_CACHES + 1], missing = journey->sectors;
-    bool takes_place = false;
+    bool takes_mshr = false;
     int level = first;
     for (;; level++, least = 0) {
         if (level == hierarchy->private_count)
@@ -244,17 +252,18 @@ static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first
         queue_join(queue_at(hierarchy, port, level, journey->line), journey->now,
                    sector_count(missing) * hierarchy->times[level].filled_sector);
         if (level == 0 && hierarchy->spec->misses_in_flight) {
-            delay(journey, (ring_opens(&port->misses) - journey->now) * TICKS_PER_CYCLE);
-            takes_place = true;
+            delay(journey, (ring_opens(&port->mshrs) - journey->now) * TICKS_PER_CYCLE);
+            takes_mshr = true;
         }
     }
     while (level-- > first)
         mark_arriving(lines[level], missed[level], journey);
-    if (takes_place)
-        ring_take(&port->misses, journey->done);
+    if (takes_mshr)
+        ring_take(&port->mshrs, journey->done);
     return lines[first];
 }
 
+/* Whether the level is write-back. DRAM keeps everything. */
 static bool keeps_writes(const Hierarchy *hierarchy, int level)
 {
     return level == hierarchy->cache_count || !hierarchy->spec->caches[level].writes_through;
@@ -338,6 +347,7 @@ void hierarchy_fill(Hierarchy *hierarchy, Address address, uint64_t size)
     uint64_t first = address >> hierarchy->line_shift;
     uint64_t end = ((address + size - 1) >> hierarchy->line_shift) + 1;
     SectorMask all = (1U << (1 << (hierarchy->line_shift - hierarchy->sector_shift))) - 1;
+    /* Of a range larger than the cache, only the end would stay. */
     for (uint64_t number = end - MINIMUM(end - first, capacity); number < end; number++) {
         Line evicted;
         cache_use(cache, hierarchy->heap, number, &evicted)->valid = all;

@@ -1,4 +1,5 @@
-/* The journey of one cache line's sectors from an SM, through each cache, to DRAM and back. */
+/* The memory hierarchy: the journey of one cache line's sectors from an SM, through each cache,
+ * to DRAM and back. */
 #pragma once
 
 #include "gpu/counters.h"
@@ -26,7 +27,10 @@ typedef struct Hierarchy {
 typedef struct Port {
     Cache caches[MAX_CACHES]; /* Unused at shared levels. */
     Queue inward, outward;
-    Ring misses, stores;
+    /* Miss status holding registers (Kroft, 1981): one for each line that is being fetched. When
+     * all are taken, the next miss waits. */
+    Ring mshrs;
+    Ring stores; /* Likewise for the sectors that are on their way out. */
 } Port;
 
 /* What happened at one level. The sectors are handled one after another. */

@@ -1,14 +1,18 @@
 /* Issuing one instruction: it is executed, takes up its unit, and marks its results on the
  * scoreboard. Then the warp's next instruction is looked at, to learn how long that must wait. */
-#include "gpu/timing/model.h"
+#include "gpu/timing/issue.h"
+
+#include "gpu/timing/load_store.h"
+#include "gpu/timing/recorder.h"
 
 static Wait longer(Wait a, Wait b)
 {
     return b.until > a.until ? b : a;
 }
 
-/* Out of order, a result gets a fresh register and so never waits for the old value. */
-static Wait operand_wait(const Gpu *gpu, const Slot *slot, bool is_in_order)
+/* Out of order, a result gets a fresh register (renaming) and so never waits for the old value.
+ * A result from another unit takes longer to be forwarded. */
+static Wait operand_wait(const Gpu *gpu, const WarpSlot *slot, bool is_in_order)
 {
     const Cost *cost = slot->next;
     Wait wait = scoreboard_wait(&slot->scoreboard, cost, is_in_order ? 0 : cost->result_count);
@@ -19,7 +23,7 @@ static Wait operand_wait(const Gpu *gpu, const Slot *slot, bool is_in_order)
 
 /* The first warp to reach new code waits for it to come from memory. The SM fetches ahead, so
  * this shows only where code runs faster than it can be fetched, or jumps far forward. */
-static Wait fetch_wait(const Gpu *gpu, Sm *sm, const Slot *slot)
+static Wait fetch_wait(const Gpu *gpu, Sm *sm, const WarpSlot *slot)
 {
     const Function *kernel = slot->resident->grid->run->launch.kernel;
     int pc = slot->next->pc;
@@ -28,10 +32,10 @@ static Wait fetch_wait(const Gpu *gpu, Sm *sm, const Slot *slot)
         sm->fetched_pc = pc;
     }
     Cycle until = pc == sm->fetched_pc ? queue_opens(&sm->fetch) : 0;
-    return (Wait){until, STALL_FETCH, cost_index(gpu, slot->next)};
+    return (Wait){.until = until, .reason = STALL_FETCH, .cause = cost_index(gpu, slot->next)};
 }
 
-void prepare_next(const Gpu *gpu, Sm *sm, Slot *slot, Wait least)
+void prepare_next(const Gpu *gpu, Sm *sm, WarpSlot *slot, Wait least)
 {
     int pc = slot->warp->paths.items[0].pc;
     slot->next = &gpu->costs.list.items[gpu->costs.index_of_pc[pc]];
@@ -44,11 +48,11 @@ void prepare_next(const Gpu *gpu, Sm *sm, Slot *slot, Wait least)
         slot->wait = longer(slot->wait, fetch_wait(gpu, sm, slot));
 }
 
-/* Shares out the cycles since the warp last issued: first it waited for itself, then for its
- * gate, and then only to be chosen. */
+/* Stall attribution. Shares out the cycles since the warp last issued: first it waited for
+ * itself, then for its gate, and then only to be chosen. */
 static void charge_waits(const Gpu *gpu, const Issue *issue, Run *run)
 {
-    const Slot *slot = issue->slot;
+    const WarpSlot *slot = issue->slot;
     Cycle from = slot->since;
     if (from >= issue->now)
         return;
@@ -97,7 +101,7 @@ static void count_instruction(Gpu *gpu, const Issue *issue)
  * Reading may fall one cycle behind before it holds up the scheduler. */
 static void read_operands(const Issue *issue)
 {
-    Scheduler *scheduler = issue->scheduler;
+    WarpScheduler *scheduler = issue->scheduler;
     bool reuses = issue->cost->shares_operand && scheduler->last_state == LAST_ISSUED &&
                   issue->slot == &issue->sm->slots[scheduler->warps.items[scheduler->last].slot];
     queue_join(&scheduler->reads, issue->now, reuses ? TICKS_PER_CYCLE : issue->cost->read_time);
@@ -107,7 +111,7 @@ static void read_operands(const Issue *issue)
 
 static void take_unit(const Gpu *gpu, Issue *issue)
 {
-    Scheduler *scheduler = issue->scheduler;
+    WarpScheduler *scheduler = issue->scheduler;
     const Cost *cost = issue->cost;
     queue_join(&scheduler->issue, issue->now, cost->issue_time);
     read_operands(issue);
@@ -138,7 +142,8 @@ static Cycle resolve_branch(const Gpu *gpu, Issue *issue)
                (changes_lanes ? spec->branch.divergence_latency : 0);
     }
     if (is_branch && instruction->guard != NONE &&
-        !predict_branch(gpu, issue->sm, effect->pc, effect->executed == effect->lanes)) {
+        !predict_branch(gpu->executor->heap, &issue->sm->predictor, effect->pc,
+                        effect->executed == effect->lanes)) {
         issue->counters->mispredicted_branches++;
         issue->mispredicted = true;
         Cycle restart = issue->result.until + spec->branch.misprediction_latency;
@@ -152,8 +157,9 @@ static Cycle resolve_branch(const Gpu *gpu, Issue *issue)
 static Wait book(Gpu *gpu, Issue *issue)
 {
     const Cost *cost = issue->cost;
-    Wait least = {issue->now, STALL_BRANCH, cost_index(gpu, cost)};
-    issue->result = (Wait){issue->start + cost->latency, cost->result_reason, least.cause};
+    Wait least = {.until = issue->now, .reason = STALL_BRANCH, .cause = cost_index(gpu, cost)};
+    issue->result = (Wait){
+        .until = issue->start + cost->latency, .reason = cost->result_reason, .cause = least.cause};
     issue->mispredicted = false;
     switch (cost->kind) {
     case COST_PLAIN: break;
@@ -170,7 +176,7 @@ static Wait book(Gpu *gpu, Issue *issue)
 
 void issue_instruction(Gpu *gpu, Issue *issue)
 {
-    Slot *slot = issue->slot;
+    WarpSlot *slot = issue->slot;
     Run *run = slot->resident->grid->run;
     const Cost *cost = issue->cost = slot->next;
     LaneMask alive = slot->warp->alive;
@@ -182,8 +188,11 @@ void issue_instruction(Gpu *gpu, Issue *issue)
     take_unit(gpu, issue);
     Wait least = book(gpu, issue);
     scoreboard_write(&slot->scoreboard, cost, issue->result);
-    if (issue->scheduler->window)
-        window_enter(issue->scheduler, issue->result);
+    ReorderBuffer *window = issue->scheduler->window;
+    if (window) {
+        window_enter(window, issue->result);
+        issue->scheduler->opens[GATE_WINDOW] = window_wait(window).until;
+    }
     if (issue->trace)
         record_issue(issue, alive);
 
@@ -193,7 +202,8 @@ void issue_instruction(Gpu *gpu, Issue *issue)
         slot->next = NULL;
     else if (progress == WARP_AT_BARRIER ||
              (cost->kind == COST_BARRIER && issue->effect.released_barrier))
-        prepare_next(gpu, issue->sm, slot, (Wait){NEVER, STALL_BARRIER, least.cause});
+        prepare_next(gpu, issue->sm, slot,
+                     (Wait){.until = NEVER, .reason = STALL_BARRIER, .cause = least.cause});
     else
         prepare_next(gpu, issue->sm, slot, least);
 }

@@ -48,6 +48,7 @@ typedef struct Ring {
 
 static inline void ring_set_up(Ring *ring, Heap *heap, int size)
 {
+    assert(size > 0);
     ring->size = size;
     ring->held_until = heap_allocate(heap, size * sizeof(Cycle));
 }

@@ -2,7 +2,7 @@
  *
  * A warp's states are written ahead, as far as they are known, and written again whenever its SM
  * does something. So the trace is right at any cycle, however many idle ones were skipped. */
-#include "gpu/timing/model.h"
+#include "gpu/timing/recorder.h"
 
 /* Pushes to one of the trace's arrays, and counts that against its budget. */
 #define RECORD(trace, array, ...)                 \
@@ -14,7 +14,7 @@
 /* How far back the issue that a warp waits for is looked for. */
 enum { MAX_CAUSE_DISTANCE = 1024 };
 
-static WarpRecord *warp_in(const Trace *trace, const Sm *sm, const Slot *slot)
+static WarpRecord *warp_in(const Trace *trace, const Sm *sm, const WarpSlot *slot)
 {
     return &trace->warps.items[trace->slot_warps.items[slot - sm->slots]];
 }
@@ -50,17 +50,22 @@ static void forget_states(Trace *trace, WarpRecord *warp, Cycle from)
     }
 }
 
-static void foresee_states(const Gpu *gpu, Trace *trace, const Sm *sm, const Slot *slot, Cycle from)
+/* Writes what the warp will do from `from` on, if it is never chosen: the same waits that
+ * issue.c charges. */
+static void foresee_states(const Gpu *gpu, Trace *trace, const Sm *sm, const WarpSlot *slot,
+                           Cycle from)
 {
     WarpRecord *warp = warp_in(trace, sm, slot);
     if (!slot->next) {
         if (warp->end == NEVER)
-            add_state(trace, warp, (StateRecord){from, STATE_COMPLETED, 0, NONE, NONE});
+            add_state(trace, warp,
+                      (StateRecord){
+                          .from = from, .state = STATE_COMPLETED, .cause = NONE, .next_pc = NONE});
         warp->end = MINIMUM(warp->end, from);
         return;
     }
     int pc = slot->next->pc;
-    const Scheduler *scheduler = &sm->schedulers[slot->scheduler];
+    const WarpScheduler *scheduler = &sm->schedulers[slot->scheduler];
     Wait waits[] = {slot->wait, scheduler_gate(gpu, scheduler, slot)};
     forget_states(trace, warp, from);
     for (int i = 0; i < COUNT_OF(waits); i++) {
@@ -68,11 +73,17 @@ static void foresee_states(const Gpu *gpu, Trace *trace, const Sm *sm, const Slo
             continue;
         bool has_cause = i == 0 ? waits[i].reason != STALL_FETCH : scheduler->window != NULL;
         int cause = has_cause ? find_cause(gpu, trace, warp, waits[i].cause) : NONE;
-        add_state(trace, warp, (StateRecord){from, STATE_STALLED, waits[i].reason, cause, pc});
+        add_state(trace, warp,
+                  (StateRecord){.from = from,
+                                .state = STATE_STALLED,
+                                .reason = waits[i].reason,
+                                .cause = cause,
+                                .next_pc = pc});
         from = waits[i].until;
     }
     if (from != NEVER)
-        add_state(trace, warp, (StateRecord){from, STATE_READY, 0, NONE, pc});
+        add_state(trace, warp,
+                  (StateRecord){.from = from, .state = STATE_READY, .cause = NONE, .next_pc = pc});
 }
 
 void record_states(const Gpu *gpu, Trace *trace, const Sm *sm, Cycle now)
@@ -86,20 +97,29 @@ void record_states(const Gpu *gpu, Trace *trace, const Sm *sm, Cycle now)
 
 static void record_block(const Gpu *gpu, Trace *trace, const Resident *resident, Cycle from)
 {
-    const Block *block = resident->block;
+    const ThreadBlock *block = resident->block;
     int launch = block->launch->id, size = gpu->spec->warp_size;
     RECORD(trace, &trace->blocks,
-           (BlockRecord){launch, block->index, resident->sm, resident->start, NEVER});
+           (BlockRecord){.launch = launch,
+                         .index = block->index,
+                         .sm = resident->sm,
+                         .start = resident->start,
+                         .end = NEVER});
     if (resident->sm != trace->sm)
         return;
     const Sm *sm = gpu->sms[resident->sm];
     int threads = (int)dim3_volume(block->launch->block);
     for (int i = 0; i < block->warp_count; i++) {
-        const Slot *slot = &sm->slots[resident->slots[i]];
+        const WarpSlot *slot = &sm->slots[resident->slots[i]];
         trace->slot_warps.items[resident->slots[i]] = trace->warps.count;
         RECORD(trace, &trace->warps,
-               (WarpRecord){launch, block->index, i, slot->scheduler,
-                            low_bits(MINIMUM(threads - i * size, size)), resident->start, NEVER});
+               (WarpRecord){.launch = launch,
+                            .block = block->index,
+                            .index = i,
+                            .scheduler = slot->scheduler,
+                            .lanes = low_bits(MINIMUM(threads - i * size, size)),
+                            .start = resident->start,
+                            .end = NEVER});
         foresee_states(gpu, trace, sm, slot, from);
     }
 }
@@ -171,7 +191,9 @@ void record_issue(const Issue *issue, LaneMask alive)
            });
     RECORD(trace, &warp->issues, index);
     forget_states(trace, warp, issue->now);
-    RECORD(trace, &warp->states, (StateRecord){issue->now, STATE_SELECTED, 0, NONE, effect->pc});
+    RECORD(trace, &warp->states,
+           (StateRecord){
+               .from = issue->now, .state = STATE_SELECTED, .cause = NONE, .next_pc = effect->pc});
 }
 
 void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ideal_sectors,
@@ -197,8 +219,9 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
     for (int lane = 0; lane < gpu->spec->warp_size; lane++) {
         LaneRecord record = {0};
         if (effect->executed >> lane & 1)
-            record = (LaneRecord){issue->access->addresses[lane], issue->access->values[lane],
-                                  passes ? passes->of_lane[lane] : 0};
+            record = (LaneRecord){.address = issue->access->addresses[lane],
+                                  .value = issue->access->values[lane],
+                                  .pass = passes ? passes->of_lane[lane] : 0};
         RECORD(trace, &trace->lanes, record);
     }
 }
@@ -247,7 +270,9 @@ void record_sectors(const Gpu *gpu, const Issue *issue, const Journey *journey,
 {
     SectorMask left = journey->sectors;
     for (int i = 0; i < count; i++, left &= left - 1) {
-        SectorRecord record = {sectors[i].address, sectors[i].used_bytes, sectors[i].lanes};
+        SectorRecord record = {.address = sectors[i].address,
+                               .used_bytes = sectors[i].used_bytes,
+                               .lanes = sectors[i].lanes};
         spell_out(gpu, journey, left & -left, &record);
         RECORD(issue->trace, &issue->trace->sectors, record);
     }

@@ -1,42 +1,21 @@
-/* Each scheduler has its own share of an SM's warps and units. In a cycle it issues from one warp
- * that is ready; since every warp's registers stay in place, changing warps costs a GPU nothing. */
-#include "gpu/timing/model.h"
+/* Each warp scheduler has its own share of an SM's warps and units. In a cycle it issues from
+ * one warp that is ready. Every warp's registers stay in place, so changing warps costs a GPU
+ * nothing, and the work of one warp hides the latency of another. */
+#include "gpu/timing/scheduler.h"
+
+#include "gpu/timing/issue.h"
+#include "gpu/timing/recorder.h"
 
 /* About as many warps as the host's caches hold. */
 enum { CACHED_WARPS = 256 };
 
-static void set_up_scheduler(const Gpu *gpu, Scheduler *scheduler)
-{
-    scheduler->due = NEVER;
-    ring_set_up(&scheduler->memory_queue, gpu->executor->heap, gpu->spec->memory_queue);
-    if (gpu->spec->reorder_window)
-        scheduler->window = window_new(gpu);
-}
-
-Sm *sm_new(Gpu *gpu, int index)
-{
-    const GpuSpec *spec = gpu->spec;
-    Heap *heap = gpu->executor->heap;
-    Sm *sm = heap_allocate(heap, sizeof *sm);
-    sm->index = index;
-
-    sm->schedulers = heap_allocate(heap, spec->schedulers * sizeof(Scheduler));
-    sm->slots = heap_allocate(heap, spec->max_warps_per_sm * sizeof(Slot));
-    for (int i = 0; i < spec->schedulers; i++)
-        set_up_scheduler(gpu, &sm->schedulers[i]);
-    port_set_up(&sm->port, &gpu->hierarchy);
-    CacheSpec constants = {.bytes = spec->constant_cache.bytes, .ways = CONSTANT_WAYS};
-    cache_set_up(&sm->constant_cache, heap, &constants, CONSTANT_LINE_BYTES);
-    return sm;
-}
-
-static Candidate candidate_of(const Sm *sm, const Slot *slot)
+static Candidate candidate_of(const Sm *sm, const WarpSlot *slot)
 {
     int gate = sm->schedulers[slot->scheduler].window ? GATE_WINDOW : (int)slot->next->unit;
-    return (Candidate){slot->wait.until, (int)(slot - sm->slots), gate};
+    return (Candidate){.ready = slot->wait.until, .slot = (int)(slot - sm->slots), .gate = gate};
 }
 
-static void wake(Gpu *gpu, Sm *sm, Scheduler *scheduler, Cycle at)
+static void wake(Gpu *gpu, Sm *sm, WarpScheduler *scheduler, Cycle at)
 {
     scheduler->due = MINIMUM(scheduler->due, at);
     gpu->sm_due[sm->index] = MINIMUM(gpu->sm_due[sm->index], at);
@@ -44,12 +23,12 @@ static void wake(Gpu *gpu, Sm *sm, Scheduler *scheduler, Cycle at)
 
 void scheduler_add(Gpu *gpu, Sm *sm, int slot_index, Wait first)
 {
-    Slot *slot = &sm->slots[slot_index];
+    WarpSlot *slot = &sm->slots[slot_index];
     slot->scheduler = 0;
     for (int i = 1; i < gpu->spec->schedulers; i++)
         if (sm->schedulers[i].warps.count < sm->schedulers[slot->scheduler].warps.count)
             slot->scheduler = i;
-    Scheduler *scheduler = &sm->schedulers[slot->scheduler];
+    WarpScheduler *scheduler = &sm->schedulers[slot->scheduler];
     prepare_next(gpu, sm, slot, first);
     heap_push(gpu->executor->heap, &scheduler->warps, candidate_of(sm, slot));
     wake(gpu, sm, scheduler, slot->wait.until);
@@ -60,32 +39,29 @@ static void release_barrier(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at
 {
     for (int i = 0; i < gpu->spec->schedulers; i++) {
         array_each (candidate, &sm->schedulers[i].warps) {
-            Slot *slot = &sm->slots[candidate->slot];
+            WarpSlot *slot = &sm->slots[candidate->slot];
             if (candidate->ready != NEVER || slot->resident != resident)
                 continue;
-            prepare_next(gpu, sm, slot, (Wait){at, STALL_BARRIER, slot->wait.cause});
+            prepare_next(gpu, sm, slot,
+                         (Wait){.until = at, .reason = STALL_BARRIER, .cause = slot->wait.cause});
             *candidate = candidate_of(sm, slot);
             wake(gpu, sm, &sm->schedulers[i], candidate->ready);
         }
     }
 }
 
-Wait scheduler_gate(const Gpu *gpu, const Scheduler *scheduler, const Slot *slot)
-{
-    if (scheduler->window)
-        return window_wait(scheduler);
-    return (Wait){scheduler->opens[slot->next->unit], slot->next->busy_reason,
-                  cost_index(gpu, slot->next)};
-}
-
-static Cycle can_issue_at(const Scheduler *scheduler, int place)
+static Cycle can_issue_at(const WarpScheduler *scheduler, int place)
 {
     const Candidate *candidate = &scheduler->warps.items[place];
     return MAXIMUM(candidate->ready, scheduler->opens[candidate->gate]);
 }
 
-/* The place of the warp to issue from. If there is none, `due` is when there will be. */
-static int choose(const Gpu *gpu, const Scheduler *scheduler, Cycle now, Cycle *due)
+/* The place of the warp to issue from. If there is none, `due` is when there will be.
+ *
+ * A greedy policy stays with one warp until that stalls. Greedy-then-oldest (GTO; Rogers,
+ * O'Connor and Aamodt, 2012) then takes the oldest that is ready. The other two policies search
+ * on from the last warp, which loose round-robin does every time. */
+static int choose(const Gpu *gpu, const WarpScheduler *scheduler, Cycle now, Cycle *due)
 {
     int count = scheduler->warps.count, place = 0;
     bool is_greedy = gpu->spec->policy != POLICY_ROUND_ROBIN;
@@ -108,12 +84,12 @@ static int choose(const Gpu *gpu, const Scheduler *scheduler, Cycle now, Cycle *
 }
 
 /* Where a warp's state must be saved first, as on a CPU, nothing issues meanwhile. */
-static bool begin_switch(Gpu *gpu, Sm *sm, Scheduler *scheduler, int place, Cycle now)
+static bool begin_switch(Gpu *gpu, Sm *sm, WarpScheduler *scheduler, int place, Cycle now)
 {
     if (!gpu->spec->switch_cycles || scheduler->last_state != LAST_ISSUED ||
         place == scheduler->last)
         return false;
-    Slot *slot = &sm->slots[scheduler->warps.items[place].slot];
+    WarpSlot *slot = &sm->slots[scheduler->warps.items[place].slot];
     counters_at(gpu, slot->resident->grid->run, cost_index(gpu, slot->next))->warp_switches++;
     queue_join(&scheduler->issue, now, ticks_of(gpu->spec->switch_cycles));
     scheduler->last = place;
@@ -121,10 +97,25 @@ static bool begin_switch(Gpu *gpu, Sm *sm, Scheduler *scheduler, int place, Cycl
     return true;
 }
 
+/* The block is retired in the next cycle. The launch must also outlast the warp's last stores. */
+static void end_warp(Gpu *gpu, WarpSlot *slot, Cycle now)
+{
+    Resident *resident = slot->resident;
+    Grid *grid = resident->grid;
+    Cycle drained = scoreboard_unpack(&slot->scoreboard, slot->scoreboard.latest).until;
+    grid->drained = MAXIMUM(grid->drained, drained);
+    grid->run->warp_cycles += now + 1 - resident->start - gpu->spec->dispatch.latency;
+    assert(resident->running_warps > 0);
+    if (--resident->running_warps == 0) {
+        heap_push(gpu->executor->heap, &gpu->ended, resident);
+        gpu->dispatch_due = MINIMUM(gpu->dispatch_due, now + 1);
+    }
+}
+
 static void issue_from(Gpu *gpu, Issue *issue, int place)
 {
-    Scheduler *scheduler = issue->scheduler;
-    Slot *slot = issue->slot = &issue->sm->slots[scheduler->warps.items[place].slot];
+    WarpScheduler *scheduler = issue->scheduler;
+    WarpSlot *slot = issue->slot = &issue->sm->slots[scheduler->warps.items[place].slot];
     issue_instruction(gpu, issue);
     if (gpu->has_faulted)
         return;
@@ -134,7 +125,7 @@ static void issue_from(Gpu *gpu, Issue *issue, int place)
         scheduler->warps.items[place] = candidate_of(issue->sm, slot);
     } else {
         array_remove(&scheduler->warps, place);
-        dispatch_end_warp(gpu, slot, issue->now);
+        end_warp(gpu, slot, issue->now);
     }
     if (issue->effect.released_barrier) {
         Cycle counted = MAXIMUM(issue->now, queue_opens(&issue->sm->barrier) - 1);
@@ -145,18 +136,18 @@ static void issue_from(Gpu *gpu, Issue *issue, int place)
 /* A scheduler that has found a ready warp in this cycle. */
 typedef struct {
     Sm *sm;
-    Scheduler *scheduler;
-    const Slot *slot;
+    WarpScheduler *scheduler;
+    const WarpSlot *slot;
     int place;
-} Turn;
+} IssueTurn;
 
-static void rest_until(Scheduler *scheduler, Cycle now, Cycle due)
+static void rest_until(WarpScheduler *scheduler, Cycle now, Cycle due)
 {
     if (scheduler->due <= now)
         scheduler->due = MAXIMUM(due, queue_opens(&scheduler->issue));
 }
 
-static int choose_or_rest(const Gpu *gpu, Scheduler *scheduler, Cycle now)
+static int choose_or_rest(const Gpu *gpu, WarpScheduler *scheduler, Cycle now)
 {
     Cycle due = 0;
     int place = queue_opens(&scheduler->issue) <= now ? choose(gpu, scheduler, now, &due) : NONE;
@@ -182,14 +173,14 @@ static void fetch_schedulers(const Gpu *gpu, int index)
     for (int i = 0; after && i < gpu->spec->schedulers; i++) {
         __builtin_prefetch(&after->schedulers[i]);
         __builtin_prefetch(&after->schedulers[i].opens[GATE_WINDOW]);
-        const Scheduler *scheduler = &next->schedulers[i];
+        const WarpScheduler *scheduler = &next->schedulers[i];
         for (int place = 0; place < scheduler->warps.count; place += 4)
             __builtin_prefetch(&scheduler->warps.items[place]);
     }
 }
 
 /* Nothing that issues makes another warp ready in the same cycle, so all can choose first. */
-static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
+static int find_turns(Gpu *gpu, Cycle now, bool look, IssueTurn *turns)
 {
     int count = 0;
     for (int index = 0; index < gpu->sm_limit; index++) {
@@ -200,14 +191,15 @@ static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
             fetch_schedulers(gpu, index);
         int before = count;
         for (int i = 0; i < gpu->spec->schedulers; i++) {
-            Scheduler *scheduler = &sm->schedulers[i];
+            WarpScheduler *scheduler = &sm->schedulers[i];
             int place = look || scheduler->due <= now ? choose_or_rest(gpu, scheduler, now) : NONE;
             if (place == NONE)
                 continue;
-            const Slot *slot = &sm->slots[scheduler->warps.items[place].slot];
+            const WarpSlot *slot = &sm->slots[scheduler->warps.items[place].slot];
             __builtin_prefetch(slot);
             __builtin_prefetch((const char *)(slot + 1) - 1);
-            turns[count++] = (Turn){sm, scheduler, slot, place};
+            turns[count++] =
+                (IssueTurn){.sm = sm, .scheduler = scheduler, .slot = slot, .place = place};
         }
         if (count == before)
             note_due(gpu, sm);
@@ -215,11 +207,12 @@ static int find_turns(Gpu *gpu, Cycle now, bool look, Turn *turns)
     return count;
 }
 
-static void fetch_ahead(const Turn *turns, int left)
+/* For the host's caches, like fetch_schedulers(): nothing here is simulated. */
+static void fetch_ahead(const IssueTurn *turns, int left)
 {
     enum { STEP = 3 };
     if (left > 3 * STEP) {
-        const Slot *slot = turns[3 * STEP].slot;
+        const WarpSlot *slot = turns[3 * STEP].slot;
         __builtin_prefetch(slot->warp);
         __builtin_prefetch(slot->resident);
         for (int i = 0; i < slot->next->register_count; i++)
@@ -231,6 +224,7 @@ static void fetch_ahead(const Turn *turns, int left)
         warp_prefetch_operands(turns[STEP].slot->warp);
 }
 
+/* A superscalar core issues several instructions in a cycle. */
 static void take_turn(Gpu *gpu, Issue *issue, int place)
 {
     do {
@@ -242,7 +236,7 @@ static void take_turn(Gpu *gpu, Issue *issue, int place)
 
 void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace)
 {
-    Turn turns[MAX_SMS * MAX_SCHEDULERS];
+    IssueTurn turns[MAX_SMS * MAX_SCHEDULERS];
     int count = find_turns(gpu, now, look, turns);
     bool is_crowded = gpu->resident_warps > CACHED_WARPS;
     Issue issue; /* Not zeroed: that would take as long as many an instruction. */

@@ -50,19 +50,31 @@ const Field machine_fields[] = {
     {0},
 };
 
-const char *machine_problem(const Machine *machine)
+const Message *machine_contradiction(Arena *arena, const Machine *machine)
 {
     const NvlinkSpec *nvlink = &machine->nvlink;
     if (nvlink->topology != NVLINK_NONE && (nvlink->links == 0 || nvlink->gb_per_s < 0.01))
-        return MESSAGE("nvlink.topology needs nvlink.links and nvlink.gb_per_s above 0");
+        return arena_message(arena,
+                             "nvlink.topology needs nvlink.links and nvlink.gb_per_s above 0");
     if (nvlink->topology == NVLINK_MESH && nvlink->links < machine->gpu_count - 1)
-        return MESSAGE("a mesh needs nvlink.links to be at least gpus - 1: one for each other GPU");
+        return arena_message(
+            arena, "a mesh needs nvlink.links to be at least gpus - 1: one for each other GPU");
     if (nvlink->topology == NVLINK_CUBE && nvlink->links < 6)
-        return MESSAGE("a cube needs nvlink.links to be at least 6");
+        return arena_message(arena, "a cube needs nvlink.links to be at least 6");
     if (machine->managed.page_bytes & (machine->managed.page_bytes - 1))
-        return MESSAGE("managed.page_bytes must be a power of two");
-    return gpu_spec_problem(&machine->gpu);
+        return arena_message(arena, "managed.page_bytes must be a power of two");
+    return gpu_spec_problem(arena, &machine->gpu);
 }
+
+/* superseded from here */
+const char *machine_problem(const Machine *machine)
+{
+    static Arena arena;
+    arena_free(&arena);
+    const Message *problem = machine_contradiction(&arena, machine);
+    return problem ? message_words(&arena, problem, NULL) : NULL;
+}
+/* superseded to here */
 
 double machine_microseconds(const Machine *machine, Cycle cycles)
 {

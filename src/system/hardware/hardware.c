@@ -3,8 +3,6 @@
 
 #include "base/message.h"
 
-#include <stdio.h>
-
 Hardware *hardware_new(Heap *heap, const SystemOptions *options)
 {
     const Machine *machine = options->machine;
@@ -19,7 +17,8 @@ Hardware *hardware_new(Heap *heap, const SystemOptions *options)
     for (int i = 0; i < machine->gpu_count; i++) {
         Device *device = &hardware->devices[i];
         device->executor = executor_new(heap, options->program, &machine->gpu, hardware->memory, i);
-        device->executor->sanitizer = hardware->sanitizer;
+        if (hardware->sanitizer)
+            sanitizer_watch_gpu(hardware->sanitizer, device->executor);
         device->gpu = gpu_new(device->executor);
         gpu_set_limits(device->gpu, options->max_launch_cycles, options->max_instructions);
     }
@@ -47,17 +46,13 @@ void host_spend(Hardware *hardware, double microseconds)
     hardware->host.running->clock += microseconds * hardware->options->machine->gpu.clock_mhz;
 }
 
-void describe_fault(Fault *fault, FaultKind kind, Span span, const char *format, va_list arguments)
+void describe_fault(Hardware *hardware, Fault *fault, FaultKind kind, Span span, const char *format,
+                    va_list arguments)
 {
-    assert(kind != FAULT_NONE);
-    fault->kind = kind;
-    fault->sm = NONE;
-    span_assign(&fault->span, span);
     Message *message = message_new_list(format, arguments);
-    Text words = {0};
-    message_append_to(&words, message, NULL);
-    snprintf(fault->message, sizeof fault->message, "%s", text_string(&words));
-    text_free(&words);
+    size_t size = message_size(message);
+    fault_raise(fault, kind, REASON_TOLD, span)->text =
+        memcpy(heap_allocate(hardware->heap, size), message, size);
     free(message);
 }
 
@@ -66,22 +61,16 @@ void hardware_record_fault(Hardware *hardware, const Fault *fault)
     Fault *first = &hardware->fault;
     if (first->kind != FAULT_NONE)
         return;
-    /* Field by field, since copied padding could make two equal heaps differ. */
-    first->kind = fault->kind;
-    span_assign(&first->span, fault->span);
-    first->block = fault->block;
-    first->thread = fault->thread;
-    first->sm = fault->sm;
+    memcpy(first, fault, sizeof *first);
     first->cycle = hardware->is_mid_cycle ? this_cycle(hardware) : MAXIMUM(hardware->now, 0);
-    snprintf(first->message, sizeof first->message, "%s", fault->message);
 }
 
 void hardware_stop(Hardware *hardware, FaultKind kind, Span span, const char *format, ...)
 {
-    Fault fault = {0};
+    Fault fault;
     va_list arguments;
     va_start(arguments, format);
-    describe_fault(&fault, kind, span, format, arguments);
+    describe_fault(hardware, &fault, kind, span, format, arguments);
     va_end(arguments);
     hardware_record_fault(hardware, &fault);
     hardware->is_stopping = true;

@@ -3,7 +3,7 @@
  * state of every folder above it, so restoring the heap rewinds them all together. */
 #pragma once
 
-#include "gpu/gpu.h"
+#include "gpu/timing/gpu.h"
 #include "sanitizer/sanitizer.h"
 #include "system/description/options.h"
 #include "system/hardware/host.h"
@@ -62,7 +62,8 @@ int64_t hardware_timed_instructions(const Hardware *hardware);
 void host_spend(Hardware *hardware, double microseconds);
 
 /* Every fault that system/ raises is filled in here, from the format of a Message. */
-void describe_fault(Fault *fault, FaultKind kind, Span span, const char *format, va_list arguments);
+void describe_fault(Hardware *hardware, Fault *fault, FaultKind kind, Span span, const char *format,
+                    va_list arguments);
 /* Keeps a copy, unless an earlier fault was recorded. */
 void hardware_record_fault(Hardware *hardware, const Fault *fault);
 /* Records a fault of the host's, and ends the run with this cycle. */

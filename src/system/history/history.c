@@ -145,7 +145,6 @@ static Activity copy_activity(const Activity *activity, Arena *arena)
     if (copy.call)
         copy.call = arena_string(arena, copy.call);
     copy.cause = arena_copy_message(arena, copy.cause);
-    copy.problem = copy.problem ? arena_string(arena, copy.problem) : NULL; /* superseded */
     return copy;
 }
 
@@ -160,6 +159,7 @@ static void update_outcome(History *history)
     outcome->fault = system_fault(system) ? *system_fault(system) : (Fault){0};
     outcome->activities.count = MINIMUM(history->settled, system_activity_count(system));
     arena_free(&history->moving_arena);
+    outcome->fault.text = arena_copy_message(&history->moving_arena, outcome->fault.text);
     for (int i = outcome->activities.count; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);
         /* What has ended is copied once, and the rest each time. A failure never settles, since the

@@ -8,6 +8,9 @@ void libc_exit(ServiceCall *call)
     service_exit(call, (uint8_t)libc_argument(call, 0));
 }
 
+/* A program can hand over a string of any length, and a fault is read on one screen. */
+enum { LONGEST_REASON = 400 };
+
 /* Our headers may pass the reason. */
 void libc_abort(ServiceCall *call)
 {
@@ -17,7 +20,7 @@ void libc_abort(ServiceCall *call)
     if (!libc_argument(call, 0))
         service_fault(call, kind, in_kernel ? "__trap() is called" : "abort() is called");
     else if (service_read_string(call, libc_argument(call, 0), &why))
-        service_fault(call, kind, "%s", text_string(&why));
+        service_fault(call, kind, "%.*s", LONGEST_REASON, text_string(&why));
     text_free(&why);
 }
 
@@ -26,8 +29,8 @@ void libc_throw(ServiceCall *call)
     Text what = {0};
     if (service_read_string(call, libc_argument(call, 0), &what))
         service_fault(call, FAULT_ASSERTION,
-                      "an exception ends the program, since catching one is not supported: %s",
-                      text_string(&what));
+                      "an exception ends the program, since catching one is not supported: %.*s",
+                      LONGEST_REASON, text_string(&what));
     text_free(&what);
 }
 
@@ -53,7 +56,8 @@ void libc_assert_fail(ServiceCall *call)
 {
     Text condition = {0};
     if (service_read_string(call, libc_argument(call, 0), &condition))
-        service_fault(call, FAULT_ASSERTION, "the assertion `%s` failed", text_string(&condition));
+        service_fault(call, FAULT_ASSERTION, "the assertion `%.*s` failed", LONGEST_REASON,
+                      text_string(&condition));
     text_free(&condition);
 }
 

@@ -32,22 +32,14 @@ void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...)
 {
     const TrapRequest *request = call->request;
     Fault *fault = request->fault;
-    /* The first fault is the cause; later ones only follow from it. */
+    /* The first fault is the cause; later ones only follow from it. In a kernel, the executor adds
+     * the thread once the service has returned. */
     if (fault->kind != FAULT_NONE)
         return;
     va_list arguments;
     va_start(arguments, format);
-    describe_fault(fault, kind, request->span, format, arguments);
+    describe_fault(call->hardware, fault, kind, request->span, format, arguments);
     va_end(arguments);
-    if (request->warp) {
-        const Block *block = request->warp->block;
-        int thread =
-            request->warp->index * call->hardware->options->machine->gpu.warp_size + request->lane;
-        fault->block = dim3_position(block->launch->grid, block->index);
-        fault->thread = dim3_position(block->launch->block, (uint64_t)thread);
-        fault->sm = block->sm;
-        fault->cycle = call->hardware->devices[call->device].executor->now;
-    }
 }
 
 void service_exit(ServiceCall *call, int status)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/message.h"
-#include "sanitizer/sanitizer.h"
+#include "sanitizer/finding.h"
 
 /* Both live in `arena`. Each names the thread, the variable and the likely cause. */
 const Message *fault_message(Arena *arena, const Fault *fault) NEVER_NULL;

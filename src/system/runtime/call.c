@@ -26,10 +26,6 @@ CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
     failure->call = runtime->call_name;
     failure->error = cuda_error_name((int)error);
     failure->cause = memcpy(heap_allocate(heap, message_size(cause)), cause, message_size(cause));
-    Text english = {0};                                          /* superseded */
-    message_append_to(&english, cause, NULL);                    /* superseded */
-    failure->problem = heap_string(heap, text_string(&english)); /* superseded */
-    text_free(&english);                                         /* superseded */
     heap_push(heap, &runtime->failures, failure);
     free(cause);
     return error;

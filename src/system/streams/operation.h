@@ -2,7 +2,7 @@
  * next phase, and sets the cycle at which it is due again. */
 #pragma once
 
-#include "gpu/fast.h"
+#include "gpu/fast/fast.h"
 #include "sanitizer/footprints.h"
 #include "system/streams/timeline.h"
 
@@ -44,7 +44,7 @@ typedef struct StreamOperation {
     OperationPhase phase;
     int stream_device; /* A copy may be queued on one GPU and carried out by another. */
     int64_t serial;    /* In the order of the host's calls. It breaks ties. */
-    Past past;         /* All that happens before its end: see order.c. */
+    Predecessors past; /* All that happens before its end: see order.c. */
     Cycle arrives;     /* When its command reaches the GPU. */
     Cycle due;         /* NEVER while it waits for something else. */
     ARRAY(struct StreamOperation *) after; /* What it waits for in other streams. */

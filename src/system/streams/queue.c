@@ -57,7 +57,7 @@ static StreamOperation *operation_new(Streams *streams, OperationKind kind, int 
     operation->kind = kind;
     operation->stream_device = device;
     operation->serial = streams->operation_count++;
-    operation->past = (Past){.serial = operation->serial, .ended = 1};
+    operation->past = (Predecessors){.serial = operation->serial, .ended = 1};
     past_join(&operation->past, streams->host.past);
     operation->arrives = operation->due = this_cycle(streams->hardware);
     return operation;

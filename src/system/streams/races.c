@@ -10,8 +10,8 @@ void races_place_host(Streams *streams, const HostThread *thread)
         return;
     bool is_in_order = thread != &hardware->host.main || streams->operation_count == 0;
     /* Counted from the latest operation. For the main thread, only what it waited for has ended. */
-    Past past = {.serial = MAXIMUM(streams->operation_count - 1, 0),
-                 .ended = is_in_order ? UINT64_MAX : 0};
+    Predecessors past = {.serial = MAXIMUM(streams->operation_count - 1, 0),
+                         .ended = is_in_order ? UINT64_MAX : 0};
     past_join(&past, streams->host.past);
     footprints_place_host(hardware->sanitizer, past);
     if (thread != &hardware->host.main)
@@ -34,35 +34,35 @@ static bool has_failed(const Streams *streams, const StreamOperation *operation)
 }
 
 /* NULL where there is nothing to check. */
-static Footprint *begin(Streams *streams, const StreamOperation *operation, const char *name)
+static Footprint *begin(Streams *streams, const StreamOperation *operation, ActorKind kind)
 {
     Hardware *hardware = streams->hardware;
     const Activity *activity = &operation->activity;
     if (!hardware->sanitizer || !can_race(streams) || has_failed(streams, operation))
         return NULL;
-    Task task = {.name = name,
-                 .kernel = activity->run ? activity->run->launch.kernel : NULL,
-                 .span = hardware->options->script ? (Span){0} : activity->span,
-                 .device = activity->device,
-                 .stream = activity->stream,
-                 .past = operation->past};
-    return footprint_begin(hardware->sanitizer, &task);
+    Actor actor = {.kind = kind,
+                   .kernel = activity->run ? activity->run->launch.kernel : NULL,
+                   .span = hardware->options->script ? (Span){0} : activity->span,
+                   .device = activity->device,
+                   .stream = activity->stream,
+                   .past = operation->past};
+    return footprint_begin(hardware->sanitizer, &actor);
 }
 
 void races_begin_launch(Streams *streams, StreamOperation *operation)
 {
-    operation->activity.run->launch.footprint = begin(streams, operation, "the launch of ");
+    operation->activity.run->launch.observer_data = begin(streams, operation, ACTOR_LAUNCH);
 }
 
 void races_end_launch(Streams *streams, StreamOperation *operation)
 {
     Hardware *hardware = streams->hardware;
     Launch *launch = &operation->activity.run->launch;
-    if (launch->footprint && has_failed(streams, operation))
+    if (launch->observer_data && has_failed(streams, operation))
         footprints_excuse(hardware->sanitizer);
-    if (launch->footprint)
-        footprint_end(hardware->sanitizer, launch->footprint, this_cycle(hardware));
-    launch->footprint = NULL;
+    if (launch->observer_data)
+        footprint_end(hardware->sanitizer, launch->observer_data, this_cycle(hardware));
+    launch->observer_data = NULL;
 }
 
 /* From the first byte that differs to the last, since copies of chunks may share their edges. */
@@ -106,7 +106,7 @@ void races_add_transfer(Streams *streams, const StreamOperation *operation)
         return;
     }
     Footprint *footprint =
-        begin(streams, operation, shape->from.address ? "the copy" : "the memset");
+        begin(streams, operation, shape->from.address ? ACTOR_COPY : ACTOR_MEMSET);
     if (!footprint)
         return;
     for (uint64_t row = 0; row < shape->height * shape->depth; row++) {

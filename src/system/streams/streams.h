@@ -30,7 +30,7 @@ typedef struct HostOrder {
     bool is_retrying;        /* Its call starts again after the wait. */
     bool has_waited;         /* Its call is one that synchronises, even if it did not block. */
     Activity *calling;       /* What its call has started. */
-    Past past;               /* All that happens before its next instruction. */
+    Predecessors past;       /* All that happens before its next instruction. */
 } HostOrder;
 
 typedef struct Streams {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/message.h"
-#include "gpu/gpu.h"
+#include "gpu/timing/gpu.h"
 #include "system/description/links.h"
 
 typedef enum {
@@ -50,7 +50,6 @@ typedef struct Activity {
     const char *call;     /* Of a failure: "cudaMalloc", or the name of the kernel. */
     const char *error;    /* CUDA's name for it: "cudaErrorInvalidValue". */
     const Message *cause; /* As a clause: "a block has at most 1024 threads, not 1025". */
-    const char *problem;  /* superseded */
     bool is_noticed;      /* The program has looked at the error. */
 } Activity;
 

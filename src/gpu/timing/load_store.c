@@ -1,0 +1,374 @@
+/* The load/store unit. It sorts a warp's lanes into passes (shared and constant memory) or sectors
+ * (all that goes through the caches), books those, and counts them. */
+#include "gpu/timing/load_store.h"
+
+#include "gpu/timing/coalescer.h"
+#include "gpu/timing/recorder.h"
+
+/* Each warp's local memory has a region of its own, far above every allocation. */
+#define LOCAL_MEMORY (UINT64_C(1) << 46)
+enum { LOCAL_REGION_BITS = 26 };
+
+static AccessKind access_kind(const Instruction *instruction, AccessMode mode)
+{
+    if (opcode_has(instruction->op, OPCODE_SAMPLES))
+        return ACCESS_TEXTURE;
+    return mode == MODE_READ ? ACCESS_LOAD : mode == MODE_WRITE ? ACCESS_STORE : ACCESS_ATOMIC;
+}
+
+/* An access holds a place in its scheduler's queue until the memory has taken all of it. */
+static void hold_place(Issue *issue, Cycle until)
+{
+    WarpScheduler *scheduler = issue->scheduler;
+    Cycle *opens = &scheduler->opens[issue->cost->unit];
+    ring_take(&scheduler->memory_queue, until);
+    *opens = MAXIMUM(*opens, ring_opens(&scheduler->memory_queue));
+}
+
+/* Returns the cycle of the first pass. */
+static Cycle book_passes(Issue *issue, Queue *queue, const PassSpec *memory, int count, Tick each)
+{
+    Cycle begin = issue->now + cycles_of(queue_join(queue, issue->now, count * each));
+    begin = MAXIMUM(begin, issue->start);
+    Cycle further = MAXIMUM((count - 1) * memory->pass_latency, cycles_of((count - 1) * each));
+    issue->result.until = begin + memory->latency + further;
+    issue->result.reason = STALL_SHARED;
+    hold_place(issue, queue_opens(queue));
+    /* The memory lies half of its latency away. */
+    return begin + (memory->latency - 1) / 2;
+}
+
+static void count_shared(Counters *counters, const Request *request, const Passes *passes)
+{
+    if (request->kind == ACCESS_ATOMIC) {
+        counters->atomic_requests++;
+        counters->atomic_passes += passes->count;
+        return;
+    }
+    bool is_load = request->kind == ACCESS_LOAD;
+    ++*(is_load ? &counters->shared_load_requests : &counters->shared_store_requests);
+    *(is_load ? &counters->shared_load_wavefronts : &counters->shared_store_wavefronts) +=
+        passes->count;
+    counters->shared_bank_conflicts += passes->count - passes->ideal;
+    counters->shared_lanes += lane_count(request->lanes);
+}
+
+static void book_shared(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    const GpuSpec *spec = gpu->spec;
+    Passes passes;
+    shared_passes(spec, request, &passes);
+    count_shared(issue->counters, request, &passes);
+    Tick each = (Tick)spec->shared.pass_cycles * TICKS_PER_CYCLE;
+    if (request->kind == ACCESS_ATOMIC)
+        each = ticks_of(request->is_float ? spec->atomic.shared_float_cycles
+                                          : spec->atomic.shared_cycles);
+    Cycle first = book_passes(issue, &issue->sm->banks, &spec->shared, passes.count, each);
+    if (issue->trace)
+        record_passes(gpu, issue, &passes, first, (int)cycles_of(each));
+}
+
+/* The lines that the SM's constant cache lacks hold up the request, and all behind it. */
+static void fetch_constants(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    uint64_t last = 0;
+    int misses = 0;
+    each_lane (lane, request->lanes) {
+        uint64_t number = request->addresses[lane] / CONSTANT_LINE_BYTES;
+        if (number == last)
+            continue;
+        Line evicted;
+        Line *line =
+            cache_use(&issue->sm->constant_cache, gpu->executor->heap, last = number, &evicted);
+        misses += !line->valid;
+        line->valid = 1;
+    }
+    queue_join(&issue->sm->constant, issue->now,
+               ticks_of(misses * gpu->spec->constant_cache.miss_cycles));
+}
+
+static void book_constant(const Gpu *gpu, Issue *issue, const Request *request)
+{
+    const PassSpec *memory = &gpu->spec->constant;
+    Passes passes;
+    constant_passes(request, &passes);
+    if (issue->access->space == SPACE_CONSTANT) {
+        issue->counters->constant_requests++;
+        issue->counters->constant_passes += passes.count;
+    }
+    Cycle first = issue->now;
+    if (issue->cost->unit == UNIT_LOAD_STORE && gpu->spec->constant_cache.bytes)
+        fetch_constants(gpu, issue, request);
+    if (issue->cost->unit == UNIT_LOAD_STORE)
+        first = book_passes(issue, &issue->sm->constant, memory, passes.count,
+                            ticks_of(memory->pass_cycles));
+    if (issue->trace)
+        record_passes(gpu, issue, &passes, first, memory->pass_cycles);
+}
+
+/* A shuffle crosses the same wires between lanes as a pass of shared memory does. */
+void book_shuffle(Gpu *gpu, Issue *issue)
+{
+    const GpuSpec *spec = gpu->spec;
+    PassSpec crossbar = {.latency = spec->shuffle_latency, .pass_latency = 1};
+    book_passes(issue, &issue->sm->banks, &crossbar, issue->cost->result_count,
+                ticks_of(spec->shared.pass_cycles));
+}
+
+/* Local memory interleaves the lanes' words, so lanes at the same offset are neighbours. */
+static void place_local(const Gpu *gpu, const Issue *issue, Request *request, Address *placed)
+{
+    const GpuSpec *spec = gpu->spec;
+    uint64_t warp = issue->sm->index * spec->max_warps_per_sm + (issue->slot - issue->sm->slots);
+    Address region = LOCAL_MEMORY + (warp << LOCAL_REGION_BITS);
+    uint32_t width = MAXIMUM(request->bytes, BANK_BYTES);
+    each_lane (lane, request->lanes) {
+        uint32_t offset = (uint32_t)request->addresses[lane], within = offset & (width - 1);
+        placed[lane] =
+            region + (uint64_t)(offset - within) * spec->warp_size + lane * width + within;
+    }
+    request->addresses = placed;
+}
+
+static void count_sectors(const Issue *issue, AccessKind kind, const Sectors *sectors, int ideal)
+{
+    Counters *counters = issue->counters;
+    if (kind == ACCESS_ATOMIC) {
+        counters->atomic_requests++;
+    } else if (kind == ACCESS_TEXTURE) {
+        counters->texture_requests++;
+        counters->texture_sectors += sectors->count;
+    } else if (issue->access->space == SPACE_LOCAL) {
+        *(kind == ACCESS_LOAD ? &counters->local_load_sectors : &counters->local_store_sectors) +=
+            sectors->count;
+    } else if (kind == ACCESS_LOAD) {
+        counters->global_load_requests++;
+        counters->global_load_sectors += sectors->count;
+        counters->global_load_ideal_sectors += ideal;
+        counters->global_load_bytes += sectors->bytes;
+    } else {
+        counters->global_store_requests++;
+        counters->global_store_sectors += sectors->count;
+        counters->global_store_ideal_sectors += ideal;
+        counters->global_store_bytes += sectors->bytes;
+    }
+}
+
+/* Starts a journey for the sectors that share a line with `first`, and returns their number. */
+static int gather_line(const Gpu *gpu, Journey *journey, const Sector *first, const Sector *end)
+{
+    const Hierarchy *hierarchy = &gpu->hierarchy;
+    Address within_line = (Address)gpu->spec->line_bytes - 1;
+    uint64_t whole = low_bits(gpu->spec->sector_bytes);
+    const Sector *sector = first;
+    journey->line = first->address >> hierarchy->line_shift;
+    journey->sectors = journey->partly_used = 0;
+    for (; sector < end && sector->address >> hierarchy->line_shift == journey->line; sector++) {
+        SectorMask bit = 1U << ((sector->address & within_line) >> hierarchy->sector_shift);
+        journey->sectors |= bit;
+        journey->partly_used |= sector->used_bytes == whole ? 0 : bit;
+    }
+    return (int)(sector - first);
+}
+
+/* A sector takes a turn for each lane that names its most wanted address. A float's add takes
+ * longer, which shows where the next add needs its result. */
+static void time_atomic(const GpuSpec *spec, const Request *request, const Passes *passes,
+                        const Sector *sectors, int count, Journey *journey)
+{
+    journey->turns = 0;
+    for (int i = 0; i < count; i++) {
+        int last = 0;
+        each_lane (lane, sectors[i].lanes)
+            last = MAXIMUM(last, passes->of_lane[lane]);
+        journey->turns += last + 1;
+    }
+    int dependent = !request->is_float                 ? 0
+                    : sectors->lanes == request->lanes ? journey->turns
+                                                       : journey->turns - count;
+    journey->atomic_time = ticks_of(dependent * spec->atomic.global_float_cycles +
+                                    (journey->turns - dependent) * spec->atomic.global_cycles);
+}
+
+static int line_count(const Gpu *gpu, const Sectors *sectors)
+{
+    int count = 1;
+    for (int i = 1; i < sectors->count; i++)
+        count += (sectors->list[i].address ^ sectors->list[i - 1].address) >>
+                     gpu->hierarchy.line_shift !=
+                 0;
+    return count;
+}
+
+/* L1 looks up one line a cycle in each bank of its tags. Folding the upper bits in spreads regular
+ * strides evenly over the banks, but scattered lines collide. */
+static int tag_passes(const Gpu *gpu, const Sectors *sectors)
+{
+    uint8_t lines_in[MAX_LANES] = {0};
+    uint64_t last = 0;
+    int most = 0;
+    for (int i = 0; i < sectors->count && gpu->spec->tag_banks; i++) {
+        uint64_t line = sectors->list[i].address >> gpu->hierarchy.line_shift, folded = line;
+        if (line == last)
+            continue;
+        for (int shift = 16; shift >= 2; shift /= 2)
+            folded ^= folded >> shift;
+        int count = ++lines_in[(uint32_t)folded % (uint32_t)gpu->spec->tag_banks];
+        most = MAXIMUM(most, count);
+        last = line;
+    }
+    return most;
+}
+
+/* Where L1 and shared memory are one, a global access goes through the same banks, and a load can
+ * have the same conflicts. Returns when its last pass begins. */
+static Cycle pass_banks(const Gpu *gpu, const Issue *issue, const Request *request,
+                        const Sectors *sectors)
+{
+    const GpuSpec *spec = gpu->spec;
+    int row_bytes = spec->banks * BANK_BYTES;
+    Address span =
+        sectors->list[sectors->count - 1].address + spec->sector_bytes - sectors->list[0].address;
+    Passes passes;
+    passes.count = 0;
+    if (request->kind == ACCESS_TEXTURE)
+        passes.count = line_count(gpu, sectors);
+    else if (request->kind == ACCESS_LOAD && !request->is_volatile && span > (Address)row_bytes &&
+             span != (Address)sectors->bytes)
+        shared_passes(spec, request, &passes);
+    else
+        while (passes.count * row_bytes < sectors->bytes)
+            passes.count++;
+    if (request->kind == ACCESS_LOAD && passes.count < sectors->count &&
+        span > (Address)row_bytes) {
+        int lookups = tag_passes(gpu, sectors);
+        passes.count = MAXIMUM(passes.count, lookups);
+    }
+    Tick work = (Tick)passes.count * spec->shared.pass_cycles * TICKS_PER_CYCLE;
+    queue_join(&issue->sm->banks, issue->now, MAXIMUM(work, ticks_of(spec->request_cycles)));
+    return queue_opens(&issue->sm->banks) - 1;
+}
+
+/* When a line's journey can begin: managed memory may have to migrate first. */
+static Cycle departure(const Gpu *gpu, const Issue *issue, AccessKind kind, const Sector *first,
+                       int count)
+{
+    if (!gpu->pager || issue->access->space == SPACE_LOCAL)
+        return issue->start;
+    Cycle present = gpu->pager(gpu->pager_context, first->address, count * gpu->spec->sector_bytes,
+                               kind == ACCESS_STORE || kind == ACCESS_ATOMIC, issue->now);
+    return MAXIMUM(issue->start, present);
+}
+
+static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sectors *sectors,
+                       const Passes *turns)
+{
+    Journey journey;
+    journey.kind = request->kind;
+    journey.skips_private = request->is_volatile;
+    journey.is_local = issue->access->space == SPACE_LOCAL;
+    journey.atomic_time = 0;
+    journey.now = issue->now;
+    journey.counters = issue->counters;
+    if (gpu->spec->caches[0].holds_shared) {
+        Cycle last_pass = pass_banks(gpu, issue, request, sectors);
+        issue->start = MAXIMUM(issue->start, last_pass);
+    }
+    Cycle leaves = 0, done = 0;
+    const Sector *end = sectors->list + sectors->count;
+    for (const Sector *first = sectors->list; first < end;) {
+        int count = journey.turns = gather_line(gpu, &journey, first, end);
+        if (turns)
+            time_atomic(gpu->spec, request, turns, first, count, &journey);
+        journey.wait =
+            (departure(gpu, issue, journey.kind, first, count) - issue->now) * TICKS_PER_CYCLE;
+        hierarchy_travel(&gpu->hierarchy, &issue->sm->port, &journey);
+        leaves = MAXIMUM(leaves, journey.leaves);
+        done = MAXIMUM(done, journey.done);
+        if (issue->trace)
+            record_sectors(gpu, issue, &journey, first, count);
+        first += count;
+    }
+    hold_place(issue, leaves);
+    if (leaves > issue->slot->drain.until)
+        issue->slot->drain =
+            (Wait){.until = leaves, .reason = STALL_MEMORY_BUSY, .cause = issue->result.cause};
+    /* The texture unit filters what the cache gives it. */
+    issue->result.until = done + (journey.kind == ACCESS_TEXTURE ? issue->cost->latency : 0);
+    issue->result.reason = STALL_MEMORY;
+}
+
+static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
+{
+    Address placed[MAX_LANES];
+    Sectors sectors;
+    Passes passes, *turns = NULL;
+    if (issue->access->space == SPACE_LOCAL)
+        place_local(gpu, issue, request, placed);
+    coalesce(gpu->spec, request, &sectors);
+    int ideal = (sectors.bytes + gpu->spec->sector_bytes - 1) >> gpu->hierarchy.sector_shift;
+    count_sectors(issue, request->kind, &sectors, ideal);
+    if (request->kind == ACCESS_ATOMIC) {
+        atomic_passes(request, turns = &passes);
+        issue->counters->atomic_passes += passes.count;
+    }
+    book_lines(gpu, issue, request, &sectors, turns);
+    if (issue->trace)
+        record_access(gpu, issue, sectors.count, ideal, turns);
+}
+
+/* nvcc has a warp combine its integers first where it can see that they go to one address, and
+ * shared memory can count the lanes that add 1. */
+static bool is_combined(const GpuSpec *spec, const Instruction *instruction, Space space)
+{
+    if (instruction->op != OP_ATOMIC || !spec->atomic.combines ||
+        value_is_float(instruction->type) || instruction->atomic == ATOMIC_EXCHANGE ||
+        instruction->atomic == ATOMIC_COMPARE_SWAP)
+        return false;
+    const Operand *amount = &instruction->operands[1];
+    bool counts =
+        instruction->atomic == ATOMIC_ADD && amount->kind == OPERAND_IMMEDIATE && amount->bits == 1;
+    return instruction->operands[0].kind != OPERAND_REGISTER || (counts && space == SPACE_SHARED);
+}
+
+static void book_request(Gpu *gpu, Issue *issue, const Instruction *instruction)
+{
+    const WarpAccess *access = issue->access;
+    Request request = {
+        .kind = access_kind(instruction, access->mode),
+        .lanes = issue->effect.executed,
+        .bytes = access->bytes,
+        .addresses = access->addresses,
+        .is_float = value_is_float(instruction->type),
+        .is_volatile = instruction->is_volatile && access->space != SPACE_LOCAL,
+        .is_combined = is_combined(gpu->spec, instruction, access->space),
+    };
+    if (access->space == SPACE_SHARED)
+        book_shared(gpu, issue, &request);
+    else if (access->space == SPACE_CONSTANT || access->space == SPACE_PARAMETER)
+        book_constant(gpu, issue, &request);
+    else
+        book_sectors(gpu, issue, &request);
+    if (request.kind == ACCESS_STORE && issue->scheduler->window)
+        issue->result.until = MAXIMUM(issue->now + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
+}
+
+void book_access(Gpu *gpu, Issue *issue)
+{
+    const Effect *effect = &issue->effect;
+    const Instruction *instruction = &gpu->executor->program->code.items[effect->pc];
+    /* With its lanes all off, it still takes a turn. */
+    if (!effect->executed) {
+        if (instruction->space == SPACE_SHARED)
+            book_passes(issue, &issue->sm->banks, &gpu->spec->shared, 1,
+                        ticks_of(gpu->spec->shared.pass_cycles));
+        return;
+    }
+    /* Last first: a copy reads, and its write starts when the data has come. */
+    for (issue->access = &effect->accesses[effect->access_count - 1];; issue->access--) {
+        book_request(gpu, issue, instruction);
+        if (issue->access == effect->accesses)
+            return;
+        issue->start = issue->result.until;
+    }
+}

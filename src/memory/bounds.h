@@ -1,0 +1,47 @@
+/* Which memory an instruction may access. One that names an array must stay inside it, even
+ * where real hardware would let it stray into the next. */
+#pragma once
+
+#include "memory/region.h"
+
+/* A local array of numbers. */
+typedef struct LocalArray {
+    const Variable *variable; /* NULL for none. */
+    uint32_t start, end;      /* In its call's frame. */
+} LocalArray;
+
+/* Only unoptimised code has any, since the optimiser merges accesses and shares frame space. */
+LocalArray local_array_of(const Program *program, const Instruction *instruction, bool is_write);
+
+/* NULL unless the instruction may access that address. */
+Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
+                   bool is_write, int device, Address address);
+
+/* Which address space a generic address lies in. */
+static inline Space space_of(Address address)
+{
+    switch (address & -WINDOW_BYTES) {
+    case WINDOW_SHARED: return SPACE_SHARED;
+    case WINDOW_LOCAL: return SPACE_LOCAL;
+    case WINDOW_CONSTANT: return SPACE_CONSTANT;
+    case WINDOW_PARAMETER: return SPACE_PARAMETER;
+    default: return SPACE_GLOBAL;
+    }
+}
+
+/* Shared and local memory and a kernel's arguments do; they are no part of Memory. */
+static inline bool has_own_window(Address address)
+{
+    return address >= WINDOW_PARAMETER && address < WINDOW_LOCAL + WINDOW_BYTES;
+}
+
+static inline bool span_is_users(Span span)
+{
+    return span.source && !span.source->is_system;
+}
+
+/* 0 for a place in our own headers, or for none. */
+static inline int users_line(Span span)
+{
+    return span_is_users(span) ? span.line : 0;
+}

@@ -1,0 +1,211 @@
+/* A vector clock for each of a million threads would be far too large, so this uses less.
+ *
+ * Barriers and __syncwarp need only an epoch each: an access is older than one or it is not.
+ * Fences need more. A fence makes a node that covers what its thread has done or knows of. The
+ * thread's next atomic leaves that node at its word (a release), and whoever reads the word
+ * atomically comes to know it (an acquire). The nodes form a graph, which is only searched when
+ * two accesses would otherwise race. */
+#include "sanitizer/happens_before.h"
+
+/* Past either, accesses are taken to be in order: a missed race is better than a false one. */
+enum { MAX_RELEASES = 1 << 23, MAX_VISITS = 1 << 14 };
+
+/* A launch numbers its blocks on from those of the launch before. */
+static uint32_t launch_serial(Sanitizer *sanitizer, const Launch *launch)
+{
+    array_each (known, &sanitizer->order.launches)
+        if (known->launch == launch->id)
+            return known->serial;
+    /* With nothing running, no old release can be asked about again. */
+    if (sanitizer->order.live_blocks == 0) {
+        sanitizer->order.launches.count = 0;
+        sanitizer->order.forgotten += sanitizer->order.releases.count;
+        sanitizer->order.releases.count = 0;
+    }
+    uint32_t serial = sanitizer->order.next_serial;
+    sanitizer->order.next_serial += (uint32_t)dim3_volume(launch->grid);
+    heap_push(sanitizer->heap, &sanitizer->order.launches,
+              (LaunchSerial){.launch = launch->id, .serial = serial});
+    return serial;
+}
+
+void order_block_start(Sanitizer *sanitizer, const ThreadBlock *block)
+{
+    BlockChecks *checks = checks_of(block);
+    checks->launch_serial = launch_serial(sanitizer, block->launch);
+    checks->launch_blocks = MINIMUM(dim3_volume(block->launch->grid), UINT32_MAX);
+    checks->serial = checks->launch_serial + block->index;
+    checks->epoch = 1;
+    sanitizer->order.live_blocks++;
+}
+
+void order_block_end(Sanitizer *sanitizer)
+{
+    assert(sanitizer->order.live_blocks > 0);
+    sanitizer->order.live_blocks--;
+}
+
+static bool is_graph_full(const Sanitizer *sanitizer)
+{
+    /* On a small computer it gets less: its array doubles, and leaves the old ones behind. */
+    size_t affordable = heap_limit(sanitizer->heap) / 16 / sizeof(ReleaseNode);
+    return (size_t)sanitizer->order.releases.count >= MINIMUM(affordable, MAX_RELEASES);
+}
+
+static ReleaseId add_node(Sanitizer *sanitizer, ReleaseNode node)
+{
+    node.made = sanitizer->order.epoch;
+    if (!is_graph_full(sanitizer))
+        heap_push(sanitizer->heap, &sanitizer->order.releases, node);
+    return sanitizer->order.forgotten + sanitizer->order.releases.count;
+}
+
+static ReleaseNode *node_of(const Sanitizer *sanitizer, ReleaseId id)
+{
+    return id > sanitizer->order.forgotten
+               ? &sanitizer->order.releases.items[id - sanitizer->order.forgotten - 1]
+               : NULL;
+}
+
+/* The join of two clocks. It makes a node only if the newer does not plainly include the older. */
+static ReleaseId unite(Sanitizer *sanitizer, ReleaseId a, ReleaseId b)
+{
+    ReleaseId older = MINIMUM(a, b), newer = MAXIMUM(a, b);
+    const ReleaseNode *node = node_of(sanitizer, newer);
+    if (older <= sanitizer->order.forgotten || older == newer || node->parents[0] == older ||
+        node->parents[1] == older)
+        return newer;
+    return add_node(sanitizer, (ReleaseNode){.parents = {older, newer}});
+}
+
+static bool covers(const ReleaseNode *node, AccessStamp stamp, uint32_t asking_block, int warp_size)
+{
+    if (node->block != stamp.block || (node->is_block_wide && node->block != asking_block))
+        return false;
+    return stamp.epoch < node->block_epoch ||
+           (stamp.epoch < node->thread_epoch && node->thread == stamp.thread) ||
+           (stamp.epoch < node->warp_epoch && (node->thread ^ stamp.thread) < (unsigned)warp_size);
+}
+
+/* A breadth-first search from what the thread and its block have acquired. A node that is no
+ * newer than the access cannot cover it, and nor can its ancestors. */
+bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, AccessStamp earlier,
+                           int thread)
+{
+    Sanitizer *sanitizer = sanitizer_of(executor);
+    sanitizer->order.visit++;
+    sanitizer->order.pending.count = 0;
+    heap_push(sanitizer->heap, &sanitizer->order.pending, block->known);
+    heap_push(sanitizer->heap, &sanitizer->order.pending, block->threads[thread].known);
+    for (int next = 0; next < sanitizer->order.pending.count; next++) {
+        ReleaseNode *node = node_of(sanitizer, sanitizer->order.pending.items[next]);
+        if (!node || node->made <= earlier.epoch || node->visit == sanitizer->order.visit)
+            continue;
+        if (next > MAX_VISITS || covers(node, earlier, block->serial, executor->spec->warp_size))
+            return true;
+        node->visit = sanitizer->order.visit;
+        heap_push(sanitizer->heap, &sanitizer->order.pending, node->parents[1]);
+        heap_push(sanitizer->heap, &sanitizer->order.pending, node->parents[0]);
+    }
+    return is_graph_full(sanitizer);
+}
+
+void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence scope)
+{
+    Sanitizer *sanitizer = sanitizer_of(executor);
+    BlockChecks *block = checks_of(warp->block);
+    Epoch now = ++sanitizer->order.epoch;
+    block->has_fenced |= scope != FENCE_BLOCK;
+    each_lane (lane, lanes) {
+        int index = warp_thread(executor, warp, lane);
+        ThreadChecks *thread = &block->threads[index];
+        ReleaseId known = unite(sanitizer, thread->known, block->known);
+        thread->fenced = add_node(sanitizer, (ReleaseNode){.parents = {known, thread->fenced},
+                                                           .block = block->serial,
+                                                           .thread = index,
+                                                           .thread_epoch = now,
+                                                           .warp_epoch = thread->warp_epoch,
+                                                           .block_epoch = block->epoch,
+                                                           .is_block_wide = scope == FENCE_BLOCK});
+    }
+}
+
+void order_acquire(Sanitizer *sanitizer, BlockChecks *block, int thread, const ShadowCell *cell)
+{
+    ThreadChecks *checks = &block->threads[thread];
+    if (cell->released <= sanitizer->order.forgotten || cell->released == checks->last_acquired)
+        return;
+    checks->last_acquired = cell->released;
+    checks->known = unite(sanitizer, checks->known, cell->released);
+    block->has_acquired = true;
+}
+
+void order_release(Sanitizer *sanitizer, BlockChecks *block, int thread, ShadowCell *cell)
+{
+    ReleaseId fenced = unite(sanitizer, block->threads[thread].fenced, block->fenced);
+    cell->released = unite(sanitizer, cell->released, fenced);
+}
+
+/* The threads pool what they know. If one fenced, any of them may now publish the block's work. */
+void order_barrier(Executor *executor, const ThreadBlock *block)
+{
+    Sanitizer *sanitizer = sanitizer_of(executor);
+    BlockChecks *checks = checks_of(block);
+    checks->epoch = ++sanitizer->order.epoch;
+    for (int i = 0; i < block->warp_count * executor->spec->warp_size; i++) {
+        ThreadChecks *thread = &checks->threads[i];
+        if (checks->has_acquired)
+            checks->known = unite(sanitizer, checks->known, thread->known);
+        thread->known = 0;
+    }
+    if (checks->has_fenced)
+        checks->fenced = add_node(sanitizer, (ReleaseNode){.parents = {checks->known},
+                                                           .block = checks->serial,
+                                                           .block_epoch = checks->epoch});
+    checks->has_fenced = checks->has_acquired = false;
+}
+
+/* Each lane learns what any of them knew of the rest of the warp: a vector clock. */
+static void order_some_lanes(Executor *executor, WarpChecks *warp, LaneMask lanes, Epoch now)
+{
+    size_t width = executor->spec->warp_size;
+    if (!warp->partial)
+        warp->partial = heap_allocate(sanitizer_of(executor)->heap, width * width * sizeof(Epoch));
+    for (size_t other = 0; other < width; other++) {
+        Epoch latest = lanes >> other & 1 ? now : 0;
+        each_lane (lane, lanes)
+            latest = MAXIMUM(latest, warp->partial[lane * width + other]);
+        each_lane (lane, lanes)
+            warp->partial[lane * width + other] = latest;
+    }
+}
+
+static void join_releases(Sanitizer *sanitizer, ThreadChecks *threads, LaneMask lanes, Epoch now)
+{
+    ReleaseId known = 0, fenced = 0;
+    each_lane (lane, lanes) {
+        known = unite(sanitizer, known, threads[lane].known);
+        fenced = unite(sanitizer, fenced, threads[lane].fenced);
+    }
+    each_lane (lane, lanes) {
+        threads[lane].known = known;
+        threads[lane].fenced = fenced;
+        threads[lane].warp_epoch = now;
+    }
+}
+
+/* Lanes that run one instruction may name different groups, which learn nothing of each other. */
+void order_warp_barrier(Executor *executor, const Warp *warp, const Collective *collective)
+{
+    BlockChecks *block = checks_of(warp->block);
+    Epoch now = ++sanitizer_of(executor)->order.epoch;
+    for (LaneMask left = collective->lanes, group; left; left &= ~group) {
+        group = (collective->masks[first_lane(left)] & collective->lanes) | (left & -left);
+        if (group == warp->alive)
+            block->warps[warp->index].epoch = now;
+        else
+            order_some_lanes(executor, &block->warps[warp->index], group, now);
+        join_releases(sanitizer_of(executor), block->threads + warp_thread(executor, warp, 0),
+                      group, now);
+    }
+}

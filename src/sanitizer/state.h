@@ -1,0 +1,105 @@
+/* What the sanitizer remembers: of the whole run, with a part for each check, and of each block. */
+#pragma once
+
+#include "gpu/execute/calls.h"
+#include "gpu/execute/lanes.h"
+#include "sanitizer/cells.h"
+#include "sanitizer/footprints.h"
+
+/* A thread's fence, or (with no epoch of its own to cover) the union of two nodes. */
+typedef struct ReleaseNode {
+    Epoch made;
+    ReleaseId parents[2];
+    uint32_t block, thread;
+    Epoch thread_epoch, warp_epoch, block_epoch; /* It covers their accesses before these. */
+    int is_block_wide;                           /* It orders nothing for other blocks. */
+    uint32_t visit;
+} ReleaseNode;
+
+typedef struct LaunchSerial {
+    int launch;
+    uint32_t serial; /* Of its first block. */
+} LaunchSerial;
+
+/* happens_before.c's. */
+typedef struct SyncOrder {
+    Epoch epoch;
+    int live_blocks;
+    ARRAY(LaunchSerial) launches; /* Those that may still be running. */
+    uint32_t next_serial;
+    ARRAY(ReleaseNode) releases;
+    ReleaseId forgotten;      /* Nodes up to this belong to launches that have ended. */
+    uint32_t visit;           /* The number of the last search, */
+    ARRAY(ReleaseId) pending; /* and its queue. */
+} SyncOrder;
+
+/* A byte's state has six bits to name its origin, beside two values with other meanings. */
+enum { MAX_ORIGINS = 62 };
+
+/* A place that produced an uninitialised value. It becomes a finding once the value matters. */
+typedef struct ValueOrigin {
+    const Instruction *instruction;
+    Finding finding;
+    bool is_reported;
+} ValueOrigin;
+
+/* Lines that are remembered until the work which they may race with has ended. */
+enum { HOST_LINES = 16 };
+
+/* footprints.c's. */
+typedef struct StreamShadow {
+    Footprint *footprints[PAST_OPERATIONS]; /* Of operations that have ended, by their number. */
+    Footprint *host_footprints[HOST_LINES]; /* The latest, in a ring. */
+    int next_host_footprint;
+    Predecessors host_past;
+    Cycle last_end;   /* Of an operation. */
+    uint64_t excuses; /* Calls of footprints_excuse(). */
+} StreamShadow;
+
+struct Sanitizer {
+    Heap *heap;
+    const Program *program;
+    Memory *memory;
+    ARRAY(Finding) findings;
+    uint64_t cell_bytes; /* Of the shadow of global memory. */
+    SyncOrder order;
+    StreamShadow streams;
+    ValueOrigin origins[MAX_ORIGINS]; /* initcheck.c's. */
+    int origin_count;
+};
+
+typedef struct ThreadChecks {
+    ReleaseId known, last_acquired; /* What it has acquired: in all, and last. */
+    ReleaseId fenced;               /* What its next atomic publishes. */
+    Epoch warp_epoch;               /* Of its last __syncwarp. */
+    int work_pc;        /* Just after its last access, trap or test since a barrier; 0 for none. */
+    int work_kernel_pc; /* Where the kernel itself then stood. */
+} ThreadChecks;
+
+typedef struct WarpChecks {
+    Epoch epoch;     /* Of the last __syncwarp of all its lanes. */
+    Epoch *partial;  /* [lane][other]: the last that ordered the two. NULL before the first. */
+    LaneMask judged; /* Lanes that are known to have ended. */
+} WarpChecks;
+
+typedef struct BlockChecks {
+    uint32_t serial, launch_serial; /* Its own number, and that of its launch's first block. */
+    uint32_t launch_blocks;
+    Epoch epoch;                   /* Of its last barrier. */
+    bool has_fenced, has_acquired; /* Since then. */
+    ReleaseId known, fenced;
+    ThreadChecks *threads;
+    WarpChecks *warps;
+    ShadowCell *cells; /* The shadows of its shared memory: for racecheck, */
+    uint8_t *states;   /* and for initcheck. */
+} BlockChecks;
+
+static inline Sanitizer *sanitizer_of(const Executor *executor)
+{
+    return executor->observer_context;
+}
+
+static inline BlockChecks *checks_of(const ThreadBlock *block)
+{
+    return block->core->observer_data;
+}
