@@ -116,18 +116,19 @@ bool host_access(HostLane *lane, HostOp *op, TouchedPages *touches)
 {
     const Instruction *instruction = op->instruction;
     Address address = host_get(op->operands[0], sizeof address) + op->offset;
-    uint64_t each = value_bytes(instruction->type), size = each * instruction->count;
+    uint64_t size = op->access_bytes;
     bool is_write = instruction->op != OP_LOAD;
     const Region *region = find_region(lane, op, address, size);
     if (!region)
         return refuse(lane, instruction, address, size, is_write);
-    note_touch(lane, address, size, is_write, touches);
+    if (address >= FIRST_MANAGED)
+        note_touch(lane, address, size, is_write, touches);
     if (lane->observer)
         lane->observer(lane->observer_context, lane, instruction, region, address);
     if (move_word(op, region, address - region->address, is_write))
         return true;
     for (int i = 0; i < instruction->count; i++)
-        if (!move_value(lane, instruction, i, address + i * each))
+        if (!move_value(lane, instruction, i, address + i * (size / instruction->count)))
             return refuse(lane, instruction, address, size, is_write);
     return true;
 }

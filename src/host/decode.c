@@ -52,6 +52,7 @@ static int decode_access(const HostLane *lane, HostOp *op)
     const Instruction *instruction = op->instruction;
     Operand address = instruction->operands[0];
     op->offset = instruction->offset + (address.kind == OPERAND_FRAME ? (int64_t)address.bits : 0);
+    op->access_bytes = instruction_access_bytes(instruction);
     op->region = op->watched = &lane->memory->nowhere;
     LocalArray local = lane->observer
                            ? local_array_of(lane->program, instruction, instruction->op != OP_LOAD)

@@ -56,6 +56,7 @@ static void receive_arguments(HostLane *lane, const HostRoutine *routine, const 
     }
 }
 
+/* The callee's registers are saved only if it is running already, which means recursion. */
 static bool enter(HostLane *lane, int function, const Argument *arguments, int argument_count)
 {
     HostRoutine *routine = host_routine(lane, function);
@@ -205,6 +206,7 @@ ALWAYS_INLINE bool store_simply(const HostOp *op, uint64_t size)
     return bytes != NULL;
 }
 
+/* The low word nearly always tells, whatever the type. */
 ALWAYS_INLINE bool has_divisor(const HostOp *op)
 {
     return *op->operands[1] != 0 || host_get(op->operands[1], value_bytes(op->instruction->type));

@@ -47,6 +47,7 @@ typedef struct HostOp {
     const uint32_t *guard;
     /* The array in the frame that an observed access must stay in. */
     uint32_t local_start, local_end;
+    uint32_t access_bytes;
     uint32_t constants[3][2];
 } HostOp;
 

@@ -1,6 +1,7 @@
 /* Finds the array that an access names, from the Site that the compiler left for it. */
 #include "memory/bounds.h"
 
+/* Of any number of dimensions. */
 static bool is_array_of_numbers(const DataType *type)
 {
     return type && type->kind == DATA_ARRAY && type->size > 0 &&

@@ -29,7 +29,7 @@ static inline Space space_of(Address address)
     }
 }
 
-/* Shared and local memory and a kernel's arguments do; they are no part of Memory. */
+/* True of shared and local memory and a kernel's arguments, which are no part of Memory. */
 static inline bool has_own_window(Address address)
 {
     return address >= WINDOW_PARAMETER && address < WINDOW_LOCAL + WINDOW_BYTES;

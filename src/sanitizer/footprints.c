@@ -23,6 +23,7 @@ struct Footprint {
     RangeList lists[USE_COUNT];
 };
 
+/* The same set, with its bits counted back from a later operation. */
 static uint64_t ended_as_of(Predecessors past, int64_t serial)
 {
     return serial - past.serial < PAST_OPERATIONS ? past.ended << (serial - past.serial) : 0;
@@ -239,6 +240,7 @@ bool footprints_concern_host(const Sanitizer *sanitizer)
     return sanitizer->streams.host_past.ended != UINT64_MAX;
 }
 
+/* A loop on the host adds to one footprint, for as long as it waits for nothing new. */
 static Footprint *host_footprint(Sanitizer *sanitizer, const Actor *actor)
 {
     for (int i = 0; i < HOST_LINES; i++) {

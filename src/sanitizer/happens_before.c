@@ -52,6 +52,7 @@ static bool is_graph_full(const Sanitizer *sanitizer)
     return (size_t)sanitizer->order.releases.count >= MINIMUM(affordable, MAX_RELEASES);
 }
 
+/* Returns its id. Once the graph is full that is a wrong one, but no search then finds a race. */
 static ReleaseId add_node(Sanitizer *sanitizer, ReleaseNode node)
 {
     node.made = sanitizer->order.epoch;
@@ -78,6 +79,8 @@ static ReleaseId unite(Sanitizer *sanitizer, ReleaseId a, ReleaseId b)
     return add_node(sanitizer, (ReleaseNode){.parents = {older, newer}});
 }
 
+/* Whether this node by itself puts the access first. Threads are in one warp if their numbers
+ * differ only in the low bits. */
 static bool covers(const ReleaseNode *node, AccessStamp stamp, uint32_t asking_block, int warp_size)
 {
     if (node->block != stamp.block || (node->is_block_wide && node->block != asking_block))
@@ -130,6 +133,7 @@ void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence sco
     }
 }
 
+/* A thread that spins reads the same release again and again, which must not grow the graph. */
 void order_acquire(Sanitizer *sanitizer, BlockChecks *block, int thread, const ShadowCell *cell)
 {
     ThreadChecks *checks = &block->threads[thread];

@@ -41,13 +41,9 @@ static bool wants_only_part(const Instruction *load)
 
 /* The host has no shadow registers, so a load counts as a use. Copying a whole struct may move its
  * padding, so only a scalar does. */
-void check_host_load(Sanitizer *sanitizer, const HostLane *lane, const Instruction *load,
-                     const Region *region, Address address)
+void check_host_load(Sanitizer *sanitizer, const HostLane *lane, const Instruction *load, int state)
 {
-    uint64_t offset = address - region->address;
-    const uint8_t *states = region_page(region, 0, offset)->states;
-    int state = states ? states[offset % PAGE_BYTES] : BYTE_WRITTEN;
-    if (state == BYTE_WRITTEN || state == BYTE_NEVER_WRITTEN || load->site == NONE)
+    if (state == BYTE_NEVER_WRITTEN || load->site == NONE)
         return;
     const DataType *type = sanitizer->program->sites.items[load->site].accessed;
     if (type && (type->kind == DATA_SCALAR || type->kind == DATA_POINTER) && !wants_only_part(load))
@@ -183,6 +179,7 @@ static void follow_store(const WarpStep *step, const Op *op, int lane, const Lan
     }
 }
 
+/* All but an exchange compute with what the word held. */
 static void follow_atomic(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
 {
     for (int i = 0; i < op->piece_count && op->instruction->atomic != ATOMIC_EXCHANGE; i++)
@@ -231,6 +228,7 @@ static Tracked tracked_operand(const WarpStep *step, const Op *op, int lane, int
                      .shadow = operand_shadow(step, op, lane, operand)};
 }
 
+/* A move or a select passes a shadow on as it is. Most other arithmetic spoils its whole result. */
 static uint64_t result_shadow(const WarpStep *step, const Op *op, int lane)
 {
     const Instruction *instruction = op->instruction;

@@ -14,6 +14,6 @@ void follow_passed_value(WarpStep *step, RowRef from, WarpCall *to, int word, in
 
 void check_service_read(Executor *executor, const Warp *warp, int lane, Address from,
                         uint64_t size);
-/* The host may load what a kernel copied out of uninitialised memory. */
+/* The host loads a byte in this state, which a kernel may have copied from uninitialised memory. */
 void check_host_load(Sanitizer *sanitizer, const HostLane *lane, const Instruction *load,
-                     const Region *region, Address address);
+                     int state);

@@ -39,6 +39,7 @@ static void on_block_start(Executor *executor, ThreadBlock *block)
     checks->cells = heap_allocate(heap, cell_bytes(block->shared_bytes));
     checks->states = heap_allocate(heap, block->shared_bytes);
     memset(checks->states, BYTE_NEVER_WRITTEN, block->shared_bytes);
+    /* Lanes that never held a thread have not skipped anything. */
     for (int i = 0; i < block->warp_count; i++)
         checks->warps[i].judged = ~block->warps[i].alive;
     order_block_start(sanitizer, block);
@@ -147,12 +148,18 @@ void sanitizer_watch_gpu(Sanitizer *sanitizer, Executor *executor)
     executor->observer_context = sanitizer;
 }
 
+/* Nearly all of the host's accesses are to its own written memory, and concern neither check. */
 static void on_host_access(void *sanitizer, const HostLane *lane, const Instruction *access,
                            const Region *region, Address address)
 {
-    if (access->op == OP_LOAD)
-        check_host_load(sanitizer, lane, access, region, address);
-    leave_host_footprint(sanitizer, lane, access, region, address);
+    if (access->op == OP_LOAD) {
+        uint64_t offset = address - region->address;
+        const uint8_t *states = region_page(region, 0, offset)->states;
+        if (states && states[offset % PAGE_BYTES] != BYTE_WRITTEN)
+            check_host_load(sanitizer, lane, access, states[offset % PAGE_BYTES]);
+    }
+    if (access->is_volatile || region->allocation.kind != MEMORY_HOST)
+        leave_host_footprint(sanitizer, lane, access, region, address);
 }
 
 void sanitizer_watch_host(Sanitizer *sanitizer, HostLane *lane)

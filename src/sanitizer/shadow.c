@@ -34,6 +34,7 @@ static void spread_lines(const ShadowCell *lines, int count, ShadowCell *words)
     }
 }
 
+/* Gives a page a cell for each word, or else says once that there is no more room. */
 static void add_cells(WarpStep *step, const Op *op, MemoryPage *page, uint64_t page_size)
 {
     Sanitizer *sanitizer = sanitizer_of(step->executor);

@@ -6,7 +6,7 @@
 
 enum { MAX_ACCESS_BYTES = 8 * MAX_VECTOR };
 
-/* One lane's access, as the checks see it. */
+/* A spot: where one lane's access falls, in memory and in its shadows. */
 typedef struct LaneShadow {
     Address address;
     const uint8_t *bytes; /* NULL for zeros. */

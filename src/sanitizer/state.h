@@ -8,12 +8,12 @@
 
 /* A thread's fence, or (with no epoch of its own to cover) the union of two nodes. */
 typedef struct ReleaseNode {
-    Epoch made;
+    Epoch made; /* When. */
     ReleaseId parents[2];
     uint32_t block, thread;
     Epoch thread_epoch, warp_epoch, block_epoch; /* It covers their accesses before these. */
     int is_block_wide;                           /* It orders nothing for other blocks. */
-    uint32_t visit;
+    uint32_t visit;                              /* The last search that passed it. */
 } ReleaseNode;
 
 typedef struct LaunchSerial {
@@ -21,7 +21,7 @@ typedef struct LaunchSerial {
     uint32_t serial; /* Of its first block. */
 } LaunchSerial;
 
-/* happens_before.c's. */
+/* The clock and the graph of releases, for happens_before.c. */
 typedef struct SyncOrder {
     Epoch epoch;
     int live_blocks;
@@ -46,7 +46,7 @@ typedef struct ValueOrigin {
 /* Lines that are remembered until the work which they may race with has ended. */
 enum { HOST_LINES = 16 };
 
-/* footprints.c's. */
+/* What operations have touched, for footprints.c. */
 typedef struct StreamShadow {
     Footprint *footprints[PAST_OPERATIONS]; /* Of operations that have ended, by their number. */
     Footprint *host_footprints[HOST_LINES]; /* The latest, in a ring. */
@@ -64,7 +64,7 @@ struct Sanitizer {
     uint64_t cell_bytes; /* Of the shadow of global memory. */
     SyncOrder order;
     StreamShadow streams;
-    ValueOrigin origins[MAX_ORIGINS]; /* initcheck.c's. */
+    ValueOrigin origins[MAX_ORIGINS]; /* For initcheck.c. */
     int origin_count;
 };
 

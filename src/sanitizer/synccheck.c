@@ -8,18 +8,26 @@
 #include "sanitizer/findings.h"
 #include "sanitizer/state.h"
 
+static void set_work(ThreadChecks *thread, int pc, int kernel_pc)
+{
+    thread->work_pc = pc + 1;
+    thread->work_kernel_pc = kernel_pc;
+}
+
 void note_work(const WarpStep *step, const Effect *effect, LaneMask lanes)
 {
-    int kernel_pc = effect->pc;
+    int pc = effect->pc, kernel_pc = pc;
     for (const WarpCall *call = step->call; call->caller; call = call->caller)
         kernel_pc = call->call_pc;
     ThreadChecks *threads =
         checks_of(step->warp->block)->threads + warp_thread(step->executor, step->warp, 0);
-    int pc = effect->pc;
-    each_lane (lane, lanes) {
-        threads[lane].work_pc = pc + 1;
-        threads[lane].work_kernel_pc = kernel_pc;
-    }
+    /* This runs at nearly every access, so a whole warp is spared the search for its lanes. */
+    if (lanes == UINT32_MAX)
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            set_work(&threads[lane], pc, kernel_pc);
+    else
+        each_lane (lane, lanes)
+            set_work(&threads[lane], pc, kernel_pc);
 }
 
 /* The last pc of the outermost loop around `pc`, or else `pc`. */
@@ -134,6 +142,7 @@ static void check_same_barrier(Executor *executor, const Warp *warp, const Path 
     }
 }
 
+/* Every thread is compared with the first one that waits. */
 void check_barrier(Executor *executor, ThreadBlock *block)
 {
     assert(block->core->arrived > 0);
@@ -148,6 +157,7 @@ void check_barrier(Executor *executor, ThreadBlock *block)
         checks_of(block)->threads[i].work_pc = 0;
 }
 
+/* A lane that the mask names, but whose own mask names other lanes; else NONE. */
 static int find_dissenter(const Collective *collective, LaneMask mask)
 {
     each_lane (lane, mask & collective->lanes)
@@ -185,6 +195,7 @@ static bool check_mask(Executor *executor, const Warp *warp, const Collective *c
     return false;
 }
 
+/* Nearly always all lanes give one mask, which is then checked only once. */
 void check_masks(Executor *executor, const Warp *warp, const Collective *collective)
 {
     LaneMask sound = 0;

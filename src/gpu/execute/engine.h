@@ -8,8 +8,7 @@ typedef struct AccessHandlers {
     RowHandler *load_shared_words, *store_shared_words;
 } AccessHandlers;
 
-/* A tally counts sectors of 32 bytes, the smallest that a machine can have, whatever it does have.
- */
+/* A tally counts sectors of 32 bytes on every machine, which keeps counting cheap. */
 enum { TALLY_SECTOR_SHIFT = 5 };
 
 /* Cheap counts, from which the fast driver estimates time. */
@@ -24,7 +23,7 @@ typedef struct Engine {
     int halves;         /* Rows that a warp needs side by side: 1 or 2. */
     bool is_fast;       /* The fast driver is running. */
     Cycle clock_offset; /* It has no clock, so clock() counts its instructions instead. */
-    uint64_t changes;   /* Goes up with whatever could end a wait: a store, a trap, a new block. */
+    uint64_t changes;   /* Goes up with whatever could end a wait: a store, a trap, the clock. */
     int64_t live_warps;
     int64_t idle_trips; /* Round idle loops, since any warp last went round another. */
     Tally tally;

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t elements[MAX_LANES];
 } BankQueue;
 
+/* The pass that serves the element. Lanes that want the same one share a pass: a broadcast. */
 static int place_in_queue(BankQueue *queue, uint32_t element, bool broadcasts)
 {
     if (broadcasts && element <= queue->highest)

@@ -9,6 +9,7 @@ static bool is_wide(ValueType type)
     return value_bytes(type) == 8;
 }
 
+/* A unit with fewer lanes than a warp takes the warp in several cycles: its initiation interval. */
 static void use_unit(Cost *cost, const GpuSpec *spec, Unit unit, int turns)
 {
     cost->unit = unit;

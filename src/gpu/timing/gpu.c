@@ -79,6 +79,7 @@ void gpu_submit(Gpu *gpu, Run *run, Cycle start)
     gpu->dispatch_due = MINIMUM(gpu->dispatch_due, start);
 }
 
+/* A wave is as many blocks as the GPU holds at once. */
 void gpu_cut_short(Gpu *gpu, Run *run)
 {
     uint64_t wave = (uint64_t)run->occupancy.blocks_per_sm * gpu->spec->sms;

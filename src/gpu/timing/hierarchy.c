@@ -286,6 +286,7 @@ static void give_up_partial(Hierarchy *hierarchy, Port *port, Journey *journey)
         use_line(hierarchy, port, journey, 0)->valid &= ~journey->partly_used;
 }
 
+/* Allocates the line in each cache that it passes, without fetching it first. */
 static void store(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
     SectorMask sectors = journey->sectors;

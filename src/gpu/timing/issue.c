@@ -109,6 +109,7 @@ static void read_operands(const Issue *issue)
         MAXIMUM(scheduler->issue.free_at, scheduler->reads.free_at - TICKS_PER_CYCLE);
 }
 
+/* A unit is pipelined: it is taken for `unit_time`, which is mostly less than the latency. */
 static void take_unit(const Gpu *gpu, Issue *issue)
 {
     WarpScheduler *scheduler = issue->scheduler;
@@ -174,6 +175,7 @@ static Wait book(Gpu *gpu, Issue *issue)
     return least;
 }
 
+/* The instruction takes effect first, since its time depends on its addresses and its lanes. */
 void issue_instruction(Gpu *gpu, Issue *issue)
 {
     WarpSlot *slot = issue->slot;

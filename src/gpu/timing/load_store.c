@@ -298,6 +298,7 @@ static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sec
     issue->result.reason = STALL_MEMORY;
 }
 
+/* Global, local and texture memory: all that goes through the caches. */
 static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
 {
     Address placed[MAX_LANES];

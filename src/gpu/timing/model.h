@@ -24,7 +24,7 @@ typedef struct SmVisit {
 
 /* A launch that has been submitted and has not ended. */
 typedef struct Grid {
-    struct SmVisit *visits; /* For each SM. */
+    SmVisit *visits; /* For each SM. */
     Run *run;
     Cycle from;
     uint64_t block_count, started, retired;
@@ -50,8 +50,8 @@ struct Gpu {
     int64_t instructions, max_instructions;
     bool has_faulted;
 
-    ARRAY(Grid *) grids; /* In the order of their submission. */
-    ARRAY(Resident *) ended;
+    ARRAY(Grid *) grids;     /* In the order of their submission. */
+    ARRAY(Resident *) ended; /* To be retired in the next cycle. */
     Cycle dispatch_due;
     Queue dispatcher;
     int next_sm;

@@ -30,7 +30,7 @@ typedef struct WarpSlot {
 } WarpSlot;
 
 /* A warp can issue once its own wait is over and a gate is open: that of the instruction's unit,
- * or that of the reorder window where the machine has one. */
+ * or that of the reorder buffer where the machine has one. */
 enum { GATE_WINDOW = UNIT_COUNT, GATE_COUNT };
 
 /* All that choosing needs to know of a warp, kept small because every choice reads many. */
@@ -57,7 +57,8 @@ typedef struct Sm {
     int index;
     WarpScheduler *schedulers;
     WarpSlot *slots;
-    Queue banks, constant, barrier, starter;
+    Queue banks, constant;  /* Shared memory, and the constant cache. */
+    Queue barrier, starter; /* Count warps in at a barrier, and start new ones. */
     Port port;
     Cache constant_cache;
     int fetched_pc; /* How far the latest kernel's code has been fetched. */
