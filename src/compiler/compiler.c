@@ -11,7 +11,7 @@ enum { MAX_COMPILER_BYTES = 800 << 20 };
 
 /* A file that asks about __CUDA_ARCH__ is read once for each side. */
 static bool read_units(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics,
-                       Unit *units[2])
+                       TranslationUnit *units[2])
 {
     Preprocessor *preprocessor =
         preprocessor_new(module->arena, module->program, options, diagnostics);
@@ -31,10 +31,10 @@ static bool read_units(IrModule *module, const CompileOptions *options, Diagnost
 }
 
 /* The device's reading goes first, so that a program's kernels are its first functions. */
-static bool lower_and_link(IrModule *module, Unit *units[2], const CompileOptions *options,
-                           Diagnostics *diagnostics)
+static bool lower_and_link(IrModule *module, TranslationUnit *units[2],
+                           const CompileOptions *options, Diagnostics *diagnostics)
 {
-    const Unit *host = units[SIDE_HOST], *device = units[SIDE_DEVICE];
+    const TranslationUnit *host = units[SIDE_HOST], *device = units[SIDE_DEVICE];
     bool has_main = host->entry;
     ObjectFiles files = {0};
     arena_push(module->arena, &files,
@@ -45,7 +45,7 @@ static bool lower_and_link(IrModule *module, Unit *units[2], const CompileOption
 }
 
 /* Some passes need memory by the square of a function's size, in shapes too many to list. */
-static bool build_code(IrModule *module, Unit *units[2], const CompileOptions *options,
+static bool build_code(IrModule *module, TranslationUnit *units[2], const CompileOptions *options,
                        Diagnostics *diagnostics)
 {
     ArenaBudget *budget = arena_new(module->arena, ArenaBudget);
@@ -70,7 +70,7 @@ Program *compile(const CompileOptions *options, Diagnostics *diagnostics)
     Program *program = arena_new(&lasting, Program);
     program->arena = lasting;
     IrModule module = {&arena, program, .in_hand = NONE};
-    Unit *units[2];
+    TranslationUnit *units[2];
     bool is_compiled = read_units(&module, options, diagnostics, units) &&
                        build_code(&module, units, options, diagnostics);
     arena.budget = module.scratch.budget = program->arena.budget = NULL;

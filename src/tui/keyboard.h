@@ -1,7 +1,7 @@
 /* Reads keys, clicks and pastes, and the terminal's answer about its background. */
 #pragma once
 
-#include "player/keys.h"
+#include "player/shell/keys.h"
 #include "view/canvas/theme.h"
 
 typedef struct Keyboard {

@@ -114,9 +114,9 @@ static int add_slot(Writer *writer, int size)
                          .type = &scalar};
     arena_push(&program->arena, &program->variables, variable);
     arena_push(writer->module->arena, &writer->function->slots,
-               (Slot){.size = size,
-                      .alignment = MINIMUM(size, 16),
-                      .variable = program->variables.count - 1});
+               (IrSlot){.size = size,
+                        .alignment = MINIMUM(size, 16),
+                        .variable = program->variables.count - 1});
     return writer->function->slots.count - 1;
 }
 

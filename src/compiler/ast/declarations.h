@@ -84,7 +84,7 @@ struct Record {
     bool needs_construction, needs_copy, needs_assignment, needs_destruction;
     Routine *destructor;
     ARRAY(Routine *) virtuals; /* In the order of the vtable. */
-    Object *table;             /* The vtable; NULL where there are no virtual functions. */
+    Object *vtable;            /* NULL where there are no virtual functions. */
     Routine *as_function;      /* Of a lambda without captures. */
     ARRAY(const char *) friends;
 
@@ -124,13 +124,13 @@ struct Object {
     bool is_static; /* It has a fixed address. */
     Space space;    /* GENERIC where the source names none. */
     bool is_managed, is_extern, is_constexpr, is_referenced;
-    bool is_extended;       /* A temporary that lives as long as the reference bound to it. */
-    bool is_binding;        /* A reference, though decltype says that it is the part itself. */
-    const Record *table_of; /* It is that class's vtable. */
-    const char *special;    /* The machine supplies it: "threadIdx". */
-    Node *constant;         /* The value of a const scalar, where known. */
-    Storage *value;         /* Its initial bytes, where known. */
-    uint64_t address;       /* Of a static one, to the evaluator. */
+    bool is_extended;        /* A temporary that lives as long as the reference bound to it. */
+    bool is_binding;         /* A reference, though decltype says that it is the part itself. */
+    const Record *vtable_of; /* It is that class's vtable. */
+    const char *special;     /* The machine supplies it: "threadIdx". */
+    Node *constant;          /* The value of a const scalar, where known. */
+    Storage *value;          /* Its initial bytes, where known. */
+    uint64_t address;        /* Of a static one, to the evaluator. */
 
     /* For the warning about reading what was never set. */
     int mentions, reads, loop_depth;

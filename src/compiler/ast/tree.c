@@ -2,7 +2,7 @@
  * here, so a value folded while compiling is the one that the program would compute. */
 #include "compiler/ast/tree.h"
 
-Storage *storage_at(const Unit *unit, uint64_t pointer)
+Storage *storage_at(const TranslationUnit *unit, uint64_t pointer)
 {
     uint64_t index = (pointer >> 32) - FIRST_STORAGE;
     return index < (uint64_t)unit->storages.count ? unit->storages.items[index] : NULL;

@@ -107,20 +107,20 @@ struct Node {
 };
 
 /* A translation unit: one side's reading of the file. */
-typedef struct Unit {
+typedef struct TranslationUnit {
     ARRAY(Routine *) kernels;
     ARRAY(Object *) statics; /* In the order of their initialisation. */
     ARRAY(Storage *) storages;
     Routine *entry;         /* NULL where there is no main. */
     const Failure *skipped; /* The first declaration that was unsupported, if any. */
-} Unit;
+} TranslationUnit;
 
 /* The upper half of a pointer to a unit's first Storage: far from any number in a program. */
 enum { FIRST_STORAGE = 0x7e000000 };
 
 /* The storage that a pointer computed while compiling points into, or NULL. The pointer's low
  * half is the offset. */
-Storage *storage_at(const Unit *unit, uint64_t pointer);
+Storage *storage_at(const TranslationUnit *unit, uint64_t pointer);
 int64_t constant_integer(const Node *constant);
 /* The at most two instructions, without operands, that convert one scalar into another. */
 int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2]);

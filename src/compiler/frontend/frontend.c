@@ -107,8 +107,8 @@ static void read_unit(Parser *parser, void *preprocessor)
     assert(parser->defined_count == parser->referenced.count);
 }
 
-Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
-                 const CompileOptions *options, Diagnostics *diagnostics)
+TranslationUnit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
+                            const CompileOptions *options, Diagnostics *diagnostics)
 {
     Parser parser = {
         .arena = arena,
@@ -116,7 +116,7 @@ Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
         .diagnostics = diagnostics,
         .file = tokens,
         .at.pack_index = NONE,
-        .unit = arena_new(arena, Unit),
+        .unit = arena_new(arena, TranslationUnit),
         .stack_start = (uintptr_t)__builtin_frame_address(0),
     };
     parser.global = parser.at.scope = scope_new(&parser, SCOPE_NAMESPACE, NULL);

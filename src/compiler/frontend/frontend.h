@@ -15,5 +15,5 @@
 #include "compiler/preprocessor/preprocessor.h"
 
 /* NULL after an error. Everything lives in `arena`. */
-Unit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
-                 const CompileOptions *options, Diagnostics *diagnostics);
+TranslationUnit *parse_unit(Arena *arena, Preprocessor *preprocessor, const Tokens *tokens,
+                            const CompileOptions *options, Diagnostics *diagnostics);

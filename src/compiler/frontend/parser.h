@@ -65,7 +65,7 @@ typedef struct Parser {
     Context at;
     int class_depth; /* Class bodies that are open. */
     Scope *global;
-    Unit *unit;
+    TranslationUnit *unit;
     Skipped skipped;
 
     /* Work that is put off. */

@@ -32,17 +32,17 @@ static inline Operand in_register(int index)
 }
 
 /* A stack slot: room in the function's frame for one variable or temporary object. */
-typedef struct Slot {
+typedef struct IrSlot {
     int size, alignment;
     int variable; /* The program's, or NONE for a temporary. */
-} Slot;
+} IrSlot;
 
 typedef enum { INLINE_AT_WILL, INLINE_ALWAYS, INLINE_NEVER } Inlining;
 
 typedef struct IrFunction {
     ARRAY(Instruction) code;
     ARRAY(ValueType) registers;
-    ARRAY(Slot) slots;
+    ARRAY(IrSlot) slots;
     int argument_count;
     uint64_t restricted_arguments; /* A bit for each __restrict__ parameter. */
     ValueType result;

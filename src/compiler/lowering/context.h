@@ -24,7 +24,7 @@ typedef struct DebugInfo {
 typedef struct Lowering {
     Arena *arena; /* For what dies with the compilation. */
     Program *program;
-    const Unit *unit;
+    const TranslationUnit *unit;
     Sides sides;
     bool is_optimising;
 

@@ -47,7 +47,7 @@ static void relocate_pointers(const InitialBytes *data, uint64_t offset, Type *t
             relocate_pointers(data, offset + (uint64_t)i * type_size(type->target), type->target);
     } else if (type->kind == TYPE_RECORD) {
         /* The pointer to the vtable comes first, and is not among the members. */
-        if (type->record->table)
+        if (type->record->vtable)
             relocate_pointer(data, offset);
         if (type->record->base)
             relocate_pointers(data, offset, type->record->base);
@@ -90,10 +90,10 @@ static DataDefinition lower_variable(Lowering *lowering, const Object *object, S
             .alignment = MAXIMUM(object->alignment, type_alignment(object->type)),
             .is_managed = object->is_managed,
             .is_dynamic = is_dynamic,
-            .is_virtual_table = object->table_of,
+            .is_virtual_table = object->vtable_of,
         }};
-    if (object->table_of) {
-        definition.bytes = lower_vtable(lowering, object->table_of, side, use);
+    if (object->vtable_of) {
+        definition.bytes = lower_vtable(lowering, object->vtable_of, side, use);
     } else if (object->value && object->value->bytes) {
         definition.bytes = arena_copy(arena, object->value->bytes, definition.symbol.size);
         InitialBytes data = {

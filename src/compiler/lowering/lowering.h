@@ -24,5 +24,5 @@ enum { MAX_TREE_DEPTH = 2000 };
 
 /* This lists only what the linker starts from. It asks for the rest as it reaches it.
  * `sides` says whose reading of the file `unit` is, and `has_main` whether any unit has a main. */
-ObjectFile *lower_unit(IrModule *module, const Unit *unit, Sides sides, bool has_main,
+ObjectFile *lower_unit(IrModule *module, const TranslationUnit *unit, Sides sides, bool has_main,
                        const CompileOptions *options);

@@ -7,8 +7,9 @@
 
 Operand slot_new(FunctionBuilder *builder, uint64_t size, int alignment, int variable)
 {
-    arena_push(builder->lowering->arena, &builder->function.slots,
-               (Slot){.size = (int)MAXIMUM(size, 1), .alignment = alignment, .variable = variable});
+    arena_push(
+        builder->lowering->arena, &builder->function.slots,
+        (IrSlot){.size = (int)MAXIMUM(size, 1), .alignment = alignment, .variable = variable});
     return (Operand){.kind = OPERAND_FRAME, .index = builder->function.slots.count - 1};
 }
 

@@ -158,7 +158,7 @@ static void check_use(Lowering *lowering, const Object *object, Side side, Span 
     bool is_hosts = !object->owner || object->owner->sides == ON_HOST;
     /* The GPU can have a copy of its own of what never changes. */
     bool is_copyable =
-        object->table_of || (object->value && (object->constant || object->is_constexpr));
+        object->vtable_of || (object->value && (object->constant || object->is_constexpr));
     if (object->failure)
         lowering_fail(lowering, object->failure->span, "%p", object->failure->problem);
     else if (!is_defined(object))

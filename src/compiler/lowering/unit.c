@@ -30,7 +30,7 @@ static const Failure *reached_failure(Arena *arena, Routine *kernel, SideTable *
  * if the file offers nothing else to run. */
 static void request_kernels(Lowering *lowering, bool has_main)
 {
-    const Unit *unit = lowering->unit;
+    const TranslationUnit *unit = lowering->unit;
     SideTable searches = {0};
     Failures left_out = {0};
     bool has_kernel = false;
@@ -79,7 +79,7 @@ static void export_to_host(Lowering *lowering)
             export_variable(lowering, *object);
 }
 
-ObjectFile *lower_unit(IrModule *module, const Unit *unit, Sides sides, bool has_main,
+ObjectFile *lower_unit(IrModule *module, const TranslationUnit *unit, Sides sides, bool has_main,
                        const CompileOptions *options)
 {
     Lowering *lowering = arena_new(module->arena, Lowering);

@@ -92,10 +92,10 @@ static Routine *generate(Parser *parser, Record *record, RoutineRole role, Type 
 void record_note_special_members(Parser *parser, Record *record)
 {
     assert(record->state == RECORD_COMPLETE);
-    record->needs_construction = record->has_constructors || record->table;
+    record->needs_construction = record->has_constructors || record->vtable;
     record->has_assignment = scope_own(record->scope, "operator=") != NULL;
-    record->needs_copy = has_own_copier(record, CONSTRUCTOR_NAME) || record->table;
-    record->needs_assignment = has_own_copier(record, "operator=") || record->table;
+    record->needs_copy = has_own_copier(record, CONSTRUCTOR_NAME) || record->vtable;
+    record->needs_assignment = has_own_copier(record, "operator=") || record->vtable;
     record->needs_destruction =
         record->destructor && (!record->destructor->is_generated || record->destructor->is_virtual);
     if (record->base)

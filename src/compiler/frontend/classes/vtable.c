@@ -21,7 +21,7 @@ static bool body_says_virtual(Parser *parser)
 void record_reserve_vtable(Parser *parser, Record *record)
 {
     assert(record->state == RECORD_BEING_DEFINED);
-    bool inherits = record->base && record->base->record->table;
+    bool inherits = record->base && record->base->record->vtable;
     if (!inherits && !body_says_virtual(parser))
         return;
     /* The pointer would go before the base, and every base here is at offset 0. */
@@ -31,9 +31,9 @@ void record_reserve_vtable(Parser *parser, Record *record)
             "adding virtual functions to a base class that has data but none is not supported");
     record->used_bits = MAXIMUM(record->used_bits, 8 * sizeof(Address));
     record->alignment = MAXIMUM(record->alignment, (int)sizeof(Address));
-    record->table = object_new(parser, "the table of virtual functions", NULL, record->span);
-    record->table->is_static = true;
-    record->table->table_of = record;
+    record->vtable = object_new(parser, "the table of virtual functions", NULL, record->span);
+    record->vtable->is_static = true;
+    record->vtable->vtable_of = record;
 }
 
 /* Destructors override each other though their names differ [class.virtual]. */
@@ -95,10 +95,10 @@ void record_fill_vtable(Parser *parser, Record *record)
             routine->role != ROLE_CONSTRUCTOR)
             enter_in_vtable(parser, record, routine);
     }
-    if (record->base && record->base->record->table)
+    if (record->base && record->base->record->vtable)
         check_unreachable_overrides(parser, record);
-    if (record->table)
-        record->table->type =
+    if (record->vtable)
+        record->vtable->type =
             type_array(parser->arena, type_pointer(parser->arena, type_basic(TYPE_VOID)),
                        record->virtuals.count);
 }
@@ -126,12 +126,12 @@ static Node *vtable_pointer(Parser *parser, Node *pointer, Type *entry)
 Node *point_at_own_vtable(Parser *parser, const Routine *routine)
 {
     const Record *record = routine->owner;
-    if (!record->table)
+    if (!record->vtable)
         return NULL;
     array_each (entry, &record->virtuals)
         routine_reference(parser, *entry, routine->span);
     Node *self = node_value(parser, node_object(parser, routine->this_object, NO_SPAN));
-    Node *table = node_value(parser, node_object(parser, record->table, routine->span));
+    Node *table = node_value(parser, node_object(parser, record->vtable, routine->span));
     return node_initialise(parser, vtable_pointer(parser, self, table->type->target), table);
 }
 

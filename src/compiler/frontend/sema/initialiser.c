@@ -19,7 +19,7 @@ static bool type_is_aggregate(Type *type)
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_ARRAY;
     return !type->record->has_constructors && !type->record->has_hidden_members &&
-           !type->record->table;
+           !type->record->vtable;
 }
 
 /* A bit-field is written by changing part of a word, so that word must start as something. */
@@ -102,7 +102,7 @@ bool type_has_default(Parser *parser, Type *type)
 static bool does_nothing(const Routine *constructor)
 {
     const Record *record = constructor->owner;
-    if (!constructor->is_generated || constructor->formals.count || record->base || record->table)
+    if (!constructor->is_generated || constructor->formals.count || record->base || record->vtable)
         return false;
     array_each (member, &record->members)
         if ((*member)->initialiser.token || type_innermost((*member)->type)->kind == TYPE_RECORD)

@@ -1,2 +1,0 @@
-#pragma once
-#include "player/shell/keys.h"
