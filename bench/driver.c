@@ -150,7 +150,7 @@ int main(int count, char **words)
     bool is_played = is_program ? jump_about(&bench, &options, &diagnostics)
                                 : play_lesson(&bench, words[1], &diagnostics);
     Text messages = {0};
-    diagnostics_render(&diagnostics, &messages);
+    diagnostics_render(&diagnostics, NULL, &messages);
     if (!is_played && diagnostics.error_count == 0) /* The screen says what went wrong. */
         canvas_to_text(player_frame(bench.player), &messages);
     fputs(text_string(&messages), stderr);

@@ -2,7 +2,7 @@
  * Compute, so that a student meets them again there. */
 #pragma once
 
-#include "gpu/gpu.h"
+#include "gpu/run.h"
 
 /* 0 where there is no whole. */
 double share_of(double part, double whole);

@@ -121,10 +121,3 @@ const Message *character_advice(Arena *arena, uint32_t code_point)
     return arena_message(arena, look_alikes[known].advice, typed, code_point,
                          look_alikes[known].replacement);
 }
-
-void character_advise(uint32_t code_point, Text *out)
-{
-    Arena arena = {0};
-    message_append_to(out, character_advice(&arena, code_point), NULL);
-    arena_free(&arena);
-}

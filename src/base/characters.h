@@ -10,5 +10,3 @@ bool character_is_blank(uint32_t code_point);
 char character_replacement(uint32_t code_point);
 /* Of a look-alike: "“ is a curly quote (U+201C); type " instead". */
 const Message *character_advice(Arena *arena, uint32_t code_point) NEVER_NULL;
-/* Of a look-alike, appends "“ is a curly quote (U+201C); type " instead". */
-void character_advise(uint32_t code_point, Text *out);

@@ -9,34 +9,12 @@ enum { MAX_SHOWN_BYTES = 160, TAB_WIDTH = 4 };
 /* Longer than a path, or a template's name, that anyone could read. */
 enum { MAX_WORD_BYTES = 400, KEPT_OF_WORD = 60 };
 
-/* Cuts the middle out of each endless word, so that what the message says of it can be found. */
-static char *keep_shortened(Arena *arena, const char *message)
-{
-    Text kept = {0};
-    for (size_t length; *message; message += length) {
-        length = MAXIMUM(strcspn(message, " \n"), 1);
-        const char *rest = message;
-        if (length > MAX_WORD_BYTES) {
-            while (rest < message + KEPT_OF_WORD)
-                text_append_character(&kept, utf8_next(&rest));
-            text_append(&kept, "...");
-            while (rest < message + length - KEPT_OF_WORD)
-                utf8_next(&rest);
-        }
-        text_append_bytes(&kept, rest, (size_t)(message + length - rest));
-    }
-    char *copy = arena_string(arena, text_string(&kept));
-    text_free(&kept);
-    return copy;
-}
-
 void report_list(Diagnostics *diagnostics, Severity severity, Span span, const char *format,
                  va_list arguments)
 {
     Arena *arena = &diagnostics->arena;
     Diagnostic diagnostic = {.severity = severity,
-                             .text = arena_message_list(arena, format, arguments)};
-    diagnostic.message = keep_shortened(arena, message_words(arena, diagnostic.text, NULL));
+                             .message = arena_message_list(arena, format, arguments)};
 
     if (span.source) {
         int length;
@@ -88,6 +66,24 @@ static void append_whole(Text *out, const char *string)
     append_printable(out, string, string + strlen(string));
 }
 
+/* Cuts the middle out of each endless word, so that what the message says of it can be found. */
+static void append_shortened(Text *out, const char *words)
+{
+    for (const char *end; *words; words = end) {
+        end = words + MAXIMUM(strcspn(words, " \n"), 1);
+        const char *rest = words;
+        if (end - words > MAX_WORD_BYTES) {
+            while (rest < words + KEPT_OF_WORD)
+                utf8_next(&rest);
+            append_printable(out, words, rest);
+            text_append(out, "...");
+            while (rest < end - KEPT_OF_WORD)
+                utf8_next(&rest);
+        }
+        append_printable(out, rest, end);
+    }
+}
+
 static void render_excerpt(const Diagnostic *diagnostic, Text *out)
 {
     const char *line = diagnostic->line_text;
@@ -109,8 +105,9 @@ static void render_excerpt(const Diagnostic *diagnostic, Text *out)
     }
 }
 
-static void render_one(const Diagnostic *diagnostic, Text *out)
+static void render_one(const Diagnostic *diagnostic, const Phrases *phrases, Text *out)
 {
+    /* Never translated: editors and marking scripts look for these words. */
     static const char *const severities[] = {"error", "warning", "note"};
     append_whole(out, diagnostic->path ? diagnostic->path : "warpstep");
     if (diagnostic->line)
@@ -118,16 +115,19 @@ static void render_one(const Diagnostic *diagnostic, Text *out)
     if (diagnostic->line && diagnostic->column)
         text_format(out, ":%d", diagnostic->column);
     text_format(out, ": %s: ", severities[diagnostic->severity]);
-    append_whole(out, diagnostic->message);
+    Text words = {0};
+    message_append_to(&words, diagnostic->message, phrases);
+    append_shortened(out, text_string(&words));
+    text_free(&words);
     text_append(out, "\n");
     if (diagnostic->line && *diagnostic->line_text)
         render_excerpt(diagnostic, out);
 }
 
-void diagnostics_render(const Diagnostics *diagnostics, Text *out)
+void diagnostics_render(const Diagnostics *diagnostics, const Phrases *phrases, Text *out)
 {
     array_each (diagnostic, &diagnostics->list)
-        render_one(diagnostic, out);
+        render_one(diagnostic, phrases, out);
 }
 
 void diagnostics_free(Diagnostics *diagnostics)

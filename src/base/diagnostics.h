@@ -10,9 +10,8 @@ typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct Diagnostic {
     Severity severity;
-    const Message *text;
-    const char *message; /* Superseded by `text`. */
-    const char *path;    /* NULL where the message has no place. */
+    const Message *message;
+    const char *path; /* NULL where the message has no place. */
     int line, column, length;
     const char *line_text;
 } Diagnostic;
@@ -34,5 +33,5 @@ void report_list(Diagnostics *diagnostics, Severity severity, Span span, const c
 
 /* Appends each message as `file:line:column: error: ...`, the line and a caret. The result holds
  * no control character but '\n', so it is safe to send to a terminal. */
-void diagnostics_render(const Diagnostics *diagnostics, Text *out);
+void diagnostics_render(const Diagnostics *diagnostics, const Phrases *phrases, Text *out);
 void diagnostics_free(Diagnostics *diagnostics);

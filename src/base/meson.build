@@ -3,7 +3,6 @@ sources += files(
   'characters.c',
   'common.c',
   'diagnostics.c',
-  'encoding.c',
   'heap.c',
   'json.c',
   'map.c',

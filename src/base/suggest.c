@@ -50,9 +50,3 @@ const Message *suggestion_hint(Arena *arena, const Suggestion *suggestion)
 {
     return suggestion->best ? arena_message(arena, "; did you mean '%s'?", suggestion->best) : NULL;
 }
-
-void suggestion_append(const Suggestion *suggestion, Text *out)
-{
-    if (suggestion->best)
-        text_format(out, "; did you mean '%s'?", suggestion->best);
-}

@@ -16,5 +16,3 @@ typedef struct Suggestion {
 void suggestion_offer(Suggestion *suggestion, const char *known);
 /* "; did you mean 'NAME'?", for the end of another message; NULL where there is no suggestion. */
 const Message *suggestion_hint(Arena *arena, const Suggestion *suggestion);
-/* Appends "; did you mean 'NAME'?" where there is a suggestion. */
-void suggestion_append(const Suggestion *suggestion, Text *out);

@@ -11,8 +11,6 @@ typedef struct {
     int width, height;
 } ExportFormat;
 
-#define FORMAT_NAMES "text, svg, html, cast or cu"
-
 static const ExportFormat formats[] = {
     {"text", export_text, LEAST_WIDTH, LEAST_HEIGHT},
     {"svg", export_svg, 100, 30},
@@ -42,9 +40,9 @@ int command_export(const Options *options)
 {
     const ExportFormat *format = find_format(options->format);
     if (!format && options->format)
-        return print_error("--format takes " FORMAT_NAMES ", not '%s'", options->format);
+        return print_error("--format takes text, svg, html, cast or cu, not '%s'", options->format);
     if (!format)
-        return print_error("export needs --format with " FORMAT_NAMES);
+        return print_error("export needs --format with text, svg, html, cast or cu");
     Export export = {
         .lesson = options->operands.items[0],
         .step = options->step == NONE ? NONE : options->step - 1,

@@ -1,6 +1,9 @@
 /* Picks the command, checks that its options and operands fit it, and runs it. */
 #include "base/suggest.h"
+#include "cli/check/check.h"
 #include "cli/commands.h"
+#include "cli/grade/grade.h"
+#include "cli/profile/command.h"
 #include "platform/file.h"
 #include "platform/text_file.h"
 #include "platform/translation.h"
@@ -19,6 +22,8 @@ typedef struct {
 
 enum { COMPILES = TAKES_GPU | TAKES_PROGRAM };
 
+static int new_lesson(const Options *options);
+
 static const CommandLine commands[] = {
     {"", "[LESSON | FOLDER | FILE.cu]", "open the course, a lesson or a program", "bank-conflicts",
      0, 1, COMPILES | TAKES_LANGUAGE | TAKES_LOOK | TAKES_STEP | TAKES_PLAYER | TAKES_OPEN,
@@ -34,7 +39,7 @@ static const CommandLine commands[] = {
     {"occupancy", "--threads N", "count the blocks that fit on an SM",
      "--threads 256 --registers 40 --shared 8192", 0, 0,
      TAKES_GPU | TAKES_JSON | TAKES_OCCUPANCY | TAKES_LOOK, command_occupancy},
-    {"new", "NAME", "write NAME.lua, a lesson to start from", "my-lesson", 1, 1, 0, command_new},
+    {"new", "NAME", "write NAME.lua, a lesson to start from", "my-lesson", 1, 1, 0, new_lesson},
     {"check", "LESSON...", "find the faults of lessons or a course", "my-lesson.lua", 1, INT_MAX,
      TAKES_LANGUAGE | TAKES_CHECK, command_check},
     {"grade", "LESSON FILE.cu...", "mark answers to a challenge",
@@ -47,12 +52,16 @@ static const CommandLine commands[] = {
      TAKES_LANGUAGE | TAKES_LOOK, command_notes},
 };
 
-bool is_command_name(const char *word)
+static int new_lesson(const Options *options)
 {
+    WordList reserved = {0};
+    array_push(&reserved, "help");
+    array_push(&reserved, "course");
     for (int i = 1; i < COUNT_OF(commands); i++)
-        if (string_equal(commands[i].name, word))
-            return true;
-    return string_equal(word, "help");
+        array_push(&reserved, commands[i].name);
+    int status = command_new(options, &reserved);
+    array_free(&reserved);
+    return status;
 }
 
 /* "warpstep run", or plain "warpstep". */
@@ -141,7 +150,7 @@ static int run_command(const CommandLine *command, const Options *options)
         return print_error("there is no encoding '%s'; 'iconv -l' lists this computer's",
                            options->encoding);
     Diagnostics diagnostics = {0};
-    language_choose(options->language, &diagnostics);
+    print_in_language(language_choose(options->language, &diagnostics));
     if (diagnostics.error_count)
         return print_diagnostics(&diagnostics, EXIT_BAD_INPUT);
     return command->run(options);

@@ -20,7 +20,15 @@ static int write_lesson(const char *path, const Text *template)
     return print_text(&advice, EXIT_FINE);
 }
 
-int command_new(const Options *options)
+static bool is_among(const char *word, const WordList *words)
+{
+    array_each (other, words)
+        if (string_equal(*other, word))
+            return true;
+    return false;
+}
+
+int command_new(const Options *options, const WordList *reserved)
 {
     const char *name = options->operands.items[0];
     char *stem = string_copy(name);
@@ -36,7 +44,7 @@ int command_new(const Options *options)
     int status;
     if (!*id)
         status = print_error("'%s' cannot be a lesson's name", name);
-    else if (is_command_name(id) || string_equal(id, "course"))
+    else if (is_among(id, reserved))
         status = print_error("'%s' cannot be a lesson's name, since warpstep uses that word itself",
                              name);
     else if (problem.kind != FILE_IS_FINE)

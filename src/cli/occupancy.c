@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/numbers.h"
 #include "cli/commands.h"
-#include "cli/page.h"
+#include "cli/common/page.h"
 #include "lesson/lua/machines.h"
 #include "view/canvas/glyphs.h"
 

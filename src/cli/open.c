@@ -2,7 +2,7 @@
 #include "cli/open.h"
 
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/common/job.h"
 #include "lesson/course.h"
 #include "platform/clock.h"
 #include "platform/data.h"

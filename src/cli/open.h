@@ -1,7 +1,7 @@
 /* Opening a program in the player. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "player/player.h"
 
 /* Compiles the first operand as the options say. It borrows them. */

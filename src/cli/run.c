@@ -1,7 +1,7 @@
 /* `warpstep run`: the program's own output and exit status, as if it had a GPU. */
 #include "cli/commands.h"
-#include "cli/job.h"
-#include "cli/kernel_call.h"
+#include "cli/common/job.h"
+#include "cli/common/kernel_call.h"
 #include "platform/console.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* `warpstep sanitize`: runs a program, unoptimised and with every check on, and lists its bugs. */
 #include "base/json.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/common/job.h"
 
 typedef ARRAY(Finding) Findings;
 

@@ -76,9 +76,9 @@ typedef struct Parameter {
 
 typedef enum { FUNCTION_HOST, FUNCTION_DEVICE, FUNCTION_KERNEL } FunctionKind;
 
-/* Instructions are laid out so that lanes meet again by a simple rule: run the lanes with the
- * lowest pc first. Every branch goes forward, except one that closes a loop, and a loop's body is
- * contiguous. A __host__ __device__ function is compiled once for each side. */
+/* Every branch goes forward, except one that closes a loop, and a loop's body is contiguous. The
+ * machine's rule for reconvergence relies on that: see docs/timing-model.md.
+ * A __host__ __device__ function is compiled once for each side. */
 typedef struct Function {
     const char *name;      /* Bare: "reduce". */
     const char *full_name; /* With namespaces and template arguments: "reduce<float, 256>". */

@@ -3,6 +3,7 @@
 
 #include "compiler/compiler.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 /* Each takes about a quarter of a megabyte. */
 enum { MAX_KEPT_PROGRAMS = 24 };

@@ -2,6 +2,7 @@
 #include "lesson/grading.h"
 
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -59,7 +60,7 @@ static void fail_to_open(Report *report, const char *path, Blame blame,
     while (first->severity != SEVERITY_ERROR)
         first++;
     Arena arena = {0};
-    char *why = message_words(&arena, first->text, NULL);
+    char *why = message_words(&arena, first->message, NULL);
     if (blame == BLAME_LESSON) {
         fail_every_goal(report, GRADE_UNMARKED, "The lesson itself failed while marking this.");
         snprintf(report->lesson_error, FEEDBACK_BYTES, "%s", why);

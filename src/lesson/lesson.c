@@ -6,6 +6,7 @@
 #include "lesson/simulate.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "platform/translation.h"
 #include "system/history/events.h"
 

@@ -1,9 +1,7 @@
 /* POSIX's files. One is replaced by renaming a finished copy over it, since rename() is atomic. */
 #include "platform/file.h"
 
-#include "base/encoding.h"
 #include "base/suggest.h"
-#include "platform/text_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,38 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char *read_bytes(const char *path, Text *out)
-{
-    if (path_is_folder(path))
-        return "is a folder, not a file";
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return errno == EACCES ? "may not be read (permission denied)" : "does not exist";
-
-    char buffer[16 << 10];
-    size_t count;
-    while (out->length <= MAX_TEXT_FILE_BYTES && (count = fread(buffer, 1, sizeof buffer, file)))
-        text_append_bytes(out, buffer, count);
-    bool failed = ferror(file);
-    fclose(file);
-    if (out->length > MAX_TEXT_FILE_BYTES)
-        return "is larger than the limit of 8 MiB";
-    return failed ? "could not be read" : NULL;
-}
-
-const char *file_read_text(const char *path, Text *out)
-{
-    Text saved = {0};
-    size_t length_before = out->length;
-    const char *problem = read_bytes(path, &saved);
-    if (!problem && !decode_text(&saved, out))
-        problem = "is not a text file";
-    text_free(&saved);
-    if (problem)
-        text_truncate(out, length_before);
-    return problem || out->length > length_before ? problem : FILE_IS_EMPTY;
-}
 
 bool file_read(const char *path, size_t limit, Text *out)
 {
@@ -254,11 +220,4 @@ const Message *path_hint(Arena *arena, const char *path, const char *suffix)
         return NULL;
     suggestion.best = arena_format(arena, "%s%s", before, suggestion.best);
     return suggestion_hint(arena, &suggestion);
-}
-
-void path_suggest(const char *path, const char *suffix, Text *out)
-{
-    Arena arena = {0};
-    message_append_to(out, path_hint(&arena, path, suffix), NULL);
-    arena_free(&arena);
 }

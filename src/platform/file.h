@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/message.h"
-#include "platform/text_file.h"
 
 #include <stdio.h>
 
@@ -52,8 +51,3 @@ char *path_folder(const char *path) NEVER_NULL;
 /* Where nothing is at `path`, but a file that ends in `suffix` has nearly that name:
  * "; did you mean 'PATH'?". Else NULL. */
 const Message *path_hint(Arena *arena, const char *path, const char *suffix);
-
-/* Superseded by text_file.h and path_hint(). */
-#define FILE_IS_EMPTY "is empty"
-const char *file_read_text(const char *path, Text *out);
-void path_suggest(const char *path, const char *suffix, Text *out);

@@ -27,14 +27,7 @@ void watch_add(Watch *watch, const char *path)
     array_each (file, &watch->files)
         if (string_equal(file->path, path))
             return;
-    array_push(&watch->files, (WatchedFile){string_copy(path), stamp_of(path)});
-}
-
-void watch_sources(Watch *watch, const Program *program)
-{
-    array_each (source, &program->sources)
-        if (!(*source)->is_system)
-            watch_add(watch, (*source)->path);
+    array_push(&watch->files, (WatchedFile){.path = string_copy(path), .stamp = stamp_of(path)});
 }
 
 void watch_clear(Watch *watch)

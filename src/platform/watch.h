@@ -2,7 +2,7 @@
  * each time works on every system, and with editors that save by replacing the file. */
 #pragma once
 
-#include "isa/program.h"
+#include "base/array.h"
 
 typedef struct WatchedFile {
     char *path;
@@ -16,8 +16,6 @@ typedef struct Watch {
 } Watch;
 
 void watch_add(Watch *watch, const char *path);
-/* Adds the user's files among those that the program was compiled from. */
-void watch_sources(Watch *watch, const Program *program);
 void watch_clear(Watch *watch);
 /* Whether a file has changed since the last look. */
 bool watch_look(Watch *watch);

@@ -22,7 +22,7 @@ START_TEST(the_caret_stands_under_its_token)
     arena_free(&arena);
 
     Text text = {0};
-    diagnostics_render(&diagnostics, &text);
+    diagnostics_render(&diagnostics, NULL, &text);
     ck_assert_str_eq(text_string(&text), "a.lua:12:8: error: 'oops' is not declared\n"
                                          "   12 |     中 = oops?;\n"
                                          "      |          ^~~~\n");

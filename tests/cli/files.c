@@ -1,6 +1,7 @@
 /* Every kind of file, saved and pasted in every way, through every command that reads it. */
 #include "base/utf8.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

@@ -1,4 +1,5 @@
 /* The command line's answers to right and wrong usage. */
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 
@@ -90,8 +91,21 @@ START_TEST(every_command_takes_the_language_and_the_look)
                   0);
 }
 
+/* With data of its own, since the bundled catalogue need not translate any message. */
+START_TEST(a_message_is_shown_in_the_chosen_language)
+{
+    ck_assert(folder_make(scratch_path("data/assets/translations")));
+    scratch_file(
+        "data/assets/translations/zh.po",
+        "msgid \"'%s' is a Lua file, but a program belongs here\"\nmsgstr \"不是程序：%s\"\n");
+    setenv("WARPSTEP_DATA", scratch_path("data"), true);
+    assert_contains(warpstep("run", "a.lua", "--lang=zh").err, "error: 不是程序：a.lua");
+    assert_contains(warpstep("run", "a.lua", "--lang=en").err, "error: 'a.lua' is a Lua file");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_message_is_shown_in_the_chosen_language);
     tcase_add_loop_test(tests, a_mistake_gets_one_line_and_status_2, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, help_has_an_example_and_only_the_commands_own_options);
     tcase_add_test(tests, list_prints_the_course);

@@ -43,7 +43,7 @@ START_TEST(the_first_message_has_these_words)
     Diagnostics diagnostics = {0};
     program_free(compile(&(CompileOptions){.path = "test.cu", .text = cases[_i][0]}, &diagnostics));
     ck_assert_int_gt(diagnostics.list.count, 0);
-    ck_assert_str_eq(message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL),
+    ck_assert_str_eq(message_words(&diagnostics.arena, diagnostics.list.items[0].message, NULL),
                      cases[_i][1]);
     diagnostics_free(&diagnostics);
 }

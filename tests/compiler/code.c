@@ -20,7 +20,7 @@ static Program *compile_or_fail(CompileOptions options)
     options.verify = true;
     Program *program = compile(&options, &diagnostics);
     Text text = {0};
-    diagnostics_render(&diagnostics, &text);
+    diagnostics_render(&diagnostics, NULL, &text);
     ck_assert_msg(program, "%s", text_string(&text));
     text_free(&text);
     diagnostics_free(&diagnostics);
@@ -191,7 +191,9 @@ START_TEST(limits_hold_on_each_side)
         compile(&(CompileOptions){.path = "a.cu", .text = cases[_i].code}, &diagnostics);
     ck_assert_int_eq(!program, cases[_i].error != NULL);
     if (cases[_i].error)
-        assert_contains(array_last(&diagnostics.list)->message, cases[_i].error);
+        assert_contains(
+            message_words(&diagnostics.arena, array_last(&diagnostics.list)->message, NULL),
+            cases[_i].error);
     program_free(program);
     diagnostics_free(&diagnostics);
 }

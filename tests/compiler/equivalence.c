@@ -39,7 +39,7 @@ START_TEST(random_programs_keep_their_meaning)
         IrModule module = random_module(&arena, seed * COUNT_OF(settings) + _i, settings[_i].kind);
         bool succeeded = generate_code(&module, &settings[_i].options, &diagnostics);
         ck_assert_msg(succeeded, "seed %ld: %s", seed,
-                      message_words(&arena, diagnostics.list.items[0].text, NULL));
+                      message_words(&arena, diagnostics.list.items[0].message, NULL));
         for (int trial = 0; trial < 4; trial++)
             ck_assert_msg(behaves_alike(&module, trial), "seed %ld differs", seed);
         int limit = settings[_i].options.max_registers;

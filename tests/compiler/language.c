@@ -24,7 +24,7 @@ static void expect_marked_message(const char *path)
     const char *wanted = arena_substring(&diagnostics.arena, start, strcspn(start, "\n"));
     ck_assert_msg(diagnostics.list.count, "%s gives no message", path);
     const Diagnostic *first = diagnostics.list.items;
-    const char *words = message_words(&diagnostics.arena, first->text, NULL);
+    const char *words = message_words(&diagnostics.arena, first->message, NULL);
     ck_assert_msg(first->line == line && strstr(words, wanted) && !program == is_error, "%s:%d: %s",
                   path, first->line, words);
     program_free(program);
@@ -80,10 +80,9 @@ static char *problem_with(const char *code)
 {
     Diagnostics diagnostics = {0};
     Program *program = compile(&(CompileOptions){.path = "test.cu", .text = code}, &diagnostics);
-    char *problem =
-        program
-            ? NULL
-            : string_copy(message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL));
+    char *problem = program ? NULL
+                            : string_copy(message_words(&diagnostics.arena,
+                                                        diagnostics.list.items[0].message, NULL));
     program_free(program);
     diagnostics_free(&diagnostics);
     return problem;

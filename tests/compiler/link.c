@@ -82,7 +82,8 @@ START_TEST(the_first_mistake_is_reported_whichever_stage_finds_it)
             &arena, "void missing(); __shared__ int s; int main() { %s }", cases[i][0]);
         ck_assert_ptr_null(link_text(code, _i, &diagnostics));
         ck_assert_int_eq(diagnostics.error_count, 1);
-        assert_contains(message_words(&arena, diagnostics.list.items[0].text, NULL), cases[i][1]);
+        assert_contains(message_words(&arena, diagnostics.list.items[0].message, NULL),
+                        cases[i][1]);
         diagnostics_free(&diagnostics);
         arena_free(&arena);
     }

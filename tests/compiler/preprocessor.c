@@ -2,7 +2,7 @@
 #include "compiler/preprocessor/preprocessor.h"
 
 #include "compiler/preprocessor/bounds.h"
-#include "platform/file.h"
+#include "platform/text_file.h"
 #include "support/command.h"
 #include "support/suite.h"
 
@@ -22,7 +22,7 @@ static char *preprocessed_with(CompileOptions options, Side side)
     ck_assert_int_eq(worked, !diagnostics.error_count);
     array_each (message, &diagnostics.list)
         text_format(&out, "%d:%d: %s\n", message->line, message->column,
-                    message_words(&arena, message->text, NULL));
+                    message_words(&arena, message->message, NULL));
     array_each (token, &tokens.list)
         if (worked && token->kind != TOKEN_END && !token->span.source->is_system)
             text_format(&out, out.length ? " %s" : "%s", token->text);

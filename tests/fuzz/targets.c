@@ -18,11 +18,11 @@ enum { MAX_INSTRUCTIONS = 100000, LONG_TICK_MS = 900 };
 static void finish(Diagnostics *diagnostics, bool has_succeeded)
 {
     Text text = {0};
-    diagnostics_render(diagnostics, &text);
+    diagnostics_render(diagnostics, NULL, &text);
     assert(has_succeeded == (diagnostics->error_count == 0));
     assert(!strchr(text_string(&text), '\x1b'));
     array_each (diagnostic, &diagnostics->list)
-        assert(!string_starts_with(message_words(&diagnostics->arena, diagnostic->text, NULL),
+        assert(!string_starts_with(message_words(&diagnostics->arena, diagnostic->message, NULL),
                                    "internal error"));
     text_free(&text);
     diagnostics_free(diagnostics);

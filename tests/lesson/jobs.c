@@ -39,7 +39,7 @@ static int count_slices(StageJob *job)
 static const char *first_error(void)
 {
     ck_assert_int_eq(diagnostics.error_count, 1);
-    return message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL);
+    return message_words(&diagnostics.arena, diagnostics.list.items[0].message, NULL);
 }
 
 /* What a stage shows: its text, and then its drawing at the end. */

@@ -2,6 +2,7 @@
 #include "lesson/progress.h"
 
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "support/command.h"
 #include "support/suite.h"
 

@@ -21,7 +21,7 @@ static void open_first_step(const char *text, const char *language, StageOptions
     lesson = lesson_load(scratch_file("test.lua", text), language, &diagnostics);
     stage = lesson ? lesson_stage(lesson, 0, &options, &diagnostics) : NULL;
     ck_assert_msg(stage, "%s",
-                  message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL));
+                  message_words(&diagnostics.arena, diagnostics.list.items[0].message, NULL));
     diagnostics_free(&diagnostics);
 }
 

@@ -13,6 +13,7 @@
  */
 #include "base/utf8.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "support/command.h"
 #include "support/playing.h"
 #include "support/suite.h"

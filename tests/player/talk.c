@@ -19,7 +19,7 @@ static Player *present(const char *name)
         .presenting = true, .cue_path = scratch_path("cue"), .start_seconds = 100});
     Diagnostics diagnostics = {0};
     ck_assert_msg(player_open_lesson(player, name, NONE, &diagnostics), "%s",
-                  message_words(&diagnostics.arena, diagnostics.list.items[0].text, NULL));
+                  message_words(&diagnostics.arena, diagnostics.list.items[0].message, NULL));
     diagnostics_free(&diagnostics);
     return player;
 }

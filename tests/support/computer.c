@@ -13,7 +13,7 @@ Computer *computer_new(const char *machine, const char *code)
     CompileOptions options = {.path = "test.cu", .text = code, .optimise = true};
     if (machine_load(machine, &computer->machine, &diagnostics))
         computer->program = compile(&options, &diagnostics);
-    diagnostics_render(&diagnostics, &messages);
+    diagnostics_render(&diagnostics, NULL, &messages);
     ck_assert_msg(computer->program, "%s", text_string(&messages));
     text_free(&messages);
     diagnostics_free(&diagnostics);

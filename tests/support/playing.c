@@ -40,7 +40,7 @@ void playing_open(Playing *playing, const char *name, int step)
         player_open_lesson(playing->player, name, step, &diagnostics);
     }
     Text messages = {0};
-    diagnostics_render(&diagnostics, &messages);
+    diagnostics_render(&diagnostics, NULL, &messages);
     ck_assert_msg(diagnostics.error_count == 0, "%s", text_string(&messages));
     text_free(&messages);
     diagnostics_free(&diagnostics);

@@ -8,7 +8,7 @@
 static void assert_quiet(Diagnostics *diagnostics)
 {
     Text text = {0};
-    diagnostics_render(diagnostics, &text);
+    diagnostics_render(diagnostics, NULL, &text);
     ck_assert_msg(diagnostics->error_count == 0, "%.3000s", text_string(&text));
     text_free(&text);
     diagnostics_free(diagnostics);

@@ -7,7 +7,7 @@
 #define CUDARTAPI
 #define CUDART_CB
 
-/* The same codes as in src/system/errors.h. */
+/* The same codes as in src/system/description/errors.h. */
 enum cudaError {
     cudaSuccess = 0,
     cudaErrorInvalidValue = 1,

@@ -1,9 +1,11 @@
 /* warpstep check: plays lessons and courses without a terminal, in each of their languages, and
  * reports whatever would embarrass their author in front of a class. */
+#include "cli/check/check.h"
+
 #include "base/po.h"
 #include "cli/check/fit.h"
 #include "cli/check/steps.h"
-#include "cli/commands.h"
+#include "cli/common/print.h"
 #include "lesson/lua/machines.h"
 #include "platform/data.h"
 #include "platform/file.h"

@@ -113,7 +113,7 @@ static bool repeats_earlier(const Diagnostics *diagnostics, int index)
 {
     const Diagnostic *news = &diagnostics->list.items[index];
     for (const Diagnostic *old = diagnostics->list.items; old < news; old++)
-        if (old->line == news->line && message_equal(old->text, news->text))
+        if (old->line == news->line && message_equal(old->message, news->message))
             return true;
     return false;
 }

@@ -1,6 +1,8 @@
 /* warpstep grade: marks a class's answers to a challenge. Each answer gets a process of its own,
  * so that none can disturb another and all of the computer's cores are used. */
-#include "cli/commands.h"
+#include "cli/grade/grade.h"
+
+#include "cli/common/print.h"
 #include "cli/grade/formats.h"
 #include "platform/translation.h"
 #include "platform/workers.h"

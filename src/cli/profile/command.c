@@ -2,8 +2,8 @@
 #include "cli/profile/command.h"
 
 #include "analysis/advice.h"
-#include "cli/job.h"
-#include "cli/print.h"
+#include "cli/common/job.h"
+#include "cli/common/print.h"
 #include "cli/profile/json.h"
 #include "cli/profile/report.h"
 

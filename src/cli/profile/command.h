@@ -1,7 +1,7 @@
 /* `warpstep profile`. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 
 /* Returns the process's exit status. */
 int command_profile(const Options *options);

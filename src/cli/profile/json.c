@@ -1,7 +1,7 @@
 /* The profile for other programs: all of its figures, as JSON. */
 #include "cli/profile/json.h"
 
-#include "cli/print.h"
+#include "cli/common/print.h"
 
 static void write_counters(Json *json, const Counters *counters, bool with_zeros)
 {

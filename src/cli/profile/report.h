@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/profile.h"
-#include "cli/page.h"
+#include "cli/common/page.h"
 
 /* Traffic above this many times the ideal, or less than this share of lanes, gets a warning. */
 #define NOTABLE_EXCESS 1.2

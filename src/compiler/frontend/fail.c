@@ -87,7 +87,7 @@ static bool was_reported(const Parser *parser, Span span, const Message *message
 {
     array_each (earlier, &parser->diagnostics->list)
         if (span.source && earlier->line == span.line + span.source->lines_before &&
-            message_equal(earlier->text, message))
+            message_equal(earlier->message, message))
             return true;
     return false;
 }

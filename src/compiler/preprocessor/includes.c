@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "compiler/preprocessor/internal.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 typedef struct HeaderName {
     const char *name;

@@ -125,9 +125,10 @@ static void check_whole_machine(lua_State *lua, const MachineReader *reader)
                          "'%s' (%s) is missing: give it, or start from another machine with "
                          "base = \"h100\"",
                          field->name, field->meaning);
-    const char *problem = machine_problem(reader->machine);
+    const Message *problem =
+        machine_contradiction(&sandbox_of(lua)->diagnostics->arena, reader->machine);
     if (problem)
-        sandbox_fail(lua, reader->line, NULL, "%s", problem);
+        sandbox_fail(lua, reader->line, NULL, "%p", problem);
 }
 
 static void start_from(lua_State *lua, const char *name, const MachineReader *reader)

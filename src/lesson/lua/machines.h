@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "system/machine.h"
+#include "system/description/machine.h"
 
 /* `name` is a bundled machine's, or the path of a .lua file. */
 bool machine_load(const char *name, Machine *machine, Diagnostics *diagnostics);

@@ -7,6 +7,7 @@
 #include "lesson/lua/syntax.h"
 #include "platform/data.h"
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 #include <ctype.h>
 #include <lualib.h>

@@ -3,6 +3,7 @@
 #include "player/export/directives.h"
 
 #include "platform/file.h"
+#include "platform/text_file.h"
 
 typedef struct {
     const Program *program;

@@ -2,7 +2,7 @@
  * Most rows stay the same from frame to frame, so each distinct row is stored once. */
 #include "base/json.h"
 #include "platform/data.h"
-#include "platform/file.h"
+#include "platform/text_file.h"
 #include "player/export/film.h"
 
 #define FILM_MARK "/* FILM */ null"

@@ -21,7 +21,7 @@ void notify(Shell *shell, const char *format, ...)
 void show_error(Shell *shell, Diagnostics *diagnostics)
 {
     text_free(&shell->error);
-    diagnostics_render(diagnostics, &shell->error);
+    diagnostics_render(diagnostics, shell->phrases, &shell->error);
     diagnostics_free(diagnostics);
     shell->panel = PANEL_ERROR;
 }

@@ -66,16 +66,6 @@ const Message *machine_contradiction(Arena *arena, const Machine *machine)
     return gpu_spec_problem(arena, &machine->gpu);
 }
 
-/* superseded from here */
-const char *machine_problem(const Machine *machine)
-{
-    static Arena arena;
-    arena_free(&arena);
-    const Message *problem = machine_contradiction(&arena, machine);
-    return problem ? message_words(&arena, problem, NULL) : NULL;
-}
-/* superseded to here */
-
 double machine_microseconds(const Machine *machine, Cycle cycles)
 {
     return (double)cycles / machine->gpu.clock_mhz;

@@ -68,7 +68,6 @@ extern const Field machine_fields[];
 
 /* NULL, or a sentence that names the fields that contradict each other. */
 const Message *machine_contradiction(Arena *arena, const Machine *machine);
-const char *machine_problem(const Machine *machine); /* superseded */
 double machine_microseconds(const Machine *machine, Cycle cycles);
 Cycle machine_cycles(const Machine *machine, double microseconds);
 double machine_bytes_per_cycle(const Machine *machine, double gb_per_s);

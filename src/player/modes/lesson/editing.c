@@ -2,6 +2,7 @@
 #include "player/modes/lesson/editing.h"
 
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "player/modes/lesson/staging.h"
 
 void editing_stop(LessonSession *session)

@@ -2,6 +2,7 @@
 #include "player/modes/notes/notes_mode.h"
 
 #include "platform/file.h"
+#include "platform/text_file.h"
 #include "view/canvas/big.h"
 #include "view/canvas/prose.h"
 #include "view/widgets/title.h"

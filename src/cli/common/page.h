@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/short_string.h"
-#include "cli/options.h"
+#include "cli/common/options.h"
 
 enum { PAGE_WIDTH = 80 };
 

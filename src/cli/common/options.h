@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/compiler.h"
-#include "system/machine.h"
+#include "system/description/machine.h"
 #include "view/canvas/theme.h"
 
 enum { EXIT_FINE = 0, EXIT_FINDINGS = 1, EXIT_BAD_INPUT = 2 };

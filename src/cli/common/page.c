@@ -1,9 +1,9 @@
 /* Turns canvas rows into text with ANSI colours. Rows are written as soon as the next are asked
  * for, so a report of any length needs only a small canvas. */
-#include "cli/page.h"
+#include "cli/common/page.h"
 
 #include "base/numbers.h"
-#include "cli/print.h"
+#include "cli/common/print.h"
 #include "platform/console.h"
 #include "platform/environment.h"
 #include "view/canvas/glyphs.h"

@@ -1,7 +1,7 @@
 /* `--kernel NAME --grid G --block B --arg ...`: one launch, with buffers made for it. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "system/system.h"
 
 /* Lives in `arena`. NULL after an error. */

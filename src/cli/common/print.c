@@ -1,17 +1,32 @@
 /* Every write is checked here, so that no command can end well with its output lost. */
-#include "cli/print.h"
+#include "cli/common/print.h"
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "platform/console.h"
 #include "platform/file.h"
+#include "platform/translation.h"
 
 #include <errno.h>
 #include <stdio.h>
 
+/* Like standard error itself, it belongs to the whole process. */
+static const char *printed_language;
+
+void print_in_language(const char *language)
+{
+    printed_language = language;
+}
+
 int print_diagnostics(Diagnostics *diagnostics, int status)
 {
+    /* Most runs have nothing to say, and need not read the catalogue. */
+    Diagnostics of_catalogue = {0};
+    Phrases *phrases =
+        diagnostics->list.count ? phrases_of_interface(printed_language, &of_catalogue) : NULL;
     Text text = {0};
-    diagnostics_render(diagnostics, &text);
+    diagnostics_render(diagnostics, phrases, &text);
+    phrases_free(phrases);
+    diagnostics_free(&of_catalogue);
     fputs(text_string(&text), stderr);
     text_free(&text);
     diagnostics_free(diagnostics);

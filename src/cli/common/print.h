@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "gpu/launch.h"
 
+/* Chooses the language of all later diagnostics; NULL for English. The string is borrowed. */
+void print_in_language(const char *language);
 /* Prints the diagnostics to standard error, frees them, and returns `status`. */
 int print_diagnostics(Diagnostics *diagnostics, int status);
 /* Prints "warpstep: error: ..." and returns EXIT_BAD_INPUT. */

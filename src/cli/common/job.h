@@ -2,7 +2,7 @@
  * that --kernel stands for. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/common/options.h"
 #include "system/system.h"
 
 typedef struct Job {

@@ -1,6 +1,6 @@
 /* Turns --kernel and its options into a script. What is not given follows from the launch's size:
  * a pointer gets one element for each thread, an integer the number of threads, a float 1. */
-#include "cli/kernel_call.h"
+#include "cli/common/kernel_call.h"
 
 #include "base/suggest.h"
 

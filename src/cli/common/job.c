@@ -1,8 +1,8 @@
 /* From a command line to a system that is ready to run, and running it in a terminal. */
-#include "cli/job.h"
+#include "cli/common/job.h"
 
-#include "cli/kernel_call.h"
-#include "cli/print.h"
+#include "cli/common/kernel_call.h"
+#include "cli/common/print.h"
 #include "lesson/lua/machines.h"
 #include "platform/clock.h"
 #include "platform/console.h"

@@ -1,5 +1,5 @@
 /* What `run --kernel` prints: the launch as it was made, and what it left in each buffer. */
-#include "cli/kernel_call.h"
+#include "cli/common/kernel_call.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* One table lists every option. Parsing, "did you mean" and --help all read it. */
-#include "cli/options.h"
+#include "cli/common/options.h"
 
 #include "base/characters.h"
 #include "base/suggest.h"

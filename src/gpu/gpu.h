@@ -1,1 +1,0 @@
-#include "gpu/run.h"

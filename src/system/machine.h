@@ -1,1 +1,0 @@
-#include "system/description/machine.h"
