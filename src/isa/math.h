@@ -1,7 +1,7 @@
 /* The functions that the MATH instruction computes, for f32 and f64 alike: "math.pow.f32".
  *
  * Each is worked out in double precision and rounded once, which lies within CUDA's documented
- * error for the accurate functions and the fast intrinsics. Both operands have the instruction's
+ * error. The fast ones are the exception: see fast_math.h. Both operands have the instruction's
  * type, so ldexp takes its exponent as a float. fabs, fmin, fmax and fma have their own opcodes. */
 #pragma once
 
@@ -63,16 +63,16 @@ typedef enum {
     X(LDEXP,       "ldexp",     2, REFINED, scale_by_power_of_two(a, b))   \
     X(NEXTAFTER,   "nextafter", 2, REFINED, next_after(a, b, is_single))   \
     X(SATURATE,    "saturate",  1, SIMPLE,  a > 0 ? fmin(a, 1) : 0)        \
-    X(FAST_EXP,    "fastexp",   1, SPECIAL, exp(a))                        \
-    X(FAST_EXP10,  "fastexp10", 1, SPECIAL, pow(10, a))                    \
-    X(FAST_LOG,    "fastlog",   1, SPECIAL, log(a))                        \
-    X(FAST_LOG2,   "fastlog2",  1, SPECIAL, log2(a))                       \
-    X(FAST_LOG10,  "fastlog10", 1, SPECIAL, log10(a))                      \
-    X(FAST_POW,    "fastpow",   2, REFINED, exp2(b * log2(a)))             \
-    X(FAST_SIN,    "fastsin",   1, SPECIAL, sin(a))                        \
-    X(FAST_COS,    "fastcos",   1, SPECIAL, cos(a))                        \
-    X(FAST_TAN,    "fasttan",   1, REFINED, tan(a))                        \
-    X(FAST_DIVIDE, "fastdiv",   2, SPECIAL, a / b)
+    X(FAST_EXP,    "fastexp",   1, SPECIAL, fast_exp(a))                   \
+    X(FAST_EXP10,  "fastexp10", 1, SPECIAL, fast_exp10(a))                 \
+    X(FAST_LOG,    "fastlog",   1, SPECIAL, fast_log(a))                   \
+    X(FAST_LOG2,   "fastlog2",  1, SPECIAL, fast_log2(a))                  \
+    X(FAST_LOG10,  "fastlog10", 1, SPECIAL, fast_log10(a))                 \
+    X(FAST_POW,    "fastpow",   2, REFINED, fast_pow(a, b))                \
+    X(FAST_SIN,    "fastsin",   1, SPECIAL, fast_sin(a))                   \
+    X(FAST_COS,    "fastcos",   1, SPECIAL, fast_cos(a))                   \
+    X(FAST_TAN,    "fasttan",   1, REFINED, fast_tan(a))                   \
+    X(FAST_DIVIDE, "fastdiv",   2, SPECIAL, fast_divide(a, b))
 
 typedef enum {
 #define X(name, ...) MATH_##name,

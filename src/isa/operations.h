@@ -5,6 +5,7 @@
  * leaves a result open, the table gives what was measured on a GPU of compute capability 9.0. */
 #pragma once
 
+#include "isa/fast_math.h"
 #include "isa/instruction.h"
 #include "isa/math.h"
 
@@ -111,7 +112,7 @@ ALWAYS_INLINE double math_value(MathFunction function, double a, double b, bool 
     switch (function) {
 #define X(name, text, operands, cost, value) \
     case MATH_##name: return value;
-        MATH_FUNCTIONS(X) /* NOLINT(bugprone-branch-clone): a fast twin has the same value. */
+        MATH_FUNCTIONS(X)
 #undef X
     default: return NAN;
     }
