@@ -100,7 +100,7 @@ static const char *const mistakes[][2] = {
     {"fgetc(fopen(\"/no/such/file\", \"r\"));", "did fopen fail"},
     {"assert(1 + 1 == 3);", "`1 + 1 == 3` failed"},
     {"std::vector<int>(3).at(3);", "past the end"},
-    {"try { std::stoi(\"99999999999\"); } catch (...) {}", "catching one is not supported"},
+    {"try { std::stoi(\"99999999999\"); } catch (...) {}", "nothing catches this exception"},
     {"int n = -1; std::vector<int> v(n);", "is it negative?"},
     {"std::string f; for (int i = 0; i < 65; i++) f += \"%1048576p\"; void *none[65] = {};"
      "vsnprintf(NULL, 0, f.c_str(), (char *)none);",

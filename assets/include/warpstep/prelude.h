@@ -52,6 +52,7 @@
 #include <ctime>
 #include <limits.h>
 
+#include "warpstep/exceptions.h"
 #include "warpstep/vector_types.h"
 
 #include "warpstep/atomics.h"

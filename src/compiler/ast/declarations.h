@@ -22,6 +22,12 @@ typedef struct Deferred {
     Scope *scope;
 } Deferred;
 
+/* `noexcept`, `noexcept(condition)` or `throw()` [except.spec]. */
+typedef struct ExceptionSpecification {
+    Deferred condition; /* Read only when the answer matters, and then cleared. */
+    bool is_noexcept;
+} ExceptionSpecification;
+
 /* Declarations of our headers that the front end treats specially. A header says so with
  * __known__("..."), so a name alone never has a special meaning. */
 typedef enum {
@@ -34,7 +40,8 @@ typedef enum {
     KNOWN_STRING,     /* A class whose characters are at .c_str(). */
     KNOWN_DETAIL,     /* A class that messages call by the name of its first alias. */
     KNOWN_ELEMENTS,   /* A member whose parts a structured binding names, rather than it. */
-    KNOWN_THROW,      /* The function that `throw` calls. */
+    KNOWN_THROW,      /* The function from which all unwinding starts. */
+    KNOWN_EXCEPTION,  /* The class whose what() is printed if nothing catches it. */
     KNOWN_PRINTF,     /* A function whose arguments are checked against its format. */
     KNOWN_GUIDE,      /* A deduction guide, for the class template that it returns. */
     KNOWN_LIST_GUIDE, /* Likewise, but tried first for a list in braces. */
@@ -69,7 +76,8 @@ struct Record {
     int packing;      /* The largest alignment of a member; 0 for any. */
     int depth;        /* Of the classes inside it. */
 
-    Type *base;              /* At offset 0. */
+    Type *base; /* At offset 0. */
+    bool has_public_base;
     bool has_dependent_base; /* A template's parameter has a part in naming it. */
     ARRAY(Member *) members;
     uint64_t size, used_bits;
@@ -178,6 +186,8 @@ struct Routine {
     bool has_this, is_explicit, is_constexpr, is_deleted, is_lambda;
     bool is_generated; /* The compiler writes its body. */
     bool is_virtual, is_pure, must_override;
+    bool is_address_taken;
+    bool is_noexcept; /* Set only in a unit that has a try block. */
     int vtable_index;
     Routine *twin;   /* The same signature, for the other side. */
     Routine *hidden; /* Our header's, which this declaration of the user's repeats. */

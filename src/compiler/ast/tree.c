@@ -8,6 +8,26 @@ Storage *storage_at(const TranslationUnit *unit, uint64_t pointer)
     return index < (uint64_t)unit->storages.count ? unit->storages.items[index] : NULL;
 }
 
+void node_add_children(Arena *arena, const Node *node, ConstNodes *children)
+{
+    /* A folded constant still points at its operands. */
+    if (node->kind == NODE_CONSTANT)
+        return;
+    bool makes_object =
+        node->kind == NODE_DECLARE || node->kind == NODE_TEMPORARY || node->kind == NODE_TRY;
+    const Node *fields[] = {node->left,
+                            node->right,
+                            node->condition,
+                            node->step,
+                            makes_object ? node->object->initialiser : NULL,
+                            makes_object ? node->object->cleanup : NULL};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i])
+            arena_push(arena, children, fields[i]);
+    array_each (item, &node->list)
+        arena_push(arena, children, *item);
+}
+
 int64_t constant_integer(const Node *constant)
 {
     assert(constant->kind == NODE_CONSTANT);

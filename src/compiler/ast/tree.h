@@ -39,7 +39,7 @@ typedef enum {
     NODE_AND,
     NODE_OR,
     NODE_CALL, /* `routine`, or the pointer `left`, with `list`; a struct goes by its address.
-                * `text` names a virtual function. */
+                * `overridden` is the virtual function that the pointer was looked up for. */
 
     /* Either. */
     NODE_CONDITIONAL, /* condition ? left : right */
@@ -65,6 +65,9 @@ typedef enum {
     NODE_BREAK,
     NODE_CONTINUE,
     NODE_RETURN, /* perhaps `left` */
+    NODE_THROW,  /* `left`, which calls the library to do it */
+    NODE_TRY,    /* `left`, between `condition` and `object`'s cleanup; `right` has the handlers */
+    NODE_GUARD,  /* `left`, and `right` only if an exception leaves that */
 
     /* These get their meaning from where they are used, and never reach lowering. */
     NODE_BRACES,     /* `list` */
@@ -94,7 +97,7 @@ struct Node {
     };
     uint64_t bits;
     Object *object;
-    Routine *routine;
+    Routine *routine, *overridden;
     const Member *member;
     const char *text;
     const struct QualifiedName *name;
@@ -103,14 +106,23 @@ struct Node {
     bool tests_last;   /* A LOOP that is written `do ... while`. */
     bool is_address;   /* OVERLOADS after "&". */
     bool is_in_order;  /* A CONSTRUCT from braces, whose arguments run left to right. */
+    bool is_part;      /* An INITIALISE in a constructor, undone if the rest of that throws. */
     bool is_parenthesised;
 };
+
+/* What lowering needs for exceptions. All is empty unless the unit has a try block. */
+typedef struct ExceptionSupport {
+    ARRAY(Routine *) routines; /* All that may run. */
+    const Object *pending;     /* The exception that is on its way to a handler, or null. */
+    Routine *terminate;
+} ExceptionSupport;
 
 /* A translation unit: one side's reading of the file. */
 typedef struct TranslationUnit {
     ARRAY(Routine *) kernels;
     ARRAY(Object *) statics; /* In the order of their initialisation. */
     ARRAY(Storage *) storages;
+    ExceptionSupport exceptions;
     Routine *entry;         /* NULL where there is no main. */
     const Failure *skipped; /* The first declaration that was unsupported, if any. */
 } TranslationUnit;
@@ -121,6 +133,9 @@ enum { FIRST_STORAGE = 0x7e000000 };
 /* The storage that a pointer computed while compiling points into, or NULL. The pointer's low
  * half is the offset. */
 Storage *storage_at(const TranslationUnit *unit, uint64_t pointer);
+typedef ARRAY(const Node *) ConstNodes;
+/* Adds the nodes that may run as a part of this one, the cleanups that it sets up included. */
+void node_add_children(Arena *arena, const Node *node, ConstNodes *children);
 int64_t constant_integer(const Node *constant);
 /* The at most two instructions, without operands, that convert one scalar into another. */
 int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2]);

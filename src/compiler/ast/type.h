@@ -63,6 +63,7 @@ struct Type {
     Type *bound;
     struct Object *run_time_size; /* Holds the bytes of an array whose size is not a constant. */
     Types list;
+    struct ExceptionSpecification *exceptions; /* NULL for none. Comparing types ignores it. */
     bool is_variadic;
     bool is_exact;     /* An AUTO that is written decltype(auto). */
     bool is_dependent; /* It holds a placeholder. */

@@ -6,6 +6,7 @@
 #include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
@@ -90,6 +91,7 @@ static void build_entry(Parser *parser, Routine *main_routine)
     define_referenced(parser);
     fill_entry(parser, entry, call);
     define_referenced(parser);
+    exceptions_finish(parser);
 }
 
 static void read_unit(Parser *parser, void *preprocessor)

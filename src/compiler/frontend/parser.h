@@ -17,7 +17,7 @@ typedef struct Body {
     Nodes gotos;           /* Tied to their labels at the end, since a label may come later. */
     ARRAY(Object *) unset; /* Scalars that are declared without a value. */
     Object *returned;      /* The variable that every return so far has named, if there is one. */
-    bool has_labels, returns_value;
+    bool has_labels, returns_value, throws;
 } Body;
 
 /* Where the parser is. It saves this to read something else, and then comes back. */
@@ -56,6 +56,12 @@ typedef struct Skipped {
     const Failure *start;           /* One that would run something before main. */
 } Skipped;
 
+/* A try block, whose table of handlers waits until all the types that are thrown are known. */
+typedef struct TryBlock {
+    Types caught; /* NULL stands for `...`. */
+    Node *choices;
+} TryBlock;
+
 typedef struct Parser {
     Arena *arena;
     const CompileOptions *options;
@@ -73,6 +79,8 @@ typedef struct Parser {
     int defined_count; /* Of those referenced. */
     ARRAY(Routine *) methods_to_check;
     ARRAY(Startup) startup;
+    ARRAY(TryBlock *) try_blocks;
+    Types thrown_types;
 
     /* See fail.h. */
     jmp_buf *handler;

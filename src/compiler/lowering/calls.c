@@ -4,6 +4,7 @@
  * Our headers bind some functions to one instruction (intrinsics), and others to a trap, which asks
  * the simulator for a service. Those are emitted in place of the call. */
 #include "compiler/lowering/calls.h"
+#include "compiler/lowering/unwinding.h"
 
 #include "compiler/lowering/debug_info.h"
 #include "compiler/lowering/expressions.h"
@@ -142,7 +143,7 @@ static Operand emit_trap(FunctionBuilder *builder, const Routine *routine, Instr
 
 static const char *name_called(const Node *call)
 {
-    return call->routine ? call->routine->name : call->text ? call->text : "";
+    return call->routine ? call->routine->name : call->overridden ? call->overridden->name : "";
 }
 
 /* Where C++ leaves the order open, gcc, which compiles the host's code for nvcc on Linux, starts
@@ -209,7 +210,22 @@ Operand lower_call(FunctionBuilder *builder, const Node *call, const Lvalue *des
     if (call->routine)
         instruction.callee =
             reference_callee(builder->lowering, call->routine, builder->side, call->span);
-    return emit_call(builder, instruction, &arguments);
+    Operand result = emit_call(builder, instruction, &arguments);
+    if (builder->may_be_caught && call_may_throw(builder->lowering->throws, call))
+        unwind_if_thrown(builder, call->span);
+    return result;
+}
+
+void emit_call_with_pointer(FunctionBuilder *builder, Routine *routine, Operand pointer, Span span)
+{
+    assert(builder->is_unwinding);
+    Arguments arguments = {0};
+    add_argument(builder, &arguments, pointer, VALUE_U64);
+    Instruction call = instruction_new(OP_CALL, VALUE_NONE, span);
+    call.callee = reference_callee(builder->lowering, routine, builder->side, span);
+    emit_call(builder, call, &arguments);
+    if (routine_may_throw(builder->lowering->throws, routine))
+        unwind_if_thrown(builder, span);
 }
 
 void lower_wrapper(FunctionBuilder *builder)

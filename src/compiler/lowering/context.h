@@ -3,6 +3,7 @@
 
 #include "compiler/lowering/lowering.h"
 #include "compiler/lowering/side_table.h"
+#include "compiler/lowering/throw_analysis.h"
 
 /* The part of the tree that a symbol stands for. One of the three is set. */
 typedef struct SymbolOrigin {
@@ -27,6 +28,7 @@ typedef struct Lowering {
     const TranslationUnit *unit;
     Sides sides;
     bool is_optimising;
+    const ThrowAnalysis *throws; /* NULL where nothing is ever caught. */
 
     ObjectFile file;
     ARRAY(SymbolOrigin) origins; /* In step with the file's symbols. */

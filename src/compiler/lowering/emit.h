@@ -3,11 +3,23 @@
 
 #include "compiler/lowering/context.h"
 
-/* A destructor that is due to run: see cleanups.c. */
+/* Finished parts of an object that is still being built: `count` of `type`, one after another. */
+typedef struct BuiltParts {
+    Operand address, count;
+    Type *type;
+} BuiltParts;
+
+/* What is due to run when control leaves: see cleanups.c. It has an `action` or `parts`, or else
+ * only marks a place. */
 typedef struct Cleanup {
-    const Object *object;
+    const Object *object; /* Whose life it ends; may be NULL. */
+    const Node *action;
+    BuiltParts parts;
     int flag; /* NONE, or a register that says whether the object was made. */
-    bool is_temporary;
+    bool is_temporary, is_only_for_throw;
+    bool has_run;    /* On the way out that is being emitted. */
+    int handlers;    /* The label of a try block's, or NONE. */
+    int landing_pad; /* The label of code that unwinds from here, or NONE if there is none yet. */
 } Cleanup;
 
 /* Where a jump goes, and how many cleanups are still due there. */
@@ -35,6 +47,11 @@ typedef struct FunctionBuilder {
     ARRAY(Cleanup) cleanups;
     int conditional_depth; /* Inside ?:, && or ||. */
     int expression_start;  /* The first instruction of the full expression. */
+
+    /* For unwinding. */
+    bool may_be_caught; /* A try block may be open, here or in a caller. */
+    bool is_unwinding;
+    int exception; /* NONE, or the register that holds the exception while cleanups run. */
 
     /* For expressions. */
     Operand old, operand; /* The values of NODE_OLD and NODE_OPERAND. */

@@ -297,9 +297,12 @@ static void lower_repeat(FunctionBuilder *builder, Lvalue place, const Node *nod
                 end, span);
     Operand address =
         emit_element_address(builder, first, index, VALUE_U64, type_size(element), span);
+    int outer_cleanups = builder->cleanups.count;
+    cleanup_push_parts(builder, (Lvalue){.base = first, .type = element}, index, span);
     FullExpression outer = full_expression_begin(builder);
-    lower_into(builder, (Lvalue){.base = address, .type = element}, node->left);
+    lower_part(builder, (Lvalue){.base = address, .type = element}, node->left);
     full_expression_end(builder, outer);
+    cleanups_forget_parts(builder, outer_cleanups);
     lvalue_store(builder, counter,
                  emit_binary(builder, OP_ADD, VALUE_U64, index, operand_immediate(1), span), span);
     emit_jump(builder, head, span);
@@ -311,6 +314,7 @@ static void lower_aggregate(FunctionBuilder *builder, Lvalue place, const Node *
     if (node->object)
         lvalue_store(builder, object_lvalue(builder, node->object, node->span),
                      lvalue_address(builder, place, node->span), node->span);
+    int outer_cleanups = builder->cleanups.count;
     array_each (item, &node->list) {
         const Node *element = *item;
         Lvalue part = lvalue_at(place, (int64_t)element->bits, element->type);
@@ -318,8 +322,9 @@ static void lower_aggregate(FunctionBuilder *builder, Lvalue place, const Node *
             part.member = element->member;
             part.type = element->member->type;
         }
-        lower_into(builder, part, element->left);
+        lower_part(builder, part, element->left);
     }
+    cleanups_forget_parts(builder, outer_cleanups);
 }
 
 static void dispatch_into(FunctionBuilder *builder, Lvalue place, const Node *value)
@@ -360,6 +365,13 @@ void lower_into(FunctionBuilder *builder, Lvalue place, const Node *value)
         dispatch_into(builder, place, value);
         emit_ascend(builder);
     }
+}
+
+void lower_part(FunctionBuilder *builder, Lvalue place, const Node *value)
+{
+    lower_into(builder, place, value);
+    place.type = value->type;
+    cleanup_push_parts(builder, place, operand_immediate(1), value->span);
 }
 
 /* The front end writes `!x` as `x == false`. */

@@ -157,6 +157,8 @@ CodeDefinition lower_code(ObjectFile *file, int symbol)
         .lowering = lowering,
         .routine = routine,
         .side = origin.side,
+        .may_be_caught = origin.side == SIDE_HOST && runs_inside_try(lowering->throws, routine),
+        .exception = NONE,
         .function = {.code = {.items = lowering->spare_code, .capacity = lowering->spare_capacity},
                      .result = type_held_as(routine->type->target),
                      .inlining = inlining_of(lowering, routine)},

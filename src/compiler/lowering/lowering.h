@@ -10,6 +10,7 @@
  *     function.c      a function, and how it receives its arguments
  *     statements.c    with cleanups.c, which runs the destructors
  *     expressions.c   with calls.c, and lvalue.c for loads and stores
+ *     unwinding.c     the way from a throw to its handler, where throw_analysis.c finds one
  *     emit.c          single instructions
  *     debug_info.c    what the program keeps of the source
  *

@@ -10,5 +10,7 @@ sources += files(
   'references.c',
   'side_table.c',
   'statements.c',
+  'throw_analysis.c',
   'unit.c',
+  'unwinding.c',
 )

@@ -1,6 +1,7 @@
 /* Lowering statements: `if`, loops and `switch` all become labels and branches. Whatever leaves a
  * scope first runs the cleanups that are due. */
 #include "compiler/lowering/statements.h"
+#include "compiler/lowering/unwinding.h"
 
 #include "compiler/lowering/cleanups.h"
 #include "compiler/lowering/debug_info.h"
@@ -51,8 +52,8 @@ static void lower_declaration(FunctionBuilder *builder, const Object *object)
         builder->next_destination = is_plain_read(object->initialiser) ? object->name : NULL;
         lower_into(builder, place, object->initialiser);
     }
-    full_expression_end(builder, outer);
     cleanup_push(builder, object, false);
+    full_expression_end(builder, outer);
 }
 
 static void lower_list(FunctionBuilder *builder, const Node *node)
@@ -155,7 +156,7 @@ static void leave_by(FunctionBuilder *builder, JumpTarget target, Span span)
 /* The label knows the last object with a cleanup that is alive there. Those after it die. */
 static void lower_goto(FunctionBuilder *builder, const Node *node)
 {
-    int kept = builder->cleanups.count;
+    int kept = node->left->object ? builder->cleanups.count : 0;
     while (kept && builder->cleanups.items[kept - 1].object != node->left->object)
         kept--;
     leave_by(builder, (JumpTarget){.label = label_of(builder, node->left), .cleanups = kept},
@@ -167,16 +168,18 @@ static void lower_return(FunctionBuilder *builder, const Node *node)
     Operand value = {0};
     /* A variable that already lives where the result goes needs no copy [class.copy.elision]. */
     const Node *result = builder->routine->result_object ? NULL : node->left;
+    int outer_cleanups = builder->cleanups.count;
     FullExpression outer = full_expression_begin(builder);
     if (result && type_is_scalar(result->type))
         value = lower_value(builder, result);
     else if (result && result->type->kind == TYPE_RECORD)
-        lower_into(builder, (Lvalue){.base = builder->result_address, .type = result->type},
+        lower_part(builder, (Lvalue){.base = builder->result_address, .type = result->type},
                    result);
     else
         lower_effect(builder, result);
     full_expression_end(builder, outer);
     run_cleanups_down_to(builder, 0);
+    cleanups_forget_parts(builder, outer_cleanups);
     emit_return(builder, value, node->span);
 }
 
@@ -186,7 +189,8 @@ void lower_effect(FunctionBuilder *builder, const Node *node)
         return;
     switch (node->kind) {
     case NODE_INITIALISE:
-        lower_into(builder, lower_lvalue(builder, node->left), node->right);
+        (node->is_part ? lower_part : lower_into)(builder, lower_lvalue(builder, node->left),
+                                                  node->right);
         break;
     case NODE_EXPRESSION: {
         FullExpression outer = full_expression_begin(builder);
@@ -206,6 +210,9 @@ void lower_effect(FunctionBuilder *builder, const Node *node)
     case NODE_BREAK: leave_by(builder, builder->on_break, node->span); break;
     case NODE_CONTINUE: leave_by(builder, builder->on_continue, node->span); break;
     case NODE_RETURN: lower_return(builder, node); break;
+    case NODE_THROW: lower_throw(builder, node); break;
+    case NODE_TRY: lower_try(builder, node); break;
+    case NODE_GUARD: lower_guard(builder, node); break;
     case NODE_CONVERT: lower_effect(builder, node->left); break;
     case NODE_COMMA:
         lower_effect(builder, node->left);

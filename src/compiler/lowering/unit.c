@@ -89,6 +89,7 @@ ObjectFile *lower_unit(IrModule *module, const TranslationUnit *unit, Sides side
         .unit = unit,
         .sides = sides,
         .is_optimising = options->optimise,
+        .throws = sides & ON_HOST ? analyse_throws(module->arena, unit) : NULL,
         .file = {.entry = NONE, .lowering = lowering},
     };
     if (sides == ON_DEVICE)

@@ -28,9 +28,8 @@ void libc_throw(ServiceCall *call)
 {
     Text what = {0};
     if (service_read_string(call, libc_argument(call, 0), &what))
-        service_fault(call, FAULT_ASSERTION,
-                      "an exception ends the program, since catching one is not supported: %.*s",
-                      LONGEST_REASON, text_string(&what));
+        service_fault(call, FAULT_ASSERTION, "nothing catches this exception: %.*s", LONGEST_REASON,
+                      text_string(&what));
     text_free(&what);
 }
 

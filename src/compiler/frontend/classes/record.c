@@ -225,9 +225,11 @@ static bool take_access(Parser *parser, MemberAccess *access)
 /* base = ":" [access] type-name
  *
  * An empty base takes no room. */
-static void parse_base(Parser *parser, Record *record)
+static void parse_base(Parser *parser, Record *record, bool is_class)
 {
-    take_access(parser, &(MemberAccess){0});
+    MemberAccess access = is_class ? ACCESS_PRIVATE : ACCESS_PUBLIC;
+    take_access(parser, &access);
+    record->has_public_base = access == ACCESS_PUBLIC;
     Span span = here(parser);
     if (at(parser, "virtual"))
         parser_unsupported(parser, span, "virtual inheritance is not supported");
@@ -287,7 +289,7 @@ static void read_definition(Parser *parser, void *data)
     scope->prefix = arena_format(parser->arena, "%s::", record->full_name);
     take(parser, "final");
     if (take(parser, ":"))
-        parse_base(parser, record);
+        parse_base(parser, record, definition->is_class);
     if (!at(parser, "{"))
         fail_expecting_token(parser, "{");
 

@@ -7,6 +7,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/operators.h"
@@ -255,9 +256,15 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
 
 static void add_initialisation(Parser *parser, Node *statements, Node *place, Node *value)
 {
-    if (value)
-        node_append(parser, statements,
-                    node_full_expression(parser, node_initialise(parser, place, value)));
+    if (!value && !type_needs_destruction(place->type))
+        return;
+    /* A part that needs nothing to start may still need its destructor. */
+    if (!value)
+        value = node_new(parser, NODE_AGGREGATE, place->type, place->span);
+    Node *initialisation = node_initialise(parser, place, value);
+    initialisation->is_part = !parser->at.routine->owner->is_union;
+    reference_part_destructor(parser, value->type, place->span);
+    node_append(parser, statements, node_full_expression(parser, initialisation));
 }
 
 static bool is_direct_member(const Record *record, const Member *member)
@@ -304,14 +311,14 @@ Node *parse_member_initialisers(Parser *parser, Routine *constructor)
     return statements;
 }
 
-/* A loop that runs `body` with `index` going from count - 1 down to 0. */
-static Node *loop_downwards(Parser *parser, Node *index, Node *count, Node *body)
+/* A loop that runs `body` with `index` going down to 0, from one less than it holds. */
+static Node *count_down(Parser *parser, Node *index, Node *body)
 {
     Node *loop = node_statement(parser, NODE_LOOP, body->span);
     loop->condition =
         convert_to_condition(parser, build_increment(parser, "--", index, true, body->span));
     loop->left = body;
-    return node_comma(parser, node_initialise(parser, index, count), loop);
+    return loop;
 }
 
 static Node *new_index(Parser *parser, Span span)
@@ -330,8 +337,9 @@ static Node *assign_part(Parser *parser, Node *to, Node *from)
                                 node_size(parser, (uint64_t)to->type->count - 1, to->span), index);
     Node *body =
         assign_part(parser, node_element(parser, to, rising), node_element(parser, from, rising));
-    return loop_downwards(parser, index, node_size(parser, (uint64_t)to->type->count, to->span),
-                          body);
+    Node *count = node_size(parser, (uint64_t)to->type->count, to->span);
+    return node_comma(parser, node_initialise(parser, index, count),
+                      count_down(parser, index, body));
 }
 
 Node *generate_assignment(Parser *parser, Routine *routine)
@@ -361,7 +369,10 @@ Node *destroy_elements(Parser *parser, Node *pointer, Node *count)
     Node *index = new_index(parser, pointer->span);
     Node *element =
         node_dereference(parser, node_offset(parser, pointer, node_value(parser, index), 1));
-    return loop_downwards(parser, index, count, destroy(parser, element));
+    Node *loop = count_down(parser, index, destroy(parser, element));
+    /* If one destructor throws, the same loop goes on with the remaining elements. */
+    return node_comma(parser, node_initialise(parser, index, count),
+                      node_guard(parser, loop, loop));
 }
 
 Node *destroy(Parser *parser, Node *place)
@@ -388,7 +399,7 @@ Node *destroy_members(Parser *parser, Routine *destructor)
         declaration->object->cleanup =
             destroy(parser, part_of(parser, self(parser, destructor), member));
         if (declaration->object->cleanup)
-            parser->at.live = declaration->object;
+            object_make_live(parser, declaration->object);
         node_append(parser, statements, declaration);
     }
     return statements;

@@ -153,7 +153,7 @@ Node *dispatch_virtually(Parser *parser, Node *result)
     Node *call = result && result->kind == NODE_DEREFERENCE ? result->left : result;
     if (!call || call->kind != NODE_CALL || !call->routine || !call->routine->is_virtual)
         return result;
-    const Routine *method = call->routine;
+    Routine *method = call->routine;
     Node *steps = node_statement(parser, NODE_SEQUENCE, call->span);
     if (name_is_assignment(method->name) && call->list.count == 2) {
         Node **right = &call->list.items[1];
@@ -169,6 +169,6 @@ Node *dispatch_virtually(Parser *parser, Node *result)
     Node *function = node_dereference(parser, node_offset(parser, table, index, 1));
     call->left = node_comma(parser, steps, node_value(parser, function));
     call->routine = NULL;
-    call->text = method->name;
+    call->overridden = method;
     return result;
 }

@@ -21,6 +21,8 @@ static const struct {
         "the condition of 'if constexpr' must be known when the program is compiled, but %p")},
     [NEEDED_FOR_TEMPLATE_ARGUMENT] = {MESSAGE(
         "a template argument must be known when the program is compiled, but %p")},
+    [NEEDED_FOR_NOEXCEPT] = {MESSAGE(
+        "the condition of noexcept must be known when the program is compiled, but %p")},
     [NEEDED_FOR_OFFSET] = {MESSAGE("an offset must be known when the program is compiled, but %p")},
     [NEEDED_FOR_BIT_FIELD_WIDTH] =
         {MESSAGE("the width of a bit-field must be known when the program is compiled, but %p"),

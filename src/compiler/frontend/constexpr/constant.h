@@ -17,6 +17,7 @@ typedef enum {
     NEEDED_FOR_LAUNCH_BOUND,
     NEEDED_FOR_UNROLL_COUNT,
     NEEDED_FOR_CASE,
+    NEEDED_FOR_NOEXCEPT,
 } ConstantNeed;
 
 /* A CONSTANT, or NULL where the value is not known while compiling. */

@@ -387,6 +387,7 @@ static void run_one(CallFrame *frame, const Node *node)
 {
     switch (node->kind) {
     case NODE_EXPRESSION:
+    case NODE_GUARD:
     case NODE_CONVERT: run(frame, node->left); break;
     case NODE_COMMA:
         run(frame, node->left);

@@ -6,6 +6,7 @@
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/operators.h"
@@ -87,6 +88,25 @@ static bool has_own(Parser *parser, Type *type, const char *text)
     return type->kind == TYPE_RECORD && scope_find_inside(parser, type->record->scope, text).count;
 }
 
+static Node *call_deallocator(Parser *parser, Type *type, bool is_array, Node *memory)
+{
+    return call_allocator(parser, type, is_array ? "operator delete[]" : "operator delete", "free",
+                          memory);
+}
+
+typedef struct Release {
+    Type *type;
+    bool is_array;
+    Node *memory;
+    Node *call; /* Stays NULL where the class has no operator delete that can be called. */
+} Release;
+
+static void find_release(Parser *parser, void *data)
+{
+    Release *release = data;
+    release->call = call_deallocator(parser, release->type, release->is_array, release->memory);
+}
+
 typedef struct NewExpression {
     Span span;
     Node *steps;
@@ -101,17 +121,17 @@ static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, c
     Node *call = call_allocator(parser, type, text, "malloc", size);
     bool is_ours = call->routine && span_is_system(call->routine->span);
     Node *memory = node_remember(parser, request->steps, call);
-    Node *with_memory = node_statement(parser, NODE_SEQUENCE, request->span);
-    Node *test = node_if(parser, convert_to_condition(parser, memory), with_memory);
-    static const char message[] =
-        "there is no room for this 'new' (std::bad_alloc); is its size negative?";
+    Node *construction = node_statement(parser, NODE_SEQUENCE, request->span);
+    /* If a constructor throws, the memory is given back [expr.new]. */
+    Release release = {.type = type, .is_array = string_ends_with(text, "[]"), .memory = memory};
+    parser_try(parser, find_release, &release);
+    Node *test = node_if(parser, convert_to_condition(parser, memory),
+                         node_guard(parser, construction, release.call));
     if (is_ours && !request->may_fail && is_on_host(parser))
-        test->right = build_library_call(
-            parser, "__throw",
-            nodes_of(parser, node_string(parser, message, strlen(message), request->span), NULL),
-            request->span);
+        test->right = build_library_throw(parser, "__throw_bad_alloc", nodes_of(parser, size, NULL),
+                                          request->span);
     node_append(parser, request->steps, test);
-    request->steps = with_memory;
+    request->steps = construction;
     return memory;
 }
 
@@ -121,16 +141,27 @@ static Node *allocate_elements(Parser *parser, NewExpression *request, Type *ele
     Span span = request->span;
     int header = header_bytes(element);
     Node *size = build_binary(parser, "*", count, node_size(parser, type_size(element), span));
-    if (header)
-        size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
+    if (!header)
+        return obtain_memory(parser, request, element, "operator new[]", size);
+    size = build_binary(parser, "+", size, node_size(parser, (uint64_t)header, span));
+    /* This stays null where there is no room. */
+    Node *first = node_remember(
+        parser, request->steps,
+        node_integer(parser, type_pointer(parser->arena, type_basic(TYPE_VOID)), 0, span));
     Node *memory = obtain_memory(parser, request, element, "operator new[]", size);
-    if (header) {
-        Node *first = moved_by(parser, memory, header, type_basic(TYPE_VOID));
-        node_append(parser, request->steps, node_initialise(parser, memory->left, first));
-        node_append(parser, request->steps,
-                    node_initialise(parser, length_of(parser, memory), count));
-    }
-    return memory;
+    node_append(parser, request->steps,
+                node_initialise(parser, first->left,
+                                moved_by(parser, memory, header, first->type->target)));
+    node_append(parser, request->steps, node_initialise(parser, length_of(parser, first), count));
+    return first;
+}
+
+/* The elements in the braces of an array are destroyed if one of the rest throws. */
+static void add_construction(Parser *parser, const NewExpression *request, Node *place, Node *value)
+{
+    Node *initialisation = node_initialise(parser, place, value);
+    initialisation->is_part = value->kind == NODE_AGGREGATE && !request->address;
+    node_append(parser, request->steps, initialisation);
 }
 
 static Node *new_array(Parser *parser, NewExpression *request, Type *element, Node *count)
@@ -151,10 +182,8 @@ static Node *new_array(Parser *parser, NewExpression *request, Type *element, No
     Node *rest = pointer;
     if (values) {
         Node *given = node_size(parser, (uint64_t)values->type->count, span);
-        node_append(parser, request->steps,
-                    node_initialise(parser,
-                                    node_wrap(parser, NODE_DEREFERENCE, values->type, pointer),
-                                    values));
+        add_construction(parser, request,
+                         node_wrap(parser, NODE_DEREFERENCE, values->type, pointer), values);
         rest = node_offset(parser, pointer, given, 1);
         count = build_binary(parser, "-", count, given);
     }
@@ -164,9 +193,8 @@ static Node *new_array(Parser *parser, NewExpression *request, Type *element, No
                  : is_zeroed ? initialise_directly(parser, element, (Nodes){0}, span)
                              : initialise_by_default(parser, element, span);
     if (each)
-        node_append(parser, request->steps,
-                    node_initialise(parser, node_dereference(parser, rest),
-                                    initialise_elements(parser, element, each, count)));
+        add_construction(parser, request, node_dereference(parser, rest),
+                         initialise_elements(parser, element, each, count));
     return pointer;
 }
 
@@ -241,17 +269,16 @@ Node *parse_delete(Parser *parser)
          *release = node_statement(parser, NODE_SEQUENCE, span);
     pointer = node_remember(parser, steps, pointer);
     bool destroys = type_is_complete(parser, target) && type_needs_destruction(target);
-    if (destroys)
-        node_append(
-            parser, release,
-            is_array
-                ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
-                : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer))));
+    Node *destruction =
+        !destroys ? NULL
+        : is_array
+            ? destroy_elements(parser, pointer, node_value(parser, length_of(parser, pointer)))
+            : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer)));
     Node *memory =
         moved_by(parser, pointer, destroys && is_array ? -header_bytes(target) : 0, nothing);
-    node_append(parser, release,
-                call_allocator(parser, target, is_array ? "operator delete[]" : "operator delete",
-                               "free", memory));
+    Node *deallocation = call_deallocator(parser, target, is_array, memory);
+    node_append(parser, release, node_guard(parser, destruction, deallocation));
+    node_append(parser, release, deallocation);
     /* Deleting a null pointer does nothing. */
     node_append(parser, steps, node_if(parser, convert_to_condition(parser, pointer), release));
     return steps;

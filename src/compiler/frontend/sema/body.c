@@ -80,11 +80,6 @@ static void declare_parameters(Parser *parser, Routine *routine)
 
 static void check_kernel_parameters(Parser *parser, const Routine *kernel)
 {
-    array_each (formal, &kernel->formals)
-        if (type_is_reference(formal->type))
-            parser_warn(parser, formal->span,
-                        "a kernel's reference parameter refers to the "
-                        "caller's memory, which the GPU usually cannot reach");
     if (kernel_argument_offset(kernel->type, NONE) > MAX_KERNEL_ARGUMENT_BYTES)
         parser_fail(parser, kernel->span,
                     "a kernel's arguments may take %d bytes at most; pass a "
@@ -101,7 +96,8 @@ static void settle_result(Parser *parser, Routine *routine)
         type.target = type_basic(TYPE_VOID);
         routine->type = type_new(parser->arena, type);
     } else if (result->kind != TYPE_VOID && !parser->at.body->returns_value &&
-               !routine->is_generated && !string_equal(routine->full_name, "main")) {
+               !parser->at.body->throws && !routine->is_generated &&
+               !string_equal(routine->full_name, "main")) {
         parser_warn(parser, routine->span, "'%s' should return '%s', but has no return statement",
                     routine->name, spell(parser, result));
     }
@@ -119,8 +115,25 @@ static void elide_returned_copy(Parser *parser, Routine *routine)
     array_each (parameter, &routine->parameters)
         if (*parameter == object)
             return;
-    object->cleanup = NULL;
     routine->result_object = object;
+}
+
+/* All that the function does, with what the compiler adds to a constructor or a destructor. */
+static Node *parse_whole_body(Parser *parser)
+{
+    Routine *routine = parser->at.routine;
+    Node *body = node_statement(parser, NODE_BLOCK, routine->span);
+    if (routine->role == ROLE_CONSTRUCTOR)
+        node_append(parser, body, parse_member_initialisers(parser, routine));
+    if (routine->role == ROLE_DESTRUCTOR) {
+        node_append(parser, body, point_at_own_vtable(parser, routine));
+        node_append(parser, body, destroy_members(parser, routine));
+    }
+    if (!routine->is_generated)
+        node_append(parser, body, parse_function_block(parser));
+    else if (routine->role == ROLE_FUNCTION)
+        node_append(parser, body, generate_assignment(parser, routine));
+    return body;
 }
 
 static void read_body(Parser *parser, void *data)
@@ -141,17 +154,12 @@ static void read_body(Parser *parser, void *data)
     if (routine->type->target->kind == TYPE_RECORD)
         type_require_complete(parser, routine->type->target, routine->span);
 
-    Node *body = node_statement(parser, NODE_BLOCK, routine->span);
-    if (routine->role == ROLE_CONSTRUCTOR)
-        node_append(parser, body, parse_member_initialisers(parser, routine));
-    if (routine->role == ROLE_DESTRUCTOR) {
-        node_append(parser, body, point_at_own_vtable(parser, routine));
-        node_append(parser, body, destroy_members(parser, routine));
-    }
-    if (!routine->is_generated)
-        node_append(parser, body, parse_function_block(parser));
-    else if (routine->role == ROLE_FUNCTION)
-        node_append(parser, body, generate_assignment(parser, routine));
+    /* The object is gone when these handlers end, so they cannot just return [except.handle]. */
+    bool rethrows = routine->role == ROLE_CONSTRUCTOR || routine->role == ROLE_DESTRUCTOR;
+    Node *body = !routine->is_generated && at(parser, "try")
+                     ? parse_try_block(parser, parse_whole_body, rethrows)
+                     : parse_whole_body(parser);
+    resolve_gotos(parser);
     routine->last_line =
         routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
     settle_result(parser, routine);

@@ -5,6 +5,8 @@
 
 /* Belongs to the current function and scope, but is not declared there. `name` may be NULL. */
 Object *object_new(Parser *parser, const char *name, Type *type, Span span);
+/* For a local object with a cleanup: from here on, no jump may enter its scope. */
+void object_make_live(Parser *parser, Object *object);
 /* Reads the initialiser. Returns the statement to run in its place, or NULL. */
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 /* A local variable with this initialiser. `name` is NULL for a hidden one. */

@@ -57,8 +57,9 @@ struct Scope {
     Entities entities;   /* In the order of their declarations. */
     ARRAY(Scope *) used; /* using namespace */
     Record *record;
-    MemberAccess access;    /* Of the members being declared. */
-    bool sees_pack;         /* Where false, nothing need look for a "..." to expand. */
+    MemberAccess access; /* Of the members being declared. */
+    bool sees_pack;      /* Where false, nothing need look for a "..." to expand. */
+    bool is_try_block;
     bool is_being_searched; /* Namespaces may use each other in a circle. */
     int last_line;          /* Set when a block ends. */
 };

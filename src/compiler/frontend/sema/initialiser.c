@@ -8,6 +8,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
@@ -28,6 +29,7 @@ void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Membe
 {
     assert(aggregate->kind == NODE_AGGREGATE);
     Node *element = node_wrap(parser, NODE_ELEMENT, value->type, value);
+    reference_part_destructor(parser, value->type, value->span);
     element->bits = offset;
     element->member = member;
     aggregate->zeroes_first |= member && member->bit_count;
@@ -45,6 +47,7 @@ static Node *zeros(Parser *parser, Type *type, Span span)
 
 Node *initialise_elements(Parser *parser, Type *element, Node *value, Node *count)
 {
+    reference_part_destructor(parser, element, value->span);
     int64_t known = count->kind == NODE_CONSTANT ? (int64_t)count->bits : NONE;
     Node *node =
         node_pair(parser, NODE_REPEAT, type_array(parser->arena, element, known), value, count);

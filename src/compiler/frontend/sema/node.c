@@ -119,6 +119,7 @@ Node *node_string(Parser *parser, const char *bytes, size_t length, Span span)
 Node *node_routine(Parser *parser, Routine *routine, Span span)
 {
     routine_reference(parser, routine, span);
+    routine->is_address_taken = true;
     routine_result(parser, routine, span);
     Node *node = node_new(parser, NODE_ROUTINE, routine->type, span);
     node->routine = routine;

@@ -368,15 +368,23 @@ static bool is_moved_place(const Node *node)
 
 static bool is_throw(const Node *node)
 {
-    return node->kind == NODE_CALL && node->routine &&
-           node->routine->attributes.known == KNOWN_THROW;
+    return node->kind == NODE_THROW;
 }
 
-/* Stands for the value of an arm that throws. */
-static Node *never_made(Parser *parser, Type *type, Span span)
+/* An arm that throws takes the type and the category of the other [expr.cond]. */
+static Node *throwing_arm(Parser *parser, Node *thrown, const Node *other)
 {
-    return type_is_scalar(type) ? node_integer(parser, type, 0, span)
-                                : node_new(parser, NODE_AGGREGATE, type, span);
+    Node *never_made;
+    if (other->category != CATEGORY_VALUE) {
+        Type *pointer = type_pointer(parser->arena, other->type);
+        never_made = node_dereference(parser, node_integer(parser, pointer, 0, thrown->span));
+        never_made->category = other->category;
+    } else if (type_is_scalar(other->type)) {
+        never_made = node_integer(parser, other->type, 0, thrown->span);
+    } else {
+        never_made = node_new(parser, NODE_AGGREGATE, other->type, thrown->span);
+    }
+    return node_comma(parser, thrown, never_made);
 }
 
 /* A variable of a derived class, beside one of its base, stands for its base part. */
@@ -396,6 +404,10 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
     Node *node =
         node_new(parser, NODE_CONDITIONAL, left->type, span_join(condition->span, right->span));
     node->condition = convert_to_condition(parser, condition);
+    if (is_throw(left) && right->type->kind != TYPE_VOID)
+        left = throwing_arm(parser, left, right);
+    if (is_throw(right) && left->type->kind != TYPE_VOID)
+        right = throwing_arm(parser, right, left);
     left = as_base_of(parser, left, right);
     right = as_base_of(parser, right, left);
     bool are_moved = is_moved_place(left) && is_moved_place(right);
@@ -407,12 +419,6 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
         left = node_value(parser, left);
         right = node_value(parser, right);
         node->type = common_result(parser, left, right);
-        /* An arm that throws takes the other's type. */
-        if (!node->type && (is_throw(left) || is_throw(right))) {
-            Node **thrown = is_throw(left) ? &left : &right;
-            node->type = type_unqualified(parser->arena, (is_throw(left) ? right : left)->type);
-            *thrown = node_comma(parser, *thrown, never_made(parser, node->type, node->span));
-        }
         if (!node->type)
             parser_fail(parser, node->span, "the two results of '?:' do not agree: '%s' and '%s'",
                         spell(parser, left->type), spell(parser, right->type));

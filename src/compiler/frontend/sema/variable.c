@@ -31,6 +31,13 @@ Object *object_new(Parser *parser, const char *name, Type *type, Span span)
     return object;
 }
 
+void object_make_live(Parser *parser, Object *object)
+{
+    assert(object->cleanup);
+    object->previous_live = parser->at.live;
+    parser->at.live = object;
+}
+
 static bool has_initialiser(const Parser *parser)
 {
     return at(parser, "=") || at(parser, "(") || at(parser, "{");
@@ -144,8 +151,7 @@ static void extend_temporaries(Parser *parser, const Object *owner, const Node *
                          "a static reference to a temporary with a destructor is not supported");
         temporary->cleanup = NULL;
     } else if (temporary->cleanup) {
-        temporary->previous_live = parser->at.live;
-        parser->at.live = temporary;
+        object_make_live(parser, temporary);
     }
 }
 
@@ -172,10 +178,8 @@ static Node *finish_local(Parser *parser, Object *object)
     find_constant_value(parser, object);
     if (!type_is_reference(object->type))
         object->cleanup = destroy(parser, node_object(parser, object, object->span));
-    if (object->cleanup) {
-        object->previous_live = parser->at.live;
-        parser->at.live = object;
-    }
+    if (object->cleanup)
+        object_make_live(parser, object);
     if (object->name && !object->initialiser && type_is_scalar(object->type))
         arena_push(parser->arena, &parser->at.body->unset, object);
     Node *declaration =
@@ -185,7 +189,7 @@ static Node *finish_local(Parser *parser, Object *object)
 }
 
 /* A function's static variable starts when control first passes it [stmt.dcl]. A hidden flag
- * remembers that it has. */
+ * remembers that it has. After an exception it is tried again. */
 static Node *initialise_once(Parser *parser, Node *initialisation, Span span)
 {
     Type *boolean = type_basic(TYPE_BOOL);
@@ -194,7 +198,7 @@ static Node *initialise_once(Parser *parser, Node *initialisation, Span span)
     Node *flag = node_object(parser, guard, span);
     Node *setting = node_initialise(parser, flag, node_integer(parser, boolean, 1, span));
     return node_if(parser, build_unary(parser, "!", flag, span),
-                   node_comma(parser, setting, initialisation));
+                   node_comma(parser, initialisation, setting));
 }
 
 /* Hands the variable's destruction to atexit(), so that variables end in the reverse of the order

@@ -105,6 +105,7 @@ static Known parse_known(Parser *parser, const Token *word)
         [KNOWN_DETAIL] = "detail",
         [KNOWN_ELEMENTS] = "elements",
         [KNOWN_THROW] = "throw",
+        [KNOWN_EXCEPTION] = "exception",
         [KNOWN_PRINTF] = "printf",
         [KNOWN_GUIDE] = "guide",
         [KNOWN_LIST_GUIDE] = "list guide",

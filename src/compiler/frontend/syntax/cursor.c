@@ -132,7 +132,7 @@ void parser_skip_declaration(Parser *parser)
         parser->at.token = token_after_group(parser, token);
         parser->at.split = 0;
         if (token_is(token, "{") && is_function && !has_value && !at(parser, ",") &&
-            !at(parser, "{"))
+            !at(parser, "{") && !at(parser, "catch"))
             return;
     }
 }

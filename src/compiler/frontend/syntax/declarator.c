@@ -134,14 +134,24 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
     parser_expect(parser, ")");
 }
 
-/* Nothing can catch an exception, so promising not to throw changes nothing. */
-static void skip_exception_specification(Parser *parser)
+/* exception-specification = "noexcept" ["(" condition ")"] | "throw" "(" [types] ")"
+ *
+ * The condition may name members that are declared further on [class.mem], so it is read later. */
+static ExceptionSpecification *parse_exception_specification(Parser *parser)
 {
-    if ((take(parser, "noexcept") || take(parser, "throw")) && at(parser, "("))
+    if (!at(parser, "noexcept") && !at(parser, "throw"))
+        return NULL;
+    ExceptionSpecification *specification = arena_new(parser->arena, ExceptionSpecification);
+    bool is_modern = token_is(parser_advance(parser), "noexcept");
+    specification->is_noexcept = is_modern || token_is(peek(parser), ")");
+    if (is_modern && at(parser, "("))
+        specification->condition = (Deferred){.token = peek(parser), .scope = parser->at.scope};
+    if (at(parser, "("))
         parser->at.token = token_after_group(parser, parser->at.token);
+    return specification;
 }
 
-/* function-suffix = "(" formals ")" qualifiers ["noexcept"] ["->" type] */
+/* function-suffix = "(" formals ")" qualifiers [exception-specification] ["->" type] */
 Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator)
 {
     struct Type function = {.kind = TYPE_FUNCTION, .target = result};
@@ -157,7 +167,7 @@ Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator
                            "'&' after a method's parameters is not supported");
     declarator->is_mutable = take(parser, "mutable");
     take(parser, "constexpr");
-    skip_exception_specification(parser);
+    function.exceptions = parse_exception_specification(parser);
     parse_attributes(parser, &declarator->attributes);
     if (result->kind == TYPE_AUTO && take(parser, "->"))
         function.target = parse_type(parser);
@@ -341,7 +351,8 @@ static void skip_member_initialisers(Parser *parser)
     } while (take(parser, ","));
 }
 
-/* body = "=" ("0" | "default" ";" | "delete" ";") | [":" member-initialisers] block */
+/* body = "=" ("0" | "default" ";" | "delete" ";")
+ *      | ["try"] [":" member-initialisers] block {handler} */
 bool routine_take_body(Parser *parser, Routine *routine)
 {
     while (at(parser, "override") || at(parser, "final"))
@@ -364,13 +375,17 @@ bool routine_take_body(Parser *parser, Routine *routine)
         parser_expect(parser, ";");
         return true;
     }
-    if (!at(parser, "{") && !(at(parser, ":") && routine->role == ROLE_CONSTRUCTOR))
+    if (!at(parser, "{") && !at(parser, "try") &&
+        !(at(parser, ":") && routine->role == ROLE_CONSTRUCTOR))
         return false;
     routine->source.token = parser->at.token;
+    bool has_handlers = take(parser, "try");
     if (take(parser, ":"))
         skip_member_initialisers(parser);
     if (!at(parser, "{"))
         fail_expecting_token(parser, "{");
     parser->at.token = token_after_group(parser, parser->at.token);
+    while (has_handlers && take(parser, "catch"))
+        parser->at.token = token_after_group(parser, token_after_group(parser, parser->at.token));
     return true;
 }

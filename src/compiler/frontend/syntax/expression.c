@@ -7,6 +7,7 @@
 #include "compiler/frontend/constexpr/constant.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/operators.h"
@@ -126,6 +127,19 @@ static Node *parse_size(Parser *parser)
                : node_size(parser, (uint64_t)MAXIMUM(alignment, type_alignment(type)), span);
 }
 
+/* noexcept = "noexcept" "(" expression ")" */
+static Node *parse_noexcept(Parser *parser)
+{
+    Span start = parser_advance(parser)->span;
+    parser_expect(parser, "(");
+    bool was_unevaluated = parser->at.unevaluated;
+    parser->at.unevaluated = true;
+    Node *operand = node_discarded(parser, parse_enclosed(parser, ")"));
+    parser->at.unevaluated = was_unevaluated;
+    return node_integer(parser, type_basic(TYPE_BOOL), !is_potentially_throwing(parser, operand),
+                        parser_span_from(parser, start));
+}
+
 /* cast = "(" type ")" (unary | braces) */
 static Node *parse_cast(Parser *parser)
 {
@@ -156,6 +170,8 @@ static Node *parse_prefixed(Parser *parser)
     if (at(parser, "sizeof") || at(parser, "alignof") || at(parser, "__alignof__") ||
         at(parser, "__alignof"))
         return parse_size(parser);
+    if (at(parser, "noexcept"))
+        return parse_noexcept(parser);
     if (at(parser, "::") && (token_is(peek(parser), "new") || token_is(peek(parser), "delete")))
         parser_advance(parser);
     if (at(parser, "new"))
@@ -167,8 +183,8 @@ static Node *parse_prefixed(Parser *parser)
     return parse_postfix(parser, parse_primary(parser));
 }
 
-/* unary = ("+" | "-" | "!" | "~" | "*" | "&" | "++" | "--") unary | size | new | delete | cast
- *       | primary {postfix} */
+/* unary = ("+" | "-" | "!" | "~" | "*" | "&" | "++" | "--") unary | size | noexcept | new | delete
+ *       | cast | primary {postfix} */
 Node *parse_unary(Parser *parser)
 {
     parser_descend(parser);
@@ -226,29 +242,19 @@ static bool at_assignment(const Parser *parser)
            !operator_precedence(text);
 }
 
-/* Nothing can catch it: the program ends, with the exception's text if it has one. */
+/* throw = "throw" [assignment] */
 static Node *parse_throw(Parser *parser)
 {
     Span span = parser_advance(parser)->span;
-    if (parser->at.routine && parser->at.routine->sides == ON_DEVICE)
-        parser_fail(parser, span, "GPU code cannot throw exceptions");
-    if (at(parser, ";"))
-        parser_unsupported(parser, span, "catching exceptions is not supported");
-    Node *thrown = parse_conditional(parser);
-    Type *text = type_pointer(
-        parser->arena, type_qualified(parser->arena, type_basic(TYPE_CHAR), QUALIFIER_CONST));
-    if (thrown->type->kind == TYPE_RECORD && type_is_complete(parser, thrown->type) &&
-        scope_find_inside(parser, thrown->type->record->scope, "what").count)
-        thrown = build_method_call(parser, thrown, "what", (Nodes){0});
-    if (conversion_sequence(parser, thrown, text, false).rank > RANK_PROMOTION) {
-        const char *message = spell(parser, thrown->type);
-        thrown = node_comma(parser, node_discarded(parser, thrown),
-                            node_string(parser, message, strlen(message), span));
-    }
-    return build_library_call(parser, "__throw", nodes_of(parser, thrown, NULL), span);
+    bool has_operand =
+        !at(parser, ";") && !at(parser, ",") && !at(parser, ":") && !token_closes(parser->at.token);
+    parser_descend(parser);
+    Node *operand = has_operand ? parse_assignment(parser) : NULL;
+    parser_ascend(parser);
+    return build_throw(parser, operand, span);
 }
 
-/* assignment = conditional [("=" | "+=" | ...) initialiser] | "throw" conditional */
+/* assignment = conditional [("=" | "+=" | ...) initialiser] | throw */
 Node *parse_assignment(Parser *parser)
 {
     if (at(parser, "throw"))

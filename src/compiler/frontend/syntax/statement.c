@@ -44,7 +44,7 @@ static void parse_statements(Parser *parser, Node *block)
     }
 }
 
-static Node *parse_block(Parser *parser)
+Node *parse_block(Parser *parser)
 {
     Node *block = block_open(parser);
     parse_statements(parser, block);
@@ -69,6 +69,11 @@ Node *parse_function_block(Parser *parser)
     assert(parser->at.routine && parser->at.body);
     Node *block = node_statement(parser, NODE_BLOCK, here(parser));
     parse_statements(parser, block);
+    return block;
+}
+
+void resolve_gotos(Parser *parser)
+{
     array_each (jump, &parser->at.body->gotos) {
         (*jump)->left = map_get(&parser->at.body->labels, (*jump)->text);
         if (!(*jump)->left)
@@ -76,7 +81,6 @@ Node *parse_function_block(Parser *parser)
                         (*jump)->text);
         check_jump(parser, (*jump)->object, (*jump)->left);
     }
-    return block;
 }
 
 /* GNU's ({ ...; value; }), which macros use. */
@@ -370,20 +374,6 @@ static Node *parse_jump(Parser *parser, NodeKind kind, Span span)
     return node;
 }
 
-/* try = "try" block handler {handler}. A throw ends the program, so no handler ever runs. */
-static Node *parse_try(Parser *parser)
-{
-    Node *block = parse_block(parser);
-    parser_expect(parser, "catch");
-    do {
-        if (!at(parser, "("))
-            fail_expecting_token(parser, "(");
-        parser->at.token = token_after_group(parser, parser->at.token);
-        skip_statement(parser);
-    } while (take(parser, "catch"));
-    return block;
-}
-
 static Node *parse_by_first_token(Parser *parser)
 {
     Span span = here(parser);
@@ -395,8 +385,10 @@ static Node *parse_by_first_token(Parser *parser)
         return parse_if(parser, span);
     if (take(parser, "switch"))
         return parse_switch(parser, span);
-    if (take(parser, "try"))
-        return parse_try(parser);
+    if (at(parser, "try"))
+        return parse_try_block(parser, parse_block, false);
+    if (at(parser, "catch"))
+        parser_fail(parser, span, "this 'catch' has no 'try' block before it");
     if (take(parser, "return"))
         return parse_return(parser, span);
     if (take(parser, "break"))

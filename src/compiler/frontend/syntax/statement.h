@@ -7,8 +7,14 @@
 Node *block_open(Parser *parser);
 Node *block_close(Parser *parser, Node *block);
 
+Node *parse_block(Parser *parser);
 /* A function's outermost block, which shares the scope of the parameters. */
 Node *parse_function_block(Parser *parser);
+/* At the end of a function, since a label may come after its goto. */
+void resolve_gotos(Parser *parser);
+/* try-block = "try" body handler {handler}. With `rethrows`, a handler that reaches its end
+ * throws the exception on. */
+Node *parse_try_block(Parser *parser, Node *parse_body(Parser *), bool rethrows);
 Node *parse_substatement(Parser *parser);
 /* A declaration, or an expression and its ";". */
 Node *parse_simple_statement(Parser *parser);
