@@ -75,7 +75,7 @@ static int decode_arithmetic(HostOp *op)
     const Instruction *instruction = op->instruction;
     if (instruction->op == OP_MATH)
         return HOST_MATH;
-    op->operation = operation_of(instruction);
+    op->operation = host_operation_of(instruction);
     /* A CPU traps on a division by zero, where a GPU gives some value and goes on. */
     bool may_trap =
         opcode_has(instruction->op, OPCODE_DIVIDES) && !value_is_float(instruction->type);

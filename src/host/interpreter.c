@@ -151,8 +151,8 @@ static void compute_math(const HostOp *op)
 {
     int size = value_bytes(op->instruction->type);
     host_set(op->result, size,
-             arithmetic_evaluate(op->instruction, host_get(op->operands[0], size),
-                                 host_get(op->operands[1], size), 0));
+             host_arithmetic_evaluate(op->instruction, host_get(op->operands[0], size),
+                                      host_get(op->operands[1], size), 0));
 }
 
 /* Executes what is rare or long. Returns false where the lane has to stop. */
@@ -217,14 +217,22 @@ ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
 {
     for (int kind = op->kind;;) {
         switch (kind) {
-#define X(opcode, type, detail, R, A, B, C, expression)                                       \
-    case OPERATION_##opcode##_##type##_##detail:                                              \
-        host_set(op->result, sizeof(R),                                                       \
-                 compute_##opcode##_##type##_##detail(host_get(op->operands[0], sizeof(A)),   \
-                                                      host_get(op->operands[1], sizeof(B)),   \
-                                                      host_get(op->operands[2], sizeof(C)))); \
+#define COMPUTE_CASE(row, compute, R, A, B, C, expression)       \
+    case row:                                                    \
+        host_set(op->result, sizeof(R),                          \
+                 compute(host_get(op->operands[0], sizeof(A)),   \
+                         host_get(op->operands[1], sizeof(B)),   \
+                         host_get(op->operands[2], sizeof(C)))); \
         return op + 1;
+#define X(opcode, type, detail, ...)                                                           \
+    COMPUTE_CASE(OPERATION_##opcode##_##type##_##detail, compute_##opcode##_##type##_##detail, \
+                 __VA_ARGS__)
             OPERATIONS(X) /* NOLINT(bugprone-branch-clone) */
+#undef X
+#define X(opcode, type, detail, ...)                          \
+    COMPUTE_CASE(HOST_OPERATION_##opcode##_##type##_##detail, \
+                 host_compute_##opcode##_##type##_##detail, __VA_ARGS__)
+            HOST_OPERATIONS(X) /* NOLINT(bugprone-branch-clone) */
 #undef X
         case HOST_GUARD:
             if ((*op->guard != 0) == op->instruction->guard_negated)

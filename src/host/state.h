@@ -6,14 +6,14 @@
 
 #include "host/interpreter.h"
 #include "host/observer.h"
-#include "isa/operations.h"
+#include "isa/host_operations.h"
 #include "memory/bounds.h"
 #include "memory/values.h"
 
 /* What the interpreter dispatches on: an OperationRow, or one of these. */
 typedef enum {
-    HOST_GUARD = OPERATION_COUNT + 1, /* Then `guarded_kind`, if the guard holds. */
-    HOST_CHECK_DIVISOR,               /* Then `operation`. */
+    HOST_GUARD = HOST_OPERATION_END, /* Then `guarded_kind`, if the guard holds. */
+    HOST_CHECK_DIVISOR,              /* Then `operation`. */
     HOST_LOAD_8,
     HOST_LOAD_32,
     HOST_LOAD_64,

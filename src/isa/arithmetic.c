@@ -1,7 +1,7 @@
 /* Evaluates one arithmetic instruction for one lane, from the tables in operations.h and math.h. */
 #include "isa/arithmetic.h"
 
-#include "isa/operations.h"
+#include "isa/host_operations.h"
 
 /* A row's detail is a member of one of three enums. These give them all one prefix. */
 enum {
@@ -46,6 +46,18 @@ OperationRow operation_of(const Instruction *instruction)
     return find_row(op, value_bytes(type) == 8 ? VALUE_U64 : VALUE_U32, detail);
 }
 
+int host_operation_of(const Instruction *instruction)
+{
+    OperationRow row = operation_of(instruction);
+    switch (row) {
+#define X(op, type, detail, ...) \
+    case OPERATION_##op##_##type##_##detail: return HOST_OPERATION_##op##_##type##_##detail;
+        HOST_OPERATIONS(X)
+#undef X
+    default: return (int)row;
+    }
+}
+
 bool arithmetic_is_defined(const Instruction *instruction)
 {
     if (instruction->op == OP_MATH)
@@ -62,18 +74,20 @@ MathCost math_cost(MathFunction function)
 }
 
 /* Singles are computed as doubles, and rounded once at the end. */
-static uint64_t math_evaluate(const Instruction *instruction, uint64_t a, uint64_t b)
+static uint64_t math_evaluate(const Instruction *instruction, uint64_t a, uint64_t b, bool on_host)
 {
     bool is_single = instruction->type == VALUE_F32;
     double value = math_value(instruction->math_function, is_single ? F32_from(a) : F64_from(a),
                               is_single ? F32_from(b) : F64_from(b), is_single);
-    return is_single ? F32_bits(F32_tidy((F32)value)) : F64_bits(value);
+    if (!is_single)
+        return F64_bits(value);
+    return F32_bits(on_host ? (F32)value : F32_tidy((F32)value));
 }
 
 uint64_t arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_t b, uint64_t c)
 {
     if (instruction->op == OP_MATH)
-        return math_evaluate(instruction, a, b);
+        return math_evaluate(instruction, a, b, false);
     switch (operation_of(instruction)) {
 #define X(op, type, detail, ...) \
     case OPERATION_##op##_##type##_##detail: return compute_##op##_##type##_##detail(a, b, c);
@@ -83,4 +97,19 @@ uint64_t arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_
     }
     assert(!"the operation has a meaning for its type");
     return 0;
+}
+
+uint64_t host_arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_t b,
+                                  uint64_t c)
+{
+    if (instruction->op == OP_MATH)
+        return math_evaluate(instruction, a, b, true);
+    switch (host_operation_of(instruction)) {
+#define X(op, type, detail, ...)                  \
+    case HOST_OPERATION_##op##_##type##_##detail: \
+        return host_compute_##op##_##type##_##detail(a, b, c);
+        HOST_OPERATIONS(X)
+#undef X
+    default: return arithmetic_evaluate(instruction, a, b, c);
+    }
 }

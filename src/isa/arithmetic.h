@@ -16,3 +16,6 @@ bool arithmetic_is_defined(const Instruction *instruction);
 
 /* Operands and result are bit patterns; a 32-bit value has its upper half zero. */
 uint64_t arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_t b, uint64_t c);
+/* Likewise, but as an x86-64 processor does it: see host_operations.h. */
+uint64_t host_arithmetic_evaluate(const Instruction *instruction, uint64_t a, uint64_t b,
+                                  uint64_t c);

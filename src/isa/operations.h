@@ -259,15 +259,15 @@ typedef enum {
 } OperationRow;
 
 /* One function for each row, from bit patterns to a bit pattern: compute_ADD_F32_ANY(a, b, c). */
-#define X(op, type, detail, R, A, B, C, expression)                               \
-    ALWAYS_INLINE R##Bits compute_##op##_##type##_##detail(A##Bits first, B##Bits second, \
-                                                           C##Bits third)         \
-    {                                                                             \
-        A a = A##_from(first);                                                    \
-        __attribute__((unused)) B b = B##_from(second);                           \
-        __attribute__((unused)) C c = C##_from(third);                            \
-        return R##_bits((R)(expression));                                         \
+#define DEFINE_COMPUTE(name, R, A, B, C, expression)                         \
+    ALWAYS_INLINE R##Bits name(A##Bits first, B##Bits second, C##Bits third) \
+    {                                                                        \
+        A a = A##_from(first);                                               \
+        __attribute__((unused)) B b = B##_from(second);                      \
+        __attribute__((unused)) C c = C##_from(third);                       \
+        return R##_bits((R)(expression));                                    \
     }
+#define X(op, type, detail, ...) DEFINE_COMPUTE(compute_##op##_##type##_##detail, __VA_ARGS__)
 OPERATIONS(X)
 #undef X
 

@@ -19,9 +19,26 @@
 #define __WARPSTEP__ 1
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2
+#define __GNUG__ 12
+#define __GXX_EXPERIMENTAL_CXX0X__ 1
+#define __EXCEPTIONS 1
+#define __cpp_exceptions 199711L
 #define __linux__ 1
 #define __unix__ 1
 #define __LP64__ 1
+#define __CHAR_BIT__ 8
+#define __INT_MAX__ 0x7fffffff
+#define __LONG_MAX__ 0x7fffffffffffffffL
+#define __SIZEOF_SHORT__ 2
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_LONG_LONG__ 8
+#define __SIZEOF_POINTER__ 8
+#define __SIZE_TYPE__ unsigned long
+#define __PTRDIFF_TYPE__ long
+#define __STDCPP_DEFAULT_NEW_ALIGNMENT__ 16
+#define __extension__
+#define __null 0L
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__

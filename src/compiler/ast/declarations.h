@@ -57,6 +57,7 @@ typedef struct Member {
     bool is_signed;           /* Likewise. */
     bool is_mutable;
     Known known;
+    Node *constant; /* The known value of what a lambda has captured by reference. */
     Deferred initialiser;
 } Member;
 
@@ -73,6 +74,7 @@ struct Record {
     const Failure *failure; /* Why its body could not be read. */
     bool is_union, is_scoped, is_unnamed;
     bool is_unsigned; /* An enumeration with no declared type and no negative value. */
+    bool is_packed;   /* By the attribute, rather than by a pragma. */
     int packing;      /* The largest alignment of a member; 0 for any. */
     int depth;        /* Of the classes inside it. */
 
@@ -150,7 +152,8 @@ struct Object {
 typedef struct Formal {
     const char *name;
     Span span;
-    Type *type; /* With its qualifiers, which the function's type drops. */
+    Type *type;                 /* With its qualifiers, which the function's type drops. */
+    const struct Token *tokens; /* Where it is written; may be NULL. */
     Deferred default_argument;
     bool is_from_pack;
 } Formal;
@@ -181,6 +184,7 @@ struct Routine {
     Sides sides;
     Formals formals;
     const char *pack_name;
+    const struct Token *tokens; /* Where its specifiers start; may be NULL. */
     Record *owner;
     int this_qualifiers;
     bool has_this, is_explicit, is_constexpr, is_deleted, is_lambda;
@@ -189,11 +193,13 @@ struct Routine {
     bool is_address_taken;
     bool is_noexcept; /* Set only in a unit that has a try block. */
     int vtable_index;
-    Routine *twin;   /* The same signature, for the other side. */
-    Routine *hidden; /* Our header's, which this declaration of the user's repeats. */
+    Routine *inherited; /* The base's constructor that a `using` made this one from. */
+    Routine *twin;      /* The same signature, for the other side. */
+    Routine *hidden;    /* Our header's, which this declaration of the user's repeats. */
 
     Template *template; /* Of an instance, as are the arguments. */
     Types arguments;
+    bool is_specialised;
 
     Deferred source; /* The body, which is read only once something needs it. */
     Span needed_at;  /* That something, in the user's code. */

@@ -1,5 +1,5 @@
 /* What constants and conversions in the tree mean. The constant evaluator and lowering both ask
- * here, so a value folded while compiling is the one that the program would compute. */
+ * here. */
 #include "compiler/ast/tree.h"
 
 Storage *storage_at(const TranslationUnit *unit, uint64_t pointer)
@@ -37,7 +37,7 @@ int64_t constant_integer(const Node *constant)
 
 /* A conversion to bool is a comparison, since cutting off bits would make 256 false. Between
  * integers of one size the bits stay. A float reaches a char or a short by way of an int. */
-int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
+int conversion_steps(Type *from, Type *to, Side side, Span span, Instruction steps[2])
 {
     ValueType source = type_held_as(from), target = type_stored_as(to);
     if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL) {
@@ -52,8 +52,8 @@ int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2])
         return 0;
     int count = 0;
     if (value_is_float(source) && value_bytes(target) < 4) {
-        steps[count] =
-            instruction_new(OP_CONVERT, value_is_signed(target) ? VALUE_S32 : VALUE_U32, span);
+        bool is_signed = value_is_signed(target) || side == SIDE_HOST;
+        steps[count] = instruction_new(OP_CONVERT, is_signed ? VALUE_S32 : VALUE_U32, span);
         steps[count].from = source;
         source = steps[count++].type;
     }

@@ -138,4 +138,4 @@ typedef ARRAY(const Node *) ConstNodes;
 void node_add_children(Arena *arena, const Node *node, ConstNodes *children);
 int64_t constant_integer(const Node *constant);
 /* The at most two instructions, without operands, that convert one scalar into another. */
-int conversion_steps(Type *from, Type *to, Span span, Instruction steps[2]);
+int conversion_steps(Type *from, Type *to, Side side, Span span, Instruction steps[2]);

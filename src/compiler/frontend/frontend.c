@@ -8,6 +8,7 @@
 #include "compiler/frontend/sema/declare.h"
 #include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/operators.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
@@ -98,6 +99,7 @@ static void read_unit(Parser *parser, void *preprocessor)
 {
     parser->at.token = parser->file->list.items;
     parse_declarations_until(parser, "");
+    replace_allocators(parser);
     array_each (instance, &parser->options->instances)
         instantiate_requested(parser, preprocessor, *instance);
     define_referenced(parser);

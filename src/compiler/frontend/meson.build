@@ -36,6 +36,7 @@ sources += files(
   'syntax/declarator.c',
   'syntax/enum.c',
   'syntax/expression.c',
+  'syntax/function_name.c',
   'syntax/keywords.c',
   'syntax/launch.c',
   'syntax/literal.c',

@@ -51,7 +51,7 @@ typedef struct Startup {
 /* Why declarations were passed over. Only syntax/skipped.c touches this. */
 typedef struct Skipped {
     Map names;     /* What they may have declared, to Failures. */
-    Map overloads; /* Likewise, of templates that a call or an instance might have chosen. */
+    Map overloads; /* To lists of the functions and classes that a use might have chosen. */
     const Failure *using_directive; /* A `using namespace`, which may have brought any name. */
     const Failure *start;           /* One that would run something before main. */
 } Skipped;
@@ -79,6 +79,7 @@ typedef struct Parser {
     int defined_count; /* Of those referenced. */
     ARRAY(Routine *) methods_to_check;
     ARRAY(Startup) startup;
+    Nodes allocations; /* Calls of malloc and free that stand for the operator named by `text`. */
     ARRAY(TryBlock *) try_blocks;
     Types thrown_types;
 

@@ -78,3 +78,10 @@ int block_size(const BasicBlock *block)
         size++;
     return size;
 }
+
+uint64_t graph_evaluate(const FlowGraph *graph, const Instruction *instruction, uint64_t a,
+                        uint64_t b, uint64_t c)
+{
+    return (graph->is_device ? arithmetic_evaluate : host_arithmetic_evaluate)(instruction, a, b,
+                                                                               c);
+}

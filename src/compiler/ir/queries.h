@@ -46,3 +46,7 @@ NodeInput *phi_input(const IrNode *phi, const BasicBlock *from);
 IrNode *first_after_phis(const BasicBlock *block);
 /* Phis and the terminator are not counted. */
 int block_size(const BasicBlock *block);
+
+/* What an arithmetic instruction gives on the side that runs this function. */
+uint64_t graph_evaluate(const FlowGraph *graph, const Instruction *instruction, uint64_t a,
+                        uint64_t b, uint64_t c);

@@ -49,7 +49,8 @@ void cleanup_push(FunctionBuilder *builder, const Object *object, bool is_tempor
 
 void cleanup_push_parts(FunctionBuilder *builder, Lvalue place, Operand count, Span span)
 {
-    if (!builder->may_be_caught || !type_needs_destruction(place.type))
+    if (!builder->may_be_caught || !type_needs_destruction(place.type) ||
+        type_innermost(place.type)->record->destructor->is_deleted)
         return;
     BuiltParts parts = {
         .address = lvalue_address(builder, place, span), .count = count, .type = place.type};

@@ -49,7 +49,7 @@ void emit_move(FunctionBuilder *builder, int result, Operand value, Span span)
 Operand emit_conversion(FunctionBuilder *builder, Operand value, Type *from, Type *to, Span span)
 {
     Instruction steps[2];
-    int count = conversion_steps(from, to, span, steps);
+    int count = conversion_steps(from, to, builder->side, span, steps);
     for (int i = 0; i < count; i++) {
         steps[i].operands[0] = value;
         if (steps[i].op == OP_COMPARE)

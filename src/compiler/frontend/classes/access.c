@@ -36,6 +36,8 @@ static bool may_access(const Parser *parser, const Entity *entity)
 
 void entity_check_use(Parser *parser, const Entity *entity, Span span)
 {
+    if (entity->skipped)
+        parser_raise(parser, entity->skipped);
     if (entity->unsupported)
         parser_unsupported(parser, span, "%p", parser_sentence(parser, entity->unsupported));
     /* Our headers may use any member, which saves them from declaring friends. */

@@ -53,8 +53,10 @@ static Entity capture_entity(Parser *parser, Closure *closure, const Token *name
         Node *value = build_entity(parser, entity, name->span);
         /* `this` is a value, so it is copied even by [&]. */
         by_reference &= value->category != CATEGORY_VALUE && !token_is(name, "this");
-        return capture(parser, closure, name, value,
-                       captured_type(parser, value->type, by_reference, true));
+        Entity captured = capture(parser, closure, name, value,
+                                  captured_type(parser, value->type, by_reference, true));
+        captured.member->constant = by_reference ? place_constant(value) : NULL;
+        return captured;
     }
     Entity pack = {.kind = ENTITY_PACK, .name = name->text, .span = name->span};
     array_each (element, &entity->elements) {
@@ -74,7 +76,7 @@ static void capture_named(Parser *parser, Closure *closure, const Token *name, b
                   capture_entity(parser, closure, name, entity, by_reference));
 }
 
-/* capture = ["&"] identifier ["=" value] | "this" */
+/* capture = ["&"] identifier ["=" value | "(" value ")" | "{" value "}"] | "this" */
 static void parse_capture(Parser *parser, Closure *closure)
 {
     if (at(parser, "*"))
@@ -82,12 +84,15 @@ static void parse_capture(Parser *parser, Closure *closure)
     bool by_reference = take(parser, "&");
     const Token *name =
         at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
-    if (!take(parser, "=")) {
+    bool is_enclosed = at(parser, "(") || at(parser, "{");
+    if (!is_enclosed && !take(parser, "=")) {
         capture_named(parser, closure, name, by_reference);
         take(parser, "...");
         return;
     }
-    Node *value = parse_assignment(parser);
+    Node *value = is_enclosed
+                      ? parse_enclosed(parser, token_is(parser_advance(parser), "(") ? ")" : "}")
+                      : parse_assignment(parser);
     if (!by_reference || value->category == CATEGORY_VALUE)
         value = node_value(parser, value);
     Type *type = captured_type(parser, value->type,
@@ -95,14 +100,18 @@ static void parse_capture(Parser *parser, Closure *closure)
     scope_declare(parser, closure->captures, capture(parser, closure, name, value, type));
 }
 
-/* A static variable or a constant can be used as it is [expr.prim.lambda.capture]. */
-static bool needs_capture(const Entity *entity)
+/* A static variable can be used as it is [expr.prim.lambda.capture]. So can a constant, but [&]
+ * must give its very address to whatever asks for one. */
+static bool needs_capture(const Parser *parser, const Entity *entity, bool by_reference)
 {
     if (entity->kind == ENTITY_PACK)
-        return entity->elements.count && needs_capture(entity->elements.items[0]);
-    return entity->kind == ENTITY_CAPTURE ||
-           (entity->kind == ENTITY_OBJECT && !entity->object->is_static &&
-            !entity->object->constant);
+        return entity->elements.count &&
+               needs_capture(parser, entity->elements.items[0], by_reference);
+    if (entity->kind == ENTITY_CAPTURE)
+        return by_reference || !entity->member->constant;
+    return entity->kind == ENTITY_OBJECT && !entity->object->is_static &&
+           (!entity->object->constant ||
+            (by_reference && entity->object->owner == parser->at.routine));
 }
 
 /* True for the `x` of `float x`: the body declares its own. */
@@ -136,7 +145,8 @@ static void capture_mentioned(Parser *parser, Closure *closure, const Token *bod
             name.text = "this";
             entity = scope_find_first(parser, "this");
         }
-        if (entity && needs_capture(entity) && !scope_own(closure->captures, name.text))
+        if (entity && needs_capture(parser, entity, by_reference) &&
+            !scope_own(closure->captures, name.text))
             capture_named(parser, closure, &name, by_reference);
     }
 }

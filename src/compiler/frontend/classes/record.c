@@ -299,6 +299,7 @@ static void read_definition(Parser *parser, void *data)
     if (at(parser, "__attribute__") || at(parser, "__align__"))
         parse_attributes(parser, &definition->attributes);
     parser->at.token = opening + 1;
+    record->is_packed = definition->attributes.is_packed;
     record->packing = definition->attributes.is_packed ? 1 : opening->packing;
     record->alignment = MAXIMUM(record->alignment, definition->attributes.alignment);
     record_reserve_vtable(parser, record);

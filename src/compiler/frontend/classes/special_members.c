@@ -115,7 +115,7 @@ static void inherit_constructors(Parser *parser, Record *record)
 {
     Entities inherited = record_constructors(parser, record->base->record);
     array_each (entity, &inherited) {
-        const Routine *model = (*entity)->routine;
+        Routine *model = (*entity)->routine;
         if (!model || copied_by(model) != TYPE_VOID)
             continue;
         bool is_replaced = false;
@@ -127,6 +127,7 @@ static void inherit_constructors(Parser *parser, Record *record)
         routine->type = model->type;
         routine->formals = model->formals;
         routine->is_explicit = model->is_explicit;
+        routine->inherited = model;
     }
 }
 
@@ -217,16 +218,27 @@ static Written parse_member_initialiser(Parser *parser, Record *record)
     return (Written){.member = NULL, .value = parse_initialiser_for(parser, name.type)};
 }
 
+/* The base's constructor gets the very arguments, with no copy or move [class.inhctor.init]. */
 static Node *forward_to_base(Parser *parser, const Routine *constructor)
 {
-    Nodes arguments = {0};
+    Span span = constructor->span;
+    if (constructor->type->is_variadic)
+        parser_unsupported(parser, span, "inheriting a constructor with '...' is not supported");
+    if (constructor->inherited->is_deleted)
+        parser_fail(parser, span, "this needs '%s', which is deleted",
+                    routine_signature(parser, constructor->inherited));
+    Node *call = node_new(parser, NODE_CONSTRUCT, constructor->owner->base, span);
+    call->routine = constructor->inherited;
+    routine_note_call(parser, call->routine, span);
     array_each (parameter, &constructor->parameters) {
-        Node *argument = node_object(parser, *parameter, constructor->span);
-        bool is_lvalue = (*parameter)->type->kind == TYPE_REFERENCE;
-        arena_push(parser->arena, &arguments,
-                   is_lvalue ? argument : node_expiring(parser, argument));
+        Node *argument = node_object(parser, *parameter, span);
+        bool goes_by_address =
+            !type_is_scalar((*parameter)->type) || type_is_reference((*parameter)->type);
+        node_append(parser, call,
+                    goes_by_address ? node_address(parser, argument)
+                                    : node_value(parser, argument));
     }
-    return initialise_directly(parser, constructor->owner->base, arguments, constructor->span);
+    return call;
 }
 
 /* What the list says, or else a copy, the member's own default, or its type's. NULL where there
@@ -241,7 +253,7 @@ static Node *value_for_part(Parser *parser, Routine *constructor, const WrittenL
             return item->value;
     if (constructor->is_generated && copied_by(constructor) != TYPE_VOID)
         return initialise_as_copy(parser, type, source_part(parser, constructor, member));
-    if (constructor->is_generated && constructor->parameters.count && !member)
+    if (constructor->inherited && !member)
         return forward_to_base(parser, constructor);
     if (member && member->initialiser.token)
         return record->is_union && written->count
@@ -261,6 +273,8 @@ static void add_initialisation(Parser *parser, Node *statements, Node *place, No
     /* A part that needs nothing to start may still need its destructor. */
     if (!value)
         value = node_new(parser, NODE_AGGREGATE, place->type, place->span);
+    /* As with g++, what a member is bound to lasts until the constructor ends. */
+    extend_temporaries(parser, value, false);
     Node *initialisation = node_initialise(parser, place, value);
     initialisation->is_part = !parser->at.routine->owner->is_union;
     reference_part_destructor(parser, value->type, place->span);

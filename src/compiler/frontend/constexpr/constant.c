@@ -1,5 +1,8 @@
-/* Constants, and the places where the language demands one. Arithmetic is the machine's own, so a
- * constant has the value that the program would have computed. */
+/* Constants, and the places where the language demands one.
+ *
+ * Arithmetic is the GPU's own. It serves the host too, since g++ also saturates `(int)3e9` and
+ * makes `1 << 32` zero where the source has such a constant. Only the running processor does not.
+ */
 #include "compiler/frontend/constexpr/constant.h"
 
 #include "compiler/frontend/fail.h"
@@ -48,7 +51,7 @@ static const struct {
 uint64_t evaluate_conversion(Type *from, Type *to, uint64_t bits)
 {
     Instruction steps[2];
-    int count = conversion_steps(from, to, NO_SPAN, steps);
+    int count = conversion_steps(from, to, SIDE_DEVICE, NO_SPAN, steps);
     for (int i = 0; i < count; i++)
         bits = arithmetic_evaluate(&steps[i], bits, 0, 0);
     return bits;

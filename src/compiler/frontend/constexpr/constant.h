@@ -29,6 +29,8 @@ Node *parse_integer_node(Parser *parser, ConstantNeed need);
 int64_t parse_integer_constant(Parser *parser, ConstantNeed need);
 /* Sets object->value if the initialiser is constant. */
 bool evaluate_initialiser(Parser *parser, Object *object);
+/* For a global whose initialiser is not constant. Its constant parts move to object->value. */
+void evaluate_constant_parts(Parser *parser, Object *object);
 
 /* Of a scalar, as a register holds it. */
 uint64_t evaluate_conversion(Type *from, Type *to, uint64_t bits);

@@ -519,3 +519,48 @@ bool evaluate_initialiser(Parser *parser, Object *object)
     }
     return parser_try(parser, evaluate_object, object);
 }
+
+typedef struct PartTrial {
+    uint64_t address;
+    const Node *element;
+} PartTrial;
+
+static void evaluate_part(Parser *parser, void *data)
+{
+    const PartTrial *trial = data;
+    CallFrame frame = {.parser = parser};
+    const Node *value = trial->element->left;
+    uint64_t size = type_size(value->type);
+    initialise(&frame, trial->address, trial->element->member, value);
+    if (size >= sizeof(uint64_t))
+        check_lasting(&frame, &(Storage){.bytes = bytes_at(&frame, trial->address, size, false),
+                                         .size = size});
+}
+
+/* A class may be half built when its trial fails, so only scalars and text are tried. */
+static void take_constant_parts(Parser *parser, uint64_t address, Node *aggregate)
+{
+    if (aggregate->kind != NODE_AGGREGATE)
+        return;
+    int kept = 0;
+    array_each (element, &aggregate->list) {
+        PartTrial trial = {.address = address + (*element)->bits, .element = *element};
+        Node *value = (*element)->left;
+        take_constant_parts(parser, trial.address, value);
+        bool is_simple = type_is_scalar(value->type) || value->kind == NODE_LOAD;
+        if (!is_simple || !parser_try(parser, evaluate_part, &trial))
+            aggregate->list.items[kept++] = *element;
+    }
+    aggregate->list.count = kept;
+}
+
+/* g++ does this too, so the initialiser of an earlier global finds those parts in place. */
+void evaluate_constant_parts(Parser *parser, Object *object)
+{
+    if (object->initialiser->kind != NODE_AGGREGATE ||
+        type_size(object->type) > MAX_EVALUATED_BYTES)
+        return;
+    uint64_t address = allocate_for(&(CallFrame){.parser = parser}, object->type);
+    take_constant_parts(parser, address, object->initialiser);
+    object->value = storage_at(parser->unit, address);
+}

@@ -6,6 +6,7 @@
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
 #include "compiler/frontend/sema/exceptions.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
@@ -21,7 +22,9 @@ enum { MALLOC_ALIGNMENT = 16 };
  * none. */
 static int header_bytes(Type *element)
 {
-    return type_needs_destruction(element) ? MAXIMUM(MALLOC_ALIGNMENT, type_alignment(element)) : 0;
+    if (!type_needs_destruction(element) || type_innermost(element)->record->destructor->is_deleted)
+        return 0;
+    return MAXIMUM(MALLOC_ALIGNMENT, type_alignment(element));
 }
 
 static bool is_on_host(const Parser *parser)
@@ -44,6 +47,29 @@ static Node *length_of(Parser *parser, Node *elements)
         parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
+/* Without one for arrays, the plain operator serves them too. */
+static Entities find_global_allocator(Parser *parser, const char *text)
+{
+    Entities found = scope_find_inside(parser, parser->global, text);
+    if (found.count || !string_ends_with(text, "[]"))
+        return found;
+    return find_global_allocator(parser, arena_substring(parser->arena, text, strlen(text) - 2));
+}
+
+void replace_allocators(Parser *parser)
+{
+    array_each (ours, &parser->allocations) {
+        Entities found = find_global_allocator(parser, (*ours)->text);
+        array_each (entity, &found) {
+            Routine *routine = (*entity)->routine;
+            if (routine && types_equal(&routine->type->list, &(*ours)->routine->type->list)) {
+                (*ours)->routine = routine;
+                routine_reference(parser, routine, (*ours)->span);
+            }
+        }
+    }
+}
+
 /* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
 static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
                             Node *argument)
@@ -57,10 +83,7 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     bool is_replaceable =
         !is_overaligned && (!parser->at.routine || parser->at.routine->sides != ON_DEVICE);
     if (!name.found.count && is_replaceable)
-        name.found = scope_find_inside(parser, parser->global, text);
-    if (!name.found.count && is_replaceable && string_ends_with(text, "[]"))
-        name.found = scope_find_inside(parser, parser->global,
-                                       arena_substring(parser->arena, text, strlen(text) - 2));
+        name.found = find_global_allocator(parser, text);
 
     if (name.found.count && !name.found.items[0]->owner && !is_on_host(parser))
         parser_unsupported(
@@ -73,8 +96,13 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
             nodes_of(parser, node_size(parser, (uint64_t)type_alignment(type), name.span),
                      argument),
             name.span);
-    if (!name.found.count)
-        return build_library_call(parser, fallback, arguments, name.span);
+    if (!name.found.count) {
+        Node *ours = build_library_call(parser, fallback, arguments, name.span);
+        ours->text = text;
+        if (is_replaceable && is_on_host(parser) && !parser->at.unevaluated)
+            arena_push(parser->arena, &parser->allocations, ours);
+        return ours;
+    }
     OverloadCall call = {
         .name = &name, .candidates = name.found, .arguments = arguments, .span = name.span};
     if (!overload_choose(parser, &call))
@@ -234,7 +262,14 @@ Node *parse_new(Parser *parser)
     if (!type)
         fail_expecting(parser, EXPECTED_TYPE);
     type = parse_pointers(parser, type);
+    if (at(parser, "[") && token_is(peek(parser), "]"))
+        parser_unsupported(parser, here(parser),
+                           "leaving out the size after 'new' is not supported");
     Node *count = take(parser, "[") ? parse_enclosed(parser, "]") : NULL;
+    if (!count && type->kind == TYPE_ARRAY && type->count != NONE) {
+        count = node_size(parser, (uint64_t)type->count, span);
+        type = type->target;
+    }
     if (at(parser, "["))
         type = parse_array_suffix(parser, type, NULL);
     span = parser_span_from(parser, span);
@@ -255,6 +290,7 @@ Node *parse_new(Parser *parser)
 /* delete = "delete" ["[" "]"] unary */
 Node *parse_delete(Parser *parser)
 {
+    bool is_global = token_is(parser->at.token - 1, "::");
     Span span = parser_advance(parser)->span;
     bool is_array = take(parser, "[");
     if (is_array)
@@ -267,6 +303,8 @@ Node *parse_delete(Parser *parser)
     Type *nothing = type_basic(TYPE_VOID), *target = pointer->type->target;
     Node *steps = node_statement(parser, NODE_SEQUENCE, span),
          *release = node_statement(parser, NODE_SEQUENCE, span);
+    /* Only new[] can have made an array, so g++ forgives a missing [] here. */
+    is_array |= target->kind == TYPE_ARRAY;
     pointer = node_remember(parser, steps, pointer);
     bool destroys = type_is_complete(parser, target) && type_needs_destruction(target);
     Node *destruction =
@@ -276,7 +314,7 @@ Node *parse_delete(Parser *parser)
             : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer)));
     Node *memory =
         moved_by(parser, pointer, destroys && is_array ? -header_bytes(target) : 0, nothing);
-    Node *deallocation = call_deallocator(parser, target, is_array, memory);
+    Node *deallocation = call_deallocator(parser, is_global ? nothing : target, is_array, memory);
     node_append(parser, release, node_guard(parser, destruction, deallocation));
     node_append(parser, release, deallocation);
     /* Deleting a null pointer does nothing. */

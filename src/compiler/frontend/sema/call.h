@@ -14,7 +14,8 @@ typedef struct OverloadCall {
     Span span;
 
     Entity *chosen;
-    Routine *ambiguous_with; /* Set where the choice was ambiguous. */
+    const struct ConversionSequence *sequences; /* The chosen one's: its object, then the rest. */
+    Routine *ambiguous_with;                    /* Set where the choice was ambiguous. */
 } OverloadCall;
 
 /* NULL where no candidate fits. */

@@ -344,6 +344,13 @@ static Node *convert_to_related(Parser *parser, Node *from, Type *to)
                               build_routine_call(parser, routine, from, &(Nodes){0}, from->span));
 }
 
+/* A reference promises an aligned address, so g++ binds a const one to a copy of such a member. */
+static bool is_misaligned(const Node *place)
+{
+    return place->kind == NODE_MEMBER && place->left->type->record->is_packed &&
+           type_is_scalar(place->type) && type_alignment(place->type) > 1;
+}
+
 /* Binds directly where it can, and otherwise to a temporary [dcl.init.ref]. */
 static Node *bind_reference(Parser *parser, Node *from, Type *to)
 {
@@ -359,8 +366,9 @@ static Node *bind_reference(Parser *parser, Node *from, Type *to)
         return convert_by_operator(parser, from, to, false);
     else if (is_bit_field && !accepts_temporary(to))
         parser_fail(parser, from->span, "a bit-field has no address");
-    else if (is_bit_field || (!is_reference_related(parser, from->type, to->target) &&
-                              !(place = convert_to_related(parser, from, to))))
+    else if (is_bit_field || (is_misaligned(from) && accepts_temporary(to)) ||
+             (!is_reference_related(parser, from->type, to->target) &&
+              !(place = convert_to_related(parser, from, to))))
         place = convert_implicitly(parser, from, to->target);
     return node_wrap(parser, NODE_ADDRESS, to, node_materialise(parser, place));
 }

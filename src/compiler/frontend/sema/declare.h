@@ -7,6 +7,9 @@
 Object *object_new(Parser *parser, const char *name, Type *type, Span span);
 /* For a local object with a cleanup: from here on, no jump may enter its scope. */
 void object_make_live(Parser *parser, Object *object);
+/* Lifetime extension [class.temporary]: a temporary lives as long as the reference or
+ * initializer_list in `value` that is bound to it. That is to the end of the scope, or for ever. */
+void extend_temporaries(Parser *parser, const Node *value, bool is_static);
 /* Reads the initialiser. Returns the statement to run in its place, or NULL. */
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 /* A local variable with this initialiser. `name` is NULL for a hidden one. */

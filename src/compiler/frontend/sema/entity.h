@@ -38,6 +38,7 @@ struct Entity {
     bool is_only_friend;      /* Declared just as a friend, so only its arguments find it. */
     const Token *declared_at; /* Of the user's; bodies that are read late do not see past it. */
     const char *unsupported;  /* The sentence with which any use is refused. */
+    const Failure *skipped;   /* Likewise, for a function whose declaration was passed over. */
     Type *type;
     Object *object;
     Member *member;

@@ -123,6 +123,37 @@ static bool is_about_to_end(const Parser *parser, const Node *operand)
     return scope == operand->object->scope;
 }
 
+static const Entity *library_entity(const Parser *parser, const char *name)
+{
+    const Entity *entity = scope_own(parser->global, name);
+    while (!span_is_system(entity->span))
+        entity = entity->next;
+    return entity;
+}
+
+static Node *call_terminate(Parser *parser, Span span)
+{
+    Object *handled = library_entity(parser, "__handled_exception")->object;
+    return call_library(parser, "__terminate", node_object(parser, handled, span), span);
+}
+
+/* If making the object throws, that exception takes its place. Once it is made, a temporary's
+ * destructor that throws ends the program [except.terminate]. */
+static Node *initialise_thrown(Parser *parser, Node *object, Node *operand, Node *memory)
+{
+    Span span = memory->span;
+    Type *boolean = type_basic(TYPE_BOOL);
+    Node *steps = node_statement(parser, NODE_SEQUENCE, span);
+    Node *is_made = node_remember(parser, steps, node_integer(parser, boolean, false, span));
+    Node *making = node_comma(
+        parser, node_initialise(parser, object, convert_implicitly(parser, operand, object->type)),
+        node_initialise(parser, is_made->left, node_integer(parser, boolean, true, span)));
+    Node *undoing = node_if(parser, is_made, call_terminate(parser, span));
+    undoing->right = call_library(parser, "free", memory, span);
+    node_append(parser, steps, node_guard(parser, node_full_expression(parser, making), undoing));
+    return steps;
+}
+
 /* The exception object is on the heap, since it outlives the frames that are unwound. */
 Node *build_throw(Parser *parser, Node *operand, Span span)
 {
@@ -145,12 +176,7 @@ Node *build_throw(Parser *parser, Node *operand, Span span)
         node_remember(parser, steps, build_library_call(parser, "__aligned_new", room, span));
     Node *object =
         node_dereference(parser, node_convert(parser, memory, type_pointer(parser->arena, type)));
-    Node *start = node_initialise(parser, object, convert_implicitly(parser, operand, type));
-    start->is_part = true;
-    Node *block = node_statement(parser, NODE_BLOCK, span);
-    node_append(parser, block, node_full_expression(parser, start));
-    node_append(parser, steps,
-                node_guard(parser, block, call_library(parser, "free", memory, span)));
+    node_append(parser, steps, initialise_thrown(parser, object, operand, memory));
     Node *node = build_library_throw(parser, "__throw_object",
                                      describe_thrown(parser, memory, type, span), span);
     node_append(parser, steps, node->left);
@@ -190,14 +216,6 @@ Node *try_chooses(Parser *parser, const Node *statement, int number)
         node_integer(parser, type_basic(TYPE_INT), number, span));
 }
 
-static const Entity *library_entity(const Parser *parser, const char *name)
-{
-    const Entity *entity = scope_own(parser->global, name);
-    while (!span_is_system(entity->span))
-        entity = entity->next;
-    return entity;
-}
-
 /* Every base is at offset 0, so the object's address serves for any type that matches. */
 static Node *declare_caught(Parser *parser, Type *type, const char *name, Span span)
 {
@@ -209,9 +227,7 @@ static Node *declare_caught(Parser *parser, Type *type, const char *name, Span s
                                  type_pointer(parser->arena, caught));
     Node *declaration = declare_local(parser, name, type, node_dereference(parser, address), span);
     /* A copy that throws ends the program [except.terminate]. */
-    Node *handled =
-        node_object(parser, library_entity(parser, "__handled_exception")->object, span);
-    return node_guard(parser, declaration, call_library(parser, "__terminate", handled, span));
+    return node_guard(parser, declaration, call_terminate(parser, span));
 }
 
 Node *handler_begin(Parser *parser, Type *type, const char *name, Span span)

@@ -73,6 +73,7 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
         .attributes = *attributes,
         .formals = declarator->formals,
         .pack_name = declarator->pack_name,
+        .tokens = specifiers->tokens,
         .owner = home->record,
         .this_qualifiers = declarator->this_qualifiers,
         .has_this = home->record && !(specifiers->storage & IS_STATIC),

@@ -92,6 +92,8 @@ static Node *build_own_member(Parser *parser, const Entity *entity, Span span)
         pointer = node_integer(
             parser, type_pointer(parser->arena, entity->owner ? entity->owner->type : entity->type),
             0, span);
+    else if (entity->kind == ENTITY_CAPTURE && entity->member->constant)
+        return node_copy(parser, entity->member->constant);
     else if (entity->kind == ENTITY_CAPTURE)
         parser_fail(parser, span, "this lambda must capture '%s' too", entity->name);
     else

@@ -212,6 +212,36 @@ static Node *promote_bit_field(Parser *parser, Node *value, const Member *member
         type_basic(member->bit_count < 32 || member->is_signed ? TYPE_INT : TYPE_UNSIGNED));
 }
 
+Node *place_constant(const Node *place)
+{
+    if (place->kind == NODE_OBJECT)
+        return place->object->constant;
+    bool is_captured = place->kind == NODE_DEREFERENCE && place->left->kind == NODE_LOAD &&
+                       place->left->left->kind == NODE_MEMBER;
+    return is_captured ? place->left->left->member->constant : NULL;
+}
+
+static bool may_choose_constant(const Node *place)
+{
+    if (place->kind == NODE_CONDITIONAL)
+        return may_choose_constant(place->left) || may_choose_constant(place->right);
+    return place_constant(place);
+}
+
+Node *node_choice(Parser *parser, Node *condition, Node *left, Node *right, Span span)
+{
+    Node *chosen = condition->bits ? left : right;
+    if (condition->kind == NODE_CONSTANT && chosen->kind == NODE_CONSTANT) {
+        chosen->span = span;
+        return chosen;
+    }
+    Node *node = node_pair(parser, NODE_CONDITIONAL, type_unqualified(parser->arena, left->type),
+                           left, right);
+    node->condition = condition;
+    node->span = span;
+    return node;
+}
+
 Node *node_value(Parser *parser, Node *node)
 {
     if (node->kind == NODE_OVERLOADS)
@@ -224,15 +254,27 @@ Node *node_value(Parser *parser, Node *node)
     if (node->category == CATEGORY_VALUE || !type_is_scalar(node->type))
         return node;
     /* A const variable with a known value is that value, so it can size an array. */
-    if (node->kind == NODE_OBJECT && node->object->constant) {
-        Node *constant = node_copy(parser, node->object->constant);
+    if (place_constant(node)) {
+        Node *constant = node_copy(parser, place_constant(node));
         constant->span = node->span;
         return constant;
     }
+    if (node->kind == NODE_CONDITIONAL && may_choose_constant(node))
+        return node_choice(parser, node->condition, node_value(parser, node->left),
+                           node_value(parser, node->right), node->span);
     if (node->kind == NODE_OBJECT)
         note_read(parser, node->object, node->span);
     Node *load = node_wrap(parser, NODE_LOAD, type_unqualified(parser->arena, node->type), node);
     return node->kind == NODE_MEMBER ? promote_bit_field(parser, load, node->member) : load;
+}
+
+/* As g++ folds `(unsigned char)300.0` to 255. */
+static uint64_t saturated(const Node *real, Type *narrow)
+{
+    int32_t whole = (int32_t)evaluate_conversion(real->type, type_basic(TYPE_INT), real->bits);
+    bool is_signed = value_is_signed(type_stored_as(narrow));
+    int32_t highest = (int32_t)low_bits(8 * (int)type_size(narrow) - is_signed);
+    return (uint32_t)CLAMP(whole, is_signed ? -highest - 1 : 0, highest);
 }
 
 Node *node_convert(Parser *parser, Node *value, Type *type)
@@ -244,6 +286,10 @@ Node *node_convert(Parser *parser, Node *value, Type *type)
         return node_wrap(parser, NODE_CONVERT, type, value);
     Node *constant = node_new(parser, NODE_CONSTANT, type, value->span);
     constant->bits = evaluate_conversion(value->type, type, value->bits);
+    bool is_hosts = !parser->at.routine || parser->at.routine->sides == ON_HOST;
+    if (is_hosts && type_is_floating(value->type) && type->kind >= TYPE_CHAR &&
+        type->kind <= TYPE_UNSIGNED_SHORT)
+        constant->bits = saturated(value, type);
     return constant;
 }
 

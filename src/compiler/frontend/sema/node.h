@@ -47,6 +47,10 @@ Node *node_arithmetic(Parser *parser, Opcode op, int variant, Node *left, Node *
 /* `direction` is 1 or -1. */
 Node *node_offset(Parser *parser, Node *pointer, Node *index, int direction);
 Node *node_comma(Parser *parser, Node *left, Node *right);
+/* `condition ? left : right`, between two values of one type. */
+Node *node_choice(Parser *parser, Node *condition, Node *left, Node *right, Span span);
+/* The value of a const variable, also through a lambda's reference to it; NULL if not known. */
+Node *place_constant(const Node *place);
 /* True for a null pointer constant [conv.ptr]. */
 bool node_is_null(const Node *node);
 

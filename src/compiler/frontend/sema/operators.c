@@ -351,11 +351,10 @@ static Type *common_result(Parser *parser, Node *left, Node *right)
                : NULL;
 }
 
-/* A constant's name and a bit-field have no address to choose between. */
+/* A bit-field has no address to choose between. */
 static bool is_plain_place(const Node *node)
 {
     return node->category == CATEGORY_LVALUE && node->type->kind != TYPE_UNTYPED &&
-           !(node->kind == NODE_OBJECT && node->object->constant) &&
            !(node->kind == NODE_MEMBER && node->member->bit_count);
 }
 
@@ -401,9 +400,8 @@ static Node *as_base_of(Parser *parser, Node *place, const Node *other)
  * of a common type [expr.cond]. */
 Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right)
 {
-    Node *node =
-        node_new(parser, NODE_CONDITIONAL, left->type, span_join(condition->span, right->span));
-    node->condition = convert_to_condition(parser, condition);
+    Span span = span_join(condition->span, right->span);
+    condition = convert_to_condition(parser, condition);
     if (is_throw(left) && right->type->kind != TYPE_VOID)
         left = throwing_arm(parser, left, right);
     if (is_throw(right) && left->type->kind != TYPE_VOID)
@@ -413,26 +411,22 @@ Node *build_conditional(Parser *parser, Node *condition, Node *left, Node *right
     bool are_moved = is_moved_place(left) && is_moved_place(right);
     if ((are_moved || (is_plain_place(left) && is_plain_place(right))) &&
         type_equal_unqualified(left->type, right->type)) {
-        node->category = left->category;
-        node->type = type_qualified(parser->arena, left->type, right->type->qualifiers);
-    } else {
-        left = node_value(parser, left);
-        right = node_value(parser, right);
-        node->type = common_result(parser, left, right);
-        if (!node->type)
-            parser_fail(parser, node->span, "the two results of '?:' do not agree: '%s' and '%s'",
-                        spell(parser, left->type), spell(parser, right->type));
-        if (node->type->kind != TYPE_VOID) {
-            left = convert_implicitly(parser, left, node->type);
-            right = convert_implicitly(parser, right, node->type);
-        }
+        Node *place = node_choice(parser, condition, left, right, span);
+        place->category = left->category;
+        place->type = type_qualified(parser->arena, left->type, right->type->qualifiers);
+        return place;
     }
-    node->left = left;
-    node->right = right;
-    Node *chosen = node->condition->bits ? left : right;
-    return node->condition->kind == NODE_CONSTANT && chosen->kind == NODE_CONSTANT
-               ? at_span(chosen, node->span)
-               : node;
+    left = node_value(parser, left);
+    right = node_value(parser, right);
+    Type *type = common_result(parser, left, right);
+    if (!type)
+        parser_fail(parser, span, "the two results of '?:' do not agree: '%s' and '%s'",
+                    spell(parser, left->type), spell(parser, right->type));
+    if (type->kind != TYPE_VOID) {
+        left = convert_implicitly(parser, left, type);
+        right = convert_implicitly(parser, right, type);
+    }
+    return node_choice(parser, condition, left, right, span);
 }
 
 /* `a[i]` is `*(a + i)`, so `i[a]` is legal too [expr.sub]. */

@@ -144,21 +144,22 @@ Routine *overload_choose(Parser *parser, OverloadCall *call)
             !are_interchangeable(best->routine, other->routine))
             call->ambiguous_with = other->routine;
     call->chosen = best->entity;
+    call->sequences = best->sequences;
     return best->routine;
 }
 
 void overload_check(Parser *parser, const OverloadCall *call, const Routine *routine)
 {
     assert(call->chosen && routine);
+    entity_check_use(parser, call->chosen, call->span);
+    if (call->ambiguous_with && call->ambiguous_with->failure)
+        parser_raise(parser, call->ambiguous_with->failure);
     if (call->ambiguous_with)
         parser_fail(parser, call->span,
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
                     routine_signature(parser, routine),
                     routine_signature(parser, call->ambiguous_with));
-    entity_check_use(parser, call->chosen, call->span);
-    if (!span_is_system(routine->span))
-        array_each (argument, &call->arguments)
-            skipped_check_overloads(parser, routine->name, (*argument)->type);
+    skipped_check_call(parser, call, routine);
     if (routine->is_deleted)
         parser_fail(parser, call->span, "this needs '%s', which is deleted",
                     routine_signature(parser, routine));

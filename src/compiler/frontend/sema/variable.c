@@ -125,15 +125,13 @@ static Object *bound_temporary(const Node *address)
     }
 }
 
-/* Lifetime extension [class.temporary]: a temporary lives as long as the reference or
- * initializer_list that is bound to it, also where that is a part of `owner`. */
-static void extend_temporaries(Parser *parser, const Object *owner, const Node *value)
+void extend_temporaries(Parser *parser, const Node *value, bool is_static)
 {
     if (!value)
         return;
     if (value->kind == NODE_AGGREGATE)
         array_each (element, &value->list)
-            extend_temporaries(parser, owner, (*element)->left);
+            extend_temporaries(parser, (*element)->left, is_static);
     bool is_list =
         value->kind == NODE_AGGREGATE && value->list.count && initializer_list_element(value->type);
     Object *temporary = is_list ? bound_temporary(value->list.items[0]->left)
@@ -141,11 +139,11 @@ static void extend_temporaries(Parser *parser, const Object *owner, const Node *
                                                          : NULL;
     if (!temporary)
         return;
-    extend_temporaries(parser, owner, temporary->initialiser);
+    extend_temporaries(parser, temporary->initialiser, is_static);
     temporary->is_extended = true;
-    temporary->is_static = owner->is_static;
+    temporary->is_static = is_static;
     /* A static temporary is never destroyed, which only the user's own destructor could notice. */
-    if (owner->is_static) {
+    if (is_static) {
         if (temporary->cleanup && type_is_users_class(temporary->type))
             parser_limit(parser, temporary->span,
                          "a static reference to a temporary with a destructor is not supported");
@@ -174,7 +172,7 @@ static void find_constant_value(Parser *parser, Object *object)
 static Node *finish_local(Parser *parser, Object *object)
 {
 
-    extend_temporaries(parser, object, object->initialiser);
+    extend_temporaries(parser, object->initialiser, false);
     find_constant_value(parser, object);
     if (!type_is_reference(object->type))
         object->cleanup = destroy(parser, node_object(parser, object, object->span));
@@ -229,7 +227,7 @@ static void skip_clearing(Node *value)
 static Node *finish_static(Parser *parser, Object *object)
 {
     assert(object->is_static);
-    extend_temporaries(parser, object, object->initialiser);
+    extend_temporaries(parser, object->initialiser, true);
     find_constant_value(parser, object);
     arena_push(parser->arena, &parser->unit->statics, object);
     /* Not node_object(): a reference must be set here, and not followed. */
@@ -251,6 +249,8 @@ static Node *finish_static(Parser *parser, Object *object)
                         object->name);
         return NULL;
     }
+    if (starts_at_run_time && !object->owner)
+        evaluate_constant_parts(parser, object);
     Node *steps = node_statement(parser, NODE_SEQUENCE, object->span);
     if (starts_at_run_time)
         node_append(
@@ -428,6 +428,8 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     if (!object->is_extern)
         parser_fail(parser, declarator->name.span, "'%s' is already defined", object->name);
     object->is_extern = false;
+    if (storage & IS_THREAD_LOCAL)
+        skipped_check_thread_local(parser, object);
     if (declarator->has_run_time_count)
         return allocate_array(parser, object, &declarator->counts);
     /* In `int S::x = y;`, y is looked up in S. */

@@ -7,21 +7,18 @@
 #include "compiler/frontend/sema/operators.h"
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
+#include "compiler/frontend/syntax/function_name.h"
 
 static Node *parse_function_name(Parser *parser, Span span)
 {
-    const char *name = parser->at.routine ? parser->at.routine->name : "";
+    const char *name = parser->at.routine ? plain_function_name(parser, parser->at.routine) : "";
     return node_string(parser, name, strlen(name), span);
 }
 
 static Node *parse_pretty_name(Parser *parser, Span span)
 {
-    const Routine *routine = parser->at.routine;
-    if (!routine)
-        return parse_function_name(parser, span);
     const char *name =
-        arena_format(parser->arena, "%s %s(%s)", spell(parser, routine->type->target),
-                     routine->full_name, types_name(parser->arena, &routine->type->list));
+        parser->at.routine ? pretty_function_name(parser, parser->at.routine) : "top level";
     return node_string(parser, name, strlen(name), span);
 }
 

@@ -9,6 +9,7 @@ typedef struct Specifiers {
     int storage; /* IS_ flags. */
     Attributes attributes;
     bool defines_type;
+    const Token *tokens; /* The first of them; may be NULL. */
 } Specifiers;
 
 typedef struct Declarator {
@@ -40,6 +41,8 @@ Type *parse_simple_type(Parser *parser);
 
 Type *parse_pointers(Parser *parser, Type *type);
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
+/* Just the part of a function's suffix that is in parentheses. */
+Type *parse_parameter_list(Parser *parser, Type *result, Declarator *declarator);
 Type *parse_function_suffix(Parser *parser, Type *result, Declarator *declarator);
 /* `declarator` is NULL where the size must be a constant. */
 Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator);
@@ -58,4 +61,6 @@ bool parser_at_specifier(Parser *parser);
 bool parser_at_type(Parser *parser);
 /* True for `int (x) = 1`, which as a statement is a declaration. */
 bool parser_at_parenthesised_declarator(Parser *parser);
+/* True at the "(" of `Timer t(int(n), Clock())`, where every argument could be a parameter. */
+bool parser_at_vexing_formals(Parser *parser);
 bool parser_at_parenthesised_type(Parser *parser);

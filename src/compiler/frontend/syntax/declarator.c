@@ -53,6 +53,7 @@ Type *parse_pointers(Parser *parser, Type *type)
  * [dcl.fct.default]. */
 static Formal parse_formal(Parser *parser)
 {
+    const Token *first = parser->at.token;
     Span start = here(parser);
     if (token_is_identifier(parser->at.token) &&
         (token_is(peek(parser), ",") || token_is(peek(parser), ")")) &&
@@ -70,6 +71,7 @@ static Formal parse_formal(Parser *parser)
     Declarator declarator = {.allows_run_time_count = true};
     parse_declarator(parser, &specifiers, &declarator);
     Formal formal = {.name = declarator.name.text,
+                     .tokens = first,
                      .span = declarator.name.span,
                      .type = declarator.type,
                      .is_from_pack = declarator.is_pack};
@@ -132,6 +134,16 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
             break;
     }
     parser_expect(parser, ")");
+}
+
+Type *parse_parameter_list(Parser *parser, Type *result, Declarator *declarator)
+{
+    struct Type function = {.kind = TYPE_FUNCTION, .target = result};
+    parser_expect(parser, "(");
+    scope_enter(parser);
+    parse_formals(parser, declarator, &function);
+    scope_leave(parser);
+    return type_new(parser->arena, function);
 }
 
 /* exception-specification = "noexcept" ["(" condition ")"] | "throw" "(" [types] ")"
@@ -247,6 +259,14 @@ static bool at_formals(Parser *parser, Type *result, const Declarator *declarato
         token_is(next, "...") || in_class || parser->at.scope->kind == SCOPE_TEMPLATE ||
         parser_at_parenthesised_type(parser))
         return true;
+    if (parser_at_vexing_formals(parser)) {
+        if (parser->at.routine)
+            parser_warn(parser, declarator->name.span,
+                        "this declares '%s' as a function; for a variable, write { } in place of "
+                        "the outer ( )",
+                        declarator->name.text);
+        return true;
+    }
     /* With an unknown type inside, what follows tells a function. */
     return !parser->at.routine &&
            (token_is(token_after_group(parser, parser->at.token), "{") ||

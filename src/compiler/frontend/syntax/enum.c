@@ -62,6 +62,21 @@ static void parse_enumerators(Parser *parser, struct Type *type, bool is_fixed, 
     parser->at.scope = outer;
 }
 
+/* What gcc's attribute `packed` asks for. */
+static Type *narrowest_for(const Record *record)
+{
+    int64_t magnitude = 0;
+    array_each (entity, &record->scope->entities) {
+        int64_t value = (*entity)->type->count;
+        magnitude |= (value < 0 ? ~value : value) << !record->is_unsigned;
+    }
+    if (magnitude <= UINT8_MAX)
+        return type_basic(record->is_unsigned ? TYPE_UNSIGNED_CHAR : TYPE_SIGNED_CHAR);
+    if (magnitude <= UINT16_MAX)
+        return type_basic(record->is_unsigned ? TYPE_UNSIGNED_SHORT : TYPE_SHORT);
+    return record->type->target;
+}
+
 static Record *declare_enum(Parser *parser, const QualifiedName *name)
 {
     Record *record = record_new(parser, name->text, parser->at.scope, name->span);
@@ -112,8 +127,8 @@ Type *parse_enum(Parser *parser, Specifiers *specifiers)
         if (at(parser, "__attribute__"))
             parse_attributes(parser, &attributes);
     }
-    if (attributes.is_packed)
-        parser_unsupported(parser, name.span, "a packed enumeration is not supported");
+    if (attributes.is_packed && !is_fixed && !is_scoped && type_size(type) == sizeof(int32_t))
+        type->target = narrowest_for(record);
     record->is_scoped = is_scoped;
     return type;
 }

@@ -42,7 +42,7 @@ static const Keyword keywords[] = {
     {"__restrict", KEYWORD_QUALIFIER, QUALIFIER_RESTRICT},
     {"typedef", KEYWORD_STORAGE, IS_TYPEDEF},
     {"static", KEYWORD_STORAGE, IS_STATIC},
-    {"thread_local", KEYWORD_STORAGE, IS_STATIC}, /* The host has one thread. */
+    {"thread_local", KEYWORD_STORAGE, IS_STATIC | IS_THREAD_LOCAL}, /* The host has one thread. */
     {"extern", KEYWORD_STORAGE, IS_EXTERN},
     {"constexpr", KEYWORD_STORAGE, IS_CONSTEXPR},
     {"friend", KEYWORD_STORAGE, IS_FRIEND},
@@ -66,6 +66,7 @@ static const Keyword keywords[] = {
     {"alignas", KEYWORD_ATTRIBUTE, ATTRIBUTE_ALIGN},
     {"__launch_bounds__", KEYWORD_ATTRIBUTE, ATTRIBUTE_LAUNCH_BOUNDS},
     {"__attribute__", KEYWORD_ATTRIBUTE, ATTRIBUTE_GNU},
+    {"__attribute", KEYWORD_ATTRIBUTE, ATTRIBUTE_GNU},
     {"__instruction__", KEYWORD_ATTRIBUTE, ATTRIBUTE_INSTRUCTION},
     {"__trap__", KEYWORD_ATTRIBUTE, ATTRIBUTE_TRAP},
     {"__special__", KEYWORD_ATTRIBUTE, ATTRIBUTE_SPECIAL},
@@ -82,8 +83,8 @@ static const Keyword keywords[] = {
 
     {"dynamic_cast", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("dynamic_cast is not supported")},
     {"typeid", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("typeid is not supported")},
-    {"try", KEYWORD_UNSUPPORTED,
-     .refusal = MESSAGE("'try' around a function's whole body is not supported")},
+    {"__real", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("_Complex is not supported")},
+    {"__imag", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("_Complex is not supported")},
     {"char16_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("wide characters are not supported")},
     {"char32_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("wide characters are not supported")},
     {"__int128_t", KEYWORD_UNSUPPORTED, .refusal = MESSAGE("128-bit integers are not supported")},
@@ -136,6 +137,7 @@ static const char *const other_keywords[] = {
     "template",
     "this",
     "throw",
+    "try",
     "true",
     "using",
     "while",

@@ -52,6 +52,7 @@ enum {
     IS_MUTABLE = 64,
     IS_INLINE = 128,
     IS_VIRTUAL = 256,
+    IS_THREAD_LOCAL = 512,
 };
 
 void keywords_install(Preprocessor *preprocessor);

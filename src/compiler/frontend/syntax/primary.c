@@ -1,4 +1,5 @@
 /* The smallest expressions [expr.prim]: names, parentheses, and casts that start with a word. */
+#include "compiler/ast/span.h"
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
@@ -14,11 +15,29 @@
 #include "compiler/frontend/templates/pack.h"
 #include "compiler/frontend/templates/templates.h"
 
+/* gcc's __builtin_memcpy is the C library's memcpy, and so on. */
+static Entities find_builtin_twin(Parser *parser, const char *name)
+{
+    static const char prefix[] = "__builtin_";
+    Entities found = {0};
+    if (string_starts_with(name, prefix))
+        for (Entity *entity = scope_own(parser->global, name + strlen(prefix)); entity;
+             entity = entity->next)
+            if (entity->routine && span_is_system(entity->span))
+                arena_push(parser->arena, &found, entity);
+    return found;
+}
+
 /* A call may still find a function through its arguments' namespaces. */
 static Node *parse_named(Parser *parser)
 {
     QualifiedName name = parse_name(parser, NULL);
-    if (!name.found.count && (name.qualifier || !at(parser, "(")))
+    if (!name.found.count)
+        name.found = find_builtin_twin(parser, name.text);
+    /* A reserved name is one of gcc's, such as __is_pod, whose arguments may be no expressions. */
+    bool is_reserved = string_starts_with(name.text, "__") && !span_is_system(name.span);
+    if (!name.found.count && (name.qualifier || !at(parser, "(") ||
+                              (is_reserved && parser_at_parenthesised_type(parser))))
         name_fail_undeclared(parser, &name);
     if (!name.found.count || entity_is_function(name.found.items[0])) {
         Node *node = node_new(parser, NODE_OVERLOADS, type_basic(TYPE_UNTYPED), name.span);

@@ -7,6 +7,8 @@
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/convert.h"
+#include "compiler/frontend/sema/declare.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/keywords.h"
@@ -50,19 +52,99 @@ static bool skip_template_head(Parser *parser)
     return takes_template;
 }
 
+/* A function or a class that was skipped, and that could not even be declared in outline. */
+typedef struct SkippedOverload {
+    const Failure *failure;
+    bool takes_template;
+    /* The failure is in a parameter's type, so no argument can have that type. */
+    bool has_strange_parameter;
+    const struct SkippedOverload *next;
+} SkippedOverload;
+
+typedef struct Outline {
+    const Failure *failure;
+    const Token *name;
+    const char *text;
+    const Token *parameters; /* The "(" of a function; NULL for a class. */
+} Outline;
+
 /* ("struct" | "class") attributes NAME ... | specifiers (NAME | "operator" symbol) "(" ...
  *
- * NULL for any other declaration. */
-static const char *class_or_function_name(Parser *parser, const Token *token, const Token *end)
+ * The name is NULL for any other declaration. */
+static Outline find_outline(Parser *parser, const Token *token, const Token *end)
 {
     bool is_class = token_is(token, "struct") || token_is(token, "class");
-    for (; token < end; token = token_after_group(parser, token)) {
+    for (; token < end && !token_is(token, "="); token = token_after_group(parser, token)) {
         if (token_is(token, "operator"))
-            return arena_format(parser->arena, "operator%s", token[1].text);
+            return (Outline){.name = token,
+                             .text = arena_format(parser->arena, "operator%s", token[1].text),
+                             .parameters = token_is(token + 2, "(") ? token + 2 : NULL};
         if (token_is_identifier(token) && (is_class || token_is(token + 1, "(")))
-            return token->text;
+            return (Outline){
+                .name = token, .text = token->text, .parameters = is_class ? NULL : token + 1};
     }
-    return NULL;
+    return (Outline){0};
+}
+
+/* With its parameters known, the function takes part in overload resolution like any other, and is
+ * refused only if it wins. */
+static void declare_outline(Parser *parser, void *data)
+{
+    const Outline *outline = data;
+    const Context start = parser->at;
+    Scope *scope = parser->at.scope;
+    Specifiers specifiers = {.type = type_basic(TYPE_VOID)};
+    Declarator declarator = {.name = {.text = outline->text, .span = outline->name->span},
+                             .scope = scope};
+    parser->at.token = outline->parameters;
+    declarator.type = parse_parameter_list(parser, specifiers.type, &declarator);
+    parser->at = start;
+    Routine *routine = routine_new(parser, &specifiers, &declarator);
+    routine->failure = outline->failure;
+    for (Entity *old = scope_own(scope, routine->name); old; old = old->next)
+        if (old->routine && !span_is_system(old->span) &&
+            routine_same_signature(old->routine, routine)) {
+            old->skipped = outline->failure;
+            return;
+        }
+    scope_declare(parser, scope,
+                  (Entity){.kind = ENTITY_ROUTINE,
+                           .name = routine->name,
+                           .span = routine->span,
+                           .routine = routine,
+                           .skipped = outline->failure});
+}
+
+/* True if the failure is at one of the tokens in the brackets that open here. */
+static bool fails_inside(Parser *parser, const Failure *failure, const Token *opening)
+{
+    const Token *end = token_after_group(parser, opening);
+    for (const Token *token = opening; token < end; token++)
+        if (token->span.source == failure->span.source && token->span.line == failure->span.line &&
+            token->span.column == failure->span.column)
+            return true;
+    return false;
+}
+
+static void note_overload(Parser *parser, Outline outline, bool is_template, bool takes_template)
+{
+    bool is_plain_function =
+        outline.parameters && !is_template && !token_is(outline.name - 1, "::");
+    if (is_plain_function && parser_try(parser, declare_outline, &outline))
+        return;
+    if (!outline.parameters && !takes_template)
+        return;
+    Map *overloads = &parser->skipped.overloads;
+    SkippedOverload overload = {
+        .failure = outline.failure,
+        .takes_template = takes_template,
+        .has_strange_parameter =
+            is_plain_function ||
+            (outline.parameters && fails_inside(parser, outline.failure, outline.parameters)),
+        .next = map_get(overloads, outline.text),
+    };
+    map_put(parser->arena, overloads, outline.text,
+            arena_copy(parser->arena, &overload, sizeof overload));
 }
 
 /* ["static" | "const"] ("struct" | "class") ... "{" ... "}" NAME
@@ -94,9 +176,10 @@ void skip_unsupported_declaration(Parser *parser)
         parser_raise(parser, failure);
 
     note_names(parser, start.token, end, failure);
-    const char *overload = takes_template ? class_or_function_name(parser, after_head, end) : NULL;
-    if (overload)
-        map_put(parser->arena, &skipped->overloads, overload, (void *)failure);
+    Outline outline = find_outline(parser, after_head, end);
+    outline.failure = failure;
+    if (outline.name)
+        note_overload(parser, outline, after_head != start.token, takes_template);
     if (token_is(start.token, "using") && token_is(start.token + 1, "namespace"))
         skipped->using_directive = failure;
     if (!skipped->start && defines_class_and_variable(parser, start.token, end))
@@ -105,8 +188,9 @@ void skip_unsupported_declaration(Parser *parser)
         parser->unit->skipped = failure;
 }
 
-/* True if starting the variable, whose initialiser is next, could run any of the user's code. */
-static bool may_run_users_code(Parser *parser, const Object *object)
+/* True if starting the variable, whose initialiser is next, could run any of the user's code or,
+ * with `counts_reads`, read one of the user's variables. */
+static bool may_involve_user(Parser *parser, const Object *object, bool counts_reads)
 {
     const Context start = parser->at;
     parser_skip_declaration(parser);
@@ -115,16 +199,35 @@ static bool may_run_users_code(Parser *parser, const Object *object)
     for (const Token *token = start.token; token < end; token++) {
         const Entity *entity =
             token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
-        if (entity && entity->declared_at && (token_is(token + 1, "(") || token_is(token + 1, "<")))
+        if (!entity || !entity->declared_at)
+            continue;
+        if (token_is(token + 1, "(") || token_is(token + 1, "<") ||
+            (counts_reads && entity->object && !entity->object->constant))
             return true;
     }
     return type_is_users_class(object->type);
 }
 
+void skipped_check_thread_local(Parser *parser, Object *object)
+{
+    const Record *record = type_innermost(object->type)->record;
+    bool is_inert =
+        record && !record->needs_construction && !record->needs_destruction && at(parser, ";");
+    if (object->owner || is_inert || !may_involve_user(parser, object, true))
+        return;
+    Failure failure = {.span = object->span,
+                       .problem = arena_message(parser->arena,
+                                                "a thread_local variable that your own code must "
+                                                "start is not supported outside a function"),
+                       .is_unsupported = true};
+    parser_raise(parser, object->failure = arena_copy(parser->arena, &failure, sizeof failure));
+}
+
 void skipped_note_variable(Parser *parser, const Object *object)
 {
     if (object->failure->is_unsupported && !object->owner && object->space == SPACE_GENERIC &&
-        !parser->skipped.start && !parser->at.template_depth && may_run_users_code(parser, object))
+        !parser->skipped.start && !parser->at.template_depth &&
+        may_involve_user(parser, object, false))
         parser->skipped.start = object->failure;
 }
 
@@ -145,12 +248,52 @@ void skipped_check_using_directive(Parser *parser)
 }
 
 /* A template template parameter can be deduced only from an instance of a class template. */
-void skipped_check_overloads(Parser *parser, const char *name, Type *argument)
+static bool is_instance(Type *type)
 {
-    while (argument->target && !argument->record)
-        argument = argument->target;
-    if (argument->record && argument->record->template)
-        raise_if_any(parser, map_get(&parser->skipped.overloads, name));
+    while (type->target && !type->record)
+        type = type->target;
+    return type->record && type->record->template;
+}
+
+static bool may_fit_better(const SkippedOverload *overload, const OverloadCall *call,
+                           const Routine *chosen)
+{
+    bool is_exact = !chosen->template, has_instance = false, has_number = false;
+    bool has_user_conversion = false;
+    array_each (argument, &call->arguments) {
+        has_instance |= is_instance((*argument)->type);
+        has_number |= type_is_arithmetic((*argument)->type);
+    }
+    for (int i = 0; i <= call->arguments.count; i++) {
+        is_exact &= call->sequences[i].rank == RANK_EXACT;
+        has_user_conversion |= call->sequences[i].rank >= RANK_USER;
+    }
+    if (overload->takes_template)
+        return has_instance && !span_is_system(chosen->span);
+    /* A number reaches a `long double` more easily than it reaches a class or a `...`. */
+    if (overload->has_strange_parameter)
+        return has_number && has_user_conversion;
+    return !is_exact;
+}
+
+void skipped_check_call(Parser *parser, const OverloadCall *call, const Routine *chosen)
+{
+    /* Our headers' own calls are not meant for the user's functions. */
+    if (span_is_system(call->span) && span_is_system(chosen->span))
+        return;
+    for (const SkippedOverload *overload = map_get(&parser->skipped.overloads, chosen->name);
+         overload; overload = overload->next)
+        if (may_fit_better(overload, call, chosen))
+            parser_raise(parser, overload->failure);
+}
+
+void skipped_check_instance(Parser *parser, const Record *record)
+{
+    for (const SkippedOverload *overload = map_get(&parser->skipped.overloads, record->name);
+         overload; overload = overload->next)
+        array_each (argument, &record->arguments)
+            if (overload->takes_template && is_instance(*argument))
+                parser_raise(parser, overload->failure);
 }
 
 void skipped_check_start(Parser *parser)

@@ -132,7 +132,7 @@ static void check_end_of_type(Parser *parser, const Specifiers *specifiers)
 /* specifiers = {storage | qualifier | attribute | basic-word | record | enum | type-name} */
 Specifiers parse_specifiers(Parser *parser)
 {
-    Specifiers specifiers = {0};
+    Specifiers specifiers = {.tokens = parser->at.token};
     Span start = here(parser);
     int words = 0, qualifiers = 0;
     parser_descend(parser);
@@ -226,18 +226,54 @@ bool parser_at_type(Parser *parser)
     return is_type;
 }
 
+/* Moves past `(x)`, `(*x)` or `((x))`. */
+static bool pass_parenthesised_name(Parser *parser)
+{
+    int depth = 0;
+    while (at(parser, "(") || (depth && (at(parser, "*") || at(parser, "&"))))
+        depth += token_is(parser_advance(parser), "(");
+    if (!depth || !token_is_identifier(parser_advance(parser)))
+        return false;
+    while (depth && take(parser, ")"))
+        depth--;
+    return !depth;
+}
+
 bool parser_at_parenthesised_declarator(Parser *parser)
 {
     Context start = parser->at;
-    bool has_parenthesis = pass_specifier(parser) && take(parser, "(");
-    while (has_parenthesis && (at(parser, "*") || at(parser, "&")))
-        parser_advance(parser);
-    bool is_declarator = has_parenthesis && token_is_identifier(parser_advance(parser)) &&
-                         take(parser, ")") &&
+    bool is_declarator = pass_specifier(parser) && pass_parenthesised_name(parser) &&
                          (at(parser, "=") || at(parser, "[") || at(parser, ";") ||
                           at(parser, ",") || at(parser, "{"));
     parser->at = start;
     return is_declarator;
+}
+
+static bool pass_possible_formal(Parser *parser)
+{
+    if (parser_at_type(parser)) {
+        parser_skip_element(parser, false);
+        return true;
+    }
+    if (!pass_specifier(parser))
+        return false;
+    if (at(parser, "(") && token_is(peek(parser), ")"))
+        return take(parser, "(") && take(parser, ")");
+    return pass_parenthesised_name(parser);
+}
+
+/* Whatever can be a declaration is one [dcl.ambig.res]: the "most vexing parse". */
+bool parser_at_vexing_formals(Parser *parser)
+{
+    Context start = parser->at;
+    parser_advance(parser);
+    bool are_formals;
+    do
+        are_formals = pass_possible_formal(parser);
+    while (are_formals && take(parser, ","));
+    are_formals &= at(parser, ")");
+    parser->at = start;
+    return are_formals;
 }
 
 bool parser_at_parenthesised_type(Parser *parser)

@@ -291,8 +291,7 @@ static Match choose_definition(Parser *parser, Record *record)
 void instantiate_class_body(Parser *parser, Record *record)
 {
     assert(record->template && record->state == RECORD_DECLARED);
-    array_each (argument, &record->arguments)
-        skipped_check_overloads(parser, record->name, *argument);
+    skipped_check_instance(parser, record);
     Match match = choose_definition(parser, record);
     if (!match.scope)
         return;

@@ -454,6 +454,7 @@ static void parse_specialisation(Parser *parser)
         if (instance->body)
             parser_fail(parser, written->span, "this specialisation comes after its first use");
         routine_adopt_definition(instance, written);
+        instance->is_specialised = true;
         instance->sides |= written->attributes.is_device ? written->sides : 0;
     } else {
         parser_expect(parser, ";");

@@ -97,12 +97,12 @@ static void go_round(LoopSlice *slice, const BasicBlock *from)
             arriving[i] = value_of(slice, phi_input(slice->nodes[i], from)->operand);
     for (int i = 0; i < slice->count; i++) {
         const Instruction *instruction = &slice->nodes[i]->instruction;
-        slice->values[i] =
-            instruction->op == OP_PHI
-                ? arriving[i]
-                : arithmetic_evaluate(instruction, value_of(slice, instruction->operands[0]),
-                                      value_of(slice, instruction->operands[1]),
-                                      value_of(slice, instruction->operands[2]));
+        slice->values[i] = instruction->op == OP_PHI
+                               ? arriving[i]
+                               : graph_evaluate(slice->graph, instruction,
+                                                value_of(slice, instruction->operands[0]),
+                                                value_of(slice, instruction->operands[1]),
+                                                value_of(slice, instruction->operands[2]));
     }
 }
 

@@ -59,8 +59,8 @@ static Operand fold_constants(const FlowGraph *graph, IrNode *node)
     if (may_trap)
         return NO_OPERAND;
     return immediate(instruction_result_type(&node->instruction),
-                     arithmetic_evaluate(&node->instruction, operands[0].bits, operands[1].bits,
-                                         operands[2].bits));
+                     graph_evaluate(graph, &node->instruction, operands[0].bits, operands[1].bits,
+                                    operands[2].bits));
 }
 
 /* Canonicalisation: every identity then needs to look at only one side. */
