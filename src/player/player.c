@@ -6,7 +6,7 @@
 #include "player/modes/lesson/finish.h"
 #include "player/modes/lesson/lesson_mode.h"
 #include "player/modes/lesson/steps.h"
-#include "player/modes/lesson/story.h"
+#include "player/modes/lesson/story_box.h"
 #include "player/modes/map/map_mode.h"
 #include "player/modes/notes/cue.h"
 #include "player/modes/notes/notes_mode.h"

@@ -38,8 +38,15 @@ static void draw_page(Frame *frame, Mode mode, const Shell *shell)
     KeyBar bar = {.shell = shell, .viewer = mode.viewer, .places = mode_places(mode, shell)};
     if (mode.ops->hint)
         mode.ops->hint(mode.state, &bar.hints);
-    key_bar_draw(frame, &bar, take_bottom(&body, 1));
+    /* A hall has no keys to press. A notice for the speaker covers the last row while it lasts. */
+    bool is_for_hall = shell->options.presenting && mode.viewer;
+    Pane last_row = pane_part(body, body.height - 1, 0, body.width, 1);
+    take_bottom(&body, !is_for_hall);
     mode.ops->draw(mode.state, frame, body);
+    if (!is_for_hall || shell->notice.length > 0) {
+        pane_fill(last_row, ROLE_TEXT, " ");
+        key_bar_draw(frame, &bar, last_row);
+    }
     overlay_draw(frame, shell, bar.places | mode.ops->more_help);
 }
 

@@ -167,7 +167,7 @@ static const struct {
     int step;
     const char *text;
 } sights[] = {
-    {"multi-gpu", 2, "✗ 2 ns"},                  /* A fault earns no tick. */
+    {"multi-gpu", 2, "✗  4"},                    /* The line that faults. */
     {"multi-gpu", 3, "Now in B: 64 MiB"},        /* On a row that the story spares. */
     {"streams", 3, "Now in B: 64 KiB"},          /* What sets B apart from A. */
     {"streams", 8, "The run is over, after 6,"}, /* In the time bar's unit. */
@@ -179,6 +179,16 @@ START_TEST(the_smallest_screen_tells_what_matters)
     Playing playing;
     playing_start(&playing, (PlayerOptions){0});
     assert_contains(first_stop(&playing, sights[_i].id, sights[_i].step), sights[_i].text);
+    playing_end(&playing);
+}
+
+START_TEST(a_fault_earns_no_tick)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    first_stop(&playing, "multi-gpu", 2);
+    player_resize(playing.player, 120, 50);
+    assert_contains(playing_screen(&playing), "✗ 2 ns");
     playing_end(&playing);
 }
 
@@ -244,6 +254,7 @@ START_TEST(the_sanitizer_runs_unasked_only_where_that_is_cheap_and_harmless)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_fault_earns_no_tick);
     Course *course = bundled_course();
     tcase_add_loop_test(tests, space_alone_finishes_a_lesson, 0,
                         course ? course->lessons.count : 1);

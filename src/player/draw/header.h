@@ -1,5 +1,4 @@
-/* The top row. A mode writes where the user is at its left; the setting, and on a wide screen the
- * clock, stand at its right. */
+/* The top row. A mode writes where the user is at its left; the setting stands at its right. */
 #pragma once
 
 #include "player/viewer/viewer.h"
@@ -11,15 +10,12 @@ typedef enum SettingPart { PART_MACHINE, PART_OPTIMISER, PART_COUNT } SettingPar
 
 typedef struct Header {
     const Viewer *viewer;
-    bool hides_length;    /* The room kept for the clock would give the run's length away. */
     bool hides_optimiser; /* It is beside the point, or a word that the reader has not met. */
 } Header;
 
 /* The parts from `from` to before `to`: "H100 · optimiser on". */
 void header_describe_setting(const Header *header, SettingPart from, SettingPart to, Text *out);
-/* The column where the clock's room starts, in a row of that width. */
-int header_clock_start(const Header *header, int width);
-/* Draws the clock and the setting's parts before `to`. Returns the columns left for the mode. */
+/* Draws the setting's parts before `to`. Returns the columns left for the mode. */
 int header_draw_right(const Header *header, Pane row, SettingPart to);
 /* Call once everything has been written into it. */
 void header_tint(const Shell *shell, Pane row);

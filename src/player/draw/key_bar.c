@@ -4,7 +4,8 @@
 #include "base/numbers.h"
 #include "base/utf8.h"
 
-enum { HINT_GAP = 3 };
+/* A few keys are read, and a dozen are skipped. `?` lists them all. */
+enum { HINT_GAP = 3, MOST_SHOWN_HINTS = 4, MOST_LESSON_HINTS = 3 };
 
 void hint_keys(KeyHints *hints, ActionKind kind, const char *keys, const char *words)
 {
@@ -17,15 +18,17 @@ void hint(KeyHints *hints, ActionKind kind, const char *words)
     hint_keys(hints, kind, NULL, words);
 }
 
+void hint_focus(KeyHints *hints, const Viewer *viewer)
+{
+    hint_keys(hints, ACTION_SCROLL, "↑↓", PHRASE("scroll"));
+    hint(hints, ACTION_ZOOM, viewer->panes.is_zoomed ? PHRASE("unzoom") : PHRASE("zoom"));
+    hint(hints, ACTION_FOCUS, PHRASE("next pane"));
+}
+
 void hint_looking(KeyHints *hints, const Viewer *viewer)
 {
     bool by_event = panes_step_by_event(&viewer->panes);
     hint_keys(hints, ACTION_CYCLE, "←→", by_event ? PHRASE("event") : PHRASE("cycle"));
-    if (viewer->panes.focus != NONE) {
-        hint_keys(hints, ACTION_SCROLL, "↑↓", PHRASE("scroll"));
-        hint(hints, ACTION_ZOOM, viewer->panes.is_zoomed ? PHRASE("unzoom") : PHRASE("zoom"));
-        hint(hints, ACTION_FOCUS, PHRASE("next pane"));
-    }
     if (viewer->timeline.playback.time == viewer->timeline.playback.length)
         hint(hints, ACTION_REPLAY, PHRASE("replay"));
     else if (!by_event)
@@ -117,6 +120,7 @@ void key_bar_draw(Frame *frame, const KeyBar *bar, Pane row)
     bool is_playing = bar->viewer && bar->viewer->timeline.playback.is_playing;
     int end = is_playing ? draw_pace(bar->viewer, row) : draw_last_hints(frame, bar, row);
     Pane rest = pane_part(row, 0, 0, end - 2, 1);
-    for (int i = 0, column = 1; i < bar->hints.count; i++)
+    int most = bar->places & IN_LESSON ? MOST_LESSON_HINTS : MOST_SHOWN_HINTS;
+    for (int i = 0, column = 1; i < MINIMUM(bar->hints.count, most); i++)
         column = draw_hint(frame, bar, rest, column, &bar->hints.items[i], i == 0);
 }

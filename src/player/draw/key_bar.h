@@ -12,7 +12,7 @@ typedef struct KeyHint {
     const char *keys;  /* NULL for the action's own key. */
 } KeyHint;
 
-/* In order of importance: those that do not fit are left out. */
+/* In order of importance: only the first few are shown. */
 typedef struct KeyHints {
     KeyHint items[MAX_KEY_HINTS];
     int count;
@@ -20,7 +20,8 @@ typedef struct KeyHints {
 
 void hint(KeyHints *hints, ActionKind kind, const char *words);
 void hint_keys(KeyHints *hints, ActionKind kind, const char *keys, const char *words);
-/* A viewer's own keys, while it stands still and while it plays. */
+/* A viewer's own keys: while a pane is picked, while it stands still, and while it plays. */
+void hint_focus(KeyHints *hints, const Viewer *viewer);
 void hint_looking(KeyHints *hints, const Viewer *viewer);
 void hint_playing(KeyHints *hints);
 

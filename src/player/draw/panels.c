@@ -1,6 +1,7 @@
 /* A panel covers the story, and as much of the pictures as its words need. */
 #include "player/draw/panels.h"
 
+#include "view/canvas/glyphs.h"
 #include "view/canvas/prose.h"
 #include "view/narrate/narrate.h"
 #include "view/widgets/title.h"
@@ -14,6 +15,12 @@ static Pane open_panel(PanelRoom room, int rows, const char *title, const char *
     pane_fill(pane, ROLE_TEXT, " ");
     pane_rule(pane, 0, title, remark);
     return pane_part(pane, 1, MARGIN, pane.width - 2 * MARGIN, height);
+}
+
+static void mark_if_cut(Pane pane, int rows)
+{
+    if (rows > pane.height)
+        pane_text(pane, pane.height - 1, pane.width - 1, ROLE_WARNING, GLYPH_MORE);
 }
 
 /* A message wraps, but the source line and its caret must keep their columns. */
@@ -45,13 +52,24 @@ void panel_draw_error(const Shell *shell, PanelRoom room, bool has_older)
         open_panel(room, draw_error_lines(error, (Pane){0}, width),
                    tr(shell->phrases, "This does not run yet"),
                    has_older ? tr(shell->phrases, "showing the last version that ran") : NULL);
-    draw_error_lines(error, pane, width);
+    mark_if_cut(pane, draw_error_lines(error, pane, width));
 }
 
-void panel_draw_prose(PanelRoom room, const char *title, const char *remark, const char *prose)
+int panel_draw_prose(PanelRoom room, const char *title, const char *remark, const char *prose)
 {
-    int rows = prose_height(prose, room.area.width - 2 * MARGIN);
-    pane_prose(open_panel(room, rows, title, remark), ROLE_TEXT, prose);
+    int rows = room.aside.width > 0 ? prose_height(prose, room.aside.width - MARGIN) : 0;
+    if (rows > 0 && rows < room.aside.height * 2 / 3) {
+        Pane pane = take_bottom(&room.aside, rows + 2);
+        pane_rule(take_top(&pane, 1), 0, title, NULL);
+        pane = pane_part(pane, 0, MARGIN, pane.width, pane.height);
+        pane_prose(pane, ROLE_TEXT, prose);
+        pane_clipped(pane, rows, 0, pane.width, ROLE_FAINT, remark);
+        return rows + 2;
+    }
+    rows = prose_height(prose, room.area.width - 2 * MARGIN);
+    Pane pane = open_panel(room, rows, title, remark);
+    mark_if_cut(pane, pane_prose(pane, ROLE_TEXT, prose));
+    return 0;
 }
 
 static void describe_variable(const Scene *scene, const char *expression, Text *value)
@@ -68,13 +86,13 @@ static void describe_variable(const Scene *scene, const char *expression, Text *
     text_free(&part);
 }
 
-void panel_draw_answer(const Pictures *pictures, PanelRoom room)
+int panel_draw_answer(const Pictures *pictures, PanelRoom room)
 {
     const Viewer *viewer = pictures->viewer;
     const Phrases *phrases = pictures->context.phrases;
     Panel panel = viewer->shell->panel;
     if ((panel != PANEL_WHY && panel != PANEL_VARIABLE) || pictures->context.track_count == 0)
-        return;
+        return 0;
     Text prose = {0};
     for (int track = 0; track < pictures->context.track_count; track++) {
         const Scene *scene = &pictures->context.scenes[track];
@@ -91,7 +109,8 @@ void panel_draw_answer(const Pictures *pictures, PanelRoom room)
     char *title = panel == PANEL_WHY
                       ? string_copy(tr(phrases, "Why?"))
                       : string_format(tr(phrases, "In lane %d"), viewer->timeline.selection.lane);
-    panel_draw_prose(room, title, tr(phrases, "esc closes"), text_string(&prose));
+    int rows = panel_draw_prose(room, title, tr(phrases, "esc closes"), text_string(&prose));
     text_free(&prose);
     free(title);
+    return rows;
 }

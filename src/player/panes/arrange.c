@@ -1,6 +1,8 @@
 /* Turns the pictures into tiles for layout.c, and its answer into panes. */
 #include "player/panes/arrange.h"
 
+#include "view/view.h"
+
 /* Racers stand side by side even if that scores a little less, since rows are then easier to
  * compare. This is less than any picture that was asked for is worth. */
 enum { POINTS_FOR_SIDE_BY_SIDE = 30 };
@@ -46,6 +48,7 @@ static TileLayout gather_tiles(Arrangement *arrangement)
     TileLayout layout = {
         .measure = measure_tile,
         .context = arrangement,
+        .is_calm = rules->is_calm,
         .is_one_column = rules->is_one_column || panes_step_by_event(arrangement->panes),
     };
     for (int i = 0; i < arrangement->panes->count; i++) {
@@ -57,7 +60,9 @@ static TileLayout gather_tiles(Arrangement *arrangement)
             (rank == RANK_FILLER && rules->padding == 0))
             continue;
         layout.tiles[layout.count] =
-            (Tile){.rank = rank, .least_width = content->view ? content->view->least_width : 0};
+            (Tile){.rank = rank,
+                   .least_width = content->view ? content->view->least_width : 0,
+                   .is_code = content->view == &source_view};
         arrangement->contents[layout.count++] = i;
     }
     return layout;
@@ -156,6 +161,11 @@ void panes_arrange(const PaneSet *panes, const PaneContext *context, ArrangeRule
         arrange_comparison(&arrangement, area, placements);
     else
         arrange_single(&arrangement, area, placements);
+    /* Air between the pictures is not worth a part of one. */
+    if (rules.padding > 0 && (!placements->is_complete || placements->is_folded)) {
+        rules.padding = 0;
+        panes_arrange(panes, context, rules, area, placements);
+    }
 }
 
 bool is_placed(const PanePlacements *placements, int index)

@@ -8,6 +8,7 @@ typedef struct ArrangeRules {
     int screen_width;
     int padding;        /* Blank rows under each picture. */
     bool is_one_column; /* However wide the screen is. */
+    bool is_calm;       /* See TileLayout. */
     /* Two ways out where not everything fits. */
     bool may_fold;
     const View *favourite; /* If not NULL, it is shown whole before any other view gets room. */

@@ -1,7 +1,7 @@
 /* Tries arrangements of the pictures in columns, and keeps the best. */
 #include "player/panes/layout.h"
 
-enum { MAX_COLUMNS = 3, MOST_GAP_ROWS = 2 };
+enum { MAX_COLUMNS = 3, MOST_GAP_ROWS = 2, MOST_CALM_PICTURES = 3 };
 
 /* What an arrangement scores. Each group is worth about ten times the next, so a later one only
  * decides between arrangements that the earlier ones find alike. */
@@ -15,6 +15,8 @@ enum {
     /* One very wide column wastes most of its width, which a count of rows does not see. */
     POINTS_FOR_COLUMNS = 25,
     POINTS_FOR_EXTRA = 6,
+    /* Enough that a lesson has several columns only to show more of what it asked for. */
+    POINTS_FOR_CALM_COLUMNS = -150,
 };
 
 /* One arrangement that is being tried. */
@@ -67,11 +69,21 @@ static void place_wanted(LayoutAttempt *attempt, bool spread)
     }
 }
 
-static void place_in_spare_room(LayoutAttempt *attempt, PaneRank rank)
+static int count_shown(const TileLayout *layout)
+{
+    int shown = 0;
+    for (int i = 0; i < layout->count; i++)
+        shown += layout->tiles[i].height > 0;
+    return shown;
+}
+
+static void place_in_spare_room(LayoutAttempt *attempt, PaneRank rank, bool only_code)
 {
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
-        if (tile->rank != rank || tile->least_width > attempt->width)
+        if (tile->rank != rank || tile->height > 0 || (only_code && !tile->is_code) ||
+            tile->least_width > attempt->width ||
+            (attempt->layout.is_calm && count_shown(&attempt->layout) >= MOST_CALM_PICTURES))
             continue;
         attempt->column_of[i] = roomiest_column(attempt->spare, attempt->columns);
         if (attempt->heights[i].good <= attempt->spare[attempt->column_of[i]])
@@ -100,6 +112,15 @@ static void grow(LayoutAttempt *attempt, PaneRank rank, int percent)
     }
 }
 
+/* To see the whole kernel is worth more than larger cells. */
+static void show_all_code(LayoutAttempt *attempt)
+{
+    place_in_spare_room(attempt, RANK_EXTRA, true);
+    for (int i = 0; i < attempt->layout.count; i++)
+        if (attempt->layout.tiles[i].is_code && attempt->layout.tiles[i].height > 0)
+            give_rows(attempt, i, attempt->heights[i].most);
+}
+
 /* Rows that no picture can use become gaps between them. */
 static void stack_column(LayoutAttempt *attempt, int column, int total_width)
 {
@@ -125,7 +146,9 @@ static void stack_column(LayoutAttempt *attempt, int column, int total_width)
 static int score(LayoutAttempt *attempt)
 {
     attempt->layout.is_complete = true;
-    int points = attempt->columns > 1 ? POINTS_FOR_COLUMNS : 0;
+    int points = attempt->columns == 1     ? 0
+                 : attempt->layout.is_calm ? POINTS_FOR_CALM_COLUMNS
+                                           : POINTS_FOR_COLUMNS;
     for (int i = 0; i < attempt->layout.count; i++) {
         const Tile *tile = &attempt->layout.tiles[i];
         int good = MAXIMUM(attempt->heights[i].good, 1);
@@ -155,13 +178,15 @@ static int try_arrangement(LayoutAttempt *attempt, bool spread, int total_width)
     place_wanted(attempt, spread);
     grow(attempt, RANK_MAIN, 0);
     grow(attempt, RANK_WANTED, 0);
-    /* Room to spare goes half to larger cells and half to more pictures. */
-    grow(attempt, RANK_MAIN, 50);
-    place_in_spare_room(attempt, RANK_EXTRA);
+    if (attempt->layout.is_calm)
+        show_all_code(attempt);
+    /* In a debugger, room to spare goes half to larger cells and half to more pictures. */
+    grow(attempt, RANK_MAIN, attempt->layout.is_calm ? 100 : 50);
+    place_in_spare_room(attempt, RANK_EXTRA, false);
     for (PaneRank rank = RANK_MAIN; rank <= RANK_EXTRA; rank++)
         grow(attempt, rank, 100);
     int points = score(attempt); /* Before the fillers, which must not sway the choice. */
-    place_in_spare_room(attempt, RANK_FILLER);
+    place_in_spare_room(attempt, RANK_FILLER, false);
     grow(attempt, RANK_FILLER, 100);
     for (int column = 0; column < attempt->columns; column++)
         stack_column(attempt, column, total_width);

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct Tile {
     PaneRank rank;
     int least_width;
+    bool is_code;
     int top, left, width, height; /* The result; the height is 0 for one that is left out. */
 } Tile;
 
@@ -31,6 +32,9 @@ typedef struct TileLayout {
     void *context;
     bool is_complete;   /* Every tile but the extras got its good height. */
     bool is_one_column; /* A time axis needs the whole width, and so does the back row. */
+    /* A lesson has one main picture. Room to spare goes to larger cells and to margins, and no
+     * extra is added beyond a third picture. */
+    bool is_calm;
 } TileLayout;
 
 /* Returns how well it went; higher is better. */

@@ -27,6 +27,7 @@
 #define GLYPH_MARK "◆" /* A breakpoint, an event, a point of a plot. */
 #define GLYPH_FAULT "✗"
 #define GLYPH_SOLVED "★"
+#define GLYPH_BAR "▌" /* Beside the words that go with this cycle. */
 #define GLYPH_MORE "…"
 
 /* '?' for a character that has no stand-in. */

@@ -3,7 +3,7 @@
 
 #include "player/draw/header.h"
 #include "player/draw/panels.h"
-#include "player/draw/story_box.h"
+#include "player/draw/text_box.h"
 #include "player/modes/lesson/steps.h"
 #include "player/modes/lesson/work.h"
 #include "view/canvas/glyphs.h"
@@ -73,7 +73,7 @@ static void draw(const void *state, Frame *frame, Pane body)
     header_tint(session->shell, header);
     draw_card(session, frame, body);
     panel_draw_error(session->shell,
-                     (PanelRoom){.area = body, .least_rows = story_box_height(frame, 0)}, false);
+                     (PanelRoom){.area = body, .least_rows = text_box_height(frame, 0)}, false);
 }
 
 /* Space does not lead on, so that holding it down or one click too many stops here. */

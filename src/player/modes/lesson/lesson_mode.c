@@ -120,28 +120,21 @@ static void hint_step(const LessonSession *session, KeyHints *hints)
 {
     const Viewer *viewer = &session->viewer;
     const Challenge *challenge = session_challenge(session);
+    if (viewer->panes.focus != NONE)
+        hint_focus(hints, viewer);
     if (challenge && !challenge->is_solved) {
         hint(hints, ACTION_EDIT, PHRASE("edit"));
         hint(hints, ACTION_HINT, PHRASE("hint"));
     }
     hint(hints, ACTION_GO_ON, words_for_going_on(session));
+    if (session->copy && !challenge)
+        hint_keys(hints, ACTION_EDIT, "e E", PHRASE("edit, undo"));
     if (session->knob != NONE)
         hint(hints, ACTION_TURN_KNOB, PHRASE("turn knob"));
     if (session->knob != NONE && knob_after(session_step(session), session->knob) != session->knob)
         hint(hints, ACTION_NEXT_KNOB, PHRASE("next knob"));
-    if (session->copy && !challenge)
-        hint_keys(hints, ACTION_EDIT, "e E", PHRASE("edit, undo"));
     if (viewer->timeline.track_count > 0)
         hint_looking(hints, viewer);
-    if (viewer->timeline.track_count > 0 && !panes_step_by_event(&viewer->panes)) {
-        if (viewer->panes.focus == NONE)
-            hint_keys(hints, ACTION_SELECT, "↑↓",
-                      session_is_introductory(session) ? PHRASE("thread") : PHRASE("lane"));
-        if (!session->copy && !challenge)
-            hint(hints, ACTION_EDIT, PHRASE("edit"));
-        hint(hints, ACTION_INSPECT, PHRASE("examine"));
-        hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));
-    }
     hint(hints, ACTION_LIST_STEPS, PHRASE("steps"));
     hint(hints, ACTION_GLOSSARY, PHRASE("glossary"));
 }

@@ -6,7 +6,8 @@
 #include "player/draw/panels.h"
 #include "player/draw/time_bar.h"
 #include "player/modes/lesson/beats.h"
-#include "player/modes/lesson/story.h"
+#include "player/modes/lesson/story_box.h"
+#include "player/modes/lesson/story_column.h"
 #include "player/modes/lesson/title.h"
 
 /* A pause's highlights hold for as long as its text does. */
@@ -45,6 +46,7 @@ static Pictures pictures_of_step(const LessonSession *session, const Frame *fram
         return pictures;
     pictures.context.stage = session->stage;
     pictures.context.is_veiled = session->stage->is_revealed_later && session_is_asking(session);
+    pictures.rules.is_calm = !session->shell->options.presenting;
     /* A beginner is to read from top to bottom. */
     pictures.rules.is_one_column |= session_is_introductory(session);
     for (int track = 0; track < pictures.context.track_count; track++) {
@@ -61,12 +63,12 @@ static Pictures pictures_of_step(const LessonSession *session, const Frame *fram
     return pictures;
 }
 
-/* While a question is open, the length and the marks might answer it. */
+/* While a question is open, the length and the marks might answer it. A lesson's pauses say where
+ * to look, so the events are not marked too. */
 static void draw_time_bar(const LessonSession *session, Frame *frame, Pane row)
 {
     bool is_asking = session_is_asking(session);
-    TimeBar marks = {.hides_length = is_asking,
-                     .hides_events = is_asking || session_is_introductory(session)};
+    TimeBar marks = {.hides_length = is_asking, .hides_events = true};
     for (int beat = 1; !is_asking && beat <= session->stage->pauses.count; beat++)
         array_push(&marks.pauses, beat_time(session, beat));
     time_bar_draw(frame, &session->viewer, &marks, row);
@@ -86,7 +88,7 @@ static void draw_run(const LessonSession *session, Frame *frame, const Pictures 
     story_draw(session, frame, story);
 }
 
-static void draw_hints(const LessonSession *session, const Challenge *challenge, PanelRoom room)
+static int draw_hints(const LessonSession *session, const Challenge *challenge, PanelRoom room)
 {
     const Phrases *phrases = session->shell->phrases;
     int shown = MINIMUM(session->hints_shown, challenge->hints.count);
@@ -95,18 +97,39 @@ static void draw_hints(const LessonSession *session, const Challenge *challenge,
         text_format(&prose, "%s**%d.** %s", i > 0 ? "\n" : "", i + 1, challenge->hints.items[i]);
     const char *remark =
         shown < challenge->hints.count ? PHRASE("h gives another") : PHRASE("H shows the solution");
-    panel_draw_prose(room, tr(phrases, "Hints"), tr(phrases, remark), text_string(&prose));
+    int rows =
+        panel_draw_prose(room, tr(phrases, "Hints"), tr(phrases, remark), text_string(&prose));
     text_free(&prose);
+    return rows;
 }
 
-static void draw_panel(const LessonSession *session, const Frame *frame, const Pictures *pictures,
-                       Pane body)
+/* Returns the rows that it has taken from `room.aside`. */
+static int draw_panel(const LessonSession *session, const Pictures *pictures, PanelRoom room)
 {
-    PanelRoom room = {.area = body, .least_rows = story_height(session, frame, body.width)};
     panel_draw_error(session->shell, room, session->stage != NULL);
-    panel_draw_answer(pictures, room);
     if (session->shell->panel == PANEL_HINTS && session_challenge(session))
-        draw_hints(session, session_challenge(session), room);
+        return draw_hints(session, session_challenge(session), room);
+    return panel_draw_answer(pictures, room);
+}
+
+static void draw_beside_story(const LessonSession *session, Frame *frame, Pictures *pictures,
+                              Pane column, Pane area)
+{
+    /* Without the story under them, the pictures can afford air on a lower screen. */
+    enum { LEAST_ROWS_FOR_AIR = 26 };
+    int air = area.height >= LEAST_ROWS_FOR_AIR;
+    pictures->rules.padding = air;
+    take_top(&area, air);
+    take_bottom(&area, air);
+    int gap = area.width > LEAST_WIDTH;
+    area = pane_part(area, 0, gap, area.width, area.height);
+    take_top(&column, 1);
+    take_bottom(&column, air);
+    column = story_column_draw_rule(column);
+    now_draw(pictures, pictures_draw(frame, pictures, area));
+    int rows = draw_panel(session, pictures, (PanelRoom){.area = area, .aside = column});
+    take_bottom(&column, rows > 0 ? rows + 1 : 0);
+    story_column_draw(session, frame, column);
 }
 
 void lesson_page_draw(const void *state, Frame *frame, Pane body)
@@ -116,6 +139,11 @@ void lesson_page_draw(const void *state, Frame *frame, Pane body)
     title_draw(session, frame, take_top(&body, 1));
     if (pictures.context.track_count > 0) {
         draw_time_bar(session, frame, take_bottom(&body, 1));
+        Pane column = story_column_take(session, &body);
+        if (column.width > 0) {
+            draw_beside_story(session, frame, &pictures, column, body);
+            return;
+        }
         draw_run(session, frame, &pictures, body);
     } else {
         Pane column = slide_column(&pictures, body);
@@ -123,6 +151,6 @@ void lesson_page_draw(const void *state, Frame *frame, Pane body)
             session, frame,
             slide_draw(frame, &pictures, column, story_height(session, frame, column.width)));
     }
-    if (session->shell->panel != PANEL_NONE)
-        draw_panel(session, frame, &pictures, body);
+    draw_panel(session, &pictures,
+               (PanelRoom){.area = body, .least_rows = story_height(session, frame, body.width)});
 }

@@ -88,15 +88,9 @@ static void show_pictures(LessonSession *session)
         return;
     array_each (view, &stage->more_views)
         panes_add_view(panes, *view, RANK_EXTRA);
-    if (stage->is_introductory)
-        return;
-    /* These suit any kernel, and the last any timeline. */
-    static const View *const fillers[] = {&source_view, &arrays_view, &variables_view,
-                                          &counters_view};
-    for (int i = 0; !panes_step_by_event(panes) && i < COUNT_OF(fillers); i++)
-        panes_add_view(panes, fillers[i], RANK_FILLER);
-    if (panes_step_by_event(panes))
-        panes_add_view(panes, &spending_view, RANK_FILLER);
+    /* The lanes have the code beside them already. */
+    if (!panes_step_by_event(panes) && panes_find(panes, &lanes_view) == NONE)
+        panes_add_view(panes, &source_view, RANK_FILLER);
 }
 
 /* The student's choice of views outlives a turn of a knob, if the new stage can fill them all. */

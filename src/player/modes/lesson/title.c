@@ -14,8 +14,8 @@ static Header header_of(const LessonSession *session)
         viewer->timeline.track_count > 0 ? track_options(viewer->timeline.tracks)->program : NULL;
     bool is_unheard_of = session_is_introductory(session) && program && !program->is_optimised;
     return (Header){.viewer = viewer,
-                    .hides_length = session_is_asking(session),
-                    .hides_optimiser = is_unheard_of || panes_step_by_event(&viewer->panes)};
+                    .hides_optimiser = is_unheard_of || panes_step_by_event(&viewer->panes) ||
+                                       session->shell->options.presenting};
 }
 
 /* Returns the column where they end. If the two names are too long, the lesson's is cut short. */
@@ -32,7 +32,7 @@ static int draw_names(const LessonSession *session, Pane row, int width)
 
 static SettingPart first_part_left_out(const LessonSession *session, const Header *header)
 {
-    int end = header_clock_start(header, session->shell->width);
+    int end = session->shell->width - 1;
     int room = end - draw_names(session, (Pane){0}, end) - HEADER_GAP;
     for (SettingPart part = PART_MACHINE; part < PART_COUNT; part++) {
         Text text = {0};

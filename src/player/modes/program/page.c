@@ -6,7 +6,7 @@
 #include "player/draw/header.h"
 #include "player/draw/now.h"
 #include "player/draw/panels.h"
-#include "player/draw/story_box.h"
+#include "player/draw/text_box.h"
 #include "player/draw/time_bar.h"
 #include "player/modes/program/session.h"
 #include "view/canvas/glyphs.h"
@@ -112,11 +112,11 @@ void program_page_draw(const void *state, Frame *frame, Pane body)
     time_bar_draw(frame, &session->viewer, &(TimeBar){0}, take_bottom(&body, 1));
 
     int rows =
-        story_box_height(frame, prose_height(story_of(session), story_prose_width(body.width)));
+        text_box_height(frame, prose_height(story_of(session), text_box_prose_width(body.width)));
     PanelRoom room = {.area = body, .least_rows = rows};
     Pane story = take_story(&pictures, &body, rows);
     now_draw(&pictures, pictures_draw(frame, &pictures, body));
-    Pane prose = story_box_draw(frame, story);
+    Pane prose = text_box_draw(frame, story);
     draw_rule(session, frame, take_top(&story, 1));
     pane_prose(prose, session->visited ? ROLE_TEXT : ROLE_FAINT, story_of(session));
 

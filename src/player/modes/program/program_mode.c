@@ -168,19 +168,16 @@ static void hint_program(const void *state, KeyHints *hints)
         hint_playing(hints);
         return;
     }
+    if (session->viewer.panes.focus != NONE)
+        hint_focus(hints, &session->viewer);
     if (session->background.kind)
         hint(hints, ACTION_SANITIZE, PHRASE("show the bug"));
     hint(hints, ACTION_GO_ON,
          timeline->breakpoints.count > 0 ? PHRASE("next breakpoint") : PHRASE("play"));
-    hint_looking(hints, &session->viewer);
     hint(hints, ACTION_LIST_HOTSPOTS, PHRASE("find"));
-    hint(hints, ACTION_EDIT, PHRASE("edit"));
-    if (!session->options.sanitize && !session->background.kind)
-        hint(hints, ACTION_SANITIZE, PHRASE("check for races"));
-    hint(hints, ACTION_LIST_VIEWS, PHRASE("views"));
-    hint(hints, ACTION_BREAKPOINT, PHRASE("breakpoint"));
-    hint(hints, ACTION_INSPECT, PHRASE("examine"));
-    hint(hints, ACTION_FLIP_OPTIMISER, PHRASE("optimiser"));
+    if (session->level == LEVEL_TIMELINE)
+        hint(hints, ACTION_EDIT, PHRASE("edit"));
+    hint_looking(hints, &session->viewer);
 }
 
 static void reload(ProgramSession *session)

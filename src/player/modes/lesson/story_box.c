@@ -1,21 +1,18 @@
 /* Measures and draws the prose, the choices and the headline. */
-#include "player/modes/lesson/story.h"
+#include "player/modes/lesson/story_box.h"
 
 #include "base/utf8.h"
-#include "player/draw/story_box.h"
+#include "player/draw/text_box.h"
 #include "player/modes/lesson/beats.h"
 #include "player/modes/lesson/story_rule.h"
-#include "player/viewer/comparison.h"
+#include "player/modes/lesson/story_text.h"
 #include "view/canvas/big.h"
-#include "view/canvas/glyphs.h"
 #include "view/canvas/prose.h"
 #include "view/widgets/title.h"
 
 enum {
-    MOST_PROSE_ROWS = 5, /* On the smallest screen; more would squeeze the pictures. */
-    LEAST_WIDTH_FOR_HEADLINE = 130,
-
-    CHOICE_EXTRA = 7, /* A choice's pointer, number and the gap after it. */
+    MOST_PROSE_ROWS = 5,              /* On the smallest screen; more would squeeze the pictures. */
+    CHOICE_EXTRA = CHOICE_INDENT + 2, /* With the gap after it. */
 };
 
 static bool choices_fit_a_row(const Question *question, int width)
@@ -55,7 +52,7 @@ static int tallest_text(const Stage *stage, int width)
 
 const char *story_overflow(const Stage *stage)
 {
-    int width = story_prose_width(LEAST_WIDTH);
+    int width = text_box_prose_width(LEAST_WIDTH);
     int rows = tallest_text(stage, width);
     if (stage->racer_count > 0 && rows > MOST_PROSE_ROWS)
         return MESSAGE("at 80x24, a text is longer than the 5 lines of 76 columns that fit under "
@@ -68,23 +65,11 @@ const char *story_overflow(const Stage *stage)
     return NULL;
 }
 
-/* The step's result in big digits, beside its last text: for the back row, or where there is room.
- * It is the number that was to be guessed, or else the race's result. */
+/* The back row gets the step's result in big digits, beside its last text. */
 static void write_headline(const LessonSession *session, Text *digits)
 {
-    const Stage *stage = session->stage;
-    if (!stage ||
-        !(session->shell->options.presenting || session->shell->width >= LEAST_WIDTH_FOR_HEADLINE))
-        return;
-    const Question *question = &stage->question;
-    if (question->ask && question->choices.count == 0 && question->answer_text) {
-        const char *answer = question->answer_text;
-        size_t length = strspn(answer, "0123456789.,%");
-        length += string_starts_with(answer + length, "×") ? strlen("×") : 0;
-        text_append_bytes(digits, answer, length);
-    } else if (session->viewer.timeline.track_count > 1) {
-        comparison_format_speed_up(&session->viewer, digits);
-    }
+    if (session->shell->options.presenting)
+        story_write_headline(session, digits);
     if (big_width(text_string(digits), 1) > session->shell->width / 3)
         text_free(digits);
 }
@@ -93,22 +78,22 @@ static void write_headline(const LessonSession *session, Text *digits)
 static int width_beside(const Text *digits, int width)
 {
     int taken = digits->length > 0 ? big_width(digits->bytes, 1) + 2 * MARGIN : 0;
-    return story_prose_width(width - taken);
+    return text_box_prose_width(width - taken);
 }
 
 /* A beat with no text of its own keeps the one before. NULL for the opening text. */
 static const char *text_of_beat(const Stage *stage, int beat)
 {
-    const char *text = beat > stage->pauses.count ? stage->after : NULL;
-    for (int i = MINIMUM(beat, stage->pauses.count); i > 0 && !text; i--)
-        text = stage->pauses.items[i - 1].text;
+    const char *text = NULL;
+    for (; beat > 0 && !text; beat--)
+        text = story_text_of_beat(stage, beat);
     return text;
 }
 
 static int lesson_prose_height(const LessonSession *session, int width)
 {
     const Stage *stage = session->stage;
-    int rows = tallest_text(stage, story_prose_width(width));
+    int rows = tallest_text(stage, text_box_prose_width(width));
     Text digits = {0};
     write_headline(session, &digits);
     if (digits.length > 0) {
@@ -123,7 +108,7 @@ static int lesson_prose_height(const LessonSession *session, int width)
 
 int story_height(const LessonSession *session, const Frame *frame, int width)
 {
-    return story_box_height(frame, session->stage ? lesson_prose_height(session, width) : 0);
+    return text_box_height(frame, session->stage ? lesson_prose_height(session, width) : 0);
 }
 
 bool story_can_spare_row(const LessonSession *session, const Frame *frame, Pane pane)
@@ -131,7 +116,7 @@ bool story_can_spare_row(const LessonSession *session, const Frame *frame, Pane 
     const Stage *stage = session->stage;
     if (!stage || beat_is_ending(session))
         return false;
-    int width = story_prose_width(pane.width), room = pane.height - 1 - frame_padding(frame);
+    int width = text_box_prose_width(pane.width), room = pane.height - 1 - frame_padding(frame);
     const char *text = text_of_beat(stage, session->beat);
     if (text)
         return prose_height(text, width) < room;
@@ -147,23 +132,11 @@ static void draw_choices(const LessonSession *session, Frame *frame, Pane pane)
     bool in_a_row = choices_fit_a_row(question, pane.width);
     if (!in_a_row && pane.height < question->choices.count && guess->state != GUESS_OPEN)
         return;
-    long chosen = strtol(text_string(&guess->typed), NULL, 10) - 1;
     for (int i = 0, column = 0; i < question->choices.count; i++) {
         int width = utf8_width(question->choices.items[i]) + CHOICE_EXTRA;
-        Pane item =
-            in_a_row ? pane_part(pane, 0, column, width, 1) : pane_part(pane, i, 0, width, 1);
-        bool is_out = i != chosen && guess->state != GUESS_OPEN;
-        Style badge = i == chosen ? ROLE_SELECTION | STYLE_FILLED
-                      : is_out    ? ROLE_FAINT
-                                  : ROLE_KEY | STYLE_FILLED;
-        pane_text(item, 0, 0, ROLE_SELECTION, i == chosen ? GLYPH_POINTER : " ");
-        pane_format(item, 0, 1, badge, " %d ", i + 1);
-        pane_text(item, 0, 5,
-                  i == chosen ? ROLE_SELECTION
-                  : is_out    ? ROLE_FAINT
-                              : ROLE_TEXT,
-                  question->choices.items[i]);
-        add_button(frame, item, (Action){ACTION_CHOOSE, i});
+        story_draw_choice(
+            session, frame,
+            in_a_row ? pane_part(pane, 0, column, width, 1) : pane_part(pane, i, 0, width, 1), i);
         column += width;
     }
 }
@@ -200,7 +173,7 @@ static void draw_lesson_prose(const LessonSession *session, Frame *frame, Pane p
 
 void story_draw(const LessonSession *session, Frame *frame, Pane pane)
 {
-    Pane prose = story_box_draw(frame, pane);
+    Pane prose = text_box_draw(frame, pane);
     if (!session->stage)
         return;
     story_rule_draw(session, frame, pane_part(pane, 0, 0, pane.width, 1));

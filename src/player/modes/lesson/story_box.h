@@ -1,5 +1,5 @@
-/* A step's words under the pictures. They take the height of its longest text, so that nothing
- * jumps as the step goes on. */
+/* A step's story under the pictures, where there is no room beside them. It takes the height of its
+ * longest text, so that nothing jumps as the step goes on. */
 #pragma once
 
 #include "player/draw/frame.h"

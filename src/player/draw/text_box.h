@@ -4,7 +4,7 @@
 #include "player/draw/frame.h"
 
 /* For a box of that width. */
-int story_prose_width(int width);
-int story_box_height(const Frame *frame, int prose_rows);
+int text_box_prose_width(int width);
+int text_box_height(const Frame *frame, int prose_rows);
 /* Draws the rule, into the box's first row, and returns the place for the prose. */
-Pane story_box_draw(const Frame *frame, Pane box);
+Pane text_box_draw(const Frame *frame, Pane box);
