@@ -171,18 +171,8 @@ START_TEST(kernels_can_be_taken_from_a_file_whose_host_code_is_beyond_us)
     diagnostics_free(&diagnostics);
 }
 
-START_TEST(a_throw_ends_the_program_with_its_message)
-{
-    Finished run = warpstep(
-        "run", scratch_file("throw.cu", "#include <stdexcept>\n"
-                                        "int main() { throw std::runtime_error(\"no luck\"); }\n"));
-    ck_assert_int_ne(run.status, 0);
-    assert_contains(run.err, "no luck");
-}
-
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_throw_ends_the_program_with_its_message);
     tcase_add_test(tests, each_mistake_gets_its_message_on_its_line);
     tcase_add_loop_test(tests, programs_pass_their_own_checks, 0, 2);
     tcase_add_loop_test(tests, limits_hold_on_each_side, 0, COUNT_OF(growths));

@@ -214,6 +214,12 @@ static const struct {
 
 static void reject_directive(const DirectiveLine *directive)
 {
+    if (directive->name.token.kind == TOKEN_NUMBER) {
+        preprocessor_reject(
+            directive->preprocessor, &directive->name,
+            "the line markers of preprocessed files are not supported; write #line");
+        return;
+    }
     Suggestion suggestion = {.typed = directive->name.token.text};
     for (int i = 0; i < COUNT_OF(directives); i++)
         suggestion_offer(&suggestion, directives[i].name);

@@ -2,8 +2,10 @@
 #include "compiler/ast/span.h"
 #include "compiler/frontend/advice/advice.h"
 #include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
 
 typedef struct ExpectationWords {
     const char *before_token, *at_end;
@@ -48,6 +50,18 @@ static void refuse_unsupported_keyword(Parser *parser)
         parser_unsupported(parser, here(parser), "%p", parser_sentence(parser, keyword->refusal));
 }
 
+/* Nor does it know what may follow a name whose declaration was skipped, or one of gcc's own. */
+static void refuse_unsupported_name(Parser *parser)
+{
+    const Token *previous = parser->at.token - 1;
+    if (!token_is_identifier(previous) || scope_find_first(parser, previous->text))
+        return;
+    if (at(parser, "<"))
+        skipped_check_name(parser, previous->text);
+    if (string_starts_with(previous->text, "__") && string_ends_with(previous->text, "_TYPE__"))
+        parser_unsupported(parser, previous->span, "'%s' is not supported", previous->text);
+}
+
 /* What is left out belongs after the previous token, which is often on an earlier line. */
 static Span place_of_gap(const Parser *parser, bool is_left_out)
 {
@@ -77,6 +91,7 @@ static const Message *macro_hint(Parser *parser, Span shown)
 void fail_expecting(Parser *parser, Expectation what)
 {
     refuse_unsupported_keyword(parser);
+    refuse_unsupported_name(parser);
     const ExpectationWords *words = &expectations[what];
     Span span = place_of_gap(parser, words->names_tokens);
     if (at(parser, ""))
@@ -87,6 +102,7 @@ void fail_expecting(Parser *parser, Expectation what)
 void fail_expecting_token(Parser *parser, const char *text)
 {
     refuse_unsupported_keyword(parser);
+    refuse_unsupported_name(parser);
     Span span = place_of_gap(parser, true);
     if (at(parser, ""))
         parser_fail(parser, span, "expected '%s', but the file ends here", text);

@@ -98,6 +98,12 @@ static void fail_if_evident(Parser *parser, Node *from, Type *to)
 void fail_conversion(Parser *parser, Node *from, Type *to)
 {
     fail_if_evident(parser, from, to);
+    const Entity *call =
+        from->type->kind == TYPE_RECORD ? scope_own(from->type->record->scope, "operator()") : NULL;
+    if (call && call->template && call->template->closure && to->kind == TYPE_POINTER)
+        parser_unsupported(
+            parser, from->span,
+            "making a function pointer of a lambda with auto parameters is not supported");
     if (to->kind == TYPE_ARRAY)
         parser_fail(parser, from->span, "an array's initial values go in braces, as in {1, 2, 3}");
     const Message *advice = conversion_advice(parser, from, to);

@@ -147,7 +147,9 @@ static void check_looks(Parser *parser, const QualifiedName *name, Suggestion si
     bool looks_real = name->qualifier && *name->qualifier->prefix
                           ? listed(parser, ENTRY_NAMESPACES, name->qualifier->prefix)
                           : listed(parser, ENTRY_PREFIXES, name->text);
-    if (!looks_real || (similar.best && similar.distance <= SLIP_OF_THE_FINGER))
+    /* gcc has many of these that differ in a digit or two. */
+    bool is_builtin = string_starts_with(name->text, "__builtin_");
+    if (!looks_real || (!is_builtin && similar.best && similar.distance <= SLIP_OF_THE_FINGER))
         return;
     parser_unsupported(parser, name->span, "'%s' is misspelt or not supported%p",
                        written_name(parser, name), suggestion_hint(parser->arena, &similar));

@@ -84,15 +84,12 @@ static void parse_capture(Parser *parser, Closure *closure)
     bool by_reference = take(parser, "&");
     const Token *name =
         at(parser, "this") ? parser_advance(parser) : parser_expect_identifier(parser);
-    bool is_enclosed = at(parser, "(") || at(parser, "{");
-    if (!is_enclosed && !take(parser, "=")) {
+    if (!at(parser, "=") && !at(parser, "(") && !at(parser, "{")) {
         capture_named(parser, closure, name, by_reference);
         take(parser, "...");
         return;
     }
-    Node *value = is_enclosed
-                      ? parse_enclosed(parser, token_is(parser_advance(parser), "(") ? ")" : "}")
-                      : parse_assignment(parser);
+    Node *value = parse_single_initialiser(parser);
     if (!by_reference || value->category == CATEGORY_VALUE)
         value = node_value(parser, value);
     Type *type = captured_type(parser, value->type,
@@ -123,7 +120,7 @@ static bool is_being_declared(const Token *token)
 
 static bool is_parameter(const Token *name, const Token *start, const Token *body)
 {
-    for (const Token *token = start; token < body; token++)
+    for (const Token *token = start; token < body && !token_is(token, "->"); token++)
         if (token_is(token, name->text))
             return true;
     return false;

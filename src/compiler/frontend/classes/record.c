@@ -139,10 +139,12 @@ static int parse_bit_count(Parser *parser, Type *type)
 {
     Span span = here(parser);
     int64_t count = parse_integer_constant(parser, NEEDED_FOR_BIT_FIELD_WIDTH);
-    if ((!type_is_integer(type) && type->kind != TYPE_ENUM) || count < 0 ||
-        (uint64_t)count > 8 * type_size(type))
+    if ((!type_is_integer(type) && type->kind != TYPE_ENUM) || count < 0)
         parser_fail(parser, span, "a '%s' cannot be a bit-field of this width",
                     spell(parser, type));
+    if ((uint64_t)count > 8 * type_size(type))
+        parser_unsupported(parser, span,
+                           "a bit-field that is wider than its type is not supported");
     return (int)count;
 }
 
@@ -195,8 +197,9 @@ void declare_anonymous_member(Parser *parser, Type *type, Span span)
 {
     Scope *scope = parser->at.scope;
     if (scope->kind != SCOPE_CLASS)
-        parser_unsupported(parser, span,
-                           "an anonymous struct or union outside a struct is not supported");
+        /* It cannot be skipped, since its members' names would then seem to be mistakes. */
+        parser_limit(parser, span,
+                     "an anonymous struct or union outside a struct is not supported");
     const Member *whole =
         record_add_member(parser, scope->record, (Member){.name = NULL, .span = span, .type = type},
                           member_alignment(scope->record, type));

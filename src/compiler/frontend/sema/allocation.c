@@ -192,14 +192,28 @@ static void add_construction(Parser *parser, const NewExpression *request, Node 
     node_append(parser, request->steps, initialisation);
 }
 
+/* The array must have room for all its values [expr.new]. The library takes a negative size to
+ * mean a bad length. */
+static Node *check_length(Parser *parser, Node *count, const Node *values)
+{
+    Span span = values->span;
+    Node *is_short =
+        build_binary(parser, "<", count, node_size(parser, (uint64_t)values->type->count, span));
+    Nodes size = nodes_of(parser, node_size(parser, UINT64_MAX, span), NULL);
+    return node_if(parser, is_short, build_library_throw(parser, "__throw_bad_alloc", size, span));
+}
+
 static Node *new_array(Parser *parser, NewExpression *request, Type *element, Node *count)
 {
     Span span = request->span;
+    bool is_constant = count->kind == NODE_CONSTANT;
     count = node_remember(parser, request->steps,
                           convert_implicitly(parser, count, type_basic(TYPE_UNSIGNED_LONG)));
     Node *values = at(parser, "{")
                        ? parse_initialiser_for(parser, type_array(parser->arena, element, NONE))
                        : NULL;
+    if (values && !is_constant && is_on_host(parser))
+        node_append(parser, request->steps, check_length(parser, count, values));
     bool is_zeroed = values || (at(parser, "(") && token_is(peek(parser), ")"));
     if (is_zeroed && !values)
         parser->at.token += 2;

@@ -414,6 +414,9 @@ Node *convert_to_operand(Parser *parser, Node *from)
 {
     if (from->type->kind != TYPE_RECORD || !type_is_complete(parser, from->type))
         return node_value(parser, from);
+    Routine *lambda = from->type->record->as_function;
+    if (lambda)
+        return node_value(parser, node_routine(parser, lambda, from->span));
     Entities operators = conversion_operators(parser, from->type);
     const Routine *best = NULL;
     array_each (entity, &operators) {

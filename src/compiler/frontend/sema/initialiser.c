@@ -14,12 +14,25 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
 
+/* In C++17, one that is `= default` or `= delete` does not count, unless it is explicit. */
+static bool has_provided_constructor(const Record *record)
+{
+    if (!record->has_constructors || record->inherits_constructors)
+        return record->has_constructors;
+    for (const Entity *own = scope_own(record->scope, CONSTRUCTOR_NAME); own; own = own->next) {
+        const Routine *constructor = entity_signature(own);
+        if (constructor->is_explicit || !(constructor->is_generated || constructor->is_deleted))
+            return true;
+    }
+    return false;
+}
+
 /* An aggregate takes its members' values from a list, with no constructor [dcl.init.aggr]. */
 static bool type_is_aggregate(Type *type)
 {
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_ARRAY;
-    return !type->record->has_constructors && !type->record->has_hidden_members &&
+    return !has_provided_constructor(type->record) && !type->record->has_hidden_members &&
            !type->record->vtable;
 }
 
@@ -214,14 +227,16 @@ Node *initialise_directly(Parser *parser, Type *type, Nodes arguments, Span span
         return copy_class(parser, type, first, true);
     OverloadCall call = constructor_call(parser, type, arguments, span);
     Routine *constructor = overload_choose(parser, &call);
-    /* What a conversion operator gives is the object itself, and is not copied again. */
+    /* What a conversion gives is the object itself, and g++ does not copy it again. */
     bool only_copies =
-        constructor && constructor->type->list.count == 1 && first->type->kind == TYPE_RECORD &&
+        constructor && constructor->type->list.count == 1 &&
         type_base_distance(first->type, type) == NONE &&
         type_without_reference(constructor->type->list.items[0])->record == type->record;
     Node *converted = (!constructor || only_copies) && arguments.count == 1
                           ? convert_by_operator(parser, first, type, true)
                           : NULL;
+    if (only_copies && !converted && !call.ambiguous_with)
+        return convert_implicitly(parser, first, type);
     if (!constructor && !converted)
         fail_call(parser, &call);
     return converted ? converted : build_construction(parser, type, &call, constructor);
@@ -366,6 +381,10 @@ static int designated_member(Parser *parser, const Record *record, const Node *d
         if (record->members.items[i]->name &&
             string_equal(record->members.items[i]->name, designator->text))
             return i;
+    const Entity *inner = designator->text ? scope_own(record->scope, designator->text) : NULL;
+    if (inner && inner->kind == ENTITY_MEMBER)
+        parser_unsupported(parser, designator->span,
+                           "designating a member of an anonymous struct or union is not supported");
     name_fail_undeclared(parser,
                          &(QualifiedName){.text = designator->text ? designator->text : "[]",
                                           .span = designator->span,
@@ -451,6 +470,12 @@ static bool takes_list(const Entity *constructor)
     return first && type_known_as(first) == KNOWN_INITIALIZER_LIST;
 }
 
+static bool holds_one_of(const Node *braces, Type *type)
+{
+    return braces->list.count == 1 && type->kind == TYPE_RECORD &&
+           braces->list.items[0]->type->record == type->record;
+}
+
 /* Constructors that take an initializer_list come first [over.match.list]. That is why
  * `vector<int>{3, 4}` has two elements, and `vector<int>(3, 4)` three. */
 static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
@@ -463,6 +488,8 @@ static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, boo
     Routine *constructor = overload_choose(parser, &as_list);
     if (constructor)
         return build_construction(parser, type, &as_list, constructor);
+    if (holds_one_of(braces, type))
+        return copy_class(parser, type, braces->list.items[0], is_direct);
     call.forbids_explicit = !is_direct;
     Node *node = construct(parser, type, call);
     node->is_in_order = true;
@@ -481,7 +508,7 @@ Node *initialise_from_braces(Parser *parser, Type *type, Node *braces, bool is_d
         return build_initializer_list(parser, type, element, braces);
     if (only && only->kind == NODE_STRING && is_text_array(type))
         return initialise_from_string(parser, type, only);
-    if (only && type->kind == TYPE_RECORD && only->type->record == type->record)
+    if (holds_one_of(braces, type) && type_is_aggregate(type))
         return copy_class(parser, type, only, is_direct);
     if (type_is_aggregate(type))
         return fill_aggregate(parser, type, &(Supply){.items = &braces->list, .span = braces->span},

@@ -148,12 +148,24 @@ Routine *overload_choose(Parser *parser, OverloadCall *call)
     return best->routine;
 }
 
+static bool passes_list_as_array(const OverloadCall *call, const Routine *routine)
+{
+    for (int i = 0; i < MINIMUM(call->arguments.count, routine->type->list.count); i++)
+        if (call->arguments.items[i]->kind == NODE_BRACES &&
+            type_without_reference(routine->type->list.items[i])->kind == TYPE_ARRAY)
+            return true;
+    return false;
+}
+
 void overload_check(Parser *parser, const OverloadCall *call, const Routine *routine)
 {
     assert(call->chosen && routine);
     entity_check_use(parser, call->chosen, call->span);
     if (call->ambiguous_with && call->ambiguous_with->failure)
         parser_raise(parser, call->ambiguous_with->failure);
+    if (call->ambiguous_with && passes_list_as_array(call, routine))
+        parser_unsupported(parser, call->span,
+                           "choosing an overload by the length of a list is not supported");
     if (call->ambiguous_with)
         parser_fail(parser, call->span,
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",

@@ -85,7 +85,8 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
 static Object *announced_object(Parser *parser, const QualifiedName *name, Scope *scope,
                                 int storage)
 {
-    if (name->qualifier && scope->record && scope->record->template)
+    if (name->qualifier && scope->record && scope->record->template &&
+        scope->record->state != RECORD_BEING_DEFINED)
         type_require_complete(parser, scope->record->type, name->span);
     const Entity *old = scope_own(scope, name->text);
     bool is_object = old && old->kind == ENTITY_OBJECT && old->object->is_static;
@@ -327,18 +328,10 @@ static Node *allocate_array(Parser *parser, Object *object, const Nodes *counts)
 
 static Node *parse_deduced_initialiser(Parser *parser, Object *object)
 {
-    Node *value;
-    if (take(parser, "=")) {
-        value = parse_initialiser(parser);
-    } else if (at(parser, "(") || at(parser, "{")) {
-        value = parse_enclosed(parser, token_is(parser_advance(parser), "(") ? ")" : "}");
-    } else {
+    if (!has_initialiser(parser))
         parser_fail(parser, object->span, "'%s' is declared 'auto', so it needs an initial value",
                     object->name);
-    }
-    if (value->kind == NODE_BRACES)
-        parser_unsupported(parser, value->span,
-                           "giving a list in braces to 'auto' is not supported");
+    Node *value = parse_single_initialiser(parser);
     object->type = deduce_auto(parser, object->type, value);
     return convert_implicitly(parser, value, object->type);
 }

@@ -61,6 +61,8 @@ static Node *parse_va_arg(Parser *parser, Span span)
     parser_expect(parser, ",");
     Type *type = parse_type(parser);
     parser_expect(parser, ")");
+    if (type->kind == TYPE_RECORD)
+        parser_unsupported(parser, span, "passing a class through '...' is not supported");
     if (!type_is_scalar(type) || type_is_reference(type) || type->kind == TYPE_FLOAT)
         parser_fail(parser, span, "a '%s' is never passed through '...'", spell(parser, type));
     Node *cell = node_size(parser, sizeof(uint64_t), span);

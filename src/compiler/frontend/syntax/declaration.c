@@ -112,9 +112,13 @@ static void parse_using(Parser *parser)
         const Entity *used = parse_namespace_name(parser);
         entity_check_use(parser, used, span);
         arena_push(parser->arena, &scope->used, used->scope);
-    } else if (token_is(peek(parser), "=")) {
+    } else if (words_include("= [ __attribute__ __attribute", peek(parser)->text)) {
         const Token *name = parser_expect_identifier(parser);
-        parser_advance(parser);
+        Attributes attributes = {0};
+        parse_attributes(parser, &attributes);
+        if (attributes.alignment)
+            parser_unsupported(parser, name->span, "aligning an alias is not supported");
+        parser_expect(parser, "=");
         Type *type = parse_type(parser);
         scope_declare(
             parser, scope,
@@ -197,14 +201,22 @@ static bool at_bindings(const Parser *parser)
     return at(parser, "[") || (parser->at.token->text[0] == '&' && token_is(peek(parser), "["));
 }
 
-/* bindings = "auto" ["&"] "[" names "]" "=" value ";" */
+/* bindings = "auto" ["&"] "[" names "]" ("=" value | "(" value ")" | "{" value "}") ";" */
 static Node *parse_bindings(Parser *parser, Type *type)
 {
+    if (!parser->at.body)
+        parser_limit(parser, here(parser),
+                     "a structured binding outside a function is not supported");
     type = parse_pointers(parser, type);
     const Token *names = parser->at.token;
     parser->at.token = token_after_group(parser, names);
-    parser_expect(parser, "=");
-    Node *declaration = declare_bindings(parser, type, names, parse_assignment(parser));
+    bool is_direct = !at(parser, "=");
+    Node *value = parse_single_initialiser(parser);
+    /* Its elements would be copied by their explicit constructors too [dcl.struct.bind]. */
+    if (is_direct && value->type->kind == TYPE_ARRAY && !type_is_plain(value->type))
+        parser_unsupported(parser, value->span,
+                           "binding names to an array of classes without '=' is not supported");
+    Node *declaration = declare_bindings(parser, type, names, value);
     parser_expect(parser, ";");
     return declaration;
 }
@@ -229,8 +241,7 @@ static void parse_simple_declaration(Parser *parser, Node *statements)
             declare_anonymous_member(parser, specifiers.type, start);
         return;
     }
-    if (specifiers.type && specifiers.type->kind == TYPE_AUTO && parser->at.body &&
-        at_bindings(parser)) {
+    if (specifiers.type && specifiers.type->kind == TYPE_AUTO && at_bindings(parser)) {
         node_append(parser, statements, parse_bindings(parser, specifiers.type));
         return;
     }

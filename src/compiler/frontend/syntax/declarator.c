@@ -289,7 +289,9 @@ static bool at_inner_declarator(Parser *parser)
     const Token *next = peek(parser);
     if (!at(parser, "("))
         return false;
-    if (token_is(next, "*") || token_is(next, "&") || token_is(next, "&&"))
+    const Keyword *keyword = keyword_of(next);
+    if (token_is(next, "*") || token_is(next, "&") || token_is(next, "&&") || token_is(next, "(") ||
+        (keyword && keyword->kind == KEYWORD_ATTRIBUTE && keyword->value == ATTRIBUTE_GNU))
         return true;
     if (!token_is_identifier(next))
         return false;
@@ -302,11 +304,12 @@ static bool at_inner_declarator(Parser *parser)
  * The suffix applies before what is in the parentheses, so those are read last. */
 static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarator)
 {
+    parse_attributes(parser, &declarator->attributes);
     type = parse_pointers(parser, type);
     parse_attributes(parser, &declarator->attributes);
     declarator->is_pack |= take(parser, "...");
     bool is_inner = at_inner_declarator(parser);
-    bool is_bare_name = is_inner && peek(parser)->kind == TOKEN_NAME && take(parser, "(");
+    bool is_bare_name = is_inner && token_is_identifier(peek(parser)) && take(parser, "(");
     if (is_inner && !is_bare_name) {
         const Token *inner = peek(parser);
         parser->at.token = token_after_group(parser, parser->at.token);
@@ -327,6 +330,8 @@ static Type *parse_around_name(Parser *parser, Type *type, Declarator *declarato
         name_fail_undeclared(parser, &declarator->name);
     if (is_bare_name)
         parser_expect(parser, ")");
+    if (at(parser, "["))
+        parse_attributes(parser, &declarator->attributes);
     if (declarator->name.conversion)
         type = declarator->name.conversion;
     /* After `S::f`, the parameters see the members of S. */

@@ -13,6 +13,7 @@
 #include "compiler/frontend/sema/operators.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
+#include "compiler/frontend/syntax/keywords.h"
 #include "compiler/frontend/templates/pack.h"
 
 /* Runs `parse` where ">" is an operator again, as it is inside any brackets. */
@@ -153,6 +154,20 @@ static Node *parse_cast(Parser *parser)
     return build_cast(parser, NULL, type, operand, parser_span_from(parser, start));
 }
 
+/* After "&". In `&Point::x` the member belongs to no object, even inside a method [expr.unary.op].
+ */
+static void refuse_member_pointer(Parser *parser)
+{
+    if (!parser_at_name(parser) || (!token_is(peek(parser), "::") && !token_is(peek(parser), "<")))
+        return;
+    Context start = parser->at;
+    QualifiedName name = parse_name(parser, NULL);
+    if (name.qualifier && name.found.count && name.found.items[0]->kind == ENTITY_MEMBER &&
+        !at(parser, ".") && !at(parser, "->") && !at(parser, "["))
+        parser_unsupported(parser, name.span, "pointers to members are not supported");
+    parser->at = start;
+}
+
 static Node *parse_prefixed(Parser *parser)
 {
     const Token *token = parser->at.token;
@@ -164,12 +179,17 @@ static Node *parse_prefixed(Parser *parser)
     }
     if (token->kind == TOKEN_PUNCTUATION && !token->text[1] && strchr("+-!~*&", token->text[0])) {
         parser_advance(parser);
+        if (token_is(token, "&"))
+            refuse_member_pointer(parser);
         Node *operand = parse_unary(parser);
         return build_unary(parser, token->text, operand, parser_span_from(parser, token->span));
     }
     if (at(parser, "sizeof") || at(parser, "alignof") || at(parser, "__alignof__") ||
         at(parser, "__alignof"))
         return parse_size(parser);
+    if (at(parser, "&&") && token_is_identifier(peek(parser)) &&
+        !scope_find_first(parser, peek(parser)->text))
+        parser_unsupported(parser, token->span, "the address of a label is not supported");
     if (at(parser, "noexcept"))
         return parse_noexcept(parser);
     if (at(parser, "::") && (token_is(peek(parser), "new") || token_is(peek(parser), "delete")))
@@ -277,6 +297,18 @@ Node *parse_expression(Parser *parser)
     while (take(parser, ","))
         node = build_binary(parser, ",", node, parse_assignment(parser));
     return node;
+}
+
+Node *parse_single_initialiser(Parser *parser)
+{
+    if (at(parser, "(") || at(parser, "{"))
+        return parse_enclosed(parser, token_is(parser_advance(parser), "(") ? ")" : "}");
+    parser_expect(parser, "=");
+    Node *value = parse_initialiser(parser);
+    if (value->kind == NODE_BRACES)
+        parser_unsupported(parser, value->span,
+                           "giving a list in braces to 'auto' is not supported");
+    return value;
 }
 
 Node *parse_initialiser_for(Parser *parser, Type *type)

@@ -17,6 +17,8 @@ Node *parse_enclosed(Parser *parser, const char *closer);
 Nodes parse_arguments(Parser *parser, const char *closer);
 /* An expression or a list in braces. */
 Node *parse_initialiser(Parser *parser);
+/* Reads `= value`, `(value)` or `{value}`, where the type comes from the value. */
+Node *parse_single_initialiser(Parser *parser);
 /* Reads `= value`, `(arguments)` or `{list}`. */
 Node *parse_initialiser_for(Parser *parser, Type *type);
 

@@ -45,10 +45,11 @@ static Node *call_suffix(Parser *parser, const char *suffix, Nodes arguments, Sp
                     suffix);
     OverloadCall call = {
         .name = &name, .candidates = name.found, .arguments = arguments, .span = span};
-    Routine *routine = overload_resolve(parser, &call);
-    if (!routine->type->list.count ||
+    Routine *routine = overload_choose(parser, &call);
+    if (!routine || !routine->type->list.count ||
         !type_equal(routine->type->list.items[0], arguments.items[0]->type))
         parser_unsupported(parser, span, "this kind of user-defined literal is not supported");
+    overload_check(parser, &call, routine);
     return build_routine_call(parser, routine, NULL, &arguments, span);
 }
 
@@ -93,7 +94,12 @@ static Node *parse_character(Parser *parser)
     if (!literal_character(token, &value, parser->diagnostics))
         fail_literal(parser, token);
     bool fits = value >= INT8_MIN && value <= UINT8_MAX;
-    return node_integer(parser, type_basic(fits ? TYPE_CHAR : TYPE_INT), value, token->span);
+    Node *character =
+        node_integer(parser, type_basic(fits ? TYPE_CHAR : TYPE_INT), value, token->span);
+    if (parser->at.token->text[0] != '_' || parser->at.token->follows_space)
+        return character;
+    return call_suffix(parser, parser_advance(parser)->text, nodes_of(parser, character, NULL),
+                       token->span);
 }
 
 /* Neighbouring literals are joined after their escapes are read, so "\xA" "B" is two characters

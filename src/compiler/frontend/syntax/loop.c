@@ -89,12 +89,20 @@ static Nodes declare_range(Parser *parser, Node *block, Node *range)
         end = node_offset(parser, begin,
                           node_size(parser, (uint64_t)range->type->count, range->span), 1);
     } else if (range->type->kind == TYPE_RECORD && type_is_complete(parser, range->type)) {
+        Entities functions = scope_find(parser, "begin");
+        if (!functions.count)
+            scope_find_by_argument(parser, range->type, "begin", &functions);
         if (!scope_find_inside(parser, range->type->record->scope, "begin").count &&
-            scope_find_first(parser, "begin"))
+            functions.count)
             parser_unsupported(parser, range->span,
                                "a loop over a class without a method 'begin' is not supported");
         begin = build_method_call(parser, range, "begin", (Nodes){0});
         end = build_method_call(parser, range, "end", (Nodes){0});
+    } else if (range->type->run_time_size) {
+        begin = node_value(parser, range);
+        end = build_binary(parser, "+", begin,
+                           build_binary(parser, "/", node_size_of(parser, range->type, range->span),
+                                        node_size_of(parser, range->type->target, range->span)));
     } else {
         parser_fail(parser, range->span,
                     "a '%s' does not know its length, so this loop needs a counter",

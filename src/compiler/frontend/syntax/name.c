@@ -124,8 +124,6 @@ static QualifiedName parse_parts(Parser *parser, Scope *object)
         if (qualifier || object)
             take(parser, "template");
         QualifiedName name = {.span = here(parser), .qualifier = qualifier};
-        if (at(parser, "*") && qualifier)
-            parser_unsupported(parser, start, "pointers to members are not supported");
         name.is_destructor = take(parser, "~");
         if (take(parser, "operator"))
             parse_operator_name(parser, &name);
@@ -134,6 +132,8 @@ static QualifiedName parse_parts(Parser *parser, Scope *object)
         resolve_part(parser, &name, object);
         name.is_applied = at(parser, "(") || at(parser, "<") || at(parser, "::") ||
                           parser->at.token->kind == TOKEN_NAME;
+        if (at(parser, "::") && token_is(peek(parser), "*"))
+            parser_unsupported(parser, start, "pointers to members are not supported");
         if (at(parser, "::") && name.type && name.type->is_dependent)
             skip_dependent_parts(parser, &name);
         if (!at(parser, "::")) {

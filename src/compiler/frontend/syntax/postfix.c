@@ -17,12 +17,25 @@ static Node *call_destructor(Parser *parser, Node *object)
     return call ? call : node_convert(parser, object, type_basic(TYPE_VOID));
 }
 
+/* `p->Base::~Base()` or `p->~auto()`. */
+static void refuse_rare_destructor_call(Parser *parser)
+{
+    const Token *token = parser->at.token;
+    while (token->kind == TOKEN_NAME || words_include(":: < >", token->text))
+        token++;
+    if (token_is(token, "~") && (token_is(token - 1, "::") || token_is(token + 1, "auto")))
+        parser_unsupported(parser, token->span,
+                           "calling a destructor by such a name is not supported");
+}
+
 /* member = ("." | "->") name */
 static Node *parse_member(Parser *parser, Node *object)
 {
     const Token *sign = parser_advance(parser);
     if (token_is(sign, "->"))
         object = follow_arrow(parser, object, sign->span);
+    if (at(parser, "~") || token_is(peek(parser), "::") || token_is(peek(parser), "<"))
+        refuse_rare_destructor_call(parser);
     if (at(parser, "~"))
         return call_destructor(parser, object);
     Type *type = object->type;

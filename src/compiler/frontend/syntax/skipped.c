@@ -73,6 +73,8 @@ typedef struct Outline {
  * The name is NULL for any other declaration. */
 static Outline find_outline(Parser *parser, const Token *token, const Token *end)
 {
+    if (token_is(token, "typedef") || token_is(token, "using"))
+        return (Outline){0};
     bool is_class = token_is(token, "struct") || token_is(token, "class");
     for (; token < end && !token_is(token, "="); token = token_after_group(parser, token)) {
         if (token_is(token, "operator"))
@@ -129,7 +131,7 @@ static bool fails_inside(Parser *parser, const Failure *failure, const Token *op
 static void note_overload(Parser *parser, Outline outline, bool is_template, bool takes_template)
 {
     bool is_plain_function =
-        outline.parameters && !is_template && !token_is(outline.name - 1, "::");
+        outline.parameters && !is_template && !words_include(":: ~", outline.name[-1].text);
     if (is_plain_function && parser_try(parser, declare_outline, &outline))
         return;
     if (!outline.parameters && !takes_template)
@@ -202,6 +204,8 @@ static bool may_involve_user(Parser *parser, const Object *object, bool counts_r
         if (!entity || !entity->declared_at)
             continue;
         if (token_is(token + 1, "(") || token_is(token + 1, "<") ||
+            (entity->object && entity->object->failure &&
+             type_is_users_class(entity->object->type)) ||
             (counts_reads && entity->object && !entity->object->constant))
             return true;
     }

@@ -61,7 +61,8 @@ static Type *parse_named_type(Parser *parser)
 {
     Context start = parser->at;
     QualifiedName name = parse_name(parser, NULL);
-    if (name.is_destructor || name.conversion || names_constructor(parser, &name)) {
+    if (name.is_destructor || name.conversion ||
+        (names_constructor(parser, &name) && !token_is(start.token - 1, "operator"))) {
         parser->at = start;
         return NULL;
     }

@@ -203,10 +203,12 @@ static void parse_constexpr_branches(Parser *parser, Node *block, Node *conditio
     }
 }
 
-/* The first part of C++17's `if (int x = f(); x > 0)`. */
+/* The first part of C++17's `if (int x = f(); x > 0)`. Without a ")" further on, it is
+ * that which is missing. */
 static void parse_leading_statement(Parser *parser, Node *block)
 {
-    if (parser_header_has(parser, ";", "{") && parser_at_type(parser))
+    if (parser_header_has(parser, ";", "{") &&
+        (parser_at_type(parser) || parser_header_has(parser, ")", "{")))
         node_append(parser, block, parse_simple_statement(parser));
 }
 

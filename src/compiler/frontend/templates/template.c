@@ -15,6 +15,7 @@
 #include "compiler/frontend/syntax/cursor.h"
 #include "compiler/frontend/syntax/expression.h"
 #include "compiler/frontend/syntax/keywords.h"
+#include "compiler/frontend/syntax/skipped.h"
 #include "compiler/frontend/templates/pack.h"
 #include "compiler/frontend/templates/templates.h"
 
@@ -54,7 +55,11 @@ Type *parse_value_argument(Parser *parser)
         return dependent;
     bool was_in_angles = parser->at.in_angles;
     parser->at.in_angles = true;
-    Node *value = convert_to_operand(parser, parse_conditional(parser));
+    Node *value = parse_conditional(parser);
+    if (value->kind == NODE_OVERLOADS && !overload_pick(parser, value, NULL))
+        parser_unsupported(parser, value->span,
+                           "an overloaded function as a template argument is not supported");
+    value = convert_to_operand(parser, value);
     parser->at.in_angles = was_in_angles;
     value = require_constant(parser, value, NEEDED_FOR_TEMPLATE_ARGUMENT);
     return type_new(
@@ -68,8 +73,9 @@ static bool at_type_argument(Parser *parser)
     if (!parser_at_specifier(parser))
         return false;
     Context start = parser->at;
+    /* `bool(1)` is a value, where `bool(int)` is a function's type. */
     if (keyword_of(start.token))
-        return true;
+        return !token_is(start.token + 1, "(") || start.token[2].kind != TOKEN_NUMBER;
     QualifiedName name = parse_name(parser, NULL);
     bool is_member = token_is(parser->at.token - 2, "::") && !parser->at.split;
     bool is_value =
@@ -190,6 +196,8 @@ static void share_defaults(Template *a, Template *b)
 static void declare_partial(Parser *parser, Template *partial, const Token *name)
 {
     const Entity *primary = scope_find_first(parser, name->text);
+    if (!primary)
+        skipped_check_name(parser, name->text);
     if (!primary || primary->kind != ENTITY_TEMPLATE)
         parser_fail(parser, name->span, "'%s' is not a template", name->text);
     partial->specialised_at = parser->at.token;
@@ -384,6 +392,9 @@ static void declare_template(Parser *parser, Template *template)
     const Token *owner;
     if (take(parser, "using")) {
         const Token *name = parser_expect_identifier(parser);
+        if (!at(parser, "=") && !at(parser, ";"))
+            parser_unsupported(parser, here(parser),
+                               "an attribute on an alias template is not supported");
         parser_expect(parser, "=");
         template->kind = TEMPLATE_ALIAS;
         template->name = name->text;

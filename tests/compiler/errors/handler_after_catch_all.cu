@@ -1,0 +1,7 @@
+int main()
+{
+    try {
+    } catch (...) {
+    } catch (int) { // error: no handler may follow
+    }
+}

@@ -1,0 +1,7 @@
+int main()
+{
+    try {
+    } catch (int code) {
+        return cod; // error: 'cod' is not declared
+    }
+}
