@@ -42,7 +42,7 @@ START_TEST(an_uncaught_exception_ends_the_program_as_with_gxx)
 static int instructions_in(const char *name, const char *main_body)
 {
     char *text = string_format("struct Owner { int *held; ~Owner() { free(held); } };\n"
-                               "void fail() { throw 1; }\n"
+                               "__noinline__ void fail() { throw 1; }\n"
                                "__noinline__ void calm() { Owner owner{}; puts(\"calm\"); }\n"
                                "__noinline__ void risky() { Owner owner{}; if (rand()) fail(); }\n"
                                "__noinline__ int main() { calm(); risky(); %s }\n",
