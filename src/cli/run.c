@@ -30,11 +30,33 @@ static bool has_estimates(const System *system)
     return false;
 }
 
+/* One line, with no excerpt: the program's own output is what the user asked for. */
+static void report_race(const System *system, const Finding *race, Diagnostics *diagnostics)
+{
+    const char *kernel = system_run(system, race->launch)->launch.kernel->name;
+    Span first = race->other, second = race->span;
+    if (first.source == second.source && first.line > second.line) {
+        first = race->span;
+        second = race->other;
+    }
+    const Message *where =
+        first.source == second.source && first.line == second.line
+            ? arena_message(&diagnostics->arena, "at %s:%d", first.source->path, first.line)
+            : arena_message(&diagnostics->arena, "between %s:%d and %s:%d", first.source->path,
+                            first.line, second.source->path, second.line);
+    report_warning(diagnostics, NO_SPAN,
+                   "%s has a data race %p, so its results may differ on a GPU; `warpstep sanitize` "
+                   "says more",
+                   kernel, where);
+}
+
 static int report(const System *system, const Options *options, bool shows_time)
 {
     Diagnostics diagnostics = {0};
     const Fault *fault = system_fault(system);
     job_report_mistakes(system, &diagnostics);
+    if (system_exposed_race(system))
+        report_race(system, system_exposed_race(system), &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%p", fault_message(&diagnostics.arena, fault));
     if (shows_time && has_estimates(system) && options->fast)
@@ -65,6 +87,7 @@ int command_run(const Options *options)
     job->system.timed = shows_time && !options->fast;
     job->system.sample_instructions = SAMPLE_INSTRUCTIONS;
     job->system.timed_instructions = TIMED_INSTRUCTIONS;
+    job->system.exposes_races = true;
     job->system.write = job_write;
     /* A prompt has no newline, and must show before the program waits for its answer. */
     if (stream_is_terminal(STANDARD_OUTPUT))

@@ -13,4 +13,8 @@ typedef struct Launch {
     const uint8_t *arguments; /* kernel->parameter_bytes of them. */
     Span span;
     void *observer_data; /* NULL unless an observer keeps something for it. */
+
+    struct Screen *screen; /* NULL, or looks for signs of a race: see execute/screen.h. */
+    bool is_interleaved;   /* The fast driver must let its resident blocks collide. */
+    bool is_watched;       /* By an observer that looks at some launches only. */
 } Launch;

@@ -13,6 +13,7 @@ sources += files(
   'execute/loops.c',
   'execute/paths.c',
   'execute/rows.c',
+  'execute/screen.c',
   'execute/texture_access.c',
   'execute/warp.c',
   'fast/estimate.c',

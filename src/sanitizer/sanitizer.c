@@ -13,7 +13,6 @@
 
 Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory)
 {
-    assert(memory->tracks_initialised);
     Sanitizer *sanitizer = heap_allocate(heap, sizeof *sanitizer);
     sanitizer->heap = heap;
     sanitizer->program = program;
@@ -143,6 +142,7 @@ void sanitizer_watch_gpu(Sanitizer *sanitizer, Executor *executor)
         .collective = on_collective,
         .fault = check_fault,
     };
+    assert(sanitizer->memory->tracks_initialised);
     assert(executor->memory == sanitizer->memory && executor->engine->live_warps == 0);
     executor->observer = &observer;
     executor->observer_context = sanitizer;
@@ -165,4 +165,71 @@ static void on_host_access(void *sanitizer, const HostLane *lane, const Instruct
 void sanitizer_watch_host(Sanitizer *sanitizer, HostLane *lane)
 {
     host_lane_observe(lane, on_host_access, sanitizer);
+}
+
+/* A second, smaller observer, for `warpstep run`. */
+
+const Finding *sanitizer_first_race(const Sanitizer *sanitizer)
+{
+    array_each (finding, &sanitizer->findings)
+        if (finding->reason == FOUND_THREAD_RACE && !finding->is_note)
+            return finding;
+    return NULL;
+}
+
+static bool seeks_races(const Executor *executor, const ThreadBlock *block)
+{
+    return block->launch->is_watched && !sanitizer_first_race(sanitizer_of(executor));
+}
+
+static void races_on_block_start(Executor *executor, ThreadBlock *block)
+{
+    if (seeks_races(executor, block))
+        on_block_start(executor, block);
+}
+
+static void races_on_block_end(Executor *executor, ThreadBlock *block)
+{
+    if (checks_of(block))
+        on_block_end(executor, block);
+}
+
+static void races_on_instruction(WarpStep *step, const Op *op, const Effect *effect)
+{
+    bool is_fence = op->instruction->op == OP_FENCE;
+    if (!(op->access_bytes || is_fence) || !effect->executed ||
+        !seeks_races(step->executor, step->warp->block))
+        return;
+    LaneShadow spots[MAX_LANES];
+    if (op->source)
+        visit_spots(step, op->source, effect, true, spots);
+    if (is_fence)
+        order_fence(step->executor, step->warp, effect->executed, op->instruction->fence);
+    else
+        visit_spots(step, op, effect, true, spots);
+}
+
+static void races_on_barrier(Executor *executor, ThreadBlock *block)
+{
+    if (seeks_races(executor, block))
+        order_barrier(executor, block);
+}
+
+static void races_on_collective(Executor *executor, Warp *warp, const Collective *collective)
+{
+    if (collective->op == OP_WARP_BARRIER && seeks_races(executor, warp->block))
+        order_warp_barrier(executor, warp, collective);
+}
+
+void sanitizer_watch_races(Sanitizer *sanitizer, Executor *executor)
+{
+    static const Observer observer = {
+        .block_started = races_on_block_start,
+        .block_ending = races_on_block_end,
+        .instruction = races_on_instruction,
+        .barrier = races_on_barrier,
+        .collective = races_on_collective,
+    };
+    executor->observer = sanitizer ? &observer : NULL;
+    executor->observer_context = sanitizer;
 }

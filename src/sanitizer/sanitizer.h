@@ -17,6 +17,11 @@ Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory);
 /* Call these before anything runs there. */
 void sanitizer_watch_gpu(Sanitizer *sanitizer, Executor *executor);
 void sanitizer_watch_host(Sanitizer *sanitizer, HostLane *lane);
+/* Looks only for races between threads, in launches that are `is_watched`, and only until it has
+ * found one. The memory need track nothing. A NULL sanitizer ends the watch. */
+void sanitizer_watch_races(Sanitizer *sanitizer, Executor *executor);
+/* NULL if there is none. */
+const Finding *sanitizer_first_race(const Sanitizer *sanitizer);
 
 /* In the order found, notes included. */
 int sanitizer_finding_count(const Sanitizer *sanitizer);

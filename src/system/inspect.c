@@ -48,6 +48,12 @@ const Sanitizer *system_sanitizer(const System *system)
     return system->hardware->sanitizer;
 }
 
+const Finding *system_exposed_race(const System *system)
+{
+    const Sanitizer *detector = system->streams->race_detector;
+    return detector ? sanitizer_first_race(detector) : NULL;
+}
+
 const SystemOptions *system_options(const System *system)
 {
     return &system->options;

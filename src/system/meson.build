@@ -47,6 +47,7 @@ sources += files(
   'streams/order.c',
   'streams/queue.c',
   'streams/races.c',
+  'streams/schedule.c',
   'streams/streams.c',
   'streams/transfer.c',
   'system.c',

@@ -31,6 +31,7 @@ struct System {
     TrapBinding *bindings; /* For each of the program's services. */
     TrapSource trap_sources[MAX_GPUS];
     Outside outside;
+    struct Schedule *schedule; /* NULL unless the options ask to expose races. */
 
     /* What these point to is in the heap, and so is rewound. */
     Heap *heap;

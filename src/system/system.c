@@ -12,6 +12,7 @@
 #include "system/streams/dispatch.h"
 #include "system/streams/launch.h"
 #include "system/streams/order.h"
+#include "system/streams/schedule.h"
 
 /* What each kind of work costs us, against one timed instruction. */
 enum { FAST_PER_UNIT = 8, HOST_PER_UNIT = 32, BYTES_PER_UNIT = 1024 };
@@ -25,16 +26,18 @@ size_t system_usable_memory(void)
     return memory_allowance() / 8 * 5;
 }
 
-System *system_new(const SystemOptions *options)
+/* Builds all that is in the heap, as it is before the first cycle. */
+static void boot(System *system)
 {
-    System *system = allocate(sizeof *system);
-    system->options = *options;
+    const SystemOptions *options = &system->options;
     system->heap = heap_new();
     heap_use_huge_pages(system->heap, advise_huge_pages);
     size_t limit = options->max_memory_bytes ? options->max_memory_bytes : system_usable_memory();
     heap_set_limit(system->heap, MINIMUM(limit, MAX_MEMORY_BYTES));
     system->hardware = hardware_new(system->heap, &system->options);
     system->streams = streams_new(system->hardware);
+    if (system->schedule)
+        schedule_attach(system->schedule, system->streams);
     system->libc = libc_new(system->hardware, &system->outside);
     system->runtime = runtime_new(system->streams);
     traps_bind(system);
@@ -42,6 +45,24 @@ System *system_new(const SystemOptions *options)
         script_start(system);
     else
         host_start(system);
+}
+
+static void shut_down(System *system)
+{
+    free(system->bindings);
+    heap_free(system->heap);
+}
+
+System *system_new(const SystemOptions *options)
+{
+    assert(!(options->exposes_races && options->sanitize));
+    System *system = allocate(sizeof *system);
+    system->options = *options;
+    if (options->exposes_races) {
+        system->schedule = schedule_new();
+        system->outside.may_rewind = system->outside.may_forget = true;
+    }
+    boot(system);
     return system;
 }
 
@@ -50,13 +71,14 @@ void system_free(System *system)
     if (!system)
         return;
     outside_free(&system->outside);
-    free(system->bindings);
-    heap_free(system->heap);
+    schedule_free(system->schedule);
+    shut_down(system);
     free(system);
 }
 
 void system_allow_replay(System *system)
 {
+    assert(!system->schedule);
     system->outside.may_rewind = true;
 }
 
@@ -137,6 +159,22 @@ static void run_gpus(System *system, Cycle last, int64_t effort, Trace *trace)
     launches_collect(system->streams);
 }
 
+/* The journal and the count of bytes written keep the outside from seeing anything twice. */
+static bool starts_again(System *system)
+{
+    const Outside *outside = &system->outside;
+    if (!system->schedule)
+        return false;
+    ReplayLimit limit = !outside->may_rewind                                ? REPLAY_NEVER
+                        : outside->output_written || outside->journal.count ? REPLAY_EXACTLY
+                                                                            : REPLAY_FREELY;
+    if (!schedule_review(system->streams, limit))
+        return false;
+    shut_down(system);
+    boot(system);
+    return true;
+}
+
 bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace)
 {
     Hardware *hardware = system->hardware;
@@ -152,11 +190,15 @@ bool system_advance(System *system, Cycle last, int64_t effort, Trace *trace)
         Cycle due = MINIMUM(host_due(system->streams), earliest ? earliest->due : NEVER);
         if (due <= this_cycle(hardware) && !hardware->is_stopping) {
             serve_piece(system, earliest);
+            if (starts_again(system))
+                return false;
             continue;
         }
         /* Stop short of a cycle in which something is due, which must be served first. */
         Cycle until = is_finished(system) ? this_cycle(hardware) : MINIMUM(last, due - 1);
         run_gpus(system, until, left, trace);
+        if (starts_again(system))
+            return false;
         hardware->has_ended = is_finished(system);
         /* A program that returns without waiting loses what its kernels printed, as in CUDA. After
          * a fault that output may explain it. */

@@ -57,6 +57,8 @@ const Gpu *system_gpu(const System *system, int device);
 const Executor *system_executor(const System *system, int device);
 /* NULL unless the options ask for one. */
 const Sanitizer *system_sanitizer(const System *system);
+/* The first race that a system which exposes races has found, or NULL. */
+const Finding *system_exposed_race(const System *system);
 Address system_buffer_address(const System *system, int buffer);
 
 /* In the order in which the host asked for them. */

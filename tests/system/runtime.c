@@ -109,7 +109,7 @@ START_TEST(a_program_that_reads_the_time_is_timed)
     Finished timed = warpstep("run", path);
     ck_assert_str_eq(timed.out, "padding wins\n");
     ck_assert_str_eq(timed.err, "");
-    assert_contains(warpstep("run", path, "--fast").err, "the times are estimates");
+    ck_assert_str_eq(warpstep("run", path, "--fast").out, timed.out);
 }
 END_TEST
 

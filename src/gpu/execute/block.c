@@ -4,6 +4,7 @@
 #include "gpu/execute/handlers.h"
 #include "gpu/execute/lanes.h"
 #include "gpu/execute/observer.h"
+#include "gpu/execute/screen.h"
 
 enum { VECTOR_ALIGNMENT = 64 };
 
@@ -125,6 +126,8 @@ ThreadBlock *block_new(Executor *executor, const Launch *launch, uint64_t index)
     }
     executor->engine->live_warps += warp_count;
     executor->engine->idle_trips = 0;
+    if (launch->screen)
+        screen_block(executor, block);
     if (executor->observer)
         executor->observer->block_started(executor, block);
     return block;

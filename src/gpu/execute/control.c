@@ -9,6 +9,7 @@
 #include "gpu/execute/loops.h"
 #include "gpu/execute/observer.h"
 #include "gpu/execute/paths.h"
+#include "gpu/execute/screen.h"
 
 enum { MAX_TRAP_ARGUMENTS = 32 }; /* Variadic services take the rest by address. */
 
@@ -52,6 +53,7 @@ static void park(WarpStep *step)
         if (block->warps[i].alive)
             leave_barrier(&block->warps[i]);
     block->core->arrived = block->core->arrived_true = 0;
+    block->core->barriers++;
     if (step->effect)
         step->effect->released_barrier = true;
 }
@@ -247,6 +249,8 @@ static bool trap(WarpStep *step, const Op *op, LaneMask lanes)
     Executor *executor = step->executor;
     const Instruction *instruction = op->instruction;
     step->engine->changes++;
+    if (step->screening)
+        screen_order(step->warp);
     each_lane (lane, lanes) {
         uint64_t arguments[MAX_TRAP_ARGUMENTS] = {0};
         for (int i = 0; i < MINIMUM(instruction->argument_count, MAX_TRAP_ARGUMENTS); i++)
@@ -292,8 +296,10 @@ bool execute_control(WarpStep *step, Op *op, LaneMask lanes)
             if (shuffle_at_once(step, op, lanes))
                 break;
             return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
-        case OP_VOTE:
-        case OP_WARP_BARRIER: return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
+        case OP_VOTE: return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
+        case OP_WARP_BARRIER:
+            step->warp->core->has_synced = true;
+            return divert(step, lanes, step->call, next, PATH_AWAITS_MASK);
         default: assert(!"an instruction without a handler is executed here"); return false;
         }
     }

@@ -264,6 +264,15 @@ static void forget_shapes(Decoder *decoder, const Op *op)
             decoder->shape_owners[slot] = NULL;
 }
 
+static bool concerns_other_warps(const Op *op)
+{
+    Operand first = op->instruction->operands[0];
+    if (op->access_bytes)
+        return op->source || op->has_wide_address || op->window == WINDOW_SHARED;
+    return op->instruction->op == OP_FENCE ||
+           (first.kind == OPERAND_SPECIAL && first.index == SPECIAL_CLOCK);
+}
+
 static void decode_instruction(Decoder *decoder, int pc, Op *op)
 {
     Executor *executor = decoder->executor;
@@ -304,6 +313,8 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
                                           instruction->arguments[i].type);
     if (code == OP_BRANCH && instruction->target <= pc)
         op->traits = traits_of_range(executor, instruction->target, pc, 0);
+    if (concerns_other_warps(op))
+        op->screening = SCREEN_ALWAYS | SCREEN_SAMPLE;
     choose_handler(executor->engine, op);
 }
 

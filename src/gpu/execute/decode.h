@@ -27,6 +27,9 @@ enum {
     TRAIT_POLLS = 2, /* Reads volatile memory or uses atomics: it may be meant to wait. */
 };
 
+/* An instruction is screened (screen.h) in a block that shares one of these bits with it. */
+enum { SCREEN_ALWAYS = 1, SCREEN_SAMPLE = 2 };
+
 /* A decoded instruction. */
 struct Op {
     RowLoop *loop;       /* NULL unless it is plain arithmetic. */
@@ -35,6 +38,8 @@ struct Op {
     int results[INLINE_RESULTS]; /* Words of ROWS_REGISTERS, like the guard. */
     int guard;
     int result_rows;
+    uint8_t screening;
+    bool was_screened;
     const Instruction *instruction;
 
     /* Its first access. The second, which a copy reads, is decoded as an Op of its own with its

@@ -48,6 +48,8 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect);
 
 /* Runs until the warp ends, waits, or has had its turn. False after a fault. */
 bool warp_take_turn(Executor *executor, Warp *warp);
+/* Likewise, but stops after a load from global or shared memory, as a real warp would stall. */
+bool warp_take_short_turn(Executor *executor, Warp *warp);
 
 /* Hints to the host's caches that the warp will soon execute: first the one, later the other. */
 void warp_prefetch_state(const Warp *warp);

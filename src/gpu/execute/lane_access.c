@@ -231,7 +231,7 @@ bool warp_load(Executor *executor, const Warp *warp, int lane, Address from, voi
 {
     if (size > 0 && !warp_read_memory(executor, warp, lane, from, bytes, size))
         return refuse_service(executor, warp, lane, from, size, false);
-    if (executor->observer)
+    if (executor->observer && executor->observer->service_read)
         executor->observer->service_read(executor, warp, lane, from, size);
     return true;
 }

@@ -105,7 +105,7 @@ bool locate_fault(Executor *executor, const Warp *warp, int lane)
     fault->shape = (LaunchShape){.grid = block->launch->grid, .block = block->launch->block};
     fault->sm = block->sm;
     fault->cycle = executor->now;
-    if (executor->observer)
+    if (executor->observer && executor->observer->fault)
         executor->observer->fault(executor, block);
     return false;
 }

@@ -18,7 +18,7 @@ typedef struct Observer {
     /* An argument or a result went from the step's call to another, and one of them has shadows. */
     void (*value_passed)(WarpStep *step, RowRef from, WarpCall *to, int word, int rows,
                          LaneMask lanes);
-    /* A service, such as printf, has read a lane's memory. */
+    /* A service, such as printf, has read a lane's memory. May be NULL. */
     void (*service_read)(Executor *executor, const Warp *warp, int lane, Address from,
                          uint64_t size);
 
@@ -26,6 +26,6 @@ typedef struct Observer {
     void (*barrier)(Executor *executor, ThreadBlock *block);
     void (*collective)(Executor *executor, Warp *warp, const Collective *collective);
 
-    /* The executor's fault has just been raised, by a thread of this block. */
+    /* The executor's fault has just been raised, by a thread of this block. May be NULL. */
     void (*fault)(Executor *executor, const ThreadBlock *block);
 } Observer;

@@ -39,7 +39,8 @@ typedef struct WarpCore {
     uint8_t *local;         /* Lane after lane. */
     uint8_t *local_shadows; /* NULL, or an observer's shadow of that. */
     int local_stride;
-    bool is_parked; /* At a barrier, or ended. */
+    bool is_parked;  /* At a barrier, or ended. */
+    bool has_synced; /* It has run a __syncwarp. */
     LoopWatch watch;
     Path inline_paths[INLINE_PATHS];
 } WarpCore;
@@ -49,6 +50,8 @@ typedef struct BlockCore {
     uint32_t *rows;
     int unparked_warps;
     int arrived, arrived_true; /* Threads at the barrier, and those whose condition holds. */
+    uint32_t barriers;         /* That it has passed. */
+    uint8_t screening;
     void *observer_data;
 } BlockCore;
 

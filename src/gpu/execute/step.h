@@ -19,9 +19,10 @@ struct WarpStep {
     Engine *engine;
     Warp *warp;
     WarpCall *call;
-    Effect *effect; /* NULL unless someone wants it. */
-    int first_lane; /* Of the half. */
-    RowMask whole;  /* With these lanes, a result can overwrite its whole row. */
+    Effect *effect;    /* NULL unless someone wants it. */
+    int first_lane;    /* Of the half. */
+    RowMask whole;     /* With these lanes, a result can overwrite its whole row. */
+    uint8_t screening; /* The block's. */
     unsigned known_shapes;
     AddressShape shapes[SHARED_SHAPES + 1];
 };
@@ -51,6 +52,7 @@ ALWAYS_INLINE void step_begin(WarpStep *step, Executor *executor, Warp *warp, Ef
     step->call = warp->paths.items[0].call;
     step->tables[ROWS_CONSTANTS] = step->call->decoded->constants.items;
     step->tables[ROWS_BLOCK] = warp->block->core->rows;
+    step->screening = warp->block->core->screening;
     step->executor = executor;
     step->engine = executor->engine;
     step->warp = warp;

@@ -7,6 +7,7 @@
 #include "gpu/execute/lanes.h"
 #include "gpu/execute/observer.h"
 #include "gpu/execute/paths.h"
+#include "gpu/execute/screen.h"
 
 /* Long enough that changing warps costs nothing, short enough that a key press never waits. */
 enum { TURN_INSTRUCTIONS = 4096 };
@@ -35,8 +36,11 @@ ALWAYS_INLINE LaneMask guarded_lanes(const WarpStep *step, const Op *op, LaneMas
 /* Arithmetic for all of a call's lanes, the commonest case by far, needs no mask and no handler. */
 ALWAYS_INLINE bool execute_half(WarpStep *step, Op *op, RowMask lanes)
 {
-    if (!op->loop || lanes != step->whole)
+    if (!op->loop || lanes != step->whole) {
+        if (op->screening & step->screening && lanes)
+            screen_instruction(step, op, lanes);
         return !lanes || op->handler(step, op, lanes);
+    }
     op->loop(step_register(step, op->results[0]), step_row(step, op->operands[0]),
              step_row(step, op->operands[1]), step_row(step, op->operands[2]));
     return true;
@@ -200,7 +204,7 @@ static bool is_observed(const WarpStep *step, const Op *op)
 }
 
 /* Runs the first path up to and including the next instruction that the observer must see. */
-static bool run_observed(Executor *executor, Warp *warp, int64_t end)
+static bool run_observed(Executor *executor, Warp *warp, int64_t end, Effect *effect)
 {
     Path *path = warp->paths.items;
     WarpStep step;
@@ -214,7 +218,7 @@ static bool run_observed(Executor *executor, Warp *warp, int64_t end)
         if (!execute_data(&step, op, guarded_lanes(&step, op, path->lanes)))
             return false;
     }
-    return warp_execute(executor, warp, NULL);
+    return warp_execute(executor, warp, effect);
 }
 
 bool warp_take_turn(Executor *executor, Warp *warp)
@@ -223,8 +227,34 @@ bool warp_take_turn(Executor *executor, Warp *warp)
     int64_t end = executor->instructions + TURN_INSTRUCTIONS;
     core->watch.is_waiting = false;
     while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end)
-        if (!(executor->observer ? run_observed(executor, warp, end)
+        if (!(executor->observer ? run_observed(executor, warp, end, NULL)
                                  : run_straight(executor, warp)))
+            return false;
+    return true;
+}
+
+static bool waits_for_memory(const Effect *effect)
+{
+    for (int i = 0; i < effect->access_count; i++) {
+        const WarpAccess *access = &effect->accesses[i];
+        if (access->mode & MODE_READ &&
+            (access->space == SPACE_GLOBAL || access->space == SPACE_SHARED))
+            return true;
+    }
+    return false;
+}
+
+bool warp_take_short_turn(Executor *executor, Warp *warp)
+{
+    WarpCore *core = warp->core;
+    int64_t end = executor->instructions + TURN_INSTRUCTIONS;
+    Effect effect;
+    effect.wants_values = false;
+    effect.access_count = 0;
+    core->watch.is_waiting = false;
+    while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end &&
+           !waits_for_memory(&effect))
+        if (!run_observed(executor, warp, end, &effect))
             return false;
     return true;
 }

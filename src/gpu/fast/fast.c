@@ -71,8 +71,14 @@ static bool start_round(FastRun *run)
     bool needs_more = run->has_waited && (run->changes == executor->engine->changes ||
                                           ++run->busy_rounds % BUSY_ROUNDS == 0);
     int wanted = needs_more ? CLAMP(2 * run->blocks.count, 1, run->most_blocks) : 1;
-    while (run->blocks.count < wanted && run->next < run->end) {
+    int most = wanted;
+    /* As on a GPU, each SM gets a block at once, but its later ones start a little behind. */
+    if (run->launch->is_interleaved)
+        most = CLAMP(run->blocks.count + executor->spec->sms, wanted, run->most_blocks);
+    while (run->blocks.count < most && run->next < run->end) {
         if (!block_has_room(executor, run->launch)) {
+            if (run->blocks.count >= wanted)
+                break;
             block_raise_no_room(executor, run->launch);
             return false;
         }
@@ -84,17 +90,30 @@ static bool start_round(FastRun *run)
     return true;
 }
 
+/* Warps that keep in step lose each other's updates, but can get by without a barrier. Warps that
+ * drift apart do the opposite. So in every other block, the last warp runs ahead of the rest. */
+static bool has_front_runner(const ThreadBlock *block)
+{
+    const Launch *launch = block->launch;
+    return launch->is_interleaved && block->warp_count > 1 && (block->index + launch->id) % 2 == 0;
+}
+
 static bool take_turn(FastRun *run)
 {
     Executor *executor = run->executor;
     ThreadBlock *block = run->blocks.items[run->block];
     Warp *warp = &block->warps[run->warp];
+    bool is_short = run->launch->is_interleaved;
+    if (has_front_runner(block)) {
+        is_short = run->warp > 0;
+        warp = is_short ? warp - 1 : &block->warps[block->warp_count - 1];
+    }
     if (++run->warp == block->warp_count) {
         run->warp = 0;
         run->block++;
     }
     int64_t before = executor->instructions;
-    bool is_fine = warp_take_turn(executor, warp);
+    bool is_fine = is_short ? warp_take_short_turn(executor, warp) : warp_take_turn(executor, warp);
     run->instructions += executor->instructions - before;
     executor->engine->clock_offset += executor->instructions - before;
     run->has_waited |= warp->core->watch.is_waiting;

@@ -1,7 +1,8 @@
 /* The fast driver: computes what a launch computes, with no timing.
  *
  * It runs one block at a time, each warp up to its next barrier. Only when a block waits for
- * another does it start more, up to as many as the GPU would hold at once. */
+ * another does it start more, up to as many as the GPU would hold at once. A launch that is
+ * interleaved always has that many, and its warps take turns at every load. */
 #pragma once
 
 #include "gpu/execute/executor.h"

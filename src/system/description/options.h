@@ -23,6 +23,9 @@ typedef struct SystemOptions {
     /* If not 0, launches are not timed at all once this many instructions have been, nor is one
      * that repeats a launch which has had its sample. */
     int64_t timed_instructions;
+    /* Gives up speed for a true order of warps where that matters: see streams/schedule.h. The run
+     * may then go back to its start, and make a new heap, within system_advance(). */
+    bool exposes_races;
     bool cold_caches;
     bool sanitize;
     bool may_use_files;       /* And the environment and standard input. */

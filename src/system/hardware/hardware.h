@@ -37,6 +37,7 @@ typedef struct Hardware {
     bool is_mid_cycle; /* Some of the next one is done too. */
     bool is_stopping;  /* The run ends with this cycle, whatever is still queued. */
     bool has_ended;
+    bool has_told_time; /* To the program, since this was last cleared. */
     int exit_status;
     Fault fault; /* The first. */
 } Hardware;

@@ -6,13 +6,19 @@
 
 /* The journal may take a quarter of the heap's limit again. */
 enum { JOURNAL_SHARE = 4 };
+/* A run that will probably never go back keeps less. */
+enum { SPARE_JOURNAL_BYTES = 32 << 20 };
 
 const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text *answer),
                             void *context)
 {
     Libc *libc = call->libc;
-    if (!libc->outside->may_rewind && libc->outside->journal.count > 0) {
-        text_free(&libc->outside->journal.items[0]);
+    if (libc->outside->may_forget && libc->journal_length == libc->outside->journal.count &&
+        libc->journal_bytes > SPARE_JOURNAL_BYTES)
+        libc->outside->may_rewind = false;
+    if (!libc->outside->may_rewind) {
+        array_each (answer, &libc->outside->journal)
+            text_free(answer);
         libc->journal_bytes = libc->journal_length = libc->outside->journal.count = 0;
     }
     assert(libc->journal_length <= libc->outside->journal.count);
@@ -22,7 +28,8 @@ const Text *service_journal(ServiceCall *call, void (*touch)(void *context, Text
     }
     const Text *answer = &libc->outside->journal.items[libc->journal_length++];
     libc->journal_bytes += sizeof *answer + answer->length;
-    if (libc->outside->may_rewind && libc->journal_bytes > heap_limit(libc->heap) / JOURNAL_SHARE)
+    if (libc->outside->may_rewind && !libc->outside->may_forget &&
+        libc->journal_bytes > heap_limit(libc->heap) / JOURNAL_SHARE)
         service_fault(call, FAULT_LIMIT,
                       "the program has read more than %zu MiB, the most that can be kept for "
                       "going back; `warpstep run` has no such limit",

@@ -9,6 +9,7 @@ typedef struct Outside {
     size_t output_written;
     void (*before_output)(void);
     bool may_rewind; /* Else the journal keeps its last answer only. */
+    bool may_forget; /* A journal that grows large ends `may_rewind`, and not the run. */
     ARRAY(Text) journal;
     struct OpenFiles *open_files;
 } Outside;

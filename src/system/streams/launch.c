@@ -6,6 +6,7 @@
 #include "system/streams/order.h"
 #include "system/streams/queue.h"
 #include "system/streams/races.h"
+#include "system/streams/schedule.h"
 
 /* Warp instructions between two chances to stop or take a snapshot: a few milliseconds. */
 enum { FAST_PIECE = 100000, SANITIZED_PIECE = 10000 };
@@ -115,7 +116,8 @@ static void start_blocks(Streams *streams, StreamOperation *operation)
     operation->phase = PHASE_MOVING;
     operation->activity.moving = this_cycle(hardware);
     races_begin_launch(streams, operation);
-    if (!launch_is_worth_timing(streams, &run->launch)) {
+    bool needs_timing = schedule_launch(streams, &run->launch);
+    if (!needs_timing && !launch_is_worth_timing(streams, &run->launch)) {
         run->start = this_cycle(hardware);
         start_fast(streams, operation);
         return;
@@ -125,7 +127,9 @@ static void start_blocks(Streams *streams, StreamOperation *operation)
     gpu_submit(device->gpu, run, this_cycle(hardware));
     operation->launch.is_on_gpu = true;
     operation->launch.began_at = device->executor->instructions;
-    watch_sample(streams, operation);
+    operation->due = NEVER;
+    if (!needs_timing)
+        watch_sample(streams, operation);
 }
 
 /* Launches in different streams run side by side only as far as the SMs go round. */

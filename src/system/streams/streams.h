@@ -48,6 +48,10 @@ typedef struct Streams {
     ARRAY(Activity *) activities;
     ARRAY(Run *) runs;
 
+    struct Schedule *schedule;   /* NULL unless races are to be exposed: see schedule.h. */
+    Sanitizer *race_detector;    /* NULL until the schedule needs one. */
+    const Launch *latest_launch; /* To start. */
+
     StreamOperation *fast_launch;       /* While the fast driver runs it. */
     ARRAY(struct LaunchSample) samples; /* See estimate.c. */
     ARRAY(struct ManagedRange) managed; /* See managed.c. */

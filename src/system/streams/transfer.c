@@ -11,6 +11,7 @@
 #include "system/streams/order.h"
 #include "system/streams/queue.h"
 #include "system/streams/races.h"
+#include "system/streams/schedule.h"
 
 #include <math.h>
 
@@ -267,7 +268,8 @@ static void complete(Streams *streams, StreamOperation *operation)
     if (copy->direction == DIRECTION_TO_HOST && copy->is_staged)
         copy->staging_end = this_cycle(hardware);
     /* What is copied to a GPU passes through its cache, where the next kernel may find it. */
-    if (copy->direction != DIRECTION_TO_HOST && hardware->options->timed) {
+    if (copy->direction != DIRECTION_TO_HOST &&
+        (hardware->options->timed || schedule_times_launches(streams))) {
         int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
         Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
         gpu_note_write(hardware->devices[device].gpu, copy->to, end - shape->to.address);

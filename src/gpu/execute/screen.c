@@ -1,0 +1,378 @@
+/* Remembers who has read and written the memory that was touched lately, in a direct-mapped cache.
+ * What falls out of it was touched by blocks that are too far apart to be resident together.
+ *
+ * An access to one element, or to a whole line of 32 in lane order, costs little, and in global
+ * memory each is screened. Other accesses are screened only in a sample of the blocks, which is
+ * paid for by the instructions that have run. Leaving an access out can hide a conflict, but never
+ * invents one. */
+#include "gpu/execute/screen.h"
+
+#include "gpu/execute/lanes.h"
+
+/* An H100 holds 8,448 warps, and a block has at most 1,824 lines of words in shared memory. */
+enum { GLOBAL_LINES = 1 << 14, SHARED_LINES = 1 << 11, HASH_SLOTS = 256 };
+
+/* The sample's account, in lanes screened. A lane costs about a fifth of a warp's instruction. */
+enum {
+    FIRST_CREDIT = 1 << 18, /* So that a short run is screened whole. */
+    INSTRUCTIONS_PER_LANE = 8,
+    BURST = 1 << 14, /* Saved up before sampling starts again, so that it takes in neighbours. */
+    OVERDRAFT = 1 << 16, /* To finish a block, and for the first and the last of a grid. */
+    ACCESS_COST = 4,
+};
+
+/* A signature of a set of threads: the bits that are 1 in any of their numbers, and above them the
+ * bits that are 0 in any. It tells exactly whether the set has a thread other than a given one,
+ * and whether one is in another warp or block. */
+typedef uint64_t Signature;
+enum { THREAD_BITS = 10 };
+#define BOTH_HALVES(bits) ((Signature)(uint32_t)(bits) << 32 | (uint32_t)(bits))
+#define LANE_PART BOTH_HALVES(ROW_LANES - 1)
+#define THREAD_PART BOTH_HALVES((1 << THREAD_BITS) - 1)
+
+typedef struct Users {
+    Signature readers, writers; /* An atomic counts as a reader, since two do not conflict. */
+} Users;
+
+/* 32 elements in a row, of whatever size the accesses to them have. */
+typedef struct ScreenLine {
+    uint64_t tag, owner;
+    uint64_t interval; /* The block that came last, and how many barriers it had passed. */
+    Users whole;       /* Without LANE_PART, while element n has only ever met lane n. */
+    bool is_split;     /* From then on, each element has users of its own. */
+    Users *elements;
+    RowMask loaded, updated; /* By plain loads, and by atomics. */
+} ScreenLine;
+
+struct Screen {
+    Suspicion suspicion;
+    int64_t credit, paid_instructions;
+    bool is_sampling;
+    const Launch *fenced; /* The last launch that ran a fence, */
+    const Launch *peeks;  /* and one that ran an atomic which a plain load may prepare for. */
+    const Launch *writers[HASH_SLOTS]; /* Of each region. */
+    uint64_t known_launches[HASH_SLOTS];
+    ARRAY(Op *) resting; /* Loads from regions that their launch had not written. */
+    ScreenLine lines[GLOBAL_LINES + SHARED_LINES];
+};
+
+Screen *screen_new(void)
+{
+    Screen *screen = allocate(sizeof *screen);
+    screen->credit = FIRST_CREDIT;
+    return screen;
+}
+
+void screen_free(Screen *screen)
+{
+    if (!screen)
+        return;
+    for (int i = 0; i < COUNT_OF(screen->lines); i++)
+        free(screen->lines[i].elements);
+    array_free(&screen->resting);
+    free(screen);
+}
+
+Suspicion *screen_suspicion(Screen *screen)
+{
+    return &screen->suspicion;
+}
+
+void screen_suspect(Screen *screen, SuspicionKind kind, const Launch *launch)
+{
+    if (kind > screen->suspicion.kind)
+        screen->suspicion = (Suspicion){.kind = kind, .launch = launch};
+}
+
+void screen_order(const Warp *warp)
+{
+    const Launch *launch = warp->block->launch;
+    if (warp->block->warp_count > 1 || dim3_volume(launch->grid) > 1)
+        screen_suspect(launch->screen, SUSPECT_ORDER, launch);
+}
+
+static unsigned slot_of(uint64_t key, unsigned slots)
+{
+    return (unsigned)(key * HASH_MULTIPLIER >> 32) % slots;
+}
+
+/* Code or a shape that is new is where a race is likeliest to be found. */
+static void grant_burst(Screen *screen)
+{
+    screen->credit = MAXIMUM(screen->credit, BURST);
+}
+
+/* Other arguments are left out, since a loop that passes its counter makes every launch differ. */
+static bool is_new_launch(Screen *screen, const Launch *launch)
+{
+    uint64_t key = hash_bytes(launch->kernel->first_pc, &launch->grid, sizeof launch->grid);
+    key = hash_bytes(key, &launch->block, sizeof launch->block);
+    array_each (parameter, &launch->kernel->parameters)
+        if (parameter->type->kind == DATA_POINTER)
+            key = hash_bytes(key, launch->arguments + parameter->offset, sizeof(Address));
+    uint64_t *known = &screen->known_launches[slot_of(key, HASH_SLOTS)];
+    bool is_new = *known != key;
+    *known = key;
+    return is_new;
+}
+
+void screen_block(const Executor *executor, ThreadBlock *block)
+{
+    const Launch *launch = block->launch;
+    Screen *screen = launch->screen;
+    int64_t earned = (executor->instructions - screen->paid_instructions) / INSTRUCTIONS_PER_LANE;
+    screen->credit += earned;
+    screen->paid_instructions += earned * INSTRUCTIONS_PER_LANE;
+    if (block->index == 0 && is_new_launch(screen, launch))
+        grant_burst(screen);
+    screen->is_sampling = screen->credit >= (screen->is_sampling ? 0 : BURST);
+    bool is_at_edge = block->index == 0 || block->index == dim3_volume(launch->grid) - 1;
+    bool is_sampled = screen->is_sampling || (is_at_edge && screen->credit > -OVERDRAFT / 2);
+    block->core->screening = SCREEN_ALWAYS | (is_sampled ? SCREEN_SAMPLE : 0);
+}
+
+static Signature signature_of(uint32_t number)
+{
+    return (Signature)~number << 32 | number;
+}
+
+static Signature thread_signature(const WarpStep *step, int lane)
+{
+    return signature_of((uint32_t)step->warp->block->index << THREAD_BITS |
+                        warp_thread(step->executor, step->warp, step->first_lane + lane));
+}
+
+/* A barrier puts a block's threads in order, so from then on only the block's number counts. */
+static void forget_threads(Users *users, int count)
+{
+    for (int i = 0; i < count; i++) {
+        users[i].readers &= ~THREAD_PART;
+        users[i].writers &= ~THREAD_PART;
+    }
+}
+
+static ScreenLine *find_line(const WarpStep *step, const Op *op, Address address)
+{
+    const ThreadBlock *block = step->warp->block;
+    bool is_shared = space_of(address) == SPACE_SHARED;
+    int shift = __builtin_ctz((unsigned)op->access_bytes);
+    uint64_t number = (address >> shift) / ROW_LANES, tag = number << 8 | shift;
+    uint64_t owner = (uint64_t)(block->launch->id + 1) << 32 | (is_shared ? block->index : 0);
+    /* Lines in a row lie in a row, from a place that differs for each array. */
+    ScreenLine *line =
+        block->launch->screen->lines +
+        (is_shared ? GLOBAL_LINES + (number + slot_of(block->index, SHARED_LINES)) % SHARED_LINES
+                   : (number + slot_of(number / GLOBAL_LINES, GLOBAL_LINES)) % GLOBAL_LINES);
+    uint64_t interval = block->index << 32 | block->core->barriers;
+    if (line->tag != tag || line->owner != owner)
+        *line = (ScreenLine){.tag = tag, .owner = owner, .elements = line->elements};
+    else if (line->interval != interval && line->is_split)
+        forget_threads(line->elements, ROW_LANES);
+    else if (line->interval != interval)
+        forget_threads(&line->whole, 1);
+    line->interval = interval;
+    return line;
+}
+
+static void split_line(ScreenLine *line)
+{
+    if (!line->elements)
+        line->elements = allocate(ROW_LANES * sizeof *line->elements);
+    line->is_split = true;
+    Users whole = line->whole;
+    Signature has_readers = whole.readers & THREAD_PART ? LANE_PART : 0;
+    Signature has_writers = whole.writers & THREAD_PART ? LANE_PART : 0;
+    for (uint32_t lane = 0; lane < ROW_LANES; lane++)
+        line->elements[lane] =
+            (Users){.readers = whole.readers | (signature_of(lane) & has_readers),
+                    .writers = whole.writers | (signature_of(lane) & has_writers)};
+}
+
+/* `others` has the bits in which the threads that it conflicts with differ from this one. */
+static void note_conflict(const WarpStep *step, Signature others, bool may_be_meant)
+{
+    const Launch *launch = step->warp->block->launch;
+    bool is_within_warp = !(others & ~BOTH_HALVES(step->executor->spec->warp_size - 1));
+    may_be_meant |=
+        launch->screen->fenced == launch || (is_within_warp && step->warp->core->has_synced);
+    screen_suspect(launch->screen, may_be_meant ? SUSPECT_ORDER : SUSPECT_RACE, launch);
+}
+
+static void get_stored_bytes(const WarpStep *step, const Op *op, int lane, uint8_t *bytes)
+{
+    for (int i = 0; i < op->piece_count; i++)
+        memcpy(bytes + i * op->piece_bytes, step_row(step, op->pieces[i]) + lane, op->piece_bytes);
+}
+
+/* Many threads may raise one flag, or clear one counter. The lanes before this one store first. */
+static bool changes_nothing(const WarpStep *step, const Op *op, RowMask lanes, int lane)
+{
+    uint8_t mine[8 * MAX_VECTOR], before[8 * MAX_VECTOR];
+    Address address = step_address(step, op, lane);
+    if (op->source)
+        return false;
+    int last = lane - 1;
+    while (last >= 0 && !(lanes >> last & 1 && step_address(step, op, last) == address))
+        last--;
+    if (last >= 0)
+        get_stored_bytes(step, op, last, before);
+    else if (!warp_read_memory(step->executor, step->warp, step->first_lane + lane, address, before,
+                               op->access_bytes))
+        return false;
+    get_stored_bytes(step, op, lane, mine);
+    return memcmp(mine, before, op->access_bytes) == 0;
+}
+
+/* Adds `me` to the users, and returns how those that it conflicts with differ from it. */
+ALWAYS_INLINE Signature join_users(Users *users, const Op *op, Signature me)
+{
+    Signature others = users->writers | (op->mode == MODE_WRITE ? users->readers : 0);
+    *(op->mode == MODE_WRITE ? &users->writers : &users->readers) |= me;
+    return others & ~me;
+}
+
+static bool is_plain_load(const Op *op)
+{
+    return op->mode == MODE_READ && !op->instruction->is_volatile;
+}
+
+static void screen_lanes(const WarpStep *step, const Op *op, RowMask lanes)
+{
+    const Launch *launch = step->warp->block->launch;
+    int shift = __builtin_ctz((unsigned)op->access_bytes);
+    RowMask loads = is_plain_load(op) ? UINT32_MAX : 0;
+    RowMask updates = op->mode == MODE_UPDATE ? UINT32_MAX : 0;
+    Signature first = thread_signature(step, 0);
+    ScreenLine *line = NULL;
+    uint64_t last = 0;
+    each_lane (lane, lanes) {
+        Address address = step_address(step, op, lane);
+        uint64_t element = address >> shift;
+        if (!line || (element ^ last) >= ROW_LANES) {
+            if (space_of(address) != SPACE_GLOBAL && space_of(address) != SPACE_SHARED)
+                continue;
+            line = find_line(step, op, address);
+            last = element;
+            if (!line->is_split)
+                split_line(line);
+        }
+        Users *users = &line->elements[element % ROW_LANES];
+        Signature me = first ^ BOTH_HALVES(lane), others = join_users(users, op, me);
+        Signature readers = users->readers & ~me;
+        if (others &&
+            (readers || op->mode != MODE_WRITE || !changes_nothing(step, op, lanes, lane)))
+            note_conflict(step, others, false);
+        RowMask bit = 1u << element % ROW_LANES;
+        line->loaded |= bit & loads;
+        line->updated |= bit & updates;
+        if (readers && bit & ((line->loaded & updates) | (line->updated & loads)))
+            note_conflict(step, readers, launch->screen->peeks == launch);
+    }
+}
+
+static bool takes_whole_line(const WarpStep *step, const Op *op, RowMask lanes, Address first)
+{
+    uint32_t size = op->access_bytes, differences = 0;
+    if (lanes != UINT32_MAX || op->mode == MODE_UPDATE || first & (size * ROW_LANES - 1))
+        return false;
+    const uint32_t *row = step_row(step, op->operands[0]);
+    for (uint32_t lane = 0, expected = row[0]; lane < ROW_LANES; lane++, expected += size)
+        differences |= row[lane] ^ expected;
+    return differences == 0;
+}
+
+/* False if it takes a look at each lane. */
+static bool screen_line(const WarpStep *step, const Op *op, Address address)
+{
+    ScreenLine *line = find_line(step, op, address);
+    Users users = line->whole;
+    if (line->is_split || join_users(&users, op, thread_signature(step, 0) & ~LANE_PART))
+        return false;
+    line->whole = users;
+    line->loaded |= is_plain_load(op) ? UINT32_MAX : 0;
+    return true;
+}
+
+/* Most loads are of a kernel's inputs, and cannot conflict until the launch writes there too. */
+static bool is_written(const WarpStep *step, const Op *op, Address address)
+{
+    const Launch *launch = step->warp->block->launch;
+    Screen *screen = launch->screen;
+    const Region *region = region_holds(op->region, address, 1)
+                               ? op->region
+                               : region_find(step->executor->memory, address);
+    const Launch **writer = &screen->writers[slot_of(region ? region->address : 0, HASH_SLOTS)];
+    if (op->mode != MODE_READ && *writer != launch) {
+        *writer = launch;
+        array_each (load, &screen->resting)
+            (*load)->screening |= SCREEN_ALWAYS;
+        screen->resting.count = 0;
+    }
+    return *writer == launch;
+}
+
+static void pay(WarpStep *step, int cost)
+{
+    Screen *screen = step->warp->block->launch->screen;
+    screen->credit -= cost;
+    if (screen->credit < -OVERDRAFT)
+        step->screening = step->warp->block->core->screening = SCREEN_ALWAYS;
+}
+
+static void screen_access(WarpStep *step, Op *op, RowMask lanes)
+{
+    Address address = step_address(step, op, first_lane(lanes));
+    bool is_global = space_of(address) == SPACE_GLOBAL;
+    bool is_at_risk = is_global && is_written(step, op, address);
+    if (!is_at_risk && op->screening & SCREEN_ALWAYS && (is_global || op->window)) {
+        op->screening = SCREEN_SAMPLE;
+        if (is_global)
+            array_push(&step->warp->block->launch->screen->resting, op);
+    }
+    bool is_sampled = step->screening & SCREEN_SAMPLE;
+    if (!is_global && space_of(address) != SPACE_SHARED)
+        return;
+    if (!is_sampled && !is_at_risk)
+        return;
+    bool is_whole = takes_whole_line(step, op, lanes, address);
+    bool is_done = is_whole && screen_line(step, op, address);
+    if (!is_done && (is_sampled || is_whole || is_power_of_two(lanes)))
+        screen_lanes(step, op, lanes);
+    if (is_sampled)
+        pay(step, ACCESS_COST + (is_done ? 0 : lane_count(lanes)));
+}
+
+/* Integer sums, extremes and bits come out the same in any order, unless a thread looks at them. */
+static void screen_atomic(const WarpStep *step, const Instruction *atomic)
+{
+    const Launch *launch = step->warp->block->launch;
+    if (atomic->atomic != ATOMIC_ADD)
+        launch->screen->peeks = launch;
+    if (atomic->results[0] != NONE || value_is_float(atomic->type) ||
+        atomic->atomic == ATOMIC_EXCHANGE || atomic->atomic == ATOMIC_COMPARE_SWAP)
+        screen_order(step->warp);
+}
+
+void screen_instruction(WarpStep *step, Op *op, RowMask lanes)
+{
+    ThreadBlock *block = step->warp->block;
+    Screen *screen = block->launch->screen;
+    if (!op->was_screened) {
+        op->was_screened = true;
+        grant_burst(screen);
+        step->screening = block->core->screening = SCREEN_ALWAYS | SCREEN_SAMPLE;
+    }
+    if (op->instruction->op == OP_FENCE) {
+        screen->fenced = block->launch;
+        return;
+    }
+    if (!op->access_bytes) { /* It reads the clock. */
+        screen_suspect(screen, SUSPECT_ORDER, block->launch);
+        return;
+    }
+    if (op->mode == MODE_UPDATE)
+        screen_atomic(step, op->instruction);
+    if (op->source)
+        screen_access(step, op->source, lanes);
+    screen_access(step, op, lanes);
+}
