@@ -92,6 +92,16 @@ double counters_flops_per_byte(const Counters *counters)
     X(shared_wavefronts, c->shared_load_wavefronts + c->shared_store_wavefronts) \
     X(wavefronts_per_load, ratio(c->shared_load_wavefronts, c->shared_load_requests)) \
     X(wavefronts_per_store, ratio(c->shared_store_wavefronts, c->shared_store_requests)) \
+    X(all_global_requests, \
+      c->global_load_requests + c->global_store_requests + c->global_atomic_requests) \
+    X(all_global_sectors, \
+      c->global_load_sectors + c->global_store_sectors + c->global_atomic_sectors) \
+    X(all_global_bytes, c->global_load_bytes + c->global_store_bytes + c->global_atomic_bytes) \
+    X(global_written_bytes, c->global_store_bytes + c->global_atomic_bytes) \
+    X(all_shared_wavefronts, \
+      c->shared_load_wavefronts + c->shared_store_wavefronts + c->shared_atomic_wavefronts) \
+    X(all_shared_conflicts, \
+      c->shared_bank_conflicts + c->shared_atomic_wavefronts - c->shared_atomic_ideal_wavefronts) \
     X(l1_hit_percent, percent(c->l1_hits, c->l1_hits + c->l1_misses)) \
     X(l2_hit_percent, percent(c->l2_hits, c->l2_hits + c->l2_misses)) \
     X(l3_hit_percent, percent(c->l3_hits, c->l3_hits + c->l3_misses)) \

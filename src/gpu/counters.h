@@ -37,7 +37,11 @@ const char *stall_cause(StallReason reason);
     X(shared_store_requests) X(shared_store_wavefronts) X(shared_bank_conflicts) \
     X(shared_lanes) /* that took part in those requests */ \
     X(local_load_sectors) X(local_store_sectors) X(constant_requests) X(constant_passes) \
-    X(texture_requests) X(texture_sectors) X(atomic_requests) X(atomic_passes) \
+    X(texture_requests) X(texture_sectors) \
+    X(atomic_requests) X(atomic_passes) /* of both memories; an atomic is no load or store */ \
+    X(global_atomic_requests) X(global_atomic_sectors) X(global_atomic_ideal_sectors) \
+    X(global_atomic_bytes) X(global_atomic_passes) \
+    X(shared_atomic_requests) X(shared_atomic_wavefronts) X(shared_atomic_ideal_wavefronts) \
     X(atomic_wait_cycles) /* of each line, for its turn at the cache that does the atomic */ \
     X(l1_hits) X(l1_misses) X(l2_hits) X(l2_misses) X(l3_hits) X(l3_misses) /* sectors read */ \
     X(dram_read_bytes) X(dram_write_bytes)

@@ -28,6 +28,38 @@ START_TEST(a_sample_comes_close_and_says_that_it_is_one)
                         json_number_at(full, "global_load_sectors"));
 }
 
+START_TEST(atomics_are_counted_by_memory_and_as_no_load_or_store)
+{
+    const char *path = profiled_program("__shared__ float tile[1024];\n"
+                                        "atomicExch(&tile[threadIdx.x * 4], 1.0f);\n"
+                                        "atomicAdd(&data[threadIdx.x / 2 * 8], 1.0f);",
+                                        "kernel<<<1, 32>>>(data);");
+    static const struct {
+        const char *key;
+        int count;
+    } counters[] = {
+        {"global_atomic_requests", 1},
+        {"global_atomic_sectors", 16},
+        {"global_atomic_ideal_sectors", 2},
+        {"global_atomic_bytes", 64},
+        {"global_atomic_passes", 2},
+        {"shared_atomic_requests", 1},
+        {"shared_atomic_wavefronts", 4},
+        {"shared_atomic_ideal_wavefronts", 1},
+        {"atomic_requests", 2},
+        {"atomic_passes", 6},
+        {"global_store_sectors", 0},
+        {"shared_bank_conflicts", 0},
+    };
+    const char *json = warpstep("profile", path, "--json").out;
+    for (int i = 0; i < COUNT_OF(counters); i++)
+        ck_assert_msg(json_number_at(json, counters[i].key) == counters[i].count, "%s",
+                      counters[i].key);
+    const char *text = warpstep("profile", path).out;
+    assert_contains(text, "Global atomics  1 request, 16 sectors: 8");
+    assert_contains(text, "Shared atomics  1 request, 4 passes (wavefronts): 4");
+}
+
 START_TEST(every_bundled_machine_runs_a_kernel)
 {
     const char *path =
@@ -56,6 +88,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_fault_is_reported_along_with_what_ran_before);
     tcase_add_test(tests, a_sample_comes_close_and_says_that_it_is_one);
+    tcase_add_test(tests, atomics_are_counted_by_memory_and_as_no_load_or_store);
     tcase_add_test(tests, every_bundled_machine_runs_a_kernel);
     tcase_add_test(tests, a_launch_of_over_five_seconds_is_stopped);
 }

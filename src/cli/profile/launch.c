@@ -114,8 +114,12 @@ static void draw_memory(ReportPage *page, const Counters *c)
     draw_traffic(page, "Constant memory", c->constant_requests, c->constant_passes, "addresses",
                  c->constant_requests);
     draw_traffic(page, "Textures", c->texture_requests, c->texture_sectors, "sectors", 0);
-    draw_traffic(page, "Atomics", c->atomic_requests, c->atomic_passes, "turns",
-                 c->atomic_requests);
+    draw_traffic(page, "Global atomics", c->global_atomic_requests, c->global_atomic_sectors,
+                 "sectors", c->global_atomic_ideal_sectors);
+    draw_traffic(page, "", c->global_atomic_requests, c->global_atomic_passes, "turns",
+                 c->global_atomic_requests);
+    draw_traffic(page, "Shared atomics", c->shared_atomic_requests, c->shared_atomic_wavefronts,
+                 "passes (wavefronts)", c->shared_atomic_ideal_wavefronts);
     if (local_sectors(c))
         page_prose(page, "Local memory", VALUE_COLUMN, ROLE_WARNING, "%s loaded, %s stored",
                    format_counted(c->local_load_sectors, "sector", "sectors").text,

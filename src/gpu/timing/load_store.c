@@ -43,6 +43,9 @@ static void count_shared(Counters *counters, const Request *request, const Passe
     if (request->kind == ACCESS_ATOMIC) {
         counters->atomic_requests++;
         counters->atomic_passes += passes->count;
+        counters->shared_atomic_requests++;
+        counters->shared_atomic_wavefronts += passes->count;
+        counters->shared_atomic_ideal_wavefronts += passes->ideal;
         return;
     }
     bool is_load = request->kind == ACCESS_LOAD;
@@ -135,6 +138,10 @@ static void count_sectors(const Issue *issue, AccessKind kind, const Sectors *se
     Counters *counters = issue->counters;
     if (kind == ACCESS_ATOMIC) {
         counters->atomic_requests++;
+        counters->global_atomic_requests++;
+        counters->global_atomic_sectors += sectors->count;
+        counters->global_atomic_ideal_sectors += ideal;
+        counters->global_atomic_bytes += sectors->bytes;
     } else if (kind == ACCESS_TEXTURE) {
         counters->texture_requests++;
         counters->texture_sectors += sectors->count;
@@ -312,6 +319,7 @@ static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
     if (request->kind == ACCESS_ATOMIC) {
         atomic_passes(request, turns = &passes);
         issue->counters->atomic_passes += passes.count;
+        issue->counters->global_atomic_passes += passes.count;
     }
     book_lines(gpu, issue, request, &sectors, turns);
     if (issue->trace)

@@ -11,7 +11,7 @@
 #include "view/widgets/title.h"
 #include "view/widgets/viewport.h"
 
-enum { MAX_METERS = 16, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
+enum { MAX_METERS = 18, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
 
 typedef struct Meter {
     const char *label;
@@ -80,8 +80,15 @@ static void add_accesses(const ViewContext *at, Meters *meters, const Counters *
     if (end->constant_requests)
         add_cost(at, meters, PHRASE("constant passes"), now->constant_passes,
                  now->constant_requests);
-    if (end->atomic_requests)
-        add_cost(at, meters, PHRASE("atomic passes"), now->atomic_passes, now->atomic_requests);
+    if (end->global_atomic_requests) {
+        add_cost(at, meters, PHRASE("atomic passes"), now->global_atomic_passes,
+                 now->global_atomic_requests);
+        add_cost(at, meters, PHRASE("atomic sectors"), now->global_atomic_sectors,
+                 now->global_atomic_ideal_sectors);
+    }
+    if (end->shared_atomic_requests)
+        add_cost(at, meters, PHRASE("shared atomic passes"), now->shared_atomic_wavefronts,
+                 now->shared_atomic_ideal_wavefronts);
     if (local_sectors(end))
         add_plain(meters, PHRASE("local sectors"), amount_text(local_sectors(now)));
     if (end->texture_requests)
