@@ -76,12 +76,21 @@ __device_inline__ __ballot_bits __match_all_sync(__mask mask, T value, int *all_
     return *all_equal ? mask : 0;
 }
 
-/* An H100 has one instruction for each of these. Here they take a shuffle for each lane. */
+/* An H100 has one instruction for each of these. Here a whole warp folds in half again and again,
+ * and a part of one takes a shuffle for each lane. */
 #define __WARP_REDUCTION(name, combined)                       \
     template <class T> __device__ T name(__mask mask, T value) \
     {                                                          \
         __mask left = __vote_ballot(mask, 1);                  \
-        T a = __shfl_sync(mask, value, __ffsll(left) - 1);     \
+        T a = value;                                           \
+        if (__popcll(left) == warpSize) {                      \
+            for (int gap = warpSize / 2; gap; gap /= 2) {      \
+                T b = __shfl_xor_sync(mask, a, gap);           \
+                a = combined;                                  \
+            }                                                  \
+            return a;                                          \
+        }                                                      \
+        a = __shfl_sync(mask, value, __ffsll(left) - 1);       \
         while (left &= left - 1) {                             \
             T b = __shfl_sync(mask, value, __ffsll(left) - 1); \
             a = combined;                                      \
