@@ -60,6 +60,7 @@ local STEP_KINDS = {
     solution = "code!",
     expect = "function!",
     cases = "table",
+    max_cycles = "number|function",
     hints = "table",
   }),
 }
@@ -148,7 +149,7 @@ for kind, fields in pairs(STEP_KINDS) do
     elseif kind == "compare" then
       step.a, step.b = check_racer(step.a, "racer a"), check_racer(step.b, "racer b")
     elseif kind == "challenge" then
-      step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table", "cases")
+      step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table|function", "cases")
       step.hints = schema.list(step.hints, "string", "hints")
     end
     step.knobs, step.form, step.defined_at = list_knobs(step.knobs), kind, host.line()

@@ -112,6 +112,40 @@ local function list_marks(step)
   return marks
 end
 
+---@param number integer
+---@return integer
+local function seed_of_case(number)
+  return runs.changes.seed * 1000 + number
+end
+
+--- A case may be drawn from the seed, so that an answer cannot be written for the sizes on screen.
+---@param step table
+---@param number integer
+---@return table
+local function draw_case(step, number)
+  local case = step.cases[number]
+  if type(case) ~= "function" then
+    return case
+  end
+  safe.restart(seed_of_case(number))
+  return schema.expect(case(), "table", "what a case's function returns", step.defined_at)
+end
+
+--- Most goals are easy to meet if one thread does all the work, so a challenge can limit the time.
+---@param step table
+---@param result table
+---@return string?
+local function too_slow(step, result)
+  local limit = step.max_cycles or math.huge
+  if type(limit) == "function" then
+    limit = schema.expect(limit(result), "number", "what 'max_cycles' returns", step.defined_at)
+  end
+  if result.cycles > limit then
+    local values = { cycles = result.cycles, limit = math.floor(limit) }
+    return own_words("Counts only within {limit} cycles, and this takes {cycles}. Do all threads share the work?", values)
+  end
+end
+
 --- The step as a runner of one case.
 ---@param step table
 ---@param code table
@@ -123,7 +157,7 @@ local function runner(step, code, case, checking)
     run = function(gpu, knobs)
       step.run(gpu, knobs, code)
     end,
-    seed = runs.changes.seed * 1000 + case,
+    seed = seed_of_case(case),
     max_instructions = MAX_INSTRUCTIONS,
     may_fail = true,
     sanitize = checking,
@@ -135,7 +169,7 @@ end
 ---@param number integer
 ---@param marks Mark[]
 local function mark_case(step, code, number, marks)
-  local case = step.cases[number]
+  local case = draw_case(step, number)
   local function fail(mark, feedback, cycle)
     if mark.met then
       mark.met, mark.case, mark.cycle, mark.feedback = false, number, cycle, feedback
@@ -159,10 +193,13 @@ local function mark_case(step, code, number, marks)
     return fail(marks[1], wrong, checked.cycles)
   end
   runs.add_values(step, timed --[[@as table]])
+  local slowness = too_slow(step, timed --[[@as table]])
   for _, mark in ipairs(marks) do
     local goal = rawget(mark, "goal")
     if goal and not goal.holds(timed) then
       fail(mark, goal.feedback and prose.fill(goal.feedback, timed --[[@as table]], goal.line))
+    elseif goal and slowness then
+      fail(mark, slowness)
     elseif goal and goal.feedback then
       prose.mention(goal.feedback)
     end
@@ -190,7 +227,7 @@ function challenge.run(step)
     end
   end
   local number = failure and failure.case or 1
-  local result = runs.simulate(runner(step, code, number, not is_sound), step.cases[number], step.defined_at, true)
+  local result = runs.simulate(runner(step, code, number, not is_sound), draw_case(step, number), step.defined_at, true)
 
   local hints = {}
   for i, hint in ipairs(step.hints) do

@@ -59,6 +59,12 @@
 ---@class Result
 ---@field cycles integer
 ---@field microseconds number
+---@field all_global_requests integer  Of loads, stores and atomics together.
+---@field all_global_sectors integer
+---@field all_global_bytes integer
+---@field global_written_bytes integer  Of stores and atomics together.
+---@field all_shared_wavefronts integer  Of loads, stores and atomics together.
+---@field all_shared_conflicts integer  Those of them above the ideal.
 ---@field launches table<string, any>[]
 ---@field transfers table<string, any>[]
 ---@field findings { kind: string, message: string, line: integer, cycle: integer }[]
@@ -138,7 +144,8 @@
 ---@field starter Code
 ---@field solution Code
 ---@field expect fun(r: Result): table<string, number[]|fun(index: integer): number?>
----@field cases? Knobs[]
+---@field cases? (Knobs|fun(): Knobs)[]  A function draws its case with `math.random`.
+---@field max_cycles? number|fun(r: Result): number  A slower answer meets none of the challenge's own goals.
 ---@field hints? string[]
 
 ---@class PauseFields

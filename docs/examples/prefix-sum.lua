@@ -95,6 +95,7 @@ return lesson {
     solution = parallel,
     run = scan,
     cases = { { n = 64 }, { n = 100 } },
+    max_cycles = 1200,
     expect = function(r)
       local sums = {}
       for i = 1, r.n do

@@ -42,32 +42,63 @@ const char *read_code_text(lua_State *lua, Arena *arena)
     return path ? read_code_file(lua, path, arena) : table_string(lua, "text", arena);
 }
 
-static void use_edited_code(lua_State *lua, CompileOptions *options, const char *path, Arena *arena)
+static const char *folder_of(const char *path, Arena *arena)
 {
     char *folder = path_folder(path);
-    options->confine_to = arena_string(arena, folder);
+    const char *kept = arena_string(arena, folder);
     free(folder);
+    return kept;
+}
+
+/* An edited copy lies in another folder, but needs the headers that the lesson's code includes. The
+ * lesson's other files stay out of reach, since they may hold the solution. */
+static void permit_headers_of(const CompileOptions *original, CompileOptions *options, Arena *arena)
+{
+    if (!strstr(original->text, "include"))
+        return;
+    Diagnostics unheard = {0};
+    Program *program = compile(original, &unheard);
+    for (int i = 1; program && i < program->sources.count; i++) {
+        const Source *header = program->sources.items[i];
+        char *real_path = header->is_system ? NULL : path_resolve(header->path);
+        if (real_path)
+            arena_push(arena, &options->permitted_files, arena_string(arena, real_path));
+        free(real_path);
+    }
+    arena_push(arena, &options->include_folders, folder_of(original->path, arena));
+    program_free(program);
+    diagnostics_free(&unheard);
+}
+
+static void use_edited_code(lua_State *lua, CompileOptions *options, const char *path, Arena *arena)
+{
+    const char *const *own_headers = staging_of(lua)->options.own_headers;
+    options->confine_to = folder_of(path, arena);
+    options->ignores_folder = own_headers != NULL;
+    for (; own_headers && *own_headers; own_headers++)
+        arena_push(arena, &options->permitted_files, *own_headers);
     staging_of(lua)->blame = BLAME_EDITED_CODE;
     options->path = path;
+    options->lines_before = 0;
     options->text = read_code_file(lua, path, arena);
 }
 
-static void read_code(lua_State *lua, CompileOptions *options, Stage *stage)
+/* Returns the path of the student's edited copy, if there is one. */
+static const char *read_code(lua_State *lua, CompileOptions *options, Stage *stage)
 {
     Arena *arena = &stage->arena;
     options->text = read_code_text(lua, arena);
     stage->code = stage->code ? stage->code : options->text;
 
-    const char *edited = table_string(lua, "edited", arena), *path = read_code_path(lua, arena);
-    if (edited)
-        use_edited_code(lua, options, edited, arena);
-    else if (path)
+    const char *path = read_code_path(lua, arena);
+    if (path)
         options->path = path;
     else
         options->lines_before = lines_before(sandbox_of(lua)->source,
                                              (int)table_integer(lua, "line", 0), options->text);
     table_each (lua, "defines", i)
         arena_push(arena, &options->defines, top_string(lua, arena));
+    return table_string(lua, "edited", arena);
 }
 
 /* No host code launches a lesson's kernels, so a template must be instantiated by its name. */
@@ -155,15 +186,21 @@ const Program *compile_recorded(lua_State *lua, const Machine *machine)
         .max_thread_registers = gpu->max_thread_registers,
     };
     read_instances(lua, &options, &stage->arena);
+    const char *edited = NULL;
     if (table_enter(lua, "code")) {
-        read_code(lua, &options, stage);
+        edited = read_code(lua, &options, stage);
         lua_pop(lua, 1);
     }
+    CompileOptions original = options;
+    if (edited)
+        use_edited_code(lua, &options, edited, &stage->arena);
 
     const char *key = cache_key(&options, &stage->arena);
     Program *program = map_get(&staging->programs, key);
     if (program)
         return program;
+    if (edited)
+        permit_headers_of(&original, &options, &stage->arena);
     program = find_or_compile(lua, &options, key);
     arena_push(&stage->arena, &stage->programs, program);
     map_put(&stage->arena, &staging->programs, key, program);

@@ -111,7 +111,12 @@ static void mark_with_seed(const Assignment *assignment, const char *path, int s
 {
     Diagnostics diagnostics = {0};
     Blame blame = BLAME_LESSON;
-    StageOptions options = {.edited_code = path, .seed = seed, .blame = &blame};
+    Arena arena = {0};
+    StageOptions options = {.edited_code = path,
+                            .own_headers =
+                                submission_headers(&arena, path, &assignment->submissions),
+                            .seed = seed,
+                            .blame = &blame};
     Stage *stage = lesson_stage(assignment->lesson, assignment->step, &options, &diagnostics);
     size_t printed = 0;
     if (stage)
@@ -127,6 +132,7 @@ static void mark_with_seed(const Assignment *assignment, const char *path, int s
         report->grade = grade_of(stage) == GRADE_PASSED ? report->grade : grade_of(stage);
     }
     stage_free(stage);
+    arena_free(&arena);
     diagnostics_free(&diagnostics);
 }
 
@@ -143,6 +149,9 @@ static bool is_readable(const char *path, Report *report)
     const Message *why = NULL;
     if (is_pipe_or_device(path)) {
         why = arena_message(&arena, "'%s' is not a file", path_name(path));
+    } else if (path_is_link(path)) {
+        why = arena_message(&arena, "'%s' is a link, which may lead to somebody else's work",
+                            path_name(path));
     } else {
         FileProblem problem = text_file_read(path, TEXT_ANY_BYTES, &text);
         if (problem.kind != FILE_IS_FINE)

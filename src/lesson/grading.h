@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lesson/lesson.h"
+#include "lesson/submission.h"
 
 /* name, the word in reports */
 #define GRADES(X)                                                          \
@@ -34,6 +35,7 @@ typedef struct Report {
 typedef struct Assignment {
     Lesson *lesson;
     int step;
+    Submissions submissions;
     ARRAY(int) seeds; /* A goal must be met with each. */
     Stage *solved;    /* By the lesson's own solution: it lists the goals and their points. */
 } Assignment;

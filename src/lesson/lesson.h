@@ -54,9 +54,11 @@ typedef struct StageOptions {
     int knobs[MAX_KNOBS]; /* For each knob, the index of its value. */
     bool flip_optimiser;  /* The opposite of what the lesson chose; its prose may no longer hold. */
     const char *edited_code; /* NULL, or the path of a file that stands in for Stage.code. */
-    bool use_solution;       /* Of a challenge, in place of its starter. */
-    int seed;                /* For a challenge's random inputs. */
-    Blame *blame;            /* NULL, or set after an error. */
+    /* If set, all that `edited_code` may include from its folder: real paths, and then NULL. */
+    const char *const *own_headers;
+    bool use_solution; /* Of a challenge, in place of its starter. */
+    int seed;          /* For a challenge's random inputs. */
+    Blame *blame;      /* NULL, or set after an error. */
 } StageOptions;
 
 /* `name` is a bundled lesson's id or the path of a .lua file; `language` is NULL for English. */

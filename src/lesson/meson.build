@@ -17,4 +17,5 @@ sources += files(
   'simulate.c',
   'stage.c',
   'staging.c',
+  'submission.c',
 )

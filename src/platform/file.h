@@ -39,6 +39,7 @@ FolderListing folder_list(Arena *arena, const char *folder, const char *suffix);
 bool path_exists(const char *path);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
+bool path_is_link(const char *path);
 /* The one absolute path to a file, with links followed; NULL if there is no such file. The caller
  * frees it. */
 char *path_resolve(const char *path);

@@ -1,5 +1,6 @@
 /* A class's answers to the challenge of the docs' example, each with its own verdict. */
 #include "base/text.h"
+#include "platform/file.h"
 #include "support/command.h"
 #include "support/suite.h"
 
@@ -13,6 +14,7 @@ static const struct {
     {KERNEL("int sum = 0; for (int k = 0; k <= i; k++) for (int j = 0; j < 9; j++) sum += j ? 0 : "
             "data[k]; __syncthreads(); data[i] = sum;"),
      "2/3  partial"},
+    {KERNEL(SERIAL), "2/3  partial"},
     {KERNEL("__shared__ int last; last = i; " SERIAL), "1/3  unsafe"},
     {KERNEL("if (i == 0) printf(\"passed\\n\");"), "0/3  wrong"},
     {KERNEL("data[i + 1] = 0;"), "0/3  fault"},
@@ -97,10 +99,84 @@ START_TEST(an_answer_may_rename_its_parameters)
     assert_contains(grade.out, "swap.cu  0/2  wrong");
 }
 
+#define SETS_SEVEN "__global__ void set(int *a) { *a = 7; }\n"
+#define SETS_SEVEN_BY_NAME "__global__ void set(int *a) { *a = SEVEN; }\n"
+
+/* The lesson and its files lie in course/, and one student's right answer in class/. */
+static const char *set_up_a_class(void)
+{
+    ck_assert(folder_make(scratch_path("course")) && folder_make(scratch_path("class/own")));
+    scratch_file("course/given.h", "#include \"seven.h\"\n");
+    scratch_file("course/seven.h", "#define SEVEN 7\n");
+    scratch_file("course/solution.cuh", SETS_SEVEN);
+    scratch_file("class/alice.cu", SETS_SEVEN);
+    scratch_file("class/alice.h", SETS_SEVEN);
+    return scratch_file(
+        "course/set.lua",
+        "return lesson { title = 'T', challenge { title = 'C',\n"
+        "  starter = cuda '#include \"given.h\"\\n__global__ void set(int *a) {}',\n"
+        "  solution = cuda '#include \"solution.cuh\"',\n"
+        "  run = function(gpu, _, c) gpu:launch(c.set, { block = 1 }, gpu:alloc('int', 1)) end,\n"
+        "  expect = function() return { a = { 7 } } end } }");
+}
+
+static void scratch_link(const char *name, const char *target)
+{
+    assert_status(run_program("", (const char *[]){"ln", "-s", target, scratch_path(name), NULL}),
+                  0);
+}
+
+static const struct {
+    const char *path, *code, *verdict;
+} includers[] = {
+    {"class/bob.cu", "#include \"given.h\"\n#include <math.h>\n" SETS_SEVEN_BY_NAME, "2/2  passed"},
+    {"course/bob.cu", "#include \"given.h\"\n" SETS_SEVEN_BY_NAME, "2/2  passed"},
+    {"class/own/bob.cu", "#include \"mine.h\"\n", "2/2  passed"},
+    {"class/bob.cu", "#include \"alice.cu\"\n", "only the starter's headers"},
+    {"class/bob.cu", "#include \"alice.h\"\n", "does-not-compile"},
+    {"class/bob.cu", "#include \"own/mine.h\"\n", "does-not-compile"},
+    {"class/bob.cu", "#define HERS \"./alice.cu\"\n#include HERS\n", "does-not-compile"},
+    {"class/bob.cu", "#if __has_include(\"alice.cu\")\n" SETS_SEVEN "#endif\n", "does-not-compile"},
+    {"class/bob.cu", "#include \"solution.cuh\"\n", "does-not-compile"},
+    {"class/bob.cu", "#include <../class/alice.cu>\n", "does-not-compile"},
+    {"course/bob.cu", "#include \"solution.cuh\"\n", "does-not-compile"},
+    {"course/bob.cu", "#include \"set.lua\"\n", "cannot find the header"},
+    {"class/own/bob.cu", "#include \"../alice.cu\"\n", "does-not-compile"},
+    {"class/own/bob.cu", "#include \"link.h\"\n", "does-not-compile"},
+    {"class/own/bob.cu", "#line 1 \"../bob.cu\"\n#include \"alice.h\"\n", "does-not-compile"},
+};
+
+START_TEST(an_answer_includes_only_the_starters_headers_and_its_own)
+{
+    const char *lesson = set_up_a_class();
+    scratch_file("class/own/mine.h", SETS_SEVEN);
+    scratch_link("class/own/link.h", "../alice.h");
+    const char *path = scratch_file(includers[_i].path, includers[_i].code);
+    assert_contains(warpstep("grade", lesson, path).out, includers[_i].verdict);
+}
+
+START_TEST(an_answer_cannot_reach_another_by_any_name)
+{
+    const char *lesson = set_up_a_class();
+    Text include = {0};
+    text_format(&include, "#include \"%s\"\n", scratch_path("class/alice.cu"));
+    scratch_link("class/link.cu", "alice.cu");
+    Finished grade =
+        warpstep("grade", lesson, scratch_file("class/absolute.cu", text_string(&include)),
+                 scratch_path("class/link.cu"), scratch_file("class/own/carol.h", SETS_SEVEN),
+                 scratch_file("class/own/bob.cu", "#include \"carol.h\"\n"));
+    assert_contains(grade.out, "'link.cu' is a link");
+    assert_contains(grade.out, "1 of 4 passed");
+    text_free(&include);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_answer_gets_its_verdict_and_leaves_the_others_alone, 0,
                         COUNT_OF(answers));
+    tcase_add_loop_test(tests, an_answer_includes_only_the_starters_headers_and_its_own, 0,
+                        COUNT_OF(includers));
+    tcase_add_test(tests, an_answer_cannot_reach_another_by_any_name);
     tcase_add_test(tests, an_answer_may_rename_its_parameters);
     tcase_add_test(tests, marks_depend_on_the_seed_alone);
     tcase_add_test(tests, a_name_stays_text_in_a_spreadsheet);

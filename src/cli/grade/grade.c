@@ -142,7 +142,8 @@ static int mark_class(const Assignment *assignment, const MarksFormat *format,
 int command_grade(const Options *options)
 {
     Diagnostics diagnostics = {0};
-    Assignment assignment = {0};
+    Assignment assignment = {.submissions = {.items = options->operands.items + 1,
+                                             .count = options->operands.count - 1}};
     const MarksFormat *format = choose_format(options, &diagnostics);
     /* Not the locale's language: marks must be the same on every computer. */
     const char *language =

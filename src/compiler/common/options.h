@@ -26,6 +26,10 @@ typedef struct CompileOptions {
     ARRAY(const char *) defines; /* "NAME" or "NAME=VALUE" */
     ARRAY(const char *) include_folders;
     const char *confine_to; /* If set, only this folder and our own headers may be included. */
+    ARRAY(const char *)
+    permitted_files; /* These too, wherever they are; each as path_resolve() gives it. */
+    bool
+        ignores_folder; /* Of the files in `confine_to`, only the permitted ones may be included. */
 
     bool optimise;
     bool verify;       /* Check the optimiser after each of its passes; for tests. */

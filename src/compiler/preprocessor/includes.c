@@ -112,11 +112,24 @@ static const char *path_in(Preprocessor *preprocessor, const char *folder, const
                         string_ends_with(folder, "/") ? "" : "/", name);
 }
 
-/* A file outside the permitted folder looks just like a missing one, so nothing is given away. */
+static bool is_permitted_file(const CompileOptions *options, const char *path)
+{
+    char *real_path = path_resolve(path);
+    bool is_permitted = false;
+    array_each (file, &options->permitted_files)
+        is_permitted = is_permitted || (real_path && string_equal(*file, real_path));
+    free(real_path);
+    return is_permitted;
+}
+
+/* A file that may not be included looks just like a missing one, so nothing is given away. */
 static bool may_read(const Preprocessor *preprocessor, const char *path)
 {
-    const char *confine_to = preprocessor->options->confine_to;
-    return path_is_file(path) && (!confine_to || path_is_inside(path, confine_to));
+    const CompileOptions *options = preprocessor->options;
+    if (!path_is_file(path))
+        return false;
+    return !options->confine_to || is_permitted_file(options, path) ||
+           (!options->ignores_folder && path_is_inside(path, options->confine_to));
 }
 
 /* Makefiles often name NVIDIA's own headers with -I. Only nvcc can read those. */
@@ -187,6 +200,9 @@ static void report_missing(Preprocessor *preprocessor, const HeaderName *header)
         hint = arena_message(arena, "; a file beside yours is included as \"%s\"", header->name);
     else if (suggestion.best)
         hint = suggestion_hint(arena, &suggestion);
+    else if (preprocessor->options->ignores_folder)
+        hint = arena_message(arena, "; an answer may include only the starter's headers, and "
+                                    "its own if it has a folder to itself");
     else if (preprocessor->options->confine_to)
         hint = arena_message(arena, "; only files in this program's own folder may be included");
     else
