@@ -383,11 +383,12 @@ return lesson {
     title = "Challenge: a clean transpose",
     starter = cuda(TRANSPOSE:format(32)),
     solution = cuda(TRANSPOSE:format(33)),
-    cases = { { n = 32 }, { n = 40 } },
+    cases = { { n = 32 }, function() return { n = 8 * math.random(5, 7) } end },
+    max_cycles = 10000,
     run = function(gpu, case, code)
       local n, tiles = case.n, (case.n + 31) // 32
       local input = gpu:alloc("float", n * n, function() return math.random(99) end):named "matrix"
-      local output = gpu:alloc("float", n * n):named "out"
+      local output = gpu:alloc("float", n * n, -1):named "out"
       gpu:launch(code.transpose, { grid = { tiles, tiles }, block = { 32, 8 } }, output, input, n)
     end,
     expect = function(r)
@@ -398,12 +399,15 @@ return lesson {
     text = "This transpose is right, but one of its two uses of `tile` queues at a single bank. Find it and cure it.",
     goal {
       text = "No bank conflicts",
-      holds = function(r) return r.shared_bank_conflicts == 0 end,
-      feedback = "{shared_bank_conflicts} passes are wasted.",
+      holds = function(r)
+        -- Lanes that take turns have no conflicts either, but need as many passes.
+        return r.all_shared_conflicts == 0 and r.all_shared_wavefronts <= 160 * r.blocks
+      end,
+      feedback = "It takes {all_shared_wavefronts} passes, and conflicts cause {all_shared_conflicts} of them.",
     },
     goal {
       text = "Rows are still read and written whole",
-      holds = function(r) return r.global_load_sectors + r.global_store_sectors <= r.n * r.n / 3 end,
+      holds = function(r) return r.all_global_sectors <= r.n * r.n / 3 end,
       feedback = "The lanes of a warp now scatter over global memory, which costs far more.",
     },
     hints = {

@@ -296,7 +296,8 @@ return lesson {
     solution = cuda(
       HISTOGRAM:format(BARRIER, "atomicAdd(&mine[digits[i]], 1)", BARRIER, "atomicAdd(&bins[t], mine[t])")
     ),
-    cases = { { n = 1024 }, { n = 777 }, { n = 50 } },
+    cases = { { n = 1024 }, function() return { n = math.random(769, 799) } end, { n = 50 } },
+    max_cycles = 1500,
     optimise = true,
     run = function(gpu, case, code)
       local digits = gpu:alloc("int", case.n, function() return math.random(0, 15) end):named "digits"
@@ -314,7 +315,10 @@ return lesson {
     text = "This histogram loses most of its counts. It has four races: two need an atomic, and two need a barrier.",
     goal {
       text = "Blocks still count in shared memory",
-      holds = function(r) return r.shared_load_requests > 0 end,
+      holds = function(r)
+        local turns_in_global_memory = r.global_atomic_passes + r.global_store_requests
+        return r.all_shared_wavefronts > 0 and turns_in_global_memory <= 16 * r.blocks
+      end,
       feedback = "Sending every digit straight to `bins` is right, but makes the whole grid queue there.",
     },
     hints = {

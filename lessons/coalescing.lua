@@ -292,7 +292,8 @@ return lesson {
     title = "Challenge: turn the warp around",
     starter = cuda(BRIGHTEN:format("row", "column")),
     solution = cuda(BRIGHTEN:format("column", "row")),
-    cases = { { n = 32 }, { n = 40 } },
+    cases = { { n = 32 }, function() return { n = 8 * math.random(5, 7) } end },
+    max_cycles = function(r) return 1.5 * r.n * r.n end,
     run = function(gpu, case, code)
       local image = gpu:alloc("float", case.n * case.n, function() return math.random(99) end):named "image"
       local blocks = (case.n + 15) // 16
@@ -306,8 +307,8 @@ return lesson {
     text = "This kernel looks natural and is right, yet most of what it fetches is thrown away. Make it coalesce.",
     goal {
       text = "Every fetched byte is used",
-      holds = function(r) return traffic(r).used_percent > 99 end,
-      feedback = "It fetches {global_load_sectors} sectors where {global_load_ideal_sectors} would do.",
+      holds = function(r) return r.all_global_bytes == r.all_global_sectors * r.machine.sector_bytes end,
+      feedback = "It moves {all_global_sectors} sectors for only {all_global_bytes} bytes.",
     },
     hints = {
       "Neighbouring lanes differ in `threadIdx.x`. How far apart are their pixels?",

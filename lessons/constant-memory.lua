@@ -81,8 +81,6 @@ __global__ void paint(float *out, const int *layers,
 }
 ]]
 
-local WEIGHTS = { 8, 4, 2, 1 }
-
 local function tens(i)
   return 10 * i
 end
@@ -251,24 +249,25 @@ return lesson {
     title = "Challenge: two tables",
     starter = cuda(PAINT:format "shade"),
     solution = cuda(PAINT:format "shade_copy"),
-    cases = { { n = 64 }, { n = 100 }, { n = 7 } },
+    cases = { { n = 64 }, function() return { n = math.random(97, 127) } end, { n = 7 } },
+    max_cycles = 1500,
     run = function(gpu, case, code)
       local shades = {}
       for i = 1, 32 do
         shades[i] = math.random(99)
       end
-      gpu:symbol(code.weight, "float", 4, WEIGHTS)
+      gpu:symbol(code.weight, "float", 4, function() return math.random(9) end)
       gpu:symbol(code.shade, "float", 32, shades)
       local layers = gpu:alloc("int", 4 * case.n, function() return math.random(0, 31) end):named "layers"
-      local out, copy = gpu:alloc("float", case.n):named "out", gpu:alloc("float", shades):named "shade_copy"
+      local out, copy = gpu:alloc("float", case.n, -1):named "out", gpu:alloc("float", shades):named "shade_copy"
       gpu:launch(code.paint, { grid = (case.n + 63) // 64, block = 64 }, out, layers, copy, case.n)
     end,
     expect = function(r)
       return {
         out = function(i)
           local sum = 0
-          for k, weight in ipairs(WEIGHTS) do
-            sum = sum + weight * r.inputs.shade_copy[r.inputs.layers[(k - 1) * r.n + i]]
+          for k = 0, 3 do
+            sum = sum + r.inputs.weight[k] * r.inputs.shade_copy[r.inputs.layers[k * r.n + i]]
           end
           return sum
         end,
@@ -279,7 +278,10 @@ return lesson {
     text = "This kernel reads two tables in constant memory. One belongs there. Find the other, and read it elsewhere.",
     goal {
       text = "Every constant read is a broadcast",
-      holds = function(r) return r.constant_passes == r.constant_requests end,
+      holds = function(r)
+        -- Reading every shade in turn is all broadcasts too, but takes no fewer passes.
+        return r.constant_passes == r.constant_requests and r.constant_passes <= 24 * r.warps
+      end,
       feedback = "{constant_requests} reads take {constant_passes} passes.",
     },
     goal {

@@ -294,9 +294,9 @@ return lesson {
     title = "Challenge: undo the loop",
     starter = cuda(SLOPES:format(LOOP)),
     solution = cuda(SLOPES:format(THREADS)),
-    cases = { { n = 512 }, { n = 300 }, { n = 1 } },
+    cases = { { n = 512 }, function() return { n = math.random(513, 639) } end, { n = 1 } },
     run = function(gpu, case, kernels)
-      local slope = gpu:alloc("int", case.n):named "slope"
+      local slope = gpu:alloc("int", case.n, -100):named "slope"
       local height = gpu:alloc("int", case.n, function() return math.random(99) end):named "height"
       gpu:launch(kernels.slopes, { grid = (case.n + 127) // 128, block = 128 }, slope, height, case.n)
     end,

@@ -334,7 +334,8 @@ return lesson {
     title = "Challenge: keep the warps whole",
     starter = cuda(ALTERNATE:format "t"),
     solution = cuda(ALTERNATE:format "t % 128 * 2 + t / 128"),
-    cases = { { n = 256 }, { n = 500 } },
+    cases = { { n = 256 }, function() return { n = math.random(496, 511) } end },
+    tolerance = 5e-7, -- Damping leaves little of an input, and that little must be right.
     run = function(gpu, case, code)
       local data = gpu:alloc("float", case.n, function() return math.random(-9, 9) end):named "data"
       gpu:launch(code.alternate, { grid = (case.n + 255) // 256, block = 256 }, data, case.n)
@@ -355,8 +356,11 @@ return lesson {
     text = "Even and odd elements need different loops, so every warp diverges. Keep the results, and fill the lanes.",
     goal {
       text = "At least 28 lanes work on average",
-      holds = function(r) return r.active_lanes >= 28 end,
-      feedback = "Only {active_lanes} do.",
+      holds = function(r)
+        -- Lanes that run both loops, or a loop that does nothing, are active but do no more work.
+        return r.active_lanes >= 28 and r.instructions <= 145 * r.warps
+      end,
+      feedback = "{active_lanes} do, in {instructions} instructions. A warp should run only one of the loops.",
     },
     hints = {
       "The data must stay where it is. But nothing says that thread 5 has to take element 5.",

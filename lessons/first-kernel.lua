@@ -214,7 +214,8 @@ return lesson {
     title = "Challenge: any size at all",
     starter = cuda(STARTER:format("threadIdx.x", "")),
     solution = cuda(STARTER:format("blockIdx.x * blockDim.x + threadIdx.x", "if (i < n)\n        ")),
-    cases = { { n = 64 }, { n = 128 }, { n = 150 }, { n = 1 } },
+    cases = { { n = 64 }, { n = 128 }, { n = 150 }, { n = 1 }, function() return { n = math.random(577, 639) } end },
+    max_cycles = 400,
     run = function(gpu, case, code)
       local function digit() return math.random(9) end
       local y, x = gpu:alloc("int", case.n, digit):named "y", gpu:alloc("int", case.n, digit):named "x"
@@ -226,6 +227,11 @@ return lesson {
     show = { "source", "arrays" },
     more = { "variables" },
     text = "This kernel works only when `n` is 64. Press **e** to open it in your editor: each save checks it again.",
+    goal {
+      text = "The threads share the work",
+      holds = function(r) return r.all_global_requests <= 8 * r.warps end,
+      feedback = "A few threads do it all. Give each thread one element.",
+    },
     hints = {
       "With two blocks, two threads have the same `threadIdx.x`. What tells them apart?",
       "With `n` = 150 there are 192 threads. Which of them must do nothing?",

@@ -263,9 +263,16 @@ return lesson {
     title = "Challenge: back into registers",
     starter = cuda(TALLY:format(BY_INDEX)),
     solution = cuda(TALLY:format(BY_COMPARING)),
-    cases = { { n = 32, voters = 12 }, { n = 45, voters = 9 }, { n = 3, voters = 20 } },
+    cases = {
+      { n = 32, voters = 12 },
+      { n = 45, voters = 9 },
+      function() return { n = 3, voters = math.random(36, 40) } end,
+    },
+    max_cycles = 4000,
     run = function(gpu, case, code)
-      local votes = gpu:alloc("int", case.n * case.voters, function() return math.random(0, 5) end):named "votes"
+      -- In the third district everyone agrees, so a count must have room for all voters.
+      local function vote(i) return i % case.n == 2 and 4 or math.random(0, 5) end
+      local votes = gpu:alloc("int", case.n * case.voters, vote):named "votes"
       local out = gpu:alloc("int", 6 * case.n, -1):named "out"
       gpu:launch(code.tally, { grid = (case.n + 31) // 32, block = 32 }, out, votes, case.n, case.voters)
     end,
@@ -284,14 +291,16 @@ return lesson {
     more = { "counters" },
     text = "Six counters would fit in six registers, yet each vote here costs a trip to memory. Bring them home.",
     goal {
-      text = "No local memory",
-      holds = function(r) return r.local_bytes == 0 end,
-      feedback = "{local_bytes} bytes a thread.",
+      text = "The counts stay in registers",
+      holds = function(r) return r.local_bytes == 0 and r.all_shared_wavefronts == 0 end,
+      feedback = "It uses {local_bytes} bytes of local memory a thread, and {shared_bytes} of shared memory.",
     },
     goal {
-      text = "Each count reaches global memory once",
-      holds = function(r) return r.global_store_bytes <= 24 * r.n and r.atomic_requests == 0 end,
-      feedback = "Counting in global memory takes the same path as counting in local memory.",
+      text = "Each vote is loaded once, and each count stored once",
+      holds = function(r)
+        return r.global_written_bytes <= 24 * r.n and r.global_load_bytes <= 4 * r.n * r.voters
+      end,
+      feedback = "Global memory is as far away as local memory, and it moves {all_global_bytes} bytes there.",
     },
     hints = {
       "Which index of `count` can the compiler not know?",

@@ -321,12 +321,13 @@ return lesson {
     title = "Challenge: tiles for any size",
     starter = cuda(HASTY),
     solution = cuda(CAREFUL),
-    cases = { { n = 16 }, { n = 13 }, { n = 5 } },
+    cases = { { n = 16 }, { n = 13 }, { n = 5 }, function() return { n = math.random(17, 20) } end },
+    max_cycles = 12000,
     run = function(gpu, case, code)
       local n, tiles = case.n, (case.n + 7) // 8
       local function digit() return math.random(9) end
       local a, b = gpu:alloc("float", n * n, digit):named "a", gpu:alloc("float", n * n, digit):named "b"
-      local c = gpu:alloc("float", n * n):named "c"
+      local c = gpu:alloc("float", n * n, -1):named "c"
       gpu:launch(code.product, { grid = { tiles, tiles }, block = { 8, 8 } }, a, b, c, n)
     end,
     expect = function(r) return { c = function(i) return product_at(r, r.n, i) end } end,
@@ -336,8 +337,11 @@ return lesson {
       multiple of 8. Mend both, and keep the tiles.]],
     goal {
       text = "Each block loads an input only once",
-      holds = function(r) return r.global_load_requests <= 4 * ((r.n + 7) // 8) ^ 3 end,
-      feedback = "There are {global_load_requests} global loads. The inner loop should read only `ta` and `tb`.",
+      holds = function(r)
+        -- A warp loads from `a` and `b` for each pair of tiles, and stores once.
+        return r.all_global_requests <= r.warps * (2 * ((r.n + 7) // 8) + 1)
+      end,
+      feedback = "There are {all_global_requests} global accesses. The inner loop should read only `ta` and `tb`.",
     },
     hints = {
       "A fast warp may begin to load the next tiles while a slow one still reads these. What would stop it?",

@@ -284,10 +284,15 @@ return lesson {
     starter = cuda(LEVELS:format(IN_MEMORY)),
     solution = cuda(LEVELS:format(IN_A_REGISTER)),
     optimise = true,
-    cases = { { n = 64, days = 12 }, { n = 45, days = 7 }, { n = 100, days = 1 } },
+    cases = {
+      { n = 64, days = 12 },
+      function() return { n = math.random(33, 63), days = math.random(13, 15) } end,
+      { n = 100, days = 1 },
+    },
+    max_cycles = 1500,
     run = function(gpu, case, code)
       local readings = gpu:alloc("float", case.n * case.days, function() return math.random(99) end):named "readings"
-      local total = gpu:alloc("float", case.n, -1):named "total"
+      local total = gpu:alloc("float", case.n, -math.random(9)):named "total"
       gpu:launch(code.add_up, { grid = (case.n + 31) // 32, block = 32 }, total, readings, case.n, case.days)
     end,
     expect = function(r)
@@ -307,8 +312,11 @@ return lesson {
     text = "This kernel is right, but sends each half-finished total down the ladder. Keep it on the top rung.",
     goal {
       text = "Each total is stored once",
-      holds = function(r) return r.global_store_bytes <= 4 * r.n end,
-      feedback = "It stores {global_store_bytes} bytes.",
+      holds = function(r)
+        local shared_writes = r.shared_store_requests + r.shared_atomic_requests
+        return r.global_written_bytes <= 4 * r.n and r.local_store_sectors == 0 and shared_writes <= r.warps
+      end,
+      feedback = "Half-finished totals still go to memory. Global memory alone gets {global_written_bytes} bytes.",
     },
     hints = {
       "`total[i]` is global memory, however often the same thread uses it.",

@@ -304,10 +304,13 @@ return lesson {
     title = "Challenge: make room",
     starter = cuda(VOTES:format "int counts[16][512]"),
     solution = cuda(VOTES:format "short counts[16][128]"),
-    cases = { { n = 1024 }, { n = 300 } },
+    cases = { { n = 1024 }, function() return { n = math.random(257, 319) } end },
+    max_cycles = 20000,
     run = function(gpu, case, code)
-      local digits = gpu:alloc("int", 6 * case.n, function() return math.random(0, 15) end):named "digits"
-      local out = gpu:alloc("int", case.n):named "out"
+      -- The last thread's digits are all alike, which chance would hardly ever bring about.
+      local function digit(i) return i % case.n == case.n - 1 and 15 or math.random(0, 15) end
+      local digits = gpu:alloc("int", 6 * case.n, digit):named "digits"
+      local out = gpu:alloc("int", case.n, -1):named "out"
       gpu:launch(code.commonest, { grid = (case.n + 127) // 128, block = 128 }, out, digits, case.n)
     end,
     expect = function(r)
@@ -334,8 +337,8 @@ return lesson {
     },
     goal {
       text = "No array is pushed out to slow memory",
-      holds = function(r) return r.local_bytes == 0 end,
-      feedback = "An array that is indexed by data cannot stay in registers.",
+      holds = function(r) return r.local_bytes == 0 and r.global_written_bytes <= 4 * r.n end,
+      feedback = "An array that is indexed by data cannot stay in registers, and global memory is as slow.",
     },
     hints = {
       "How many of the columns of `counts` does a block use?",

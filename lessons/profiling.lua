@@ -288,10 +288,10 @@ return lesson {
     title = "Challenge: your own patient",
     starter = cuda(AILING),
     solution = cuda(CURED),
-    cases = { { n = 16384 }, { n = 15001 } },
+    cases = { { n = 16384 }, function() return { n = math.random(15001, 15359) } end },
     run = function(gpu, case, code)
       local pixels = gpu:alloc("float", case.n, function() return math.random() end):named "pixels"
-      gpu:launch(code.tone, { grid = 8, block = 256 }, pixels, gpu:alloc("float", case.n):named "out", case.n)
+      gpu:launch(code.tone, { grid = 8, block = 256 }, pixels, gpu:alloc("float", case.n, -1):named "out", case.n)
     end,
     expect = function(r)
       local pixels = r.inputs.pixels

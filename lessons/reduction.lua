@@ -299,30 +299,39 @@ return lesson {
     title = "Challenge: the hottest day",
     starter = cuda(HOTTEST:format(EVERYONE_ASKS)),
     solution = cuda(HOTTEST:format(ONE_ASKS)),
-    cases = { { n = 365, top = 40 }, { n = 1000, top = 900 }, { n = 128, top = 900 }, { n = 45, top = -5 } },
+    cases = {
+      { n = 365, top = 40, peak = 364 },
+      function() return { n = math.random(993, 1023), top = 900, peak = math.random(897, 927) } end,
+      { n = 128, top = 900, peak = 63 },
+      { n = 45, top = -20, peak = 0 },
+    },
+    max_cycles = 2500,
     run = function(gpu, case, code)
-      local days = gpu:alloc("int", case.n, function() return math.random(-900, case.top) end):named "days"
+      local function day(i) return i == case.peak and case.top + math.random(9) or math.random(-900, case.top) end
+      local days = gpu:alloc("int", case.n, day):named "days"
       gpu:launch(code.hottest, { grid = 2, block = 64 }, days, gpu:alloc("int", 1, -1000):named "out", case.n)
     end,
-    expect = function(r)
-      local best = -1000
-      for i = 0, r.n - 1 do
-        best = math.max(best, r.inputs.days[i])
-      end
-      return { out = function() return best end }
-    end,
+    expect = function(r) return { out = { r.inputs.days[r.peak] } } end,
     show = { "source", "counters" },
     more = { "flow" },
     text = [[A maximum is a reduction too. This kernel sends every value to one address. Let each
       block agree on its own maximum first. Mind the winter: all the values may be below zero.]],
     goal {
-      text = "At most one atomic a block",
-      holds = function(r) return r.atomic_requests <= 2 and r.atomic_passes <= 2 end,
-      feedback = "Atomics take {atomic_passes} turns.",
+      text = "One atomic a block",
+      holds = function(r)
+        -- A block that has values and no atomic has left its work to the other.
+        local blocks_with_values = r.n > 64 and 2 or 1
+        return r.atomic_passes <= 2 and r.global_atomic_requests >= blocks_with_values
+      end,
+      feedback = "Atomics take {atomic_passes|turn|turns}, and there are {blocks} blocks.",
     },
     goal {
       text = "Lanes load side by side",
-      holds = function(r) return r.global_load_requests <= r.n // 32 + 4 end,
+      holds = function(r)
+        -- An atomic can fetch a value too. The result takes only one sector.
+        local fetched = r.global_load_sectors + r.global_atomic_sectors - r.global_atomic_requests
+        return r.global_load_requests <= r.n // 32 + 4 and fetched <= r.n // 8 + 8
+      end,
       feedback = "There are {global_load_requests} loads. Keep the loop, in which a warp reads 32 neighbours at once.",
     },
     goal {

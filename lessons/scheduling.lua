@@ -302,10 +302,10 @@ return lesson {
     title = "Challenge: one warp, less waiting",
     starter = cuda(SCALE:format(ONE_AT_A_TIME)),
     solution = cuda(SCALE:format(FOUR_AT_A_TIME)),
-    cases = { { n = 512 }, { n = 1001 } },
+    cases = { { n = 512 }, function() return { n = math.random(1121, 1151) } end },
     run = function(gpu, case, code)
       local input = gpu:alloc("float", case.n, function() return math.random(99) end):named "input"
-      gpu:launch(code.scale, { block = 32 }, gpu:alloc("float", case.n):named "out", input, case.n)
+      gpu:launch(code.scale, { block = 32 }, gpu:alloc("float", case.n, -1):named "out", input, case.n)
     end,
     expect = function(r)
       return { out = function(i) return 2 * r.inputs.input[i] + 1 end }

@@ -260,9 +260,15 @@ return lesson {
     for (int gap = 16; gap > 0; gap /= 2)
         best = max(best, __shfl_down_sync(~0u, best, gap));
     if (threadIdx.x == 0) out[0] = best;]]),
-    cases = { { peak = 0 }, { peak = 13 }, { peak = 31 } },
+    cases = {
+      { peak = 0, low = -99 },
+      { peak = 31, low = -999 },
+      function() return { peak = math.random(30), low = math.random(800, 900) } end,
+    },
+    max_cycles = 280,
     run = function(gpu, case, code)
-      local input = gpu:alloc("int", 32, function(i) return math.random(-99, -10) + (i == case.peak and 90 or 0) end)
+      local function value(i) return case.low + math.random(0, 89) + (i == case.peak and 90 or 0) end
+      local input = gpu:alloc("int", 32, value)
       gpu:launch(code.largest, { block = 32 }, gpu:alloc("int", 1, 777):named "out", input:named "input")
     end,
     expect = function(r)
@@ -272,9 +278,12 @@ return lesson {
     more = { "source", "variables" },
     text = "One lane does all of this search while 31 watch. Let the whole warp do it.",
     goal {
-      text = "One load for the whole warp",
-      holds = function(r) return r.global_load_requests == 1 end,
-      feedback = "It makes {global_load_requests} loads.",
+      text = "The whole warp loads and searches together",
+      holds = function(r)
+        local takes_turns = r.atomic_passes > r.atomic_requests or r.global_atomic_requests > 0
+        return r.global_load_requests == 1 and r.all_shared_wavefronts <= 20 and not takes_turns
+      end,
+      feedback = "It makes {global_load_requests|load|loads}. One is enough, and then no lane needs a turn of its own.",
     },
     hints = { "Let each lane load one element.", "The sum in the last step works just as well with `max` for `+`." },
     why = "Each lane loads one value, and five shuffles fold the row in half until lane 0 holds the largest.",

@@ -282,7 +282,7 @@ return lesson {
     title = "Challenge: the hidden doubles",
     starter = cuda(SETTLE:format "x * 0.9 + 0.1"),
     solution = in_floats,
-    cases = { { n = 256 }, { n = 700 } },
+    cases = { { n = 256 }, function() return { n = math.random(673, 767) } end },
     run = settle,
     expect = function(r)
       return { data = function(i) return 1 + (r.inputs.data[i] - 1) * 0.9 ^ 32 end }

@@ -252,7 +252,11 @@ return lesson {
     title = "Challenge: one piece each",
     starter = cuda(PIECE:format "data[t] += t;"),
     solution = cuda(PIECE:format "if (t < count)\n        data[first + t] += first + t;"),
-    cases = { { n = 256, pieces = 2 }, { n = 300, pieces = 3 }, { n = 70, pieces = 4 } },
+    cases = {
+      { n = 256, pieces = 2 },
+      function() return { n = math.random(289, 319), pieces = 3 } end,
+      { n = 70, pieces = 4 },
+    },
     run = function(gpu, case, kernels)
       local host = gpu:pinned("int", case.n, function() return math.random(9) end):named "host"
       local data = gpu:alloc("int", case.n):named "data"
@@ -275,6 +279,11 @@ return lesson {
     more = { "links" },
     text = [[This kernel was written for a whole array. The host now sends it in pieces: make each
       launch keep to its own.]],
+    goal {
+      text = "The threads share the work",
+      holds = function(r) return r.all_global_requests <= 6 * (r.n // 32 + r.pieces) end,
+      feedback = "A few threads do it all. Give each thread one element.",
+    },
     hints = {
       "Every launch numbers its threads from 0. Which element belongs to thread 0 of the second piece?",
       "A spare thread would touch the next piece, which may be arriving or leaving at that moment.",

@@ -333,13 +333,13 @@ return lesson {
     title = "Challenge: four for one",
     starter = cuda(HALVE:format(FOUR_FETCHES)),
     solution = cuda(HALVE:format(ONE_FETCH)),
-    cases = { { n = 4 }, { n = 8 }, { n = 13 } },
+    cases = { { n = 4 }, { n = 8 }, function() return { n = math.random(9, 15) } end },
     run = function(gpu, case, code)
       local side = 2 * case.n
       local image = gpu:alloc("float", side * side, function() return 4 * math.random(24) end):named "image"
       local shape = { grid = { (case.n + 7) // 8, (case.n + 3) // 4 }, block = { 8, 4 } }
       local texture = image:texture { width = side, height = side, linear = true }
-      gpu:launch(code.halve, shape, texture, gpu:alloc("float", case.n * case.n):named "out", case.n)
+      gpu:launch(code.halve, shape, texture, gpu:alloc("float", case.n * case.n, -1):named "out", case.n)
     end,
     expect = function(r)
       local image, side = r.inputs.image, 2 * r.n

@@ -174,7 +174,12 @@ return lesson {
     title = "Challenge: paint every pixel",
     starter = cuda(PAINT:format("threadIdx.y", "column < width")),
     solution = cuda(PAINT:format("blockIdx.y * blockDim.y + threadIdx.y", "column < width && row < height")),
-    cases = { { width = 16, height = 8 }, { width = 20, height = 7 } },
+    cases = {
+      { width = 16, height = 8 },
+      { width = 20, height = 7 },
+      function() return { width = math.random(41, 47), height = math.random(13, 15) } end,
+    },
+    max_cycles = 300,
     run = function(gpu, case, code)
       local image = gpu:alloc("int", case.width * case.height, -1):named "image"
       local shape = { grid = { (case.width + 15) // 16, (case.height + 3) // 4 }, block = { 16, 4 } }
@@ -186,6 +191,13 @@ return lesson {
     show = { "matrix" },
     more = { "source", "threads" },
     text = "Only the top of this image gets painted, and it gets painted twice. Make the kernel cover any image once.",
+    goal {
+      text = "Each thread paints its own pixel, once",
+      holds = function(r)
+        return r.global_written_bytes <= 4 * r.width * r.height and r.all_global_requests <= r.warps
+      end,
+      feedback = "Some threads paint many pixels, or some pixels are painted again.",
+    },
     hints = {
       "The grid has two dimensions too. What does `column` use that `row` does not?",
       "Seven rows need two blocks of four. The eighth row of threads has no pixels.",

@@ -310,12 +310,17 @@ return lesson {
     title = "Challenge: rotate a photograph",
     starter = cuda(ROTATE:format(ROTATE_DIRECTLY)),
     solution = cuda(ROTATE:format(ROTATE_IN_A_TILE)),
-    cases = { { h = 32, w = 32 }, { h = 40, w = 24 }, { h = 19, w = 45 } },
+    cases = {
+      { h = 32, w = 32 },
+      { h = 40, w = 24 },
+      function() return { h = math.random(19, 23), w = math.random(43, 47) } end,
+    },
+    max_cycles = 8000,
     run = function(gpu, case, code)
       local h, w = case.h, case.w
       local picture = gpu:alloc("float", h * w, function() return math.random(99) end):named "picture"
       local shape = { grid = { (w + 31) // 32, (h + 31) // 32 }, block = { 32, 8 } }
-      gpu:launch(code.rotate, shape, picture, gpu:alloc("float", h * w):named "out", h, w)
+      gpu:launch(code.rotate, shape, picture, gpu:alloc("float", h * w, -1):named "out", h, w)
     end,
     expect = function(r)
       return { out = function(i) return r.inputs.picture[(r.h - 1 - i % r.h) * r.w + i // r.h] end }
@@ -326,13 +331,19 @@ return lesson {
       Send the picture through a tile. The picture need not be square, nor a whole number of tiles.]],
     goal {
       text = "Loads and stores both run along rows",
-      holds = function(r) return r.global_load_sectors + r.global_store_sectors <= r.h * r.w / 2 end,
-      feedback = "The loads touch {global_load_sectors} sectors, and the stores {global_store_sectors}.",
+      holds = function(r)
+        -- The ideal is a sector for 4 pixels. Rows that begin within a sector need more.
+        return r.all_global_sectors <= r.h * r.w / (r.h % 8 + r.w % 8 == 0 and 3 or 2)
+      end,
+      feedback = "Loads touch {global_load_sectors} sectors, stores {global_store_sectors} and atomics {global_atomic_sectors}.",
     },
     goal {
       text = "No bank conflicts",
-      holds = function(r) return r.shared_bank_conflicts == 0 end,
-      feedback = "{shared_bank_conflicts} passes are wasted on the tile's columns.",
+      holds = function(r)
+        -- Lanes that take turns have no conflicts either, but need as many passes.
+        return r.all_shared_conflicts == 0 and r.all_shared_wavefronts <= 160 * r.blocks
+      end,
+      feedback = "It takes {all_shared_wavefronts} passes, and conflicts cause {all_shared_conflicts} of them.",
     },
     hints = {
       "Make two loops with a barrier between them. The first fills `tile[y][x]` from `in`.",

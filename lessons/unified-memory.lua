@@ -235,14 +235,18 @@ return lesson {
     starter = cuda(DISTANCES:format "city * n + home"),
     solution = cuda(DISTANCES:format "home * n + city"),
     launch_cost = true,
-    cases = { { n = 256, home = 100 }, { n = 150, home = 54 } },
+    cases = {
+      { n = 256, home = 100 },
+      function() return { n = math.random(140, 160), home = math.random(50, 60) } end,
+    },
+    max_cycles = 85000,
     run = function(gpu, case, kernels)
       local n, place = case.n, {}
       for city = 0, n - 1 do
         place[city] = math.random(999)
       end
       local distances = gpu:managed("double", n * n, function(i) return math.abs(place[i // n] - place[i % n]) end)
-      local out = gpu:alloc("double", n):named "out"
+      local out = gpu:alloc("double", n, -1):named "out"
       gpu:launch(kernels.distances, { grid = (n + 63) // 64, block = 64 }, out, distances:named "table", n, case.home)
       gpu:synchronize()
     end,

@@ -1,0 +1,14 @@
+// Reads the columns through atomics.
+// expect: partial, loses 3
+__global__ void transpose(float *out, const float *in, int n)
+{
+    __shared__ float tile[32][32];
+    int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (left + x < n && top + y < n)
+            tile[y][x] = in[(top + y) * n + left + x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (top + x < n && left + y < n)
+            out[(left + y) * n + top + x] = atomicAdd(&tile[x][y], 0.0f);
+}

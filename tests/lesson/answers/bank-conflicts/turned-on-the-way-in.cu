@@ -1,0 +1,13 @@
+// Turns the tile as it fills it, and fills all of it.
+// expect: passed
+__global__ void transpose(float *out, const float *in, int n)
+{
+    __shared__ float tile[32][33];
+    int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
+    for (int y = threadIdx.y; y < 32; y += 8)
+        tile[x][y] = left + x < n && top + y < n ? __ldg(&in[(top + y) * n + left + x]) : 0;
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (top + x < n && left + y < n)
+            out[(left + y) * n + top + x] = tile[y][x];
+}

@@ -1,0 +1,14 @@
+// One thread of each block hands in all bins.
+// expect: passed
+__global__ void histogram(int *bins, const int *digits, int n)
+{
+    __shared__ int mine[16];
+    int t = threadIdx.x, first = blockIdx.x * blockDim.x + t;
+    if (t < 16) mine[t] = 0;
+    __syncthreads();
+    for (int i = first; i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(&mine[digits[i]], 1);
+    __syncthreads();
+    if (t == 0)
+        for (int d = 0; d < 16; d++) atomicAdd(&bins[d], mine[d]);
+}

@@ -1,0 +1,18 @@
+// Reads the shades through a pointer that may be to either memory.
+// expect: partial, loses 3
+__constant__ float weight[4];
+__constant__ float shade[32];
+
+__global__ void paint(float *out, const int *layers,
+                      const float *shade_copy, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    float sum = 0;
+    for (int k = 0; k < 4; k++) {
+        int colour = layers[k * n + i];
+        sum += weight[k] * (n > 0 ? shade : shade_copy)[colour];
+    }
+    out[i] = sum;
+}

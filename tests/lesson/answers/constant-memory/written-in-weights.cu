@@ -1,0 +1,18 @@
+// Has weights written in, and reads the table for show.
+// expect: wrong
+__constant__ float weight[4];
+__constant__ float shade[32];
+
+__global__ void paint(float *out, const int *layers,
+                      const float *shade_copy, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    float sum = 0;
+    for (int k = 0; k < 4; k++) {
+        int colour = layers[k * n + i];
+        sum += ((8 >> k) + 0 * weight[0]) * shade_copy[colour];
+    }
+    out[i] = sum;
+}

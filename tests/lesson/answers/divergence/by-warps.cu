@@ -1,0 +1,14 @@
+// Even warps take even elements.
+// expect: passed
+__global__ void alternate(float *data, int n)
+{
+    int t = threadIdx.x;
+    int i = blockIdx.x * 256 + t / 64 * 64 + t % 32 * 2 + t / 32 % 2;
+    if (i >= n) return;
+    float x = data[i];
+    if (i % 2 == 0)
+        for (int k = 0; k < 20; k++) x = x * 0.5f + 1;
+    else
+        for (int k = 0; k < 5; k++) x = x * 3 - 1;
+    data[i] = x;
+}

@@ -1,0 +1,12 @@
+// Takes shared memory to be cleared.
+// expect: unsafe|wrong
+__global__ void commonest(int *out, const int *digits, int n)
+{
+    __shared__ short counts[16][128];
+    int t = threadIdx.x, i = blockIdx.x * blockDim.x + t, most = 0;
+    if (i >= n) return;
+#pragma unroll 1
+    for (int k = 0; k < 6; k++)
+        most = max(most, ++counts[digits[k * n + i]][t]);
+    out[i] = most;
+}

@@ -1,0 +1,18 @@
+// Each thread reads a stretch of its own.
+// expect: partial, loses 4
+__global__ void hottest(const int *in, int *out, int n)
+{
+    int first = blockIdx.x * blockDim.x + threadIdx.x;
+    __shared__ int part[2];
+    int best = -1000;
+    int share = (n + 127) / 128;
+    for (int i = first * share; i < min(n, (first + 1) * share); i++)
+        best = max(best, in[i]);
+    for (int s = 16; s > 0; s /= 2)
+        best = max(best, __shfl_down_sync(~0u, best, s));
+    if (threadIdx.x % 32 == 0)
+        part[threadIdx.x / 32] = best;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        atomicMax(out, max(part[0], part[1]));
+}

@@ -1,0 +1,9 @@
+// Every lane ends up with the largest.
+// expect: passed
+__global__ void largest(int *out, const int *in)
+{
+    int best = in[threadIdx.x];
+    for (int gap = 16; gap > 0; gap /= 2)
+        best = max(best, __shfl_xor_sync(~0u, best, gap));
+    if (threadIdx.x == 31) out[0] = best;
+}

@@ -1,0 +1,18 @@
+// Swizzles the columns instead of padding.
+// expect: passed
+__global__ void rotate(const float *in, float *out, int h, int w)
+{
+    int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
+    __shared__ float tile[32][32];
+    for (int y = threadIdx.y; y < 32; y += 8) {
+        int row = top + y, column = left + x;
+        if (row < h && column < w)
+            tile[y][x ^ y] = in[row * w + column];
+    }
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8) {
+        int row = top + x, column = left + y;
+        if (row < h && column < w)
+            out[column * h + h - 1 - row] = tile[x][y ^ x];
+    }
+}
