@@ -147,6 +147,23 @@ void host_lane_finish_trap(HostLane *lane)
     lane->next++;
 }
 
+ALWAYS_INLINE bool has_divisor(const HostOp *op)
+{
+    return *op->operands[1] != 0 || host_get(op->operands[1], value_bytes(op->instruction->type));
+}
+
+/* x86-64 traps on this too. A compiler turns a division by the constant -1 into a negation. */
+ALWAYS_INLINE bool quotient_overflows(const HostOp *op)
+{
+    if (*op->operands[1] != UINT32_MAX)
+        return false;
+    ValueType type = op->instruction->type;
+    int size = value_bytes(type);
+    return value_is_signed(type) && op->instruction->operands[1].kind != OPERAND_IMMEDIATE &&
+           host_get(op->operands[1], size) == low_bits(8 * size) &&
+           host_get(op->operands[0], size) == UINT64_C(1) << (8 * size - 1);
+}
+
 static void compute_math(const HostOp *op)
 {
     int size = value_bytes(op->instruction->type);
@@ -164,7 +181,8 @@ static bool execute_slowly(HostLane *lane, int kind, TouchedPages *touches)
     case HOST_RETURN: leave(lane, op); return lane->next != NULL;
     case HOST_TRAP: start_trap(lane, op->instruction); return false;
     case HOST_CHECK_DIVISOR:
-        fault_raise(&lane->fault, FAULT_DIVIDE_BY_ZERO, REASON_DIVIDE_BY_ZERO,
+        fault_raise(&lane->fault, FAULT_DIVIDE_BY_ZERO,
+                    has_divisor(op) ? REASON_QUOTIENT_TOO_LARGE : REASON_DIVIDE_BY_ZERO,
                     host_lane_span(lane));
         return false;
     case HOST_MATH: compute_math(op); break;
@@ -207,11 +225,6 @@ ALWAYS_INLINE bool store_simply(const HostOp *op, uint64_t size)
 }
 
 /* The low word nearly always tells, whatever the type. */
-ALWAYS_INLINE bool has_divisor(const HostOp *op)
-{
-    return *op->operands[1] != 0 || host_get(op->operands[1], value_bytes(op->instruction->type));
-}
-
 /* Returns the op that comes next, or NULL where this one needs execute_slowly(). */
 ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
 {
@@ -240,7 +253,7 @@ ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
             kind = op->guarded_kind;
             break;
         case HOST_CHECK_DIVISOR:
-            if (!has_divisor(op))
+            if (!has_divisor(op) || quotient_overflows(op))
                 return NULL;
             kind = op->operation;
             break;

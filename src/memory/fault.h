@@ -43,12 +43,13 @@ typedef enum {
     REASON_TEXTURE_MEMORY,
     REASON_BAD_FUNCTION_POINTER,
     REASON_DIVIDE_BY_ZERO,
-    REASON_DEEP_RECURSION,    /* function, and in a kernel depth */
-    REASON_LARGE_FRAME,       /* function */
-    REASON_NO_ROOM_FOR_CALL,  /* function, depth, limit_mib */
-    REASON_NO_ROOM_FOR_BLOCK, /* function, limit_mib */
-    REASON_IDLE_LOOP,         /* It repeats itself, and polls nothing. */
-    REASON_SIMT_DEADLOCK,     /* It waits for a lane that its warp's one pc can never reach. */
+    REASON_QUOTIENT_TOO_LARGE, /* The lowest integer is divided by -1. */
+    REASON_DEEP_RECURSION,     /* function, and in a kernel depth */
+    REASON_LARGE_FRAME,        /* function */
+    REASON_NO_ROOM_FOR_CALL,   /* function, depth, limit_mib */
+    REASON_NO_ROOM_FOR_BLOCK,  /* function, limit_mib */
+    REASON_IDLE_LOOP,          /* It repeats itself, and polls nothing. */
+    REASON_SIMT_DEADLOCK,      /* It waits for a lane that its warp's one pc can never reach. */
     REASON_ALL_WAITING,
     REASON_LONG_LOOP,
     REASON_LONG_THREAD,

@@ -20,6 +20,10 @@ static const struct {
      "an instance of 'int'\n"},
     {"try { Touchy touchy; throw 1; } catch (...) { puts(\"caught\"); }", "",
      "an instance of 'char'\n"},
+    {"try { cudaLaunchHostFunc(0, [](void *) { throw 1; }, 0); cudaDeviceSynchronize(); throw 2.0; "
+     "}"
+     "catch (...) { puts(\"caught\"); }",
+     "", "an instance of 'int'\n"},
     {"throw;", "", "terminate called without an active exception\n"},
     {"std::set_terminate([] { puts(\"mine\"); }); std::terminate();", "mine\n", "abort()"},
     {"new int[atoi(\"-1\")];", "", "  what():  std::bad_array_new_length\n"},

@@ -10,6 +10,9 @@ static const struct {
 } cases[] = {
     {"volatile int zero; int main() { return 7 / zero; }", FAULT_DIVIDE_BY_ZERO,
      REASON_DIVIDE_BY_ZERO, "the host divides an integer by zero"},
+    {"int main() { volatile int lowest = -2147483647 - 1, by = -1; return lowest / by; }",
+     FAULT_DIVIDE_BY_ZERO, REASON_QUOTIENT_TOO_LARGE,
+     "the host divides the lowest integer by -1, and the result does not fit"},
     {"int (*volatile f)(); int main() { return f(); }", FAULT_OUT_OF_BOUNDS,
      REASON_BAD_FUNCTION_POINTER, "the host calls through a pointer that holds no host function"},
     {"int f(int n) { volatile int a = n; return f(n + 1) + a; } int main() { return f(0); }",

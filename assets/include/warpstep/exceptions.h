@@ -64,11 +64,19 @@ __noinline__ inline void __terminate(__exception *cause) noexcept
 /* The caller goes on to unwind, since the compiler takes this to throw. */
 __known__("throw") inline void __unwind() {}
 
+/* Stream callbacks run on a second thread, whose try blocks are in the same list. A stack holds
+ * 8 MiB and grows upwards, and the other stack is further away than that. */
+__noinline__ inline bool __is_on_own_stack(const __try_block *block)
+{
+    char top;
+    return (size_t)&top - (size_t)block < 8 << 20;
+}
+
 /* As with g++, nothing is unwound unless a handler is waiting. */
 __noinline__ inline void __raise(__exception *thrown)
 {
     __try_block *block = __innermost_try;
-    while (block && !block->choices[thrown->type])
+    while (block && !(block->choices[thrown->type] && __is_on_own_stack(block)))
         block = block->outer;
     if (!block)
         __terminate(thrown);
@@ -109,7 +117,13 @@ inline void __enter_try(void *room, const char *choices)
     *(__try_block *)room = {__innermost_try, (const unsigned char *)choices};
     __innermost_try = (__try_block *)room;
 }
-inline void __leave_try(void *room) { __innermost_try = ((__try_block *)room)->outer; }
+inline void __leave_try(void *room)
+{
+    __try_block **link = &__innermost_try;
+    while (*link != room)
+        link = &(*link)->outer;
+    *link = (*link)->outer;
+}
 inline int __chosen_handler(void *room)
 {
     return ((__try_block *)room)->choices[__pending_exception->type];

@@ -177,6 +177,9 @@ const Message *fault_message(Arena *arena, const Fault *fault)
                              "device code can take the address of one",
                              who);
     case REASON_DIVIDE_BY_ZERO: return arena_message(arena, "the host divides an integer by zero");
+    case REASON_QUOTIENT_TOO_LARGE:
+        return arena_message(
+            arena, "the host divides the lowest integer by -1, and the result does not fit");
     case REASON_DEEP_RECURSION:
         if (is_host)
             return arena_message(arena,

@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <new>
 #include <string.h>
+#include <tuple>
 
 const int LOW = 3, HIGH = 9;
 int row[true ? LOW : HIGH];
@@ -74,6 +75,16 @@ template <class T, int N> struct Stack {
 };
 template <class T> const char *name_of(T *) { return __PRETTY_FUNCTION__; }
 
+struct Reversed {
+    int first, second;
+    template <size_t index> int get() const { return index ? first : second; }
+};
+template <> struct std::tuple_size<Reversed> : std::integral_constant<size_t, 2> {
+};
+template <size_t index> struct std::tuple_element<index, Reversed> {
+    typedef int type;
+};
+
 int allocations;
 struct Own {
     static void operator delete(void *) { allocations += 100; }
@@ -84,6 +95,8 @@ void allocation(int count)
     int before = allocations;
     ::delete new Own;
     CHECK(allocations == before + 1);
+    operator delete[](operator new[](4));
+    CHECK(allocations == before + 2);
     try {
         new int[count]{1, 2, 3};
         CHECK(false);
@@ -115,6 +128,8 @@ int main(int argc, char **)
             sum += item;
     auto [x, y]{Defaulted{1, 2}};
     CHECK(sum == 8 && (+[] { return 2; })() == y && [z(x)] { return z; }() == 1);
+    auto [front, back] = Reversed{1, 2};
+    CHECK(front == 2 && back == 1);
     printf("done\n");
 }
 

@@ -47,13 +47,23 @@ static Node *length_of(Parser *parser, Node *elements)
         parser, moved_by(parser, elements, -(int)sizeof(uint64_t), type_basic(TYPE_UNSIGNED_LONG)));
 }
 
-/* Without one for arrays, the plain operator serves them too. */
+/* Only the user's. Without one for arrays, the plain operator serves them too. */
 static Entities find_global_allocator(Parser *parser, const char *text)
 {
-    Entities found = scope_find_inside(parser, parser->global, text);
+    Entities found = {0};
+    for (Entity *entity = scope_own(parser->global, text); entity; entity = entity->next)
+        if (!span_is_system(entity->span))
+            arena_push(parser->arena, &found, entity);
     if (found.count || !string_ends_with(text, "[]"))
         return found;
     return find_global_allocator(parser, arena_substring(parser->arena, text, strlen(text) - 2));
+}
+
+void note_allocator_call(Parser *parser, Node *call, const char *text)
+{
+    call->text = text;
+    if (is_on_host(parser) && !parser->at.unevaluated)
+        arena_push(parser->arena, &parser->allocations, call);
 }
 
 void replace_allocators(Parser *parser)
@@ -98,9 +108,8 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
             name.span);
     if (!name.found.count) {
         Node *ours = build_library_call(parser, fallback, arguments, name.span);
-        ours->text = text;
-        if (is_replaceable && is_on_host(parser) && !parser->at.unevaluated)
-            arena_push(parser->arena, &parser->allocations, ours);
+        if (is_replaceable)
+            note_allocator_call(parser, ours, text);
         return ours;
     }
     OverloadCall call = {

@@ -187,12 +187,14 @@ static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments
         name_fail_undeclared(parser, name);
     if (is_member && !call.object && scope_find_first(parser, "this") && !parser->at.unevaluated)
         call.object = node_dereference(parser, build_this(parser, span));
-    /* The user's overloads do not hide the standard's own operator new, which we lack. */
+    /* The user's overloads do not hide the standard's own, which only <new> declares here. */
     if (string_starts_with(name->text, "operator ") && !overload_choose(parser, &call))
         name_check_library(parser, name);
     Routine *routine = overload_resolve(parser, &call);
     Node *result = build_routine_call(
         parser, routine, routine->has_this ? call.object : overloads->left, &arguments, span);
+    if (!is_member && span_is_system(routine->span) && string_starts_with(name->text, "operator "))
+        note_allocator_call(parser, result, name->text);
     return name->qualifier ? result : dispatch_virtually(parser, result);
 }
 

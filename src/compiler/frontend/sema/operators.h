@@ -26,5 +26,7 @@ Node *follow_arrow(Parser *parser, Node *pointer, Span span);
 /* These two read their own grammar, since the calls that they become depend on each part. */
 Node *parse_new(Parser *parser);
 Node *parse_delete(Parser *parser);
+/* The call is of our function for `text`, such as "operator new". The user may yet replace it. */
+void note_allocator_call(Parser *parser, Node *call, const char *text);
 /* At the end of the file: a global operator new or delete serves the code above it too. */
 void replace_allocators(Parser *parser);
