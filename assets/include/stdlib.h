@@ -77,7 +77,6 @@ int system(const char *command) __trap__; /* Always fails: no process is ever st
 
 void abort() __trap__;
 __both__ void __fail(const char *why) __trap__("abort");
-void __throw(const char *what) __trap__("throw");
 void _Exit(int status) __trap__("exit");
 int atexit(void (*function)()) __trap__;
 void *__take_exit_function() __trap__("take_exit_function");

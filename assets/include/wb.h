@@ -1,5 +1,6 @@
 /* Stands in for libwb, which the labs of NVIDIA's GPU Teaching Kit and of courses like it use to
- * read their data and check their answer. A lab takes: -i INPUT,INPUT... -e EXPECTED */
+ * read their data and check their answer. A lab takes: -i INPUT,INPUT... -e EXPECTED
+ * and, to keep its solution, -o OUTPUT. */
 #pragma once
 
 #include <chrono>
@@ -32,7 +33,7 @@ inline double __wb_stop(const char *kind)
 
 struct wbArg_t {
     std::vector<char *> inputs;
-    char *expected = nullptr;
+    char *expected = nullptr, *output = nullptr;
 };
 
 inline wbArg_t wbArg_read(int count, char **words)
@@ -41,6 +42,8 @@ inline wbArg_t wbArg_read(int count, char **words)
     for (int i = 1; i + 1 < count; i += 2) {
         if (!strcmp(words[i], "-e"))
             arguments.expected = words[i + 1];
+        else if (!strcmp(words[i], "-o"))
+            arguments.output = words[i + 1];
         else if (!strcmp(words[i], "-i"))
             for (char *name = strtok(words[i + 1], ","); name; name = strtok(nullptr, ","))
                 arguments.inputs.push_back(name);
@@ -93,22 +96,44 @@ inline void *wbImport(const char *path, int *count, const char *type)
     return wbImport(path, count, nullptr, type);
 }
 
-template <class T>
-bool __wb_compare(const T *values, int count, const double *expected, int expected_count,
-                  double tolerance)
+template <class T> void wbExport(const char *path, const T *values, int rows, int columns = 1)
 {
-    int at = 0;
-    while (count == expected_count && at < count &&
-           fabs(values[at] - expected[at]) <= tolerance * fmax(1, fabs(expected[at])))
-        at++;
-    if (count != expected_count)
-        __wb_print("The solution has ", count, " values, but ", expected_count, " were expected");
-    else if (at < count)
+    FILE *file = fopen(path, "w");
+    if (!file)
+        __fail("the solution cannot be written");
+    fprintf(file, columns == 1 ? "%d\n" : "%d %d\n", rows, columns);
+    for (int i = 0; i < rows * columns; i++)
+        fprintf(file, "%.*f%c", std::is_integral<T>::value ? 0 : 6, (double)values[i],
+                (i + 1) % columns ? ' ' : '\n');
+    fclose(file);
+}
+
+/* libwb's rule (wbComparator.h): values may differ by 0.2, whatever their size. */
+inline bool __wb_is_near(float a, float b)
+{
+    return a == 0 || b == 0 ? fabsf(a - b) < 0.2f : fabsf(a - b) <= 0.2f;
+}
+
+template <class T, class Expected>
+bool __wb_compare(const T *values, const Expected *expected, int count)
+{
+    for (int at = 0; at < count; at++) {
+        if (std::is_integral<T>::value ? values[at] == (T)expected[at]
+                                       : __wb_is_near(values[at], expected[at]))
+            continue;
         __wb_print("The solution is wrong at index ", at, ": ", +values[at], " is not ",
                    expected[at]);
-    else
-        __wb_print("The solution is correct");
-    return at == count && count == expected_count;
+        return false;
+    }
+    __wb_print("The solution is correct");
+    return true;
+}
+
+inline bool __wb_has_shape(const char *what, int size, int expected)
+{
+    if (size != expected)
+        __wb_print("The solution has ", size, " ", what, ", but ", expected, " were expected");
+    return size == expected;
 }
 
 inline bool __wb_can_check(const wbArg_t &arguments)
@@ -118,15 +143,17 @@ inline bool __wb_can_check(const wbArg_t &arguments)
     return arguments.expected;
 }
 
-/* Whole numbers must be equal; others may differ by a little, since sums depend on their order. */
 template <class T> bool wbSolution(const wbArg_t &arguments, T *values, int rows, int columns = 1)
 {
+    if (arguments.output)
+        wbExport(arguments.output, values, rows, columns);
     if (!__wb_can_check(arguments))
         return false;
-    int count;
-    double *expected = __wb_read<double>(arguments.expected, &count, nullptr);
-    bool is_right = __wb_compare(values, rows * columns, expected, count,
-                                 std::is_integral<T>::value ? 0 : 0.005);
+    int height, width;
+    double *expected = __wb_read<double>(arguments.expected, &height, &width);
+    bool is_right = __wb_has_shape("rows", rows, height) &&
+                    __wb_has_shape("columns", columns, width) &&
+                    __wb_compare(values, expected, rows * columns);
     free(expected);
     return is_right;
 }
@@ -173,17 +200,21 @@ inline void wbExport(const char *path, wbImage_t image)
 #define wbPPM_import wbImport
 #define wbPPM_export wbExport
 
-/* The expected image was rounded to bytes, so a value may be one level off. */
 inline bool wbSolution(const wbArg_t &arguments, wbImage_t image)
 {
+    if (arguments.output)
+        wbExport(arguments.output, image);
     if (!__wb_can_check(arguments))
         return false;
-    wbImage_t file = wbImport(arguments.expected);
-    std::vector<double> expected(file->data.begin(), file->data.end());
+    wbImage_t expected = wbImport(arguments.expected);
     std::vector<float> values(image->data.size());
     std::transform(image->data.begin(), image->data.end(), values.begin(), __saturated_pixel);
-    wbImage_delete(file);
-    return __wb_compare(values.data(), values.size(), expected.data(), expected.size(), 0.005);
+    bool is_right = __wb_has_shape("columns", image->width, expected->width) &&
+                    __wb_has_shape("rows", image->height, expected->height) &&
+                    __wb_has_shape("channels", image->channels, expected->channels) &&
+                    __wb_compare(values.data(), expected->data.data(), values.size());
+    wbImage_delete(expected);
+    return is_right;
 }
 
 /* Jagged diagonal storage: the rows by falling length, then the first item of each, and so on. */

@@ -8,7 +8,7 @@ enum {
     /* Freed host blocks that are remembered: programs that call malloc in a loop free millions. */
     REMEMBERED_FREES = 1 << 14,
     SMALL_TABLE_BYTES = 1 << 20,
-
+    LONG_LIST = 64, /* Regions. Searching fewer is as quick as looking in a slot. */
 };
 
 /* More than any GPU holds; its page table is still small enough to make. */
@@ -49,6 +49,19 @@ static Region *add_region(Memory *memory, RegionList *list, const Allocation *re
     Region **items = list->regions.items;
     memmove(items + place + 1, items + place, (list->regions.count - 1 - place) * sizeof *items);
     return items[place] = region;
+}
+
+static void give_slot(Memory *memory, RegionList *list, Region *region)
+{
+    if (list->regions.count >= MAXIMUM(list->slot_count, LONG_LIST)) {
+        heap_release(memory->heap, list->slots, (size_t)list->slot_count * sizeof(Region *));
+        list->slot_count = 2 * MAXIMUM(list->slot_count, LONG_LIST);
+        list->slots = heap_allocate(memory->heap, (size_t)list->slot_count * sizeof(Region *));
+        array_each (each, &list->regions)
+            *region_slot(list, (*each)->address) = *each;
+    }
+    if (list->slots)
+        *region_slot(list, region->address) = region;
 }
 
 static void mark_never_written(const Memory *memory, Region *region)
@@ -136,7 +149,9 @@ Address memory_allocate(Memory *memory, Allocation request)
     request.address = ROUND_UP(list->next_address, MAXIMUM(request.alignment, 1));
     list->next_address =
         request.address + ROUND_UP(2 * request.size + LEAST_GAP, ALLOCATION_ALIGNMENT);
-    mark_never_written(memory, add_region(memory, list, &request, 1));
+    Region *region = add_region(memory, list, &request, 1);
+    give_slot(memory, list, region);
+    mark_never_written(memory, region);
     return request.address;
 }
 

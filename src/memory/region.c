@@ -25,6 +25,9 @@ static const RegionList *list_of(const Memory *memory, Address address)
 Region *region_find(const Memory *memory, Address address)
 {
     const RegionList *list = list_of(memory, address);
+    Region *guess = list->slots ? *region_slot(list, address) : NULL;
+    if (guess && region_holds(guess, address, 1))
+        return guess;
     int count = regions_up_to(list, address);
     Region *region = count ? list->regions.items[count - 1] : NULL;
     return region && address - region->address < MAXIMUM(region->allocation.size, 1) ? region

@@ -47,6 +47,10 @@ typedef struct Region {
 typedef struct RegionList {
     ARRAY(Region *) regions;
     Address next_address;
+    /* A shortcut for programs that chase pointers: by region_slot, the newest region that starts
+     * there, or NULL. A long list has more slots than regions, and a short one none. */
+    Region **slots;
+    int slot_count;
     int freed_count;
 } RegionList;
 
@@ -77,6 +81,12 @@ Region *region_near(const Memory *memory, Address address);
 bool region_is_reachable(const Memory *memory, const Region *region, int device, bool is_write);
 /* A new stack for a lane of the host. */
 Region *region_new_stack(Memory *memory, uint64_t size);
+
+/* No two allocations start within one gap of each other, so neighbours get different slots. */
+static inline Region **region_slot(const RegionList *list, Address address)
+{
+    return &list->slots[address / LEAST_GAP & (Address)(list->slot_count - 1)];
+}
 
 static inline MemoryPage *region_page(const Region *region, int device, uint64_t offset)
 {

@@ -99,9 +99,10 @@ static const char *const mistakes[][2] = {
     {"printf(\"%s\", 65);", "needs a string, but is given the number 65"},
     {"fgetc(fopen(\"/no/such/file\", \"r\"));", "did fopen fail"},
     {"assert(1 + 1 == 3);", "`1 + 1 == 3` failed"},
-    {"std::vector<int>(3).at(3);", "past the end"},
-    {"try { std::stoi(\"99999999999\"); } catch (...) {}", "nothing catches this exception"},
-    {"int n = -1; std::vector<int> v(n);", "is it negative?"},
+    {"std::vector<int>(3).at(3);", "(which is 3) >= this->size()"},
+    {"std::stoi(\"99999999999\");", "nothing catches this exception: stoi"},
+    {"int n = -1; std::vector<int> v(n);", "larger than max_size()"},
+    {"std::vector<int> v; v.pop_back();", "an empty container"},
     {"std::string f; for (int i = 0; i < 65; i++) f += \"%1048576p\"; void *none[65] = {};"
      "vsnprintf(NULL, 0, f.c_str(), (char *)none);",
      "limit of 64 MiB"},
@@ -161,6 +162,22 @@ START_TEST(a_lab_reads_its_data_and_checks_its_solution)
                              "The solution is wrong at index 1: 4 is not 3\n");
 }
 
+START_TEST(a_lab_is_judged_as_libwb_judges_it)
+{
+    const char *lab = scratch_file(
+        "lab.cu", "#include <wb.h>\nint main(int argc, char **argv) {"
+                  "wbArg_t args = wbArg_read(argc, argv); float a[] = {0.625, 1000.25};"
+                  "wbSolution(args, a, 1, 2); a[1] = 1000; wbSolution(args, a, 2, 1);"
+                  "wbSolution(args, a, 1, 2); }");
+    const char *output = scratch_path("output.raw");
+    Finished run = warpstep("run", lab, "--", "-e", scratch_file("expected.raw", "1 2\n0.5 1000\n"),
+                            "-o", output);
+    ck_assert_str_eq(run.out, "The solution is wrong at index 1: 1000.25 is not 1000\n"
+                              "The solution has 2 rows, but 1 were expected\n"
+                              "The solution is correct\n");
+    ck_assert_str_eq(read_whole(output), "1 2\n0.625000 1000.000000\n");
+}
+
 START_TEST(a_lab_reads_and_checks_an_image)
 {
     const char *lab = scratch_file(
@@ -188,6 +205,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, files_are_written_once_and_only_where_allowed);
     tcase_add_loop_test(tests, mistakes_are_explained_at_the_users_line, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_lab_reads_its_data_and_checks_its_solution);
+    tcase_add_test(tests, a_lab_is_judged_as_libwb_judges_it);
     tcase_add_test(tests, a_lab_reads_and_checks_an_image);
     tcase_add_test(tests, a_virtual_call_on_the_other_side_is_explained);
     tcase_add_test(tests, the_halves_of_a_wide_warp_vote_apart);

@@ -1,233 +1,168 @@
-/* What map and set share. Each item has a node of its own, so references to it stay valid. The
- * nodes form a ring for iterating, and a sorted array of them serves for searching. */
+/* The index of map and set: a treap (Seidel and Aragon, 1996). It is a search tree by key and a
+ * heap by random priority, which keeps it about log(n) deep. */
 #pragma once
 
-#include <functional>
-#include <vector>
-#include <warpstep/ring.h>
+#include <warpstep/keyed.h>
 
 namespace std
 {
 
-/* The order of an unordered container. Keys that tie in it may still differ. */
-template <class Hash, class Equal> struct __by_hash {
-    Hash hash;
-    Equal are_equal;
-    template <class Key> bool operator()(const Key &a, const Key &b) const
-    {
-        return (size_t)hash(a) < (size_t)hash(b);
-    }
+struct __branch : __link {
+    __branch *parent, *children[2];
+    unsigned priority;
 };
 
-template <class Less, class Key> bool __tied_keys_match(const Less &, const Key &, const Key &)
+class __treap
 {
-    return true;
-}
+    unsigned seed = 1;
 
-template <class Hash, class Equal, class Key>
-bool __tied_keys_match(const __by_hash<Hash, Equal> &order, const Key &a, const Key &b)
-{
-    return order.are_equal(a, b);
-}
-
-template <class Key, class Hash, class Equal>
-using __any_order =
-    conditional_t<!__is_class(Key) && __is_same(Hash, hash<Key>) && __is_same(Equal, equal_to<Key>),
-                  less<Key>, __by_hash<Hash, Equal>>;
-
-template <class, class, class, bool> class __known__("detail") __ordered;
-
-template <class Key, class Item, class Less, bool is_unique> class __ordered
-{
-    vector<__link *> nodes;
-    __link *ring = new __link;
-    Less is_less;
-
-    static const Key &key_of(const Item &item)
+    __branch *&slot_of(__branch *node)
     {
-        if constexpr (__is_same(Key, Item))
-            return item;
-        else
-            return item.first;
+        return node->parent ? node->parent->children[node->parent->children[1] == node] : root;
     }
 
-    /* How many items come before `key`; with `past_equals`, before what follows it. */
-    size_t rank(const Key &key, bool past_equals) const
+    /* Swaps a node with its parent, and keeps the order of the keys. */
+    void rotate_up(__branch *node)
     {
-        size_t low = 0, high = size();
-        while (low < high) {
-            size_t middle = (low + high) / 2;
-            const Key &other = key_of(*nth(middle));
-            if (past_equals ? !is_less(key, other) : is_less(other, key))
-                low = middle + 1;
-            else
-                high = middle;
+        __branch *parent = node->parent;
+        int side = parent->children[1] == node;
+        slot_of(parent) = node;
+        node->parent = parent->parent;
+        if ((parent->children[side] = node->children[!side]))
+            parent->children[side]->parent = parent;
+        node->children[!side] = parent;
+        parent->parent = node;
+    }
+
+protected:
+    __ring ring;
+    __branch *root = nullptr;
+    size_t node_count = 0;
+
+    /* Of two neighbours, one always has room for a child between them. */
+    void link_before(__link *next, __branch *node)
+    {
+        bool goes_right = next == &ring || ((__branch *)next)->children[0];
+        node->parent = root ? (__branch *)(goes_right ? next->before : next) : nullptr;
+        (root ? node->parent->children[goes_right] : root) = node;
+        node->children[0] = node->children[1] = nullptr;
+        seed ^= seed << 13, seed ^= seed >> 17, seed ^= seed << 5;
+        node->priority = seed;
+        while (node->parent && node->parent->priority < node->priority)
+            rotate_up(node);
+        node->join_before(next);
+        node_count++;
+    }
+
+    void remove(__branch *node)
+    {
+        __branch **children = node->children;
+        while (children[0] || children[1])
+            rotate_up(children[!children[0] ||
+                               (children[1] && children[1]->priority > children[0]->priority)]);
+        slot_of(node) = nullptr;
+        node->leave();
+        node_count--;
+    }
+
+    void swap_trees(__treap &other)
+    {
+        ring.swap(other.ring);
+        std::swap(root, other.root);
+        std::swap(node_count, other.node_count);
+        std::swap(seed, other.seed);
+    }
+
+    /* Only a hash table makes room ahead. */
+    void start_with_room(size_t) {}
+    void keep_room_for(size_t) {}
+    void make_room(size_t) {}
+};
+
+template <class Key, class Item, class Less> class __ordered : public __treap
+{
+    mutable Less is_less;
+
+    static __forceinline__ const Key &key_at(__link *node)
+    {
+        return std::__key_of<Key>(((Node *)node)->item);
+    }
+
+    template <bool skips_equals> __link *search(const Key &key) const
+    {
+        __link *found = ring.end();
+        for (__branch *node = root; node;) {
+            bool is_before =
+                skips_equals ? !is_less(key, key_at(node)) : is_less(key_at(node), key);
+            found = is_before ? found : node;
+            node = node->children[is_before];
         }
-        return low;
-    }
-
-    __ring_iterator<Item> nth(size_t index) const { return {index < size() ? nodes[index] : ring}; }
-
-    __ring_iterator<Item> find_from(__ring_iterator<Item> item, const Key &key) const
-    {
-        for (; item.at != ring && !is_less(key, key_of(*item)); ++item)
-            if (__tied_keys_match(is_less, key, key_of(*item)))
-                return item;
-        return {ring};
-    }
-
-    __ring_iterator<Item> add(size_t index, __link *node)
-    {
-        node->join_before(nth(index).at);
-        nodes.push_back(node);
-        memmove(nodes.data() + index + 1, nodes.data() + index, (size() - index - 1) * sizeof node);
-        nodes[index] = node;
-        return {node};
+        return found;
     }
 
 public:
+    typedef Less Setting;
     typedef Key key_type;
     typedef Item value_type;
-    typedef __ring_iterator<Item> iterator, const_iterator;
-    typedef std::reverse_iterator<iterator> reverse_iterator;
+    typedef __node<Item, __branch> Node;
+    static constexpr bool is_ordered = true;
 
-    explicit __ordered(Less is_less) : is_less(is_less) { *ring = {ring, ring}; }
-    __ordered() : __ordered(Less()) {}
-    explicit __ordered(size_t buckets) : __ordered() {}
-    __ordered(initializer_list<Item> list) : __ordered() { insert(list.begin(), list.end()); }
-    template <class In> __ordered(In first, In last) : __ordered() { insert(first, last); }
-    __ordered(const __ordered &other) : __ordered(other.is_less)
-    {
-        insert(other.begin(), other.end());
-    }
+    __ordered() : is_less() {}
+    explicit __ordered(const Less &is_less) : is_less(is_less) {}
+    ~__ordered() { clear(); }
+    Less key_comp() const { return is_less; }
 
-    __ordered(__ordered &&other) : __ordered(other.is_less) { swap(other); }
-
-    ~__ordered()
-    {
-        clear();
-        delete ring;
-    }
-
-    __ordered &operator=(__ordered other)
-    {
-        swap(other);
-        return *this;
-    }
-
-    void swap(__ordered &other)
-    {
-        nodes.swap(other.nodes);
-        std::swap(ring, other.ring);
-        if constexpr (!__is_class(Less) || sizeof(Less) > 1)
-            std::swap(is_less, other.is_less);
-    }
-
-    size_t size() const { return nodes.size(); }
-    bool empty() const { return nodes.empty(); }
-    iterator begin() const { return {ring->after}; }
-    iterator end() const { return {ring}; }
-    iterator cbegin() const { return begin(); }
-    iterator cend() const { return end(); }
-    reverse_iterator rbegin() const { return reverse_iterator(end()); }
-    reverse_iterator rend() const { return reverse_iterator(begin()); }
-    iterator lower_bound(const Key &key) const { return nth(rank(key, false)); }
-    iterator upper_bound(const Key &key) const { return nth(rank(key, true)); }
-    pair<iterator, iterator> equal_range(const Key &key) const
-    {
-        iterator found = is_unique ? find(key) : end();
-        if (found != end())
-            return {found, std::next(found)};
-        return {is_unique ? upper_bound(key) : lower_bound(key), upper_bound(key)};
-    }
-    size_t count(const Key &key) const
-    {
-        return is_unique ? find(key) != end() : rank(key, true) - rank(key, false);
-    }
-    void reserve(size_t size) { nodes.reserve(size); }
-
-    iterator find(const Key &key) const { return find_from(lower_bound(key), key); }
-
-    template <class... Arguments> auto emplace(Arguments &&...arguments)
-    {
-        auto *node = new __node<Item>(std::forward<Arguments>(arguments)...);
-        size_t index = rank(key_of(node->item), !is_unique);
-        if constexpr (!is_unique) {
-            return add(index, node);
-        } else if (iterator old = find_from(nth(index), key_of(node->item)); old != end()) {
-            delete node;
-            return std::make_pair(old, false);
-        } else {
-            return std::make_pair(add(index, node), true);
-        }
-    }
-
-    auto insert(const Item &item) { return emplace(item); }
-    auto insert(Item &&item) { return emplace(std::move(item)); }
-
-    iterator insert(iterator hint, const Item &item)
-    {
-        static_assert(is_unique, "inserting at a hint among equal keys is not supported");
-        return emplace(item).first;
-    }
-
-    template <class In> void insert(In first, In last)
-    {
-        for (; first != last; ++first)
-            insert(*first);
-    }
-
-    iterator erase(iterator where)
-    {
-        size_t index = rank(key_of(*where), false);
-        while (nodes.at(index) != where.at)
-            index++;
-        where.at->leave();
-        delete (__node<Item> *)where.at;
-        nodes.erase(nodes.begin() + index);
-        return nth(index);
-    }
-
-    iterator erase(iterator first, iterator last)
-    {
-        while (first != last)
-            first = erase(first);
-        return last;
-    }
-
-    size_t erase(const Key &key)
-    {
-        size_t erased = count(key);
-        iterator item = find(key);
-        for (size_t i = 0; i < erased; i++)
-            item = erase(item);
-        return erased;
-    }
-
+    /* From the last to the first, as with g++. */
     void clear()
     {
-        for (__link *node : nodes)
-            delete (__node<Item> *)node;
-        nodes.clear();
-        *ring = {ring, ring};
+        for (; node_count; node_count--) {
+            __link *node = ring.before;
+            node->leave();
+            delete (Node *)node;
+        }
+        root = nullptr;
     }
 
-    bool operator==(const __ordered &other) const
+protected:
+    const Less &settings() const { return is_less; }
+    __link *first_not_below(const Key &key) const { return search<false>(key); }
+    __link *first_above(const Key &key) const { return search<true>(key); }
+    pair<__link *, __link *> equals(const Key &key) const
     {
-        for (iterator item = begin(), twin = other.begin(); size() == other.size() && item != end();
-             ++item, ++twin)
-            if (iterator found = is_unique ? other.find(key_of(*item)) : twin;
-                found == other.end() || !(*found == *item))
-                return false;
-        return size() == other.size();
+        return {first_not_below(key), first_above(key)};
     }
 
-    bool operator<(const __ordered &other) const
+    __link *first_equal(const Key &key) const
     {
-        return std::lexicographical_compare(begin(), end(), other.begin(), other.end());
+        __link *found = first_not_below(key);
+        return found == &ring || is_less(key, key_at(found)) ? ring.end() : found;
     }
 
-    __OTHER_COMPARISONS(__ordered)
+    /* Gives the node, or the one that already has its key. Among equal keys it goes last, or as
+     * near as it can to just before `hint`. */
+    template <bool is_unique> __link *add_node(Node *node, __link *hint)
+    {
+        const Key &key = key_at(node);
+        __link *next = first_above(key);
+        if (is_unique && next->before != &ring && !is_less(key_at(next->before), key))
+            return next->before;
+        if (!is_unique && hint && hint != &ring && !is_less(key, key_at(hint)))
+            next = is_less(key_at(hint), key) ? first_not_below(key) : hint;
+        link_before(next, node);
+        return node;
+    }
+
+    void copy_nodes(const __ordered &other)
+    {
+        for (__link *node = other.ring.after; node != &other.ring; node = node->after)
+            link_before(&ring, new Node(std::as_const(((Node *)node)->item)));
+    }
+
+    void swap_nodes(__ordered &other)
+    {
+        swap_trees(other);
+        std::__swap_functions(is_less, other.is_less);
+    }
 };
 
 } // namespace std

@@ -2,5 +2,5 @@
 
 int main()
 {
-    std::ifstream("data").rdbuf(); // error: the member 'rdbuf' of 'std::ifstream' is not supported
+    std::ifstream("data").imbue(0); // error: the member 'imbue' of 'std::ifstream' is not supported
 }

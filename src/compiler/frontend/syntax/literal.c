@@ -130,8 +130,6 @@ static Node *parse_string_literal(Parser *parser)
     if (parser->at.token->kind != TOKEN_NAME || parser->at.token->follows_space ||
         !words_include("s sv _*", parser->at.token->text))
         return string;
-    if (at(parser, "sv"))
-        parser_unsupported(parser, here(parser), "std::string_view is not supported");
     return call_suffix(
         parser, parser_advance(parser)->text,
         nodes_of(parser, node_value(parser, string), node_size(parser, length, start)),
