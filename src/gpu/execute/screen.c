@@ -2,7 +2,7 @@
  * What falls out of it was touched by blocks that are too far apart to be resident together.
  *
  * An access to one element, or to a whole line of 32 in lane order, costs little, and in global
- * memory each is screened. Other accesses are screened only in a sample of the blocks, which is
+ * memory nearly all are screened. Other accesses are screened only in a sample of the blocks, which is
  * paid for by the instructions that have run. Leaving an access out can hide a conflict, but never
  * invents one. */
 #include "gpu/execute/screen.h"
@@ -12,14 +12,18 @@
 /* An H100 holds 8,448 warps, and a block has at most 1,824 lines of words in shared memory. */
 enum { GLOBAL_LINES = 1 << 14, SHARED_LINES = 1 << 11, HASH_SLOTS = 256 };
 
-/* The sample's account, in lanes screened. A lane costs about a fifth of a warp's instruction. */
+/* The sample's account, in lanes screened. A lane costs about half of a warp's instruction. */
 enum {
     FIRST_CREDIT = 1 << 18, /* So that a short run is screened whole. */
-    INSTRUCTIONS_PER_LANE = 8,
+    INSTRUCTIONS_PER_LANE = 24,
     BURST = 1 << 14, /* Saved up before sampling starts again, so that it takes in neighbours. */
     OVERDRAFT = 1 << 16, /* To finish a block, and for the first and the last of a grid. */
     ACCESS_COST = 4,
+    LINE_COST = 16,
 };
+
+/* A launch that repeats an earlier one has its whole lines screened in one stripe of so many. */
+enum { STRIPES = 8, STRIPE_BYTES = 1024 };
 
 /* A signature of a set of threads: the bits that are 1 in any of their numbers, and above them the
  * bits that are 0 in any. It tells exactly whether the set has a thread other than a given one,
@@ -46,8 +50,10 @@ typedef struct ScreenLine {
 
 struct Screen {
     Suspicion suspicion;
-    int64_t credit, paid_instructions;
+    int64_t credit;
+    int64_t paid_instructions[MAX_PEERS]; /* Of each GPU. */
     bool is_sampling;
+    const Launch *repeat; /* The last launch that was like an earlier one. */
     const Launch *fenced; /* The last launch that ran a fence, */
     const Launch *peeks;  /* and one that ran an atomic which a plain load may prepare for. */
     const Launch *writers[HASH_SLOTS]; /* Of each region. */
@@ -120,11 +126,14 @@ void screen_block(const Executor *executor, ThreadBlock *block)
 {
     const Launch *launch = block->launch;
     Screen *screen = launch->screen;
-    int64_t earned = (executor->instructions - screen->paid_instructions) / INSTRUCTIONS_PER_LANE;
+    int64_t *paid = &screen->paid_instructions[executor->device];
+    int64_t earned = (executor->instructions - *paid) / INSTRUCTIONS_PER_LANE;
     screen->credit += earned;
-    screen->paid_instructions += earned * INSTRUCTIONS_PER_LANE;
+    *paid += earned * INSTRUCTIONS_PER_LANE;
     if (block->index == 0 && is_new_launch(screen, launch))
         grant_burst(screen);
+    else if (block->index == 0)
+        screen->repeat = launch;
     screen->is_sampling = screen->credit >= (screen->is_sampling ? 0 : BURST);
     bool is_at_edge = block->index == 0 || block->index == dim3_volume(launch->grid) - 1;
     bool is_sampled = screen->is_sampling || (is_at_edge && screen->credit > -OVERDRAFT / 2);
@@ -193,8 +202,8 @@ static void note_conflict(const WarpStep *step, Signature others, bool may_be_me
 {
     const Launch *launch = step->warp->block->launch;
     bool is_within_warp = !(others & ~BOTH_HALVES(step->executor->spec->warp_size - 1));
-    may_be_meant |=
-        launch->screen->fenced == launch || (is_within_warp && step->warp->core->has_synced);
+    bool may_have_acquired = launch->screen->fenced == launch && step->warp->block->core->has_polled;
+    may_be_meant |= may_have_acquired || (is_within_warp && step->warp->core->has_synced);
     screen_suspect(launch->screen, may_be_meant ? SUSPECT_ORDER : SUSPECT_RACE, launch);
 }
 
@@ -224,10 +233,10 @@ static bool changes_nothing(const WarpStep *step, const Op *op, RowMask lanes, i
 }
 
 /* Adds `me` to the users, and returns how those that it conflicts with differ from it. */
-ALWAYS_INLINE Signature join_users(Users *users, const Op *op, Signature me)
+ALWAYS_INLINE Signature join_users(Users *users, bool is_store, Signature me)
 {
-    Signature others = users->writers | (op->mode == MODE_WRITE ? users->readers : 0);
-    *(op->mode == MODE_WRITE ? &users->writers : &users->readers) |= me;
+    Signature others = users->writers | (is_store ? users->readers : 0);
+    *(is_store ? &users->writers : &users->readers) |= me;
     return others & ~me;
 }
 
@@ -236,38 +245,48 @@ static bool is_plain_load(const Op *op)
     return op->mode == MODE_READ && !op->instruction->is_volatile;
 }
 
-static void screen_lanes(const WarpStep *step, const Op *op, RowMask lanes)
+/* Screens the first of `lanes` and those after it in the same line. Returns the lanes left. */
+static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Address *addresses,
+                                    RowMask all, RowMask lanes)
 {
     const Launch *launch = step->warp->block->launch;
     int shift = __builtin_ctz((unsigned)op->access_bytes);
-    RowMask loads = is_plain_load(op) ? UINT32_MAX : 0;
-    RowMask updates = op->mode == MODE_UPDATE ? UINT32_MAX : 0;
+    Address start = addresses[first_lane(lanes)];
+    if (space_of(start) != SPACE_GLOBAL && space_of(start) != SPACE_SHARED)
+        return lanes & (lanes - 1);
+    ScreenLine *line = find_line(step, op, start);
+    if (!line->is_split)
+        split_line(line);
+    if (step->screening & SCREEN_SAMPLE && space_of(start) == SPACE_GLOBAL)
+        launch->screen->credit -= LINE_COST; /* It is seldom in the host's cache. */
+    bool is_store = op->mode == MODE_WRITE, is_atomic = op->mode == MODE_UPDATE;
+    RowMask rivals = is_atomic ? line->loaded : is_plain_load(op) ? line->updated : 0, touched = 0;
     Signature first = thread_signature(step, 0);
-    ScreenLine *line = NULL;
-    uint64_t last = 0;
-    each_lane (lane, lanes) {
-        Address address = step_address(step, op, lane);
-        uint64_t element = address >> shift;
-        if (!line || (element ^ last) >= ROW_LANES) {
-            if (space_of(address) != SPACE_GLOBAL && space_of(address) != SPACE_SHARED)
-                continue;
-            line = find_line(step, op, address);
-            last = element;
-            if (!line->is_split)
-                split_line(line);
-        }
-        Users *users = &line->elements[element % ROW_LANES];
-        Signature me = first ^ BOTH_HALVES(lane), others = join_users(users, op, me);
-        Signature readers = users->readers & ~me;
-        if (others &&
-            (readers || op->mode != MODE_WRITE || !changes_nothing(step, op, lanes, lane)))
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = first_lane(lanes);
+        if ((addresses[lane] ^ start) >> shift >= ROW_LANES)
+            break;
+        unsigned element = (addresses[lane] >> shift) % ROW_LANES;
+        Users *users = &line->elements[element];
+        Signature me = first ^ BOTH_HALVES(lane), readers = users->readers & ~me;
+        Signature others = join_users(users, is_store, me);
+        if (others && (readers || !is_store || !changes_nothing(step, op, all, lane)))
             note_conflict(step, others, false);
-        RowMask bit = 1u << element % ROW_LANES;
-        line->loaded |= bit & loads;
-        line->updated |= bit & updates;
-        if (readers && bit & ((line->loaded & updates) | (line->updated & loads)))
+        if (rivals >> element & 1 && readers)
             note_conflict(step, readers, launch->screen->peeks == launch);
+        touched |= 1u << element;
     }
+    line->loaded |= is_plain_load(op) ? touched : 0;
+    line->updated |= is_atomic ? touched : 0;
+    return lanes;
+}
+
+static void screen_lanes(const WarpStep *step, const Op *op, RowMask lanes)
+{
+    Address addresses[ROW_LANES];
+    widen_addresses(op, step_row(step, op->operands[0]), addresses);
+    for (RowMask left = lanes; left;)
+        left = screen_lanes_of_line(step, op, addresses, lanes, left);
 }
 
 static bool takes_whole_line(const WarpStep *step, const Op *op, RowMask lanes, Address first)
@@ -286,7 +305,7 @@ static bool screen_line(const WarpStep *step, const Op *op, Address address)
 {
     ScreenLine *line = find_line(step, op, address);
     Users users = line->whole;
-    if (line->is_split || join_users(&users, op, thread_signature(step, 0) & ~LANE_PART))
+    if (line->is_split || join_users(&users, op->mode == MODE_WRITE, thread_signature(step, 0) & ~LANE_PART))
         return false;
     line->whole = users;
     line->loaded |= is_plain_load(op) ? UINT32_MAX : 0;
@@ -324,7 +343,8 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
     Address address = step_address(step, op, first_lane(lanes));
     bool is_global = space_of(address) == SPACE_GLOBAL;
     bool is_at_risk = is_global && is_written(step, op, address);
-    if (!is_at_risk && op->screening & SCREEN_ALWAYS && (is_global || op->window)) {
+    bool can_rest = is_global ? !op->instruction->is_volatile : op->window != 0;
+    if (!is_at_risk && can_rest && op->screening & SCREEN_ALWAYS) {
         op->screening = SCREEN_SAMPLE;
         if (is_global)
             array_push(&step->warp->block->launch->screen->resting, op);
@@ -353,6 +373,15 @@ static void screen_atomic(const WarpStep *step, const Instruction *atomic)
         screen_order(step->warp);
 }
 
+static bool is_off_stripe(const WarpStep *step, const Op *op, RowMask lanes)
+{
+    const Launch *launch = step->warp->block->launch;
+    if (launch->screen->repeat != launch || step->screening & SCREEN_SAMPLE ||
+        !op->has_wide_address || op->source || is_power_of_two(lanes))
+        return false;
+    return slot_of(step_address(step, op, first_lane(lanes)) / STRIPE_BYTES + launch->id, STRIPES);
+}
+
 void screen_instruction(WarpStep *step, Op *op, RowMask lanes)
 {
     ThreadBlock *block = step->warp->block;
@@ -370,8 +399,12 @@ void screen_instruction(WarpStep *step, Op *op, RowMask lanes)
         screen_suspect(screen, SUSPECT_ORDER, block->launch);
         return;
     }
+    if (op->mode & MODE_READ && !is_plain_load(op))
+        block->core->has_polled = true;
     if (op->mode == MODE_UPDATE)
         screen_atomic(step, op->instruction);
+    if (is_off_stripe(step, op, lanes))
+        return;
     if (op->source)
         screen_access(step, op->source, lanes);
     screen_access(step, op, lanes);

@@ -52,6 +52,7 @@ typedef struct BlockCore {
     int arrived, arrived_true; /* Threads at the barrier, and those whose condition holds. */
     uint32_t barriers;         /* That it has passed. */
     uint8_t screening;
+    bool has_polled; /* The screen has seen it run an atomic or a volatile load. */
     void *observer_data;
 } BlockCore;
 
