@@ -2,9 +2,9 @@
  * What falls out of it was touched by blocks that are too far apart to be resident together.
  *
  * An access to one element, or to a whole line of 32 in lane order, costs little, and in global
- * memory nearly all are screened. Other accesses are screened only in a sample of the blocks, which is
- * paid for by the instructions that have run. Leaving an access out can hide a conflict, but never
- * invents one. */
+ * memory nearly all are screened. Other accesses are screened only in a sample of the blocks, which
+ * is paid for by the instructions that have run. Leaving an access out can hide a conflict, but
+ * never invents one. */
 #include "gpu/execute/screen.h"
 
 #include "gpu/execute/lanes.h"
@@ -202,7 +202,8 @@ static void note_conflict(const WarpStep *step, Signature others, bool may_be_me
 {
     const Launch *launch = step->warp->block->launch;
     bool is_within_warp = !(others & ~BOTH_HALVES(step->executor->spec->warp_size - 1));
-    bool may_have_acquired = launch->screen->fenced == launch && step->warp->block->core->has_polled;
+    bool may_have_acquired =
+        launch->screen->fenced == launch && step->warp->block->core->has_polled;
     may_be_meant |= may_have_acquired || (is_within_warp && step->warp->core->has_synced);
     screen_suspect(launch->screen, may_be_meant ? SUSPECT_ORDER : SUSPECT_RACE, launch);
 }
@@ -305,7 +306,8 @@ static bool screen_line(const WarpStep *step, const Op *op, Address address)
 {
     ScreenLine *line = find_line(step, op, address);
     Users users = line->whole;
-    if (line->is_split || join_users(&users, op->mode == MODE_WRITE, thread_signature(step, 0) & ~LANE_PART))
+    if (line->is_split ||
+        join_users(&users, op->mode == MODE_WRITE, thread_signature(step, 0) & ~LANE_PART))
         return false;
     line->whole = users;
     line->loaded |= is_plain_load(op) ? UINT32_MAX : 0;

@@ -9,8 +9,8 @@
 #include <limits.h>
 
 /* How much work a small program does, in warp instructions. Timing runs at a few million a second:
- * a correct program must not notice it, and a racy one can spare a second or two. */
-enum { SMALL_WORK = 400000, SMALL_RACY_WORK = 4000000 };
+ * a correct program must not notice it, and a racy one can spare a second. */
+enum { SMALL_WORK = 400000, SMALL_RACY_WORK = 2000000 };
 /* A launch counts for much, so that a loop of thousands does not pay to time its first ones. */
 enum { WORK_PER_LAUNCH = 4000, HOST_PER_WORK = 32, LEAST_WORK_PER_WARP = 4 };
 

@@ -19,7 +19,7 @@ int *begin(int counted = 0) {
     clock();
 #endif
 #ifdef LATE
-    for (int i = 0; i < 1100; i++) idle<<<1, 1>>>();
+    for (int i = 0; i < 600; i++) idle<<<1, 1>>>();
 #endif
     int *address;
     cudaGetSymbolAddress((void **)&address, data);
