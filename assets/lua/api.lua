@@ -25,6 +25,7 @@ local RUNNER = {
 local STEP = schema.merge(RUNNER, {
   "pause|claim",
   title = "string!",
+  id = "string",
   text = PROSE,
   after = PROSE,
   notes = PROSE,
@@ -129,6 +130,35 @@ local function check_racer(given, what)
   return racer
 end
 
+---@param settings table
+---@return string
+local function spell_out(settings)
+  local parts = {}
+  for name, value in safe.pairs(settings) do
+    parts[#parts + 1] = schema.is(value, "number|string|boolean") and tostring(name) .. "=" .. tostring(value) or nil
+  end
+  return table.concat(parts, ",")
+end
+
+--- What a challenge is known by when it is met again, for lesson/clues.c.
+---@param step table
+---@return table
+local function describe_task(step)
+  local task, terms = {}, {}
+  for _, name in ipairs { "starter", "solution" } do
+    local code = schema.demand(step[name], "code", name)
+    task[name] = { text = code.text, file = code.file, variant = spell_out(code.defines) }
+  end
+  for _, case in ipairs(step.cases) do
+    terms[#terms + 1] = spell_out(case)
+  end
+  for _, item in ipairs(step) do
+    terms[#terms + 1] = (schema.facts(item, "goal") or {}).text
+  end
+  task.terms = table.concat(terms, ";")
+  return task
+end
+
 for kind, fields in pairs(STEP_KINDS) do
   words[kind] = function(given)
     local step = schema.check(given, kind, fields)
@@ -151,6 +181,7 @@ for kind, fields in pairs(STEP_KINDS) do
     elseif kind == "challenge" then
       step.cases = schema.list(step.cases and step.cases[1] and step.cases or { {} }, "table|function", "cases")
       step.hints = schema.list(step.hints, "string", "hints")
+      step.task = describe_task(step)
     end
     step.knobs, step.form, step.defined_at = list_knobs(step.knobs), kind, host.line()
     return schema.mark({}, "step", { fields = step })
@@ -243,8 +274,15 @@ function words.lesson(given)
   end
   lesson.defined_at = host.line()
   lesson.needs, lesson.steps = schema.list(lesson.needs, "string", "needs"), {}
+  local has_id = {}
   for i, step in ipairs(lesson) do
-    lesson.steps[i] = schema.facts(step).fields
+    local fields = schema.facts(step).fields
+    if has_id[fields.id] then
+      host.fail(string.format("two steps have the id '%s'", fields.id), fields.defined_at, "id")
+    elseif fields.id then
+      has_id[fields.id] = true
+    end
+    lesson.steps[i] = fields
   end
   return schema.mark({}, "lesson", { fields = lesson })
 end

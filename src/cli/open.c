@@ -133,7 +133,7 @@ static char *cue_path(bool make_folder)
 {
     char *folder = cache_folder();
     if (make_folder)
-        folder_make(folder);
+        folder_make_private(folder);
     char *path = string_format("%s/cue", folder);
     free(folder);
     return path;
@@ -158,11 +158,10 @@ static int open_in_terminal(Opener *open, const Options *options)
     /* A talk leaves the speaker's own progress alone. */
     bool keeps_progress = open == open_operand && !options->present && !tui_problem();
     char *folder = work_folder(), *cue = cue_path(options->present && !tui_problem());
-    char *course = name && name_is_course(name) ? course_folder(name) : NULL;
     PlayerOptions player_options = {
         .language = language,
         .phrases = phrases,
-        .progress = keeps_progress ? progress_open(course) : NULL,
+        .progress = keeps_progress ? progress_open(folder) : NULL,
         .work_folder = folder,
         .presenting = options->present,
         .ascii = options->ascii || !has_utf8,
@@ -173,7 +172,6 @@ static int open_in_terminal(Opener *open, const Options *options)
     if (player_options.progress)
         progress_free(player_options.progress);
     phrases_free(phrases);
-    free(course);
     free(folder);
     free(cue);
     return status;

@@ -31,6 +31,7 @@ static bool add_lesson(CourseReader *reader, const char *path, const char *part,
         .summary = arena_string(arena, lesson->summary),
         .part = part,
         .step_count = lesson->steps.count,
+        .outline = outline_copy(arena, &lesson->outline),
     };
     array_each (need, &lesson->needs)
         arena_push(arena, &entry.needs, arena_string(arena, *need));
@@ -130,7 +131,7 @@ Course *course_load(const char *name, const char *language, Diagnostics *diagnos
 {
     Course *course = allocate(sizeof *course);
     char *found = course_folder(name);
-    const char *folder = arena_string(&course->arena, found);
+    const char *folder = course->folder = arena_string(&course->arena, found);
     free(found);
     if (list_lessons(&(CourseReader){.course = course, .language = language}, folder, diagnostics))
         return course;

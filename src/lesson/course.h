@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "lesson/outline.h"
 
 typedef struct CourseEntry {
     const char *id, *path;
@@ -9,11 +10,12 @@ typedef struct CourseEntry {
     const char *part; /* The heading that it stands under, or NULL. */
     ARRAY(const char *) needs;
     int step_count;
+    Outline outline;
 } CourseEntry;
 
 typedef struct Course {
     Arena arena;
-    const char *title;
+    const char *folder, *title;
     Span span; /* In its course.lua; no place without one. */
     ARRAY(CourseEntry) lessons;
     ARRAY(const char *) untranslated; /* Of its own headings. */

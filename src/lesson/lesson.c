@@ -1,6 +1,7 @@
 /* Loads a lesson's outline, and gives our Lua modules the C functions that they need. */
 #include "lesson/lesson.h"
 
+#include "lesson/clues.h"
 #include "lesson/load.h"
 #include "lesson/lua/bundled.h"
 #include "lesson/simulate.h"
@@ -181,6 +182,7 @@ static void borrow_steps(lua_State *lua, Lesson *talk)
         step.origin = origin;
         step.origin_index = index;
         arena_push(&talk->arena, &talk->steps, step);
+        arena_push(&talk->arena, &talk->outline.steps, origin->outline.steps.items[index]);
     }
 }
 
@@ -201,10 +203,16 @@ static int read_outline(lua_State *lua)
     lesson->summary = read_words(lua, lesson, "summary");
     table_each (lua, "needs", i)
         arena_push(&lesson->arena, &lesson->needs, top_string(lua, &lesson->arena));
-    table_each (lua, "steps", i)
+    lesson->outline = (Outline){.place = place_of_lesson(&lesson->arena, lesson->path),
+                                .name = lesson->id,
+                                .title = table_string(lua, "title", &lesson->arena)};
+    table_each (lua, "steps", i) {
         arena_push(&lesson->arena, &lesson->steps, read_step(lua, lesson));
+        arena_push(&lesson->arena, &lesson->outline.steps, read_step_clues(lua, &lesson->arena));
+    }
     table_each (lua, "borrowed", i)
         borrow_steps(lua, lesson);
+    outline_number_twins(&lesson->outline);
     return 0;
 }
 

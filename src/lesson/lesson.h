@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "lesson/outline.h"
 #include "lesson/stage.h"
 
 enum { MAX_KNOBS = 4 };
@@ -31,6 +32,7 @@ typedef struct Lesson {
     const char *title, *summary;
     ARRAY(const char *) needs;
     ARRAY(Step) steps;
+    Outline outline; /* What progress knows it by. */
     struct Sandbox *sandbox;
     ARRAY(struct Lesson *) origins; /* Of a talk, which owns them. */
     bool is_origin;

@@ -1,201 +1,135 @@
-/* Progress is a text file: a line that gives the version, then a line for each lesson,
- *
- *     CHECKSUM ORDER FINISHED STEP SOLVED ID
- *
- * Saving takes a lock, merges in what is on disk and replaces the file whole, so two instances keep
- * each other's work. There are two copies and each line is checked, so damage to one loses nothing.
- */
+/* Every change recognises its lesson anew under the lock, since another running copy of warpstep
+ * may have seen a different version of it. docs/progress.md describes the whole. */
 #include "lesson/progress.h"
 
-#include "base/arena.h"
-#include "platform/environment.h"
-#include "platform/file.h"
-
-#include <inttypes.h>
-
-#define HEADING "warpstep progress "
-
-enum { FORMAT_VERSION = 1, COPIES = 2, MAX_FILE_BYTES = 8 << 20, CHECKSUM_DIGITS = 8 };
-
-typedef struct {
-    const char *id;
-    int64_t order; /* Higher for what was noted later. */
-    LessonProgress state;
-} ProgressRecord;
+#include "lesson/migration.h"
+#include "lesson/progress_file.h"
+#include "lesson/recognition.h"
 
 struct Progress {
-    Arena arena;
-    const char *folder, *paths[COPIES];
-    ARRAY(ProgressRecord) records;
-    bool is_from_newer_version; /* Which we would damage by writing. */
-    bool is_off;
+    ProgressFile file;
+    const char *work_folder;
 };
 
-static ProgressRecord *find(const Progress *progress, const char *id)
-{
-    array_each (record, &progress->records)
-        if (string_equal(record->id, id))
-            return record;
-    return NULL;
-}
-
-static const ProgressRecord *latest(const Progress *progress)
-{
-    const ProgressRecord *best = NULL;
-    array_each (record, &progress->records)
-        if (!best || record->order > best->order)
-            best = record;
-    return best;
-}
-
-static void merge(Progress *progress, ProgressRecord news)
-{
-    ProgressRecord *known = find(progress, news.id);
-    if (!known) {
-        news.id = arena_string(&progress->arena, news.id);
-        arena_push(&progress->arena, &progress->records, news);
-        return;
-    }
-    known->state.is_finished |= news.state.is_finished;
-    known->state.solved |= news.state.solved;
-    if (news.order > known->order) {
-        known->order = news.order;
-        known->state.step = news.state.step;
-    }
-}
-
-static uint32_t checksum(const char *fields)
-{
-    return (uint32_t)hash_bytes(HASH_SEED, fields, strlen(fields));
-}
-
-static void read_line(Progress *progress, const char *line)
-{
-    if (string_starts_with(line, HEADING)) {
-        progress->is_from_newer_version |=
-            strtol(line + strlen(HEADING), NULL, 10) > FORMAT_VERSION;
-        return;
-    }
-    char *rest;
-    uint32_t expected = (uint32_t)strtoul(line, &rest, 16);
-    if (rest != line + CHECKSUM_DIGITS || *rest != ' ' || checksum(rest + 1) != expected)
-        return;
-    long long order = strtoll(rest, &rest, 10);
-    order = CLAMP(order, 0, INT64_MAX / 2); /* Later notes need room above it. */
-    bool is_finished = strtol(rest, &rest, 10) != 0;
-    long step = strtol(rest, &rest, 10);
-    uint64_t solved = strtoull(rest, &rest, 10);
-    if (*rest == ' ' && step >= 0 && step <= INT16_MAX)
-        merge(progress, (ProgressRecord){.id = rest + 1,
-                                         .order = order,
-                                         .state = {.is_started = true,
-                                                   .is_finished = is_finished,
-                                                   .step = (int)step,
-                                                   .solved = solved}});
-}
-
-static void read_copies(Progress *progress)
-{
-    for (int i = 0; i < COPIES; i++) {
-        /* Reading a pipe that stood in its place might never end. */
-        Text text = {0};
-        if (path_is_file(progress->paths[i]))
-            file_read(progress->paths[i], MAX_FILE_BYTES, &text);
-        /* A damaged file may hold zero bytes, which end a line here too. */
-        for (size_t start = 0, length; start < text.length; start += length + 1) {
-            length = strcspn(text.bytes + start, "\n");
-            text.bytes[start + length] = '\0';
-            read_line(progress, text.bytes + start);
-        }
-        text_free(&text);
-    }
-}
-
-static bool write_copies(const Progress *progress)
-{
-    Text text = {0};
-    text_format(&text, HEADING "%d\n", FORMAT_VERSION);
-    array_each (record, &progress->records) {
-        char *fields = string_format("%" PRId64 " %d %d %" PRIu64 " %s", record->order,
-                                     record->state.is_finished, record->state.step,
-                                     record->state.solved, record->id);
-        text_format(&text, "%08" PRIx32 " %s\n", checksum(fields), fields);
-        free(fields);
-    }
-    bool is_saved = true;
-    for (int i = 0; i < COPIES; i++)
-        is_saved &= file_replace(progress->paths[i], text.bytes, text.length);
-    text_free(&text);
-    return is_saved;
-}
-
-Progress *progress_open(const char *course)
+Progress *progress_open(const char *work_folder)
 {
     Progress *progress = allocate(sizeof *progress);
-    Arena *arena = &progress->arena;
-    char *whole = course ? path_resolve(course) : NULL;
-    const char *name =
-        whole ? arena_format(arena, "progress-%08" PRIx32, checksum(whole)) : "progress";
-    free(whole);
-    char *folder = state_folder();
-    progress->folder = arena_string(arena, folder);
-    free(folder);
-    progress->paths[0] = arena_format(arena, "%s/%s", progress->folder, name);
-    progress->paths[1] = arena_format(arena, "%s/%s.copy", progress->folder, name);
-    read_copies(progress);
+    progress_file_open(&progress->file);
+    progress->work_folder = arena_string(&progress->file.ledger.arena, work_folder);
     return progress;
 }
 
 void progress_free(Progress *progress)
 {
-    arena_free(&progress->arena);
+    progress_file_close(&progress->file);
     free(progress);
 }
 
-LessonProgress progress_of(const Progress *progress, const char *id)
+/* NULL if nothing is known of the lesson. */
+static LessonRecord *find_record(Progress *progress, const Outline *outline,
+                                 const char *course_folder)
 {
-    const ProgressRecord *record = find(progress, id);
-    return record ? record->state : (LessonProgress){0};
+    Ledger *ledger = &progress->file.ledger;
+    return migrate_lesson(ledger, recognise_lesson(ledger, outline), outline, course_folder,
+                          progress->work_folder);
 }
 
-const char *progress_latest(const Progress *progress)
+static LessonRecord *find_or_add_record(Progress *progress, const Outline *outline)
 {
-    const ProgressRecord *record = latest(progress);
-    return record ? record->id : NULL;
+    LessonRecord *record = find_record(progress, outline, NULL);
+    return record ? record : add_lesson_record(&progress->file.ledger, outline);
 }
 
-const char *progress_folder(const Progress *progress)
+/* Lessons under a new name go first. Each takes its record away from its old name, before another
+ * lesson that has that name and some of its steps can lay claim to it. */
+static int next_to_meet(const Ledger *ledger, const Course *course, const bool *is_met)
 {
-    return progress->folder;
+    int first = NONE;
+    for (int i = 0; i < course->lessons.count; i++) {
+        if (!is_met[i] && !ledger_lesson_at(ledger, course->lessons.items[i].outline.place))
+            return i;
+        first = first == NONE && !is_met[i] ? i : first;
+    }
+    return first;
 }
 
-/* NONE where nothing can be saved. A relative folder means that the user has no home. */
-static int take_lock(const Progress *progress)
+void progress_meet(Progress *progress, const Course *course)
 {
-    if (progress->is_off || *progress->folder != '/' || !folder_make(progress->folder))
-        return NONE;
-    char *path = string_format("%s/lock", progress->folder);
-    int lock = file_lock(path);
-    free(path);
-    return lock;
+    bool *is_met = allocate(sizeof *is_met * (size_t)(course->lessons.count + 1));
+    progress_file_begin(&progress->file);
+    for (int i; (i = next_to_meet(&progress->file.ledger, course, is_met)) != NONE;) {
+        find_record(progress, &course->lessons.items[i].outline, course->folder);
+        is_met[i] = true;
+    }
+    progress_file_end(&progress->file);
+    free(is_met);
 }
 
-uint64_t progress_step_bit(int step)
+void progress_note(Progress *progress, const Outline *outline, ProgressNews news)
 {
-    return step < 64 ? UINT64_C(1) << step : 0;
+    assert(news.step >= 0 && news.step < outline->steps.count);
+    progress_file_begin(&progress->file);
+    LessonRecord *record = find_or_add_record(progress, outline);
+    record->order = ledger_last_order(&progress->file.ledger) + 1;
+    record->is_finished |= news.is_finished;
+    record->step = news.is_finished ? 0 : news.step;
+    step_record_at(record, news.step)->is_solved |= news.is_solved;
+    progress_file_end(&progress->file);
 }
 
-bool progress_note(Progress *progress, const char *id, LessonProgress news)
+/* The caller frees it. */
+static char *unowned_file_name(const Ledger *ledger, const Outline *outline, int step)
 {
-    int lock = take_lock(progress);
-    read_copies(progress);
-    const ProgressRecord *last = latest(progress);
-    news.is_started = true;
-    news.step = news.is_finished ? 0 : news.step;
-    merge(progress, (ProgressRecord){.id = id, .order = last ? last->order + 1 : 1, .state = news});
+    char *name = outline_work_name(outline, step), *file = string_format("%s.cu", name);
+    for (int number = 2; ledger_owns_file(ledger, file); number++) {
+        free(file);
+        file = string_format("%s-%d.cu", name, number);
+    }
+    free(name);
+    return file;
+}
 
-    bool was_off = progress->is_off;
-    progress->is_off = lock == NONE || progress->is_from_newer_version || !write_copies(progress);
-    file_unlock(lock);
-    return was_off || !progress->is_off;
+char *progress_work_path(Progress *progress, const Outline *outline, int step, bool will_write)
+{
+    Ledger *ledger = &progress->file.ledger;
+    progress_file_begin(&progress->file);
+    StepRecord *record = step_record_at(find_or_add_record(progress, outline), step);
+    char *file =
+        *record->file ? string_copy(record->file) : unowned_file_name(ledger, outline, step);
+    char *path = string_format("%s/%s", progress->work_folder, file);
+    if (!*record->file && (will_write || path_is_file(path)))
+        record->file = arena_string(&ledger->arena, file);
+    free(file);
+    progress_file_end(&progress->file);
+    return path;
+}
+
+LessonProgress progress_of(const Progress *progress, const char *place)
+{
+    const LessonRecord *record = ledger_lesson_at(&progress->file.ledger, place);
+    if (!record)
+        return (LessonProgress){0};
+    LessonProgress state = {.is_started = record->order > 0,
+                            .is_finished = record->is_finished,
+                            .step = record->step,
+                            .order = record->order};
+    array_each (step, &record->steps)
+        state.solved += step->is_solved && step->number != NONE;
+    return state;
+}
+
+bool progress_is_solved(const Progress *progress, const char *place, int step)
+{
+    const LessonRecord *lesson = ledger_lesson_at(&progress->file.ledger, place);
+    const StepRecord *record = lesson ? step_record_at(lesson, step) : NULL;
+    return record && record->is_solved;
+}
+
+ProgressProblem progress_take_problem(Progress *progress)
+{
+    if (progress->file.problems.count == 0)
+        return (ProgressProblem){.kind = PROGRESS_IS_FINE};
+    ProgressProblem problem = progress->file.problems.items[0];
+    array_remove(&progress->file.problems, 0);
+    return problem;
 }

@@ -53,35 +53,61 @@ bool file_create(const char *path, const void *bytes, size_t length)
     return is_written;
 }
 
-static bool replace_by_draft(const char *path, const void *bytes, size_t length)
+/* Of a file or a folder. Some file systems cannot, and say EINVAL. */
+static bool flush_to_disk(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor == NONE)
+        return false;
+    bool is_flushed = fsync(descriptor) == 0 || errno == EINVAL;
+    close(descriptor);
+    return is_flushed;
+}
+
+static bool replace_by_draft(const char *path, const void *bytes, size_t length, bool is_durable)
 {
     char *draft = string_format("%s.%ld.tmp", path, (long)getpid());
     remove(draft);
     struct stat old;
-    bool is_written = file_create(draft, bytes, length);
+    bool is_written = file_create(draft, bytes, length) && (!is_durable || flush_to_disk(draft));
     if (is_written && stat(path, &old) == 0)
         chmod(draft, old.st_mode & 0777);
     is_written = is_written && rename(draft, path) == 0;
     if (!is_written)
         discard(draft);
+    if (is_written && is_durable) { /* The new name is part of the folder. */
+        char *folder = path_folder(path);
+        flush_to_disk(folder);
+        free(folder);
+    }
     free(draft);
     return is_written;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t length)
+static bool replace(const char *path, const void *bytes, size_t length, bool is_durable)
 {
     /* Links stay links, and a device, a pipe or /dev/stdout has nothing to replace. */
     char *real = realpath(path, NULL);
     struct stat status;
     bool is_written;
     if (lstat(real ? real : path, &status) != 0)
-        is_written = replace_by_draft(path, bytes, length);
+        is_written = replace_by_draft(path, bytes, length, is_durable);
     else if (real && S_ISREG(status.st_mode) && !string_starts_with(path, "/dev/"))
-        is_written = access(real, W_OK) == 0 && replace_by_draft(real, bytes, length);
+        is_written = access(real, W_OK) == 0 && replace_by_draft(real, bytes, length, is_durable);
     else
         is_written = write_all(fopen(path, "wb"), bytes, length);
     free(real);
     return is_written;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length)
+{
+    return replace(path, bytes, length, false);
+}
+
+bool file_replace_durably(const char *path, const void *bytes, size_t length)
+{
+    return replace(path, bytes, length, true);
 }
 
 bool file_rename(const char *from, const char *to)
@@ -132,16 +158,26 @@ void file_unlock(int lock)
         close(lock);
 }
 
-bool folder_make(const char *path)
+static bool make_folders(const char *path, mode_t mode)
 {
     char *start = string_copy(path);
     for (char *slash = start; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(start, 0777);
+        mkdir(start, mode);
         *slash = '/';
     }
     free(start);
-    return mkdir(path, 0777) == 0 || path_is_folder(path);
+    return mkdir(path, mode) == 0 || path_is_folder(path);
+}
+
+bool folder_make(const char *path)
+{
+    return make_folders(path, 0777);
+}
+
+bool folder_make_private(const char *path)
+{
+    return make_folders(path, 0700);
 }
 
 FolderListing folder_list(Arena *arena, const char *folder, const char *suffix)

@@ -10,7 +10,9 @@
 bool file_read(const char *path, size_t limit, Text *out);
 /* Writes a file whole or not at all: a reader, or a crash, never meets half of it. */
 bool file_replace(const char *path, const void *bytes, size_t length);
-/* Likewise, but fails with EEXIST rather than replace anything. */
+/* Likewise, and waits until the disk has it, so that it outlasts a power cut. */
+bool file_replace_durably(const char *path, const void *bytes, size_t length);
+/* Like file_replace(), but fails with EEXIST rather than replace anything. */
 bool file_create(const char *path, const void *bytes, size_t length);
 bool file_rename(const char *from, const char *to);
 bool file_remove(const char *path);
@@ -29,6 +31,8 @@ void file_unlock(int lock);
 
 /* Makes the folder and those above it, unless they exist. */
 bool folder_make(const char *path);
+/* Likewise, but only the user may enter those that it makes, as XDG asks of its folders. */
+bool folder_make_private(const char *path);
 
 typedef ARRAY(char *) FolderListing;
 

@@ -1,6 +1,7 @@
 /* The player owns the modes, and passes keys and time to the one that is on the screen. */
 #include "player/player.h"
 
+#include "platform/file.h"
 #include "player/input.h"
 #include "player/modes/lesson/beats.h"
 #include "player/modes/lesson/finish.h"
@@ -78,14 +79,33 @@ static Mode current_mode(const Player *player)
     return player->modes[player->shell.mode];
 }
 
+/* A problem waits until no other notice is up. */
+static void tell_progress_problem(Shell *shell)
+{
+    static const char *const notices[] = {
+        [PROGRESS_WAS_SET_ASIDE] =
+            PHRASE("Your progress could not be read whole. It is kept as %s."),
+        [PROGRESS_IS_NEWER] = PHRASE("Progress is not saved, since a newer warpstep wrote %s."),
+        [PROGRESS_CANNOT_BE_SAVED] = PHRASE("Progress cannot be saved in %s."),
+    };
+    if (!shell->options.progress || shell->notice.length > 0)
+        return;
+    ProgressProblem problem = progress_take_problem(shell->options.progress);
+    if (problem.kind != PROGRESS_IS_FINE)
+        notify(shell, tr(shell->phrases, notices[problem.kind]),
+               problem.kind == PROGRESS_WAS_SET_ASIDE ? path_name(problem.path) : problem.path);
+}
+
 /* Follows everything that may have changed the state. */
 static void catch_up(Player *player)
 {
     Mode mode = current_mode(player);
     if (mode.ops->catch_up)
         mode.ops->catch_up(mode.state);
-    if (!mode_has_own_work(mode))
+    if (!mode_has_own_work(mode)) {
         cue_publish(&player->lesson, &player->cue);
+        tell_progress_problem(&player->shell);
+    }
     player->screen.is_current = false;
 }
 

@@ -1,7 +1,6 @@
 /* What scripts, lessons and saved files may rely on. The samples in this folder stand for things
  * that users wrote against a release: add to them, but never change one to make a test pass. */
-#include "lesson/progress.h"
-#include "platform/file.h"
+#include "base/text.h"
 #include "support/command.h"
 #include "support/suite.h"
 
@@ -53,24 +52,7 @@ START_TEST(a_command_keeps_its_flags_status_and_keys)
     }
 }
 
-START_TEST(saved_progress_opens_whole)
-{
-    setenv("XDG_STATE_HOME", scratch_path("."), 1);
-    folder_make(scratch_path("warpstep"));
-    scratch_file("warpstep/progress", read_whole("tests/frozen/progress-1"));
-    Progress *progress = progress_open(NULL);
-    ck_assert(progress_of(progress, "first-kernel").is_finished);
-    ck_assert(!progress_of(progress, "divergence").is_finished);
-    ck_assert_int_eq(progress_of(progress, "divergence").step, 3);
-    ck_assert_uint_eq(progress_of(progress, "first-kernel").solved, progress_step_bit(6));
-    ck_assert_uint_eq(progress_of(progress, "2 my lesson").solved,
-                      progress_step_bit(1) | progress_step_bit(63));
-    ck_assert_str_eq(progress_latest(progress), "divergence");
-    progress_free(progress);
-}
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_command_keeps_its_flags_status_and_keys, 0, COUNT_OF(commands));
-    tcase_add_test(tests, saved_progress_opens_whole);
 }

@@ -129,23 +129,47 @@ static void sign_lines(Text *out, const char *bytes, size_t size)
 }
 
 /* Whatever the file held, what is noted next is there when it is read again. */
+static void note_and_read_back(const char *folder, const Outline *outline)
+{
+    Progress *progress = progress_open(folder);
+    progress_note(progress, outline,
+                  (ProgressNews){.step = 3, .is_solved = true, .is_finished = true});
+    bool is_saved = progress_take_problem(progress).kind != PROGRESS_IS_NEWER;
+    progress_free(progress);
+    progress = progress_open(folder);
+    free(progress_work_path(progress, outline, 3, true));
+    assert(!is_saved || (progress_take_problem(progress).kind == PROGRESS_IS_FINE &&
+                         progress_of(progress, outline->place).is_finished &&
+                         progress_is_solved(progress, outline->place, 3)));
+    progress_free(progress);
+}
+
 void fuzz_progress(const char *folder, const uint8_t *bytes, size_t size)
 {
     setenv("XDG_STATE_HOME", folder, 1);
     char *state = string_format("%s/warpstep", folder);
     folder_make(state);
-    free(write_input(state, "progress", bytes, size));
-    Text copy = {0};
-    sign_lines(&copy, (const char *)bytes, size);
-    free(write_input(state, "progress.copy", (const uint8_t *)text_string(&copy), copy.length));
-    text_free(&copy);
+    Text signed_lines = {0};
+    text_append(&signed_lines, "warpstep progress 2\n");
+    sign_lines(&signed_lines, (const char *)bytes, size);
+    Diagnostics diagnostics = {0};
+    Lesson *lesson = lesson_load("first-kernel", NULL, &diagnostics);
+    finish(&diagnostics, lesson != NULL);
+    Outline own = lesson->outline;
+    own.place = "/course/hw1.lua";
+    own.name = "hw1";
+    for (int pass = 0; pass < 2; pass++) {
+        free(write_input(state, "progress", pass ? (const uint8_t *)signed_lines.bytes : bytes,
+                         pass ? signed_lines.length : size));
+        note_and_read_back(folder, &lesson->outline);
+        note_and_read_back(folder, &own);
+        Arena arena = {0};
+        FolderListing names = folder_list(&arena, state, "");
+        array_each (name, &names)
+            file_remove(arena_format(&arena, "%s/%s", state, *name));
+        arena_free(&arena);
+    }
+    lesson_free(lesson);
+    text_free(&signed_lines);
     free(state);
-
-    Progress *progress = progress_open(NULL);
-    bool is_saved =
-        progress_note(progress, "fuzz", (LessonProgress){.is_finished = true, .step = 3});
-    progress_free(progress);
-    progress = progress_open(NULL);
-    assert(!is_saved || progress_of(progress, "fuzz").is_finished);
-    progress_free(progress);
 }

@@ -15,7 +15,7 @@ void playing_start(Playing *playing, PlayerOptions options)
     free(name);
     folder_make(playing->folder);
     setenv("XDG_STATE_HOME", playing->folder, 1);
-    options.progress = playing->progress = progress_open(NULL);
+    options.progress = playing->progress = progress_open(playing->folder);
     options.work_folder = playing->folder;
     playing->player = player_new(&options);
 }

@@ -10,9 +10,18 @@ int syllabus_find(const Syllabus *syllabus, const char *id)
     return NONE;
 }
 
-const CourseEntry *syllabus_next(const Syllabus *syllabus, const char *id)
+int syllabus_find_lesson(const Syllabus *syllabus, const Outline *outline)
 {
-    int index = syllabus_find(syllabus, id);
+    const Course *course = syllabus->course;
+    for (int i = 0; course && i < course->lessons.count; i++)
+        if (string_equal(course->lessons.items[i].outline.place, outline->place))
+            return i;
+    return NONE;
+}
+
+const CourseEntry *syllabus_next(const Syllabus *syllabus, const Outline *outline)
+{
+    int index = syllabus_find_lesson(syllabus, outline);
     bool has_next = index != NONE && index + 1 < syllabus->course->lessons.count;
     return has_next ? &syllabus->course->lessons.items[index + 1] : NULL;
 }
@@ -20,7 +29,8 @@ const CourseEntry *syllabus_next(const Syllabus *syllabus, const char *id)
 LessonProgress syllabus_progress(const Syllabus *syllabus, const CourseEntry *entry)
 {
     const Progress *progress = syllabus->options->progress;
-    LessonProgress state = progress ? progress_of(progress, entry->id) : (LessonProgress){0};
+    LessonProgress state =
+        progress ? progress_of(progress, entry->outline.place) : (LessonProgress){0};
     state.step = MINIMUM(state.step, entry->step_count - 1); /* The lesson may have shrunk. */
     return state;
 }
@@ -29,9 +39,11 @@ LessonProgress syllabus_progress(const Syllabus *syllabus, const CourseEntry *en
 static int entry_to_continue(const Syllabus *syllabus)
 {
     const Course *course = syllabus->course;
-    const Progress *progress = syllabus->options->progress;
-    const char *latest = progress ? progress_latest(progress) : NULL;
-    int start = latest ? MAXIMUM(syllabus_find(syllabus, latest), 0) : 0;
+    int start = 0;
+    for (int i = 1; i < course->lessons.count; i++)
+        if (syllabus_progress(syllabus, &course->lessons.items[i]).order >
+            syllabus_progress(syllabus, &course->lessons.items[start]).order)
+            start = i;
     for (int i = 0; i < course->lessons.count; i++) {
         int index = (start + i) % course->lessons.count;
         LessonProgress state = syllabus_progress(syllabus, &course->lessons.items[index]);
@@ -49,6 +61,8 @@ bool syllabus_open(Syllabus *syllabus, const char *folder, Diagnostics *diagnost
         return false;
     assert(syllabus->course->lessons.count > 0);
     syllabus->is_own = folder != NULL;
+    if (syllabus->options->progress)
+        progress_meet(syllabus->options->progress, syllabus->course);
     syllabus->cursor = entry_to_continue(syllabus);
     return true;
 }

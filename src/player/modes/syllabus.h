@@ -18,6 +18,8 @@ void syllabus_load_bundled(Syllabus *syllabus);
 
 /* An index into the course's lessons, or NONE. */
 int syllabus_find(const Syllabus *syllabus, const char *id);
+/* Likewise for an open lesson, which may have the id of one of them and yet be another. */
+int syllabus_find_lesson(const Syllabus *syllabus, const Outline *outline);
 /* The lesson that follows that one, or NULL. */
-const CourseEntry *syllabus_next(const Syllabus *syllabus, const char *id);
+const CourseEntry *syllabus_next(const Syllabus *syllabus, const Outline *outline);
 LessonProgress syllabus_progress(const Syllabus *syllabus, const CourseEntry *entry);

@@ -14,6 +14,19 @@ void editing_stop(LessonSession *session)
     session_watch_files(session);
 }
 
+/* A talk keeps no progress, so there the step's clues alone name the file. */
+static char *copy_path(const LessonSession *session, bool will_write)
+{
+    const PlayerOptions *options = &session->shell->options;
+    const Outline *outline = &session->lesson->outline;
+    if (options->progress)
+        return progress_work_path(options->progress, outline, session->step, will_write);
+    char *name = outline_work_name(outline, session->step);
+    char *path = string_format("%s/%s.cu", options->work_folder, name);
+    free(name);
+    return path;
+}
+
 /* Returns true if it has taken up an earlier copy. A new one is the same as the code in use. */
 static bool find_copy(LessonSession *session, bool may_write)
 {
@@ -25,7 +38,7 @@ static bool find_copy(LessonSession *session, bool may_write)
         notify(shell, "%s", tr(shell->phrases, "This step has no code to edit."));
         return false;
     }
-    char *path = string_format("%s/%s-%d.cu", folder, session->lesson->id, session->step + 1);
+    char *path = copy_path(session, may_write);
     bool existed = path_is_file(path);
     if (existed || (may_write && folder_make(folder) && text_file_create(path, code))) {
         session->copy = path;
@@ -104,7 +117,7 @@ static char *set_aside(const char *path)
     for (int number = 1;; number++) {
         char *aside =
             string_format("%.*s.%d.cu", (int)(strlen(path) - strlen(".cu")), path, number);
-        bool is_free = !path_is_file(aside);
+        bool is_free = !path_exists(aside);
         if (is_free && file_rename(path, aside))
             return aside;
         free(aside);
@@ -127,7 +140,7 @@ void editing_undo(LessonSession *session)
         return;
     char *aside = session_challenge(session) ? set_aside(session->copy) : NULL;
     notify(shell, tr(shell->phrases, "Back to the original. Yours is in %s."),
-           aside ? aside : session->copy);
+           path_name(aside ? aside : session->copy));
     editing_stop(session);
     session->options.use_solution = false;
     staging_redo(session, session->options, aside ? take_and_start_over : staging_just_take);

@@ -17,7 +17,7 @@ enum {
 
 static const CourseEntry *next_lesson(const LessonSession *session)
 {
-    return syllabus_next(session->syllabus, session->lesson->id);
+    return syllabus_next(session->syllabus, &session->lesson->outline);
 }
 
 static void draw_tally(const LessonSession *session, Pane card, int row)

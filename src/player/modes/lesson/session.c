@@ -35,15 +35,15 @@ bool session_is_introductory(const LessonSession *session)
 /* Looking at the solution solves nothing. */
 void session_note_progress(LessonSession *session, bool is_finished)
 {
-    Shell *shell = session->shell;
-    Progress *progress = shell->options.progress;
+    Progress *progress = session->shell->options.progress;
     const Challenge *challenge = session_challenge(session);
-    LessonProgress news = {.is_finished = is_finished, .step = session->step};
-    if (challenge && challenge->is_solved && session->options.edited_code)
-        news.solved = progress_step_bit(session->step);
-    if (progress && !progress_note(progress, session->lesson->id, news))
-        notify(shell, tr(shell->phrases, "Progress cannot be saved in %s."),
-               progress_folder(progress));
+    ProgressNews news = {
+        .step = session->step,
+        .is_solved = challenge && challenge->is_solved && session->options.edited_code,
+        .is_finished = is_finished,
+    };
+    if (progress)
+        progress_note(progress, &session->lesson->outline, news);
 }
 
 /* A bundled lesson is not being written, and watching nothing lets the player sleep. */

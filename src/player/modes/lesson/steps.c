@@ -101,12 +101,13 @@ void lesson_leave(LessonSession *session)
     Shell *shell = session->shell;
     Syllabus *syllabus = session->syllabus;
     syllabus_load_bundled(syllabus);
-    int index = syllabus_find(syllabus, session->lesson->id);
+    int index = syllabus_find_lesson(syllabus, &session->lesson->outline);
     if (index == NONE) {
         notify(shell, "%s", tr(shell->phrases, "This lesson is in no course. Press q to quit."));
         return;
     }
-    bool moves_on = shell->mode == MODE_FINISH && syllabus_next(syllabus, session->lesson->id);
+    bool moves_on =
+        shell->mode == MODE_FINISH && syllabus_next(syllabus, &session->lesson->outline);
     syllabus->cursor = index + moves_on;
     lesson_close(session);
     shell->mode = MODE_MAP;
@@ -121,15 +122,15 @@ static void list_steps(LessonSession *session)
     Shell *shell = session->shell;
     const Lesson *lesson = session->lesson;
     const Progress *progress = shell->options.progress;
-    uint64_t solved = progress ? progress_of(progress, lesson->id).solved : 0;
     overlay_open(&shell->overlay, OVERLAY_MENU, PHRASE("Jump to a step"));
     for (int i = 0; i < lesson->steps.count; i++) {
         const Step *step = &lesson->steps.items[i];
         const char *kind = kinds[step->kind];
+        bool is_solved = progress && progress_is_solved(progress, lesson->outline.place, i);
         overlay_add_item(&shell->overlay,
                          (MenuItem){.label = step->title,
                                     .detail = kind ? tr(shell->phrases, kind) : NULL,
-                                    .is_marked = solved & progress_step_bit(i),
+                                    .is_marked = is_solved,
                                     .action = {ACTION_GO_TO_STEP, i}});
     }
     shell->overlay.cursor = session->step;

@@ -1,7 +1,10 @@
 /* Ticks, and loading a lesson again after a save. */
 #include "player/modes/lesson/work.h"
 
+#include "lesson/matching.h"
+#include "platform/file.h"
 #include "player/modes/lesson/beats.h"
+#include "player/modes/lesson/editing.h"
 #include "player/modes/lesson/knobs.h"
 #include "player/modes/lesson/staging.h"
 #include "player/viewer/transport.h"
@@ -24,24 +27,36 @@ static void announce_reload(LessonSession *session)
                claim->span.line, claim->text);
     else if (!(session->copy && session->stage->challenge.is_solved))
         notify(shell, tr(shell->phrases, "Reloaded %s."),
-               session->copy ? session->copy : session->name);
+               session->copy ? path_name(session->copy) : session->name);
+}
+
+/* Where the open step stands in a new version of its lesson; NONE if it is not there. */
+static int follow_open_step(const LessonSession *session, const Lesson *lesson)
+{
+    int *match = match_steps(&lesson->outline, &session->lesson->outline);
+    int step = match[session->step];
+    free(match);
+    return step;
 }
 
 /* Saving an answer to a challenge must not cost the student the guesses made so far. An author's
  * save may have changed the questions, so then only the open step's stays answered. */
-static void replace_lesson(LessonSession *session, Lesson *lesson)
+static void replace_lesson(LessonSession *session, Lesson *lesson, int step)
 {
     Lesson *old_lesson = session->lesson;
     Guess *old = session->guesses;
+    int *match = match_steps(&old_lesson->outline, &lesson->outline);
     session_adopt_lesson(session, lesson);
-    for (int i = 0; i < MINIMUM(old_lesson->steps.count, lesson->steps.count); i++) {
-        if (session->copy && i != session->step) {
-            session->guesses[i] = old[i];
-            old[i] = (Guess){0};
-        } else if (i == session->step && old[i].state != GUESS_OPEN) {
-            session->guesses[i].state = GUESS_SKIPPED;
+    for (int i = 0; session->copy && i < lesson->steps.count; i++) {
+        if (i != step && match[i] != NONE) {
+            session->guesses[i] = old[match[i]];
+            old[match[i]] = (Guess){0};
         }
     }
+    if (old[session->step].state != GUESS_OPEN)
+        session->guesses[step].state = GUESS_SKIPPED;
+    session->step = step;
+    free(match);
     free_lesson_and_guesses(old_lesson, old);
 }
 
@@ -52,11 +67,13 @@ static void take_reloaded(LessonSession *session, Stage *stage)
         return;
     }
     staging_drop(session);
-    replace_lesson(session, session->pending.lesson);
+    if (session->copy && !session->pending.options.edited_code)
+        editing_stop(session);
+    replace_lesson(session, session->pending.lesson, session->pending.step);
     session->shell->mode = MODE_LESSON;
-    session->step = session->pending.step;
     session->knob = knob_after(session_step(session), NONE);
     staging_take_anew(session, stage);
+    session_note_progress(session, false);
     announce_reload(session);
 }
 
@@ -70,9 +87,10 @@ static void reload(LessonSession *session)
         return;
     }
     diagnostics_free(&diagnostics);
-    int step = MINIMUM(session->step, lesson->steps.count - 1);
+    int followed = follow_open_step(session, lesson);
+    int step = followed == NONE ? MINIMUM(session->step, lesson->steps.count - 1) : followed;
     StageOptions options = options_that_fit(session->options, &lesson->steps.items[step]);
-    options.edited_code = session->copy;
+    options.edited_code = followed == NONE ? NULL : session->copy;
     options.use_solution = false;
     staging_begin(session, lesson, step, options, take_reloaded);
 }

@@ -86,7 +86,7 @@ static void draw_entry(Frame *frame, const Syllabus *syllabus, Pane pane, int in
         end = pane_right(pane, 0, end, ROLE_WARNING, "%s", has_room ? advice : GLYPH_BACK);
     else if (state.step > 0)
         end = pane_right(pane, 0, end, ROLE_FAINT, "%d/%d", state.step + 1, entry->step_count);
-    int stars = MINIMUM(__builtin_popcountll(state.solved), MOST_STARS);
+    int stars = MINIMUM(state.solved, MOST_STARS);
     int column =
         pane_clipped(pane, 0, 4, end - 5 - stars, is_selected ? ROLE_KEY : ROLE_TEXT, entry->title);
     pane_repeat(pane, 0, column + 1, ROLE_FIGURE, GLYPH_SOLVED, stars);
@@ -148,7 +148,7 @@ static void draw_detail(const Syllabus *syllabus, Pane pane)
         text_format(&remark,
                     tr_count(syllabus->options->phrases, entry->step_count, "%d step", "%d steps"),
                     entry->step_count);
-    int solved = __builtin_popcountll(state.solved);
+    int solved = state.solved;
     if (solved > 0) {
         text_append(&remark, " · " GLYPH_SOLVED " ");
         text_format(&remark,

@@ -1,0 +1,1 @@
+__global__ void fives(int *a) { a[threadIdx.x] = 5; }

@@ -1,0 +1,8 @@
+// Should set y[i] = 2 * x[i] + y[i] for every i below n.
+// It is launched in blocks of 64 threads.
+__global__ void scale_and_add(int *y, const int *x, int n)
+{
+    int i = threadIdx.x;
+    y[i] = 2 * x[i] + y[i];
+}
+// first try

@@ -1,0 +1,1 @@
+__global__ void twos(int *a) { a[threadIdx.x] = 2; }

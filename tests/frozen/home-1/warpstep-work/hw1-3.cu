@@ -1,0 +1,1 @@
+__global__ void threes(int *a) { a[threadIdx.x] = 1; }
