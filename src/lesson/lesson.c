@@ -212,7 +212,7 @@ static int read_outline(lua_State *lua)
     }
     table_each (lua, "borrowed", i)
         borrow_steps(lua, lesson);
-    outline_number_twins(&lesson->outline);
+    outline_number_twins(&lesson->arena, &lesson->outline);
     return 0;
 }
 

@@ -46,7 +46,7 @@ static Outline bundled_outline_then(Arena *arena, const char *name)
                                .title = arena_substring(arena, at, strcspn(at, "\n")),
                                .kernels = kernels});
     }
-    outline_number_twins(&then);
+    outline_number_twins(arena, &then);
     text_free(&text);
     free(path);
     return then;

@@ -143,22 +143,20 @@ bool place_is_bundled(const char *place)
     return *place != '/';
 }
 
-void outline_number_twins(Outline *outline)
+void outline_number_twins(Arena *arena, Outline *outline)
 {
-    Arena arena = {0};
     Map counts = {0};
-    int **count_of = arena_array(&arena, int *, outline->steps.count);
+    int **count_of = arena_array(arena, int *, outline->steps.count);
     for (int i = 0; i < outline->steps.count; i++) {
         StepClues *step = &outline->steps.items[i];
-        const char *key = arena_format(&arena, "%llx", (unsigned long long)step_clues_hash(step));
+        const char *key = arena_format(arena, "%llx", (unsigned long long)step_clues_hash(step));
         if (!map_get(&counts, key))
-            map_put(&arena, &counts, key, arena_new(&arena, int));
+            map_put(arena, &counts, key, arena_new(arena, int));
         count_of[i] = map_get(&counts, key);
         step->twin = (*count_of[i])++;
     }
     for (int i = 0; i < outline->steps.count; i++)
         outline->steps.items[i].twin_count = *count_of[i];
-    arena_free(&arena);
 }
 
 Outline outline_copy(Arena *arena, const Outline *outline)

@@ -49,7 +49,7 @@ const char *place_of_lesson(Arena *arena, const char *path) NEVER_NULL;
 bool place_is_bundled(const char *place);
 
 /* Call it once all steps are there. */
-void outline_number_twins(Outline *outline);
+void outline_number_twins(Arena *arena, Outline *outline);
 Outline outline_copy(Arena *arena, const Outline *outline);
 /* A name for the student's copy of a step's code, without ".cu". The caller frees it. */
 char *outline_work_name(const Outline *outline, int step) NEVER_NULL;

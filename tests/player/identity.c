@@ -174,6 +174,18 @@ START_TEST(an_open_challenge_follows_an_edit)
     assert_work_is_at("course/hw1.lua", _i ? NONE : 1);
 }
 
+START_TEST(starting_over_says_where_the_answer_went)
+{
+    write_lesson("course/hw1.lua", TWOS);
+    start("course/hw1.lua", 0);
+    save_answer();
+    playing_press(&playing, 'E');
+    player_tick(playing.player, 1000);
+    assert_contains(playing_screen(&playing), "Yours is in course-hw1-make-twos-");
+    ck_assert_str_eq(read_whole(find_files("work/*.1.cu").items[0]), ANSWER);
+    playing_end(&playing);
+}
+
 START_TEST(two_courses_keep_their_work_apart)
 {
     write_lesson("a/hw1.lua", "page 'Welcome'," TWOS);
@@ -327,6 +339,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_challenge_at_step_700_is_recorded);
     tcase_add_test(tests, the_map_continues_at_the_same_step);
     tcase_add_loop_test(tests, an_open_challenge_follows_an_edit, 0, 2);
+    tcase_add_test(tests, starting_over_says_where_the_answer_went);
     tcase_add_loop_test(tests, two_courses_keep_their_work_apart, 0, 2);
     tcase_add_test(tests, a_lesson_is_the_same_by_any_path);
     tcase_add_loop_test(tests, work_moves_with_its_folder_and_its_file, 0, 2);

@@ -42,6 +42,7 @@ static bool find_copy(LessonSession *session, bool may_write)
     bool existed = path_is_file(path);
     if (existed || (may_write && folder_make(folder) && text_file_create(path, code))) {
         session->copy = path;
+        watch_clear(&session->watch); /* Our own writing is no save. */
         session_watch_files(session);
         return existed;
     }
