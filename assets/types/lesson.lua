@@ -112,6 +112,7 @@
 
 ---@class StepFields: Runner
 ---@field title string
+---@field id? string
 ---@field text? Prose
 ---@field after? Prose
 ---@field notes? Prose
