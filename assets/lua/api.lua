@@ -150,7 +150,7 @@ local function describe_task(step)
     task[name] = { text = code.text, file = code.file, variant = spell_out(code.defines) }
   end
   for _, case in ipairs(step.cases) do
-    terms[#terms + 1] = spell_out(case)
+    terms[#terms + 1] = type(case) == "table" and spell_out(case) or nil
   end
   for _, item in ipairs(step) do
     terms[#terms + 1] = (schema.facts(item, "goal") or {}).text
