@@ -57,7 +57,8 @@ typedef struct Member {
     bool is_signed;           /* Likewise. */
     bool is_mutable;
     Known known;
-    Node *constant; /* The known value of what a lambda has captured by reference. */
+    Type *captured_type; /* Of the variable that a lambda has captured, for decltype. */
+    Node *constant;      /* The known value of what a lambda has captured by reference. */
     Deferred initialiser;
 } Member;
 

@@ -41,6 +41,8 @@ const Message *describe_stray(Arena *arena, const char *text)
     uint32_t code_point = utf8_next(&cursor);
     if (character_replacement(code_point))
         return character_advice(arena, code_point);
+    if (code_point == '\\' && (*cursor == 'u' || *cursor == 'U'))
+        return arena_message(arena, "universal character names in identifiers are not supported");
     if (code_point == '\\')
         return arena_message(
             arena, "a '\\' belongs in a string, or at the very end of a line to continue it");

@@ -4,6 +4,8 @@
 #include <new>
 #include <string.h>
 #include <tuple>
+#include <type_traits>
+#include <utility>
 
 const int LOW = 3, HIGH = 9;
 int row[true ? LOW : HIGH];
@@ -85,6 +87,15 @@ template <size_t index> struct std::tuple_element<index, Reversed> {
     typedef int type;
 };
 
+template <class... Numbers> int made_from(Numbers... numbers)
+{
+    std::pair<int, int> pair(std::forward<Numbers>(numbers)...);
+    return (std::is_integral<Numbers>::value && ...) ? pair.second : 0;
+}
+
+int taker(const char *const &, const int &) { return 1; }
+template <class Text, class Number> int taker(Text &&, Number &&) { return 2; }
+
 int allocations;
 struct Own {
     static void operator delete(void *) { allocations += 100; }
@@ -130,6 +141,9 @@ int main(int argc, char **)
     CHECK(sum == 8 && (+[] { return 2; })() == y && [z(x)] { return z; }() == 1);
     auto [front, back] = Reversed{1, 2};
     CHECK(front == 2 && back == 1);
+    CHECK(made_from(1, 2L) == 2 && taker("text", 0) == 2);
+    [&] { decltype(sum) own = sum; own++; }();
+    CHECK(sum == 8);
     printf("done\n");
 }
 

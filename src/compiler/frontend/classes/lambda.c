@@ -55,6 +55,7 @@ static Entity capture_entity(Parser *parser, Closure *closure, const Token *name
         by_reference &= value->category != CATEGORY_VALUE && !token_is(name, "this");
         Entity captured = capture(parser, closure, name, value,
                                   captured_type(parser, value->type, by_reference, true));
+        captured.member->captured_type = declared_type(parser, value);
         captured.member->constant = by_reference ? place_constant(value) : NULL;
         return captured;
     }

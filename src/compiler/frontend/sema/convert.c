@@ -310,7 +310,8 @@ static ConversionSequence reference_sequence(Parser *parser, Node *from, Type *t
         if (!binds || !keeps_qualifiers(from->type, target))
             return no_conversion;
         return (ConversionSequence){.rank = distance > 0 ? RANK_CONVERSION + distance : RANK_EXACT,
-                                    .binding = binding + (target->qualifiers != 0)};
+                                    .binding = binding,
+                                    .referent = target};
     }
     int rank;
     if (!accepts_temporary(to))
@@ -319,6 +320,7 @@ static ConversionSequence reference_sequence(Parser *parser, Node *from, Type *t
                    : no_conversion;
     ConversionSequence sequence = value_sequence(parser, from, target, allows_user);
     sequence.binding = binding;
+    sequence.referent = target;
     return sequence;
 }
 

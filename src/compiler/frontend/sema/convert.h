@@ -17,15 +17,16 @@ typedef enum {
     RANK_NONE = 10000,
 } ConversionRank;
 
-/* An rvalue prefers `T &&` to `const T &`. A qualifier on the target adds one [over.ics.rank]. */
-enum { BINDS_RVALUE_REFERENCE = 1, BINDS_LVALUE_REFERENCE = 3 };
+/* An rvalue prefers `T &&` to `const T &` [over.ics.rank]. */
+enum { BINDS_RVALUE_REFERENCE = 1, BINDS_LVALUE_REFERENCE };
 
 /* An implicit conversion sequence [over.best.ics]: how well an argument fits a parameter. Lower
  * is better. */
 typedef struct ConversionSequence {
-    int rank;     /* A ConversionRank, plus a little to order conversions of one kind. */
-    int binding;  /* Orders two reference bindings of equal rank; 0 for a value. */
-    bool is_list; /* Braces that become an initializer_list, which beats all else. */
+    int rank;       /* A ConversionRank, plus a little to order conversions of one kind. */
+    int binding;    /* Orders two reference bindings of equal rank; 0 for a value. */
+    Type *referent; /* What the reference refers to. Of two of one type, fewer qualifiers win. */
+    bool is_list;   /* Braces that become an initializer_list, which beats all else. */
 } ConversionSequence;
 
 /* Without `allows_user`, no constructor or conversion operator may take part. */

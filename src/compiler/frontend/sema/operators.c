@@ -451,5 +451,8 @@ Node *build_index(Parser *parser, Node *array, Node *index, Span span)
         index->left->type->kind != TYPE_VOID)
         parser_warn(parser, index->span,
                     "only the last of these indices counts; write [row][column]");
-    return follow_pointer(parser, step_pointer(parser, pointer, offset, 1), span);
+    Node *element = follow_pointer(parser, step_pointer(parser, pointer, offset, 1), span);
+    if (array->type->kind == TYPE_ARRAY && array->category == CATEGORY_VALUE)
+        element->category = CATEGORY_EXPIRING;
+    return element;
 }

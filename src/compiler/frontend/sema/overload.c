@@ -18,14 +18,17 @@ typedef struct ViableFunction {
 
 /* A method takes its object as if by a reference: the implicit object parameter
  * [over.match.funcs]. */
-static ConversionSequence object_sequence(const Node *object, const Routine *routine)
+static ConversionSequence object_sequence(Parser *parser, const Node *object,
+                                          const Routine *routine)
 {
     if (!object || !routine->has_this || routine->role == ROLE_CONSTRUCTOR)
         return (ConversionSequence){.rank = RANK_EXACT};
     if (object->type->qualifiers & ~routine->this_qualifiers)
         return (ConversionSequence){.rank = RANK_NONE};
     return (ConversionSequence){
-        .rank = RANK_EXACT, .binding = BINDS_LVALUE_REFERENCE + (routine->this_qualifiers != 0)};
+        .rank = RANK_EXACT,
+        .binding = BINDS_LVALUE_REFERENCE,
+        .referent = type_qualified(parser->arena, routine->owner->type, routine->this_qualifiers)};
 }
 
 /* Default arguments come last, so if the first that is missing has one, all do. */
@@ -61,7 +64,7 @@ static bool is_viable(Parser *parser, const OverloadCall *call, ViableFunction *
     candidate->routine = routine;
     candidate->sequences =
         arena_array(parser->arena, ConversionSequence, call->arguments.count + 1);
-    candidate->sequences[0] = object_sequence(object, routine);
+    candidate->sequences[0] = object_sequence(parser, object, routine);
     for (int i = 0; i < arguments.count; i++) {
         ConversionSequence *sequence = &candidate->sequences[first + i];
         *sequence =
@@ -82,7 +85,15 @@ static int compare_sequences(ConversionSequence a, ConversionSequence b)
         return b.is_list - a.is_list;
     if (a.rank != b.rank)
         return a.rank - b.rank;
-    return a.binding && b.binding ? a.binding - b.binding : 0;
+    if (!a.binding || !b.binding)
+        return 0;
+    if (a.binding != b.binding)
+        return a.binding - b.binding;
+    /* A method counts as one of the object's own class, though `using` brought it from a base. */
+    bool are_alike = type_equal_unqualified(a.referent, b.referent) ||
+                     (a.referent->record && b.referent->record && a.rank == RANK_EXACT);
+    int ours = a.referent->qualifiers, theirs = b.referent->qualifiers;
+    return are_alike ? ((ours & ~theirs) != 0) - ((theirs & ~ours) != 0) : 0;
 }
 
 /* The tie-breakers of [over.match.best]: a plain function beats a template, and a more

@@ -184,6 +184,11 @@ Type *parse_simple_type(Parser *parser)
     return type;
 }
 
+static void read_name(Parser *parser, void *name)
+{
+    *(QualifiedName *)name = parse_name(parser, NULL);
+}
+
 /* Moves past the name, if the specifier is one. */
 static bool pass_specifier(Parser *parser)
 {
@@ -194,7 +199,12 @@ static bool pass_specifier(Parser *parser)
         return keyword->kind != KEYWORD_OTHER && keyword->kind != KEYWORD_UNSUPPORTED;
     if (!parser_at_name(parser) || (at(parser, "::") && keyword_of(peek(parser))))
         return false;
-    QualifiedName name = parse_name(parser, NULL);
+    /* `forward<Args>(args)...` makes no sense until it is expanded, and is then an expression. */
+    QualifiedName name;
+    if (!parser->at.scope->sees_pack || parser->at.pack_index != NONE)
+        read_name(parser, &name);
+    else if (!parser_try(parser, read_name, &name))
+        return false;
     const Template *template = name.found.count ? name.found.items[0]->template : NULL;
     return name.type || (template && template->kind == TEMPLATE_CLASS);
 }

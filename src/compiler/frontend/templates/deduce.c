@@ -306,7 +306,7 @@ Type *declared_type(Parser *parser, const Node *node)
     if (!node->is_parenthesised && named->kind == NODE_OBJECT)
         return named->object->is_binding ? node->type : named->object->type;
     if (!node->is_parenthesised && named->kind == NODE_MEMBER)
-        return named->member->type;
+        return named->member->captured_type ? named->member->captured_type : named->member->type;
     if (node->category == CATEGORY_VALUE || node->kind == NODE_ROUTINE)
         return node->type;
     return type_reference(parser->arena, node->type,

@@ -291,6 +291,11 @@ static void declare_outside_member(Parser *parser, Template *member, const Token
     const Token *name = parser_advance(parser);
     const Entity *entity =
         scope ? scope_own(scope, name->text) : scope_find_first(parser, name->text);
+    if (!entity && token_is(name - 1, "::") && token_is(name - 2, ">"))
+        parser_unsupported(parser, name->span,
+                           "defining a member of a nested template outside it is not supported");
+    if (!entity)
+        skipped_check_name(parser, name->text);
     if (!entity || entity->kind != ENTITY_TEMPLATE)
         parser_fail(parser, name->span, "'%s' is not a class template", name->text);
     member->specialised_for = parse_template_arguments(parser);
@@ -441,6 +446,8 @@ static void parse_specialisation(Parser *parser)
         parser_limit(parser, here(parser),
                      "specialising a member template for one class is not supported");
     if (at_class_head(parser)) {
+        if (token_is(peek(parser) + 1, "<") && !scope_find_first(parser, peek(parser)->text))
+            skipped_check_name(parser, peek(parser)->text);
         parse_declaration(parser);
         return;
     }
