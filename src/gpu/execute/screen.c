@@ -1,7 +1,7 @@
 /* Remembers who has read and written the memory that was touched lately, in a direct-mapped cache.
  * What falls out of it was touched by blocks that are too far apart to be resident together.
  *
- * An access to one element, or to a whole line of 32 in lane order, costs little, and in global
+ * An access by one lane, or to 32 values in lane order, costs little, and in global
  * memory nearly all are screened. Other accesses are screened only in a sample of the blocks, which
  * is paid for by the instructions that have run. Leaving an access out can hide a conflict, but
  * never invents one. */
@@ -31,19 +31,21 @@ enum { STRIPES = 8, STRIPE_BYTES = 1024 };
 typedef uint64_t Signature;
 enum { THREAD_BITS = 10 };
 #define BOTH_HALVES(bits) ((Signature)(uint32_t)(bits) << 32 | (uint32_t)(bits))
-#define LANE_PART BOTH_HALVES(ROW_LANES - 1)
 #define THREAD_PART BOTH_HALVES((1 << THREAD_BITS) - 1)
 
 typedef struct Users {
     Signature readers, writers; /* An atomic counts as a reader, since two do not conflict. */
 } Users;
 
-/* 32 elements in a row, of whatever size the accesses to them have. */
+/* 32 elements in a row. An element is a word, but narrower accesses have lines of their own. */
 typedef struct ScreenLine {
     uint64_t tag, owner;
     uint64_t interval; /* The block that came last, and how many barriers it had passed. */
-    Users whole;       /* Without LANE_PART, while element n has only ever met lane n. */
-    bool is_split;     /* From then on, each element has users of its own. */
+    /* While warps take the line in lane order, one record serves. It leaves out the bits of a
+     * thread's number that follow from the element's place. */
+    Users whole;
+    uint8_t lane_elements; /* How many each lane takes. */
+    bool is_split;         /* From then on, each element has users of its own. */
     Users *elements;
     RowMask loaded, updated; /* By plain loads, and by atomics. */
 } ScreenLine;
@@ -160,11 +162,27 @@ static void forget_threads(Users *users, int count)
     }
 }
 
+static int element_shift(const Op *op)
+{
+    return __builtin_ctz((unsigned)op->access_bytes | 4);
+}
+
+static int elements_per_lane(const Op *op)
+{
+    return op->access_bytes >> element_shift(op);
+}
+
+/* The bits that tell apart the lanes which share a whole line. */
+static Signature lane_part(int lane_elements)
+{
+    return BOTH_HALVES((ROW_LANES >> __builtin_ctz((unsigned)lane_elements)) - 1);
+}
+
 static ScreenLine *find_line(const WarpStep *step, const Op *op, Address address)
 {
     const ThreadBlock *block = step->warp->block;
     bool is_shared = space_of(address) == SPACE_SHARED;
-    int shift = __builtin_ctz((unsigned)op->access_bytes);
+    int shift = element_shift(op);
     uint64_t number = (address >> shift) / ROW_LANES, tag = number << 8 | shift;
     uint64_t owner = (uint64_t)(block->launch->id + 1) << 32 | (is_shared ? block->index : 0);
     /* Lines in a row lie in a row, from a place that differs for each array. */
@@ -174,7 +192,10 @@ static ScreenLine *find_line(const WarpStep *step, const Op *op, Address address
                    : (number + slot_of(number / GLOBAL_LINES, GLOBAL_LINES)) % GLOBAL_LINES);
     uint64_t interval = block->index << 32 | block->core->barriers;
     if (line->tag != tag || line->owner != owner)
-        *line = (ScreenLine){.tag = tag, .owner = owner, .elements = line->elements};
+        *line = (ScreenLine){.tag = tag,
+                             .owner = owner,
+                             .lane_elements = elements_per_lane(op),
+                             .elements = line->elements};
     else if (line->interval != interval && line->is_split)
         forget_threads(line->elements, ROW_LANES);
     else if (line->interval != interval)
@@ -189,12 +210,14 @@ static void split_line(ScreenLine *line)
         line->elements = allocate(ROW_LANES * sizeof *line->elements);
     line->is_split = true;
     Users whole = line->whole;
-    Signature has_readers = whole.readers & THREAD_PART ? LANE_PART : 0;
-    Signature has_writers = whole.writers & THREAD_PART ? LANE_PART : 0;
-    for (uint32_t lane = 0; lane < ROW_LANES; lane++)
-        line->elements[lane] =
-            (Users){.readers = whole.readers | (signature_of(lane) & has_readers),
-                    .writers = whole.writers | (signature_of(lane) & has_writers)};
+    Signature place = lane_part(line->lane_elements);
+    Signature of_readers = whole.readers & THREAD_PART ? place : 0;
+    Signature of_writers = whole.writers & THREAD_PART ? place : 0;
+    int shift = __builtin_ctz(line->lane_elements);
+    for (uint32_t i = 0; i < ROW_LANES; i++)
+        line->elements[i] =
+            (Users){.readers = whole.readers | (signature_of(i >> shift) & of_readers),
+                    .writers = whole.writers | (signature_of(i >> shift) & of_writers)};
 }
 
 /* `others` has the bits in which the threads that it conflicts with differ from this one. */
@@ -251,7 +274,7 @@ static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Ad
                                     RowMask all, RowMask lanes)
 {
     const Launch *launch = step->warp->block->launch;
-    int shift = __builtin_ctz((unsigned)op->access_bytes);
+    int shift = element_shift(op), count = elements_per_lane(op);
     Address start = addresses[first_lane(lanes)];
     if (space_of(start) != SPACE_GLOBAL && space_of(start) != SPACE_SHARED)
         return lanes & (lanes - 1);
@@ -267,15 +290,18 @@ static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Ad
         int lane = first_lane(lanes);
         if ((addresses[lane] ^ start) >> shift >= ROW_LANES)
             break;
-        unsigned element = (addresses[lane] >> shift) % ROW_LANES;
-        Users *users = &line->elements[element];
-        Signature me = first ^ BOTH_HALVES(lane), readers = users->readers & ~me;
-        Signature others = join_users(users, is_store, me);
+        Signature me = first ^ BOTH_HALVES(lane), others = 0, readers = 0;
+        unsigned element = (addresses[lane] >> shift) % ROW_LANES & -count;
+        for (Users *users = line->elements + element, *end = users + count; users < end; users++) {
+            readers |= users->readers & ~me;
+            others |= join_users(users, is_store, me);
+        }
+        RowMask mine = ((1u << count) - 1) << element;
         if (others && (readers || !is_store || !changes_nothing(step, op, all, lane)))
             note_conflict(step, others, false);
-        if (rivals >> element & 1 && readers)
+        if (rivals & mine && readers)
             note_conflict(step, readers, launch->screen->peeks == launch);
-        touched |= 1u << element;
+        touched |= mine;
     }
     line->loaded |= is_plain_load(op) ? touched : 0;
     line->updated |= is_atomic ? touched : 0;
@@ -290,7 +316,7 @@ static void screen_lanes(const WarpStep *step, const Op *op, RowMask lanes)
         left = screen_lanes_of_line(step, op, addresses, lanes, left);
 }
 
-static bool takes_whole_line(const WarpStep *step, const Op *op, RowMask lanes, Address first)
+static bool takes_whole_lines(const WarpStep *step, const Op *op, RowMask lanes, Address first)
 {
     uint32_t size = op->access_bytes, differences = 0;
     if (lanes != UINT32_MAX || op->mode == MODE_UPDATE || first & (size * ROW_LANES - 1))
@@ -302,15 +328,19 @@ static bool takes_whole_line(const WarpStep *step, const Op *op, RowMask lanes, 
 }
 
 /* False if it takes a look at each lane. */
-static bool screen_line(const WarpStep *step, const Op *op, Address address)
+static bool screen_whole_lines(const WarpStep *step, const Op *op, Address address)
 {
-    ScreenLine *line = find_line(step, op, address);
-    Users users = line->whole;
-    if (line->is_split ||
-        join_users(&users, op->mode == MODE_WRITE, thread_signature(step, 0) & ~LANE_PART))
-        return false;
-    line->whole = users;
-    line->loaded |= is_plain_load(op) ? UINT32_MAX : 0;
+    int count = elements_per_lane(op);
+    for (int i = 0; i < count; i++) {
+        ScreenLine *line = find_line(step, op, address + (Address)i * ROW_BYTES);
+        Signature me = thread_signature(step, i * ROW_LANES / count) & ~lane_part(count);
+        Users users = line->whole;
+        if (line->is_split || line->lane_elements != count ||
+            join_users(&users, op->mode == MODE_WRITE, me))
+            return false;
+        line->whole = users;
+        line->loaded |= is_plain_load(op) ? UINT32_MAX : 0;
+    }
     return true;
 }
 
@@ -356,12 +386,13 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
         return;
     if (!is_sampled && !is_at_risk)
         return;
-    bool is_whole = takes_whole_line(step, op, lanes, address);
-    bool is_done = is_whole && screen_line(step, op, address);
+    bool is_whole = takes_whole_lines(step, op, lanes, address);
+    bool is_done = is_whole && screen_whole_lines(step, op, address);
     if (!is_done && (is_sampled || is_whole || is_power_of_two(lanes)))
         screen_lanes(step, op, lanes);
     if (is_sampled)
-        pay(step, ACCESS_COST + (is_done ? 0 : lane_count(lanes)));
+        pay(step,
+            ACCESS_COST + (is_done ? 0 : lane_count(lanes) * (1 + elements_per_lane(op) / 4)));
 }
 
 /* Integer sums, extremes and bits come out the same in any order, unless a thread looks at them. */
