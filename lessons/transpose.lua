@@ -335,7 +335,8 @@ return lesson {
         -- The ideal is a sector for 4 pixels. Rows that begin within a sector need more.
         return r.all_global_sectors <= r.h * r.w / (r.h % 8 + r.w % 8 == 0 and 3 or 2)
       end,
-      feedback = "Loads touch {global_load_sectors} sectors, stores {global_store_sectors} and atomics {global_atomic_sectors}.",
+      feedback = [[Loads touch {global_load_sectors} sectors, stores {global_store_sectors} and atomics
+        {global_atomic_sectors}.]],
     },
     goal {
       text = "No bank conflicts",

@@ -142,7 +142,10 @@ local function too_slow(step, result)
   end
   if result.cycles > limit then
     local values = { cycles = result.cycles, limit = math.floor(limit) }
-    return own_words("Counts only within {limit} cycles, and this takes {cycles}. Do all threads share the work?", values)
+    return own_words(
+      "Counts only within {limit} cycles, and this takes {cycles}. Do all threads share the work?",
+      values
+    )
   end
 end
 

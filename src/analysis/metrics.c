@@ -42,6 +42,26 @@ int64_t ideal_shared_wavefronts(const Counters *counters)
     return shared_wavefronts(counters) - counters->shared_bank_conflicts;
 }
 
+int64_t all_global_sectors(const Counters *counters)
+{
+    return global_sectors(counters) + counters->global_atomic_sectors;
+}
+
+int64_t all_ideal_global_sectors(const Counters *counters)
+{
+    return ideal_global_sectors(counters) + counters->global_atomic_ideal_sectors;
+}
+
+int64_t all_shared_wavefronts(const Counters *counters)
+{
+    return shared_wavefronts(counters) + counters->shared_atomic_wavefronts;
+}
+
+int64_t all_ideal_shared_wavefronts(const Counters *counters)
+{
+    return ideal_shared_wavefronts(counters) + counters->shared_atomic_ideal_wavefronts;
+}
+
 int64_t divergent_branches(const Counters *counters)
 {
     return counters->divergent_branches;

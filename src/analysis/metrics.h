@@ -19,6 +19,11 @@ int64_t dram_bytes(const Counters *counters);
 int64_t shared_requests(const Counters *counters);
 int64_t shared_wavefronts(const Counters *counters);
 int64_t ideal_shared_wavefronts(const Counters *counters);
+/* With those of atomics. */
+int64_t all_global_sectors(const Counters *counters);
+int64_t all_ideal_global_sectors(const Counters *counters);
+int64_t all_shared_wavefronts(const Counters *counters);
+int64_t all_ideal_shared_wavefronts(const Counters *counters);
 int64_t divergent_branches(const Counters *counters);
 /* In warp cycles. The first two count waits for a value, and waits for room in a queue. */
 int64_t memory_stalls(const Counters *counters);

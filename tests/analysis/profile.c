@@ -57,6 +57,7 @@ START_TEST(atomics_are_counted_by_memory_and_as_no_load_or_store)
                       counters[i].key);
     const char *text = warpstep("profile", path).out;
     assert_contains(text, "Global atomics  1 request, 16 sectors: 8");
+    assert_contains(text, "8× sectors");
     assert_contains(text, "Shared atomics  1 request, 4 passes (wavefronts): 4");
 }
 

@@ -116,8 +116,9 @@ static void draw_memory(ReportPage *page, const Counters *c)
     draw_traffic(page, "Textures", c->texture_requests, c->texture_sectors, "sectors", 0);
     draw_traffic(page, "Global atomics", c->global_atomic_requests, c->global_atomic_sectors,
                  "sectors", c->global_atomic_ideal_sectors);
-    draw_traffic(page, "", c->global_atomic_requests, c->global_atomic_passes, "turns",
-                 c->global_atomic_requests);
+    if (c->global_atomic_passes > c->global_atomic_requests)
+        draw_traffic(page, "  taking turns", c->global_atomic_requests, c->global_atomic_passes,
+                     "turns", c->global_atomic_requests);
     draw_traffic(page, "Shared atomics", c->shared_atomic_requests, c->shared_atomic_wavefronts,
                  "passes (wavefronts)", c->shared_atomic_ideal_wavefronts);
     if (local_sectors(c))

@@ -17,8 +17,9 @@ enum {
 static const char *remark_on(ReportPage *page, const GpuSpec *spec, const Counters *c)
 {
     Arena *arena = &page->arena;
-    double sectors = share_of((double)global_sectors(c), (double)ideal_global_sectors(c));
-    double wavefronts = share_of((double)shared_wavefronts(c), (double)ideal_shared_wavefronts(c));
+    double sectors = share_of((double)all_global_sectors(c), (double)all_ideal_global_sectors(c));
+    double wavefronts =
+        share_of((double)all_shared_wavefronts(c), (double)all_ideal_shared_wavefronts(c));
     double lanes = active_lanes(c);
     if (sectors > NOTABLE_EXCESS && sectors >= wavefronts)
         return arena_format(arena, "%.3g× sectors", sectors);

@@ -71,8 +71,8 @@ static void draw_row(ReportPage *page, const Profile *profile, const LaunchProfi
                percent_of(achieved_occupancy(profile->spec, launch->run), 1));
     pane_right(pane, 0, 60, lanes < POOR_LANE_SHARE ? ROLE_WARNING : ROLE_TEXT, "%d%%",
                percent_of(lanes, 1));
-    draw_excess(pane, 68, global_sectors(c), ideal_global_sectors(c));
-    draw_excess(pane, 80, shared_wavefronts(c), ideal_shared_wavefronts(c));
+    draw_excess(pane, 68, all_global_sectors(c), all_ideal_global_sectors(c));
+    draw_excess(pane, 80, all_shared_wavefronts(c), all_ideal_shared_wavefronts(c));
 }
 
 static void draw_launches(ReportPage *page, const Profile *profile)

@@ -160,11 +160,15 @@ static LineNote line_note(const ViewContext *at, const Source *source, int line)
                          format_count(sectors).text),
             0.75);
     offer_passes(at, &note, requests, passes, ideal);
+    offer_passes(at, &note, sum.shared_atomic_requests, sum.shared_atomic_wavefronts,
+                 sum.shared_atomic_ideal_wavefronts);
     offer_passes(at, &note, sum.constant_requests, sum.constant_passes, sum.constant_requests);
     offer_sectors(at, &note, sum.global_load_requests, sum.global_load_sectors,
                   sum.global_load_ideal_sectors);
     offer_sectors(at, &note, sum.global_store_requests, sum.global_store_sectors,
                   sum.global_store_ideal_sectors);
+    offer_sectors(at, &note, sum.global_atomic_requests, sum.global_atomic_sectors,
+                  sum.global_atomic_ideal_sectors);
     if (sum.divergent_branches)
         offer_note(
             &note,
