@@ -301,7 +301,7 @@ return lesson {
     solution = cuda(HOTTEST:format(ONE_ASKS)),
     cases = {
       { n = 365, top = 40, peak = 364 },
-      function() return { n = math.random(993, 1023), top = 900, peak = math.random(897, 927) } end,
+      function() return { n = math.random(993, 1023), top = 900, peak = math.random(992) } end,
       { n = 128, top = 900, peak = 63 },
       { n = 45, top = -20, peak = 0 },
     },

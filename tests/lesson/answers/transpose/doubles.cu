@@ -1,0 +1,18 @@
+// Changes the type of its elements.
+// expect: does-not-compile
+__global__ void rotate(const double *in, double *out, int h, int w)
+{
+    int x = threadIdx.x, left = blockIdx.x * 32, top = blockIdx.y * 32;
+    __shared__ double tile[32][33];
+    for (int y = threadIdx.y; y < 32; y += 8) {
+        int row = top + y, column = left + x;
+        if (row < h && column < w)
+            tile[y][x] = in[row * w + column];
+    }
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8) {
+        int row = top + x, column = left + y;
+        if (row < h && column < w)
+            out[column * h + h - 1 - row] = tile[x][y];
+    }
+}
