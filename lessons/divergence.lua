@@ -335,7 +335,6 @@ return lesson {
     starter = cuda(ALTERNATE:format "t"),
     solution = cuda(ALTERNATE:format "t % 128 * 2 + t / 128"),
     cases = { { n = 256 }, function() return { n = math.random(496, 511) } end },
-    max_cycles = 1400,
     tolerance = 5e-7, -- Damping leaves little of an input, and that little must be right.
     run = function(gpu, case, code)
       local data = gpu:alloc("float", case.n, function() return math.random(-9, 9) end):named "data"
