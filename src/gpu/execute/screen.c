@@ -56,8 +56,12 @@ struct Screen {
     int64_t paid_instructions[MAX_PEERS]; /* Of each GPU. */
     bool is_sampling;
     const Launch *repeat; /* The last launch that was like an earlier one. */
-    const Launch *fenced; /* The last launch that ran a fence, */
-    const Launch *peeks;  /* and one that ran an atomic which a plain load may prepare for. */
+    const Launch *fenced; /* The last launch that ran a fence. */
+    struct {
+        const Launch *launch;
+        Atomic kind;
+        const Instruction *last_choice; /* In the code, of those that are no sums. NULL for none. */
+    } atomics;
     const Launch *writers[HASH_SLOTS]; /* Of each region. */
     uint64_t known_launches[HASH_SLOTS];
     ARRAY(Op *) resting; /* Loads from regions that their launch had not written. */
@@ -269,6 +273,14 @@ static bool is_plain_load(const Op *op)
     return op->mode == MODE_READ && !op->instruction->is_volatile;
 }
 
+/* A load may come before an atomic that does no harm if it was stale: `if (x > *p) atomicMax`. */
+static bool may_be_peek(const Launch *launch, const Op *op)
+{
+    const Screen *screen = launch->screen;
+    return screen->atomics.launch == launch && screen->atomics.last_choice &&
+           op->instruction <= screen->atomics.last_choice;
+}
+
 /* Screens the first of `lanes` and those after it in the same line. Returns the lanes left. */
 static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Address *addresses,
                                     RowMask all, RowMask lanes)
@@ -300,7 +312,7 @@ static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Ad
         if (others && (readers || !is_store || !changes_nothing(step, op, all, lane)))
             note_conflict(step, others, false);
         if (rivals & mine && readers)
-            note_conflict(step, readers, launch->screen->peeks == launch);
+            note_conflict(step, readers, may_be_peek(launch, op));
         touched |= mine;
     }
     line->loaded |= is_plain_load(op) ? touched : 0;
@@ -395,14 +407,22 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
             ACCESS_COST + (is_done ? 0 : lane_count(lanes) * (1 + elements_per_lane(op) / 4)));
 }
 
-/* Integer sums, extremes and bits come out the same in any order, unless a thread looks at them. */
+/* Integer atomics of one kind come out the same in any order, unless a thread looks at them. */
 static void screen_atomic(const WarpStep *step, const Instruction *atomic)
 {
     const Launch *launch = step->warp->block->launch;
-    if (atomic->atomic != ATOMIC_ADD)
-        launch->screen->peeks = launch;
-    if (atomic->results[0] != NONE || value_is_float(atomic->type) ||
-        atomic->atomic == ATOMIC_EXCHANGE || atomic->atomic == ATOMIC_COMPARE_SWAP)
+    Screen *screen = launch->screen;
+    if (screen->atomics.launch != launch) {
+        screen->atomics.launch = launch;
+        screen->atomics.kind = atomic->atomic;
+        screen->atomics.last_choice = NULL;
+    }
+    const Instruction *last = screen->atomics.last_choice;
+    if (atomic->atomic != ATOMIC_ADD && (!last || atomic > last))
+        screen->atomics.last_choice = atomic;
+    if (atomic->results[0] != NONE || atomic->atomic != screen->atomics.kind ||
+        value_is_float(atomic->type) || atomic->atomic == ATOMIC_EXCHANGE ||
+        atomic->atomic == ATOMIC_COMPARE_SWAP)
         screen_order(step->warp);
 }
 
