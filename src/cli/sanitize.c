@@ -32,6 +32,15 @@ static int count_bugs(const Findings *findings)
     return count;
 }
 
+/* False if a note says that something was not checked. */
+static bool is_complete(const Findings *findings)
+{
+    array_each (finding, findings)
+        if (finding->is_note && finding->kind == FINDING_LIMIT)
+            return false;
+    return true;
+}
+
 static bool has_second_line(const Finding *finding)
 {
     return finding->other.source && (finding->other.line != finding->span.line ||
@@ -80,6 +89,7 @@ static int print_json(const System *system, const Findings *findings, int status
                 write_finding(&json, system, finding);
         json_end_array(&json);
     }
+    json_boolean(&json, "complete", is_complete(findings));
     Text output = {0};
     output.bytes = (char *)system_output(system, &output.length);
     json_text(&json, "stdout", &output);
@@ -109,7 +119,10 @@ static void report_findings(const System *system, const Findings *findings,
     array_each (finding, findings)
         report_finding(system, finding, diagnostics);
     int bugs = count_bugs(findings);
-    if (bugs == 0)
+    if (bugs == 0 && !is_complete(findings))
+        report_note(diagnostics, NO_SPAN,
+                    "nothing was found, but part of this run was not checked");
+    else if (bugs == 0)
         report_note(diagnostics, NO_SPAN, "no memory errors, races or barrier errors in this run");
     else
         report_note(diagnostics, NO_SPAN, bugs == 1 ? "%d finding" : "%d findings", bugs);

@@ -74,6 +74,10 @@ typedef enum {
     MODE_UPDATE = MODE_READ | MODE_WRITE,
 } AccessMode;
 
+/* The threads with whose atomics an atomic is atomic. This machine makes all of them atomic for the
+ * whole system, so only the sanitizer tells them apart. */
+typedef enum { ATOMIC_SCOPE_DEVICE, ATOMIC_SCOPE_BLOCK, ATOMIC_SCOPE_SYSTEM } AtomicScope;
+
 /* Where an access goes. Access number n has operand number n as its base address. */
 typedef struct MemoryOperand {
     /* GENERIC goes by the address. For SHARED, LOCAL, CONSTANT and PARAMETER only the address's low
@@ -138,6 +142,7 @@ typedef struct Instruction {
 
     Span span;    /* In the user's code, also for what was inlined from our headers. */
     int variable; /* NONE, or the program's variable that receives the result. */
+    AtomicScope scope;
 } Instruction;
 
 static_assert(offsetof(Instruction, site) == offsetof(Instruction, accesses[0].site),

@@ -1,5 +1,6 @@
 /* An instruction's mnemonic, in both directions. As in PTX it is words joined by dots, always in
- * this order: opcode, volatile, a space for each access, variant, vector, type, from, exact. */
+ * this order: opcode, volatile, a space for each access, scope, variant, vector, type, from, exact.
+ */
 #include "isa/arithmetic.h"
 #include "isa/math.h"
 
@@ -17,6 +18,8 @@ typedef struct WordChoices {
 static const char *const opcode_words[] = {OPCODES(SPELLING)};
 static const char *const type_words[] = {[VALUE_NONE] = "", VALUE_TYPES(SPELLING)};
 static const char *const space_words[] = {SPACES(SPELLING)};
+static const char *const scope_words[] = {
+    [ATOMIC_SCOPE_DEVICE] = "", [ATOMIC_SCOPE_BLOCK] = "block", [ATOMIC_SCOPE_SYSTEM] = "system"};
 static const char *const vector_words[1 + MAX_VECTOR] = {"", "", "v2", "v3", "v4"};
 
 #define X(name, mnemonic, variants, ...) \
@@ -70,6 +73,8 @@ bool instruction_parse_mnemonic(Instruction *instruction, const char *mnemonic)
     instruction->is_volatile = take_word(&cursor, CHOICES(volatile_word)) != NONE;
     for (int i = 0; i < MAXIMUM(instruction_access_count(instruction), 1); i++)
         instruction->accesses[i].space = take_word_or(&cursor, CHOICES(space_words), SPACE_GENERIC);
+    if (op == OP_ATOMIC)
+        instruction->scope = take_word_or(&cursor, CHOICES(scope_words), ATOMIC_SCOPE_DEVICE);
     /* A variant must be spelled out, except that a plain "tex" fetches by index. */
     int otherwise = op == OP_TEXTURE || !has_variants(op) ? 0 : NONE;
     instruction->variant = take_word_or(&cursor, variant_words[op], otherwise);
@@ -97,6 +102,7 @@ void instruction_format_mnemonic(const Instruction *instruction, Text *out)
         append_word(out, "volatile");
     for (int i = 0; i < instruction_access_count(instruction); i++)
         append_word(out, space_words[instruction->accesses[i].space]);
+    append_word(out, scope_words[instruction->scope]);
     if (has_variants(op))
         append_word(out, variant_words[op].items[instruction->variant]);
     /* Without a type, the count is of bytes. */

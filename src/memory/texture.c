@@ -120,6 +120,7 @@ static bool fetch(const Memory *memory, int device, const Texture *texture, cons
     uint64_t byte = at[0] * size, row = at[2] * extent(texture, 1) + at[1];
     Address address = texture->address + row * texture->pitch + byte;
     texel->address = is_tiled(texture) ? tiled_address(texture, byte, row) : address;
+    texel->stored_at = address;
     uint8_t bytes[sizeof texel->channels];
     if (size > (int)sizeof bytes || !memory_read(memory, device, address, bytes, size))
         return false;

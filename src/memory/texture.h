@@ -34,7 +34,8 @@ const Texture *texture_find(const Memory *memory, uint64_t object);
 
 typedef struct Texel {
     uint32_t channels[4];
-    Address address; /* Of the first texel read, as the caches see it. */
+    Address address;   /* Of the first texel read, as the caches see it. */
+    Address stored_at; /* Where that texel really lies; 0 for the border. */
 } Texel;
 
 /* `coordinates` are f32 bit patterns; with 0 dimensions the first is an s32 index. False if the

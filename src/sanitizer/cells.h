@@ -14,11 +14,14 @@ typedef uint32_t Epoch;
 /* A node of the graph of releases (happens_before.c), counted from 1; 0 for none. It stands for all
  * the accesses that it and its ancestors cover, as a vector clock would. */
 typedef uint32_t ReleaseId;
+/* A stamp in a pool (spill.h), counted from 1; 0 for none. */
+typedef uint32_t SpillId;
 
 typedef enum {
     STAMP_READ,
     STAMP_PEEK, /* A read that expects other threads' atomics. */
     STAMP_ATOMIC,
+    STAMP_BLOCK_ATOMIC, /* Atomic only within its block. */
     STAMP_WRITE,
 } StampKind;
 
@@ -32,9 +35,15 @@ typedef struct AccessStamp {
     uint8_t bytes; /* A bit for each byte of the word. */
 } AccessStamp;
 
+static inline bool stamp_is_atomic(AccessStamp stamp)
+{
+    return stamp.kind == STAMP_ATOMIC || stamp.kind == STAMP_BLOCK_ATOMIC;
+}
+
 /* What is remembered of one 4-byte word. */
 typedef struct ShadowCell {
     AccessStamp write;
     AccessStamp others[2]; /* The last read or atomic, and the earlier one most likely to race. */
     ReleaseId released;    /* What an atomic that reads the word learns. */
+    SpillId spilled;       /* Further stamps, which few words need. */
 } ShadowCell;

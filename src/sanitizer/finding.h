@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/fault.h"
+#include "sanitizer/race_facts.h"
 
 /* name, the word in reports */
 #define FINDING_KINDS(X)                \
@@ -30,51 +31,28 @@ typedef enum {
     FOUND_FAULT,            /* fault */
     FOUND_THREAD_RACE,      /* race */
     FOUND_STREAM_RACE,      /* stream_race */
-    FOUND_SHADOW_FULL,      /* watched_mib */
+    FOUND_UNCHECKED,        /* unchecked */
     FOUND_UNWRITTEN_SHARED, /* value */
     FOUND_UNWRITTEN_MEMORY, /* value */
     FOUND_ABSENT_SOURCE,    /* value */
     FOUND_EARLY_EXIT,
     FOUND_SKIPPED_BARRIER, /* skip */
     FOUND_TWO_BARRIERS,
+    FOUND_MASK_LEFT_OUT,     /* mask */
     FOUND_MASK_OMITS_CALLER, /* mask */
     FOUND_MASK_NAMES_ABSENT, /* mask */
     FOUND_MASKS_DIFFER,      /* mask */
 } FindingReason;
 
+/* A bound of the sanitizer's that the run has passed. */
 typedef enum {
-    RACE_SAME_VALUE,
-    RACE_LOST_UPDATE,
-    RACE_SAME_STORE,
-    RACE_ACROSS_BLOCKS,
-    RACE_ACROSS_WARPS,
-    RACE_WITHIN_WARP,
-} RaceCause;
-
-typedef struct ThreadRace {
-    AccessFacts access, other_access;
-    Dim3 other_block, other_thread;
-    RaceCause cause;
-} ThreadRace;
-
-typedef enum { ACTOR_HOST, ACTOR_LAUNCH, ACTOR_COPY, ACTOR_MEMSET } ActorKind;
-
-typedef struct StreamSide {
-    ActorKind kind;
-    AccessMode mode;
-    const Function *kernel;
-    int line;   /* 0 where a lesson made the call. */
-    int stream; /* NONE for the host. */
-} StreamSide;
-
-typedef struct StreamRace {
-    StreamSide earlier, later;
-    /* The allocation, and the part of it that both use. */
-    const char *name; /* NULL where unknown. */
-    int made_line;
-    Indexing indexing;
-    unsigned long long first, last;
-} StreamRace;
+    UNCHECKED_MEMORY,
+    UNCHECKED_SMALL_ACCESSES,
+    UNCHECKED_READERS,
+    UNCHECKED_FENCES,
+    UNCHECKED_OLD_OPERATIONS,
+    UNCHECKED_FINDINGS,
+} Unchecked;
 
 typedef enum { VALUE_MATTERS, VALUE_IS_PRINTED, VALUE_REACHES_HOST } ValueUse;
 
@@ -96,6 +74,7 @@ typedef struct Finding {
     FindingKind kind;
     FindingReason reason;
     bool is_note; /* Worth knowing, but no bug. */
+    int mistake;  /* Of a race: see race_report.h. */
     Span span;
     Span other; /* A race's earlier side; its source is NULL where there is none. */
     /* The first time that it happened. On the host and between streams, launch and sm are NONE;
@@ -113,7 +92,10 @@ typedef struct Finding {
         struct {
             int work_line, waiting;
         } skip;
-        int watched_mib;
+        struct {
+            Unchecked bound;
+            int amount;
+        } unchecked;
     };
 } Finding;
 

@@ -31,11 +31,22 @@ static bool names_line(const FindingKey *key, Span span)
            (span.source && key->other.source == span.source && key->other.line == span.line);
 }
 
-/* A read that comes too early finds nothing written: the race or the barrier is the bug. */
+static bool lies_between(Span span, const FindingKey *key)
+{
+    return span.source == key->span.source && span.source == key->other.source &&
+           span.line >= MINIMUM(key->span.line, key->other.line) &&
+           span.line <= MAXIMUM(key->span.line, key->other.line);
+}
+
+/* A read that comes too early finds nothing written, and threads that skip a barrier race. Which
+ * races are one mistake is for race_report.c to say. */
 static bool explains(const FindingKey *cause, const FindingKey *finding)
 {
     if (cause->is_note && !finding->is_note)
         return false;
+    if (finding->kind == FINDING_RACE)
+        return cause->kind == FINDING_BARRIER && !cause->is_note &&
+               lies_between(cause->span, finding);
     bool is_related = cause->kind == finding->kind ||
                       (cause->kind == FINDING_RACE && finding->kind == FINDING_UNINITIALIZED);
     return is_related && names_line(cause, finding->span) &&
@@ -54,10 +65,22 @@ bool finding_is_new(const Sanitizer *sanitizer, const FindingKey *key)
 {
     array_each (finding, &sanitizer->findings) {
         FindingKey known = key_of(finding);
-        if (explains(&known, key))
+        if (finding->reason != FOUND_UNCHECKED && explains(&known, key))
             return false;
     }
-    return sanitizer->findings.count < MAX_FINDINGS;
+    array_each (known, &sanitizer->symptoms)
+        if (explains(known, key))
+            return false;
+    return true;
+}
+
+void finding_key_assign(FindingKey *to, const FindingKey *from)
+{
+    memset(to, 0, sizeof *to);
+    to->kind = from->kind;
+    to->is_note = from->is_note;
+    span_assign(&to->span, from->span);
+    span_assign(&to->other, from->other);
 }
 
 void finding_begin(Finding *finding, const FindingKey *key, FindingReason reason)
@@ -83,19 +106,78 @@ void finding_locate(Finding *finding, const Executor *executor, const Warp *warp
     finding->shape = (LaunchShape){.grid = launch->grid, .block = launch->block};
 }
 
+static Finding *append(Sanitizer *sanitizer, const FindingKey *key, FindingReason reason)
+{
+    heap_push(sanitizer->heap, &sanitizer->findings, (Finding){0});
+    finding_begin(array_last(&sanitizer->findings), key, reason);
+    return array_last(&sanitizer->findings);
+}
+
+void finding_add_unchecked(Sanitizer *sanitizer, Unchecked bound, Span span, int amount)
+{
+    array_each (finding, &sanitizer->findings)
+        if (finding->reason == FOUND_UNCHECKED && finding->unchecked.bound == bound)
+            return;
+    FindingKey key = {
+        .kind = FINDING_LIMIT, .is_note = true, .span = span_is_users(span) ? span : (Span){0}};
+    Finding *note = append(sanitizer, &key, FOUND_UNCHECKED);
+    note->unchecked.bound = bound;
+    note->unchecked.amount = amount;
+}
+
+static void drop_explained(Sanitizer *sanitizer, const FindingKey *key)
+{
+    for (int i = sanitizer->findings.count - 1; i >= 0; i--) {
+        FindingKey known = key_of(&sanitizer->findings.items[i]);
+        if (sanitizer->findings.items[i].reason != FOUND_UNCHECKED && explains(key, &known))
+            array_remove(&sanitizer->findings, i);
+    }
+}
+
+void finding_add_symptom(Sanitizer *sanitizer, const FindingKey *key)
+{
+    drop_explained(sanitizer, key);
+    heap_push(sanitizer->heap, &sanitizer->symptoms, (FindingKey){0});
+    finding_key_assign(array_last(&sanitizer->symptoms), key);
+}
+
+/* An unrolled reduction gives each of its shuffles the same wrong mask. */
+static bool follows_bad_mask(const Sanitizer *sanitizer, const FindingKey *key)
+{
+    enum { MAX_LINES_APART = 2 };
+    for (int back = 1; key->kind == FINDING_BAD_MASK && back <= MAX_LINES_APART; back++) {
+        FindingKey above = {.kind = key->kind, .span = key->span};
+        above.span.line -= back;
+        if (!finding_is_new(sanitizer, &above))
+            return true;
+    }
+    return false;
+}
+
+/* Notes are counted apart, so that they never crowd out a bug. */
+static bool is_list_full(const Sanitizer *sanitizer, bool of_notes)
+{
+    int count = 0;
+    array_each (finding, &sanitizer->findings)
+        count += finding->is_note == of_notes;
+    return count >= MAX_FINDINGS;
+}
+
 /* A new finding takes the place of those that were only its symptoms. */
 Finding *finding_add(Sanitizer *sanitizer, const FindingKey *key, FindingReason reason)
 {
     if (!finding_is_new(sanitizer, key))
         return NULL;
-    for (int i = sanitizer->findings.count - 1; i >= 0; i--) {
-        FindingKey known = key_of(&sanitizer->findings.items[i]);
-        if (explains(key, &known))
-            array_remove(&sanitizer->findings, i);
+    if (follows_bad_mask(sanitizer, key)) {
+        finding_add_symptom(sanitizer, key);
+        return NULL;
     }
-    heap_push(sanitizer->heap, &sanitizer->findings, (Finding){0});
-    finding_begin(array_last(&sanitizer->findings), key, reason);
-    return array_last(&sanitizer->findings);
+    drop_explained(sanitizer, key);
+    if (reason == FOUND_FAULT || !is_list_full(sanitizer, key->is_note))
+        return append(sanitizer, key, reason);
+    if (!key->is_note)
+        finding_add_unchecked(sanitizer, UNCHECKED_FINDINGS, key->span, MAX_FINDINGS);
+    return NULL;
 }
 
 Finding *finding_add_at(const Executor *executor, const Warp *warp, int lane, const FindingKey *key,

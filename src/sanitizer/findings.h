@@ -19,6 +19,13 @@ Finding *finding_add(Sanitizer *sanitizer, const FindingKey *key, FindingReason 
 Finding *finding_add_at(const Executor *executor, const Warp *warp, int lane, const FindingKey *key,
                         FindingReason reason);
 
+/* For what is part of a mistake that is already listed. Its own symptoms are dropped too. */
+void finding_add_symptom(Sanitizer *sanitizer, const FindingKey *key);
+/* A note, once for each bound, that something was not checked. */
+void finding_add_unchecked(Sanitizer *sanitizer, Unchecked bound, Span span, int amount);
+/* Without its padding: see span_assign. */
+void finding_key_assign(FindingKey *to, const FindingKey *from);
+
 /* For a record that is kept aside, and may become a finding later. */
 void finding_begin(Finding *finding, const FindingKey *key, FindingReason reason);
 void finding_locate(Finding *finding, const Executor *executor, const Warp *warp, int lane);

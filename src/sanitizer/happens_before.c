@@ -7,8 +7,31 @@
  * two accesses would otherwise race. */
 #include "sanitizer/happens_before.h"
 
-/* Past either, accesses are taken to be in order: a missed race is better than a false one. */
-enum { MAX_RELEASES = 1 << 23, MAX_VISITS = 1 << 14 };
+#include "sanitizer/findings.h"
+#include "sanitizer/shadow.h"
+
+/* Past these, accesses are taken to be in order, and a note says so. */
+enum {
+    MAX_RELEASES = 1 << 23,
+    FIRST_VISITS = 1 << 25, /* The nodes that all searches together may visit, */
+    VISITS_A_SEARCH = 256,  /* and what each adds to that. */
+};
+
+enum { SEEN_BUCKETS = 1 << 14 };
+
+void order_begin(Sanitizer *sanitizer)
+{
+    SyncOrder *order = &sanitizer->order;
+    order->epoch = 1; /* So that 0 can mean no access. */
+    order->visits_left = FIRST_VISITS;
+    array_each (instruction, &sanitizer->program->code) {
+        const Operand *mask = &instruction->operands[0];
+        order->has_fences |= instruction->op == OP_FENCE;
+        order->has_lane_barriers |=
+            instruction->op == OP_WARP_BARRIER &&
+            (mask->kind != OPERAND_IMMEDIATE || (uint32_t)mask->bits != UINT32_MAX);
+    }
+}
 
 /* A launch numbers its blocks on from those of the launch before. */
 static uint32_t launch_serial(Sanitizer *sanitizer, const Launch *launch)
@@ -16,11 +39,14 @@ static uint32_t launch_serial(Sanitizer *sanitizer, const Launch *launch)
     array_each (known, &sanitizer->order.launches)
         if (known->launch == launch->id)
             return known->serial;
-    /* With nothing running, no old release can be asked about again. */
+    /* With nothing running, no old release or stamp can be asked about again. */
     if (sanitizer->order.live_blocks == 0) {
         sanitizer->order.launches.count = 0;
         sanitizer->order.forgotten += sanitizer->order.releases.count;
         sanitizer->order.releases.count = 0;
+        sanitizer->order.spilled.count = 0;
+        sanitizer->order.has_lost_readers = false;
+        recycle_cells(sanitizer);
     }
     uint32_t serial = sanitizer->order.next_serial;
     sanitizer->order.next_serial += (uint32_t)dim3_volume(launch->grid);
@@ -90,27 +116,104 @@ static bool covers(const ReleaseNode *node, AccessStamp stamp, uint32_t asking_b
            (stamp.epoch < node->warp_epoch && (node->thread ^ stamp.thread) < (unsigned)warp_size);
 }
 
-/* A breadth-first search from what the thread and its block have acquired. A node that is no
- * newer than the access cannot cover it, and nor can its ancestors. */
+/* The queue is a binary heap with the newest node on top. */
+static void enqueue(Sanitizer *sanitizer, ReleaseId id)
+{
+    heap_push(sanitizer->heap, &sanitizer->order.pending, id);
+    ReleaseId *items = sanitizer->order.pending.items;
+    int at = sanitizer->order.pending.count - 1;
+    for (; at > 0 && items[(at - 1) / 2] < id; at = (at - 1) / 2)
+        items[at] = items[(at - 1) / 2];
+    items[at] = id;
+}
+
+static void dequeue(SyncOrder *order)
+{
+    ReleaseId *items = order->pending.items, last = items[--order->pending.count];
+    int at = 0;
+    for (int child; (child = 2 * at + 1) < order->pending.count; at = child) {
+        child += child + 1 < order->pending.count && items[child + 1] > items[child];
+        if (items[child] <= last)
+            break;
+        items[at] = items[child];
+    }
+    items[at] = last;
+}
+
+/* The last fence of a block, or of another in its bucket, that this search has reached. */
+static ReleaseId last_seen(const Sanitizer *sanitizer, uint32_t block)
+{
+    ReleaseId id = sanitizer->order.seen[block % SEEN_BUCKETS];
+    const ReleaseNode *node = node_of(sanitizer, id);
+    return node && node->visit == sanitizer->order.visit ? id : 0;
+}
+
+/* NULL unless the node is new to this search. */
+static const ReleaseNode *reach(Sanitizer *sanitizer, ReleaseId id)
+{
+    ReleaseNode *node = node_of(sanitizer, id);
+    if (!node || node->visit == sanitizer->order.visit)
+        return NULL;
+    if (node->block_epoch) {
+        node->seen_before = last_seen(sanitizer, node->block);
+        sanitizer->order.seen[node->block % SEEN_BUCKETS] = id;
+    }
+    node->visit = sanitizer->order.visit;
+    sanitizer->order.visits_left--;
+    enqueue(sanitizer, id);
+    return node;
+}
+
+/* Threads that know the same go on with one search. So a last block that reads the results of all
+ * the others walks the graph once. */
+static void search_from(Sanitizer *sanitizer, ReleaseId of_block, ReleaseId of_thread)
+{
+    SyncOrder *order = &sanitizer->order;
+    if (order->roots[0] == of_block && order->roots[1] == of_thread)
+        return;
+    if (!order->seen)
+        order->seen = heap_allocate(sanitizer->heap, SEEN_BUCKETS * sizeof(ReleaseId));
+    order->roots[0] = of_block;
+    order->roots[1] = of_thread;
+    order->visit++;
+    order->pending.count = 0;
+    reach(sanitizer, of_block);
+    reach(sanitizer, of_thread);
+}
+
+/* A search back in time from what the thread and its block have acquired. A node that is no newer
+ * than the access cannot cover it, and nor can its ancestors. */
 bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, AccessStamp earlier,
-                           int thread)
+                           AccessStamp now)
 {
     Sanitizer *sanitizer = sanitizer_of(executor);
-    sanitizer->order.visit++;
-    sanitizer->order.pending.count = 0;
-    heap_push(sanitizer->heap, &sanitizer->order.pending, block->known);
-    heap_push(sanitizer->heap, &sanitizer->order.pending, block->threads[thread].known);
-    for (int next = 0; next < sanitizer->order.pending.count; next++) {
-        ReleaseNode *node = node_of(sanitizer, sanitizer->order.pending.items[next]);
-        if (!node || node->made <= earlier.epoch || node->visit == sanitizer->order.visit)
-            continue;
-        if (next > MAX_VISITS || covers(node, earlier, block->serial, executor->spec->warp_size))
+    SyncOrder *order = &sanitizer->order;
+    int warp_size = executor->spec->warp_size;
+    ReleaseId known = block->threads[now.thread].known;
+    if (MAXIMUM(block->known, known) <= order->forgotten)
+        return false;
+    search_from(sanitizer, block->known, known);
+    for (const ReleaseNode *node = node_of(sanitizer, last_seen(sanitizer, earlier.block)); node;
+         node = node_of(sanitizer, node->seen_before))
+        if (covers(node, earlier, block->serial, warp_size))
             return true;
-        node->visit = sanitizer->order.visit;
-        heap_push(sanitizer->heap, &sanitizer->order.pending, node->parents[1]);
-        heap_push(sanitizer->heap, &sanitizer->order.pending, node->parents[0]);
+    order->visits_left += VISITS_A_SEARCH;
+    bool is_covered = false;
+    while (!is_covered && order->pending.count > 0 && order->visits_left > 0) {
+        const ReleaseNode *node = node_of(sanitizer, order->pending.items[0]);
+        if (node->made <= earlier.epoch)
+            break;
+        dequeue(order);
+        for (int i = 0; i < COUNT_OF(node->parents); i++) {
+            const ReleaseNode *parent = reach(sanitizer, node->parents[i]);
+            is_covered |= parent && covers(parent, earlier, block->serial, warp_size);
+        }
     }
-    return is_graph_full(sanitizer);
+    if (is_covered || (order->visits_left > 0 && !is_graph_full(sanitizer)))
+        return is_covered;
+    finding_add_unchecked(sanitizer, UNCHECKED_FENCES, sanitizer->program->code.items[now.pc].span,
+                          0);
+    return true;
 }
 
 void order_fence(Executor *executor, const Warp *warp, LaneMask lanes, Fence scope)
@@ -156,6 +259,11 @@ void order_barrier(Executor *executor, const ThreadBlock *block)
     Sanitizer *sanitizer = sanitizer_of(executor);
     BlockChecks *checks = checks_of(block);
     checks->epoch = ++sanitizer->order.epoch;
+    checks->spilled.count = 0;
+    const Warp *waiter = block->warps;
+    while (!waiter->alive)
+        waiter++;
+    checks->barrier_pc = waiter->paths.items[0].pc;
     for (int i = 0; i < block->warp_count * executor->spec->warp_size; i++) {
         ThreadChecks *thread = &checks->threads[i];
         if (checks->has_acquired)

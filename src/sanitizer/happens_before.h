@@ -8,7 +8,7 @@
 ALWAYS_INLINE bool is_plainly_ordered(const BlockChecks *block, int warp_shift, AccessStamp earlier,
                                       unsigned thread)
 {
-    /* Another launch is for footprints.c to judge. */
+    /* Another launch is for operations.c to judge. */
     if (earlier.block != block->serial)
         return earlier.epoch == 0 || earlier.block - block->launch_serial >= block->launch_blocks;
     if (earlier.epoch < block->epoch || earlier.thread == thread)
@@ -24,8 +24,9 @@ ALWAYS_INLINE bool is_plainly_ordered(const BlockChecks *block, int warp_shift, 
 
 /* Whether fences and atomics do. */
 bool is_ordered_by_release(const Executor *executor, const BlockChecks *block, AccessStamp earlier,
-                           int thread);
+                           AccessStamp now);
 
+void order_begin(Sanitizer *sanitizer);
 /* Gives a new block its number. */
 void order_block_start(Sanitizer *sanitizer, const ThreadBlock *block);
 void order_block_end(Sanitizer *sanitizer);

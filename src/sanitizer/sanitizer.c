@@ -17,7 +17,7 @@ Sanitizer *sanitizer_new(Heap *heap, const Program *program, Memory *memory)
     sanitizer->heap = heap;
     sanitizer->program = program;
     sanitizer->memory = memory;
-    sanitizer->order.epoch = 1; /* So that 0 can mean no access. */
+    order_begin(sanitizer);
     memory->release_shadow = release_cells;
     memory->shadow_context = sanitizer;
     return sanitizer;
@@ -55,6 +55,7 @@ static void on_block_end(Executor *executor, ThreadBlock *block)
     heap_release(heap, checks->warps, block->warp_count * sizeof(WarpChecks));
     heap_release(heap, checks->cells, cell_bytes(block->shared_bytes));
     heap_release(heap, checks->states, block->shared_bytes);
+    heap_release_array(heap, &checks->spilled);
     heap_release(heap, checks, sizeof *checks);
     order_block_end(sanitizer_of(executor));
 }
@@ -96,6 +97,30 @@ static void on_copy(WarpStep *step, const Op *op, const Effect *effect)
         follow_copy(op, effect, from, to);
 }
 
+/* For races, a texture's read is a load of the nearest texel. Only a copy can write an array. */
+static void on_texture(WarpStep *step, const Op *op, const Effect *effect)
+{
+    Op load;
+    Effect read;
+    LaneShadow spots[MAX_LANES];
+    const Texture *texture = texture_as_load(step, op, effect, &load, &read);
+    if (!texture || (texture->layout == TEXTURE_ARRAY && !step->warp->block->launch->observer_data))
+        return;
+    SpotSummary found =
+        find_spots(step, &load, &read, texture->layout == TEXTURE_ARRAY, true, spots);
+    if (found.is_faulty)
+        return;
+    leave_footprint(step, &load, &read, spots);
+    if (found.is_public)
+        check_races(step, &load, &read, spots);
+}
+
+static void on_fence(WarpStep *step, const Effect *effect, Fence scope)
+{
+    order_fence(step->executor, step->warp, effect->executed, scope);
+    leave_fence(step, scope);
+}
+
 static void on_instruction(WarpStep *step, const Op *op, const Effect *effect)
 {
     const Instruction *instruction = op->instruction;
@@ -112,7 +137,9 @@ static void on_instruction(WarpStep *step, const Op *op, const Effect *effect)
     else if (instruction->op == OP_TRAP)
         note_work(step, effect, effect->executed);
     else if (instruction->op == OP_FENCE)
-        order_fence(step->executor, step->warp, effect->executed, instruction->fence);
+        on_fence(step, effect, instruction->fence);
+    else if (instruction->op == OP_TEXTURE)
+        on_texture(step, op, effect);
 }
 
 static void on_barrier(Executor *executor, ThreadBlock *block)

@@ -3,7 +3,7 @@
 
 #include "sanitizer/findings.h"
 
-/* The race detector's cells are 13 times the memory that they watch. */
+/* The race detector's cells are 14 times the memory that they watch. */
 static size_t max_cell_bytes(const Sanitizer *sanitizer)
 {
     return heap_limit(sanitizer->heap) / 2;
@@ -49,12 +49,29 @@ static void add_cells(WarpStep *step, const Op *op, MemoryPage *page, uint64_t p
         page->is_coarse = false;
         return;
     }
-    FindingKey key = {.kind = FINDING_LIMIT,
-                      .is_note = true,
-                      .span = call_span(sanitizer->program, step->call, op->instruction)};
-    Finding *note = finding_add_at(step->executor, step->warp, 0, &key, FOUND_SHADOW_FULL);
-    if (note)
-        note->watched_mib = (int)(max_cell_bytes(sanitizer) / sizeof(ShadowCell) * 4 >> 20);
+    finding_add_unchecked(sanitizer, UNCHECKED_MEMORY,
+                          call_span(sanitizer->program, step->call, op->instruction),
+                          (int)(max_cell_bytes(sanitizer) / sizeof(ShadowCell) * 4 >> 20));
+}
+
+static void release_region_cells(Sanitizer *sanitizer, Region *region)
+{
+    for (uint64_t i = 0; region->live_size && i < region->page_count; i++) {
+        MemoryPage *page = &region->pages[i];
+        if (page->shadow)
+            release_cells(sanitizer, page, region_page_bytes(region, i * PAGE_BYTES));
+        page->shadow = NULL;
+    }
+}
+
+void recycle_cells(Sanitizer *sanitizer)
+{
+    if (sanitizer->cell_bytes < max_cell_bytes(sanitizer) / 4)
+        return;
+    array_each (region, &sanitizer->memory->ordinary.regions)
+        release_region_cells(sanitizer, *region);
+    array_each (region, &sanitizer->memory->managed.regions)
+        release_region_cells(sanitizer, *region);
 }
 
 static bool takes_whole_line(const WarpStep *step, const Op *op, const Effect *effect)
@@ -179,4 +196,35 @@ SpotSummary find_spots(WarpStep *step, const Op *op, const Effect *effect, bool 
         is_written &= is_all_written(op, spot);
     }
     return (SpotSummary){.is_public = is_public, .is_written = is_written};
+}
+
+const Texture *texture_as_load(const WarpStep *step, const Op *op, const Effect *effect, Op *load,
+                               Effect *read)
+{
+    const Executor *executor = step->executor;
+    const Texture *first = NULL;
+    *read = (Effect){.pc = effect->pc, .accesses[0].space = SPACE_GLOBAL};
+    each_lane (lane, effect->executed) {
+        const Texture *texture = texture_find(
+            executor->memory, lane_get(step->warp, step->call, op->operands[0], lane, 2));
+        uint32_t coordinates[3];
+        for (int axis = 0; axis < 3; axis++)
+            coordinates[axis] = lane_get(step->warp, step->call, op->operands[1 + axis], lane, 1);
+        Texel texel;
+        if (!texture || texture->is_destroyed ||
+            !texture_sample(executor->memory, executor->device, texture,
+                            op->instruction->dimensions, coordinates, &texel))
+            return NULL;
+        first = first ? first : texture;
+        if (texel.stored_at && texture_texel_bytes(texture) == texture_texel_bytes(first)) {
+            read->executed |= UINT64_C(1) << lane;
+            read->accesses[0].addresses[lane] = texel.stored_at;
+        }
+    }
+    if (first)
+        *load = (Op){.instruction = op->instruction,
+                     .mode = MODE_READ,
+                     .access_bytes = texture_texel_bytes(first),
+                     .region = &executor->memory->nowhere};
+    return first;
 }

@@ -54,5 +54,10 @@ typedef struct SpotSummary {
  * local memory gets no states. */
 SpotSummary find_spots(WarpStep *step, const Op *op, const Effect *effect, bool skips_cells,
                        bool skips_local, LaneShadow *spots);
+/* Fills in the load that a texture's read amounts to. NULL if the read is about to fault. */
+const Texture *texture_as_load(const WarpStep *step, const Op *op, const Effect *effect, Op *load,
+                               Effect *read);
+/* Between launches, when no stamp matters: frees the cells if they take much of their room. */
+void recycle_cells(Sanitizer *sanitizer);
 /* For Memory's `release_shadow`. */
 void release_cells(void *context, MemoryPage *page, uint64_t page_size);

@@ -4,7 +4,9 @@
 #include "gpu/execute/calls.h"
 #include "gpu/execute/lanes.h"
 #include "sanitizer/cells.h"
-#include "sanitizer/footprints.h"
+#include "sanitizer/operations.h"
+#include "sanitizer/race_report.h"
+#include "sanitizer/spill.h"
 
 /* A thread's fence, or (with no epoch of its own to cover) the union of two nodes. */
 typedef struct ReleaseNode {
@@ -14,6 +16,7 @@ typedef struct ReleaseNode {
     Epoch thread_epoch, warp_epoch, block_epoch; /* It covers their accesses before these. */
     int is_block_wide;                           /* It orders nothing for other blocks. */
     uint32_t visit;                              /* The last search that passed it. */
+    ReleaseId seen_before; /* What that search had reached last in its bucket. */
 } ReleaseNode;
 
 typedef struct LaunchSerial {
@@ -30,7 +33,14 @@ typedef struct SyncOrder {
     ARRAY(ReleaseNode) releases;
     ReleaseId forgotten;      /* Nodes up to this belong to launches that have ended. */
     uint32_t visit;           /* The number of the last search, */
-    ARRAY(ReleaseId) pending; /* and its queue. */
+    ReleaseId roots[2];       /* where it began, */
+    ARRAY(ReleaseId) pending; /* its queue, */
+    ReleaseId *seen;          /* and a hash table of the fences that it has reached, by block. */
+    int64_t visits_left;
+
+    SpillPool spilled;                  /* Of global memory, for the launches that are running. */
+    bool has_fences, has_lane_barriers; /* Anywhere in the program. */
+    bool has_lost_readers;
 } SyncOrder;
 
 /* A byte's state has six bits to name its origin, beside two values with other meanings. */
@@ -43,27 +53,16 @@ typedef struct ValueOrigin {
     bool is_reported;
 } ValueOrigin;
 
-/* Lines that are remembered until the work which they may race with has ended. */
-enum { HOST_LINES = 16 };
-
-/* What operations have touched, for footprints.c. */
-typedef struct StreamShadow {
-    Footprint *footprints[PAST_OPERATIONS]; /* Of operations that have ended, by their number. */
-    Footprint *host_footprints[HOST_LINES]; /* The latest, in a ring. */
-    int next_host_footprint;
-    Predecessors host_past;
-    Cycle last_end;   /* Of an operation. */
-    uint64_t excuses; /* Calls of footprints_excuse(). */
-} StreamShadow;
-
 struct Sanitizer {
     Heap *heap;
     const Program *program;
     Memory *memory;
     ARRAY(Finding) findings;
-    uint64_t cell_bytes; /* Of the shadow of global memory. */
+    ARRAY(FindingKey) symptoms; /* What was found, but is part of a mistake that is listed. */
+    uint64_t cell_bytes;        /* Of the shadow of global memory. */
     SyncOrder order;
-    StreamShadow streams;
+    OperationShadow operations;
+    ARRAY(RacingPair) races;          /* For race_report.c. */
     ValueOrigin origins[MAX_ORIGINS]; /* For initcheck.c. */
     int origin_count;
 };
@@ -74,6 +73,7 @@ typedef struct ThreadChecks {
     Epoch warp_epoch;               /* Of its last __syncwarp. */
     int work_pc;        /* Just after its last access, trap or test since a barrier; 0 for none. */
     int work_kernel_pc; /* Where the kernel itself then stood. */
+    bool holds_lock;    /* Or has just tried to take one. */
 } ThreadChecks;
 
 typedef struct WarpChecks {
@@ -87,6 +87,9 @@ typedef struct BlockChecks {
     uint32_t launch_blocks;
     Epoch epoch;                   /* Of its last barrier. */
     bool has_fenced, has_acquired; /* Since then. */
+    bool has_polled;   /* Has tested a global word that it read atomically or as volatile. */
+    int barrier_pc;    /* Just after its last barrier; 0 for none. */
+    SpillPool spilled; /* Of its shared memory, since then. */
     ReleaseId known, fenced;
     ThreadChecks *threads;
     WarpChecks *warps;

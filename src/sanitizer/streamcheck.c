@@ -1,8 +1,10 @@
-/* Only memory that outlives a launch leaves a footprint. Code that may be waiting for a flag can
- * order operations in a way that streams do not show, so it excuses them. */
+/* Says which use each access is. Only memory that outlives a launch leaves a footprint. */
 #include "sanitizer/streamcheck.h"
 
-static bool changes_memory(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
+#include "memory/values.h"
+#include "sanitizer/dataflow.h"
+
+static bool store_changes(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
 {
     uint8_t stored[MAX_ACCESS_BYTES], zeros[MAX_ACCESS_BYTES] = {0};
     stored_bytes(step, op, lane, stored);
@@ -10,11 +12,52 @@ static bool changes_memory(const WarpStep *step, const Op *op, int lane, const L
            memcmp(stored, spot->bytes ? spot->bytes : zeros, op->access_bytes) != 0;
 }
 
-/* Whoever looks at a volatile word, or at what an atomic found, may be waiting for a flag. */
-static bool may_poll(const Instruction *instruction)
+static bool atomic_changes(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
 {
-    return instruction->op == OP_ATOMIC ? instruction->results[0] != NONE
-                                        : instruction->op == OP_LOAD && instruction->is_volatile;
+    uint64_t old = 0, operands[2] = {0};
+    if (spot->bytes)
+        memcpy(&old, spot->bytes, op->access_bytes);
+    for (int i = 0; i < 1 + (op->instruction->atomic == ATOMIC_COMPARE_SWAP); i++)
+        operands[i] =
+            lane_get(step->warp, step->call, op->operands[1 + i], lane, op->access_bytes / 4);
+    uint64_t new = atomic_apply(op->instruction, old, operands[0], operands[1]);
+    return memcmp(&old, &new, op->access_bytes) != 0;
+}
+
+static Use read_use(const Program *program, const Instruction *instruction)
+{
+    if (!instruction->is_volatile)
+        return USE_READ;
+    return instruction->op == OP_LOAD && load_is_poll(program, instruction) ? USE_POLL : USE_PEEK;
+}
+
+/* A set with a bit for each use. */
+static unsigned atomic_uses(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
+{
+    static const Use by_scope[] = {[ATOMIC_SCOPE_BLOCK] = USE_BLOCK_ATOMIC,
+                                   [ATOMIC_SCOPE_DEVICE] = USE_DEVICE_ATOMIC,
+                                   [ATOMIC_SCOPE_SYSTEM] = USE_SYSTEM_ATOMIC};
+    unsigned update = 1u << by_scope[op->instruction->scope];
+    if (op->instruction->results[0] == NONE)
+        return update;
+    return atomic_changes(step, op, lane, spot) ? update | 1u << USE_ACQUIRE : 1u << USE_POLL;
+}
+
+static unsigned write_uses(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot,
+                           const Footprint *footprint)
+{
+    const BlockChecks *block = checks_of(step->warp->block);
+    bool has_fenced =
+        footprint->released &&
+        (block->fenced || block->threads[warp_thread(step->executor, step->warp, lane)].fenced);
+    unsigned release = (unsigned)has_fenced << USE_RELEASE;
+    if (op->mode == MODE_UPDATE) {
+        unsigned uses = atomic_uses(step, op, lane, spot);
+        return uses == 1u << USE_POLL ? uses : uses | release;
+    }
+    if (op->instruction->is_volatile)
+        return 1u << (has_fenced ? USE_SYSTEM_ATOMIC : USE_FLAG) | release;
+    return 1u << USE_WRITE | (unsigned)store_changes(step, op, lane, spot) << USE_CHANGE | release;
 }
 
 void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
@@ -22,29 +65,42 @@ void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
 {
     Sanitizer *sanitizer = sanitizer_of(step->executor);
     Footprint *footprint = step->warp->block->launch->observer_data;
-
-    Use use = op->mode == MODE_READ ? USE_READ : op->mode == MODE_WRITE ? USE_WRITE : USE_ATOMIC;
-    bool polls = may_poll(op->instruction);
-    each_lane (lane, footprint || polls ? effect->executed : 0) {
+    if (!footprint || op->window == WINDOW_SHARED)
+        return;
+    unsigned read = op->mode == MODE_READ ? 1u << read_use(sanitizer->program, op->instruction) : 0;
+    each_lane (lane, effect->executed) {
         const LaneShadow *spot = &spots[lane];
         if (has_own_window(spot->address))
             continue;
-        if (polls) {
-            footprints_excuse(sanitizer);
-            return;
-        }
-        footprint_add(sanitizer, footprint, use, spot->address, op->access_bytes);
-        if (use == USE_WRITE && changes_memory(step, op, lane, spot))
-            footprint_add(sanitizer, footprint, USE_CHANGE, spot->address, op->access_bytes);
+        each_lane (use, read ? read : write_uses(step, op, lane, spot, footprint))
+            footprint_add(sanitizer, footprint, use, spot->address, op->access_bytes);
     }
 }
 
+void leave_fence(const WarpStep *step, Fence scope)
+{
+    Footprint *footprint = step->warp->block->launch->observer_data;
+    if (footprint && scope != FENCE_BLOCK)
+        footprint_fence(sanitizer_of(step->executor), footprint);
+}
+
+/* In the host's own memory, only a flag between the main thread and a callback matters. */
 void leave_host_footprint(Sanitizer *sanitizer, const HostLane *lane, const Instruction *access,
                           const Region *region, Address address)
 {
-    if (access->is_volatile && access->op == OP_LOAD)
-        footprints_excuse(sanitizer);
-    else if (region->allocation.kind != MEMORY_HOST && footprints_concern_host(sanitizer))
-        footprints_add_host(sanitizer, host_lane_span(lane), address,
-                            instruction_access_bytes(access), access->op != OP_LOAD);
+    bool is_hosts_own = region->allocation.kind == MEMORY_HOST;
+    if (!sanitizer->operations.host_can_race ||
+        (is_hosts_own && !sanitizer->operations.has_callbacks))
+        return;
+    unsigned uses = access->op == OP_LOAD ? 1u << read_use(sanitizer->program, access)
+                    : access->is_volatile ? 1u << USE_FLAG | 1u << USE_RELEASE
+                                          : 1u << USE_WRITE | 1u << USE_CHANGE;
+    /* The host may watch a kernel's progress, but one look is a read of its result. */
+    if (uses == 1u << USE_PEEK && !is_in_loop(sanitizer->program, access))
+        uses = 1u << USE_READ;
+    if (is_hosts_own)
+        uses &= 1u << USE_POLL | 1u << USE_RELEASE;
+    each_lane (use, uses)
+        host_stretch_add(sanitizer, host_lane_span(lane), use, address,
+                         instruction_access_bytes(access));
 }

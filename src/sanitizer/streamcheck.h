@@ -7,3 +7,4 @@ void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
                      const LaneShadow *spots);
 void leave_host_footprint(Sanitizer *sanitizer, const HostLane *lane, const Instruction *access,
                           const Region *region, Address address);
+void leave_fence(const WarpStep *step, Fence scope);

@@ -166,6 +166,27 @@ static int find_dissenter(const Collective *collective, LaneMask mask)
     return NONE;
 }
 
+/* Without its mask, __shfl_down_sync(value, step, 32) still compiles. The value is then taken for
+ * the mask, and the width for the distance. */
+static bool lacks_mask(const Executor *executor, const Warp *warp, const Collective *collective,
+                       int lane)
+{
+    if (collective->op != OP_SHUFFLE)
+        return false;
+    const Path *path = collective->paths[lane];
+    const Op *op = awaited_op(path);
+    const Instruction *shuffle = op->instruction;
+    const Operand *mask = &shuffle->operands[0];
+    if (lane_get(warp, path->call, op->operands[2], lane, 1) == (uint64_t)executor->spec->warp_size)
+        return true;
+    const Instruction *first =
+        &executor->program->code.items[path->call->decoded->function->first_pc];
+    for (const Instruction *maker = shuffle; mask->kind == OPERAND_REGISTER && maker-- > first;)
+        if (maker->results[0] == mask->index)
+            return maker->op == OP_CONVERT && value_is_float(maker->from);
+    return false;
+}
+
 /* Returns whether the lane's mask is sound. */
 static bool check_mask(Executor *executor, const Warp *warp, const Collective *collective, int lane)
 {
@@ -182,9 +203,10 @@ static bool check_mask(Executor *executor, const Warp *warp, const Collective *c
     if (!is_left_out && absent == NONE && !has_dissenter)
         return true;
     FindingKey key = {.kind = FINDING_BAD_MASK, .span = waiting_span(executor, path)};
-    FindingReason reason = is_left_out      ? FOUND_MASK_OMITS_CALLER
-                           : absent != NONE ? FOUND_MASK_NAMES_ABSENT
-                                            : FOUND_MASKS_DIFFER;
+    FindingReason reason = lacks_mask(executor, warp, collective, lane) ? FOUND_MASK_LEFT_OUT
+                           : is_left_out                                ? FOUND_MASK_OMITS_CALLER
+                           : absent != NONE                             ? FOUND_MASK_NAMES_ABSENT
+                                                                        : FOUND_MASKS_DIFFER;
     Finding *finding = finding_add_at(executor, warp, lane, &key, reason);
     if (finding) {
         finding->mask.op = collective->op;

@@ -25,6 +25,7 @@ sources += files(
   'report/faults.c',
   'report/findings.c',
   'report/phrases.c',
+  'report/races.c',
   'runtime/allocation.c',
   'runtime/attributes.c',
   'runtime/call.c',

@@ -178,6 +178,7 @@ void host_serve(System *system, HostThread *thread)
     }
     if (limit && system->hardware->work.host_instructions > limit)
         host_lane_raise_endless(thread->lane);
-    races_place_host(system->streams, thread);
+    races_begin_stretch(system->streams, thread);
     run_stretch(system, thread);
+    races_end_stretch(system->streams);
 }

@@ -1,71 +1,60 @@
 /* Each reads a value, changes it and writes it back as one step, and returns the old value. */
 #pragma once
 
-#define __ATOMIC(name, T, words) __device__ T name(T *address, T value) __mnemonic__(atom.words);
-#define __INTEGER_ATOMICS(T, type)     \
-    __ATOMIC(atomicAdd, T, add.type)   \
-    __ATOMIC(atomicExch, T, exch.type) \
-    __ATOMIC(atomicMin, T, min.type)   \
-    __ATOMIC(atomicMax, T, max.type)   \
-    __ATOMIC(atomicAnd, T, and.type)   \
-    __ATOMIC(atomicOr, T, or.type)     \
-    __ATOMIC(atomicXor, T, xor.type)   \
-    __device__ T atomicCAS(T *address, T expected, T value) __mnemonic__(atom.cas.type);
+#define __ATOMIC(name, T, words) __device__ T name(T *address, T value) __mnemonic__(words);
+#define __INTEGER_ATOMICS(suffix, atom, T, type)    \
+    __ATOMIC(atomicAdd##suffix, T, atom.add.type)   \
+    __ATOMIC(atomicExch##suffix, T, atom.exch.type) \
+    __ATOMIC(atomicMin##suffix, T, atom.min.type)   \
+    __ATOMIC(atomicMax##suffix, T, atom.max.type)   \
+    __ATOMIC(atomicAnd##suffix, T, atom.and.type)   \
+    __ATOMIC(atomicOr##suffix, T, atom.or.type)     \
+    __ATOMIC(atomicXor##suffix, T, atom.xor.type)   \
+    __device__ T atomicCAS##suffix(T *address, T expected, T value) __mnemonic__(atom.cas.type);
 
-__INTEGER_ATOMICS(int, s32)
-__INTEGER_ATOMICS(unsigned, u32)
-__INTEGER_ATOMICS(unsigned long long, u64)
-__ATOMIC(atomicMin, long long, min.s64)
-__ATOMIC(atomicMax, long long, max.s64)
-__ATOMIC(atomicAdd, float, add.f32)
-__ATOMIC(atomicAdd, double, add.f64)
-__ATOMIC(atomicExch, float, exch.f32)
-__ATOMIC(atomicInc, unsigned, inc.u32) /* Counts up to `value`, then starts again at 0. */
-__ATOMIC(atomicDec, unsigned, dec.u32) /* Counts down to 0, then starts again at `value`. */
+#define __SUBTRACTION(suffix, T)                               \
+    __device_inline__ T atomicSub##suffix(T *address, T value) \
+    {                                                          \
+        return atomicAdd##suffix(address, -value);             \
+    }
 
-__device_inline__ int atomicSub(int *address, int value) { return atomicAdd(address, -value); }
+/* atomicInc counts up to `value`, then starts again at 0. atomicDec counts down to 0, then starts
+ * again at `value`. */
+#define __ATOMICS(suffix, atom)                              \
+    __INTEGER_ATOMICS(suffix, atom, int, s32)                \
+    __INTEGER_ATOMICS(suffix, atom, unsigned, u32)           \
+    __INTEGER_ATOMICS(suffix, atom, unsigned long long, u64) \
+    __ATOMIC(atomicMin##suffix, long long, atom.min.s64)     \
+    __ATOMIC(atomicMax##suffix, long long, atom.max.s64)     \
+    __ATOMIC(atomicAdd##suffix, float, atom.add.f32)         \
+    __ATOMIC(atomicAdd##suffix, double, atom.add.f64)        \
+    __ATOMIC(atomicExch##suffix, float, atom.exch.f32)       \
+    __ATOMIC(atomicInc##suffix, unsigned, atom.inc.u32)      \
+    __ATOMIC(atomicDec##suffix, unsigned, atom.dec.u32)      \
+    __SUBTRACTION(suffix, int)                               \
+    __SUBTRACTION(suffix, unsigned)
 
-__device_inline__ unsigned atomicSub(unsigned *address, unsigned value)
-{
-    return atomicAdd(address, -value);
-}
+/* Atomic among the threads of one GPU, of one block, and of the whole computer. */
+__ATOMICS(, atom)
+__ATOMICS(_block, atom.block)
+__ATOMICS(_system, atom.system)
 
 /* Each member is added atomically, but not all of them together. */
-__device_inline__ float2 atomicAdd(float2 *address, float2 value)
-{
-    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
-}
+#define __VECTOR_ATOMICS(add)                                                                    \
+    __device_inline__ float2 add(float2 *address, float2 value)                                  \
+    {                                                                                            \
+        return {add(&address->x, value.x), add(&address->y, value.y)};                           \
+    }                                                                                            \
+    __device_inline__ float4 add(float4 *address, float4 value)                                  \
+    {                                                                                            \
+        return {add(&address->x, value.x), add(&address->y, value.y), add(&address->z, value.z), \
+                add(&address->w, value.w)};                                                      \
+    }
 
-__device_inline__ float4 atomicAdd(float4 *address, float4 value)
-{
-    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
-            atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
-}
+__VECTOR_ATOMICS(atomicAdd)
+__VECTOR_ATOMICS(atomicAdd_block)
+__VECTOR_ATOMICS(atomicAdd_system)
 
 __device__ unsigned short atomicCAS(unsigned short *address, unsigned short expected,
                                     unsigned short value)
     __unsupported__("an atomic of 16 bits is not supported");
-
-/* Every atomic here is atomic for the whole system, which serves the narrower scopes too. */
-#define atomicAdd_block atomicAdd
-#define atomicAdd_system atomicAdd
-#define atomicSub_block atomicSub
-#define atomicSub_system atomicSub
-#define atomicExch_block atomicExch
-#define atomicExch_system atomicExch
-#define atomicMin_block atomicMin
-#define atomicMin_system atomicMin
-#define atomicMax_block atomicMax
-#define atomicMax_system atomicMax
-#define atomicInc_block atomicInc
-#define atomicInc_system atomicInc
-#define atomicDec_block atomicDec
-#define atomicDec_system atomicDec
-#define atomicAnd_block atomicAnd
-#define atomicAnd_system atomicAnd
-#define atomicOr_block atomicOr
-#define atomicOr_system atomicOr
-#define atomicXor_block atomicXor
-#define atomicXor_system atomicXor
-#define atomicCAS_block atomicCAS
-#define atomicCAS_system atomicCAS

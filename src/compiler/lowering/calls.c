@@ -21,18 +21,6 @@ static void add_argument(FunctionBuilder *builder, Arguments *arguments, Operand
     arena_push(builder->lowering->arena, arguments, (Argument){.operand = operand, .type = type});
 }
 
-/* Widens or narrows an integer between what a header declares and what an instruction uses. */
-static Operand resized(FunctionBuilder *builder, Operand value, ValueType from, ValueType to,
-                       Span span)
-{
-    if (value_registers(from) == value_registers(to) || value_is_float(from) || value_is_float(to))
-        return value;
-    Instruction convert = instruction_new(OP_CONVERT, to, span);
-    convert.from = from;
-    convert.operands[0] = value;
-    return emit_giving(builder, convert, to);
-}
-
 /* Variadic arguments go in memory, so that va_arg and printf can walk them with a pointer. */
 static Operand pack_rest(FunctionBuilder *builder, const Argument *rest, int count, Span span)
 {
@@ -40,7 +28,7 @@ static Operand pack_rest(FunctionBuilder *builder, const Argument *rest, int cou
                                      VARIADIC_CELL_BYTES, NONE)};
     for (int i = 0; i < count; i++) {
         Type *type = type_basic(value_is_float(rest[i].type) ? TYPE_DOUBLE : TYPE_LONG);
-        Operand value = resized(builder, rest[i].operand, rest[i].type, VALUE_S64, span);
+        Operand value = emit_resized(builder, rest[i].operand, rest[i].type, VALUE_S64, span);
         lvalue_store(builder, lvalue_at(cells, (int64_t)i * VARIADIC_CELL_BYTES, type), value,
                      span);
     }
@@ -95,8 +83,8 @@ static Operand emit_bound(FunctionBuilder *builder, const Routine *routine, Inst
         Argument argument = arguments->items[i];
         /* The further operands keep the types that the header gave them. */
         if (i < INLINE_OPERANDS)
-            argument.operand = resized(builder, argument.operand, argument.type,
-                                       instruction_operand_type(&instruction, i), span);
+            argument.operand = emit_resized(builder, argument.operand, argument.type,
+                                            instruction_operand_type(&instruction, i), span);
         instruction_set_operand(builder->lowering->arena, &instruction, i, argument);
     }
     Type *result = routine->type->target;
@@ -109,7 +97,7 @@ static Operand emit_bound(FunctionBuilder *builder, const Routine *routine, Inst
     ValueType given = instruction_result_type(&instruction), wanted = type_held_as(result);
     if (value_registers(given) == value_registers(wanted))
         return emit_giving(builder, instruction, wanted);
-    return resized(builder, emit_giving(builder, instruction, given), given, wanted, span);
+    return emit_resized(builder, emit_giving(builder, instruction, given), given, wanted, span);
 }
 
 static Operand emit_call(FunctionBuilder *builder, Instruction call, const Arguments *arguments)

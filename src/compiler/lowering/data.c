@@ -18,6 +18,11 @@ static void add_relocation(const InitialBytes *data, uint64_t offset, const Stor
                            uint64_t addend)
 {
     Lowering *lowering = data->lowering;
+    if (target->object && target->object->space == SPACE_SHARED)
+        lowering_fail(lowering, data->span,
+                      "each block has its own '%s', so an initial value cannot point to it; take "
+                      "its address inside the kernel",
+                      target->object->name);
     if (target->routine)
         reference_function_address(lowering, target->routine, data->side, data->span);
     else if (target->string)

@@ -205,7 +205,8 @@ static int add_site(Lowering *lowering, Side side, const Node *node, const char 
         .names_member = names_member(node),
     };
     /* The host may take such a variable's address. Only here is it known to go further. */
-    if (object && side == SIDE_HOST && object->space != SPACE_GENERIC && !object->is_managed)
+    if (object && side == SIDE_HOST && object->space != SPACE_GENERIC &&
+        object->space != SPACE_SHARED && !object->is_managed)
         lowering_warn(lowering, node->span,
                       "'%s' lives on the GPU, so the host cannot use it directly; copy it with "
                       "cudaMemcpyToSymbol or cudaMemcpyFromSymbol",

@@ -146,3 +146,14 @@ void emit_return(FunctionBuilder *builder, Operand value, Span span)
     leave.operands[0] = value;
     emit(builder, leave);
 }
+
+Operand emit_resized(FunctionBuilder *builder, Operand value, ValueType from, ValueType to,
+                     Span span)
+{
+    if (value_registers(from) == value_registers(to) || value_is_float(from) || value_is_float(to))
+        return value;
+    Instruction convert = instruction_new(OP_CONVERT, to, span);
+    convert.from = from;
+    convert.operands[0] = value;
+    return emit_giving(builder, convert, to);
+}

@@ -84,6 +84,10 @@ Operand emit_element_address(FunctionBuilder *builder, Operand pointer, Operand 
 /* Gives `value` itself where the bits stay the same. */
 Operand emit_conversion(FunctionBuilder *builder, Operand value, Type *from, Type *to, Span span);
 
+/* Widens or narrows an integer, if the two types take different numbers of registers. */
+Operand emit_resized(FunctionBuilder *builder, Operand value, ValueType from, ValueType to,
+                     Span span);
+
 /* A label is made first and placed later, so that a branch can go forward to it. */
 int emit_new_label(FunctionBuilder *builder);
 void emit_label(FunctionBuilder *builder, int label, Span span);

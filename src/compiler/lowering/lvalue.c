@@ -108,22 +108,26 @@ static Instruction access(FunctionBuilder *builder, Opcode op, Lvalue place, Spa
     return instruction;
 }
 
-/* The byte or two that hold a small bit-field. Its neighbours may be another thread's to write. */
-static Lvalue narrowed(FunctionBuilder *builder, Lvalue place)
+/* The bytes beside a bit-field may be another thread's to write, so only its own are accessed. This
+ * is the largest aligned piece of them that holds the field's bits from number `done` on. */
+static Lvalue piece_of_field(FunctionBuilder *builder, Lvalue place, int done)
 {
-    int first = place.member->first_bit, last = first + place.member->bit_count - 1;
-    int bits = first / 8 == last / 8 ? 8 : 16;
-    if (first / bits != last / bits || type_size(place.type) > 4 ||
-        type_size(place.type) <= (uint64_t)bits / 8)
+    static const TypeKind kinds[] = {
+        [1] = TYPE_UNSIGNED_CHAR, [2] = TYPE_UNSIGNED_SHORT, [4] = TYPE_UNSIGNED};
+    int first = place.member->first_bit + done;
+    int end = place.member->first_bit + place.member->bit_count;
+    int byte = first / 8, size = (int)type_size(place.type);
+    while (byte % size != 0 || byte + size > DIVIDE_UP(end, 8))
+        size /= 2;
+    if (size == (int)type_size(place.type))
         return place;
     Arena *arena = builder->lowering->arena;
     Member *member = arena_copy(arena, place.member, sizeof *member);
-    member->first_bit %= bits;
+    member->first_bit = first % 8;
+    member->bit_count = MINIMUM(end, 8 * (byte + size)) - first;
     place.member = member;
-    place.offset += (first - member->first_bit) / 8;
-    place.type =
-        type_qualified(arena, type_basic(bits == 8 ? TYPE_UNSIGNED_CHAR : TYPE_UNSIGNED_SHORT),
-                       place.type->qualifiers);
+    place.offset += byte;
+    place.type = type_qualified(arena, type_basic(kinds[size]), place.type->qualifiers);
     return place;
 }
 
@@ -147,6 +151,27 @@ static bool needs_aligned_copy(const FunctionBuilder *builder, Lvalue place)
            type_size(place.type) > 1;
 }
 
+/* Puts its pieces together as they lie in a unit of its type. */
+static Operand load_field(FunctionBuilder *builder, Lvalue place, Span span)
+{
+    ValueType held = type_held_as(place.type);
+    Operand unit = {0};
+    for (int done = 0; done < place.member->bit_count;) {
+        Lvalue piece = piece_of_field(builder, place, done);
+        ValueType type = type_held_as(piece.type);
+        Operand bytes = emit_giving(builder, access(builder, OP_LOAD, piece, span), type);
+        if (piece.member->bit_count == place.member->bit_count &&
+            value_bytes(type) == value_bytes(held))
+            return extract_bits(builder, bytes, piece, span);
+        bytes = emit_binary(builder, OP_SHIFT_LEFT, held,
+                            emit_resized(builder, bytes, VALUE_U32, held, span),
+                            operand_immediate(8 * (uint64_t)(piece.offset - place.offset)), span);
+        unit = done ? emit_binary(builder, OP_OR, held, unit, bytes, span) : bytes;
+        done += piece.member->bit_count;
+    }
+    return extract_bits(builder, unit, place, span);
+}
+
 Operand lvalue_load(FunctionBuilder *builder, Lvalue place, Span span)
 {
     if (needs_aligned_copy(builder, place)) {
@@ -155,10 +180,8 @@ Operand lvalue_load(FunctionBuilder *builder, Lvalue place, Span span)
         place = aligned;
     }
     if (place.member)
-        place = narrowed(builder, place);
-    Operand value =
-        emit_giving(builder, access(builder, OP_LOAD, place, span), type_held_as(place.type));
-    return place.member ? extract_bits(builder, value, place, span) : value;
+        return load_field(builder, place, span);
+    return emit_giving(builder, access(builder, OP_LOAD, place, span), type_held_as(place.type));
 }
 
 /* Memory is written in whole bytes, so the bits around the field are read and written back. */
@@ -176,6 +199,27 @@ static Operand insert_bits(FunctionBuilder *builder, Operand value, Lvalue place
     return emit_binary(builder, OP_OR, type, unit, value, span);
 }
 
+static void emit_store(FunctionBuilder *builder, Lvalue place, Operand value, Span span)
+{
+    Instruction store = access(builder, OP_STORE, place, span);
+    store.operands[1] = value;
+    emit(builder, store);
+}
+
+static void store_field(FunctionBuilder *builder, Lvalue place, Operand value, Span span)
+{
+    ValueType held = type_held_as(place.type);
+    for (int done = 0; done < place.member->bit_count;) {
+        Lvalue piece = piece_of_field(builder, place, done);
+        Operand bits = done ? emit_binary(builder, OP_SHIFT_RIGHT, held, value,
+                                          operand_immediate((uint64_t)done), span)
+                            : value;
+        bits = emit_resized(builder, bits, held, type_held_as(piece.type), span);
+        emit_store(builder, piece, insert_bits(builder, bits, piece, span), span);
+        done += piece.member->bit_count;
+    }
+}
+
 void lvalue_store(FunctionBuilder *builder, Lvalue place, Operand value, Span span)
 {
     if (needs_aligned_copy(builder, place)) {
@@ -184,13 +228,10 @@ void lvalue_store(FunctionBuilder *builder, Lvalue place, Operand value, Span sp
         lvalue_copy(builder, place, aligned, span);
         return;
     }
-    if (place.member) {
-        place = narrowed(builder, place);
-        value = insert_bits(builder, value, place, span);
-    }
-    Instruction store = access(builder, OP_STORE, place, span);
-    store.operands[1] = value;
-    emit(builder, store);
+    if (place.member)
+        store_field(builder, place, value, span);
+    else
+        emit_store(builder, place, value, span);
 }
 
 /* A copy or a clear is one instruction here, whatever its size. The optimiser expands it, once it

@@ -21,6 +21,8 @@ void libc_memmove(ServiceCall *call)
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
     if (is_plain_host_memory(call, to, size) && is_plain_host_memory(call, from, size)) {
+        service_note_access(call, from, size, false);
+        service_note_access(call, to, size, true);
         memory_copy(call->hardware->memory, call->device, to, from, size);
         return;
     }
@@ -44,6 +46,7 @@ void libc_memset(ServiceCall *call)
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
     if (is_plain_host_memory(call, to, size)) {
+        service_note_access(call, to, size, true);
         memory_fill(call->hardware->memory, call->device, to, value, size);
         return;
     }

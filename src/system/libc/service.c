@@ -2,9 +2,19 @@
  * loads and stores reach it, with the same checks and the same faults. */
 #include "system/libc/service.h"
 
+#include "sanitizer/operations.h"
+
+void service_note_access(ServiceCall *call, Address start, uint64_t size, bool is_write)
+{
+    Sanitizer *sanitizer = call->hardware->sanitizer;
+    if (sanitizer && !call->request->warp)
+        host_stretch_add_bytes(sanitizer, call->request->span, start, size, is_write);
+}
+
 bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
 {
     const TrapRequest *request = call->request;
+    service_note_access(call, from, size, false);
     if (!request->warp)
         return host_lane_read(call->hardware->host.running->lane, from, bytes, size);
     return warp_load(call->hardware->devices[call->device].executor, request->warp, request->lane,
@@ -14,6 +24,7 @@ bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
 bool service_write(ServiceCall *call, Address to, const void *bytes, uint64_t size)
 {
     const TrapRequest *request = call->request;
+    service_note_access(call, to, size, true);
     if (!request->warp)
         return host_lane_write(call->hardware->host.running->lane, to, bytes, size);
     return warp_store(call->hardware->devices[call->device].executor, request->warp, request->lane,

@@ -19,6 +19,8 @@ typedef void Service(ServiceCall *call);
  * program with a fault and return false. */
 bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size);
 bool service_write(ServiceCall *call, Address to, const void *bytes, uint64_t size);
+/* Tells the race detector of bytes that are reached in some other way than those two. */
+void service_note_access(ServiceCall *call, Address start, uint64_t size, bool is_write);
 bool service_read_string(ServiceCall *call, Address from, Text *out);
 
 void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...) PRINTF_LIKE(3);

@@ -1,92 +1,6 @@
 /* The sentences for each reason of a finding. */
 #include "system/report/phrases.h"
-
-static const Message *race_advice(Arena *arena, RaceCause cause)
-{
-    switch (cause) {
-    case RACE_SAME_VALUE:
-        return arena_message(
-            arena, "Both write the same value, so the result does not depend on their order");
-    case RACE_LOST_UPDATE:
-        return arena_message(arena,
-                             "Each reads, changes and writes it back, so updates get lost: use an "
-                             "atomic such as atomicAdd, or give each thread an element of its own");
-    case RACE_SAME_STORE:
-        return arena_message(
-            arena, "Whichever comes last wins: should each thread have an element of its own?");
-    case RACE_ACROSS_BLOCKS:
-        return arena_message(
-            arena, "No barrier spans blocks: split the work into two launches, or use atomics");
-    case RACE_WITHIN_WARP:
-        return arena_message(arena,
-                             "Is a __syncthreads() missing between them? Even the lanes of one "
-                             "warp need a __syncwarp(), since they need not run in step");
-    case RACE_ACROSS_WARPS: break;
-    }
-    return arena_message(arena, "Is a __syncthreads() missing between them?");
-}
-
-static const Message *tell_race(Arena *arena, const Message *who, const Finding *finding)
-{
-    const ThreadRace *race = &finding->race;
-    const Message *other =
-        name_thread(arena, finding->shape, race->other_block, race->other_thread);
-    return arena_message(
-        arena, "%p on line %d, and %p on line %d, with nothing to put the two in order. %p",
-        tell_access(arena, who, &race->access), span_line(finding->span),
-        tell_access(arena, other, &race->other_access), span_line(finding->other),
-        race_advice(arena, race->cause));
-}
-
-static const Message *name_side(Arena *arena, const StreamSide *side)
-{
-    const Message *name = NULL;
-    switch (side->kind) {
-    case ACTOR_HOST: name = arena_message(arena, "the host"); break;
-    case ACTOR_LAUNCH: name = arena_message(arena, "the launch of %s", side->kernel->name); break;
-    case ACTOR_COPY: name = arena_message(arena, "the copy"); break;
-    case ACTOR_MEMSET: name = arena_message(arena, "the memset"); break;
-    }
-    if (side->line)
-        name = arena_message(arena, "%p on line %d", name, side->line);
-    if (side->stream == NONE)
-        return name;
-    return side->stream ? arena_message(arena, "%p in stream %d", name, side->stream)
-                        : arena_message(arena, "%p in the default stream", name);
-}
-
-static const Message *name_range(Arena *arena, const StreamRace *race)
-{
-    const Message *array =
-        race->name        ? arena_message(arena, "%s", race->name)
-        : race->made_line ? arena_message(arena, "the memory allocated on line %d", race->made_line)
-                          : arena_message(arena, "memory");
-    if (race->indexing == INDEXED_NOT)
-        return array;
-    bool by_element = race->indexing == INDEXED_BY_ELEMENT;
-    if (race->first < race->last)
-        return arena_message(
-            arena, by_element ? "%p from index %llu to %llu" : "%p from byte %llu to %llu", array,
-            race->first, race->last);
-    return arena_message(arena, by_element ? "%p at index %llu" : "%p at byte %llu", array,
-                         race->first);
-}
-
-static const Message *tell_stream_race(Arena *arena, const StreamRace *race)
-{
-    const Message *later =
-        tell_use(arena, name_side(arena, &race->later), race->later.mode, name_range(arena, race));
-    const Message *earlier = tell_use(arena, name_side(arena, &race->earlier), race->earlier.mode,
-                                      arena_message(arena, "it"));
-    const Message *advice =
-        race->later.kind == ACTOR_HOST
-            ? arena_message(arena, "The call returns before its work is done: is a "
-                                   "cudaDeviceSynchronize() missing between them?")
-            : arena_message(arena, "Should each stream have a part of its own, or one wait for the "
-                                   "other with cudaStreamWaitEvent?");
-    return arena_message(arena, "%p, and %p, with nothing to put the two in order. %p", later,
-                         earlier, advice);
-}
+#include "system/report/races.h"
 
 /* Adds where the value came to matter, unless that is the line where it arose. */
 static const Message *with_use(Arena *arena, const Finding *finding, const Message *origin)
@@ -121,11 +35,8 @@ const Message *finding_message(Arena *arena, const Finding *finding)
     case FOUND_FAULT: break;
     case FOUND_THREAD_RACE: return tell_race(arena, who, finding);
     case FOUND_STREAM_RACE: return tell_stream_race(arena, &finding->stream_race);
-    case FOUND_SHADOW_FULL:
-        return arena_message(arena,
-                             "races are looked for in the first %d MiB that kernels touch, and "
-                             "this access lies beyond: try a smaller input",
-                             finding->watched_mib);
+    case FOUND_UNCHECKED:
+        return tell_unchecked(arena, finding->unchecked.bound, finding->unchecked.amount);
     case FOUND_UNWRITTEN_SHARED:
         return with_use(
             arena, finding,
@@ -166,6 +77,13 @@ const Message *finding_message(Arena *arena, const Finding *finding)
                              "block wait at another, on line %d. All must reach the same one: is a "
                              "barrier inside a branch or loop that only some threads take?",
                              who, span_line(finding->span), span_line(finding->other));
+    case FOUND_MASK_LEFT_OUT:
+        return arena_message(
+            arena,
+            "%p gives this shuffle the mask 0x%08llx, which does not match the lanes that come. Is "
+            "the first argument missing? The mask comes before the value, as in "
+            "__shfl_down_sync(0xffffffff, value, distance)",
+            who, mask->mask);
     case FOUND_MASK_OMITS_CALLER:
         return arena_message(
             arena,

@@ -10,7 +10,8 @@ struct RuntimeCall {
     const char *name; /* As the trap names it. NULL ends a table. */
     /* Each argument is widened to 64 bits. A comment above the function lists them. */
     CudaError (*run)(Runtime *runtime, const uint64_t *arguments);
-    bool needs_no_device; /* It works after a kernel's fault, and in a callback. */
+    bool needs_no_device; /* It works after a kernel's fault, and in a callback unless it waits. */
+    bool waits;
 };
 
 /* One for each file of calls. */

@@ -126,7 +126,7 @@ const RuntimeCall device_calls[] = {
     {"cudaGetDevice", get_device, true},
     {"cudaGetDeviceCount", get_device_count, true},
     {"cudaDeviceSynchronize", synchronize},
-    {"cudaDeviceReset", reset, true},
+    {"cudaDeviceReset", reset, .needs_no_device = true, .waits = true},
     {"cudaDeviceCanAccessPeer", can_access_peer, true},
     {"cudaDeviceEnablePeerAccess", enable_peer_access},
     {"cudaDeviceDisablePeerAccess", disable_peer_access},

@@ -34,7 +34,7 @@ CudaError runtime_serve(Runtime *runtime, const RuntimeCall *call, const TrapReq
     assert(!request->warp); /* A kernel's call is refused before it gets here. */
     runtime->call_name = call->name;
     span_assign(&host->call_span, request->span);
-    if (host->running != &host->main && !call->needs_no_device)
+    if (host->running != &host->main && (!call->needs_no_device || call->waits))
         return refuse(runtime, CUDA_NOT_PERMITTED, "a stream's callback may not call CUDA");
     CudaError sticky = current_gpu(runtime->hardware)->sticky_error;
     if (sticky && !call->needs_no_device)

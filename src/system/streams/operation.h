@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpu/fast/fast.h"
-#include "sanitizer/footprints.h"
+#include "sanitizer/vector_clock.h"
 #include "system/streams/timeline.h"
 
 /* Rows of bytes, as cudaMemcpy3D moves them. A plain copy is one row. */
@@ -44,12 +44,17 @@ typedef struct StreamOperation {
     OperationPhase phase;
     int stream_device; /* A copy may be queued on one GPU and carried out by another. */
     int64_t serial;    /* In the order of the host's calls. It breaks ties. */
-    Predecessors past; /* All that happens before its end: see order.c. */
     Cycle arrives;     /* When its command reaches the GPU. */
     Cycle due;         /* NEVER while it waits for something else. */
     ARRAY(struct StreamOperation *) after; /* What it waits for in other streams. */
     struct StreamOperation *next;          /* In its stream. */
     struct StreamOperation **engine;       /* What it must have to itself, or NULL. */
+
+    /* Only for the sanitizer: see order.c. */
+    ChainId chain;
+    Tick time;
+    VectorClock past;            /* All that happens before its end. */
+    struct Footprint *footprint; /* While it runs. */
 
     union {
         struct {

@@ -1,7 +1,15 @@
-/* How the host's main thread is put in order with the streams: by waiting, or by asking. */
+/* How operations are put in order with each other, and the host's main thread with them. */
 #pragma once
 
 #include "system/streams/streams.h"
+
+/* Accepts NULL for `earlier`. */
+void operation_happens_after(Streams *streams, StreamOperation *operation,
+                             const StreamOperation *earlier);
+/* For one that the host is about to add to the stream. */
+void operation_happens_in(Streams *streams, StreamOperation *operation, const Stream *stream);
+/* After all earlier work of two GPUs, and before all their later work. */
+void copy_happens_between(Streams *streams, StreamOperation *copy, int from, int to);
 
 /* From here on, `ended` happens before all that the host does. Accepts NULL. */
 void host_happens_after(Streams *streams, const StreamOperation *ended);

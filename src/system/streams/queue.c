@@ -44,8 +44,7 @@ void operation_show(Streams *streams, StreamOperation *operation, ActivityKind k
 void operation_follow(Streams *streams, StreamOperation *operation, StreamOperation *earlier)
 {
     /* The edge counts for happens-before even if there is nothing left to wait for. */
-    if (earlier)
-        past_join(&operation->past, earlier->past);
+    operation_happens_after(streams, operation, earlier);
     if (is_unfinished(earlier))
         heap_push(streams->heap, &operation->after, earlier);
 }
@@ -57,8 +56,6 @@ static StreamOperation *operation_new(Streams *streams, OperationKind kind, int 
     operation->kind = kind;
     operation->stream_device = device;
     operation->serial = streams->operation_count++;
-    operation->past = (Predecessors){.serial = operation->serial, .ended = 1};
-    past_join(&operation->past, streams->host.past);
     operation->arrives = operation->due = this_cycle(streams->hardware);
     return operation;
 }
@@ -106,8 +103,7 @@ StreamOperation *operation_add(Streams *streams, Stream *stream, OperationKind k
         operation_follow(streams, operation, streams->devices[stream->device].peer_copy);
 
     StreamOperation *last = stream->last;
-    if (last)
-        past_join(&operation->past, last->past);
+    operation_happens_in(streams, operation, stream);
     if (last && last->phase != PHASE_DONE)
         last->next = operation;
     else
@@ -136,6 +132,7 @@ static StreamOperation *join_streams(Streams *streams, int device, bool also_non
      * back, so that a loop of waits does not fill the heap. */
     StreamOperation *only = join->after.count ? join->after.items[0] : NULL;
     heap_release_array(streams->heap, &join->after);
+    heap_release_array(streams->heap, &join->past);
     heap_release(streams->heap, join, sizeof *join);
     streams->operation_count--;
     return only;
@@ -157,8 +154,11 @@ StreamOperation *device_unfinished(Streams *streams, int device)
 void operation_finish(Streams *streams, StreamOperation *operation, Cycle end)
 {
     assert(is_unfinished(operation));
-    if (operation->kind == OPERATION_LAUNCH)
-        races_end_launch(streams, operation);
+    array_each (earlier, &operation->after)
+        operation_happens_after(streams, operation, *earlier);
+    races_end_operation(streams, operation);
+    if (operation->next)
+        operation_happens_after(streams, operation->next, operation);
     operation->phase = PHASE_DONE;
     /* A marker or a dropped operation skipped phases, whose cycles are still NEVER. */
     operation->activity.start = MINIMUM(operation->activity.start, end);

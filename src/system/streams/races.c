@@ -2,67 +2,102 @@
  * The sanitizer reports two that clash if neither happens before the other. */
 #include "system/streams/races.h"
 
-/* A callback is in order with its stream, and may tell the host of that in ways that are unseen. */
-void races_place_host(Streams *streams, const HostThread *thread)
+#include "sanitizer/operations.h"
+
+/* Without streams, and without memory that the host can reach too, everything is in order. A
+ * stream that is made later can race with what runs now. */
+static bool can_race(const Streams *streams)
+{
+    const Program *program = streams->hardware->options->program;
+    if (streams->created.count || streams->has_far_memory)
+        return true;
+    array_each (service, &program->services)
+        if (string_equal(*service, "cudaStreamCreate"))
+            return true;
+    array_each (symbol, &program->symbols)
+        if (symbol->is_managed)
+            return true;
+    return false;
+}
+
+/* NULL where there is nothing to check. */
+static Footprint *begin(Streams *streams, StreamOperation *operation, Actor actor)
+{
+    Hardware *hardware = streams->hardware;
+    if (!hardware->sanitizer || !can_race(streams))
+        return NULL;
+    if (!hardware->options->script && !actor.span.source)
+        actor.span = operation->activity.span;
+    actor.stream = operation->activity.stream;
+    actor.chain = operation->chain;
+    actor.time = operation->time;
+    actor.past = &operation->past;
+    return operation->footprint = operation_begin(hardware->sanitizer, &actor);
+}
+
+void races_begin_stretch(Streams *streams, const HostThread *thread)
 {
     Hardware *hardware = streams->hardware;
     if (!hardware->sanitizer)
         return;
-    bool is_in_order = thread != &hardware->host.main || streams->operation_count == 0;
-    /* Counted from the latest operation. For the main thread, only what it waited for has ended. */
-    Predecessors past = {.serial = MAXIMUM(streams->operation_count - 1, 0),
-                         .ended = is_in_order ? UINT64_MAX : 0};
-    past_join(&past, streams->host.past);
-    footprints_place_host(hardware->sanitizer, past);
-    if (thread != &hardware->host.main)
-        footprints_excuse(hardware->sanitizer);
+    StreamOperation *callback = thread == &hardware->host.main ? NULL : streams->callback;
+    if (callback && !callback->footprint) {
+        const Function *function =
+            &hardware->options->program->functions.items[callback->callback.function];
+        begin(streams, callback,
+              (Actor){.kind = ACTOR_CALLBACK,
+                      .function = function,
+                      .span = function->span,
+                      .device = NONE});
+    }
+    host_stretch_begin(hardware->sanitizer, callback ? callback->footprint : NULL,
+                       &streams->host.past, streams->front.count > 0);
 }
 
-/* Without streams, and without memory that the host can reach too, everything is in order. */
-static bool can_race(const Streams *streams)
+void races_end_stretch(Streams *streams)
 {
-    bool has_managed_variable = false;
-    array_each (symbol, &streams->hardware->options->program->symbols)
-        has_managed_variable |= symbol->is_managed;
-    return streams->created.count || streams->has_far_memory || has_managed_variable;
-}
-
-/* After a kernel's fault, the calls that would wait for the GPU return at once. */
-static bool has_failed(const Streams *streams, const StreamOperation *operation)
-{
-    return streams->hardware->devices[operation->activity.device].sticky_error;
-}
-
-/* NULL where there is nothing to check. */
-static Footprint *begin(Streams *streams, const StreamOperation *operation, ActorKind kind)
-{
-    Hardware *hardware = streams->hardware;
-    const Activity *activity = &operation->activity;
-    if (!hardware->sanitizer || !can_race(streams) || has_failed(streams, operation))
-        return NULL;
-    Actor actor = {.kind = kind,
-                   .kernel = activity->run ? activity->run->launch.kernel : NULL,
-                   .span = hardware->options->script ? (Span){0} : activity->span,
-                   .device = activity->device,
-                   .stream = activity->stream,
-                   .past = operation->past};
-    return footprint_begin(hardware->sanitizer, &actor);
+    if (streams->hardware->sanitizer)
+        host_stretch_end(streams->hardware->sanitizer);
 }
 
 void races_begin_launch(Streams *streams, StreamOperation *operation)
 {
-    operation->activity.run->launch.observer_data = begin(streams, operation, ACTOR_LAUNCH);
+    Launch *launch = &operation->activity.run->launch;
+    launch->observer_data = begin(streams, operation,
+                                  (Actor){.kind = ACTOR_LAUNCH,
+                                          .function = launch->kernel,
+                                          .device = operation->activity.device});
 }
 
-void races_end_launch(Streams *streams, StreamOperation *operation)
+/* An operation's past includes that of the one before it, so the first of each stream will do. */
+static void retire(Streams *streams)
+{
+    ARRAY(const VectorClock *) pasts = {0};
+    Tick oldest = INT64_MAX;
+    array_push(&pasts, &streams->host.past);
+    array_each (first, &streams->front) {
+        if (!(*first)->time)
+            continue; /* What a wait for several streams queues has no footprint. */
+        array_push(&pasts, &(*first)->past);
+        oldest = MINIMUM(oldest, (*first)->time);
+    }
+    operations_retire(streams->hardware->sanitizer, pasts.items, pasts.count, oldest);
+    array_free(&pasts);
+}
+
+void races_end_operation(Streams *streams, StreamOperation *operation)
 {
     Hardware *hardware = streams->hardware;
-    Launch *launch = &operation->activity.run->launch;
-    if (launch->observer_data && has_failed(streams, operation))
-        footprints_excuse(hardware->sanitizer);
-    if (launch->observer_data)
-        footprint_end(hardware->sanitizer, launch->observer_data, this_cycle(hardware));
-    launch->observer_data = NULL;
+    if (!hardware->sanitizer)
+        return;
+    retire(streams);
+    if (operation->footprint)
+        operation_end(hardware->sanitizer, operation->footprint, this_cycle(hardware));
+    if (hardware->devices[operation->activity.device].sticky_error)
+        operations_forget(hardware->sanitizer);
+    operation->footprint = NULL;
+    if (operation->kind == OPERATION_LAUNCH)
+        operation->activity.run->launch.observer_data = NULL;
 }
 
 /* From the first byte that differs to the last, since copies of chunks may share their edges. */
@@ -93,20 +128,13 @@ static void add_change(Streams *streams, const StreamOperation *operation, Footp
         footprint_add(streams->hardware->sanitizer, footprint, USE_CHANGE, to + start, end - start);
 }
 
-void races_add_transfer(Streams *streams, const StreamOperation *operation)
+void races_add_transfer(Streams *streams, StreamOperation *operation)
 {
     Sanitizer *sanitizer = streams->hardware->sanitizer;
     const CopyShape *shape = &operation->transfer.shape;
-    bool is_shown = operation->activity.called != NEVER; /* Not so a copy within the host. */
-    if (!sanitizer || !is_shown)
-        return;
-    /* CUDA may order even an asynchronous one with all the streams of both GPUs. */
-    if (operation->activity.direction == DIRECTION_PEER && operation->activity.stream == 0) {
-        footprints_excuse(sanitizer);
-        return;
-    }
-    Footprint *footprint =
-        begin(streams, operation, shape->from.address ? ACTOR_COPY : ACTOR_MEMSET);
+    Footprint *footprint = begin(streams, operation,
+                                 (Actor){.kind = shape->from.address ? ACTOR_COPY : ACTOR_MEMSET,
+                                         .device = operation->transfer.symbol_device});
     if (!footprint)
         return;
     for (uint64_t row = 0; row < shape->height * shape->depth; row++) {
@@ -117,5 +145,4 @@ void races_add_transfer(Streams *streams, const StreamOperation *operation)
         footprint_add(sanitizer, footprint, USE_WRITE, to, shape->width);
         add_change(streams, operation, footprint, to, from);
     }
-    footprint_end(sanitizer, footprint, this_cycle(streams->hardware));
 }

@@ -4,9 +4,10 @@
 
 #include "system/streams/streams.h"
 
-/* Before the thread runs some of its code. */
-void races_place_host(Streams *streams, const HostThread *thread);
+/* Before and after a thread runs some of its code. */
+void races_begin_stretch(Streams *streams, const HostThread *thread);
+void races_end_stretch(Streams *streams);
 void races_begin_launch(Streams *streams, StreamOperation *operation);
-void races_end_launch(Streams *streams, StreamOperation *operation);
 /* Just before it changes memory. */
-void races_add_transfer(Streams *streams, const StreamOperation *operation);
+void races_add_transfer(Streams *streams, StreamOperation *operation);
+void races_end_operation(Streams *streams, StreamOperation *operation);

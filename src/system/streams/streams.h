@@ -17,6 +17,7 @@ typedef struct DeviceQueues {
     StreamOperation *engines[MAX_COPY_ENGINES]; /* What each is busy with. */
     StreamOperation *memory_engine; /* Likewise, for copies and fills within the device. */
     StreamOperation *peer_copy;     /* The last that all its later work must wait for. */
+    VectorClock past;               /* What happens before all its later work. */
     unsigned peers;                 /* A bit for each GPU that it may reach directly. */
     Cycle estimated_until;          /* How long launches on the fast driver have booked it. */
     Activity *migration;            /* The last batch of page faults. */
@@ -30,7 +31,7 @@ typedef struct HostOrder {
     bool is_retrying;        /* Its call starts again after the wait. */
     bool has_waited;         /* Its call is one that synchronises, even if it did not block. */
     Activity *calling;       /* What its call has started. */
-    Predecessors past;       /* All that happens before its next instruction. */
+    VectorClock past;        /* All that happens before its next instruction. */
 } HostOrder;
 
 typedef struct Streams {

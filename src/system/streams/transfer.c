@@ -132,6 +132,7 @@ static void copy_on_host(Streams *streams, Stream *stream, const CopyShape *shap
 {
     StreamOperation *operation = operation_add(streams, stream, OPERATION_TRANSFER, 0);
     operation->transfer.shape = *shape;
+    span_assign(&operation->activity.span, streams->hardware->host.call_span);
     operation->activity.direction = DIRECTION_TO_HOST;
     operation->activity.bytes = shape_bytes(shape);
     host_await(streams, operation);
@@ -159,6 +160,9 @@ void copy_add(Streams *streams, Stream *stream, const CopyShape *shape, CopyMode
         order_with_device(streams, operation, from);
         order_with_device(streams, operation, to);
     }
+    /* CUDA may order even an asynchronous one like that, so the sanitizer must allow for it. */
+    if (operation->activity.direction == DIRECTION_PEER && stream->number == 0)
+        copy_happens_between(streams, operation, from, to);
     const PcieSpec *pcie = &streams->machine->pcie;
     uint64_t most_inline = is_pageable ? pcie->inline_bytes : pcie->pinned_inline_bytes;
     bool is_inline = from == NODE_HOST && shape_bytes(shape) <= most_inline;

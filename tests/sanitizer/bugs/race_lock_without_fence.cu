@@ -1,5 +1,5 @@
 // Atomics alone put nothing else in order.
-// SAYS: updates get lost
+// SAYS: is a __threadfence() missing
 
 __global__ void count(int *data) {
     while (atomicCAS(&data[1], 0, 1) != 0) {

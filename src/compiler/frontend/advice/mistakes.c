@@ -226,9 +226,14 @@ void fail_argument_count(Parser *parser, Type *type, const Routine *routine, int
         sentence = too_many_sentence(most);
     if (!routine)
         parser_fail(parser, span, sentence, spell(parser, type), wanted, given);
+    const Message *problem = arena_message(parser->arena, sentence, routine->name, wanted, given);
+    if (given == least - 1 && span_is_system(routine->span) && routine->formals.items[0].name &&
+        string_equal(routine->formals.items[0].name, "mask"))
+        parser_fail(parser, span,
+                    "%p; the first is the mask of the lanes that take part, such as 0xffffffff",
+                    problem);
     parser_fail_noting(
-        parser, span, arena_message(parser->arena, sentence, routine->name, wanted, given),
-        span_is_system(routine->span) ? NO_SPAN : routine->span,
+        parser, span, problem, span_is_system(routine->span) ? NO_SPAN : routine->span,
         arena_message(parser->arena, "it is declared as %s", routine_signature(parser, routine)));
 }
 
