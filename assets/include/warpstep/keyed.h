@@ -65,32 +65,22 @@ public:
     const_iterator cbegin() const { return begin(); }
     const_iterator cend() const { return end(); }
 
-#define __LOOKUP(name, search)                                    \
-    iterator name(const Key &key) { return {this->search(key)}; } \
-    const_iterator name(const Key &key) const { return {this->search(key)}; }
+    /* A comparison such as less<> is given the key as it is, of whatever type. */
+#define __IF_TRANSPARENT \
+    template <class K, class I = Index, class = typename I::Setting::is_transparent>
+#define __LOOKUP(name, Result, ConstResult, search)               \
+    Result name(const Key &key) { return search; }                \
+    ConstResult name(const Key &key) const { return search; }     \
+    __IF_TRANSPARENT Result name(const K &key) { return search; } \
+    __IF_TRANSPARENT ConstResult name(const K &key) const { return search; }
 
-    __LOOKUP(find, first_equal)
-    __LOOKUP(lower_bound, first_not_below)
-    __LOOKUP(upper_bound, first_above)
-
-    pair<iterator, iterator> equal_range(const Key &key)
-    {
-        auto range = this->equals(key);
-        return {iterator{range.first}, iterator{range.second}};
-    }
-
-    pair<const_iterator, const_iterator> equal_range(const Key &key) const
-    {
-        return ((__keyed *)this)->equal_range(key);
-    }
-
-    size_t count(const Key &key) const
-    {
-        if constexpr (is_unique)
-            return find(key) != end();
-        auto range = equal_range(key);
-        return std::distance(range.first, range.second);
-    }
+    typedef pair<iterator, iterator> Range;
+    typedef pair<const_iterator, const_iterator> ConstRange;
+    __LOOKUP(find, iterator, const_iterator, iterator{this->first_equal(key)})
+    __LOOKUP(lower_bound, iterator, const_iterator, iterator{this->first_not_below(key)})
+    __LOOKUP(upper_bound, iterator, const_iterator, iterator{this->first_above(key)})
+    __LOOKUP(equal_range, Range, ConstRange, range_of(key))
+    __LOOKUP(count, size_t, size_t, count_of(key))
 
     template <class... Arguments> auto emplace(Arguments &&...arguments)
     {
@@ -179,6 +169,20 @@ protected:
     }
 
 private:
+    template <class K> Range range_of(const K &key) const
+    {
+        auto range = this->equals(key);
+        return {iterator{range.first}, iterator{range.second}};
+    }
+
+    template <class K> size_t count_of(const K &key) const
+    {
+        if constexpr (is_unique && __is_same(K, Key))
+            return find(key) != end();
+        Range range = range_of(key);
+        return std::distance(range.first, range.second);
+    }
+
     template <class Given> void insert_one(Given &&item)
     {
         if constexpr (__is_same(__plain<Given>, Item))

@@ -88,7 +88,7 @@ template <class Key, class Item, class Less> class __ordered : public __treap
         return std::__key_of<Key>(((Node *)node)->item);
     }
 
-    template <bool skips_equals> __link *search(const Key &key) const
+    template <bool skips_equals, class K> __link *search(const K &key) const
     {
         __link *found = ring.end();
         for (__branch *node = root; node;) {
@@ -125,14 +125,14 @@ public:
 
 protected:
     const Less &settings() const { return is_less; }
-    __link *first_not_below(const Key &key) const { return search<false>(key); }
-    __link *first_above(const Key &key) const { return search<true>(key); }
-    pair<__link *, __link *> equals(const Key &key) const
+    template <class K> __link *first_not_below(const K &key) const { return search<false>(key); }
+    template <class K> __link *first_above(const K &key) const { return search<true>(key); }
+    template <class K> pair<__link *, __link *> equals(const K &key) const
     {
         return {first_not_below(key), first_above(key)};
     }
 
-    __link *first_equal(const Key &key) const
+    template <class K> __link *first_equal(const K &key) const
     {
         __link *found = first_not_below(key);
         return found == &ring || is_less(key, key_at(found)) ? ring.end() : found;

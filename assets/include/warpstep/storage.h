@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <new>
 #include <warpstep/errors.h>
 
 #ifndef __check_index
@@ -11,11 +12,11 @@
 namespace std
 {
 
-/* By way of `new`, so that a program's own operator new sees it. */
+/* A program's own operator new sees this, unless the type needs more alignment than that gives. */
 template <class T> T *__allocate(size_t count)
 {
     if constexpr (alignof(T) <= 16)
-        return (T *)new char[count * sizeof(T)];
+        return (T *)::operator new(count * sizeof(T));
     else if (void *memory = aligned_alloc(alignof(T), count * sizeof(T)))
         return (T *)memory;
     else
@@ -24,10 +25,10 @@ template <class T> T *__allocate(size_t count)
 
 template <class T> void __deallocate(T *memory)
 {
-    if constexpr (alignof(T) <= 16)
-        delete[](char *) memory;
-    else
+    if constexpr (alignof(T) > 16)
         free(memory);
+    else if (memory)
+        ::operator delete(memory);
 }
 
 template <class T> void __destroy(T *first, T *last)
