@@ -175,6 +175,14 @@ function prose.fill(template, values, line)
   return text
 end
 
+--- A sentence of warpstep's own, which is translated by the interface's catalogue.
+---@param english string
+---@param values table
+---@return string
+function prose.own_words(english, values)
+  return prose.interpolate(host.phrase(english), values, 0)
+end
+
 --- Has a text listed if it lacks a translation, although this run does not show it.
 ---@param template string
 function prose.mention(template)

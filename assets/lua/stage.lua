@@ -22,13 +22,13 @@ local MAX_VIEWS = 6
 ---@param context Context
 ---@param text? string|function
 ---@param line? integer
----@return string?
+---@return string? filled, string? template
 local function say(context, text, line)
   line = line or context.line
   if type(text) == "function" then
     text = schema.expect(text(context.values), "nil|string", "what a text function returns", line)
   end
-  return text and prose.fill(text, context.values, line)
+  return text and prose.fill(text, context.values, line), text
 end
 
 ---@param context Context
@@ -101,7 +101,7 @@ local function question(context)
   end
   schema.expect(answer, step.choices and "integer" or "number", "the answer", line, "answer")
 
-  local plain = { ask = say(context, step.ask), answer = answer, choices = {} }
+  local plain = { ask = (say(context, step.ask)), answer = answer, choices = {} }
   for i, choice in ipairs(schema.list(step.choices, "string", "choices", line)) do
     plain.choices[i] = say(context, choice)
   end
@@ -124,6 +124,7 @@ local function pause(context, facts)
     host.fail("a step that pauses needs a 'run' function", line)
   end
   local is_event = type(fields.at) == "string"
+  local text, wording = say(context, fields.text, line)
   return {
     event = is_event and schema.choose(fields.at, host.names("events"), "event", line) - 1 or nil,
     plus = (is_event and 0 or fields.at) + (fields.plus or 0),
@@ -131,7 +132,8 @@ local function pause(context, facts)
     nth = fields.nth,
     warp = fields.warp,
     line = code_line(context, fields.line, line),
-    text = say(context, fields.text, line),
+    text = text,
+    wording = wording,
     highlights = highlights(context, fields.highlight or context.step.highlight, line),
   }
 end
@@ -185,7 +187,9 @@ function stage.open(number, options)
     plain.start = { event = schema.choose(step.start_at, host.names("events"), "event", context.line) - 1 }
   end
   plain.highlights = highlights(context, step.highlight, context.line)
-  plain.text, plain.after = say(context, step.text), say(context, step.after or step.why)
+  plain.text, plain.text_wording = say(context, step.text)
+  plain.after, plain.after_wording = say(context, step.after or step.why)
+  plain.has_varying_words = type(step.text) == "function" or type(step.after or step.why) == "function"
   plain.notes, plain.question = say(context, step.notes), question(context)
   plain.reveal = step.reveal
   plain.draw = step.draw and function(moment)
@@ -201,9 +205,15 @@ function stage.open(number, options)
     local facts = schema.facts(item) --[[@as table]]
     if facts.kind == "pause" then
       table.insert(plain.pauses, pause(context, facts))
+      plain.has_varying_words = plain.has_varying_words or type(facts.fields.text) == "function"
     elseif facts.kind == "claim" and not facts.holds(context.values) then
       table.insert(plain.broken_claims, { text = facts.text, line = facts.line })
     end
+  end
+  local is_changed = options.edited_code or options.flip_optimiser
+  if is_changed and #plain.broken_claims > 0 and context.first and not context.marked then
+    local results = step.form == "compare" and { context.values.a, context.values.b } or { context.first }
+    require("account").replace_prose(plain, results, options.edited_code ~= nil)
   end
   return plain
 end

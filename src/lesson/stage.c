@@ -10,6 +10,19 @@
 /* A pause counts its events one by one. */
 enum { MAX_NTH = 10000 };
 
+/* Digits are left out, since a text may have been through `format` already. */
+static Wording read_wording(lua_State *lua, const char *key, Arena *arena)
+{
+    const char *template = table_string(lua, key, arena);
+    if (!template)
+        return (Wording){0};
+    Wording wording = {.hash = HASH_SEED, .asks_to_turn = strstr(template, "**k**")};
+    for (const char *at = template; *at; at++)
+        if (!strchr("0123456789.,", *at))
+            wording.hash = hash_bytes(wording.hash, at, 1);
+    return wording;
+}
+
 static Highlights read_highlights(lua_State *lua, Arena *arena)
 {
     lua_getfield(lua, -1, "highlights");
@@ -51,6 +64,7 @@ static void add_pause(lua_State *lua, Stage *stage, int number)
 {
     Pause pause = {.cycle = find_pause(lua, &stage->racers[0]), .number = number};
     pause.text = table_string(lua, "text", &stage->arena);
+    pause.wording = read_wording(lua, "wording", &stage->arena);
     pause.highlights = read_highlights(lua, &stage->arena);
     if (pause.cycle == NEVER || !pause.text)
         return;
@@ -207,6 +221,9 @@ static void read_prose(lua_State *lua, Stage *stage)
     const char *text = table_string(lua, "text", arena);
     stage->text = text ? text : "";
     stage->after = table_string(lua, "after", arena);
+    stage->text_wording = read_wording(lua, "text_wording", arena);
+    stage->after_wording = read_wording(lua, "after_wording", arena);
+    stage->has_varying_words = table_boolean(lua, "has_varying_words");
     stage->notes = table_string(lua, "notes", arena);
     read_question(lua, stage);
     read_challenge(lua, stage);

@@ -20,9 +20,16 @@ typedef struct Racer {
     ARRAY(const char *) defines;    /* That its code was compiled with: "N=64". */
 } Racer;
 
+/* A text apart from its figures, so that two settings of the knobs can be seen to say the same. */
+typedef struct Wording {
+    uint64_t hash;     /* 0 where there is no text. */
+    bool asks_to_turn; /* It tells the reader to press k. */
+} Wording;
+
 typedef struct Pause {
     Cycle cycle;
     const char *text;
+    Wording wording;
     Highlights highlights;
     int number; /* Its index in Stage.written_pauses. */
 } Pause;
@@ -77,6 +84,8 @@ typedef struct Stage {
     ARRAY(Pause) pauses; /* In the order of time. Each one's text stays until the next. */
     const char *after;   /* Shown at the end: the explanation, or NULL to keep the last text. */
     ARRAY(Span) written_pauses; /* Those whose event did not happen too. */
+    Wording text_wording, after_wording;
+    bool has_varying_words; /* Some of them are chosen by a function. */
     Question question;
     Challenge challenge;
     const char *notes; /* For the speaker. */

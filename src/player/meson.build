@@ -32,6 +32,7 @@ sources += files(
   'modes/lesson/story_rule.c',
   'modes/lesson/story_text.c',
   'modes/lesson/title.c',
+  'modes/lesson/tour.c',
   'modes/lesson/work.c',
   'modes/map/chart.c',
   'modes/map/map_mode.c',

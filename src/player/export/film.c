@@ -22,35 +22,49 @@ static int reading_time(const PlayerPosition *at)
     return GLANCE_MS + (text ? READING_MS_PER_COLUMN * utf8_width(text) : 0);
 }
 
-static void shoot(Player *player, int milliseconds, Camera *camera, void *context)
+typedef struct Film {
+    Player *player;
+    bool has_key_bar;
+    Camera *camera;
+    void *context;
+} Film;
+
+static void shoot(const Film *film, int milliseconds)
 {
+    Player *player = film->player;
     Canvas frame = *player_frame(player);
-    frame.height--; /* Cuts off the key bar. */
+    frame.height -= film->has_key_bar; /* A film has no keys. */
     PlayerPosition at = player_position(player);
     bool is_stop = !player_is_moving(player);
-    camera(context, &(Shot){.frame = &frame,
-                            .lesson = at.lesson,
-                            .stage = at.stage,
-                            .step = at.step,
-                            .beat = at.beat,
-                            .is_stop = is_stop,
-                            .milliseconds = is_stop ? reading_time(&at) : milliseconds});
+    film->camera(film->context,
+                 &(Shot){.frame = &frame,
+                         .lesson = at.lesson,
+                         .stage = at.stage,
+                         .step = at.step,
+                         .beat = at.beat,
+                         .is_stop = is_stop,
+                         .milliseconds = is_stop ? reading_time(&at) : milliseconds});
 }
 
-static void play_to_stop(Player *player, Camera *camera, void *context)
+static void play_to_stop(const Film *film)
 {
+    Player *player = film->player;
     while (player_is_moving(player)) {
         int milliseconds = MAXIMUM(player_wait_ms(player), LEAST_FRAME_MS);
-        shoot(player, milliseconds, camera, context);
+        shoot(film, milliseconds);
         player_tick(player, milliseconds);
         player_finish_work(player);
     }
-    shoot(player, 0, camera, context);
+    shoot(film, 0);
 }
 
 bool film_lesson(const Export *export, Camera *camera, void *context, Diagnostics *diagnostics)
 {
     Player *player = player_new(&export->player);
+    Film film = {.player = player,
+                 .has_key_bar = !export->player.presenting,
+                 .camera = camera,
+                 .context = context};
     player_resize(player, export->width, export->height);
     bool is_fine = player_open_lesson(player, export->lesson, export->step, diagnostics);
     while (is_fine) {
@@ -60,8 +74,8 @@ bool film_lesson(const Export *export, Camera *camera, void *context, Diagnostic
             break;
         is_fine = at.stage != NULL;
         if (is_fine) {
-            play_to_stop(player, camera, context);
-            player_input(player, (Input){' '});
+            play_to_stop(&film);
+            player_input(player, (Input){.key = ' '});
         } else {
             /* Once more, for the messages that the player kept to itself. */
             stage_free(lesson_stage(at.lesson, at.step, &(StageOptions){0}, diagnostics));

@@ -15,7 +15,7 @@ int knob_after(const Step *step, int after)
 }
 
 /* A guess that was made was about another run, so it is neither right nor wrong now. */
-static void take_turned_stage(LessonSession *session, Stage *stage)
+void knob_take_stage(LessonSession *session, Stage *stage)
 {
     Guess *guess = session_guess(session);
     if (staging_take(session, stage) && guess->state != GUESS_OPEN)
@@ -30,7 +30,7 @@ void knob_set(LessonSession *session, int knob, int value)
     int count = step->knobs.items[knob].values.count;
     options.knobs[knob] = (value + count) % count;
     session->knob = knob;
-    staging_redo(session, options, take_turned_stage);
+    staging_redo(session, options, knob_take_stage);
 }
 
 void knob_turn(LessonSession *session, int direction)

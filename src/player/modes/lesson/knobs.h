@@ -7,3 +7,5 @@
 int knob_after(const Step *step, int after);
 void knob_set(LessonSession *session, int knob, int value);
 void knob_turn(LessonSession *session, int direction);
+/* The sequel of staging the open step at another setting. */
+void knob_take_stage(LessonSession *session, Stage *stage);

@@ -8,11 +8,12 @@
 #include "player/modes/lesson/page.h"
 #include "player/modes/lesson/staging.h"
 #include "player/modes/lesson/steps.h"
+#include "player/modes/lesson/tour.h"
 #include "player/modes/lesson/work.h"
 #include "player/viewer/transport.h"
 
 /* Space alone gets through a lesson: it answers, plays to the next beat, skips there if it is
- * already playing, and opens the next step. */
+ * already playing, turns the knobs, and opens the next step. */
 static void go_on(LessonSession *session)
 {
     Timeline *timeline = &session->viewer.timeline;
@@ -25,7 +26,7 @@ static void go_on(LessonSession *session)
         session->shell->panel = PANEL_NONE;
 
     if (session->beat >= beat_last(session)) {
-        step_go_to(session, session->step + 1);
+        tour_go_on(session);
         return;
     }
     Cycle stop = beat_time(session, session->beat + 1);
@@ -40,6 +41,8 @@ static void go_back(LessonSession *session)
     const Playback *playback = &session->viewer.timeline.playback;
     if (playback->time > beat_time(session, session->beat) || playback->is_playing)
         beat_go_to(session, session->beat);
+    else if (tour_go_back(session))
+        return;
     else if (session->beat > 0)
         beat_go_to(session, session->beat - 1);
     else if (session->step > 0)
@@ -49,7 +52,8 @@ static void go_back(LessonSession *session)
 static void take_flipped_stage(LessonSession *session, Stage *stage)
 {
     Shell *shell = session->shell;
-    if (staging_take(session, stage) && session->options.flip_optimiser)
+    if (staging_take(session, stage) && session->options.flip_optimiser &&
+        !stage->broken_claims.count)
         notify(shell, "%s",
                tr(shell->phrases, "The words were written for the other setting: o flips back."));
 }
@@ -109,7 +113,7 @@ static void hint_question(const LessonSession *session, KeyHints *hints)
 static const char *words_for_going_on(const LessonSession *session)
 {
     const Playback *playback = &session->viewer.timeline.playback;
-    if (session->beat == beat_last(session))
+    if (session->beat == beat_last(session) && !tour_may_go_on(session))
         return session->step == session->lesson->steps.count - 1 ? PHRASE("finish")
                                                                  : PHRASE("next step");
     bool will_play = session->beat == 0 && playback->time == 0 && playback->length > 0;

@@ -29,6 +29,20 @@ typedef struct PendingStage {
     int slices; /* Done so far. */
 } PendingStage;
 
+/* A setting that the tour of the knobs has led to. */
+typedef struct TourStop {
+    uint64_t setting; /* Its hash. */
+    int first_beat;
+    StageOptions before;
+    int met_before;
+} TourStop;
+
+/* See tour.h. */
+typedef struct KnobTour {
+    ARRAY(uint64_t) met; /* The hashes of the settings and the wordings that it has been through. */
+    ARRAY(TourStop) stops;
+} KnobTour;
+
 struct LessonSession {
     Shell *shell;
     Syllabus *syllabus;
@@ -43,6 +57,7 @@ struct LessonSession {
     /* Of the open step. */
     int step, beat, knob, hints_shown;
     bool opens_at_end; /* It was reached by going back. */
+    KnobTour tour;
     StageOptions options;
     Stage *stage; /* NULL if the step has an error. */
     char *copy;   /* The path of the student's copy of the code, while that is in use. */

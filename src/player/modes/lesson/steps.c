@@ -38,6 +38,7 @@ void step_open(LessonSession *session, int step, StepEntrance entrance)
     session->step = CLAMP(step, 0, session->lesson->steps.count - 1);
     session->beat = session->hints_shown = 0;
     session->opens_at_end = entrance == AT_END;
+    session->tour.met.count = session->tour.stops.count = 0;
     session->options = (StageOptions){0};
     session->knob = knob_after(session_step(session), NONE);
     staging_redo(session, session->options, take_first_stage);
@@ -63,6 +64,8 @@ void lesson_close(LessonSession *session)
     clear_error(session->shell);
     watch_clear(&session->watch);
     free_lesson_and_guesses(session->lesson, session->guesses);
+    array_free(&session->tour.met);
+    array_free(&session->tour.stops);
     free(session->name);
     free(session->copy);
     /* The viewer keeps the speed that the student likes. */

@@ -7,6 +7,7 @@
 #include "player/modes/lesson/editing.h"
 #include "player/modes/lesson/knobs.h"
 #include "player/modes/lesson/staging.h"
+#include "player/modes/lesson/tour.h"
 #include "player/viewer/transport.h"
 
 static StageOptions options_that_fit(StageOptions options, const Step *step)
@@ -71,6 +72,7 @@ static void take_reloaded(LessonSession *session, Stage *stage)
         editing_stop(session);
     replace_lesson(session, session->pending.lesson, session->pending.step);
     session->shell->mode = MODE_LESSON;
+    session->tour.stops.count = 0; /* The knobs may be others now. */
     session->knob = knob_after(session_step(session), NONE);
     staging_take_anew(session, stage);
     session_note_progress(session, false);
@@ -123,6 +125,7 @@ void session_catch_up(void *state)
         return;
     transport_work(&session->viewer);
     beat_follow_time(session);
+    tour_note_beat(session);
 }
 
 /* A save during staging is not lost: the first tick after that sees it. */
