@@ -11,6 +11,9 @@
 #include <numeric>
 #include <warpstep/netpbm.h>
 
+/* libwb does this, and labs rely on it. */
+using namespace std;
+
 #define wbLog(level, ...) __wb_print(#level ": ", __VA_ARGS__)
 #define wbTime_start(kind, ...) (__wb_timers[#kind].push_back(std::chrono::steady_clock::now()))
 #define wbTime_stop(kind, ...) __wb_print(#kind ": ", __wb_stop(#kind), " ms: ", __VA_ARGS__)

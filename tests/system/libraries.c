@@ -168,7 +168,7 @@ START_TEST(a_lab_is_judged_as_libwb_judges_it)
         "lab.cu", "#include <wb.h>\nint main(int argc, char **argv) {"
                   "wbArg_t args = wbArg_read(argc, argv); float a[] = {0.625, 1000.25};"
                   "wbSolution(args, a, 1, 2); a[1] = 1000; wbSolution(args, a, 2, 1);"
-                  "wbSolution(args, a, 1, 2); }");
+                  "wbSolution(args, a, 1, 2); cout << flush; }");
     const char *output = scratch_path("output.raw");
     Finished run = warpstep("run", lab, "--", "-e", scratch_file("expected.raw", "1 2\n0.5 1000\n"),
                             "-o", output);

@@ -43,6 +43,7 @@ int main()
     cout << numbers.count(2.5) << *numbers.lower_bound(1.5) << (bool)wrapped << watched << endl;
 
     copy(v.begin(), v.begin() + 3, v.begin() + 1);
+    inclusive_scan(v.begin(), v.begin() + 4, v.begin(), plus<>(), 10);
     char letters[] = "hi";
     small.append(letters, letters + 1).append({'x', 'y'});
     auto sixths = chrono::duration<int, ratio<1, 3>>(1) + chrono::duration<int, ratio<1, 2>>(1);
