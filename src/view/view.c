@@ -2,6 +2,7 @@
 #include "view/view.h"
 
 #include "view/narrate/narrate.h"
+#include "view/widgets/legend.h"
 
 static const View *const all_views[] = {
 #define X(name) &name##_view,
@@ -20,6 +21,15 @@ const View *view_named(const char *name)
         if (string_equal(all_views[i]->name, name))
             return all_views[i];
     return NULL;
+}
+
+void view_draw(const View *view, const Scene *scene, Pane pane)
+{
+    Legend legend = {0};
+    Scene noting = *scene;
+    noting.legend = &legend;
+    view->draw(&noting, pane);
+    legend_finish(&legend, scene, pane);
 }
 
 Viewports view_viewports(const View *view, const Scene *scene, int width, int height)

@@ -8,6 +8,8 @@
 /* Views run out with NULL. */
 const View *view_at(int index);
 const View *view_named(const char *name);
+/* Draws the picture, and under it a legend of the marks that it turned out to hold. */
+void view_draw(const View *view, const Scene *scene, Pane pane);
 
 /* The height of the view's content and the part of it that is in sight, in a pane of this size.
  * Nothing is drawn. viewports_scroll() tells from them where a key or the wheel leads. */

@@ -74,7 +74,7 @@ const char *showing_draw(Showing *showing, const char *view, int width, int heig
 {
     canvas_free(showing->canvas);
     showing->canvas = canvas_new(width, height);
-    view_named(view)->draw(&showing->scene, canvas_pane(showing->canvas));
+    view_draw(view_named(view), &showing->scene, canvas_pane(showing->canvas));
     text_truncate(&showing->text, 0);
     canvas_to_text(showing->canvas, &showing->text);
     return text_string(&showing->text);

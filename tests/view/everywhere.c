@@ -21,7 +21,7 @@ static void open_scene(Showing *showing, int index)
 static void check_drawing(const View *view, const Scene *scene, int width, int height)
 {
     Canvas *canvas = canvas_new(width + 2 * BORDER, height + 2 * BORDER);
-    view->draw(scene, pane_part(canvas_pane(canvas), BORDER, BORDER, width, height));
+    view_draw(view, scene, pane_part(canvas_pane(canvas), BORDER, BORDER, width, height));
     for (int i = 0; i < canvas->width * canvas->height; i++) {
         int row = i / canvas->width - BORDER, column = i % canvas->width - BORDER;
         uint32_t character = canvas->cells[i].character;
@@ -88,7 +88,7 @@ static uint64_t picture_hash(const View *view, Scene scene, int scroll, int widt
 {
     Canvas *canvas = canvas_new(width, height);
     scene.scroll = scroll;
-    view->draw(&scene, canvas_pane(canvas));
+    view_draw(view, &scene, canvas_pane(canvas));
     uint64_t hash = hash_bytes(HASH_SEED, canvas->cells, sizeof(Cell) * (size_t)(width * height));
     canvas_free(canvas);
     return hash;

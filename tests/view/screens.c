@@ -131,6 +131,7 @@ START_TEST(lanes_split_and_meet_again)
     assert_contains(showing_narrate(&showing, "lanes"), "The odd lanes wait at line 20.");
     showing_seek_event(&showing, EVENT_REUNION, 0);
     assert_contains(showing_narrate(&showing, "lanes"), "meet again on line 21");
+    draw("lanes");
     ck_assert_int_eq(role_of("╰"), ROLE_WAITING);
     showing_seek_end(&showing);
     assert_contains(draw("arrays"), "100 102 104 104");
@@ -225,7 +226,7 @@ START_TEST(racers_share_one_legend)
     int count = legend.count;
     draw("banks");
     ck_assert_int_eq(legend.count, count);
-    ck_assert_str_eq(legend.entries[count - 1].mark.glyph, "×32");
+    ck_assert_str_eq(legend.items[count - 1].meaning, "followed lane");
     showing_close(&showing);
 }
 

@@ -99,7 +99,7 @@ START_TEST(roles_that_only_colour_separates_stay_apart)
          ROLE_SERIES_5},
         {ROLE_SELECTION, ROLE_HIGHLIGHT, ROLE_ACTIVE, ROLE_WAITING, ROLE_DONE},
         {ROLE_SELECTION, ROLE_READ, ROLE_WRITE},
-        {ROLE_ACTIVE, ROLE_SERIES_2},
+        {ROLE_ACTIVE, ROLE_KERNEL, ROLE_HOST},
         {ROLE_GOOD, ROLE_WARNING},
     };
     for (int group = 0; group < COUNT_OF(groups); group++)

@@ -116,8 +116,7 @@ Pane pictures_draw(Frame *frame, const Pictures *pictures, Pane area)
 
     take_top(&area, placements_bottom(placements, area.top) - area.top);
     area = pane_part(area, 0, 2, area.width - 3, area.height);
-    draw_legend_row(pictures->context.phrases, take_top(&area, legend.count > 0), legend.entries,
-                    legend.count);
+    legend_draw(&legend, pictures->context.phrases, take_top(&area, rows.legend));
     take_top(&area, area.height > rows.now); /* A blank row, if there is one to spare. */
     return take_top(&area, 2);
 }

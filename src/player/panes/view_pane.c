@@ -1,5 +1,6 @@
 /* A view in a pane. In an A/B comparison it has a pane for each track, both of one height. */
 #include "player/panes/pane.h"
+#include "view/view.h"
 
 static bool has_run(const Stage *stage)
 {
@@ -34,7 +35,7 @@ static void draw(const PaneContent *content, const PaneContext *context, int tra
 {
     Scene scene = scene_in_pane(content, context, track);
     scene.viewports = viewports;
-    content->view->draw(&scene, pane);
+    view_draw(content->view, &scene, pane);
 }
 
 const PaneOps view_pane = {.is_in = has_run, .measure = measure, .draw = draw};

@@ -68,7 +68,7 @@ Pane pane_part(Pane pane, int row, int column, int width, int height)
                   .height = bottom - top};
 }
 
-static Cell *cell_at(Pane pane, int row, int column)
+Cell *pane_cell(Pane pane, int row, int column)
 {
     return &pane.canvas->cells[(pane.top + row) * pane.canvas->width + pane.left + column];
 }
@@ -95,7 +95,7 @@ int pane_character(Pane pane, int row, int column, Style style, uint32_t charact
     if (width == 0 || !pane.canvas || row < 0 || row >= pane.height || column < 0 ||
         column + width > pane.width)
         return column + width;
-    Cell *cell = cell_at(pane, row, column);
+    Cell *cell = pane_cell(pane, row, column);
     for (int i = 0; i < width; i++)
         split_wide(pane, cell + i, column + i);
     for (int i = 0; i < width; i++) {
@@ -176,21 +176,21 @@ void pane_set_style(Pane pane, Style style)
 {
     for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
-            cell_at(pane, row, column)->style = style;
+            pane_cell(pane, row, column)->style = style;
 }
 
 void pane_add_style(Pane pane, Style flags)
 {
     for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
-            cell_at(pane, row, column)->style |= flags;
+            pane_cell(pane, row, column)->style |= flags;
 }
 
 void pane_set_target(Pane pane, Target target)
 {
     for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
-            cell_at(pane, row, column)->target = target;
+            pane_cell(pane, row, column)->target = target;
 }
 
 void pane_box(Pane pane, Style style)

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "view/canvas/style.h"
 
-/* What a click on a cell means. */
+/* What a cell shows, and so what a click on it means. */
 typedef enum {
     TARGET_NONE,
     TARGET_LANE,
@@ -14,7 +14,10 @@ typedef enum {
     TARGET_BANK,
     TARGET_SM,
     TARGET_ACTIVITY,
-    TARGET_PLAYER, /* The player's own controls; it gives `index` its meaning. */
+    TARGET_SECTOR,  /* Counted from 0 in the access on show, by address. */
+    TARGET_ELEMENT, /* Of an array. */
+    TARGET_LEGEND,  /* An entry of a legend: its sample and its words. */
+    TARGET_PLAYER,  /* The player's own controls; it gives `index` its meaning. */
 } TargetKind;
 
 typedef struct Target {
@@ -49,6 +52,8 @@ void canvas_to_text(const Canvas *canvas, Text *out);
 void canvas_to_ascii(Canvas *canvas);
 
 Pane pane_part(Pane pane, int row, int column, int width, int height);
+/* The pane must have a canvas, and the cell must lie inside it. */
+Cell *pane_cell(Pane pane, int row, int column);
 /* Takes rows off the top or the bottom of `pane`, and returns them. */
 Pane take_top(Pane *pane, int rows);
 Pane take_bottom(Pane *pane, int rows);

@@ -31,6 +31,9 @@
     X(READ)         \
     X(WRITE)        \
     X(WASTED)       \
+    X(BARRIER)      \
+    X(KERNEL)       \
+    X(HOST)         \
     X(SERIES_0)     \
     X(SERIES_1)     \
     X(SERIES_2)     \

@@ -401,7 +401,7 @@ static void draw(const Scene *scene, Pane pane)
     const LegendEntry legend[] = {
         {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
         {MARK_ACTIVE, timeline.has_copies && !timeline.has_streams ? PHRASE("payload") : NULL},
-        {{GLYPH_ACTIVE, ROLE_SERIES_2},
+        {{GLYPH_ACTIVE, ROLE_KERNEL},
          timeline.has_kernels && !timeline.has_streams ? PHRASE("kernel") : NULL},
         {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
         {MARK_OVERHEAD, PHRASE("set-up")},

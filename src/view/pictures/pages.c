@@ -54,7 +54,7 @@ static Mark page_mark(const ViewContext *at, Residency residency, int place)
     bool is_moving = residency.arrives > at->now;
     if (residency.home == place)
         return is_moving ? MARK_WAITING
-                         : (Mark){GLYPH_ACTIVE, place == NODE_HOST ? ROLE_SERIES_2 : ROLE_ACTIVE};
+                         : (Mark){GLYPH_ACTIVE, place == NODE_HOST ? ROLE_HOST : ROLE_ACTIVE};
     if (is_moving && residency.previous == place)
         return (Mark){place == NODE_HOST || (residency.home != NODE_HOST && residency.home > place)
                           ? "▼"
@@ -106,7 +106,7 @@ static void draw(const Scene *scene, Pane pane)
                                 .text,
                             headline.text);
     int places = 1 + at->machine->gpu_count;
-    draw_footer(at, &body, 1 + places, {{GLYPH_ACTIVE, ROLE_SERIES_2}, PHRASE("on the host")},
+    draw_footer(at, &body, 1 + places, {{GLYPH_ACTIVE, ROLE_HOST}, PHRASE("on the host")},
                 {MARK_ACTIVE, PHRASE("on a GPU")}, {{"▼", ROLE_WAITING}, PHRASE("leaving")},
                 {MARK_WAITING, PHRASE("on its way here")}, {MARK_IDLE, PHRASE("elsewhere")});
     Managed managed = managed_of(at);

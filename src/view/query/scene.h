@@ -64,6 +64,7 @@ typedef struct Scene {
 
     int scroll;           /* Rows away from where the view would put itself. */
     Viewports *viewports; /* If not NULL, the view notes here what it can scroll. */
+    Legend *legend;       /* If not NULL, the view notes here what its marks mean. */
 
     RaceOptions race;
     Audience audience;

@@ -1,5 +1,5 @@
-/* A picture draws its own legend. In a race, both racers' entries are gathered in a `Legend`, for
- * one row beneath them. */
+/* A legend is read off the finished picture, so it cannot list a mark that is not there. In a race,
+ * both racers' entries are gathered in one legend beneath them. */
 #include "view/widgets/legend.h"
 
 #include "base/numbers.h"
@@ -9,40 +9,168 @@
 
 #include <math.h>
 
-void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entries, int count)
+enum { STYLE_GROUND = STYLE_FILLED | STYLE_TINTED | STYLE_WASHED, SERIES_SAMPLES = 3 };
+
+static void add_entry(Legend *legend, const char *sample, Style style, const char *meaning)
 {
-    int column = 0;
-    for (const LegendEntry *entry = entries; entry < entries + count; entry++) {
-        const char *meaning = entry->meaning ? tr(phrases, entry->meaning) : NULL;
-        if (!meaning ||
-            column + utf8_width(entry->mark.glyph) + 1 + utf8_width(meaning) > row.width)
-            continue;
-        column = draw_mark(row, 0, column, entry->mark) + 1;
-        column = pane_text(row, 0, column, ROLE_FAINT, meaning) + (row.width < 90 ? 2 : 3);
-    }
+    for (int i = 0; i < legend->count; i++)
+        if (string_equal(legend->items[i].meaning, meaning))
+            return;
+    assert(legend->count < MAX_LEGEND_ENTRIES);
+    legend->items[legend->count++] =
+        (LegendItem){.sample = short_format("%s", sample), .style = style, .meaning = meaning};
 }
 
-/* Both racers offer the same entries, which are kept once. */
-static void share_entry(Legend *legend, LegendEntry entry)
+/* A series shows its sample in its first few colours. Returns the column after the entry. */
+static int draw_item(const LegendItem *item, const Phrases *phrases, Pane pane, int row, int column)
 {
-    if (!entry.meaning || legend->count == MAX_LEGEND_ENTRIES)
+    int samples = (item->style & STYLE_ROLE) == ROLE_SERIES_0 ? SERIES_SAMPLES : 1;
+    for (int i = 0; i < samples; i++)
+        column = pane_text(pane, row, column, item->style + i, item->sample.text);
+    return pane_text(pane, row, column + (*item->sample.text != '\0'), ROLE_FAINT,
+                     tr(phrases, item->meaning));
+}
+
+int legend_draw(const Legend *legend, const Phrases *phrases, Pane pane)
+{
+    int gap = pane.width < 90 ? 2 : 3, row = 0, column = 0;
+    for (int i = 0; i < legend->count; i++) {
+        int width = draw_item(&legend->items[i], phrases, (Pane){0}, 0, 0);
+        if (column > 0 && column + width > pane.width) {
+            if (row == pane.height - 1)
+                pane_text(pane, row, MINIMUM(column, pane.width) - 1, ROLE_FAINT, GLYPH_MORE);
+            row++;
+            column = 0;
+        }
+        draw_item(&legend->items[i], phrases, pane, row, column);
+        pane_set_target(pane_part(pane, row, column, width, 1), (Target){TARGET_LEGEND, i});
+        column += width + gap;
+    }
+    return row + (legend->count > 0);
+}
+
+static bool has_character(const char *text, uint32_t character)
+{
+    while (*text)
+        if (utf8_next(&text) == character)
+            return true;
+    return false;
+}
+
+static bool has_role(const LegendItem *item, Role role)
+{
+    Role own = (Role)(item->style & STYLE_ROLE);
+    return own == role || (own == ROLE_SERIES_0 && role >= ROLE_SERIES_0);
+}
+
+/* Whether the item's sample stands for `cell`, by the rules in legend.h. */
+static bool stands_for(const LegendItem *item, Cell cell)
+{
+    const char *sample = item->sample.text;
+    Role role = (Role)(cell.style & STYLE_ROLE);
+    bool has_ground = (cell.style & STYLE_GROUND) == (item->style & STYLE_GROUND);
+    if (*sample == ' ')
+        return has_ground;
+    if ((unsigned char)*sample < 0x80)
+        return has_ground && has_role(item, role) && cell.character > ' ' && cell.character < 0x80;
+    return has_role(item, role) && cell.character >= 0x80 && has_character(sample, cell.character);
+}
+
+/* The offered items that stand for `cell`, as a bit for each. */
+static uint32_t items_for(const Legend *offered, Cell cell)
+{
+    uint32_t items = 0;
+    for (int i = 0; i < offered->count; i++)
+        items |= (uint32_t)stands_for(&offered->items[i], cell) << i;
+    if (items == 0 && cell.character >= 0x80 && has_character("▁▂▃▄▅▆▇▏▎▍▌▋▊▉▐▀", cell.character)) {
+        cell.character = U'█';
+        return items_for(offered, cell);
+    }
+    return items;
+}
+
+/* The selection and highlights change a mark's colour and keep its glyph. Returns the first item
+ * with that glyph as a bit, or 0. */
+static uint32_t recoloured_item(const Legend *offered, Cell cell)
+{
+    for (int i = 0; i < offered->count; i++) {
+        cell.style = offered->items[i].style;
+        if (cell.character >= 0x80 && items_for(offered, cell) >> i & 1)
+            return (uint32_t)1 << i;
+    }
+    return 0;
+}
+
+static void add_emphasis(Legend *legend, Cell cell)
+{
+    Text sample = {0};
+    text_append_character(&sample, cell.character);
+    add_entry(legend, text_string(&sample), cell.style,
+              (cell.style & STYLE_ROLE) == ROLE_HIGHLIGHT ? PHRASE("in the text")
+              : cell.target.kind == TARGET_WARP           ? PHRASE("followed warp")
+                                                          : PHRASE("followed lane"));
+    text_free(&sample);
+}
+
+/* Adds to `listed` the offered entries that the cells of `picture` hold. */
+static void list_present(const Legend *offered, Pane picture, Legend *listed)
+{
+    Legend emphases = {0};
+    uint32_t present = 0;
+    Cell previous = {.character = ' '};
+    for (int row = 0; row < picture.height; row++)
+        for (int column = 0; column < picture.width; column++) {
+            Cell cell = *pane_cell(picture, row, column);
+            /* Most of a picture is runs of equal cells. */
+            if (cell.character == previous.character && cell.style == previous.style)
+                continue;
+            previous = cell;
+            Role role = (Role)(cell.style & STYLE_ROLE);
+            uint32_t items = items_for(offered, cell);
+            if (!items && (role == ROLE_SELECTION || role == ROLE_HIGHLIGHT) &&
+                (items = recoloured_item(offered, cell)))
+                add_emphasis(&emphases, cell);
+            present |= items;
+        }
+    for (int i = 0; i < offered->count; i++) {
+        const LegendItem *item = &offered->items[i];
+        if (present >> i & 1 || !*item->sample.text)
+            add_entry(listed, item->sample.text, item->style, item->meaning);
+    }
+    for (const LegendItem *item = emphases.items; item < emphases.items + emphases.count; item++)
+        add_entry(listed, item->sample.text, item->style, item->meaning);
+}
+
+void legend_finish(const Legend *offered, const Scene *scene, Pane pane)
+{
+    if (!pane.canvas || offered->count == 0)
         return;
-    for (int i = 0; i < legend->count; i++)
-        if (string_equal(legend->entries[i].meaning, entry.meaning))
-            return;
-    legend->glyphs[legend->count] = short_format("%s", entry.mark.glyph);
-    entry.mark.glyph = legend->glyphs[legend->count].text;
-    legend->entries[legend->count++] = entry;
+    /* Some pictures draw in their margins too. */
+    Pane picture =
+        pane_part(pane, offered->picture.top - pane.top, 0, pane.width, offered->picture.height);
+    Legend own = {0};
+    list_present(offered, picture, scene->race.shared_legend ? scene->race.shared_legend : &own);
+    legend_draw(&own, scene->phrases, offered->rows);
+}
+
+static void offer(const ViewContext *at, Pane *body, int most_rows, const LegendEntry *entries,
+                  int count)
+{
+    Legend offered = {0};
+    for (const LegendEntry *entry = entries; entry < entries + count; entry++)
+        if (entry->meaning)
+            add_entry(&offered, entry->mark.glyph, entry->mark.style, entry->meaning);
+    int rows = legend_draw(&offered, at->phrases, (Pane){.width = body->width});
+    offered.rows = take_bottom(body, at->scene->race.shared_legend ? 0 : CLAMP(most_rows, 0, rows));
+    offered.picture = *body;
+    if (at->scene->legend)
+        *at->scene->legend = offered;
 }
 
 void draw_legend(const ViewContext *at, Pane *body, bool has_room, const LegendEntry *entries,
                  int count)
 {
-    Legend *shared = at->scene->race.shared_legend;
-    for (int i = 0; shared && i < count; i++)
-        share_entry(shared, entries[i]);
-    if (!shared && has_room)
-        draw_legend_row(at->phrases, take_bottom(body, 1), entries, count);
+    offer(at, body, has_room, entries, count);
 }
 
 /* The bar is time, so the winner's stops short; the figure tells who is ahead until then. */
@@ -69,5 +197,5 @@ void draw_footer_entries(const ViewContext *at, Pane *body, int kept_rows,
 {
     if (at->is_race && !at->scene->race.is_aside && body->height > 2)
         draw_racer_progress(at, take_bottom(body, 1));
-    draw_legend(at, body, body->height > kept_rows, entries, count);
+    offer(at, body, body->height - kept_rows, entries, count);
 }

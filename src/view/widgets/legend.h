@@ -1,4 +1,16 @@
-/* The foot of a picture: what its marks mean and, in a race, how far the racer has come. */
+/* The foot of a picture: what its marks mean and, in a race, how far the racer has come.
+ *
+ * A picture offers an entry for every mark that it can draw. Once it is drawn, its cells decide
+ * which of them the legend lists. An entry's sample stands for these cells:
+ *
+ *   {"░", role}     That glyph in that role. A sample of several glyphs stands for each of them,
+ *                   and a full block also for the partial blocks that end a bar.
+ *   {"7", style}    A sample in ASCII: any text in that role, on that ground.
+ *   {" ", style}    Any cell on that ground.
+ *   {"", style}     None. The entry is a remark, and is always listed.
+ *   ROLE_SERIES_0   Every colour of the series.
+ *
+ * The selection and a lesson's highlight get their entries without being offered. */
 #pragma once
 
 #include "base/short_string.h"
@@ -9,22 +21,37 @@ typedef struct LegendEntry {
     const char *meaning; /* For tr(); NULL leaves the entry out. */
 } LegendEntry;
 
-enum { MAX_LEGEND_ENTRIES = 12 };
+enum { MAX_LEGEND_ENTRIES = 24 };
+
+/* An entry with its own copy of the sample, since a picture's may not outlive its drawing. */
+typedef struct LegendItem {
+    ShortString sample;
+    Style style;
+    const char *meaning;
+} LegendItem;
 
 struct Legend {
-    LegendEntry entries[MAX_LEGEND_ENTRIES];
-    ShortString glyphs[MAX_LEGEND_ENTRIES]; /* A picture's own may not outlive its drawing. */
+    LegendItem items[MAX_LEGEND_ENTRIES];
     int count;
+    Pane picture; /* What is left of the body above the legend. */
+    Pane rows;    /* Kept free for the legend. */
 };
 
-/* Takes the last row of `body` for a legend, if more than `kept_rows` are there. In a race, the
- * racer's progress comes first. Entries that do not fit are left out. */
+/* Offers the entries, and takes rows for them off the bottom of `body` as long as `kept_rows` stay.
+ * In a race, the racer's progress comes first. The rows are enough for all entries at once, so the
+ * layout holds still if the same are offered at every cycle of a run. */
 #define draw_footer(at, body, kept_rows, ...)                              \
     draw_footer_entries(at, body, kept_rows, (LegendEntry[]){__VA_ARGS__}, \
                         COUNT_OF(((LegendEntry[]){__VA_ARGS__})))
 void draw_footer_entries(const ViewContext *at, Pane *body, int kept_rows,
                          const LegendEntry *entries, int count);
-/* The legend alone: in the last row of `body` if `has_room`, or else in the scene's shared one. */
+/* The legend alone, in one row if `has_room`. */
 void draw_legend(const ViewContext *at, Pane *body, bool has_room, const LegendEntry *entries,
                  int count);
-void draw_legend_row(const Phrases *phrases, Pane row, const LegendEntry *entries, int count);
+
+/* Lists those offered entries whose marks the picture in `pane` holds: in the rows kept for them,
+ * or in the scene's shared legend. */
+void legend_finish(const Legend *offered, const Scene *scene, Pane pane);
+/* Wraps the entries over the rows of `pane`, and ends in an ellipsis if those are too few. Returns
+ * how many rows they need. */
+int legend_draw(const Legend *legend, const Phrases *phrases, Pane pane);

@@ -54,7 +54,7 @@ Style lane_style(const ViewContext *at, LaneMask lanes, Style style)
 Mark phase_mark(ActivityPhase phase)
 {
     static const Mark marks[PHASE_COUNT] = {
-        [PHASE_KERNEL] = {GLYPH_ACTIVE, ROLE_SERIES_2},
+        [PHASE_KERNEL] = {GLYPH_ACTIVE, ROLE_KERNEL},
         [PHASE_PAYLOAD] = {GLYPH_ACTIVE, ROLE_ACTIVE},
         [PHASE_STAGING] = {GLYPH_STAGING, ROLE_WAITING},
         [PHASE_SET_UP] = {GLYPH_OVERHEAD, ROLE_WASTED},
