@@ -6,8 +6,9 @@
 
 #include <stdio.h>
 
-/* Timing runs at a few million instructions a second, and a run should take seconds. */
-enum { SAMPLE_INSTRUCTIONS = 2000000, TIMED_INSTRUCTIONS = 40000000 };
+/* Contention for one lock can take the timed driver hours. It times a few million instructions a
+ * second. */
+enum { CONTENDED_INSTRUCTIONS = 40000000, FAST_CONTENDED_INSTRUCTIONS = 4000000 };
 
 static bool reads_time(const Program *program)
 {
@@ -59,9 +60,7 @@ static int report(const System *system, const Options *options, bool shows_time)
         report_race(system, system_exposed_race(system), &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%p", fault_message(&diagnostics.arena, fault));
-    if (shows_time && has_estimates(system) && options->fast)
-        report_note(&diagnostics, NO_SPAN, "the times are estimates, since --fast was given");
-    else if (shows_time && has_estimates(system))
+    if (shows_time && has_estimates(system))
         report_note(&diagnostics, NO_SPAN,
                     "the times are estimates, since timing every cycle would take too long; "
                     "`warpstep profile` does");
@@ -84,9 +83,9 @@ int command_run(const Options *options)
     if (!job)
         return EXIT_BAD_INPUT;
     bool shows_time = reads_time(job->program);
-    job->system.timed = shows_time && !options->fast;
-    job->system.sample_instructions = SAMPLE_INSTRUCTIONS;
-    job->system.timed_instructions = TIMED_INSTRUCTIONS;
+    job->system.shows_time = shows_time;
+    job->system.contended_instructions =
+        options->fast ? FAST_CONTENDED_INSTRUCTIONS : CONTENDED_INSTRUCTIONS;
     job->system.exposes_races = true;
     job->system.write = job_write;
     /* A prompt has no newline, and must show before the program waits for its answer. */

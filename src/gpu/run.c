@@ -47,6 +47,11 @@ void run_pack_counters(Heap *heap, Run *run)
     heap_release_array(heap, &run->live);
 }
 
+void run_release_counters(Heap *heap, Run *run)
+{
+    heap_release_array(heap, &run->packed);
+}
+
 Run *run_copy(const Run *run, Arena *arena)
 {
     Run *copy = arena_copy(arena, run, sizeof *run);

@@ -15,10 +15,15 @@ typedef struct Run {
     Cycle start, end; /* NEVER until it happens. */
     Cycle cycles;     /* Of the busiest SM. */
     Occupancy occupancy;
-    int64_t warp_cycles; /* Summed over the warps that have ended: how long each was resident. */
+    int64_t warp_cycles;  /* Summed over the warps that have ended: how long each was resident. */
+    int64_t block_cycles; /* Likewise for the blocks. */
     int sms_used;
     uint64_t retired_blocks;
     uint64_t timed_blocks; /* Those that the counters cover: all, unless it was cut short. */
+
+    Cycle untimed_from;                     /* When the fast driver took over. */
+    ARRAY(struct ThreadBlock *) unfinished; /* See gpu_give_up(). */
+    struct Sampler *sampler; /* While the fast driver runs the others, if their time matters. */
 
     /* Read the counters through the functions below. While the launch runs, each instruction that
      * has issued has all of them; at its end only those that are not zero are kept. */
@@ -30,6 +35,8 @@ typedef struct Run {
  */
 Counters *run_start_counting(Heap *heap, Run *run, int index, int pc);
 void run_pack_counters(Heap *heap, Run *run);
+/* Of a launch that has ended, and that nobody will ask about again. */
+void run_release_counters(Heap *heap, Run *run);
 
 /* The counters so far: of the whole launch, or of one line of `source`. */
 Counters run_counters(const Run *run, const Program *program);

@@ -189,7 +189,7 @@ START_TEST(a_kernel_that_works_in_pinned_memory_waits_for_the_link)
 }
 END_TEST
 
-START_TEST(sampled_and_repeated_launches_are_estimated_closely)
+START_TEST(sampled_and_untimed_launches_are_estimated_closely)
 {
     Computer *computer = computer_new(
         "classroom", "__global__ void work(float *data) { float x = threadIdx.x;\n"
@@ -198,19 +198,21 @@ START_TEST(sampled_and_repeated_launches_are_estimated_closely)
     add_launch(computer, "work", 256, 256, data, 0);
     add_launch(computer, "work", 256, 256, data, 0);
     System *full = computer_run(computer);
+    computer->options.shows_time = true;
     computer->options.sample_instructions = 20000;
-    computer->options.timed_instructions = 1000000;
-    System *sampled = computer_run(computer);
-    ck_assert_uint_lt(system_run(sampled, 0)->timed_blocks, 128);
-    ck_assert_uint_eq(system_run(sampled, 1)->timed_blocks, 0);
-    for (int i = 0; i < 2; i++) {
-        ck_assert(system_activity(sampled, i)->is_estimate &&
-                  !system_activity(full, i)->is_estimate);
-        assert_near((double)system_run(sampled, i)->cycles, (double)system_run(full, i)->cycles,
-                    0.1);
+    for (int is_timed = 0; is_timed < 2; is_timed++) {
+        computer->options.timed = is_timed;
+        System *sampled = computer_run(computer);
+        for (int i = 0; i < 2; i++) {
+            ck_assert_uint_lt(system_run(sampled, i)->timed_blocks, is_timed ? 128 : 1);
+            ck_assert(system_activity(sampled, i)->is_estimate &&
+                      !system_activity(full, i)->is_estimate);
+            assert_near((double)system_run(sampled, i)->cycles, (double)system_run(full, i)->cycles,
+                        0.1);
+        }
+        system_free(sampled);
     }
     system_free(full);
-    system_free(sampled);
     computer_free(computer);
 }
 END_TEST
@@ -256,6 +258,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_peer_copy_goes_at_the_rate_of_its_route);
     tcase_add_test(tests, gpus_behind_one_switch_share_its_link_to_the_host);
     tcase_add_test(tests, a_kernel_that_works_in_pinned_memory_waits_for_the_link);
-    tcase_add_test(tests, sampled_and_repeated_launches_are_estimated_closely);
+    tcase_add_test(tests, sampled_and_untimed_launches_are_estimated_closely);
     tcase_add_loop_test(tests, a_prefetch_saves_the_page_faults, 0, 2);
 }

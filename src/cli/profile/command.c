@@ -8,7 +8,7 @@
 #include "cli/profile/report.h"
 
 /* With --sample, a launch starts no further wave of blocks after this many warp instructions. With
- * half as many, a copy is judged by the waves that still fit in the L2, and comes out too fast. */
+ * half as many, a copy's counters come from the waves that still fit in the L2. */
 enum { SAMPLE_INSTRUCTIONS = 2000000 };
 
 /* A desktop's driver stops a kernel after about as long. */
@@ -58,7 +58,7 @@ int command_profile(const Options *options)
     if (!job)
         return EXIT_BAD_INPUT;
     Text output = {0};
-    job->system.timed = true;
+    job->system.timed = job->system.shows_time = true;
     job->system.max_launch_cycles = machine_cycles(&job->machine, LONGEST_LAUNCH_US);
     job->system.cold_caches = options->cold;
     job->system.sample_instructions = options->sample ? SAMPLE_INSTRUCTIONS : 0;

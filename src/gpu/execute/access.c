@@ -6,6 +6,7 @@
  * served as one. Accesses that differ only in their offsets, as in an unrolled loop, share a shape.
  * All other accesses, and all bad ones, go to lane_access.c. */
 #include "gpu/execute/handlers.h"
+#include "gpu/execute/meter.h"
 
 enum {
     GROUP_LANES = 8, /* The words in one AVX2 register. */
@@ -131,6 +132,19 @@ ALWAYS_INLINE MappedBytes find_stretch(const WarpStep *step, const Op *op, Addre
                          .size = region_page_bytes(region, offset)};
 }
 
+/* Where every group is regular, its first lane speaks for the rest. */
+static void meter_shape(Meter *meter, const Op *op, const AddressShape *shape, Address address)
+{
+    Address addresses[ROW_LANES];
+    bool is_same = !(shape->flags & IS_NOT_SAME), is_run = !(shape->flags & IS_NOT_CONSECUTIVE);
+    int count = 0;
+    for (int lane = 0; lane < ROW_LANES; lane += is_same || is_run ? GROUP_LANES : 1) {
+        addresses[count] = address + shape->distances[lane];
+        count += count == 0 || addresses[count] != addresses[count - 1];
+    }
+    meter->touch(meter, op, addresses, count, op->access_bytes * (is_run ? GROUP_LANES : 1));
+}
+
 ALWAYS_INLINE void count_global(WarpStep *step, const Op *op, const AddressShape *shape,
                                 Address address)
 {
@@ -142,6 +156,8 @@ ALWAYS_INLINE void count_global(WarpStep *step, const Op *op, const AddressShape
     if (step->engine->is_fast)
         region_note_touch(step->executor->memory, step->executor->device, address + shape->least,
                           shape->most - shape->least + op->access_bytes, op->mode == MODE_WRITE);
+    if (step->engine->meter)
+        meter_shape(step->engine->meter, op, shape, address);
 }
 
 /* Each lane has local memory of its own, so equal addresses lie a stride apart. */
@@ -235,22 +251,8 @@ ALWAYS_INLINE bool load(WarpStep *step, Op *op, RowMask lanes)
     return true;
 }
 
-/* Once for each run of lanes in one sector. */
-static void note_stores(const WarpStep *step, const Op *op, RowMask lanes)
-{
-    Address last = 0;
-    each_lane (lane, lanes) {
-        Address address = step_address(step, op, lane);
-        if ((address ^ last) >> TALLY_SECTOR_SHIFT && space_of(address) == SPACE_GLOBAL)
-            step->executor->note_store(step->executor->store_context, address);
-        last = address;
-    }
-}
-
 ALWAYS_INLINE bool store(WarpStep *step, Op *op, RowMask lanes)
 {
-    if (step->executor->note_store)
-        note_stores(step, op, lanes);
     const AddressShape *shape;
     uint8_t *bytes = plan_access(step, op, lanes, &shape);
     if (!bytes)

@@ -27,4 +27,5 @@ typedef struct Engine {
     int64_t live_warps;
     int64_t idle_trips; /* Round idle loops, since any warp last went round another. */
     Tally tally;
+    struct Meter *meter; /* NULL, or measures what the fast driver runs: see meter.h. */
 } Engine;

@@ -21,9 +21,6 @@ typedef struct Executor {
     /* Returns false after filling in the request's fault. */
     bool (*trap)(void *context, TrapRequest *request);
     void *trap_context;
-    /* NULL, or told of stores to global memory, so that a cache can follow untimed blocks. */
-    void (*note_store)(void *context, Address address);
-    void *store_context;
     /* Something outside, such as the host, may yet write what a spinning warp waits for. */
     bool may_be_woken;
     Fault fault;

@@ -2,6 +2,7 @@
 #include "gpu/execute/calls.h"
 #include "gpu/execute/handlers.h"
 #include "gpu/execute/lanes.h"
+#include "gpu/execute/meter.h"
 #include "gpu/execute/observer.h"
 
 /* A range of shared or local memory, or of the arguments; NULL if it does not fit. */
@@ -149,6 +150,16 @@ static void note_touches(const WarpStep *step, const Op *op, const Address *addr
     }
 }
 
+static void meter_lanes(Meter *meter, const Op *op, Address *addresses, RowMask lanes)
+{
+    int count = 0;
+    each_lane (lane, lanes)
+        if (space_of(addresses[lane]) == SPACE_GLOBAL)
+            addresses[count++] = addresses[lane];
+    if (count)
+        meter->touch(meter, op, addresses, count, op->access_bytes);
+}
+
 /* All lanes are checked before any byte moves, since a load may overwrite its own address. */
 bool find_places(WarpStep *step, Op *op, RowMask lanes, bool is_write, uint8_t **places)
 {
@@ -171,6 +182,8 @@ bool find_places(WarpStep *step, Op *op, RowMask lanes, bool is_write, uint8_t *
     }
     if (step->engine->is_fast && step->executor->memory->touch)
         note_touches(step, op, addresses, lanes);
+    if (step->engine->meter && !reach.shared)
+        meter_lanes(step->engine->meter, op, addresses, lanes);
     return true;
 }
 

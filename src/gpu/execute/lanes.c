@@ -58,7 +58,8 @@ uint64_t special_value(const Executor *executor, const Warp *warp, int lane, Spe
     case SPECIAL_THREAD_Z: return thread.z;
     case SPECIAL_LANE: return lane;
     case SPECIAL_ACTIVE_MASK: return path ? path->lanes : 0;
-    case SPECIAL_CLOCK: return executor->now + executor->engine->clock_offset;
+    case SPECIAL_CLOCK:
+        return executor->now + (executor->engine->is_fast ? executor->engine->clock_offset : 0);
     default: return warp->block->core->rows[special * ROW_LANES];
     }
 }

@@ -53,7 +53,7 @@ typedef struct BlockCore {
     uint32_t barriers;         /* That it has passed. */
     uint8_t screening;
     bool has_polled; /* The screen has seen it run an atomic or a volatile load. */
-    void *observer_data;
+    void *observer_data, *meter_data;
 } BlockCore;
 
 /* Where a lane's first register lies in `registers`, or in their shadows. */

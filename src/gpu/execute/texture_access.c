@@ -2,6 +2,7 @@
 #include "gpu/execute/calls.h"
 #include "gpu/execute/handlers.h"
 #include "gpu/execute/lanes.h"
+#include "gpu/execute/meter.h"
 
 static bool refuse_texture(WarpStep *step, const Op *op, int lane, const Texture *texture)
 {
@@ -18,6 +19,8 @@ bool execute_texture(WarpStep *step, Op *op, RowMask lanes)
 {
     const Memory *memory = step->executor->memory;
     step->engine->tally.requests++;
+    Address addresses[ROW_LANES];
+    int count = 0;
     each_lane (lane, lanes) {
         const Texture *texture =
             texture_find(memory, row_get(step_row(step, op->operands[0]), lane, 2));
@@ -31,6 +34,7 @@ bool execute_texture(WarpStep *step, Op *op, RowMask lanes)
             return refuse_texture(step, op, lane, texture);
         for (int i = 0; i < op->instruction->count; i++)
             step_register(step, op->results[i])[lane] = texel.channels[i];
+        addresses[count++] = texel.address;
         if (step->effect) {
             WarpAccess *access = &step->effect->accesses[0];
             step->effect->access_count = 1;
@@ -40,5 +44,7 @@ bool execute_texture(WarpStep *step, Op *op, RowMask lanes)
             access->addresses[step->first_lane + lane] = texel.address;
         }
     }
+    if (step->engine->meter)
+        step->engine->meter->touch(step->engine->meter, op, addresses, count, 1);
     return true;
 }

@@ -5,6 +5,7 @@
  * when there is an observer, and calls warp_execute() for just what that wants to see. */
 #include "gpu/execute/control.h"
 #include "gpu/execute/lanes.h"
+#include "gpu/execute/meter.h"
 #include "gpu/execute/observer.h"
 #include "gpu/execute/paths.h"
 #include "gpu/execute/screen.h"
@@ -221,18 +222,6 @@ static bool run_observed(Executor *executor, Warp *warp, int64_t end, Effect *ef
     return warp_execute(executor, warp, effect);
 }
 
-bool warp_take_turn(Executor *executor, Warp *warp)
-{
-    WarpCore *core = warp->core;
-    int64_t end = executor->instructions + TURN_INSTRUCTIONS;
-    core->watch.is_waiting = false;
-    while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end)
-        if (!(executor->observer ? run_observed(executor, warp, end, NULL)
-                                 : run_straight(executor, warp)))
-            return false;
-    return true;
-}
-
 static bool waits_for_memory(const Effect *effect)
 {
     for (int i = 0; i < effect->access_count; i++) {
@@ -244,17 +233,65 @@ static bool waits_for_memory(const Effect *effect)
     return false;
 }
 
-bool warp_take_short_turn(Executor *executor, Warp *warp)
+static bool run_to_load(Executor *executor, Warp *warp, Turn *turn)
 {
-    WarpCore *core = warp->core;
-    int64_t end = executor->instructions + TURN_INSTRUCTIONS;
     Effect effect;
     effect.wants_values = false;
-    effect.access_count = 0;
+    if (!run_observed(executor, warp, turn->end, &effect))
+        return false;
+    turn->end = waits_for_memory(&effect) ? 0 : turn->end;
+    return true;
+}
+
+bool warp_run_piece(Executor *executor, Warp *warp, Turn *turn)
+{
+    if (turn->is_short)
+        return run_to_load(executor, warp, turn);
+    return executor->observer ? run_observed(executor, warp, turn->end, NULL)
+                              : run_straight(executor, warp);
+}
+
+/* Stops wherever the turn would have ended with warp_run_piece(). */
+bool warp_step_piece(Executor *executor, Warp *warp, Turn *turn)
+{
+    Meter *meter = executor->engine->meter;
+    const Path *paths = warp->paths.items;
+    bool has_company =
+        warp->paths.count > 1 && paths[1].state == PATH_RUNS && paths[1].call == paths[0].call;
+    int reconvergence = has_company ? paths[1].pc : NONE;
+    Effect effect;
+    effect.wants_values = false;
+    for (bool goes_on = true; goes_on;) {
+        goes_on = call_op(paths[0].call, paths[0].pc)->handler && paths[0].pc + 1 != reconvergence;
+        if (!warp_execute(executor, warp, &effect))
+            return false;
+        meter->step(meter, warp, &effect);
+        if (turn->is_short && waits_for_memory(&effect))
+            turn->end = 0;
+        if (turn->is_short || executor->observer)
+            goes_on &= executor->instructions < turn->end;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool take_turn(Executor *executor, Warp *warp, bool is_short)
+{
+    WarpCore *core = warp->core;
+    Meter *meter = executor->engine->meter;
+    Turn turn = {.end = executor->instructions + TURN_INSTRUCTIONS, .is_short = is_short};
     core->watch.is_waiting = false;
-    while (!core->is_parked && !core->watch.is_waiting && executor->instructions < end &&
-           !waits_for_memory(&effect))
-        if (!run_observed(executor, warp, end, &effect))
+    while (!core->is_parked && !core->watch.is_waiting && executor->instructions < turn.end)
+        if (!(meter ? meter->run_piece(meter, warp, &turn) : warp_run_piece(executor, warp, &turn)))
             return false;
     return true;
+}
+
+bool warp_take_turn(Executor *executor, Warp *warp)
+{
+    return take_turn(executor, warp, false);
+}
+
+bool warp_take_short_turn(Executor *executor, Warp *warp)
+{
+    return take_turn(executor, warp, true);
 }

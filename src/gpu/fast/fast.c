@@ -22,6 +22,7 @@ struct FastRun {
 
     int64_t instructions;
     Tally tally;
+    struct Meter *meter;
 };
 
 FastRun *fast_run_new(Executor *executor, const Launch *launch, uint64_t first, uint64_t count)
@@ -49,6 +50,18 @@ void fast_run_free(FastRun *run)
         block_free(run->executor, *block);
     heap_release_array(heap, &run->blocks);
     heap_release(heap, run, sizeof *run);
+}
+
+void fast_run_adopt(FastRun *run, ThreadBlock *block)
+{
+    block->sm = NONE;
+    heap_push(run->executor->heap, &run->blocks, block);
+    run->next++;
+}
+
+void fast_run_set_meter(FastRun *run, struct Meter *meter)
+{
+    run->meter = meter;
 }
 
 static void retire_blocks(FastRun *run)
@@ -140,8 +153,10 @@ FastStop fast_run_advance(FastRun *run, int64_t effort)
     Engine *engine = run->executor->engine;
     engine->is_fast = true;
     engine->tally = run->tally;
+    engine->meter = run->meter;
     FastStop stop = take_turns(run, effort);
     run->tally = engine->tally;
+    engine->meter = NULL;
     engine->is_fast = false;
     return stop;
 }

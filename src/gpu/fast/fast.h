@@ -8,12 +8,17 @@
 #include "gpu/execute/executor.h"
 
 typedef struct FastRun FastRun;
+struct Meter;
 
 typedef enum { FAST_PAUSED, FAST_FINISHED, FAST_FAULTED } FastStop;
 
 /* For blocks [first, first + count) of the launch, which it borrows. Lives in the heap. */
 FastRun *fast_run_new(Executor *executor, const Launch *launch, uint64_t first, uint64_t count);
 void fast_run_free(FastRun *run);
+/* Takes over a block that another driver has begun, in place of the next that it would start. */
+void fast_run_adopt(FastRun *run, ThreadBlock *block);
+/* Shows all that it runs to the meter: see execute/meter.h. */
+void fast_run_set_meter(FastRun *run, struct Meter *meter);
 
 /* Runs about `effort` warp instructions. The state is the same however a run is cut into calls.
  * After FAST_FAULTED, see the executor's fault. */

@@ -116,10 +116,15 @@ void constant_passes(const Request *request, Passes *passes)
 
 void atomic_passes(const Request *request, Passes *passes)
 {
+    /* A bit for each hash of an address spares most lanes the search. */
+    uint64_t seen[4] = {0};
     passes->count = passes->ideal = 1;
     each_lane (lane, request->lanes) {
+        uint64_t hash = request->addresses[lane] * HASH_MULTIPLIER >> 56;
+        bool may_repeat = seen[hash / 64] >> hash % 64 & 1 && !request->is_combined;
+        seen[hash / 64] |= UINT64_C(1) << hash % 64;
         int ahead = 0;
-        for (LaneMask other = lane; other-- > 0 && !ahead && !request->is_combined;)
+        for (LaneMask other = lane; may_repeat && other-- > 0 && !ahead;)
             if ((request->lanes >> other & 1) &&
                 request->addresses[other] == request->addresses[lane])
                 ahead = passes->of_lane[other] + 1;

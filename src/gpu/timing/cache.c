@@ -9,7 +9,6 @@ void cache_set_up(Cache *cache, Heap *heap, const CacheSpec *spec, int line_byte
     /* The sets are a power of two, for the sake of set_of(). More ways take up what is left. */
     cache->set_bits = 63 - __builtin_clzll(lines / (uint64_t)spec->ways);
     cache->open_ways = cache->ways = (int)(lines >> cache->set_bits);
-    cache->is_empty = true;
     cache->slice_count = MAXIMUM(spec->slices, 1);
     cache->slice_shift = __builtin_ctz((unsigned)MAXIMUM(spec->slice_bytes / line_bytes, 1));
     cache->slices = heap_allocate(heap, cache->slice_count * sizeof(Queue));
@@ -22,14 +21,14 @@ static size_t tag_bytes(const Cache *cache)
 
 void cache_empty(Cache *cache)
 {
-    if (!cache->is_empty)
-        memset(cache->lines, 0, tag_bytes(cache));
-    cache->is_empty = true;
+    array_each (set, &cache->used_sets)
+        memset(*set, 0, cache->ways * sizeof(Line));
+    cache->used_sets.count = 0;
 }
 
 void cache_carve_out(Cache *cache, int bytes, int line_bytes)
 {
-    assert(cache->is_empty);
+    assert(cache->used_sets.count == 0);
     int way_bytes = line_bytes << cache->set_bits;
     cache->open_ways = MAXIMUM(cache->ways - DIVIDE_UP(bytes, way_bytes), 1);
 }
@@ -54,9 +53,10 @@ Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted)
 {
     if (!cache->lines)
         cache->lines = heap_allocate(heap, tag_bytes(cache));
-    cache->is_empty = false;
     uint64_t tag = tag_of(number);
     Line *set = set_of(cache, number);
+    if (!set->number)
+        heap_push(heap, &cache->used_sets, set);
     /* Move to front: each line is pushed back one way, until the wanted one or the end. */
     Line moving = set[0];
     for (int way = 1; way < cache->open_ways && moving.number != tag && moving.number; way++) {
@@ -72,7 +72,7 @@ Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted)
 
 const Line *cache_find(const Cache *cache, uint64_t number)
 {
-    if (cache->is_empty)
+    if (cache->used_sets.count == 0)
         return NULL;
     const Line *set = set_of(cache, number);
     for (int way = 0; way < cache->open_ways; way++)

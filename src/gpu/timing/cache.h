@@ -19,8 +19,8 @@ typedef struct Line {
 typedef struct Cache {
     Line *lines; /* Set after set, each with its latest line first. NULL until first used. */
     int set_bits, ways;
-    int open_ways; /* The rest serve as shared memory. */
-    bool is_empty;
+    int open_ways;           /* The rest serve as shared memory. */
+    ARRAY(Line *) used_sets; /* So that emptying a large cache costs only what was in it. */
     int slice_count, slice_shift;
     Queue *slices;
 } Cache;
@@ -34,6 +34,11 @@ void cache_carve_out(Cache *cache, int bytes, int line_bytes);
  * the line that made room; else `evicted` is an empty one. */
 Line *cache_use(Cache *cache, Heap *heap, uint64_t number, Line *evicted);
 const Line *cache_find(const Cache *cache, uint64_t number);
+/* Whether the set of the line that cache_use() has just returned has no empty place. */
+static inline bool cache_set_is_full(const Cache *cache, const Line *line)
+{
+    return line[cache->open_ways - 1].number != 0;
+}
 
 /* Spreads numbers over `count` places as if by chance, whatever the stride between them. */
 static inline int scatter(uint64_t number, int count)

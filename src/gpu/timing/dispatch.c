@@ -121,7 +121,10 @@ static void start_block(Gpu *gpu, Grid *grid, int sm_index, Cycle now, Trace *tr
     Sm *sm = enter_sm(gpu, sm_index, grid, now);
     Resident *resident = heap_allocate(heap, sizeof *resident);
     resident->grid = grid;
-    resident->block = block_new(gpu->executor, &grid->run->launch, grid->started++);
+    const Launch *launch = &grid->run->launch;
+    resident->block = gpu->feed ? gpu->feed->start_block(gpu->feed, launch, grid->started)
+                                : block_new(gpu->executor, launch, grid->started);
+    grid->started++;
     resident->sm = resident->block->sm = sm_index;
     resident->start = now;
     resident->running_warps = grid->needs.warps;
@@ -148,7 +151,7 @@ static Cycle start_blocks(Gpu *gpu, Grid *grid, Cycle now, Trace *trace)
         int sm = due <= now ? find_room(gpu, grid, now, &due) : NONE;
         if (sm == NONE)
             return due;
-        if (!block_has_room(gpu->executor, &grid->run->launch)) {
+        if (!gpu->feed && !block_has_room(gpu->executor, &grid->run->launch)) {
             block_raise_no_room(gpu->executor, &grid->run->launch);
             gpu->has_faulted = true;
             break;
@@ -171,11 +174,34 @@ static void retire_block(Gpu *gpu, Resident *resident, Cycle now, Trace *trace)
     while (gpu->sm_limit && gpu->rooms[gpu->sm_limit - 1].taken.blocks == 0)
         gpu->sm_limit--;
     leave_sm(grid, resident->sm, now);
+    grid->run->block_cycles += now - resident->start;
     grid->run->retired_blocks = ++grid->retired;
-    block_free(gpu->executor, resident->block);
+    if (gpu->feed)
+        gpu->feed->end_block(gpu->feed, resident->block, now);
+    else
+        block_free(gpu->executor, resident->block);
     heap_release(heap, resident->registers, scoreboard_bytes(grid));
     heap_release(heap, resident->slots, grid->needs.warps * sizeof(int));
     heap_release(heap, resident, sizeof *resident);
+}
+
+void dispatch_give_up(Gpu *gpu, Grid *grid, Cycle now)
+{
+    grid->block_count = grid->run->timed_blocks = grid->started;
+    for (int index = gpu->sm_limit - 1; index >= 0; index--) {
+        Sm *sm = gpu->sms[index];
+        for (int slot = 0; sm && slot < gpu->spec->max_warps_per_sm; slot++) {
+            Resident *resident = sm->slots[slot].warp ? sm->slots[slot].resident : NULL;
+            if (!resident || resident->grid != grid || resident->running_warps == 0)
+                continue;
+            schedulers_drop(sm, resident, gpu->spec->schedulers);
+            heap_push(gpu->executor->heap, &grid->run->unfinished, resident->block);
+            resident->block = NULL;
+            retire_block(gpu, resident, now, NULL);
+        }
+    }
+    grid->run->timed_blocks -= grid->run->unfinished.count;
+    gpu->dispatch_due = now;
 }
 
 static void end_grid(Gpu *gpu, int index, Cycle now)

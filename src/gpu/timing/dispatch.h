@@ -5,3 +5,5 @@
 
 /* Returns true if a launch ended. */
 bool dispatch_cycle(Gpu *gpu, Cycle now, Trace *trace);
+/* See gpu_give_up(). */
+void dispatch_give_up(Gpu *gpu, Grid *grid, Cycle now);

@@ -53,13 +53,18 @@ static Resources needs_of(const GpuSpec *spec, const Occupancy *occupancy)
     };
 }
 
+void gpu_prepare_costs(Gpu *gpu)
+{
+    if (!gpu->costs.index_of_pc)
+        costs_set_up(&gpu->costs, gpu->executor);
+}
+
 void gpu_submit(Gpu *gpu, Run *run, Cycle start)
 {
     Heap *heap = gpu->executor->heap;
     const Launch *launch = &run->launch;
     const Function *kernel = launch->kernel;
-    if (!gpu->costs.index_of_pc)
-        costs_set_up(&gpu->costs, gpu->executor);
+    gpu_prepare_costs(gpu);
     run->start = run->end = NEVER;
     run->occupancy =
         occupancy_of(gpu->spec, (int)dim3_volume(launch->block), kernel->thread_registers,
@@ -90,6 +95,13 @@ void gpu_cut_short(Gpu *gpu, Run *run)
         if (grid->run == run && grid->block_count > begun + wave / 4)
             grid->block_count = run->timed_blocks = begun;
     }
+}
+
+void gpu_give_up(Gpu *gpu, Run *run, Cycle now)
+{
+    array_each (grid, &gpu->grids)
+        if ((*grid)->run == run)
+            dispatch_give_up(gpu, *grid, now);
 }
 
 Cycle gpu_next_cycle(const Gpu *gpu)

@@ -18,6 +18,8 @@ void gpu_set_pager(Gpu *gpu, Pager *pager, void *context);
  * in all, stops with FAULT_ENDLESS in the executor. 0 is no limit. */
 void gpu_set_limits(Gpu *gpu, Cycle launch_cycles, int64_t instructions);
 
+/* Works out what each instruction costs, unless that has been done. */
+void gpu_prepare_costs(Gpu *gpu);
 /* Its blocks may start from cycle `start` on, beside those of other launches. Borrows `run`,
  * which lives in the heap and needs only its `launch` filled in. A block must fit an SM. */
 void gpu_submit(Gpu *gpu, Run *run, Cycle start);
@@ -25,6 +27,10 @@ void gpu_submit(Gpu *gpu, Run *run, Cycle start);
 /* Leaves out the blocks after the wave that has begun, unless they are few. The caller runs those
  * some other way. */
 void gpu_cut_short(Gpu *gpu, Run *run);
+
+/* Ends a launch at once, leaving the blocks that are under way in its `unfinished`. The caller runs
+ * those some other way, and then the ones that have not started. */
+void gpu_give_up(Gpu *gpu, Run *run, Cycle now);
 
 /* The next cycle in which anything happens, or NEVER when idle. */
 Cycle gpu_next_cycle(const Gpu *gpu);

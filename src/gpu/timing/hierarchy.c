@@ -77,6 +77,31 @@ static Queue *queue_at(Hierarchy *hierarchy, Port *port, int level, uint64_t lin
     return cache_slice(cache_at(hierarchy, port, level), line);
 }
 
+static Tick join_pool(Hierarchy *hierarchy, const Journey *journey, int level, Tick work)
+{
+    const Background *background = hierarchy->background;
+    bool is_dram = level == hierarchy->cache_count;
+    Queue *pool = is_dram ? hierarchy->channels : hierarchy->caches[level].slices;
+    int parts = is_dram ? hierarchy->channel_count : hierarchy->caches[level].slice_count;
+    bool writes = journey->kind == ACCESS_STORE || journey->kind == ACCESS_ATOMIC;
+    double load = background->copies / parts;
+    if (writes && level == hierarchy->cache_count - 1 && !journey->is_local)
+        load = background->write_load;
+    return queue_join(pool, journey->now, (Tick)((double)work * load + 0.5));
+}
+
+/* Queues work for a line at a level, and returns how long that waits. */
+static Tick join_level(Hierarchy *hierarchy, Port *port, const Journey *journey, int level,
+                       uint64_t line, Tick work)
+{
+    Background *background = hierarchy->background;
+    if (background && level == hierarchy->cache_count - 1 && journey->kind != ACCESS_ATOMIC)
+        background->cache_time += work;
+    if (background && background->is_pooled && level >= hierarchy->private_count)
+        return join_pool(hierarchy, journey, level, work);
+    return queue_join(queue_at(hierarchy, port, level, line), journey->now, work);
+}
+
 /* The longest wait, not the sum: see queue.h. */
 static void delay(Journey *journey, Tick wait)
 {
@@ -102,7 +127,7 @@ static Stop *stop_at(Hierarchy *hierarchy, Port *port, Journey *journey, int lev
 {
     Stop *stop = &journey->stops[level];
 
-    Tick wait = queue_join(queue_at(hierarchy, port, level, journey->line), journey->now, work);
+    Tick wait = join_level(hierarchy, port, journey, level, journey->line, work);
     *stop = (Stop){.asked = asked,
                    .wait = MAXIMUM(wait, journey->wait),
                    .sector_time = hierarchy->times[level].sector};
@@ -121,28 +146,78 @@ static void serve(Journey *journey, Stop *stop, SectorMask sectors, int latency,
 }
 
 /* DRAM takes only whole sectors, so one that was partly written must be read first. */
-static void write_to_dram(Hierarchy *hierarchy, Journey *journey, const Line *line)
+static Tick write_back_time(const Hierarchy *hierarchy, const Line *line)
 {
     int level = hierarchy->cache_count;
     SectorMask partly = line->dirty & ~line->valid;
-    Tick work = write_time(hierarchy, level, line->dirty, 0) +
-                (partly ? read_time(hierarchy, level, partly) : 0);
-    Tick wait = queue_join(queue_at(hierarchy, NULL, level, line->number), journey->now, work);
+    return write_time(hierarchy, level, line->dirty, 0) +
+           (partly ? read_time(hierarchy, level, partly) : 0);
+}
+
+static void write_to_dram(Hierarchy *hierarchy, Journey *journey, const Line *line)
+{
+    SectorMask partly = line->dirty & ~line->valid;
+    Tick wait = join_level(hierarchy, NULL, journey, hierarchy->cache_count, line->number,
+                           write_back_time(hierarchy, line));
     if (journey->kind == ACCESS_STORE)
         delay(journey, wait);
     journey->counters->dram_write_bytes += sector_count(line->dirty) << hierarchy->sector_shift;
     journey->counters->dram_read_bytes += sector_count(partly) << hierarchy->sector_shift;
 }
 
+static SectorMask whole_line(const Hierarchy *hierarchy)
+{
+    return (1U << (1 << (hierarchy->line_shift - hierarchy->sector_shift))) - 1;
+}
+
+/* DRAM reads whole bursts, which may hold sectors that nobody asked for. */
+static SectorMask whole_bursts(const Hierarchy *hierarchy, SectorMask sectors)
+{
+    int width = hierarchy->spec->dram.read_bytes >> hierarchy->sector_shift;
+    SectorMask bursts = 0;
+    for (SectorMask burst = (1U << width) - 1; burst < 1U << MAX_LINE_SECTORS; burst <<= width)
+        bursts |= sectors & burst ? burst : 0;
+    return bursts;
+}
+
+/* Gives DRAM what the replay owes it. What is not to miss was there all along. */
+static void follow_background(Hierarchy *hierarchy, Journey *journey, Line *line)
+{
+    Traffic *traffic = hierarchy->background->traffic;
+    SectorMask all = whole_line(hierarchy), missing = journey->sectors & ~line->valid;
+    Line dirty = {.number = line->number, .valid = all, .dirty = all};
+    double writing = (double)MAXIMUM(write_back_time(hierarchy, &dirty), 1);
+    for (; traffic->owed_writes > writing / 2; traffic->owed_writes -= writing)
+        write_to_dram(hierarchy, journey, &dirty);
+    double reading =
+        (double)read_time(hierarchy, hierarchy->cache_count, whole_bursts(hierarchy, missing));
+    if (!missing)
+        return;
+    if (traffic->owed_reads > reading / 2) {
+        traffic->owed_reads -= reading;
+        return;
+    }
+    line->valid |= missing;
+    traffic->owed_late += (double)traffic->late / (double)MAXIMUM(traffic->asked, 1);
+    if (traffic->owed_late > 0.5) {
+        traffic->owed_late--;
+        line->arriving = missing;
+        line->ready = journey->now + hierarchy->spec->dram.latency;
+    }
+}
+
 /* Finds or makes room for the journey's line. What that evicts goes on down, if it is dirty. */
 static Line *use_line(Hierarchy *hierarchy, Port *port, Journey *journey, int level)
 {
     Line evicted;
-    Line *line =
-        cache_use(cache_at(hierarchy, port, level), hierarchy->heap, journey->line, &evicted);
+    Cache *cache = cache_at(hierarchy, port, level);
+    Line *line = cache_use(cache, hierarchy->heap, journey->line, &evicted);
+    if (hierarchy->background && level == hierarchy->cache_count - 1 &&
+        !cache_set_is_full(cache, line))
+        follow_background(hierarchy, journey, line);
     while (evicted.dirty && ++level < hierarchy->cache_count) {
         Line written = evicted;
-        queue_join(queue_at(hierarchy, port, level, written.number), journey->now,
+        join_level(hierarchy, port, journey, level, written.number,
                    write_time(hierarchy, level, written.dirty, 0));
         Line *copy =
             cache_use(cache_at(hierarchy, port, level), hierarchy->heap, written.number, &evicted);
@@ -160,16 +235,6 @@ static void count_lookup(Counters *counters, int level, SectorMask hits, SectorM
     int64_t *miss_counts[] = {&counters->l1_misses, &counters->l2_misses, &counters->l3_misses};
     *hit_counts[level] += sector_count(hits);
     *miss_counts[level] += sector_count(misses);
-}
-
-/* DRAM reads whole bursts, which may hold sectors that nobody asked for. */
-static SectorMask whole_bursts(const Hierarchy *hierarchy, SectorMask sectors)
-{
-    int width = hierarchy->spec->dram.read_bytes >> hierarchy->sector_shift;
-    SectorMask bursts = 0;
-    for (SectorMask burst = (1U << width) - 1; burst < 1U << MAX_LINE_SECTORS; burst <<= width)
-        bursts |= sectors & burst ? burst : 0;
-    return bursts;
 }
 
 static SectorMask read_dram(Hierarchy *hierarchy, Port *port, Journey *journey, SectorMask sectors)
@@ -194,12 +259,14 @@ static void cross_port(const Hierarchy *hierarchy, Port *port, Journey *journey,
     Tick outward = sends ? journey->turns * hierarchy->port_write : 0;
     if (!sends || journey->partly_used)
         outward += hierarchy->port_packet;
+    Tick inward = receives ? sector_count(sectors) * hierarchy->port_read : 0;
+    if (hierarchy->background)
+        hierarchy->background->port_time += MAXIMUM(outward, inward);
     Tick wait = queue_join(&port->outward, journey->now, outward);
     journey->leaves = MAXIMUM(journey->leaves, journey->now + cycles_of(wait));
     delay(journey, wait);
     if (receives)
-        delay(journey, queue_join(&port->inward, journey->now,
-                                  sector_count(sectors) * hierarchy->port_read));
+        delay(journey, queue_join(&port->inward, journey->now, inward));
 }
 
 /* Nobody waits for a store, until so many are on their way that the SM can take no more. */
@@ -249,7 +316,7 @@ static Line *fetch(Hierarchy *hierarchy, Port *port, Journey *journey, int first
         count_lookup(journey->counters, level, hits, missing);
         if (!missing)
             break;
-        queue_join(queue_at(hierarchy, port, level, journey->line), journey->now,
+        join_level(hierarchy, port, journey, level, journey->line,
                    sector_count(missing) * hierarchy->times[level].filled_sector);
         if (level == 0 && hierarchy->spec->misses_in_flight) {
             delay(journey, (ring_opens(&port->mshrs) - journey->now) * TICKS_PER_CYCLE);
@@ -318,10 +385,21 @@ static int pass_by(Hierarchy *hierarchy, Port *port, Journey *journey)
     return level;
 }
 
+static void owe_traffic(Background *background, const Journey *journey)
+{
+    Traffic *traffic = background->traffic;
+    background->sectors += sector_count(journey->sectors);
+    double share = sector_count(journey->sectors) / (double)MAXIMUM(traffic->asked, 1);
+    traffic->owed_reads += share * (double)traffic->reading;
+    traffic->owed_writes += share * (double)traffic->writing;
+}
+
 void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
     bool is_atomic = journey->kind == ACCESS_ATOMIC, is_store = journey->kind == ACCESS_STORE;
     journey->done = journey->leaves = 0;
+    if (hierarchy->background)
+        owe_traffic(hierarchy->background, journey);
     if (is_store && !(hierarchy->private_count && keeps_writes(hierarchy, 0))) {
         store(hierarchy, port, journey);
         give_up_partial(hierarchy, port, journey);
@@ -341,16 +419,65 @@ void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
 
 void hierarchy_fill(Hierarchy *hierarchy, Address address, uint64_t size)
 {
-    if (hierarchy->cache_count == hierarchy->private_count || size == 0)
+    if (!hierarchy_has_shared_cache(hierarchy) || size == 0)
         return;
     Cache *cache = &hierarchy->caches[hierarchy->cache_count - 1];
     uint64_t capacity = (uint64_t)cache->ways << cache->set_bits;
     uint64_t first = address >> hierarchy->line_shift;
     uint64_t end = ((address + size - 1) >> hierarchy->line_shift) + 1;
-    SectorMask all = (1U << (1 << (hierarchy->line_shift - hierarchy->sector_shift))) - 1;
+    SectorMask all = whole_line(hierarchy);
     /* Of a range larger than the cache, only the end would stay. */
     for (uint64_t number = end - MINIMUM(end - first, capacity); number < end; number++) {
         Line evicted;
         cache_use(cache, hierarchy->heap, number, &evicted)->valid = all;
     }
+}
+
+void hierarchy_warm_evict(const Hierarchy *hierarchy, Line *line, Traffic *traffic)
+{
+    if (line->dirty)
+        traffic->writing += write_back_time(hierarchy, line);
+    line->valid = line->dirty = 0;
+}
+
+Line *hierarchy_warm_line(Hierarchy *hierarchy, uint64_t number, Traffic *traffic)
+{
+    Line evicted;
+    Line *line = cache_use(&hierarchy->caches[hierarchy->cache_count - 1], hierarchy->heap, number,
+                           &evicted);
+    hierarchy_warm_evict(hierarchy, &evicted, traffic);
+    return line;
+}
+
+bool hierarchy_warm_access(const Hierarchy *hierarchy, Line *line, const Journey *journey,
+                           Traffic *traffic)
+{
+    int last = hierarchy->cache_count - 1;
+    SectorMask missing = journey->sectors & ~line->valid;
+    if (journey->kind == ACCESS_STORE &&
+        !(hierarchy->private_count && keeps_writes(hierarchy, 0))) {
+        write_line(line, journey, keeps_writes(hierarchy, last));
+        return false;
+    }
+    if (missing) {
+        SectorMask bursts = whole_bursts(hierarchy, missing);
+        traffic->reading += read_time(hierarchy, last + 1, bursts);
+        line->valid |= bursts;
+    }
+    if (journey->kind != ACCESS_LOAD && keeps_writes(hierarchy, last))
+        line->dirty |= journey->sectors;
+    return missing;
+}
+
+/* A private cache that keeps writes spares the shared ones. */
+Tick hierarchy_write_time(const Hierarchy *hierarchy, const Journey *journey)
+{
+    int level = 0;
+    while (!keeps_writes(hierarchy, level))
+        level++;
+    if (level < hierarchy->private_count)
+        return 0;
+    if (journey->kind == ACCESS_ATOMIC)
+        return MAXIMUM(read_time(hierarchy, level, journey->sectors), journey->atomic_time);
+    return write_time(hierarchy, level, journey->sectors, journey->partly_used);
 }

@@ -6,6 +6,31 @@
 #include "gpu/timing/banks.h"
 #include "gpu/timing/cache.h"
 
+/* What one instruction asked of the last cache and of DRAM in a whole launch. */
+typedef struct Traffic {
+    int64_t asked, late;   /* Sectors, and those that hit while still on their way from DRAM. */
+    Tick reading, writing; /* The work that this made for DRAM. */
+    bool is_far;           /* It has reached across a link. */
+    /* What a replay has yet to do, to keep to those rates. */
+    double owed_reads, owed_writes, owed_late;
+} Traffic;
+
+/* A hierarchy that replays a sample of a launch (see sample/replay.h) must allow for the rest.
+ *
+ * Its last cache starts empty. So until a set is full, a miss there says nothing, and the traffic
+ * of the whole launch decides. If SMs are left out too, all slices act as one, and so do all
+ * channels. Each request then stands for one from every SM. */
+typedef struct Background {
+    Traffic *traffic; /* Of the instruction that is issuing. */
+    bool is_pooled;
+    double copies;     /* Of each request. */
+    double write_load; /* In place of that and of the spreading, for stores and atomics. */
+
+    /* What the replay has asked for so far, and what that took of the port and the last cache. */
+    int64_t sectors;
+    Tick port_time, cache_time;
+} Background;
+
 /* What all SMs share. The levels are the caches, then DRAM. */
 typedef struct Hierarchy {
     Heap *heap;
@@ -15,7 +40,8 @@ typedef struct Hierarchy {
     Cache caches[MAX_CACHES]; /* Unused at private levels. */
     int channel_count;
     Queue *channels;
-    int dram_spread; /* A line is up to this many cycles nearer or farther than the mean. */
+    Background *background; /* NULL, except in a replay. */
+    int dram_spread;        /* A line is up to this many cycles nearer or farther than the mean. */
 
     struct LevelTimes {
         Tick line, sector, filled_sector, written_sector, partial_sector;
@@ -64,6 +90,21 @@ void port_set_up(Port *port, const Hierarchy *hierarchy);
 void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey);
 /* Leaves the range in the last cache, as a copy does. */
 void hierarchy_fill(Hierarchy *hierarchy, Address address, uint64_t size);
+
+/* These change the last cache, which must be shared, as an access would. They book nothing, and
+ * add DRAM's work to `traffic`. The first finds or makes room for the line. */
+Line *hierarchy_warm_line(Hierarchy *hierarchy, uint64_t number, Traffic *traffic);
+void hierarchy_warm_evict(const Hierarchy *hierarchy, Line *line, Traffic *traffic);
+/* Returns whether it missed. */
+bool hierarchy_warm_access(const Hierarchy *hierarchy, Line *line, const Journey *journey,
+                           Traffic *traffic);
+/* How long a store or an atomic keeps its slice of the last cache. */
+Tick hierarchy_write_time(const Hierarchy *hierarchy, const Journey *journey);
+
+static inline bool hierarchy_has_shared_cache(const Hierarchy *hierarchy)
+{
+    return hierarchy->cache_count > hierarchy->private_count;
+}
 
 static inline int level_latency(const Hierarchy *hierarchy, int level)
 {

@@ -75,6 +75,10 @@ static bool is_endless(const Gpu *gpu, const Issue *issue, const Run *run)
 static bool execute(Gpu *gpu, Issue *issue, const Run *run)
 {
     Executor *executor = gpu->executor;
+    if (gpu->feed) {
+        gpu->feed->execute(gpu->feed, issue->slot->warp, &issue->effect, issue->now);
+        return true;
+    }
     executor->now = issue->now;
     if (is_endless(gpu, issue, run))
         warp_raise_endless(executor, issue->slot->warp);

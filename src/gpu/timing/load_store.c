@@ -2,19 +2,12 @@
  * (all that goes through the caches), books those, and counts them. */
 #include "gpu/timing/load_store.h"
 
-#include "gpu/timing/coalescer.h"
 #include "gpu/timing/recorder.h"
+#include "gpu/timing/request.h"
 
 /* Each warp's local memory has a region of its own, far above every allocation. */
 #define LOCAL_MEMORY (UINT64_C(1) << 46)
 enum { LOCAL_REGION_BITS = 26 };
-
-static AccessKind access_kind(const Instruction *instruction, AccessMode mode)
-{
-    if (opcode_has(instruction->op, OPCODE_SAMPLES))
-        return ACCESS_TEXTURE;
-    return mode == MODE_READ ? ACCESS_LOAD : mode == MODE_WRITE ? ACCESS_STORE : ACCESS_ATOMIC;
-}
 
 /* An access holds a place in its scheduler's queue until the memory has taken all of it. */
 static void hold_place(Issue *issue, Cycle until)
@@ -161,42 +154,6 @@ static void count_sectors(const Issue *issue, AccessKind kind, const Sectors *se
     }
 }
 
-/* Starts a journey for the sectors that share a line with `first`, and returns their number. */
-static int gather_line(const Gpu *gpu, Journey *journey, const Sector *first, const Sector *end)
-{
-    const Hierarchy *hierarchy = &gpu->hierarchy;
-    Address within_line = (Address)gpu->spec->line_bytes - 1;
-    uint64_t whole = low_bits(gpu->spec->sector_bytes);
-    const Sector *sector = first;
-    journey->line = first->address >> hierarchy->line_shift;
-    journey->sectors = journey->partly_used = 0;
-    for (; sector < end && sector->address >> hierarchy->line_shift == journey->line; sector++) {
-        SectorMask bit = 1U << ((sector->address & within_line) >> hierarchy->sector_shift);
-        journey->sectors |= bit;
-        journey->partly_used |= sector->used_bytes == whole ? 0 : bit;
-    }
-    return (int)(sector - first);
-}
-
-/* A sector takes a turn for each lane that names its most wanted address. A float's add takes
- * longer, which shows where the next add needs its result. */
-static void time_atomic(const GpuSpec *spec, const Request *request, const Passes *passes,
-                        const Sector *sectors, int count, Journey *journey)
-{
-    journey->turns = 0;
-    for (int i = 0; i < count; i++) {
-        int last = 0;
-        each_lane (lane, sectors[i].lanes)
-            last = MAXIMUM(last, passes->of_lane[lane]);
-        journey->turns += last + 1;
-    }
-    int dependent = !request->is_float                 ? 0
-                    : sectors->lanes == request->lanes ? journey->turns
-                                                       : journey->turns - count;
-    journey->atomic_time = ticks_of(dependent * spec->atomic.global_float_cycles +
-                                    (journey->turns - dependent) * spec->atomic.global_cycles);
-}
-
 static int line_count(const Gpu *gpu, const Sectors *sectors)
 {
     int count = 1;
@@ -284,9 +241,7 @@ static void book_lines(Gpu *gpu, Issue *issue, const Request *request, const Sec
     Cycle leaves = 0, done = 0;
     const Sector *end = sectors->list + sectors->count;
     for (const Sector *first = sectors->list; first < end;) {
-        int count = journey.turns = gather_line(gpu, &journey, first, end);
-        if (turns)
-            time_atomic(gpu->spec, request, turns, first, count, &journey);
+        int count = plan_line(&gpu->hierarchy, request, turns, first, end, &journey);
         journey.wait =
             (departure(gpu, issue, journey.kind, first, count) - issue->now) * TICKS_PER_CYCLE;
         hierarchy_travel(&gpu->hierarchy, &issue->sm->port, &journey);
@@ -326,32 +281,10 @@ static void book_sectors(Gpu *gpu, Issue *issue, Request *request)
         record_access(gpu, issue, sectors.count, ideal, turns);
 }
 
-/* nvcc has a warp combine its integers first where it can see that they go to one address, and
- * shared memory can count the lanes that add 1. */
-static bool is_combined(const GpuSpec *spec, const Instruction *instruction, Space space)
-{
-    if (instruction->op != OP_ATOMIC || !spec->atomic.combines ||
-        value_is_float(instruction->type) || instruction->atomic == ATOMIC_EXCHANGE ||
-        instruction->atomic == ATOMIC_COMPARE_SWAP)
-        return false;
-    const Operand *amount = &instruction->operands[1];
-    bool counts =
-        instruction->atomic == ATOMIC_ADD && amount->kind == OPERAND_IMMEDIATE && amount->bits == 1;
-    return instruction->operands[0].kind != OPERAND_REGISTER || (counts && space == SPACE_SHARED);
-}
-
 static void book_request(Gpu *gpu, Issue *issue, const Instruction *instruction)
 {
     const WarpAccess *access = issue->access;
-    Request request = {
-        .kind = access_kind(instruction, access->mode),
-        .lanes = issue->effect.executed,
-        .bytes = access->bytes,
-        .addresses = access->addresses,
-        .is_float = value_is_float(instruction->type),
-        .is_volatile = instruction->is_volatile && access->space != SPACE_LOCAL,
-        .is_combined = is_combined(gpu->spec, instruction, access->space),
-    };
+    Request request = request_of(gpu->spec, instruction, access, issue->effect.executed);
     if (access->space == SPACE_SHARED)
         book_shared(gpu, issue, &request);
     else if (access->space == SPACE_CONSTANT || access->space == SPACE_PARAMETER)

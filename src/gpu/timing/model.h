@@ -39,8 +39,17 @@ typedef struct Room {
     Cycle opens;
 } Room;
 
+/* Trace-driven simulation: blocks whose instructions come from a recording, and not from the
+ * executor. Each function stands in for the executor's. */
+typedef struct Feed {
+    ThreadBlock *(*start_block)(struct Feed *feed, const Launch *launch, uint64_t index);
+    void (*execute)(struct Feed *feed, Warp *warp, Effect *effect, Cycle now);
+    void (*end_block)(struct Feed *feed, ThreadBlock *block, Cycle now);
+} Feed;
+
 struct Gpu {
     Executor *executor;
+    Feed *feed; /* NULL, except in a replay. */
     const GpuSpec *spec;
     Costs costs;
     Hierarchy hierarchy;

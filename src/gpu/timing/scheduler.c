@@ -34,6 +34,20 @@ void scheduler_add(Gpu *gpu, Sm *sm, int slot_index, Wait first)
     wake(gpu, sm, scheduler, slot->wait.until);
 }
 
+void schedulers_drop(Sm *sm, const Resident *resident, int schedulers)
+{
+    for (WarpScheduler *scheduler = sm->schedulers; scheduler < sm->schedulers + schedulers;
+         scheduler++) {
+        int kept = 0;
+        array_each (candidate, &scheduler->warps)
+            if (sm->slots[candidate->slot].resident != resident)
+                scheduler->warps.items[kept++] = *candidate;
+        scheduler->warps.count = kept;
+        scheduler->last = 0;
+        scheduler->last_state = LAST_HAS_ENDED;
+    }
+}
+
 /* Lets the warps of a block go on from their barrier. */
 static void release_barrier(Gpu *gpu, Sm *sm, const Resident *resident, Cycle at)
 {
@@ -238,7 +252,7 @@ void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace)
 {
     IssueTurn turns[MAX_SMS * MAX_SCHEDULERS];
     int count = find_turns(gpu, now, look, turns);
-    bool is_crowded = gpu->resident_warps > CACHED_WARPS;
+    bool is_crowded = gpu->resident_warps > CACHED_WARPS && !gpu->feed;
     Issue issue; /* Not zeroed: that would take as long as many an instruction. */
     issue.now = now;
     for (int i = 0; i < count; i++) {

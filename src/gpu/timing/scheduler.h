@@ -7,3 +7,5 @@
 void scheduler_add(Gpu *gpu, Sm *sm, int slot, Wait first);
 /* With `look`, also asks the schedulers that are not due. */
 void schedulers_cycle(Gpu *gpu, Cycle now, bool look, Trace *trace);
+/* Takes a block's warps from the SM's schedulers, before they have ended. */
+void schedulers_drop(Sm *sm, const Resident *resident, int schedulers);

@@ -16,13 +16,16 @@ typedef struct SystemOptions {
     int argument_count;
     const char *const *arguments; /* argv, with the program's name first. */
 
-    bool timed; /* Else launches use the fast driver, and their times are estimates. */
+    bool timed; /* Else launches use the fast driver. */
+    /* Times are shown, so those of launches on the fast driver are found by sampling. Else they are
+     * only rough. A kernel whose work depends on time is then timed in any case. */
+    bool shows_time;
     /* If not 0, a timed launch that has issued this many starts no further wave of blocks. The fast
-     * driver runs the rest, and their time is taken to be in proportion. */
+     * driver runs the rest. */
     int64_t sample_instructions;
-    /* If not 0, launches are not timed at all once this many instructions have been, nor is one
-     * that repeats a launch which has had its sample. */
-    int64_t timed_instructions;
+    /* If not 0, a kernel that is timed only because its threads contend goes to the fast driver
+     * once the run has timed this many instructions. */
+    int64_t contended_instructions;
     /* Gives up speed for a true order of warps where that matters: see streams/schedule.h. The run
      * may then go back to its start, and make a new heap, within system_advance(). */
     bool exposes_races;

@@ -1,5 +1,5 @@
-/* A launch's way through its stream. The timed driver runs its blocks, or only the first waves of
- * them as a sample, or none. The fast driver runs the rest, and their time is estimated. */
+/* A launch's way through its stream. The timed driver runs its blocks, or only the first of them,
+ * or none. The fast driver runs the rest, and their time is estimated. */
 #include "system/streams/launch.h"
 
 #include "system/streams/estimate.h"
@@ -89,23 +89,34 @@ static void start_fast(Streams *streams, StreamOperation *operation)
 {
     Run *run = operation->activity.run;
     assert(run->timed_blocks < dim3_volume(run->launch.grid));
-    uint64_t left = dim3_volume(run->launch.grid) - run->timed_blocks;
+    FastRun *fast =
+        fast_run_new(device_of(streams, operation)->executor, &run->launch, run->timed_blocks,
+                     dim3_volume(run->launch.grid) - run->timed_blocks);
+    array_each (block, &run->unfinished)
+        fast_run_adopt(fast, *block);
+    heap_release_array(streams->heap, &run->unfinished);
+    run->retired_blocks = run->timed_blocks;
     operation->activity.is_estimate = true;
     operation->launch.is_on_gpu = false;
-    operation->launch.fast = fast_run_new(device_of(streams, operation)->executor, &run->launch,
-                                          run->timed_blocks, left);
+    operation->launch.fast = fast;
     operation->due = this_cycle(streams->hardware);
+    estimate_begin(streams, operation);
     run->end = NEVER;
 }
 
 static void watch_sample(Streams *streams, StreamOperation *operation)
 {
     Device *device = device_of(streams, operation);
-    int64_t enough = streams->hardware->options->sample_instructions;
-    bool has_enough = device->executor->instructions - operation->launch.began_at >= enough;
-    if (enough && has_enough)
-        gpu_cut_short(device->gpu, operation->activity.run);
-    operation->due = has_enough ? NEVER : this_cycle(streams->hardware) + SAMPLE_CHECK_CYCLES;
+    Run *run = operation->activity.run;
+    Cycle now = this_cycle(streams->hardware);
+    int64_t issued = device->executor->instructions - operation->launch.began_at;
+    operation->due = NEVER;
+    switch (timing_verdict(streams, run, issued)) {
+    case TIMING_GOES_ON: operation->due = now + SAMPLE_CHECK_CYCLES; break;
+    case TIMING_ENDS_WAVE: gpu_cut_short(device->gpu, run); break;
+    case TIMING_ENDS_NOW: gpu_give_up(device->gpu, run, now); break;
+    case TIMING_NEVER_ENDS: break;
+    }
 }
 
 static void start_blocks(Streams *streams, StreamOperation *operation)
@@ -132,25 +143,6 @@ static void start_blocks(Streams *streams, StreamOperation *operation)
         watch_sample(streams, operation);
 }
 
-/* Launches in different streams run side by side only as far as the SMs go round. */
-static void book_estimate(Streams *streams, StreamOperation *operation, Cycle cycles)
-{
-    DeviceQueues *device = &streams->devices[operation->activity.device];
-    Run *run = operation->activity.run;
-    double sms = streams->machine->gpu.sms;
-    double share = MINIMUM((double)dim3_volume(run->launch.grid) / sms, 1);
-    Cycle start = MAXIMUM(run->start + run->cycles, device->estimated_until);
-    device->estimated_until = start + (Cycle)(share * (double)cycles);
-    run->cycles += cycles;
-    operation->phase = PHASE_DRAINING;
-    operation->due = MAXIMUM(start, operation->launch.paged_until) + cycles;
-}
-
-static void cache_store(void *gpu, Address address)
-{
-    gpu_note_write(gpu, address, 1);
-}
-
 static void run_fast_piece(Streams *streams, StreamOperation *operation)
 {
     Hardware *hardware = streams->hardware;
@@ -162,13 +154,7 @@ static void run_fast_piece(Streams *streams, StreamOperation *operation)
     executor->now = this_cycle(hardware);
     executor->may_be_woken = kernels_may_be_woken(streams);
     streams->fast_launch = operation;
-    /* The next launch will be timed, and must find this one's results in the cache. */
-    if (options->sample_instructions && !options->timed_instructions && !options->cold_caches) {
-        executor->note_store = cache_store;
-        executor->store_context = device_of(streams, operation)->gpu;
-    }
     FastStop stop = fast_run_advance(fast, options->sanitize ? SANITIZED_PIECE : FAST_PIECE);
-    executor->note_store = NULL;
     streams->fast_launch = NULL;
     hardware->work.fast_instructions += executor->instructions - before;
 
@@ -178,17 +164,16 @@ static void run_fast_piece(Streams *streams, StreamOperation *operation)
         (options->max_launch_cycles && fast_run_estimate(fast) > options->max_launch_cycles);
     if (stop == FAST_PAUSED && is_overdue)
         fast_run_raise_endless(fast);
-    const Run *run = operation->activity.run;
-    Cycle cycles = estimate_cycles(streams, run, fast);
     if (executor->fault.kind != FAULT_NONE) {
         device_fail(streams, operation->activity.device);
     } else if (stop == FAST_FINISHED) {
-        book_estimate(streams, operation, cycles);
+        operation->phase = PHASE_DRAINING;
+        operation->due = estimate_end(streams, operation);
         fast_run_free(fast);
         operation->launch.fast = NULL;
     } else {
         /* Time goes on, since the kernel may be waiting for the clock or for the host. */
-        operation->due = MAXIMUM(this_cycle(hardware) + 1, run->start + run->cycles + cycles);
+        operation->due = MAXIMUM(this_cycle(hardware) + 1, estimate_progress(streams, operation));
     }
 }
 
@@ -232,7 +217,6 @@ void launches_collect(Streams *streams)
         if (!run || !operation->launch.is_on_gpu || run->end > hardware->now)
             continue;
         operation->activity.moving = run->start;
-        estimate_learn(streams, run);
         if (run->timed_blocks < dim3_volume(run->launch.grid))
             start_fast(streams, operation);
         else

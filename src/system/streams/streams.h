@@ -19,7 +19,7 @@ typedef struct DeviceQueues {
     StreamOperation *peer_copy;     /* The last that all its later work must wait for. */
     VectorClock past;               /* What happens before all its later work. */
     unsigned peers;                 /* A bit for each GPU that it may reach directly. */
-    Cycle estimated_until;          /* How long launches on the fast driver have booked it. */
+    struct Bookings *bookings;      /* Of the launches on the fast driver: see estimate.c. */
     Activity *migration;            /* The last batch of page faults. */
     Cycle migrating_until;
     double far_until[2]; /* How long its kernels' reads, and writes, have booked a link. */
@@ -54,7 +54,6 @@ typedef struct Streams {
     const Launch *latest_launch; /* To start. */
 
     StreamOperation *fast_launch;       /* While the fast driver runs it. */
-    ARRAY(struct LaunchSample) samples; /* See estimate.c. */
     ARRAY(struct ManagedRange) managed; /* See managed.c. */
     bool has_far_memory;                /* See far_memory.c. */
     Cycle links_shared_at;              /* See bandwidth.c. */

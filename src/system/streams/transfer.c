@@ -273,7 +273,8 @@ static void complete(Streams *streams, StreamOperation *operation)
         copy->staging_end = this_cycle(hardware);
     /* What is copied to a GPU passes through its cache, where the next kernel may find it. */
     if (copy->direction != DIRECTION_TO_HOST &&
-        (hardware->options->timed || schedule_times_launches(streams))) {
+        (hardware->options->timed || hardware->options->shows_time ||
+         schedule_times_launches(streams))) {
         int device = copy->direction == DIRECTION_PEER ? copy->peer : copy->device;
         Address end = row_address(&shape->to, shape->height - 1, shape->depth - 1) + shape->width;
         gpu_note_write(hardware->devices[device].gpu, copy->to, end - shape->to.address);

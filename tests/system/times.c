@@ -1,0 +1,74 @@
+/* Estimated times. Each program in times/ prints a time on each line, and all must be within a
+ * quarter of what the full model gives. */
+#include "support/command.h"
+#include "support/suite.h"
+
+enum { PROGRAMS = 7 };
+
+static void assert_close(const char *path, const char *machine)
+{
+    Finished run = warpstep("run", path, "--gpu", machine, "--fast");
+    assert_status(run, 0);
+    assert_contains(run.err, "the times are estimates");
+    const char *ours = run.out, *full = warpstep("profile", path, "--gpu", machine).out;
+    ck_assert_msg(*ours, "%s printed nothing", path);
+    for (int line = 1; *ours; line++) {
+        char *after_ours, *after_full;
+        double ratio = strtod(ours, &after_ours) / strtod(full, &after_full);
+        ck_assert_msg(ratio > 0.75 && ratio < 1.25, "%s on %s: time %d is %.2f times the model's",
+                      path, machine, line, ratio);
+        ours = after_ours + 1;
+        full = after_full + 1;
+    }
+}
+
+START_TEST(estimates_are_close_to_the_full_model)
+{
+    Paths programs = find_files("tests/system/times/*.cu");
+    ck_assert_int_eq(programs.count, PROGRAMS);
+    assert_close(programs.items[_i], "t4");
+}
+
+START_TEST(so_they_are_on_every_kind_of_machine)
+{
+    const char *machines[] = {"h100", "mi100", "classroom", "cpu"};
+    assert_close("tests/system/times/conflicts.cu", machines[_i]);
+}
+
+/* Floats round by the order of their adds, and tickets show the order of the warps. */
+START_TEST(a_sample_changes_no_result)
+{
+    const char *path = scratch_file(
+        "order.cu",
+        "__managed__ float sum; __managed__ unsigned tickets, hash;\n"
+        "__global__ void add() { for (int i = 0; i < 300 + blockIdx.x % 3 * 900; i++)\n"
+        "    if ((i + threadIdx.x) % 37 == 0) atomicAdd(&sum, 1.0f / (1 + i + blockIdx.x));\n"
+        "  atomicAdd(&hash, atomicAdd(&tickets, 1) * (blockIdx.x + threadIdx.x)); }\n"
+        "int main() { add<<<150, 96>>>(); cudaDeviceSynchronize();\n"
+        "  printf(\"%a %u\\n\", sum, hash); return TIME < 0; }\n");
+    Finished sampled = warpstep("run", path, "-DTIME=clock()");
+    assert_contains(sampled.err, "the times are estimates");
+    ck_assert_str_eq(sampled.out, warpstep("run", path, "-DTIME=0").out);
+}
+
+START_TEST(endless_contention_is_not_timed_to_its_end)
+{
+    const char *path = scratch_file(
+        "retry.cu",
+        "__managed__ int total;\n"
+        "__global__ void count() { int seen = total, was;\n"
+        "  do was = seen, seen = atomicCAS(&total, was, was + 1); while (seen != was); }\n"
+        "int main() { count<<<6000, 2>>>(); cudaDeviceSynchronize();\n"
+        "  printf(\"%d %d\\n\", total, clock() > 0); }\n");
+    Finished run = warpstep("run", path, "--fast", "--gpu", "t4");
+    ck_assert_str_eq(run.out, "12000 1\n");
+    assert_contains(run.err, "the times are estimates");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, estimates_are_close_to_the_full_model, 0, PROGRAMS);
+    tcase_add_loop_test(tests, so_they_are_on_every_kind_of_machine, 0, 4);
+    tcase_add_test(tests, a_sample_changes_no_result);
+    tcase_add_test(tests, endless_contention_is_not_timed_to_its_end);
+}
