@@ -61,6 +61,18 @@ START_TEST(atomics_are_counted_by_memory_and_as_no_load_or_store)
     assert_contains(text, "Shared atomics  1 request, 4 passes (wavefronts): 4");
 }
 
+START_TEST(lanes_of_one_access_are_counted_each_in_its_memory)
+{
+    const char *path = profiled_program(
+        "__shared__ float tile[1024];\n"
+        "*(threadIdx.x % 4 ? data + threadIdx.x * 8 : tile + threadIdx.x * 32) = 1;\n"
+        "if (data[0] == 5) data[0] = tile[0];",
+        "kernel<<<1, 32>>>(data);");
+    const char *json = warpstep("profile", path, "--json").out;
+    ck_assert_int_eq(json_number_at(json, "global_store_sectors"), 24);
+    ck_assert_int_eq(json_number_at(json, "shared_store_wavefronts"), 8);
+}
+
 START_TEST(every_bundled_machine_runs_a_kernel)
 {
     const char *path =
@@ -90,6 +102,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fault_is_reported_along_with_what_ran_before);
     tcase_add_test(tests, a_sample_comes_close_and_says_that_it_is_one);
     tcase_add_test(tests, atomics_are_counted_by_memory_and_as_no_load_or_store);
+    tcase_add_test(tests, lanes_of_one_access_are_counted_each_in_its_memory);
     tcase_add_test(tests, every_bundled_machine_runs_a_kernel);
     tcase_add_test(tests, a_launch_of_over_five_seconds_is_stopped);
 }

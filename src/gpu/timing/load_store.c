@@ -4,6 +4,7 @@
 
 #include "gpu/timing/recorder.h"
 #include "gpu/timing/request.h"
+#include "memory/bounds.h"
 
 /* Each warp's local memory has a region of its own, far above every allocation. */
 #define LOCAL_MEMORY (UINT64_C(1) << 46)
@@ -295,6 +296,47 @@ static void book_request(Gpu *gpu, Issue *issue, const Instruction *instruction)
         issue->result.until = MAXIMUM(issue->now + 1, issue->scheduler->opens[UNIT_LOAD_STORE]);
 }
 
+static LaneMask lanes_in(Space space, const WarpAccess *access, LaneMask lanes)
+{
+    LaneMask found = 0;
+    each_lane (lane, lanes)
+        found |= (LaneMask)(space_of(access->addresses[lane]) == space) << lane;
+    return found;
+}
+
+/* The lanes of a generic access may point into different memories, and each memory serves its own.
+ * The trace has room for one request, and gets that of the first lane. */
+static void book_each_memory(Gpu *gpu, Issue *issue, const Instruction *instruction)
+{
+    const WarpAccess *whole = issue->access;
+    LaneMask executed = issue->effect.executed;
+    Trace *trace = issue->trace;
+    Wait longest = {0};
+    WarpAccess part = *whole;
+    issue->access = &part;
+    for (LaneMask left = executed; left; left &= ~issue->effect.executed) {
+        part.space = space_of(whole->addresses[first_lane(left)]);
+        issue->effect.executed = lanes_in(part.space, whole, left);
+        book_request(gpu, issue, instruction);
+        longest = issue->result.until > longest.until ? issue->result : longest;
+        issue->trace = NULL;
+    }
+    issue->access = whole;
+    issue->effect.executed = executed;
+    issue->trace = trace;
+    issue->result = longest;
+}
+
+static bool spans_memories(const Issue *issue, const Instruction *instruction)
+{
+    const WarpAccess *access = issue->access;
+    LaneMask lanes = issue->effect.executed;
+    ptrdiff_t index = access - issue->effect.accesses;
+    return instruction->accesses[index].space == SPACE_GENERIC &&
+           !opcode_has(instruction->op, OPCODE_SAMPLES) &&
+           lanes_in(access->space, access, lanes) != lanes;
+}
+
 void book_access(Gpu *gpu, Issue *issue)
 {
     const Effect *effect = &issue->effect;
@@ -308,7 +350,10 @@ void book_access(Gpu *gpu, Issue *issue)
     }
     /* Last first: a copy reads, and its write starts when the data has come. */
     for (issue->access = &effect->accesses[effect->access_count - 1];; issue->access--) {
-        book_request(gpu, issue, instruction);
+        if (spans_memories(issue, instruction))
+            book_each_memory(gpu, issue, instruction);
+        else
+            book_request(gpu, issue, instruction);
         if (issue->access == effect->accesses)
             return;
         issue->start = issue->result.until;
