@@ -125,6 +125,18 @@ START_TEST(a_long_launch_after_small_ones_is_not_timed)
     assert_contains(run.err, "the times are estimates");
 }
 
+START_TEST(the_host_sees_a_running_kernel_as_under_profile)
+{
+    const char *path = scratch_file(
+        "peek.cu",
+        "__managed__ int n;\n"
+        "__global__ void add() { for (int i = 0; i < 200; i++) atomicAdd(&n, 1); }\n"
+        "int main() { add<<<4, 32>>>(); for (int i = 0; i < 20; i++) {\n"
+        "for (volatile int j = 0; j < 3000; j++) {} printf(\"%d \", *(volatile int *)&n); }\n"
+        "cudaDeviceSynchronize(); puts(\"\"); }\n");
+    assert_same_everywhere(path, warpstep("run", path));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_small_racy_program_prints_what_the_full_model_gives, 0,
@@ -134,5 +146,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, blocks_lose_updates_and_read_stale_data);
     tcase_add_test(tests, starting_again_reads_and_writes_nothing_twice);
     tcase_add_test(tests, after_a_huge_input_the_next_launch_collides);
+    tcase_add_test(tests, the_host_sees_a_running_kernel_as_under_profile);
     tcase_add_test(tests, a_long_launch_after_small_ones_is_not_timed);
 }

@@ -6,7 +6,7 @@
 
 /* Without streams, and without memory that the host can reach too, everything is in order. A
  * stream that is made later can race with what runs now. */
-static bool can_race(const Streams *streams)
+bool streams_can_race(const Streams *streams)
 {
     const Program *program = streams->hardware->options->program;
     if (streams->created.count || streams->has_far_memory)
@@ -24,7 +24,7 @@ static bool can_race(const Streams *streams)
 static Footprint *begin(Streams *streams, StreamOperation *operation, Actor actor)
 {
     Hardware *hardware = streams->hardware;
-    if (!hardware->sanitizer || !can_race(streams))
+    if (!hardware->sanitizer || !streams_can_race(streams))
         return NULL;
     if (!hardware->options->script && !actor.span.source)
         actor.span = operation->activity.span;

@@ -4,6 +4,9 @@
 
 #include "system/streams/streams.h"
 
+/* False if all the program's operations are sure to be in order. It needs no sanitizer. */
+bool streams_can_race(const Streams *streams);
+
 /* Before and after a thread runs some of its code. */
 void races_begin_stretch(Streams *streams, const HostThread *thread);
 void races_end_stretch(Streams *streams);

@@ -5,6 +5,7 @@
 
 #include "gpu/execute/screen.h"
 #include "system/streams/order.h"
+#include "system/streams/races.h"
 
 #include <limits.h>
 
@@ -66,8 +67,8 @@ static int64_t work_done(const Streams *streams)
 
 static bool could_fit(const Streams *streams, const Launch *launch, int64_t work)
 {
-    double warps = (double)dim3_volume(launch->grid) *
-                   (double)DIVIDE_UP(dim3_volume(launch->block), streams->machine->gpu.warp_size);
+    uint64_t block_warps = DIVIDE_UP(dim3_volume(launch->block), streams->machine->gpu.warp_size);
+    double warps = (double)dim3_volume(launch->grid) * (double)block_warps;
     return (double)work_done(streams) + warps * LEAST_WORK_PER_WARP <= (double)work;
 }
 
@@ -117,8 +118,7 @@ static Suspect *find_suspect(Schedule *schedule, const Function *kernel)
 /* The host or another stream may use the launch's memory while it runs. */
 static bool has_company(const Streams *streams)
 {
-    return (streams->created.count || streams->has_far_memory || streams->managed.count) &&
-           (streams->front.count > 1 || host_due(streams) != NEVER);
+    return (streams->front.count > 1 || host_due(streams) != NEVER) && streams_can_race(streams);
 }
 
 static void schedule_untimed(Streams *streams, Launch *launch)
@@ -214,8 +214,8 @@ bool schedule_review(Streams *streams, ReplayLimit limit)
 {
     Schedule *schedule = streams->schedule;
     const Launch *latest = streams->latest_launch;
-    /* The time depends on how the launches so far were run. */
-    if (streams->hardware->has_told_time && latest && latest->id >= schedule->timed_launches)
+    /* The program is about to see an estimate, where `profile` would give it the true time. */
+    if (streams->hardware->has_told_time && streams->hardware->work.fast_instructions > 0)
         screen_suspect(schedule->screen, SUSPECT_ORDER, latest);
     streams->hardware->has_told_time = false;
     Suspicion *suspicion = screen_suspicion(schedule->screen);
