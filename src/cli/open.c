@@ -16,6 +16,7 @@ static bool build_program(const void *context, BuildOptions wanted, Build *build
 {
     Options options = *(const Options *)context;
     options.unoptimised = wanted.sanitize || options.unoptimised != wanted.flip_optimiser;
+    options.sanitize = wanted.sanitize;
     Job *job = job_new(&options, diagnostics);
     if (!job)
         return false;

@@ -5,6 +5,56 @@
 
 typedef ARRAY(Finding) Findings;
 
+static bool has_run(const System *system, const char *kernel)
+{
+    for (int i = 0; i < system_activity_count(system); i++) {
+        const Activity *activity = system_activity(system, i);
+        if (activity->run && string_equal(activity->run->launch.kernel->name, kernel))
+            return true;
+    }
+    return false;
+}
+
+/* A program may try a call to see whether it works, and go on another way. That earns a note. */
+static bool has_recovered(const System *system, const Refusal *refusal)
+{
+    return !refusal->is_ignored && !system_options(system)->script &&
+           system_exit_status(system) == 0 &&
+           (!refusal->is_launch || has_run(system, refusal->call));
+}
+
+static bool is_listed(const Findings *findings, const Finding *refused)
+{
+    array_each (finding, findings)
+        if (finding->kind == refused->kind && finding->span.source == refused->span.source &&
+            finding->span.line == refused->span.line && finding->is_note <= refused->is_note)
+            return true;
+    return false;
+}
+
+static void add_refusals(const System *system, Findings *findings)
+{
+    for (int i = 0; i < system_activity_count(system); i++) {
+        const Activity *failure = system_activity(system, i);
+        if (failure->kind != ACTIVITY_FAILURE)
+            continue;
+        Finding finding = {.kind = FINDING_REFUSED_CALL,
+                           .reason = FOUND_REFUSED_CALL,
+                           .span = failure->span,
+                           .launch = NONE,
+                           .sm = NONE,
+                           .refusal = {.call = failure->call,
+                                       .error = failure->error,
+                                       .cause = failure->cause,
+                                       .is_launch = !string_starts_with(failure->call, "cuda"),
+                                       .is_ignored = !system_options(system)->script &&
+                                                     job_ignored_failure(failure)}};
+        finding.is_note = has_recovered(system, &finding.refusal);
+        if (!is_listed(findings, &finding))
+            array_push(findings, finding);
+    }
+}
+
 /* The sanitizer hears of the faults of warps. Any other fault stopped the host. */
 static Findings collect(const System *system)
 {
@@ -18,6 +68,7 @@ static Findings collect(const System *system)
                                    finding_message(&arena, array_last(&findings))))
             fault = NULL;
     }
+    add_refusals(system, &findings);
     if (fault)
         array_push(&findings, finding_from_fault(fault, true));
     arena_free(&arena);
@@ -36,7 +87,8 @@ static int count_bugs(const Findings *findings)
 static bool is_complete(const Findings *findings)
 {
     array_each (finding, findings)
-        if (finding->is_note && finding->kind == FINDING_LIMIT)
+        if ((finding->is_note && finding->kind == FINDING_LIMIT) ||
+            finding->kind == FINDING_REFUSED_CALL)
             return false;
     return true;
 }
@@ -47,13 +99,21 @@ static bool has_second_line(const Finding *finding)
                                      finding->other.source != finding->span.source);
 }
 
+/* Where an uninitialised value came to matter; or else the finding's own line. */
+static int line_of_use(const Finding *finding)
+{
+    bool has_use = finding->kind == FINDING_UNINITIALIZED && finding->value.use_line;
+    return has_use ? finding->value.use_line : finding->span.line;
+}
+
 static void write_lines(Json *json, const Finding *finding)
 {
-    int first = finding->span.line, second = has_second_line(finding) ? finding->other.line : first;
+    int first = finding->span.line;
+    int second = has_second_line(finding) ? finding->other.line : line_of_use(finding);
     json_begin_array(json, "lines");
     if (finding->span.source)
         json_integer(json, NULL, MINIMUM(first, second));
-    if (has_second_line(finding))
+    if (has_second_line(finding) || second != first)
         json_integer(json, NULL, MAXIMUM(first, second));
     json_end_array(json);
 }
@@ -131,7 +191,7 @@ static void report_findings(const System *system, const Findings *findings,
 int command_sanitize(const Options *options)
 {
     Options unoptimised = *options;
-    unoptimised.unoptimised = true;
+    unoptimised.unoptimised = unoptimised.sanitize = true;
     Diagnostics diagnostics = {0};
     Job *job = job_new(&unoptimised, &diagnostics);
     print_diagnostics(&diagnostics, EXIT_FINE);
@@ -143,7 +203,7 @@ int command_sanitize(const Options *options)
     job_run(system);
 
     Findings findings = collect(system);
-    job_report_mistakes(system, &diagnostics);
+    job_report_lost_output(system, &diagnostics);
     int status = count_bugs(&findings) + diagnostics.error_count > 0 ? EXIT_FINDINGS : EXIT_FINE;
     if (options->json)
         status = print_json(system, &findings, status);

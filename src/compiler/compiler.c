@@ -13,6 +13,8 @@ enum { MAX_COMPILER_BYTES = 800 << 20 };
 static bool read_units(IrModule *module, const CompileOptions *options, Diagnostics *diagnostics,
                        TranslationUnit *units[2])
 {
+    assert(!options->instrument || !options->optimise);
+    module->program->is_instrumented = options->instrument;
     Preprocessor *preprocessor =
         preprocessor_new(module->arena, module->program, options, diagnostics);
     Side first = options->kernels_only ? SIDE_DEVICE : SIDE_HOST;

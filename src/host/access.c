@@ -1,8 +1,25 @@
 /* The slow path of the host's accesses: first uses, managed and observed memory, and bad ones. */
 #include "host/state.h"
 
-static bool refuse(HostLane *lane, const Instruction *instruction, Address address, uint64_t size,
-                   bool is_write)
+/* The call whose frame holds the address; NULL if that is not in use. */
+static const HostFrame *frame_holding(const HostLane *lane, Address address)
+{
+    int low = 0, high = lane->frames.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (lane->frames.items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const HostFrame *frame = low ? &lane->frames.items[low - 1] : NULL;
+    return frame && address - frame->address < (uint64_t)frame->routine->function->frame_bytes
+               ? frame
+               : NULL;
+}
+
+AccessAttempt host_attempt(const HostLane *lane, const Instruction *instruction, Address address,
+                           uint64_t size, bool is_write)
 {
     AccessAttempt access = {.program = lane->program,
                             .memory = lane->memory,
@@ -13,17 +30,67 @@ static bool refuse(HostLane *lane, const Instruction *instruction, Address addre
                             .frame =
                                 lane->frames.count > 0 ? array_last(&lane->frames)->address : 0,
                             .device = NONE};
+    const HostFrame *frame = frame_holding(lane, address);
+    if (frame && !(instruction && local_array_of(lane->program, instruction, is_write).variable)) {
+        access.frame = frame->address;
+        access.object =
+            frame_object_near(frame->routine->function, (int64_t)(address - frame->address));
+    }
+    return access;
+}
+
+static bool refuse(HostLane *lane, const Instruction *instruction, Address address, uint64_t size,
+                   bool is_write)
+{
+    AccessAttempt access = host_attempt(lane, instruction, address, size, is_write);
     /* A service may go on after its first bad access, which is the one to tell of. */
     if (lane->fault.kind == FAULT_NONE)
         fault_raise_access(&lane->fault, &access, host_lane_span(lane));
     return false;
 }
 
-static Region *reach(const HostLane *lane, Address address, uint64_t size, bool is_write)
+/* Whether only a local variable may be accessed there, and not the red zones around it. */
+static bool is_guarded(const HostLane *lane, Address address)
+{
+    return region_holds(lane->stack, address, 1) && lane->program->is_instrumented;
+}
+
+/* Where the local variable that holds the whole range starts, and its size; or 0. */
+static Address find_local(const HostLane *lane, Address address, uint64_t size, uint32_t *room)
+{
+    const HostFrame *frame = frame_holding(lane, address);
+    int64_t offset = frame ? (int64_t)(address - frame->address) : 0;
+    const FrameObject *object = frame ? frame_object_near(frame->routine->function, offset) : NULL;
+    if (!object || !frame_object_holds(object, offset, size))
+        return 0;
+    *room = (uint32_t)object->size;
+    return frame->address + object->offset;
+}
+
+bool host_lane_check_local(HostLane *lane, Address address, uint64_t size, bool is_write)
+{
+    uint32_t room;
+    return size == 0 || !is_guarded(lane, address) || find_local(lane, address, size, &room) ||
+           refuse(lane, NULL, address, size, is_write);
+}
+
+/* An instruction nearly always uses the same variable again. */
+static bool stays_in_local(const HostLane *lane, HostOp *op, Address address, uint64_t size)
+{
+    if (op->object_returns == lane->returns && address >= op->object_start &&
+        address + size <= op->object_start + op->object_size)
+        return true;
+    op->object_returns = lane->returns;
+    op->object_start = find_local(lane, address, size, &op->object_size);
+    return op->object_start != 0;
+}
+
+static Region *reach(HostLane *lane, Address address, uint64_t size, bool is_write)
 {
     Region *region = region_find(lane->memory, address);
     if (!region || !region_holds(region, address, size) ||
-        !region_is_reachable(lane->memory, region, NONE, is_write))
+        !region_is_reachable(lane->memory, region, NONE, is_write) ||
+        !host_lane_check_local(lane, address, size, is_write))
         return NULL;
     region_note_touch(lane->memory, NONE, address, size, is_write);
     return region;
@@ -40,6 +107,22 @@ bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t siz
 {
     return size == 0 ||
            (reach(lane, to, size, true) && memory_write(lane->memory, 0, to, bytes, size)) ||
+           refuse(lane, NULL, to, size, true);
+}
+
+bool host_lane_copy(HostLane *lane, Address to, Address from, uint64_t size)
+{
+    if (size > 0 && !reach(lane, from, size, false))
+        return refuse(lane, NULL, from, size, false);
+    return size == 0 ||
+           (reach(lane, to, size, true) && memory_copy(lane->memory, 0, to, from, size)) ||
+           refuse(lane, NULL, to, size, true);
+}
+
+bool host_lane_fill(HostLane *lane, Address to, uint8_t value, uint64_t size)
+{
+    return size == 0 ||
+           (reach(lane, to, size, true) && memory_fill(lane->memory, 0, to, value, size)) ||
            refuse(lane, NULL, to, size, true);
 }
 
@@ -101,6 +184,10 @@ static Region *find_region(const HostLane *lane, HostOp *op, Address address, ui
     uint64_t in_array = address - array_last(&lane->frames)->address - op->local_start;
     if (op->local_end && in_array >= op->local_end - op->local_start)
         return NULL;
+    if (is_guarded(lane, address) && !op->local_end &&
+        op->instruction->operands[0].kind != OPERAND_FRAME &&
+        !stays_in_local(lane, op, address, size))
+        return NULL;
     if (region_holds(op->watched, address, size))
         return op->watched;
     Region *region = region_for(lane->memory, lane->program, op->instruction,
@@ -118,17 +205,18 @@ bool host_access(HostLane *lane, HostOp *op, TouchedPages *touches)
     Address address = host_get(op->operands[0], sizeof address) + op->offset;
     uint64_t size = op->access_bytes;
     bool is_write = instruction->op != OP_LOAD;
-    const Region *region = find_region(lane, op, address, size);
+    Region *region = find_region(lane, op, address, size);
     if (!region)
         return refuse(lane, instruction, address, size, is_write);
     if (address >= FIRST_MANAGED)
         note_touch(lane, address, size, is_write, touches);
     if (lane->observer)
-        lane->observer(lane->observer_context, lane, instruction, region, address);
-    if (move_word(op, region, address - region->address, is_write))
-        return true;
-    for (int i = 0; i < instruction->count; i++)
+        lane->observer->access(lane->observer_context, lane, instruction, region, address);
+    bool is_done = move_word(op, region, address - region->address, is_write);
+    for (int i = 0; !is_done && i < instruction->count; i++)
         if (!move_value(lane, instruction, i, address + i * (size / instruction->count)))
             return refuse(lane, instruction, address, size, is_write);
+    if (op->registers & array_last(&lane->frames)->shadowed && instruction->op == OP_STORE)
+        shadows_store(lane, instruction, region, address);
     return true;
 }

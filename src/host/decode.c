@@ -97,6 +97,8 @@ static int decode_kind(const HostLane *lane, const HostRoutine *routine, HostOp 
     case OP_CALL: return HOST_CALL;
     case OP_RETURN: return HOST_RETURN;
     case OP_TRAP: return HOST_TRAP;
+    case OP_BOUND: return HOST_BOUND;
+    case OP_UNDEFINE: return lane->observer ? HOST_UNDEFINE : HOST_NOTHING;
     case OP_FENCE:
         return HOST_NOTHING; /* It runs one thread, in order. */
         /* clang-format off */
@@ -121,6 +123,7 @@ static void decode_instruction(const HostLane *lane, const HostRoutine *routine,
     for (int i = 0; i < 3; i++)
         op->operands[i] = decode_operand(routine, op, i);
     op->guard = instruction->guard == NONE ? NULL : routine->registers + instruction->guard;
+    op->registers = instruction_registers(instruction);
     op->guarded_kind = decode_kind(lane, routine, op);
     assert(op->guarded_kind != OPERATION_COUNT && "an instruction with no meaning for its type");
     op->kind = op->guard && instruction->op != OP_BRANCH ? HOST_GUARD : op->guarded_kind;

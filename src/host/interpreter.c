@@ -8,13 +8,17 @@
 /* What a real call would put on the stack beside its frame, so that all recursion ends. */
 enum { CALL_OVERHEAD_BYTES = 32 };
 
+/* Red zones do not count against the stack's limit, so it needs this many times the addresses. */
+enum { RED_ZONE_FACTOR = 8 };
+
 HostLane *host_lane_new(Heap *heap, const Program *program, Memory *memory)
 {
     HostLane *lane = heap_allocate(heap, sizeof *lane);
     lane->heap = heap;
     lane->program = program;
     lane->memory = memory;
-    lane->stack = region_new_stack(memory, HOST_STACK_BYTES);
+    lane->stack = region_new_stack(memory, (program->is_instrumented ? RED_ZONE_FACTOR : 1) *
+                                               (uint64_t)HOST_STACK_BYTES);
     lane->routines = heap_allocate(heap, program->functions.count * sizeof(HostRoutine));
     return lane;
 }
@@ -63,7 +67,8 @@ static bool enter(HostLane *lane, int function, const Argument *arguments, int a
     HostFrame frame = {.routine = routine,
                        .call = lane->next,
                        .address = lane->stack->address,
-                       .stack_bytes = routine->function->frame_bytes + CALL_OVERHEAD_BYTES};
+                       .stack_bytes = routine->function->frame_bytes -
+                                      routine->function->frame_red_bytes + CALL_OVERHEAD_BYTES};
     if (lane->frames.count > 0) {
         const HostFrame *caller = array_last(&lane->frames);
         frame.address = caller->address + caller->routine->function->frame_bytes;
@@ -71,7 +76,8 @@ static bool enter(HostLane *lane, int function, const Argument *arguments, int a
     }
     if (routine->active_calls > 0)
         frame.stack_bytes += routine->register_words * (int64_t)sizeof(uint32_t) / 2;
-    if (frame.stack_bytes > HOST_STACK_BYTES) {
+    if (frame.stack_bytes > HOST_STACK_BYTES ||
+        !region_holds(lane->stack, frame.address, routine->function->frame_bytes)) {
         raise_overflow(lane, routine->function);
         return false;
     }
@@ -83,6 +89,8 @@ static bool enter(HostLane *lane, int function, const Argument *arguments, int a
         host_set(host_frame_addresses(routine) + 2 * i, sizeof(Address),
                  frame.address + routine->frame_offsets.items[i]);
     heap_push(lane->heap, &lane->frames, frame);
+    if (lane->observer && lane->frames.count > 1 && array_last(&lane->frames)[-1].shadowed)
+        shadows_enter(lane, arguments, argument_count);
     lane->next = routine->ops;
     return true;
 }
@@ -109,6 +117,10 @@ static bool call(HostLane *lane, const HostOp *op)
 static void leave(HostLane *lane, const HostOp *op)
 {
     uint64_t value = host_get(op->operands[0], value_bytes(op->instruction->type));
+    if (lane->observer) {
+        shadows_leave(lane, op->instruction);
+        lane->returns += array_last(&lane->frames)->routine->function->frame_bytes > 0;
+    }
     const HostFrame *frame = &lane->frames.items[--lane->frames.count];
     HostRoutine *routine = frame->routine;
     assert(routine->active_calls > 0);
@@ -172,6 +184,18 @@ static void compute_math(const HostOp *op)
                                       host_get(op->operands[1], size), 0));
 }
 
+ALWAYS_INLINE uint64_t operand_of(const HostOp *op, int index)
+{
+    return host_get(op->operands[index], value_bytes(op->instruction->type));
+}
+
+static void undefine(HostLane *lane, Address address, uint64_t size)
+{
+    Region *region = region_find(lane->memory, address);
+    if (region && region_holds(region, address, size))
+        region_set_states(lane->memory, region, address, size, BYTE_NEVER_WRITTEN);
+}
+
 /* Executes what is rare or long. Returns false where the lane has to stop. */
 static bool execute_slowly(HostLane *lane, int kind, TouchedPages *touches)
 {
@@ -186,6 +210,11 @@ static bool execute_slowly(HostLane *lane, int kind, TouchedPages *touches)
                     host_lane_span(lane));
         return false;
     case HOST_MATH: compute_math(op); break;
+    case HOST_BOUND:
+        fault_raise_index(&lane->fault, op->instruction, operand_of(op, 0), operand_of(op, 1),
+                          host_lane_span(lane));
+        return false;
+    case HOST_UNDEFINE: undefine(lane, operand_of(op, 0), operand_of(op, 1)); break;
     case HOST_NOTHING: break;
     default:
         if (!host_access(lane, op, touches))
@@ -263,6 +292,7 @@ ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
         case HOST_STORE_8: return store_simply(op, 1) ? op + 1 : NULL;
         case HOST_STORE_32: return store_simply(op, 4) ? op + 1 : NULL;
         case HOST_STORE_64: return store_simply(op, 8) ? op + 1 : NULL;
+        case HOST_BOUND: return operand_of(op, 0) < operand_of(op, 1) ? op + 1 : NULL;
         case HOST_JUMP: return op->target;
         case HOST_JUMP_IF: return *op->guard ? op->target : op + 1;
         case HOST_JUMP_UNLESS: return *op->guard ? op + 1 : op->target;
@@ -281,6 +311,19 @@ static int64_t run_quickly(HostLane *lane, int64_t count)
     return count;
 }
 
+/* Likewise while some register has a shadow, which the observer must follow. */
+static int64_t run_observed(HostLane *lane, int64_t count)
+{
+    const HostFrame *frame = array_last(&lane->frames);
+    for (; count > 0 && frame->shadowed; count--) {
+        if (lane->next->registers & frame->shadowed)
+            lane->observer->instruction(lane->observer_context, lane, lane->next->instruction);
+        if (run_quickly(lane, 1) > 0)
+            return count;
+    }
+    return run_quickly(lane, count);
+}
+
 static HostStop state_of(const HostLane *lane)
 {
     if (lane->fault.kind != FAULT_NONE)
@@ -293,7 +336,8 @@ HostStop host_lane_run(HostLane *lane, int64_t count)
     int64_t left = count;
     TouchedPages touches = {0};
     for (bool goes_on = state_of(lane) == HOST_PAUSED; goes_on;) {
-        left = run_quickly(lane, left);
+        left = lane->observer && array_last(&lane->frames)->shadowed ? run_observed(lane, left)
+                                                                     : run_quickly(lane, left);
         if (left <= 0)
             break;
         left--;
@@ -318,7 +362,7 @@ void host_lane_raise_endless(HostLane *lane)
     fault_raise(&lane->fault, FAULT_ENDLESS, REASON_LONG_LOOP, host_lane_span(lane));
 }
 
-void host_lane_observe(HostLane *lane, HostObserver *observer, void *context)
+void host_lane_observe(HostLane *lane, const HostObserver *observer, void *context)
 {
     assert(lane->memory->tracks_initialised);
     lane->observer = observer;

@@ -40,3 +40,8 @@ void host_lane_raise_endless(HostLane *lane);
  * false. */
 bool host_lane_read(HostLane *lane, Address from, void *bytes, uint64_t size);
 bool host_lane_write(HostLane *lane, Address to, const void *bytes, uint64_t size);
+bool host_lane_copy(HostLane *lane, Address to, Address from, uint64_t size);
+bool host_lane_fill(HostLane *lane, Address to, uint8_t value, uint64_t size);
+/* For a service that goes to the memory by itself: a range that starts on the stack of
+ * instrumented code must stay in one variable. */
+bool host_lane_check_local(HostLane *lane, Address address, uint64_t size, bool is_write);

@@ -3,4 +3,5 @@ sources += files(
   'decode.c',
   'frames.c',
   'interpreter.c',
+  'shadows.c',
 )

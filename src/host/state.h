@@ -28,6 +28,8 @@ typedef enum {
     HOST_CALL,
     HOST_RETURN,
     HOST_TRAP,
+    HOST_BOUND,
+    HOST_UNDEFINE,
     HOST_NOTHING,
 } HostKind;
 
@@ -47,6 +49,10 @@ typedef struct HostOp {
     const uint32_t *guard;
     /* The array in the frame that an observed access must stay in. */
     uint32_t local_start, local_end;
+    /* The local variable that it was last seen to stay in, while `returns` has this value. */
+    Address object_start;
+    uint32_t object_size, object_returns;
+    RegisterSet registers; /* Those that it names. */
     uint32_t access_bytes;
     uint32_t constants[3][2];
 } HostOp;
@@ -64,7 +70,9 @@ typedef struct HostFrame {
     HostRoutine *routine;
     HostOp *call; /* In the caller. */
     Address address;
-    int64_t stack_bytes; /* Used by this call and those below it. */
+    int64_t stack_bytes;  /* Used by this call and those below it. */
+    uint32_t *shadows;    /* NULL, or an observer's shadow registers, */
+    RegisterSet shadowed; /* and those among them that are not zero. */
 } HostFrame;
 
 /* Managed pages that were reported as touched during this run of the lane, in which no GPU can take
@@ -77,13 +85,14 @@ struct HostLane {
     Heap *heap;
     const Program *program;
     Memory *memory;
-    HostObserver *observer; /* NULL for none. */
+    const HostObserver *observer; /* NULL for none. */
     void *observer_context;
     Region *stack;
     HostRoutine *routines;
     ARRAY(HostFrame) frames;
     ARRAY(uint32_t) saved_registers;
     ARRAY(uint64_t) arguments;
+    uint32_t returns; /* Of observed calls that had local variables in memory. */
     HostOp *next;
     int64_t instructions;
     bool is_trapped;
@@ -114,7 +123,11 @@ static inline uint32_t *host_frame_addresses(const HostRoutine *routine)
 }
 
 HostRoutine *host_routine(HostLane *lane, int function);
-/* Any operand of the running call, the slow way. */
-uint64_t host_operand(const HostLane *lane, Operand operand, ValueType type);
 /* Any load, store or atomic, at lane->next. False after a fault. */
 bool host_access(HostLane *lane, HostOp *op, TouchedPages *touches);
+
+/* shadows.c. The first two work on the callee's frame, while it is the last. */
+void shadows_enter(HostLane *lane, const Argument *arguments, int count);
+void shadows_leave(HostLane *lane, const Instruction *leave);
+/* After the store, which has marked its bytes as written. */
+void shadows_store(HostLane *lane, const Instruction *store, Region *region, Address address);

@@ -18,6 +18,9 @@ typedef uint64_t Address;
 #define WINDOW_PARAMETER (10 * WINDOW_BYTES) /* The running kernel's arguments. */
 #define WINDOW_SHARED (12 * WINDOW_BYTES)    /* The running block's shared memory. */
 #define WINDOW_LOCAL (14 * WINDOW_BYTES)     /* The running thread's call frames. */
+/* In host code, the name of a __device__ or __constant__ variable means a stand-in on the host,
+ * which only the runtime's calls for symbols can use. It lies this far above the variable. */
+#define STAND_IN_DISTANCE WINDOW_BYTES
 /* malloc, cudaMalloc and their kin hand out addresses from here up. */
 #define FIRST_ALLOCATION (256 * WINDOW_BYTES)
 /* cudaMallocManaged has a range of its own, so that an address alone tells whether it migrates. */

@@ -97,3 +97,22 @@ ValueType instruction_operand_type(const Instruction *instruction, int operand)
     default: return type;
     }
 }
+
+static RegisterSet registers_of_value(int first, ValueType type)
+{
+    return register_set_of(first) | register_set_of(first + (value_registers(type) == 2));
+}
+
+RegisterSet instruction_registers(const Instruction *instruction)
+{
+    RegisterSet set = instruction->guard == NONE ? 0 : register_set_of(instruction->guard);
+    for (int i = 0; i < instruction_operand_count(instruction); i++)
+        if (instruction_operand(instruction, i).kind == OPERAND_REGISTER)
+            set |= registers_of_value(instruction_operand(instruction, i).index,
+                                      instruction_operand_type(instruction, i));
+    for (int i = 0; i < instruction_result_count(instruction); i++)
+        if (instruction_result(instruction, i) != NONE)
+            set |= registers_of_value(instruction_result(instruction, i),
+                                      instruction_result_type(instruction));
+    return set;
+}

@@ -102,8 +102,11 @@ typedef struct Instruction {
         Vote vote;
         Barrier barrier;
         Fence fence;
+        Bound bound;
         /* The rest are for the IR. */
         int unrolling; /* Of a label: the loop's #pragma unroll. */
+        /* Of a call of operator[]: only the address is wanted, so it may be that of the end. */
+        int wants_only_address;
         int alignment; /* Of a copy or a clear: what its addresses are multiples of. */
         /* Of a load or store of a struct's member: the struct's alignment, plus how far the member
          * lies beyond a multiple of that. 0 where unknown. */
@@ -192,6 +195,19 @@ static inline void instruction_unshare_results(Arena *arena, Instruction *instru
 ValueType instruction_operand_type(const Instruction *instruction, int operand);
 /* All its results have this type. */
 ValueType instruction_result_type(const Instruction *instruction);
+
+/* A summary of a set of registers, for a quick test of whether two sets may meet. Registers that
+ * are REGISTER_SET_BITS apart share a bit. */
+typedef uint64_t RegisterSet;
+enum { REGISTER_SET_BITS = 64 };
+
+static inline RegisterSet register_set_of(int index)
+{
+    return UINT64_C(1) << index % REGISTER_SET_BITS;
+}
+
+/* All that it reads or writes, once registers have been allocated. */
+RegisterSet instruction_registers(const Instruction *instruction);
 
 /* Accesses. Reading a texture is not one of them, since no operand gives its address. */
 

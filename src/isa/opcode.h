@@ -91,6 +91,10 @@ typedef enum { GIVES_NONE, GIVES_SAME, GIVES_WIDE, GIVES_U32, GIVES_U64 } Result
     /* over condition a */                                                                          \
     X(BARRIER,      "bar",      BARRIERS,       U32,  COLLECTIVE | ORDERS_MEMORY | OPTIONAL_RESULT) \
     X(FENCE,        "fence",    FENCES,         NONE, ORDERS_MEMORY)                                \
+    /* only in instrumented code: faults unless index a is at least 0 and below b */                \
+    X(BOUND,        "bound",    BOUNDS,         NONE, 0)                                            \
+    /* likewise: tells an observer that the b bytes at address a hold no value yet */               \
+    X(UNDEFINE,     "undef",    PLAIN,          NONE, 0)                                            \
     /* to `target`; conditional through its guard */                                                \
     X(BRANCH,       "bra",      PLAIN,          NONE, ENDS_BLOCK)                                   \
     /* `callee`, or the function at address a if that is NONE */                                    \
@@ -177,6 +181,10 @@ static inline bool opcode_has(Opcode op, unsigned properties)
     X(1D, "1d")           \
     X(2D, "2d")           \
     X(3D, "3d")
+/* What an index must stay in: an array's dimension, or a container's size(). */
+#define BOUNDS(X)     \
+    X(ARRAY, "array") \
+    X(SIZE, "size")
 #define FENCES(X)       \
     X(BLOCK, "block")   \
     X(DEVICE, "device") \
@@ -196,6 +204,9 @@ typedef enum { VOTES(X) } Vote;
 #undef X
 #define X(name, text) BARRIER_##name,
 typedef enum { BARRIERS(X) } Barrier;
+#undef X
+#define X(name, text) BOUND_##name,
+typedef enum { BOUNDS(X) } Bound;
 #undef X
 #define X(name, text) FENCE_##name,
 typedef enum { FENCES(X) } Fence;

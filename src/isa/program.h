@@ -50,6 +50,7 @@ typedef struct Site {
     int symbol;               /* tile, or NONE where the access goes through a pointer */
     int variable;             /* The local array that it indexes by name, as in a[i]; or NONE. */
     bool names_member;        /* True for points[i].x and s->data[i], but not tile[threadIdx.x]. */
+    bool is_missing_result;   /* Of the function `text`, which has run off its end. */
 } Site;
 
 /* Where a variable, or a part of it, is while the next instruction is in [first_pc, end_pc). */
@@ -67,6 +68,16 @@ typedef struct Variable {
     const DataType *type;
     ARRAY(Placement) placements;
 } Variable;
+
+/* A variable or a temporary object in a call's frame. */
+typedef struct FrameObject {
+    int offset, size;
+    int variable; /* NONE for a temporary. */
+} FrameObject;
+
+/* Unused bytes that instrumented code leaves before each shared variable but the first. They are a
+ * multiple of all banks' width, so every element stays in its bank. */
+enum { SHARED_RED_ZONE = 256 };
 
 typedef struct Parameter {
     const char *name;
@@ -88,6 +99,9 @@ typedef struct Function {
     int first_pc, end_pc;
     int register_count; /* Of one call. */
     int frame_bytes;    /* Of one call; a multiple of 16. */
+    /* Instrumented code only: what lies in the frame, in order, and the unused bytes between. */
+    ARRAY(FrameObject) frame_objects;
+    int frame_red_bytes;
 
     /* Kernels only. */
     ARRAY(Parameter) parameters;
@@ -96,6 +110,7 @@ typedef struct Function {
     int local_bytes;      /* Likewise. */
     int spilled_bytes;
     int shared_bytes;              /* Static; dynamic shared memory follows it. */
+    int shared_red_bytes;          /* Likewise, but unused, and so not charged for. */
     ARRAY(int) shared_symbols;     /* Those that this kernel can reach. */
     int max_threads, least_blocks; /* From __launch_bounds__; 0 where not given. */
 } Function;
@@ -113,6 +128,7 @@ typedef struct Program {
      * result to exit. NONE where there is no main. */
     int entry;
     bool is_optimised;
+    bool is_instrumented; /* For the sanitizer: see CompileOptions. */
 } Program;
 
 void program_free(Program *program);

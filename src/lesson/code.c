@@ -118,9 +118,9 @@ static void read_instances(lua_State *lua, CompileOptions *options, Arena *arena
 static const char *cache_key(const CompileOptions *options, Arena *arena)
 {
     Text key = {0};
-    text_format(&key, "%d %d %d %d %d %d\n", options->optimise, options->max_registers,
-                options->architecture, options->warp_size, options->registers_per_sm,
-                options->max_thread_registers);
+    text_format(&key, "%d %d %d %d %d %d %d\n", options->optimise, options->instrument,
+                options->max_registers, options->architecture, options->warp_size,
+                options->registers_per_sm, options->max_thread_registers);
     text_format(&key, "%s:%d\n", options->path, options->lines_before);
     array_each (define, &options->defines)
         text_format(&key, "-D%s\n", *define);
@@ -178,6 +178,7 @@ const Program *compile_recorded(lua_State *lua, const Machine *machine)
         .text = "",
         .confine_to = sandbox->folder,
         .optimise = table_boolean(lua, "optimise"),
+        .instrument = table_boolean(lua, "sanitize") && !table_boolean(lua, "optimise"),
         .max_registers = (int)CLAMP(table_integer(lua, "max_registers", 0), 0, INT16_MAX),
         .kernels_only = true,
         .architecture = 100 * gpu->major + 10 * gpu->minor,

@@ -9,6 +9,9 @@
 /* An index moves a null pointer away from 0, but seldom this far. */
 enum { NULL_PAGE_BYTES = 1 << 30 };
 
+/* A stencil without its check reaches a row or a plane below zero, but not this many elements. */
+enum { FURTHEST_EDGE = 1 << 24 };
+
 /* The array that an access is in, or near. */
 typedef struct {
     bool exists;
@@ -44,7 +47,6 @@ static bool is_in_window(Address address, Address window)
     return address - (window - WINDOW_BYTES / 2) < 2 * WINDOW_BYTES;
 }
 
-/* The last shared variable that starts at or before the address, or else the first. */
 static const Symbol *nearest_shared(const AccessAttempt *access)
 {
     const Symbol *best = NULL;
@@ -52,8 +54,8 @@ static const Symbol *nearest_shared(const AccessAttempt *access)
     array_each (index, &access->kernel->shared_symbols) {
         const Symbol *symbol = access->program->symbols.items + *index;
         assert(symbol);
-        int64_t offset = (int32_t)(access->address - symbol->address);
-        uint64_t distance = offset >= 0 ? (uint64_t)offset : WINDOW_BYTES - offset;
+        int64_t size = symbol->is_dynamic ? access->shared_bytes : (int64_t)symbol->size;
+        uint64_t distance = distance_from(0, size, (int32_t)(access->address - symbol->address));
         if (distance < least) {
             least = distance;
             best = symbol;
@@ -89,9 +91,57 @@ static IntendedArray symbol_target(const AccessAttempt *access, const Symbol *sy
                            .is_dynamic = symbol->is_dynamic};
 }
 
+/* The kernel's pointer parameter that the access goes through by name; or NULL. */
+static const Parameter *parameter_of(const AccessAttempt *access)
+{
+    const Site *site = site_of(access);
+    if (site && access->kernel)
+        array_each (parameter, &access->kernel->parameters)
+            if (parameter->type->kind == DATA_POINTER && string_equal(parameter->name, site->base))
+                return parameter;
+    return NULL;
+}
+
+/* An unsigned index that went below zero lands 2^32 elements past its array. */
+static bool index_has_wrapped(const AccessAttempt *access, uint64_t unit)
+{
+    Address meant = access->address - unit * WINDOW_BYTES;
+    return meant >= FIRST_ALLOCATION - WINDOW_BYTES && region_near(access->memory, meant);
+}
+
+/* For an address that is near no allocation: the one that the kernel's parameter points to, or the
+ * one that it would lie in if its index had not overflowed an int. */
+static const Region *distant_region(const AccessAttempt *access)
+{
+    const Site *site = site_of(access);
+    uint64_t unit = site && site->accessed ? site->accessed->size : access->size;
+    if (index_has_wrapped(access, unit))
+        return NULL;
+    const Parameter *parameter = parameter_of(access);
+    Address start = access->address + unit * WINDOW_BYTES;
+    if (parameter)
+        memcpy(&start, access->arguments + parameter->offset, sizeof start);
+    bool is_in_reach = access->address - start + unit * WINDOW_BYTES < 2 * unit * WINDOW_BYTES;
+    return start >= FIRST_ALLOCATION && is_in_reach ? region_find(access->memory, start) : NULL;
+}
+
+static IntendedArray object_target(const AccessAttempt *access)
+{
+    const FrameObject *object = access->object;
+    const Variable *variable =
+        object->variable == NONE ? NULL : &access->program->variables.items[object->variable];
+    return (IntendedArray){.exists = true,
+                           .start = access->frame + object->offset,
+                           .size = object->size,
+                           .name = variable ? variable->name : NULL,
+                           .type = variable ? variable->type : NULL};
+}
+
 /* What the source names is surer than the address, which may have landed in a neighbour. */
 static IntendedArray find_array(const AccessAttempt *access)
 {
+    if (access->object)
+        return object_target(access);
     LocalArray local = access->instruction && access->frame
                            ? local_array_of(access->program, access->instruction, access->is_write)
                            : (LocalArray){0};
@@ -108,6 +158,10 @@ static IntendedArray find_array(const AccessAttempt *access)
         return symbol_target(access, symbol);
     const Region *region = region_near(access->memory, symbol ? symbol->address : access->address);
     if (!region)
+        region = region_of_stand_in(access->memory, access->address);
+    if (!region)
+        region = distant_region(access);
+    if (!region)
         return (IntendedArray){0};
     IntendedArray target =
         region->symbol
@@ -117,6 +171,8 @@ static IntendedArray find_array(const AccessAttempt *access)
                               .size = region->allocation.size,
                               .is_dynamic = true};
     target.region = region;
+    if (region_of_stand_in(access->memory, access->address))
+        target.start += STAND_IN_DISTANCE;
     return target;
 }
 
@@ -124,6 +180,9 @@ static IntendedArray find_target(const AccessAttempt *access)
 {
     IntendedArray target = find_array(access);
     target.element = element_of(access, &target);
+    /* A library call is given a number of bytes, so that is what to compare. */
+    if (!access->instruction && access->object && access->size > 1)
+        target.element = NULL;
     return target;
 }
 
@@ -146,7 +205,7 @@ static void find_index(const IntendedArray *target, int64_t offset, AccessFacts 
         type ? type->kind != DATA_ARRAY : (int64_t)target->size == element_bytes(target);
     if (is_single && (uint64_t)offset < target->size)
         return;
-    if (type && type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY) {
+    if (target->element && type && type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY) {
         facts->indexing = INDEXED_BY_SUBSCRIPTS;
         facts->array_type = type;
         facts->index = offset;
@@ -163,10 +222,12 @@ static void describe(const AccessAttempt *access, const IntendedArray *target, A
     facts->mode = is_atomic ? MODE_UPDATE : access->is_write ? MODE_WRITE : MODE_READ;
     facts->bytes = access->size;
     const char *quote = target->region ? target->region->allocation.name : target->name;
-    if (site && strlen(site->text) <= LONGEST_ACCESS_QUOTE)
+    if (site && site->text[0] && strlen(site->text) <= LONGEST_ACCESS_QUOTE)
         quote = site->text;
     else if (site && site->base[0])
         quote = site->base;
+    else if (access->object && !target->element)
+        quote = NULL;
     snprintf(facts->quote, sizeof facts->quote, "%s", quote ? quote : "");
     if (target->exists)
         find_index(target, offset_in(target, access->address), facts);
@@ -223,6 +284,44 @@ static bool lacks_sizeof(const AccessAttempt *access, const IntendedArray *targe
     return is_told_of(access, size) || threads_sharing(access, target) == size;
 }
 
+/* A float4 at the end of an array whose length is no multiple of 4. */
+static bool is_too_wide(const AccessAttempt *access, const IntendedArray *target)
+{
+    const Parameter *parameter = parameter_of(access);
+    const DataType *element = target->element;
+    const DataType *declared = parameter ? parameter->type->element : NULL;
+    if (!element || target->size % element->size == 0)
+        return false;
+    if (declared && declared->size > 0 && declared->size < element->size)
+        return target->size % declared->size == 0;
+    return element->kind == DATA_STRUCT && access->size == element->size &&
+           target->size % sizeof(float) == 0 &&
+           !(access->kernel && is_told_of(access, target->size));
+}
+
+static Lenience lenience_of(const AccessAttempt *access, const IntendedArray *target)
+{
+    int64_t offset = offset_in(target, access->address), end = offset + (int64_t)access->size;
+    if (!access->kernel)
+        return LENIENCE_NONE;
+    if (space_of(target->start) == SPACE_SHARED) {
+        /* A real GPU has no red zones. */
+        int64_t start = (int64_t)(target->start % WINDOW_BYTES);
+        int red_bytes = access->kernel->shared_red_bytes;
+        array_each (index, &access->kernel->shared_symbols) {
+            const Symbol *symbol = &access->program->symbols.items[*index];
+            if (red_bytes && symbol->address > WINDOW_SHARED && symbol->address <= target->start)
+                start -= SHARED_RED_ZONE;
+        }
+        return start + offset >= 0 && start + end <= access->shared_bytes - red_bytes
+                   ? LENIENCE_SHARED_MEMORY
+                   : LENIENCE_NONE;
+    }
+    bool is_rounded = target->region && !target->region->symbol && offset >= 0 &&
+                      end <= (int64_t)ROUND_UP(target->size, ALLOCATION_ALIGNMENT);
+    return is_rounded ? LENIENCE_ROUNDED_SIZE : LENIENCE_NONE;
+}
+
 static OverrunCause overrun_cause(const AccessAttempt *access, const IntendedArray *target)
 {
     int64_t unit = element_bytes(target), count = (int64_t)target->size / unit;
@@ -231,8 +330,12 @@ static OverrunCause overrun_cause(const AccessAttempt *access, const IntendedArr
     uint64_t threads = threads_sharing(access, target);
     if (!target->region && target->is_dynamic && target->size == 0)
         return OVERRUN_NO_DYNAMIC_SHARED;
+    if (target->type && target->type->kind == DATA_POINTER)
+        return OVERRUN_POINTER_VARIABLE;
     if (index < 0)
-        return OVERRUN_NEGATIVE_INDEX;
+        return index < -FURTHEST_EDGE ? OVERRUN_OVERFLOWED_INDEX : OVERRUN_NEGATIVE_INDEX;
+    if (is_too_wide(access, target))
+        return OVERRUN_WIDE_ACCESS;
     if (lacks_sizeof(access, target))
         return OVERRUN_MISSING_SIZEOF;
     if (!target->element)
@@ -257,14 +360,6 @@ static AccessProblem why_unreachable(const AccessAttempt *access, const Region *
     return access->device == NONE ? PROBLEM_DEVICE_MEMORY : PROBLEM_PEER_MEMORY;
 }
 
-/* An unsigned index that went below zero lands 2^32 elements past its array. */
-static bool index_has_wrapped(const AccessAttempt *access, const IntendedArray *target)
-{
-    uint64_t unit = target->element ? target->element->size : access->size;
-    Address meant = access->address - unit * WINDOW_BYTES;
-    return meant >= FIRST_ALLOCATION - WINDOW_BYTES && region_near(access->memory, meant);
-}
-
 /* The order matters: freed memory is also out of bounds, and a wild pointer is often misaligned. */
 static AccessProblem find_problem(const AccessAttempt *access, const IntendedArray *target)
 {
@@ -275,6 +370,8 @@ static AccessProblem find_problem(const AccessAttempt *access, const IntendedArr
     bool is_local = access->kernel && is_in_window(address, WINDOW_LOCAL);
     if (region && region->allocation.is_freed)
         return PROBLEM_FREED;
+    if (region_of_stand_in(access->memory, address))
+        return access->kernel ? PROBLEM_STAND_IN : PROBLEM_DEVICE_MEMORY;
     if (region && !region_is_reachable(access->memory, region, access->device, access->is_write))
         return why_unreachable(access, region);
     if (target->exists && !is_inside)
@@ -288,9 +385,13 @@ static AccessProblem find_problem(const AccessAttempt *access, const IntendedArr
         return PROBLEM_NULL_POINTER;
     if (is_local)
         return PROBLEM_OUTSIDE_FRAME;
+    if (!access->kernel && region && region_holds(region, address, access->size) &&
+        is_in_window(address, WINDOW_HOST_STACK))
+        return PROBLEM_ENDED_CALL;
     if (!access->kernel && is_in_window(address, WINDOW_SHARED))
         return PROBLEM_SHARED_FROM_HOST;
-    return index_has_wrapped(access, target) ? PROBLEM_WRAPPED_INDEX : PROBLEM_WILD_POINTER;
+    uint64_t unit = target->element ? target->element->size : access->size;
+    return index_has_wrapped(access, unit) ? PROBLEM_WRAPPED_INDEX : PROBLEM_WILD_POINTER;
 }
 
 void diagnose_access(const AccessAttempt *access, BadAccess *bad)
@@ -298,8 +399,10 @@ void diagnose_access(const AccessAttempt *access, BadAccess *bad)
     IntendedArray target = find_target(access);
     describe(access, &target, &bad->facts);
     bad->problem = find_problem(access, &target);
-    if (bad->problem == PROBLEM_OUT_OF_BOUNDS)
+    if (bad->problem == PROBLEM_OUT_OF_BOUNDS) {
         bad->cause = overrun_cause(access, &target);
+        bad->lenience = lenience_of(access, &target);
+    }
     bad->address = access->address;
     bad->threads = threads_sharing(access, &target);
     bad->is_variable = target.name != NULL;

@@ -14,7 +14,8 @@ typedef struct AccessAttempt {
     Address furthest; /* The highest address among the lanes, or 0. */
     uint64_t size;
     bool is_write;
-    Address frame; /* Of the running call. */
+    Address frame;             /* Of the running call, or of the one that holds `object`. */
+    const FrameObject *object; /* NULL, or the local variable that the address is in or near. */
 
     /* For the host, `device` is NONE and the rest are zeros. */
     int device;
@@ -41,7 +42,8 @@ typedef struct AccessFacts {
     long long index;
     const DataType *array_type;
     unsigned long long bytes;
-    char quote[LONGEST_ACCESS_QUOTE + 1]; /* The expression, or else the array's name, or else "". */
+    char
+        quote[LONGEST_ACCESS_QUOTE + 1]; /* The expression, or else the array's name, or else "". */
 } AccessFacts;
 
 typedef enum {
@@ -50,6 +52,7 @@ typedef enum {
     PROBLEM_HOST_VTABLE, /* A virtual call on an object that the other side made. */
     PROBLEM_DEVICE_VTABLE,
     PROBLEM_HOST_MEMORY,
+    PROBLEM_STAND_IN, /* A kernel is given the address that a GPU's variable has on the host. */
     PROBLEM_DEVICE_MEMORY,
     PROBLEM_PEER_MEMORY,
     PROBLEM_OUT_OF_BOUNDS,
@@ -57,6 +60,7 @@ typedef enum {
     PROBLEM_MEMORY_FULL,
     PROBLEM_NULL_POINTER,
     PROBLEM_OUTSIDE_FRAME,
+    PROBLEM_ENDED_CALL, /* In the frame of a host function that has returned. */
     PROBLEM_SHARED_FROM_HOST,
     PROBLEM_WRAPPED_INDEX,
     PROBLEM_WILD_POINTER,
@@ -67,16 +71,23 @@ typedef enum {
     OVERRUN_UNEXPLAINED,
     OVERRUN_NO_DYNAMIC_SHARED,
     OVERRUN_NEGATIVE_INDEX,
+    OVERRUN_OVERFLOWED_INDEX,
+    OVERRUN_WIDE_ACCESS,
     OVERRUN_MISSING_SIZEOF,
     OVERRUN_OFF_BY_ONE,
     OVERRUN_LARGE_GRID,
     OVERRUN_LARGE_BLOCK,
+    OVERRUN_POINTER_VARIABLE, /* The pointer itself was taken for what it points to. */
 } OverrunCause;
+
+/* Why a real GPU would probably not notice an overrun. */
+typedef enum { LENIENCE_NONE, LENIENCE_ROUNDED_SIZE, LENIENCE_SHARED_MEMORY } Lenience;
 
 typedef struct BadAccess {
     AccessFacts facts;
     AccessProblem problem;
     OverrunCause cause;
+    Lenience lenience;
     unsigned long long address;
     unsigned long long threads; /* That share the array. */
 

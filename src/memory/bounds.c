@@ -23,6 +23,23 @@ LocalArray local_array_of(const Program *program, const Instruction *instruction
     return (LocalArray){0};
 }
 
+const FrameObject *frame_object_near(const Function *function, int64_t offset)
+{
+    const FrameObject *best = NULL;
+    int64_t least = INT64_MAX;
+    array_each (object, &function->frame_objects) {
+        int64_t distance = distance_from(object->offset, object->size, offset);
+        if (distance >= least)
+            break;
+        /* A red zone belongs to a variable, and not to a temporary beside it. */
+        if (distance == 0 || object->variable != NONE) {
+            best = object;
+            least = distance;
+        }
+    }
+    return best;
+}
+
 Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
                    bool is_write, int device, Address address)
 {

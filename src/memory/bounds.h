@@ -13,6 +13,21 @@ typedef struct LocalArray {
 /* Only unoptimised code has any, since the optimiser merges accesses and shares frame space. */
 LocalArray local_array_of(const Program *program, const Instruction *instruction, bool is_write);
 
+/* The object in a frame of instrumented code that holds the byte, or else the nearest; or NULL. */
+const FrameObject *frame_object_near(const Function *function, int64_t offset);
+
+static inline bool frame_object_holds(const FrameObject *object, int64_t offset, uint64_t size)
+{
+    uint64_t within = (uint64_t)(offset - object->offset);
+    return within < (uint64_t)object->size && size <= (uint64_t)object->size - within;
+}
+
+/* How far a byte lies outside a range; 0 if it is inside. */
+static inline int64_t distance_from(int64_t start, int64_t size, int64_t offset)
+{
+    return offset < start ? start - offset : MAXIMUM(offset - (start + size) + 1, 0);
+}
+
 /* NULL unless the instruction may access that address. */
 Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
                    bool is_write, int device, Address address);

@@ -15,12 +15,14 @@ Fault *fault_raise(Fault *fault, FaultKind kind, FaultReason reason, Span span)
 static FaultKind kind_of_problem(AccessProblem problem)
 {
     switch (problem) {
+    case PROBLEM_ENDED_CALL:
     case PROBLEM_FREED: return FAULT_USE_AFTER_FREE;
     case PROBLEM_MISALIGNED: return FAULT_MISALIGNED;
     case PROBLEM_MEMORY_FULL: return FAULT_LIMIT;
     case PROBLEM_HOST_VTABLE:
     case PROBLEM_DEVICE_VTABLE:
     case PROBLEM_HOST_MEMORY:
+    case PROBLEM_STAND_IN:
     case PROBLEM_DEVICE_MEMORY:
     case PROBLEM_PEER_MEMORY: return FAULT_WRONG_SIDE;
     case PROBLEM_READ_ONLY:
@@ -40,4 +42,14 @@ void fault_raise_access(Fault *fault, const AccessAttempt *attempt, Span span)
     diagnose_access(attempt, &fault->access);
     fault->kind = kind_of_problem(fault->access.problem);
     fault->limit_mib = memory_limit_mib(attempt->memory);
+}
+
+/* An unsigned index that is this large has gone below zero, so it is shown as signed too. */
+void fault_raise_index(Fault *fault, const Instruction *check, uint64_t index, uint64_t count,
+                       Span span)
+{
+    fault_raise(fault, FAULT_OUT_OF_BOUNDS, REASON_BAD_INDEX, span);
+    fault->index.bound = check->bound;
+    fault->index.index = value_bytes(check->type) == 8 ? (int64_t)index : (int32_t)index;
+    fault->index.count = count;
 }

@@ -38,6 +38,7 @@ typedef enum {
 typedef enum {
     REASON_TOLD,       /* text */
     REASON_BAD_ACCESS, /* access */
+    REASON_BAD_INDEX,  /* index */
     REASON_TEXTURE_UNKNOWN,
     REASON_TEXTURE_DESTROYED,
     REASON_TEXTURE_MEMORY,
@@ -57,6 +58,13 @@ typedef enum {
     REASON_LATE_LAUNCH,
 } FaultReason;
 
+/* A subscript that fails its check in instrumented code. */
+typedef struct BadIndex {
+    Bound bound;
+    long long index;
+    unsigned long long count;
+} BadIndex;
+
 typedef struct Fault {
     FaultKind kind;
     FaultReason reason;
@@ -68,6 +76,7 @@ typedef struct Fault {
 
     const Message *text; /* For the one-off faults of library calls. It lies in the heap. */
     BadAccess access;
+    BadIndex index;
     const Function *function;
     int depth;
     size_t limit_mib;
@@ -77,3 +86,6 @@ typedef struct Fault {
 Fault *fault_raise(Fault *fault, FaultKind kind, FaultReason reason, Span span);
 /* Raises the fault that a bad access is. */
 void fault_raise_access(Fault *fault, const AccessAttempt *attempt, Span span);
+/* Likewise for a `bound` instruction that fails with these operands. */
+void fault_raise_index(Fault *fault, const Instruction *check, uint64_t index, uint64_t count,
+                       Span span);

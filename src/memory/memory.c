@@ -3,8 +3,6 @@
 #include "memory/region.h"
 
 enum {
-    ALLOCATION_ALIGNMENT = 512, /* As cudaMalloc's, on every GPU since Fermi. */
-
     /* Freed host blocks that are remembered: programs that call malloc in a loop free millions. */
     REMEMBERED_FREES = 1 << 14,
     SMALL_TABLE_BYTES = 1 << 20,
@@ -66,8 +64,11 @@ static void give_slot(Memory *memory, RegionList *list, Region *region)
 
 static void mark_never_written(const Memory *memory, Region *region)
 {
+    MemoryKind kind = region->allocation.kind;
+    int state = kind == MEMORY_DEVICE || kind == MEMORY_MANAGED ? BYTE_NEVER_WRITTEN_ON_GPU
+                                                                : BYTE_NEVER_WRITTEN;
     for (uint64_t i = 0; memory->tracks_initialised && i < region->page_count; i++)
-        region->pages[i].state = BYTE_NEVER_WRITTEN;
+        region->pages[i].state = state;
 }
 
 static MemoryKind kind_of_symbol(const Symbol *symbol)

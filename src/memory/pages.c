@@ -77,6 +77,16 @@ static void set_states(Memory *memory, Cursor to, int state, uint64_t size)
         memset(region_states(memory, to.region, to.device, to.offset), state, size);
 }
 
+void region_set_states(Memory *memory, Region *region, Address address, uint64_t size, int state)
+{
+    assert(region_holds(region, address, size));
+    Cursor to = {.region = region, .offset = address - region->address};
+    for (uint64_t piece; size > 0; size -= piece, to.offset += piece) {
+        piece = piece_size(to, size);
+        set_states(memory, to, state, piece);
+    }
+}
+
 /* Within one page. Without `bytes`, it fills with `value`. */
 static bool write_piece(Memory *memory, Cursor to, const uint8_t *bytes, int value, uint64_t size)
 {

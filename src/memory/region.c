@@ -49,6 +49,13 @@ Region *region_near(const Memory *memory, Address address)
     return early < LEAST_GAP ? after : NULL;
 }
 
+Region *region_of_stand_in(const Memory *memory, Address address)
+{
+    Address real = address - STAND_IN_DISTANCE, window = real & -WINDOW_BYTES;
+    return window == WINDOW_DEVICE_DATA || window == WINDOW_CONSTANT ? region_near(memory, real)
+                                                                     : NULL;
+}
+
 bool region_is_reachable(const Memory *memory, const Region *region, int device, bool is_write)
 {
     if (is_write && region->symbol && region->symbol->is_read_only)

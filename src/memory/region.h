@@ -14,13 +14,13 @@ enum { PAGE_SHIFT = 16, PAGE_BYTES = 1 << PAGE_SHIFT };
 enum { SMALLEST_MANAGED_PAGE = 4096 };
 
 enum {
-    LEAST_GAP = 1 << 20, /* After each allocation. */
-    MAX_PEERS = 8,       /* So that every pair of GPUs has a bit in one word. */
+    ALLOCATION_ALIGNMENT = 512, /* As cudaMalloc's, on every GPU since Fermi. */
+    LEAST_GAP = 1 << 20,        /* After each allocation. */
+    MAX_PEERS = 8,              /* So that every pair of GPUs has a bit in one word. */
 };
 
-/* What is known of a byte. The values in between number the places from which a kernel copied a
- * value that was uninitialised: an observer keeps that list. */
-enum { BYTE_WRITTEN = 0, BYTE_NEVER_WRITTEN = 255 };
+/* What is known of a byte. An observer gives meanings to the values in between. */
+enum { BYTE_WRITTEN = 0, BYTE_NEVER_WRITTEN_ON_GPU = 254, BYTE_NEVER_WRITTEN = 255 };
 
 typedef struct MemoryPage {
     uint8_t *own;      /* NULL while all its bytes are equal. */
@@ -77,6 +77,8 @@ int regions_up_to(const RegionList *list, Address address);
 Region *region_find(const Memory *memory, Address address);
 /* Or else the one that the address has most likely strayed from. */
 Region *region_near(const Memory *memory, Address address);
+/* The variable of the GPU whose stand-in on the host lies at `address`; else NULL. */
+Region *region_of_stand_in(const Memory *memory, Address address);
 /* Whether a GPU, or the host (NONE), may use it. */
 bool region_is_reachable(const Memory *memory, const Region *region, int device, bool is_write);
 /* A new stack for a lane of the host. */
@@ -109,6 +111,15 @@ uint8_t *region_open_page(Memory *memory, Region *region, int device, uint64_t o
                           bool is_write);
 /* The states of the bytes from `offset` to the end of its page, made if need be. */
 uint8_t *region_states(Memory *memory, Region *region, int device, uint64_t offset);
+
+/* Sets the state of a range that lies in the region. */
+void region_set_states(Memory *memory, Region *region, Address address, uint64_t size, int state);
+
+static inline int region_state(const Region *region, int device, uint64_t offset)
+{
+    const MemoryPage *page = region_page(region, device, offset);
+    return page->states ? page->states[offset % PAGE_BYTES] : page->state;
+}
 
 static inline bool region_holds(const Region *region, Address address, uint64_t size)
 {

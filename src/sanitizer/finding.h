@@ -20,6 +20,7 @@
     X(STACK_OVERFLOW, "stack-overflow") \
     X(DEADLOCK, "deadlock")             \
     X(ENDLESS, "endless-loop")          \
+    X(REFUSED_CALL, "refused-call")     \
     X(LIMIT, "limit")
 
 #define X(name, word) FINDING_##name,
@@ -29,12 +30,18 @@ typedef enum { FINDING_KINDS(X) } FindingKind;
 /* What exactly was found. The comments name the member of Finding that says more. */
 typedef enum {
     FOUND_FAULT,            /* fault */
+    FOUND_REFUSED_CALL,     /* refusal */
     FOUND_THREAD_RACE,      /* race */
     FOUND_STREAM_RACE,      /* stream_race */
     FOUND_UNCHECKED,        /* unchecked */
     FOUND_UNWRITTEN_SHARED, /* value */
     FOUND_UNWRITTEN_MEMORY, /* value */
-    FOUND_ABSENT_SOURCE,    /* value */
+    FOUND_UNWRITTEN_LOCAL,  /* value */
+    FOUND_UNWRITTEN_HEAP,   /* value */
+    FOUND_UNWRITTEN_RESULT, /* value */
+    FOUND_MISSING_RESULT,   /* value */
+    FOUND_UNTRACED_VALUE,
+    FOUND_ABSENT_SOURCE, /* value */
     FOUND_EARLY_EXIT,
     FOUND_SKIPPED_BARRIER, /* skip */
     FOUND_TWO_BARRIERS,
@@ -51,10 +58,11 @@ typedef enum {
     UNCHECKED_READERS,
     UNCHECKED_FENCES,
     UNCHECKED_OLD_OPERATIONS,
+    UNCHECKED_BITS,
     UNCHECKED_FINDINGS,
 } Unchecked;
 
-typedef enum { VALUE_MATTERS, VALUE_IS_PRINTED, VALUE_REACHES_HOST } ValueUse;
+typedef enum { VALUE_MATTERS, VALUE_IS_PRINTED, VALUE_REACHES_HOST, VALUE_IS_RESULT } ValueUse;
 
 /* Where an uninitialised value came from, and where it came to matter. */
 typedef struct UndefinedValue {
@@ -69,6 +77,13 @@ typedef struct MaskMistake {
     int lane; /* The one that is left out, is absent, or gives `other_mask`. */
     unsigned long long mask, other_mask;
 } MaskMistake;
+
+/* A launch, or another call, that the runtime did not carry out. */
+typedef struct Refusal {
+    const char *call, *error;
+    const Message *cause;
+    bool is_launch, is_ignored;
+} Refusal;
 
 typedef struct Finding {
     FindingKind kind;
@@ -85,6 +100,7 @@ typedef struct Finding {
     LaunchShape shape;
     union {
         Fault fault;
+        Refusal refusal;
         ThreadRace race;
         StreamRace stream_race;
         UndefinedValue value;

@@ -231,6 +231,7 @@ Finding finding_from_fault(const Fault *fault, bool on_host)
 
 void check_fault(Executor *executor, const ThreadBlock *block)
 {
+    sanitizer_note_lost_work(sanitizer_of(executor));
     FindingKey key = key_of_fault(&executor->fault, false);
     Finding *finding = finding_add(sanitizer_of(executor), &key, FOUND_FAULT);
     if (!finding)

@@ -6,8 +6,10 @@
 #include "host/observer.h"
 #include "sanitizer/findings.h"
 #include "sanitizer/happens_before.h"
+#include "sanitizer/host_initcheck.h"
 #include "sanitizer/initcheck.h"
 #include "sanitizer/racecheck.h"
+#include "sanitizer/red_zones.h"
 #include "sanitizer/streamcheck.h"
 #include "sanitizer/synccheck.h"
 
@@ -38,6 +40,7 @@ static void on_block_start(Executor *executor, ThreadBlock *block)
     checks->cells = heap_allocate(heap, cell_bytes(block->shared_bytes));
     checks->states = heap_allocate(heap, block->shared_bytes);
     memset(checks->states, BYTE_NEVER_WRITTEN, block->shared_bytes);
+    mark_red_zones(executor, block);
     /* Lanes that never held a thread have not skipped anything. */
     for (int i = 0; i < block->warp_count; i++)
         checks->warps[i].judged = ~block->warps[i].alive;
@@ -80,12 +83,15 @@ static SpotSummary visit_spots(WarpStep *step, const Op *op, const Effect *effec
 
 static void on_access(WarpStep *step, const Op *op, const Effect *effect)
 {
-    bool is_clean = !step->call->shadows && !step->warp->core->local_shadows;
+    bool has_shadows = op->registers & step->call->shadowed;
+    bool is_clean = !has_shadows && !step->warp->core->local_shadows;
+    if (op->may_stray && step->warp->core->local)
+        check_frame_access(step, op, effect);
     if (op->window == WINDOW_LOCAL && is_clean)
         return;
     LaneShadow spots[MAX_LANES];
     SpotSummary found = visit_spots(step, op, effect, is_clean, spots);
-    if (!found.is_faulty && (step->call->shadows || !found.is_written))
+    if (!found.is_faulty && (has_shadows || !found.is_written))
         follow_access(step, op, effect, spots);
 }
 
@@ -94,7 +100,7 @@ static void on_copy(WarpStep *step, const Op *op, const Effect *effect)
     LaneShadow from[MAX_LANES], to[MAX_LANES];
     if (!visit_spots(step, op->source, effect, false, from).is_faulty &&
         !visit_spots(step, op, effect, false, to).is_faulty)
-        follow_copy(op, effect, from, to);
+        follow_copy(step, op, effect, from, to);
 }
 
 /* For races, a texture's read is a load of the nearest texel. Only a copy can write an array. */
@@ -124,8 +130,10 @@ static void on_fence(WarpStep *step, const Effect *effect, Fence scope)
 static void on_instruction(WarpStep *step, const Op *op, const Effect *effect)
 {
     const Instruction *instruction = op->instruction;
-    if (step->call->shadows)
+    if (op->registers & step->call->shadowed) {
         follow_registers(step, op, effect);
+        summarise_shadows(step, op);
+    }
     if (instruction->op == OP_BRANCH && op->guard != NONE)
         note_work(step, effect, effect->lanes);
     if (!effect->executed)
@@ -136,6 +144,8 @@ static void on_instruction(WarpStep *step, const Op *op, const Effect *effect)
         on_access(step, op, effect);
     else if (instruction->op == OP_TRAP)
         note_work(step, effect, effect->executed);
+    else if (instruction->op == OP_UNDEFINE)
+        follow_undefine(step, op, effect);
     else if (instruction->op == OP_FENCE)
         on_fence(step, effect, instruction->fence);
     else if (instruction->op == OP_TEXTURE)
@@ -175,23 +185,33 @@ void sanitizer_watch_gpu(Sanitizer *sanitizer, Executor *executor)
     executor->observer_context = sanitizer;
 }
 
+static bool is_host_read_written(const Instruction *access, const Region *region, uint64_t offset)
+{
+    const MemoryPage *page = region_page(region, 0, offset);
+    uint64_t size = instruction_access_bytes(access), within = offset % PAGE_BYTES;
+    if (within + size > PAGE_BYTES)
+        return false;
+    int states = page->states ? 0 : page->state;
+    for (uint64_t i = 0; page->states && i < size; i++)
+        states |= page->states[within + i];
+    return states == BYTE_WRITTEN;
+}
+
 /* Nearly all of the host's accesses are to its own written memory, and concern neither check. */
-static void on_host_access(void *sanitizer, const HostLane *lane, const Instruction *access,
+static void on_host_access(void *sanitizer, HostLane *lane, const Instruction *access,
                            const Region *region, Address address)
 {
-    if (access->op == OP_LOAD) {
-        uint64_t offset = address - region->address;
-        const uint8_t *states = region_page(region, 0, offset)->states;
-        if (states && states[offset % PAGE_BYTES] != BYTE_WRITTEN)
-            check_host_load(sanitizer, lane, access, states[offset % PAGE_BYTES]);
-    }
+    if (access->op != OP_STORE && !is_host_read_written(access, region, address - region->address))
+        follow_host_load(sanitizer, lane, access, region, address);
     if (access->is_volatile || region->allocation.kind != MEMORY_HOST)
         leave_host_footprint(sanitizer, lane, access, region, address);
 }
 
 void sanitizer_watch_host(Sanitizer *sanitizer, HostLane *lane)
 {
-    host_lane_observe(lane, on_host_access, sanitizer);
+    static const HostObserver observer = {.instruction = follow_host_registers,
+                                          .access = on_host_access};
+    host_lane_observe(lane, &observer, sanitizer);
 }
 
 /* A second, smaller observer, for `warpstep run`. */

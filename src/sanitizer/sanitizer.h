@@ -23,6 +23,15 @@ void sanitizer_watch_races(Sanitizer *sanitizer, Executor *executor);
 /* NULL if there is none. */
 const Finding *sanitizer_first_race(const Sanitizer *sanitizer);
 
+/* The service that the host has trapped for uses these bytes, which it has just read. A buffer, as
+ * fwrite and memcmp take one, may have padding. */
+void sanitizer_check_value(Sanitizer *sanitizer, HostLane *lane, Address from, uint64_t size);
+void sanitizer_check_buffer(Sanitizer *sanitizer, HostLane *lane, Address start, uint64_t size);
+/* A script's buffer, which is looked at once the run is over. */
+void sanitizer_check_result(Sanitizer *sanitizer, int device, Address start);
+/* A launch or a copy was refused. What it would have written is no further finding. */
+void sanitizer_note_lost_work(Sanitizer *sanitizer);
+
 /* In the order found, notes included. */
 int sanitizer_finding_count(const Sanitizer *sanitizer);
 const Finding *sanitizer_finding(const Sanitizer *sanitizer, int index);

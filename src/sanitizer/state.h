@@ -5,6 +5,7 @@
 #include "gpu/execute/lanes.h"
 #include "sanitizer/cells.h"
 #include "sanitizer/operations.h"
+#include "sanitizer/origins.h"
 #include "sanitizer/race_report.h"
 #include "sanitizer/spill.h"
 
@@ -43,16 +44,6 @@ typedef struct SyncOrder {
     bool has_lost_readers;
 } SyncOrder;
 
-/* A byte's state has six bits to name its origin, beside two values with other meanings. */
-enum { MAX_ORIGINS = 62 };
-
-/* A place that produced an uninitialised value. It becomes a finding once the value matters. */
-typedef struct ValueOrigin {
-    const Instruction *instruction;
-    Finding finding;
-    bool is_reported;
-} ValueOrigin;
-
 struct Sanitizer {
     Heap *heap;
     const Program *program;
@@ -62,9 +53,8 @@ struct Sanitizer {
     uint64_t cell_bytes;        /* Of the shadow of global memory. */
     SyncOrder order;
     OperationShadow operations;
-    ARRAY(RacingPair) races;          /* For race_report.c. */
-    ValueOrigin origins[MAX_ORIGINS]; /* For initcheck.c. */
-    int origin_count;
+    ARRAY(RacingPair) races; /* For race_report.c. */
+    Origins origins;
 };
 
 typedef struct ThreadChecks {
@@ -80,6 +70,7 @@ typedef struct WarpChecks {
     Epoch epoch;     /* Of the last __syncwarp of all its lanes. */
     Epoch *partial;  /* [lane][other]: the last that ordered the two. NULL before the first. */
     LaneMask judged; /* Lanes that are known to have ended. */
+    int64_t undefined_local_bytes; /* Its local memory needs a shadow only while it has some. */
 } WarpChecks;
 
 typedef struct BlockChecks {

@@ -181,6 +181,19 @@ static bool obey(System *system, const Command *command)
     return true;
 }
 
+/* Nothing in a script reads its buffers, but whoever wrote the script looks at them afterwards.
+ * False if that has to be tried again after a wait. */
+static bool check_results(System *system)
+{
+    const Script *script = system->options.script;
+    if (!synchronize(system, &(Command){.stream = NONE}))
+        return false;
+    for (int i = 0; i < script->buffers.count; i++)
+        sanitizer_check_result(system->hardware->sanitizer, script->buffers.items[i].device,
+                               system_buffer_address(system, i));
+    return true;
+}
+
 void script_serve(System *system)
 {
     static const char *const calls[] = {
@@ -194,7 +207,8 @@ void script_serve(System *system)
     /* The script is served again only when its last command's wait is over. */
     host_end_call(system);
     if (system->script->next_command == script->commands.count) {
-        system->hardware->host.main.is_running = false;
+        bool is_checked = system->options.sanitize && system->options.program->is_instrumented;
+        system->hardware->host.main.is_running = is_checked && !check_results(system);
         return;
     }
     assert(system->script->next_command < script->commands.count);

@@ -89,7 +89,7 @@ START_TEST(a_copy_carries_what_was_never_written)
     memory_copy(memory, 0, to, from, 8);
     const uint8_t *states = region_states(memory, region_find(memory, to), 0, 0);
     ck_assert_int_eq(states[3], BYTE_WRITTEN);
-    ck_assert_int_eq(states[4], BYTE_NEVER_WRITTEN);
+    ck_assert_int_eq(states[4], BYTE_NEVER_WRITTEN_ON_GPU);
 }
 END_TEST
 

@@ -59,6 +59,13 @@
 #define __both__ __host__ __device__
 #define __both_inline__ __host__ __device__ __forceinline__
 
+/* A container's check of an index, which only the sanitizer's code has. */
+#ifdef __INSTRUMENTED__
+__both__ void __check_index(unsigned long index, unsigned long size) __instruction__("bound.size.u64");
+#else
+#define __check_index(index, size)
+#endif
+
 /* The headers of C that come with cuda_runtime.h. */
 #include <assert.h>
 #include <cmath>

@@ -5,10 +5,6 @@
 #include <new>
 #include <warpstep/errors.h>
 
-#ifndef __check_index
-#define __check_index(index, size)
-#endif
-
 namespace std
 {
 

@@ -24,6 +24,7 @@ static Program *compile_file(const char *path, const Options *options, const Gpu
         .defines = {options->defines.items, options->defines.count},
         .include_folders = {options->include_folders.items, options->include_folders.count},
         .optimise = !options->unoptimised,
+        .instrument = options->sanitize,
         .max_registers = MAXIMUM(options->max_registers, 0),
         .kernels_only = options->kernel,
         .architecture = 100 * spec->major + 10 * spec->minor,
@@ -215,16 +216,26 @@ static void report_failure(const Activity *failure, bool is_script, Diagnostics 
                        failure->call, failure->error, failure->cause);
 }
 
+bool job_ignored_failure(const Activity *failure)
+{
+    return !failure->is_noticed && discards_result(failure);
+}
+
 void job_report_mistakes(const System *system, Diagnostics *diagnostics)
 {
     bool is_script = system_options(system)->script;
     for (int i = 0; i < system_activity_count(system); i++) {
         const Activity *failure = system_activity(system, i);
-        if (failure->kind != ACTIVITY_FAILURE || failure->is_noticed || !discards_result(failure) ||
+        if (failure->kind != ACTIVITY_FAILURE || !job_ignored_failure(failure) ||
             was_reported(system, i))
             continue;
         report_failure(failure, is_script, diagnostics);
     }
+    job_report_lost_output(system, diagnostics);
+}
+
+void job_report_lost_output(const System *system, Diagnostics *diagnostics)
+{
     if (system_held_output(system) > 0)
         report_warning(diagnostics, NO_SPAN,
                        "what the last kernel printed is lost, since the program ended without "

@@ -21,3 +21,6 @@ void job_run(System *system);
 void job_write(void *context, OutputStream stream, const char *bytes, size_t length);
 /* Adds a warning for each failed call that the program ignored, and for lost kernel output. */
 void job_report_mistakes(const System *system, Diagnostics *diagnostics);
+/* Its two parts: whether a refused call is such a mistake, and a kernel's output that is lost. */
+bool job_ignored_failure(const Activity *failure);
+void job_report_lost_output(const System *system, Diagnostics *diagnostics);

@@ -19,6 +19,16 @@ typedef struct CodeEmitter {
     BasicBlock **arrivals; /* For each block, where going to it really leads. */
 } CodeEmitter;
 
+/* Unused bytes beside a variable of instrumented code, for a stray pointer to land in. A larger
+ * array is missed by more. Each thread has a frame, so a GPU's get less. */
+static int red_zone(const FlowGraph *graph, const FrameSlot *slot)
+{
+    enum { LEAST = 32, MOST_ON_DEVICE = 128, MOST_ON_HOST = 1024 };
+    if (!graph->program->is_instrumented || !slot->piece.size)
+        return 0;
+    return CLAMP(slot->size, LEAST, graph->is_device ? MOST_ON_DEVICE : MOST_ON_HOST);
+}
+
 /* Only the slots that some operand still names take room. Gives the size of the frame. */
 static int64_t lay_out_frame(const CodeEmitter *emitter)
 {
@@ -32,14 +42,25 @@ static int64_t lay_out_frame(const CodeEmitter *emitter)
                 if (operand->kind == OPERAND_FRAME)
                     offsets[operand->index] = 0;
     int64_t size = 0;
+    int last_zone = 0;
     for (int i = 0; i < graph->slots.count && size <= MAX_FRAME_BYTES; i++) {
         if (offsets[i] == NONE)
             continue;
-        size = ROUND_UP(size, graph->slots.items[i].alignment);
+        const FrameSlot *slot = &graph->slots.items[i];
+        int zone = MAXIMUM(last_zone, red_zone(graph, slot));
+        size = ROUND_UP(size + zone, slot->alignment);
         offsets[i] = (int)size;
-        size += graph->slots.items[i].size;
+        size += slot->size;
+        last_zone = red_zone(graph, slot);
+        graph->function->frame_red_bytes += zone;
+        if (graph->program->is_instrumented)
+            arena_push(&graph->program->arena, &graph->function->frame_objects,
+                       (FrameObject){.offset = offsets[i],
+                                     .size = slot->size,
+                                     .variable = slot->piece.size ? slot->piece.variable : NONE});
     }
-    return ROUND_UP(size, FRAME_UNIT);
+    graph->function->frame_red_bytes += last_zone;
+    return ROUND_UP(size + last_zone, FRAME_UNIT);
 }
 
 static Operand export_operand(const CodeEmitter *emitter, Operand operand)

@@ -32,6 +32,9 @@ typedef struct CompileOptions {
         ignores_folder; /* Of the files in `confine_to`, only the permitted ones may be included. */
 
     bool optimise;
+    /* For the sanitizer, and only without `optimise`: check subscripts, mark new variables as
+     * holding no value, and leave red zones (unused bytes) between variables. */
+    bool instrument;
     bool verify;       /* Check the optimiser after each of its passes; for tests. */
     int max_registers; /* --maxrregcount; 0 for the machine's limit. */
     /* Compile the kernels and what they reach, but no host code. */

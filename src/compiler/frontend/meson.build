@@ -1,6 +1,7 @@
 sources += files(
   'advice/expected.c',
   'advice/format.c',
+  'advice/missing_return.c',
   'advice/mistakes.c',
   'advice/undeclared.c',
   'advice/warnings.c',

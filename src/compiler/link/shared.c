@@ -86,20 +86,19 @@ static Sharing *find_sharing(IrModule *module)
 }
 
 /* Puts a symbol above all that its kernels have so far; true if any of them grew. */
-static bool place_symbol(Program *program, Symbol *symbol, const Sharing *sharing, uint64_t *tops)
+static bool place_symbol(Symbol *symbol, const Sharing *sharing, uint64_t *tops, int red_zone)
 {
     uint64_t offset = 0;
     array_each (kernel, &sharing->kernels)
         offset = MAXIMUM(offset, tops[*kernel]);
     uint64_t alignment = symbol->is_dynamic ? DYNAMIC_ALIGNMENT : MAXIMUM(symbol->alignment, 1);
-    offset = ROUND_UP(offset, alignment);
+    offset = ROUND_UP(offset ? offset + red_zone : 0, alignment);
     symbol->address = WINDOW_SHARED + offset;
     uint64_t top = offset + (symbol->is_dynamic ? 0 : symbol->size);
     bool grew = false;
     array_each (kernel, &sharing->kernels) {
         grew |= top > tops[*kernel];
         tops[*kernel] = top;
-        program->functions.items[*kernel].shared_bytes = (int)MINIMUM(top, INT32_MAX);
     }
     return grew;
 }
@@ -107,32 +106,50 @@ static bool place_symbol(Program *program, Symbol *symbol, const Sharing *sharin
 typedef enum { USED_BY_SEVERAL, USED_BY_ONE, DYNAMIC } SharedGroup;
 
 static bool place_symbols(Program *program, const Sharing *sharing, uint64_t *tops,
-                          SharedGroup group)
+                          SharedGroup group, int red_zone)
 {
     bool grew = false;
     for (int i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = &program->symbols.items[i];
         SharedGroup own = sharing[i].kernels.count > 1 ? USED_BY_SEVERAL : USED_BY_ONE;
         if (symbol->space == SPACE_SHARED && group == (symbol->is_dynamic ? DYNAMIC : own))
-            grew |= place_symbol(program, symbol, &sharing[i], tops);
+            grew |= place_symbol(symbol, &sharing[i], tops, red_zone);
     }
     return grew;
+}
+
+/* Gives, for each kernel, the end of its static shared memory. */
+static uint64_t *place_all(IrModule *module, const Sharing *sharing, int red_zone)
+{
+    Program *program = module->program;
+    uint64_t *tops = arena_array(module->arena, uint64_t, program->functions.count);
+    place_symbols(program, sharing, tops, USED_BY_SEVERAL, red_zone);
+    place_symbols(program, sharing, tops, USED_BY_ONE, red_zone);
+    for (int i = 0; i < program->functions.count; i++) {
+        bool has_dynamic = false;
+        array_each (index, &program->functions.items[i].shared_symbols)
+            has_dynamic |= program->symbols.items[*index].is_dynamic;
+        tops[i] += has_dynamic && tops[i] ? red_zone : 0;
+    }
+    /* All of a kernel's dynamic symbols are one array, so they must end up at one address. Raising
+     * one to suit a kernel moves it in the others that use it too, so repeat until none moves. */
+    while (place_symbols(program, sharing, tops, DYNAMIC, 0))
+        continue;
+    return tops;
 }
 
 bool lay_out_shared_memory(IrModule *module, Diagnostics *diagnostics)
 {
     Program *program = module->program;
     const Sharing *sharing = find_sharing(module);
-    /* For each kernel, the end of what it has so far. */
-    uint64_t *tops = arena_array(module->arena, uint64_t, program->functions.count);
-    place_symbols(program, sharing, tops, USED_BY_SEVERAL);
-    place_symbols(program, sharing, tops, USED_BY_ONE);
-    /* All of a kernel's dynamic symbols are one array, so they must end up at one address. Raising
-     * one to suit a kernel moves it in the others that use it too, so repeat until none moves. */
-    while (place_symbols(program, sharing, tops, DYNAMIC))
-        continue;
+    /* A kernel is charged as if it had no red zones, so that it launches wherever it would. */
+    const uint64_t *tops = place_all(module, sharing, 0);
+    const uint64_t *ends =
+        program->is_instrumented ? place_all(module, sharing, SHARED_RED_ZONE) : tops;
     for (int i = 0; i < program->functions.count; i++) {
-        const Function *kernel = &program->functions.items[i];
+        Function *kernel = &program->functions.items[i];
+        kernel->shared_bytes = (int)MINIMUM(tops[i], INT32_MAX);
+        kernel->shared_red_bytes = (int)(ends[i] - tops[i]);
         if (tops[i] <= MAX_STATIC_SHARED_BYTES)
             continue;
         report_error(diagnostics, kernel->span,

@@ -8,6 +8,7 @@
 
 #include "compiler/lowering/debug_info.h"
 #include "compiler/lowering/expressions.h"
+#include "compiler/lowering/instrumentation.h"
 #include "compiler/lowering/references.h"
 #include "isa/arithmetic.h"
 
@@ -178,6 +179,9 @@ Operand lower_call(FunctionBuilder *builder, const Node *call, const Lvalue *des
     const Routine *routine = call->routine ? routine_for_side(call->routine, builder->side) : NULL;
     Operand pointer = call->routine ? (Operand){0} : lower_value(builder, call->left);
     bool is_bound = routine && routine->attributes.instruction;
+    bool is_only_address = wants_only_address(builder, call);
+    if (call->list.count && string_starts_with(name_called(call), "atomic"))
+        builder->accessed_address = call->list.items[0];
     Arguments arguments = {0};
     if (destination && !is_bound)
         add_argument(builder, &arguments, lvalue_address(builder, *destination, call->span),
@@ -192,8 +196,12 @@ Operand lower_call(FunctionBuilder *builder, const Node *call, const Lvalue *des
         instruction.site = describe_pointee(builder->lowering, builder->side, call->list.items[0]);
     if (is_bound)
         return emit_bound(builder, routine, instruction, &arguments, destination);
-    if (routine && routine->attributes.is_trap)
+    if (routine && routine->attributes.is_trap) {
+        if (instruction.site == NONE)
+            instruction.site = describe_library_call(builder, call);
         return emit_trap(builder, routine, instruction, &arguments);
+    }
+    instruction.wants_only_address = is_only_address;
     instruction.operands[0] = pointer;
     if (call->routine)
         instruction.callee =

@@ -215,11 +215,18 @@ static int add_site(Lowering *lowering, Side side, const Node *node, const char 
     return lowering->program->sites.count - 1;
 }
 
-/* A plain local variable gets no site, since it will live in a register. */
+/* A plain local variable will live in a register, so it gets no site. In instrumented code one that
+ * starts without a value may stay in memory. */
+static bool needs_site(const Lowering *lowering, const Object *object)
+{
+    return object->name &&
+           (object->is_static || (lowering->program->is_instrumented && !object->initialiser));
+}
+
 int describe_site(Lowering *lowering, Side side, const Node *place, const char *destination)
 {
     if (!place || !place->span.source || span_is_system(place->span) ||
-        (place->kind == NODE_OBJECT && (!place->object->is_static || !place->object->name)))
+        (place->kind == NODE_OBJECT && !needs_site(lowering, place->object)))
         return NONE;
     return add_site(lowering, side, place, span_text(lowering->arena, place->span), place->type,
                     destination);
@@ -242,6 +249,38 @@ int describe_pointee(Lowering *lowering, Side side, const Node *pointer)
     const char *text = arena_format(arena, pointer->kind == NODE_OFFSET ? "*(%s)" : "*%s",
                                     span_text(arena, pointer->span));
     return add_site(lowering, side, pointer, text, target, NULL);
+}
+
+static int add_plain_site(Lowering *lowering, Site site)
+{
+    site.symbol = site.variable = NONE;
+    arena_push(&lowering->program->arena, &lowering->program->sites, site);
+    return lowering->program->sites.count - 1;
+}
+
+int describe_buffer(Lowering *lowering, const Node *pointer)
+{
+    while (pointer->kind == NODE_CONVERT)
+        pointer = pointer->left;
+    if (pointer->type->kind != TYPE_POINTER || span_is_system(pointer->span) ||
+        pointer->type->target->kind == TYPE_VOID)
+        return NONE;
+    return add_plain_site(lowering,
+                          (Site){.span = pointer->span,
+                                 .text = "",
+                                 .base = "",
+                                 .accessed = describe_type(lowering, pointer->type->target)});
+}
+
+int describe_missing_result(Lowering *lowering, const Routine *routine, Span span)
+{
+    const char *name = arena_string(&lowering->program->arena, routine->name);
+    return add_plain_site(lowering,
+                          (Site){.span = span,
+                                 .text = name,
+                                 .base = name,
+                                 .accessed = describe_type(lowering, routine->type->target),
+                                 .is_missing_result = true});
 }
 
 bool is_plain_read(const Node *value)

@@ -57,6 +57,10 @@ typedef struct FunctionBuilder {
     Operand old, operand; /* The values of NODE_OLD and NODE_OPERAND. */
     /* What the access being emitted is assigned to, and the one about to be lowered. */
     const char *destination, *next_destination;
+
+    /* For instrumentation: a place whose address alone is wanted, and an address that is sure to be
+     * accessed. */
+    const Node *unaccessed, *accessed_address;
 } FunctionBuilder;
 
 static inline Operand operand_immediate(uint64_t bits)

@@ -6,6 +6,7 @@
 #include "compiler/lowering/calls.h"
 #include "compiler/lowering/cleanups.h"
 #include "compiler/lowering/debug_info.h"
+#include "compiler/lowering/instrumentation.h"
 #include "compiler/lowering/references.h"
 #include "compiler/lowering/statements.h"
 
@@ -74,6 +75,24 @@ static Lvalue pointed_at(FunctionBuilder *builder, const Node *pointer, Type *ty
     place.offset = (int64_t)((uint64_t)place.offset +
                              (uint64_t)constant_integer(pointer->right) * pointer->bits);
     return place;
+}
+
+static Lvalue lower_dereference(FunctionBuilder *builder, const Node *node)
+{
+    const Node *array = array_to_check(builder, node), *offset = node->left;
+    if (node == builder->unaccessed && offset->kind == NODE_OFFSET &&
+        offset->left->kind == NODE_ADDRESS)
+        note_address_taken(builder, offset->left);
+    if (!array)
+        return pointed_at(builder, offset, node->type);
+    Operand first = lvalue_address(builder, lower_lvalue(builder, array), node->span);
+    Operand index = lower_value(builder, offset->right);
+    emit_bound_check(builder, node, index);
+    return (Lvalue){.base = emit_element_address(builder, first, index,
+                                                 type_held_as(offset->right->type), offset->bits,
+                                                 offset->span),
+                    .type = node->type,
+                    .is_packed = is_inside_packed(offset)};
 }
 
 static Lvalue lower_temporary(FunctionBuilder *builder, const Object *object)
@@ -145,7 +164,7 @@ static Lvalue dispatch_lvalue(FunctionBuilder *builder, const Node *node)
         place = lvalue_at(place, (int64_t)node->member->offset, node->type);
         place.member = node->member->bit_count ? node->member : NULL;
         break;
-    case NODE_DEREFERENCE: place = pointed_at(builder, node->left, node->type); break;
+    case NODE_DEREFERENCE: place = lower_dereference(builder, node); break;
     case NODE_ASSIGN: return lower_assignment(builder, node, &unused);
     case NODE_UPDATE: return lower_update(builder, node, &unused);
     case NODE_CONDITIONAL: place.base = conditional_operand(builder, node, VALUE_U64); break;
@@ -257,6 +276,7 @@ static Operand dispatch_value(FunctionBuilder *builder, const Node *node)
     case NODE_OPERAND: return builder->operand;
     case NODE_LOAD: return lower_load(builder, node);
     case NODE_ADDRESS:
+        note_address_taken(builder, node);
         return lvalue_address(builder, lower_lvalue(builder, node->left), node->span);
     case NODE_UPDATE: lower_update(builder, node, &value); return value;
     case NODE_CONVERT:

@@ -2,6 +2,7 @@
  * argument is stored in its parameter's slot, and from then on is a variable like any other. */
 #include "compiler/lowering/calls.h"
 #include "compiler/lowering/debug_info.h"
+#include "compiler/lowering/instrumentation.h"
 #include "compiler/lowering/references.h"
 #include "compiler/lowering/statements.h"
 
@@ -126,9 +127,8 @@ static void lower_body(FunctionBuilder *builder)
     else
         receive_arguments(builder);
     lower_effect(builder, routine->body);
-    /* Running off the end gives 0. C++ asks that of main, and leaves the others undefined. */
-    Operand value = builder->function.result == VALUE_NONE ? (Operand){0} : operand_immediate(0);
-    emit_return(builder, value, (Span){.source = routine->span.source, .line = routine->last_line});
+    Span end = {.source = routine->span.source, .line = routine->last_line};
+    emit_return(builder, lower_missing_result(builder, end), end);
 }
 
 /* Most functions are short, and growing an array for each is much of lowering's work. So all are

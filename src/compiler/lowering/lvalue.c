@@ -21,13 +21,21 @@ void object_live_at(FunctionBuilder *builder, const Object *object, Operand addr
     arena_push(arena, &builder->homes, address);
 }
 
+static bool has_stand_in(const Object *object)
+{
+    return (object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT) &&
+           !object->is_managed;
+}
+
 Lvalue object_lvalue(FunctionBuilder *builder, const Object *object, Span span)
 {
     Lowering *lowering = builder->lowering;
-    if (object->is_static)
-        return (Lvalue){.base =
-                            operand_symbol(reference_object(lowering, object, builder->side, span)),
-                        .type = object->type};
+    if (object->is_static) {
+        Operand address = operand_symbol(reference_object(lowering, object, builder->side, span));
+        if (builder->side == SIDE_HOST && has_stand_in(object))
+            address.bits = STAND_IN_DISTANCE;
+        return (Lvalue){.base = address, .type = object->type};
+    }
     int alignment = MAXIMUM(object->alignment, type_alignment(object->type));
     /* A host frame is only so aligned, so a variable that wants more is placed within its slot. */
     int slack = builder->side == SIDE_HOST && alignment > FRAME_UNIT ? alignment - 1 : 0;

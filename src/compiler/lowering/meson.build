@@ -6,6 +6,7 @@ sources += files(
   'emit.c',
   'expressions.c',
   'function.c',
+  'instrumentation.c',
   'lvalue.c',
   'references.c',
   'side_table.c',

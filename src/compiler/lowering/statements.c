@@ -6,6 +6,7 @@
 #include "compiler/lowering/cleanups.h"
 #include "compiler/lowering/debug_info.h"
 #include "compiler/lowering/expressions.h"
+#include "compiler/lowering/instrumentation.h"
 
 /* Whether it may make a temporary that has a destructor. */
 static bool makes_temporaries(const Node *node, int depth)
@@ -48,6 +49,7 @@ static void lower_declaration(FunctionBuilder *builder, const Object *object)
 {
     FullExpression outer = full_expression_begin(builder);
     Lvalue place = object_lvalue(builder, object, object->span);
+    instrument_declaration(builder, object, place);
     if (object->initialiser) {
         builder->next_destination = is_plain_read(object->initialiser) ? object->name : NULL;
         lower_into(builder, place, object->initialiser);

@@ -18,6 +18,7 @@ sources += files(
   'memory/address_folding.c',
   'memory/copy_elision.c',
   'memory/copy_expansion.c',
+  'memory/definite_assignment.c',
   'memory/predicated_pairs.c',
   'memory/redundant_accesses.c',
   'memory/scalar_promotion.c',

@@ -19,6 +19,8 @@ enum { MAX_ROUNDS = 8 };
 static void promote_repeatedly(PassManager *manager, FlowGraph *graph)
 {
     for (int round = 0; round < MAX_ROUNDS && !manager->has_failed; round++) {
+        if (graph->program->is_instrumented)
+            RUN(drop_needless_undefines);
         RUN(expand_slot_copies);
         RUN(promote_to_registers);
         if (graph->is_ssa)
@@ -51,6 +53,8 @@ static void run_unoptimised(PassManager *manager, FlowGraph *graph)
     RUN(fold_addresses);
     RUN(simplify);
     RUN(select_instructions);
+    if (graph->program->is_instrumented)
+        RUN(drop_needless_undefines);
     RUN(promote_variables);
     /* An address that a variable held can be followed only now. */
     RUN(infer_address_spaces);

@@ -120,6 +120,8 @@ static void predefine_all(Preprocessor *preprocessor, Side side)
                   true);
     int lanes = options->warp_size ? options->warp_size : H100_WARP_SIZE;
     predefine(preprocessor, arena_format(preprocessor->arena, "__WARP_LANES__=%d", lanes), true);
+    if (options->instrument)
+        predefine(preprocessor, "__INSTRUMENTED__=1", true);
     array_each (definition, &options->defines)
         predefine(preprocessor, *definition, false);
 }

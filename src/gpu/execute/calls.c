@@ -49,6 +49,7 @@ void call_leave(Executor *executor, WarpCall *call, LaneMask lanes)
     size_t bytes = call_register_bytes(executor, call->decoded);
     heap_release(executor->heap, call->shadows, bytes);
     call->shadows = NULL;
+    call->shadowed = 0;
     /* A kernel's own call is part of its block's allocation. */
     if (call->caller) {
         heap_release(executor->heap, call->registers, bytes);

@@ -1,4 +1,5 @@
 /* The instructions that only write a register, for any set of lanes. */
+#include "gpu/execute/calls.h"
 #include "gpu/execute/handlers.h"
 #include "gpu/execute/lanes.h"
 #include "isa/arithmetic.h"
@@ -78,6 +79,26 @@ bool execute_special(WarpStep *step, Op *op, RowMask lanes)
     if (special < SPECIAL_ACTIVE_MASK && op->result_rows == 2)
         row_fill(values + ROW_LANES, 1, 0);
     write_result(step, op, values, lanes);
+    return true;
+}
+
+/* As unsigned numbers, negative indices are too large. */
+bool execute_bound(WarpStep *step, Op *op, RowMask lanes)
+{
+    const uint32_t *indices = step_row(step, op->operands[0]);
+    const uint32_t *counts = step_row(step, op->operands[1]);
+    int rows = rows_of(op->instruction->type);
+    uint32_t may_fail = rows == 2;
+    for (int lane = 0; lane < ROW_LANES; lane++)
+        may_fail |= indices[lane] >= counts[lane];
+    each_lane (lane, may_fail ? lanes : 0) {
+        uint64_t index = row_get(indices, lane, rows), count = row_get(counts, lane, rows);
+        if (index < count)
+            continue;
+        fault_raise_index(&step->executor->fault, op->instruction, index, count,
+                          call_span(step->executor->program, step->call, op->instruction));
+        return locate_fault(step->executor, step->warp, step->first_lane + (int)lane);
+    }
     return true;
 }
 

@@ -169,6 +169,8 @@ static void decode_access(Decoder *decoder, Op *op, int index)
         local_array_of(decoder->executor->program, instruction, op->mode & MODE_WRITE);
     op->local_start = local.start;
     op->local_end = local.end;
+    op->may_stray = decoder->executor->program->is_instrumented && !local.variable &&
+                    address.kind != OPERAND_FRAME && (!op->window || op->window == WINDOW_LOCAL);
 }
 
 static bool differs_by_lane_or_time(Operand operand)
@@ -207,6 +209,8 @@ static void choose_handler(const Engine *engine, Op *op)
         break;
     case OP_ATOMIC: op->handler = execute_atomic; break;
     case OP_TEXTURE: op->handler = execute_texture; break;
+    case OP_BOUND: op->handler = execute_bound; break;
+    case OP_UNDEFINE:
     case OP_FENCE: op->handler = execute_nothing; break;
     /* These change the warp's paths, so execute_control() has them. */
     case OP_SHUFFLE:
@@ -316,6 +320,7 @@ static void decode_instruction(Decoder *decoder, int pc, Op *op)
     if (concerns_other_warps(op))
         op->screening = SCREEN_ALWAYS | SCREEN_SAMPLE;
     choose_handler(executor->engine, op);
+    op->registers = instruction_registers(instruction);
 }
 
 DecodedFunction *decode_function(Executor *executor, const Function *function)

@@ -58,10 +58,12 @@ struct Op {
     RowRef pieces[2 * MAX_VECTOR];
     uint32_t shared_start, shared_end; /* The variable that a shared access must stay in. */
     uint32_t local_start, local_end;   /* Likewise in the frame; 0 and 0 for none. */
-    Region *region;                    /* The one that it used last. */
+    bool may_stray; /* Through a pointer, in instrumented code: it may reach a frame's red zone. */
+    Region *region; /* The one that it used last. */
 
-    int traits;        /* Of the loop that a backward branch closes. */
-    RowRef *arguments; /* The further operands and results, as in Instruction. */
+    RegisterSet registers; /* Those that it names. */
+    int traits;            /* Of the loop that a backward branch closes. */
+    RowRef *arguments;     /* The further operands and results, as in Instruction. */
     int *more_results;
 };
 

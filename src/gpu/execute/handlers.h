@@ -6,7 +6,7 @@
 #include "memory/values.h"
 
 /* compute.c, atomics.c and texture_access.c */
-RowHandler execute_arithmetic, execute_math, execute_special, execute_nothing;
+RowHandler execute_arithmetic, execute_math, execute_special, execute_bound, execute_nothing;
 RowHandler execute_atomic, execute_texture;
 
 /* access.c: loads and stores, compiled for one kind of CPU. */

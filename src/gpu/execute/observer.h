@@ -13,7 +13,7 @@ typedef struct Observer {
     void (*block_ending)(Executor *executor, ThreadBlock *block);
 
     /* Just before it executes; the effect has its lanes and addresses. The fast driver leaves out
-     * arithmetic until the call has shadows, and local accesses until the call or the warp has. */
+     * arithmetic on registers without shadows, and local accesses that cannot stray or meet one. */
     void (*instruction)(WarpStep *step, const Op *op, const Effect *effect);
     /* An argument or a result went from the step's call to another, and one of them has shadows. */
     void (*value_passed)(WarpStep *step, RowRef from, WarpCall *to, int word, int rows,

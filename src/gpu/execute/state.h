@@ -8,9 +8,10 @@
 typedef struct WarpCall {
     struct WarpCall *caller;
     DecodedFunction *decoded;
-    uint32_t *registers; /* Half after half. */
-    uint32_t *shadows;   /* NULL, or an observer's shadow registers, laid out alike. */
-    LaneMask lanes;      /* Those that have not yet returned from it. */
+    uint32_t *registers;  /* Half after half. */
+    uint32_t *shadows;    /* NULL, or an observer's shadow registers, laid out alike. */
+    RegisterSet shadowed; /* The registers whose shadows are not all zero. */
+    LaneMask lanes;       /* Those that have not yet returned from it. */
     int call_pc;
     int depth;
     int frame; /* Its offset in local memory. */

@@ -200,8 +200,11 @@ static bool run_straight(Executor *executor, Warp *warp)
  * the observer has a shadow to carry through them. Unoptimised code is little else. */
 static bool is_observed(const WarpStep *step, const Op *op)
 {
-    bool is_local = op->window == WINDOW_LOCAL && !op->source;
-    return step->call->shadows || (is_local ? step->warp->core->local_shadows != NULL : !op->loop);
+    if (op->registers & step->call->shadowed)
+        return true;
+    if (op->window == WINDOW_LOCAL && !op->source)
+        return op->may_stray || step->warp->core->local_shadows;
+    return !op->loop && op->instruction->op != OP_BOUND;
 }
 
 /* Runs the first path up to and including the next instruction that the observer must see. */

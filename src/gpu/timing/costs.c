@@ -151,6 +151,8 @@ static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *i
         break;
     case OP_WARP_BARRIER:
     case OP_FENCE:
+    case OP_BOUND:
+    case OP_UNDEFINE:
     case OP_BRANCH:
     case OP_CALL:
     case OP_TRAP:

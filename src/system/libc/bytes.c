@@ -4,26 +4,16 @@
 /* Roughly, on a real CPU. */
 enum { BYTES_PER_INSTRUCTION = 2 };
 
-/* Memory's own bulk operations are quick, and carry along which bytes are initialised, but they
- * neither know sides nor explain a failure. Anything doubtful takes the caller's own path. */
-static bool is_plain_host_memory(ServiceCall *call, Address address, uint64_t size)
-{
-    const Allocation *allocation = memory_find(call->hardware->memory, address);
-    return !call->request->warp && allocation && !allocation->is_freed &&
-           (allocation->kind == MEMORY_HOST || allocation->kind == MEMORY_PINNED) &&
-           size <= allocation->size - (address - allocation->address);
-}
-
 void libc_memmove(ServiceCall *call)
 {
     Address to = libc_argument(call, 0), from = libc_argument(call, 1);
     uint64_t size = libc_argument(call, 2);
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
-    if (is_plain_host_memory(call, to, size) && is_plain_host_memory(call, from, size)) {
+    if (!call->request->warp) {
         service_note_access(call, from, size, false);
         service_note_access(call, to, size, true);
-        memory_copy(call->hardware->memory, call->device, to, from, size);
+        host_lane_copy(call->hardware->host.running->lane, to, from, size);
         return;
     }
     uint8_t buffer[LIBC_CHUNK_BYTES];
@@ -45,9 +35,9 @@ void libc_memset(ServiceCall *call)
     uint64_t size = libc_argument(call, 2);
     libc_return(call, (int64_t)to);
     libc_spend(call, (double)size / BYTES_PER_INSTRUCTION);
-    if (is_plain_host_memory(call, to, size)) {
+    if (!call->request->warp) {
         service_note_access(call, to, size, true);
-        memory_fill(call->hardware->memory, call->device, to, value, size);
+        host_lane_fill(call->hardware->host.running->lane, to, value, size);
         return;
     }
     uint8_t buffer[LIBC_CHUNK_BYTES];
@@ -61,15 +51,19 @@ void libc_memcmp(ServiceCall *call)
     uint8_t a[LIBC_CHUNK_BYTES], b[LIBC_CHUNK_BYTES];
     uint64_t size = libc_argument(call, 2);
     int order = 0;
-    for (uint64_t done = 0, part; done < size && !order; done += part) {
-        part = MINIMUM(size - done, sizeof a);
-        if (!service_read(call, libc_argument(call, 0) + done, a, part) ||
-            !service_read(call, libc_argument(call, 1) + done, b, part))
+    uint64_t done = 0;
+    while (done < size && !order) {
+        uint64_t part = MINIMUM(size - done, sizeof a);
+        if (!service_fetch(call, libc_argument(call, 0) + done, a, part) ||
+            !service_fetch(call, libc_argument(call, 1) + done, b, part))
             return;
-        for (uint64_t i = 0; i < part && !order; i++)
+        for (uint64_t i = 0; i < part && !order; i++, done++)
             order = a[i] - b[i];
         libc_spend(call, (double)part / BYTES_PER_INSTRUCTION);
     }
+    /* What lies after the first difference does not matter. */
+    service_use_buffer(call, libc_argument(call, 0), done);
+    service_use_buffer(call, libc_argument(call, 1), done);
     libc_return_int(call, order);
 }
 

@@ -11,7 +11,7 @@ void service_note_access(ServiceCall *call, Address start, uint64_t size, bool i
         host_stretch_add_bytes(sanitizer, call->request->span, start, size, is_write);
 }
 
-bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
+bool service_fetch(ServiceCall *call, Address from, void *bytes, uint64_t size)
 {
     const TrapRequest *request = call->request;
     service_note_access(call, from, size, false);
@@ -19,6 +19,23 @@ bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
         return host_lane_read(call->hardware->host.running->lane, from, bytes, size);
     return warp_load(call->hardware->devices[call->device].executor, request->warp, request->lane,
                      from, bytes, size);
+}
+
+bool service_read(ServiceCall *call, Address from, void *bytes, uint64_t size)
+{
+    Hardware *hardware = call->hardware;
+    if (!service_fetch(call, from, bytes, size))
+        return false;
+    if (hardware->sanitizer && !call->request->warp)
+        sanitizer_check_value(hardware->sanitizer, hardware->host.running->lane, from, size);
+    return true;
+}
+
+void service_use_buffer(ServiceCall *call, Address start, uint64_t size)
+{
+    Hardware *hardware = call->hardware;
+    if (hardware->sanitizer && !call->request->warp)
+        sanitizer_check_buffer(hardware->sanitizer, hardware->host.running->lane, start, size);
 }
 
 bool service_write(ServiceCall *call, Address to, const void *bytes, uint64_t size)

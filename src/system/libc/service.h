@@ -22,6 +22,10 @@ bool service_write(ServiceCall *call, Address to, const void *bytes, uint64_t si
 /* Tells the race detector of bytes that are reached in some other way than those two. */
 void service_note_access(ServiceCall *call, Address start, uint64_t size, bool is_write);
 bool service_read_string(ServiceCall *call, Address from, Text *out);
+/* A read for which the bytes need not have been written. Those of them that then matter, as an
+ * array of whatever the call's first argument points to, are named with the second. */
+bool service_fetch(ServiceCall *call, Address from, void *bytes, uint64_t size);
+void service_use_buffer(ServiceCall *call, Address start, uint64_t size);
 
 void service_fault(ServiceCall *call, FaultKind kind, const char *format, ...) PRINTF_LIKE(3);
 void service_exit(ServiceCall *call, int status);

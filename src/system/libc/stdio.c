@@ -163,7 +163,7 @@ static uint64_t write_some(ServiceCall *call, Address handle, Address from, uint
 {
     uint8_t buffer[LIBC_CHUNK_BYTES];
     uint64_t length = MINIMUM(most, sizeof buffer);
-    return service_read(call, from, buffer, length) && stdio_write(call, handle, buffer, length)
+    return service_fetch(call, from, buffer, length) && stdio_write(call, handle, buffer, length)
                ? length
                : 0;
 }
@@ -186,6 +186,9 @@ void libc_fread(ServiceCall *call)
 void libc_fwrite(ServiceCall *call)
 {
     transfer(call, write_some);
+    if (!libc_has_faulted(call))
+        service_use_buffer(call, libc_argument(call, 0),
+                           libc_argument(call, 1) * call->request->result);
 }
 
 void libc_fgetc(ServiceCall *call)

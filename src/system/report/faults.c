@@ -16,6 +16,17 @@ static const Message *overrun_hint(Arena *arena, const BadAccess *bad)
             arena, "Does the launch lack its third number, <<<blocks, threads, bytes>>>?");
     case OVERRUN_NEGATIVE_INDEX:
         return arena_message(arena, "The index is negative: is a check at the lower edge missing?");
+    case OVERRUN_OVERFLOWED_INDEX:
+        return arena_message(arena, "The index is far below zero: did an int overflow while it was "
+                                    "computed? Compute it as a size_t.");
+    case OVERRUN_WIDE_ACCESS:
+        return arena_message(arena,
+                             "Its %llu bytes are no multiple of this access's %llu: should the "
+                             "last few elements be taken one by one?",
+                             bad->array_bytes, bad->facts.bytes);
+    case OVERRUN_POINTER_VARIABLE:
+        return arena_message(arena, "That is the pointer itself, and not what it points to: is "
+                                    "there an & too many?");
     case OVERRUN_MISSING_SIZEOF:
         return arena_message(arena, "%llu bytes were allocated for %p: is a sizeof missing?",
                              bad->array_bytes, name_count(arena, bad->array_bytes, bad->element));
@@ -32,6 +43,44 @@ static const Message *overrun_hint(Arena *arena, const BadAccess *bad)
                              bad->threads);
     }
     return NULL;
+}
+
+/* So that a student does not take a run on a real GPU as proof that nothing is wrong. */
+static const Message *overrun_advice(Arena *arena, const BadAccess *bad)
+{
+    const Message *hint = overrun_hint(arena, bad), *lenience = NULL;
+    switch (bad->lenience) {
+    case LENIENCE_NONE: return hint;
+    case LENIENCE_ROUNDED_SIZE:
+        lenience = arena_message(arena, "A real GPU would probably let this access pass, since "
+                                        "CUDA rounds sizes up");
+        break;
+    case LENIENCE_SHARED_MEMORY:
+        lenience = arena_message(arena, "A real GPU would probably let this access pass, and use "
+                                        "another part of the block's shared memory");
+        break;
+    }
+    return hint ? arena_message(arena, "%p %p", hint, lenience) : lenience;
+}
+
+static const Message *tell_bad_index(Arena *arena, const Message *who, const Fault *fault)
+{
+    const BadIndex *bad = &fault->index;
+    const Message *what = arena_message(
+        arena,
+        bad->bound == BOUND_SIZE ? "%p uses index %lld of a container whose size() is %llu"
+                                 : "%p uses index %lld of a row or an array whose length is %llu",
+        who, bad->index, bad->count);
+    if (bad->bound == BOUND_SIZE && bad->count == 0)
+        return arena_message(arena, "%p. It is empty: is a resize() or a push_back() missing?",
+                             what);
+    BadAccess like = {.cause = bad->index < 0                       ? OVERRUN_NEGATIVE_INDEX
+                               : (uint64_t)bad->index == bad->count ? OVERRUN_OFF_BY_ONE
+                                                                    : OVERRUN_UNEXPLAINED};
+    const Message *hint = overrun_hint(arena, &like);
+    const Message *lenience = arena_message(
+        arena, "Real hardware would probably let this access pass, and use whatever lies there");
+    return with_hint(arena, what, hint ? arena_message(arena, "%p %p", hint, lenience) : lenience);
 }
 
 static const Message *tell_overrun(Arena *arena, const Message *access, const BadAccess *bad)
@@ -80,7 +129,7 @@ static const Message *tell_bad_access(Arena *arena, const Message *who, const Fa
     const Message *access = tell_access(arena, who, &bad->facts);
     switch (bad->problem) {
     case PROBLEM_OUT_OF_BOUNDS:
-        return with_hint(arena, tell_overrun(arena, access, bad), overrun_hint(arena, bad));
+        return with_hint(arena, tell_overrun(arena, access, bad), overrun_advice(arena, bad));
     case PROBLEM_FREED:
         return arena_message(arena,
                              "%p. Was it freed too early, or is this an old copy of the pointer?",
@@ -102,6 +151,12 @@ static const Message *tell_bad_access(Arena *arena, const Message *who, const Fa
             "%p. A kernel cannot reach it: was it given the host's pointer instead of the one from "
             "cudaMalloc?",
             tell_foreign(arena, access, bad, arena_message(arena, "the host's memory")));
+    case PROBLEM_STAND_IN:
+        return arena_message(arena,
+                             "%p, through the address that %s has in host code. A kernel cannot "
+                             "reach that: let it use %s by name, or pass what cudaGetSymbolAddress "
+                             "gives",
+                             access, bad->name, bad->name);
     case PROBLEM_DEVICE_MEMORY:
         return arena_message(
             arena,
@@ -134,6 +189,11 @@ static const Message *tell_bad_access(Arena *arena, const Message *who, const Fa
                              "%p, which lies outside the thread's local variables: is an index too "
                              "large or negative, or has the variable's function returned?",
                              access);
+    case PROBLEM_ENDED_CALL:
+        return arena_message(arena,
+                             "%p, which is no local variable of a running function: has the "
+                             "variable's function returned, or is an index far too large?",
+                             access);
     case PROBLEM_SHARED_FROM_HOST:
         return arena_message(
             arena, "%p, which is a block's shared memory: only its threads can reach that", access);
@@ -159,6 +219,7 @@ const Message *fault_message(Arena *arena, const Fault *fault)
     switch (fault->reason) {
     case REASON_TOLD: break;
     case REASON_BAD_ACCESS: return tell_bad_access(arena, who, fault);
+    case REASON_BAD_INDEX: return tell_bad_index(arena, who, fault);
     case REASON_TEXTURE_UNKNOWN:
         return arena_message(
             arena, "%p reads a texture that was never created: did cudaCreateTextureObject fail?",

@@ -11,7 +11,11 @@ static const Message *with_use(Arena *arena, const Finding *finding, const Messa
     switch (finding->value.use) {
     case VALUE_IS_PRINTED:
         return arena_message(arena, "%p (The value is printed on line %d.)", origin, line);
+    case VALUE_IS_RESULT:
+        return arena_message(arena, "%p (The value ends up in the kernel's results.)", origin);
     case VALUE_REACHES_HOST:
+        if (finding->launch == NONE)
+            break;
         return arena_message(arena,
                              "%p (The kernel copies the value, and the host uses it on line %d.)",
                              origin, line);
@@ -27,12 +31,26 @@ static const Message *name_collective(Arena *arena, Opcode op)
                                                  : "this __syncwarp");
 }
 
+static const Message *tell_refusal(Arena *arena, const Refusal *refusal)
+{
+    const Message *what =
+        arena_message(arena,
+                      refusal->is_ignored ? "%s failed with %s, which the program ignored: %p"
+                                          : "%s failed with %s: %p",
+                      refusal->call, refusal->error, refusal->cause);
+    return refusal->is_launch
+               ? arena_message(arena, "the launch of %p. None of its threads ran, or was checked",
+                               what)
+               : what;
+}
+
 const Message *finding_message(Arena *arena, const Finding *finding)
 {
     const Message *who = name_thread(arena, finding->shape, finding->block, finding->thread);
     const MaskMistake *mask = &finding->mask;
     switch (finding->reason) {
     case FOUND_FAULT: break;
+    case FOUND_REFUSED_CALL: return tell_refusal(arena, &finding->refusal);
     case FOUND_THREAD_RACE: return tell_race(arena, who, finding);
     case FOUND_STREAM_RACE: return tell_stream_race(arena, &finding->stream_race);
     case FOUND_UNCHECKED:
@@ -51,6 +69,36 @@ const Message *finding_message(Arena *arena, const Finding *finding)
                           "%p, which nothing has written. New memory does not start as zeros: is a "
                           "cudaMemset or a cudaMemcpy missing, or too short?",
                           tell_access(arena, who, &finding->value.read)));
+    case FOUND_UNWRITTEN_LOCAL:
+        return with_use(arena, finding,
+                        arena_message(arena,
+                                      "%p, which nothing has written. A local variable does not "
+                                      "start as zero: is a first value, such as `= 0`, missing?",
+                                      tell_access(arena, who, &finding->value.read)));
+    case FOUND_UNWRITTEN_HEAP:
+        return with_use(
+            arena, finding,
+            arena_message(
+                arena,
+                "%p, which nothing has written. Memory from malloc or new does not start "
+                "as zeros: is a cudaMemcpy or a loop that fills it missing, or too short?",
+                tell_access(arena, who, &finding->value.read)));
+    case FOUND_UNWRITTEN_RESULT:
+        return with_use(
+            arena, finding,
+            arena_message(
+                arena,
+                "%p, which neither a thread nor the host has written. Does the grid cover "
+                "every element, or was its size rounded down?",
+                tell_access(arena, who, &finding->value.read)));
+    case FOUND_MISSING_RESULT:
+        return with_use(arena, finding,
+                        arena_message(arena,
+                                      "%p reaches the end of %s without returning a value, and the "
+                                      "caller uses the result: is a return missing?",
+                                      who, finding->value.read.quote));
+    case FOUND_UNTRACED_VALUE:
+        return arena_message(arena, "a value that nothing has written matters here");
     case FOUND_ABSENT_SOURCE:
         return with_use(
             arena, finding,

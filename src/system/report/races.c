@@ -150,6 +150,11 @@ const Message *tell_unchecked(Arena *arena, Unchecked bound, int amount)
                              "a stream or the host did more than %d things without a wait, and the "
                              "oldest were not checked for races with later work: try fewer rounds",
                              amount);
+    case UNCHECKED_BITS:
+        return arena_message(arena,
+                             "there were more than %d kinds of partly written byte, so it was not "
+                             "checked that the rest of this one is written before it is used",
+                             amount);
     case UNCHECKED_FINDINGS: break;
     }
     return arena_message(arena, "there are more than %d findings, and the rest are not listed",

@@ -10,6 +10,10 @@ CudaError refuse(Runtime *runtime, CudaError error, const char *format, ...)
 {
     Hardware *hardware = runtime->hardware;
     runtime->last_error = error;
+    bool is_work = !string_starts_with(runtime->call_name, "cuda") ||
+                   string_starts_with(runtime->call_name, "cudaMem");
+    if (hardware->sanitizer && is_work)
+        sanitizer_note_lost_work(hardware->sanitizer);
     if (runtime->failures.count == MAX_FAILURES)
         return error;
     va_list arguments;

@@ -1,5 +1,6 @@
 /* cudaMemcpy, cudaMemset and their kin: the checks, after which streams/transfer.c does the work.
  */
+#include "memory/region.h"
 #include "system/runtime/call.h"
 #include "system/runtime/pinning.h"
 #include "system/streams/order.h"
@@ -54,6 +55,14 @@ static CudaError check_range(Runtime *runtime, Address address, unsigned long lo
 {
     Hardware *hardware = runtime->hardware;
     const Allocation *allocation = memory_find(hardware->memory, address);
+    if (region_of_stand_in(hardware->memory, address))
+        return refuse(runtime, CUDA_INVALID_VALUE,
+                      "in host code, '%s' is no address on the GPU; use cudaMemcpyToSymbol, "
+                      "cudaMemcpyFromSymbol or cudaGetSymbolAddress",
+                      region_of_stand_in(hardware->memory, address)->allocation.name);
+    if (!hardware->options->script && !host_lane_check_local(hardware->host.running->lane, address,
+                                                             extent, role == ROLE_DESTINATION))
+        return CUDA_INVALID_VALUE;
     if (allocation && !allocation->is_freed &&
         extent <= allocation->address + allocation->size - address) {
         unsigned long long registered = registered_room(runtime, address);
@@ -180,7 +189,7 @@ static CudaError copy_rows(Runtime *runtime, const uint64_t *arguments)
 static const Symbol *symbol_at(Runtime *runtime, Address address)
 {
     array_each (symbol, &runtime->hardware->options->program->symbols)
-        if (symbol->address == address &&
+        if ((symbol->address == address || symbol->address + STAND_IN_DISTANCE == address) &&
             (symbol->space == SPACE_GLOBAL || symbol->space == SPACE_CONSTANT))
             return symbol;
     refuse(runtime, CUDA_INVALID_SYMBOL,

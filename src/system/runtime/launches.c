@@ -96,6 +96,9 @@ static bool read_arguments(Runtime *runtime, const Function *kernel, Address fro
             return false;
         if (!host_lane_read(lane, at, bytes + parameter->offset, parameter->type->size))
             return false;
+        /* A struct may have members that the kernel does not use. */
+        if (runtime->hardware->sanitizer && parameter->type->kind != DATA_STRUCT)
+            sanitizer_check_value(runtime->hardware->sanitizer, lane, at, parameter->type->size);
     }
     return true;
 }

@@ -1,4 +1,6 @@
 // Setting one part of a word says nothing of the rest, and |= counts on what the word held.
+#include <stdio.h>
+
 struct Flags {
     unsigned a : 3, gap : 13, b : 16;
 };
@@ -24,4 +26,7 @@ int main()
     cudaMalloc(&words, 64 * sizeof *words);
     parts<<<1, 1>>>((Flags *)words, words + 1, words + 4, (unsigned char *)(words + 8),
                     (int *)words + 16);
+    unsigned got[64];
+    cudaMemcpy(got, words, sizeof got, cudaMemcpyDeviceToHost);
+    printf("%u %u %u %u %u\n", got[1], got[17], got[18], got[19], got[20]);
 }

@@ -44,6 +44,7 @@ void name_check_library(Parser *parser, const QualifiedName *name);
 void check_assignable(Parser *parser, const Node *place);
 void check_format(Parser *parser, const Routine *routine, const Nodes *arguments);
 /* At the end of a function's body. */
+void warn_of_missing_return(Parser *parser, const Routine *routine, const Node *body);
 void warn_of_unset_variables(Parser *parser);
 /* After the ")" of an `if` or a loop. */
 void warn_of_empty_body(Parser *parser, const char *keyword);

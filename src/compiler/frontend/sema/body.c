@@ -88,19 +88,23 @@ static void check_kernel_parameters(Parser *parser, const Routine *kernel)
 }
 
 /* An `auto` result that no return statement has settled is void. */
-static void settle_result(Parser *parser, Routine *routine)
+static void settle_result(Parser *parser, Routine *routine, const Node *body)
 {
     Type *result = routine->type->target;
     if (type_has_auto(result)) {
         struct Type type = *routine->type;
         type.target = type_basic(TYPE_VOID);
         routine->type = type_new(parser->arena, type);
-    } else if (result->kind != TYPE_VOID && !parser->at.body->returns_value &&
-               !parser->at.body->throws && !routine->is_generated &&
-               !string_equal(routine->full_name, "main")) {
+        return;
+    }
+    if (result->kind == TYPE_VOID || routine->is_generated ||
+        string_equal(routine->full_name, "main"))
+        return;
+    if (parser->at.body->returns_value)
+        warn_of_missing_return(parser, routine, body);
+    else if (!parser->at.body->throws)
         parser_warn(parser, routine->span, "'%s' should return '%s', but has no return statement",
                     routine->name, spell(parser, result));
-    }
 }
 
 /* The named return value optimisation (NRVO) [class.copy.elision]: a variable that every path
@@ -162,7 +166,7 @@ static void read_body(Parser *parser, void *data)
     resolve_gotos(parser);
     routine->last_line =
         routine->is_generated ? routine->span.line : parser->at.token[-1].span.line;
-    settle_result(parser, routine);
+    settle_result(parser, routine, body);
     elide_returned_copy(parser, routine);
     warn_of_unset_variables(parser);
     scope_leave(parser);

@@ -103,8 +103,11 @@ static void inline_call(FlowGraph *graph, IrNode *call, const FlowGraph *callee)
     end_with_jump(graph, head, callee->first->copy);
     each_block (original, callee) {
         BasicBlock *block = original->copy;
-        each_node (node, block)
+        each_node (node, block) {
             adopt_node(node, call, shift);
+            if (node->instruction.op == OP_BOUND && call->instruction.wants_only_address)
+                remove_node(graph, node);
+        }
         IrNode *last = block->last;
         if (last->instruction.op != OP_RETURN)
             continue;

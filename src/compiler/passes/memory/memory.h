@@ -12,6 +12,8 @@ void expand_all_copies(FlowGraph *graph);
  * optimisation the first takes only temporaries, and the second the user's variables. */
 void promote_to_registers(FlowGraph *graph);
 void promote_variables(FlowGraph *graph);
+/* Lets the variables of instrumented code be promoted, where they cannot be read too early. */
+void drop_needless_undefines(FlowGraph *graph);
 /* Otherwise each caller that inlines the function would take them on. */
 void drop_unused_slots(FlowGraph *graph);
 
