@@ -135,6 +135,8 @@ struct Object {
     bool is_static; /* It has a fixed address. */
     Space space;    /* GENERIC where the source names none. */
     bool is_managed, is_extern, is_constexpr, is_referenced;
+    bool is_thread_local;
+    bool starts_with_thread; /* One of those outside a function, and it needs code to start. */
     bool is_extended;        /* A temporary that lives as long as the reference bound to it. */
     bool is_binding;         /* A reference, though decltype says that it is the part itself. */
     const Record *vtable_of; /* It is that class's vtable. */

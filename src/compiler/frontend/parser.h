@@ -48,6 +48,12 @@ typedef struct Startup {
     bool is_optional; /* It happens only if something names the variable. */
 } Startup;
 
+/* The function that starts the thread_local variables outside functions. */
+typedef struct ThreadStart {
+    Routine *routine; /* NULL until one needs it. */
+    Node *steps;
+} ThreadStart;
+
 /* Why declarations were passed over. Only syntax/skipped.c touches this. */
 typedef struct Skipped {
     Map names;     /* What they may have declared, to Failures. */
@@ -79,6 +85,7 @@ typedef struct Parser {
     int defined_count; /* Of those referenced. */
     ARRAY(Routine *) methods_to_check;
     ARRAY(Startup) startup;
+    ThreadStart thread_start;
     Nodes allocations; /* Calls of malloc and free that stand for the operator named by `text`. */
     ARRAY(TryBlock *) try_blocks;
     Types thrown_types;

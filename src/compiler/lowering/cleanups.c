@@ -39,7 +39,8 @@ void cleanup_push(FunctionBuilder *builder, const Object *object, bool is_tempor
 {
     if (!object->cleanup || builder->lowering->has_failed)
         return;
-    int flag = is_temporary && builder->conditional_depth ? emit_flag(builder, object->span) : NONE;
+    bool may_be_unmade = (is_temporary || object->is_extended) && builder->conditional_depth;
+    int flag = may_be_unmade ? emit_flag(builder, object->span) : NONE;
     push(builder, (Cleanup){.object = object,
                             .action = object->cleanup,
                             .flag = flag,

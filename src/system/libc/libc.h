@@ -22,7 +22,7 @@
     X(printf) X(fprintf) X(sprintf) X(snprintf)                                                    \
     /* process.c */                                                                                \
     X(exit) X(abort) X(atexit) X(take_exit_function) X(assert_fail) X(system) X(getenv) X(setenv)  \
-    X(throw)                                                                                       \
+    X(at_thread_exit) X(throw)                                                                     \
     /* random.c */                                                                                 \
     X(rand) X(srand) X(rand_r) X(drand48) X(lrand48) X(mrand48) X(srand48)                         \
     /* scan.c */                                                                                   \
@@ -59,6 +59,8 @@ typedef struct EnvironmentVariable {
     Address value; /* 0 where the environment has none. */
 } EnvironmentVariable;
 
+typedef ARRAY(Address) ExitFunctions;
+
 struct Libc {
     Hardware *hardware;
     Heap *heap;
@@ -70,7 +72,7 @@ struct Libc {
     ARRAY(char) held_output; /* What kernels printed since the host last waited. */
 
     ARRAY(StdioFile) streams; /* By handle. */
-    ARRAY(Address) exit_functions;
+    ExitFunctions exit_functions, thread_exit_functions;
     ARRAY(EnvironmentVariable) environment;
     Address errno_address, message_address, date_address; /* 0 until first needed. */
     uint64_t device_heap_limit, device_heap_used;

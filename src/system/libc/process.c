@@ -33,22 +33,34 @@ void libc_throw(ServiceCall *call)
     text_free(&what);
 }
 
-void libc_atexit(ServiceCall *call)
+static void add_exit_function(ServiceCall *call, ExitFunctions *functions)
 {
-    Libc *libc = call->libc;
     enum { MAX_EXIT_FUNCTIONS = 1 << 16 }; /* C promises 32. */
-    if (libc->exit_functions.count == MAX_EXIT_FUNCTIONS)
+    if (functions->count == MAX_EXIT_FUNCTIONS)
         service_fault(call, FAULT_LIMIT, "atexit is given more than the limit of %d functions",
                       MAX_EXIT_FUNCTIONS);
     else
-        heap_push(libc->heap, &libc->exit_functions, libc_argument(call, 0));
+        heap_push(call->libc->heap, functions, libc_argument(call, 0));
 }
 
+void libc_atexit(ServiceCall *call)
+{
+    add_exit_function(call, &call->libc->exit_functions);
+}
+
+void libc_at_thread_exit(ServiceCall *call)
+{
+    add_exit_function(call, &call->libc->thread_exit_functions);
+}
+
+/* The thread_local variables end before the static ones do. */
 void libc_take_exit_function(ServiceCall *call)
 {
     Libc *libc = call->libc;
-    if (libc->exit_functions.count)
-        libc_return(call, (int64_t)libc->exit_functions.items[--libc->exit_functions.count]);
+    ExitFunctions *functions =
+        libc->thread_exit_functions.count ? &libc->thread_exit_functions : &libc->exit_functions;
+    if (functions->count)
+        libc_return(call, (int64_t)functions->items[--functions->count]);
 }
 
 void libc_assert_fail(ServiceCall *call)

@@ -96,6 +96,15 @@ template <class... Numbers> int made_from(Numbers... numbers)
 int taker(const char *const &, const int &) { return 1; }
 template <class Text, class Number> int taker(Text &&, Number &&) { return 2; }
 
+int tickets;
+thread_local int ticket = ++tickets * 10;
+
+size_t released;
+struct Sized {
+    char bytes[24];
+    static void operator delete(void *memory, size_t size) { released = size, ::operator delete(memory); }
+};
+
 int allocations;
 struct Own {
     static void operator delete(void *) { allocations += 100; }
@@ -144,6 +153,15 @@ int main(int argc, char **)
     CHECK(made_from(1, 2L) == 2 && taker("text", 0) == 2);
     [&] { decltype(sum) own = sum; own++; }();
     CHECK(sum == 8);
+    CHECK(tickets++ == 0 && ticket == 20 && ticket == 20);
+    delete new Sized;
+    CHECK(released == 24);
+    int before = alive;
+    {
+        Counted &&kept = argc ? static_cast<Counted &&>(1) : static_cast<Counted &&>(2);
+        CHECK(alive == before + 1 && moves == 0);
+    }
+    CHECK(alive == before);
     printf("done\n");
 }
 

@@ -80,9 +80,10 @@ void replace_allocators(Parser *parser)
     }
 }
 
-/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`. */
+/* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`.
+ * `size` is for a class's operator delete that wants it; NULL where it is not known. */
 static Node *call_allocator(Parser *parser, Type *type, const char *text, const char *fallback,
-                            Node *argument)
+                            Node *argument, Node *size)
 {
     QualifiedName name = {.text = text, .span = argument->span};
     type = type_innermost(type);
@@ -114,6 +115,8 @@ static Node *call_allocator(Parser *parser, Type *type, const char *text, const 
     }
     OverloadCall call = {
         .name = &name, .candidates = name.found, .arguments = arguments, .span = name.span};
+    if (size && name.found.items[0]->owner && !overload_choose(parser, &call))
+        call.arguments = arguments = nodes_of(parser, argument, size);
     if (!overload_choose(parser, &call))
         parser_unsupported(parser, name.span, "an %s with more parameters is not supported", text);
     return build_routine_call(parser, overload_resolve(parser, &call), NULL, &arguments, name.span);
@@ -125,23 +128,24 @@ static bool has_own(Parser *parser, Type *type, const char *text)
     return type->kind == TYPE_RECORD && scope_find_inside(parser, type->record->scope, text).count;
 }
 
-static Node *call_deallocator(Parser *parser, Type *type, bool is_array, Node *memory)
+static Node *call_deallocator(Parser *parser, Type *type, bool is_array, Node *memory, Node *size)
 {
     return call_allocator(parser, type, is_array ? "operator delete[]" : "operator delete", "free",
-                          memory);
+                          memory, size);
 }
 
 typedef struct Release {
     Type *type;
     bool is_array;
-    Node *memory;
+    Node *memory, *size;
     Node *call; /* Stays NULL where the class has no operator delete that can be called. */
 } Release;
 
 static void find_release(Parser *parser, void *data)
 {
     Release *release = data;
-    release->call = call_deallocator(parser, release->type, release->is_array, release->memory);
+    release->call =
+        call_deallocator(parser, release->type, release->is_array, release->memory, release->size);
 }
 
 typedef struct NewExpression {
@@ -155,13 +159,19 @@ typedef struct NewExpression {
 static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, const char *text,
                            Node *size)
 {
-    Node *call = call_allocator(parser, type, text, "malloc", size);
+    Node *call = call_allocator(parser, type, text, "malloc", size, NULL);
     bool is_ours = call->routine && span_is_system(call->routine->span);
     Node *memory = node_remember(parser, request->steps, call);
     Node *construction = node_statement(parser, NODE_SEQUENCE, request->span);
     /* If a constructor throws, the memory is given back [expr.new]. */
-    Release release = {.type = type, .is_array = string_ends_with(text, "[]"), .memory = memory};
-    parser_try(parser, find_release, &release);
+    Release release = {
+        .type = type, .is_array = string_ends_with(text, "[]"), .memory = memory, .size = size};
+    if (!parser_try(parser, find_release, &release) && parser->failure->is_unsupported)
+        parser_raise(parser, parser->failure);
+    /* It would be undone by an operator delete with the same further parameters. */
+    if (call->list.count > 1 && !is_ours && has_own(parser, type, "operator delete"))
+        parser_unsupported(parser, request->span, "an %s with more parameters is not supported",
+                           text);
     Node *test = node_if(parser, convert_to_condition(parser, memory),
                          node_guard(parser, construction, release.call));
     if (is_ours && !request->may_fail && is_on_host(parser))
@@ -337,7 +347,11 @@ Node *parse_delete(Parser *parser)
             : dispatch_virtually(parser, destroy(parser, node_dereference(parser, pointer)));
     Node *memory =
         moved_by(parser, pointer, destroys && is_array ? -header_bytes(target) : 0, nothing);
-    Node *deallocation = call_deallocator(parser, is_global ? nothing : target, is_array, memory);
+    bool has_known_size = !is_array && target->kind == TYPE_RECORD &&
+                          target->record->state == RECORD_COMPLETE && !target->record->vtable;
+    Node *size = has_known_size ? node_size(parser, type_size(target), span) : NULL;
+    Node *deallocation =
+        call_deallocator(parser, is_global ? nothing : target, is_array, memory, size);
     node_append(parser, release, node_guard(parser, destruction, deallocation));
     node_append(parser, release, deallocation);
     /* Deleting a null pointer does nothing. */

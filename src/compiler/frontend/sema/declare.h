@@ -14,6 +14,8 @@ void extend_temporaries(Parser *parser, const Node *value, bool is_static);
 Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 /* A local variable with this initialiser. `name` is NULL for a hidden one. */
 Node *declare_local(Parser *parser, const char *name, Type *type, Node *value, Span span);
+/* `place`, which names the variable, after starting it if need be. */
+Node *use_thread_local(Parser *parser, Node *place, const Object *object);
 Node *declare_array_copy(Parser *parser, Node *array, Span span);
 /* `names` is the "[" of a structured binding. */
 Node *declare_bindings(Parser *parser, Type *type, const Token *names, Node *value);

@@ -5,6 +5,7 @@
 #include "compiler/frontend/bounds.h"
 #include "compiler/frontend/classes/classes.h"
 #include "compiler/frontend/fail.h"
+#include "compiler/frontend/sema/declare.h"
 #include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/operators.h"
@@ -61,6 +62,8 @@ Node *build_variable(Parser *parser, Object *object, Span span)
         return node;
     object->is_referenced = true;
     object->mentions++;
+    if (object->is_thread_local)
+        return use_thread_local(parser, node, object);
     if (object->is_static || object->owner == parser->at.routine)
         return node;
     if (!object->constant)

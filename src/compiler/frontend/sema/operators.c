@@ -358,11 +358,11 @@ static bool is_plain_place(const Node *node)
            !(node->kind == NODE_MEMBER && node->member->bit_count);
 }
 
-/* What std::move() gives. */
+/* What std::move() gives, or a part of a temporary. */
 static bool is_moved_place(const Node *node)
 {
-    return node->kind == NODE_DEREFERENCE && node->category == CATEGORY_EXPIRING &&
-           type_is_reference(node->left->type);
+    return node->category == CATEGORY_EXPIRING &&
+           !(node->kind == NODE_MEMBER && node->member->bit_count);
 }
 
 static bool is_throw(const Node *node)

@@ -60,6 +60,7 @@ static void place_object(Parser *parser, Object *object, int storage, const Attr
     object->special = attributes->special;
     object->alignment = attributes->alignment;
     object->is_constexpr = storage & IS_CONSTEXPR;
+    object->is_thread_local = storage & IS_THREAD_LOCAL;
     object->is_static = parser->at.scope->kind != SCOPE_BLOCK || object->space != SPACE_GENERIC ||
                         (storage & (IS_STATIC | IS_EXTERN));
     if (routine && object->space == SPACE_SHARED && routine->sides == ON_HOST)
@@ -109,37 +110,8 @@ static void check_redeclared_type(Parser *parser, Object *object, Type *type, Sp
                     spell(parser, old));
 }
 
-/* The temporary that `address` points into, or NULL. */
-static Object *bound_temporary(const Node *address)
+static void extend_temporary(Parser *parser, Object *temporary, bool is_static)
 {
-    for (const Node *node = address;; node = node->kind == NODE_COMMA ? node->right : node->left) {
-        switch (node->kind) {
-        case NODE_TEMPORARY: return node->object;
-        case NODE_ADDRESS:
-        case NODE_MEMBER:
-        case NODE_CONVERT:
-        case NODE_DEREFERENCE:
-        case NODE_OFFSET:
-        case NODE_COMMA: break;
-        default: return NULL;
-        }
-    }
-}
-
-void extend_temporaries(Parser *parser, const Node *value, bool is_static)
-{
-    if (!value)
-        return;
-    if (value->kind == NODE_AGGREGATE)
-        array_each (element, &value->list)
-            extend_temporaries(parser, (*element)->left, is_static);
-    bool is_list =
-        value->kind == NODE_AGGREGATE && value->list.count && initializer_list_element(value->type);
-    Object *temporary = is_list ? bound_temporary(value->list.items[0]->left)
-                        : type_is_reference(value->type) ? bound_temporary(value)
-                                                         : NULL;
-    if (!temporary)
-        return;
     extend_temporaries(parser, temporary->initialiser, is_static);
     temporary->is_extended = true;
     temporary->is_static = is_static;
@@ -152,6 +124,41 @@ void extend_temporaries(Parser *parser, const Node *value, bool is_static)
     } else if (temporary->cleanup) {
         object_make_live(parser, temporary);
     }
+}
+
+/* Extends the temporary that `address` points into, if there is one. */
+static void extend_referent(Parser *parser, const Node *address, bool is_static)
+{
+    for (const Node *node = address;; node = node->kind == NODE_COMMA ? node->right : node->left) {
+        switch (node->kind) {
+        case NODE_TEMPORARY: extend_temporary(parser, node->object, is_static); return;
+        case NODE_CONDITIONAL:
+            if (node->category == CATEGORY_VALUE)
+                return;
+            extend_referent(parser, node->right, is_static);
+            break;
+        case NODE_ADDRESS:
+        case NODE_MEMBER:
+        case NODE_CONVERT:
+        case NODE_DEREFERENCE:
+        case NODE_OFFSET:
+        case NODE_COMMA: break;
+        default: return;
+        }
+    }
+}
+
+void extend_temporaries(Parser *parser, const Node *value, bool is_static)
+{
+    if (!value)
+        return;
+    if (value->kind == NODE_AGGREGATE)
+        array_each (element, &value->list)
+            extend_temporaries(parser, (*element)->left, is_static);
+    if (value->kind == NODE_AGGREGATE && value->list.count && initializer_list_element(value->type))
+        extend_referent(parser, value->list.items[0]->left, is_static);
+    else if (type_is_reference(value->type))
+        extend_referent(parser, value, is_static);
 }
 
 static void find_constant_value(Parser *parser, Object *object)
@@ -187,17 +194,26 @@ static Node *finish_local(Parser *parser, Object *object)
     return declaration;
 }
 
-/* A function's static variable starts when control first passes it [stmt.dcl]. A hidden flag
- * remembers that it has. After an exception it is tried again. */
+/* A hidden static flag, which remembers that something has been started. */
+static Node *new_guard_flag(Parser *parser, Span span)
+{
+    Object *guard = object_new(parser, NULL, type_basic(TYPE_BOOL), span);
+    guard->is_static = true;
+    return node_object(parser, guard, span);
+}
+
+static Node *set_guard_flag(Parser *parser, Node *flag)
+{
+    return node_initialise(parser, flag, node_integer(parser, flag->type, true, flag->span));
+}
+
+/* A function's static variable starts when control first passes it [stmt.dcl]. After an exception
+ * it is tried again. */
 static Node *initialise_once(Parser *parser, Node *initialisation, Span span)
 {
-    Type *boolean = type_basic(TYPE_BOOL);
-    Object *guard = object_new(parser, NULL, boolean, span);
-    guard->is_static = true;
-    Node *flag = node_object(parser, guard, span);
-    Node *setting = node_initialise(parser, flag, node_integer(parser, boolean, 1, span));
+    Node *flag = new_guard_flag(parser, span);
     return node_if(parser, build_unary(parser, "!", flag, span),
-                   node_comma(parser, initialisation, setting));
+                   node_comma(parser, initialisation, set_guard_flag(parser, flag)));
 }
 
 /* Hands the variable's destruction to atexit(), so that variables end in the reverse of the order
@@ -210,7 +226,9 @@ static Node *destroy_at_exit(Parser *parser, Node *place)
     Routine *ending = routine_for_host(parser, "(end)", place->span);
     ending->body = destruction;
     Node *function = node_routine(parser, ending, place->span);
-    return build_library_call(parser, "atexit", nodes_of(parser, function, NULL), place->span);
+    return build_library_call(parser,
+                              place->object->is_thread_local ? "__at_thread_exit" : "atexit",
+                              nodes_of(parser, function, NULL), place->span);
 }
 
 /* Static memory starts as zeros, and clearing it again would make all its pages take room. */
@@ -221,6 +239,32 @@ static void skip_clearing(Node *value)
     value->zeroes_first = false;
     array_each (element, &value->list)
         skip_clearing((*element)->left);
+}
+
+static ThreadStart *thread_start(Parser *parser, Span span)
+{
+    ThreadStart *start = &parser->thread_start;
+    if (start->routine)
+        return start;
+    start->routine = routine_for_host(parser, "(thread start)", span);
+    start->steps = node_statement(parser, NODE_SEQUENCE, span);
+    /* The flag is set first, since one of the variables may use another. */
+    Node *flag = new_guard_flag(parser, span);
+    start->routine->body = node_if(parser, build_unary(parser, "!", flag, span),
+                                   node_comma(parser, set_guard_flag(parser, flag), start->steps));
+    return start;
+}
+
+/* As with g++, all of them start when the first is used [basic.start.dynamic]. */
+Node *use_thread_local(Parser *parser, Node *place, const Object *object)
+{
+    assert(object->is_thread_local);
+    bool needs_start = object->starts_with_thread || object->is_extern;
+    if (!needs_start)
+        return place;
+    Node *call = build_routine_call(parser, thread_start(parser, place->span)->routine, NULL,
+                                    &(Nodes){0}, place->span);
+    return node_comma(parser, call, place);
 }
 
 /* Constant initialisation [basic.start.static] puts the bytes in the program. Anything else
@@ -262,6 +306,11 @@ static Node *finish_static(Parser *parser, Object *object)
         return NULL;
     if (parser->at.scope->kind == SCOPE_BLOCK)
         return initialise_once(parser, steps, object->span);
+    if (object->is_thread_local) {
+        node_append(parser, thread_start(parser, object->span)->steps, steps);
+        object->starts_with_thread = true;
+        return NULL;
+    }
     arena_push(parser->arena, &parser->startup,
                (Startup){.object = object,
                          .initialisation = steps,
@@ -421,8 +470,6 @@ Node *declare_variable(Parser *parser, const Specifiers *specifiers, Declarator 
     if (!object->is_extern)
         parser_fail(parser, declarator->name.span, "'%s' is already defined", object->name);
     object->is_extern = false;
-    if (storage & IS_THREAD_LOCAL)
-        skipped_check_thread_local(parser, object);
     if (declarator->has_run_time_count)
         return allocate_array(parser, object, &declarator->counts);
     /* In `int S::x = y;`, y is looked up in S. */

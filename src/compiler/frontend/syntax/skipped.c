@@ -190,9 +190,8 @@ void skip_unsupported_declaration(Parser *parser)
         parser->unit->skipped = failure;
 }
 
-/* True if starting the variable, whose initialiser is next, could run any of the user's code or,
- * with `counts_reads`, read one of the user's variables. */
-static bool may_involve_user(Parser *parser, const Object *object, bool counts_reads)
+/* True if starting the variable, whose initialiser is next, could run any of the user's code. */
+static bool may_run_users_code(Parser *parser, const Object *object)
 {
     const Context start = parser->at;
     parser_skip_declaration(parser);
@@ -201,37 +200,16 @@ static bool may_involve_user(Parser *parser, const Object *object, bool counts_r
     for (const Token *token = start.token; token < end; token++) {
         const Entity *entity =
             token->kind == TOKEN_NAME ? scope_find_first(parser, token->text) : NULL;
-        if (!entity || !entity->declared_at)
-            continue;
-        if (token_is(token + 1, "(") || token_is(token + 1, "<") ||
-            (entity->object && entity->object->failure &&
-             type_is_users_class(entity->object->type)) ||
-            (counts_reads && entity->object && !entity->object->constant))
+        if (entity && entity->declared_at && (token_is(token + 1, "(") || token_is(token + 1, "<")))
             return true;
     }
     return type_is_users_class(object->type);
 }
 
-void skipped_check_thread_local(Parser *parser, Object *object)
-{
-    const Record *record = type_innermost(object->type)->record;
-    bool is_inert =
-        record && !record->needs_construction && !record->needs_destruction && at(parser, ";");
-    if (object->owner || is_inert || !may_involve_user(parser, object, true))
-        return;
-    Failure failure = {.span = object->span,
-                       .problem = arena_message(parser->arena,
-                                                "a thread_local variable that your own code must "
-                                                "start is not supported outside a function"),
-                       .is_unsupported = true};
-    parser_raise(parser, object->failure = arena_copy(parser->arena, &failure, sizeof failure));
-}
-
 void skipped_note_variable(Parser *parser, const Object *object)
 {
     if (object->failure->is_unsupported && !object->owner && object->space == SPACE_GENERIC &&
-        !parser->skipped.start && !parser->at.template_depth &&
-        may_involve_user(parser, object, false))
+        !parser->skipped.start && !parser->at.template_depth && may_run_users_code(parser, object))
         parser->skipped.start = object->failure;
 }
 

@@ -12,9 +12,6 @@
 void skip_unsupported_declaration(Parser *parser);
 /* For a variable whose initialiser, which starts here, has just failed. */
 void skipped_note_variable(Parser *parser, const Object *object);
-/* For a thread_local variable, whose initialiser starts here. Outside a function it would start at
- * its first use, not before main. It is refused wherever the program could tell. */
-void skipped_check_thread_local(Parser *parser, Object *object);
 
 /* Lookup did not find the name: a skipped declaration may have declared it. */
 void skipped_check_name(Parser *parser, const char *name);
