@@ -224,8 +224,10 @@ Type *instantiate_type(Parser *parser, Template *template, const Types *written,
     if (instance)
         return instance->type;
     Record *record = record_new(parser, template->name, template->source.scope, span);
-    record->full_name = arena_format(parser->arena, "%s<%s>", record->full_name,
-                                     types_name(parser->arena, &arguments));
+    /* Messages say std::set<int>, without the defaults that our header adds. */
+    const Types *shown = span_is_system(template->span) ? written : &arguments;
+    record->full_name =
+        arena_format(parser->arena, "%s<%s>", record->full_name, types_name(parser->arena, shown));
     record->template = template;
     record->known = template->known;
     record->arguments = arguments;
