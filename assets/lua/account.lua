@@ -32,7 +32,7 @@ function account.replace_prose(plain, results, is_edited)
   plain.text = is_edited
       and own_words("The lesson's words do not fit your code. **E** brings back the lesson's own.", {})
     or own_words("The lesson's words were written for the other setting. **o** goes back to it.", {})
-  plain.pauses, plain.question, plain.reveal = {}, nil, false
+  plain.pauses, plain.question, plain.point, plain.reveal = {}, nil, nil, false
   if #results == 1 then
     plain.after = describe_run(results[1])
   else

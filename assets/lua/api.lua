@@ -34,6 +34,7 @@ local STEP = schema.merge(RUNNER, {
   more = "table",
   main = "string",
   highlight = "table",
+  point = "table",
   lane = "integer",
   line = "integer|string",
   instructions = "boolean",
@@ -198,6 +199,7 @@ function words.pause(given)
       warp = "integer",
       plus = "integer",
       highlight = "table",
+      point = "table",
     }),
   })
 end

@@ -11,6 +11,21 @@ local schema = require "schema"
 local stage = {}
 
 local MAX_VIEWS = 6
+local POINT_FIELDS = {
+  label = "string|function!",
+  lane = "integer",
+  warp = "integer",
+  bank = "integer",
+  sector = "integer",
+  cell = "integer",
+  line = "integer|string",
+  copy = "integer",
+  launch = "integer",
+  array = "string",
+  racer = "string",
+}
+local POINT_KINDS = { "lane", "warp", "bank", "sector", "cell", "line", "copy", "launch" }
+local COUNTED_FROM_ONE = { line = true, copy = true, launch = true }
 
 ---@class Context
 ---@field step table
@@ -57,6 +72,50 @@ local function highlights(context, given, line)
     lines[i] = { number = code_line(context, which, line) }
   end
   return { lanes = mask(given.lanes, "lanes", line), banks = mask(given.banks, "banks", line), lines = lines }
+end
+
+---@param given table
+---@param line integer
+---@return string
+local function point_kind(given, line)
+  local found = {}
+  for _, kind in ipairs(POINT_KINDS) do
+    found[#found + 1] = given[kind] and kind or nil
+  end
+  if #found ~= 1 then
+    host.fail("point needs exactly one of: " .. table.concat(POINT_KINDS, ", "), line, found[2] or "point")
+  elseif (found[1] == "cell") ~= (given.array ~= nil) then
+    host.fail("point needs 'array' and 'cell' together, as in array = \"tile\", cell = 4", line, "point")
+  end
+  return found[1]
+end
+
+--- Nil where nothing is pointed at, which a label's function may decide for a setting of the knobs.
+---@param context Context
+---@param given? table
+---@param line integer
+---@return table?
+local function point(context, given, line)
+  if not given then
+    return nil
+  end
+  given = schema.check(given, "point", POINT_FIELDS, line)
+  if not context.first then
+    host.fail("a step that points needs a 'run' function", line, "point")
+  elseif given.racer and context.step.form ~= "compare" then
+    host.fail("only a comparison has a racer to point at", line, "racer")
+  end
+  local kind, racer = point_kind(given, line), schema.choose(given.racer or "a", { "a", "b" }, "racer", line)
+  local result, number = racer == 2 and context.values.b or context.first, given[kind]
+  if kind == "line" then
+    number = runs.line_number(result, number, line)
+  end
+  local least = COUNTED_FROM_ONE[kind] and 1 or 0
+  if number and number < least then
+    host.fail(string.format("'%s' counts from %d", kind, least), line, kind)
+  end
+  local label = say(context, given.label, line)
+  return label and { kind = kind, number = number, array = given.array, racer = racer - 1, label = label }
 end
 
 local function view_names(list, name, line)
@@ -135,6 +194,7 @@ local function pause(context, facts)
     text = text,
     wording = wording,
     highlights = highlights(context, fields.highlight or context.step.highlight, line),
+    point = point(context, fields.point, line),
   }
 end
 
@@ -187,6 +247,7 @@ function stage.open(number, options)
     plain.start = { event = schema.choose(step.start_at, host.names("events"), "event", context.line) - 1 }
   end
   plain.highlights = highlights(context, step.highlight, context.line)
+  plain.point = point(context, step.point, context.line)
   plain.text, plain.text_wording = say(context, step.text)
   plain.after, plain.after_wording = say(context, step.after or step.why)
   plain.has_varying_words = type(step.text) == "function" or type(step.after or step.why) == "function"

@@ -98,6 +98,20 @@
 ---@field banks? integer[]
 ---@field lines? Line[]
 
+--- A label, and exactly one thing to point at.
+---@class Point
+---@field label Prose
+---@field lane? integer
+---@field warp? integer
+---@field bank? integer
+---@field sector? integer  Of the access on show, from 0.
+---@field array? string
+---@field cell? integer  Of `array`.
+---@field line? Line
+---@field copy? integer  From 1.
+---@field launch? integer  From 1.
+---@field racer? "a"|"b"
+
 ---@class Moment
 ---@field cycle integer
 ---@field arrays table<string, table<integer, number>>
@@ -121,6 +135,7 @@
 ---@field more? string[]
 ---@field main? string
 ---@field highlight? Highlight
+---@field point? Point
 ---@field lane? integer
 ---@field line? Line
 ---@field instructions? boolean
@@ -157,6 +172,7 @@
 ---@field warp? integer
 ---@field plus? integer
 ---@field highlight? Highlight
+---@field point? Point
 
 ---@class GoalFields
 ---@field text string

@@ -34,6 +34,50 @@ static Highlights read_highlights(lua_State *lua, Arena *arena)
     return highlights;
 }
 
+/* The index of the `nth` activity of a kind, counted from 1; NONE if there are fewer. */
+static int find_activity(const Racer *racer, ActivityKind kind, int64_t nth)
+{
+    const Outcome *outcome = history_outcome(racer->history);
+    for (int i = 0; i < outcome->activities.count; i++)
+        if (outcome->activities.items[i].kind == kind && --nth == 0)
+            return i;
+    return NONE;
+}
+
+static Target read_target(lua_State *lua, const Racer *racer, Arena *arena)
+{
+    static const struct {
+        const char *name;
+        TargetKind kind;
+    } numbered[] = {{"lane", TARGET_LANE},
+                    {"warp", TARGET_WARP},
+                    {"bank", TARGET_BANK},
+                    {"sector", TARGET_SECTOR},
+                    {"line", TARGET_LINE}};
+    const char *kind = table_string(lua, "kind", arena);
+    int64_t number = table_integer(lua, "number", 0);
+    for (int i = 0; i < COUNT_OF(numbered); i++)
+        if (string_equal(kind, numbered[i].name))
+            return (Target){numbered[i].kind, (int)MINIMUM(number, INT32_MAX)};
+    if (string_equal(kind, "cell"))
+        return element_target(table_string(lua, "array", arena), number);
+    ActivityKind activity = string_equal(kind, "copy") ? ACTIVITY_COPY : ACTIVITY_LAUNCH;
+    return (Target){TARGET_ACTIVITY, find_activity(racer, activity, number)};
+}
+
+static Callout read_callout(lua_State *lua, Stage *stage)
+{
+    Callout callout = {0};
+    if (lua_getfield(lua, -1, "point") == LUA_TTABLE) {
+        callout.racer = (int)table_integer(lua, "racer", 0);
+        assert(callout.racer < stage->racer_count);
+        callout.label = table_string(lua, "label", &stage->arena);
+        callout.target = read_target(lua, &stage->racers[callout.racer], &stage->arena);
+    }
+    lua_pop(lua, 1);
+    return callout;
+}
+
 /* NEVER where the run has no such moment, as may happen at some setting of a knob. */
 static Cycle find_pause(lua_State *lua, const Racer *racer)
 {
@@ -66,6 +110,7 @@ static void add_pause(lua_State *lua, Stage *stage, int number)
     pause.text = table_string(lua, "text", &stage->arena);
     pause.wording = read_wording(lua, "wording", &stage->arena);
     pause.highlights = read_highlights(lua, &stage->arena);
+    pause.callout = read_callout(lua, stage);
     if (pause.cycle == NEVER || !pause.text)
         return;
     /* An insertion sort, which keeps pauses of one cycle in the author's order. */
@@ -205,6 +250,7 @@ static void read_pictures(lua_State *lua, Stage *stage)
     stage->figure = read_figure(lua, arena);
     stage->is_revealed_later = table_boolean(lua, "reveal");
     stage->highlights = read_highlights(lua, arena);
+    stage->callout = read_callout(lua, stage);
     stage->line = (int)table_integer(lua, "line", 0);
     stage->show_instructions = table_boolean(lua, "instructions");
     stage->is_introductory = table_boolean(lua, "introductory");

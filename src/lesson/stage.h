@@ -26,11 +26,19 @@ typedef struct Wording {
     bool asks_to_turn; /* It tells the reader to press k. */
 } Wording;
 
+/* What a lesson's `point` asks for: a label with a leader line to something in a picture. */
+typedef struct Callout {
+    const char *label; /* NULL where nothing is pointed at. */
+    Target target;
+    int racer;
+} Callout;
+
 typedef struct Pause {
     Cycle cycle;
     const char *text;
     Wording wording;
     Highlights highlights;
+    Callout callout;
     int number; /* Its index in Stage.written_pauses. */
 } Pause;
 
@@ -76,6 +84,7 @@ typedef struct Stage {
     ARRAY(Drawing) drawings; /* In the order of time, all of one size; the last is `drawing`. */
     bool is_revealed_later;  /* The figure and the drawing wait for the answer to the question. */
     Highlights highlights;
+    Callout callout;
     int lane, line; /* Selected at first; see Scene. */
     bool show_instructions;
     bool is_introductory; /* Its reader knows no GPU terms yet. */

@@ -50,6 +50,7 @@ sources += files(
   'query/visits.c',
   'query/warps.c',
   'view.c',
+  'widgets/callout.c',
   'widgets/code.c',
   'widgets/figure.c',
   'widgets/lane_mask.c',

@@ -73,6 +73,18 @@ START_TEST(a_pause_that_never_comes_gets_a_warning)
     assert_lacks(check.err, "own.lua:5");
 }
 
+START_TEST(a_label_that_points_at_nothing_gets_a_warning)
+{
+    Finished check = warpstep(
+        "check", scratch_file("own.lua", LESSON("step { title = 'S', run = run,"
+                                                "point = { bank = 3, label = 'a bank' },"
+                                                "pause { at = 1, text = 'A',"
+                                                "point = { line = 1, label = 'a line' } } }")));
+    assert_status(check, 0);
+    assert_contains(check.err, "the label 'a bank' is never shown");
+    assert_lacks(check.err, "a line");
+}
+
 START_TEST(an_array_of_the_run_can_be_expected_whole)
 {
     assert_status(
@@ -178,6 +190,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_drawing_follows_the_clock_both_ways);
     tcase_add_test(tests, a_revealed_figure_waits_for_the_guess);
     tcase_add_test(tests, a_save_that_breaks_a_claim_says_so);
+    tcase_add_test(tests, a_label_that_points_at_nothing_gets_a_warning);
     tcase_add_test(tests, a_pause_that_never_comes_gets_a_warning);
     tcase_add_test(tests, an_array_of_the_run_can_be_expected_whole);
     tcase_add_test(tests, a_course_may_hold_machines_and_name_bundled_lessons);

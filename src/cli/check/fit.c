@@ -111,3 +111,44 @@ void fit_check_opening(Player *player, const Lesson *lesson, int index, const St
     }
     text_free(&text.shown);
 }
+
+static void append_callouts(const Canvas *frame, Text *shown)
+{
+    for (const Cell *cell = frame->cells; cell < frame->cells + frame->width * frame->height;
+         cell++)
+        if ((cell->style & STYLE_ROLE) == ROLE_CALLOUT && cell->character)
+            text_append_character(shown, cell->character);
+}
+
+static void look_for_callout(const Text *shown, Callout callout, Span span,
+                             Diagnostics *diagnostics)
+{
+    if (callout.label && !strstr(text_string(shown), callout.label))
+        report_warning(diagnostics, span,
+                       "at 80x24, the label '%s' is never shown: no picture shows what it points "
+                       "at, or none has room for it",
+                       callout.label);
+}
+
+void fit_check_callouts(Player *player, const Stage *stage, Span span, Diagnostics *diagnostics)
+{
+    enum { LONG_TICK_MS = 1000 };
+    bool points = stage->callout.label;
+    array_each (pause, &stage->pauses)
+        points = points || pause->callout.label;
+    if (!points)
+        return;
+    Text shown = {0};
+    append_callouts(player_frame(player), &shown);
+    while (player_position(player).beat < player_position(player).last_beat) {
+        player_input(player, (Input){.key = ' '});
+        for (player_finish_work(player); player_is_moving(player); player_finish_work(player))
+            player_tick(player, LONG_TICK_MS);
+        append_callouts(player_frame(player), &shown);
+    }
+    look_for_callout(&shown, stage->callout, span, diagnostics);
+    array_each (pause, &stage->pauses)
+        look_for_callout(&shown, pause->callout, stage->written_pauses.items[pause->number],
+                         diagnostics);
+    text_free(&shown);
+}

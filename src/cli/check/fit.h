@@ -11,3 +11,5 @@ void fit_check_stage(const Stage *stage, Span span, Diagnostics *diagnostics);
 /* The title, the racers' labels and the knobs, in a player that has just opened that step. */
 void fit_check_opening(Player *player, const Lesson *lesson, int index, const Stage *stage,
                        Diagnostics *diagnostics);
+/* Plays the step that the player has just opened, and warns of each label that it never shows. */
+void fit_check_callouts(Player *player, const Stage *stage, Span span, Diagnostics *diagnostics);

@@ -89,9 +89,10 @@ static void check_opening(const KnobSetting *setting, const Stage *stage)
         preview->is_open = player_open_lesson(preview->player, setting->lesson->path, setting->step,
                                               &already_reported);
     diagnostics_free(&already_reported);
-    if (preview->is_open)
-        fit_check_opening(preview->player, setting->lesson, setting->step, stage,
-                          setting->diagnostics);
+    if (!preview->is_open)
+        return;
+    fit_check_opening(preview->player, setting->lesson, setting->step, stage, setting->diagnostics);
+    fit_check_callouts(preview->player, stage, step_of(setting)->span, setting->diagnostics);
 }
 
 static void check_stage(KnobSetting *setting, const Stage *stage)

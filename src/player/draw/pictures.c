@@ -2,6 +2,7 @@
 #include "player/draw/pictures.h"
 
 #include "view/canvas/glyphs.h"
+#include "view/widgets/callout.h"
 #include "view/widgets/legend.h"
 
 enum {
@@ -41,6 +42,24 @@ static bool arrange(const Pictures *pictures, Pane area, PanePlacements *placeme
     return placements->is_complete;
 }
 
+/* In the first picture that shows its target and has room, beginning with the main one. */
+static void draw_lesson_callout(const Pictures *pictures, const PanePlacements *placements)
+{
+    const Callout *callout = pictures->callout;
+    const PaneSet *panes = &pictures->viewer->panes;
+    for (int turn = 0; callout && turn < 2; turn++)
+        for (int i = 0; i < panes->count; i++) {
+            bool is_main = &panes->items[i] == pictures->context.main;
+            Pane pane = placements->items[i].panes[callout->racer];
+            if (pane.height == 0 || is_main != (turn == 0))
+                continue;
+            pane.height = MINIMUM(pane.height + pictures->rules.padding,
+                                  placements_bottom(placements, 0) - pane.top);
+            if (draw_callout(pane, callout->target, callout->label))
+                return;
+        }
+}
+
 /* `shared_legend` may be NULL. */
 static void draw_placed(const Pictures *pictures, PanePlacements *placements, Legend *shared_legend)
 {
@@ -66,6 +85,7 @@ static void draw_placed(const Pictures *pictures, PanePlacements *placements, Le
             }
         }
     }
+    draw_lesson_callout(pictures, placements);
 }
 
 /* Racers that show one picture each, one above the other, share a legend. */

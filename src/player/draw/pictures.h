@@ -9,6 +9,7 @@ typedef struct Pictures {
     const Viewer *viewer;
     PaneContext context;
     ArrangeRules rules;
+    const Callout *callout; /* May be NULL. */
 } Pictures;
 
 Pictures pictures_of(const Viewer *viewer, const Frame *frame);

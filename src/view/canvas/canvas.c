@@ -6,6 +6,14 @@
 #include "view/canvas/glyphs.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The name's hash gives each array a stretch of the indices, far from any other's. */
+Target element_target(const char *array, int64_t element)
+{
+    uint64_t first = hash_bytes(HASH_SEED, array, strlen(array));
+    return (Target){TARGET_ELEMENT, (int)((first + (uint64_t)element) & INT32_MAX)};
+}
 
 Canvas *canvas_new(int width, int height)
 {
@@ -191,6 +199,13 @@ void pane_set_target(Pane pane, Target target)
     for (int row = 0; pane.canvas && row < pane.height; row++)
         for (int column = 0; column < pane.width; column++)
             pane_cell(pane, row, column)->target = target;
+}
+
+void pane_set_place(Pane pane, Target place)
+{
+    for (int row = 0; pane.canvas && row < pane.height; row++)
+        for (int column = 0; column < pane.width; column++)
+            pane_cell(pane, row, column)->place = place;
 }
 
 void pane_box(Pane pane, Style style)

@@ -15,7 +15,7 @@ typedef enum {
     TARGET_SM,
     TARGET_ACTIVITY,
     TARGET_SECTOR,  /* Counted from 0 in the access on show, by address. */
-    TARGET_ELEMENT, /* Of an array. */
+    TARGET_ELEMENT, /* Of an array; see element_target(). */
     TARGET_LEGEND,  /* An entry of a legend: its sample and its words. */
     TARGET_PLAYER,  /* The player's own controls; it gives `index` its meaning. */
 } TargetKind;
@@ -25,10 +25,14 @@ typedef struct Target {
     int index;
 } Target;
 
+/* `element` counts the array's scalars from 0. */
+Target element_target(const char *array, int64_t element);
+
 typedef struct Cell {
     uint32_t character; /* 0 in the right half of a wide character. */
     Style style;
     Target target;
+    Target place; /* The sector or element that it lies in, whatever a click on it means. */
 } Cell;
 
 typedef struct Canvas {
@@ -75,5 +79,6 @@ void pane_set_style(Pane pane, Style style);
 void pane_add_style(Pane pane, Style flags);
 void pane_box(Pane pane, Style style);
 void pane_set_target(Pane pane, Target target);
+void pane_set_place(Pane pane, Target place);
 /* A rule across one row, with a title at its left and a remark at its right; either may be NULL. */
 void pane_rule(Pane pane, int row, const char *title, const char *remark);

@@ -14,6 +14,7 @@
     X(FIGURE)       \
     X(SELECTION)    \
     X(HIGHLIGHT)    \
+    X(CALLOUT)      \
     X(GOOD)         \
     X(BAD)          \
     X(WARNING)      \

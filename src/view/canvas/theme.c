@@ -25,6 +25,7 @@ static const Ink inks[ROLE_COUNT] = {
     [ROLE_FIGURE] = {{222, 130}, {YELLOW, RED}, BOLD},
     [ROLE_SELECTION] = {{169, 126}, {MAGENTA, MAGENTA}, BOLD},
     [ROLE_HIGHLIGHT] = {{227, 54}, {YELLOW, MAGENTA}, BOLD},
+    [ROLE_CALLOUT] = {{227, 54}, {YELLOW, MAGENTA}, BOLD},
     [ROLE_GOOD] = {{79, 29}, {GREEN, GREEN}},
     [ROLE_BAD] = {{203, 160}, {RED, RED}, BOLD},
     [ROLE_WARNING] = {{214, 166}, {YELLOW, RED}},

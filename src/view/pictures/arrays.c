@@ -143,6 +143,7 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
     (pane.height > 1 ? draw_tall_value : draw_value)(
         pane, is_known || array->is_shared ? style : ROLE_IDLE, touch->is_current ? mark.glyph : "",
         is_known ? value.text : GLYPH_IDLE);
+    pane_set_place(pane, element_target(array->name, cell));
     if (touch->lanes)
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
     else if (array->is_shared)

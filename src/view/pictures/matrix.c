@@ -69,6 +69,7 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
                                             : pane.width - 1;
     if (!has_value || touch->is_current)
         draw_mark(pane, 0, column, mark);
+    pane_set_place(pane, element_target(array->name, cell));
     if (touch->lanes)
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
 }

@@ -22,6 +22,22 @@ static Highlights current_highlights(const LessonSession *session)
     return stage->highlights;
 }
 
+/* A pause's label is about its own cycle. No label is shown over a question, which it might
+ * answer. */
+static const Callout *current_callout(const LessonSession *session)
+{
+    const Stage *stage = session->stage;
+    if (session_is_asking(session))
+        return NULL;
+    if (session->beat >= 1 && session->beat <= stage->pauses.count &&
+        session->viewer.timeline.playback.time == beat_time(session, session->beat)) {
+        const Callout *own = &stage->pauses.items[session->beat - 1].callout;
+        if (own->label)
+            return own;
+    }
+    return stage->callout.label ? &stage->callout : NULL;
+}
+
 /* A challenge is read first and watched afterwards. Where room is short, it opens with its goals
  * and its code in full. Once time moves, the goals fold to make way for the pictures. */
 static void add_challenge_rules(const LessonSession *session, Pictures *pictures)
@@ -45,6 +61,7 @@ static Pictures pictures_of_step(const LessonSession *session, const Frame *fram
     if (!session->stage)
         return pictures;
     pictures.context.stage = session->stage;
+    pictures.callout = current_callout(session);
     pictures.context.is_veiled = session->stage->is_revealed_later && session_is_asking(session);
     pictures.rules.is_calm = !session->shell->options.presenting;
     /* A beginner is to read from top to bottom. */

@@ -1,0 +1,6 @@
+local code = cuda '__global__ void go(int *a) { *a = 1; }'
+local function run(gpu) gpu:launch(code.go, { block = 1 }, gpu:alloc("int", 1)) end
+return lesson {
+  title = "T",
+  step { title = "S", run = run, point = { copy = 0, label = "L" } }, -- error: counts from 1
+}
