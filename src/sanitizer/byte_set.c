@@ -52,11 +52,14 @@ static void pour_into_bitmap(Heap *heap, ByteSet *set)
 
 static void append(Heap *heap, ByteSet *set, AddressRange range)
 {
-    AddressRange *last = set->ranges.count ? array_last(&set->ranges) : NULL;
-    if (last && range.start >= last->start && range.start <= last->end)
-        last->end = MAXIMUM(last->end, range.end);
-    else
-        heap_push(heap, &set->ranges, range);
+    if (set->ranges.count > 0) {
+        AddressRange *last = array_last(&set->ranges);
+        if (range.start >= last->start && range.start <= last->end) {
+            last->end = MAXIMUM(last->end, range.end);
+            return;
+        }
+    }
+    heap_push(heap, &set->ranges, range);
 }
 
 void byte_set_add(Heap *heap, ByteSet *set, AddressRange range)

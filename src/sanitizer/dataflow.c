@@ -73,6 +73,16 @@ bool load_leads_to(const Instruction *load, const Instruction *store)
     return false;
 }
 
+bool load_picks_place(const Instruction *load, const Instruction *store)
+{
+    if (store <= load || store - load > MAX_DISTANCE)
+        return false;
+    Taint taint = taint_of(load);
+    for (const Instruction *next = load + 1; next < store; next++)
+        spread(&taint, next);
+    return is_tainted(&taint, store->operands[0]);
+}
+
 bool is_in_loop(const Program *program, const Instruction *instruction)
 {
     int pc = (int)(instruction - program->code.items);

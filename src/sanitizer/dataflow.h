@@ -8,4 +8,6 @@
 bool load_is_poll(const Program *program, const Instruction *load);
 /* Whether it soon decides what the store writes, or whether the store happens. */
 bool load_leads_to(const Instruction *load, const Instruction *store);
+/* Whether it soon decides where the store writes. */
+bool load_picks_place(const Instruction *load, const Instruction *store);
 bool is_in_loop(const Program *program, const Instruction *instruction);

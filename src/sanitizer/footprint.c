@@ -101,7 +101,8 @@ Tick footprint_hears(Heap *heap, Footprint *reader, Footprint *writer)
         return writer->released ? writer->released->actor.time : time;
     if (!polls_flag(heap, reader, writer))
         return 0;
-    return writer->actor.kind == ACTOR_LAUNCH ? time - TICKS_AN_OPERATION : time;
+    writer->lacks_fence = writer->actor.kind == ACTOR_LAUNCH;
+    return writer->lacks_fence ? time - TICKS_AN_OPERATION : time;
 }
 
 typedef enum {
@@ -197,7 +198,8 @@ static AccessMode mode_of(Use use)
 /* Whether the reader waits for a flag that the writer raises with no fence after its data. */
 static bool lacks_fence(Heap *heap, Footprint *reader, Footprint *writer)
 {
-    return writer->actor.kind == ACTOR_LAUNCH && polls_flag(heap, reader, writer);
+    return writer->actor.kind == ACTOR_LAUNCH &&
+           (writer->lacks_fence || polls_flag(heap, reader, writer));
 }
 
 static StreamCause cause_of(Heap *heap, const Clash *clash, Footprint *one, Footprint *other)

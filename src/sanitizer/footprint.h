@@ -43,6 +43,7 @@ typedef struct Footprint {
     struct Footprint *released;
     VectorClock own_past; /* For a line of the host's, since the host's own clock moves on. */
     int64_t began, ended; /* In the order in which things really ran. */
+    bool lacks_fence;     /* Another has seen a flag that it raised without one. */
 } Footprint;
 
 Footprint *footprint_new(Heap *heap, const Actor *actor);

@@ -113,6 +113,9 @@ static void compare_with_ended(Sanitizer *sanitizer, Footprint *footprint)
     array_each (history, &sanitizer->operations.histories) {
         if (history->chain == footprint->actor.chain)
             continue;
+        if (clock_time(footprint->actor.past, history->chain) < history->lost)
+            finding_add_unchecked(sanitizer, UNCHECKED_OLD_OPERATIONS, footprint->actor.span,
+                                  MAX_KEPT);
         for (int i = first_after(history, footprint->actor.past); i < history->footprints.count;
              i++)
             footprint_compare(sanitizer, history->footprints.items[i], footprint);
@@ -122,7 +125,7 @@ static void compare_with_ended(Sanitizer *sanitizer, Footprint *footprint)
 static void keep(Sanitizer *sanitizer, ChainHistory *history, Footprint *footprint)
 {
     if (history->footprints.count == MAX_KEPT) {
-        finding_add_unchecked(sanitizer, UNCHECKED_OLD_OPERATIONS, footprint->actor.span, MAX_KEPT);
+        history->lost = history->footprints.items[MAX_KEPT / 2 - 1]->actor.time;
         drop_footprints(sanitizer->heap, history, 0, MAX_KEPT / 2);
     }
     heap_push(sanitizer->heap, &history->footprints, footprint);

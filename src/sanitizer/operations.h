@@ -13,6 +13,7 @@ enum { HOST_CHAIN = -1 };
 typedef struct ChainHistory {
     ChainId chain;
     ARRAY(Footprint *) footprints;
+    Tick lost; /* Those up to this time were dropped for lack of room. */
 } ChainHistory;
 
 typedef struct OperationShadow {

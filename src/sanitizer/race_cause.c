@@ -87,6 +87,10 @@ void explain_race(WarpStep *step, const FindingKey *key, AccessStamp earlier, Ac
         .key = *key,
         .variable = variable_at(step, address),
         .kernel = block->launch->kernel,
+        .load = !writes(now)       ? &code[now.pc]
+                : !writes(earlier) ? &code[earlier.pc]
+                                   : NULL,
+        .store = &code[writes(now) ? now.pc : earlier.pc],
         .cause = key->is_note ? RACE_SAME_VALUE : cause_of(step, earlier, now),
         .barrier_pc = checks_of(block)->barrier_pc,
         .first_line = MINIMUM(line, other_line),

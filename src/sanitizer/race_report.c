@@ -2,6 +2,7 @@
  * is not transitive, but taking it so is what makes an unrolled loop one finding. */
 #include "sanitizer/race_report.h"
 
+#include "sanitizer/dataflow.h"
 #include "sanitizer/state.h"
 
 static bool is_same_line(Span a, Span b)
@@ -49,8 +50,17 @@ static bool is_repaired_by_atomic(const RacingPair *pair, const RacingPair *upda
     return true;
 }
 
+/* In `list[count++] = x`, threads that read the same count go on to write the same place. */
+static bool sends_to_one_place(const RacingPair *cause, const RacingPair *effect)
+{
+    return cause->kernel == effect->kernel && cause->load && cause->load < cause->store &&
+           !effect->load && load_picks_place(cause->load, effect->store);
+}
+
 static bool threads_share_repair(const RacingPair *a, const RacingPair *b)
 {
+    if (sends_to_one_place(a, b) || sends_to_one_place(b, a))
+        return true;
     if (a->key.is_note || b->key.is_note)
         return has_same_lines(&a->key, &b->key) ||
                (a->key.is_note != b->key.is_note && a->variable == b->variable &&
@@ -134,6 +144,8 @@ static RacingPair *store_pair(Sanitizer *sanitizer, const RacingPair *pair)
     stored->mistake = sanitizer->races.count;
     stored->variable = pair->variable;
     stored->kernel = pair->kernel;
+    stored->load = pair->load;
+    stored->store = pair->store;
     stored->cause = pair->cause;
     stored->barrier_pc = pair->barrier_pc;
     stored->first_line = pair->first_line;

@@ -11,7 +11,8 @@ typedef struct RacingPair {
     Address variable; /* The start of the array or allocation. */
 
     /* Between threads. */
-    const Function *kernel; /* NULL between streams. */
+    const Function *kernel;          /* NULL between streams. */
+    const Instruction *load, *store; /* A side that writes, and one that reads or NULL. */
     RaceCause cause;
     int barrier_pc;            /* Of the block's last __syncthreads(). */
     int first_line, last_line; /* A barrier between these would put the two in order. */

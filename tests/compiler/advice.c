@@ -7,6 +7,12 @@ static const char *const cases[][2] = {
     {"void f(int, int); void g() { f(1); }", "'f' takes 2 arguments, but 1 is given"},
     {"void f(int, int = 1); void g() { f(); }", "'f' takes at least 1 argument, but 0 are given"},
     {"void f(int, int, ...); void g() { f(1); }", "'f' takes at least 2 arguments, but 1 is given"},
+    {"__global__ void k(int *p) { *p = __shfl_down_sync(*p, 1); }",
+     "'__shfl_down_sync' takes at least 3 arguments, but 2 are given; the first is the mask of the "
+     "lanes that take part, such as 0xffffffff"},
+    {"__shared__ int s[4]; __device__ int *p = s;",
+     "each block has its own 's', so an initial value cannot point to it; take its address inside "
+     "the kernel"},
     {"void f(int = 1); void g() { f(1, 2); }", "'f' takes at most 1 argument, but 2 are given"},
     {"void g(void f(int)) { f(); }", "'void (int)' takes 1 argument, but 0 are given"},
     {"void f(); void g() { 2 * f; }", "'*' cannot be applied to 'int' and the function 'f'"},

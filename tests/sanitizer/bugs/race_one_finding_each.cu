@@ -34,6 +34,12 @@ __global__ void two_mistakes(int *counts) {
     // SAYS: updates get lost
 }
 
+__global__ void append(int *list, int *count) {
+    int place = *count;
+    list[place] = threadIdx.x;
+    *count = place + 1; // FAULT: race
+}
+
 __global__ void mask_left_out(float *values) {
     float mine = values[threadIdx.x] + 2;
     mine += __shfl_down_sync(mine, 16, 32); // FAULT: bad-mask
@@ -48,6 +54,7 @@ int main() {
     cudaMalloc(&data, 64 * sizeof(int));
     cudaMemset(data, 0, 64 * sizeof(int));
     mask_left_out<<<1, 32>>>((float *)data);
+    append<<<1, 32>>>(data + 1, data + 63);
     warp_tail<<<1, 64>>>(data);
     two_tiles<<<1, 64>>>(data);
     two_mistakes<<<1, 64>>>(data);
