@@ -224,6 +224,21 @@ const Canvas *player_frame(Player *player)
     return screen_frame(&player->screen, current_mode(player), &player->shell)->canvas;
 }
 
+PlacedViews player_views(Player *player)
+{
+    Mode mode = current_mode(player);
+    const Frame *frame = screen_frame(&player->screen, mode, &player->shell);
+    PlacedViews views = {0};
+    for (int i = 0; mode.viewer && i < frame->hits.placements.count; i++)
+        for (int track = 0; track < MAX_RACERS; track++) {
+            PlacedView placed = {.view = mode.viewer->panes.items[i].view,
+                                 .pane = frame->hits.placements.items[i].panes[track]};
+            if (placed.view && placed.pane.height > 0)
+                array_push(&views, placed);
+        }
+    return views;
+}
+
 bool player_has_quit(const Player *player)
 {
     return player->shell.has_quit;

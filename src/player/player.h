@@ -51,6 +51,15 @@ typedef struct PlayerPosition {
 } PlayerPosition;
 
 PlayerPosition player_position(const Player *player);
+
+typedef struct PlacedView {
+    const View *view;
+    Pane pane;
+} PlacedView;
+typedef ARRAY(PlacedView) PlacedViews;
+
+/* Where the views stand in player_frame(), once for each racer. Release it with array_free(). */
+PlacedViews player_views(Player *player);
 /* Does all the slices of any long work. No time passes. */
 void player_finish_work(Player *player);
 /* Of the lesson that is open. */

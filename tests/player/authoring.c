@@ -82,7 +82,7 @@ START_TEST(a_label_that_points_at_nothing_gets_a_warning)
                                                 "point = { line = 1, label = 'a line' } } }")));
     assert_status(check, 0);
     assert_contains(check.err, "the label 'a bank' is never shown");
-    assert_lacks(check.err, "a line");
+    assert_lacks(check.err, "the label 'a line'");
 }
 
 START_TEST(an_array_of_the_run_can_be_expected_whole)
