@@ -132,17 +132,22 @@ ALWAYS_INLINE MappedBytes find_stretch(const WarpStep *step, const Op *op, Addre
                          .size = region_page_bytes(region, offset)};
 }
 
-/* Where every group is regular, its first lane speaks for the rest. */
-static void meter_shape(Meter *meter, const Op *op, const AddressShape *shape, Address address)
+/* Where every group is regular, and lies in one sector, its first lane speaks for the rest. */
+ALWAYS_INLINE void meter_shape(Meter *meter, const Op *op, const AddressShape *shape,
+                               Address address)
 {
-    Address addresses[ROW_LANES];
-    bool is_same = !(shape->flags & IS_NOT_SAME), is_run = !(shape->flags & IS_NOT_CONSECUTIVE);
-    int count = 0;
-    for (int lane = 0; lane < ROW_LANES; lane += is_same || is_run ? GROUP_LANES : 1) {
-        addresses[count] = address + shape->distances[lane];
-        count += count == 0 || addresses[count] != addresses[count - 1];
+    Address addresses[ROW_LANES], offsets = 0;
+    for (int group = 0; group < GROUPS; group++)
+        offsets |= addresses[group] = address + shape->distances[group * GROUP_LANES];
+    if (!(shape->flags & IS_NOT_SAME)) {
+        meter->touch(meter, op, addresses, GROUPS, op->access_bytes);
+    } else if (!(shape->flags & IS_NOT_CONSECUTIVE) && offsets % sizeof(Group) == 0) {
+        meter->touch(meter, op, addresses, GROUPS, sizeof(Group));
+    } else {
+        for (int lane = 0; lane < ROW_LANES; lane++)
+            addresses[lane] = address + shape->distances[lane];
+        meter->touch(meter, op, addresses, ROW_LANES, op->access_bytes);
     }
-    meter->touch(meter, op, addresses, count, op->access_bytes * (is_run ? GROUP_LANES : 1));
 }
 
 ALWAYS_INLINE void count_global(WarpStep *step, const Op *op, const AddressShape *shape,

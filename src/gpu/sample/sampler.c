@@ -20,14 +20,16 @@ enum {
     RUN_PER_REPLAYED = 100,
     SHORTEST_WINDOW = 512,
     LONGEST_WINDOW = 65536,
-    TYPICAL_WINDOWS = 8,
+    /* A launch has some 8 windows, and should leave most of the allowance to later ones. */
+    WINDOWS_PER_ALLOWANCE = 20,
 };
 
 struct Estimator {
     Gpu *gpu;
     Replayer *replayer;
     int64_t allowance;
-    uint64_t waves; /* That have begun. */
+    uint32_t wave; /* The latest to have begun. */
+    RecentLine *recent;
 };
 
 /* What is known of an instruction, and of the piece that begins with it. */
@@ -46,7 +48,7 @@ typedef struct WarpWatch {
 
 typedef struct BlockWatch {
     SampledBlock block;
-    uint64_t wave;
+    uint32_t wave;
     bool is_chosen;
     uint32_t barriers;
     WarpWatch warps[];
@@ -76,6 +78,7 @@ Estimator *estimator_new(Gpu *gpu)
     gpu_prepare_costs(gpu);
     estimator->gpu = gpu;
     estimator->replayer = replayer_new(gpu);
+    estimator->recent = recent_lines_new(gpu->executor->heap);
     estimator->allowance = ALLOWANCE;
     return estimator;
 }
@@ -115,8 +118,8 @@ static BlockWatch *begin_block(Sampler *sampler, ThreadBlock *block)
     watch->barriers = block->core->barriers;
     watch->block.index = sampler->begun++;
     if (watch->block.index % sampler->wave_blocks == 0)
-        sampler->estimator->waves++;
-    watch->wave = sampler->estimator->waves;
+        sampler->estimator->wave = sampler->estimator->wave % LAST_WAVE + 1;
+    watch->wave = sampler->estimator->wave;
     watch->block.work.blocks = 1;
     watch->is_chosen = is_chosen(sampler, watch->block.index);
     if (watch->is_chosen)
@@ -299,8 +302,10 @@ static int64_t window_for(const Sampler *sampler, int block_warps)
         (int64_t)MINIMUM(row_count(sampler), (uint64_t)STRETCHES * sampler->sample.places);
     int64_t blocks = MINIMUM(rows * replayer_sms(sampler->estimator->replayer),
                              (int64_t)sampler->sample.block_count);
-    int64_t window = sampler->estimator->allowance / (blocks * block_warps * TYPICAL_WINDOWS);
-    return CLAMP(window, SHORTEST_WINDOW, LONGEST_WINDOW);
+    int64_t window = sampler->estimator->allowance / (blocks * block_warps * WINDOWS_PER_ALLOWANCE);
+    /* A few warps need longer to fill their caches. */
+    int64_t shortest = MAXIMUM(SHORTEST_WINDOW, 8 * SHORTEST_WINDOW / (blocks * block_warps));
+    return CLAMP(window, shortest, LONGEST_WINDOW);
 }
 
 Sampler *sampler_new(Estimator *estimator, const Launch *launch, uint64_t block_count)
@@ -324,7 +329,8 @@ Sampler *sampler_new(Estimator *estimator, const Launch *launch, uint64_t block_
     sample->block_count = block_count;
     sample->places = occupancy.blocks_per_sm;
     sampler->wave_blocks = MINIMUM((uint64_t)sample->places * gpu->spec->sms, block_count);
-    shared_use_set_up(&sample->use, gpu, (int)sampler->wave_blocks * occupancy.block_warps);
+    shared_use_set_up(&sample->use, gpu, estimator->recent,
+                      (int)sampler->wave_blocks * occupancy.block_warps);
     sampler->blocks_per_entry = DIVIDE_UP(block_count, MAX_WAVES * sampler->wave_blocks);
     sample->all.count = sample->all.capacity =
         (int)DIVIDE_UP(sample->block_count, sampler->blocks_per_entry);

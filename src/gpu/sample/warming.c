@@ -10,10 +10,11 @@ static const Cache *last_cache(const SharedUse *use)
                                                  : NULL;
 }
 
-void shared_use_set_up(SharedUse *use, Gpu *gpu, int resident_warps)
+void shared_use_set_up(SharedUse *use, Gpu *gpu, RecentLine *recent, int resident_warps)
 {
     Heap *heap = gpu->executor->heap;
     use->gpu = gpu;
+    use->recent = recent;
     const Cache *cache = last_cache(use);
     use->slice_count = cache ? cache->slice_count : 1;
     if (cache)
@@ -60,8 +61,6 @@ typedef struct Stamp {
     bool was_miss;
 } Stamp;
 
-enum { WAVE_BITS = 29 };
-
 static Cycle pack_stamp(Stamp stamp)
 {
     return ~(((Cycle)stamp.wave << 32 | stamp.touches) << 1 | stamp.was_miss);
@@ -86,18 +85,30 @@ static bool would_be_evicted(const SharedUse *use, Stamp last, Stamp now)
            use->first_touches > use->warps * use->lines_per_warp;
 }
 
-/* Warps that touch a line at the same age would all have waited for its one miss. */
-static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey)
+/* What the last cache holds of a line that was touched of late. Most touches would change nothing
+ * there, and this small table tells so far sooner than the cache's tags. */
+struct RecentLine {
+    uint64_t number;
+    Stamp stamp;
+    uint16_t valid, dirty; /* As bytes they would be copied in one slow read, across two writes. */
+};
+
+enum { RECENT_BITS = 12 };
+
+RecentLine *recent_lines_new(Heap *heap)
+{
+    return heap_allocate(heap, sizeof(RecentLine) << RECENT_BITS);
+}
+
+static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey, Stamp stamp,
+                      RecentLine *recent)
 {
     Hierarchy *hierarchy = &use->gpu->hierarchy;
-    WarpAge *age = use->accessor.age;
     Line *line = hierarchy_warm_line(hierarchy, journey->line, traffic);
-    Stamp last = unpack_stamp(line->ready);
-    Stamp stamp = {.wave = (uint32_t)(use->accessor.wave & low_bits(WAVE_BITS)),
-                   .touches = ++age->touches};
-    use->warps += stamp.touches == 1;
-    if (line->ready >= 0 || last.wave != stamp.wave) {
-        age->first_touches++;
+    bool is_recent = recent->number == journey->line;
+    Stamp last = is_recent ? recent->stamp : unpack_stamp(line->ready);
+    if ((!is_recent && line->ready >= 0) || last.wave != stamp.wave) {
+        use->accessor.age->first_touches++;
         use->first_touches++;
     } else if (last.touches == stamp.touches) {
         stamp.was_miss = last.was_miss;
@@ -107,6 +118,33 @@ static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey)
     }
     stamp.was_miss |= hierarchy_warm_access(hierarchy, line, journey, traffic);
     line->ready = pack_stamp(stamp);
+    *recent = (RecentLine){
+        .number = journey->line, .stamp = stamp, .valid = line->valid, .dirty = line->dirty};
+}
+
+/* Warps that touch a line at the same age would all have waited for its one miss. */
+static inline void touch_line(SharedUse *use, Traffic *traffic, Journey *journey, uint64_t number,
+                              SectorMask sectors, SectorMask partly_used)
+{
+    RecentLine *recent = &use->recent[number * HASH_MULTIPLIER >> (64 - RECENT_BITS)];
+    Stamp stamp = {.wave = use->accessor.wave, .touches = ++use->accessor.age->touches};
+    SectorMask held = journey->kind == ACCESS_LOAD ? recent->valid : recent->valid & recent->dirty;
+    int32_t apart = (int32_t)(stamp.touches - recent->stamp.touches);
+    traffic->asked += sector_count(sectors);
+    journey->line = number;
+    journey->sectors = sectors;
+    journey->partly_used = partly_used;
+    if (recent->number == number && recent->stamp.wave == stamp.wave && !(sectors & ~held) &&
+        (uint32_t)abs(apart) <= use->lines_per_warp) {
+        recent->stamp.touches = stamp.touches;
+        recent->stamp.was_miss &= apart == 0;
+        if (recent->stamp.was_miss)
+            traffic->late += sector_count(sectors);
+    } else if (last_cache(use)) {
+        warm_line(use, traffic, journey, stamp, recent);
+    }
+    if (use->gpu->pager)
+        ask_pager(use, traffic, journey);
 }
 
 /* So high a power that a slice which is clearly the busiest has nearly all of the slices' sum. */
@@ -116,10 +154,11 @@ static double crowding(Tick work)
     return square * square * square * square;
 }
 
-static void add_write(SharedUse *use, const Journey *journey)
+static void add_write(SharedUse *use, const Journey *journey, int weight)
 {
     const Cache *cache = last_cache(use);
-    Tick work = hierarchy_write_time(&use->gpu->hierarchy, journey);
+    use->written_lines += weight;
+    Tick work = weight * hierarchy_write_time(&use->gpu->hierarchy, journey);
     if (!work)
         return;
     Tick *slice = &use->slice_writes[cache ? cache_slice(cache, journey->line) - cache->slices : 0];
@@ -132,20 +171,19 @@ static void add_write(SharedUse *use, const Journey *journey)
     use->accessor.writes->crowded += crowded;
 }
 
-static void add_line(SharedUse *use, Traffic *traffic, const Journey *journey)
+/* How many writes this one stands for at the slices. Once a launch has made many, it is enough to
+ * count some of them, picked at random. The others get 0. */
+static int weigh_write(SharedUse *use)
 {
-    traffic->asked += sector_count(journey->sectors);
-    if (use->gpu->pager)
-        ask_pager(use, traffic, journey);
-    if (last_cache(use))
-        warm_line(use, traffic, journey);
-    if (journey->kind != ACCESS_LOAD)
-        add_write(use, journey);
+    enum { LINES_PER_WEIGHT = 16384, MAX_WEIGHT = 16 };
+    int weight = (int)MINIMUM(1 + use->written_lines / LINES_PER_WEIGHT, MAX_WEIGHT);
+    use->random = use->random * HASH_MULTIPLIER + 1;
+    return (use->random >> 32) * (uint64_t)weight >> 32 ? 0 : weight;
 }
 
 /* Atomics on one address take turns, so they need the real coalescer. */
-static void add_atomics(SharedUse *use, Traffic *traffic, const Instruction *instruction,
-                        const Address *addresses, int count, int bytes)
+static void add_atomics(SharedUse *use, const Instruction *instruction, const Address *addresses,
+                        int count, int bytes, int weight)
 {
     const Gpu *gpu = use->gpu;
     WarpAccess access;
@@ -162,25 +200,8 @@ static void add_atomics(SharedUse *use, Traffic *traffic, const Instruction *ins
     atomic_passes(&request, &turns);
     for (const Sector *first = sectors.list, *end = first + sectors.count; first < end;) {
         first += plan_line(&gpu->hierarchy, &request, &turns, first, end, &journey);
-        add_line(use, traffic, &journey);
+        add_write(use, &journey, weight);
     }
-}
-
-/* A sector is taken to be written in part until a second lane names it. */
-static inline void add_sector(SharedUse *use, Traffic *traffic, Journey *journey, uint64_t sector,
-                              bool is_part)
-{
-    const Hierarchy *hierarchy = &use->gpu->hierarchy;
-    int sector_bits = hierarchy->line_shift - hierarchy->sector_shift;
-    SectorMask bit = 1U << (sector & low_bits(sector_bits));
-    if (sector >> sector_bits != journey->line) {
-        if (journey->sectors)
-            add_line(use, traffic, journey);
-        journey->line = sector >> sector_bits;
-        journey->sectors = journey->partly_used = 0;
-    }
-    journey->partly_used = (journey->partly_used & ~bit) | (is_part ? bit & ~journey->sectors : 0);
-    journey->sectors |= bit;
 }
 
 void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode mode,
@@ -189,20 +210,31 @@ void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode m
     const Gpu *gpu = use->gpu;
     int pc = (int)(instruction - gpu->executor->program->code.items);
     Traffic *traffic = &use->traffic[gpu->costs.index_of_pc[pc]];
-    if (mode == MODE_UPDATE) {
-        add_atomics(use, traffic, instruction, addresses, count, bytes);
-        return;
-    }
-    int shift = gpu->hierarchy.sector_shift;
-    bool is_part = bytes < gpu->spec->sector_bytes;
+    int weight = mode & MODE_WRITE ? weigh_write(use) : 0;
+    if (weight && mode == MODE_UPDATE)
+        add_atomics(use, instruction, addresses, count, bytes, weight);
+    use->warps += use->accessor.age->touches == 0;
+
+    int sector_shift = gpu->hierarchy.sector_shift, line_shift = gpu->hierarchy.line_shift;
+    Address within_line = low_bits(line_shift);
+    SectorMask may_be_part = bytes < gpu->spec->sector_bytes ? ~0U : 0;
     Journey journey;
-    journey.kind = mode == MODE_WRITE ? ACCESS_STORE : ACCESS_LOAD;
-    journey.line = journey.sectors = journey.partly_used = 0;
-    for (int i = 0; i < count; i++)
-        for (uint64_t sector = addresses[i] >> shift; sector <= (addresses[i] + bytes - 1) >> shift;
-             sector++)
-            add_sector(use, traffic, &journey, sector, is_part);
-    add_line(use, traffic, &journey);
+    journey.kind = mode == MODE_UPDATE  ? ACCESS_ATOMIC
+                   : mode == MODE_WRITE ? ACCESS_STORE
+                                        : ACCESS_LOAD;
+    for (int i = 0; i < count;) {
+        /* A sector is taken to be written in part unless a second lane names it. */
+        uint64_t line = addresses[i] >> line_shift;
+        SectorMask once = 0, twice = 0;
+        for (; i < count && addresses[i] >> line_shift == line; i++) {
+            SectorMask sectors = 1U << ((addresses[i] & within_line) >> sector_shift);
+            twice |= once & sectors;
+            once |= sectors;
+        }
+        touch_line(use, traffic, &journey, line, once, once & ~twice & may_be_part);
+        if (weight && mode == MODE_WRITE)
+            add_write(use, &journey, weight);
+    }
 }
 
 double shared_use_of_dram(const SharedUse *use)

@@ -16,22 +16,29 @@ typedef struct Writes {
     double crowded; /* The part of that at the slice that was then the busiest. */
 } Writes;
 
+enum { LAST_WAVE = 1 << 29 };
+
 /* Who makes an access. */
 typedef struct Accessor {
-    uint64_t wave; /* Differs from launch to launch. */
+    uint32_t wave; /* From 1 to LAST_WAVE, and on from launch to launch. */
     WarpAge *age;
     Writes *writes;
 } Accessor;
 
+typedef struct RecentLine RecentLine;
+
 /* One launch's use of what all SMs share. */
 typedef struct SharedUse {
     Gpu *gpu;
+    RecentLine *recent;
     Accessor accessor;            /* The caller keeps this up to date. */
     uint32_t lines_per_warp;      /* Each resident warp's share of the last cache. */
     int64_t warps, first_touches; /* Of all that have touched memory. */
     Traffic *traffic;             /* Of each instruction, in the order of the costs. */
     int slice_count;
-    Tick *slice_writes;    /* How long stores and atomics keep each slice of the last cache. */
+    Tick *slice_writes; /* How long stores and atomics keep each slice of the last cache. */
+    int64_t written_lines;
+    uint64_t random;
     double crowding;       /* Summed over the slices: see warming.c. */
     double crowded_writes; /* Of all blocks. */
 
@@ -43,9 +50,11 @@ typedef struct SharedUse {
     int64_t page_faults;
 } SharedUse;
 
-void shared_use_set_up(SharedUse *use, Gpu *gpu, int resident_warps);
+/* A table that the launches of one GPU share. */
+RecentLine *recent_lines_new(Heap *heap);
+void shared_use_set_up(SharedUse *use, Gpu *gpu, RecentLine *recent, int resident_warps);
 void shared_use_release(SharedUse *use);
-/* An instruction accesses `bytes` at each of the addresses. */
+/* An instruction accesses `bytes` at each of the addresses. Each lies in one sector. */
 void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode mode,
                     const Address *addresses, int count, int bytes);
 
