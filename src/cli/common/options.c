@@ -43,7 +43,7 @@ static const Option table[] = {
     {"--seeds", WORD("N,N...", seeds), TAKES_GRADE, "seeds of the random inputs (default: 1)"},
     {"--gpu", WORD("NAME|FILE", gpu), TAKES_GPU, "the machine (default: h100)"},
     {"--json", FLAG(json), TAKES_JSON, "print one JSON object"},
-    {"--fast", FLAG(fast), TAKES_RUN, "estimate times, unless the program is small"},
+    {"--fast", FLAG(fast), TAKES_RUN, "give up sooner on timing contention for a lock"},
     {"--cold", FLAG(cold), TAKES_PROFILE, "empty the caches before each launch"},
     {"--sample", FLAG(sample), TAKES_PROFILE, "time only some blocks of a large launch"},
     {"--trace", WORD("FILE", trace), TAKES_PROFILE, "write a timeline that Perfetto opens"},

@@ -22,9 +22,10 @@ typedef struct Calibration {
     const GpuSpec *spec;
     int block_warps;
     LoneTime typical, longest;
-    SectorCost sector;   /* In a crowd. */
-    double dram_cycles;  /* For each sector. */
-    double slice_cycles; /* At the busiest slice, for each of Writes.crowded. */
+    SectorCost sector;  /* In a crowd. */
+    double dram_cycles; /* For each sector. */
+    /* At the busiest slice, for each tick of Writes.crowded and of Writes.time. */
+    double slice_cycles, usual_slice_cycles;
     double correction, corrected_length;
 } Calibration;
 
@@ -54,10 +55,20 @@ static LoneTime lone_time(const GpuSpec *spec, const SampledBlock *block, Replay
                                 block->recorded_length};
 }
 
+/* What these writes cost the busiest slice. Where several slices are about as busy, chance decides
+ * which leads. So a block's own figure counts only if it is far from the mean. */
+static double busiest_slice_cycles(const Calibration *calibration, Writes writes)
+{
+    enum { FAR = 4 };
+    double own = writes.crowded * calibration->slice_cycles;
+    double usual = writes.time * calibration->usual_slice_cycles;
+    return own > FAR * usual || usual > FAR * own ? own : usual;
+}
+
 /* The share of these writes that the busiest slice gets, or that any does if they are spread. */
 static double write_load(const Calibration *calibration, const SharedUse *use, Writes writes)
 {
-    double busiest = writes.crowded * calibration->slice_cycles * TICKS_PER_CYCLE;
+    double busiest = busiest_slice_cycles(calibration, writes) * TICKS_PER_CYCLE;
     return CLAMP(busiest / fmax(writes.time, 1), 1.0 / use->slice_count, 1);
 }
 
@@ -95,7 +106,7 @@ static BlockNeeds needs_of(const Calibration *calibration, const BlockWork *work
     bool is_like_crowd = length <= calibration->corrected_length;
     SectorCost sector = is_like_crowd ? calibration->sector : calibration->longest.sector;
     double shared = fmax(sectors * fmax(sector.cache, calibration->dram_cycles),
-                         work->writes.crowded * calibration->slice_cycles);
+                         busiest_slice_cycles(calibration, work->writes));
     double starting =
         fmax(calibration->block_warps * dispatch->warp_interval, dispatch->sm_interval);
     double sm = fmax(fmax(demand_bottleneck(&work->demand), sectors * sector.port),
@@ -128,8 +139,7 @@ static ReplayTimes replay_crowd(const Calibration *calibration, Replayer *replay
     Writes writes = {0};
     for (int i = 0; i < count; i++) {
         recordings[i] = crowd[i]->recording;
-        writes.time += crowd[i]->work.writes.time;
-        writes.crowded += crowd[i]->work.writes.crowded;
+        writes_add(&writes, crowd[i]->work.writes);
     }
     Replay replay = {
         .launch = sample->launch,
@@ -221,14 +231,18 @@ LaunchEstimate extrapolate(Replayer *replayer, Sample *sample)
     Heap *heap = use->gpu->executor->heap;
     assert(sample->chosen.count > 0);
     double sectors = 1;
-    array_each (work, &sample->all)
+    Writes writes = {.time = 1, .crowded = 1};
+    array_each (work, &sample->all) {
         sectors += work->demand.of[DEMAND_SECTORS];
+        writes_add(&writes, work->writes);
+    }
     double slice_cycles = shared_use_of_busiest_slice(use);
     Calibration calibration = {
         .spec = spec,
         .block_warps = (int)DIVIDE_UP(dim3_volume(sample->launch->block), spec->warp_size),
         .dram_cycles = shared_use_of_dram(use) / sectors,
-        .slice_cycles = slice_cycles / fmax(use->crowded_writes, 1),
+        .slice_cycles = slice_cycles / writes.crowded,
+        .usual_slice_cycles = slice_cycles / writes.time,
         .correction = 1,
     };
     time_alone(&calibration, replayer, sample);

@@ -178,7 +178,7 @@ static void end_block(Sampler *sampler, BlockWatch *watch, const ThreadBlock *bl
     }
     BlockWork *entry = &sampler->sample.all.items[watch->block.index / sampler->blocks_per_entry];
     demand_add(&entry->demand, &work->demand);
-    entry->writes.crowded += work->writes.crowded;
+    writes_add(&entry->writes, work->writes);
     entry->length += work->length;
     entry->fault_rounds = MAXIMUM(entry->fault_rounds, work->fault_rounds);
     entry->blocks++;
@@ -261,7 +261,8 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
     const Demand *demand = &sampler->probed;
     sampler->sample.use.accessor = (Accessor){.wave = watch->wave,
                                               .age = &watch->warps[warp->index].age,
-                                              .writes = &watch->block.work.writes};
+                                              .writes = &watch->block.work.writes,
+                                              .is_recorded = watch->block.recording};
     sampler->has_faulted = false;
     sampler->is_recording = should_record(sampler, watch, warp);
     if (sampler->is_recording || sampler->gauges[index].until_probe-- == 0) {

@@ -90,7 +90,7 @@ static bool would_be_evicted(const SharedUse *use, Stamp last, Stamp now)
 struct RecentLine {
     uint64_t number;
     Stamp stamp;
-    uint16_t valid, dirty; /* As bytes they would be copied in one slow read, across two writes. */
+    uint8_t valid, dirty;
 };
 
 enum { RECENT_BITS = 12 };
@@ -166,16 +166,16 @@ static void add_write(SharedUse *use, const Journey *journey, int weight)
     *slice += work;
     use->crowding += crowding(*slice) - before;
     double crowded = (double)work * crowding(*slice) / use->crowding;
-    use->crowded_writes += crowded;
-    use->accessor.writes->time += (double)work;
-    use->accessor.writes->crowded += crowded;
+    writes_add(use->accessor.writes, (Writes){.time = (double)work, .crowded = crowded});
 }
 
 /* How many writes this one stands for at the slices. Once a launch has made many, it is enough to
  * count some of them, picked at random. The others get 0. */
 static int weigh_write(SharedUse *use)
 {
-    enum { LINES_PER_WEIGHT = 16384, MAX_WEIGHT = 16 };
+    enum { LINES_PER_WEIGHT = 1 << 18, MAX_WEIGHT = 16 };
+    if (use->accessor.is_recorded)
+        return 1;
     int weight = (int)MINIMUM(1 + use->written_lines / LINES_PER_WEIGHT, MAX_WEIGHT);
     use->random = use->random * HASH_MULTIPLIER + 1;
     return (use->random >> 32) * (uint64_t)weight >> 32 ? 0 : weight;

@@ -16,6 +16,12 @@ typedef struct Writes {
     double crowded; /* The part of that at the slice that was then the busiest. */
 } Writes;
 
+static inline void writes_add(Writes *total, Writes part)
+{
+    total->time += part.time;
+    total->crowded += part.crowded;
+}
+
 enum { LAST_WAVE = 1 << 29 };
 
 /* Who makes an access. */
@@ -23,6 +29,7 @@ typedef struct Accessor {
     uint32_t wave; /* From 1 to LAST_WAVE, and on from launch to launch. */
     WarpAge *age;
     Writes *writes;
+    bool is_recorded; /* Then every write is counted, since its block will stand for many. */
 } Accessor;
 
 typedef struct RecentLine RecentLine;
@@ -39,8 +46,7 @@ typedef struct SharedUse {
     Tick *slice_writes; /* How long stores and atomics keep each slice of the last cache. */
     int64_t written_lines;
     uint64_t random;
-    double crowding;       /* Summed over the slices: see warming.c. */
-    double crowded_writes; /* Of all blocks. */
+    double crowding; /* Summed over the slices: see warming.c. */
 
     /* Memory across a link, such as the host's. */
     Cycle link_until;
