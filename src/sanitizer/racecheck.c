@@ -195,8 +195,7 @@ static void spill(const RaceChecker *checker, ShadowCell *cell, AccessStamp stam
         }
         newest = other;
     }
-    /* The pool doubles, and leaves the old ones behind. */
-    if ((size_t)pool->count < heap_limit(sanitizer->heap) / 16 / sizeof(SpilledStamp))
+    if ((size_t)pool->count < heap_limit(sanitizer->heap) / 8 / sizeof(SpilledStamp))
         spill_push(sanitizer->heap, pool, cell, stamp);
     else
         finding_add_unchecked(sanitizer, UNCHECKED_SMALL_ACCESSES, checker->op->instruction->span,

@@ -58,7 +58,7 @@ static void on_block_end(Executor *executor, ThreadBlock *block)
     heap_release(heap, checks->warps, block->warp_count * sizeof(WarpChecks));
     heap_release(heap, checks->cells, cell_bytes(block->shared_bytes));
     heap_release(heap, checks->states, block->shared_bytes);
-    heap_release_array(heap, &checks->spilled);
+    spill_release(heap, &checks->spilled);
     heap_release(heap, checks, sizeof *checks);
     order_block_end(sanitizer_of(executor));
 }
