@@ -5,22 +5,25 @@
 
 typedef ARRAY(Finding) Findings;
 
-static bool has_run(const System *system, const char *kernel)
+/* Whether the kernel of a refused launch ran at some other time, or any kernel ran afterwards. */
+static bool has_launched_instead(const System *system, int refused)
 {
+    const char *kernel = system_activity(system, refused)->call;
     for (int i = 0; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);
-        if (activity->run && string_equal(activity->run->launch.kernel->name, kernel))
+        if (activity->run &&
+            (i > refused || string_equal(activity->run->launch.kernel->name, kernel)))
             return true;
     }
     return false;
 }
 
 /* A program may try a call to see whether it works, and go on another way. That earns a note. */
-static bool has_recovered(const System *system, const Refusal *refusal)
+static bool has_recovered(const System *system, int index, const Refusal *refusal)
 {
     return !refusal->is_ignored && !system_options(system)->script &&
            system_exit_status(system) == 0 &&
-           (!refusal->is_launch || has_run(system, refusal->call));
+           (!refusal->is_launch || has_launched_instead(system, index));
 }
 
 static bool is_listed(const Findings *findings, const Finding *refused)
@@ -49,7 +52,7 @@ static void add_refusals(const System *system, Findings *findings)
                                        .is_launch = !string_starts_with(failure->call, "cuda"),
                                        .is_ignored = !system_options(system)->script &&
                                                      job_ignored_failure(failure)}};
-        finding.is_note = has_recovered(system, &finding.refusal);
+        finding.is_note = has_recovered(system, i, &finding.refusal);
         if (!is_listed(findings, &finding))
             array_push(findings, finding);
     }

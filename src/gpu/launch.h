@@ -11,6 +11,7 @@ typedef struct Launch {
     Dim3 grid, block;
     int dynamic_shared_bytes;
     const uint8_t *arguments; /* kernel->parameter_bytes of them. */
+    uint8_t *argument_states; /* NULL, or an observer's shadow of those. */
     Span span;
     void *observer_data; /* NULL unless an observer keeps something for it. */
 

@@ -110,7 +110,7 @@ typedef struct Function {
     int local_bytes;      /* Likewise. */
     int spilled_bytes;
     int shared_bytes;              /* Static; dynamic shared memory follows it. */
-    int shared_red_bytes;          /* Likewise, but unused, and so not charged for. */
+    int shared_gap_bytes;          /* Unused, and so not charged for: see link/shared.c. */
     ARRAY(int) shared_symbols;     /* Those that this kernel can reach. */
     int max_threads, least_blocks; /* From __launch_bounds__; 0 where not given. */
 } Function;

@@ -215,6 +215,15 @@ static void find_index(const IntendedArray *target, int64_t offset, AccessFacts 
     }
 }
 
+/* Adds ".height" to the name of a struct, for the piece of a copy that reads that member. */
+static void name_member(const DataType *type, uint64_t offset, AccessFacts *facts)
+{
+    size_t length = strlen(facts->quote);
+    array_each (member, &type->members)
+        if (offset - member->offset < member->type->size)
+            snprintf(facts->quote + length, sizeof facts->quote - length, ".%s", member->name);
+}
+
 static void describe(const AccessAttempt *access, const IntendedArray *target, AccessFacts *facts)
 {
     const Site *site = site_of(access);
@@ -237,6 +246,9 @@ void describe_access(const AccessAttempt *access, AccessFacts *facts)
 {
     IntendedArray target = find_target(access);
     describe(access, &target, facts);
+    const Site *site = site_of(access);
+    if (site && site->accessed == target.type && target.type)
+        name_member(target.type, offset_in(&target, access->address), facts);
 }
 
 /* An integer argument of the launch, or 0. */
@@ -307,13 +319,14 @@ static Lenience lenience_of(const AccessAttempt *access, const IntendedArray *ta
     if (space_of(target->start) == SPACE_SHARED) {
         /* A real GPU has no red zones. */
         int64_t start = (int64_t)(target->start % WINDOW_BYTES);
-        int red_bytes = access->kernel->shared_red_bytes;
+        int gap_bytes = access->kernel->shared_gap_bytes;
         array_each (index, &access->kernel->shared_symbols) {
             const Symbol *symbol = &access->program->symbols.items[*index];
-            if (red_bytes && symbol->address > WINDOW_SHARED && symbol->address <= target->start)
+            if (access->program->is_instrumented && symbol->address > WINDOW_SHARED &&
+                symbol->address <= target->start)
                 start -= SHARED_RED_ZONE;
         }
-        return start + offset >= 0 && start + end <= access->shared_bytes - red_bytes
+        return start + offset >= 0 && start + end <= access->shared_bytes - gap_bytes
                    ? LENIENCE_SHARED_MEMORY
                    : LENIENCE_NONE;
     }

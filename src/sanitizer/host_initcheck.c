@@ -148,6 +148,20 @@ void sanitizer_check_buffer(Sanitizer *sanitizer, HostLane *lane, Address start,
     }
 }
 
+void sanitizer_check_argument(Sanitizer *sanitizer, HostLane *lane, Address from,
+                              const DataType *type, uint8_t *states)
+{
+    if (type->kind != DATA_STRUCT) {
+        sanitizer_check_value(sanitizer, lane, from, type->size);
+        return;
+    }
+    const Region *region = region_find(sanitizer->memory, from);
+    const Instruction *trap = host_lane_trap(lane)->instruction;
+    for (uint64_t i = 0; region && i < type->size; i++)
+        if (region_state(region, 0, from - region->address + i) && needs_value(type, i))
+            states[i] = (uint8_t)read_state(sanitizer, lane, trap, region, from + i);
+}
+
 void sanitizer_check_result(Sanitizer *sanitizer, int device, Address start)
 {
     const Region *region = region_find(sanitizer->memory, start);

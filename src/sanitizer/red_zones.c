@@ -9,7 +9,7 @@
 void mark_red_zones(const Executor *executor, const ThreadBlock *block)
 {
     const Function *kernel = block->launch->kernel;
-    if (!kernel->shared_red_bytes)
+    if (!executor->program->is_instrumented)
         return;
     array_each (index, &kernel->shared_symbols) {
         uint32_t start = (uint32_t)executor->program->symbols.items[*index].address;

@@ -191,9 +191,13 @@ static bool is_host_read_written(const Instruction *access, const Region *region
     uint64_t size = instruction_access_bytes(access), within = offset % PAGE_BYTES;
     if (within + size > PAGE_BYTES)
         return false;
-    int states = page->states ? 0 : page->state;
-    for (uint64_t i = 0; page->states && i < size; i++)
-        states |= page->states[within + i];
+    if (!page->states)
+        return page->state == BYTE_WRITTEN;
+    uint32_t states = 0, word;
+    for (; size >= sizeof word; size -= sizeof word, states |= word)
+        memcpy(&word, page->states + within + size - sizeof word, sizeof word);
+    while (size > 0)
+        states |= page->states[within + --size];
     return states == BYTE_WRITTEN;
 }
 

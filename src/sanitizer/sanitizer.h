@@ -27,6 +27,10 @@ const Finding *sanitizer_first_race(const Sanitizer *sanitizer);
  * fwrite and memcmp take one, may have padding. */
 void sanitizer_check_value(Sanitizer *sanitizer, HostLane *lane, Address from, uint64_t size);
 void sanitizer_check_buffer(Sanitizer *sanitizer, HostLane *lane, Address start, uint64_t size);
+/* A kernel's argument. A struct may have unset members that the kernel does not use, so it is not
+ * reported: the states of its bytes go along in `states`. */
+void sanitizer_check_argument(Sanitizer *sanitizer, HostLane *lane, Address from,
+                              const DataType *type, uint8_t *states);
 /* A script's buffer, which is looked at once the run is over. */
 void sanitizer_check_result(Sanitizer *sanitizer, int device, Address start);
 /* A launch or a copy was refused. What it would have written is no further finding. */

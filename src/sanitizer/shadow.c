@@ -176,8 +176,14 @@ ALWAYS_INLINE bool find_spot(WarpStep *step, const Op *op, int lane, bool skips_
     }
     if (spot->address - WINDOW_LOCAL < WINDOW_BYTES)
         return find_local(step, op, lane, spot);
-    return spot->address - WINDOW_PARAMETER < WINDOW_BYTES ||
-           find_global(step, op, skips_cells, last, spot);
+    offset = spot->address - WINDOW_PARAMETER;
+    if (offset >= WINDOW_BYTES)
+        return find_global(step, op, skips_cells, last, spot);
+    const Launch *launch = block->launch;
+    if (launch->argument_states && op->mode == MODE_READ &&
+        offset + op->access_bytes <= (uint64_t)launch->kernel->parameter_bytes)
+        spot->states = launch->argument_states + offset;
+    return true;
 }
 
 SpotSummary find_spots(WarpStep *step, const Op *op, const Effect *effect, bool skips_cells,

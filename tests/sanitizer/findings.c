@@ -44,7 +44,8 @@ static void check_marks_are_found(const char *path, const char *source, const ch
 }
 
 static const char *const patterns[] = {"tests/hardware/faults/*.cu", "tests/sanitizer/bugs/*.cu",
-                                       "tests/gpu/kernels/*.cu"};
+                                       "tests/gpu/kernels/*.cu",
+                                       "tests/hardware/programs/api_*.cu"};
 
 START_TEST(finds_what_was_planted_and_nothing_else)
 {

@@ -1,7 +1,9 @@
 /* Lays out each kernel's shared memory.
  *
  * A symbol has one address in the whole program, since a function that uses it is compiled once
- * for all its callers. So the symbols that several kernels use are placed first. */
+ * for all its callers. So the symbols that several kernels use are placed first. That can leave
+ * gaps in a kernel's memory, as the sanitizer's red zones do, and the kernel is not charged for
+ * them. */
 #include "compiler/link/shared.h"
 
 /* CUDA's limit for every GPU; a kernel gets more only as dynamic shared memory. */
@@ -105,17 +107,48 @@ static bool place_symbol(Symbol *symbol, const Sharing *sharing, uint64_t *tops,
 
 typedef enum { USED_BY_SEVERAL, USED_BY_ONE, DYNAMIC } SharedGroup;
 
+static SharedGroup group_of(const Symbol *symbol, const Sharing *sharing)
+{
+    return symbol->is_dynamic           ? DYNAMIC
+           : sharing->kernels.count > 1 ? USED_BY_SEVERAL
+                                        : USED_BY_ONE;
+}
+
 static bool place_symbols(Program *program, const Sharing *sharing, uint64_t *tops,
                           SharedGroup group, int red_zone)
 {
     bool grew = false;
     for (int i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = &program->symbols.items[i];
-        SharedGroup own = sharing[i].kernels.count > 1 ? USED_BY_SEVERAL : USED_BY_ONE;
-        if (symbol->space == SPACE_SHARED && group == (symbol->is_dynamic ? DYNAMIC : own))
+        if (symbol->space == SPACE_SHARED && group == group_of(symbol, &sharing[i]))
             grew |= place_symbol(symbol, &sharing[i], tops, red_zone);
     }
     return grew;
+}
+
+static bool has_dynamic_symbol(const Program *program, const Function *kernel)
+{
+    array_each (index, &kernel->shared_symbols)
+        if (program->symbols.items[*index].is_dynamic)
+            return true;
+    return false;
+}
+
+/* What the kernel's static symbols would take if it had them to itself, as it has on a real GPU. */
+static uint64_t charged_bytes(const Program *program, const Sharing *sharing,
+                              const Function *kernel)
+{
+    uint64_t top = 0;
+    for (SharedGroup group = USED_BY_SEVERAL; group < DYNAMIC; group++) {
+        for (int i = 0; i < program->symbols.count; i++) {
+            const Symbol *symbol = &program->symbols.items[i];
+            array_each (user, &sharing[i].kernels)
+                if (&program->functions.items[*user] == kernel &&
+                    group_of(symbol, &sharing[i]) == group)
+                    top = ROUND_UP(top, (uint64_t)MAXIMUM(symbol->alignment, 1)) + symbol->size;
+        }
+    }
+    return has_dynamic_symbol(program, kernel) ? ROUND_UP(top, DYNAMIC_ALIGNMENT) : top;
 }
 
 /* Gives, for each kernel, the end of its static shared memory. */
@@ -125,12 +158,9 @@ static uint64_t *place_all(IrModule *module, const Sharing *sharing, int red_zon
     uint64_t *tops = arena_array(module->arena, uint64_t, program->functions.count);
     place_symbols(program, sharing, tops, USED_BY_SEVERAL, red_zone);
     place_symbols(program, sharing, tops, USED_BY_ONE, red_zone);
-    for (int i = 0; i < program->functions.count; i++) {
-        bool has_dynamic = false;
-        array_each (index, &program->functions.items[i].shared_symbols)
-            has_dynamic |= program->symbols.items[*index].is_dynamic;
-        tops[i] += has_dynamic && tops[i] ? red_zone : 0;
-    }
+    for (int i = 0; i < program->functions.count; i++)
+        if (tops[i] && has_dynamic_symbol(program, &program->functions.items[i]))
+            tops[i] += red_zone;
     /* All of a kernel's dynamic symbols are one array, so they must end up at one address. Raising
      * one to suit a kernel moves it in the others that use it too, so repeat until none moves. */
     while (place_symbols(program, sharing, tops, DYNAMIC, 0))
@@ -142,20 +172,21 @@ bool lay_out_shared_memory(IrModule *module, Diagnostics *diagnostics)
 {
     Program *program = module->program;
     const Sharing *sharing = find_sharing(module);
-    /* A kernel is charged as if it had no red zones, so that it launches wherever it would. */
-    const uint64_t *tops = place_all(module, sharing, 0);
-    const uint64_t *ends =
-        program->is_instrumented ? place_all(module, sharing, SHARED_RED_ZONE) : tops;
+    const uint64_t *tops =
+        place_all(module, sharing, program->is_instrumented ? SHARED_RED_ZONE : 0);
     for (int i = 0; i < program->functions.count; i++) {
         Function *kernel = &program->functions.items[i];
-        kernel->shared_bytes = (int)MINIMUM(tops[i], INT32_MAX);
-        kernel->shared_red_bytes = (int)(ends[i] - tops[i]);
-        if (tops[i] <= MAX_STATIC_SHARED_BYTES)
+        uint64_t charged =
+            kernel->shared_symbols.count ? charged_bytes(program, sharing, kernel) : 0;
+        assert(charged <= tops[i]);
+        kernel->shared_bytes = (int)MINIMUM(charged, INT32_MAX);
+        kernel->shared_gap_bytes = (int)MINIMUM(tops[i] - charged, INT32_MAX);
+        if (charged <= MAX_STATIC_SHARED_BYTES)
             continue;
         report_error(diagnostics, kernel->span,
                      "kernel '%s' declares %llu bytes of shared memory, but the limit is %d; for "
                      "more, use 'extern __shared__' and give the size at the launch",
-                     kernel->name, (unsigned long long)tops[i], MAX_STATIC_SHARED_BYTES);
+                     kernel->name, (unsigned long long)charged, MAX_STATIC_SHARED_BYTES);
         return false;
     }
     return true;

@@ -92,7 +92,7 @@ ThreadBlock *block_new(Executor *executor, const Launch *launch, uint64_t index)
     DecodedFunction *decoded = decode_function(executor, launch->kernel);
     int width = executor->spec->warp_size, threads = (int)dim3_volume(launch->block);
     int warp_count = DIVIDE_UP(threads, width);
-    int shared_bytes = launch->kernel->shared_bytes + launch->kernel->shared_red_bytes +
+    int shared_bytes = launch->kernel->shared_bytes + launch->kernel->shared_gap_bytes +
                        launch->dynamic_shared_bytes;
     size_t total = 0, register_bytes = call_register_bytes(executor, decoded);
     reserve(&total, sizeof(ThreadBlock));

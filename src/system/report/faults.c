@@ -66,14 +66,17 @@ static const Message *overrun_advice(Arena *arena, const BadAccess *bad)
 static const Message *tell_bad_index(Arena *arena, const Message *who, const Fault *fault)
 {
     const BadIndex *bad = &fault->index;
-    const Message *what = arena_message(
-        arena,
-        bad->bound == BOUND_SIZE ? "%p uses index %lld of a container whose size() is %llu"
-                                 : "%p uses index %lld of a row or an array whose length is %llu",
-        who, bad->index, bad->count);
-    if (bad->bound == BOUND_SIZE && bad->count == 0)
-        return arena_message(arena, "%p. It is empty: is a resize() or a push_back() missing?",
-                             what);
+    if (bad->count == 0)
+        return arena_message(arena,
+                             "%p uses index %lld of a container that is empty: is a resize() or a "
+                             "push_back() missing?",
+                             who, bad->index);
+    const Message *what =
+        arena_message(arena,
+                      bad->bound == BOUND_SIZE
+                          ? "%p uses index %lld of a container whose last index is %llu"
+                          : "%p uses index %lld of a row or an array whose last index is %llu",
+                      who, bad->index, bad->count - 1);
     BadAccess like = {.cause = bad->index < 0                       ? OVERRUN_NEGATIVE_INDEX
                                : (uint64_t)bad->index == bad->count ? OVERRUN_OFF_BY_ONE
                                                                     : OVERRUN_UNEXPLAINED};

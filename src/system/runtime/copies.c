@@ -60,9 +60,6 @@ static CudaError check_range(Runtime *runtime, Address address, unsigned long lo
                       "in host code, '%s' is no address on the GPU; use cudaMemcpyToSymbol, "
                       "cudaMemcpyFromSymbol or cudaGetSymbolAddress",
                       region_of_stand_in(hardware->memory, address)->allocation.name);
-    if (!hardware->options->script && !host_lane_check_local(hardware->host.running->lane, address,
-                                                             extent, role == ROLE_DESTINATION))
-        return CUDA_INVALID_VALUE;
     if (allocation && !allocation->is_freed &&
         extent <= allocation->address + allocation->size - address) {
         unsigned long long registered = registered_room(runtime, address);
@@ -124,6 +121,17 @@ static CudaError check_claim(Runtime *runtime, Address address, bool on_device, 
     return CUDA_SUCCESS;
 }
 
+/* CUDA does not know where a local variable ends, so this comes after all of its own checks. */
+static bool stays_in_locals(const Runtime *runtime, const CopyShape *shape)
+{
+    if (runtime->hardware->options->script)
+        return true;
+    HostLane *lane = runtime->hardware->host.running->lane;
+    return host_lane_check_local(lane, shape->to.address, side_extent(shape, &shape->to), true) &&
+           host_lane_check_local(lane, shape->from.address, side_extent(shape, &shape->from),
+                                 false);
+}
+
 static bool is_empty(const CopyShape *shape)
 {
     return shape->width == 0 || shape->height == 0 || shape->depth == 0;
@@ -147,6 +155,8 @@ CudaError runtime_copy(Runtime *runtime, Stream *stream, const CopyShape *shape,
             check_claim(runtime, shape->from.address, kind & COPY_KIND_FROM_DEVICE, ROLE_SOURCE);
     if (error)
         return error;
+    if (!stays_in_locals(runtime, shape))
+        return CUDA_INVALID_VALUE;
     bool has_pageable_side =
         is_pageable(runtime, shape->from.address) || is_pageable(runtime, shape->to.address);
     copy_add(runtime->streams, stream, shape, mode, has_pageable_side);

@@ -86,7 +86,7 @@ static Dim3 dim3_of(const uint64_t *sizes)
 
 /* `from` holds the arguments themselves, or a pointer to each. */
 static bool read_arguments(Runtime *runtime, const Function *kernel, Address from,
-                           bool are_pointers, uint8_t *bytes)
+                           bool are_pointers, uint8_t *bytes, uint8_t *states)
 {
     HostLane *lane = runtime->hardware->host.main.lane;
     for (int i = 0; i < kernel->parameters.count; i++) {
@@ -96,9 +96,9 @@ static bool read_arguments(Runtime *runtime, const Function *kernel, Address fro
             return false;
         if (!host_lane_read(lane, at, bytes + parameter->offset, parameter->type->size))
             return false;
-        /* A struct may have members that the kernel does not use. */
-        if (runtime->hardware->sanitizer && parameter->type->kind != DATA_STRUCT)
-            sanitizer_check_value(runtime->hardware->sanitizer, lane, at, parameter->type->size);
+        if (states)
+            sanitizer_check_argument(runtime->hardware->sanitizer, lane, at, parameter->type,
+                                     states + parameter->offset);
     }
     return true;
 }
@@ -117,15 +117,19 @@ static CudaError launch_kernel(Runtime *runtime, const uint64_t *arguments)
         return refuse(runtime, CUDA_INVALID_HANDLE, "the stream is GPU %d's, but GPU %d is current",
                       stream->device, runtime->hardware->host.current_device);
     uint8_t *bytes = allocate((size_t)kernel->parameter_bytes + 1);
+    uint8_t *states =
+        runtime->hardware->options->sanitize ? allocate((size_t)kernel->parameter_bytes + 1) : NULL;
     Launch launch = {.kernel = kernel,
                      .grid = dim3_of(arguments + 2),
                      .block = dim3_of(arguments + 5),
                      .dynamic_shared_bytes = (int)MINIMUM(arguments[8], INT32_MAX),
-                     .arguments = bytes};
+                     .arguments = bytes,
+                     .argument_states = states};
     CudaError error = CUDA_INVALID_VALUE;
-    if (read_arguments(runtime, kernel, arguments[1], arguments[10], bytes))
+    if (read_arguments(runtime, kernel, arguments[1], arguments[10], bytes, states))
         error = runtime_launch(runtime, stream, &launch, dynamic_shared_limit(runtime, kernel));
     free(bytes);
+    free(states);
     return error;
 }
 

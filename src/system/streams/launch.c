@@ -25,6 +25,9 @@ void launch_add(Streams *streams, Stream *stream, const Launch *launch)
     run->launch.block = launch->block;
     run->launch.dynamic_shared_bytes = launch->dynamic_shared_bytes;
     run->launch.arguments = memcpy(heap_allocate(streams->heap, size), launch->arguments, size);
+    if (launch->argument_states)
+        run->launch.argument_states =
+            memcpy(heap_allocate(streams->heap, size), launch->argument_states, size);
     span_assign(&run->launch.span, streams->hardware->host.call_span);
     heap_push(streams->heap, &streams->runs, run);
 

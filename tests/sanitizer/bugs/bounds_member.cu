@@ -1,5 +1,5 @@
 // An index passes a member array, and lands in the next member.
-// SAYS: the host uses index 3 of a row or an array whose length is 3
+// SAYS: the host uses index 3 of a row or an array whose last index is 2
 struct Body {
     float position[3], mass;
 };

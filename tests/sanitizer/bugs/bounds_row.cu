@@ -1,5 +1,5 @@
 // An index passes the end of a row of a shared tile.
-// SAYS: uses index 4 of a row or an array whose length is 4
+// SAYS: uses index 4 of a row or an array whose last index is 3
 #include <cstdio>
 __global__ void k(int *o) {
     __shared__ int t[4][4];

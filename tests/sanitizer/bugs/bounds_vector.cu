@@ -1,5 +1,5 @@
 // An index passes a vector's size, but not its capacity. The address of its end is no mistake.
-// SAYS: the host uses index 6 of a container whose size() is 5
+// SAYS: the host uses index 6 of a container whose last index is 4
 #include <algorithm>
 #include <vector>
 

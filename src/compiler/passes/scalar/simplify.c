@@ -195,7 +195,8 @@ static IrNode *simplify_node(Simplifier *simplifier, IrNode *node)
         graph->registers.items[*result].zeros = result_zeros(graph, node);
     if (node->guard.kind != OPERAND_NONE)
         node->instruction.guard_negated ^= strip_condition(graph, &node->guard);
-    if (node->instruction.op == OP_LOAD)
+    /* The sanitizer must see the loads of a struct argument, whose members may be unset. */
+    if (node->instruction.op == OP_LOAD && !graph->program->is_instrumented)
         read_parameters_directly(graph, node);
     else if (node->instruction.op == OP_CALL)
         simplify_call(graph, &node->instruction);
