@@ -141,7 +141,7 @@ return lesson {
     show = { "occupancy" },
     more = { "grid", "scheduler" },
     text = [[A block takes its share of four things when it starts, and keeps them until it ends: places for its warps,
-      one block slot, registers and shared memory. Each bar is what the SM has, and each colour is one block.]],
+      one block slot, registers and shared memory. Each bar is what the SM has, and each piece is one block.]],
     pause {
       at = "global_load",
       nth = 4,

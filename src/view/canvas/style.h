@@ -35,6 +35,8 @@
     X(BARRIER)      \
     X(KERNEL)       \
     X(HOST)         \
+    X(DEVICE)       \
+    X(THREAD)       \
     X(SERIES_0)     \
     X(SERIES_1)     \
     X(SERIES_2)     \

@@ -158,7 +158,7 @@ static void draw_meter(const ViewContext *at, Pane row, const Meter *meter)
     pane_text(row, 0, end + 1, ROLE_FAINT, meter->note.text);
     Pane bar = pane_part(row, 0, end + NOTE_COLUMNS, 48, 1);
     if (meter->good_share >= 0 && bar.width >= 8)
-        draw_squares(bar, meter->good_share, ROLE_ACTIVE, MARK_EMPTY);
+        draw_squares(bar, meter->good_share, ROLE_GOOD, MARK_EMPTY);
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -176,7 +176,7 @@ static void draw(const Scene *scene, Pane pane)
     bool has_bars = body.width >= BAR_COLUMN &&
                     body.height - (at->is_race && !scene->race.is_aside) >= meters.count;
     draw_footer(at, &body, has_bars ? meters.count : INT32_MAX,
-                {MARK_RAN, has_bars ? PHRASE("well spent") : NULL},
+                {{GLYPH_RAN, ROLE_GOOD}, has_bars ? PHRASE("well spent") : NULL},
                 {MARK_EMPTY, has_bars ? PHRASE("lost") : NULL});
     int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
     int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),

@@ -90,10 +90,12 @@ static void draw_bars(const Chart *chart, Pane pane, int height)
         Pane bar = pane_part(pane, block->sm * height + slot * each, left, MAXIMUM(1, right - left),
                              MAXIMUM(1, each - 1));
         bool is_done = block->end <= at->now || at->is_over;
-        Style style = series_role((int64_t)block->index) | STYLE_FILLED;
+        Style style = is_done ? ROLE_DONE | STYLE_WASHED | STYLE_BOLD : ROLE_ACTIVE | STYLE_FILLED;
+        /* A line parts it from the bar below, where there is no row for a gap. */
+        style |= each == 1 ? STYLE_UNDERLINED : 0;
         pane_fill(bar, style, " ");
-        int column = pane_text(bar, (bar.height - 1) / 2, 0, is_done ? style : style & STYLE_ROLE,
-                               is_done ? GLYPH_DONE : GLYPH_ACTIVE);
+        int column = draw_mark(bar, (bar.height - 1) / 2, 0,
+                               is_done ? (Mark){GLYPH_DONE, style} : MARK_ACTIVE);
         if (utf8_width(format_count((int64_t)block->index).text) < bar.width)
             pane_text(bar, (bar.height - 1) / 2, column, style,
                       format_count((int64_t)block->index).text);
@@ -209,9 +211,9 @@ static void draw(const Scene *scene, Pane pane)
             ? short_format(tr(at->phrases, "%d of %d SMs busy"), census.busy_sms, at->spec->sms)
             : short_format(tr(at->phrases, "%s done"), format_count(census.done).text);
     Pane body = draw_headed(at, pane, title.text, headline.text);
-    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")}, {MARK_ACTIVE, PHRASE("runs")},
-                {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("SM idle")},
-                {{"▄", ROLE_ACTIVE}, PHRASE("SM half full")});
+    draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")},
+                {MARK_ACTIVE, PHRASE("runs now")}, {MARK_DONE, PHRASE("done")},
+                {MARK_IDLE, PHRASE("SM idle")}, {{"▄", ROLE_ACTIVE}, PHRASE("how full the SM is")});
     if (body.height > 4)
         draw_census(
             at,

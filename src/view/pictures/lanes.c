@@ -158,7 +158,9 @@ static void draw(const Scene *scene, Pane pane)
     Pane body = draw_headed(at, pane, title.text, visits.current == NONE ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran")},
                 {MARK_IDLE, PHRASE("switched off")}, {MARK_WAITING, PHRASE("waits here")},
-                {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"╰", ROLE_WAITING}, PHRASE("reunion")});
+                {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"│", ROLE_WAITING}, PHRASE("apart")},
+                {{"╰", ROLE_WAITING}, PHRASE("reunion")},
+                {{GLYPH_HELD, ROLE_ACTIVE}, PHRASE("instruction")});
     body = pane_part(pane, body.top - pane.top, 0, pane.width, body.height);
     LaneColumns columns = columns_for(at, pane.width);
     if (body.height > 4)

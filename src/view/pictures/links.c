@@ -17,6 +17,8 @@
 
 enum { LABEL_COLUMNS = 10, MAX_COLUMNS = 256, MOST_TRACK_ROWS = 8 };
 
+#define MARK_PAGE_FAULT ((Mark){"▓", ROLE_BAD})
+
 typedef enum {
     TRACK_TO_DEVICE,
     TRACK_KERNEL,
@@ -39,7 +41,7 @@ typedef struct TrackChart {
     TimelineTrack tracks[1 + MAX_GPUS * (TRACK_KINDS + MAX_LAYERS)];
     uint8_t layers[MOST_LAYERED]; /* Of the first activities. */
     int count;
-    bool has_streams, has_devices, has_kernels, has_copies, has_staging;
+    bool has_streams, has_devices, has_kernels, has_copies, has_staging, has_faults;
     Cycle first, length;
 } TrackChart;
 
@@ -99,6 +101,7 @@ static TrackChart timeline_of(const ViewContext *at)
         timeline.has_kernels |= activity->kind == ACTIVITY_LAUNCH;
         timeline.has_copies |= activity->bytes > 0;
         timeline.has_staging |= activity->is_staged;
+        timeline.has_faults |= activity->faults > 0;
     }
     for (int device = 0; device < MAX_GPUS; device++)
         for (int kind = 0; kind < TRACK_KINDS; kind++)
@@ -205,13 +208,15 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
     Mark mark = phase_mark(phase);
     bool is_numbered = phase <= PHASE_PAYLOAD && timeline->has_streams;
     pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
-    if (is_numbered)
-        /* Stream 1, the first that a program creates, gets the first colour. */
-        mark.style = series_role(activity->stream + 5);
+    if (phase == PHASE_SET_UP && activity->faults)
+        mark = MARK_PAGE_FAULT;
     if (index == painter->at->scene->activity)
         mark.style = ROLE_SELECTION;
     bool is_line = phase == PHASE_BLOCKED || phase == PHASE_MESSAGE;
     pane_fill(is_line ? pane_part(bar, middle, 0, bar.width, 1) : bar, mark.style, mark.glyph);
+    /* A narrow gap parts a bar from the next stream's. */
+    if (is_numbered && bar.width > 2)
+        pane_fill(pane_part(bar, 0, bar.width - 1, 1, bar.height), mark.style, "▊");
 
     Cycle cycle = timeline->first + timeline->length * (from + to) / 2 / painter->width;
     ShortString label = bar_label(painter->at, activity, phase, cycle > activity->moving);
@@ -400,18 +405,18 @@ static void draw(const Scene *scene, Pane pane)
     int needed = timeline.count + 1, wire_count = wires_of(&timeline, wires);
     const LegendEntry legend[] = {
         {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
-        {MARK_ACTIVE, timeline.has_copies && !timeline.has_streams ? PHRASE("payload") : NULL},
-        {{GLYPH_ACTIVE, ROLE_KERNEL},
-         timeline.has_kernels && !timeline.has_streams ? PHRASE("kernel") : NULL},
-        {{"1", ROLE_SERIES_0 | STYLE_FILLED}, timeline.has_streams ? PHRASE("stream") : NULL},
+        {MARK_ACTIVE, timeline.has_copies ? PHRASE("payload") : NULL},
+        {{GLYPH_ACTIVE, ROLE_KERNEL}, timeline.has_kernels ? PHRASE("kernel") : NULL},
         {MARK_OVERHEAD, PHRASE("set-up")},
+        {MARK_PAGE_FAULT, timeline.has_faults ? PHRASE("page fault") : NULL},
         {{GLYPH_STAGING, ROLE_WAITING}, timeline.has_staging ? PHRASE("staging copy") : NULL},
         {phase_mark(PHASE_MESSAGE), shows_messages(at, &timeline, body.width - LABEL_COLUMNS)
                                         ? phase_name(PHASE_MESSAGE)
                                         : NULL},
         {MARK_STALLED, PHRASE("host waits")},
-        {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL}};
-    draw_legend(at, &body, body.height - needed > MINIMUM(wire_count, 1), legend, COUNT_OF(legend));
+        {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL},
+        {{"", ROLE_FAINT}, timeline.has_streams ? PHRASE("(numbers are streams)") : NULL}};
+    draw_legend(at, &body, needed + MINIMUM(wire_count, 1), legend, COUNT_OF(legend));
     for (int i = MINIMUM(wire_count, body.height - needed) - 1; i >= 0; i--)
         draw_wire(at, take_bottom(&body, 1), wires[i]);
     draw_tracks(at, body, &timeline);

@@ -10,6 +10,8 @@
 
 enum { LABEL_COLUMNS = 14, NOTE_COLUMNS = 30, SHORT_NOTE_COLUMNS = 12 };
 
+#define MARK_ROOM ((Mark){GLYPH_EMPTY, ROLE_ACTIVE})
+
 typedef struct SmResource {
     const char *label;
     int total, each;
@@ -46,6 +48,13 @@ static int resident_blocks(const ViewContext *at)
     return at->is_over ? 0 : blocks;
 }
 
+/* The block whose share holds the middle of this column. */
+static int64_t block_at(SmResource resource, int column, int width)
+{
+    return resource.each ? (int64_t)((column + 0.5) * resource.total / width / resource.each)
+                         : INT32_MAX;
+}
+
 static void draw_resource(const ViewContext *at, Pane pane, OccupancyLimit limit, int resident)
 {
     const Occupancy *occupancy = &at->whole_run->occupancy;
@@ -56,11 +65,13 @@ static void draw_resource(const ViewContext *at, Pane pane, OccupancyLimit limit
     pane_text(pane, row, 0, is_limit ? ROLE_FIGURE : ROLE_TEXT, tr(at->phrases, resource.label));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - notes, pane.height);
     for (int i = 0; i < bar.width; i++) {
-        /* The block whose share holds the middle of this column. */
-        int64_t block = resource.each
-                            ? (int64_t)((i + 0.5) * resource.total / bar.width / resource.each)
-                            : INT32_MAX;
-        Mark mark = {block < resident ? GLYPH_ACTIVE : GLYPH_RAN, series_role(block)};
+        int64_t block = block_at(resource, i, bar.width);
+        Mark mark = block < resident ? MARK_ACTIVE : MARK_ROOM;
+        /* A gap parts each block from the next, unless that would leave nothing of it. */
+        if (block_at(resource, i + 1, bar.width) != block)
+            mark.glyph = block < resident                                         ? "▌"
+                         : i > 0 && block_at(resource, i - 1, bar.width) == block ? " "
+                                                                                  : mark.glyph;
         if (is_hidden || block >= occupancy->blocks_per_sm)
             mark = MARK_IDLE;
         pane_fill(pane_part(bar, 0, i, 1, bar.height), mark.style, mark.glyph);
@@ -93,7 +104,7 @@ static void draw(const Scene *scene, Pane pane)
                      occupancy->warps_per_sm, at->spec->max_warps_per_sm);
     Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, LIMIT_COUNT, {MARK_ACTIVE, PHRASE("a block, running")},
-                {MARK_RAN, PHRASE("room for one")}, {MARK_IDLE, PHRASE("left over")});
+                {MARK_ROOM, PHRASE("room for a block")}, {MARK_IDLE, PHRASE("left over")});
     if (body.height > LIMIT_COUNT && body.width >= 70)
         pane_right(take_top(&body, 1), 0, body.width - 3, ROLE_FAINT, "%s",
                    tr(at->phrases, "an SM has / a block takes ▸ blocks"));
@@ -106,7 +117,7 @@ static void draw(const Scene *scene, Pane pane)
 static Heights measure(const Scene *scene, int width)
 {
     (void)scene;
-    return headed_heights(scene, 1 + LIMIT_COUNT, 3 + LIMIT_COUNT,
+    return headed_heights(scene, 2 + LIMIT_COUNT, 3 + LIMIT_COUNT,
                           4 + LIMIT_COUNT * (width > WIDE_PANE ? 4 : 2));
 }
 

@@ -54,7 +54,7 @@ static Mark page_mark(const ViewContext *at, Residency residency, int place)
     bool is_moving = residency.arrives > at->now;
     if (residency.home == place)
         return is_moving ? MARK_WAITING
-                         : (Mark){GLYPH_ACTIVE, place == NODE_HOST ? ROLE_HOST : ROLE_ACTIVE};
+                         : (Mark){GLYPH_ACTIVE, place == NODE_HOST ? ROLE_HOST : ROLE_DEVICE};
     if (is_moving && residency.previous == place)
         return (Mark){place == NODE_HOST || (residency.home != NODE_HOST && residency.home > place)
                           ? "▼"
@@ -107,7 +107,8 @@ static void draw(const Scene *scene, Pane pane)
                             headline.text);
     int places = 1 + at->machine->gpu_count;
     draw_footer(at, &body, 1 + places, {{GLYPH_ACTIVE, ROLE_HOST}, PHRASE("on the host")},
-                {MARK_ACTIVE, PHRASE("on a GPU")}, {{"▼", ROLE_WAITING}, PHRASE("leaving")},
+                {{GLYPH_ACTIVE, ROLE_DEVICE}, PHRASE("on a GPU")},
+                {{"▼▲", ROLE_WAITING}, PHRASE("leaving")},
                 {MARK_WAITING, PHRASE("on its way here")}, {MARK_IDLE, PHRASE("elsewhere")});
     Managed managed = managed_of(at);
     if (managed.count == 0) {

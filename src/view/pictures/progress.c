@@ -38,21 +38,21 @@ static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
         gauges[count++] =
             (Gauge){.label = PHRASE("banks busy"),
                     .share = (double)shared_wavefronts(&now) * spec->shared.pass_cycles / sm_cycles,
-                    .role = ROLE_SERIES_3};
+                    .role = ROLE_ACTIVE};
     if (dram_bytes(&end))
         gauges[count++] =
             (Gauge){.label = PHRASE("DRAM busy"),
                     .share = (double)dram_bytes(&now) / spec->dram.bytes_per_cycle / cycles,
-                    .role = ROLE_SERIES_1};
+                    .role = ROLE_ACTIVE};
     if (at->launch)
         gauges[count++] = (Gauge){.label = PHRASE("issue slots"),
                                   .share = (double)now.instructions / sm_cycles / spec->schedulers /
                                            MAXIMUM(1, spec->issue_width),
-                                  .role = ROLE_SERIES_2};
+                                  .role = ROLE_ACTIVE};
     if (end.branches)
         gauges[count++] = (Gauge){.label = PHRASE("lane use"),
                                   .share = active_lanes(&now) / spec->warp_size,
-                                  .role = ROLE_SERIES_0};
+                                  .role = ROLE_ACTIVE};
     assert(count <= MAX_GAUGES);
     return count;
 }
@@ -61,7 +61,7 @@ static void draw_gauge(const ViewContext *at, Pane pane, Gauge gauge, bool is_pa
 {
     double share = at->scene->hide_outcome ? 0 : MINIMUM(1, gauge.share);
     int row = (pane.height - 1) / 2;
-    pane_text(pane, row, 0, ROLE_TEXT, tr(at->phrases, gauge.label));
+    pane_text(pane, row, 0, gauge.role, tr(at->phrases, gauge.label));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS, pane.width - LABEL_COLUMNS - PERCENT_COLUMNS,
                          pane.height);
     if (is_packed)

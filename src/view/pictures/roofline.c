@@ -43,7 +43,7 @@ static void draw(const Scene *scene, Pane pane)
         RooflinePoint point = point_of(at, run);
         if (point.gflops > 0 && run->end > scene->axis.start)
             plot_point(&plot, roofline_x(&plot, point), point.gflops,
-                       (Mark){GLYPH_DATA, ROLE_SELECTION}, run->launch.kernel->name);
+                       (Mark){GLYPH_DATA, ROLE_FIGURE}, run->launch.kernel->name);
     }
 }
 

@@ -17,8 +17,8 @@
 enum {
     STATE_COLUMNS = 16,
     MAX_ROWS = 64,
-    MOST_SQUEEZE = 4,   /* With more cycles in a column, single issues can no longer be seen. */
-    TRICKLE_CYCLES = 16 /* Less than one issue in so many cycles is a trickle. */
+    MOST_SQUEEZE = 4, /* With more cycles in a column, single issues can no longer be seen. */
+    MOST_SAMPLES = 8, /* Of a column's cycles, for its state. */
 };
 
 typedef struct Axis {
@@ -86,30 +86,42 @@ static void draw_state(Pane cell, Mark mark)
     pane_fill(is_line ? take_bottom(&cell, 1) : cell, mark.style, mark.glyph);
 }
 
+/* What the warp does in these cycles when it does not issue, judged from their middle on. */
+static const StateRecord *state_between_issues(const ViewContext *at, int warp, Cycle from,
+                                               Cycle to)
+{
+    Cycle count = to - from + 1;
+    const StateRecord *state = NULL;
+    for (Cycle i = 0; i < MINIMUM(count, MOST_SAMPLES); i++) {
+        state = trace_state_at(at->trace, warp, from + (count / 2 + i) % count);
+        if (state && state->state != STATE_SELECTED)
+            break;
+    }
+    return state;
+}
+
+/* Where a column holds several cycles, issues are dithered: a warp that issues in a quarter of its
+ * cycles fills a quarter of its columns, and the others show why it does not. An issue after a
+ * quiet column is always drawn. */
 static void draw_states(const ViewContext *at, Pane pane, Axis axis, int warp)
 {
     const WarpRecord *record = &at->trace->warps.items[warp];
     Cycle last = MINIMUM(axis.last, record->end - 1);
     bool has_just_issued = false;
+    double carried = 0;
     for (int step = step_of(axis, record->start); last >= axis.first && step <= step_of(axis, last);
          step++) {
         Cycle from = axis.first + step * axis.cycles, to = MINIMUM(from + axis.cycles - 1, last);
         int issues =
             warp_issue_count(at->trace, warp, to) - warp_issue_count(at->trace, warp, from - 1);
-        const StateRecord *state =
-            trace_state_at(at->trace, warp, MAXIMUM((from + to) / 2, record->start));
-        Pane cell = pane_part(pane, 0, step * axis.pitch, axis.pitch, pane.height);
-        /* A steady trickle of issues would hide what the warp does for most of the time. */
-        bool is_trickle = has_just_issued && issues * TRICKLE_CYCLES < axis.cycles;
+        carried += MINIMUM(1, (double)issues / (double)axis.cycles);
+        bool shows_issue = issues > 0 && (carried >= 0.5 || !has_just_issued);
+        carried = MAXIMUM(-0.5, carried - shows_issue);
         has_just_issued = issues > 0;
-        if (is_trickle && state && state->state != STATE_SELECTED)
-            issues = 0;
-        if (issues)
-            draw_upright_bar(cell,
-                             axis.cycles > MOST_SQUEEZE ? (double)issues / (double)axis.cycles : 1,
-                             ROLE_ACTIVE);
-        else
-            draw_state(cell, state_mark(state));
+        Pane cell = pane_part(pane, 0, step * axis.pitch, axis.pitch, pane.height);
+        draw_state(cell, shows_issue ? MARK_ACTIVE
+                                     : state_mark(state_between_issues(
+                                           at, warp, MAXIMUM(from, record->start), to)));
         pane_set_target(cell, (Target){TARGET_WARP, warp});
     }
 }
@@ -145,13 +157,13 @@ static double issue_share(const ViewContext *at, Cycle from, Cycle to)
 static void draw_issued(const ViewContext *at, Pane row, Axis axis, int hidden)
 {
     int left = warp_label_columns(at);
-    pane_text(row, 0, 0, ROLE_STRONG, tr(at->phrases, "issued"));
+    pane_text(row, 0, 0, ROLE_ACTIVE | STYLE_BOLD, tr(at->phrases, "issued"));
     for (int step = 0; axis.last >= axis.first && step <= step_of(axis, axis.last); step++) {
         Cycle from = axis.first + step * axis.cycles;
         double share = issue_share(at, from, MINIMUM(from + axis.cycles - 1, axis.last));
         Pane cell = pane_part(row, 0, left + step * axis.pitch, axis.pitch, 1);
-        pane_fill(cell, ROLE_IDLE, GLYPH_IDLE);
-        draw_upright_bar(cell, share, ROLE_DONE);
+        pane_fill(cell, ROLE_BORDER, GLYPH_IDLE);
+        draw_upright_bar(cell, share, ROLE_ACTIVE);
     }
     if (hidden)
         pane_format(row, 0, left + axis.steps * axis.pitch + 1, ROLE_FAINT,

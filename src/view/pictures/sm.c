@@ -13,6 +13,8 @@
 /* No unit holds an instruction for longer than this many later issues, loads aside. */
 enum { RECENT_ISSUES = 4096, UNIT_COLUMNS = 7, LEAST_BOX = 14, WIDEST_CHIP = 6 };
 
+#define MARK_INSTRUCTION ((Mark){GLYPH_HELD, ROLE_ACTIVE | STYLE_BOLD})
+
 /* Fills in the units that this run uses, judged by a sample of its issues. */
 static int units_in_use(const ViewContext *at, Unit units[UNIT_COUNT])
 {
@@ -42,7 +44,7 @@ static void draw_unit(const ViewContext *at, Pane row, int scheduler, Unit unit)
             continue;
         Pane cell = pane_part(
             pipe, 0, (int)((at->now - issue->cycle) * pipe.width / (done - issue->cycle)), 1, 1);
-        pane_text(cell, 0, 0, series_role(issue->warp) | STYLE_BOLD, GLYPH_DATA);
+        draw_mark(cell, 0, 0, MARK_INSTRUCTION);
         pane_set_target(cell, (Target){TARGET_WARP, issue->warp});
         is_busy = true;
     }
@@ -89,7 +91,7 @@ static void draw_scheduler(const ViewContext *at, Pane pane, const WarpList *war
     const IssueRecord *issue = latest_issue(at, selected);
     Pane issued = take_top(&inside, inside.height > count ? height : 0);
     if (issue && !at->is_over)
-        pane_clipped(issued, 0, 0, issued.width, series_role(selected) | STYLE_BOLD,
+        pane_clipped(issued, 0, 0, issued.width, ROLE_ACTIVE | STYLE_BOLD,
                      instruction_text(at, issue->pc).text);
     else
         pane_text(issued, 0, 0, ROLE_IDLE, tr(at->phrases, "no issue"));
@@ -108,7 +110,8 @@ static void draw(const Scene *scene, Pane pane)
         draw_title_with_fact(at, pane, short_format("SM %d", at->trace->sm).text, headline.text);
     draw_footer(at, &body, 7, {MARK_ACTIVE, PHRASE("selected")}, {MARK_WAITING, PHRASE("ready")},
                 {MARK_STALLED, PHRASE("stalled on memory")}, {MARK_DELAYED, PHRASE("other stall")},
-                {{GLYPH_DATA, ROLE_SERIES_0}, PHRASE("instruction")});
+                {MARK_BARRIER, PHRASE("at barrier")}, {MARK_DONE, PHRASE("completed")},
+                {MARK_INSTRUCTION, PHRASE("instruction")}, {MARK_IDLE, PHRASE("idle")});
     int shown = CLAMP((body.width + 1) / (LEAST_BOX + 1), 1, schedulers),
         width = (body.width + 1) / shown;
     int first = first_visible_row(scene, at->record ? at->record->scheduler : 0, shown, schedulers);

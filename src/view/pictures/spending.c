@@ -81,7 +81,8 @@ static void draw_share(const ViewContext *at, Pane pane, ActivityPhase phase, Cy
     const char *name = phase == PHASE_COUNT    ? PHRASE("all else")
                        : phase == PHASE_KERNEL ? PHRASE("threads run")
                                                : phase_name(phase);
-    pane_text(pane, row, draw_mark(pane, row, 0, mark) + 1, ROLE_TEXT, tr(at->phrases, name));
+    pane_text(pane, row, draw_mark(pane, row, 0, mark) + 1, mark.style & STYLE_ROLE,
+              tr(at->phrases, name));
     Pane bar = pane_part(pane, 0, LABEL_COLUMNS,
                          pane.width - LABEL_COLUMNS - TIME_COLUMNS - PERCENT_COLUMNS, pane.height);
     double share = (double)cycles / (double)MAXIMUM(1, length);

@@ -39,6 +39,12 @@ static int sibling(const ViewContext *at, int index)
     return warp >= 0 && warp < at->trace->warps.count ? warp : NONE;
 }
 
+/* Two grounds in turn show where each warp ends, and neither is a state's colour. */
+static Style warp_style(int index)
+{
+    return index % 2 ? ROLE_TEXT | STYLE_TINTED : ROLE_THREAD | STYLE_WASHED;
+}
+
 static void draw_thread(const ViewContext *at, Pane cell, BlockShape shape, int thread, int pitch)
 {
     int index = thread / at->spec->warp_size, lane = thread % at->spec->warp_size,
@@ -51,8 +57,10 @@ static void draw_thread(const ViewContext *at, Pane cell, BlockShape shape, int 
     const IssueRecord *issue = latest_issue(at, warp);
     bool is_running = issue && issue->cycle == at->now &&
                       has_lane(working_lanes(at, issue), lane) && !at->is_over;
-    Role role = thread == chosen_thread(at) ? ROLE_SELECTION : series_role(index);
-    Style style = role | STYLE_BOLD | (is_running ? STYLE_FILLED : STYLE_WASHED);
+    Style style = is_running ? ROLE_ACTIVE | STYLE_FILLED : warp_style(index);
+    if (thread == chosen_thread(at))
+        style = ROLE_SELECTION | (is_running ? STYLE_FILLED : STYLE_WASHED);
+    style |= STYLE_BOLD;
     /* Where numbers would touch, a thread's is spelt across the next few cells. */
     int digits =
         utf8_width(short_format("%d", shape.is_flat ? shape.threads - 1
@@ -108,7 +116,7 @@ static void draw_block(const ViewContext *at, Pane body, BlockShape shape)
     for (int y = first; y < shape.rows && body.height > 0; y++) {
         Pane row = pane_part(take_top(&body, height), 0, 0, body.width, MAXIMUM(1, height - 1));
         if (y * shape.across < shape.threads)
-            pane_format(row, (row.height - 1) / 2, 0, shape.is_flat ? series_role(y) : ROLE_FAINT,
+            pane_format(row, (row.height - 1) / 2, 0, shape.is_flat ? ROLE_TEXT : ROLE_FAINT,
                         shape.is_flat ? tr(at->phrases, "warp %d") : "y %d",
                         shape.is_flat ? y : y % (int)at->launch->block.y);
         for (int x = 0; x < shape.across; x++)
@@ -151,10 +159,8 @@ static void draw(const Scene *scene, Pane pane)
                         .text);
         return;
     }
-    draw_footer(at, &body, MINIMUM(6, shape.rows + 2),
-                {{"0", ROLE_SERIES_0 | STYLE_WASHED},
-                 shape.is_flat ? PHRASE("a thread") : PHRASE("a thread, by its warp")},
-                {MARK_ACTIVE, PHRASE("runs now")},
+    draw_footer(at, &body, MINIMUM(6, shape.rows + 2), {{"0", warp_style(0)}, PHRASE("even warp")},
+                {{"1", warp_style(1)}, PHRASE("odd warp")}, {MARK_ACTIVE, PHRASE("runs now")},
                 {{GLYPH_IDLE, ROLE_WASTED}, PHRASE("lane without a thread")});
     if (body.height > 3 && !at->is_race)
         draw_thread_path(at, take_top(&body, body.height > 2 * shape.rows + 2 ? 2 : 1), shape);

@@ -212,15 +212,18 @@ static void count_rows(const Machine *machine, int *nodes, int *drops)
         (has_nvlink && machine->nvlink.topology != NVLINK_SWITCH ? machine->gpu_count / 2 - 1 : 0);
 }
 
-static void draw_link_legend(const ViewContext *at, Pane *body, bool has_room)
+static void draw_link_legend(const ViewContext *at, Pane *body, int kept_rows)
 {
     const LegendEntry legend[] = {
-        {{"▼", ROLE_ACTIVE}, PHRASE("data moves")},
+        {MARK_ACTIVE, PHRASE("busy")},
+        {{"│", ROLE_ACTIVE}, PHRASE("link in use")},
+        {{"▼▲", ROLE_ACTIVE}, PHRASE("data moves")},
+        {{GLYPH_DATA, ROLE_ACTIVE}, PHRASE("packet")},
         {{"n", ROLE_FIGURE}, PHRASE("GB/s now")},
         {{"n", ROLE_FAINT}, PHRASE("GB/s at most")},
         {{"", ROLE_FAINT},
          at->machine->nvlink.topology == NVLINK_NONE ? NULL : PHRASE("PCIe above, NVLink below")}};
-    draw_legend(at, body, has_room, legend, COUNT_OF(legend));
+    draw_legend(at, body, kept_rows, legend, COUNT_OF(legend));
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -237,7 +240,7 @@ static void draw(const Scene *scene, Pane pane)
                     time.text);
     int nodes, drops;
     count_rows(machine, &nodes, &drops);
-    draw_link_legend(at, &body, body.height > nodes + drops);
+    draw_link_legend(at, &body, nodes + drops);
     Diagram diagram = {.at = at,
                        .pane = body,
                        .pitch = CLAMP((body.width + 2) / machine->gpu_count, 1, WIDEST_PITCH),

@@ -10,6 +10,7 @@
 #include <math.h>
 
 enum { STYLE_GROUND = STYLE_FILLED | STYLE_TINTED | STYLE_WASHED, SERIES_SAMPLES = 3 };
+enum { LEAST_PICTURE_ROWS = 2 };
 
 static void add_entry(Legend *legend, const char *sample, Style style, const char *meaning)
 {
@@ -76,16 +77,26 @@ static bool stands_for(const LegendItem *item, Cell cell)
     return has_role(item, role) && cell.character >= 0x80 && has_character(sample, cell.character);
 }
 
+/* The glyph whose entry also explains `cell`, if it has none of its own; or 0. */
+static uint32_t relative_of(Cell cell)
+{
+    uint32_t character = cell.character;
+    if (character >= U'─' && character <= U'╿' && character != U'│')
+        return U'│';
+    if (character == U'▄')
+        return U'█';
+    if (character >= U'▀' && character <= U'▐' && character != U'█')
+        return U'▄';
+    return (cell.style & STYLE_FILLED) && character < 0x80 ? U'█' : 0;
+}
+
 /* The offered items that stand for `cell`, as a bit for each. */
 static uint32_t items_for(const Legend *offered, Cell cell)
 {
     uint32_t items = 0;
-    for (int i = 0; i < offered->count; i++)
-        items |= (uint32_t)stands_for(&offered->items[i], cell) << i;
-    if (items == 0 && cell.character >= 0x80 && has_character("▁▂▃▄▅▆▇▏▎▍▌▋▊▉▐▀", cell.character)) {
-        cell.character = U'█';
-        return items_for(offered, cell);
-    }
+    for (; items == 0 && cell.character; cell.character = relative_of(cell))
+        for (int i = 0; i < offered->count; i++)
+            items |= (uint32_t)stands_for(&offered->items[i], cell) << i;
     return items;
 }
 
@@ -153,24 +164,20 @@ void legend_finish(const Legend *offered, const Scene *scene, Pane pane)
     legend_draw(&own, scene->phrases, offered->rows);
 }
 
-static void offer(const ViewContext *at, Pane *body, int most_rows, const LegendEntry *entries,
-                  int count)
+void draw_legend(const ViewContext *at, Pane *body, int kept_rows, const LegendEntry *entries,
+                 int count)
 {
     Legend offered = {0};
     for (const LegendEntry *entry = entries; entry < entries + count; entry++)
         if (entry->meaning)
             add_entry(&offered, entry->mark.glyph, entry->mark.style, entry->meaning);
     int rows = legend_draw(&offered, at->phrases, (Pane){.width = body->width});
-    offered.rows = take_bottom(body, at->scene->race.shared_legend ? 0 : CLAMP(most_rows, 0, rows));
+    /* A picture with a row less can still be read. One without its legend cannot. */
+    int spare = MAXIMUM(body->height - kept_rows, body->height > LEAST_PICTURE_ROWS);
+    offered.rows = take_bottom(body, at->scene->race.shared_legend ? 0 : MINIMUM(rows, spare));
     offered.picture = *body;
     if (at->scene->legend)
         *at->scene->legend = offered;
-}
-
-void draw_legend(const ViewContext *at, Pane *body, bool has_room, const LegendEntry *entries,
-                 int count)
-{
-    offer(at, body, has_room, entries, count);
 }
 
 /* The bar is time, so the winner's stops short; the figure tells who is ahead until then. */
@@ -197,5 +204,5 @@ void draw_footer_entries(const ViewContext *at, Pane *body, int kept_rows,
 {
     if (at->is_race && !at->scene->race.is_aside && body->height > 2)
         draw_racer_progress(at, take_bottom(body, 1));
-    offer(at, body, body->height - kept_rows, entries, count);
+    draw_legend(at, body, kept_rows, entries, count);
 }

@@ -3,8 +3,10 @@
  * A picture offers an entry for every mark that it can draw. Once it is drawn, its cells decide
  * which of them the legend lists. An entry's sample stands for these cells:
  *
- *   {"░", role}     That glyph in that role. A sample of several glyphs stands for each of them,
- *                   and a full block also for the partial blocks that end a bar.
+ *   {"░", role}     That glyph in that role. A sample of several glyphs stands for each of them.
+ *   {"▄", role}     Also the other partial blocks.
+ *   {"█", role}     Also a ground filled with that role, and partial blocks that have no entry.
+ *   {"│", role}     Also the corners and lines that have no entry.
  *   {"7", style}    A sample in ASCII: any text in that role, on that ground.
  *   {" ", style}    Any cell on that ground.
  *   {"", style}     None. The entry is a remark, and is always listed.
@@ -37,16 +39,16 @@ struct Legend {
     Pane rows;    /* Kept free for the legend. */
 };
 
-/* Offers the entries, and takes rows for them off the bottom of `body` as long as `kept_rows` stay.
- * In a race, the racer's progress comes first. The rows are enough for all entries at once, so the
- * layout holds still if the same are offered at every cycle of a run. */
+/* Offers the entries, and takes rows for them off the bottom of `body` as long as `kept_rows` stay,
+ * but at least one. In a race, the racer's progress comes first. The rows are enough for all
+ * entries at once, so the layout holds still if the same are offered at every cycle of a run. */
 #define draw_footer(at, body, kept_rows, ...)                              \
     draw_footer_entries(at, body, kept_rows, (LegendEntry[]){__VA_ARGS__}, \
                         COUNT_OF(((LegendEntry[]){__VA_ARGS__})))
 void draw_footer_entries(const ViewContext *at, Pane *body, int kept_rows,
                          const LegendEntry *entries, int count);
-/* The legend alone, in one row if `has_room`. */
-void draw_legend(const ViewContext *at, Pane *body, bool has_room, const LegendEntry *entries,
+/* The same without the racer's progress. */
+void draw_legend(const ViewContext *at, Pane *body, int kept_rows, const LegendEntry *entries,
                  int count);
 
 /* Lists those offered entries whose marks the picture in `pane` holds: in the rows kept for them,
