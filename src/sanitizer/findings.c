@@ -229,6 +229,11 @@ Finding finding_from_fault(const Fault *fault, bool on_host)
     return finding;
 }
 
+void sanitizer_note_lost_work(Sanitizer *sanitizer)
+{
+    sanitizer->origins.has_lost_work = true;
+}
+
 void check_fault(Executor *executor, const ThreadBlock *block)
 {
     sanitizer_note_lost_work(sanitizer_of(executor));

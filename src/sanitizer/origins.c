@@ -225,8 +225,3 @@ void report_use(Sanitizer *sanitizer, uint64_t shadow, ValueUse use, Span where)
     finding->value.use = use;
     finding->value.use_line = span_line(where);
 }
-
-void sanitizer_note_lost_work(Sanitizer *sanitizer)
-{
-    sanitizer->origins.has_lost_work = true;
-}
