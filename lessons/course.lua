@@ -1,5 +1,16 @@
 return course {
   title = "How a GPU works",
+  places = {
+    host = { "first-kernel", "cpu-vs-gpu" },
+    pcie = { "pcie", "streams", "unified-memory" },
+    peer = { "multi-gpu" },
+    warps = { "threads", "simt", "divergence" },
+    schedulers = { "sm", "scheduling", "occupancy-limits" },
+    shared = { "barriers", "bank-conflicts" },
+    l1 = { "constant-memory", "texture-memory" },
+    l2 = { "memory-hierarchy" },
+    dram = { "coalescing", "local-memory" },
+  },
   part {
     title = "The model",
     "first-kernel",

@@ -312,8 +312,26 @@ function words.talk(given)
   return schema.mark({}, "lesson", { fields = talk })
 end
 
+---@param course table
+local function place_lessons(course)
+  local line, by_name = host.line(), {}
+  for _, lesson in ipairs(course.lessons) do
+    by_name[lesson.name] = lesson
+  end
+  for place, names in safe.pairs(course.places or {}) do
+    schema.expect(place, "string", "a place", line)
+    for _, name in ipairs(schema.list(schema.expect(names, "table", place, line), "string", place, line)) do
+      local lesson = by_name[name] or host.fail(string.format("'%s' has a place, but is not in the course", name), line)
+      if lesson.place then
+        host.fail(string.format("'%s' has two places", name), line)
+      end
+      lesson.place = place
+    end
+  end
+end
+
 function words.course(given)
-  local course = schema.check(given, "course", { "string|part", title = "string!" })
+  local course = schema.check(given, "course", { "string|part", title = "string!", places = "table" })
   course.lessons, course.defined_at = {}, host.line()
   for _, item in ipairs(course) do
     local facts = schema.facts(item) or { fields = { item }, line = host.line() }
@@ -321,6 +339,7 @@ function words.course(given)
       table.insert(course.lessons, { name = name, part = facts.fields.title, line = facts.line })
     end
   end
+  place_lessons(course)
   return schema.mark({}, "course", { fields = course })
 end
 

@@ -24,12 +24,7 @@ local TOLERANCE = 1e-4
 ---@field cycle? integer
 ---@field has_stopped? string|false  The fault that ended that case.
 
----@param english string
----@param values table
----@return string
-local function own_words(english, values)
-  return prose.interpolate(host.phrase(english), values, 0)
-end
+local own_words = prose.own_words
 
 ---@param case table
 ---@return string

@@ -265,7 +265,7 @@ function recorded(name, where) end
 ---@return string
 function format(template, values) end
 
----@param fields { title: string, [integer]: string|table }
+---@param fields { title: string, places?: table<string, string[]>, [integer]: string|table }
 ---@return table
 function course(fields) end
 

@@ -1,6 +1,7 @@
 /* Lists a folder's lessons, in the order of its course.lua or else of their names. */
 #include "lesson/course.h"
 
+#include "base/suggest.h"
 #include "lesson/load.h"
 #include "lesson/lua/machines.h"
 #include "lesson/lua/tables.h"
@@ -49,6 +50,24 @@ static const char *read_heading(lua_State *lua, const CourseReader *reader, cons
     return english ? arena_string(arena, tr(reader->translation, english)) : NULL;
 }
 
+static CoursePlace read_place(lua_State *lua, int line)
+{
+#define X(name, word) word,
+    static const char *const words[] = { COURSE_PLACES(X) };
+#undef X
+    const char *given = table_string(lua, "place", &sandbox_of(lua)->arena);
+    if (!given)
+        return PLACE_WHOLE;
+    Suggestion suggestion = {.typed = given};
+    for (CoursePlace place = 0; place < PLACE_COUNT; place++) {
+        if (string_equal(given, words[place]))
+            return place;
+        suggestion_offer(&suggestion, words[place]);
+    }
+    sandbox_fail(lua, line, given, "there is no place '%s' on the map%p", given,
+                 suggestion_hint(&sandbox_of(lua)->arena, &suggestion));
+}
+
 static int read_order(lua_State *lua)
 {
     Sandbox *sandbox = sandbox_of(lua);
@@ -64,6 +83,7 @@ static int read_order(lua_State *lua)
         const char *path = find_lesson(lua, table_string(lua, "name", arena), line);
         if (!add_lesson(reader, path, read_heading(lua, reader, "part"), sandbox->diagnostics))
             sandbox_abandon(lua);
+        array_last(&reader->course->lessons)->place = read_place(lua, reader->course->span.line);
     }
     return 0;
 }

@@ -4,10 +4,28 @@
 #include "base/diagnostics.h"
 #include "lesson/outline.h"
 
+/* The parts of a computer that a course may place its lessons on, as course.lua names them. */
+#define COURSE_PLACES(X)        \
+    X(WHOLE, "whole")           \
+    X(HOST, "host")             \
+    X(PCIE, "pcie")             \
+    X(PEER, "peer")             \
+    X(WARPS, "warps")           \
+    X(SCHEDULERS, "schedulers") \
+    X(SHARED, "shared")         \
+    X(L1, "l1")                 \
+    X(L2, "l2")                 \
+    X(DRAM, "dram")
+
+#define X(name, word) PLACE_##name,
+typedef enum { COURSE_PLACES(X) PLACE_COUNT } CoursePlace;
+#undef X
+
 typedef struct CourseEntry {
     const char *id, *path;
     const char *title, *summary;
     const char *part; /* The heading that it stands under, or NULL. */
+    CoursePlace place;
     ARRAY(const char *) needs;
     int step_count;
     Outline outline;

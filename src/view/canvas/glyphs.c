@@ -10,7 +10,7 @@ static const struct {
     {'#', GLYPH_ACTIVE "▉▊▋▇▆▅"},
     {':', GLYPH_WAITING "┊"},
     {'-', GLYPH_STALLED "┄–—−"},
-    {'+', GLYPH_DONE "┌┐└┘├┤┬┴┼╭╮╰╯"},
+    {'+', GLYPH_DONE "┌┐└┘├┤┬┴┼╭╮╰╯╚"},
     {'.', GLYPH_IDLE},
     {'%', GLYPH_OVERHEAD},
     {'/', GLYPH_STAGING "╱÷"},

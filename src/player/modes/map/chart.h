@@ -1,11 +1,11 @@
-/* The map's picture: every lesson under its part, with the student's progress and what each builds
- * on. It takes as many columns as it needs to be seen whole, and turns pages if that is not enough.
- */
+/* The map's screen. Its lessons stand on a picture of the computer where that fits, and otherwise
+ * in a plain list. */
 #pragma once
 
 #include "player/draw/frame.h"
 #include "player/modes/syllabus.h"
 
-void chart_draw(Frame *frame, const Syllabus *syllabus, Pane body);
-/* About how many lessons a column holds, in a body of this size. */
-int chart_column_length(const Syllabus *syllabus, Pane body);
+void chart_draw(Frame *frame, const Syllabus *syllabus, Pane body, bool prefers_list);
+bool chart_has_room_for_picture(const Syllabus *syllabus, Pane body);
+/* The lesson that ← or → leads to. It may lie beyond the course's ends. */
+int chart_neighbour(const Syllabus *syllabus, Pane body, bool prefers_list, int direction);

@@ -22,7 +22,9 @@ static bool perform(void *state, Action action)
     else if (action.kind == ACTION_SELECT || action.kind == ACTION_GO_ON)
         cursor += amount;
     else if (action.kind == ACTION_CYCLE)
-        cursor += amount * chart_column_length(syllabus, body_of_screen(map->shell));
+        cursor = chart_neighbour(syllabus, body_of_screen(map->shell), map->prefers_list, amount);
+    else if (action.kind == ACTION_LIST_VIEWS)
+        map->prefers_list = !map->prefers_list;
     else if (action.kind == ACTION_EDGE)
         cursor = amount > 0 ? last : 0;
     syllabus->cursor = CLAMP(cursor, 0, last);
@@ -31,16 +33,18 @@ static bool perform(void *state, Action action)
 
 static void hint_map(const void *state, KeyHints *hints)
 {
-    (void)state;
+    const CourseMap *map = state;
     hint(hints, ACTION_ENTER, PHRASE("open"));
     hint_keys(hints, ACTION_SELECT, "↑↓", PHRASE("choose"));
+    if (chart_has_room_for_picture(map->syllabus, body_of_screen(map->shell)))
+        hint(hints, ACTION_LIST_VIEWS, map->prefers_list ? PHRASE("picture") : PHRASE("list"));
     hint(hints, ACTION_GLOSSARY, PHRASE("glossary"));
 }
 
 static void draw(const void *state, Frame *frame, Pane body)
 {
     const CourseMap *map = state;
-    chart_draw(frame, map->syllabus, body);
+    chart_draw(frame, map->syllabus, body, map->prefers_list);
     panel_draw_error(map->shell, (PanelRoom){.area = body}, false);
 }
 

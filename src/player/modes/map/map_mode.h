@@ -8,6 +8,7 @@ typedef struct CourseMap {
     Shell *shell;
     Syllabus *syllabus;
     LessonSession *lesson; /* What a chosen lesson is opened in. */
+    bool prefers_list;
 } CourseMap;
 
 extern const ModeOps map_mode;
