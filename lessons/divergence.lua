@@ -189,12 +189,14 @@ return lesson {
     pause {
       at = "instruction",
       line = "x = x * 2",
+      point = { line = "x = x + 100", label = "odd lanes wait" },
       text = [[First the even lanes. The odd lanes are switched off: they take up their half of the
         hardware and do nothing.]],
     },
     pause {
       at = "instruction",
       line = "x = x + 100",
+      point = { line = "a[i] = x", label = "even lanes wait" },
       text = "Now the mask flips. The odd lanes work, and the even lanes wait for them where the two roads meet.",
     },
     why = [[The odd lanes did nothing, then the even lanes did nothing, then all met again for the
@@ -274,6 +276,7 @@ return lesson {
       at = "instruction",
       line = "x = x * 2",
       nth = 4,
+      point = { lane = 9, label = "the slowest lane" },
       text = "The other lanes have left the loop one by one. They wait below while lane 9 goes round alone.",
     },
     why = "{rounds} times. A warp is as slow as its **slowest lane**, whatever the average is.",

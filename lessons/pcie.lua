@@ -82,6 +82,7 @@ return lesson {
     answer = function(r) return r.share > 50 and 1 or r.share > 20 and 2 or r.share > 4 and 3 or 4 end,
     pause {
       at = "launch_end",
+      point = { launch = 1, label = "the kernel" },
       text = "Did you see it? That sliver was the kernel: all of the program's work, in {kernel_microseconds:time}.",
     },
     why = [[**{share}%** of {microseconds:time}. The GPU has its own memory, and all that goes in or
@@ -103,6 +104,7 @@ return lesson {
       **{peak_gb_per_s:0} GB/s** each way. Let us send {copied_bytes:bytes} and see what we get.]],
     pause {
       at = "copy_moving",
+      point = { copy = 1, label = "no data so far" },
       text = [[Only now does the first byte move. Until here the driver wrote a command, and the
         GPU's copy engine fetched it and got ready. Every copy pays this **set-up**.]],
     },

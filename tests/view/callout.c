@@ -38,7 +38,24 @@ START_TEST(a_label_takes_the_nearest_free_place)
     canvas_free(canvas);
 }
 
+START_TEST(a_launch_is_pointed_at_where_it_runs)
+{
+    Target target = {TARGET_ACTIVITY, 0};
+    Canvas *canvas = canvas_new(20, 3);
+    Pane pane = canvas_pane(canvas);
+    pane_text(pane, 0, 0, ROLE_TEXT, "call");
+    pane_text(pane, 2, 0, ROLE_TEXT, "kernel");
+    pane_set_target(pane, target);
+    ck_assert(draw_callout(pane, target, "here"));
+    Text text = {0};
+    canvas_to_text(canvas, &text);
+    ck_assert_str_eq(text_string(&text), "call\n\nkernel ◂─ here\n");
+    text_free(&text);
+    canvas_free(canvas);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_label_takes_the_nearest_free_place, 0, COUNT_OF(cases));
+    tcase_add_test(tests, a_launch_is_pointed_at_where_it_runs);
 }

@@ -126,9 +126,12 @@ static void search_column(Search *search, int row, int column, int step)
 /* Keeps the band that a row may have, such as that of the current line. */
 static void write_over(Pane pane, int row, int column, const char *text)
 {
-    Style band = pane_cell(pane, row, column)->style & STYLE_TINTED;
-    int end = pane_text(pane, row, column, ROLE_CALLOUT | band, text);
-    pane_set_target(pane_part(pane, row, column, end - column, 1), (Target){TARGET_NONE, 0});
+    while (*text && column < pane.width) {
+        Cell *cell = pane_cell(pane, row, column);
+        cell->target = (Target){TARGET_NONE, 0};
+        column = pane_character(pane, row, column, ROLE_CALLOUT | (cell->style & STYLE_TINTED),
+                                utf8_next(&text));
+    }
 }
 
 /* Returns what stands between the leader and the label. The first free cell gets the tip. */
@@ -162,20 +165,36 @@ static void draw_leader(const Search *search, const char *label)
     text_free(&text);
 }
 
+static void search_from(Search *search, int row, int column)
+{
+    /* A line and a timeline are read from left to right, and so are their labels. */
+    bool is_row = search->target.kind == TARGET_LINE || search->target.kind == TARGET_ACTIVITY;
+    consider(search, (Leader){.row = row, .column = column, .cost = is_row ? 0 : COST_OF_SIDEWAYS});
+    search_column(search, row, column, 1);
+    search_column(search, row, column, -1);
+}
+
+/* Backwards, so that of equally good cells the last wins: pictures put what is newest last. A copy
+ * or a launch is pointed at only there, where its work has got to, and not at the host's call. */
+static void search_pane(Search *search)
+{
+    Pane pane = search->pane;
+    for (int row = pane.height - 1; row >= 0; row--)
+        for (int column = pane.width - 1; column >= 0; column--) {
+            if (!shows(pane_cell(pane, row, column), search->target))
+                continue;
+            search_from(search, row, column);
+            if (search->target.kind == TARGET_ACTIVITY)
+                return;
+        }
+}
+
 bool draw_callout(Pane pane, Target target, const char *label)
 {
     Search search = {
         .pane = pane, .target = target, .label_width = utf8_width(label), .best.cost = INT32_MAX};
-    for (int row = 0; pane.canvas && row < pane.height; row++)
-        for (int column = 0; column < pane.width; column++) {
-            if (!shows(pane_cell(pane, row, column), target))
-                continue;
-            /* A line is read from left to right, and so is its label. */
-            int sideways = target.kind == TARGET_LINE ? 0 : COST_OF_SIDEWAYS;
-            consider(&search, (Leader){.row = row, .column = column, .cost = sideways});
-            search_column(&search, row, column, 1);
-            search_column(&search, row, column, -1);
-        }
+    if (pane.canvas)
+        search_pane(&search);
     if (search.best.cost == INT32_MAX)
         return false;
     draw_leader(&search, label);
