@@ -25,7 +25,7 @@ local POINT_FIELDS = {
   racer = "string",
 }
 local POINT_KINDS = { "lane", "warp", "bank", "sector", "cell", "line", "copy", "launch" }
-local COUNTED_FROM_ONE = { line = true, copy = true, launch = true }
+local COUNTED_FROM_ONE = { copy = true, launch = true }
 
 ---@class Context
 ---@field step table
@@ -106,12 +106,10 @@ local function point(context, given, line)
     host.fail("only a comparison has a racer to point at", line, "racer")
   end
   local kind, racer = point_kind(given, line), schema.choose(given.racer or "a", { "a", "b" }, "racer", line)
-  local result, number = racer == 2 and context.values.b or context.first, given[kind]
-  if kind == "line" then
-    number = runs.line_number(result, number, line)
-  end
+  local result = racer == 2 and context.values.b or context.first --[[@as table]]
+  local number = kind == "line" and runs.line_number(result, given.line, line) or given[kind]
   local least = COUNTED_FROM_ONE[kind] and 1 or 0
-  if number and number < least then
+  if kind ~= "line" and number < least then
     host.fail(string.format("'%s' counts from %d", kind, least), line, kind)
   end
   local label = say(context, given.label, line)
