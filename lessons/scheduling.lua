@@ -160,6 +160,7 @@ return lesson {
       at = "global_load",
       plus = 12,
       highlight = { lines = { 6 } },
+      point = { line = "x + y", label = "needs x" },
       text = [[The next line does need `x`. A warp issues its instructions in order, so it can do nothing else until the
         value arrives. It is **stalled**.]],
     },

@@ -171,6 +171,7 @@ static const struct {
     {"multi-gpu", 3, "Now in B: 64 MiB"},        /* On a row that the story spares. */
     {"streams", 3, "Now in B: 64 KiB"},          /* What sets B apart from A. */
     {"streams", 8, "The run is over, after 6,"}, /* In the time bar's unit. */
+    {"scheduling", 7, "█╌╌╌█╌╌╌█"},              /* A warp that issues in one cycle of four. */
     {"local-memory", 4, "It is about a tie"},    /* As its answer says. */
 };
 
