@@ -65,10 +65,23 @@ START_TEST(endless_contention_is_not_timed_to_its_end)
     assert_contains(run.err, "the times are estimates");
 }
 
+START_TEST(only_a_loop_that_retries_one_address_is_timed)
+{
+    const char *path =
+        scratch_file("claim.cu", "__managed__ int owners[40000];\n"
+                                 "__global__ void claim() { int *at = &owners[blockIdx.x * 200];\n"
+                                 "  while (atomicCAS(at, 0, 1) != 0) at += STEP; *at = STEP; }\n"
+                                 "int main() { for (int i = 0; i < 120; i++) claim<<<2, 1>>>();\n"
+                                 "  cudaDeviceSynchronize(); return clock() < 0; }\n");
+    assert_contains(warpstep("run", path, "-DSTEP=1").err, "the times are estimates");
+    ck_assert_str_eq(warpstep("run", path, "-DSTEP=0").err, "");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, estimates_are_close_to_the_full_model, 0, PROGRAMS);
     tcase_add_loop_test(tests, so_they_are_on_every_kind_of_machine, 0, 4);
+    tcase_add_test(tests, only_a_loop_that_retries_one_address_is_timed);
     tcase_add_test(tests, a_sample_changes_no_result);
     tcase_add_test(tests, endless_contention_is_not_timed_to_its_end);
 }

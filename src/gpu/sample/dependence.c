@@ -16,17 +16,41 @@ static bool reads_clock(const Instruction *instruction)
     return operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK;
 }
 
+static bool writes_register(const Instruction *instruction, int wanted)
+{
+    for (int i = 0; i < instruction_result_count(instruction); i++)
+        if (instruction_result(instruction, i) == wanted)
+            return true;
+    return false;
+}
+
+/* Whether the innermost loop around an access comes back to the same address. One that moves on, as
+ * through a graph or a hash table, waits for nobody. Unoptimised code hides the difference. */
+static bool repeats_address(const Program *program, const Function *function, int access)
+{
+    const Instruction *code = program->code.items;
+    int last = access;
+    while (last < function->end_pc && !(code[last].op == OP_BRANCH && code[last].target <= access))
+        last++;
+    if (last == function->end_pc)
+        return false;
+    Operand address = code[access].operands[0];
+    if (!program->is_optimised || address.kind != OPERAND_REGISTER)
+        return true;
+    for (int pc = code[last].target; pc < last; pc++)
+        if (writes_register(&code[pc], address.index))
+            return false;
+    return true;
+}
+
 static TimeDependence own_dependence(const Program *program, const Function *function)
 {
     TimeDependence dependence = IGNORES_TIME;
-    int contending = NONE;
     for (int pc = function->first_pc; pc < function->end_pc; pc++) {
         const Instruction *instruction = &program->code.items[pc];
         if (reads_clock(instruction))
             return READS_CLOCK;
-        if (may_contend(instruction))
-            contending = pc;
-        if (instruction->op == OP_BRANCH && instruction->target <= contending)
+        if (may_contend(instruction) && repeats_address(program, function, pc))
             dependence = CONTENDS;
     }
     return dependence;

@@ -12,4 +12,4 @@ typedef struct BlockNeeds {
 } BlockNeeds;
 
 /* The blocks start in order, on SMs that hold `places` of them each. */
-double waves_cycles(Heap *heap, const BlockNeeds *blocks, int count, int sms, int places);
+double waves_cycles(Heap *heap, const BlockNeeds *blocks, int count, int sm_count, int places);
