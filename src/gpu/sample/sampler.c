@@ -263,6 +263,7 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
                                               .age = &watch->warps[warp->index].age,
                                               .writes = &watch->block.work.writes,
                                               .is_recorded = watch->block.recording};
+    sampler->sample.use.first_half = NULL;
     sampler->has_faulted = false;
     sampler->is_recording = should_record(sampler, watch, warp);
     if (sampler->is_recording || sampler->gauges[index].until_probe-- == 0) {

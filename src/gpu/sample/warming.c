@@ -91,6 +91,7 @@ struct RecentLine {
     uint64_t number;
     Stamp stamp;
     uint8_t valid, dirty;
+    uint32_t request; /* The last to touch it. */
 };
 
 enum { RECENT_BITS = 12 };
@@ -122,20 +123,22 @@ static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey, 
         .number = journey->line, .stamp = stamp, .valid = line->valid, .dirty = line->dirty};
 }
 
-/* Warps that touch a line at the same age would all have waited for its one miss. */
-static inline void touch_line(SharedUse *use, Traffic *traffic, Journey *journey, uint64_t number,
+/* Warps that touch a line at the same age would all have waited for its one miss. Returns false if
+ * this request has been there already: the coalescer would have joined the two. */
+static inline bool touch_line(SharedUse *use, Traffic *traffic, Journey *journey, uint64_t number,
                               SectorMask sectors, SectorMask partly_used)
 {
     RecentLine *recent = &use->recent[number * HASH_MULTIPLIER >> (64 - RECENT_BITS)];
     Stamp stamp = {.wave = use->accessor.wave, .touches = ++use->accessor.age->touches};
     SectorMask held = journey->kind == ACCESS_LOAD ? recent->valid : recent->valid & recent->dirty;
     int32_t apart = (int32_t)(stamp.touches - recent->stamp.touches);
-    traffic->asked += sector_count(sectors);
+    bool is_recent = recent->number == number && recent->stamp.wave == stamp.wave;
+    bool is_new = !is_recent || recent->request != use->request;
+    traffic->asked += sector_count(is_new ? sectors : sectors & ~held);
     journey->line = number;
     journey->sectors = sectors;
     journey->partly_used = partly_used;
-    if (recent->number == number && recent->stamp.wave == stamp.wave && !(sectors & ~held) &&
-        (uint32_t)abs(apart) <= use->lines_per_warp) {
+    if (is_recent && !(sectors & ~held) && (uint32_t)abs(apart) <= use->lines_per_warp) {
         recent->stamp.touches = stamp.touches;
         recent->stamp.was_miss &= apart == 0;
         if (recent->stamp.was_miss)
@@ -143,8 +146,10 @@ static inline void touch_line(SharedUse *use, Traffic *traffic, Journey *journey
     } else if (last_cache(use)) {
         warm_line(use, traffic, journey, stamp, recent);
     }
-    if (use->gpu->pager)
+    recent->request = use->request;
+    if (use->gpu->pager && is_new)
         ask_pager(use, traffic, journey);
+    return is_new;
 }
 
 /* So high a power that a slice which is clearly the busiest has nearly all of the slices' sum. */
@@ -204,6 +209,15 @@ static void add_atomics(SharedUse *use, const Instruction *instruction, const Ad
     }
 }
 
+/* A warp of 64 lanes shows its two halves one after the other. */
+static void begin_request(SharedUse *use, const Instruction *instruction)
+{
+    bool is_second_half = use->first_half == instruction;
+    use->request += !is_second_half;
+    use->first_half =
+        use->gpu->spec->warp_size == MAX_LANES && !is_second_half ? instruction : NULL;
+}
+
 void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode mode,
                     const Address *addresses, int count, int bytes)
 {
@@ -214,6 +228,7 @@ void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode m
     if (weight && mode == MODE_UPDATE)
         add_atomics(use, instruction, addresses, count, bytes, weight);
     use->warps += use->accessor.age->touches == 0;
+    begin_request(use, instruction);
 
     int sector_shift = gpu->hierarchy.sector_shift, line_shift = gpu->hierarchy.line_shift;
     Address within_line = low_bits(line_shift);
@@ -231,8 +246,8 @@ void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode m
             twice |= once & sectors;
             once |= sectors;
         }
-        touch_line(use, traffic, &journey, line, once, once & ~twice & may_be_part);
-        if (weight && mode == MODE_WRITE)
+        bool is_new = touch_line(use, traffic, &journey, line, once, once & ~twice & may_be_part);
+        if (is_new && weight && mode == MODE_WRITE)
             add_write(use, &journey, weight);
     }
 }

@@ -38,10 +38,12 @@ typedef struct RecentLine RecentLine;
 typedef struct SharedUse {
     Gpu *gpu;
     RecentLine *recent;
-    Accessor accessor;            /* The caller keeps this up to date. */
-    uint32_t lines_per_warp;      /* Each resident warp's share of the last cache. */
-    int64_t warps, first_touches; /* Of all that have touched memory. */
-    Traffic *traffic;             /* Of each instruction, in the order of the costs. */
+    uint32_t request;              /* Counts them, round and round. */
+    const Instruction *first_half; /* Of a request whose second half may follow. */
+    Accessor accessor;             /* The caller keeps this up to date. */
+    uint32_t lines_per_warp;       /* Each resident warp's share of the last cache. */
+    int64_t warps, first_touches;  /* Of all that have touched memory. */
+    Traffic *traffic;              /* Of each instruction, in the order of the costs. */
     int slice_count;
     Tick *slice_writes; /* How long stores and atomics keep each slice of the last cache. */
     int64_t written_lines;
