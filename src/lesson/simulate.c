@@ -131,6 +131,12 @@ static void describe_racer(lua_State *lua, Stage *stage, int prepared)
 {
     Racer *racer = &stage->racers[stage->racer_count - 1];
     racer->first_cycle = first_shown_cycle(history_outcome(racer->history), prepared);
+    Machine *base = arena_new(&stage->arena, Machine);
+    int line = (int)table_integer(lua, "machine_line", 0);
+    lua_getfield(lua, -1, "machine");
+    machine_read_base(lua, base, line);
+    lua_pop(lua, 1);
+    racer->base = base;
     if (!table_enter(lua, "code"))
         return;
     table_each (lua, "defines", i)

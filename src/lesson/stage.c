@@ -301,11 +301,24 @@ static void push_options(lua_State *lua, const StageOptions *options)
     table_set_string(lua, "edited_code", options->edited_code);
 }
 
+static Listing list_racer(Stage *stage, int index)
+{
+    const Racer *racer = &stage->racers[index];
+    return listing_of(&(ListingOptions){.history = racer->history,
+                                        .defines = racer->defines.items,
+                                        .define_count = racer->defines.count,
+                                        .rival = stage->racers[1 - index].history},
+                      &stage->arena);
+}
+
 /* Goes on once stage.open() has returned. */
 static int read_step(lua_State *lua, int status, lua_KContext context)
 {
     (void)status, (void)context;
     Stage *stage = staging_of(lua)->stage;
+    if (stage->racer_count > 1)
+        stage->difference =
+            difference_between(list_racer(stage, 0), list_racer(stage, 1), &stage->arena);
     read_start(lua, stage);
     read_pictures(lua, stage);
     read_prose(lua, stage);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "lesson/difference.h"
 #include "lesson/question.h"
 #include "system/history/history.h"
 #include "view/view.h"
@@ -18,6 +19,7 @@ typedef struct Racer {
     Cycle first_cycle; /* Where playing starts: what comes before is preparation. */
     const Preparation *preparation; /* NULL unless that is within a launch. */
     ARRAY(const char *) defines;    /* That its code was compiled with: "N=64". */
+    const Machine *base;            /* What the lesson has made its machine from. */
 } Racer;
 
 /* A text apart from its figures, so that two settings of the knobs can be seen to say the same. */
@@ -74,7 +76,8 @@ typedef struct Challenge {
 typedef struct Stage {
     Arena arena;
     Racer racers[MAX_RACERS];
-    int racer_count; /* 0 for a step of prose and figures alone. */
+    int racer_count;              /* 0 for a step of prose and figures alone. */
+    const Difference *difference; /* NULL outside a race. */
 
     /* Top to bottom. Each racer gets them all. A large screen adds `more_views` as room allows. */
     ARRAY(const View *) views, more_views;

@@ -50,6 +50,7 @@ sources += files(
   'modes/sources.c',
   'modes/syllabus.c',
   'panes/arrange.c',
+  'panes/difference_pane.c',
   'panes/figure_pane.c',
   'panes/goals_pane.c',
   'panes/layout.c',

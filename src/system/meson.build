@@ -1,5 +1,6 @@
 sources += files(
   'description/errors.c',
+  'description/fields.c',
   'description/links.c',
   'description/machine.c',
   'hardware/hardware.c',

@@ -1,6 +1,7 @@
 /* A kernel's source, with what each line cost. A line is charged for issuing its instructions and
  * for the waits that it caused: a slow load counts against the load, not against its first use. */
 #include "base/numbers.h"
+#include "base/utf8.h"
 #include "cli/profile/report.h"
 #include "platform/file.h"
 #include "view/canvas/glyphs.h"
@@ -58,17 +59,20 @@ static void draw_line(ReportPage *page, const GpuSpec *spec, const LineCost *lin
 {
     Pane pane = page_rows(page, 1);
     const char *remark = remark_on(page, spec, &line->counters);
-    int end = PAGE_WIDTH;
     if (line->counters.instructions) {
         pane_right(pane, 0, 6, share >= 0.1 ? ROLE_FIGURE : ROLE_FAINT, "%d%%",
                    percent_of(share, 1));
         draw_share_bar(pane, 0, 7, BAR_WIDTH, ROLE_ACTIVE, share);
     }
     pane_right(pane, 0, CODE_COLUMN - 2, ROLE_FAINT, "%d", line->line);
-    if (remark)
-        end = pane_right(pane, 0, PAGE_WIDTH, ROLE_WARNING, "%s", remark) - 2;
-    pane_clipped(pane, 0, CODE_COLUMN, end - CODE_COLUMN, share >= 0.1 ? ROLE_STRONG : ROLE_CODE,
-                 code_of(page, line->source, line->line));
+    int end = pane_clipped(pane, 0, CODE_COLUMN, PAGE_WIDTH - CODE_COLUMN,
+                           share >= 0.1 ? ROLE_STRONG : ROLE_CODE,
+                           code_of(page, line->source, line->line));
+    /* A remark that would cut its line short goes under it. */
+    if (remark && end + 2 + utf8_width(remark) <= PAGE_WIDTH)
+        pane_right(pane, 0, PAGE_WIDTH, ROLE_WARNING, "%s", remark);
+    else if (remark)
+        pane_right(page_rows(page, 1), 0, PAGE_WIDTH, ROLE_WARNING, "└ %s", remark);
 }
 
 static bool is_in_kernel(const LineCost *line, const Function *kernel)

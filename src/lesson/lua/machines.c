@@ -5,13 +5,12 @@
 #include "lesson/lua/bundled.h"
 #include "lesson/lua/tables.h"
 #include "platform/file.h"
+#include "system/description/fields.h"
 
 #include <math.h>
 
 /* Catches descriptions that start from each other in a circle. */
 enum { MAX_BASES = 8 };
-
-_Static_assert(offsetof(Machine, gpu) == 0, "both field tables give offsets into a Machine");
 
 typedef struct {
     Machine *machine;
@@ -22,19 +21,6 @@ typedef struct {
 
 static bool load_file(const char *path, MachineReader reader, Diagnostics *diagnostics);
 
-/* The GPU's fields, then the rest of the machine's; NULL at the end. */
-static const Field *next_field(const Field *field)
-{
-    if (!field)
-        return gpu_spec_fields;
-    if (field[1].name)
-        return field + 1;
-    const Field *last_of_gpu = gpu_spec_fields;
-    while (last_of_gpu[1].name)
-        last_of_gpu++;
-    return field == last_of_gpu ? machine_fields : NULL;
-}
-
 static const char *last_word(const char *name)
 {
     const char *dot = strrchr(name, '.');
@@ -43,11 +29,11 @@ static const char *last_word(const char *name)
 
 static const Field *find_field(lua_State *lua, const char *name, int line)
 {
-    for (const Field *field = next_field(NULL); field; field = next_field(field))
+    for (const Field *field = machine_next_field(NULL); field; field = machine_next_field(field))
         if (string_equal(field->name, name))
             return field;
     Suggestion suggestion = {.typed = name};
-    for (const Field *field = next_field(NULL); field; field = next_field(field))
+    for (const Field *field = machine_next_field(NULL); field; field = machine_next_field(field))
         suggestion_offer(&suggestion, field->name);
     if (suggestion.best)
         sandbox_fail(lua, line, last_word(name), "a machine has no field '%s'; did you mean '%s'?",
@@ -105,21 +91,9 @@ static void set_field(lua_State *lua, const Field *field, const MachineReader *r
     }
 }
 
-/* NAN for a field that holds no number. */
-static double field_number(const Field *field, const Machine *machine)
-{
-    const void *place = (const char *)machine + field->offset;
-    switch (field->kind) {
-    case FIELD_INT: return *(const int *)place;
-    case FIELD_BYTES: return (double)*(const uint64_t *)place;
-    case FIELD_NUMBER: return *(const double *)place;
-    default: return NAN;
-    }
-}
-
 static void check_whole_machine(lua_State *lua, const MachineReader *reader)
 {
-    for (const Field *field = next_field(NULL); field; field = next_field(field))
+    for (const Field *field = machine_next_field(NULL); field; field = machine_next_field(field))
         if (field_number(field, reader->machine) < field->minimum)
             sandbox_fail(lua, reader->line, NULL,
                          "'%s' (%s) is missing: give it, or start from another machine with "
@@ -155,16 +129,6 @@ static void start_from(lua_State *lua, const char *name, const MachineReader *re
                 arena_copy(&sandbox->arena, reader->machine, sizeof(Machine)));
 }
 
-static size_t field_bytes(const Field *field)
-{
-    static const size_t sizes[] = {
-        [FIELD_INT] = sizeof(int),       [FIELD_BYTES] = sizeof(uint64_t),
-        [FIELD_NUMBER] = sizeof(double), [FIELD_BOOL] = sizeof(bool),
-        [FIELD_CHOICE] = sizeof(int),    [FIELD_STRING] = FIELD_STRING_BYTES,
-    };
-    return sizes[field->kind];
-}
-
 /* The machine that a group started from last: several groups often name the same. */
 typedef struct {
     const char *name;
@@ -189,7 +153,7 @@ static void start_group_from(lua_State *lua, const char *name, const MachineRead
                        .machine = &lender->machine, .line = reader->line, .depth = reader->depth});
     lender->name = base;
     int count = 0;
-    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+    for (const Field *field = machine_next_field(NULL); field; field = machine_next_field(field)) {
         if (strncmp(field->name, name, (size_t)(last_word(name) - name)) != 0)
             continue;
         memcpy((char *)reader->machine + field->offset, (char *)&lender->machine + field->offset,
@@ -300,6 +264,16 @@ void machine_read(lua_State *lua, Machine *machine, int line)
         read_description(lua, &reader);
 }
 
+void machine_read_base(lua_State *lua, Machine *base, int line)
+{
+    const char *name =
+        lua_istable(lua, -1) ? table_string(lua, "base", &sandbox_of(lua)->arena) : NULL;
+    if (name)
+        start_from(lua, name, &(MachineReader){.machine = base, .line = line});
+    else
+        machine_read(lua, base, line);
+}
+
 static void push_value(lua_State *lua, const Field *field, const Machine *machine)
 {
     const void *place = (const char *)machine + field->offset;
@@ -320,7 +294,7 @@ void machine_push(lua_State *lua, const Machine *machine)
 {
     lua_newtable(lua);
     int top = lua_gettop(lua);
-    for (const Field *field = next_field(NULL); field; field = next_field(field)) {
+    for (const Field *field = machine_next_field(NULL); field; field = machine_next_field(field)) {
         for (const char *name = field->name, *dot; (dot = strchr(name, '.')); name = dot + 1) {
             char group[FIELD_STRING_BYTES] = "";
             memcpy(group, name, (size_t)(dot - name));

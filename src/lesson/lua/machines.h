@@ -14,5 +14,7 @@ bool path_is_machine(const char *path);
  * was written at `line`. */
 struct lua_State;
 void machine_read(struct lua_State *lua, Machine *machine, int line);
+/* Likewise, but reads the machine that it starts from, or itself if there is none. */
+void machine_read_base(struct lua_State *lua, Machine *base, int line);
 /* Pushes a table of all the machine's fields. */
 void machine_push(struct lua_State *lua, const Machine *machine);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "player/viewer/viewer.h"
+#include "view/narrate/machine.h"
 
 /* Columns between two parts of the row. */
 enum { HEADER_GAP = 2 };
@@ -11,9 +12,14 @@ typedef enum SettingPart { PART_MACHINE, PART_OPTIMISER, PART_COUNT } SettingPar
 typedef struct Header {
     const Viewer *viewer;
     bool hides_optimiser; /* It is beside the point, or a word that the reader has not met. */
+    const Machine *base;  /* NULL, or what the machine was made from: its changes are named. */
+    int most_changes;     /* Any further ones are only counted. */
 } Header;
 
-/* The parts from `from` to before `to`: "H100 · optimiser on". */
+/* In a race, those that both racers have. The caller frees the list. */
+FieldList header_changes(const Header *header);
+
+/* The parts from `from` to before `to`: "classroom · 1 SM · optimiser on". */
 void header_describe_setting(const Header *header, SettingPart from, SettingPart to, Text *out);
 /* Draws the setting's parts before `to`. Returns the columns left for the mode. */
 int header_draw_right(const Header *header, Pane row, SettingPart to);

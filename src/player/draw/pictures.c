@@ -105,13 +105,19 @@ typedef struct Captions {
     int legend, now;
 } Captions;
 
+static bool ends_in_fault(const Pictures *pictures)
+{
+    return pictures->context.track_count == 1 &&
+           history_outcome(pictures->context.scenes[0].history)->fault.kind != FAULT_NONE;
+}
+
 /* A shared legend and then the sentence's second row are had if no picture suffers for them. An
- * area as tall as the smallest screen can always spare them. */
+ * area as tall as the smallest screen can always spare them, and a fault is always told in full. */
 static Captions arrange_with_captions(const Pictures *pictures, Pane area,
                                       PanePlacements *placements)
 {
     static const Captions choices[] = {{1, 2}, {1, 1}, {0, 2}, {0, 1}};
-
+    const Captions *last = &choices[COUNT_OF(choices) - 1 - ends_in_fault(pictures)];
     for (const Captions *choice = choices;; choice++) {
         if (choice->legend && pictures->context.track_count == 1)
             continue;
@@ -119,7 +125,7 @@ static Captions arrange_with_captions(const Pictures *pictures, Pane area,
         bool is_good = arrange(pictures, above, placements) || area.height >= LEAST_HEIGHT;
         if ((is_good &&
              (!choice->legend || can_share_legend(&pictures->viewer->panes, placements))) ||
-            choice == &choices[COUNT_OF(choices) - 1])
+            choice == last)
             return *choice;
     }
 }

@@ -6,6 +6,8 @@
 /* Racers stand side by side even if that scores a little less, since rows are then easier to
  * compare. This is less than any picture that was asked for is worth. */
 enum { POINTS_FOR_SIDE_BY_SIDE = 30 };
+/* A title, and a loop with the lines around it. */
+enum { LEAST_ROWS_ASKED_ABOUT = 7 };
 
 typedef struct Arrangement {
     const PaneSet *panes;
@@ -21,11 +23,21 @@ static Heights measure(const Arrangement *arrangement, const PaneContent *conten
     return content->ops->measure(content, &arrangement->context, width);
 }
 
+static bool is_asked_about(const Arrangement *arrangement, const PaneContent *content)
+{
+    return arrangement->rules.puts_code_first && content->view == &source_view &&
+           arrangement->context.track_count == 1;
+}
+
 static Heights measure_tile(void *context, int tile, int width)
 {
     const Arrangement *arrangement = context;
     const PaneContent *content = &arrangement->panes->items[arrangement->contents[tile]];
     Heights heights = measure(arrangement, content, width);
+    if (is_asked_about(arrangement, content)) {
+        heights.least = MINIMUM(heights.most, LEAST_ROWS_ASKED_ABOUT);
+        heights.good = MAXIMUM(heights.good, heights.least);
+    }
     if (content == arrangement->favourite)
         heights.good = heights.most;
     heights.least += arrangement->rules.padding;
@@ -38,7 +50,8 @@ static PaneRank rank_of(const Arrangement *arrangement, const PaneContent *conte
 {
     if (arrangement->favourite && content->view)
         return content == arrangement->favourite ? RANK_MAIN : MAXIMUM(content->rank, RANK_EXTRA);
-    return content == arrangement->context.main ? RANK_MAIN : content->rank;
+    bool is_main = content == arrangement->context.main || is_asked_about(arrangement, content);
+    return is_main ? RANK_MAIN : content->rank;
 }
 
 /* In a comparison, a figure is about both runs and so stands apart from their views. */
@@ -88,19 +101,67 @@ static void place_tiles(const Arrangement *arrangement, int track, Pane area,
     placements->is_complete = arrangement->layout.is_complete;
 }
 
-/* Side by side where each half is roomy; but timelines are compared along their time axis. */
-static void arrange_comparison(Arrangement *arrangement, Pane area, PanePlacements *placements)
+static bool may_stand_beside(const Arrangement *arrangement, int width)
+{
+    return !panes_step_by_event(arrangement->panes) &&
+           (width - COLUMN_GAP) / 2 >= LEAST_COLUMN_WIDTH;
+}
+
+/* The rows that both racers need for the pictures that were asked for. */
+static int racers_rows(const Arrangement *arrangement, int width)
+{
+    bool is_beside = may_stand_beside(arrangement, width);
+    int rows = 0;
+    array_each (content, arrangement->panes)
+        if (content->view && content->rank < RANK_EXTRA)
+            rows +=
+                measure(arrangement, content, is_beside ? (width - COLUMN_GAP) / 2 : width).good;
+    return is_beside ? rows : 2 * rows;
+}
+
+/* The difference gets the rows that the racers can spare, but leaves them room to grow. Under a
+ * question it gets all that it can use, unless the racers' timelines are what is asked about. */
+static int difference_rows(const Arrangement *arrangement, Heights heights, Pane area)
+{
+    int spare = area.height - racers_rows(arrangement, area.width) - arrangement->rules.padding;
+    if (!arrangement->rules.puts_code_first)
+        return CLAMP(MINIMUM(spare, MAXIMUM(heights.good, spare / 2)), heights.least, heights.most);
+    if (panes_step_by_event(arrangement->panes))
+        return CLAMP(spare, heights.least, heights.most);
+    return MINIMUM(heights.most, area.height);
+}
+
+/* Takes the rows for what belongs to both racers. Returns false if none are left for them. */
+static bool place_above_racers(const Arrangement *arrangement, Pane *area,
+                               PanePlacements *placements)
 {
     for (int i = 0; i < arrangement->panes->count; i++) {
         const PaneContent *content = &arrangement->panes->items[i];
-        int rows = content->view ? 0 : measure(arrangement, content, area.width).good;
-        placements->items[i].panes[0] = take_top(&area, MINIMUM(rows, area.height / 2));
+        if (content->view)
+            continue;
+        Heights heights = measure(arrangement, content, area->width);
+        bool is_difference = content->ops == &difference_pane;
+        placements->items[i].panes[0] =
+            take_top(area, is_difference ? difference_rows(arrangement, heights, *area)
+                                         : MINIMUM(heights.good, area->height / 2));
+        take_top(area, is_difference ? arrangement->rules.padding : 0);
+    }
+    return !arrangement->rules.puts_code_first || panes_step_by_event(arrangement->panes) ||
+           area->height >= racers_rows(arrangement, area->width);
+}
+
+/* Side by side where each half is roomy; but timelines are compared along their time axis. */
+static void arrange_comparison(Arrangement *arrangement, Pane area, PanePlacements *placements)
+{
+    if (!place_above_racers(arrangement, &area, placements)) {
+        placements->is_complete = true;
+        return;
     }
     TileLayout stacked = gather_tiles(arrangement), beside = stacked;
     int half = (area.width - COLUMN_GAP) / 2;
     int stacked_score = layout_arrange(&stacked, area.width, area.height / 2);
     bool is_beside =
-        !panes_step_by_event(arrangement->panes) && half >= LEAST_COLUMN_WIDTH &&
+        may_stand_beside(arrangement, area.width) &&
         layout_arrange(&beside, half, area.height) + POINTS_FOR_SIDE_BY_SIDE >= stacked_score;
 
     int rows = tiles_bottom(&stacked), gap = MINIMUM(area.height - 2 * rows, 1);

@@ -12,6 +12,9 @@ typedef struct ArrangeRules {
     /* Two ways out where not everything fits. */
     bool may_fold;
     const View *favourite; /* If not NULL, it is shown whole before any other view gets room. */
+    /* While a question is open, the code is worth more than pictures in which nothing has happened.
+     */
+    bool puts_code_first;
 } ArrangeRules;
 
 typedef struct PanePlacement {

@@ -1,6 +1,7 @@
 /* The two pictures that a lesson makes itself: a figure, which is a table or a plot of its results,
  * and a drawing, whose cells it has set one by one. */
 #include "player/panes/pane.h"
+#include "view/canvas/enlarge.h"
 
 #include <limits.h>
 
@@ -51,16 +52,26 @@ static bool has_drawing(const Stage *stage)
     return stage->drawing != NULL;
 }
 
+/* A drawing grows by halves of its width, and by whole multiples of its height. */
+enum { MOST_HALVES = 6, AIR = 2 };
+
+static int halves_within(const Canvas *drawing, int width)
+{
+    return CLAMP(2 * (width - AIR) / MAXIMUM(drawing->width, 1), 2, MOST_HALVES);
+}
+
 static Heights measure_drawing(const PaneContent *content, const PaneContext *context, int width)
 {
-    (void)content, (void)width;
-    int rows = context->stage->drawing->height;
-    return (Heights){.least = rows, .good = rows, .most = rows};
+    (void)content;
+    const Canvas *drawing = context->stage->drawing;
+    int rows = drawing->height;
+    return (Heights){
+        .least = rows, .good = rows, .most = rows * (halves_within(drawing, width) / 2) + AIR};
 }
 
 static int width_of_drawing(const PaneContext *context)
 {
-    return context->stage->drawing->width;
+    return context->stage->drawing->width * MOST_HALVES / 2 + AIR;
 }
 
 static void draw_drawing(const PaneContent *content, const PaneContext *context, int track,
@@ -73,14 +84,12 @@ static void draw_drawing(const PaneContent *content, const PaneContext *context,
     }
     Cycle cycle = context->track_count > 0 ? context->scenes[0].cycle : 0;
     const Canvas *drawing = stage_drawing_at(context->stage, cycle);
-    int left = MAXIMUM(0, (pane.width - drawing->width) / 2);
-    for (int row = 0; row < drawing->height; row++) {
-        for (int column = 0; column < drawing->width; column++) {
-            const Cell *cell = &drawing->cells[row * drawing->width + column];
-            if (cell->character) /* Else it is the right half of a wide one. */
-                pane_character(pane, row, left + column, cell->style, cell->character);
-        }
-    }
+    int times = MAXIMUM(1, pane.height / MAXIMUM(drawing->height, 1));
+    int halves = MINIMUM(halves_within(drawing, pane.width), 2 * times + 1);
+    int width = drawing->width * halves / 2, height = drawing->height * (halves / 2);
+    Pane place = pane_part(pane, MAXIMUM(0, (pane.height - height) / 2),
+                           MAXIMUM(0, (pane.width - width) / 2), width, height);
+    draw_enlarged(drawing, place);
 }
 
 const PaneOps drawing_pane = {

@@ -1,5 +1,6 @@
 /* A pane is one picture's place on the screen. This is what can fill one: a view of a run, or a
- * stage's figure, drawing or goals. Each kind says how high it wants to be, and draws itself. */
+ * stage's figure, drawing, goals or difference. Each kind says how high it wants to be, and draws
+ * itself. */
 #pragma once
 
 #include "lesson/stage.h"
@@ -32,7 +33,7 @@ typedef struct PaneOps {
                  Viewports *viewports);
 } PaneOps;
 
-extern const PaneOps view_pane, figure_pane, drawing_pane, goals_pane;
+extern const PaneOps view_pane, figure_pane, drawing_pane, goals_pane, difference_pane;
 
 struct PaneContent {
     const PaneOps *ops;

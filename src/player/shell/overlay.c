@@ -32,6 +32,7 @@ void overlay_add_item(Overlay *overlay, MenuItem item)
 {
     assert(overlay->kind == OVERLAY_MENU);
     item.label = arena_string(&overlay->arena, item.label);
+    item.detail = item.detail ? arena_string(&overlay->arena, item.detail) : NULL;
     arena_push(&overlay->arena, &overlay->items, item);
 }
 

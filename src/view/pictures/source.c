@@ -15,7 +15,7 @@
 #include "view/widgets/title.h"
 #include "view/widgets/viewport.h"
 
-enum { GUTTER = 7, GOOD_LINES = 4, LEAST_WIDTH_FOR_ORIGINS = 48 };
+enum { GUTTER = 7, GOOD_LINES = 4, PROJECTED_LINES = 6, LEAST_WIDTH_FOR_ORIGINS = 48 };
 
 /* The pc that the followed warp issued last, or will issue first; NONE while no kernel runs. */
 static int current_pc(const ViewContext *at)
@@ -61,18 +61,14 @@ static Span current_span(const ViewContext *at)
     return !at->is_over && is_own_source(at, call.source) ? call : (Span){0};
 }
 
-/* A program is shown whole. A script's source often holds variants that this run does not use, so
- * only the launched kernel is shown, with the functions that it took code from. */
-static Excerpt excerpt_of(const ViewContext *at, const Launch *launch)
+/* The launched kernel, with the functions that it took code from. */
+static Excerpt launched_code(const ViewContext *at, const Launch *launch)
 {
     ViewContext other = *at;
     other.launch = launch;
     Excerpt excerpt = kernel_excerpt(&other);
     if (!excerpt.source || !launch)
         return excerpt;
-    if (!at->script || at->scene->source.show_whole)
-        return (Excerpt){
-            .source = excerpt.source, .first = 1, .last = source_line_count(excerpt.source)};
     for (int pc = launch->kernel->first_pc; pc < launch->kernel->end_pc; pc++) {
         const Instruction *instruction = instruction_at(at, pc);
         Span span = instruction->op == OP_CALL && instruction->target != NONE
@@ -89,6 +85,22 @@ static Excerpt excerpt_of(const ViewContext *at, const Launch *launch)
     return excerpt;
 }
 
+static Excerpt whole_source(const Source *source)
+{
+    return (Excerpt){.source = source, .first = 1, .last = source_line_count(source)};
+}
+
+/* A program can be scrolled through. A script's source often holds variants that this run does not
+ * use, and those are left out. */
+static Excerpt excerpt_of(const ViewContext *at, const Launch *launch)
+{
+    Excerpt excerpt = launched_code(at, launch);
+    bool is_whole = excerpt.source && (!at->script || at->scene->source.show_whole);
+    return is_whole ? whole_source(excerpt.source) : excerpt;
+}
+
+/* Of a program, only the kernels ask for room. Its #include lines and its main() would take that
+ * from the other pictures. */
 static Heights measure(const Scene *scene, int width)
 {
     enum { LAUNCHES_LOOKED_AT = 16 };
@@ -99,14 +111,16 @@ static Heights measure(const Scene *scene, int width)
     array_each (activity, &at->outcome->activities)
         if (activity->run && launches++ < LAUNCHES_LOOKED_AT) {
             const Function *kernel = activity->run->launch.kernel;
-            excerpt = excerpt_of(at, &activity->run->launch);
+            excerpt = (at->script ? excerpt_of : launched_code)(at, &activity->run->launch);
             lines = MAXIMUM(lines, excerpt.last - excerpt.first + 1);
             if (scene->source.show_instructions)
                 lines = MAXIMUM(lines, kernel->end_pc - kernel->first_pc);
         }
     lines = MAXIMUM(1, launches ? lines : excerpt.last);
     /* Code that is the student's own task never shrinks to a glimpse. */
-    int good = 1 + MINIMUM(lines, GOOD_LINES + scene->source.show_whole);
+    int good =
+        1 + MINIMUM(lines, scene->audience.is_projected ? PROJECTED_LINES
+                                                        : GOOD_LINES + scene->source.show_whole);
     return (Heights){.least = scene->source.show_whole ? good : 2, .good = good, .most = 1 + lines};
 }
 
@@ -149,7 +163,8 @@ static LineNote line_note(const ViewContext *at, const Source *source, int line)
     int64_t requests = shared_requests(&sum);
     int64_t passes = shared_wavefronts(&sum);
     int64_t ideal = MAXIMUM(1, ideal_shared_wavefronts(&sum));
-    if (sum.instructions)
+    /* Every line has instructions, so they are only counted for a reader who looks at them. */
+    if (sum.instructions && at->scene->source.show_instructions)
         offer_note(&note, issued_text(at, sum.instructions), 0.5);
     /* Local memory and textures have no ideal to compare with. */
     int64_t sectors = local_sectors(&sum) + sum.texture_sectors;
@@ -202,29 +217,34 @@ static ShortString first_clause(ShortString text)
     return text;
 }
 
-/* The code comes first: only a warning may cover its end, and only in a wide pane. */
-static void draw_notes(const ViewContext *at, Pane row, int used, const Source *source, int line)
+/* The code comes first. Returns false if there is no room for the note after it. */
+static bool draw_note(Pane row, int used, LineNote note, const char *replaced)
 {
-    LineNote note = line_note(at, source, line);
     Role role = note.excess > 1 ? ROLE_WARNING : note.excess == 1 ? ROLE_GOOD : ROLE_FAINT;
-    const char *replaced = branch_replacement(at, source, line);
-    int end = row.width;
     if (replaced && note.excess < 1) {
         note.label = short_format(GLYPH_MARK " %s", replaced);
         role = ROLE_GOOD;
     }
-    if (used + 2 + utf8_width(note.label.text) > end)
+    if (used + 2 + utf8_width(note.label.text) > row.width)
         note.label = first_clause(note.label);
-    if (used + 1 + utf8_width(note.label.text) <= end)
-        end = pane_right(row, 0, end, role, "%s", note.label.text);
-    else if (note.excess > 1 && end >= 3 * utf8_width(note.label.text))
-        end = pane_right(row, 0, end, role, GLYPH_MORE " %s", note.label.text);
+    if (used + 1 + utf8_width(note.label.text) > row.width)
+        return false;
+    int end = pane_right(row, 0, row.width, role, "%s", note.label.text);
     if (replaced && note.excess >= 1 && used + 6 + utf8_width(replaced) <= end)
         pane_right(row, 0, end - 2, ROLE_GOOD, GLYPH_MARK " %s", replaced);
+    return true;
 }
 
+/* Says in a word what the mark in the gutter means, if that fits. Returns the columns then used. */
+static int draw_state(Pane row, int used, Role role, const char *word)
+{
+    return used + 2 + utf8_width(word) <= row.width ? pane_text(row, 0, used + 2, role, word)
+                                                    : used;
+}
+
+/* A warning for which its line has no room is offered to `crowded_out`. */
 static void draw_line(const ViewContext *at, Pane row, const Source *source, int line,
-                      bool is_current)
+                      bool is_current, LineNote *crowded_out)
 {
     bool is_highlighted = line_is_highlighted(at->scene, line);
     Style number = is_highlighted            ? ROLE_HIGHLIGHT | STYLE_FILLED
@@ -240,9 +260,16 @@ static void draw_line(const ViewContext *at, Pane row, const Source *source, int
                   system_fault(at->system) ? (Mark){GLYPH_FAULT, ROLE_BAD}
                                            : (Mark){GLYPH_POINTER, ROLE_CURRENT_LINE});
     Pane code = pane_part(row, 0, GUTTER, row.width - GUTTER - 1, 1);
-    draw_notes(at, code, draw_code(code, source, line, 0, false), source, line);
+    LineNote note = line_note(at, source, line);
+    int used = draw_code(code, source, line, 0, false), loading = loading_line(at);
+    if (is_current && system_fault(at->system))
+        used = draw_state(code, used, ROLE_BAD, tr(at->phrases, "fault"));
+    else if (line == loading && !is_current)
+        used = draw_state(code, used, ROLE_WAITING, tr(at->phrases, "loading"));
+    if (!draw_note(code, used, note, branch_replacement(at, source, line)) && note.excess > 1)
+        offer_note(crowded_out, short_format(tr(at->phrases, "line %d: %s"), line, note.label.text),
+                   note.excess);
     /* A load holds the reader's eye, though the warp may have run on. */
-    int loading = loading_line(at);
     if (line == loading && !is_current)
         pane_text(row, 0, 1, ROLE_WAITING | STYLE_BOLD, GLYPH_REQUEST);
     if ((loading ? line == loading : is_current) || is_highlighted)
@@ -308,6 +335,9 @@ static int focus_line(const ViewContext *at, Span current)
     int chosen = at->scene->line                     ? at->scene->line
                  : at->scene->highlights.lines.count ? at->scene->highlights.lines.items[0]
                                                      : 0;
+    /* A hall cannot scroll, so there the line under discussion stays in sight. */
+    if (at->scene->audience.is_projected && at->scene->highlights.lines.count > 0)
+        return at->scene->highlights.lines.items[0];
     bool has_begun = latest_issue(at, at->warp) || !at->script;
     if (current.source && (!chosen || (has_begun && !at->scene->hide_outcome)))
         return loading_line(at) ? loading_line(at) : current.line;
@@ -328,21 +358,22 @@ static int first_line(const ViewContext *at, Excerpt excerpt, int focus, int row
     }
     int first = kept.first +
                 (int)viewport_around(focus - kept.first, rows, kept.last - kept.first + 1).home;
+    /* An opening brace says nothing without the line above it. */
+    if (first > kept.first && !line_has_words(kept.source, first))
+        first += focus < first + rows - 1 && first + rows > kept.last ? -1 : focus > first;
     first -= MAXIMUM(0, rows - (kept.last - kept.first + 1)) / 2;
     return excerpt.first + first_visible_row(at->scene, first - excerpt.first + rows / 2, rows,
                                              excerpt.last - excerpt.first + 1);
 }
 
-static void draw_heading(const ViewContext *at, Pane pane, const Source *source)
+static void draw_heading(const ViewContext *at, Pane pane, const Source *source,
+                         const LineNote *warning)
 {
     const char *name =
         at->script && at->launch ? at->launch->kernel->full_name : path_name(source->path);
     draw_title(at, pane, name, NULL);
-    /* Racers may differ in this; otherwise the header has said it. */
-    if (at->is_race)
-        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ",
-                   at->program->is_optimised ? tr(at->phrases, "optimiser on")
-                                             : tr(at->phrases, "optimiser off"));
+    if (warning->excess > 0)
+        pane_right(pane, 0, pane.width - 1, ROLE_WARNING, " %s ", warning->label.text);
 }
 
 static void draw(const Scene *scene, Pane pane)
@@ -358,14 +389,12 @@ static void draw(const Scene *scene, Pane pane)
     /* The warp may be in another file, or the host on a line outside the kernel. The excerpt
      * follows. */
     if (current.source && current.source != excerpt.source)
-        excerpt = (Excerpt){
-            .source = current.source, .first = 1, .last = source_line_count(current.source)};
+        excerpt = whole_source(current.source);
     if (current.source)
         excerpt = (Excerpt){.source = current.source,
                             .first = MINIMUM(excerpt.first, MAXIMUM(1, current.line)),
                             .last = MAXIMUM(excerpt.last, current.line)};
-    draw_heading(at, pane, excerpt.source);
-    take_top(&pane, 1);
+    Pane heading = take_top(&pane, 1);
 
     int focus = focus_line(at, current);
     if (scene->source.show_instructions && at->launch) {
@@ -382,14 +411,16 @@ static void draw(const Scene *scene, Pane pane)
     /* On a wide screen, costs stay near enough to their lines for the eye to connect them. */
     pane.width = MINIMUM(pane.width, MAXIMUM(100, GUTTER + excerpt_width(excerpt) + 32));
     int first = first_line(at, excerpt, focus, pane.height);
-    for (int row = 0; first + row <= excerpt.last && row < pane.height; row++) {
-        /* A lone brace in the top row gives way to the line that it belongs to. */
-        int line = first + row -
-                   (row == 0 && first > excerpt.first && first != focus &&
-                    !line_has_words(excerpt.source, first));
-        draw_line(at, pane_part(pane, row, 0, pane.width, 1), excerpt.source, line,
-                  current.source && line == current.line);
-    }
+    int rows = MINIMUM(pane.height, excerpt.last - first + 1);
+    if (first > excerpt.first)
+        pane_text(pane, 0, 0, ROLE_FAINT, GLYPH_UP);
+    if (first + rows <= excerpt.last)
+        pane_text(pane, rows - 1, 0, ROLE_FAINT, GLYPH_DOWN);
+    LineNote crowded_out = {0};
+    for (int row = 0; row < rows; row++)
+        draw_line(at, pane_part(pane, row, 0, pane.width, 1), excerpt.source, first + row,
+                  current.source && first + row == current.line, &crowded_out);
+    draw_heading(at, heading, excerpt.source, &crowded_out);
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -10,5 +10,5 @@ typedef struct Heights {
 } Heights;
 
 /* The rows in which a racer's picture counts as complete, so that two of them fit one above the
- * other on the smallest screen. */
-enum { RACER_ROWS = 7 };
+ * other on the smallest screen, under the two lines in which they differ. */
+enum { RACER_ROWS = 6 };

@@ -8,6 +8,7 @@
 #include "player/modes/lesson/page.h"
 #include "player/modes/lesson/staging.h"
 #include "player/modes/lesson/steps.h"
+#include "player/modes/lesson/title.h"
 #include "player/modes/lesson/tour.h"
 #include "player/modes/lesson/work.h"
 #include "player/viewer/transport.h"
@@ -82,6 +83,7 @@ static bool perform(void *state, Action action)
     case ACTION_TURN_KNOB: knob_turn(session, amount); break;
     case ACTION_SET_KNOB: knob_set(session, amount % MAX_KNOBS, amount / MAX_KNOBS); break;
     case ACTION_NEXT_KNOB: session->knob = knob_after(session_step(session), session->knob); break;
+    case ACTION_LIST_CHANGES: title_list_changes(session); break;
     case ACTION_FLIP_OPTIMISER: flip_optimiser(session); break;
     case ACTION_EDIT: (amount > 0 ? editing_open : editing_undo)(session); break;
     case ACTION_HINT: (amount > 0 ? editing_hint : editing_toggle_solution)(session); break;

@@ -64,6 +64,7 @@ static Pictures pictures_of_step(const LessonSession *session, const Frame *fram
     pictures.callout = current_callout(session);
     pictures.context.is_veiled = session->stage->is_revealed_later && session_is_asking(session);
     pictures.rules.is_calm = !session->shell->options.presenting;
+    pictures.rules.puts_code_first = session_is_asking(session);
     /* A beginner is to read from top to bottom. */
     pictures.rules.is_one_column |= session_is_introductory(session);
     for (int track = 0; track < pictures.context.track_count; track++) {
@@ -92,6 +93,13 @@ static void draw_time_bar(const LessonSession *session, Frame *frame, Pane row)
     array_free(&marks.pauses);
 }
 
+/* Under a question it only says that a guess is awaited, which a hall hears from the speaker. */
+static void draw_now(const LessonSession *session, const Pictures *pictures, Pane pane)
+{
+    if (!session->shell->options.presenting || !session_is_asking(session))
+        now_draw(pictures, pane);
+}
+
 static void draw_run(const LessonSession *session, Frame *frame, const Pictures *pictures,
                      Pane body)
 {
@@ -101,7 +109,7 @@ static void draw_run(const LessonSession *session, Frame *frame, const Pictures 
     if (pictures->context.track_count > 1 && now.height == 1 && story.height > 0 &&
         story_can_spare_row(session, frame, story))
         now.height += take_top(&story, 1).height;
-    now_draw(pictures, now);
+    draw_now(session, pictures, now);
     story_draw(session, frame, story);
 }
 
@@ -143,7 +151,7 @@ static void draw_beside_story(const LessonSession *session, Frame *frame, Pictur
     take_top(&column, 1);
     take_bottom(&column, air);
     column = story_column_draw_rule(column);
-    now_draw(pictures, pictures_draw(frame, pictures, area));
+    draw_now(session, pictures, pictures_draw(frame, pictures, area));
     int rows = draw_panel(session, pictures, (PanelRoom){.area = area, .aside = column});
     take_bottom(&column, rows > 0 ? rows + 1 : 0);
     story_column_draw(session, frame, column);

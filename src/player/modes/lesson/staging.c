@@ -67,7 +67,15 @@ void staging_drop(LessonSession *session)
     session->stage = NULL;
 }
 
-/* A talk shows what the author chose and no more. */
+static bool points_at_code(const Stage *stage)
+{
+    array_each (pause, &stage->pauses)
+        if (pause->highlights.lines.count > 0)
+            return true;
+    return stage->line > 0 || stage->highlights.lines.count > 0;
+}
+
+/* A talk shows what the author chose, and the code under discussion, and no more. */
 static void show_pictures(LessonSession *session)
 {
     const Stage *stage = session->stage;
@@ -79,17 +87,21 @@ static void show_pictures(LessonSession *session)
     panes_add_from_stage(panes, &drawing_pane, stage, RANK_WANTED);
     if (stage->racer_count == 0)
         return;
+    panes_add_from_stage(panes, &difference_pane, stage, RANK_WANTED);
     array_each (view, &stage->views)
         panes_add_view(panes, *view,
-                       *view == stage->main_view ? RANK_MAIN
-                       : presenting              ? RANK_EXTRA
-                                                 : RANK_WANTED);
-    if (presenting)
-        return;
+                       *view == stage->main_view             ? RANK_MAIN
+                       : presenting && *view != &source_view ? RANK_EXTRA
+                                                             : RANK_WANTED);
     array_each (view, &stage->more_views)
-        panes_add_view(panes, *view, RANK_EXTRA);
-    /* The lanes have the code beside them already. */
-    if (!panes_step_by_event(panes) && panes_find(panes, &lanes_view) == NONE)
+        if (!presenting && !(stage->difference && *view == &source_view))
+            panes_add_view(panes, *view, RANK_EXTRA);
+    /* The lanes have the code beside them already, and a race has it above. */
+    if (panes_step_by_event(panes) || panes_find(panes, &lanes_view) != NONE || stage->difference)
+        return;
+    if (presenting && points_at_code(stage))
+        panes_add_view(panes, &source_view, RANK_WANTED);
+    else if (!presenting || stage->question.ask)
         panes_add_view(panes, &source_view, RANK_FILLER);
 }
 

@@ -8,3 +8,5 @@
 void title_draw(const LessonSession *session, Frame *frame, Pane row);
 /* At the right of a free stretch of the rule. */
 void title_draw_overflow(const LessonSession *session, Pane rule);
+/* Opens a list of all that the step has changed in its machine. */
+void title_list_changes(const LessonSession *session);

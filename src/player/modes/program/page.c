@@ -83,6 +83,14 @@ static const char *story_of(const ProgramSession *session)
                             : tr(session->shell->phrases, advice[session->level]);
 }
 
+/* The sentence on this cycle would then say the same again. */
+static bool story_tells_fault(const ProgramSession *session)
+{
+    const Fault *fault = system_fault(history_system(session->viewer.timeline.tracks[0].history));
+    const Hotspot *hotspot = session->visited;
+    return fault && hotspot && hotspot_is_bug(hotspot) && hotspot->line == fault->span.line;
+}
+
 /* It names the hotspot, or else what the background sanitizer has found. */
 static void draw_rule(const ProgramSession *session, Frame *frame, Pane row)
 {
@@ -115,7 +123,9 @@ void program_page_draw(const void *state, Frame *frame, Pane body)
         text_box_height(frame, prose_height(story_of(session), text_box_prose_width(body.width)));
     PanelRoom room = {.area = body, .least_rows = rows};
     Pane story = take_story(&pictures, &body, rows);
-    now_draw(&pictures, pictures_draw(frame, &pictures, body));
+    Pane now = pictures_draw(frame, &pictures, body);
+    if (story.height == 0 || !story_tells_fault(session))
+        now_draw(&pictures, now);
     Pane prose = text_box_draw(frame, story);
     draw_rule(session, frame, take_top(&story, 1));
     pane_prose(prose, session->visited ? ROLE_TEXT : ROLE_FAINT, story_of(session));
