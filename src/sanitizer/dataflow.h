@@ -5,9 +5,18 @@
 #include "isa/program.h"
 
 /* Whether what the load or atomic gives is soon tested, or is returned to a caller that may. */
-bool load_is_poll(const Program *program, const Instruction *load);
+bool load_is_tested(const Program *program, const Instruction *load);
 /* Whether it soon decides what the store writes, or whether the store happens. */
 bool load_leads_to(const Instruction *load, const Instruction *store);
 /* Whether it soon decides where the store writes. */
 bool load_picks_place(const Instruction *load, const Instruction *store);
-bool is_in_loop(const Program *program, const Instruction *instruction);
+
+/* The instructions from `head` to `latch`, which is the branch back to the head. */
+typedef struct Loop {
+    int head, latch;
+} Loop;
+
+/* These are about a loop that holds the load. Whether the value has a say in when it ends: */
+bool load_can_end_loop(const Program *program, const Instruction *load, Loop loop);
+/* and whether each round reads a new address. */
+bool load_moves_on(const Program *program, const Instruction *load, Loop loop);

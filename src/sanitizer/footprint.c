@@ -91,15 +91,23 @@ static bool polls_flag(Heap *heap, Footprint *reader, Footprint *writer)
     return polls_plain_flag(heap, reader, writer);
 }
 
+/* __threadfence() orders a kernel's writes only for its own GPU. */
+static bool fence_reaches(const Footprint *writer, const Footprint *reader)
+{
+    return writer->actor.kind != ACTOR_LAUNCH || writer->handover.has_system_fence ||
+           writer->actor.device == reader->actor.device;
+}
+
 /* Only a kernel needs a fence. Without one, its flag still shows that it has begun, and so that all
  * before it has ended. */
 Tick footprint_hears(Heap *heap, Footprint *reader, Footprint *writer)
 {
     Tick time = writer->actor.time;
-    if (overlap(heap, reader, USE_POLL, writer, USE_RELEASE, 0).end ||
-        overlap(heap, reader, USE_ACQUIRE, writer, USE_RELEASE, 0).end)
+    bool is_released = overlap(heap, reader, USE_POLL, writer, USE_RELEASE, 0).end ||
+                       overlap(heap, reader, USE_ACQUIRE, writer, USE_RELEASE, 0).end;
+    if (is_released && fence_reaches(writer, reader))
         return writer->released ? writer->released->actor.time : time;
-    if (!polls_flag(heap, reader, writer))
+    if (!is_released && !polls_flag(heap, reader, writer))
         return 0;
     writer->lacks_fence = writer->actor.kind == ACTOR_LAUNCH;
     return writer->lacks_fence ? time - TICKS_AN_OPERATION : time;
@@ -108,6 +116,7 @@ Tick footprint_hears(Heap *heap, Footprint *reader, Footprint *writer)
 typedef enum {
     ALWAYS,
     UNLESS_HEARD,    /* The poll is no race if that write is the flag that it waits for. */
+    UNLESS_RELEASED, /* One look is no race if the write is a flag that follows a fence. */
     BETWEEN_KERNELS, /* The host may watch, or steer, a kernel through volatile words. */
     BETWEEN_GPUS,
     IN_TURN, /* The one that writes had ended before the other began. */
@@ -124,24 +133,29 @@ static const Clash clashes[] = {
     {USE_WRITE, USE_READ, ALWAYS},
     {USE_WRITE, USE_PEEK, ALWAYS},
     {USE_WRITE, USE_POLL, UNLESS_HEARD},
+    {USE_WRITE, USE_TEST, UNLESS_RELEASED},
     {USE_WRITE, USE_FLAG, ALWAYS},
     {USE_WRITE, USE_CHANGE, IN_TURN},
     {USE_CHANGE, USE_CHANGE, ALWAYS},
     {USE_FLAG, USE_READ, ALWAYS},
+    {USE_FLAG, USE_TEST, UNLESS_RELEASED},
     {USE_FLAG, USE_PEEK, BETWEEN_KERNELS},
     {USE_FLAG, USE_FLAG, BETWEEN_KERNELS},
     {USE_BLOCK_ATOMIC, USE_READ, ALWAYS},
+    {USE_BLOCK_ATOMIC, USE_TEST, UNLESS_RELEASED},
     {USE_BLOCK_ATOMIC, USE_WRITE, ALWAYS},
     {USE_BLOCK_ATOMIC, USE_FLAG, ALWAYS},
     {USE_BLOCK_ATOMIC, USE_BLOCK_ATOMIC, ALWAYS},
     {USE_BLOCK_ATOMIC, USE_DEVICE_ATOMIC, ALWAYS},
     {USE_BLOCK_ATOMIC, USE_SYSTEM_ATOMIC, ALWAYS},
     {USE_DEVICE_ATOMIC, USE_READ, ALWAYS},
+    {USE_DEVICE_ATOMIC, USE_TEST, UNLESS_RELEASED},
     {USE_DEVICE_ATOMIC, USE_WRITE, ALWAYS},
     {USE_DEVICE_ATOMIC, USE_FLAG, ALWAYS},
     {USE_DEVICE_ATOMIC, USE_DEVICE_ATOMIC, BETWEEN_GPUS},
     {USE_DEVICE_ATOMIC, USE_SYSTEM_ATOMIC, BETWEEN_GPUS},
     {USE_SYSTEM_ATOMIC, USE_READ, ALWAYS},
+    {USE_SYSTEM_ATOMIC, USE_TEST, UNLESS_RELEASED},
     {USE_SYSTEM_ATOMIC, USE_WRITE, ALWAYS},
     {USE_SYSTEM_ATOMIC, USE_FLAG, ALWAYS},
 };
@@ -157,6 +171,7 @@ static bool applies(Heap *heap, ClashCondition condition, Footprint *one, Footpr
     case UNLESS_HEARD:
         return !polls_plain_flag(heap, other, one) &&
                !overlap(heap, other, USE_POLL, one, USE_RELEASE, 0).end;
+    case UNLESS_RELEASED: return !overlap(heap, other, USE_TEST, one, USE_RELEASE, 0).end;
     case BETWEEN_KERNELS:
         return one->actor.kind == ACTOR_LAUNCH && other->actor.kind == ACTOR_LAUNCH;
     case BETWEEN_GPUS: return one->actor.device != other->actor.device;
@@ -191,7 +206,7 @@ static bool is_atomic(Use use)
 
 static AccessMode mode_of(Use use)
 {
-    bool is_read = use == USE_READ || use == USE_PEEK || use == USE_POLL;
+    bool is_read = use == USE_READ || use == USE_PEEK || use == USE_POLL || use == USE_TEST;
     return is_read ? MODE_READ : is_atomic(use) ? MODE_UPDATE : MODE_WRITE;
 }
 
@@ -228,11 +243,26 @@ static bool happens_before(const Actor *earlier, const Actor *later)
     return clock_time(later->past, earlier->chain) >= earlier->time;
 }
 
+/* If nothing but a flag of `giver`'s keeps the two from clashing, and that may hand over too much.
+ */
+static void note_rough_handover(Sanitizer *sanitizer, ComparedSide giver, ComparedSide taker)
+{
+    if (!giver.whole->handover.gives_roughly ||
+        happens_before(&giver.whole->actor, &taker.part->actor))
+        return;
+    for (const Clash *clash = clashes; clash < clashes + COUNT_OF(clashes); clash++)
+        if (find_clash(sanitizer, clash, giver, taker).end ||
+            find_clash(sanitizer, clash, taker, giver).end)
+            finding_add_unchecked(sanitizer, UNCHECKED_HANDOVER, giver.whole->actor.span, 0);
+}
+
 static bool report_any_clash(Sanitizer *sanitizer, ComparedSide a, ComparedSide b)
 {
-    if (happens_before(&a.part->actor, &b.part->actor) ||
-        happens_before(&b.part->actor, &a.part->actor))
+    bool is_a_first = happens_before(&a.part->actor, &b.part->actor);
+    if (is_a_first || happens_before(&b.part->actor, &a.part->actor)) {
+        note_rough_handover(sanitizer, is_a_first ? a : b, is_a_first ? b : a);
         return false;
+    }
     unsigned a_uses = 0, b_uses = 0;
     for (Use use = 0; use < USE_COUNT; use++) {
         a_uses |= (unsigned)!byte_set_is_empty(&a.part->uses[use]) << use;

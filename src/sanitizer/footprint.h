@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sanitizer/byte_set.h"
+#include "sanitizer/handover.h"
 #include "sanitizer/sanitizer.h"
 #include "sanitizer/vector_clock.h"
 
@@ -30,8 +31,10 @@ typedef enum {
     USE_DEVICE_ATOMIC,
     USE_SYSTEM_ATOMIC,
     /* The rest are how one actor signals to another. */
-    USE_POLL,    /* A volatile read that decides a branch, or an atomic that only looks. */
-    USE_ACQUIRE, /* Besides its own use, an atomic whose result is used. */
+    USE_POLL,    /* A volatile read that a loop waits on, or an atomic that only looks. */
+    USE_TEST,    /* The host's one look at a volatile word, which decides a branch. */
+    USE_ACQUIRE, /* Besides its own use: an atomic whose result is used, or a tested volatile read.
+                  */
     USE_RELEASE, /* Besides its own use, a write by a thread that has fenced. */
     USE_COUNT,
 } Use;
@@ -44,6 +47,7 @@ typedef struct Footprint {
     VectorClock own_past; /* For a line of the host's, since the host's own clock moves on. */
     int64_t began, ended; /* In the order in which things really ran. */
     bool lacks_fence;     /* Another has seen a flag that it raised without one. */
+    Handover handover;    /* Of a launch. */
 } Footprint;
 
 Footprint *footprint_new(Heap *heap, const Actor *actor);

@@ -71,6 +71,9 @@ static bool acquire_from(Sanitizer *sanitizer, Footprint *reader, Footprint *wri
         known < writer->actor.time ? footprint_hears(sanitizer->heap, reader, writer) : 0;
     if (released <= known)
         return false;
+    bool hands_over_work = released > writer->actor.time - TICKS_AN_OPERATION;
+    if (hands_over_work && reader->handover.takes_roughly)
+        finding_add_unchecked(sanitizer, UNCHECKED_HANDOVER, reader->actor.span, 0);
     past_join(sanitizer, reader->actor.past, writer->actor.past);
     clock_set(sanitizer->heap, reader->actor.past, chain, released);
     return released > sanitizer->operations.forgotten;

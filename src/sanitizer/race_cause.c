@@ -31,8 +31,10 @@ static RaceCause cause_of(const WarpStep *step, AccessStamp earlier, AccessStamp
         return RACE_LOST_UPDATE;
     if (first == second)
         return RACE_SAME_STORE;
+    /* No fence helps if the word that is tested is itself the one that races. */
+    bool is_test = second->op == OP_LOAD && second->is_volatile && load_is_tested(program, second);
     if (earlier.block != now.block)
-        return block->has_polled ? RACE_NO_FENCE : RACE_ACROSS_BLOCKS;
+        return block->has_polled && !is_test ? RACE_NO_FENCE : RACE_ACROSS_BLOCKS;
     if ((earlier.thread ^ now.thread) >= step->executor->spec->warp_size)
         return RACE_ACROSS_WARPS;
     return first->is_volatile || second->is_volatile ? RACE_VOLATILE_WARP : RACE_WITHIN_WARP;

@@ -27,18 +27,20 @@ static bool is_shared(Address variable)
     return variable - WINDOW_SHARED < WINDOW_BYTES;
 }
 
-bool thread_race_is_known(const Sanitizer *sanitizer, const FindingKey *key, bool is_in_shared)
-{
-    array_each (pair, &sanitizer->races)
-        if (pair->kernel && has_same_lines(&pair->key, key) &&
-            is_shared(pair->variable) == is_in_shared && (key->is_note || !pair->key.is_note))
-            return true;
-    return false;
-}
-
 static bool wants_barrier(RaceCause cause)
 {
     return cause == RACE_ACROSS_WARPS || cause == RACE_WITHIN_WARP || cause == RACE_VOLATILE_WARP;
+}
+
+bool thread_race_is_known(const Sanitizer *sanitizer, const FindingKey *key, bool is_in_shared,
+                          bool across_blocks)
+{
+    array_each (pair, &sanitizer->races)
+        if (pair->kernel && has_same_lines(&pair->key, key) &&
+            is_shared(pair->variable) == is_in_shared && (key->is_note || !pair->key.is_note) &&
+            !(across_blocks && wants_barrier(pair->cause)))
+            return true;
+    return false;
 }
 
 /* An atomic in place of the update leaves a race with any other line that writes. */
@@ -108,7 +110,12 @@ static int finding_of(const Sanitizer *sanitizer, int mistake)
 /* Which of two races of one mistake says more about it. */
 static int rank(bool is_note, RaceCause cause)
 {
-    return is_note ? 0 : cause == RACE_SAME_STORE ? 1 : cause == RACE_LOST_UPDATE ? 3 : 2;
+    if (is_note)
+        return 0;
+    return cause == RACE_SAME_STORE    ? 1
+           : wants_barrier(cause)      ? 2
+           : cause == RACE_LOST_UPDATE ? 4
+                                       : 3;
 }
 
 static int rank_of_finding(const Sanitizer *sanitizer, int index)
@@ -179,7 +186,8 @@ static Finding *report_pair(Sanitizer *sanitizer, const RacingPair *new_pair, Fi
 
 Finding *report_thread_race(Sanitizer *sanitizer, const RacingPair *pair)
 {
-    if (thread_race_is_known(sanitizer, &pair->key, is_shared(pair->variable)))
+    if (thread_race_is_known(sanitizer, &pair->key, is_shared(pair->variable),
+                             !wants_barrier(pair->cause)))
         return NULL;
     return report_pair(sanitizer, pair, FOUND_THREAD_RACE);
 }

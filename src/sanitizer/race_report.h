@@ -23,8 +23,10 @@ typedef struct RacingPair {
     Tick times[2];
 } RacingPair;
 
-/* Whether a race of threads between these lines needs no further look. */
-bool thread_race_is_known(const Sanitizer *sanitizer, const FindingKey *key, bool is_in_shared);
+/* Whether a race of threads between these lines needs no further look. One across blocks does, if
+ * the advice so far is a barrier. */
+bool thread_race_is_known(const Sanitizer *sanitizer, const FindingKey *key, bool is_in_shared,
+                          bool across_blocks);
 /* NULL unless it is a new mistake, or tells a known one better. The caller fills in the rest. */
 Finding *report_thread_race(Sanitizer *sanitizer, const RacingPair *pair);
 

@@ -9,6 +9,7 @@
 
 #include "sanitizer/dataflow.h"
 #include "sanitizer/happens_before.h"
+#include "sanitizer/polls.h"
 #include "sanitizer/race_cause.h"
 #include "sanitizer/race_report.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     bool watches_fences, watches_lanes; /* See needs_every_reader(). */
     /* The earlier instruction last dealt with, for the other lanes to skip. */
     int told_pc;
+    bool told_across_blocks;
 } RaceChecker;
 
 static bool is_shared(const LaneShadow *spot)
@@ -106,7 +108,7 @@ static bool waits_for_flag(const RaceChecker *checker, AccessStamp a, AccessStam
     return read.kind == STAMP_PEEK && program->code.items[write.pc].is_volatile &&
            !is_shared(spot) &&
            (a.block != b.block || (a.thread ^ b.thread) >> checker->warp_shift) &&
-           load_is_poll(program, load) && is_in_loop(program, load);
+           look_of(sanitizer_of(checker->step->executor), load) == LOOKS_UNTIL;
 }
 
 /* The slow path, for two accesses that conflict and that no barrier puts in order. */
@@ -116,7 +118,8 @@ static void examine(RaceChecker *checker, AccessStamp earlier, AccessStamp now,
     WarpStep *step = checker->step;
     Executor *executor = step->executor;
     Sanitizer *sanitizer = sanitizer_of(executor);
-    if (earlier.pc == checker->told_pc)
+    bool across_blocks = earlier.block != now.block;
+    if (earlier.pc == checker->told_pc && (checker->told_across_blocks || !across_blocks))
         return;
     if (is_ordered_by_release(executor, checker->block, earlier, now)) {
         if (sanitizer->order.has_lost_readers && earlier.kind == STAMP_READ)
@@ -135,13 +138,14 @@ static void examine(RaceChecker *checker, AccessStamp earlier, AccessStamp now,
                       .other = executor->program->code.items[earlier.pc].span};
     if (!span_is_users(key.other))
         key.other = key.span;
-    if (thread_race_is_known(sanitizer, &key, is_shared(spot))) {
+    if (thread_race_is_known(sanitizer, &key, is_shared(spot), across_blocks)) {
         checker->told_pc = earlier.pc;
+        checker->told_across_blocks = across_blocks;
         return;
     }
     key.is_note = earlier.kind == STAMP_WRITE && now.kind == STAMP_WRITE &&
                   stores_same_value(checker, now.thread % executor->spec->warp_size, spot);
-    if (!key.is_note || !thread_race_is_known(sanitizer, &key, is_shared(spot)))
+    if (!key.is_note || !thread_race_is_known(sanitizer, &key, is_shared(spot), across_blocks))
         explain_race(step, &key, earlier, now, spot->address);
 }
 
@@ -373,11 +377,11 @@ static void note_waiting(const RaceChecker *checker)
         each_lane (lane, checker->effect->executed)
             block->threads[warp_thread(step->executor, step->warp, lane)].holds_lock =
                 instruction->results[0] != NONE &&
-                load_is_poll(step->executor->program, instruction);
+                load_is_tested(step->executor->program, instruction);
     }
     if (!block->has_polled && instruction->results[0] != NONE &&
         checker->effect->accesses[0].space != SPACE_SHARED)
-        block->has_polled = load_is_poll(step->executor->program, instruction);
+        block->has_polled = load_is_tested(step->executor->program, instruction);
 }
 
 void check_races(WarpStep *step, const Op *op, const Effect *effect, const LaneShadow *spots)

@@ -54,6 +54,7 @@ struct Sanitizer {
     SyncOrder order;
     OperationShadow operations;
     ARRAY(RacingPair) races; /* For race_report.c. */
+    uint8_t *looks; /* For polls.c: the Look of each instruction, or 0 until it is asked for. */
     Origins origins;
 };
 

@@ -3,6 +3,7 @@
 
 #include "memory/values.h"
 #include "sanitizer/dataflow.h"
+#include "sanitizer/polls.h"
 
 static bool store_changes(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
 {
@@ -24,14 +25,22 @@ static bool atomic_changes(const WarpStep *step, const Op *op, int lane, const L
     return memcmp(&old, &new, op->access_bytes) != 0;
 }
 
-static Use read_use(const Program *program, const Instruction *instruction)
+/* A set with a bit for each use. The host may watch a kernel's progress, but one look is a read of
+ * its result. */
+static unsigned read_uses(Sanitizer *sanitizer, const Instruction *load, bool on_host)
 {
-    if (!instruction->is_volatile)
-        return USE_READ;
-    return instruction->op == OP_LOAD && load_is_poll(program, instruction) ? USE_POLL : USE_PEEK;
+    if (!load->is_volatile)
+        return 1u << USE_READ;
+    if (load->op != OP_LOAD)
+        return 1u << USE_PEEK;
+    Look look = look_of(sanitizer, load);
+    if (look == LOOKS_UNTIL)
+        return 1u << USE_POLL;
+    bool is_tested = load_is_tested(sanitizer->program, load);
+    Use use = !on_host || look == LOOKS_AGAIN ? USE_PEEK : is_tested ? USE_TEST : USE_READ;
+    return 1u << use | (unsigned)is_tested << USE_ACQUIRE;
 }
 
-/* A set with a bit for each use. */
 static unsigned atomic_uses(const WarpStep *step, const Op *op, int lane, const LaneShadow *spot)
 {
     static const Use by_scope[] = {[ATOMIC_SCOPE_BLOCK] = USE_BLOCK_ATOMIC,
@@ -60,6 +69,21 @@ static unsigned write_uses(const WarpStep *step, const Op *op, int lane, const L
     return 1u << USE_WRITE | (unsigned)store_changes(step, op, lane, spot) << USE_CHANGE | release;
 }
 
+static void follow_handover(const WarpStep *step, int lane, unsigned uses, Handover *handover)
+{
+    const BlockChecks *block = checks_of(step->warp->block);
+    Party thread = {.barrier = block->epoch,
+                    .block = (int)step->warp->block->index,
+                    .thread = warp_thread(step->executor, step->warp, lane)};
+    bool listens = uses & (1u << USE_POLL | 1u << USE_ACQUIRE);
+    if (uses & 1u << USE_RELEASE)
+        handover_release(handover, thread);
+    if (listens)
+        handover_listen(handover, thread);
+    else
+        handover_work(handover, thread);
+}
+
 void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
                      const LaneShadow *spots)
 {
@@ -67,12 +91,14 @@ void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
     Footprint *footprint = step->warp->block->launch->observer_data;
     if (!footprint || op->window == WINDOW_SHARED)
         return;
-    unsigned read = op->mode == MODE_READ ? 1u << read_use(sanitizer->program, op->instruction) : 0;
+    unsigned read = op->mode == MODE_READ ? read_uses(sanitizer, op->instruction, false) : 0;
     each_lane (lane, effect->executed) {
         const LaneShadow *spot = &spots[lane];
         if (has_own_window(spot->address))
             continue;
-        each_lane (use, read ? read : write_uses(step, op, lane, spot, footprint))
+        unsigned uses = read ? read : write_uses(step, op, lane, spot, footprint);
+        follow_handover(step, lane, uses, &footprint->handover);
+        each_lane (use, uses)
             footprint_add(sanitizer, footprint, use, spot->address, op->access_bytes);
     }
 }
@@ -80,8 +106,10 @@ void leave_footprint(const WarpStep *step, const Op *op, const Effect *effect,
 void leave_fence(const WarpStep *step, Fence scope)
 {
     Footprint *footprint = step->warp->block->launch->observer_data;
-    if (footprint && scope != FENCE_BLOCK)
-        footprint_fence(sanitizer_of(step->executor), footprint);
+    if (!footprint || scope == FENCE_BLOCK)
+        return;
+    footprint_fence(sanitizer_of(step->executor), footprint);
+    handover_fence(&footprint->handover, scope);
 }
 
 /* In the host's own memory, only a flag between the main thread and a callback matters. */
@@ -92,14 +120,11 @@ void leave_host_footprint(Sanitizer *sanitizer, const HostLane *lane, const Inst
     if (!sanitizer->operations.host_can_race ||
         (is_hosts_own && !sanitizer->operations.has_callbacks))
         return;
-    unsigned uses = access->op == OP_LOAD ? 1u << read_use(sanitizer->program, access)
+    unsigned uses = access->op == OP_LOAD ? read_uses(sanitizer, access, true)
                     : access->is_volatile ? 1u << USE_FLAG | 1u << USE_RELEASE
                                           : 1u << USE_WRITE | 1u << USE_CHANGE;
-    /* The host may watch a kernel's progress, but one look is a read of its result. */
-    if (uses == 1u << USE_PEEK && !is_in_loop(sanitizer->program, access))
-        uses = 1u << USE_READ;
     if (is_hosts_own)
-        uses &= 1u << USE_POLL | 1u << USE_RELEASE;
+        uses &= 1u << USE_POLL | 1u << USE_ACQUIRE | 1u << USE_RELEASE;
     each_lane (use, uses)
         host_stretch_add(sanitizer, host_lane_span(lane), use, address,
                          instruction_access_bytes(access));

@@ -53,6 +53,101 @@ START_TEST(a_run_that_passes_a_bound_is_not_called_clean)
 }
 END_TEST
 
+/* The bounds are quick to reach only under a cap on memory, which AddressSanitizer cannot bear. */
+#if !defined HAS_ADDRESS_SANITIZER && defined __linux__
+/* `p` has 64 MiB of zeros, and `q` is unwritten. */
+static const struct {
+    const char *kernel, *shape, *says;
+} bounds[] = {
+    {"p[i * 1000] = 1;", "64, 256", "races were looked for only in the first"},
+    {"for (int j = 0; j < 400; j++) ((char *)p)[j * 16384 + i] = 1;", "64, 256",
+     "accesses of one or two bytes"},
+    {"int sum = 0; for (int j = 0; j < 1100; j++) sum += p[1 + j % 64 + i % 2];"
+     "__threadfence(); if (atomicAdd(p, 1) == 1023 + sum) p[2] = 1;",
+     "4, 256", "not compared with every reader"},
+    {"p[1 + i] = 1; for (int j = 0; j < 64; j++) __threadfence();"
+     "if (atomicAdd(p, 1) == 16383) *q = p[1];",
+     "64, 256", "too many fences to follow"},
+    {"((char *)q)[i] |= i;", "1, 256", "kinds of partly written byte"},
+};
+
+START_TEST(each_bound_says_what_was_not_checked)
+{
+    cap_resources();
+    char *source = string_format(
+        "__global__ void k(int *p, int *q) { int i = blockIdx.x * 256 + threadIdx.x; %s }\n"
+        "int main() {\n"
+        "    int *p, *q;\n"
+        "    cudaMalloc(&p, 64 << 20), cudaMemset(p, 0, 64 << 20), cudaMalloc(&q, 256);\n"
+        "    k<<<%s>>>(p, q);\n"
+        "    cudaDeviceSynchronize();\n"
+        "}\n",
+        bounds[_i].kernel, bounds[_i].shape);
+    Finished finished = warpstep("sanitize", scratch_file("bound.cu", source));
+    free(source);
+    assert_status(finished, 0);
+    assert_contains(finished.err, bounds[_i].says);
+    assert_contains(finished.err, "part of this run was not checked");
+}
+END_TEST
+#endif
+
+/* A kernel works on `data`, and the host takes it once `flag` is up. */
+static Finished hand_to_the_host(const char *shape, const char *kernel, const char *host)
+{
+    char *source = string_format("__managed__ int data[64], result;\n"
+                                 "__managed__ volatile int flag;\n"
+                                 "__global__ void k() { int t = threadIdx.x; %s }\n"
+                                 "int main() {\n"
+                                 "    k<<<%s>>>();\n"
+                                 "    %s\n"
+                                 "    cudaDeviceSynchronize();\n"
+                                 "}\n",
+                                 kernel, shape, host);
+    Finished finished = warpstep("sanitize", scratch_file("flag.cu", source));
+    free(source);
+    return finished;
+}
+
+static void assert_clean(Finished finished)
+{
+    assert_contains(finished.err, "no memory errors, races or barrier errors");
+}
+
+START_TEST(a_flag_for_the_host_needs_a_system_fence)
+{
+    const char *wait = "while (!flag); result = data[0];";
+    const char *right = "data[0] = 1; __threadfence_system(); flag = 1;";
+    assert_clean(hand_to_the_host("1, 1", right, wait));
+    assert_clean(hand_to_the_host("1, 1", right, "if (flag) result = data[0];"));
+    Finished wrong = hand_to_the_host("1, 1", "data[0] = 1; __threadfence(); flag = 1;", wait);
+    assert_status(wrong, 1);
+    assert_contains(wrong.err, "__threadfence_system() for the host");
+}
+END_TEST
+
+START_TEST(a_flag_that_may_order_too_much_earns_a_note)
+{
+    const char *note = "on the right side of that flag", *take = "while (!flag); result = data[5];";
+    assert_clean(hand_to_the_host(
+        "1, 64", "data[t] = 1; __syncthreads(); if (!t) __threadfence_system(), flag = 1;", take));
+    const char *no_barrier = "data[t] = 1; if (t == 63) __threadfence_system(), flag = 1;";
+    assert_contains(hand_to_the_host("1, 64", no_barrier, take).err, note);
+    assert_clean(hand_to_the_host("1, 64", no_barrier, "while (!flag);"));
+
+    const char *give = "data[5] = 1; flag = 1;";
+    assert_clean(
+        hand_to_the_host("1, 64", "if (!t) while (!flag); __syncthreads(); data[t]++;", give));
+    assert_contains(hand_to_the_host("1, 64", "if (!t) while (!flag); data[t]++;", give).err, note);
+}
+END_TEST
+
+START_TEST(no_way_of_waiting_is_a_race)
+{
+    assert_clean(warpstep("sanitize", "tests/system/races/right_waits.cu"));
+}
+END_TEST
+
 START_TEST(findings_beyond_the_list_are_mentioned)
 {
     Text source = {0};
@@ -88,6 +183,12 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, two_gpus_race_only_in_memory_that_they_share);
     tcase_add_test(tests, a_run_that_passes_a_bound_is_not_called_clean);
+#if !defined HAS_ADDRESS_SANITIZER && defined __linux__
+    tcase_add_loop_test(tests, each_bound_says_what_was_not_checked, 0, COUNT_OF(bounds));
+#endif
+    tcase_add_test(tests, a_flag_for_the_host_needs_a_system_fence);
+    tcase_add_test(tests, a_flag_that_may_order_too_much_earns_a_note);
+    tcase_add_test(tests, no_way_of_waiting_is_a_race);
     tcase_add_test(tests, findings_beyond_the_list_are_mentioned);
     tcase_add_test(tests, a_callback_may_not_reset_the_gpu);
     tcase_add_test(tests, the_hosts_use_of_shared_memory_is_told_once);

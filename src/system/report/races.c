@@ -30,8 +30,8 @@ static const Message *race_advice(Arena *arena, RaceCause cause)
                    "in step: put a __syncwarp() between each step's reads and its writes, and "
                    "after them, or use __shfl_down_sync. Several warps need a __syncthreads()");
     case RACE_ACROSS_BLOCKS:
-        return arena_message(
-            arena, "No barrier spans blocks: split the work into two launches, or use atomics");
+        return arena_message(arena, "No barrier spans blocks: write to a second array, split the "
+                                    "work into two launches, or use atomics");
     case RACE_WITHIN_WARP:
         return arena_message(arena,
                              "Is a __syncthreads() missing between them? Even the lanes of one "
@@ -150,6 +150,10 @@ const Message *tell_unchecked(Arena *arena, Unchecked bound, int amount)
                              "a stream or the host did more than %d things without a wait, and the "
                              "oldest were not checked for races with later work: try fewer rounds",
                              amount);
+    case UNCHECKED_HANDOVER:
+        return arena_message(
+            arena, "a flag was taken to put this launch in order as a whole, so it was "
+                   "not checked that each of its threads is on the right side of that flag");
     case UNCHECKED_BITS:
         return arena_message(arena,
                              "there were more than %d kinds of partly written byte, so it was not "
