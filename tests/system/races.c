@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { RACY_PROGRAMS = 16, RIGHT_PROGRAMS = 7 };
+enum { RACY_PROGRAMS = 17, RIGHT_PROGRAMS = 7 };
 
 static const char *program(const char *pattern, int count, int index)
 {

@@ -63,6 +63,10 @@ struct Screen {
         const Instruction *last_choice; /* In the code, of those that are no sums. NULL for none. */
     } atomics;
     const Launch *writers[HASH_SLOTS]; /* Of each region. */
+    struct {
+        const Launch *launch;
+        unsigned shifts;  /* A bit for each size of element that it has lines of. */
+    } widths[HASH_SLOTS]; /* Likewise, and of shared memory. */
     uint64_t known_launches[HASH_SLOTS];
     ARRAY(Op *) resting; /* Loads from regions that their launch had not written. */
     ScreenLine lines[GLOBAL_LINES + SHARED_LINES];
@@ -182,30 +186,39 @@ static Signature lane_part(int lane_elements)
     return BOTH_HALVES((ROW_LANES >> __builtin_ctz((unsigned)lane_elements)) - 1);
 }
 
-static ScreenLine *find_line(const WarpStep *step, const Op *op, Address address)
+/* Takes over the line's slot for accesses of so many elements a lane. With 0, it only looks, and
+ * returns NULL if the line is not there. */
+ALWAYS_INLINE ScreenLine *look_up_line(const WarpStep *step, Address address, int shift,
+                                       int lane_elements)
 {
     const ThreadBlock *block = step->warp->block;
     bool is_shared = space_of(address) == SPACE_SHARED;
-    int shift = element_shift(op);
     uint64_t number = (address >> shift) / ROW_LANES, tag = number << 8 | shift;
     uint64_t owner = (uint64_t)(block->launch->id + 1) << 32 | (is_shared ? block->index : 0);
-    /* Lines in a row lie in a row, from a place that differs for each array. */
+    /* Lines in a row lie in a row, from a place that differs for each array and element size. */
+    uint64_t place = (is_shared ? block->index : number / GLOBAL_LINES) << 2 | shift;
     ScreenLine *line =
         block->launch->screen->lines +
-        (is_shared ? GLOBAL_LINES + (number + slot_of(block->index, SHARED_LINES)) % SHARED_LINES
-                   : (number + slot_of(number / GLOBAL_LINES, GLOBAL_LINES)) % GLOBAL_LINES);
+        (is_shared ? GLOBAL_LINES + (number + slot_of(place, SHARED_LINES)) % SHARED_LINES
+                   : (number + slot_of(place, GLOBAL_LINES)) % GLOBAL_LINES);
     uint64_t interval = block->index << 32 | block->core->barriers;
-    if (line->tag != tag || line->owner != owner)
-        *line = (ScreenLine){.tag = tag,
-                             .owner = owner,
-                             .lane_elements = elements_per_lane(op),
-                             .elements = line->elements};
+    bool is_there = line->tag == tag && line->owner == owner;
+    if (!is_there && !lane_elements)
+        return NULL;
+    if (!is_there)
+        *line = (ScreenLine){
+            .tag = tag, .owner = owner, .lane_elements = lane_elements, .elements = line->elements};
     else if (line->interval != interval && line->is_split)
         forget_threads(line->elements, ROW_LANES);
     else if (line->interval != interval)
         forget_threads(&line->whole, 1);
     line->interval = interval;
     return line;
+}
+
+static ScreenLine *find_line(const WarpStep *step, const Op *op, Address address)
+{
+    return look_up_line(step, address, element_shift(op), elements_per_lane(op));
 }
 
 static void split_line(ScreenLine *line)
@@ -328,6 +341,28 @@ static void screen_lanes(const WarpStep *step, const Op *op, RowMask lanes)
         left = screen_lanes_of_line(step, op, addresses, lanes, left);
 }
 
+/* Compares an access with those that used the same bytes as elements of another size, as when one
+ * member of a struct is written and the whole struct is read. */
+static void screen_other_width(const WarpStep *step, const Op *op, RowMask lanes, int shift)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = first_lane(lanes);
+        Address start = step_address(step, op, lane);
+        ScreenLine *line = look_up_line(step, start, shift, 0);
+        if (!line)
+            continue;
+        if (!line->is_split)
+            split_line(line);
+        Signature others = 0;
+        for (Address at = start; at < start + op->access_bytes; at += 1u << shift) {
+            Users users = line->elements[(at >> shift) % ROW_LANES];
+            others |= join_users(&users, op->mode == MODE_WRITE, thread_signature(step, lane));
+        }
+        if (others)
+            note_conflict(step, others, false);
+    }
+}
+
 static bool takes_whole_lines(const WarpStep *step, const Op *op, RowMask lanes, Address first)
 {
     uint32_t size = op->access_bytes, differences = 0;
@@ -356,15 +391,31 @@ static bool screen_whole_lines(const WarpStep *step, const Op *op, Address addre
     return true;
 }
 
-/* Most loads are of a kernel's inputs, and cannot conflict until the launch writes there too. */
-static bool is_written(const WarpStep *step, const Op *op, Address address)
+static unsigned slot_of_region(const WarpStep *step, const Op *op, Address address)
 {
-    const Launch *launch = step->warp->block->launch;
-    Screen *screen = launch->screen;
     const Region *region = region_holds(op->region, address, 1)
                                ? op->region
                                : region_find(step->executor->memory, address);
-    const Launch **writer = &screen->writers[slot_of(region ? region->address : 0, HASH_SLOTS)];
+    return slot_of(region ? region->address : 0, HASH_SLOTS);
+}
+
+/* Adds this access's size of element to those of its region, and returns the others. */
+static unsigned other_widths(const Launch *launch, const Op *op, unsigned slot)
+{
+    Screen *screen = launch->screen;
+    unsigned mine = 1u << element_shift(op);
+    unsigned known = screen->widths[slot].launch == launch ? screen->widths[slot].shifts : 0;
+    screen->widths[slot].launch = launch;
+    screen->widths[slot].shifts = known | mine;
+    return known & ~mine;
+}
+
+/* Most loads are of a kernel's inputs, and cannot conflict until the launch writes there too. */
+static bool is_written(const WarpStep *step, const Op *op, unsigned slot)
+{
+    const Launch *launch = step->warp->block->launch;
+    Screen *screen = launch->screen;
+    const Launch **writer = &screen->writers[slot];
     if (op->mode != MODE_READ && *writer != launch) {
         *writer = launch;
         array_each (load, &screen->resting)
@@ -386,7 +437,8 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
 {
     Address address = step_address(step, op, first_lane(lanes));
     bool is_global = space_of(address) == SPACE_GLOBAL;
-    bool is_at_risk = is_global && is_written(step, op, address);
+    unsigned slot = is_global ? slot_of_region(step, op, address) : 0;
+    bool is_at_risk = is_global && is_written(step, op, slot);
     bool can_rest = is_global ? !op->instruction->is_volatile : op->window != 0;
     if (!is_at_risk && can_rest && op->screening & SCREEN_ALWAYS) {
         op->screening = SCREEN_SAMPLE;
@@ -402,9 +454,14 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
     bool is_done = is_whole && screen_whole_lines(step, op, address);
     if (!is_done && (is_sampled || is_whole || is_power_of_two(lanes)))
         screen_lanes(step, op, lanes);
+    int cost = ACCESS_COST + (is_done ? 0 : lane_count(lanes) * (1 + elements_per_lane(op) / 4));
+    unsigned shifts = other_widths(step->warp->block->launch, op, slot);
+    each_lane (shift, is_sampled || is_power_of_two(lanes) ? shifts : 0) {
+        screen_other_width(step, op, lanes, (int)shift);
+        cost += lane_count(lanes);
+    }
     if (is_sampled)
-        pay(step,
-            ACCESS_COST + (is_done ? 0 : lane_count(lanes) * (1 + elements_per_lane(op) / 4)));
+        pay(step, cost);
 }
 
 /* Integer atomics of one kind come out the same in any order, unless a thread looks at them. */
