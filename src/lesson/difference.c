@@ -1,9 +1,9 @@
 /* Aligns the listings by dynamic programming, as an edit distance does. Lines that are alike but
- * not equal become a pair, in which the part between their common start and end is marked. */
+ * not equal become a pair, in which the tokens that differ are marked. */
 #include "lesson/difference.h"
 
 /* The alignment takes the product of the two lengths. Further lines are compared one by one. */
-enum { MOST_ALIGNED_LINES = 256 };
+enum { MOST_ALIGNED_LINES = 256, MOST_ALIGNED_TOKENS = 64 };
 /* In percent of the longer line. */
 enum { EQUAL = 100, LEAST_ALIKE = 40 };
 
@@ -233,27 +233,61 @@ static Match *next_to_rank(Matches *matches, const Match *previous)
     return pair && row_count(next) == 1 ? pair : next;
 }
 
-static int count_tokens(const char *text, const char *end)
+/* Of a line, from after the common start to before the common end. The last start is that end. */
+typedef struct Tokens {
+    const char *starts[MOST_ALIGNED_TOKENS + 1];
+    int count;
+} Tokens;
+
+/* The last token takes in whatever there is no room for. */
+static Tokens tokens_between(const ListingLine *line, CommonEnds common)
 {
-    int count = 0;
-    for (; text < end; text = token_end(text))
-        count++;
-    return count;
+    Tokens tokens = {0};
+    const char *text = unindented(line), *end = text + strlen(text) - common.end;
+    for (text += common.start; text < end && tokens.count < MOST_ALIGNED_TOKENS;
+         text = token_end(text))
+        tokens.starts[tokens.count++] = text;
+    tokens.starts[tokens.count] = end;
+    return tokens;
 }
 
-/* Marks all between the common ends; or, if both have as many tokens there, those that differ. */
+static size_t token_length(const Tokens *tokens, int index)
+{
+    return (size_t)(tokens->starts[index + 1] - tokens->starts[index]);
+}
+
+/* Spaces never count as equal, or two unrelated phrases would seem to have much in common. */
+static bool tokens_equal(const Tokens *a, int i, const Tokens *b, int j)
+{
+    return token_length(a, i) == token_length(b, j) && *a->starts[i] != ' ' &&
+           memcmp(a->starts[i], b->starts[j], token_length(a, i)) == 0;
+}
+
+/* Marks the tokens that are not in a longest common subsequence of the two lines. */
 static void mark_pair(const ListingLine *line, const ListingLine *other, bool *marks)
 {
     CommonEnds common = common_ends(unindented(line), unindented(other));
-    const char *own = unindented(line) + common.start, *theirs = unindented(other) + common.start;
-    const char *end = strchr(own, '\0') - common.end;
-    bool in_step =
-        count_tokens(own, end) == count_tokens(theirs, strchr(theirs, '\0') - common.end);
-    for (; own < end; own = token_end(own), theirs = in_step ? token_end(theirs) : theirs) {
-        size_t length = (size_t)(token_end(own) - own);
-        if (!in_step || token_end(theirs) != theirs + length || memcmp(own, theirs, length) != 0)
-            memset(marks + (own - line->text), true, length);
+    Tokens own = tokens_between(line, common), theirs = tokens_between(other, common);
+    uint8_t longest[MOST_ALIGNED_TOKENS + 1][MOST_ALIGNED_TOKENS + 1] = {0};
+    for (int i = own.count - 1; i >= 0; i--)
+        for (int j = theirs.count - 1; j >= 0; j--)
+            longest[i][j] = tokens_equal(&own, i, &theirs, j)
+                                ? longest[i + 1][j + 1] + 1
+                                : MAXIMUM(longest[i + 1][j], longest[i][j + 1]);
+    for (int i = 0, j = 0; i < own.count;) {
+        if (j < theirs.count && tokens_equal(&own, i, &theirs, j)) {
+            i++, j++;
+        } else if (j < theirs.count && longest[i][j + 1] > longest[i + 1][j]) {
+            j++;
+        } else {
+            memset(marks + (own.starts[i] - line->text), true, token_length(&own, i));
+            i++;
+        }
     }
+    /* A space is only marked within a marked stretch. */
+    for (size_t i = 1; line->text[i - 1] && line->text[i]; i++)
+        if (line->text[i] == ' ')
+            marks[i] = marks[i - 1] && marks[i + 1];
 }
 
 static void add_row(Difference *difference, const Match *match, int racer, Arena *arena)
@@ -275,7 +309,7 @@ static void add_row(Difference *difference, const Match *match, int racer, Arena
 }
 
 /* Two kernels with little in common are easier to read one after the other than interleaved. */
-static void part_rewritten_code(Matches *matches)
+static bool part_rewritten_code(Matches *matches)
 {
     enum { MOST_LONE_LINES = 3 };
     int lone = 0;
@@ -283,6 +317,7 @@ static void part_rewritten_code(Matches *matches)
         lone += match->weight >= WEIGHT_CODE && row_count(match) == 1;
     array_each (match, matches)
         match->is_apart = lone > MOST_LONE_LINES && line_of(match)->kind == LINE_OF_CODE;
+    return lone > MOST_LONE_LINES;
 }
 
 const Difference *difference_between(Listing first, Listing second, Arena *arena)
@@ -294,7 +329,7 @@ const Difference *difference_between(Listing first, Listing second, Arena *arena
     weigh_changes(&matches);
     promote_consequences(&matches);
     weigh_context(&matches);
-    part_rewritten_code(&matches);
+    difference->is_rewrite = part_rewritten_code(&matches);
     /* A pair has the rank of its second row, so it is shown whole or not at all. What has no weight
      * gets no rank, and is left out. */
     int rows = 0;

@@ -14,7 +14,8 @@ typedef struct DifferenceRow {
 
 typedef struct Difference {
     ARRAY(DifferenceRow) rows;
-    int telling; /* The changed rows that do not merely follow from others. They rank first. */
+    int telling;     /* The changed rows that do not merely follow from others. They rank first. */
+    bool is_rewrite; /* The kernels have little in common, so each has a block of rows. */
 } Difference;
 
 const Difference *difference_between(Listing first, Listing second, Arena *arena);

@@ -48,7 +48,7 @@ static void assert_shows_kernel(Playing *playing, const Stage *stage)
 static void check_step(Playing *playing, const char *id, int step, const Stage *stage)
 {
     bool is_race = stage->racer_count > 1;
-    if (!is_race && !(stage->question.ask && stage->racer_count > 0 &&
+    if (!is_race && !(stage->question.ask && stage->views.count > 0 &&
                       !(stage->main_view && stage->main_view->steps_by_event)))
         return;
     playing_open(playing, id, step);
@@ -175,6 +175,73 @@ START_TEST(a_cost_never_cuts_its_line)
     playing_end(&playing);
 }
 
+START_TEST(a_question_about_a_figure_keeps_the_code_back)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, "profiling", 3);
+    player_resize(playing.player, 200, 50);
+    assert_contains(playing_screen(&playing), "The profile of an unknown kernel");
+    assert_lacks(playing_screen(&playing), "__global__");
+    playing_end(&playing);
+}
+
+START_TEST(only_the_tokens_that_differ_are_marked)
+{
+    ListingLine lines[] = {{.text = "tile[y][x] = b[y * n + column];"},
+                           {.text = "tile[y + i][x] = b[y * m + column];"}};
+    Arena arena = {0};
+    const Difference *difference = difference_between(
+        (Listing){.items = lines, .count = 1}, (Listing){.items = lines + 1, .count = 1}, &arena);
+    ck_assert_int_eq(difference->rows.count, 2);
+    Text marked = {0};
+    array_each (row, &difference->rows)
+        for (int i = 0; row->line.text[i]; i++)
+            if (row->marks[i])
+                text_append_bytes(&marked, row->line.text + i, 1);
+    ck_assert_str_eq(text_string(&marked), "n+ im");
+    text_free(&marked);
+    arena_free(&arena);
+}
+
+START_TEST(rewritten_kernels_stand_side_by_side_where_there_is_room)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing, "matmul", 6);
+    player_resize(playing.player, 200, 50);
+    const char *row = strstr(playing_screen(&playing), "void naive(");
+    ck_assert_ptr_nonnull(row);
+    assert_contains(short_format("%.*s", (int)strcspn(row, "\n"), row).text, "void tiled(");
+    playing_end(&playing);
+}
+
+START_TEST(a_fault_is_told_once)
+{
+    Playing playing;
+    playing_start(&playing, (PlayerOptions){0});
+    playing_open(&playing,
+                 scratch_file("past.cu",
+                              "#include <cstdio>\n"
+                              "__global__ void k(int *p) { p[threadIdx.x] = 1; }\n"
+                              "int main() { int *p; cudaMalloc(&p, 8); k<<<1, 3>>>(p); }"),
+                 NONE);
+    player_resize(playing.player, 120, 35);
+    ck_assert_int_eq(occurrences(playing_screen(&playing), "at index 2"), 1);
+    playing_end(&playing);
+}
+
+START_TEST(a_profile_never_cuts_a_line_for_its_remark)
+{
+    const char *path =
+        scratch_file("long.cu", "__global__ void k(int *p)\n{\n"
+                                "    p[threadIdx.x * 32] = threadIdx.x + threadIdx.y + 123456;\n}\n"
+                                "int main() { int *p; cudaMalloc(&p, 4096); k<<<1, 32>>>(p); }");
+    const char *report = warpstep("profile", path).out;
+    assert_contains(report, "+ 123456;\n");
+    assert_contains(report, " 8× sectors\n");
+}
+
 START_TEST(lines_out_of_sight_are_marked)
 {
     Finished export =
@@ -202,6 +269,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_kind_of_difference_is_found, 0, COUNT_OF(changes));
     tcase_add_test(tests, the_header_names_the_changes_to_a_machine);
     tcase_add_test(tests, a_cost_never_cuts_its_line);
+    tcase_add_test(tests, a_question_about_a_figure_keeps_the_code_back);
+    tcase_add_test(tests, only_the_tokens_that_differ_are_marked);
+    tcase_add_test(tests, rewritten_kernels_stand_side_by_side_where_there_is_room);
+    tcase_add_test(tests, a_fault_is_told_once);
+    tcase_add_test(tests, a_profile_never_cuts_a_line_for_its_remark);
     tcase_add_test(tests, lines_out_of_sight_are_marked);
     tcase_add_test(tests, a_drawing_grows_with_the_window);
     if (course)

@@ -25,7 +25,10 @@ static Heights measure(const Arrangement *arrangement, const PaneContent *conten
 
 static bool is_asked_about(const Arrangement *arrangement, const PaneContent *content)
 {
-    return arrangement->rules.puts_code_first && content->view == &source_view &&
+    /* The lanes have the code beside them already. */
+    bool is_spare =
+        content->rank >= RANK_EXTRA && panes_find(arrangement->panes, &lanes_view) != NONE;
+    return arrangement->rules.puts_code_first && content->view == &source_view && !is_spare &&
            arrangement->context.track_count == 1;
 }
 
@@ -70,7 +73,7 @@ static TileLayout gather_tiles(Arrangement *arrangement)
         bool is_cramped = rank >= RANK_EXTRA && rules->screen_width < 2 * LEAST_COLUMN_WIDTH;
         /* A screen too short for padding has no rows to fill either. */
         if ((arrangement->context.track_count > 1 && (!content->view || is_cramped)) ||
-            (rank == RANK_FILLER && rules->padding == 0))
+            (rank == RANK_FILLER && (rules->padding == 0 || rules->has_no_fillers)))
             continue;
         layout.tiles[layout.count] =
             (Tile){.rank = rank,

@@ -15,6 +15,7 @@ typedef struct ArrangeRules {
     /* While a question is open, the code is worth more than pictures in which nothing has happened.
      */
     bool puts_code_first;
+    bool has_no_fillers;
 } ArrangeRules;
 
 typedef struct PanePlacement {

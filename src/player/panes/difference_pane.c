@@ -58,14 +58,38 @@ static bool has_difference(const Stage *stage)
     return stage->difference != NULL;
 }
 
+/* Two kernels with little in common stand side by side, if each then has room. */
+static bool has_two_columns(const Difference *difference, int width)
+{
+    return difference->is_rewrite && (width - COLUMN_GAP) / 2 >= LEAST_COLUMN_WIDTH;
+}
+
+/* `racer` is NONE for the one column that holds both. */
+static bool is_in_column(const DifferenceRow *line, int racer, int ranks)
+{
+    return line->rank < ranks && (racer == NONE || line->racer != 1 - racer);
+}
+
+/* The rows that the lines of the first `ranks` ranks take. */
+static int rows_for(const Difference *difference, int ranks, int width)
+{
+    int rows[MAX_RACERS] = {0};
+    for (int racer = 0; racer < MAX_RACERS; racer++)
+        array_each (line, &difference->rows)
+            rows[racer] +=
+                is_in_column(line, has_two_columns(difference, width) ? racer : NONE, ranks);
+    return MAXIMUM(rows[0], rows[1]);
+}
+
 static Heights measure(const PaneContent *content, const PaneContext *context, int width)
 {
-    (void)content, (void)width;
+    (void)content;
     const Difference *difference = context->stage->difference;
-    int setting = setting_rows(context), most = 1 + setting + difference->rows.count;
-    int telling = MINIMUM(setting + difference->telling, MOST_GOOD_ROWS);
+    int setting = setting_rows(context);
+    int most = 1 + setting + rows_for(difference, difference->rows.count, width);
+    int telling = setting + rows_for(difference, difference->telling, width);
     return (Heights){.least = MINIMUM(PAIR, most),
-                     .good = MINIMUM(1 + telling + CONTEXT_ROWS, most),
+                     .good = MINIMUM(1 + MINIMUM(telling, MOST_GOOD_ROWS) + CONTEXT_ROWS, most),
                      .most = most};
 }
 
@@ -157,20 +181,21 @@ static int draw_row(const DifferenceRow *line, const DifferenceRow *above, Pane 
 }
 
 /* The indentation that all the shown lines of code have. */
-static int common_indentation(const Difference *difference, int rows)
+static int common_indentation(const Difference *difference, int ranks)
 {
     int least = INT32_MAX;
     array_each (line, &difference->rows)
-        if (line->rank < rows && line->line.kind == LINE_OF_CODE)
+        if (line->rank < ranks && line->line.kind == LINE_OF_CODE)
             least = MINIMUM(least, indentation_of(line));
     return least;
 }
 
-static ShortString left_out_text(const PaneContext *context, int rows)
+static ShortString left_out_text(const PaneContext *context, int racer, int ranks)
 {
     int changed = 0, same = 0;
     array_each (line, &context->stage->difference->rows)
-        *(line->is_change ? &changed : &same) += line->rank >= rows;
+        *(line->is_change ? &changed : &same) +=
+            line->rank >= ranks && is_in_column(line, racer, INT32_MAX);
     if (changed > 0)
         return short_format(
             tr_count(context->phrases, changed, "… %d more differs", "… %d more differ"), changed);
@@ -192,34 +217,49 @@ static void draw_settings(const PaneContext *context, Pane pane)
     }
 }
 
-static void draw(const PaneContent *content, const PaneContext *context, int track, Pane pane,
-                 Viewports *viewports)
+static void draw_column(const PaneContext *context, int racer, int ranks, Pane pane)
 {
-    (void)content, (void)track, (void)viewports;
     const Difference *difference = context->stage->difference;
-    Pane rule = take_top(&pane, pane.height > PAIR);
-    draw_settings(context, take_top(&pane, setting_rows(context)));
-    int rows = pane.height, skipped = common_indentation(difference, rows);
-    ShortString left_out = left_out_text(context, rows);
-    /* The racers' own pictures may be out of sight, so their labels stand here. */
-    pane_rule(
-        rule, 0,
-        short_format("%s   %s", context->scenes[0].race.label, context->scenes[1].race.label).text,
-        NULL);
-    Pane row = {0};
     const DifferenceRow *above = NULL;
-    int end = 0;
+    Pane row = {0};
+    int end = 0, skipped = common_indentation(difference, ranks);
     array_each (line, &difference->rows) {
-        if (line->rank >= rows)
+        if (!is_in_column(line, racer, ranks))
             continue;
         row = take_top(&pane, 1);
         end = draw_row(line, above, row, skipped);
         above = line;
     }
+    ShortString left_out = left_out_text(context, racer, ranks);
     if (end + 2 + utf8_width(left_out.text) < row.width)
         pane_right(row, 0, row.width - 1, ROLE_FAINT, "%s", left_out.text);
     else if (*left_out.text)
         pane_text(row, 0, 0, ROLE_FAINT, GLYPH_MORE);
+}
+
+/* The racers' own pictures may be out of sight, so the title holds their labels. */
+static void draw(const PaneContent *content, const PaneContext *context, int track, Pane pane,
+                 Viewports *viewports)
+{
+    (void)content, (void)track, (void)viewports;
+    const Difference *difference = context->stage->difference;
+    const char *labels[] = {context->scenes[0].race.label, context->scenes[1].race.label};
+    Pane rule = take_top(&pane, pane.height > PAIR);
+    draw_settings(context, take_top(&pane, setting_rows(context)));
+    int ranks = MINIMUM(difference->rows.count, MAX_RACERS * pane.height);
+    while (rows_for(difference, ranks, pane.width) > pane.height)
+        ranks--;
+    if (!has_two_columns(difference, pane.width)) {
+        pane_rule(rule, 0, short_format("%s   %s", labels[0], labels[1]).text, NULL);
+        draw_column(context, NONE, ranks, pane);
+        return;
+    }
+    int half = (pane.width - COLUMN_GAP) / 2;
+    for (int racer = 0; racer < MAX_RACERS; racer++) {
+        int left = racer * (pane.width - half);
+        pane_rule(pane_part(rule, 0, left, half, 1), 0, labels[racer], NULL);
+        draw_column(context, racer, ranks, pane_part(pane, 0, left, half, pane.height));
+    }
 }
 
 const PaneOps difference_pane = {.is_in = has_difference, .measure = measure, .draw = draw};

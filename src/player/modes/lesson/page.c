@@ -64,7 +64,10 @@ static Pictures pictures_of_step(const LessonSession *session, const Frame *fram
     pictures.callout = current_callout(session);
     pictures.context.is_veiled = session->stage->is_revealed_later && session_is_asking(session);
     pictures.rules.is_calm = !session->shell->options.presenting;
-    pictures.rules.puts_code_first = session_is_asking(session);
+    /* A step that shows no view asks about its figure, and the code might be the answer. */
+    bool has_views = session->stage->views.count > 0 || session->stage->difference;
+    pictures.rules.puts_code_first = session_is_asking(session) && has_views;
+    pictures.rules.has_no_fillers = session_is_asking(session) && !has_views;
     /* A beginner is to read from top to bottom. */
     pictures.rules.is_one_column |= session_is_introductory(session);
     for (int track = 0; track < pictures.context.track_count; track++) {

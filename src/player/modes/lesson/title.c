@@ -4,6 +4,7 @@
 #include "base/short_string.h"
 #include "base/utf8.h"
 #include "player/draw/header.h"
+#include "system/description/fields.h"
 
 /* More changes than this would be read by nobody. */
 enum { LEAST_NAME = 10, MOST_CHANGES = 4 };
@@ -87,16 +88,28 @@ void title_draw_overflow(const LessonSession *session, Pane rule)
     text_free(&text);
 }
 
-static void add_changes(Shell *shell, const Racer *racer, const char *letter)
+static const Machine *machine_of(const Racer *racer)
 {
-    const Machine *machine = system_options(history_system(racer->history))->machine;
+    return system_options(history_system(racer->history))->machine;
+}
+
+/* A change that both racers have is listed once, with no letter. */
+static void add_changes(Shell *shell, const Stage *stage, int index)
+{
+    const Racer *racer = &stage->racers[index];
+    const Machine *machine = machine_of(racer);
+    const Machine *other = machine_of(&stage->racers[stage->racer_count - 1 - index]);
     FieldList changes = machine_differences(machine, racer->base);
     array_each (field, &changes) {
-        ShortString label =
-            short_format("%s%s", letter, machine_field_text(shell->phrases, machine, *field).text);
+        bool is_own = field_differs(*field, machine, other);
+        ShortString label = machine_field_text(shell->phrases, machine, *field);
+        if (is_own)
+            label = short_format("%c: %s", 'A' + index, label.text);
         ShortString before = short_format("%s: %s", racer->base->gpu.name,
                                           machine_value_text(racer->base, *field).text);
-        overlay_add_item(&shell->overlay, (MenuItem){.label = label.text, .detail = before.text});
+        if (is_own || index == 0)
+            overlay_add_item(&shell->overlay,
+                             (MenuItem){.label = label.text, .detail = before.text});
     }
     array_free(&changes);
 }
@@ -107,7 +120,7 @@ void title_list_changes(const LessonSession *session)
     int count = session->stage ? session->stage->racer_count : 0;
     overlay_open(&shell->overlay, OVERLAY_MENU, PHRASE("What this step changes in its machine"));
     for (int i = 0; i < count; i++)
-        add_changes(shell, &session->stage->racers[i], count == 1 ? "" : i == 0 ? "A  " : "B  ");
+        add_changes(shell, session->stage, i);
     if (shell->overlay.items.count > 0)
         return;
     overlay_close(&shell->overlay);
