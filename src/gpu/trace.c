@@ -13,6 +13,7 @@ void trace_free(Trace *trace)
     array_free(&trace->accesses);
     array_free(&trace->lanes);
     array_free(&trace->sectors);
+    array_free(&trace->overwritten);
     array_free(&trace->slot_warps);
     trace->has_begun = false;
     trace->bytes = 0;

@@ -47,13 +47,16 @@ typedef struct LaneRecord {
     Address address;
     uint64_t value; /* The first value read or written. */
     int pass;       /* From 0: when shared memory, the constant cache or an atomic serves it. */
+    int served; /* The cycles from the issue to its pass or turn, or until its sector is done. */
 } LaneRecord;
 
 typedef struct SectorRecord {
     Address address;
     uint64_t used_bytes; /* A bit for each byte that a lane asked for. */
     LaneMask lanes;
-    int served_by; /* A cache's index, or the number of caches for DRAM. */
+    int served_by;     /* A cache's index, or the number of caches for DRAM. */
+    int first_lookup;  /* The caches before this one let it pass, and count no hit and no miss. */
+    int atomic_cycles; /* For all the turns of its line, from `handled[first_lookup]` on. */
     /* For each level up to served_by: when the request gets there, and when its turn comes. */
     Cycle arrives[MAX_CACHES + 1], handled[MAX_CACHES + 1];
     /* When the data leaves each level on its way back; unused for a store. */
@@ -67,7 +70,9 @@ typedef struct AccessRecord {
     Space space;
     int bytes;      /* For each lane. */
     int first_lane; /* Into the trace's lanes: one for each lane of the warp, active or not. */
-    /* Shared and constant memory. Pass n is served at first_pass + n * pass_interval. */
+    int first_overwritten; /* Into the trace's: `bytes` for each lane. NONE for a read. */
+    /* Shared and constant memory, and atomics. Pass n is served at first_pass + n * pass_interval.
+     */
     int passes, ideal_passes;
     Cycle first_pass;
     int pass_interval;
@@ -94,6 +99,8 @@ typedef struct Trace {
     ARRAY(AccessRecord) accesses;
     ARRAY(LaneRecord) lanes;
     ARRAY(SectorRecord) sectors;
+    /* Memory changes when a write issues. Until it lands, pictures show what was there before. */
+    ARRAY(uint8_t) overwritten;
 
     /* The recorder's own notes. */
     bool has_begun;

@@ -68,6 +68,8 @@ typedef struct WarpAccess {
     uint64_t values[MAX_LANES]; /* The first value read or written; only if `wants_values`. */
 } WarpAccess;
 
+enum { WIDEST_ACCESS_BYTES = MAX_VECTOR * sizeof(uint64_t) };
+
 /* What an instruction did, for the driver that times it. */
 typedef struct Effect {
     int pc;
@@ -78,4 +80,6 @@ typedef struct Effect {
     bool wants_values;                 /* Set by the caller. */
     int access_count;                  /* 0 if no lane executed it. */
     WarpAccess accesses[MAX_ACCESSES]; /* In the instruction's order. */
+    /* What each lane's write replaced; only if `wants_values`. */
+    uint8_t overwritten[MAX_LANES][WIDEST_ACCESS_BYTES];
 } Effect;

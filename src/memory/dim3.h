@@ -22,3 +22,9 @@ static inline Dim3 dim3_position(Dim3 size, uint64_t index)
 {
     return (Dim3){index % size.x, index / size.x % size.y, index / size.x / size.y};
 }
+
+/* The reverse. */
+static inline uint64_t dim3_index(Dim3 size, Dim3 position)
+{
+    return ((uint64_t)position.z * size.y + position.y) * size.x + position.x;
+}

@@ -14,6 +14,7 @@ sources += files(
   'narrate/timeline.c',
   'narrate/warps.c',
   'pictures/arrays.c',
+  'pictures/atomics.c',
   'pictures/banks.c',
   'pictures/cache.c',
   'pictures/constant.c',

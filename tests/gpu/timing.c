@@ -281,9 +281,9 @@ START_TEST(a_load_takes_the_latency_of_the_level_that_holds_it)
                             caches[1].latency - caches[0].latency, 4);
     ck_assert_double_eq_tol(cycles(&bench, 1, 1, 4096) / 4096 - l1,
                             bench.spec->dram.latency - caches[0].latency, 4);
-    ck_assert(gpu_cache_holds(bench.gpu, 0, 0, bench.buffer + 4095 * 128));
-    ck_assert(!gpu_cache_holds(bench.gpu, 0, 0, bench.buffer + 4095 * 128 + 32));
-    ck_assert(!gpu_cache_holds(bench.gpu, 1, 0, bench.buffer + 128));
+    ck_assert(gpu_cache_arrival(bench.gpu, 0, 0, bench.buffer + 4095 * 128) != NEVER);
+    ck_assert(gpu_cache_arrival(bench.gpu, 0, 0, bench.buffer + 4095 * 128 + 32) == NEVER);
+    ck_assert(gpu_cache_arrival(bench.gpu, 1, 0, bench.buffer + 128) == NEVER);
     bench_free(&bench);
 }
 

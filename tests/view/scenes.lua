@@ -82,6 +82,20 @@ __global__ void points(Point *all)
     printf("point %d\tof many\n", i);
     all[i].y = p.x + p.y;
 }
+
+__global__ void tally(int *bins, int count)
+{
+    __shared__ int own[4];
+    atomicAdd(&own[threadIdx.x % 4], 1);
+    atomicAdd(&bins[threadIdx.x % count], 1);
+}
+
+__global__ void quads(float4 *out, const float *in)
+{
+    float v = in[threadIdx.x * 8] + in[0];
+    float other = __shfl_down_sync(~0u, v, 1);
+    out[threadIdx.x] = make_float4(other, 2, 3, 4);
+}
 ]]
 
 local function index(i)
@@ -160,6 +174,15 @@ return lesson {
   scene("points", { "variables", "output" }, function(gpu)
     gpu:launch(code.points, { block = 12 }, gpu:alloc("float", 24, index))
     gpu:synchronize()
+  end),
+  scene("one counter", { "atomics" }, function(gpu)
+    gpu:launch(code.tally, { block = 64 }, gpu:alloc("int", 32), 1)
+  end),
+  scene("many counters", { "atomics" }, function(gpu)
+    gpu:launch(code.tally, { block = 64 }, gpu:alloc("int", 32), 32)
+  end),
+  scene("quads", { "arrays" }, function(gpu)
+    gpu:launch(code.quads, { block = 32 }, gpu:alloc("float", 128, 7), gpu:alloc("float", 256, index))
   end),
   scene("wide warps", { "lanes" }, gather(3, { block = 100 }), { machine = { base = "classroom", warp_size = 64 } }),
   scene("h100", { "sm" }, gather(2, { grid = 8, block = 512 }), { machine = "h100", optimise = true }),

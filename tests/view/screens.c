@@ -172,7 +172,7 @@ static const char *const endings[][3] = {
     {"constant", "source", "passes, ideal 1"},
     {"own array", "sectors", "lane 9 ▸ own[1]"},
     {"texture", "sectors", "lane 9 ▸ image[9][5]"},
-    {"texture", "matrix", "image from [7][0]"},
+    {"texture", "matrix", "▴[5-9]▾ [0-11]"},
     {"waves", "grid", "✓4"},
     {"waves", "occupancy", "24 of 32 warps"},
     {"wide warps", "threads", "2 warps, 28 empty lanes"},

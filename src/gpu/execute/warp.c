@@ -85,6 +85,15 @@ ALWAYS_INLINE void note_addresses(WarpStep *step, const Op *op, Effect *effect)
     access->space = space_of(access->addresses[first_lane(effect->executed)]);
 }
 
+static void note_overwritten(const WarpStep *step, const Op *op, Effect *effect)
+{
+    assert(op->access_bytes <= WIDEST_ACCESS_BYTES);
+    each_lane (lane, effect->executed)
+        if (!warp_read_memory(step->executor, step->warp, lane, effect->accesses[0].addresses[lane],
+                              effect->overwritten[lane], op->access_bytes))
+            memset(effect->overwritten[lane], 0, WIDEST_ACCESS_BYTES);
+}
+
 static void note_values(const WarpStep *step, const Op *op, Effect *effect)
 {
     if (op->source) {
@@ -127,6 +136,8 @@ bool warp_execute(Executor *executor, Warp *warp, Effect *effect)
         note_addresses(&step, op, effect);
         if (op->source)
             note_addresses(&step, op->source, effect);
+        if (effect->wants_values && op->mode != MODE_READ)
+            note_overwritten(&step, op, effect);
     }
     if (executor->observer)
         executor->observer->instruction(&step, op, effect);

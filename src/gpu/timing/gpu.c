@@ -172,14 +172,16 @@ const Warp *gpu_find_warp(const Gpu *gpu, int launch, uint64_t block, int index)
     return NULL;
 }
 
-bool gpu_cache_holds(const Gpu *gpu, int level, int sm, Address address)
+Cycle gpu_cache_arrival(const Gpu *gpu, int level, int sm, Address address)
 {
     const Hierarchy *hierarchy = &gpu->hierarchy;
     bool is_private = level < hierarchy->private_count;
     if (level >= hierarchy->cache_count || (is_private && !gpu->sms[sm]))
-        return false;
+        return NEVER;
     const Cache *cache = is_private ? &gpu->sms[sm]->port.caches[level] : &hierarchy->caches[level];
     const Line *line = cache_find(cache, address >> hierarchy->line_shift);
     int sector = (int)(address % (Address)gpu->spec->line_bytes) >> hierarchy->sector_shift;
-    return line && (line->valid >> sector & 1);
+    if (!line || !(line->valid >> sector & 1))
+        return NEVER;
+    return line->arriving >> sector & 1 ? line->ready - level_distance(hierarchy, level) : 0;
 }

@@ -48,5 +48,6 @@ void gpu_note_write(Gpu *gpu, Address address, uint64_t size);
 
 /* NULL unless that warp is resident now. */
 const Warp *gpu_find_warp(const Gpu *gpu, int launch, uint64_t block, int index);
-/* Whether a cache (that of `sm`, if private) holds the sector now. */
-bool gpu_cache_holds(const Gpu *gpu, int level, int sm, Address address);
+/* The cycle from which a cache (that of `sm`, if private) holds the sector. It lies ahead while the
+ * data is on its way, and is NEVER if the cache has made no room for it. */
+Cycle gpu_cache_arrival(const Gpu *gpu, int level, int sm, Address address);

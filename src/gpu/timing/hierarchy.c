@@ -398,6 +398,7 @@ void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
 {
     bool is_atomic = journey->kind == ACCESS_ATOMIC, is_store = journey->kind == ACCESS_STORE;
     journey->done = journey->leaves = 0;
+    journey->first_lookup = 0;
     if (hierarchy->background)
         owe_traffic(hierarchy->background, journey);
     if (is_store && !(hierarchy->private_count && keeps_writes(hierarchy, 0))) {
@@ -406,6 +407,7 @@ void hierarchy_travel(Hierarchy *hierarchy, Port *port, Journey *journey)
     } else {
         /* A private cache that keeps writes, as a CPU's does, first fetches the line to own it. */
         int first = is_atomic || journey->skips_private ? pass_by(hierarchy, port, journey) : 0;
+        journey->first_lookup = first;
         Line *line = fetch(hierarchy, port, journey, first, journey->atomic_time);
         journey->done += cycles_of(journey->atomic_time);
         if (is_atomic)

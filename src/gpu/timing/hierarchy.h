@@ -79,7 +79,8 @@ typedef struct Journey {
 
     Tick wait; /* The delay so far; the caller gives the delay to start with. */
 
-    Cycle leaves; /* When the SM is rid of it. */
+    int first_lookup; /* The first level that may serve it; unused for a store. */
+    Cycle leaves;     /* When the SM is rid of it. */
     Cycle done;
     Stop stops[MAX_CACHES + 1];
 } Journey;
@@ -110,6 +111,12 @@ static inline int level_latency(const Hierarchy *hierarchy, int level)
 {
     const GpuSpec *spec = hierarchy->spec;
     return level < hierarchy->cache_count ? spec->caches[level].latency : spec->dram.latency;
+}
+
+/* One way, in cycles: a level lies half of its latency away. */
+static inline Cycle level_distance(const Hierarchy *hierarchy, int level)
+{
+    return (level_latency(hierarchy, level) - 1) / 2;
 }
 
 /* Quicker than a call to count the bits of a whole word, where the CPU has no such instruction. */

@@ -196,11 +196,55 @@ void record_issue(const Issue *issue, LaneMask alive)
                .from = issue->now, .state = STATE_SELECTED, .cause = NONE, .next_pc = effect->pc});
 }
 
+static int record_overwritten(const Gpu *gpu, const Issue *issue)
+{
+    Trace *trace = issue->trace;
+    int first = trace->overwritten.count;
+    if (issue->access->mode == MODE_READ)
+        return NONE;
+    for (int lane = 0; lane < gpu->spec->warp_size; lane++)
+        for (int i = 0; i < issue->access->bytes; i++)
+            RECORD(trace, &trace->overwritten,
+                   issue->effect.executed >> lane & 1 ? issue->effect.overwritten[lane][i] : 0);
+    return first;
+}
+
+/* The lanes of an atomic share out the time for which it holds their line. */
+static void time_turns(const Issue *issue, AccessRecord *access, const SectorRecord *sector,
+                       LaneRecord *lanes)
+{
+    Cycle first = sector->handled[sector->first_lookup];
+    int turns = 1;
+    each_lane (lane, sector->lanes)
+        turns = MAXIMUM(turns, lanes[lane].pass + 1);
+    each_lane (lane, sector->lanes)
+        lanes[lane].served =
+            (int)(first - issue->now) + lanes[lane].pass * sector->atomic_cycles / turns;
+    if (turns == access->passes) {
+        access->first_pass = first;
+        access->pass_interval = MAXIMUM(sector->atomic_cycles / turns, 1);
+    }
+}
+
+static void time_lanes(const Issue *issue, AccessRecord *access)
+{
+    LaneRecord *lanes = &issue->trace->lanes.items[access->first_lane];
+    for (int i = 0; i < access->sector_count; i++) {
+        const SectorRecord *sector = &issue->trace->sectors.items[access->first_sector + i];
+        if (access->passes)
+            time_turns(issue, access, sector, lanes);
+        else
+            each_lane (lane, sector->lanes)
+                lanes[lane].served = MAXIMUM(lanes[lane].served, (int)(sector->done - issue->now));
+    }
+}
+
 void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ideal_sectors,
                    const Passes *passes)
 {
     Trace *trace = issue->trace;
     const Effect *effect = &issue->effect;
+    int first_overwritten = record_overwritten(gpu, issue);
     RECORD(trace, &trace->accesses,
            (AccessRecord){
                .issue = trace->issues.count,
@@ -208,10 +252,9 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
                .space = issue->access->space,
                .bytes = issue->access->bytes,
                .first_lane = trace->lanes.count,
+               .first_overwritten = first_overwritten,
                .passes = passes ? passes->count : 0,
                .ideal_passes = passes ? passes->ideal : 0,
-               .first_pass = issue->result.until - (passes ? passes->count : 0),
-               .pass_interval = 1,
                .first_sector = trace->sectors.count - sector_count,
                .sector_count = sector_count,
                .ideal_sectors = ideal_sectors,
@@ -224,20 +267,19 @@ void record_access(const Gpu *gpu, const Issue *issue, int sector_count, int ide
                                   .pass = passes ? passes->of_lane[lane] : 0};
         RECORD(trace, &trace->lanes, record);
     }
+    time_lanes(issue, array_last(&trace->accesses));
 }
 
 void record_passes(const Gpu *gpu, const Issue *issue, const Passes *passes, Cycle first,
                    int interval)
 {
     record_access(gpu, issue, 0, 0, passes);
-    array_last(&issue->trace->accesses)->first_pass = first;
-    array_last(&issue->trace->accesses)->pass_interval = interval;
-}
-
-/* A level lies half of its latency away. */
-static Cycle distance_to(const Gpu *gpu, int level)
-{
-    return (level_latency(&gpu->hierarchy, level) - 1) / 2;
+    AccessRecord *access = array_last(&issue->trace->accesses);
+    access->first_pass = first;
+    access->pass_interval = interval;
+    each_lane (lane, issue->effect.executed)
+        issue->trace->lanes.items[access->first_lane + lane].served =
+            (int)(first - issue->now) + passes->of_lane[lane] * MAXIMUM(interval, 1);
 }
 
 /* The model books a line's sectors together; this spells out each one's turn. */
@@ -247,7 +289,7 @@ static void spell_out(const Gpu *gpu, const Journey *journey, SectorMask bit, Se
     int level = 0;
     for (;; level++) {
         const Stop *stop = &journey->stops[level];
-        Cycle there = journey->now + distance_to(gpu, level);
+        Cycle there = journey->now + level_distance(&gpu->hierarchy, level);
         record->arrives[level] = there + cycles_of(wait);
         behind = sector_count(stop->asked & (bit - 1)) * stop->sector_time;
         wait = CLAMP(stop->wait + behind, wait, journey->wait);
@@ -262,7 +304,7 @@ static void spell_out(const Gpu *gpu, const Journey *journey, SectorMask bit, Se
         record->done = journey->done;
     for (Cycle earliest = record->handled[level]; level >= 0; level--)
         earliest = record->leaves[level] =
-            MAXIMUM(earliest, record->done - distance_to(gpu, level));
+            MAXIMUM(earliest, record->done - level_distance(&gpu->hierarchy, level));
 }
 
 void record_sectors(const Gpu *gpu, const Issue *issue, const Journey *journey,
@@ -272,7 +314,9 @@ void record_sectors(const Gpu *gpu, const Issue *issue, const Journey *journey,
     for (int i = 0; i < count; i++, left &= left - 1) {
         SectorRecord record = {.address = sectors[i].address,
                                .used_bytes = sectors[i].used_bytes,
-                               .lanes = sectors[i].lanes};
+                               .lanes = sectors[i].lanes,
+                               .first_lookup = journey->first_lookup,
+                               .atomic_cycles = (int)cycles_of(journey->atomic_time)};
         spell_out(gpu, journey, left & -left, &record);
         RECORD(issue->trace, &issue->trace->sectors, record);
     }

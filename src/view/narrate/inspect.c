@@ -180,13 +180,19 @@ static bool write_builtin(const Inspector *inspector, const char *expression, Te
 
 static bool has_arrived(const Inspector *inspector, ValuePlace place)
 {
-    Cycle cycles = cycles_until_loaded(inspector->lane.at, place.variable, inspector->lane.index);
-    return cycles == 0 ||
-           !say(inspector->problem,
-                tr_count(inspector->lane.at->phrases, cycles,
-                         "`%s` is still on its way from memory, and arrives in %s cycle.",
-                         "`%s` is still on its way from memory, and arrives in %s cycles."),
-                place.variable->name, format_count(cycles).text);
+    const ViewContext *at = inspector->lane.at;
+    const IssueRecord *awaited = awaited_issue(at, place.variable, inspector->lane.index);
+    if (!awaited)
+        return true;
+    Cycle cycles = awaited->done - at->now;
+    say(inspector->problem,
+        awaited->access == NONE
+            ? tr(at->phrases, "`%s` is still on its way from another lane.")
+            : tr_count(at->phrases, cycles,
+                       "`%s` is still on its way from memory, and arrives in %s cycle.",
+                       "`%s` is still on its way from memory, and arrives in %s cycles."),
+        place.variable->name, format_count(cycles).text);
+    return false;
 }
 
 bool scene_inspect(const Scene *scene, const char *expression, Text *out)

@@ -75,18 +75,31 @@ static bool needs_block(const ViewContext *at, const WarpRecord *warp)
     return warp->block > 0 || (at->launch && dim3_volume(at->launch->grid) > 1);
 }
 
+ShortString position_text(Dim3 size, uint64_t index)
+{
+    Dim3 place = dim3_position(size, index);
+    return size.z > 1   ? short_format("(%u, %u, %u)", place.x, place.y, place.z)
+           : size.y > 1 ? short_format("(%u, %u)", place.x, place.y)
+                        : format_count(place.x);
+}
+
+/* Only the followed launch's grid is at hand, so a block of another goes by its number. */
+static ShortString block_text(const ViewContext *at, const WarpRecord *warp)
+{
+    return at->launch && at->launch->id == warp->launch
+               ? position_text(at->launch->grid, warp->block)
+               : format_count((int64_t)warp->block);
+}
+
 static ShortString threads_in_block(const ViewContext *at, LaneMask lanes)
 {
     int count = lane_count(lanes);
     int lowest = count ? __builtin_ctzll(lanes) : 0;
     int first = at->record->index * at->spec->warp_size + lowest;
     bool is_flat = at->launch->block.y * at->launch->block.z == 1;
-    if (count == 1) {
-        Dim3 place = dim3_position(at->launch->block, (uint64_t)first);
-        ShortString index = is_flat ? short_format("%d", first)
-                                    : short_format("(%u, %u, %u)", place.x, place.y, place.z);
-        return short_format(tr(at->phrases, "thread %s"), index.text);
-    }
+    if (count == 1)
+        return short_format(tr(at->phrases, "thread %s"),
+                            position_text(at->launch->block, (uint64_t)first).text);
     if (is_flat && count > 1 && MAX_LANES - __builtin_clzll(lanes) - lowest == count)
         return short_format(tr(at->phrases, "threads %d-%d"), first, first + count - 1);
     return short_format(tr(at->phrases, "%d threads"), count);
@@ -100,7 +113,7 @@ ShortString thread_text(const ViewContext *at, LaneMask lanes)
     if (!needs_block(at, at->record))
         return threads;
     return short_format(tr(at->phrases, "%s of block %s"), threads.text,
-                        format_count((int64_t)at->record->block).text);
+                        block_text(at, at->record).text);
 }
 
 ShortString warp_text(const ViewContext *at, int warp)
@@ -110,7 +123,7 @@ ShortString warp_text(const ViewContext *at, int warp)
     if (!needs_block(at, record))
         return short_format(tr(at->phrases, "warp %d"), record->index);
     return short_format(tr(at->phrases, "warp %d of block %s"), record->index,
-                        format_count((int64_t)record->block).text);
+                        block_text(at, record).text);
 }
 
 static ShortString block_warp_label(const ViewContext *at, uint64_t block, int index)

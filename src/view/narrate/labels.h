@@ -17,6 +17,8 @@ ShortString passes_text(const ViewContext *at, double passes, double ideal);
 ShortString sectors_text(const ViewContext *at, double sectors, double ideal);
 /* "all 32 lanes", "the odd lanes", "lanes 8-15", "lane 3" or "12 lanes". */
 ShortString lane_text(const ViewContext *at, LaneMask lanes);
+/* A thread's or a block's index, as faults name it: "6", or "(0, 2)" where `size` has rows. */
+ShortString position_text(Dim3 size, uint64_t index);
 /* Lanes of the followed warp, by their threads: "threads 32-63", or "thread 5 of block 2". */
 ShortString thread_text(const ViewContext *at, LaneMask lanes);
 /* "warp 3", or "warp 3 of block 5" in a launch of several blocks. */

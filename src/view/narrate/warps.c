@@ -5,7 +5,6 @@
 #include "view/narrate/sentence.h"
 #include "view/query/access.h"
 #include "view/query/elements.h"
-#include "view/query/values.h"
 
 /* What an instruction's result is called in the source. */
 static ShortString result_text(const ViewContext *at, int pc)
@@ -123,24 +122,65 @@ bool narrate_issue(const Scene *scene, Text *sentence)
                lane_text(at, working_lanes(at, issue)).text);
 }
 
-/* Of the selected lane if it takes part, and else of the first that does. */
+/* The selected lane if it takes part, and else the first that does. */
+static int told_lane(const ViewContext *at, const IssueRecord *issue)
+{
+    return has_lane(issue->executed, at->lane) ? at->lane : first_lane(issue->executed);
+}
+
+static bool narrate_value(const ViewContext *at, const AccessRecord *access, bool has_arrived,
+                          Text *out)
+{
+    const IssueRecord *issue = access_issue(at, access);
+    int lane = told_lane(at, issue);
+    LaneMask own = (LaneMask)1 << lane;
+    ShortString value = lane_value_text(at, access, lane, 12),
+                element = element_text(at, access, lane),
+                who =
+                    at->scene->audience.is_introductory ? thread_text(at, own) : lane_text(at, own);
+    switch (access->mode) {
+    case MODE_READ:
+        return has_arrived ? say(out, tr(at->phrases, "%s gets %s from `%s`."), who.text,
+                                 value.text, element.text)
+                           : say(out, tr(at->phrases, "%s asks for `%s`."), who.text, element.text);
+    case MODE_WRITE:
+        return has_arrived ? say(out, tr(at->phrases, "The value %s lands in `%s`."), value.text,
+                                 element.text)
+                           : say(out, tr(at->phrases, "%s sends %s to `%s`."), who.text, value.text,
+                                 element.text);
+    default:
+        return has_arrived ? say(out, tr(at->phrases, "%s has its turn, and finds %s in `%s`."),
+                                 who.text, value.text, element.text)
+                           : say(out, tr(at->phrases, "%s asks for a turn at `%s`."), who.text,
+                                 element.text);
+    }
+}
+
+/* The followed warp's access that takes effect in this cycle, or NULL. */
+static const AccessRecord *arriving_access(const ViewContext *at)
+{
+    int issued = access_count_at(at->trace, at->now);
+    for (int i = issued - 1; i >= MAXIMUM(0, issued - LATEST_ACCESSES); i--) {
+        const AccessRecord *access = &at->trace->accesses.items[i];
+        const IssueRecord *issue = access_issue(at, access);
+        if (issue->warp == at->warp && access->space != SPACE_PARAMETER && issue->cycle < at->now &&
+            lane_arrival(at, access, told_lane(at, issue)) == at->now)
+            return access;
+    }
+    return NULL;
+}
+
 bool narrate_values(const Scene *scene, Text *sentence)
 {
     const ViewContext *at = context_of(scene);
     const IssueRecord *issue = latest_issue(at, at->warp);
-    if (!issue || issue->cycle != at->now || issue->access == NONE || !issue->executed)
-        return false;
-    const AccessRecord *access = &at->trace->accesses.items[issue->access];
-    const Instruction *instruction = instruction_at(at, issue->pc);
-    int lane = has_lane(issue->executed, at->lane) ? at->lane : __builtin_ctzll(issue->executed);
-    ShortString value = value_text(instruction->type, access_lanes(at, access)[lane].value, 12),
-                element = element_text(at, access, lane);
-    LaneMask own = (LaneMask)1 << lane;
-    ShortString who = scene->audience.is_introductory ? thread_text(at, own) : lane_text(at, own);
-    return say(sentence,
-               tr(at->phrases, instruction->op == OP_STORE ? PHRASE("%s writes %s to `%s`.")
-                                                           : PHRASE("%s reads %s from `%s`.")),
-               who.text, value.text, element.text);
+    const AccessRecord *arriving = at->is_over ? NULL : arriving_access(at),
+                       *asked = issue && issue->cycle == at->now ? issue_access(at, issue) : NULL;
+    if (arriving)
+        narrate_value(at, arriving, true, sentence);
+    if (asked)
+        narrate_value(at, asked, false, sentence);
+    return arriving || asked;
 }
 
 /* With a single warp there is no choice to tell of. */

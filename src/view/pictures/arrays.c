@@ -1,13 +1,13 @@
-/* The kernel's arrays with their real values, marked where lanes read and write them. Shared
- * memory is coloured by bank. */
+/* The kernel's arrays with their real values, marked where lanes read and write them. */
 #include "view/query/arrays.h"
 #include "base/utf8.h"
 #include "view/canvas/big.h"
 #include "view/narrate/labels.h"
 #include "view/narrate/narrate.h"
 #include "view/pictures/pictures.h"
-#include "view/query/changes.h"
+#include "view/query/access.h"
 #include "view/query/elements.h"
+#include "view/widgets/legend.h"
 #include "view/widgets/shapes.h"
 #include "view/widgets/title.h"
 #include "view/widgets/viewport.h"
@@ -23,7 +23,7 @@ enum {
     WIDEST_TALL_CELL = 19,
     LEAST_CELL_FOR_BIG = 14,
     LEAST_WIDTH_FOR_TALL = 100,
-    MOST_TALL_HEIGHT = 26,
+    MOST_TALL_HEIGHT = 27,
 };
 
 typedef struct CellGrid {
@@ -86,8 +86,8 @@ static CellGrid grid_for(const ViewContext *at, const Arrays *arrays, int width)
                        MINIMUM(utf8_width(array->name), NAME_COLUMNS) + utf8_width(last.text) + 2);
     }
     /* A row holds a power of two of cells, or one and a half times that, up to a warp of them.
-     * Strides then show as columns. */
-    int room = MAXIMUM(1, width - left), across = 1;
+     * Strides then show as columns. The last column is kept for the mark that more follows. */
+    int room = MAXIMUM(1, width - left - 1), across = 1;
     while (2 * across * cell <= room && across < 32)
         across *= 2;
     if (across < 32 && room / cell >= across * 3 / 2)
@@ -107,7 +107,7 @@ static void draw_tall_value(Pane pane, Style style, const char *arrow, const cha
 {
     int start = pane.width - big_width(value, 1);
     if (pane.width >= LEAST_CELL_FOR_BIG && start >= 3 && !value[strspn(value, "0123456789.-")]) {
-        pane_big(pane, 0, start, 1, style & ~STYLE_FILLED, value);
+        pane_big(pane, 0, start, 1, style & ~(STYLE_FILLED | STYLE_WASHED), value);
         pane_text(pane, TALL_ROWS / 2, start - 2, style, arrow);
         return;
     }
@@ -129,20 +129,22 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
     ShortString value;
     bool is_known =
         array_value(at, array, cell, touch, MINIMUM(pane.width, WIDEST_CELL) - 1, &value);
-    if (is_known && utf8_width(value.text) >= pane.width)
+    if (!is_known)
+        value = short_format(touch->is_current ? "?" : GLYPH_IDLE);
+    else if (utf8_width(value.text) >= pane.width)
         value = short_format(GLYPH_MORE);
     int bank = (int)((array->address % WINDOW_BYTES + (uint64_t)(cell * array->cell_bytes)) /
                      BANK_BYTES % (uint64_t)at->spec->banks);
-    Mark mark = touch->use == USE_WRITE ? MARK_WRITE : MARK_READ;
-    Style style = array->is_shared     ? ROLE_SERIES_0 + bank % 8
+    Mark mark = access_mark(touch->use == USE_WRITE, !touch->is_under_way);
+    Style style = !is_known            ? ROLE_IDLE
                   : touch->was_written ? ROLE_WRITE
                   : touch->use         ? ROLE_TEXT
                                        : ROLE_FAINT;
     if (touch->is_current)
-        style = lane_style(at, touch->lanes, mark.style) | STYLE_FILLED;
-    (pane.height > 1 ? draw_tall_value : draw_value)(
-        pane, is_known || array->is_shared ? style : ROLE_IDLE, touch->is_current ? mark.glyph : "",
-        is_known ? value.text : GLYPH_IDLE);
+        style = lane_style(at, touch->lanes, mark.style) |
+                (touch->is_under_way ? STYLE_WASHED | STYLE_BOLD : STYLE_FILLED);
+    (pane.height > 1 ? draw_tall_value
+                     : draw_value)(pane, style, touch->is_current ? mark.glyph : "", value.text);
     pane_set_place(pane, element_target(array->name, cell));
     if (touch->lanes)
         pane_set_target(pane, (Target){TARGET_LANE, __builtin_ctzll(touch->lanes)});
@@ -150,11 +152,23 @@ static void draw_cell(const ViewContext *at, Pane pane, const Array *array, int6
         pane_set_target(pane, (Target){TARGET_BANK, bank});
 }
 
+static void draw_overrun(Pane cell)
+{
+    (cell.height > 1 ? draw_tall_value : draw_value)(cell, MARK_FAULT.style | STYLE_FILLED, "",
+                                                     MARK_FAULT.glyph);
+}
+
+/* With the cells from its end up to that of a fault. */
+static int64_t cells_on_show(const ViewContext *at, const Array *array)
+{
+    return MAXIMUM(array->cells, array_overrun(at, array) + 1);
+}
+
 static void draw_array(const ViewContext *at, Pane pane, const Array *array, CellGrid grid)
 {
     assert(grid.across > 0);
     int64_t length = row_length(array, grid), focus = array_focus(at, array),
-            rows = DIVIDE_UP(array->cells, length);
+            cells = cells_on_show(at, array), rows = DIVIDE_UP(cells, length);
     int pitch = row_pitch(grid), shown = DIVIDE_UP(pane.height, pitch);
     int height = grid.is_tall ? TALL_ROWS : 1;
     /* The window moves a page at a time, so that it holds still while the focus moves within it. */
@@ -175,14 +189,19 @@ static void draw_array(const ViewContext *at, Pane pane, const Array *array, Cel
     for (int row = 0; row < shown && first_row + row < rows; row++) {
         pane_right(pane, row * pitch + height / 2, grid.left - 1, ROLE_FAINT, "%s",
                    index_text(array, first + row * length).text);
-        for (int64_t i = row * length;
-             i < row * length + MINIMUM(grid.across, length - first_column) && i < span &&
-             first + i < array->cells;
-             i++)
-            draw_cell(at,
-                      pane_part(pane, row * pitch, grid.left + (int)(i - row * length) * grid.cell,
-                                grid.cell, height),
-                      array, first + i, &touches[i]);
+        int across = (int)MINIMUM(grid.across, length - first_column);
+        for (int64_t x = 0, i = row * length; x < across && i < span && first + i < cells;
+             x++, i++) {
+            Pane cell =
+                pane_part(pane, row * pitch, grid.left + (int)x * grid.cell, grid.cell, height);
+            if (first + i < array->cells)
+                draw_cell(at, cell, array, first + i, &touches[i]);
+            else if (first + i == cells - 1)
+                draw_overrun(cell);
+        }
+        if (first_column + across < length || (row == shown - 1 && first_row + shown < rows))
+            pane_text(pane, row * pitch + height / 2, grid.left + across * grid.cell, ROLE_FAINT,
+                      GLYPH_MORE);
     }
     free(touches);
 }
@@ -201,22 +220,22 @@ static int tall_height(const Arrays *arrays, CellGrid grid)
     return rows * (TALL_ROWS + 1);
 }
 
-/* The legend stands in the title's row, since arrays often get only a row each. */
 static Pane draw_heading(const ViewContext *at, Pane pane, const Arrays *arrays)
 {
-    ShortString title = short_format("%s", tr(at->phrases, "Arrays")), remark = arrays_remark(at);
-    ShortString key = short_format("%s %s  %s %s", GLYPH_READ, tr(at->phrases, "read"), GLYPH_WRITE,
-                                   tr(at->phrases, "written"));
-    const char *notes[] = {remark.text, arrays_have_shared(arrays)
-                                            ? tr(at->phrases, "shared: a colour for each bank")
-                                            : ""};
-    int room = pane.width - utf8_width(title.text) -
-               (at->is_race ? utf8_width(at->scene->race.label) + 3 : 0) - 8;
-    for (int i = 0; i < COUNT_OF(notes); i++)
-        if (*notes[i] && utf8_width(key.text) + utf8_width(notes[i]) + 2 <= room)
-            key = short_format("%s  %s", key.text, notes[i]);
-    Pane body = draw_title(at, pane, title.text, NULL);
-    pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", key.text);
+    const LegendEntry entries[] = {
+        {MARK_ASKED, PHRASE("asked for")},
+        {MARK_READ, PHRASE("read")},
+        {MARK_SENT, PHRASE("being written")},
+        {MARK_WRITE, PHRASE("written")},
+        {{GLYPH_REQUEST GLYPH_READ GLYPH_DATA GLYPH_WRITE, ROLE_SELECTION},
+         at->scene->audience.is_introductory ? PHRASE("followed thread") : NULL},
+        {MARK_NEW_VALUE, PHRASE("new value")},
+        {MARK_IDLE, arrays_have_shared(arrays) ? PHRASE("no value") : NULL},
+        {MARK_FAULT, at->outcome->fault.kind != FAULT_NONE ? PHRASE("past the end") : NULL},
+    };
+    Pane body = draw_title(at, pane, tr(at->phrases, "Arrays"), NULL);
+    draw_remark(at, pane, arrays_remark(at).text);
+    draw_legend(at, &body, arrays->count, entries, COUNT_OF(entries));
     return body;
 }
 
@@ -253,7 +272,7 @@ static void draw(const Scene *scene, Pane pane)
     CellGrid grid = grid_for(at, &arrays, body.width);
     grid.is_tall = may_be_tall(scene) && tall_height(&arrays, grid) <= body.height;
     if (grid.is_tall) {
-        grid.cell = CLAMP((body.width - grid.left) / grid.across, grid.cell, WIDEST_TALL_CELL);
+        grid.cell = CLAMP((body.width - grid.left - 1) / grid.across, grid.cell, WIDEST_TALL_CELL);
         take_top(&body, 1);
     }
     int rows[MAX_ARRAYS] = {0}, left = share_rows(&arrays, grid, body.height, rows);
@@ -270,14 +289,14 @@ static Heights measure(const Scene *scene, int width)
     const ViewContext *at = context_of(&start);
     /* A program's arrays come and go as it runs, and the height may not change with them. */
     if (!at->script)
-        return (Heights){.least = 2, .good = 4, .most = 17};
+        return (Heights){.least = 2, .good = 5, .most = 18};
     Arrays arrays = arrays_of(at);
     CellGrid grid = grid_for(at, &(Arrays){0}, width - MARGIN - 1 - NAME_COLUMNS);
-    int count = MAXIMUM(1, arrays.count), most = count;
+    int count = MAXIMUM(1, arrays.count), most = count + 1;
     for (int i = 0; i < arrays.count; i++)
         most += rows_wanted(&arrays.items[i], grid);
-    Heights heights = {.least = 2, .good = 1 + count, .most = MAXIMUM(most, 1 + count)};
-    int tall = 1 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
+    Heights heights = {.least = 2, .good = 2 + count, .most = MAXIMUM(most, 2 + count)};
+    int tall = 2 + tall_height(&arrays, grid_for(at, &arrays, width - MARGIN - 1));
     /* Tall cells are all or nothing, so the rows for them are one step. */
     if (may_be_tall(scene) && width >= LEAST_WIDTH_FOR_TALL && tall <= MOST_TALL_HEIGHT &&
         tall > heights.most) {
@@ -294,5 +313,5 @@ const View arrays_view = {
     .measure = measure,
     .draw = draw,
     .narrate = narrate_values,
-    .next_change = next_issue,
+    .next_change = next_value_change,
 };

@@ -8,11 +8,16 @@
 #include "view/query/access.h"
 #include "view/query/elements.h"
 #include "view/query/warps.h"
+#include "view/widgets/lane_mask.h"
 #include "view/widgets/legend.h"
 #include "view/widgets/shapes.h"
 #include "view/widgets/title.h"
 
-enum { LABEL_COLUMNS = 10, MAX_PITCH = 7 };
+enum {
+    LABEL_COLUMNS = 10,
+    MAX_PITCH = 7,
+    LANE_ROWS = 3 /* Their numbers, their states and a route. */
+};
 
 typedef struct Banks {
     const ViewContext *at;
@@ -68,23 +73,26 @@ static int banks_spanned(const Banks *banks, const LaneMask *served, int bank, b
     return end - bank + (with_free && end == banks->count);
 }
 
-/* Whether some lane's number would run into the next. */
-static bool is_crowded(const Banks *banks, const LaneMask *served)
+/* Whether some lane's number, with `extra` columns, would run into the next. */
+static bool is_crowded(const Banks *banks, const LaneMask *served, int extra)
 {
     for (int bank = 0; bank < banks->count; bank++)
         if (served[bank] && (!bank || served[bank - 1] != served[bank]) &&
             banks_spanned(banks, served, bank, true) * banks->pitch <=
-                utf8_width(lanes_label(served[bank]).text))
+                utf8_width(lanes_label(served[bank]).text) + extra)
             return true;
     return false;
 }
 
-/* Where neighbours leave no room for numbers, these alternate above and below the row. */
+/* A lane's chip is its state's glyph and its number. Where neighbours leave no room for both, the
+ * number stands on the state's colour, and the glyph once beside the pass. Where they leave none
+ * even for that, the numbers alternate above and below the row. */
 static void draw_pass(const Banks *banks, Pane pane, int pass)
 {
     LaneMask served[MAX_BANKS];
     banks_of_pass(banks, pass, served);
-    bool crowded = is_crowded(banks, served), staggered = crowded && pane.height >= 3;
+    bool crowded = is_crowded(banks, served, 0), staggered = crowded && pane.height >= 3;
+    bool is_tight = !crowded && is_crowded(banks, served, 1);
     int middle = (pane.height - 1) / 2;
     Mark state = pass_mark(banks->pass, pass);
     if (banks->left)
@@ -92,10 +100,13 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
                     tr(banks->at->phrases, "pass %d"), pass + 1);
     if (banks->left && staggered)
         pane_text(pane, middle - 1, 0, ROLE_FAINT, tr(banks->at->phrases, "lane"));
+    if (is_tight)
+        draw_mark(pane, middle, banks->left - 2, state);
     for (int bank = 0; bank < banks->count; bank++)
-        draw_mark(pane, middle,
-                  bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3),
-                  MARK_IDLE);
+        if (!served[bank])
+            draw_mark(pane, middle,
+                      bank_column(banks, bank) + (banks->pitch - 1) / 2 * (banks->pitch > 3),
+                      MARK_IDLE);
     for (int bank = 0; bank < banks->count;
          bank += served[bank] ? banks_spanned(banks, served, bank, false) : 1) {
         if (!served[bank])
@@ -105,13 +116,17 @@ static void draw_pass(const Banks *banks, Pane pane, int pass)
         int column = bank_column(banks, bank);
         int width = MAXIMUM(1, banks_spanned(banks, served, bank, false) * banks->pitch - 1);
         if (!crowded)
-            width = MAXIMUM(width, MAXIMUM(utf8_width(label.text),
-                                           2 * (banks->pitch > 2 ||
-                                                banks_spanned(banks, served, bank, true) > 1)) +
-                                       1);
+            width = MAXIMUM(width, MAXIMUM(utf8_width(label.text), 2 * !is_tight) + !is_tight);
         Pane chip =
             pane_part(pane, staggered ? middle : 0, column, width, staggered ? 1 : pane.height);
-        draw_chip(chip, mark, crowded ? "" : label.text);
+        if (is_tight && banks->left) {
+            Style ground = (mark.style & STYLE_ROLE) | STYLE_BOLD |
+                           (pass == banks->pass ? STYLE_FILLED : STYLE_WASHED);
+            pane_fill(chip, ground, " ");
+            pane_right(chip, middle, width, ground, "%s", label.text);
+        } else {
+            draw_chip(chip, mark, crowded ? "" : label.text);
+        }
         if (staggered)
             pane_text(pane, middle + (bank % 2 ? 1 : -1), column, mark.style & STYLE_ROLE,
                       label.text);
@@ -170,22 +185,68 @@ static void draw_wanted_words(const Banks *banks, Pane above)
     }
 }
 
+/* Which passes a pane shows, and how large. */
+typedef struct Pile {
+    int first, shown;
+    int pitch, height; /* In rows: from one pass to the next, and of a pass. */
+} Pile;
+
 /* Pass 1 lies on the banks. A pile that is too high slides down as it is served. */
+static Pile pile_in(const Banks *banks, Pane pane)
+{
+    int passes = banks->access->passes;
+    assert(passes > 0);
+    Pile pile = {.shown = MINIMUM(passes, pane.height),
+                 .pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3)};
+    pile.height = banks->pitch > 2 ? MAXIMUM(1, pile.pitch - 1) : pile.pitch;
+    /* With room, the pass just served stays in sight under the current one. */
+    if (banks->pass < passes)
+        pile.first = CLAMP(banks->pass - (pile.shown > 2), 0, passes - pile.shown);
+    return pile;
+}
+
+static int pass_row(Pile pile, Pane pane, int pass)
+{
+    return pane.height - (pass - pile.first) * pile.pitch - pile.height;
+}
+
 static void draw_pile(const Banks *banks, Pane pane)
 {
-    assert(banks->access->passes > 0);
-    int passes = banks->access->passes, shown = MINIMUM(passes, pane.height);
-    int pitch = CLAMP(pane.height / passes, 1, banks->pitch > 2 ? 4 : 3);
-    int height = banks->pitch > 2 ? MAXIMUM(1, pitch - 1) : pitch;
-    /* With room, the pass just served stays in sight under the current one. */
-    int first = banks->pass == passes ? 0 : CLAMP(banks->pass - (shown > 2), 0, passes - shown);
-    for (int i = 0; i < shown; i++)
-        draw_pass(banks, pane_part(pane, pane.height - i * pitch - height, 0, pane.width, height),
-                  first + i);
-    if (passes == 1 && banks->pitch == 2)
-        draw_wanted_words(banks, pane_part(pane, 0, 0, pane.width, pane.height - height));
-    if (shown > 0 && first + shown < passes)
-        draw_hidden_passes(banks, pane, first + shown - 1);
+    Pile pile = pile_in(banks, pane);
+    int end = pile.first + pile.shown;
+    for (int pass = pile.first; pass < end; pass++)
+        draw_pass(banks, pane_part(pane, pass_row(pile, pane, pass), 0, pane.width, pile.height),
+                  pass);
+    if (banks->access->passes == 1 && banks->pitch == 2)
+        draw_wanted_words(banks, pane_part(pane, 0, 0, pane.width, pane.height - pile.height));
+    if (pile.shown > 0 && end < banks->access->passes)
+        draw_hidden_passes(banks, pane, end - 1);
+}
+
+/* The warp's lanes above the banks, and a route from the selected one to its bank's queue. `pane`
+ * holds their rows and those of the pile, which is drawn over the route. */
+static void draw_lanes(const Banks *banks, Pane pane)
+{
+    const ViewContext *at = banks->at;
+    Pane lanes = pane_part(pane, 0, banks->left, pane.width, LANE_ROWS);
+    int pitch = MINIMUM(banks->pitch, lane_pitch(at, lanes.width + 1));
+    if (banks->left)
+        pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "lane"));
+    draw_lane_ruler(at, take_top(&lanes, 1), pitch);
+    for (int pass = 0; pass < banks->access->passes; pass++)
+        draw_lane_mask(at, pane_part(lanes, 0, 0, lanes.width, 1), pitch,
+                       lanes_of_pass(at, banks->access, pass), pass_mark(banks->pass, pass), 0, 0);
+    if (!has_lane(access_issue(at, banks->access)->executed, at->lane))
+        return;
+    int column = bank_column(banks, first_word(banks, at->lane) % banks->count);
+    Pane below = pane_part(pane, LANE_ROWS, 0, pane.width, pane.height);
+    Pile pile = pile_in(banks, below);
+    int end = LANE_ROWS - 1 + pass_row(pile, below, pile.first + pile.shown - 1);
+    draw_route(pane,
+               (Corner[]){{LANE_ROWS - 1, banks->left + lane_column(at->lane, pitch)},
+                          {LANE_ROWS - 1, column},
+                          {end, column}},
+               3);
 }
 
 /* The banks are a band with their numbers in it, lit where they hand out a word. */
@@ -241,7 +302,7 @@ static void draw_word(const Banks *banks, Pane pane, int row, int word, bool wan
     } else if (utf8_width(number.text) < banks->pitch && banks->pitch > 2) {
         pane_format(pane, row, column, ROLE_IDLE, "%*d", banks->pitch - 1, word);
     } else if (banks->access) {
-        draw_mark(pane, row, column, MARK_IDLE);
+        pane_text(pane, row, column, ROLE_IDLE, GLYPH_HELD);
     } else if (word % 4 == 0 && utf8_width(number.text) < 4 * banks->pitch) {
         pane_text(pane, row, column, ROLE_FAINT, number.text);
     }
@@ -254,12 +315,24 @@ static void draw_words(const Banks *banks, Pane pane)
     int first = 0;
     if (banks->access && has_lane(access_issue(at, banks->access)->executed, at->lane))
         first = first_word(banks, at->lane) / banks->count / MAXIMUM(1, pane.height) * pane.height;
-    if (banks->left)
-        pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "words"));
-    for (int row = 0; row < pane.height; row++)
+    int start = first * banks->count, end = start + pane.height * banks->count;
+    bool wants_others = false;
+    each_lane (lane, banks->access ? access_issue(at, banks->access)->executed : 0)
+        wants_others |= first_word(banks, lane) < start || first_word(banks, lane) >= end;
+    if (wants_others)
+        pane_text(pane, pane.height - 1, bank_column(banks, banks->count) - 1, ROLE_FAINT,
+                  GLYPH_MORE);
+    for (int row = 0; row < pane.height; row++, start += banks->count) {
+        /* A row whose numbers are too wide for their banks says which they are. */
+        ShortString last = short_format("%d", start + banks->count - 1);
+        if (banks->left && banks->access && utf8_width(last.text) >= banks->pitch)
+            pane_clipped(pane, row, 0, banks->left - 1, ROLE_FAINT,
+                         short_format("%d-%s", start, last.text).text);
+        else if (banks->left && row == 0)
+            pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "words"));
         for (int i = 0; i < 2 * banks->count; i++)
-            draw_word(banks, pane, row, (first + row) * banks->count + i % banks->count,
-                      i >= banks->count);
+            draw_word(banks, pane, row, start + i % banks->count, i >= banks->count);
+    }
 }
 
 /* The selected lane's way from its element to its pass, step by step. */
@@ -335,7 +408,9 @@ static void draw(const Scene *scene, Pane pane)
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("lane waits")},
                 {MARK_ACTIVE, PHRASE("served now")}, {MARK_DONE, PHRASE("done")},
                 {MARK_IDLE, PHRASE("idle bank")},
-                {{sharers.text, ROLE_TEXT}, sharing ? PHRASE("lanes share a word") : NULL});
+                {{GLYPH_HELD, ROLE_IDLE}, banks.pitch > 2 ? PHRASE("word") : NULL},
+                {{sharers.text, ROLE_TEXT}, sharing ? PHRASE("lanes share a word") : NULL},
+                {MARK_ROUTE, PHRASE("followed lane")});
     if (!at->is_race && body.height > 3) {
         Pane path = take_top(&body, body.height > 12 ? 2 : 1);
         if (banks.access)
@@ -349,11 +424,17 @@ static void draw(const Scene *scene, Pane pane)
         return;
     }
     /* The words get what the run's highest pile leaves, so that the banks stay in one row. */
-    int pile = MAXIMUM(3, costliest_access(at, FAMILY_BANKS) * 3);
+    int highest = costliest_access(at, FAMILY_BANKS), pile = highest * 3 + LANE_ROWS;
     int word_rows =
         body.height > 9 && banks.pitch > 2 ? CLAMP(body.height - 1 - pile, body.height / 4, 8) : 0;
     draw_words(&banks, take_bottom(&body, word_rows));
     draw_band(&banks, take_bottom(&body, 1));
+    /* A lone pass between narrow banks needs rows for its words and its numbers. */
+    int least = banks.access->passes == 1 && banks.pitch == 2 ? MAXIMUM(highest, 5) : highest;
+    if (!at->is_race && body.height >= least + LANE_ROWS) {
+        draw_lanes(&banks, body);
+        take_top(&body, LANE_ROWS);
+    }
     draw_pile(&banks, body);
 }
 
@@ -361,7 +442,7 @@ static Heights measure(const Scene *scene, int width)
 {
     int passes = costliest_access(context_of(scene), FAMILY_BANKS);
     /* The same for all small piles, so that the height gives no answer away. */
-    int most = width > WIDE_PANE ? CLAMP(4 * passes + 8, 24, 46) : CLAMP(passes + 5, 13, 37);
+    int most = width > WIDE_PANE ? CLAMP(4 * passes + 11, 24, 46) : CLAMP(passes + 8, 13, 40);
     return headed_heights(scene, 4, scene->race.label ? RACER_ROWS : 9, most);
 }
 

@@ -4,7 +4,6 @@
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
 #include "view/query/elements.h"
-#include "view/query/values.h"
 #include "view/query/warps.h"
 #include "view/widgets/lane_mask.h"
 #include "view/widgets/legend.h"
@@ -22,8 +21,7 @@ static void draw_pass(const ViewContext *at, Pane pane, const AccessRecord *acce
     pane_format(pane, 0, 0, mark.style & STYLE_ROLE, tr(at->phrases, "pass %d"), pass + 1);
     if (lanes) {
         int lane = __builtin_ctzll(lanes);
-        ShortString value = value_text(instruction_at(at, access_issue(at, access)->pc)->type,
-                                       access_lanes(at, access)[lane].value, 8);
+        ShortString value = lane_value_text(at, access, lane, 8);
         pane_clipped(pane, 0, PASS_COLUMNS, ELEMENT_COLUMNS - 1, lane_style(at, lanes, ROLE_TEXT),
                      short_format("%s = %s", element_text(at, access, lane).text, value.text).text);
     }

@@ -5,7 +5,6 @@
 #include "view/pictures/pictures.h"
 #include "view/query/access.h"
 #include "view/query/arrays.h"
-#include "view/query/changes.h"
 #include "view/query/elements.h"
 #include "view/query/values.h"
 #include "view/query/warps.h"
@@ -19,7 +18,8 @@ enum { LABEL_COLUMNS = 9, MAX_ROUNDS = 32, MAX_CELLS = 1024, WIDEST_PITCH = 8, M
 typedef struct Round {
     struct {
         bool is_read, is_written;
-        int source; /* The last other cell that the writing lane read, or NONE. */
+        bool is_under_way; /* The latest of those two. */
+        int source;        /* The last other cell that the writing lane read, or NONE. */
         uint64_t value;
     } cells[MAX_CELLS];
     int writes;
@@ -48,6 +48,7 @@ static void note_access(const ViewContext *at, DataFlow *flow, Round *round,
         int64_t cell = array_cell(at, &flow->array, access, (int)lane);
         if (cell == NONE || cell >= flow->cells)
             continue;
+        round->cells[cell].is_under_way = !has_come(at, lane_arrival(at, access, (int)lane));
         if (access_writes(at, access)) {
             round->writes += !round->cells[cell].is_written;
             round->cells[cell].is_written = true;
@@ -136,13 +137,18 @@ static int cell_column(const DataFlow *flow, int cell, int width)
     return pitch ? cell * pitch + pitch - 1 : cell * width / flow->cells;
 }
 
+static Mark read_mark(const Round *round, int cell)
+{
+    return access_mark(false, round->cells[cell].is_written || !round->cells[cell].is_under_way);
+}
+
 /* Arrows that would cross are drawn for the first of them only. */
 static void draw_arrows(const DataFlow *flow, Pane row, const Round *round)
 {
     int free_from = 0;
     for (int cell = 0; cell < flow->cells; cell++)
         if (round->cells[cell].is_read)
-            draw_mark(row, 0, cell_column(flow, cell, row.width), MARK_READ);
+            draw_mark(row, 0, cell_column(flow, cell, row.width), read_mark(round, cell));
     for (int cell = 0; cell < flow->cells; cell++) {
         if (!round->cells[cell].is_written || round->cells[cell].source == NONE)
             continue;
@@ -167,7 +173,7 @@ static void draw_values(const DataFlow *flow, Pane row, const Round *round, bool
         for (int cell = 0; cell < flow->cells; cell++) {
             int column = cell_column(flow, cell, row.width);
             if (layer == 0 || (layer == 1 && with_reads && round->cells[cell].is_read))
-                draw_mark(row, 0, column, layer ? MARK_READ : MARK_IDLE);
+                draw_mark(row, 0, column, layer ? read_mark(round, cell) : MARK_IDLE);
             if (layer < 2 || !round->cells[cell].is_written)
                 continue;
             ShortString value = value_text(type, round->cells[cell].value, MAXIMUM(pitch, 3));
@@ -176,7 +182,9 @@ static void draw_values(const DataFlow *flow, Pane row, const Round *round, bool
                              (cell == 0 || !round->cells[cell - 1].is_written) &&
                              column >= utf8_width(value.text) - 1);
             pane_right(row, 0, column + 1, ROLE_WRITE | STYLE_BOLD, "%s",
-                       has_room ? value.text : GLYPH_RAN);
+                       round->cells[cell].is_under_way ? MARK_SENT.glyph
+                       : has_room                      ? value.text
+                                                       : GLYPH_RAN);
         }
 }
 
@@ -199,11 +207,14 @@ static void draw(const Scene *scene, Pane pane)
     Pane body =
         draw_title(at, pane, title.text,
                    count > 1 ? short_format(tr(at->phrases, "round %d"), count - 1).text : NULL);
-    draw_footer(at, &body, 6, {MARK_READ, PHRASE("read")},
-                {{GLYPH_RAN, ROLE_WRITE}, PHRASE("written")},
-                {{"├─╯", ROLE_READ}, PHRASE("flows into")}, {MARK_IDLE, PHRASE("untouched")});
+    draw_footer(at, &body, 6, {MARK_ASKED, PHRASE("asked for")}, {MARK_READ, PHRASE("read")},
+                {MARK_SENT, PHRASE("being written")}, {{GLYPH_RAN, ROLE_WRITE}, PHRASE("changed")},
+                {MARK_NEW_VALUE, PHRASE("new value")}, {{"├─╯", ROLE_READ}, PHRASE("flows into")},
+                {MARK_IDLE, PHRASE("untouched")});
     if (count == 0)
-        draw_notice(body, tr(at->phrases, "Nothing has been written yet."));
+        draw_notice(body,
+                    tr(at->phrases, at->is_over ? PHRASE("This block wrote nothing to the array.")
+                                                : PHRASE("Nothing has been written yet.")));
     /* Arrows need a row between rounds. They get it only if all rounds to come will fit too. */
     int height = body.height >= 2 * MAXIMUM(tree_rounds(flow.cells), count) - 1 ? 2 : 1;
     for (int i = first_visible_row(scene, count, (body.height + height - 1) / height, count),
@@ -239,5 +250,5 @@ const View flow_view = {
     .measure = measure,
     .draw = draw,
     .narrate = narrate_values,
-    .next_change = next_issue,
+    .next_change = next_value_change,
 };

@@ -17,10 +17,13 @@ enum { MAX_LEVELS = MAX_CACHES + 1, COUNTED_SECTORS = 8192, MAX_WIRES = 4, MAX_W
 /* For a projector: a box with so many rows inside has its counts in big digits. */
 enum { LEAST_ROWS_FOR_BIG = 10, PROJECTED_HEIGHT = 22 };
 
+#define MARK_RETURNING ((Mark){GLYPH_DATA, ROLE_READ})
+
 typedef struct LevelTraffic {
     int hits, misses, queued, working;
     int going, coming; /* On the wires that lead to this level from the one before. */
-    const char *dots[2 * MAX_WIRES][MAX_WIRE_COLUMNS];
+    int storing;       /* On those wires too, and not counted as going. */
+    Mark dots[2 * MAX_WIRES][MAX_WIRE_COLUMNS];
 } LevelTraffic;
 
 typedef struct SectorTraffic {
@@ -31,20 +34,20 @@ typedef struct SectorTraffic {
 
 /* For a sector that crosses a wire in the cycles [from, to). */
 static void place_dot(const ViewContext *at, SectorTraffic *traffic, LevelTraffic *level,
-                      int number, Cycle from, Cycle to, bool is_back, const char *glyph)
+                      int number, Cycle from, Cycle to, bool is_back, bool is_store)
 {
     if (at->now < from || at->now >= to || at->is_over)
         return;
-    *(is_back ? &level->coming : &level->going) += 1;
-    const char **wire = level->dots[is_back * traffic->wires + number % traffic->wires];
+    *(is_back ? &level->coming : is_store ? &level->storing : &level->going) += 1;
+    Mark *wire = level->dots[is_back * traffic->wires + number % traffic->wires];
     int width = traffic->wire_columns,
         place = (int)((2 * (at->now - from) + 1) * width / (2 * (to - from)));
     /* Dots that travel together take the nearest free places, so that they can be counted. */
     for (int i = 0; i < 2 * width; i++) {
         int column = place + (i % 2 ? -(i + 1) / 2 : i / 2);
         column = is_back ? width - 1 - column : column;
-        if (column >= 0 && column < width && !wire[column]) {
-            wire[column] = glyph;
+        if (column >= 0 && column < width && !wire[column].glyph) {
+            wire[column] = is_back ? MARK_RETURNING : is_store ? MARK_SENT : MARK_ASKED;
             return;
         }
     }
@@ -64,16 +67,16 @@ static void follow_sector(const ViewContext *at, SectorTraffic *traffic, const A
         bool is_last = i == sector->served_by;
         place_dot(at, traffic, level, number,
                   i ? sector->handled[i - 1] : access_issue(at, access)->cycle, sector->arrives[i],
-                  false, is_store ? GLYPH_DATA : GLYPH_REQUEST);
+                  false, is_store);
         level->queued +=
             at->now >= sector->arrives[i] && at->now < sector->handled[i] && !at->is_over;
         /* A store is neither a hit nor a miss here, and nothing comes back for it. */
         if (is_store || at->now < sector->handled[i])
             continue;
-        *(is_last ? &level->hits : &level->misses) += 1;
+        *(is_last ? &level->hits : &level->misses) += i >= sector->first_lookup;
         level->working += is_last && at->now < sector->leaves[i];
         place_dot(at, traffic, level, number, sector->leaves[i],
-                  i ? sector->leaves[i - 1] : sector->done, true, GLYPH_DATA);
+                  i ? sector->leaves[i - 1] : sector->done, true, false);
     }
 }
 
@@ -110,9 +113,9 @@ static void draw_wires(const SectorTraffic *traffic, const LevelTraffic *level, 
         pane_text(pane, row, is_back ? 0 : pane.width - 1, ROLE_FAINT,
                   is_back ? GLYPH_BACK : GLYPH_POINTER);
         for (int column = 0; column < traffic->wire_columns; column++)
-            if (level->dots[wire][column])
-                pane_text(pane, row, column, (is_back ? ROLE_ACTIVE : ROLE_WAITING) | weight,
-                          level->dots[wire][column]);
+            if (level->dots[wire][column].glyph)
+                pane_text(pane, row, column, level->dots[wire][column].style | weight,
+                          level->dots[wire][column].glyph);
     }
 }
 
@@ -162,7 +165,7 @@ static void draw_level(const ViewContext *at, Pane pane, const SectorTraffic *tr
 static void draw_sm(const ViewContext *at, Pane pane)
 {
     WarpList warps = warps_on_show(at);
-    Pane inside = draw_box(pane, short_format("SM %d", at->trace->sm).text, "",
+    Pane inside = draw_box(pane, short_format(tr(at->phrases, "SM %d"), at->trace->sm).text, "",
                            issues_between(at->trace, at->now, at->now) > 0);
     Pane label = take_top(&inside, 1);
     if (warps.count == 1) {
@@ -174,11 +177,13 @@ static void draw_sm(const ViewContext *at, Pane pane)
                                                          : state_text(at, state));
     } else if (warps.count) {
         pane_format(label, 0, 0, ROLE_TEXT, tr(at->phrases, "%d warps"), warps.count);
-        for (int i = 0; i < warps.count && inside.width; i++) {
-            Pane cell = pane_part(inside, i / inside.width, i % inside.width, 1, 1);
-            draw_mark(cell, 0, 0, state_mark(trace_state_at(at->trace, warps.items[i], at->now)));
-            pane_set_target(cell, (Target){TARGET_WARP, warps.items[i]});
+        int stalled = 0;
+        array_each (warp, &warps) {
+            const StateRecord *state = trace_state_at(at->trace, *warp, at->now);
+            stalled += state && state->state == STATE_STALLED;
         }
+        pane_clipped(inside, 0, 0, inside.width, stalled ? ROLE_STALLED : ROLE_FAINT,
+                     short_format(tr(at->phrases, "%d stalled"), stalled).text);
     }
     array_free(&warps);
 }
@@ -188,9 +193,9 @@ static void draw(const Scene *scene, Pane pane)
     const ViewContext *at = context_of(scene);
     /* The title comes later: it needs the count of sectors, and that needs the layout. */
     Pane body = pane_part(pane, 1, MARGIN, pane.width - MARGIN - 1, pane.height);
-    draw_footer(at, &body, 5, {{GLYPH_REQUEST, ROLE_WAITING}, PHRASE("request")},
-                {{GLYPH_DATA, ROLE_ACTIVE}, PHRASE("data")}, {MARK_WAITING, PHRASE("queued")},
-                {MARK_ACTIVE, PHRASE("being read")},
+    draw_footer(at, &body, 5, {MARK_ASKED, PHRASE("asked for")}, {MARK_RETURNING, PHRASE("data")},
+                {MARK_SENT, PHRASE("being written")}, {MARK_WAITING, PHRASE("queued")},
+                {MARK_ACTIVE, PHRASE("being read")}, {{"│", ROLE_ACTIVE}, PHRASE("busy")},
                 {{"", ROLE_FAINT}, PHRASE("(all in sectors)")});
     int levels = gpu_spec_cache_count(at->spec) + 1;
     int box = CLAMP(body.width * 7 / 10 / (levels + 1), 9, 24);
@@ -235,6 +240,9 @@ static bool narrate(const Scene *scene, Text *sentence)
         } legs[] = {
             {level->going, tr_count(phrases, level->going, "%d sector request is on its way to %s.",
                                     "%d sector requests are on their way to %s.")},
+            {level->storing,
+             tr_count(phrases, level->storing, "%d sector of a store is on its way to %s.",
+                      "%d sectors of a store are on their way to %s.")},
             {level->queued, tr_count(phrases, level->queued, "%d sector waits for its turn at %s.",
                                      "%d sectors wait for their turn at %s.")},
             {level->working, tr_count(phrases, level->working, "%d sector is being read from %s.",
@@ -261,11 +269,11 @@ static bool narrate(const Scene *scene, Text *sentence)
 /* A dot crosses its wire in a few dozen steps, however long the latency. */
 static Cycle next_change(const Scene *scene, Cycle cycle)
 {
-    enum { STEPS_TO_DRAM = 64, UNDER_WAY = 256 };
+    enum { STEPS_TO_DRAM = 64 };
     const ViewContext *at = context_of(scene);
     Cycle next = next_access_change(scene, cycle);
     int issued = access_count_at(at->trace, cycle);
-    for (int i = issued - 1; i >= MAXIMUM(0, issued - UNDER_WAY); i--)
+    for (int i = issued - 1; i >= MAXIMUM(0, issued - LATEST_ACCESSES); i--)
         if (access_end(at, &at->trace->accesses.items[i]) > cycle)
             return MINIMUM(next, cycle + MAXIMUM(1, at->spec->dram.latency / STEPS_TO_DRAM));
     return next;

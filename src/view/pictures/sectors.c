@@ -1,5 +1,5 @@
 /* Coalescing: the sectors that one warp's access moves, and how much of each the lanes wanted.
- * A lane and its sector share a colour. Only sectors that move are drawn, so that 32 scattered
+ * Only sectors that move are drawn, so that 32 scattered
  * ones are as easy to count as 4 neighbours. */
 #include "base/numbers.h"
 #include "base/utf8.h"
@@ -14,7 +14,7 @@
 #include "view/widgets/shapes.h"
 #include "view/widgets/title.h"
 
-enum { SECTOR_CELLS = 8, MAX_CELL_WIDTH = 6 };
+enum { LABEL_COLUMNS = 6, LANE_ROWS = 3, SECTOR_CELLS = 8, MAX_CELL_WIDTH = 6 };
 
 typedef struct SectorLayout {
     int cell_width, across;
@@ -43,26 +43,35 @@ static SectorLayout layout_for(int count, int per_line, int width, int height)
 
 static bool has_arrived(const ViewContext *at, const SectorRecord *sector)
 {
-    return at->is_over || at->now >= sector->done;
+    return has_come(at, sector->done);
 }
 
-/* A wanted word is in full colour from the start, since that is the pattern to be seen. */
-static void draw_word(const ViewContext *at, Pane cell, const SectorRecord *sector, LaneMask lanes,
-                      Style style)
+static Mark word_mark(bool writes, bool has_arrived)
 {
-    /* Half a column parts it from the next word. */
+    Mark mark = access_mark(writes, has_arrived);
+    return has_arrived ? (Mark){GLYPH_ACTIVE, mark.style} : mark;
+}
+
+/* A word is solid only once it has arrived. */
+static void draw_word(const ViewContext *at, Pane cell, LaneMask lanes, Mark mark)
+{
+    bool is_solid = string_equal(mark.glyph, GLYPH_ACTIVE);
+    Style style = lane_style(at, lanes, mark.style);
+    /* Its last column parts it from the next word. */
     if (cell.width == 2 || cell.width > 3) {
-        pane_fill(pane_part(cell, 0, cell.width - 1, 1, cell.height), style | STYLE_TINTED, "▌");
+        if (is_solid)
+            pane_fill(pane_part(cell, 0, cell.width - 1, 1, cell.height), style | STYLE_TINTED,
+                      "▌");
         cell.width--;
     }
     ShortString label =
         lanes && cell.width > 2 ? short_format("%d", __builtin_ctzll(lanes)) : (ShortString){""};
-    if (has_arrived(at, sector)) {
+    if (is_solid) {
         draw_chip(cell, (Mark){GLYPH_ACTIVE, style}, label.text);
     } else {
-        pane_fill(cell, style | STYLE_FILLED, " ");
-        pane_centred(cell, (cell.height - 1) / 2, style | STYLE_FILLED,
-                     short_format(GLYPH_REQUEST "%s", label.text).text);
+        pane_fill(cell, style | STYLE_WASHED, " ");
+        pane_centred(cell, (cell.height - 1) / 2, style | STYLE_WASHED | STYLE_BOLD,
+                     short_format("%s%s", mark.glyph, label.text).text);
     }
     if (lanes)
         pane_set_target(cell, (Target){TARGET_LANE, __builtin_ctzll(lanes)});
@@ -134,7 +143,7 @@ static void draw_caption(const ViewContext *at, Pane row, const AccessRecord *ac
     if (!*where.text && row.width >= 3 * SECTOR_CELLS &&
         end + 2 + utf8_width(element.text) <= row.width)
         pane_right(row, 0, row.width, ROLE_FAINT, "%s", element.text);
-    pane_right(row, 0, row.width, ROLE_WAITING, "%s", where.text);
+    pane_right(row, 0, row.width, ROLE_TEXT, "%s", where.text);
 }
 
 static void draw_sector(const ViewContext *at, Pane pane, SectorLayout layout,
@@ -156,24 +165,64 @@ static void draw_sector(const ViewContext *at, Pane pane, SectorLayout layout,
             continue;
         }
         LaneMask lanes = lanes_in_range(at, access, sector, i * bytes, bytes);
-        draw_word(at, cell, sector, lanes, lane_style(at, lanes, series_role(number)));
+        draw_word(at, cell, lanes, word_mark(access_writes(at, access), has_arrived(at, sector)));
     }
+    pane_set_place(pane_part(pane, 0, 0, pane.width, layout.cell_height),
+                   (Target){TARGET_SECTOR, number});
     if (layout.height > layout.cell_height)
         draw_caption(at, pane_part(pane, layout.cell_height, 0, pane.width, 1), access, sector);
 }
 
+static SectorLayout layout_in(const ViewContext *at, Pane pane, int count)
+{
+    assert(count > 0);
+    return layout_for(count, MAXIMUM(1, at->spec->line_bytes / at->spec->sector_bytes), pane.width,
+                      pane.height);
+}
+
+/* Where a sector's first cell lies. */
+static Corner sector_corner(SectorLayout layout, int number)
+{
+    return (Corner){.row = number / layout.across * layout.height,
+                    .column = number % layout.across * (SECTOR_CELLS * layout.cell_width + 1)};
+}
+
+/* Before any access: the start of memory, cut into sectors. */
+static void draw_empty_sectors(const ViewContext *at, Pane pane)
+{
+    enum { LEAST_SECTORS = 4 };
+    int bytes = at->spec->sector_bytes;
+    pane_text(take_top(&pane, 1 + (pane.height > 5)), 0, 0, ROLE_FAINT,
+              short_format(tr(at->phrases,
+                              "Memory moves in whole sectors of %d bytes. None is asked for yet."),
+                           bytes)
+                  .text);
+    SectorLayout layout = layout_in(at, pane, LEAST_SECTORS);
+    for (int i = 0; i < pane.height / layout.height * layout.across; i++) {
+        Corner corner = sector_corner(layout, i);
+        Pane sector = pane_part(pane, corner.row, corner.column, SECTOR_CELLS * layout.cell_width,
+                                layout.height);
+        Pane words = take_top(&sector, layout.cell_height);
+        pane_fill(words, ROLE_FAINT | STYLE_TINTED, " ");
+        for (int word = 0; word < SECTOR_CELLS; word++)
+            pane_centred(
+                pane_part(words, 0, word * layout.cell_width, layout.cell_width, words.height),
+                (words.height - 1) / 2, ROLE_FAINT | STYLE_TINTED, GLYPH_IDLE);
+        pane_clipped(
+            sector, 0, 0, sector.width, ROLE_FAINT,
+            short_format(tr(at->phrases, "bytes %d-%d"), i * bytes, (i + 1) * bytes - 1).text);
+    }
+}
+
 static void draw_sectors(const ViewContext *at, Pane pane, const AccessRecord *access)
 {
-    assert(access->sector_count > 0);
-    SectorLayout layout =
-        layout_for(access->sector_count, MAXIMUM(1, at->spec->line_bytes / at->spec->sector_bytes),
-                   pane.width, pane.height);
+    SectorLayout layout = layout_in(at, pane, access->sector_count);
     const SectorRecord *sectors = access_sectors(at, access);
     int width = SECTOR_CELLS * layout.cell_width,
         room = pane.height / layout.height * layout.across;
     int shown = access->sector_count <= room ? access->sector_count : MAXIMUM(0, room - 1);
     for (int i = 0; i < MINIMUM(shown + 1, access->sector_count); i++) {
-        int row = i / layout.across * layout.height, column = i % layout.across * (width + 1);
+        int row = sector_corner(layout, i).row, column = sector_corner(layout, i).column;
         if (i == shown) {
             pane_format(pane, row, column, ROLE_FIGURE, tr(at->phrases, "+%d more"),
                         access->sector_count - shown);
@@ -194,17 +243,47 @@ static int sector_of_lane(const ViewContext *at, const AccessRecord *access, int
     return NONE;
 }
 
+/* Each lane has the mark of its word. Those of every other sector stand on a band. */
 static void draw_lanes(const ViewContext *at, Pane pane, const AccessRecord *access)
 {
-    enum { LABEL_COLUMNS = 6 };
     Pane lanes = pane_part(pane, 0, LABEL_COLUMNS, pane.width, 2);
     int pitch = lane_pitch(at, lanes.width);
     pane_text(pane, 0, 0, ROLE_FAINT, tr(at->phrases, "lane"));
     draw_lane_ruler(at, take_top(&lanes, 1), pitch);
-    draw_lane_mask(at, lanes, pitch, 0, MARK_IDLE, 0, every_lane(at));
-    for (int i = 0; access && i < access->sector_count; i++) {
+    for (int i = 0; i < access->sector_count; i++) {
         const SectorRecord *sector = &access_sectors(at, access)[i];
-        draw_lane_mask(at, lanes, pitch, sector->lanes, (Mark){GLYPH_RAN, series_role(i)}, 0, 0);
+        draw_lane_mask(at, lanes, pitch, sector->lanes,
+                       word_mark(access_writes(at, access), has_arrived(at, sector)), 0, 0);
+        each_lane (lane, i % 2 ? 0 : sector->lanes)
+            pane_add_style(pane_part(lanes, 0, lane_column((int)lane, pitch), pitch, 1),
+                           STYLE_TINTED);
+    }
+}
+
+/* From the selected lane to its word. `pane` is the whole picture, and `sectors` the part of it
+ * below the lanes. The way to a lower row leads down the margin. */
+static void draw_lane_route(const ViewContext *at, Pane pane, Pane sectors,
+                            const AccessRecord *access)
+{
+    int number = sector_of_lane(at, access, at->lane);
+    SectorLayout layout = layout_in(at, sectors, access->sector_count);
+    if (number == NONE || sector_corner(layout, number).row + layout.height > sectors.height)
+        return;
+    int64_t place = place_in_sector(at, access, &access_sectors(at, access)[number], at->lane);
+    int cell = (int)CLAMP(place * SECTOR_CELLS / at->spec->sector_bytes, 0, SECTOR_CELLS - 1);
+    int top = sectors.top - pane.top - 1, pitch = lane_pitch(at, sectors.width - LABEL_COLUMNS);
+    Corner lane = {top, MARGIN + LABEL_COLUMNS + lane_column(at->lane, pitch)};
+    Corner word = sector_corner(layout, number);
+    word.row += top;
+    word.column += MARGIN + cell * layout.cell_width;
+    if (word.row == top) {
+        draw_route(pane, (Corner[]){lane, word}, 2);
+    } else if (layout.height > layout.cell_height + 1) {
+        draw_route(pane, (Corner[]){lane, {top, 0}, {word.row, 0}, word}, 4);
+    } else {
+        /* Rows that touch leave no way in, so the route points along the word's row. */
+        draw_route(pane, (Corner[]){lane, {top, 0}, {word.row, 0}}, 3);
+        pane_text(pane, word.row + 1, 0, ROLE_SELECTION, "╰" GLYPH_POINTER);
     }
 }
 
@@ -244,46 +323,81 @@ static void draw_use(const ViewContext *at, Pane row, const AccessRecord *access
         short_format(tr(at->phrases, "%s of %s bytes used: %d%%"), format_count(used).text,
                      format_count(moved).text, percent_of(used, moved));
     int width = CLAMP(row.width - 32, 0, 64);
-    draw_squares(pane_part(row, 0, 0, width, 1), (double)used / moved, ROLE_ACTIVE, MARK_EMPTY);
-    pane_text(row, 0, width + 2, ROLE_STRONG, text.text);
+    draw_squares(pane_part(row, 0, 0, width, 1), (double)used / moved, ROLE_GOOD,
+                 (Mark){GLYPH_IDLE, ROLE_WASTED});
+    pane_text(row, 0, width + 2, ROLE_GOOD | STYLE_BOLD, text.text);
+}
+
+/* The lanes give way to the sectors' captions and marks, by the run's worst case, so that the
+ * layout holds still. */
+static bool has_room_for_lanes(const ViewContext *at, Pane body)
+{
+    int most = MAXIMUM(1, costliest_access(at, FAMILY_SECTORS));
+    SectorLayout without = layout_in(at, body, most);
+    take_top(&body, LANE_ROWS);
+    SectorLayout with = layout_in(at, body, most);
+    return with.height > with.cell_height && with.cell_width >= MINIMUM(without.cell_width, 2);
+}
+
+static void draw_companion(const ViewContext *at, Pane row, const AccessRecord *access)
+{
+    if (!access)
+        return;
+    int start = pane_right(row, 0, row.width, ROLE_FIGURE, "%s",
+                           sectors_text(at, access->sector_count, access->ideal_sectors).text);
+    pane_clipped(row, 0, 0, start - 2, ROLE_TEXT,
+                 short_format(tr(at->phrases, "Also: %s"), access_title(at, access).text).text);
+}
+
+/* Whether the warp has left the access behind, and gone on to shared memory. */
+static bool is_outdated(const ViewContext *at, const AccessRecord *access)
+{
+    if (at->is_race || at->scene->line || !at->record || has_come(at, at->record->end) ||
+        !has_come(at, access_end(at, access)))
+        return false;
+    const AccessRecord *latest = shown_access(at, FAMILY_BANKS);
+    return latest && latest > access && !access_writes(at, latest);
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
     const AccessRecord *access = shown_access(at, FAMILY_SECTORS);
+    bool has_moved_on = access && is_outdated(at, access);
+    if (has_moved_on)
+        access = NULL;
     ShortString title =
         access ? access_title(at, access) : short_format("%s", tr(at->phrases, "Memory"));
     ShortString headline =
         !access ? short_format(tr(at->phrases, "sectors of %d bytes"), at->spec->sector_bytes)
                 : sectors_text(at, access->sector_count, access->ideal_sectors);
     Pane body = draw_headed_with_fact(at, pane, title.text, headline.text);
-    draw_footer(at, &body, 6, {{GLYPH_REQUEST, ROLE_ACTIVE | STYLE_FILLED}, PHRASE("word wanted")},
-                {MARK_ACTIVE, PHRASE("arrived")},
+    bool writes = access && access_writes(at, access);
+    draw_footer(at, &body, 6,
+                {word_mark(writes, false), writes ? PHRASE("being written") : PHRASE("asked for")},
+                {word_mark(writes, true), writes ? PHRASE("stored") : PHRASE("arrived")},
                 {{GLYPH_IDLE, ROLE_WASTED | STYLE_TINTED}, PHRASE("moved but unused")},
-                {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap in addresses")});
+                {{GLYPH_MORE, ROLE_FAINT}, PHRASE("gap in addresses")},
+                {MARK_ROUTE, PHRASE("followed lane")});
+    if (has_moved_on) {
+        draw_notice(body, tr(at->phrases, "The warp reads shared memory, which has no sectors."));
+        return;
+    }
+    if (!access) {
+        draw_empty_sectors(at, body);
+        return;
+    }
+    Pane companion = take_bottom(&body, !at->is_race && body.height > 6);
     Pane use = take_bottom(&body, body.height > 4);
     Pane path = take_top(&body, at->is_race || body.height < 5 ? 0 : body.height > 12 ? 2 : 1);
-    /* The lanes give way to the sectors, by the run's worst case, so that the layout holds still.
-     */
-    int across = MAXIMUM(1, (body.width + 1) / (2 * SECTOR_CELLS + 1));
-    int spare =
-        body.height -
-        (scene->hide_outcome ? 2 : 2 * DIVIDE_UP(costliest_access(at, FAMILY_SECTORS), across));
-    if (spare >= 3 && !at->is_race)
-        draw_lanes(at, take_top(&body, 3), access);
-    if (!access) {
-        draw_notice(
-            body,
-            short_format(tr(at->phrases,
-                            "Memory moves in whole sectors of %d bytes. None is asked for yet."),
-                         at->spec->sector_bytes)
-                .text);
-        return;
+    if (!at->is_race && has_room_for_lanes(at, body)) {
+        draw_lanes(at, take_top(&body, LANE_ROWS), access);
+        draw_lane_route(at, pane, body, access);
     }
     draw_lane_path(at, path, access);
     draw_sectors(at, body, access);
     draw_use(at, use, access);
+    draw_companion(at, companion, companion_access(at, access));
 }
 
 static Heights measure(const Scene *scene, int width)
@@ -293,7 +407,7 @@ static Heights measure(const Scene *scene, int width)
                           scene->race.label ? RACER_ROWS
                           : lines > 2       ? 10
                                             : 8,
-                          9 + MINIMUM(lines * (width > WIDE_PANE ? 5 : 3), 32));
+                          10 + MINIMUM(lines * (width > WIDE_PANE ? 5 : 3), 32));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)

@@ -14,7 +14,8 @@ static void add_array(Arrays *arrays, const char *name, Address address, const D
     for (int i = 0; i < arrays->count; i++)
         if (arrays->items[i].address == address)
             return;
-    if (!scalar || !scalar->size || bytes < scalar->size || arrays->count == MAX_ARRAYS)
+    if (!scalar || !scalar->size || scalar->size > sizeof(uint64_t) || bytes < scalar->size ||
+        arrays->count == MAX_ARRAYS)
         return;
     bool has_rows = type->kind == DATA_ARRAY && type->element->kind == DATA_ARRAY;
     arrays->items[arrays->count++] =
@@ -136,56 +137,88 @@ static bool is_current(const ViewContext *at, const AccessRecord *access)
 {
     const IssueRecord *issue = access_issue(at, access);
     const IssueRecord *latest = latest_issue(at, issue->warp);
-    if (at->is_over || at->now >= at->trace->warps.items[issue->warp].end ||
-        issue->cycle < at->scene->axis.start)
+    if (at->is_over || issue->cycle < at->scene->axis.start)
         return false;
     return at->now <= issue->done ||
-           (line_at(at, latest->pc) == line_at(at, issue->pc) && latest->pc >= issue->pc &&
+           (at->now < at->trace->warps.items[issue->warp].end &&
+            line_at(at, latest->pc) == line_at(at, issue->pc) && latest->pc >= issue->pc &&
             warp_issue_count(at->trace, issue->warp, at->now) -
                     warp_issue_count(at->trace, issue->warp, issue->cycle) ==
                 latest->pc - issue->pc);
 }
 
+/* Accesses come in the order of their issue, so the first write that is still under way knows what
+ * the cell holds. `part` counts the cells of a lane that moves several. */
+static void note_touch(const ViewContext *at, const Array *array, const AccessRecord *access,
+                       int lane, int part, CellAccess *touch)
+{
+    bool writes = access->mode != MODE_READ;
+    touch->use = writes ? USE_WRITE : USE_READ;
+    touch->is_under_way = !has_come(at, lane_arrival(at, access, lane));
+    touch->was_written |= writes && !touch->is_under_way;
+    touch->was_defined |= !touch->is_under_way;
+    if (part == 0)
+        touch->value = access_lanes(at, access)[lane].value;
+    if (!writes || (touch->is_under_way && touch->is_stale))
+        return;
+    touch->is_stale = touch->is_under_way && access->bytes >= array->cell_bytes;
+    if (touch->is_stale && access->mode == MODE_UPDATE)
+        touch->old_value = touch->value;
+    else if (touch->is_stale)
+        memcpy(&touch->old_value, lane_overwritten(at, access, lane) + part * array->cell_bytes,
+               (size_t)MINIMUM(array->cell_bytes, access->bytes - part * array->cell_bytes));
+}
+
 void array_touches(const ViewContext *at, const Array *array, int64_t first, int count,
                    CellAccess *touches)
 {
-    assert(count > 0 && array->cell_bytes > 0);
+    assert(count > 0 && array->cell_bytes > 0 && array->cell_bytes <= (int)sizeof(uint64_t));
     memset(touches, 0, (size_t)count * sizeof *touches);
     int issued = access_count_at(at->trace, at->revealed);
     for (int i = MAXIMUM(0, issued - RECENT_ACCESSES); i < issued; i++) {
         const AccessRecord *access = &at->trace->accesses.items[i];
         if (!may_touch(at, array, access))
             continue;
-        bool writes = access_writes(at, access), current = is_current(at, access);
-        each_lane (lane, access_issue(at, access)->executed) {
+        const IssueRecord *issue = access_issue(at, access);
+        bool current = is_current(at, access);
+        int parts = DIVIDE_UP(access->bytes, array->cell_bytes);
+        each_lane (lane, issue->executed) {
             int64_t cell = array_cell(at, array, access, (int)lane);
-            for (int part = 0; cell != NONE && part < DIVIDE_UP(access->bytes, array->cell_bytes);
-                 part++) {
+            for (int part = 0; cell != NONE && part < parts; part++) {
                 if (cell + part < first || cell + part >= first + count)
                     continue;
                 CellAccess *touch = &touches[cell + part - first];
-                LaneMask own =
-                    current && access_issue(at, access)->warp == at->warp ? (LaneMask)1 << lane : 0;
-                *touch = (CellAccess){.use = writes ? USE_WRITE : USE_READ,
-                                      .is_current = current,
-                                      .was_written = touch->was_written || writes,
-                                      .lanes = touch->lanes | own,
-                                      .value = part ? touch->value
-                                                    : access_lanes(at, access)[lane].value};
+                note_touch(at, array, access, (int)lane, part, touch);
+                touch->is_current = current || touch->is_under_way;
+                touch->lanes |= (LaneMask)(current && issue->warp == at->warp) << lane;
             }
         }
     }
 }
 
+int64_t array_overrun(const ViewContext *at, const Array *array)
+{
+    enum { MOST_CELLS_PAST = 32 };
+    const Fault *fault = system_fault(at->system);
+    if (!fault || fault->access.problem != PROBLEM_OUT_OF_BOUNDS ||
+        fault->access.array_bytes / (uint64_t)array->cell_bytes != (uint64_t)array->cells)
+        return NONE;
+    uint64_t cell = (fault->access.address - array->address) / (uint64_t)array->cell_bytes;
+    return cell - (uint64_t)array->cells < MOST_CELLS_PAST ? (int64_t)cell : NONE;
+}
+
 int64_t array_focus(const ViewContext *at, const Array *array)
 {
+    if (array_overrun(at, array) != NONE)
+        return array_overrun(at, array);
     int issued = access_count_at(at->trace, at->revealed);
+    int lane = at->scene->highlights.lanes ? first_lane(at->scene->highlights.lanes) : at->lane;
     for (int i = issued - 1; i >= MAXIMUM(0, issued - RECENT_ACCESSES); i--) {
         const AccessRecord *access = &at->trace->accesses.items[i];
         const IssueRecord *issue = access_issue(at, access);
-        if (issue->warp == at->warp && has_lane(issue->executed, at->lane) &&
-            array_cell(at, array, access, at->lane) != NONE)
-            return array_cell(at, array, access, at->lane);
+        if (issue->warp == at->warp && has_lane(issue->executed, lane) &&
+            array_cell(at, array, access, lane) != NONE)
+            return array_cell(at, array, access, lane);
     }
     return 0;
 }
@@ -201,20 +234,22 @@ bool array_value(const ViewContext *at, const Array *array, int64_t cell, const 
         return false;
     uint64_t size = (uint64_t)value_bytes(scalar->value),
              inside = (array->address + offset) % WINDOW_BYTES;
-    if (!array->is_shared) {
+    if (touch->is_stale && size == (uint64_t)array->cell_bytes) {
+        bytes = touch->old_value;
+    } else if (!array->is_shared) {
         if (!memory_read(system_memory(at->system), at->trace->device, array->address + offset,
                          &bytes, size))
             return false;
     } else if (warp && inside + size <= (uint64_t)warp->block->shared_bytes) {
         memcpy(&bytes, warp->block->shared + inside, size);
-        /* Shared memory starts with no defined value, so an untouched zero is not shown as one. */
-        if (!bytes && !touch->use)
-            return false;
     } else if (touch->use) {
         bytes = touch->value;
     } else {
         return false;
     }
+    /* Shared memory starts with no defined value, so an untouched zero is not shown as one. */
+    if (array->is_shared && !bytes && !touch->was_defined)
+        return false;
     *out = value_text(scalar->value, scalar_bits(scalar->value, &bytes), width);
     return true;
 }

@@ -27,9 +27,13 @@ typedef struct Arrays {
 typedef enum { USE_NONE, USE_READ, USE_WRITE } CellUse;
 
 typedef struct CellAccess {
-    CellUse use;     /* The latest. */
-    bool is_current; /* The latest is under way, or is the last that its warp made. */
-    bool was_written;
+    CellUse use;       /* The latest. */
+    bool is_current;   /* The latest is under way, or is the last that its warp made. */
+    bool is_under_way; /* The latest is asked for, but has not landed or arrived. */
+    bool was_written;  /* By a write that has landed. */
+    bool is_stale;     /* A write has yet to land, and so the cell still holds `old_value`. */
+    bool was_defined;  /* Some access has been done with it. */
+    uint64_t old_value;
     LaneMask lanes; /* Of the followed warp, in a current use. */
     uint64_t value; /* As last read or written. */
 } CellAccess;
@@ -43,8 +47,12 @@ int64_t array_cell(const ViewContext *at, const Array *array, const AccessRecord
 /* Fills in what the recent accesses did to cells [first, first + count). */
 void array_touches(const ViewContext *at, const Array *array, int64_t first, int count,
                    CellAccess *touches);
-/* The cell of the selected lane in the latest access to the array, or 0. */
+/* The cell to keep in sight: that of a fault, or in the latest access to the array that of the
+ * first highlighted lane or else of the selected one; or 0. */
 int64_t array_focus(const ViewContext *at, const Array *array);
-/* False where the value is not known. */
+/* The cell just past the end whose access has stopped the run; NONE if there is none. */
+int64_t array_overrun(const ViewContext *at, const Array *array);
+/* As it is in this cycle: a write shows only once it has landed. False where the value is not
+ * known. */
 bool array_value(const ViewContext *at, const Array *array, int64_t cell, const CellAccess *touch,
                  int width, ShortString *out);

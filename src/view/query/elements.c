@@ -145,3 +145,14 @@ ShortString element_text(const ViewContext *at, const AccessRecord *access, int 
     text_free(&name);
     return result;
 }
+
+/* A struct is moved as plain bits, so the source's type comes before the instruction's. */
+ShortString lane_value_text(const ViewContext *at, const AccessRecord *access, int lane, int width)
+{
+    const Site *site = access_site(at, access);
+    const DataType *scalar = site ? type_part(site->accessed, 0, 0, NULL) : NULL;
+    ValueType type = access_instruction(at, access)->type;
+    if (scalar && scalar->kind == DATA_SCALAR && value_bytes(scalar->value) == value_bytes(type))
+        type = scalar->value;
+    return value_text(type, access_lanes(at, access)[lane].value, width);
+}

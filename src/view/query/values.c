@@ -117,20 +117,21 @@ bool lane_write_value(const LaneReader *reader, ValuePlace place, int width, Tex
     return is_known;
 }
 
-/* The machine fills a register when the load is issued. The user is not to see the value until it
- * has arrived. */
-Cycle cycles_until_loaded(const ViewContext *at, const Variable *variable, int lane)
+/* The machine fills a register when a load or a shuffle is issued. The user is not to see the value
+ * until it has arrived. */
+const IssueRecord *awaited_issue(const ViewContext *at, const Variable *variable, int lane)
 {
     enum { ISSUES_LOOKED_AT = 64 };
     int end = variable ? warp_issue_count(at->trace, at->warp, at->now) : 0;
     for (int i = end - 1; i >= MAXIMUM(0, end - ISSUES_LOOKED_AT); i--) {
         const IssueRecord *issue = &at->trace->issues.items[at->record->issues.items[i]];
         int written = instruction_at(at, issue->pc)->variable;
-        if (issue->access != NONE && issue->done > at->now && has_lane(issue->executed, lane) &&
+        bool travels = issue->access != NONE || instruction_at(at, issue->pc)->op == OP_SHUFFLE;
+        if (travels && issue->done > at->now && has_lane(issue->executed, lane) &&
             written != NONE && variable == &at->program->variables.items[written])
-            return issue->done - at->now;
+            return issue;
     }
-    return 0;
+    return NULL;
 }
 
 bool variable_text(const ViewContext *at, const Variable *variable, int lane, int width,
@@ -143,7 +144,7 @@ bool variable_text(const ViewContext *at, const Variable *variable, int lane, in
         lane_write_value(&reader,
                          (ValuePlace){.variable = variable, .offset = 0, .type = variable->type},
                          width, &text);
-    bool is_awaited = is_known && cycles_until_loaded(at, variable, lane) > 0;
+    bool is_awaited = is_known && awaited_issue(at, variable, lane);
     *out = short_format("%s", is_awaited ? GLYPH_REQUEST : text_string(&text));
     text_free(&text);
     return is_known;

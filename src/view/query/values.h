@@ -35,5 +35,5 @@ LaneReader lane_reader(const ViewContext *at, int lane);
 /* These return false where there is no value now. */
 bool lane_read_scalar(const LaneReader *reader, ValuePlace place, uint64_t *bits);
 bool lane_write_value(const LaneReader *reader, ValuePlace place, int width, Text *out);
-/* 0 unless a load into the variable is under way. `variable` may be NULL. */
-Cycle cycles_until_loaded(const ViewContext *at, const Variable *variable, int lane);
+/* The load or shuffle into the variable that is under way, or NULL. `variable` may be NULL. */
+const IssueRecord *awaited_issue(const ViewContext *at, const Variable *variable, int lane);

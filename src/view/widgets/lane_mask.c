@@ -13,7 +13,7 @@ int lanes_width(const ViewContext *at, int pitch)
     return pitch ? at->spec->warp_size * pitch : DIVIDE_UP(at->spec->warp_size, 2);
 }
 
-static int lane_column(int lane, int pitch)
+int lane_column(int lane, int pitch)
 {
     return pitch ? lane * pitch : lane / 2;
 }
@@ -65,7 +65,7 @@ void draw_lane_mask(const ViewContext *at, Pane pane, int pitch, LaneMask lanes,
          * pattern. */
         if (string_equal(shown.glyph, GLYPH_RAN))
             cell.height = MINIMUM(cell.height, 1);
-        if (string_equal(shown.glyph, GLYPH_DONE))
+        if (strstr(GLYPH_DONE GLYPH_REQUEST GLYPH_DATA, shown.glyph))
             cell = pane_part(cell, 0, 0, 1, 1);
         pane_fill(cell, lane_style(at, own, shown.style), shown.glyph);
     }

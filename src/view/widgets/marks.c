@@ -37,6 +37,13 @@ Mark pass_mark(int current, int pass)
     return pass < current ? MARK_DONE : pass == current ? MARK_ACTIVE : MARK_WAITING;
 }
 
+Mark access_mark(bool writes, bool has_arrived)
+{
+    if (writes)
+        return has_arrived ? MARK_WRITE : MARK_SENT;
+    return has_arrived ? MARK_READ : MARK_ASKED;
+}
+
 Role series_role(int64_t number)
 {
     return (Role)(ROLE_SERIES_0 + (uint64_t)number % SERIES_IN_USE);

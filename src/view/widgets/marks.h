@@ -22,6 +22,10 @@ typedef struct Mark {
 #define MARK_IDLE ((Mark){GLYPH_IDLE, ROLE_IDLE})
 #define MARK_OVERHEAD ((Mark){GLYPH_OVERHEAD, ROLE_WASTED})
 #define MARK_EMPTY ((Mark){GLYPH_EMPTY, ROLE_WASTED})
+#define MARK_ASKED ((Mark){GLYPH_REQUEST, ROLE_WAITING})
+#define MARK_SENT ((Mark){GLYPH_DATA, ROLE_WRITE})
+#define MARK_NEW_VALUE ((Mark){"7", ROLE_WRITE})
+#define MARK_FAULT ((Mark){GLYPH_FAULT, ROLE_BAD})
 #define MARK_READ ((Mark){GLYPH_READ, ROLE_READ})
 #define MARK_WRITE ((Mark){GLYPH_WRITE, ROLE_WRITE})
 
@@ -29,6 +33,8 @@ int draw_mark(Pane pane, int row, int column, Mark mark);
 Mark state_mark(const StateRecord *state);
 /* Done, being served or waiting, while pass `current` is served. */
 Mark pass_mark(int current, int pass);
+/* Asked for and then read, or sent and then written. */
+Mark access_mark(bool writes, bool has_arrived);
 Role series_role(int64_t number);
 /* The selection's or a highlight's role where one of `lanes` has it; else `style`. */
 Style lane_style(const ViewContext *at, LaneMask lanes, Style style);

@@ -78,3 +78,33 @@ void draw_chain(Pane row, const ShortString *steps, int count)
         column = pane_text(row, 0, column, i ? ROLE_TEXT : ROLE_SELECTION, steps[i].text);
     }
 }
+
+/* The sides of a cell through which a line passes. */
+enum { SIDE_TOP = 1, SIDE_BOTTOM = 2, SIDE_LEFT = 4, SIDE_RIGHT = 8 };
+
+static void draw_bend(Pane pane, Corner at, int sides)
+{
+    static const char *const bends[] = {
+        [SIDE_TOP | SIDE_BOTTOM] = "│",  [SIDE_LEFT | SIDE_RIGHT] = "─",
+        [SIDE_TOP | SIDE_LEFT] = "╯",    [SIDE_TOP | SIDE_RIGHT] = "╰",
+        [SIDE_BOTTOM | SIDE_LEFT] = "╮", [SIDE_BOTTOM | SIDE_RIGHT] = "╭",
+    };
+    assert(sides < COUNT_OF(bends) && bends[sides]);
+    pane_text(pane, at.row, at.column, ROLE_SELECTION, bends[sides]);
+}
+
+void draw_route(Pane pane, const Corner *corners, int count)
+{
+    Corner at = corners[0];
+    int entry = SIDE_TOP;
+    for (const Corner *to = corners + 1; to < corners + count; to++) {
+        assert(to->row >= at.row);
+        for (; at.row < to->row; at.row++, entry = SIDE_TOP)
+            draw_bend(pane, at, entry | SIDE_BOTTOM);
+        for (; at.column < to->column; at.column++, entry = SIDE_LEFT)
+            draw_bend(pane, at, entry | SIDE_RIGHT);
+        for (; at.column > to->column; at.column--, entry = SIDE_RIGHT)
+            draw_bend(pane, at, entry | SIDE_LEFT);
+    }
+    draw_bend(pane, at, entry | SIDE_BOTTOM);
+}

@@ -20,3 +20,13 @@ void draw_squares(Pane row, double share, Style style, Mark rest);
 void draw_chip(Pane pane, Mark mark, const char *label);
 /* Steps that lead to each other, the first in the selection's colour. */
 void draw_chain(Pane row, const ShortString *steps, int count);
+
+#define MARK_ROUTE ((Mark){"│", ROLE_SELECTION})
+
+typedef struct Corner {
+    int row, column;
+} Corner;
+
+/* A line in the selection's colour that comes from above into the first corner, runs through the
+ * others, and leaves the last one downwards. Neighbouring corners share a row or a column. */
+void draw_route(Pane pane, const Corner *corners, int count);

@@ -21,6 +21,12 @@ Pane draw_title(const ViewContext *at, Pane pane, const char *title, const char 
     return draw_title_with_fact(at, pane, title, at->scene->hide_outcome ? NULL : headline);
 }
 
+void draw_remark(const ViewContext *at, Pane pane, const char *remark)
+{
+    if (*remark && !at->is_race && utf8_width(remark) < pane.width * 2 / 3)
+        pane_right(pane, 0, pane.width - 1, ROLE_FAINT, " %s ", remark);
+}
+
 /* Numbers are drawn in big digits, and the words between them stand on the same baseline. Those
  * words get room on both sides, or "1 of 32" would read as 132 from the back row. */
 static int draw_big_words(Pane pane, int column, int scale, const char *text)

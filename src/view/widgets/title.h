@@ -19,6 +19,10 @@ Pane draw_title(const ViewContext *at, Pane pane, const char *title, const char 
 Pane draw_headed(const ViewContext *at, Pane pane, const char *title, const char *headline);
 Heights headed_heights(const Scene *scene, int least, int good, int most);
 
+/* A faint note at the right of a title rule that has no headline. Racers' labels leave it no room.
+ */
+void draw_remark(const ViewContext *at, Pane pane, const char *remark);
+
 /* The same two for a headline that stays in sight while a prediction is open: "32 banks". */
 Pane draw_title_with_fact(const ViewContext *at, Pane pane, const char *title, const char *fact);
 Pane draw_headed_with_fact(const ViewContext *at, Pane pane, const char *title, const char *fact);

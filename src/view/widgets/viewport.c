@@ -4,7 +4,9 @@
 
 static int64_t first_row(Viewport viewport, int scroll)
 {
-    return CLAMP(viewport.home + scroll, 0, viewport.content - viewport.visible);
+    /* The home of a last, partial page lies further down than the viewport can go. */
+    int64_t last = MAXIMUM(0, viewport.content - viewport.visible);
+    return CLAMP(MINIMUM(viewport.home, last) + scroll, 0, last);
 }
 
 Viewport viewport_around(int wanted, int visible, int content)
