@@ -214,7 +214,7 @@ return lesson {
       nth = 3,
       text = "The queues move up by one lane each pass. Three banks in four stand idle all the while, and cannot help.",
     },
-    why = [[{passes} passes. The warp cannot go on until its last lane is served, so a load takes
+    why = [[{passes} passes. The values are not ready until the last lane is served, so a load takes
       as many passes as its **longest queue**.]],
     notes = "Let neighbours talk it over for a minute. As a hint, ask which bank lane 8 needs.",
     claim("stride 4 takes four passes", function(r) return r.passes == 4 end),

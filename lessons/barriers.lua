@@ -121,7 +121,7 @@ return lesson {
     pause {
       at = "global_load",
       nth = 4,
-      text = "All four warps have now read `total`, and none has written yet. So every thread has seen 0.",
+      text = "All four warps have asked for `total`, and none has written yet. So every thread will get 0.",
     },
     why = [[Just **{counted}**. Every thread read 0 and wrote 1. When threads use one place, at least one of them
       writes, and nothing puts them in order, that is a **race**. The result depends on timing, and the GPU reports
@@ -137,8 +137,8 @@ return lesson {
     end,
     sanitize = true,
     values = counted,
-    show = { "source", "arrays" },
-    more = { "scheduler", "variables" },
+    show = { "source", "atomics" },
+    more = { "arrays", "variables", "scheduler" },
     text = [[An **atomic** operation reads, changes and writes a word with nothing able to come between. `atomicAdd`
       also returns the value that it found, which each thread keeps here as its ticket.]],
     after = [[Now `total` is **{counted}**, and no two tickets are alike. The order is not promised, only that no
@@ -161,6 +161,7 @@ return lesson {
     answer = function(r) return r.arrays.out[7] == 11 and r.arrays.out[15] == 22 and 1 or 2 end,
     pause {
       at = "shared_store",
+      plus = 1,
       text = "One thread writes the note, and the others of its block will read it. That is what shared memory is for.",
     },
     why = [[Always 11: **each block has its own** `note`. It may hold anything when the block starts, and is gone
@@ -180,6 +181,7 @@ return lesson {
       which the **other** warp is meant to have put there.]],
     pause {
       at = "shared_store",
+      plus = 1,
       text = "Warp 0 has its numbers, and fills the first half of `tile`. Warp 1 is still waiting for memory.",
     },
     pause {

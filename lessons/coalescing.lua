@@ -180,7 +180,9 @@ return lesson {
     },
     pause {
       at = "data_back",
-      text = "The data is back, and the warp can go on. Each level passed on only so many sectors a cycle.",
+      plus = -1,
+      text = [[The data is nearly back, so the warp can soon go on. Each level passed on only so many
+        sectors a cycle.]],
     },
     after = [[The trip took {machine.dram.latency} cycles on this scaled-down GPU, and takes about
       680 on an H100. Other warps can fill the wait. But nothing widens the road: **sectors per

@@ -68,12 +68,12 @@ return lesson {
     show = { "source", "arrays" },
     more = { "variables" },
     ask = [[This function has no loop, and we call it once. How many of the {threads} elements of `c`
-      does it fill? Type your guess and press Enter, or press Space to skip.]],
+      does it fill?]],
     answer = "threads",
     unit = "all {value}",
     pause {
       at = "global_load",
-      text = [[{threads} **threads** read `a[i]` in the same **cycle**, one tick of the GPU's clock! The lesson
+      text = [[{threads} **threads** ask for `a[i]` in the same **cycle**, one tick of the GPU's clock! The lesson
         has stopped here so that you can look. **Space** always goes on, and **Page Up** goes back.]],
     },
     why = [[A `__global__` function is a **kernel**. We launched it as `add<<<1, {threads}>>>`, so the GPU

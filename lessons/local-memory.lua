@@ -186,8 +186,8 @@ return lesson {
     choices = { "Global, by far", "They are about level", "Local, by far" },
     answer = 2,
     why = [[{a.cycles} cycles against {b.cycles}. "Local" says **who can see it**, not where it is.
-      It lives in DRAM and passes through the same L1 and L2 as global memory, where it competes
-      for room with your real data.]],
+      It is backed by DRAM, though here the caches hold it all. They are the same L1 and L2 as for
+      global memory, so it competes for room with your real data.]],
     claim("local and global are about level", function(r) return r.speedup > 0.8 and r.speedup < 1.25 end),
   },
 

@@ -239,6 +239,7 @@ return lesson {
     pause {
       at = "shared_store",
       nth = 2,
+      plus = 1,
       text = "Each thread has loaded **one** element of `a` and one of `b`. A barrier waits until both tiles are full.",
     },
     pause {
@@ -249,6 +250,7 @@ return lesson {
     pause {
       at = "shared_store",
       nth = 4,
+      plus = 1,
       text = [[The tiles have moved right in `a` and down in `b`. The second barrier made sure that
         everyone had finished with the old ones first.]],
     },

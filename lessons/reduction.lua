@@ -144,7 +144,7 @@ return lesson {
     a = on_classroom(racer("one atomicAdd a thread", atomic)),
     b = on_classroom(racer("a tree in each block", TREES.interleaved)),
     show = { "progress" },
-    more = { "source", "counters" },
+    more = { "atomics", "source", "counters" },
     ask = [[To add up 8192 floats, A has each thread call `atomicAdd` on the total. B first sums
       each block, with a loop and nine barriers. Which is faster?]],
     choices = { "A: it does far less", "B", "A tie" },
@@ -173,6 +173,7 @@ return lesson {
     pause {
       at = "shared_store",
       nth = 3,
+      plus = 1,
       text = [[The sums form a **tree**. A barrier ends each round, because the next one reads what
         other threads have just written.]],
     },
@@ -215,6 +216,7 @@ return lesson {
     pause {
       at = "shared_store",
       nth = 3,
+      plus = 1,
       text = [[The working threads stay together, and so do their addresses. This **sequential**
         order has full warps and no conflicts.]],
     },
@@ -243,7 +245,7 @@ return lesson {
     pause {
       at = "instruction",
       line = "int other",
-      plus = 2,
+      plus = 3,
       text = [[With `s` at 4, lane 0 has received the `v` of lane 4, lane 1 that of lane 5, and so
         on. Next they add it to their own.]],
     },
@@ -313,7 +315,7 @@ return lesson {
     end,
     expect = function(r) return { out = { r.inputs.days[r.peak] } } end,
     show = { "source", "counters" },
-    more = { "flow" },
+    more = { "atomics" },
     text = [[A maximum is a reduction too. This kernel sends every value to one address. Let each
       block agree on its own maximum first. Mind the winter: all the values may be below zero.]],
     goal {

@@ -80,6 +80,7 @@ local ONE_FETCH = "    out[y * n + x] = tex2D<float>(image, 2 * x + 1.0f, 2 * y 
 
 local ROW = { 10, 20, 60, 30 }
 local SPOT = { 0, 3, 3, 0, 3, 9, 6, 0, 0, 6, 9, 3, 0, 0, 3, 9 }
+local UNWRITTEN = -1
 local SHADES = " .:-=+*#%@"
 local SHAPES = { column = { 1, 32 }, row = { 32, 1 }, patch = { 8, 4 } }
 
@@ -114,32 +115,32 @@ local function draw_ruler(canvas, r)
   canvas:text(6, column - 3, format("x = {x:2}", { x = r.x }), "strong")
 end
 
-local function draw_zoom(canvas, r)
+local function draw_zoom(canvas, _, now)
   canvas:text(0, 1, format "image", "strong")
   canvas:text(0, 14, format "out: denser marks are larger values", "strong")
   for i = 0, #SPOT - 1 do
     canvas:text(1 + i // 4 * 2, 1 + i % 4 * 3, tostring(SPOT[i + 1]), "text")
   end
-  for i = 0, r.arrays.out.count - 1 do
-    local shade = math.floor(r.arrays.out[i] + 0.5) + 1
+  for i = 0, now.arrays.out.count - 1 do
+    local shade = math.floor(now.arrays.out[i] + 0.5) + 1
     canvas:text(1 + i // 32, 14 + i % 32 * 2, string.rep(SHADES:sub(shade, shade), 2), "series_0")
   end
 end
 
-local function draw_edges(canvas, r)
+local function draw_edges(canvas, _, now)
   canvas:text(3, 0, format "texel", "faint")
   canvas:text(5, 0, format "value", "faint")
   canvas:text(1, 37, format "the image", "strong")
   canvas:text(2, 30, "┌" .. string.rep("─", 21) .. "┐", "strong")
   canvas:text(6, 30, "└" .. string.rep("─", 21) .. "┘", "strong")
-  for i = 0, r.arrays.out.count - 1 do
-    local value, role = r.arrays.out[i], "faint"
+  for i = 0, now.arrays.out.count - 1 do
+    local value, role = now.arrays.out[i], "faint"
     for k, texel in ipairs(ROW) do
       role = texel == value and "series_" .. k or role
     end
     local column = 8 + 5 * i + 3 * (i // 4)
     canvas:text(3, column, string.format("%3d", i - 4), "faint")
-    canvas:text(5, column, string.format("%3.0f", value), role)
+    canvas:text(5, column, value == UNWRITTEN and "  ·" or string.format("%3.0f", value), role)
   end
 end
 
@@ -239,7 +240,7 @@ return lesson {
     title = "Over the edge",
     run = function(gpu, knobs)
       local image = row_texture(gpu, { normalised = true, edges = knobs.edges })
-      gpu:launch(beyond.beyond, { block = 12 }, image, gpu:alloc("float", 12))
+      gpu:launch(beyond.beyond, { block = 12 }, image, gpu:alloc("float", 12, UNWRITTEN))
     end,
     knobs = { edges = { "clamp", "border", "wrap", "mirror" } },
     draw = draw_edges,

@@ -230,6 +230,7 @@ return lesson {
     pause {
       at = "shared_store",
       nth = 3,
+      plus = 1,
       text = "The warp reads a row of `in`, and puts it in the same row of the tile.",
     },
     pause {
