@@ -206,6 +206,7 @@ return lesson {
     pause {
       at = "pass",
       highlight = { lanes = { 0, 8, 16, 24 }, banks = { 0 } },
+      point = { bank = 0, label = "four lanes, one bank" },
       text = [[Lanes 0, 8, 16 and 24 want words 0, 32, 64 and 96, which all live in bank 0. They
         must queue. This is a **bank conflict**.]],
     },

@@ -186,6 +186,7 @@ return lesson {
     },
     pause {
       at = "shared_load",
+      point = { array = "tile", cell = 63, label = "not written yet" },
       text = "There! Warp 0 is reading the second half of `tile`, and warp 1 has not written it yet.",
     },
     after = [[**{wrong} of the {threads} results are wrong.** The write stands above the read in the code, but that

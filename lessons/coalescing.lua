@@ -153,6 +153,7 @@ return lesson {
       {machine.sector_bytes} bytes. Here the 32 lanes of one warp read 32 neighbouring floats.]],
     pause {
       at = "global_load",
+      point = { sector = 0, label = "eight lanes, one sector" },
       text = [[The hardware looks at all 32 addresses together, and orders each sector only once.
         That is **coalescing**. Eight lanes share each of these {sectors} sectors.]],
     },
@@ -201,7 +202,11 @@ return lesson {
     ask = "The lanes still want 32 floats, but now {stride} apart. How many sectors does the load fetch?",
     answer = "sectors",
     unit = "{value|sector|sectors}",
-    pause { at = "global_load", text = "The floats between the lanes' own are fetched too, and nobody wants them." },
+    pause {
+      at = "global_load",
+      point = { sector = 7, label = "moves whole" },
+      text = "The floats between the lanes' own are fetched too, and nobody wants them.",
+    },
     why = function(r)
       if r.sectors == 32 then
         return [[{sectors} sectors, one for each lane, and only **{used_percent}%** of their bytes
