@@ -181,6 +181,16 @@ static uint64_t first_other_element(const Buffer *buffer, const Script *rival)
     return buffer->count;
 }
 
+/* What such a buffer holds at first says nothing about what the kernels are given. */
+static bool is_copied_into(const Script *script, const char *name)
+{
+    array_each (command, &script->commands)
+        if (command->kind == COMMAND_COPY &&
+            string_equal(script->buffers.items[command->to.buffer].name, name))
+            return true;
+    return false;
+}
+
 static void add_host_line(Listing *listing, LineKind kind, Text *text, Arena *arena)
 {
     arena_push(arena, listing, (ListingLine){.kind = kind, .text = keep_text(text, arena)});
@@ -199,13 +209,15 @@ Listing listing_of(const ListingOptions *options, Arena *arena)
     Text text = {0};
     array_each (buffer, &script->buffers) {
         if (buffer->symbol == NONE) {
-            buffer_allocation_text(buffer, &text);
+            buffer_allocation_text(script, buffer, &text);
             add_host_line(&listing, LINE_OF_ALLOCATION, &text, arena);
         }
-        uint64_t first =
-            first_other_element(buffer, system_options(history_system(options->rival))->script);
-        if (first < buffer->count) {
-            buffer_contents_text(buffer, first - first % ELEMENTS_LISTED, ELEMENTS_LISTED, &text);
+        const Script *rival = system_options(history_system(options->rival))->script;
+        uint64_t first = first_other_element(buffer, rival);
+        if (first < buffer->count && !is_copied_into(script, buffer->name) &&
+            !is_copied_into(rival, buffer->name)) {
+            buffer_contents_text(script, buffer, first - first % ELEMENTS_LISTED, ELEMENTS_LISTED,
+                                 &text);
             add_host_line(&listing, LINE_OF_DATA, &text, arena);
         }
     }

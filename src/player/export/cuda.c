@@ -2,6 +2,7 @@
  * step's run function recorded. An A/B comparison puts each racer in a namespace of its own. */
 #include "player/export/directives.h"
 #include "player/export/export.h"
+#include "view/query/call_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -166,91 +167,62 @@ static void write_buffer(const ScriptWriter *writer, int index)
         text_append(out, "    CHECK(cudaSetDevice(0));\n");
 }
 
-static void write_place(const ScriptWriter *writer, Place place)
+static void write_place(const Script *script, Place place, Text *out)
 {
-    uint64_t index = place.offset / writer->script->buffers.items[place.buffer].element->size;
+    uint64_t index = place.offset / script->buffers.items[place.buffer].element->size;
     if (index)
-        text_format(writer->out, "(buffer%d + %" PRId64 ")", place.buffer, (int64_t)index);
+        text_format(out, "(buffer%d + %" PRId64 ")", place.buffer, (int64_t)index);
     else
-        text_format(writer->out, "buffer%d", place.buffer);
+        text_format(out, "buffer%d", place.buffer);
 }
 
-static void write_argument(const ScriptWriter *writer, const ScriptArgument *argument,
-                           const DataType *type)
+static void write_argument(const Script *script, const Parameter *parameter,
+                           const ScriptArgument *argument, Text *out)
 {
     if (argument->kind == ARGUMENT_VALUE) {
-        write_value(writer->out, type, argument->value);
+        write_value(out, parameter->type, argument->value);
     } else if (argument->kind == ARGUMENT_POINTER) {
-        text_format(writer->out, "(%s)", type->name);
-        write_place(writer, argument->place);
+        text_format(out, "(%s)", parameter->type->name);
+        write_place(script, argument->place, out);
     } else {
-        text_append(writer->out, "make_texture(");
-        write_place(writer, argument->place);
-        text_format(writer->out, ", %d, %d, %d, %d, %d)", argument->texture.width,
-                    argument->texture.height, argument->texture.is_linear,
-                    argument->texture.is_normalised, argument->texture.address_mode);
+        text_append(out, "make_texture(");
+        write_place(script, argument->place, out);
+        text_format(out, ", %d, %d, %d, %d, %d)", argument->texture.width, argument->texture.height,
+                    argument->texture.is_linear, argument->texture.is_normalised,
+                    argument->texture.address_mode);
     }
 }
 
-static void write_stream(const ScriptWriter *writer, int stream, const char *after)
+static void write_call(const ScriptWriter *writer, const Command *command)
 {
-    text_format(writer->out, stream ? "stream_numbered(%d)%s" : "%d%s", stream, after);
+    static const CallSpelling exact = {
+        .place = write_place, .argument = write_argument, .stream = "stream_numbered(%d)"};
+    bool is_launch = command->kind == COMMAND_LAUNCH;
+    text_append(writer->out, is_launch ? "" : "CHECK(");
+    command_spell(writer->script, writer->program, command, &exact, writer->out);
+    text_append(writer->out, is_launch ? ";\n    CHECK(cudaGetLastError());" : ");");
 }
 
-static void write_launch(const ScriptWriter *writer, const Command *command)
-{
-    const Function *kernel = &writer->program->functions.items[command->kernel];
-    Dim3 grid = command->grid, block = command->block;
-    text_format(writer->out, "%s<<<dim3(%u, %u, %u), dim3(%u, %u, %u), %d, ", kernel->full_name,
-                grid.x, grid.y, grid.z, block.x, block.y, block.z, command->dynamic_shared_bytes);
-    write_stream(writer, command->stream, ">>>(");
-    for (int i = 0; i < kernel->parameters.count; i++) {
-        text_append(writer->out, i ? ", " : "");
-        write_argument(writer, &command->arguments[i], kernel->parameters.items[i].type);
-    }
-    text_append(writer->out, ");\n    CHECK(cudaGetLastError());");
-}
-
-static void write_copy(const ScriptWriter *writer, const Command *command)
-{
-    text_format(writer->out, "CHECK(cudaMemcpy%s(", command->is_async ? "Async" : "");
-    write_place(writer, command->to);
-    text_append(writer->out, ", ");
-    write_place(writer, command->from);
-    text_format(writer->out, ", %" PRIu64 ", cudaMemcpyDefault", command->bytes);
-    text_append(writer->out, command->is_async ? ", " : "));");
-    if (command->is_async)
-        write_stream(writer, command->stream, "));");
-}
-
+/* Most commands are one call to the runtime, as the player shows them. */
 static void write_command(const ScriptWriter *writer, const Command *command)
 {
     Text *out = writer->out;
     text_append(out, "    ");
-    switch (command->kind) {
-    case COMMAND_COPY: write_copy(writer, command); break;
-    case COMMAND_LAUNCH: write_launch(writer, command); break;
-    case COMMAND_SYNCHRONIZE:
-        text_append(out, command->stream == NONE ? writer->wait : "CHECK(cudaStreamSynchronize(");
-        if (command->stream != NONE)
-            write_stream(writer, command->stream, "));");
-        break;
-    case COMMAND_SET_DEVICE: text_format(out, "CHECK(cudaSetDevice(%d));", command->device); break;
-    case COMMAND_ENABLE_PEER:
-        text_format(out, "CHECK(cudaDeviceEnablePeerAccess(%d, 0));", command->device);
-        break;
-    case COMMAND_PREFETCH:
+    if (command->kind == COMMAND_SYNCHRONIZE && command->stream == NONE) {
+        text_append(out, writer->wait);
+    } else if (command->kind == COMMAND_PREFETCH) {
         text_append(out, "CHECK(PREFETCH(");
-        write_place(writer, command->to);
+        write_place(writer->script, command->to, out);
         text_format(out, ", %" PRIu64 ", %d));", command->bytes, command->device);
-        break;
-    case COMMAND_HOST_TOUCH:
+    } else if (command->kind == COMMAND_HOST_TOUCH) {
         text_format(out, "for (size_t i = 0; i < %" PRIu64 "; i += 4096) ((volatile char *)",
                     command->bytes);
-        write_place(writer, command->to);
+        write_place(writer->script, command->to, out);
         text_append(out, ")[i] += 0;");
-        break;
-    case COMMAND_EMPTY_CACHES: text_append(out, "// The lesson empties the caches here."); break;
+    } else if (command->kind == COMMAND_EMPTY_CACHES) {
+        text_append(out, "// The lesson empties the caches here.");
+    } else {
+        write_call(writer, command);
     }
     text_append(out, "\n");
 }

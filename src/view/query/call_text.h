@@ -3,11 +3,23 @@
 
 #include "system/description/script.h"
 
-/* "cudaMemcpy(to, from, 4096, cudaMemcpyHostToDevice);". A launch names the parameters that it
- * gives numbers to. */
+/* How a call's operands are written. A reader wants short names, and a compiler exact ones. */
+typedef struct CallSpelling {
+    void (*place)(const Script *script, Place place, Text *out);
+    void (*argument)(const Script *script, const Parameter *parameter,
+                     const ScriptArgument *argument, Text *out);
+    const char *stream; /* A format that takes its number. */
+} CallSpelling;
+
+/* The call as an expression, without a semicolon. */
+void command_spell(const Script *script, const Program *program, const Command *command,
+                   const CallSpelling *spelling, Text *out);
+/* For a reader: "cudaMemcpy(to, from, 4096, cudaMemcpyHostToDevice);". A launch names the
+ * parameters that it gives numbers to. */
 void command_call_text(const Script *script, const Program *program, const Command *command,
                        Text *out);
 /* "cudaMallocHost(&data, 4096);" */
-void buffer_allocation_text(const Buffer *buffer, Text *out);
+void buffer_allocation_text(const Script *script, const Buffer *buffer, Text *out);
 /* "data = {3, 1, 4, ...}", with `count` elements from `first` on. */
-void buffer_contents_text(const Buffer *buffer, uint64_t first, int count, Text *out);
+void buffer_contents_text(const Script *script, const Buffer *buffer, uint64_t first, int count,
+                          Text *out);
