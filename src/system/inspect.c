@@ -84,6 +84,11 @@ Address system_buffer_address(const System *system, int buffer)
     return system->script->buffer_addresses[buffer];
 }
 
+int system_current_command(const System *system)
+{
+    return system->script->current_command;
+}
+
 int system_activity_count(const System *system)
 {
     return system->streams->activities.count;

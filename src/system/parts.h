@@ -23,6 +23,7 @@ typedef struct TrapSource {
 
 typedef struct ScriptPosition {
     int next_command;
+    int current_command; /* The one that the host is in; NONE after the last. */
     Address *buffer_addresses;
 } ScriptPosition;
 

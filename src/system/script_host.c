@@ -45,6 +45,7 @@ void script_start(System *system)
 {
     const Script *script = system->options.script;
     system->script = heap_allocate(system->heap, sizeof *system->script);
+    system->script->current_command = NONE;
     system->script->buffer_addresses =
         heap_allocate(system->heap, (size_t)script->buffers.count * sizeof(Address));
     for (int i = 0; i < script->buffers.count; i++) {
@@ -207,12 +208,14 @@ void script_serve(System *system)
     /* The script is served again only when its last command's wait is over. */
     host_end_call(system);
     if (system->script->next_command == script->commands.count) {
+        system->script->current_command = NONE;
         bool is_checked = system->options.sanitize && system->options.program->is_instrumented;
         system->hardware->host.main.is_running = is_checked && !check_results(system);
         return;
     }
     assert(system->script->next_command < script->commands.count);
     const Command *command = &script->commands.items[system->script->next_command];
+    system->script->current_command = system->script->next_command;
     system->runtime->call_name = calls[command->kind];
     span_assign(&system->hardware->host.call_span, command->span);
     system->script->next_command += obey(system, command);

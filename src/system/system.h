@@ -60,6 +60,8 @@ const Sanitizer *system_sanitizer(const System *system);
 /* The first race that a system which exposes races has found, or NULL. */
 const Finding *system_exposed_race(const System *system);
 Address system_buffer_address(const System *system, int buffer);
+/* The script's command that the host is busy with or waits in; NONE after the last. */
+int system_current_command(const System *system);
 
 /* In the order in which the host asked for them. */
 int system_activity_count(const System *system);

@@ -45,17 +45,25 @@ static void assert_shows_kernel(Playing *playing, const Stage *stage)
     ck_abort_msg("%s", screen);
 }
 
+static void assert_shows_calls(Playing *playing)
+{
+    const char *calls = strstr(playing_screen(playing), "Host calls");
+    ck_assert_ptr_nonnull(calls);
+    assert_contains(calls, ");");
+}
+
 static void check_step(Playing *playing, const char *id, int step, const Stage *stage)
 {
     bool is_race = stage->racer_count > 1;
-    if (!is_race && !(stage->question.ask && stage->views.count > 0 &&
-                      !(stage->main_view && stage->main_view->steps_by_event)))
+    if (!is_race && !(stage->question.ask && stage->views.count > 0))
         return;
     playing_open(playing, id, step);
     for (int i = COUNT_OF(sizes) - 1; i >= 0; i--) {
         player_resize(playing->player, sizes[i].width, sizes[i].height);
         if (is_race)
             assert_shows_difference(playing);
+        else if (stage->main_view && stage->main_view->steps_by_event)
+            assert_shows_calls(playing);
         else
             assert_shows_kernel(playing, stage);
     }

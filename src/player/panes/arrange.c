@@ -8,6 +8,8 @@
 enum { POINTS_FOR_SIDE_BY_SIDE = 30 };
 /* A title, and a loop with the lines around it. */
 enum { LEAST_ROWS_ASKED_ABOUT = 7 };
+/* A title, and two pairs of calls that differ. */
+enum { LEAST_ROWS_OF_CALLS = 5 };
 
 typedef struct Arrangement {
     const PaneSet *panes;
@@ -28,7 +30,9 @@ static bool is_asked_about(const Arrangement *arrangement, const PaneContent *co
     /* The lanes have the code beside them already. */
     bool is_spare =
         content->rank >= RANK_EXTRA && panes_find(arrangement->panes, &lanes_view) != NONE;
-    return arrangement->rules.puts_code_first && content->view == &source_view && !is_spare &&
+    bool has_calls = panes_find(arrangement->panes, &calls_view) != NONE;
+    return arrangement->rules.puts_code_first &&
+           content->view == (has_calls ? &calls_view : &source_view) && !is_spare &&
            arrangement->context.track_count == 1;
 }
 
@@ -75,10 +79,12 @@ static TileLayout gather_tiles(Arrangement *arrangement)
         if ((arrangement->context.track_count > 1 && (!content->view || is_cramped)) ||
             (rank == RANK_FILLER && (rules->padding == 0 || rules->has_no_fillers)))
             continue;
+        /* Beside a timeline, the kernel matters less than the host's calls. */
+        bool is_aside = rank >= RANK_EXTRA && panes_step_by_event(arrangement->panes);
         layout.tiles[layout.count] =
             (Tile){.rank = rank,
                    .least_width = content->view ? content->view->least_width : 0,
-                   .is_code = content->view == &source_view};
+                   .is_code = content->view == &source_view && !is_aside};
         arrangement->contents[layout.count++] = i;
     }
     return layout;
@@ -127,9 +133,13 @@ static int racers_rows(const Arrangement *arrangement, int width)
 static int difference_rows(const Arrangement *arrangement, Heights heights, Pane area)
 {
     int spare = area.height - racers_rows(arrangement, area.width) - arrangement->rules.padding;
+    bool has_timelines = panes_step_by_event(arrangement->panes);
+    /* A running timeline names its own call, and has a diagram to draw in any rows that it gets. */
+    int share =
+        has_timelines ? MAXIMUM(LEAST_ROWS_OF_CALLS, spare / 4) : MAXIMUM(heights.good, spare / 2);
     if (!arrangement->rules.puts_code_first)
-        return CLAMP(MINIMUM(spare, MAXIMUM(heights.good, spare / 2)), heights.least, heights.most);
-    if (panes_step_by_event(arrangement->panes))
+        return CLAMP(MINIMUM(spare, share), heights.least, heights.most);
+    if (has_timelines)
         return CLAMP(spare, heights.least, heights.most);
     return MINIMUM(heights.most, area.height);
 }

@@ -26,13 +26,18 @@ static void narrate_moving(const ViewContext *at, const Activity *activity, Text
         return;
     }
     bool stays = activity->kind == ACTIVITY_FILL || activity->direction == DIRECTION_ON_DEVICE;
-    ShortString rate =
-        format_number(gb_per_s(at, (double)activity->bytes, activity->end - activity->moving));
+    Cycle cycles = payload_end(at->machine, activity) - activity->moving;
+    ShortString rate = format_number(gb_per_s(at, (double)activity->bytes, cycles));
+    if (!stays && at->now == activity->moving) {
+        say(sentence, tr(at->phrases, "The first bytes of %s set out for %s."),
+            format_bytes(activity->bytes).text, destination_text(at, activity).text);
+        return;
+    }
     say(sentence,
         tr(at->phrases, stays ? PHRASE("%s is being written in %s at %s GB/s: %d%% done.")
                               : PHRASE("%s is crossing to %s at %s GB/s: %d%% done.")),
         format_bytes(activity->bytes).text, destination_text(at, activity).text, rate.text,
-        percent_of(moved_share(activity, at->now), 1));
+        percent_of((double)(at->now - activity->moving), (double)cycles));
 }
 
 static bool narrate_failure(const ViewContext *at, const Activity *activity, Text *sentence)
@@ -82,7 +87,7 @@ static int narrate_under_way(const ViewContext *at, Text *sentence)
     const Activity *last = NULL;
     int count = 0;
     array_each (activity, &at->outcome->activities)
-        if (is_between(at->now, activity->moving, activity->end) &&
+        if (is_between(at->now, activity->moving, payload_end(at->machine, activity)) &&
             activity->kind != ACTIVITY_FAILURE && count < COUNT_OF(told))
             narrate_moving(at, last = activity, &told[count++]);
     for (int i = 0; i < count; i++)

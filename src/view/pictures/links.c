@@ -1,6 +1,7 @@
 /* The whole computer on one time axis: what the host does, what crosses each link, and when
  * kernels run. Each column shows the phase that takes most of its time; what a phase loses in one
- * column is carried to the next, so that a thousand small copies still show their true shares. */
+ * column is carried to the next, so that a thousand small copies still show their true shares.
+ * Above it stands a diagram of the link in this cycle. */
 #include "base/numbers.h"
 #include "base/utf8.h"
 #include "view/narrate/labels.h"
@@ -8,16 +9,15 @@
 #include "view/pictures/pictures.h"
 #include "view/query/changes.h"
 #include "view/query/progress.h"
+#include "view/widgets/activity.h"
+#include "view/widgets/call.h"
 #include "view/widgets/legend.h"
+#include "view/widgets/link_diagram.h"
 #include "view/widgets/plot.h"
 #include "view/widgets/title.h"
 #include "view/widgets/viewport.h"
 
-#include <math.h>
-
-enum { LABEL_COLUMNS = 10, MAX_COLUMNS = 256, MOST_TRACK_ROWS = 8 };
-
-#define MARK_PAGE_FAULT ((Mark){"▓", ROLE_BAD})
+enum { LABEL_COLUMNS = 10, MAX_COLUMNS = 256, MOST_TRACK_ROWS = 8, LEAST_NAMED_COLUMNS = 6 };
 
 typedef enum {
     TRACK_TO_DEVICE,
@@ -185,15 +185,35 @@ static ActivityPhase strongest_phase(Column *column, double carried[PHASE_COUNT]
 static ShortString bar_label(const ViewContext *at, const Activity *activity, ActivityPhase phase,
                              bool is_reply)
 {
-    if (phase == PHASE_PAYLOAD)
-        return format_bytes(activity->bytes);
-    if (phase == PHASE_KERNEL && activity->run)
-        return short_format("%s", activity->run->launch.kernel->name);
-    if (phase == PHASE_SET_UP && activity->faults)
-        return short_format("%s", tr(at->phrases, "fault"));
     if (phase == PHASE_MESSAGE)
         return short_format("%s", tr(at->phrases, is_reply ? PHRASE("reply") : PHRASE("command")));
-    return short_format("%s", tr(at->phrases, phase_name(phase)));
+    return phase_label(at->phrases, activity, phase);
+}
+
+static bool are_blank(const TrackPainter *painter, int from, int to)
+{
+    for (int i = from; i < to; i++)
+        if (i < 0 || i >= painter->width || painter->columns[i].shown != PHASE_COUNT)
+            return false;
+    return true;
+}
+
+/* Writes the label of a bar that is too short for it after the bar, or at the end of the track
+ * before its set-up. Returns false if other bars are in the way. */
+static bool draw_label_beside(const TrackPainter *painter, Pane row, int from, int to, Style style,
+                              const char *label)
+{
+    int width = utf8_width(label) + 2;
+    while (from > 0 && painter->columns[from - 1].shown == PHASE_SET_UP)
+        from--;
+    bool is_at_end = to + width > painter->width;
+    int start = is_at_end ? from - width : to;
+    /* Going back, it must also leave room for the label of the bar before. */
+    if (!are_blank(painter, is_at_end ? MAXIMUM(0, start - width) : start, start + width) ||
+        start < 0)
+        return false;
+    pane_text(row, 0, start + 1, style, label);
+    return true;
 }
 
 /* One phase of one activity, with its name in it where that fits. */
@@ -205,11 +225,9 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
     int index = painter->columns[from].activity[phase], middle = (track.height - 1) / 2;
     const Activity *activity = &painter->at->outcome->activities.items[index];
     Pane bar = pane_part(track, 0, from, to - from, track.height);
-    Mark mark = phase_mark(phase);
+    Mark mark = activity_mark(activity, phase);
     bool is_numbered = phase <= PHASE_PAYLOAD && timeline->has_streams;
     pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
-    if (phase == PHASE_SET_UP && activity->faults)
-        mark = MARK_PAGE_FAULT;
     if (index == painter->at->scene->activity)
         mark.style = ROLE_SELECTION;
     bool is_line = phase == PHASE_BLOCKED || phase == PHASE_MESSAGE;
@@ -221,13 +239,21 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
     Cycle cycle = timeline->first + timeline->length * (from + to) / 2 / painter->width;
     ShortString label = bar_label(painter->at, activity, phase, cycle > activity->moving);
     Style ink = is_line ? mark.style : mark.style | STYLE_FILLED | STYLE_BOLD;
+    ShortString whole = is_numbered ? short_format("%d: %s", activity->stream, label.text) : label;
+    if (utf8_width(whole.text) + 3 <= bar.width) {
+        pane_centred(bar, middle, ink, short_format(" %s ", whole.text).text);
+        return;
+    }
     if (is_numbered)
-        label = short_format("%d: %s", activity->stream, label.text);
-    if (utf8_width(label.text) + 3 <= bar.width)
-        pane_centred(bar, middle, ink, short_format(" %s ", label.text).text);
-    else if (is_numbered)
         pane_centred(bar, middle, ink,
                      short_format("%d", activity->stream % (bar.width > 1 ? 100 : 10)).text);
+    if (phase > PHASE_PAYLOAD ||
+        draw_label_beside(painter, pane_part(track, middle, 0, track.width, 1), from, to,
+                          mark.style, label.text))
+        return;
+    /* A part of a name still tells kernels apart, but a part of a size would be a wrong one. */
+    if (phase == PHASE_KERNEL && bar.width >= LEAST_NAMED_COLUMNS + 3 * is_numbered)
+        pane_clipped(bar, middle, 0, bar.width - 1, ink, whole.text);
 }
 
 static bool show_the_same(const Column *a, const Column *b)
@@ -299,77 +325,38 @@ static void draw_axis(const ViewContext *at, Pane row, const TrackChart *timelin
                         i ? format_time(i * tick).text : "0");
 }
 
-/* Payload over the time in which copies in this direction were under way, set-up and all. */
-static double effective_rate(const ViewContext *at, TrackKind kind)
+/* Under a diagram the timeline is slim. */
+static int most_track_rows(const Scene *scene, const Traffic *traffic, int width)
 {
-    double bytes = 0;
-    /* Copies may overlap. `counted` is how far their time has been added up, so that none counts
-     * twice. */
-    Cycle cycles = 0, counted = at->scene->axis.start;
-    array_each (activity, &at->outcome->activities) {
-        if (track_of(activity) != kind || activity->start > at->revealed ||
-            activity->end < at->scene->axis.start)
-            continue;
-        /* A call that waits for its copy is timed as the host sees it, from the call to the
-         * return. */
-        bool blocks = activity->returned >= activity->moving;
-        Cycle end =
-            MINIMUM(at->now, blocks ? MAXIMUM(activity->end, activity->returned) : activity->end);
-        bytes += (double)activity->bytes * moved_share(activity, at->now);
-        cycles += MAXIMUM(0, end - MAXIMUM(counted, blocks ? activity->called : activity->start));
-        counted = MAXIMUM(counted, end);
-    }
-    return gb_per_s(at, bytes, cycles);
+    int rows = traffic->has_copies ? (width > WIDE_PANE ? 4 : 2) : MOST_TRACK_ROWS;
+    return scene->audience.is_projected ? 2 * rows : rows;
 }
 
-/* Packets are as dense as the link is busy, and move on with the clock. */
-static void draw_wire(const ViewContext *at, Pane row, TrackKind kind)
+/* The pages view shows where managed memory is, so its traffic gets the wires alone. */
+static DiagramForm largest_form(const Traffic *traffic, int width)
 {
-    enum { RATE_COLUMNS = 22 };
-    double peak = machine_pcie_gb_per_s(at->machine), rate = effective_rate(at, kind), load = 0;
-    bool is_back = kind == TRACK_TO_HOST;
-    array_each (activity, &at->outcome->activities)
-        if (track_of(activity) == kind && is_between(at->revealed, activity->moving, activity->end))
-            load += gb_per_s(at, (double)activity->bytes, activity->end - activity->moving) / peak;
-    pane_format(row, 0, 0, ROLE_FAINT, "PCIe %d", at->machine->pcie.generation);
-    int left = pane_format(row, 0, LABEL_COLUMNS, ROLE_STRONG, "%s ", tr(at->phrases, "host"));
-    Pane wire = pane_part(row, 0, left, row.width - left - RATE_COLUMNS - 5, 1);
-    pane_fill(wire, ROLE_BORDER, "─");
-    int gap = (int)CLAMP(2.5 / MAXIMUM(load, 0.01), 3, 12),
-        shift = (int)(time_taken(at) * TIMELINE_STEPS) % gap;
-    for (int i = shift; load > 0 && i < wire.width; i += gap)
-        pane_text(wire, 0, is_back ? wire.width - 1 - i : i, ROLE_ACTIVE | STYLE_BOLD, GLYPH_DATA);
-    pane_text(wire, 0, is_back ? 0 : wire.width - 1, ROLE_FAINT,
-              is_back ? GLYPH_BACK : GLYPH_POINTER);
-    pane_text(row, 0, left + wire.width + 1, ROLE_STRONG, "GPU");
-    int start = pane_right(row, 0, row.width, ROLE_FAINT, tr(at->phrases, " of %s GB/s"),
-                           format_number(peak).text);
-    pane_right(row, 0, start, ROLE_FIGURE, "%s",
-               rate > 0 ? format_number(round(rate * 1000) / 1000).text : "-");
+    return !traffic->has_copies ? DIAGRAM_WIRES
+           : width > WIDE_PANE  ? DIAGRAM_LARGEST
+                                : DIAGRAM_LARGE;
 }
 
-/* The directions of PCIe that are in use. With several GPUs the topology view shows the links. */
-static int wires_of(const TrackChart *timeline, TrackKind wires[2])
+/* Boxes come before the gaps between the tracks, and those before taller buffers. */
+static DiagramForm form_that_fits(const Traffic *traffic, const TrackChart *timeline, Pane body)
 {
-    int count = 0;
-    for (int i = 0; i < timeline->count && !timeline->has_devices; i++)
-        if (timeline->tracks[i].kind == TRACK_TO_DEVICE ||
-            timeline->tracks[i].kind == TRACK_TO_HOST)
-            wires[count++] = timeline->tracks[i].kind;
-    return count;
-}
-
-static int most_track_rows(const Scene *scene)
-{
-    return scene->audience.is_projected ? 2 * MOST_TRACK_ROWS : MOST_TRACK_ROWS;
+    DiagramForm form = largest_form(traffic, body.width);
+    while (form > DIAGRAM_WIRES &&
+           link_diagram_rows(traffic, form) + 1 + timeline->count * (form > DIAGRAM_BOXES ? 2 : 1) >
+               body.height)
+        form--;
+    return form;
 }
 
 /* A track's rows include the gap below it. The host's takes up what does not divide evenly. */
-static void draw_tracks(const ViewContext *at, Pane body, const TrackChart *timeline)
+static void draw_tracks(const ViewContext *at, Pane body, const TrackChart *timeline, int most_rows)
 {
     int count = timeline->count, others = count - 1;
-    int height = CLAMP(body.height / count, 1, most_track_rows(at->scene));
-    if (height == 2 && body.height >= 3 * others + 2)
+    int height = CLAMP(body.height / count, 1, most_rows);
+    if (height == 2 && height < most_rows && body.height >= 3 * others + 2)
         height++;
     int host = height == 1 ? 1 : CLAMP(body.height - height * others, 2, height);
     for (int i = first_visible_row(at->scene, 0, body.height, count); i < count; i++) {
@@ -378,6 +365,18 @@ static void draw_tracks(const ViewContext *at, Pane body, const TrackChart *time
         take_top(&body, height > 1 && i < others);
     }
     draw_axis(at, take_top(&body, 1), timeline);
+}
+
+/* A racer has no room for a list of calls, so the current one stands in for it. */
+static ShortString call_as_title(const ViewContext *at, int width)
+{
+    enum { RULE_AND_TIME_COLUMNS = 22 };
+    Text call = {0};
+    call_line_text(at, current_call_line(at),
+                   width - utf8_width(at->scene->race.label) - RULE_AND_TIME_COLUMNS, &call);
+    ShortString title = short_format("%s", text_string(&call));
+    text_free(&call);
+    return title;
 }
 
 /* It names the selected activity, whose bar may be too short for that. */
@@ -400,9 +399,20 @@ static void draw(const Scene *scene, Pane pane)
     const ViewContext *at = context_of(scene);
     TrackChart timeline = timeline_of(at);
 
-    Pane body = draw_headed(at, pane, title_of(at).text, stopwatch_text(at).text);
-    TrackKind wires[2];
-    int needed = timeline.count + 1, wire_count = wires_of(&timeline, wires);
+    Traffic traffic = traffic_of(at);
+    int needed = timeline.count + 1;
+
+    bool shows_call = at->is_race && at->script;
+    bool has_call_row =
+        shows_call && pane.height > 2 + needed + link_diagram_rows(&traffic, DIAGRAM_BOXES);
+    int call = shows_call ? current_call_line(at) : NONE;
+    ShortString title =
+        call != NONE && !has_call_row ? call_as_title(at, pane.width) : title_of(at);
+    Pane body = draw_headed(at, pane, title.text, stopwatch_text(at).text);
+    Pane call_row = take_top(&body, has_call_row);
+    if (has_call_row && call != NONE)
+        draw_call_line(at, call_row, call);
+
     const LegendEntry legend[] = {
         {{GLYPH_ACTIVE, ROLE_SELECTION}, scene->activity == NONE ? NULL : PHRASE("selected")},
         {MARK_ACTIVE, timeline.has_copies ? PHRASE("payload") : NULL},
@@ -414,26 +424,33 @@ static void draw(const Scene *scene, Pane pane)
                                         ? phase_name(PHASE_MESSAGE)
                                         : NULL},
         {MARK_STALLED, PHRASE("host waits")},
-        {{GLYPH_DATA, ROLE_ACTIVE}, wire_count ? PHRASE("packet") : NULL},
+        {MARK_PACKET, traffic.lane_count ? PHRASE("packet") : NULL},
         {{"", ROLE_FAINT}, timeline.has_streams ? PHRASE("(numbers are streams)") : NULL}};
-    draw_legend(at, &body, needed + MINIMUM(wire_count, 1), legend, COUNT_OF(legend));
-    for (int i = MINIMUM(wire_count, body.height - needed) - 1; i >= 0; i--)
-        draw_wire(at, take_bottom(&body, 1), wires[i]);
-    draw_tracks(at, body, &timeline);
+    draw_legend(at, &body, needed + traffic.lane_count, legend, COUNT_OF(legend));
+
+    DiagramForm form = form_that_fits(&traffic, &timeline, body);
+    int rows = CLAMP(body.height - needed, 0, link_diagram_rows(&traffic, form));
+    draw_link_diagram(at, take_top(&body, rows), &traffic, form);
+    take_top(&body, rows > 0 && body.height > needed && body.height != 2 * timeline.count);
+    draw_tracks(at, body, &timeline, most_track_rows(scene, &traffic, pane.width));
 }
 
 static Heights measure(const Scene *scene, int width)
 {
-    TrackChart timeline = timeline_of(context_of(scene));
-    TrackKind wires[2];
-    int frame = 3 + wires_of(&timeline, wires);
+    const ViewContext *at = context_of(scene);
+    TrackChart timeline = timeline_of(at);
+    Traffic traffic = traffic_of(at);
+    enum { FRAME_ROWS = 3 }; /* The title, the axis and the legend. */
+    DiagramForm largest = largest_form(&traffic, width);
+    int good = FRAME_ROWS + timeline.count +
+               link_diagram_rows(&traffic, MINIMUM(largest, DIAGRAM_CAPTIONED));
+    int track_rows = most_track_rows(scene, &traffic, width);
+    if (width <= WIDE_PANE)
+        track_rows = MINIMUM(track_rows, timeline.count < 3 ? 6 : 4);
     return headed_heights(scene, 1 + MINIMUM(timeline.count, 4),
-                          scene->race.label ? MINIMUM(RACER_ROWS, frame + timeline.count)
-                                            : frame + timeline.count,
-                          frame - 1 +
-                              timeline.count * (width > WIDE_PANE    ? most_track_rows(scene)
-                                                : timeline.count < 3 ? 6
-                                                                     : 4));
+                          at->is_race ? MINIMUM(RACER_ROWS, good) : good,
+                          FRAME_ROWS + at->is_race + link_diagram_rows(&traffic, largest) +
+                              timeline.count * track_rows);
 }
 
 const View links_view = {

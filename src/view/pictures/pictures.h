@@ -28,7 +28,7 @@ typedef struct View {
     X(source) X(lanes) X(warps) X(threads) X(variables) X(arrays) X(matrix) X(flow) \
     X(banks) X(constant) X(atomics) X(sectors) X(memory) X(cache) \
     X(scheduler) X(sm) X(occupancy) X(grid) \
-    X(links) X(spending) X(topology) X(pages) \
+    X(calls) X(links) X(spending) X(topology) X(pages) \
     X(counters) X(roofline) X(progress) X(output)
 /* clang-format on */
 

@@ -1,6 +1,8 @@
 /* Cuts a copy or a launch at the times that the system recorded for it. */
 #include "view/query/phases.h"
 
+#include <math.h>
+
 static void add(PhaseSpans *spans, ActivityPhase phase, Cycle from, Cycle to)
 {
     if (from >= to)
@@ -27,6 +29,15 @@ static Cycle add_host_phases(PhaseSpans *spans, const Machine *machine, const Ac
     return sent;
 }
 
+Cycle payload_end(const Machine *machine, const Activity *activity)
+{
+    if (!activity->is_staged || activity->direction != DIRECTION_TO_HOST || activity->end == NEVER)
+        return activity->end;
+    double chunk = (double)MINIMUM(activity->bytes, machine->host.staging_bytes);
+    double emptying = chunk / machine_bytes_per_cycle(machine, machine->host.unstaging_gb_per_s);
+    return MAXIMUM(activity->moving, activity->end - llround(emptying));
+}
+
 PhaseSpans phase_spans(const Machine *machine, const Activity *activity)
 {
     PhaseSpans spans = {0};
@@ -49,7 +60,7 @@ PhaseSpans phase_spans(const Machine *machine, const Activity *activity)
                                                          : activity->start,
         activity->moving);
     add(&spans, activity->kind == ACTIVITY_LAUNCH ? PHASE_KERNEL : PHASE_PAYLOAD, activity->moving,
-        activity->end);
+        payload_end(machine, activity));
     if (activity->returned != NEVER)
         add(&spans, PHASE_MESSAGE, MAXIMUM(activity->end, activity->returned - crossing),
             activity->returned);

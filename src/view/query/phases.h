@@ -31,6 +31,9 @@ typedef struct PhaseSpans {
 
 /* None of them is empty. One that has not ended lasts until NEVER. */
 PhaseSpans phase_spans(const Machine *machine, const Activity *activity);
+/* When its last byte has crossed the link. A copy to pageable memory ends later than that, since
+ * the CPU still has to empty the pinned buffer. */
+Cycle payload_end(const Machine *machine, const Activity *activity);
 bool phase_is_on_host(ActivityPhase phase);
 /* For tr(). */
 const char *phase_name(ActivityPhase phase);

@@ -93,6 +93,9 @@ static void show_pictures(LessonSession *session)
                        *view == stage->main_view             ? RANK_MAIN
                        : presenting && *view != &source_view ? RANK_EXTRA
                                                              : RANK_WANTED);
+    /* The calls come last, so that they take no rows that a picture needs. A race has its own. */
+    if (stage->racer_count == 1 && panes_step_by_event(panes))
+        panes_add_view(panes, &calls_view, session_challenge(session) ? RANK_FILLER : RANK_WANTED);
     array_each (view, &stage->more_views)
         if (!presenting && !(stage->difference && *view == &source_view))
             panes_add_view(panes, *view, RANK_EXTRA);
