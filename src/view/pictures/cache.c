@@ -21,8 +21,14 @@ static int64_t array_sectors(const ViewContext *at, const Array *array)
 
 typedef ARRAY(Address) Addresses;
 
+static int compare_addresses(const void *left, const void *right)
+{
+    Address first = *(const Address *)left, second = *(const Address *)right;
+    return (first > second) - (first < second);
+}
+
 /* The model's tags take a store when it issues, so the trace must tell which have yet to get to a
- * cache. Release the result with array_free(). */
+ * cache. The result is sorted; release it with array_free(). */
 static Addresses stores_on_their_way(const ViewContext *at, int level)
 {
     Addresses sectors = {0};
@@ -35,15 +41,15 @@ static Addresses stores_on_their_way(const ViewContext *at, int level)
                 array_push(&sectors, sector->address);
         }
     }
+    if (sectors.count > 0)
+        qsort(sectors.items, (size_t)sectors.count, sizeof(Address), compare_addresses);
     return sectors;
 }
 
 static bool is_listed(const Addresses *sectors, Address address)
 {
-    array_each (sector, sectors)
-        if (*sector == address)
-            return true;
-    return false;
+    return sectors->count > 0 && bsearch(&address, sectors->items, (size_t)sectors->count,
+                                         sizeof(Address), compare_addresses);
 }
 
 /* One column, for `count` sectors from `first` on. The L1 is that of the watched SM. */
