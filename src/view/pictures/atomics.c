@@ -212,16 +212,17 @@ static void draw_row_label(const ViewContext *at, Pane row, const Turn *turns, i
                 at->trace->warps.items[warp].index);
 }
 
-/* A queue that is too long for its pane drops the rows that are done, and counts what is left. */
+/* A queue that is too long for its pane drops lanes that are done, and counts what is left. */
 static void draw_queue(const ViewContext *at, Pane pane, QueueLayout layout, const WordQueue *word)
 {
     Pane label =
         layout.has_headings ? take_top(&pane, 1) : pane_part(pane, 0, 0, layout.left - 2, 1);
     pane_clipped(label, 0, 0, label.width, ROLE_CODE | STYLE_BOLD, word_label(at, word).text);
     int rows = MAXIMUM(1, pane.height / layout.height);
-    int first_row = CLAMP(word->done / layout.across, 0,
-                          MAXIMUM(0, DIVIDE_UP(word->count, layout.across) - rows));
-    int first = first_row * layout.across, end = MINIMUM(word->count, first + rows * layout.across);
+    int room = rows * layout.across;
+    int first =
+        CLAMP(word->done / layout.across * layout.across, 0, MAXIMUM(0, word->count - room));
+    int end = MINIMUM(word->count, first + room);
     for (int i = first; layout.has_headings && i < end; i += layout.across)
         draw_row_label(
             at, pane_part(pane, (i - first) / layout.across * layout.height, 0, layout.left, 1),
@@ -308,7 +309,7 @@ static void draw_lane_path(const ViewContext *at, Pane row, const Queues *queues
     if (!own)
         return;
     ShortString steps[] = {
-        short_format(tr(at->phrases, "lane %d"), at->lane),
+        short_format(tr(at->phrases, "lane %d of %s"), at->lane, warp_text(at, at->warp).text),
         element_text(at, own->access, own->lane),
         short_format(tr(at->phrases, "turn %d of %d"),
                      access_lanes(at, own->access)[own->lane].pass + 1, own->access->passes),
