@@ -14,7 +14,8 @@ enum { GUARD_BYTES = 1 };
 enum { GUARD_BYTES = 0 };
 #endif
 
-enum { CHUNK_BYTES = 64 << 10 };
+/* An arena that has grown takes large chunks, which the system gives already cleared. */
+enum { CHUNK_BYTES = 64 << 10, LARGE_CHUNK_BYTES = 256 << 10 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -43,8 +44,9 @@ static char *cut(Arena *arena, size_t size)
     if (size > CHUNK_BYTES / 4)
         return add_chunk(arena, size);
     if (size > arena->left) {
-        arena->next = add_chunk(arena, CHUNK_BYTES);
-        arena->left = CHUNK_BYTES;
+        size_t bytes = arena->total > LARGE_CHUNK_BYTES ? LARGE_CHUNK_BYTES : CHUNK_BYTES;
+        arena->next = add_chunk(arena, bytes);
+        arena->left = bytes;
     }
     char *memory = arena->next;
     arena->next += size;

@@ -55,6 +55,9 @@ static bool normalise(Text *text)
     from += string_starts_with(from, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     end -= end > from && end[-1] == DOS_END_OF_FILE;
     char *to = text->bytes;
+    /* Most files need no change, and the C library scans faster than the loop does. */
+    if (from == to && from + strcspn(from, "\1\2\3\4\5\6\r") == end)
+        from = to += end - from;
     for (; from < end; from++) {
         if ((uint8_t)*from < '\a')
             return false;

@@ -22,6 +22,10 @@ static void join_lines(Lexer *lexer)
     int removed = 0;
 
     for (const char *from = lexer->source->text; *from;) {
+        size_t plain = strcspn(from, "\\");
+        memcpy(end, from, plain);
+        from += plain;
+        end += plain;
         int length = *from == '\\' ? splice_length(from) : 0;
         if (length) {
             from += length;
@@ -30,7 +34,7 @@ static void join_lines(Lexer *lexer)
                        (Splice){.at = (int)(end - joined),
                                 .removed = removed,
                                 .is_doubtful = end > joined && (end[-1] & 0x80)});
-        } else {
+        } else if (*from) {
             *end++ = *from++;
         }
     }
@@ -72,7 +76,7 @@ static int written_offset(Lexer *lexer, const char *position)
     return offset + (passed ? lexer->splices.items[passed - 1].removed : 0);
 }
 
-static Span span_at(Lexer *lexer, const char *position, int length)
+static inline Span span_at(Lexer *lexer, const char *position, int length)
 {
     const Source *source = lexer->source;
     int offset = written_offset(lexer, position), lines = source->line_starts.count;
@@ -117,14 +121,14 @@ bool lexer_at_line_end(Lexer *lexer)
 {
     const char *at = lexer->cursor;
     for (;;) {
-        const char *next = at;
-        if (*at == ' ')
+        while (*at == ' ')
             at++;
-        else if (at[0] == '/' && at[1] == '/')
+        const char *next = at;
+        if (at[0] == '/' && at[1] == '/')
             at = skip_line_comment(lexer, at);
         else if (at[0] == '/' && at[1] == '*')
             at = skip_block_comment(lexer, at);
-        else if ((*at < ' ' || *at > '~') && character_is_blank(utf8_next(&next)))
+        else if ((*at < ' ' || *at > '~') && *at != '\n' && character_is_blank(utf8_next(&next)))
             at = next;
         else
             break;
@@ -144,7 +148,7 @@ static bool is_ascii_word(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
 }
 
-static const char *scan_name(const char *at)
+static inline const char *scan_name(const char *at)
 {
     for (;;) {
         while (is_ascii_word(*at))
@@ -247,7 +251,7 @@ static const char *scan_literal(const char *start, const char *quote, Lexeme *le
 }
 
 /* Sets the lexeme's kind and role, and returns its end. */
-static const char *scan_token(const char *start, Lexeme *lexeme)
+static inline const char *scan_token(const char *start, Lexeme *lexeme)
 {
     lexeme->token.kind = TOKEN_PUNCTUATION;
     if (is_digit(*start) || (*start == '.' && is_digit(start[1]))) {
@@ -265,6 +269,10 @@ static const char *scan_token(const char *start, Lexeme *lexeme)
     } else if (*start) {
         lexeme->role = LEXEME_STRAY;
         utf8_next(&end);
+        /* A universal character name stays whole, so that the message can name it. */
+        if (*start == '\\' && (*end == 'u' || *end == 'U') &&
+            strspn(end + 1, "0123456789abcdefABCDEF") >= 4)
+            end = scan_name(end);
     } else {
         lexeme->token.kind = TOKEN_END;
     }
@@ -289,6 +297,9 @@ Lexeme lexer_next(Lexer *lexer)
     Lexeme lexeme = {.is_system = lexer->source->is_system};
     Token *token = &lexeme.token;
     const char *start = lexer->cursor, *end = scan_token(start, &lexeme);
+    /* In `"text"_km`, the suffix belongs to the literal [lex.ext], and is no macro. */
+    if (*start == '_' && start[1] != '_' && start > lexer->text && start[-1] == '"')
+        lexeme.role = LEXEME_FINAL;
     token->span = span_at(lexer, start, (int)(end - start));
     token->text = spell(lexer, token->kind, start, end);
     token->follows_space = lexer->follows_space;

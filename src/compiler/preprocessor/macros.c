@@ -16,10 +16,23 @@ typedef struct Invocation {
     bool left_is_empty; /* What precedes it gave no lexemes. */
 } Invocation;
 
+/* Our headers' macros make half of a small program's tokens, so their lists grow in one step. */
+static void reserve(Lexemes *lexemes, int more)
+{
+    if (lexemes->count + more <= lexemes->capacity)
+        return;
+    lexemes->capacity = 2 * (lexemes->count + more);
+    lexemes->items = reallocate(lexemes->items, (size_t)lexemes->capacity * sizeof(Lexeme));
+}
+
 void push_lexemes(Preprocessor *preprocessor, const Lexeme *lexemes, int count)
 {
+    Lexemes *pending = &preprocessor->pending;
+    reserve(pending, count);
+    int top = pending->count;
     while (count > 0)
-        array_push(&preprocessor->pending, lexemes[--count]);
+        pending->items[top++] = lexemes[--count];
+    pending->count = top;
 }
 
 /* A macro's name that is met inside its own expansion never expands, not even later
@@ -180,6 +193,12 @@ static void paste(Preprocessor *preprocessor, const Invocation *call, Lexeme *le
                   const Lexeme *right)
 {
     const char *first = left->token.text, *second = right->token.text;
+    const char *stray = left->role == LEXEME_STRAY    ? first
+                        : right->role == LEXEME_STRAY ? second
+                                                      : NULL;
+    if (stray)
+        preprocessor_fail(preprocessor, call->name.token.span, "%p",
+                          describe_stray(preprocessor->arena, stray));
     char *joined = string_format("%s%s", first, second);
     if (spend_on_text(preprocessor, call->name.token.span, strlen(joined)) &&
         !lexeme_from_text(&preprocessor->spellings, joined, left))
@@ -202,12 +221,34 @@ static void emit(Preprocessor *preprocessor, Invocation *call, const Lexeme *ele
         return;
     if (pastes)
         paste(preprocessor, call, array_last(&call->result), lexemes);
+    reserve(&call->result, count);
     for (int i = pastes; i < count; i++) {
-        array_push(&call->result, lexemes[i]);
-        array_last(&call->result)->token.starts_line = false;
+        Lexeme *added = &call->result.items[call->result.count++];
+        *added = lexemes[i];
+        added->token.starts_line = false;
         if (i == 0)
-            array_last(&call->result)->token.follows_space = element->token.follows_space;
+            added->token.follows_space = element->token.follows_space;
     }
+}
+
+/* Adds the body's own lexemes from `at`, up to one that may need more than copying. Returns the
+ * last. */
+static const Lexeme *emit_plain(Preprocessor *preprocessor, Invocation *call, const Lexeme *at,
+                                const Lexeme *end)
+{
+    Lexeme first = placed(call, *at);
+    emit(preprocessor, call, at, &first, 1);
+    reserve(&call->result, (int)(end - at));
+    Lexeme *start = call->result.items + call->result.count, *added = start;
+    for (; at + 1 < end && at[1].role != LEXEME_PARAMETER && at[1].token.text[0] != '#' &&
+           !call->macro->is_variadic;
+         added++) {
+        *added = placed(call, *++at);
+        added->token.starts_line = false;
+    }
+    call->result.count += (int)(added - start);
+    spend_on_tokens(preprocessor, call->name.token.span, (int)(added - start));
+    return at;
 }
 
 /* Beside "##" an argument is used as it was written. */
@@ -267,8 +308,7 @@ static void substitute(Preprocessor *preprocessor, Invocation *call, const Lexem
                    lexeme_is(at + 1, "(")) {
             at = substitute_optional(preprocessor, call, at, end);
         } else {
-            Lexeme lexeme = placed(call, *at);
-            emit(preprocessor, call, at, &lexeme, 1);
+            at = emit_plain(preprocessor, call, at, end);
         }
     }
 }
@@ -278,6 +318,7 @@ static void expand(Preprocessor *preprocessor, const Macro *macro, const Lexeme 
     Invocation call = {.macro = macro, .name = *name, .left_is_empty = true};
     if (macro->kind == MACRO_FUNCTION)
         read_arguments(preprocessor, &call);
+    reserve(&call.result, macro->body.count);
     substitute(preprocessor, &call, macro->body.items, macro->body.items + macro->body.count);
     if (call.result.count) {
         call.result.items[0].token.follows_space = name->token.follows_space;

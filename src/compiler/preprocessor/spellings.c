@@ -14,7 +14,7 @@ void spellings_start(Spellings *spellings, Arena *arena)
             spellings_intern(spellings, words[i][1], strlen(words[i][1]));
 }
 
-const char *spellings_intern(Spellings *spellings, const char *text, size_t length)
+static const char *find_or_add(Spellings *spellings, const char *text, size_t length)
 {
     Spelling *spelling = map_get_bytes(&spellings->map, text, length);
     if (!spelling) {
@@ -24,4 +24,14 @@ const char *spellings_intern(Spellings *spellings, const char *text, size_t leng
         arena_push(spellings->arena, &spellings->all, spelling);
     }
     return spelling->text;
+}
+
+const char *spellings_intern(Spellings *spellings, const char *text, size_t length)
+{
+    if (length != 1)
+        return find_or_add(spellings, text, length);
+    const char **known = &spellings->characters[(uint8_t)*text];
+    if (!*known)
+        *known = find_or_add(spellings, text, length);
+    return *known;
 }

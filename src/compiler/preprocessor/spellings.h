@@ -22,6 +22,8 @@ typedef struct Spellings {
     Arena *arena;
     Map map;
     ARRAY(Spelling *) all;
+    /* Most tokens are one character long, and these spare them the look-up. */
+    const char *characters[UINT8_MAX + 1];
 } Spellings;
 
 void spellings_start(Spellings *spellings, Arena *arena);
