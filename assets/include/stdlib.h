@@ -78,6 +78,7 @@ int system(const char *command) __trap__; /* Always fails: no process is ever st
 void abort() __trap__;
 __both__ void __fail(const char *why) __trap__("abort");
 void _Exit(int status) __trap__("exit");
+void _exit(int status) __trap__("exit");
 int atexit(void (*function)()) __trap__;
 void __at_thread_exit(void (*function)()) __trap__("at_thread_exit");
 void *__take_exit_function() __trap__("take_exit_function");

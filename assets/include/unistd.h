@@ -18,7 +18,6 @@ inline int usleep(unsigned microseconds)
 }
 
 inline pid_t getpid() { return 1000; }
-void _exit(int status) __trap__("exit");
 
 pid_t fork() __unsupported__("starting a process is not supported");
 int execv(const char *path, char *const *arguments)

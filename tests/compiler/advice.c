@@ -34,7 +34,7 @@ static const char *const cases[][2] = {
      "'a::uint3' cannot be converted to 'int'"},
     {"struct vector {} v; int *p = v;", "'vector' cannot be converted to 'int *'"},
     {"struct string {} s; int n = printf(\"%s\", s);",
-     "a 'string' cannot be passed through '...'; pass its members one by one"},
+     "passing a 'string' through '...' is not supported; pass its members one by one"},
     {"namespace a { struct nothrow_t {} n; } int main() { new (a::n) int; }",
      "this form of new is not supported"},
     {"#include <set>\nint x = std::set<int>();", "'std::set<int>' cannot be converted to 'int'"},

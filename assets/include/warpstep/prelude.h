@@ -36,6 +36,16 @@
 #define __SIZEOF_POINTER__ 8
 #define __SIZE_TYPE__ unsigned long
 #define __PTRDIFF_TYPE__ long
+#define __INT8_TYPE__ signed char
+#define __INT16_TYPE__ short
+#define __INT32_TYPE__ int
+#define __INT64_TYPE__ long
+#define __INTPTR_TYPE__ long
+#define __UINT8_TYPE__ unsigned char
+#define __UINT16_TYPE__ unsigned short
+#define __UINT32_TYPE__ unsigned int
+#define __UINT64_TYPE__ unsigned long
+#define __UINTPTR_TYPE__ unsigned long
 #define __STDCPP_DEFAULT_NEW_ALIGNMENT__ 16
 #define __extension__
 #define __null 0L

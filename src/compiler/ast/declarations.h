@@ -193,6 +193,7 @@ struct Routine {
     bool has_this, is_explicit, is_constexpr, is_deleted, is_lambda;
     bool is_generated; /* The compiler writes its body. */
     bool is_virtual, is_pure, must_override;
+    bool has_c_linkage;
     bool is_address_taken;
     bool is_noexcept; /* Set only in a unit that has a try block. */
     int vtable_index;

@@ -32,13 +32,14 @@ typedef struct Context {
     int loop_depth;              /* Loops around here, their conditions included. */
     int nesting, template_depth; /* Measured against bounds.h. */
     int pack_index;              /* The member that a pack's name stands for just now, or NONE. */
-    int auto_count;   /* In a lambda's parameters, the number of the next `auto`; otherwise 0. */
-    bool in_loop;     /* `break` and `continue` have somewhere to go. */
-    bool in_pattern;  /* Template parameters stand for placeholders. */
-    bool in_angles;   /* A ">" ends the expression. */
-    bool in_launch;   /* A ">> >" ends it. */
-    bool unevaluated; /* In sizeof or decltype. */
-    Span blame;       /* The user's line that led into our headers. */
+    int auto_count;     /* In a lambda's parameters, the number of the next `auto`; otherwise 0. */
+    bool in_loop;       /* `break` and `continue` have somewhere to go. */
+    bool in_pattern;    /* Template parameters stand for placeholders. */
+    bool has_c_linkage; /* Inside extern "C". */
+    bool in_angles;     /* A ">" ends the expression. */
+    bool in_launch;     /* A ">> >" ends it. */
+    bool unevaluated;   /* In sizeof or decltype. */
+    Span blame;         /* The user's line that led into our headers. */
 } Context;
 
 /* What must happen to a global variable before main. */

@@ -188,7 +188,7 @@ void fail_ellipsis(Parser *parser, const Node *argument)
     parser_fail(parser, argument->span,
                 type_known_as(argument->type) == KNOWN_STRING
                     ? "a '%s' cannot be passed through '...'; use .c_str()"
-                    : "a '%s' cannot be passed through '...'; pass its members one by one",
+                    : "passing a '%s' through '...' is not supported; pass its members one by one",
                 spell(parser, argument->type));
 }
 
@@ -365,8 +365,19 @@ void fail_call(Parser *parser, const OverloadCall *call)
 }
 
 /* Fails unless the place is a modifiable lvalue [basic.lval] that this code may write. */
+static bool reads_bit_field(const Node *value)
+{
+    while (value->kind == NODE_CONVERT || value->kind == NODE_LOAD)
+        value = value->left;
+    return value->kind == NODE_MEMBER && value->member->bit_count;
+}
+
 void check_assignable(Parser *parser, const Node *place)
 {
+    if (place->kind == NODE_CONDITIONAL &&
+        (reads_bit_field(place->left) || reads_bit_field(place->right)))
+        parser_unsupported(parser, place->span,
+                           "assigning to a bit-field that '?:' chooses is not supported");
     const Node *inner = place->kind == NODE_CONVERT ? place->left : place;
     const char *text = parser_quote(parser, place->span);
     if (inner->kind == NODE_SPECIAL)

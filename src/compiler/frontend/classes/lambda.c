@@ -149,6 +149,24 @@ static void capture_mentioned(Parser *parser, Closure *closure, const Token *bod
     }
 }
 
+/* In `(f([] { return T(); }), ...)`, each lambda keeps its own member of the pack. One with a "..."
+ * of its own needs the packs whole. */
+static void keep_pack_members(Parser *parser, const Closure *closure, const Token *body)
+{
+    const Token *end = token_after_group(parser, body);
+    for (const Token *token = parser->at.token; token < end; token++)
+        if (token_is(token, "..."))
+            return;
+    for (const Token *token = parser->at.token; token < end; token++) {
+        if (token->kind != TOKEN_NAME || scope_own(closure->captures, token->text) ||
+            !scope_has_template_parameter(parser->at.scope, token->text))
+            continue;
+        const Entity *member = scope_find_first(parser, token->text);
+        if (member->kind == ENTITY_TYPE || member->kind == ENTITY_VALUE)
+            scope_add(parser, closure->captures, *member);
+    }
+}
+
 /* signature = attributes [function-suffix] */
 Routine *parse_lambda_signature(Parser *parser, Record *closure)
 {
@@ -256,6 +274,8 @@ Node *parse_lambda(Parser *parser)
         body = token_after_group(parser, body);
     if (implied)
         capture_mentioned(parser, &closure, body, token_is(implied, "&"));
+    if (parser->at.pack_index != NONE)
+        keep_pack_members(parser, &closure, body);
     record_finish(parser, closure.record);
     declare_call_operator(parser, &closure, body);
     return closure.value;

@@ -131,6 +131,33 @@ static void inherit_constructors(Parser *parser, Record *record)
     }
 }
 
+/* True for a class whose only way to copy takes a `T &`. */
+static bool copies_only_mutable(Parser *parser, Type *type, const char *name)
+{
+    type = type_innermost(type);
+    if (type->kind != TYPE_RECORD || !(type->record->needs_copy || type->record->needs_assignment))
+        return false;
+    record_declare_implicit_members(parser, type->record);
+    for (const Entity *own = scope_own(type->record->scope, name); own; own = own->next) {
+        if (!own->routine || copied_by(own->routine) != TYPE_REFERENCE)
+            continue;
+        Type *parameter = own->routine->type->list.items[0];
+        if (!type_is_reference(parameter) || type_is_const(parameter->target))
+            return false;
+    }
+    return find_copier(type->record, name, TYPE_REFERENCE);
+}
+
+/* An implicit copy takes a `const T &` only if that of each part does [class.copy.ctor]. */
+static Type *implicitly_copied(Parser *parser, const Record *record, const char *name)
+{
+    bool is_mutable = record->base && copies_only_mutable(parser, record->base, name);
+    array_each (member, &record->members)
+        is_mutable |= copies_only_mutable(parser, (*member)->type, name);
+    Type *source = type_qualified(parser->arena, record->type, is_mutable ? 0 : QUALIFIER_CONST);
+    return type_reference(parser->arena, source, TYPE_REFERENCE);
+}
+
 /* Declaring a move deletes the implicit copies. Declaring a copy or a destructor leaves out the
  * implicit moves [class.copy]. */
 void record_declare_implicit_members(Parser *parser, Record *record)
@@ -138,10 +165,7 @@ void record_declare_implicit_members(Parser *parser, Record *record)
     if (record->has_implicit_members || record->state != RECORD_COMPLETE)
         return;
     record->has_implicit_members = true;
-    Arena *arena = parser->arena;
-    Type *copied =
-        type_reference(arena, type_qualified(arena, record->type, QUALIFIER_CONST), TYPE_REFERENCE);
-    Type *moved = type_reference(arena, record->type, TYPE_RVALUE_REFERENCE);
+    Type *moved = type_reference(parser->arena, record->type, TYPE_RVALUE_REFERENCE);
     bool constructs = find_copier(record, CONSTRUCTOR_NAME, TYPE_REFERENCE);
     bool assigns = find_copier(record, "operator=", TYPE_REFERENCE);
     bool moves = find_copier(record, CONSTRUCTOR_NAME, TYPE_RVALUE_REFERENCE) ||
@@ -151,9 +175,12 @@ void record_declare_implicit_members(Parser *parser, Record *record)
     if (record->inherits_constructors && record->base)
         inherit_constructors(parser, record);
     if (!constructs)
-        generate(parser, record, ROLE_CONSTRUCTOR, copied)->is_deleted = moves;
+        generate(parser, record, ROLE_CONSTRUCTOR,
+                 implicitly_copied(parser, record, CONSTRUCTOR_NAME))
+            ->is_deleted = moves;
     if (!assigns)
-        generate(parser, record, ROLE_FUNCTION, copied)->is_deleted = moves;
+        generate(parser, record, ROLE_FUNCTION, implicitly_copied(parser, record, "operator="))
+            ->is_deleted = moves;
     if (!constructs && !assigns && !moves &&
         (!record->destructor || record->destructor->is_generated)) {
         generate(parser, record, ROLE_CONSTRUCTOR, moved);

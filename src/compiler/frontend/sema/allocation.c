@@ -59,25 +59,33 @@ static Entities find_global_allocator(Parser *parser, const char *text)
     return find_global_allocator(parser, arena_substring(parser->arena, text, strlen(text) - 2));
 }
 
+static bool replace_allocator(Parser *parser, Node *call)
+{
+    Entities found = find_global_allocator(parser, call->text);
+    array_each (entity, &found) {
+        Routine *routine = (*entity)->routine;
+        if (routine && types_equal(&routine->type->list, &call->routine->type->list)) {
+            call->routine = routine;
+            routine_reference(parser, routine, call->span);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The user's version may be declared further on, so a call that finds none yet waits for the end.
+ */
 void note_allocator_call(Parser *parser, Node *call, const char *text)
 {
     call->text = text;
-    if (is_on_host(parser) && !parser->at.unevaluated)
+    if (is_on_host(parser) && !parser->at.unevaluated && !replace_allocator(parser, call))
         arena_push(parser->arena, &parser->allocations, call);
 }
 
 void replace_allocators(Parser *parser)
 {
-    array_each (ours, &parser->allocations) {
-        Entities found = find_global_allocator(parser, (*ours)->text);
-        array_each (entity, &found) {
-            Routine *routine = (*entity)->routine;
-            if (routine && types_equal(&routine->type->list, &(*ours)->routine->type->list)) {
-                (*ours)->routine = routine;
-                routine_reference(parser, routine, (*ours)->span);
-            }
-        }
-    }
+    array_each (call, &parser->allocations)
+        replace_allocator(parser, *call);
 }
 
 /* Calls the class's own `operator new` or the like, else the user's global one, else `fallback`.
@@ -152,14 +160,26 @@ typedef struct NewExpression {
     Span span;
     Node *steps;
     Node *address; /* Given to a placement new; otherwise NULL. */
-    bool may_fail; /* It gives a null pointer where there is no room. */
+    Node *nothrow; /* With this tag, it gives a null pointer where there is no room. */
 } NewExpression;
+
+/* The library's nothrow form catches what the plain one throws, which may be the user's. */
+static Node *call_for_memory(Parser *parser, const NewExpression *request, Type *type,
+                             const char *text, Node *size)
+{
+    if (!request->nothrow || !is_on_host(parser) || type_alignment(type) > MALLOC_ALIGNMENT)
+        return call_allocator(parser, type, text, "malloc", size, NULL);
+    Node *call =
+        build_library_call(parser, text, nodes_of(parser, size, request->nothrow), request->span);
+    note_allocator_call(parser, call, text);
+    return call;
+}
 
 /* Gives the memory, and makes `request->steps` those that run only if there is any. */
 static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, const char *text,
                            Node *size)
 {
-    Node *call = call_allocator(parser, type, text, "malloc", size, NULL);
+    Node *call = call_for_memory(parser, request, type, text, size);
     bool is_ours = call->routine && span_is_system(call->routine->span);
     Node *memory = node_remember(parser, request->steps, call);
     Node *construction = node_statement(parser, NODE_SEQUENCE, request->span);
@@ -174,7 +194,7 @@ static Node *obtain_memory(Parser *parser, NewExpression *request, Type *type, c
                            text);
     Node *test = node_if(parser, convert_to_condition(parser, memory),
                          node_guard(parser, construction, release.call));
-    if (is_ours && !request->may_fail && is_on_host(parser))
+    if (is_ours && !request->nothrow && is_on_host(parser))
         test->right = build_library_throw(parser, "__throw_bad_alloc", nodes_of(parser, size, NULL),
                                           request->span);
     node_append(parser, request->steps, test);
@@ -282,11 +302,11 @@ Node *parse_new(Parser *parser)
     bool is_global = token_is(parser->at.token - 1, "::");
     Span span = parser_advance(parser)->span;
     Node *steps = node_statement(parser, NODE_SEQUENCE, span), *memory = NULL;
-    bool may_fail = false;
+    Node *nothrow = NULL;
     if (!parser_at_parenthesised_type(parser) && take(parser, "(")) {
         memory = parse_enclosed(parser, ")");
-        may_fail = type_known_as(memory->type) == KNOWN_NOTHROW;
-        memory = may_fail ? NULL : node_value(parser, memory);
+        nothrow = type_known_as(memory->type) == KNOWN_NOTHROW ? memory : NULL;
+        memory = nothrow ? NULL : node_value(parser, memory);
     }
     bool is_enclosed = take(parser, "(");
     Type *type = is_enclosed ? parse_type(parser) : parse_specifiers(parser).type;
@@ -310,11 +330,11 @@ Node *parse_new(Parser *parser)
     type_require_concrete(parser, type, span);
     /* `::new T` must avoid the class's own operator new, and `new (p) T` must call it. */
     bool passes_over_own = has_own(parser, type, count ? "operator new[]" : "operator new") &&
-                           is_global != (memory != NULL);
+                           (nothrow || is_global != (memory != NULL));
     if (passes_over_own || type_is_reference(type) ||
         (memory && memory->type->kind != TYPE_POINTER))
         parser_unsupported(parser, span, "this form of new is not supported");
-    NewExpression request = {.span = span, .steps = steps, .address = memory, .may_fail = may_fail};
+    NewExpression request = {.span = span, .steps = steps, .address = memory, .nothrow = nothrow};
     return node_comma(parser, steps,
                       count ? new_array(parser, &request, type, count)
                             : new_object(parser, &request, type));

@@ -45,6 +45,9 @@ static Node *pass_as(Parser *parser, Node *argument, Type *type)
 static Node *pass_through_ellipsis(Parser *parser, Node *argument)
 {
     Node *value = node_value(parser, argument);
+    /* Traits ask which overload takes a class, and never make the call. */
+    if (value->type->kind == TYPE_RECORD && parser->at.unevaluated)
+        return value;
     if (!type_is_scalar(value->type))
         fail_ellipsis(parser, argument);
     if (value->type->kind == TYPE_FLOAT)
@@ -165,8 +168,45 @@ static void add_argument_dependent(Parser *parser, OverloadCall *call, const cha
     array_each (entity, &own)
         if (entity_is_function(*entity))
             arena_push(parser->arena, &call->candidates, *entity);
-    array_each (argument, &call->arguments)
+    array_each (argument, &call->arguments) {
         scope_find_by_argument(parser, (*argument)->type, name, &call->candidates);
+        if ((*argument)->kind != NODE_OVERLOADS)
+            continue;
+        array_each (function, &(*argument)->name->found)
+            if (!span_is_system((*function)->span))
+                scope_find_by_argument(parser, entity_signature(*function)->type, name,
+                                       &call->candidates);
+    }
+}
+
+/* The object of a call that names none, or NULL. Static methods need none, so a lambda may call
+ * them without capturing `this`. */
+static Node *own_object(Parser *parser, const Entities *methods, Span span)
+{
+    const Entity *self = scope_find_first(parser, "this");
+    int static_count = 0;
+    array_each (method, methods)
+        static_count += !entity_signature(*method)->has_this;
+    if (!self || parser->at.unevaluated || static_count == methods->count)
+        return NULL;
+    if (static_count && self->object && self->object->owner != parser->at.routine)
+        parser_unsupported(parser, span,
+                           "capture 'this': choosing between static and other methods without it "
+                           "is not supported");
+    return node_dereference(parser, build_this(parser, span));
+}
+
+/* g++ finds `sort(v.begin(), v.end())` in std, where its iterators are classes. Ours are pointers.
+ */
+static void refuse_lookup_by_iterator(Parser *parser, const QualifiedName *name,
+                                      const Nodes *arguments)
+{
+    const Entity *std = scope_own(parser->global, "std");
+    if (!name->qualifier && arguments->count && arguments->items[0]->type->kind == TYPE_POINTER &&
+        std && std->scope && scope_own(std->scope, name->text))
+        parser_fail(parser, name->span,
+                    "write 'std::%s': finding it through a pointer or an iterator is not supported",
+                    name->text);
 }
 
 /* A qualified name turns off argument-dependent lookup, and virtual dispatch too. */
@@ -183,10 +223,12 @@ static Node *call_by_name(Parser *parser, const Node *overloads, Nodes arguments
         call.candidates = conversions_named(parser, name);
     if (!name->qualifier && !is_member)
         add_argument_dependent(parser, &call, name->text);
-    if (!call.candidates.count)
+    if (!call.candidates.count) {
+        refuse_lookup_by_iterator(parser, name, &arguments);
         name_fail_undeclared(parser, name);
-    if (is_member && !call.object && scope_find_first(parser, "this") && !parser->at.unevaluated)
-        call.object = node_dereference(parser, build_this(parser, span));
+    }
+    if (is_member && !call.object)
+        call.object = own_object(parser, &call.candidates, span);
     /* The user's overloads do not hide the standard's own, which only <new> declares here. */
     if (string_starts_with(name->text, "operator ") && !overload_choose(parser, &call))
         name_check_library(parser, name);

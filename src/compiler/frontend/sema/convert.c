@@ -133,10 +133,13 @@ static Entities conversion_operators(Parser *parser, Type *type)
 }
 
 /* Between two that give equally good results. */
-static bool suits_better(const Node *from, const Routine *routine, const Routine *other)
+static bool suits_better(Parser *parser, const Node *from, const Routine *routine,
+                         const Routine *other)
 {
     if (routine->this_qualifiers != other->this_qualifiers)
         return routine->this_qualifiers == from->type->qualifiers;
+    if (routine->template && other->template)
+        return template_is_more_specialised(parser, routine->template, other->template, NONE);
     return other->template && !routine->template;
 }
 
@@ -171,7 +174,7 @@ static Routine *best_conversion_operator(Parser *parser, Node *from, Type *to, b
             continue;
         /* How the object fits counts before how the result does. */
         bool ties = best && (second == *rank || routine->this_qualifiers != best->this_qualifiers);
-        if (ties ? suits_better(from, routine, best) : second < *rank) {
+        if (ties ? suits_better(parser, from, routine, best) : second < *rank) {
             best = routine;
             *rank = second;
         }
@@ -304,6 +307,10 @@ static ConversionSequence reference_sequence(Parser *parser, Node *from, Type *t
                                                     type_equal(from->type, target)
                                                 ? RANK_EXACT
                                                 : RANK_NONE};
+    if (target->kind == TYPE_ARRAY && target->count == NONE && from->type->kind == TYPE_ARRAY &&
+        from->type->count != NONE)
+        parser_unsupported(parser, from->span,
+                           "binding a reference to an array of unknown size is not supported");
     if (is_reference_related(parser, from->type, target)) {
         bool binds = is_lvalue ? to->kind == TYPE_REFERENCE : accepts_temporary(to);
         int distance = base_distance(parser, from->type, target);
@@ -410,6 +417,12 @@ Node *convert_to_condition(Parser *parser, Node *from)
     return converted ? converted : convert_implicitly(parser, from, boolean);
 }
 
+static Type *operand_type(Parser *parser, const Routine *conversion)
+{
+    Type *result = type_without_reference(conversion->type->target);
+    return type_unqualified(parser->arena, type_decayed(parser->arena, result));
+}
+
 /* The built-in operators are not in overload resolution, so a class gets just one chance to
  * become a scalar. */
 Node *convert_to_operand(Parser *parser, Node *from)
@@ -423,14 +436,12 @@ Node *convert_to_operand(Parser *parser, Node *from)
     const Routine *best = NULL;
     array_each (entity, &operators) {
         const Routine *routine = (*entity)->routine;
-        if (routine && !routine->is_explicit &&
-            type_is_scalar(type_without_reference(routine->type->target)) &&
+        if (routine && !routine->is_explicit && type_is_scalar(operand_type(parser, routine)) &&
             (!best || routine->this_qualifiers == from->type->qualifiers))
             best = routine;
     }
-    Type *type =
-        best ? type_unqualified(parser->arena, type_without_reference(best->type->target)) : NULL;
-    Node *converted = type ? convert_by_operator(parser, from, type, false) : NULL;
+    Node *converted =
+        best ? convert_by_operator(parser, from, operand_type(parser, best), false) : NULL;
     return converted ? converted : from;
 }
 

@@ -55,6 +55,17 @@ static void set_role(Parser *parser, Routine *routine, const Specifiers *specifi
                     routine->name);
 }
 
+/* Our headers declare so many methods that formatting each name would be felt. */
+static const char *qualified(Parser *parser, const char *prefix, const char *name)
+{
+    if (!*prefix)
+        return name;
+    size_t length = strlen(prefix), size = strlen(name) + 1;
+    char *whole = arena_grow(parser->arena, prefix, length, length + size);
+    memcpy(whole + length, name, size);
+    return whole;
+}
+
 /* A function with no CUDA keyword runs on the host. A constexpr one runs on both sides, as with
  * nvcc's --expt-relaxed-constexpr. */
 Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
@@ -82,6 +93,7 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
         .is_virtual = specifiers->storage & IS_VIRTUAL,
         .source.scope = declarator->scope,
         .template_depth = parser->at.template_depth,
+        .has_c_linkage = parser->at.has_c_linkage,
     };
     bool on_device = attributes->is_device || attributes->is_global;
     routine->sides =
@@ -93,9 +105,7 @@ Routine *routine_new(Parser *parser, const Specifiers *specifiers, const Declara
         (!routine->has_this || routine->role == ROLE_CONSTRUCTOR || parser->at.in_pattern))
         parser_fail(parser, routine->span,
                     "only an ordinary method or a destructor can be virtual");
-    routine->full_name = *home->prefix
-                             ? arena_format(parser->arena, "%s%s", home->prefix, routine->name)
-                             : routine->name;
+    routine->full_name = qualified(parser, home->prefix, routine->name);
     /* A function that is declared through a typedef has a type, but no formals. */
     for (int i = routine->formals.count; i < routine->type->list.count; i++)
         arena_push(parser->arena, &routine->formals,

@@ -108,6 +108,16 @@ static Node *construct(Parser *parser, Type *type, OverloadCall call)
     return build_construction(parser, type, &call, constructor);
 }
 
+bool can_be_made_from(Parser *parser, Type *type, Node *from)
+{
+    if (from->type->record != type->record)
+        return conversion_sequence(parser, from, type, true).rank < RANK_NONE;
+    if (!type->record->needs_copy)
+        return true;
+    OverloadCall call = constructor_call(parser, type, nodes_of(parser, from, NULL), from->span);
+    return overload_choose(parser, &call) != NULL;
+}
+
 bool type_has_default(Parser *parser, Type *type)
 {
     OverloadCall call = constructor_call(parser, type, (Nodes){0}, here(parser));
@@ -476,6 +486,22 @@ static bool holds_one_of(const Node *braces, Type *type)
            braces->list.items[0]->type->record == type->record;
 }
 
+/* In `T{{x}}`, the inner braces are not meant to make another T to be copied [over.best.ics]. */
+static void prefer_converting(Parser *parser, const Record *record, OverloadCall *call)
+{
+    OverloadCall trial = *call;
+    if (!overload_choose(parser, &trial) || !trial.ambiguous_with)
+        return;
+    call->candidates = (Entities){0};
+    array_each (entity, &trial.candidates) {
+        const Types *list = &entity_signature(*entity)->type->list;
+        if (!list->count || type_without_reference(list->items[0])->record != record)
+            arena_push(parser->arena, &call->candidates, *entity);
+    }
+    if (!call->candidates.count)
+        call->candidates = trial.candidates;
+}
+
 /* Constructors that take an initializer_list come first [over.match.list]. That is why
  * `vector<int>{3, 4}` has two elements, and `vector<int>(3, 4)` three. */
 static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, bool is_direct)
@@ -491,6 +517,8 @@ static Node *construct_from_braces(Parser *parser, Type *type, Node *braces, boo
     if (holds_one_of(braces, type))
         return copy_class(parser, type, braces->list.items[0], is_direct);
     call.forbids_explicit = !is_direct;
+    if (braces->list.count == 1 && braces->list.items[0]->kind == NODE_BRACES)
+        prefer_converting(parser, type->record, &call);
     Node *node = construct(parser, type, call);
     node->is_in_order = true;
     return node;

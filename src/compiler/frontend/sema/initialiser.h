@@ -25,3 +25,5 @@ void aggregate_add(Parser *parser, Node *aggregate, uint64_t offset, const Membe
                    Node *value);
 /* True if the class can be constructed without arguments. */
 bool type_has_default(Parser *parser, Type *type);
+/* True if `T x = from;` finds a way to make the class. */
+bool can_be_made_from(Parser *parser, Type *type, Node *from);

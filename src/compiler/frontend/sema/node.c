@@ -9,6 +9,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/call.h"
 #include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
 
 Node *node_new(Parser *parser, NodeKind kind, Type *type, Span span)
@@ -190,6 +191,11 @@ static Node *only_function(Parser *parser, Node *overloads)
     assert(overloads->kind == NODE_OVERLOADS);
     Routine *routine = overload_pick(parser, overloads, NULL);
     const char *name = overloads->name->text;
+    if (overloads->left && !entity_signature(overloads->name->found.items[0])->has_this)
+        parser_unsupported(parser, overloads->span,
+                           "name the class before '%s': taking a static method's address through "
+                           "an object is not supported",
+                           name);
     if (overloads->left || (routine && routine->has_this))
         parser_fail(parser, overloads->span, "'%s' is a method; to call it, write '%s()'", name,
                     name);

@@ -8,6 +8,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/node.h"
+#include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
 
 typedef struct Operator {
@@ -130,6 +131,10 @@ Node *build_unary(Parser *parser, const char *symbol, Node *operand, Span span)
 static Node *element_size(Parser *parser, const Node *pointer)
 {
     Type *element = pointer->type->target;
+    if (element->kind == TYPE_FUNCTION)
+        parser_unsupported(
+            parser, pointer->span,
+            "arithmetic on a pointer to a function is not supported; a call is written with ( )");
     return element->kind == TYPE_VOID ? node_size(parser, 1, pointer->span)
                                       : node_size_of(parser, element, pointer->span);
 }
@@ -313,6 +318,16 @@ static bool assigns_plainly(Parser *parser, Type *type)
            !type->record->needs_destruction && !type->record->needs_copy;
 }
 
+/* A proxy's operator= may be const, since it changes only what the proxy refers to. */
+static bool has_const_assignment(Parser *parser, const Record *record)
+{
+    Entities assignments = scope_find_inside(parser, record->scope, "operator=");
+    array_each (entity, &assignments)
+        if (entity_signature(*entity)->this_qualifiers & QUALIFIER_CONST)
+            return true;
+    return false;
+}
+
 Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *right)
 {
     Span span = span_join(left->span, right->span);
@@ -331,7 +346,7 @@ Node *build_assignment(Parser *parser, const char *symbol, Node *left, Node *rig
         return at_span(node_pair(parser, NODE_ASSIGN, left->type, left, value), span);
     }
     record_declare_implicit_members(parser, left->type->record);
-    if (type_is_const(left->type))
+    if (type_is_const(left->type) && !has_const_assignment(parser, left->type->record))
         check_assignable(parser, left);
     return build_method_call(parser, left, "operator=", nodes_of(parser, right, NULL));
 }

@@ -99,7 +99,7 @@ static int compare_sequences(ConversionSequence a, ConversionSequence b)
 /* The tie-breakers of [over.match.best]: a plain function beats a template, and a more
  * specialised template beats another. Besides, the user's function beats ours, since our headers
  * declare more than the real ones do. */
-static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
+static bool wins_tie(Parser *parser, const Routine *a, const Routine *b, int count)
 {
     /* A method hides the one with its parameters that `using` brought from a base. */
     if (a->owner && b->owner && a->owner != b->owner && routine_same_signature(a, b))
@@ -110,7 +110,7 @@ static bool wins_tie(Parser *parser, const Routine *a, const Routine *b)
     if (!a->template || !b->template)
         return !a->template && b->template;
     return span_is_system(a->span) == span_is_system(b->span) &&
-           template_is_more_specialised(parser, a->template, b->template);
+           template_is_more_specialised(parser, a->template, b->template, count);
 }
 
 /* No worse for any argument, and better for one [over.match.best]. */
@@ -124,7 +124,7 @@ static bool is_better(Parser *parser, const OverloadCall *call, const ViableFunc
             return false;
         has_better |= order < 0;
     }
-    return has_better || wins_tie(parser, a->routine, b->routine);
+    return has_better || wins_tie(parser, a->routine, b->routine, call->arguments.count);
 }
 
 /* A using-declaration or a second namespace of our headers may offer the same function again. */
@@ -177,6 +177,11 @@ void overload_check(Parser *parser, const OverloadCall *call, const Routine *rou
     if (call->ambiguous_with && passes_list_as_array(call, routine))
         parser_unsupported(parser, call->span,
                            "choosing an overload by the length of a list is not supported");
+    if (call->ambiguous_with && routine->has_c_linkage && call->ambiguous_with->has_c_linkage &&
+        routine_same_signature(routine, call->ambiguous_with))
+        parser_unsupported(
+            parser, call->span,
+            "declaring one extern \"C\" function in two namespaces is not supported");
     if (call->ambiguous_with)
         parser_fail(parser, call->span,
                     "this call is ambiguous: both '%s' and '%s' fit; cast an argument to choose",
@@ -213,7 +218,7 @@ Routine *overload_pick(Parser *parser, const Node *overloads, Type *type)
         entity_check_use(parser, *entity, overloads->span);
         if (picked && !type && span_is_system(picked->span) == span_is_system(routine->span))
             return NULL;
-        if (!picked || wins_tie(parser, routine, picked))
+        if (!picked || wins_tie(parser, routine, picked, NONE))
             picked = routine;
     }
     return picked;

@@ -171,10 +171,16 @@ static void find_constant_value(Parser *parser, Object *object)
     if (is_constant && type_is_scalar(object->type) && object->type->kind != TYPE_POINTER)
         object->constant = evaluate_constant(parser, initialiser);
     bool is_wanted = object->is_static || object->is_constexpr;
-    if (is_wanted && !evaluate_initialiser(parser, object) && object->is_constexpr)
-        parser_fail(parser, initialiser->span,
-                    "the value of the constexpr '%s' must be known when the program is compiled",
-                    object->name);
+    parser->failure = NULL;
+    if (!is_wanted || evaluate_initialiser(parser, object) || !object->is_constexpr)
+        return;
+    if (parser->failure && parser->failure->is_unsupported) {
+        object->failure = parser->failure;
+        parser_raise(parser, object->failure);
+    }
+    parser_fail(parser, initialiser->span,
+                "the value of the constexpr '%s' must be known when the program is compiled",
+                object->name);
 }
 
 static Node *finish_local(Parser *parser, Object *object)

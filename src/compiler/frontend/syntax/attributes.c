@@ -28,9 +28,9 @@ static void parse_alignment(Parser *parser, Attributes *attributes)
 static void check_attribute(Parser *parser, const char *name, Span span)
 {
     /* These act though nothing names them, so passing over their declarations will not do. */
-    if (words_include("constructor destructor init_priority", name))
+    if (words_include("constructor destructor init_priority ifunc", name))
         parser_limit(parser, span, "the attribute '%s' is not supported", name);
-    if (words_include("vector_size ext_vector_type cleanup mode alias ifunc weakref ms_struct "
+    if (words_include("vector_size ext_vector_type cleanup mode alias weakref ms_struct "
                       "scalar_storage_order transparent_union no_unique_address",
                       name))
         parser_unsupported(parser, span, "the attribute '%s' is not supported", name);

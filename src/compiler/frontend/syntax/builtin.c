@@ -38,7 +38,9 @@ static Node *parse_offsetof(Parser *parser, Span span)
     QualifiedName name = parse_name(parser, type->record->scope);
     Node *member = parse_postfix(parser, build_member(parser, object, &name));
     parser_expect(parser, ")");
-    Node *address = build_unary(parser, "&", member, span);
+    /* A class's own operator& has no say. */
+    Node *address = member->type->kind == TYPE_RECORD ? node_address(parser, member)
+                                                      : build_unary(parser, "&", member, span);
     return require_constant(parser, node_convert(parser, address, type_basic(TYPE_UNSIGNED_LONG)),
                             NEEDED_FOR_OFFSET);
 }

@@ -148,6 +148,9 @@ static void parse_static_assert(Parser *parser)
 static void declare_typedef(Parser *parser, const Declarator *declarator)
 {
     const QualifiedName *name = &declarator->name;
+    if (declarator->this_qualifiers)
+        parser_unsupported(parser, name->span,
+                           "a typedef of a const method's type is not supported");
     Record *record = declarator->type->record;
     if (record && record->is_unnamed) {
         record->is_unnamed = false;
@@ -284,11 +287,14 @@ Node *parse_declaration(Parser *parser)
         take(parser, "extern");
         parse_template(parser);
     } else if (at(parser, "extern") && peek(parser)->kind == TOKEN_STRING) {
+        bool had_c_linkage = parser->at.has_c_linkage;
+        parser->at.has_c_linkage = token_is(peek(parser), "\"C\"");
         parser->at.token += 2;
         if (take(parser, "{"))
             parse_declarations_until(parser, "}");
         else
             statements = parse_declaration(parser);
+        parser->at.has_c_linkage = had_c_linkage;
     } else if (!take(parser, ";")) {
         parse_simple_declaration(parser, statements);
     }

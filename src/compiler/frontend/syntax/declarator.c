@@ -125,12 +125,17 @@ static void parse_formals(Parser *parser, Declarator *declarator, struct Type *f
         }
         while (expansion_next(parser, &each)) {
             Formal formal = parse_formal(parser);
+            /* In `int f(const char *...)` there is no pack: the comma may be left out. */
+            if (formal.is_from_pack && !each.end && !formal.name && !formal.type->is_dependent) {
+                formal.is_from_pack = false;
+                function->is_variadic = true;
+            }
             add_formal(parser, declarator, function, formal);
             /* For a decltype or sizeof further on. Our headers need that only in templates. */
             if (!span_is_system(formal.span) || parser->at.template_depth)
                 declare_formal(parser, &formal, pack);
         }
-        if (!take(parser, ","))
+        if (!take(parser, ",") && !at(parser, "..."))
             break;
     }
     parser_expect(parser, ")");
@@ -235,6 +240,12 @@ Type *parse_array_suffix(Parser *parser, Type *element, Declarator *declarator)
     if (type_is_reference(element) || element->kind == TYPE_FUNCTION || element->kind == TYPE_AUTO)
         parser_fail(parser, start, "there are no arrays of '%s'", spell(parser, element));
     if (!element->is_dependent) {
+        if (array.count == NONE && element->kind == TYPE_RECORD &&
+            !type_is_complete(parser, element) && element->record->state == RECORD_DECLARED)
+            parser_unsupported(
+                parser, start,
+                "define '%s' first: an array of a class that is only declared is not supported",
+                spell(parser, element));
         type_require_complete(parser, element, start);
         if (array.count > (int64_t)(MAX_OBJECT_BYTES / MAXIMUM(type_size(element), 1)))
             parser_fail(parser, parser_span_from(parser, start),
@@ -251,7 +262,8 @@ static bool at_formals(Parser *parser, Type *result, const Declarator *declarato
     if (!at(parser, "("))
         return false;
     const Token *next = peek(parser);
-    if (declarator->name.qualifier && (next->kind == TOKEN_NUMBER || next->kind == TOKEN_STRING))
+    const Entities *found = &declarator->name.found;
+    if (declarator->name.qualifier && found->count && found->items[0]->kind == ENTITY_OBJECT)
         return false;
     bool in_class =
         !declarator->name.qualifier && scope_declaring(parser->at.scope)->kind == SCOPE_CLASS;

@@ -38,6 +38,10 @@ Node *parse_enclosed(Parser *parser, const char *closer)
 static Node *parse_element(Parser *parser)
 {
     bool is_index = at(parser, "[") && token_is(token_after_group(parser, parser->at.token), "=");
+    if (token_is_identifier(parser->at.token) && token_is(peek(parser), ":"))
+        parser_unsupported(parser, here(parser),
+                           "write '.%s =': gcc's old form of designator is not supported",
+                           text_here(parser));
     if (!at(parser, ".") && !is_index)
         return parse_initialiser(parser);
     Node *node =

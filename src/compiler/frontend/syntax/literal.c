@@ -74,12 +74,28 @@ static Node *build_number(Parser *parser, const Token *token)
     return number.has_float_suffix ? node_convert(parser, node, type_basic(TYPE_FLOAT)) : node;
 }
 
+/* A raw literal operator takes the digits as text, so they need not fit in any type. */
+static void refuse_raw_operator(Parser *parser, const char *suffix, Span span)
+{
+    Entities found = scope_find(parser, arena_format(parser->arena, "operator\"\"%s", suffix));
+    bool is_raw = false;
+    array_each (entity, &found) {
+        const Types *list = &entity_signature(*entity)->type->list;
+        if (list->count == 1 && type_is_arithmetic(list->items[0]))
+            return;
+        is_raw |= list->count < 2;
+    }
+    if (is_raw)
+        parser_unsupported(parser, span, "raw literal operators are not supported");
+}
+
 static Node *parse_number(Parser *parser)
 {
     Token token = *parser_advance(parser);
     const char *suffix = user_suffix(&token);
     if (!suffix)
         return build_number(parser, &token);
+    refuse_raw_operator(parser, suffix, token.span);
     token.text = arena_substring(parser->arena, token.text, (size_t)(suffix - token.text));
     Node *value = build_number(parser, &token);
     if (!type_is_floating(value->type))

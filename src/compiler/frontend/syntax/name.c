@@ -40,6 +40,8 @@ static void parse_operator_name(Parser *parser, QualifiedName *name)
         if (!type)
             fail_expecting(parser, EXPECTED_OPERATOR);
         name->conversion = parse_pointers(parser, type);
+        if (token_is(peek(parser), "::") && token_is(peek(parser) + 1, "*"))
+            parser_unsupported(parser, here(parser), "pointers to members are not supported");
         name->text = CONVERSION_NAME;
         return;
     }
@@ -63,6 +65,18 @@ static Template *template_named(const QualifiedName *name)
     return NULL;
 }
 
+/* Before "::", a variable does not hide a class or a namespace [basic.lookup.qual]. */
+static void look_past_variable(Parser *parser, QualifiedName *name)
+{
+    for (Scope *scope = parser->at.scope; scope; scope = scope->parent)
+        for (Entity *entity = scope_own(scope, name->text); entity; entity = entity->next)
+            if (entity->kind == ENTITY_TYPE || entity->kind == ENTITY_NAMESPACE) {
+                name->found = (Entities){0};
+                arena_push(parser->arena, &name->found, entity);
+                return;
+            }
+}
+
 /* Lookup cannot wait until the name is whole: a "<" opens template arguments only if what stands
  * before it is a template [temp.names]. */
 static void resolve_part(Parser *parser, QualifiedName *name, Scope *object)
@@ -74,6 +88,9 @@ static void resolve_part(Parser *parser, QualifiedName *name, Scope *object)
         name->found = scope_find(parser, name->text);
     if (!name->found.count)
         return;
+    EntityKind kind = name->found.items[0]->kind;
+    if ((kind == ENTITY_OBJECT || kind == ENTITY_MEMBER) && !name->qualifier && at(parser, "::"))
+        look_past_variable(parser, name);
     const Entity *entity = name->found.items[0];
     if (entity->unsupported && (at(parser, "::") || at(parser, "<")))
         entity_check_use(parser, entity, name->span);

@@ -74,6 +74,9 @@ static Type *parse_named_type(Parser *parser)
     }
     if (!name.found.count)
         name_check_library(parser, &name);
+    /* A reserved name is one of gcc's, such as __underlying_type. */
+    if (!name.found.count && string_starts_with(name.text, "__"))
+        name_fail_undeclared(parser, &name);
     if (!name.found.count && at(parser, "(") && !parser->at.routine)
         parser_fail(parser, name.span, "'%s' needs a return type before its name, such as 'void'",
                     name.text);
@@ -222,6 +225,9 @@ static bool at_cast_operand(Parser *parser)
 {
     if (!at(parser, "("))
         return at(parser, "{");
+    const Keyword *keyword = keyword_of(peek(parser));
+    if (keyword && keyword->kind == KEYWORD_ATTRIBUTE)
+        return false;
     if (!token_is(peek(parser), "*") && !token_is(peek(parser), "&"))
         return true;
     const Token *after = token_after_group(parser, parser->at.token);

@@ -8,6 +8,7 @@
 #include "compiler/frontend/fail.h"
 #include "compiler/frontend/sema/convert.h"
 #include "compiler/frontend/sema/declare.h"
+#include "compiler/frontend/sema/initialiser.h"
 #include "compiler/frontend/sema/node.h"
 #include "compiler/frontend/sema/scope.h"
 #include "compiler/frontend/syntax/cursor.h"
@@ -345,11 +346,13 @@ static Node *parse_return(Parser *parser, Span span)
                     spell(parser, result));
     /* A local variable is about to die, so it may be moved from. */
     Object *local = value && value->kind == NODE_OBJECT && !value->object->is_static &&
-                            result->kind == TYPE_RECORD
+                            result->kind == TYPE_RECORD &&
+                            !(value->type->qualifiers & QUALIFIER_VOLATILE)
                         ? value->object
                         : NULL;
-    if (local)
-        value = node_expiring(parser, value);
+    Node *moved = local ? node_expiring(parser, value) : NULL;
+    if (moved && can_be_made_from(parser, result, moved))
+        value = moved;
     Body *body = parser->at.body;
     body->returned = !body->returns_value || body->returned == local ? local : NULL;
     node->left = result->kind == TYPE_VOID ? value : convert_implicitly(parser, value, result);

@@ -64,6 +64,29 @@ static bool match_rest(Deduction *deduction, Type *pattern, int first, const Typ
     return true;
 }
 
+/* Deduction may lengthen a pack whose first members were written out [temp.arg.explicit]. */
+static bool match_pack_arguments(Deduction *deduction, Type *pattern, int first, const Nodes *nodes)
+{
+    int last = deduction->arguments.count - 1;
+    Type *given = deduction->arguments.items[last];
+    if (deduction->written <= last || given->kind != TYPE_PACK ||
+        first + given->list.count >= nodes->count)
+        return match_rest(deduction, pattern, first, NULL, nodes);
+    deduction->written--;
+    if (!match_rest(deduction, pattern, first + given->list.count, NULL, nodes))
+        return false;
+    Type *deduced = deduction->arguments.items[last];
+    if (deduced == given)
+        return true;
+    struct Type whole = {.kind = TYPE_PACK};
+    array_each (member, &given->list)
+        arena_push(deduction->parser->arena, &whole.list, *member);
+    array_each (member, &deduced->list)
+        arena_push(deduction->parser->arena, &whole.list, *member);
+    deduction->arguments.items[last] = type_new(deduction->parser->arena, whole);
+    return true;
+}
+
 /* Arguments beyond the pattern's are defaults, which a later conversion or reading checks. */
 static bool match_list(Deduction *deduction, const Types *patterns, const Types *actual)
 {
@@ -167,8 +190,11 @@ static bool match_argument(Deduction *deduction, Type *pattern, Node *argument)
     else if (pattern->kind == TYPE_RVALUE_REFERENCE && is_bare &&
              argument->category == CATEGORY_LVALUE)
         actual = type_reference(arena, actual, TYPE_REFERENCE);
-    /* With every argument written out, an ordinary conversion may still fit. */
-    return match(deduction, target, actual) || deduction->written == deduction->arguments.count;
+    /* With every argument written out, an ordinary conversion may still fit. So may another
+     * function of the same name, once the parameter's type is known. */
+    bool has_namesakes = argument->kind == NODE_OVERLOADS && argument->name->found.count > 1;
+    return match(deduction, target, actual) || has_namesakes ||
+           deduction->written == deduction->arguments.count;
 }
 
 static bool start_deduction(Deduction *deduction, Parser *parser, const Template *template,
@@ -195,7 +221,7 @@ Routine *deduce_call(Parser *parser, Template *template, const QualifiedName *na
         Type *pattern = patterns->items[i];
         takes_rest |= pattern->kind == TYPE_EXPANSION;
         bool matches = pattern->kind == TYPE_EXPANSION
-                           ? match_rest(&deduction, pattern->target, i, NULL, arguments)
+                           ? match_pack_arguments(&deduction, pattern->target, i, arguments)
                        : i < arguments->count
                            ? match_argument(&deduction, pattern, arguments->items[i])
                            : template->pattern->formals.items[i].default_argument.token != NULL;
@@ -232,23 +258,32 @@ bool deduce_list(Parser *parser, const Template *template, const Types *patterns
     return matches;
 }
 
-static Types comparable_patterns(Parser *parser, const Template *template)
+/* What partial ordering compares [temp.deduct.partial]: the parameters that get one of the call's
+ * `count` arguments, or a conversion's result. A method has none to set against the first operand
+ * of a free operator. */
+static Types comparable_patterns(Parser *parser, const Template *template, const Template *rival,
+                                 int count)
 {
     if (!template->pattern)
         return template->specialised_for;
     Types bare = {0};
-    array_each (type, &template->pattern->type->list)
-        arena_push(parser->arena, &bare,
-                   type_unqualified(parser->arena, type_without_reference(*type)));
+    const Routine *pattern = template->pattern;
+    if (pattern->role == ROLE_CONVERSION)
+        arena_push(parser->arena, &bare, type_without_reference(pattern->type->target));
+    for (int i = !pattern->owner && rival->pattern->has_this; i < pattern->type->list.count; i++)
+        if (count == NONE || i < count || !pattern->formals.items[i].default_argument.token)
+            arena_push(parser->arena, &bare,
+                       type_unqualified(parser->arena,
+                                        type_without_reference(pattern->type->list.items[i])));
     return bare;
 }
 
 /* True if whatever `special` accepts, `general` does too. Its placeholders serve as the unique
  * types that the standard makes up. */
-static bool covers(Parser *parser, const Template *general, const Template *special)
+static bool covers(Parser *parser, const Template *general, const Template *special, int count)
 {
-    Types patterns = comparable_patterns(parser, general),
-          actual = comparable_patterns(parser, special), deduced;
+    Types patterns = comparable_patterns(parser, general, special, count),
+          actual = comparable_patterns(parser, special, general, count), deduced;
     if (patterns.count > actual.count && (*array_last(&patterns))->kind != TYPE_EXPANSION)
         patterns.count = actual.count;
     return deduce_list(parser, general, &patterns, &actual, &deduced);
@@ -256,7 +291,7 @@ static bool covers(Parser *parser, const Template *general, const Template *spec
 
 static bool ends_in_pack(Parser *parser, const Template *template)
 {
-    Types patterns = comparable_patterns(parser, template);
+    Types patterns = comparable_patterns(parser, template, template, NONE);
     return patterns.count && (*array_last(&patterns))->kind == TYPE_EXPANSION;
 }
 
@@ -275,11 +310,11 @@ static bool refers_to_more_const(const Template *a, const Template *b)
 
 /* Partial ordering, of functions [temp.func.order] or of partial specialisations
  * [temp.class.order]. */
-bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b)
+bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b, int count)
 {
-    if (!covers(parser, b, a))
+    if (!covers(parser, b, a, count))
         return false;
-    if (!covers(parser, a, b))
+    if (!covers(parser, a, b, count))
         return true;
     if (ends_in_pack(parser, a) != ends_in_pack(parser, b))
         return ends_in_pack(parser, b);

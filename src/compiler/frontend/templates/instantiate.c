@@ -87,6 +87,11 @@ static Type *fit_argument(Parser *parser, const TemplateParameter *parameter, Ty
         return argument;
     if (!type_is_scalar(type) || type_is_reference(type) || type_is_floating(type))
         parser_unsupported(parser, span, "a template parameter of such a type is not supported");
+    /* A 0 is no null pointer here [temp.arg.nontype], though old code gives one as a default. */
+    if (type->kind == TYPE_POINTER && argument->target->kind == TYPE_INT &&
+        !parameter->default_argument)
+        parser_fail(parser, span, "the template parameter '%s' needs a pointer, not a number",
+                    parameter->name);
     Node *value = convert_implicitly(
         parser, node_integer(parser, argument->target, argument->count, span), type);
     value = require_constant(parser, value, NEEDED_FOR_TEMPLATE_ARGUMENT);
@@ -282,7 +287,8 @@ static Match choose_definition(Parser *parser, Record *record)
     for (int i = 0; i < record->template->partials.count; i++) {
         Match match = {.record = record, .partial = record->template->partials.items[i]};
         if (match.partial->definition && parser_try(parser, match_partial, &match) && match.scope &&
-            (!best.scope || template_is_more_specialised(parser, match.partial, best.partial)))
+            (!best.scope ||
+             template_is_more_specialised(parser, match.partial, best.partial, NONE)))
             best = match;
     }
     if (!best.scope && best.partial)

@@ -67,6 +67,16 @@ Type *parse_value_argument(Parser *parser)
         (struct Type){.kind = TYPE_VALUE, .target = value->type, .count = constant_integer(value)});
 }
 
+static bool starts_value(Parser *parser, const Token *token)
+{
+    const Entity *entity =
+        token_is_identifier(token) ? scope_find_first(parser, token->text) : NULL;
+    if (entity)
+        return entity->kind == ENTITY_OBJECT || entity->kind == ENTITY_VALUE;
+    return token->kind == TOKEN_NUMBER || token->kind == TOKEN_CHARACTER ||
+           words_include("( ! - + ~ true false sizeof", token->text);
+}
+
 /* In a pattern, `Traits<T>::value` can only be told from a type by the word `typename`. */
 static bool at_type_argument(Parser *parser)
 {
@@ -74,8 +84,10 @@ static bool at_type_argument(Parser *parser)
         return false;
     Context start = parser->at;
     /* `bool(1)` is a value, where `bool(int)` is a function's type. */
-    if (keyword_of(start.token))
-        return !token_is(start.token + 1, "(") || start.token[2].kind != TOKEN_NUMBER;
+    const Keyword *keyword = keyword_of(start.token);
+    if (keyword)
+        return keyword->kind != KEYWORD_TYPE || !token_is(start.token + 1, "(") ||
+               !starts_value(parser, start.token + 2);
     QualifiedName name = parse_name(parser, NULL);
     bool is_member = token_is(parser->at.token - 2, "::") && !parser->at.split;
     bool is_value =
@@ -146,6 +158,9 @@ static TemplateParameter parse_parameter(Parser *parser)
             fail_expecting(parser, EXPECTED_TEMPLATE_PARAMETER);
         Declarator declarator = {0};
         parse_declarator(parser, &specifiers, &declarator);
+        if (type_is_reference(declarator.type))
+            parser_unsupported(parser, declarator.name.span,
+                               "a reference as a template parameter is not supported");
         parameter.is_pack = declarator.is_pack;
         parameter.name = declarator.name.text ? declarator.name.text : "";
     }
@@ -253,6 +268,12 @@ static const Token *find_outside_member(Parser *parser)
            !at(parser, "operator")) {
         const Token *token = parser->at.token;
         const Keyword *before = keyword_of(token - 1);
+        /* The name of a pointer to a function or an array stands in parentheses. */
+        if (at(parser, "(") && token_is(peek(parser), "*") &&
+            (!before || before->kind == KEYWORD_TYPE)) {
+            parser_advance(parser);
+            continue;
+        }
         if ((at(parser, "(") && !before) || at(parser, "="))
             break;
         parser->at.token = token_after_group(parser, token);
@@ -266,7 +287,7 @@ static const Token *find_outside_member(Parser *parser)
         const Token *member = peek(parser), *after = member + 1;
         if (at(parser, "::") &&
             (token_is(member, "~") || token_is(member, "operator") ||
-             (after->text[0] && !after->text[1] && strchr("(=;[", after->text[0]))))
+             (after->text[0] && !after->text[1] && strchr("()=;[", after->text[0]))))
             owner = token;
     }
     parser->at = start;
@@ -394,6 +415,9 @@ static void declare_template(Parser *parser, Template *template)
                      (token_is(peek(parser), "class") || token_is(peek(parser), "struct"));
     if (is_friend)
         parser_advance(parser);
+    if (at(parser, "template") && template->source.scope->kind == SCOPE_CLASS)
+        parser_unsupported(parser, here(parser),
+                           "a member template of another template as a friend is not supported");
     const Token *owner;
     if (take(parser, "using")) {
         const Token *name = parser_expect_identifier(parser);
@@ -455,6 +479,13 @@ static void parse_specialisation(Parser *parser)
     Specifiers specifiers = parse_specifiers(parser);
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
+    /* `template int Count<char>::total;` defines nothing by itself. */
+    const Entity *member = declarator.name.found.count ? declarator.name.found.items[0] : NULL;
+    if (token_is(start.token - 1, "template") && member && member->object && member->owner) {
+        instantiate_outside_members(parser, member->owner);
+        parser_expect(parser, ";");
+        return;
+    }
     if (!names_template(&declarator.name)) {
         parser->at = start;
         parse_declaration(parser);

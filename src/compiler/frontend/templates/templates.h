@@ -74,7 +74,8 @@ Routine *deduce_call(Parser *parser, Template *template, const QualifiedName *na
 Routine *deduce_function(Parser *parser, Template *template, const QualifiedName *name, Type *type);
 bool deduce_list(Parser *parser, const Template *template, const Types *patterns,
                  const Types *actual, Types *deduced);
-bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b);
+/* `count` is the number of a call's arguments, or NONE where there is no call. */
+bool template_is_more_specialised(Parser *parser, const Template *a, const Template *b, int count);
 /* `declared`, with its `auto` worked out from the value. */
 Type *deduce_auto(Parser *parser, Type *declared, Node *value);
 /* What decltype gives. */
