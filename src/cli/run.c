@@ -6,31 +6,6 @@
 
 #include <stdio.h>
 
-/* Contention for one lock can take the timed driver hours. It times a few million instructions a
- * second. */
-enum { CONTENDED_INSTRUCTIONS = 40000000, FAST_CONTENDED_INSTRUCTIONS = 4000000 };
-
-static bool reads_time(const Program *program)
-{
-    array_each (service, &program->services)
-        if (string_equal(*service, "read_clock") || string_equal(*service, "cudaEventElapsedTime"))
-            return true;
-    array_each (instruction, &program->code) {
-        const Operand *operand = &instruction->operands[0];
-        if (operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK)
-            return true;
-    }
-    return false;
-}
-
-static bool has_estimates(const System *system)
-{
-    for (int i = 0; i < system_activity_count(system); i++)
-        if (system_activity(system, i)->is_estimate)
-            return true;
-    return false;
-}
-
 /* One line, with no excerpt: the program's own output is what the user asked for. */
 static void report_race(const System *system, const Finding *race, Diagnostics *diagnostics)
 {
@@ -51,7 +26,7 @@ static void report_race(const System *system, const Finding *race, Diagnostics *
                    kernel, where);
 }
 
-static int report(const System *system, const Options *options, bool shows_time)
+static int report(const System *system, const Options *options)
 {
     Diagnostics diagnostics = {0};
     const Fault *fault = system_fault(system);
@@ -60,10 +35,7 @@ static int report(const System *system, const Options *options, bool shows_time)
         report_race(system, system_exposed_race(system), &diagnostics);
     if (fault)
         report_error(&diagnostics, fault->span, "%p", fault_message(&diagnostics.arena, fault));
-    if (shows_time && has_estimates(system))
-        report_note(&diagnostics, NO_SPAN,
-                    "the times are estimates, since timing every cycle would take too long; "
-                    "`warpstep profile` does");
+    job_report_estimates(system, &diagnostics);
     int status = system_exit_status(system);
     if (options->kernel && diagnostics.error_count > 0) {
         status = EXIT_FINDINGS;
@@ -82,10 +54,7 @@ int command_run(const Options *options)
     print_diagnostics(&diagnostics, EXIT_FINE);
     if (!job)
         return EXIT_BAD_INPUT;
-    bool shows_time = reads_time(job->program);
-    job->system.shows_time = shows_time;
-    job->system.contended_instructions =
-        options->fast ? FAST_CONTENDED_INSTRUCTIONS : CONTENDED_INSTRUCTIONS;
+    job_time_if_read(job, options);
     job->system.exposes_races = true;
     job->system.write = job_write;
     /* A prompt has no newline, and must show before the program waits for its answer. */
@@ -93,7 +62,7 @@ int command_run(const Options *options)
         setvbuf(stdout, NULL, _IONBF, 0);
     System *system = system_new(&job->system);
     job_run(system);
-    int status = report(system, options, shows_time);
+    int status = report(system, options);
     system_free(system);
     job_free(job);
     return status;

@@ -201,12 +201,14 @@ int command_sanitize(const Options *options)
     if (!job)
         return EXIT_BAD_INPUT;
     job->system.sanitize = true;
+    job_time_if_read(job, options);
     job->system.write = options->json ? NULL : job_write;
     System *system = system_new(&job->system);
     job_run(system);
 
     Findings findings = collect(system);
     job_report_lost_output(system, &diagnostics);
+    job_report_estimates(system, &diagnostics);
     int status = count_bugs(&findings) + diagnostics.error_count > 0 ? EXIT_FINDINGS : EXIT_FINE;
     if (options->json)
         status = print_json(system, &findings, status);

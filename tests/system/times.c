@@ -5,12 +5,11 @@
 
 enum { PROGRAMS = 7 };
 
-static void assert_close(const char *path, const char *machine)
+static void assert_same_times(Finished run, const char *full, const char *path, const char *machine)
 {
-    Finished run = warpstep("run", path, "--gpu", machine, "--fast");
     assert_status(run, 0);
     assert_contains(run.err, "the times are estimates");
-    const char *ours = run.out, *full = warpstep("profile", path, "--gpu", machine).out;
+    const char *ours = run.out;
     ck_assert_msg(*ours, "%s printed nothing", path);
     for (int line = 1; *ours; line++) {
         char *after_ours, *after_full;
@@ -20,6 +19,12 @@ static void assert_close(const char *path, const char *machine)
         ours = after_ours + 1;
         full = after_full + 1;
     }
+}
+
+static void assert_close(const char *path, const char *machine)
+{
+    assert_same_times(warpstep("run", path, "--gpu", machine, "--fast"),
+                      warpstep("profile", path, "--gpu", machine).out, path, machine);
 }
 
 START_TEST(estimates_are_close_to_the_full_model)
@@ -33,6 +38,13 @@ START_TEST(so_they_are_on_every_kind_of_machine)
 {
     const char *machines[] = {"h100", "mi100", "classroom", "cpu"};
     assert_close("tests/system/times/conflicts.cu", machines[_i]);
+}
+
+START_TEST(so_they_are_under_the_sanitizer)
+{
+    const char *path = "tests/system/times/conflicts.cu";
+    assert_same_times(warpstep("sanitize", path, "--gpu", "t4"),
+                      warpstep("profile", path, "--gpu", "t4", "-O0").out, path, "t4");
 }
 
 /* Floats round by the order of their adds, and tickets show the order of the warps. */
@@ -62,6 +74,7 @@ START_TEST(endless_contention_is_not_timed_to_its_end)
         "  printf(\"%d %d\\n\", total, clock() > 0); }\n");
     Finished run = warpstep("run", path, "--fast", "--gpu", "t4");
     ck_assert_str_eq(run.out, "12000 1\n");
+    assert_contains(run.err, "times that include count are only lower bounds");
     assert_contains(run.err, "the times are estimates");
 }
 
@@ -81,6 +94,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, estimates_are_close_to_the_full_model, 0, PROGRAMS);
     tcase_add_loop_test(tests, so_they_are_on_every_kind_of_machine, 0, 4);
+    tcase_add_test(tests, so_they_are_under_the_sanitizer);
     tcase_add_test(tests, only_a_loop_that_retries_one_address_is_timed);
     tcase_add_test(tests, a_sample_changes_no_result);
     tcase_add_test(tests, endless_contention_is_not_timed_to_its_end);

@@ -241,3 +241,54 @@ void job_report_lost_output(const System *system, Diagnostics *diagnostics)
                        "what the last kernel printed is lost, since the program ended without "
                        "waiting for it; call cudaDeviceSynchronize()");
 }
+
+/* Contention for one lock can take the timed driver hours. It times a few million instructions a
+ * second. */
+enum { CONTENDED_INSTRUCTIONS = 40000000, FAST_CONTENDED_INSTRUCTIONS = 4000000 };
+
+static bool reads_time(const Program *program)
+{
+    array_each (service, &program->services)
+        if (string_equal(*service, "read_clock") || string_equal(*service, "cudaEventElapsedTime"))
+            return true;
+    array_each (instruction, &program->code) {
+        const Operand *operand = &instruction->operands[0];
+        if (operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK)
+            return true;
+    }
+    return false;
+}
+
+void job_time_if_read(Job *job, const Options *options)
+{
+    job->system.shows_time = reads_time(job->program);
+    job->system.contended_instructions =
+        options->fast ? FAST_CONTENDED_INSTRUCTIONS : CONTENDED_INSTRUCTIONS;
+}
+
+void job_report_estimates(const System *system, Diagnostics *diagnostics)
+{
+    if (!system_options(system)->shows_time)
+        return;
+    bool has_estimates = false;
+    ARRAY(const Function *) contended = {0};
+    for (int i = 0; i < system_activity_count(system); i++) {
+        const Activity *activity = system_activity(system, i);
+        has_estimates |= activity->is_estimate;
+        bool is_news = activity->is_lower_bound;
+        array_each (kernel, &contended)
+            is_news = is_news && *kernel != activity->run->launch.kernel;
+        if (is_news)
+            array_push(&contended, activity->run->launch.kernel);
+    }
+    if (has_estimates)
+        report_note(diagnostics, NO_SPAN,
+                    "the times are estimates, since timing every cycle would take too long; "
+                    "`warpstep profile` does");
+    array_each (kernel, &contended)
+        report_note(diagnostics, NO_SPAN,
+                    "times that include %s are only lower bounds: its threads may wait for each "
+                    "other, and not all of that was timed",
+                    (*kernel)->name);
+    array_free(&contended);
+}

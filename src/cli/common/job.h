@@ -15,6 +15,11 @@ typedef struct Job {
 /* Compiles the file that is the options' last operand. NULL after an error. */
 Job *job_new(const Options *options, Diagnostics *diagnostics);
 void job_free(Job *job);
+/* Has the launches timed or sampled, if the program can read a time. */
+void job_time_if_read(Job *job, const Options *options);
+/* Adds a note if any such time was an estimate, and names the kernels that may have come out short.
+ */
+void job_report_estimates(const System *system, Diagnostics *diagnostics);
 /* Runs a system to its end, showing progress on a terminal if that takes long. */
 void job_run(System *system);
 /* For SystemOptions.write: passes the program's output on to our own. */

@@ -64,6 +64,8 @@ void estimate_begin(Streams *streams, StreamOperation *operation)
     run->untimed_from = this_cycle(streams->hardware);
     if (!streams->hardware->options->shows_time)
         return;
+    operation->activity.is_lower_bound =
+        kernel_time_dependence(streams->hardware->options->program, run->launch.kernel) == CONTENDS;
     if (!bookings->estimator)
         bookings->estimator =
             estimator_new(streams->hardware->devices[operation->activity.device].gpu);

@@ -44,8 +44,9 @@ typedef struct Activity {
     /* A peer copy that stops in the host's memory, because peer access is not enabled. */
     bool is_through_host;
 
-    Run *run;         /* Of a launch. */
-    bool is_estimate; /* The launch was not timed in full. */
+    Run *run;            /* Of a launch. */
+    bool is_estimate;    /* The launch was not timed in full. */
+    bool is_lower_bound; /* The estimate leaves out how long its threads wait for each other. */
 
     const char *call;     /* Of a failure: "cudaMalloc", or the name of the kernel. */
     const char *error;    /* CUDA's name for it: "cudaErrorInvalidValue". */
