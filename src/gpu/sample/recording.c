@@ -1,4 +1,4 @@
-/* Each warp has a list of its steps, and a list of words that describe their accesses. */
+/* Each warp has a list of its steps, and a list of their accesses. */
 #include "gpu/sample/recording.h"
 
 typedef struct RecordedStep {
@@ -9,17 +9,16 @@ typedef struct RecordedStep {
     bool waits; /* For the block's other warps, before its next step. */
 } RecordedStep;
 
-/* Evenly spaced addresses take no more than this. Others follow in the warp's `addresses`. */
+/* Most accesses differ only in where they begin, so they share their pattern of offsets. */
 typedef struct RecordedAccess {
-    Address first, stride;
-    bool is_even;
+    Address first;
+    int pattern; /* Where it begins in the recording's `offsets`. */
     uint8_t mode, space, bytes;
 } RecordedAccess;
 
 typedef struct WarpRecording {
     ARRAY(RecordedStep) steps;
     ARRAY(RecordedAccess) accesses;
-    ARRAY(Address) addresses;
     int window; /* The latest that it has reached, or NONE. */
     bool is_inside;
     int64_t edge; /* The position at which it next enters or leaves a window. */
@@ -27,6 +26,7 @@ typedef struct WarpRecording {
 
 /* The gaps grow geometrically, so no warp lives to see more. */
 enum { MAX_WINDOWS = 96 };
+enum { PATTERN_BITS = 6 };
 
 struct Recording {
     Heap *heap;
@@ -36,6 +36,8 @@ struct Recording {
     struct {
         double recorded, all;
     } work[MAX_WINDOWS];
+    ARRAY(Address) offsets;
+    int recent_patterns[1 << PATTERN_BITS]; /* By their hashes. */
     WarpRecording warps[];
 };
 
@@ -69,8 +71,8 @@ void recording_free(Recording *recording)
     for (int i = 0; i < recording->warp_count; i++) {
         heap_release_array(heap, &recording->warps[i].steps);
         heap_release_array(heap, &recording->warps[i].accesses);
-        heap_release_array(heap, &recording->warps[i].addresses);
     }
+    heap_release_array(heap, &recording->offsets);
     heap_release(heap, recording, recording_bytes(recording->warp_count));
 }
 
@@ -90,23 +92,34 @@ bool recording_wants(Recording *recording, const Warp *warp, int64_t position)
     return own->is_inside;
 }
 
+static int find_pattern(Recording *recording, const Address *offsets)
+{
+    uint64_t sum = 0, hash = 0;
+    for (int lane = 0; lane < recording->warp_size; lane++)
+        hash += sum += offsets[lane];
+    int *recent = &recording->recent_patterns[hash * HASH_MULTIPLIER >> (64 - PATTERN_BITS)];
+    if (recording->offsets.count == 0 || memcmp(&recording->offsets.items[*recent], offsets,
+                                                recording->warp_size * sizeof *offsets) != 0) {
+        *recent = recording->offsets.count;
+        for (int lane = 0; lane < recording->warp_size; lane++)
+            heap_push(recording->heap, &recording->offsets, offsets[lane]);
+    }
+    return *recent;
+}
+
 static void add_access(Recording *recording, WarpRecording *own, const WarpAccess *access,
                        LaneMask lanes)
 {
-    const Address *addresses = access->addresses;
-    RecordedAccess recorded = {.is_even = lanes == low_bits(recording->warp_size),
+    Address first = lanes ? access->addresses[first_lane(lanes)] : 0;
+    Address offsets[MAX_LANES] = {0};
+    for (int lane = 0; lane < recording->warp_size; lane++)
+        offsets[lane] = lanes >> lane & 1 ? access->addresses[lane] - first : 0;
+    heap_push(recording->heap, &own->accesses,
+              (RecordedAccess){.first = first,
+                               .pattern = find_pattern(recording, offsets),
                                .mode = (uint8_t)access->mode,
                                .space = (uint8_t)access->space,
-                               .bytes = (uint8_t)access->bytes};
-    if (recorded.is_even) {
-        recorded.first = addresses[0];
-        recorded.stride = recording->warp_size > 1 ? addresses[1] - addresses[0] : 0;
-    }
-    for (int lane = 2; lane < recording->warp_size && recorded.is_even; lane++)
-        recorded.is_even = addresses[lane] - addresses[lane - 1] == recorded.stride;
-    heap_push(recording->heap, &own->accesses, recorded);
-    each_lane (lane, recorded.is_even ? 0 : lanes)
-        heap_push(recording->heap, &own->addresses, addresses[lane]);
+                               .bytes = (uint8_t)access->bytes});
 }
 
 void recording_add(Recording *recording, const Warp *warp, const Effect *effect)
@@ -154,7 +167,7 @@ bool recording_has_gaps(const Recording *recording)
 
 typedef struct WarpRerun {
     Path path;
-    int step, access, address; /* How far it has read each list. */
+    int step, access; /* How far it has read each list. */
 } WarpRerun;
 
 typedef struct Rerun {
@@ -197,17 +210,15 @@ void rerun_free(ThreadBlock *block)
     heap_release(heap, block, rerun_bytes(block->warp_count));
 }
 
-static void play_access(const WarpRecording *recorded, int warp_size, WarpRerun *own,
-                        LaneMask lanes, WarpAccess *access)
+static void play_access(const Recording *recording, const RecordedAccess *recorded,
+                        WarpAccess *access)
 {
-    const RecordedAccess *next = &recorded->accesses.items[own->access++];
-    access->mode = next->mode;
-    access->space = next->space;
-    access->bytes = next->bytes;
-    for (int lane = 0; lane < warp_size; lane++)
-        access->addresses[lane] = next->first + lane * next->stride;
-    each_lane (lane, next->is_even ? 0 : lanes)
-        access->addresses[lane] = recorded->addresses.items[own->address++];
+    const Address *offsets = &recording->offsets.items[recorded->pattern];
+    access->mode = recorded->mode;
+    access->space = recorded->space;
+    access->bytes = recorded->bytes;
+    for (int lane = 0; lane < recording->warp_size; lane++)
+        access->addresses[lane] = recorded->first + offsets[lane];
 }
 
 /* The last warp to wait or end lets those that wait go on. */
@@ -238,7 +249,7 @@ double rerun_execute(Warp *warp, Effect *effect)
     effect->released_barrier = false;
     effect->access_count = step.access_count;
     for (int i = 0; i < step.access_count; i++)
-        play_access(recorded, recording->warp_size, own, step.executed, &effect->accesses[i]);
+        play_access(recording, &recorded->accesses.items[own->access++], &effect->accesses[i]);
 
     if (own->step == recorded->steps.count) {
         warp->paths.count = 0;
