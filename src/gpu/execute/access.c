@@ -161,7 +161,7 @@ ALWAYS_INLINE void count_global(WarpStep *step, const Op *op, const AddressShape
     if (step->engine->is_fast)
         region_note_touch(step->executor->memory, step->executor->device, address + shape->least,
                           shape->most - shape->least + op->access_bytes, op->mode == MODE_WRITE);
-    if (step->engine->meter)
+    if (meter_wants_touches(step->engine->meter))
         meter_shape(step->engine->meter, op, shape, address);
 }
 

@@ -182,7 +182,7 @@ bool find_places(WarpStep *step, Op *op, RowMask lanes, bool is_write, uint8_t *
     }
     if (step->engine->is_fast && step->executor->memory->touch)
         note_touches(step, op, addresses, lanes);
-    if (step->engine->meter && !reach.shared)
+    if (meter_wants_touches(step->engine->meter) && !reach.shared)
         meter_lanes(step->engine->meter, op, addresses, lanes);
     return true;
 }

@@ -21,6 +21,12 @@ typedef struct Meter {
                   int bytes);
 } Meter;
 
+/* A meter may set `touch` to NULL for the length of a piece. */
+static inline bool meter_wants_touches(const Meter *meter)
+{
+    return meter && meter->touch;
+}
+
 /* These return false after a fault. */
 bool warp_run_piece(Executor *executor, Warp *warp, Turn *turn);
 bool warp_step_piece(Executor *executor, Warp *warp, Turn *turn);

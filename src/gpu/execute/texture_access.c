@@ -44,7 +44,7 @@ bool execute_texture(WarpStep *step, Op *op, RowMask lanes)
             access->addresses[step->first_lane + lane] = texel.address;
         }
     }
-    if (step->engine->meter)
+    if (meter_wants_touches(step->engine->meter))
         step->engine->meter->touch(step->engine->meter, op, addresses, count, 1);
     return true;
 }

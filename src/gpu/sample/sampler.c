@@ -38,6 +38,7 @@ typedef struct Gauge {
     int piece_instructions; /* 0 when `piece` must be added up again. */
     int probes, until_probe;
     bool is_known;
+    Habit habit;
 } Gauge;
 
 typedef struct WarpWatch {
@@ -249,6 +250,27 @@ static bool should_record(Sampler *sampler, BlockWatch *watch, const Warp *warp)
     return block->recording && recording_wants(block->recording, warp, own->position);
 }
 
+static void touch(Meter *meter, const Op *op, const Address *addresses, int count, int bytes)
+{
+    Sampler *sampler = (Sampler *)meter;
+    SharedUse *use = &sampler->sample.use;
+    int64_t page_faults = use->page_faults;
+    shared_use_add(use, op->instruction, op->mode, addresses, count, bytes);
+    sampler->has_faulted |= use->page_faults != page_faults;
+}
+
+static void choose_to_warm(Sampler *sampler, Habit *habit, WarpAge *age)
+{
+    SharedUse *use = &sampler->sample.use;
+    const BlockWatch *watch = sampler->watch;
+    bool is_recorded = watch->block.recording;
+    sampler->meter.touch = !is_recorded && shared_use_skips_piece(use, habit, age) ? NULL : touch;
+    if (sampler->meter.touch)
+        shared_use_begin_piece(
+            use, (Accessor){
+                     .wave = watch->wave, .age = age, .habit = habit, .is_recorded = is_recorded});
+}
+
 static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
 {
     Sampler *sampler = (Sampler *)meter;
@@ -259,11 +281,8 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
     int index = sampler->costs->index_of_pc[warp->paths.items[0].pc];
     int64_t before = executor->instructions;
     const Demand *demand = &sampler->probed;
-    sampler->sample.use.accessor = (Accessor){.wave = watch->wave,
-                                              .age = &watch->warps[warp->index].age,
-                                              .writes = &watch->block.work.writes,
-                                              .is_recorded = watch->block.recording};
-    sampler->sample.use.first_half = NULL;
+    Habit *habit = &sampler->gauges[index].habit;
+    choose_to_warm(sampler, habit, &watch->warps[warp->index].age);
     sampler->has_faulted = false;
     sampler->is_recording = should_record(sampler, watch, warp);
     if (sampler->is_recording || sampler->gauges[index].until_probe-- == 0) {
@@ -276,6 +295,9 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
             return false;
         demand = demand_of_piece(sampler, index, (int)(executor->instructions - before));
     }
+    if (meter->touch)
+        shared_use_end_piece(&sampler->sample.use);
+    writes_add(&watch->block.work.writes, habit->writes);
     demand_add(&watch->block.work.demand, demand);
     watch->block.work.fault_rounds += sampler->has_faulted;
     watch->warps[warp->index].position += executor->instructions - before;
@@ -287,15 +309,6 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
     if (block->core->unparked_warps == 0)
         end_block(sampler, watch, block);
     return true;
-}
-
-static void touch(Meter *meter, const Op *op, const Address *addresses, int count, int bytes)
-{
-    Sampler *sampler = (Sampler *)meter;
-    SharedUse *use = &sampler->sample.use;
-    int64_t page_faults = use->page_faults;
-    shared_use_add(use, op->instruction, op->mode, addresses, count, bytes);
-    sampler->has_faulted |= use->page_faults != page_faults;
 }
 
 static int64_t window_for(const Sampler *sampler, int block_warps)
@@ -319,7 +332,7 @@ Sampler *sampler_new(Estimator *estimator, const Launch *launch, uint64_t block_
         occupancy_of(gpu->spec, (int)dim3_volume(launch->block), kernel->thread_registers,
                      kernel->shared_bytes + launch->dynamic_shared_bytes);
     Sampler *sampler = heap_allocate(heap, sizeof *sampler);
-    sampler->meter = (Meter){.run_piece = run_piece, .step = probe_instruction, .touch = touch};
+    sampler->meter = (Meter){.run_piece = run_piece, .step = probe_instruction};
     sampler->estimator = estimator;
     sampler->executor = gpu->executor;
     sampler->costs = &gpu->costs;

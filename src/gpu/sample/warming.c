@@ -3,6 +3,14 @@
 
 #include "gpu/timing/request.h"
 
+enum { TRUST_PER_SKIP = 64, DISTRUST_PER_CHANGE = 16, MOST_SKIPS = 64 };
+
+struct SliceLoad {
+    Tick work;
+    Tick piece_work; /* The part that came from `piece`, the last to write there. */
+    uint32_t piece;
+};
+
 static const Cache *last_cache(const SharedUse *use)
 {
     const Hierarchy *hierarchy = &use->gpu->hierarchy;
@@ -21,14 +29,46 @@ void shared_use_set_up(SharedUse *use, Gpu *gpu, RecentLine *recent, int residen
         use->lines_per_warp =
             (uint32_t)(((uint64_t)cache->ways << cache->set_bits) / resident_warps);
     use->traffic = heap_allocate(heap, gpu->costs.list.count * sizeof *use->traffic);
-    use->slice_writes = heap_allocate(heap, use->slice_count * sizeof *use->slice_writes);
+    use->slices = heap_allocate(heap, use->slice_count * sizeof *use->slices);
 }
 
 void shared_use_release(SharedUse *use)
 {
     Heap *heap = use->gpu->executor->heap;
     heap_release(heap, use->traffic, use->gpu->costs.list.count * sizeof *use->traffic);
-    heap_release(heap, use->slice_writes, use->slice_count * sizeof *use->slice_writes);
+    heap_release(heap, use->slices, use->slice_count * sizeof *use->slices);
+}
+
+/* From 0 to `count` - 1. A fixed interval between samples could fall in step with a loop. */
+static int random_below(SharedUse *use, int count)
+{
+    use->random = use->random * HASH_MULTIPLIER + 1;
+    return (int)((use->random >> 32) * (uint64_t)count >> 32);
+}
+
+void shared_use_begin_piece(SharedUse *use, Accessor accessor)
+{
+    Habit *habit = accessor.habit;
+    use->accessor = accessor;
+    use->piece++;
+    use->weight = accessor.is_recorded ? 1 : 1 + habit->skipped;
+    use->touches_before = accessor.age->touches;
+    use->has_changed = false;
+    use->first_half = NULL;
+    habit->skipped -= use->weight - 1;
+    habit->writes = (Writes){0};
+}
+
+/* The longer a piece has changed nothing, the more of its runs are skipped. One that misses now
+ * and then stays in debt, so that none of its misses is lost. */
+void shared_use_end_piece(SharedUse *use)
+{
+    Habit *habit = use->accessor.habit;
+    habit->touches = use->accessor.age->touches - use->touches_before;
+    int64_t lines = MAXIMUM(habit->touches, 1);
+    habit->trust = use->has_changed ? MINIMUM(habit->trust, 0) - lines * DISTRUST_PER_CHANGE
+                                    : MINIMUM(habit->trust + lines, (int64_t)MOST_SKIPS * TRUST_PER_SKIP);
+    habit->to_skip = random_below(use, 1 + (int)(MAXIMUM(habit->trust, 0) / TRUST_PER_SKIP));
 }
 
 /* Books the link, or the page's migration, as the timed driver would. */
@@ -43,6 +83,7 @@ static void ask_pager(SharedUse *use, Traffic *traffic, const Journey *journey)
                    sector_count(journey->sectors) * gpu->spec->sector_bytes, is_write, now);
     if (ready == now)
         return;
+    use->has_changed = true;
     if (address >= FIRST_MANAGED) {
         use->page_faults += ready > use->paged_until;
         use->paged_until = MAXIMUM(use->paged_until, ready);
@@ -108,7 +149,10 @@ static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey, 
     Line *line = hierarchy_warm_line(hierarchy, journey->line, traffic);
     bool is_recent = recent->number == journey->line;
     Stamp last = is_recent ? recent->stamp : unpack_stamp(line->ready);
-    if ((!is_recent && line->ready >= 0) || last.wave != stamp.wave) {
+    SectorMask valid = line->valid, dirty = line->dirty;
+    if (use->accessor.habit->trust >= TRUST_PER_SKIP && valid) {
+        /* The runs that were not shown have left no stamps, so this one tells nothing. */
+    } else if ((!is_recent && line->ready >= 0) || last.wave != stamp.wave) {
         use->accessor.age->first_touches++;
         use->first_touches++;
     } else if (last.touches == stamp.touches) {
@@ -118,6 +162,7 @@ static void warm_line(SharedUse *use, Traffic *traffic, const Journey *journey, 
         hierarchy_warm_evict(hierarchy, line, traffic);
     }
     stamp.was_miss |= hierarchy_warm_access(hierarchy, line, journey, traffic);
+    use->has_changed |= stamp.was_miss || line->valid != valid || line->dirty != dirty;
     line->ready = pack_stamp(stamp);
     *recent = (RecentLine){
         .number = journey->line, .stamp = stamp, .valid = line->valid, .dirty = line->dirty};
@@ -134,7 +179,7 @@ static inline bool touch_line(SharedUse *use, Traffic *traffic, Journey *journey
     int32_t apart = (int32_t)(stamp.touches - recent->stamp.touches);
     bool is_recent = recent->number == number && recent->stamp.wave == stamp.wave;
     bool is_new = !is_recent || recent->request != use->request;
-    traffic->asked += sector_count(is_new ? sectors : sectors & ~held);
+    traffic->asked += (int64_t)use->weight * sector_count(is_new ? sectors : sectors & ~held);
     journey->line = number;
     journey->sectors = sectors;
     journey->partly_used = partly_used;
@@ -159,6 +204,15 @@ static double crowding(Tick work)
     return square * square * square * square;
 }
 
+/* A piece's writes are picked together, so it is their sum at a slice that counts squared. */
+static void add_variance(SharedUse *use, SliceLoad *slice, Tick work, int weight)
+{
+    Tick earlier = slice->piece == use->piece ? slice->piece_work : 0;
+    slice->piece = use->piece;
+    slice->piece_work = earlier + work;
+    use->write_variance += (double)(2 * earlier + work) * (double)work * (weight - 1) / weight;
+}
+
 static void add_write(SharedUse *use, const Journey *journey, int weight)
 {
     const Cache *cache = last_cache(use);
@@ -166,12 +220,14 @@ static void add_write(SharedUse *use, const Journey *journey, int weight)
     Tick work = weight * hierarchy_write_time(&use->gpu->hierarchy, journey);
     if (!work)
         return;
-    Tick *slice = &use->slice_writes[cache ? cache_slice(cache, journey->line) - cache->slices : 0];
-    double before = crowding(*slice);
-    *slice += work;
-    use->crowding += crowding(*slice) - before;
-    double crowded = (double)work * crowding(*slice) / use->crowding;
-    writes_add(use->accessor.writes, (Writes){.time = (double)work, .crowded = crowded});
+    SliceLoad *slice = &use->slices[cache ? cache_slice(cache, journey->line) - cache->slices : 0];
+    double before = crowding(slice->work);
+    slice->work += work;
+    add_variance(use, slice, work, weight);
+    use->crowding += crowding(slice->work) - before;
+    double crowded = (double)work * crowding(slice->work) / use->crowding;
+    writes_add(&use->accessor.habit->writes,
+               (Writes){.time = (double)work / use->weight, .crowded = crowded / use->weight});
 }
 
 /* How many writes this one stands for at the slices. Once a launch has made many, it is enough to
@@ -179,11 +235,10 @@ static void add_write(SharedUse *use, const Journey *journey, int weight)
 static int weigh_write(SharedUse *use)
 {
     enum { LINES_PER_WEIGHT = 1 << 18, MAX_WEIGHT = 16 };
-    if (use->accessor.is_recorded)
-        return 1;
+    if (use->accessor.is_recorded || use->weight > 1)
+        return use->weight;
     int weight = (int)MINIMUM(1 + use->written_lines / LINES_PER_WEIGHT, MAX_WEIGHT);
-    use->random = use->random * HASH_MULTIPLIER + 1;
-    return (use->random >> 32) * (uint64_t)weight >> 32 ? 0 : weight;
+    return random_below(use, weight) ? 0 : weight;
 }
 
 /* Atomics on one address take turns, so they need the real coalescer. */
@@ -260,10 +315,18 @@ double shared_use_of_dram(const SharedUse *use)
     return (double)work / TICKS_PER_CYCLE / use->gpu->hierarchy.channel_count;
 }
 
+/* In a sample, some slice leads by chance alone. So its lead over the mean shrinks by the part of
+ * the slices' variance that sampling explains. */
 double shared_use_of_busiest_slice(const SharedUse *use)
 {
-    Tick most = 0;
-    for (int slice = 0; slice < use->slice_count; slice++)
-        most = MAXIMUM(most, use->slice_writes[slice]);
-    return (double)most / TICKS_PER_CYCLE;
+    double most = 0, sum = 0, squares = 0;
+    for (int slice = 0; slice < use->slice_count; slice++) {
+        double work = (double)use->slices[slice].work;
+        most = MAXIMUM(most, work);
+        sum += work;
+        squares += work * work;
+    }
+    double mean = sum / use->slice_count, variance = squares - sum * mean;
+    double real = variance > use->write_variance ? 1 - use->write_variance / variance : 0;
+    return (mean + real * (most - mean)) / TICKS_PER_CYCLE;
 }
