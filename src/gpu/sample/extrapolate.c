@@ -26,6 +26,7 @@ typedef struct Calibration {
     double dram_cycles; /* For each sector. */
     /* At the busiest slice, for each tick of Writes.crowded and of Writes.time. */
     double slice_cycles, usual_slice_cycles;
+    double slice_certainty;
     double correction, corrected_length;
 } Calibration;
 
@@ -62,6 +63,7 @@ static double busiest_slice_cycles(const Calibration *calibration, Writes writes
     enum { FAR = 4 };
     double own = writes.crowded * calibration->slice_cycles;
     double usual = writes.time * calibration->usual_slice_cycles;
+    own = usual + calibration->slice_certainty * (own - usual);
     return own > FAR * usual || usual > FAR * own ? own : usual;
 }
 
@@ -236,13 +238,14 @@ LaunchEstimate extrapolate(Replayer *replayer, Sample *sample)
         sectors += work->demand.of[DEMAND_SECTORS];
         writes_add(&writes, work->writes);
     }
-    double slice_cycles = shared_use_of_busiest_slice(use);
+    BusiestSlice slice = shared_use_of_busiest_slice(use);
     Calibration calibration = {
         .spec = spec,
         .block_warps = (int)DIVIDE_UP(dim3_volume(sample->launch->block), spec->warp_size),
         .dram_cycles = shared_use_of_dram(use) / sectors,
-        .slice_cycles = slice_cycles / writes.crowded,
-        .usual_slice_cycles = slice_cycles / writes.time,
+        .slice_cycles = slice.cycles / writes.crowded,
+        .usual_slice_cycles = slice.cycles / writes.time,
+        .slice_certainty = slice.certainty,
         .correction = 1,
     };
     time_alone(&calibration, replayer, sample);
@@ -260,7 +263,7 @@ LaunchEstimate extrapolate(Replayer *replayer, Sample *sample)
     heap_release(heap, needs, count * sizeof *needs);
     double fixed = spec->dispatch.warm_up + drain;
     return (LaunchEstimate){
-        .cycles = fmax(cycles + fixed, start_up_cycles(spec) + slice_cycles),
+        .cycles = fmax(cycles + fixed, start_up_cycles(spec) + slice.cycles),
         .fixed = fixed,
         .busy = fmin(fmax(sm_cycles, shared_cycles), cycles),
         .room = fmin(blocks / (sample->places * spec->sms), 1),

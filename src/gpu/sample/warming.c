@@ -66,8 +66,9 @@ void shared_use_end_piece(SharedUse *use)
     Habit *habit = use->accessor.habit;
     habit->touches = use->accessor.age->touches - use->touches_before;
     int64_t lines = MAXIMUM(habit->touches, 1);
-    habit->trust = use->has_changed ? MINIMUM(habit->trust, 0) - lines * DISTRUST_PER_CHANGE
-                                    : MINIMUM(habit->trust + lines, (int64_t)MOST_SKIPS * TRUST_PER_SKIP);
+    habit->trust = use->has_changed
+                       ? MINIMUM(habit->trust, 0) - lines * DISTRUST_PER_CHANGE
+                       : MINIMUM(habit->trust + lines, (int64_t)MOST_SKIPS * TRUST_PER_SKIP);
     habit->to_skip = random_below(use, 1 + (int)(MAXIMUM(habit->trust, 0) / TRUST_PER_SKIP));
 }
 
@@ -118,12 +119,14 @@ static Stamp unpack_stamp(Cycle ready)
  * between two touches of a line, every other warp would have brought in as much as this one. */
 static bool would_be_evicted(const SharedUse *use, Stamp last, Stamp now)
 {
+    /* Warps share lines, and then only the first of them brings one in. */
+    if (use->first_touches <= use->warps * use->lines_per_warp)
+        return false;
     if (now.touches > last.touches)
         return MINIMUM(now.touches - last.touches, use->accessor.age->first_touches) >
                use->lines_per_warp;
-    /* This touch would really have come first, so the mean warp has to speak for this one. */
-    return last.was_miss && last.touches - now.touches > use->lines_per_warp &&
-           use->first_touches > use->warps * use->lines_per_warp;
+    /* This touch would really have come first. */
+    return last.was_miss && last.touches - now.touches > use->lines_per_warp;
 }
 
 /* What the last cache holds of a line that was touched of late. Most touches would change nothing
@@ -317,7 +320,7 @@ double shared_use_of_dram(const SharedUse *use)
 
 /* In a sample, some slice leads by chance alone. So its lead over the mean shrinks by the part of
  * the slices' variance that sampling explains. */
-double shared_use_of_busiest_slice(const SharedUse *use)
+BusiestSlice shared_use_of_busiest_slice(const SharedUse *use)
 {
     double most = 0, sum = 0, squares = 0;
     for (int slice = 0; slice < use->slice_count; slice++) {
@@ -327,6 +330,8 @@ double shared_use_of_busiest_slice(const SharedUse *use)
         squares += work * work;
     }
     double mean = sum / use->slice_count, variance = squares - sum * mean;
-    double real = variance > use->write_variance ? 1 - use->write_variance / variance : 0;
-    return (mean + real * (most - mean)) / TICKS_PER_CYCLE;
+    double real =
+        variance > use->write_variance ? 1 - use->write_variance / variance : !use->write_variance;
+    return (BusiestSlice){.cycles = (mean + real * (most - mean)) / TICKS_PER_CYCLE,
+                          .certainty = real};
 }

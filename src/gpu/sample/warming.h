@@ -54,7 +54,7 @@ typedef struct SharedUse {
     uint32_t request;              /* Counts them, round and round. */
     const Instruction *first_half; /* Of a request whose second half may follow. */
     Accessor accessor;             /* Of the piece that is running. */
-    uint32_t piece; /* Counts those that are shown, round and round. */
+    uint32_t piece;                /* Counts those that are shown, round and round. */
     int weight;                    /* How many runs of that piece this one stands for. */
     uint32_t touches_before;       /* The warp's age when it began. */
     bool has_changed;              /* It has missed a line, made one dirty, or used a link. */
@@ -62,7 +62,7 @@ typedef struct SharedUse {
     int64_t warps, first_touches;  /* Of all that have touched memory. */
     Traffic *traffic;              /* Of each instruction, in the order of the costs. */
     int slice_count;
-    SliceLoad *slices;    /* How long stores and atomics keep each slice of the last cache. */
+    SliceLoad *slices;     /* How long stores and atomics keep each slice of the last cache. */
     double write_variance; /* That sampling has added to those times, summed over the slices. */
     int64_t written_lines;
     uint64_t random;
@@ -102,4 +102,10 @@ void shared_use_add(SharedUse *use, const Instruction *instruction, AccessMode m
 
 /* In cycles. */
 double shared_use_of_dram(const SharedUse *use);
-double shared_use_of_busiest_slice(const SharedUse *use);
+
+typedef struct BusiestSlice {
+    double cycles;
+    double certainty; /* From 0, if its lead may be chance, to 1. */
+} BusiestSlice;
+
+BusiestSlice shared_use_of_busiest_slice(const SharedUse *use);
