@@ -480,9 +480,10 @@ static void parse_specialisation(Parser *parser)
     Declarator declarator = {0};
     parse_declarator(parser, &specifiers, &declarator);
     /* `template int Count<char>::total;` defines nothing by itself. */
-    const Entity *member = declarator.name.found.count ? declarator.name.found.items[0] : NULL;
-    if (token_is(start.token - 1, "template") && member && member->object && member->owner) {
-        instantiate_outside_members(parser, member->owner);
+    const Entities *found = &declarator.name.found;
+    if (token_is(start.token - 1, "template") && found->count && found->items[0]->object &&
+        found->items[0]->owner) {
+        instantiate_outside_members(parser, found->items[0]->owner);
         parser_expect(parser, ";");
         return;
     }
