@@ -58,6 +58,34 @@ static void add_refusals(const System *system, Findings *findings)
     }
 }
 
+/* An access through a pointer or an index that has no value faults, and that is no second mistake.
+ */
+static bool explains_fault(const Finding *cause, const Finding *fault)
+{
+    if (cause->kind != FINDING_UNINITIALIZED || cause->reason == FOUND_UNTRACED_VALUE ||
+        cause->is_note || cause->value.use == VALUE_IS_PRINTED ||
+        cause->value.use_line != fault->span.line || cause->span.source != fault->span.source)
+        return false;
+    /* On the same line, it may be another value that has none. */
+    return cause->span.line != fault->span.line ||
+           (cause->span.column >= fault->span.column &&
+            cause->span.column < fault->span.column + fault->span.length);
+}
+
+static void drop_explained_faults(Findings *findings)
+{
+    for (int i = findings->count - 1; i > 0; i--) {
+        const Finding *finding = &findings->items[i];
+        bool is_explained = false;
+        if (finding->reason == FOUND_FAULT && (finding->fault.reason == REASON_BAD_ACCESS ||
+                                               finding->fault.reason == REASON_BAD_INDEX))
+            for (int j = 0; j < i; j++)
+                is_explained |= explains_fault(&findings->items[j], finding);
+        if (is_explained)
+            array_remove(findings, i);
+    }
+}
+
 /* The sanitizer hears of the faults of warps. Any other fault stopped the host. */
 static Findings collect(const System *system)
 {
@@ -74,6 +102,7 @@ static Findings collect(const System *system)
     add_refusals(system, &findings);
     if (fault)
         array_push(&findings, finding_from_fault(fault, true));
+    drop_explained_faults(&findings);
     arena_free(&arena);
     return findings;
 }
