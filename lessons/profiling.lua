@@ -102,7 +102,7 @@ local function chart(r)
   }
 end
 
-local DIAGNOSES = { "Scattered accesses", "Divergence", "Too few warps", "Nothing: it is at its roof" }
+local DIAGNOSES = { "Scattered accesses", "Divergence", "Too few warps", "Nothing is wasted" }
 
 local function speed_goal(text, factor, feedback)
   return goal {

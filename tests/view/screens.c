@@ -195,7 +195,8 @@ static const char *const endings[][3] = {
     {"switch", "topology", "NVSwitch"},
     {"mesh", "topology", "PCIe switch"},
     {"managed", "pages", "8 pages"},
-    {"transpose", "roofline", GLYPH_DATA " transpose"},
+    {"transpose", "roofline", GLYPH_DATA "\n"},
+    {"transpose", "roofline", " transpose\n"},
 };
 
 START_TEST(a_scene_ends_as_it_must)

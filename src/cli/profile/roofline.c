@@ -70,7 +70,6 @@ void report_roofline(ReportPage *page, const Profile *profile, const LaunchProfi
     Pane pane = page_rows(page, PLOT_ROWS + 2);
     Pane top = pane_part(take_top(&pane, 1), 0, 2, PLOT_COLUMNS, 1);
     pane_text(top, 0, 0, ROLE_FAINT, "GFLOP/s");
-    draw_peak_label(top, roofline);
     pane_centred(take_bottom(&pane, 1), 0, ROLE_FAINT, "FLOPs for each byte of DRAM traffic");
     Plot plot = draw_roofline(pane_part(pane, 0, 2, PLOT_COLUMNS, pane.height), roofline, slowest);
 

@@ -1,5 +1,5 @@
-/* Lines are dotted. A dot can sit at three heights in its cell, which keeps a slope smooth, and
- * lines that run together do not tangle. */
+/* Lines are drawn in half blocks, which are about square, and so give a slope twice as many steps
+ * as there are rows. */
 #include "view/widgets/plot.h"
 
 #include "base/numbers.h"
@@ -66,9 +66,11 @@ static void draw_y_axis(Plot *plot, Pane pane)
     Scale *y = &plot->y;
     int ticks = CLAMP(plot->area.height / 2, 1, 6);
     if (y->is_logarithmic) {
-        int low = (int)floor(log10(y->least)), high = (int)ceil(log10(y->most));
-        y->least = pow(10, low);
+        /* The reciprocals of 1, 2 and 5 are round too, so this rounds down. */
+        y->least = 1 / round_step(1 / y->least);
+        int low = (int)ceil(log10(y->least) - 1e-9), high = (int)ceil(log10(y->most));
         y->most = round_step(y->most);
+        draw_y_label(plot, pane, y->least);
         draw_y_label(plot, pane, y->most);
         for (int power = low; power <= high && pow(10, power) <= y->most;
              power += DIVIDE_UP(MAXIMUM(1, high - low), ticks))
@@ -117,6 +119,19 @@ void plot_x_label(Plot *plot, double x, const char *label)
     plot->labelled = pane_text(plot->x_labels, 1, start, ROLE_FAINT, label) + 2;
 }
 
+/* `half` counts half cells from the bottom. */
+static void draw_half(const Plot *plot, int column, int half, Style style)
+{
+    int row = plot->area.height - 1 - half / 2;
+    if (!plot->area.canvas || row < 0 || column < 0 || column >= plot->area.width)
+        return;
+    const Cell *cell = pane_cell(plot->area, row, column);
+    bool is_upper = half % 2;
+    bool has_other = cell->style == style && cell->character != ' ' &&
+                     cell->character != (is_upper ? U'▀' : U'▄');
+    pane_text(plot->area, row, column, style, has_other ? GLYPH_ACTIVE : is_upper ? "▀" : "▄");
+}
+
 void plot_line(const Plot *plot, double from_x, double from_y, double to_x, double to_y,
                Style style)
 {
@@ -124,15 +139,12 @@ void plot_line(const Plot *plot, double from_x, double from_y, double to_x, doub
         !can_show(&plot->y, to_y))
         return;
     int left = plot_column(plot, from_x), right = plot_column(plot, to_x);
-    static const char *const dots[] = {".", "·", "˙"};
-    double start = height_of(plot, from_y), rise = height_of(plot, to_y) - start;
-    int steps = MAXIMUM(abs(right - left), (int)fabs(rise));
-    for (int i = 1; i < steps; i++) {
-        double height = start + rise * i / steps, inside = height - round(height) + 0.5;
-        pane_text(plot->area, row_at(plot, height),
-                  left + (int)lround((double)(right - left) * i / steps), style | STYLE_BOLD,
-                  dots[CLAMP((int)(3 * inside), 0, 2)]);
-    }
+    /* A row's value lies in its middle, one half cell up. */
+    double start = 2 * height_of(plot, from_y) + 1, rise = 2 * height_of(plot, to_y) + 1 - start;
+    int steps = MAXIMUM(1, MAXIMUM(abs(right - left), (int)ceil(fabs(rise))));
+    for (int i = 0; i <= steps; i++)
+        draw_half(plot, left + (int)lround((double)(right - left) * i / steps),
+                  (int)(start + rise * i / steps), style);
 }
 
 void plot_point(const Plot *plot, double x, double y, Mark mark, const char *label)

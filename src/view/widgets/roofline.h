@@ -7,7 +7,5 @@
 /* Returns the plot, for the caller's points. The y axis reaches down to `least_gflops`, or to a
  * little under the roof if that is lower. A point beyond an axis is drawn at that axis's end. */
 Plot draw_roofline(Pane pane, Roofline roofline, double least_gflops);
-/* Names the flat roof, at the right of whichever row the caller can spare. */
-void draw_peak_label(Pane row, Roofline roofline);
 /* Where a point goes on the x axis: one of infinite intensity stands at the far right. */
 double roofline_x(const Plot *plot, RooflinePoint point);
