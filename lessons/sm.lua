@@ -110,7 +110,7 @@ return lesson {
     pause {
       at = "global_load",
       plus = 20,
-      text = [[The load/store unit, LSU, has sent for `data[i]`. The dot travels from left to right, and the value
+      text = [[The load/store unit, LSU, has sent for `data[i]`. The load travels from left to right, and the value
         is ready when it arrives. Memory is far away.]],
     },
     pause {

@@ -32,8 +32,8 @@ static void draw(const Scene *scene, Pane pane)
     const char *text = scene->hide_outcome ? NULL : system_output(at->system, &length);
     ShortString status =
         short_format(tr(at->phrases, "exit status %d"), system_exit_status(at->system));
-    Pane body = draw_title_with_fact(at, pane, tr(at->phrases, "Output"),
-                                     at->is_over && !at->script ? status.text : NULL);
+    Pane body = draw_title(at, pane, tr(at->phrases, "Output"),
+                           at->is_over && !at->script ? status.text : NULL);
     if (length == 0) {
         draw_notice(body, tr(at->phrases, "Nothing has been printed yet."));
         return;
