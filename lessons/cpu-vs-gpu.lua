@@ -106,6 +106,7 @@ return lesson {
   needs = { "first-kernel" },
   machine = "h100",
   optimise = true,
+  introductory = true,
 
   compare {
     title = "One thread against one",
@@ -121,8 +122,7 @@ return lesson {
     pause {
       at = "global_load",
       nth = 100,
-      text = [[The CPU has finished, and the GPU has hardly begun. Only the top two bars matter for
-        now: later lessons explain the others.]],
+      text = [[The CPU has finished, and the GPU has hardly begun.]],
     },
     why = [[The CPU is **{speedup}× faster**. The time that one task takes is its **latency**, and a CPU
       is built to cut it. A GPU's thread is slow. (Our H100 is checked against a real one. Our CPU is

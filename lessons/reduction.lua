@@ -206,7 +206,10 @@ return lesson {
   step {
     title = "Fold it in half",
     run = eight_values "sequential",
-    values = function() return { old = timed "interleaved", new = timed "sequential" } end,
+    values = function()
+      local old, new = timed "interleaved", timed "sequential"
+      return { old = old, new = new, share = 100 * new.cycles / old.cycles }
+    end,
     line = "part[t] +=",
     show = { "source", "flow" },
     main = "flow",
@@ -218,10 +221,10 @@ return lesson {
       nth = 3,
       plus = 1,
       text = [[The working threads stay together, and so do their addresses. This **sequential**
-        order has full warps and no conflicts.]],
+        order has no conflicts, and in a large block it fills whole warps.]],
     },
     after = [[It is the tidiest tree, and yet it **hardly helps**: on our model of an H100 it takes
-      {new.cycles} cycles, and the interleaved one {old.cycles}. Every warp still goes through every
+      {share:0}% of the interleaved one's time. Every warp still goes through every
       round and waits at every barrier. To gain, we must get rid of those.]],
     claim("the sum is right", function(r) return r.arrays.out[0] == 31 end),
     claim("sequential gains little", function(r)

@@ -1,8 +1,22 @@
 /* Looks a phrase up by its English text, which is also the fallback. */
 #include "base/phrases.h"
 
+#include "base/text.h"
+
+static const char *reworded(const Phrases *phrases, const char *english)
+{
+    for (int i = 0; i < phrases->rewording_count; i++)
+        if (string_equal(phrases->rewordings[i].usual, english))
+            return phrases->rewordings[i].instead;
+    return english;
+}
+
 const char *tr(const Phrases *phrases, const char *english)
 {
+    if (phrases && phrases->rewordings) {
+        english = reworded(phrases, english);
+        phrases = phrases->language;
+    }
     const char *translation = phrases ? map_get(&phrases->translations, english) : NULL;
     return translation ? translation : english;
 }

@@ -7,10 +7,19 @@
 
 #include "base/map.h"
 
+typedef struct Rewording {
+    const char *usual, *instead; /* Both in English. */
+} Rewording;
+
 typedef struct Phrases {
     Arena arena;
     Map translations;
     Map blanks; /* Entries that are still to be filled in. */
+
+    /* In place of those: other words for some phrases, which `language` then translates. */
+    const Rewording *rewordings;
+    int rewording_count;
+    const struct Phrases *language;
 } Phrases;
 
 /* Marks a literal in a table for translators; pass it to tr() where it is shown. */

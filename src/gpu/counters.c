@@ -30,6 +30,8 @@ void counters_add(Counters *total, const Counters *part)
     for (int reason = 0; reason < STALL_REASON_COUNT; reason++)
         total->stalls[reason] += part->stalls[reason];
     total->ready_cycles += part->ready_cycles;
+    total->predicated_off += part->predicated_off;
+    total->jumps += part->jumps;
 }
 
 void counters_subtract(Counters *total, const Counters *part)

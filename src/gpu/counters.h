@@ -53,7 +53,9 @@ typedef struct Counters {
 #undef X
     /* Cycles that warps spent stalled. An instruction is charged for the waits that it caused. */
     int64_t stalls[STALL_REASON_COUNT];
-    int64_t ready_cycles; /* Cycles that warps spent ready but not selected. */
+    int64_t ready_cycles;   /* Cycles that warps spent ready but not selected. */
+    int64_t predicated_off; /* Those lane_instructions that a false guard made do nothing. */
+    int64_t jumps;          /* Those branches that have no condition. */
 } Counters;
 
 void counters_add(Counters *total, const Counters *part);

@@ -45,6 +45,7 @@ sources += files(
   'query/call_text.c',
   'query/changes.c',
   'query/context.c',
+  'query/cpu_words.c',
   'query/elements.c',
   'query/excerpt.c',
   'query/last_values.c',

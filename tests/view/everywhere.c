@@ -5,7 +5,7 @@
 #include "view/canvas/prose.h"
 #include "view/view.h"
 
-enum { SCENES = 30, MOMENTS = 7, BORDER = 2 };
+enum { SCENES = 32, MOMENTS = 7, BORDER = 2 };
 
 static const int sizes[][2] = {{0, 0},  {1, 1},   {9, 3},    {37, 2},   {44, 5},   {80, 1},
                                {80, 7}, {80, 10}, {119, 14}, {160, 30}, {240, 66}, {400, 4}};

@@ -210,6 +210,10 @@ return lesson {
       gpu:launch(code.gather, { block = 32, stream = stream }, data:at(32 * (stream - 1)), data, 1)
     end
   end),
+  scene("cpu", { "progress" }, gather(2, { grid = 20, block = 16 }), { machine = "cpu" }),
+  scene("wasted bytes", { "roofline" }, function(gpu)
+    gpu:launch(code.transpose, { block = { 1, 8 } }, gpu:alloc("float", 64), gpu:alloc("float", 64, index), 8)
+  end),
   scene("switch", { "topology" }, peers, { machine = { base = "classroom", gpus = 4 } }),
   scene("mesh", { "topology" }, peers, {
     machine = { base = "classroom", gpus = 4, nvlink = { topology = "mesh" }, pcie = { gpus_per_switch = 2 } },

@@ -95,10 +95,14 @@ static void count_instruction(Gpu *gpu, const Issue *issue)
     gpu->instructions++;
     issue->counters->instructions++;
     issue->counters->lane_instructions += lanes;
-    if (issue->cost->flops)
-        issue->counters->flops +=
-            issue->cost->flops *
-            (effect->executed == effect->lanes ? lanes : lane_count(effect->executed));
+    /* A branch is work for the lanes that do not take it too. */
+    if (effect->executed != effect->lanes) {
+        Opcode op = gpu->executor->program->code.items[issue->cost->pc].op;
+        int off = lanes - lane_count(effect->executed);
+        issue->counters->predicated_off += op == OP_BRANCH || op == OP_RETURN ? 0 : off;
+        lanes -= off;
+    }
+    issue->counters->flops += issue->cost->flops * lanes;
 }
 
 /* An operand that the last instruction also read is still at hand, unless that was another warp's.
@@ -138,6 +142,7 @@ static Cycle resolve_branch(const Gpu *gpu, Issue *issue)
     const Effect *effect = &issue->effect;
     bool is_branch = instruction->op == OP_BRANCH;
     issue->counters->branches += is_branch;
+    issue->counters->jumps += is_branch && instruction->guard == NONE;
     issue->counters->divergent_branches += is_branch && effect->diverged;
     if (!spec->branch.misprediction_latency) {
         const Warp *warp = issue->slot->warp;

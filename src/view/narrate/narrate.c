@@ -6,13 +6,25 @@
 #include "view/narrate/sentence.h"
 #include "view/query/progress.h"
 
+static bool has_copies(const ViewContext *at)
+{
+    array_each (activity, &at->outcome->activities)
+        if (activity->bytes)
+            return true;
+    return false;
+}
+
+/* A run with copies may be drawn on a timeline, in microseconds, above a time bar in cycles. */
 static void narrate_end(const ViewContext *at, Text *out)
 {
     Cycle cycles = elapsed_cycles(at);
-    if (at->script && !at->scene->axis.counts_seconds)
-        say(out, tr(at->phrases, "The run is over, after %s cycles."), format_count(cycles).text);
-    else
+    if (!at->script || at->scene->axis.counts_seconds)
         say(out, tr(at->phrases, "The run is over, after %s."), duration_text(at, cycles).text);
+    else if (has_copies(at))
+        say(out, tr(at->phrases, "The run is over, after %s cycles, which is %s."),
+            format_count(cycles).text, duration_text(at, cycles).text);
+    else
+        say(out, tr(at->phrases, "The run is over, after %s cycles."), format_count(cycles).text);
 }
 
 static void narrate_machine(const ViewContext *at, Text *out)

@@ -11,12 +11,13 @@
 #include "view/widgets/title.h"
 #include "view/widgets/viewport.h"
 
-enum { MAX_METERS = 18, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
+enum { MAX_METERS = 20, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
 
 typedef struct Meter {
     const char *label;
     ShortString value, note;
     double good_share; /* Negative where it has no bar. */
+    bool is_dull;      /* It is ideal to the end, and so the first to give up its row. */
 } Meter;
 
 typedef struct Meters {
@@ -46,23 +47,52 @@ static void add_cost(const ViewContext *at, Meters *meters, const char *label, i
                       .good_share = cost ? (double)ideal / (double)cost : -1});
 }
 
-/* `is_good` tells whether the part is the good one, like hits, or the bad one, like divergence. */
-static void add_share(const ViewContext *at, Meters *meters, const char *label, int64_t part,
-                      int64_t whole, bool is_good)
+/* A miss is no waste: a kernel that reads everything once has no hits, and needs none. */
+static void add_hits(const ViewContext *at, Meters *meters, const char *label, int64_t hits,
+                     int64_t misses)
 {
-    double share = whole ? (double)part / (double)whole : 0;
-    add_meter(meters,
-              (Meter){.label = label,
-                      .value = amount_text(part),
-                      .note = short_format(tr(at->phrases, "of %s"), amount_text(whole).text),
-                      .good_share = !whole    ? -1
-                                    : is_good ? share
-                                              : 1 - share});
+    add_meter(meters, (Meter){.label = label,
+                              .value = amount_text(hits),
+                              .note = short_format(tr(at->phrases, "of %s"),
+                                                   amount_text(hits + misses).text),
+                              .good_share = -1});
 }
 
 static void add_plain(Meters *meters, const char *label, ShortString value)
 {
     add_meter(meters, (Meter){.label = label, .value = value, .good_share = -1});
+}
+
+static Meter lanes_meter(const ViewContext *at, const char *label, double lanes)
+{
+    return (Meter){
+        .label = label,
+        .value = format_number(lanes),
+        .note = short_format(tr(at->phrases, "of %s"), format_number(at->spec->warp_size).text),
+        .good_share = lanes ? lanes / at->spec->warp_size : -1};
+}
+
+/* A lane is active if the instruction is issued to it, and works unless it is predicated off. */
+static void add_lanes(const ViewContext *at, Meters *meters, const Counters *now,
+                      const Counters *end)
+{
+    Meter active = lanes_meter(at, PHRASE("active lanes"), active_lanes(now));
+    active.is_dull = active_lanes(end) == at->spec->warp_size;
+    add_meter(meters, active);
+    if (end->predicated_off)
+        add_meter(meters, lanes_meter(at, PHRASE("working lanes"),
+                                      lane_use(at, now) * at->spec->warp_size));
+    /* A jump over an `else` is the compiler's own, and cannot diverge. */
+    int64_t branches = now->branches - now->jumps;
+    if (end->branches > end->jumps)
+        add_meter(
+            meters,
+            (Meter){.label = PHRASE("divergent branches"),
+                    .value = amount_text(now->divergent_branches),
+                    .note = short_format(tr(at->phrases, "of %s"), amount_text(branches).text),
+                    .good_share =
+                        branches ? 1 - (double)now->divergent_branches / (double)branches : -1,
+                    .is_dull = end->divergent_branches == 0});
 }
 
 static void add_accesses(const ViewContext *at, Meters *meters, const Counters *now,
@@ -71,12 +101,17 @@ static void add_accesses(const ViewContext *at, Meters *meters, const Counters *
     int64_t passes = shared_wavefronts(now);
     if (shared_requests(end))
         add_cost(at, meters, PHRASE("shared passes"), passes, ideal_shared_wavefronts(now));
-    if (end->global_load_requests)
+    if (end->global_load_requests) {
+        add_plain(meters, PHRASE("global loads"), amount_text(now->global_load_requests));
         add_cost(at, meters, PHRASE("sectors loaded"), now->global_load_sectors,
                  now->global_load_ideal_sectors);
-    if (end->global_store_requests)
+    }
+    if (end->global_store_requests) {
         add_cost(at, meters, PHRASE("sectors stored"), now->global_store_sectors,
                  now->global_store_ideal_sectors);
+        meters->items[meters->count - 1].is_dull =
+            end->global_store_sectors == end->global_store_ideal_sectors;
+    }
     if (end->constant_requests)
         add_cost(at, meters, PHRASE("constant passes"), now->constant_passes,
                  now->constant_requests);
@@ -99,9 +134,9 @@ static void add_caches(const ViewContext *at, Meters *meters, const Counters *no
                        const Counters *end)
 {
     if (end->l1_hits || end->l1_misses)
-        add_share(at, meters, PHRASE("L1 hits"), now->l1_hits, now->l1_hits + now->l1_misses, true);
+        add_hits(at, meters, PHRASE("L1 hits"), now->l1_hits, now->l1_misses);
     if (end->l2_hits || end->l2_misses)
-        add_share(at, meters, PHRASE("L2 hits"), now->l2_hits, now->l2_hits + now->l2_misses, true);
+        add_hits(at, meters, PHRASE("L2 hits"), now->l2_hits, now->l2_misses);
     if (dram_bytes(end))
         add_plain(meters, PHRASE("DRAM traffic"), format_bytes((uint64_t)dram_bytes(now)));
 }
@@ -120,25 +155,34 @@ static void add_top_stall(const ViewContext *at, Meters *meters, const Counters 
     }
 }
 
+/* At the very start there would be only zeros to read, so the whole launch's counters stand in. */
+static bool shows_end(const ViewContext *at)
+{
+    return at->whole_run && at->whole_run->end != NEVER && !at->is_race && !at->is_over &&
+           at->now <= at->scene->axis.start;
+}
+
 /* The rows are those that the whole launch has a use for, so that none comes or goes. */
 static Meters meters_of(const ViewContext *at)
 {
-    Counters now = counters_so_far(at), end = counters_at_end(at);
-    double lanes = active_lanes(&now);
+    Counters end = counters_at_end(at), now = shows_end(at) ? end : counters_so_far(at);
     Meters meters = {0};
     add_plain(&meters, PHRASE("instructions"), amount_text(now.instructions));
-    add_meter(&meters, (Meter){.label = PHRASE("active lanes"),
-                               .value = format_number(lanes),
-                               .note = short_format(tr(at->phrases, "of %s"),
-                                                    format_number(at->spec->warp_size).text),
-                               .good_share = lanes ? lanes / at->spec->warp_size : -1});
-    if (end.branches)
-        add_share(at, &meters, PHRASE("divergent branches"), now.divergent_branches, now.branches,
-                  false);
+    add_lanes(at, &meters, &now, &end);
     add_accesses(at, &meters, &now, &end);
     add_caches(at, &meters, &now, &end);
     add_top_stall(at, &meters, &now);
     return meters;
+}
+
+static Meters dull_ones_last(const Meters *meters)
+{
+    Meters sorted = {0};
+    for (int is_dull = 0; is_dull <= 1; is_dull++)
+        for (int i = 0; i < meters->count; i++)
+            if (meters->items[i].is_dull == is_dull)
+                add_meter(&sorted, meters->items[i]);
+    return sorted;
 }
 
 static void draw_meter(const ViewContext *at, Pane row, const Meter *meter)
@@ -165,13 +209,14 @@ static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
     Meters meters = meters_of(at);
-    Cycle cycles = launch_cycles(at);
     ShortString title =
         at->launch ? short_format(tr(at->phrases, "Counters of %s"), at->launch->kernel->name)
                    : short_format("%s", tr(at->phrases, "Counters"));
-    Pane body =
-        draw_title(at, pane, title.text,
-                   short_format(tr(at->phrases, "%s cycles"), format_count(cycles).text).text);
+    ShortString headline =
+        shows_end(at)
+            ? short_format("%s", tr(at->phrases, "as they will be at the end"))
+            : short_format(tr(at->phrases, "%s cycles"), format_count(launch_cycles(at)).text);
+    Pane body = draw_title(at, pane, title.text, headline.text);
     int most_columns = MAXIMUM(1, (body.width + 2) / LEAST_COLUMN);
     bool has_bars = body.width >= BAR_COLUMN &&
                     body.height - (at->is_race && !scene->race.is_aside) >= meters.count;
@@ -181,8 +226,17 @@ static void draw(const Scene *scene, Pane pane)
     int columns = CLAMP(DIVIDE_UP(meters.count, MAXIMUM(1, body.height)), 1, most_columns);
     int rows = MAXIMUM(1, MINIMUM(body.height, DIVIDE_UP(meters.count, columns))),
         width = (body.width + 2) / columns;
-    int first = first_visible_row(scene, 0, rows * columns, meters.count);
-    for (int i = 0; i < rows * columns && first + i < meters.count; i++)
+    int shown = rows * columns;
+    if (meters.count > shown && shown > 1) {
+        shown--;
+        pane_format(body, rows - 1, (columns - 1) * width, ROLE_FAINT, tr(at->phrases, "+%d more"),
+                    meters.count - shown);
+        /* The order would tell which counters are ideal. */
+        if (!scene->hide_outcome)
+            meters = dull_ones_last(&meters);
+    }
+    int first = first_visible_row(scene, 0, shown, meters.count);
+    for (int i = 0; i < shown && first + i < meters.count; i++)
         draw_meter(at, pane_part(body, i % rows, i / rows * width, width - 2, 1),
                    &meters.items[first + i]);
 }

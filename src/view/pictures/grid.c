@@ -16,6 +16,7 @@ enum { LABEL_COLUMNS = 11, MAX_COLUMNS = 240, MAX_SLOTS = 8 };
 typedef struct Chart {
     const ViewContext *at;
     Cycle first, length;
+    int launches;
     int slots;           /* The most blocks that an SM holds at once. */
     int sms;             /* Those that get rows; any others stay idle, and share a last one. */
     int sms_a_row, rows; /* Of SMs, each of which may be several rows of cells high. */
@@ -23,29 +24,64 @@ typedef struct Chart {
 
 typedef struct Census {
     int64_t total, running, done;
-    int busy_sms;
+    int64_t starting; /* They have a place, and the dispatcher has yet to get to them. */
+    int launches, busy_sms;
 } Census;
 
-/* The trace may hold only some of the blocks. They start in order, though, so the highest number
- * that has started tells how many still wait. */
-static Census census_of(const ViewContext *at)
+#define MARK_STARTING ((Mark){GLYPH_POINTER, ROLE_WAITING})
+
+static bool is_timed(const Run *run)
 {
-    Census census = {.total = at->launch ? (int64_t)dim3_volume(at->launch->grid) : 0};
-    bool is_busy[MAX_SMS] = {0};
-    int64_t waiting = census.total;
-    array_each (block, &at->trace->blocks) {
-        if (!at->launch || block->launch != at->launch->id)
+    return run && run->start != NEVER && run->end != NEVER;
+}
+
+/* A racer's chart has all its launches. Any other has the followed one, and those beside it. */
+static bool is_on_chart(const ViewContext *at, const Run *run)
+{
+    if (!run || run == at->whole_run)
+        return run != NULL;
+    if (!is_timed(run) || !is_timed(at->whole_run))
+        return false;
+    return at->is_race ? run->end > at->scene->axis.start
+                       : run->start < at->whole_run->end && at->whole_run->start < run->end;
+}
+
+/* The trace may hold only some of the blocks. They start in order, though, so the highest number
+ * that has started tells how many have. */
+static void count_launch(const ViewContext *at, const Run *run, Census *census, bool *is_busy)
+{
+    int64_t total = (int64_t)dim3_volume(run->launch.grid), started = 0, running = 0;
+    bool is_under_way = is_between(at->revealed, run->start, run->end) && !at->is_over;
+    for (int i = 0; is_under_way && i < at->trace->blocks.count; i++) {
+        const BlockRecord *block = &at->trace->blocks.items[i];
+        if (block->launch != run->launch.id || block->start > at->now)
             continue;
-        if (block->start <= at->now && at->now < block->end && !at->is_over) {
-            census.running++;
-            census.busy_sms += !is_busy[block->sm];
+        started = MAXIMUM(started, (int64_t)block->index + 1);
+        if (at->now < block->end) {
+            running++;
+            census->busy_sms += !is_busy[block->sm];
             is_busy[block->sm] = true;
         }
-        if (block->start <= at->now)
-            waiting = MINIMUM(waiting, census.total - 1 - (int64_t)block->index);
     }
-    waiting = at->whole_run && at->whole_run->end <= at->now ? 0 : waiting;
-    census.done = census.total - census.running - waiting;
+    if (!is_under_way && run->start <= at->revealed)
+        started = total;
+    census->launches++;
+    census->total += total;
+    census->running += running;
+    census->done += started - running;
+    /* Beside another launch's blocks, the room that is left is not known. */
+    int64_t room = (int64_t)run->occupancy.blocks_per_sm * at->spec->sms - running;
+    if (is_under_way || census->running > running)
+        census->starting = census->running > running ? 0 : CLAMP(room, 0, total - started);
+}
+
+static Census census_of(const ViewContext *at)
+{
+    Census census = {0};
+    bool is_busy[MAX_SMS] = {0};
+    array_each (activity, &at->outcome->activities)
+        if (is_on_chart(at, activity->run))
+            count_launch(at, activity->run, &census, is_busy);
     return census;
 }
 
@@ -58,9 +94,11 @@ static void draw_census(const ViewContext *at, Pane row, Census census)
     int cells = (int)MINIMUM(census.total, row.width);
     for (int i = 0; i < cells; i++) {
         int64_t block = (int64_t)((double)i * (double)census.total / cells);
-        Mark mark = block < census.done                    ? MARK_DONE
-                    : block < census.done + census.running ? MARK_ACTIVE
-                                                           : MARK_WAITING;
+        int64_t place = block - census.done;
+        Mark mark = place < 0                                  ? MARK_DONE
+                    : place < census.running                   ? MARK_ACTIVE
+                    : place < census.running + census.starting ? MARK_STARTING
+                                                               : MARK_WAITING;
         draw_chip(pane_part(row, 0, i * pitch, MAXIMUM(1, pitch - 1), 1), mark, "");
     }
 }
@@ -68,6 +106,23 @@ static void draw_census(const ViewContext *at, Pane row, Census census)
 static double column_at(const Chart *chart, Cycle cycle, int width)
 {
     return CLAMP((double)(cycle - chart->first) * width / (double)chart->length, 0, width);
+}
+
+/* Where several launches share the chart, as much as fits of "scale #2, block 5". */
+static ShortString bar_label(const Chart *chart, const BlockRecord *block, int width)
+{
+    const ViewContext *at = chart->at;
+    ShortString index = format_count((int64_t)block->index);
+    const Run *run = system_run(at->system, block->launch);
+    if (chart->launches == 1 || !run)
+        return index;
+    const char *name = run->launch.kernel->name;
+    ShortString whole =
+        short_format(tr(at->phrases, "%s #%d, block %s"), name, block->launch + 1, index.text);
+    ShortString launch = short_format("%s #%d", name, block->launch + 1);
+    return utf8_width(whole.text) <= width    ? whole
+           : utf8_width(launch.text) <= width ? launch
+                                              : short_format("#%d", block->launch + 1);
 }
 
 /* Each block takes the first row of its SM that is free, as in greedy interval colouring. */
@@ -96,9 +151,9 @@ static void draw_bars(const Chart *chart, Pane pane, int height)
         pane_fill(bar, style, " ");
         int column = draw_mark(bar, (bar.height - 1) / 2, 0,
                                is_done ? (Mark){GLYPH_DONE, style} : MARK_ACTIVE);
-        if (utf8_width(format_count((int64_t)block->index).text) < bar.width)
-            pane_text(bar, (bar.height - 1) / 2, column, style,
-                      format_count((int64_t)block->index).text);
+        ShortString label = bar_label(chart, block, bar.width - 1);
+        if (utf8_width(label.text) < bar.width)
+            pane_text(bar, (bar.height - 1) / 2, column, style, label.text);
     }
     free(free_from);
 }
@@ -126,12 +181,37 @@ static void draw_loads(const Chart *chart, Pane pane, int height)
     free(loads);
 }
 
+/* On the watched SM. Launches that run side by side may need more rows than either alone. */
+static int most_blocks_at_once(const Trace *trace)
+{
+    ARRAY(Cycle) free_from = {0};
+    array_each (block, &trace->blocks) {
+        if (block->sm != trace->sm)
+            continue;
+        int slot = 0;
+        while (slot < free_from.count && free_from.items[slot] > block->start)
+            slot++;
+        if (slot == free_from.count)
+            array_push(&free_from, 0);
+        free_from.items[slot] = block->end;
+    }
+    int most = free_from.count;
+    array_free(&free_from);
+    return most;
+}
+
 static int block_slots(const ViewContext *at)
 {
     if (!at->whole_run)
         return 1;
     uint64_t share = DIVIDE_UP(dim3_volume(at->launch->grid), (uint64_t)at->spec->sms);
-    return MAXIMUM(1, (int)MINIMUM(share, (uint64_t)at->whole_run->occupancy.blocks_per_sm));
+    int own = MAXIMUM(1, (int)MINIMUM(share, (uint64_t)at->whole_run->occupancy.blocks_per_sm));
+    array_each (activity, &at->outcome->activities)
+        if (activity->run != at->whole_run && is_on_chart(at, activity->run)) {
+            int most = most_blocks_at_once(at->trace);
+            return MAXIMUM(own, most);
+        }
+    return own;
 }
 
 /* A few blocks on a large GPU would otherwise be lost among SMs that never work. */
@@ -168,9 +248,10 @@ static Chart chart_of(const ViewContext *at, int height)
     return chart;
 }
 
-static void draw_sms(const ViewContext *at, Pane body)
+static void draw_sms(const ViewContext *at, Pane body, int launches)
 {
     Chart chart = chart_of(at, body.height);
+    chart.launches = launches;
     bool has_rest = chart.sms < at->spec->sms;
     int height = CLAMP((body.height - has_rest) / chart.rows, 1, 3 * chart.slots);
     Pane area = pane_part(body, 0, LABEL_COLUMNS, MAX_COLUMNS, body.height);
@@ -182,7 +263,8 @@ static void draw_sms(const ViewContext *at, Pane body)
             (row == chart.rows ? at->spec->sms : MINIMUM(first + chart.sms_a_row, chart.sms)) - 1;
         bool is_watched = at->trace->sm >= first && at->trace->sm <= last && !at->is_race;
         pane_format(body, row * height, 0, is_watched ? ROLE_SELECTION : ROLE_TEXT,
-                    first == last ? "SM %d" : "SM %d-%d", first, last);
+                    first == last ? tr(at->phrases, "SM %d") : tr(at->phrases, "SM %d-%d"), first,
+                    last);
         pane_repeat(area, row * height, 0, ROLE_IDLE, GLYPH_IDLE, elapsed);
         pane_set_target(pane_part(body, row * height, 0, body.width, height),
                         (Target){TARGET_SM, first});
@@ -200,6 +282,8 @@ static void draw(const Scene *scene, Pane pane)
     Census census = census_of(at);
     ShortString blocks = short_format(tr_count(at->phrases, census.total, "%s block", "%s blocks"),
                                       format_count(census.total).text);
+    if (census.launches > 1)
+        blocks = short_format(tr(at->phrases, "%d launches, %s"), census.launches, blocks.text);
     ShortString sms =
         short_format(tr_count(at->phrases, at->spec->sms, "%d SM", "%d SMs"), at->spec->sms);
     ShortString title = short_format(tr(at->phrases, "%s on %s, over time"), blocks.text, sms.text);
@@ -212,15 +296,16 @@ static void draw(const Scene *scene, Pane pane)
             : short_format(tr(at->phrases, "%s done"), format_count(census.done).text);
     Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, 5, {MARK_WAITING, PHRASE("block waits")},
-                {MARK_ACTIVE, PHRASE("runs now")}, {MARK_DONE, PHRASE("done")},
-                {MARK_IDLE, PHRASE("SM idle")}, {{"▄", ROLE_ACTIVE}, PHRASE("how full the SM is")});
+                {MARK_STARTING, PHRASE("about to start")}, {MARK_ACTIVE, PHRASE("runs now")},
+                {MARK_DONE, PHRASE("done")}, {MARK_IDLE, PHRASE("idle")},
+                {{"▄", ROLE_ACTIVE}, PHRASE("how full the SM is")});
     if (body.height > 4)
         draw_census(
             at,
             take_top(&body, body.height > 2 + MINIMUM(at->spec->sms * block_slots(at), 10) ? 2 : 1),
             census);
     if (body.height > 0)
-        draw_sms(at, body);
+        draw_sms(at, body, census.launches);
 }
 
 static Heights measure(const Scene *scene, int width)
@@ -236,7 +321,7 @@ static bool narrate(const Scene *scene, Text *sentence)
 {
     const ViewContext *at = context_of(scene);
     Census census = census_of(at);
-    int64_t waiting = census.total - census.done - census.running;
+    int64_t waiting = census.total - census.done - census.running - census.starting;
     if (!census.running)
         return false;
     array_each (block, &at->trace->blocks)
@@ -248,6 +333,12 @@ static bool narrate(const Scene *scene, Text *sentence)
                 format_count((int64_t)block->index).text, block->sm);
             break;
         }
+    if (census.starting)
+        return say(
+            sentence,
+            tr(at->phrases, "Blocks running: %s. About to start: %s. Waiting for a place: %s."),
+            format_count(census.running).text, format_count(census.starting).text,
+            format_count(waiting).text);
     if (!waiting && census.busy_sms < at->spec->sms)
         return say(sentence,
                    tr(at->phrases, "No block is left to start, so %d of the %d SMs stand idle."),

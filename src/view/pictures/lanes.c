@@ -79,8 +79,11 @@ static void draw_visit(const ViewContext *at, Pane pane, const LaneColumns *colu
     Pane mask = pane_part(pane, 0, columns->mask, pane.width, MAXIMUM(1, pane.height - 1));
     if (visit->lanes || visit->waiting) {
         LaneMask shown = visit->lanes ? visit->lanes : visit->waiting;
+        draw_lane_mask(at, pane_part(mask, 0, 0, mask.width, 1), columns->pitch,
+                       visit->predicated_off, MARK_EMPTY, 0, 0);
         draw_lane_mask(at, mask, columns->pitch, visit->lanes, is_current ? MARK_ACTIVE : MARK_RAN,
-                       visit->waiting, visit->lanes ? at->record->lanes : 0);
+                       visit->waiting,
+                       visit->lanes ? at->record->lanes & ~visit->predicated_off : 0);
         pane_right(row, 0, columns->count,
                    !visit->lanes             ? ROLE_WAITING
                    : shown == every_lane(at) ? ROLE_FAINT
@@ -105,19 +108,20 @@ static void draw_head(const ViewContext *at, Pane row, const LaneColumns *column
     if (!current || at->record->start < at->trace->from)
         return;
     Pane ticks = pane_part(row, 0, GUTTER, columns->code_width - 2, 1);
-    int column = pane_format(ticks, 0, 0, ROLE_FAINT, tr(at->phrases, "instruction %d"),
+    int column = pane_format(ticks, 0, 0, ROLE_ACTIVE, tr(at->phrases, "instruction %d"),
                              warp_issue_count(at->trace, at->warp, at->now));
     pane_repeat(ticks, 0, column + 1, ROLE_ACTIVE, GLYPH_HELD, current->instructions);
 }
 
-/* In percent, over the latest instructions: the lanes that ran, against all that could have. */
-static int lane_use(const ViewContext *at)
+/* In percent, over the latest instructions: the lanes that worked, against all that could have. */
+static int recent_lane_use(const ViewContext *at)
 {
     enum { RECENT = 20000 };
     int end = warp_issue_count(at->trace, at->warp, at->now), first = MAXIMUM(0, end - RECENT);
     int64_t lanes = 0;
     for (int i = first; i < end; i++)
-        lanes += lane_count(at->trace->issues.items[at->record->issues.items[i]].lanes);
+        lanes +=
+            lane_count(working_lanes(at, &at->trace->issues.items[at->record->issues.items[i]]));
     return percent_of((double)lanes, (double)(end - first) * at->spec->warp_size);
 }
 
@@ -153,14 +157,12 @@ static void draw(const Scene *scene, Pane pane)
     ShortString title =
         at->record ? short_format(tr(at->phrases, "Lanes of %s"), warp_text(at, at->warp).text)
                    : short_format("%s", tr(at->phrases, "Lanes"));
-    ShortString headline =
-        short_format(tr(at->phrases, "lane use %d%%"), visits.current == NONE ? 0 : lane_use(at));
+    ShortString headline = short_format(tr(at->phrases, "lane use %d%%"),
+                                        visits.current == NONE ? 0 : recent_lane_use(at));
     Pane body = draw_headed(at, pane, title.text, visits.current == NONE ? NULL : headline.text);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran")},
-                {MARK_IDLE, PHRASE("switched off")}, {MARK_WAITING, PHRASE("waits here")},
-                {{"╭", ROLE_WAITING}, PHRASE("split")}, {{"│", ROLE_WAITING}, PHRASE("apart")},
-                {{"╰", ROLE_WAITING}, PHRASE("reunion")},
-                {{GLYPH_HELD, ROLE_ACTIVE}, PHRASE("instruction")});
+                {MARK_IDLE, PHRASE("switched off")}, {MARK_EMPTY, PHRASE("predicated off")},
+                {MARK_WAITING, PHRASE("waits here")}, {{"│", ROLE_WAITING}, PHRASE("split")});
     body = pane_part(pane, body.top - pane.top, 0, pane.width, body.height);
     LaneColumns columns = columns_for(at, pane.width);
     if (body.height > 4)

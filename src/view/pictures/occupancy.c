@@ -4,6 +4,7 @@
 #include "view/narrate/sentence.h"
 #include "view/pictures/pictures.h"
 #include "view/query/changes.h"
+#include "view/query/cpu_words.h"
 #include "view/widgets/legend.h"
 #include "view/widgets/shapes.h"
 #include "view/widgets/title.h"
@@ -89,9 +90,10 @@ static void draw_resource(const ViewContext *at, Pane pane, OccupancyLimit limit
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
-    if (!at->whole_run) {
+    if (!at->whole_run || is_cpu(at->spec)) {
         draw_notice(draw_title(at, pane, tr(at->phrases, "Occupancy"), NULL),
-                    tr(at->phrases, "This run has no kernel."));
+                    tr(at->phrases, at->whole_run ? PHRASE("A CPU has no occupancy.")
+                                                  : PHRASE("This run has no kernel.")));
         return;
     }
     const Occupancy *occupancy = &at->whole_run->occupancy;
@@ -105,6 +107,12 @@ static void draw(const Scene *scene, Pane pane)
     Pane body = draw_headed(at, pane, title.text, headline.text);
     draw_footer(at, &body, LIMIT_COUNT, {MARK_ACTIVE, PHRASE("a block, running")},
                 {MARK_ROOM, PHRASE("room for a block")}, {MARK_IDLE, PHRASE("left over")});
+    if (at->spec->shared_reserved && body.height > LIMIT_COUNT)
+        pane_clipped(
+            take_bottom(&body, 1), 0, 0, body.width, ROLE_FAINT,
+            short_format(tr(at->phrases, "CUDA itself keeps %s shared bytes of every block."),
+                         format_count(at->spec->shared_reserved).text)
+                .text);
     if (body.height > LIMIT_COUNT && body.width >= 70)
         pane_right(take_top(&body, 1), 0, body.width - 3, ROLE_FAINT, "%s",
                    tr(at->phrases, "an SM has / a block takes ▸ blocks"));
@@ -116,9 +124,9 @@ static void draw(const Scene *scene, Pane pane)
 
 static Heights measure(const Scene *scene, int width)
 {
-    (void)scene;
-    return headed_heights(scene, 2 + LIMIT_COUNT, 3 + LIMIT_COUNT,
-                          4 + LIMIT_COUNT * (width > WIDE_PANE ? 4 : 2));
+    int note = context_of(scene)->spec->shared_reserved > 0;
+    return headed_heights(scene, 2 + LIMIT_COUNT, 3 + note + LIMIT_COUNT,
+                          4 + note + LIMIT_COUNT * (width > WIDE_PANE ? 4 : 2));
 }
 
 static bool narrate(const Scene *scene, Text *sentence)
@@ -131,7 +139,7 @@ static bool narrate(const Scene *scene, Text *sentence)
     };
     const ViewContext *at = context_of(scene);
     int resident = at->whole_run ? resident_blocks(at) : 0;
-    if (!resident)
+    if (!resident || is_cpu(at->spec))
         return false;
     say(sentence,
         tr_count(at->phrases, resident, "SM %d holds %d block.", "SM %d holds %d blocks."),

@@ -34,6 +34,9 @@ static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
     if (at->is_race)
         gauges[count++] =
             (Gauge){.label = PHRASE("time taken"), .share = time_taken(at), .role = ROLE_FIGURE};
+    /* A beginner has not met the units yet. */
+    if (at->scene->audience.is_introductory)
+        return count;
     if (shared_requests(&end))
         gauges[count++] =
             (Gauge){.label = PHRASE("banks busy"),
@@ -49,10 +52,9 @@ static int gauges_of(const ViewContext *at, Gauge gauges[MAX_GAUGES])
                                   .share = (double)now.instructions / sm_cycles / spec->schedulers /
                                            MAXIMUM(1, spec->issue_width),
                                   .role = ROLE_ACTIVE};
-    if (end.branches)
-        gauges[count++] = (Gauge){.label = PHRASE("lane use"),
-                                  .share = active_lanes(&now) / spec->warp_size,
-                                  .role = ROLE_ACTIVE};
+    if (end.branches || end.predicated_off)
+        gauges[count++] =
+            (Gauge){.label = PHRASE("lane use"), .share = lane_use(at, &now), .role = ROLE_ACTIVE};
     assert(count <= MAX_GAUGES);
     return count;
 }
@@ -107,9 +109,10 @@ static void draw(const Scene *scene, Pane pane)
         body.width = MAXIMUM(0, body.width - digits);
     }
     Gauge gauges[MAX_GAUGES];
-    int count = gauges_of(at, gauges),
-        height =
-            CLAMP((body.height + 1) / (at->is_race ? MAXIMUM(count, USUAL_GAUGES) : count), 1, 3);
+    int count = gauges_of(at, gauges);
+    bool may_differ = at->is_race && !scene->audience.is_introductory;
+    int height =
+        CLAMP((body.height + 1) / (may_differ ? MAXIMUM(count, USUAL_GAUGES) : count), 1, 3);
     for (int i = 0; i < count; i++)
         draw_gauge(at, pane_part(body, i * height, 0, body.width, MAXIMUM(1, height - 1)),
                    gauges[i], height == 1);

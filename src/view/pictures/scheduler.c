@@ -126,14 +126,25 @@ static void draw_states(const ViewContext *at, Pane pane, Axis axis, int warp)
     }
 }
 
-static void draw_row_ends(const ViewContext *at, Pane pane, int timeline_end, int warp)
+/* A row that several warps have had in turn is named as the slot that it is. */
+static ShortString row_label(const ViewContext *at, int slot, int warp, int tenants)
+{
+    if (tenants == 1)
+        return warp_label(at, warp);
+    ShortString label = short_format(tr(at->phrases, "slot %d: %d warps"), slot, tenants);
+    return utf8_width(label.text) < warp_label_columns(at)
+               ? label
+               : short_format(tr(at->phrases, "slot %d"), slot);
+}
+
+static void draw_row_ends(const ViewContext *at, Pane pane, int timeline_end, int warp,
+                          const char *name)
 {
     const StateRecord *state = trace_state_at(at->trace, warp, at->now);
     bool is_chosen = warp == at->scene->warp;
     Pane label = pane_part(pane, pane.height - 1, 0, warp_label_columns(at) - 1, 1);
     pane_fill(label, ROLE_TEXT, " ");
-    pane_clipped(label, 0, 0, label.width, is_chosen ? ROLE_SELECTION : ROLE_TEXT,
-                 warp_label(at, warp).text);
+    pane_clipped(label, 0, 0, label.width, is_chosen ? ROLE_SELECTION : ROLE_TEXT, name);
     pane_set_target(label, (Target){TARGET_WARP, warp});
     Pane end = pane_part(pane, pane.height - 1, timeline_end + 1, pane.width, 1);
     pane_fill(end, ROLE_TEXT, " ");
@@ -170,11 +181,34 @@ static void draw_issued(const ViewContext *at, Pane row, Axis axis, int hidden)
                     tr(at->phrases, "+%d more"), hidden);
 }
 
+/* Gives a warp the first slot that is free: greedy interval colouring. */
+static int take_slot(Cycle free_from[MAX_ROWS], int slots, const WarpRecord *record)
+{
+    int slot = 0;
+    while (slot < slots - 1 && free_from[slot] > record->start)
+        slot++;
+    free_from[slot] = record->end;
+    return slot;
+}
+
+static int last_slot_to_finish(const ViewContext *at, int slots, int scheduler)
+{
+    Cycle free_from[MAX_ROWS] = {0};
+    array_each (record, &at->trace->warps)
+        if (scheduler == NONE || record->scheduler == scheduler)
+            take_slot(free_from, slots, record);
+    int last = 0;
+    for (int slot = 1; slot < slots; slot++)
+        last = free_from[slot] > free_from[last] ? slot : last;
+    return last;
+}
+
 /* The warps, and under them what they issued. `scheduler` is NONE for all of them. */
 static void draw_warps(const ViewContext *at, Pane body, Axis axis, int scheduler)
 {
     Pane pane = pane_part(body, 0, 0, body.width, body.height - (body.height > 1));
     Cycle free_from[MAX_ROWS] = {0};
+    int tenants[MAX_ROWS] = {0};
     int rows = MINIMUM(
         MAX_ROWS, DIVIDE_UP(most_resident_warps(at), scheduler == NONE ? 1 : at->spec->schedulers));
     assert(rows > 0);
@@ -182,24 +216,27 @@ static void draw_warps(const ViewContext *at, Pane body, Axis axis, int schedule
     bool follows = at->scene->warp != NONE && at->record && scheduler != NONE;
     int first = first_visible_row(at->scene, follows ? at->record->index / at->spec->schedulers : 0,
                                   visible, rows);
+    /* The last row in sight goes to the slot that finishes last, or the run would look shorter. */
+    int bottom = first + visible - 1;
+    if (rows > visible && visible > 1 && at->scene->warp == NONE && first == 0 &&
+        !at->scene->hide_outcome)
+        bottom = MAXIMUM(bottom, last_slot_to_finish(at, rows, scheduler));
     for (int warp = 0; warp < at->trace->warps.count; warp++) {
         const WarpRecord *record = &at->trace->warps.items[warp];
         if (record->start > MAXIMUM(axis.last, at->record ? at->record->start : 0))
             break;
         if (scheduler != NONE && record->scheduler != scheduler)
             continue;
-        /* The first row that is free: greedy interval colouring. */
-        int row = 0;
-        while (row < rows - 1 && free_from[row] > record->start)
-            row++;
-        free_from[row] = record->end;
-        if (record->end < axis.first || row < first || row >= first + visible)
+        int slot = take_slot(free_from, rows, record), row = slot - first;
+        if (record->end < axis.first || row < 0 || (row >= visible - 1 && slot != bottom))
             continue;
-        Pane line = pane_part(pane, (row - first) * height, 0, pane.width, MAXIMUM(1, height - 1));
+        Pane line = pane_part(pane, MINIMUM(row, visible - 1) * height, 0, pane.width,
+                              MAXIMUM(1, height - 1));
         draw_states(
             at, pane_part(line, 0, warp_label_columns(at), axis.steps * axis.pitch, line.height),
             axis, warp);
-        draw_row_ends(at, line, warp_label_columns(at) + axis.steps * axis.pitch, warp);
+        draw_row_ends(at, line, warp_label_columns(at) + axis.steps * axis.pitch, warp,
+                      row_label(at, slot, warp, ++tenants[slot]).text);
     }
     draw_issued(at, pane_part(body, MINIMUM(rows, visible) * height, 0, body.width, 1), axis,
                 MAXIMUM(0, rows - visible));

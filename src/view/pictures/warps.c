@@ -57,27 +57,58 @@ static void draw_warp(const ViewContext *at, Pane pane, int warp)
     if (has_ended)
         issue = &at->trace->issues.items[record->issues.items[record->issues.count / 2]];
     LaneMask lanes = working_lanes(at, issue);
-    draw_lane_mask(at, pane_part(pane, 0, mask, pane.width, MAXIMUM(1, pane.height - 1)), pitch,
-                   lanes, is_issuing ? MARK_ACTIVE : MARK_RAN, 0, record->lanes);
+    Pane strip = pane_part(pane, 0, mask, pane.width, MAXIMUM(1, pane.height - 1));
+    draw_lane_mask(at, pane_part(strip, 0, 0, strip.width, 1), pitch, issue->lanes & ~lanes,
+                   MARK_EMPTY, 0, 0);
+    draw_lane_mask(at, strip, pitch, lanes, is_issuing ? MARK_ACTIVE : MARK_RAN, 0,
+                   record->lanes & ~issue->lanes);
     pane_right(pane, 0, count, lanes == every_lane(at) ? ROLE_FAINT : ROLE_FIGURE, "%d",
                lane_count(lanes));
+}
+
+/* Those that still run, and then those that only wait for the rest of their block to end. */
+static WarpList live_warps_first(const ViewContext *at, const WarpList *warps)
+{
+    WarpList sorted = {0};
+    for (int has_ended = 0; has_ended <= 1; has_ended++)
+        array_each (warp, warps)
+            if ((at->trace->warps.items[*warp].end <= at->now) == has_ended)
+                array_push(&sorted, *warp);
+    return sorted;
+}
+
+static ShortString title_of(const ViewContext *at, const WarpList *warps)
+{
+    bool have_all_ended = warps->count > 0;
+    array_each (warp, warps)
+        have_all_ended &= at->trace->warps.items[*warp].end <= at->now;
+    if (have_all_ended && warps->count < at->trace->warps.count)
+        return short_format(tr(at->phrases, "The last warps of SM %d"), at->trace->sm);
+    return short_format(
+        tr_count(at->phrases, warps->count, "%d warp on SM %d", "%d warps on SM %d"), warps->count,
+        at->trace->sm);
 }
 
 static void draw(const Scene *scene, Pane pane)
 {
     const ViewContext *at = context_of(scene);
     Counters sum = counters_so_far(at);
-    ShortString headline = short_format(
-        tr(at->phrases, "lane use %d%%"),
-        percent_of((double)sum.lane_instructions, (double)sum.instructions * at->spec->warp_size));
+    ShortString headline =
+        short_format(tr(at->phrases, "lane use %d%%"), percent_of(lane_use(at, &sum), 1));
     WarpList warps = warps_on_show(at);
-    ShortString title =
-        short_format(tr_count(at->phrases, warps.count, "%d warp on SM %d", "%d warps on SM %d"),
-                     warps.count, at->trace->sm);
-    Pane body = draw_headed(at, pane, title.text, sum.instructions ? headline.text : NULL);
+    Pane body =
+        draw_headed(at, pane, title_of(at, &warps).text, sum.instructions ? headline.text : NULL);
     draw_footer(at, &body, 5, {MARK_ACTIVE, PHRASE("runs now")}, {MARK_RAN, PHRASE("ran last")},
-                {MARK_IDLE, PHRASE("switched off")}, {MARK_DONE, PHRASE("completed")});
+                {MARK_IDLE, PHRASE("switched off")}, {MARK_EMPTY, PHRASE("predicated off")},
+                {MARK_DONE, PHRASE("completed")});
     int height = CLAMP(body.height / MAXIMUM(1, warps.count), 1, 3), rows = body.height / height;
+    /* While all fit, each warp keeps its row. */
+    if (warps.count > rows) {
+        WarpList sorted = live_warps_first(at, &warps);
+        array_free(&warps);
+        warps = sorted;
+        rows -= rows > 2;
+    }
     int followed = 0;
     for (int i = 0; i < warps.count; i++)
         if (warps.items[i] == scene->warp)
@@ -85,6 +116,8 @@ static void draw(const Scene *scene, Pane pane)
     int first = first_visible_row(scene, followed, rows, warps.count);
     for (int i = first; i < MINIMUM(warps.count, first + rows); i++)
         draw_warp(at, take_top(&body, height), warps.items[i]);
+    if (warps.count > rows)
+        pane_format(body, 0, 0, ROLE_FAINT, tr(at->phrases, "+%d more"), warps.count - rows);
     array_free(&warps);
 }
 

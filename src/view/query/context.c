@@ -1,6 +1,8 @@
 /* Looks up what a scene refers to. */
 #include "view/query/context.h"
 
+#include "view/query/cpu_words.h"
+
 /* The followed warp's launch. Without a warp, it is the latest launch to have started, or else the
  * first to come. */
 static const Run *followed_run(const ViewContext *at)
@@ -21,10 +23,11 @@ const ViewContext *context_fill(ViewContext *at, const Scene *scene)
 {
     assert(scene->history);
     at->scene = scene;
-    at->phrases = scene->phrases;
     at->system = history_system(scene->history);
     at->machine = system_options(at->system)->machine;
     at->spec = &at->machine->gpu;
+    at->cpu_words = cpu_words(scene->phrases);
+    at->phrases = is_cpu(at->spec) ? &at->cpu_words : scene->phrases;
     at->program = system_options(at->system)->program;
     at->script = system_options(at->system)->script;
     at->trace = history_trace(scene->history);

@@ -7,7 +7,8 @@
 
 typedef struct ViewContext {
     const Scene *scene;
-    const Phrases *phrases;
+    const Phrases *phrases; /* The scene's, or `cpu_words` on a CPU. */
+    Phrases cpu_words;
     const System *system;
     const Machine *machine;
     const GpuSpec *spec;

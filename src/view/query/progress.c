@@ -1,6 +1,7 @@
 /* Everything here counts from the run's zero, before which a lesson may have prepared its data. */
 #include "view/query/progress.h"
 
+#include "analysis/metrics.h"
 #include "view/query/warps.h"
 
 static Counters counters_since_zero(const ViewContext *at, const Run *run)
@@ -20,6 +21,12 @@ Counters counters_so_far(const ViewContext *at)
 Counters counters_at_end(const ViewContext *at)
 {
     return counters_since_zero(at, at->whole_run);
+}
+
+double lane_use(const ViewContext *at, const Counters *counters)
+{
+    return share_of((double)(counters->lane_instructions - counters->predicated_off),
+                    (double)counters->instructions * at->spec->warp_size);
 }
 
 Cycle launch_cycles(const ViewContext *at)

@@ -6,6 +6,8 @@
 /* The counters of the followed launch, so far and at its end. */
 Counters counters_so_far(const ViewContext *at);
 Counters counters_at_end(const ViewContext *at);
+/* From 0 to 1: the share of a warp's lanes in which an instruction did something, on average. */
+double lane_use(const ViewContext *at, const Counters *counters);
 /* How long the followed launch has run. */
 Cycle launch_cycles(const ViewContext *at);
 /* From 0 to 1: how much of the run's work is done. */

@@ -83,6 +83,7 @@ static void fold_issue(VisitBuilder *builder, const IssueRecord *issue, const Is
         visits->current = place_visit(builder, (LineVisit){.source = instruction->span.source,
                                                            .line = instruction->span.line,
                                                            .lanes = lanes,
+                                                           .predicated_off = issue->lanes & ~lanes,
                                                            .depth = depth,
                                                            .joins = joins});
     }

@@ -9,8 +9,9 @@ enum { MAX_SPLIT_DEPTH = 3 }; /* Deeper splits get no bracket of their own. */
 typedef struct LineVisit {
     const Source *source;
     int line;
-    LaneMask lanes;   /* None on a line that was skipped or lies ahead. */
-    LaneMask waiting; /* Those that stand at this line while others run. */
+    LaneMask lanes;          /* None on a line that was skipped or lies ahead. */
+    LaneMask predicated_off; /* The line is issued to these too, but does nothing in them. */
+    LaneMask waiting;        /* Those that stand at this line while others run. */
     int instructions;
     int depth;   /* The splits that are open as the line begins. */
     int joins;   /* How many of them end here. */

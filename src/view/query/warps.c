@@ -6,31 +6,42 @@ bool warp_is_resident(const WarpRecord *warp, Cycle cycle)
     return warp->start <= cycle && cycle <= warp->end;
 }
 
-/* A block's warps are recorded side by side. */
-WarpList warps_on_show(const ViewContext *at)
+/* A block keeps the places of all its warps, which are recorded side by side, until the last of
+ * them ends. In that very cycle the next block may take them. */
+static WarpList resident_warps(const Trace *trace, Cycle cycle)
 {
     WarpList list = {0};
-    const WarpRecord *warps = at->trace->warps.items;
-    /* A finished run rests on its last full SM, not on the one block that ended last. */
-    if (at->is_over && at->record && at->scene->warp == NONE) {
-        for (int i = MAXIMUM(0, at->trace->warps.count - most_resident_warps(at));
-             i < at->trace->warps.count; i++)
-            if (warps[i].launch == at->record->launch)
-                array_push(&list, i);
-        return list;
-    }
-    Cycle cycle = at->record ? CLAMP(at->now, at->record->start, at->record->end) : at->now;
-    for (int first = 0, end = 0; first < at->trace->warps.count && warps[first].start <= cycle;
+    const WarpRecord *warps = trace->warps.items;
+    for (int first = 0, end = 0; first < trace->warps.count && warps[first].start <= cycle;
          first = end) {
         bool is_resident = false;
-        for (; end < at->trace->warps.count && warps[end].block == warps[first].block &&
+        for (; end < trace->warps.count && warps[end].block == warps[first].block &&
                warps[end].launch == warps[first].launch;
              end++)
-            is_resident |= warps[end].end >= cycle;
+            is_resident |= warps[end].end > cycle;
         for (int i = first; is_resident && i < end; i++)
             array_push(&list, i);
     }
     return list;
+}
+
+WarpList warps_on_show(const ViewContext *at)
+{
+    WarpList list = {0};
+    /* A finished run rests on its last full SM, not on the one block that ended last. */
+    if (at->is_over && at->record && at->scene->warp == NONE) {
+        for (int i = MAXIMUM(0, at->trace->warps.count - most_resident_warps(at));
+             i < at->trace->warps.count; i++)
+            if (at->trace->warps.items[i].launch == at->record->launch)
+                array_push(&list, i);
+        return list;
+    }
+    if (at->scene->warp == NONE)
+        list = resident_warps(at->trace, at->now);
+    if (list.count || !at->record)
+        return list;
+    return resident_warps(at->trace,
+                          MAXIMUM(at->record->start, MINIMUM(at->now, at->record->end - 1)));
 }
 
 /* Worked out from the launches, not counted in the trace, which may hold only a part of the run. */

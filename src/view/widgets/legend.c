@@ -161,7 +161,7 @@ void legend_finish(const Legend *offered, const Scene *scene, Pane pane)
         pane_part(pane, offered->picture.top - pane.top, 0, pane.width, offered->picture.height);
     Legend own = {0};
     list_present(offered, picture, scene->race.shared_legend ? scene->race.shared_legend : &own);
-    legend_draw(&own, scene->phrases, offered->rows);
+    legend_draw(&own, context_of(scene)->phrases, offered->rows);
 }
 
 void draw_legend(const ViewContext *at, Pane *body, int kept_rows, const LegendEntry *entries,
