@@ -74,6 +74,25 @@ bool host_lane_check_local(HostLane *lane, Address address, uint64_t size, bool 
            refuse(lane, NULL, address, size, is_write);
 }
 
+static Extent variable_around(const HostLane *lane, Address address)
+{
+    uint32_t room = 0;
+    if (is_guarded(lane, address)) {
+        Address start = find_local(lane, address, 1, &room);
+        return (Extent){.start = start, .size = room};
+    }
+    return region_extent(lane->memory, address);
+}
+
+bool host_check_reach(HostLane *lane, const Instruction *check, Address pointer, Address element)
+{
+    Extent home = variable_around(lane, pointer);
+    if (!leaves_extent(home, pointer, element) || !variable_around(lane, element).size)
+        return true;
+    fault_raise_jump(&lane->fault, check, home, element, host_lane_span(lane));
+    return false;
+}
+
 /* An instruction nearly always uses the same variable again. */
 static bool stays_in_local(const HostLane *lane, HostOp *op, Address address, uint64_t size)
 {

@@ -98,6 +98,7 @@ static int decode_kind(const HostLane *lane, const HostRoutine *routine, HostOp 
     case OP_RETURN: return HOST_RETURN;
     case OP_TRAP: return HOST_TRAP;
     case OP_BOUND: return HOST_BOUND;
+    case OP_REACH: return HOST_REACH;
     case OP_UNDEFINE: return lane->observer ? HOST_UNDEFINE : HOST_NOTHING;
     case OP_FENCE:
         return HOST_NOTHING; /* It runs one thread, in order. */

@@ -214,6 +214,10 @@ static bool execute_slowly(HostLane *lane, int kind, TouchedPages *touches)
         fault_raise_index(&lane->fault, op->instruction, operand_of(op, 0), operand_of(op, 1),
                           host_lane_span(lane));
         return false;
+    case HOST_REACH:
+        if (!host_check_reach(lane, op->instruction, operand_of(op, 0), operand_of(op, 1)))
+            return false;
+        break;
     case HOST_UNDEFINE: undefine(lane, operand_of(op, 0), operand_of(op, 1)); break;
     case HOST_NOTHING: break;
     default:
@@ -293,6 +297,7 @@ ALWAYS_INLINE HostOp *execute_quickly(HostOp *op)
         case HOST_STORE_32: return store_simply(op, 4) ? op + 1 : NULL;
         case HOST_STORE_64: return store_simply(op, 8) ? op + 1 : NULL;
         case HOST_BOUND: return operand_of(op, 0) < operand_of(op, 1) ? op + 1 : NULL;
+        case HOST_REACH: return operand_of(op, 0) >= FIRST_ALLOCATION ? op + 1 : NULL;
         case HOST_JUMP: return op->target;
         case HOST_JUMP_IF: return *op->guard ? op->target : op + 1;
         case HOST_JUMP_UNLESS: return *op->guard ? op + 1 : op->target;

@@ -29,6 +29,7 @@ typedef enum {
     HOST_RETURN,
     HOST_TRAP,
     HOST_BOUND,
+    HOST_REACH,
     HOST_UNDEFINE,
     HOST_NOTHING,
 } HostKind;
@@ -123,6 +124,8 @@ static inline uint32_t *host_frame_addresses(const HostRoutine *routine)
 }
 
 HostRoutine *host_routine(HostLane *lane, int function);
+/* False, after a fault, if the element lies in another variable than the pointer does. */
+bool host_check_reach(HostLane *lane, const Instruction *check, Address pointer, Address element);
 /* Any load, store or atomic, at lane->next. False after a fault. */
 bool host_access(HostLane *lane, HostOp *op, TouchedPages *touches);
 

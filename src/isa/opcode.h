@@ -93,6 +93,8 @@ typedef enum { GIVES_NONE, GIVES_SAME, GIVES_WIDE, GIVES_U32, GIVES_U64 } Result
     X(FENCE,        "fence",    FENCES,         NONE, ORDERS_MEMORY)                                \
     /* only in instrumented code: faults unless index a is at least 0 and below b */                \
     X(BOUND,        "bound",    BOUNDS,         NONE, 0)                                            \
+    /* likewise: checks that element b, of c bytes, lies in no other variable than pointer a */     \
+    X(REACH,        "reach",    PLAIN,          NONE, 0)                                            \
     /* likewise: tells an observer that the b bytes at address a hold no value yet */               \
     X(UNDEFINE,     "undef",    PLAIN,          NONE, 0)                                            \
     /* to `target`; conditional through its guard */                                                \

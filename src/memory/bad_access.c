@@ -12,6 +12,9 @@ enum { NULL_PAGE_BYTES = 1 << 30 };
 /* A stencil without its check reaches a row or a plane below zero, but not this many elements. */
 enum { FURTHEST_EDGE = 1 << 24 };
 
+/* A GPU checks only the ends of a thread's whole stack, and of all constant memory. */
+enum { NEIGHBOURHOOD_BYTES = 16 };
+
 /* The array that an access is in, or near. */
 typedef struct {
     bool exists;
@@ -330,6 +333,10 @@ static Lenience lenience_of(const AccessAttempt *access, const IntendedArray *ta
                    ? LENIENCE_SHARED_MEMORY
                    : LENIENCE_NONE;
     }
+    Space space = space_of(target->start);
+    if ((space == SPACE_LOCAL || space == SPACE_CONSTANT) && offset >= 0 &&
+        end <= (int64_t)target->size + NEIGHBOURHOOD_BYTES)
+        return LENIENCE_NEIGHBOUR;
     bool is_rounded = target->region && !target->region->symbol && offset >= 0 &&
                       end <= (int64_t)ROUND_UP(target->size, ALLOCATION_ALIGNMENT);
     return is_rounded ? LENIENCE_ROUNDED_SIZE : LENIENCE_NONE;

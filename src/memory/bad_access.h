@@ -81,7 +81,12 @@ typedef enum {
 } OverrunCause;
 
 /* Why a real GPU would probably not notice an overrun. */
-typedef enum { LENIENCE_NONE, LENIENCE_ROUNDED_SIZE, LENIENCE_SHARED_MEMORY } Lenience;
+typedef enum {
+    LENIENCE_NONE,
+    LENIENCE_ROUNDED_SIZE,
+    LENIENCE_SHARED_MEMORY,
+    LENIENCE_NEIGHBOUR
+} Lenience;
 
 typedef struct BadAccess {
     AccessFacts facts;

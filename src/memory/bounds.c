@@ -52,3 +52,11 @@ Region *region_for(const Memory *memory, const Program *program, const Instructi
                    (symbol == NONE || region->symbol == &program->symbols.items[symbol]);
     return is_fine ? region : NULL;
 }
+
+Extent region_extent(const Memory *memory, Address address)
+{
+    const Region *region = region_find(memory, address);
+    return region && region_holds(region, address, 1)
+               ? (Extent){.start = region->address, .size = region->allocation.size}
+               : (Extent){0};
+}

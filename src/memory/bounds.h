@@ -28,6 +28,27 @@ static inline int64_t distance_from(int64_t start, int64_t size, int64_t offset)
     return offset < start ? start - offset : MAXIMUM(offset - (start + size) + 1, 0);
 }
 
+/* The bytes of a variable or an allocation; a size of 0 for none. */
+typedef struct Extent {
+    Address start;
+    uint64_t size;
+} Extent;
+
+static inline bool extent_holds(Extent extent, Address address)
+{
+    return address - extent.start < extent.size;
+}
+
+/* Whether an index takes a pointer out of `home`, which holds it. A pointer to the start of one
+ * object may also be the end of the one before, so it may go down from there. */
+static inline bool leaves_extent(Extent home, Address pointer, Address element)
+{
+    return home.size && !extent_holds(home, element) && (pointer > home.start || element > pointer);
+}
+
+/* Of the region that holds the byte. */
+Extent region_extent(const Memory *memory, Address address);
+
 /* NULL unless the instruction may access that address. */
 Region *region_for(const Memory *memory, const Program *program, const Instruction *instruction,
                    bool is_write, int device, Address address);

@@ -53,3 +53,11 @@ void fault_raise_index(Fault *fault, const Instruction *check, uint64_t index, u
     fault->index.index = value_bytes(check->type) == 8 ? (int64_t)index : (int32_t)index;
     fault->index.count = count;
 }
+
+void fault_raise_jump(Fault *fault, const Instruction *check, Extent home, Address element,
+                      Span span)
+{
+    int64_t unit = (int64_t)check->operands[2].bits;
+    fault_raise_index(fault, check, (uint64_t)((int64_t)(element - home.start) / unit),
+                      MAXIMUM(home.size / (uint64_t)unit, 1), span);
+}

@@ -7,6 +7,7 @@
 #include "base/cycle.h"
 #include "base/message.h"
 #include "memory/bad_access.h"
+#include "memory/bounds.h"
 #include "memory/dim3.h"
 
 /* The limits whose passing is a stack overflow. */
@@ -89,3 +90,6 @@ void fault_raise_access(Fault *fault, const AccessAttempt *attempt, Span span);
 /* Likewise for a `bound` instruction that fails with these operands. */
 void fault_raise_index(Fault *fault, const Instruction *check, uint64_t index, uint64_t count,
                        Span span);
+/* For an OP_REACH whose element lies outside the variable `home`. */
+void fault_raise_jump(Fault *fault, const Instruction *check, Extent home, Address element,
+                      Span span);

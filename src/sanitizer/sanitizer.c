@@ -146,6 +146,8 @@ static void on_instruction(WarpStep *step, const Op *op, const Effect *effect)
         note_work(step, effect, effect->executed);
     else if (instruction->op == OP_UNDEFINE)
         follow_undefine(step, op, effect);
+    else if (instruction->op == OP_REACH)
+        check_reach(step, op, effect);
     else if (instruction->op == OP_FENCE)
         on_fence(step, effect, instruction->fence);
     else if (instruction->op == OP_TEXTURE)

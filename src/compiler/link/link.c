@@ -74,7 +74,8 @@ static bool add_data(Linker *linker, InputSymbol symbol, Span use)
     ReachedData data = {.input = symbol.input,
                         .definition = lower_data(symbol.input->file, symbol.index, use)};
     const Symbol *added = &data.definition.symbol;
-    const Message *problem = sections_append(linker->arena, &linker->sections, added);
+    const Message *problem =
+        sections_append(linker->arena, &linker->sections, added, program->is_instrumented);
     if (problem) {
         report_error(linker->diagnostics, blamed(linker, added->span), "%p", problem);
         return false;

@@ -11,7 +11,8 @@ enum {
     GLOBAL_ALIGNMENT = 256,
 };
 
-const Message *sections_append(Arena *arena, Sections *sections, const Symbol *symbol)
+const Message *sections_append(Arena *arena, Sections *sections, const Symbol *symbol,
+                               bool is_instrumented)
 {
     uint64_t *size = &sections->sizes[symbol->space];
     bool is_global_variable = symbol->space == SPACE_GLOBAL && !symbol->is_read_only;
@@ -20,12 +21,17 @@ const Message *sections_append(Arena *arena, Sections *sections, const Symbol *s
     arena_push(arena, &sections->offsets, offset);
     if (symbol->space == SPACE_SHARED)
         return NULL;
-    /* Constants get no gap, since a program may fill their 64 KiB exactly. */
-    *size = offset + symbol->size + (symbol->space == SPACE_CONSTANT ? 0 : SYMBOL_GAP);
-    if (symbol->space == SPACE_CONSTANT && *size > MAX_CONSTANT_BYTES)
+    bool is_constant = symbol->space == SPACE_CONSTANT;
+    uint64_t charged = offset + symbol->size - sections->constant_gaps;
+    if (is_constant && charged > MAX_CONSTANT_BYTES)
         return arena_message(arena,
                              "with '%s', the __constant__ variables take %llu bytes; a GPU has %d",
-                             symbol->name, (unsigned long long)*size, MAX_CONSTANT_BYTES);
+                             symbol->name, (unsigned long long)charged, MAX_CONSTANT_BYTES);
+    /* Constants get a gap only for the sanitizer, since it would change what shares a cache line.
+     */
+    int gap = is_constant && !is_instrumented ? 0 : SYMBOL_GAP;
+    sections->constant_gaps += is_constant ? gap : 0;
+    *size = offset + symbol->size + gap;
     if (*size > WINDOW_BYTES)
         return arena_message(arena,
                              "the global variables take more than 4 GiB; allocate them instead");

@@ -83,16 +83,18 @@ static Lvalue lower_dereference(FunctionBuilder *builder, const Node *node)
     if (node == builder->unaccessed && offset->kind == NODE_OFFSET &&
         offset->left->kind == NODE_ADDRESS)
         note_address_taken(builder, offset->left);
-    if (!array)
+    if (!array && !needs_reach_check(builder, node))
         return pointed_at(builder, offset, node->type);
-    Operand first = lvalue_address(builder, lower_lvalue(builder, array), node->span);
+    Operand first = array ? lvalue_address(builder, lower_lvalue(builder, array), node->span)
+                          : lower_value(builder, offset->left);
     Operand index = lower_value(builder, offset->right);
-    emit_bound_check(builder, node, index);
-    return (Lvalue){.base = emit_element_address(builder, first, index,
-                                                 type_held_as(offset->right->type), offset->bits,
-                                                 offset->span),
-                    .type = node->type,
-                    .is_packed = is_inside_packed(offset)};
+    if (array)
+        emit_bound_check(builder, node, index);
+    Operand address = emit_element_address(builder, first, index, type_held_as(offset->right->type),
+                                           offset->bits, offset->span);
+    if (!array)
+        emit_reach_check(builder, node, first, address);
+    return (Lvalue){.base = address, .type = node->type, .is_packed = is_inside_packed(offset)};
 }
 
 static Lvalue lower_temporary(FunctionBuilder *builder, const Object *object)

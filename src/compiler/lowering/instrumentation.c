@@ -7,6 +7,8 @@
 
 #include "compiler/lowering/debug_info.h"
 
+enum { SMALLEST_RED_ZONE = 32 }; /* A shorter step cannot jump over one. */
+
 static bool is_instrumenting(const FunctionBuilder *builder)
 {
     return builder->lowering->program->is_instrumented;
@@ -129,6 +131,40 @@ void emit_bound_check(FunctionBuilder *builder, const Node *element, Operand ind
     check.bound = BOUND_ARRAY;
     check.operands[0] = index;
     check.operands[1] = operand_immediate((uint64_t)offset->left->left->type->count);
+    emit(builder, check);
+}
+
+/* Those point to allocations, which lie far apart. */
+static bool is_kernel_parameter(const FunctionBuilder *builder, const Node *pointer)
+{
+    while (pointer->kind != NODE_OBJECT && pointer->kind != NODE_CALL && pointer->left &&
+           !pointer->right)
+        pointer = pointer->left;
+    if (pointer->kind == NODE_OBJECT && builder->routine->attributes.is_global)
+        array_each (parameter, &builder->routine->parameters)
+            if (*parameter == pointer->object)
+                return true;
+    return false;
+}
+
+bool needs_reach_check(const FunctionBuilder *builder, const Node *element)
+{
+    const Node *offset = element->left;
+    if (!is_instrumenting(builder) || element == builder->unaccessed ||
+        offset->kind != NODE_OFFSET || offset->left->kind == NODE_ADDRESS || !offset->bits ||
+        span_is_system(element->span) || is_kernel_parameter(builder, offset->left))
+        return false;
+    return offset->right->kind != NODE_CONSTANT ||
+           (uint64_t)constant_integer(offset->right) * offset->bits > SMALLEST_RED_ZONE;
+}
+
+void emit_reach_check(FunctionBuilder *builder, const Node *element, Operand pointer,
+                      Operand address)
+{
+    Instruction check = instruction_new(OP_REACH, VALUE_U64, element->span);
+    check.operands[0] = pointer;
+    check.operands[1] = address;
+    check.operands[2] = operand_immediate(element->left->bits);
     emit(builder, check);
 }
 

@@ -14,6 +14,10 @@ void note_address_taken(FunctionBuilder *builder, const Node *address);
 /* The array, if this NODE_DEREFERENCE is a subscript that needs a check; otherwise NULL. */
 const Node *array_to_check(const FunctionBuilder *builder, const Node *element);
 void emit_bound_check(FunctionBuilder *builder, const Node *element, Operand index);
+/* Whether it is a subscript of a pointer that may lead from one variable into another. */
+bool needs_reach_check(const FunctionBuilder *builder, const Node *element);
+void emit_reach_check(FunctionBuilder *builder, const Node *element, Operand pointer,
+                      Operand address);
 /* For a call's instruction: whether it is the `v[i]` of `&v[i]`. */
 bool wants_only_address(const FunctionBuilder *builder, const Node *call);
 /* The site of a call of the C library: what its first argument points to. Or NONE. */

@@ -210,6 +210,7 @@ static void choose_handler(const Engine *engine, Op *op)
     case OP_ATOMIC: op->handler = execute_atomic; break;
     case OP_TEXTURE: op->handler = execute_texture; break;
     case OP_BOUND: op->handler = execute_bound; break;
+    case OP_REACH:
     case OP_UNDEFINE:
     case OP_FENCE: op->handler = execute_nothing; break;
     /* These change the warp's paths, so execute_control() has them. */

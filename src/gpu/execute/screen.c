@@ -454,14 +454,15 @@ static void screen_access(WarpStep *step, Op *op, RowMask lanes)
     bool is_done = is_whole && screen_whole_lines(step, op, address);
     if (!is_done && (is_sampled || is_whole || is_power_of_two(lanes)))
         screen_lanes(step, op, lanes);
-    int cost = ACCESS_COST + (is_done ? 0 : lane_count(lanes) * (1 + elements_per_lane(op) / 4));
-    unsigned shifts = other_widths(step->warp->block->launch, op, slot);
-    each_lane (shift, is_sampled || is_power_of_two(lanes) ? shifts : 0) {
+    if (!is_sampled && !is_power_of_two(lanes))
+        return;
+    int looks = is_done ? 0 : 1 + elements_per_lane(op) / 4;
+    each_lane (shift, other_widths(step->warp->block->launch, op, slot)) {
         screen_other_width(step, op, lanes, (int)shift);
-        cost += lane_count(lanes);
+        looks++;
     }
     if (is_sampled)
-        pay(step, cost);
+        pay(step, ACCESS_COST + lane_count(lanes) * looks);
 }
 
 /* Integer atomics of one kind come out the same in any order, unless a thread looks at them. */

@@ -152,6 +152,7 @@ static void cost_operation(Cost *cost, const GpuSpec *spec, const Instruction *i
     case OP_WARP_BARRIER:
     case OP_FENCE:
     case OP_BOUND:
+    case OP_REACH:
     case OP_UNDEFINE:
     case OP_BRANCH:
     case OP_CALL:

@@ -55,6 +55,11 @@ static const Message *overrun_advice(Arena *arena, const BadAccess *bad)
         lenience = arena_message(arena, "A real GPU would probably let this access pass, since "
                                         "CUDA rounds sizes up");
         break;
+    case LENIENCE_NEIGHBOUR:
+        lenience = arena_message(
+            arena,
+            "Real hardware would probably let this access pass, and use whatever lies there");
+        break;
     case LENIENCE_SHARED_MEMORY:
         lenience = arena_message(arena, "A real GPU would probably let this access pass, and use "
                                         "another part of the block's shared memory");
@@ -77,13 +82,11 @@ static const Message *tell_bad_index(Arena *arena, const Message *who, const Fau
                           ? "%p uses index %lld of a container whose last index is %llu"
                           : "%p uses index %lld of a row or an array whose last index is %llu",
                       who, bad->index, bad->count - 1);
-    BadAccess like = {.cause = bad->index < 0                       ? OVERRUN_NEGATIVE_INDEX
+    BadAccess like = {.lenience = LENIENCE_NEIGHBOUR,
+                      .cause = bad->index < 0                       ? OVERRUN_NEGATIVE_INDEX
                                : (uint64_t)bad->index == bad->count ? OVERRUN_OFF_BY_ONE
                                                                     : OVERRUN_UNEXPLAINED};
-    const Message *hint = overrun_hint(arena, &like);
-    const Message *lenience = arena_message(
-        arena, "Real hardware would probably let this access pass, and use whatever lies there");
-    return with_hint(arena, what, hint ? arena_message(arena, "%p %p", hint, lenience) : lenience);
+    return with_hint(arena, what, overrun_advice(arena, &like));
 }
 
 static const Message *tell_overrun(Arena *arena, const Message *access, const BadAccess *bad)

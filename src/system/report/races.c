@@ -154,6 +154,10 @@ const Message *tell_unchecked(Arena *arena, Unchecked bound, int amount)
         return arena_message(
             arena, "a flag was taken to put this launch in order as a whole, so it was "
                    "not checked that each of its threads is on the right side of that flag");
+    case UNCHECKED_JUMP:
+        return arena_message(
+            arena, "this index leads out of the variable that its pointer is in, and into another. "
+                   "It was not checked which of the two is meant: is the index too large?");
     case UNCHECKED_BITS:
         return arena_message(arena,
                              "there were more than %d kinds of partly written byte, so it was not "

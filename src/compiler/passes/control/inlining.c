@@ -105,7 +105,8 @@ static void inline_call(FlowGraph *graph, IrNode *call, const FlowGraph *callee)
         BasicBlock *block = original->copy;
         each_node (node, block) {
             adopt_node(node, call, shift);
-            if (node->instruction.op == OP_BOUND && call->instruction.wants_only_address)
+            Opcode op = node->instruction.op;
+            if ((op == OP_BOUND || op == OP_REACH) && call->instruction.wants_only_address)
                 remove_node(graph, node);
         }
         IrNode *last = block->last;
