@@ -185,7 +185,7 @@ static Meters dull_ones_last(const Meters *meters)
     return sorted;
 }
 
-static void draw_meter(const ViewContext *at, Pane row, const Meter *meter)
+static void draw_meter(const ViewContext *at, Pane row, const Meter *meter, bool has_bar)
 {
     enum { NOTE_COLUMNS = sizeof " ideal 99,999" };
     int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS,
@@ -201,7 +201,7 @@ static void draw_meter(const ViewContext *at, Pane row, const Meter *meter)
         return;
     pane_text(row, 0, end + 1, ROLE_FAINT, meter->note.text);
     Pane bar = pane_part(row, 0, end + NOTE_COLUMNS, 48, 1);
-    if (meter->good_share >= 0 && bar.width >= 8)
+    if (has_bar && meter->good_share >= 0 && bar.width >= 8)
         draw_squares(bar, meter->good_share, ROLE_GOOD, MARK_EMPTY);
 }
 
@@ -238,7 +238,7 @@ static void draw(const Scene *scene, Pane pane)
     int first = first_visible_row(scene, 0, shown, meters.count);
     for (int i = 0; i < shown && first + i < meters.count; i++)
         draw_meter(at, pane_part(body, i % rows, i / rows * width, width - 2, 1),
-                   &meters.items[first + i]);
+                   &meters.items[first + i], has_bars);
 }
 
 static Heights measure(const Scene *scene, int width)

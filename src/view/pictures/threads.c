@@ -119,6 +119,9 @@ static void draw_block(const ViewContext *at, Pane body, BlockShape shape)
             pane_format(row, (row.height - 1) / 2, 0, shape.is_flat ? ROLE_TEXT : ROLE_FAINT,
                         shape.is_flat ? tr(at->phrases, "warp %d") : "y %d",
                         shape.is_flat ? y : y % (int)at->launch->block.y);
+        else
+            pane_format(row, (row.height - 1) / 2, 0, ROLE_FAINT, tr(at->phrases, "lane %d"),
+                        y * shape.across % at->spec->warp_size);
         for (int x = 0; x < shape.across; x++)
             draw_thread(at,
                         pane_part(row, 0, LABEL_COLUMNS + x * pitch, pitch > 2 ? pitch - 1 : pitch,
