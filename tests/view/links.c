@@ -77,6 +77,30 @@ START_TEST(pageable_bytes_stop_in_the_pinned_buffer)
     showing_close(&showing);
 }
 
+START_TEST(the_link_starts_with_a_whole_chunk)
+{
+    enum { HIDDEN_COPY = 6 }; /* A sends 4 MiB of pageable memory. */
+    Diagnostics diagnostics = {0};
+    showing = (Showing){.lesson = lesson_load("pcie", NULL, &diagnostics)};
+    showing.stage = lesson_stage(showing.lesson, HIDDEN_COPY, &(StageOptions){0}, &diagnostics);
+    showing.scene = (Scene){.history = showing.stage->racers[0].history, .warp = NONE};
+    diagnostics_free(&diagnostics);
+    LinkLane lane = traffic_at(activity(0)->moving).lanes[0];
+    ck_assert_double_eq(lane.staged, 1 << 20);
+    ck_assert_double_eq(lane.unsent, 3 << 20);
+    showing_close(&showing);
+}
+
+START_TEST(a_selected_copy_is_no_followed_lane)
+{
+    showing_open(&showing, "round trip");
+    showing_seek_end(&showing);
+    showing.scene.activity = 0;
+    assert_contains(showing_draw(&showing, "links", 120, 20), "█ selected");
+    assert_lacks(showing_draw(&showing, "links", 120, 20), "followed");
+    showing_close(&showing);
+}
+
 START_TEST(a_pinned_copy_is_a_command_a_set_up_and_packets)
 {
     showing_open(&showing, "one small copy");
@@ -111,6 +135,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_long_call_keeps_its_stream);
     tcase_add_test(tests, a_question_shows_the_calls_and_no_traffic);
     tcase_add_test(tests, pageable_bytes_stop_in_the_pinned_buffer);
+    tcase_add_test(tests, the_link_starts_with_a_whole_chunk);
+    tcase_add_test(tests, a_selected_copy_is_no_followed_lane);
     tcase_add_test(tests, a_pinned_copy_is_a_command_a_set_up_and_packets);
     tcase_add_test(tests, a_brief_kernel_has_its_name_beside_it);
 }

@@ -25,12 +25,19 @@ static Heights measure(const Arrangement *arrangement, const PaneContent *conten
     return content->ops->measure(content, &arrangement->context, width);
 }
 
+/* Under a timeline they matter more than the kernel, unless that is a challenge's. */
+static bool wants_host_calls(const Arrangement *arrangement)
+{
+    int index = panes_find(arrangement->panes, &calls_view);
+    return index != NONE && arrangement->panes->items[index].rank < RANK_EXTRA;
+}
+
 static bool is_asked_about(const Arrangement *arrangement, const PaneContent *content)
 {
     /* The lanes have the code beside them already. */
     bool is_spare =
         content->rank >= RANK_EXTRA && panes_find(arrangement->panes, &lanes_view) != NONE;
-    bool has_calls = panes_find(arrangement->panes, &calls_view) != NONE;
+    bool has_calls = wants_host_calls(arrangement);
     return arrangement->rules.puts_code_first &&
            content->view == (has_calls ? &calls_view : &source_view) && !is_spare &&
            arrangement->context.track_count == 1;
@@ -79,8 +86,7 @@ static TileLayout gather_tiles(Arrangement *arrangement)
         if ((arrangement->context.track_count > 1 && (!content->view || is_cramped)) ||
             (rank == RANK_FILLER && (rules->padding == 0 || rules->has_no_fillers)))
             continue;
-        /* Beside a timeline, the kernel matters less than the host's calls. */
-        bool is_aside = rank >= RANK_EXTRA && panes_step_by_event(arrangement->panes);
+        bool is_aside = rank >= RANK_EXTRA && wants_host_calls(arrangement);
         layout.tiles[layout.count] =
             (Tile){.rank = rank,
                    .least_width = content->view ? content->view->least_width : 0,

@@ -131,6 +131,7 @@ typedef struct TrackPainter {
     const TrackChart *timeline;
     Column columns[MAX_COLUMNS];
     int width, activity;
+    int label_end; /* Of the last label that stands beside its bar. */
 } TrackPainter;
 
 /* Adds a span of time to the columns that it covers, a fraction to those at its ends. */
@@ -198,26 +199,27 @@ static bool are_blank(const TrackPainter *painter, int from, int to)
     return true;
 }
 
-/* Writes the label of a bar that is too short for it after the bar, or at the end of the track
- * before its set-up. Returns false if other bars are in the way. */
-static bool draw_label_beside(const TrackPainter *painter, Pane row, int from, int to, Style style,
+/* Writes the label of a bar that is too short for it after the bar, or else before its set-up.
+ * Returns false if other bars or labels are in the way. */
+static bool draw_label_beside(TrackPainter *painter, Pane row, int from, int to, Style style,
                               const char *label)
 {
-    int width = utf8_width(label) + 2;
-    while (from > 0 && painter->columns[from - 1].shown == PHASE_SET_UP)
-        from--;
-    bool is_at_end = to + width > painter->width;
-    int start = is_at_end ? from - width : to;
-    /* Going back, it must also leave room for the label of the bar before. */
-    if (!are_blank(painter, is_at_end ? MAXIMUM(0, start - width) : start, start + width) ||
-        start < 0)
-        return false;
+    int width = utf8_width(label) + 2, start = to;
+    if (!are_blank(painter, to, to + width)) {
+        while (from > 0 && painter->columns[from - 1].shown == PHASE_SET_UP)
+            from--;
+        start = from - width;
+        /* It must stand clearly nearer to its own bar than to the one before. */
+        if (start < painter->label_end || !are_blank(painter, MAXIMUM(0, start - width), from))
+            return false;
+    }
     pane_text(row, 0, start + 1, style, label);
+    painter->label_end = start + width;
     return true;
 }
 
 /* One phase of one activity, with its name in it where that fits. */
-static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
+static void draw_span(TrackPainter *painter, Pane track, int from, int to)
 {
     const TrackChart *timeline = painter->timeline;
     ActivityPhase phase = painter->columns[from].shown;
@@ -228,7 +230,7 @@ static void draw_span(const TrackPainter *painter, Pane track, int from, int to)
     Mark mark = activity_mark(activity, phase);
     bool is_numbered = phase <= PHASE_PAYLOAD && timeline->has_streams;
     pane_set_target(bar, (Target){TARGET_ACTIVITY, index});
-    if (index == painter->at->scene->activity)
+    if (index == painter->at->scene->activity && phase <= PHASE_PAYLOAD)
         mark.style = ROLE_SELECTION;
     bool is_line = phase == PHASE_BLOCKED || phase == PHASE_MESSAGE;
     pane_fill(is_line ? pane_part(bar, middle, 0, bar.width, 1) : bar, mark.style, mark.glyph);

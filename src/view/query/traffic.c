@@ -8,14 +8,24 @@ static double share_of(Cycle now, Cycle from, Cycle to)
     return now >= to ? 1 : now <= from ? 0 : (double)(now - from) / (double)(to - from);
 }
 
+/* What the CPU has copied. On the way to the GPU, it has a whole chunk ready when the link starts.
+ */
+static double copied_share(const ViewContext *at, const Activity *copy)
+{
+    Cycle now = at->revealed, start = copy->staging_start, end = copy->staging_end;
+    double chunk = (double)at->machine->host.staging_bytes / (double)copy->bytes;
+    if (chunk >= 1 || !is_between(copy->moving, start, end))
+        return share_of(now, start, end);
+    return chunk * share_of(now, start, copy->moving) +
+           (1 - chunk) * share_of(now, copy->moving, end);
+}
+
 /* Pageable memory makes two hops. On the way to the GPU the CPU's comes first. */
 static void add_bytes(const ViewContext *at, LinkLane *lane, const Activity *activity)
 {
     Cycle now = at->revealed, end = payload_end(at->machine, activity);
     double bytes = (double)activity->bytes, crossed = share_of(now, activity->moving, end);
-    double copied = activity->is_staged
-                        ? share_of(now, activity->staging_start, activity->staging_end)
-                        : crossed;
+    double copied = activity->is_staged ? copied_share(at, activity) : crossed;
     lane->total += bytes;
     /* A result may not exist before its copy begins, and nobody knows which pages will fault. */
     if (now >= activity->start ||
