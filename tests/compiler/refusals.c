@@ -35,6 +35,7 @@ static const char *const cases[][3] = {
     {"void f() __attribute__((ifunc(\"choose\")));", "", "the attribute 'ifunc'"},
     {"constexpr int f() { return __builtin_unheard_of(1); }\nconstexpr int n = f();", "return n;",
      "'__builtin_unheard_of'"},
+    {"void elsewhere();", "elsewhere();", "linking with other files"},
     {"#include <cxxabi.h>\n", "abi::__cxa_demangle(0, 0, 0, 0);", "the C++ ABI"},
 };
 

@@ -50,8 +50,8 @@ static bool check_defined(Linker *linker, const ObjectSymbol *symbol, Span use)
                      symbol->name);
     else
         report_error(linker->diagnostics, blamed(linker, use),
-                     "'%s' is declared but never defined; warpstep compiles one file, "
-                     "so #include the one that defines it",
+                     "'%s' is declared but never defined; linking with other files or libraries "
+                     "is not supported, so #include what defines it",
                      symbol->name);
     return false;
 }
