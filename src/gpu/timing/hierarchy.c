@@ -95,7 +95,8 @@ static Tick join_level(Hierarchy *hierarchy, Port *port, const Journey *journey,
                        uint64_t line, Tick work)
 {
     Background *background = hierarchy->background;
-    if (background && level == hierarchy->cache_count - 1 && journey->kind != ACCESS_ATOMIC)
+    int sliced = hierarchy->cache_count - hierarchy_has_shared_cache(hierarchy); /* Else DRAM. */
+    if (background && level == sliced && journey->kind != ACCESS_ATOMIC)
         background->cache_time += work;
     if (background && background->is_pooled && level >= hierarchy->private_count)
         return join_pool(hierarchy, journey, level, work);
@@ -213,7 +214,7 @@ static Line *use_line(Hierarchy *hierarchy, Port *port, Journey *journey, int le
     Cache *cache = cache_at(hierarchy, port, level);
     Line *line = cache_use(cache, hierarchy->heap, journey->line, &evicted);
     if (hierarchy->background && level == hierarchy->cache_count - 1 &&
-        !cache_set_is_full(cache, line))
+        hierarchy_has_shared_cache(hierarchy) && !cache_set_is_full(cache, line))
         follow_background(hierarchy, journey, line);
     while (evicted.dirty && ++level < hierarchy->cache_count) {
         Line written = evicted;
