@@ -3,7 +3,7 @@
 #include "support/command.h"
 #include "support/suite.h"
 
-enum { PROGRAMS = 7 };
+enum { PROGRAMS = 8 };
 
 static void assert_same_times(Finished run, const char *full, const char *path, const char *machine)
 {
@@ -38,6 +38,18 @@ START_TEST(so_they_are_on_every_kind_of_machine)
 {
     const char *machines[] = {"h100", "mi100", "classroom", "cpu"};
     assert_close("tests/system/times/conflicts.cu", machines[_i]);
+}
+
+START_TEST(faults_overlap_on_an_out_of_order_core)
+{
+    assert_close("tests/system/times/faults.cu", "cpu");
+}
+
+START_TEST(without_a_shared_cache_misses_go_to_dram)
+{
+    assert_close(
+        "tests/system/times/cache.cu",
+        scratch_file("bare.lua", "return { base = 't4', name = 'bare', l2 = { bytes = 0 } }"));
 }
 
 START_TEST(so_they_are_under_the_sanitizer)
@@ -95,6 +107,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, estimates_are_close_to_the_full_model, 0, PROGRAMS);
     tcase_add_loop_test(tests, so_they_are_on_every_kind_of_machine, 0, 4);
     tcase_add_test(tests, so_they_are_under_the_sanitizer);
+    tcase_add_test(tests, faults_overlap_on_an_out_of_order_core);
+    tcase_add_test(tests, without_a_shared_cache_misses_go_to_dram);
     tcase_add_test(tests, only_a_loop_that_retries_one_address_is_timed);
     tcase_add_test(tests, a_sample_changes_no_result);
     tcase_add_test(tests, endless_contention_is_not_timed_to_its_end);

@@ -42,8 +42,9 @@ typedef struct Gauge {
 } Gauge;
 
 typedef struct WarpWatch {
-    int64_t position; /* In instructions. A barrier moves all warps on to the furthest. */
-    double length;    /* Likewise, in latencies. */
+    int64_t position;  /* In instructions. A barrier moves all warps on to the furthest. */
+    double length;     /* Likewise, in latencies. */
+    int64_t stalls_at; /* The position up to which it runs on past its last page fault. */
     WarpAge age;
 } WarpWatch;
 
@@ -271,6 +272,15 @@ static void choose_to_warm(Sampler *sampler, Habit *habit, WarpAge *age)
                      .wave = watch->wave, .age = age, .habit = habit, .is_recorded = is_recorded});
 }
 
+/* An out-of-order core runs on past a fault, so those in one window are answered together. */
+static void count_fault(const Sampler *sampler, WarpWatch *own)
+{
+    if (own->position < own->stalls_at)
+        return;
+    sampler->watch->block.work.fault_rounds++;
+    own->stalls_at = own->position + sampler->executor->spec->reorder_window;
+}
+
 static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
 {
     Sampler *sampler = (Sampler *)meter;
@@ -299,7 +309,8 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
         shared_use_end_piece(&sampler->sample.use);
     writes_add(&watch->block.work.writes, habit->writes);
     demand_add(&watch->block.work.demand, demand);
-    watch->block.work.fault_rounds += sampler->has_faulted;
+    if (sampler->has_faulted)
+        count_fault(sampler, &watch->warps[warp->index]);
     watch->warps[warp->index].position += executor->instructions - before;
     watch->warps[warp->index].length += demand->of[DEMAND_LATENCY];
     if (watch->block.recording)

@@ -3,7 +3,7 @@
 
 #include "gpu/timing/request.h"
 
-enum { TRUST_PER_SKIP = 64, DISTRUST_PER_CHANGE = 16, MOST_SKIPS = 64 };
+enum { TRUST_PER_SKIP = 16, DISTRUST_PER_CHANGE = 16, MOST_SKIPS = 128 };
 
 struct SliceLoad {
     Tick work;
@@ -24,7 +24,8 @@ void shared_use_set_up(SharedUse *use, Gpu *gpu, RecentLine *recent, int residen
     use->gpu = gpu;
     use->recent = recent;
     const Cache *cache = last_cache(use);
-    use->slice_count = cache ? cache->slice_count : 1;
+    /* Without a shared cache, the channels of DRAM take the place of its slices. */
+    use->slice_count = cache ? cache->slice_count : gpu->hierarchy.channel_count;
     if (cache)
         use->lines_per_warp =
             (uint32_t)(((uint64_t)cache->ways << cache->set_bits) / resident_warps);
@@ -223,7 +224,8 @@ static void add_write(SharedUse *use, const Journey *journey, int weight)
     Tick work = weight * hierarchy_write_time(&use->gpu->hierarchy, journey);
     if (!work)
         return;
-    SliceLoad *slice = &use->slices[cache ? cache_slice(cache, journey->line) - cache->slices : 0];
+    SliceLoad *slice = &use->slices[cache ? cache_slice(cache, journey->line) - cache->slices
+                                          : scatter(journey->line, use->slice_count)];
     double before = crowding(slice->work);
     slice->work += work;
     add_variance(use, slice, work, weight);
