@@ -52,6 +52,7 @@ int big_height(int scale)
 
 int pane_big(Pane pane, int row, int column, int scale, Style style, const char *digits)
 {
+    style |= STYLE_BIG;
     static const char *const halves[] = {" ", "▀", "▄", "█"};
     int spare = PIXEL_ROWS * scale % 2; /* Half a cell, left at the top. */
     while (*digits) {

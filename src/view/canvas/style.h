@@ -63,5 +63,6 @@ enum {
     STYLE_UNDERLINED = 0x400,
     STYLE_TINTED = 0x800,
     STYLE_WASHED = 0x1000,
+    STYLE_BIG = 0x2000, /* Changes no colour. The cell is part of a big digit, and is not a mark. */
 };
 typedef int Style;

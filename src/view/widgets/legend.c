@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { STYLE_GROUND = STYLE_FILLED | STYLE_TINTED | STYLE_WASHED, SERIES_SAMPLES = 3 };
+enum { STYLE_GROUND = STYLE_FILLED | STYLE_TINTED | STYLE_WASHED };
 enum { LEAST_PICTURE_ROWS = 2 };
 
 static void add_entry(Legend *legend, const char *sample, Style style, const char *meaning)
@@ -22,12 +22,10 @@ static void add_entry(Legend *legend, const char *sample, Style style, const cha
         (LegendItem){.sample = short_format("%s", sample), .style = style, .meaning = meaning};
 }
 
-/* A series shows its sample in its first few colours. Returns the column after the entry. */
+/* Returns the column after the entry. */
 static int draw_item(const LegendItem *item, const Phrases *phrases, Pane pane, int row, int column)
 {
-    int samples = (item->style & STYLE_ROLE) == ROLE_SERIES_0 ? SERIES_SAMPLES : 1;
-    for (int i = 0; i < samples; i++)
-        column = pane_text(pane, row, column, item->style + i, item->sample.text);
+    column = pane_text(pane, row, column, item->style, item->sample.text);
     return pane_text(pane, row, column + (*item->sample.text != '\0'), ROLE_FAINT,
                      tr(phrases, item->meaning));
 }
@@ -58,23 +56,17 @@ static bool has_character(const char *text, uint32_t character)
     return false;
 }
 
-static bool has_role(const LegendItem *item, Role role)
-{
-    Role own = (Role)(item->style & STYLE_ROLE);
-    return own == role || (own == ROLE_SERIES_0 && role >= ROLE_SERIES_0);
-}
-
 /* Whether the item's sample stands for `cell`, by the rules in legend.h. */
 static bool stands_for(const LegendItem *item, Cell cell)
 {
     const char *sample = item->sample.text;
-    Role role = (Role)(cell.style & STYLE_ROLE);
+    bool has_role = (cell.style & STYLE_ROLE) == (item->style & STYLE_ROLE);
     bool has_ground = (cell.style & STYLE_GROUND) == (item->style & STYLE_GROUND);
     if (*sample == ' ')
         return has_ground;
     if ((unsigned char)*sample < 0x80)
-        return has_ground && has_role(item, role) && cell.character > ' ' && cell.character < 0x80;
-    return has_role(item, role) && cell.character >= 0x80 && has_character(sample, cell.character);
+        return has_ground && has_role && cell.character > ' ' && cell.character < 0x80;
+    return has_role && cell.character >= 0x80 && has_character(sample, cell.character);
 }
 
 /* The glyph whose entry also explains `cell`, if it has none of its own; or 0. */
@@ -136,6 +128,8 @@ static void list_present(const Legend *offered, Pane picture, Legend *listed)
             if (cell.character == previous.character && cell.style == previous.style)
                 continue;
             previous = cell;
+            if (cell.style & STYLE_BIG)
+                continue;
             Role role = (Role)(cell.style & STYLE_ROLE);
             uint32_t items = items_for(offered, cell);
             if (!items && (role == ROLE_SELECTION || role == ROLE_HIGHLIGHT) &&

@@ -10,7 +10,6 @@
  *   {"7", style}    A sample in ASCII: any text in that role, on that ground.
  *   {" ", style}    Any cell on that ground.
  *   {"", style}     None. The entry is a remark, and is always listed.
- *   ROLE_SERIES_0   Every colour of the series.
  *
  * The selection and a lesson's highlight get their entries without being offered. */
 #pragma once
