@@ -38,6 +38,11 @@ const char *system_output(const System *system, size_t *length)
     return text_string(&system->outside.output);
 }
 
+Cycle system_time_told_at(const System *system)
+{
+    return system->hardware->time_told_at;
+}
+
 size_t system_held_output(const System *system)
 {
     return (size_t)system->libc->held_output.count;

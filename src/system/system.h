@@ -39,6 +39,8 @@ const Fault *system_fault(const System *system);
 const char *system_output(const System *system, size_t *length);
 /* Bytes that kernels have printed, and that no wait for the GPU has brought out yet. */
 size_t system_held_output(const System *system);
+/* The last cycle in which the program read a clock or an event's time; 0 if it never did. */
+Cycle system_time_told_at(const System *system);
 
 typedef struct RunProgress {
     const Launch *launch; /* One that is running, or NULL. */

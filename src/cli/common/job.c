@@ -274,6 +274,9 @@ void job_report_estimates(const System *system, Diagnostics *diagnostics)
     ARRAY(const Function *) contended = {0};
     for (int i = 0; i < system_activity_count(system); i++) {
         const Activity *activity = system_activity(system, i);
+        /* What ran after the last look at the time is in no figure that the program saw. */
+        if (activity->moving >= system_time_told_at(system))
+            continue;
         has_estimates |= activity->is_estimate;
         bool is_news = activity->is_lower_bound;
         array_each (kernel, &contended)

@@ -38,6 +38,7 @@ typedef struct Hardware {
     bool is_stopping;  /* The run ends with this cycle, whatever is still queued. */
     bool has_ended;
     bool has_told_time; /* To the program, since this was last cleared. */
+    Cycle time_told_at; /* When that last happened. */
     int exit_status;
     Fault fault; /* The first. */
 } Hardware;
@@ -72,3 +73,10 @@ void hardware_stop(Hardware *hardware, FaultKind kind, Span span, const char *fo
     PRINTF_LIKE(4);
 /* Stops the program if its memory is full. */
 void hardware_check_memory(Hardware *hardware, Span span);
+
+/* The program has read a clock or an event's time. */
+static inline void hardware_tell_time(Hardware *hardware)
+{
+    hardware->has_told_time = true;
+    hardware->time_told_at = this_cycle(hardware);
+}

@@ -28,7 +28,7 @@ typedef struct Date {
 void libc_read_clock(ServiceCall *call)
 {
     libc_spend(call, CLOCK_COST);
-    call->hardware->has_told_time = true;
+    hardware_tell_time(call->hardware);
     libc_return(call, llround(service_microseconds(call) * 1e3));
 }
 

@@ -253,7 +253,7 @@ static CudaError event_elapsed_time(Runtime *runtime, const uint64_t *arguments)
         runtime->last_error = earlier;
         return CUDA_NOT_READY;
     }
-    runtime->streams->hardware->has_told_time = true;
+    hardware_tell_time(runtime->streams->hardware);
     host_happens_after(runtime->streams, start->marker);
     host_happens_after(runtime->streams, stop->marker);
     Cycle cycles = stop->marker->activity.end - start->marker->activity.end;
