@@ -155,6 +155,7 @@ void fuzz_progress(const char *folder, const uint8_t *bytes, size_t size)
     Diagnostics diagnostics = {0};
     Lesson *lesson = lesson_load("first-kernel", NULL, &diagnostics);
     finish(&diagnostics, lesson != NULL);
+    assert(lesson);
     Outline own = lesson->outline;
     own.place = "/course/hw1.lua";
     own.name = "hw1";
