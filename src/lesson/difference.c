@@ -8,15 +8,15 @@ enum { MOST_ALIGNED_LINES = 256, MOST_ALIGNED_TOKENS = 64 };
 enum { EQUAL = 100, LEAST_ALIKE = 40 };
 
 /* A line that both have, a pair, or a line of one racer: NULL stands for no line. */
-typedef struct Match {
+typedef struct LineMatch {
     const ListingLine *lines[2];
     bool is_change;
     bool is_apart; /* Each racer's line gets a row, in a block of that racer's own. */
     double weight; /* The heaviest is shown first. */
     int rank;
-} Match;
+} LineMatch;
 
-typedef ARRAY(Match) Matches;
+typedef ARRAY(LineMatch) Matches;
 
 static const char *unindented(const ListingLine *line)
 {
@@ -64,9 +64,9 @@ static int likeness(const ListingLine *first, const ListingLine *second)
 
 static void add_match(Matches *matches, const ListingLine *a, const ListingLine *b)
 {
-    array_push(
-        matches,
-        (Match){.lines = {a, b}, .is_change = !a || !b || likeness(a, b) < EQUAL, .rank = NONE});
+    array_push(matches, (LineMatch){.lines = {a, b},
+                                    .is_change = !a || !b || likeness(a, b) < EQUAL,
+                                    .rank = NONE});
 }
 
 static Matches align(Listing first, Listing second)
@@ -96,12 +96,12 @@ static Matches align(Listing first, Listing second)
     return matches;
 }
 
-static const ListingLine *line_of(const Match *match)
+static const ListingLine *line_of(const LineMatch *match)
 {
     return match->lines[0] ? match->lines[0] : match->lines[1];
 }
 
-static double instructions_of(const Match *match)
+static double instructions_of(const LineMatch *match)
 {
     return (double)MAXIMUM(line_of(match)->instructions,
                            match->lines[1] ? match->lines[1]->instructions : 0);
@@ -114,7 +114,7 @@ static bool has_code(const ListingLine *line)
 }
 
 /* Another kernel's name or another buffer's size follows from the change that matters. */
-static bool is_consequence(const Match *match)
+static bool is_consequence(const LineMatch *match)
 {
     const ListingLine *a = match->lines[0], *b = match->lines[1], *line = line_of(match);
     if (line->kind == LINE_OF_ALLOCATION)
@@ -128,7 +128,7 @@ static bool is_consequence(const Match *match)
  * first. */
 enum { WEIGHT_CONTEXT, WEIGHT_CONSEQUENCE, WEIGHT_NEAR_CONTEXT, WEIGHT_HOST, WEIGHT_CODE };
 
-static double fraction_by_work(const Match *match)
+static double fraction_by_work(const LineMatch *match)
 {
     return instructions_of(match) / (instructions_of(match) + 1);
 }
@@ -159,7 +159,7 @@ static void promote_consequences(Matches *matches)
 
 /* The variable that a change is about: the word before the part that differs, or before the
  * brackets that hold it. So `tile` of `tile[32][33]`, and `stride` where it is given 4. */
-static const char *changed_name(const Match *match)
+static const char *changed_name(const LineMatch *match)
 {
     if (!match->is_change || !match->lines[0] || !match->lines[1])
         return NULL;
@@ -173,7 +173,7 @@ static const char *changed_name(const Match *match)
 /* The best context is the busiest line that uses what has changed, and then its neighbours. */
 static void weigh_context(Matches *matches)
 {
-    const Match *change = matches->items, *centre = NULL;
+    const LineMatch *change = matches->items, *centre = NULL;
     array_each (match, matches)
         change = match->weight > change->weight ? match : change;
     const char *name = changed_name(change);
@@ -199,15 +199,15 @@ static void weigh_context(Matches *matches)
     }
 }
 
-static int row_count(const Match *match)
+static int row_count(const LineMatch *match)
 {
     return (match->is_change || match->is_apart) && match->lines[0] && match->lines[1] ? 2 : 1;
 }
 
 /* The heaviest that has no rank yet; with `racer`, of the telling lines that it alone has. */
-static Match *heaviest(Matches *matches, int racer)
+static LineMatch *heaviest(Matches *matches, int racer)
 {
-    Match *best = NULL;
+    LineMatch *best = NULL;
     array_each (match, matches)
         if (match->rank == NONE && match->weight > (best ? best->weight : 0) &&
             (racer == NONE || (match->weight >= WEIGHT_HOST && !match->lines[1 - racer])))
@@ -217,14 +217,14 @@ static Match *heaviest(Matches *matches, int racer)
 
 /* Each racer is to be seen in the first two rows. So a line that only one has is followed by one of
  * the other's, and where there is none, a pair goes first. */
-static Match *next_to_rank(Matches *matches, const Match *previous)
+static LineMatch *next_to_rank(Matches *matches, const LineMatch *previous)
 {
     if (previous && (!previous->lines[0] || !previous->lines[1])) {
-        Match *answer = heaviest(matches, previous->lines[0] ? 1 : 0);
+        LineMatch *answer = heaviest(matches, previous->lines[0] ? 1 : 0);
         if (answer)
             return answer;
     }
-    Match *next = heaviest(matches, NONE), *pair = NULL;
+    LineMatch *next = heaviest(matches, NONE), *pair = NULL;
     if (previous || (heaviest(matches, 0) && heaviest(matches, 1)))
         return next;
     array_each (match, matches)
@@ -234,15 +234,15 @@ static Match *next_to_rank(Matches *matches, const Match *previous)
 }
 
 /* Of a line, from after the common start to before the common end. The last start is that end. */
-typedef struct Tokens {
+typedef struct LineTokens {
     const char *starts[MOST_ALIGNED_TOKENS + 1];
     int count;
-} Tokens;
+} LineTokens;
 
 /* The last token takes in whatever there is no room for. */
-static Tokens tokens_between(const ListingLine *line, CommonEnds common)
+static LineTokens tokens_between(const ListingLine *line, CommonEnds common)
 {
-    Tokens tokens = {0};
+    LineTokens tokens = {0};
     const char *text = unindented(line), *end = text + strlen(text) - common.end;
     for (text += common.start; text < end && tokens.count < MOST_ALIGNED_TOKENS;
          text = token_end(text))
@@ -251,13 +251,13 @@ static Tokens tokens_between(const ListingLine *line, CommonEnds common)
     return tokens;
 }
 
-static size_t token_length(const Tokens *tokens, int index)
+static size_t token_length(const LineTokens *tokens, int index)
 {
     return (size_t)(tokens->starts[index + 1] - tokens->starts[index]);
 }
 
 /* Spaces never count as equal, or two unrelated phrases would seem to have much in common. */
-static bool tokens_equal(const Tokens *a, int i, const Tokens *b, int j)
+static bool tokens_equal(const LineTokens *a, int i, const LineTokens *b, int j)
 {
     return token_length(a, i) == token_length(b, j) && *a->starts[i] != ' ' &&
            memcmp(a->starts[i], b->starts[j], token_length(a, i)) == 0;
@@ -267,7 +267,7 @@ static bool tokens_equal(const Tokens *a, int i, const Tokens *b, int j)
 static void mark_pair(const ListingLine *line, const ListingLine *other, bool *marks)
 {
     CommonEnds common = common_ends(unindented(line), unindented(other));
-    Tokens own = tokens_between(line, common), theirs = tokens_between(other, common);
+    LineTokens own = tokens_between(line, common), theirs = tokens_between(other, common);
     uint8_t longest[MOST_ALIGNED_TOKENS + 1][MOST_ALIGNED_TOKENS + 1] = {0};
     for (int i = own.count - 1; i >= 0; i--)
         for (int j = theirs.count - 1; j >= 0; j--)
@@ -290,7 +290,7 @@ static void mark_pair(const ListingLine *line, const ListingLine *other, bool *m
             marks[i] = marks[i - 1] && marks[i + 1];
 }
 
-static void add_row(Difference *difference, const Match *match, int racer, Arena *arena)
+static void add_row(Difference *difference, const LineMatch *match, int racer, Arena *arena)
 {
     const ListingLine *line = match->lines[racer], *other = match->lines[1 - racer];
     bool is_own = match->is_change || match->is_apart;
@@ -333,7 +333,7 @@ const Difference *difference_between(Listing first, Listing second, Arena *arena
     /* A pair has the rank of its second row, so it is shown whole or not at all. What has no weight
      * gets no rank, and is left out. */
     int rows = 0;
-    for (Match *match = NULL; (match = next_to_rank(&matches, match));) {
+    for (LineMatch *match = NULL; (match = next_to_rank(&matches, match));) {
         rows += row_count(match);
         match->rank = rows - 1;
     }

@@ -13,7 +13,7 @@ enum { ALIKE_PROSE_PERCENT = 33, ALIKE_CODE_PERCENT = 50, MAX_SLIPS = 2 };
 typedef struct {
     Likeness title, prose, starter, solution;
     bool has_same_kernels;
-} Comparison;
+} ClueComparison;
 
 typedef struct {
     int before, now, weight;
@@ -51,9 +51,9 @@ static Likeness compare_texts(const Fingerprint *a, const Fingerprint *b, int al
     return fingerprint_percent_shared(a, b) >= alike_percent ? ALIKE : DIFFERENT;
 }
 
-static Comparison compare(const StepClues *a, const StepClues *b)
+static ClueComparison compare(const StepClues *a, const StepClues *b)
 {
-    return (Comparison){
+    return (ClueComparison){
         .title = string_equal(a->title, b->title)       ? SAME
                  : titles_are_alike(a->title, b->title) ? ALIKE
                                                         : DIFFERENT,
@@ -64,14 +64,14 @@ static Comparison compare(const StepClues *a, const StepClues *b)
     };
 }
 
-static bool may_be_one_step(Comparison is)
+static bool may_be_one_step(ClueComparison is)
 {
     return is.title == SAME || is.prose == SAME || (is.title == ALIKE && is.prose == ALIKE);
 }
 
 /* The solution says best what the task is. Where it has changed, either the wording has not, or the
  * starter has changed with it, as when a name is corrected in both. */
-static bool may_be_one_challenge(Comparison is)
+static bool may_be_one_challenge(ClueComparison is)
 {
     if (is.solution == SAME)
         return is.starter == SAME || (is.title >= ALIKE && is.prose >= ALIKE) ||
@@ -94,7 +94,7 @@ static int weigh(const StepClues *a, const StepClues *b, bool is_bundled)
         return 0;
     if (*a->id && *b->id)
         return string_equal(a->id, b->id) ? BY_ID + are_same_twin(a, b) : 0;
-    Comparison is = compare(a, b);
+    ClueComparison is = compare(a, b);
     bool may_be = a->is_challenge ? may_be_one_challenge(is) : may_be_one_step(is);
     if (!may_be && !(is_bundled && (is.title == SAME || is.has_same_kernels)))
         return 0;

@@ -9,7 +9,7 @@ enum { WHEEL_ROWS = 2 };
 typedef struct Receivers {
     Shell *shell;
     Mode mode;
-    Screen *screen;
+    FrameCache *screen;
 } Receivers;
 
 static const Frame *frame_of(const Receivers *to)
@@ -89,7 +89,7 @@ static void turn_wheel(const Receivers *to, Input input)
         perform(to, (Action){to->mode.ops->wheel, direction});
 }
 
-void input_dispatch(Shell *shell, Mode mode, Screen *screen, Input input)
+void input_dispatch(Shell *shell, Mode mode, FrameCache *screen, Input input)
 {
     assert(!mode_is_busy(mode));
     const Receivers to = {.shell = shell, .mode = mode, .screen = screen};

@@ -4,4 +4,4 @@
 #include "player/screen.h"
 
 /* The mode must not be busy. A frame is drawn only if the input depends on what stands where. */
-void input_dispatch(Shell *shell, Mode mode, Screen *screen, Input input);
+void input_dispatch(Shell *shell, Mode mode, FrameCache *screen, Input input);

@@ -21,7 +21,7 @@ enum { MOST_TYPED_AHEAD = 32 };
 struct Player {
     Shell shell;
     Mode modes[MODE_COUNT];
-    Screen screen;
+    FrameCache screen;
     ARRAY(Input) typed_ahead;
     Text cue; /* As it was last written, in a talk. */
 

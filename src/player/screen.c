@@ -67,7 +67,7 @@ static void draw(Frame *frame, Mode mode, const Shell *shell)
         draw_page(frame, mode, shell);
 }
 
-const Frame *screen_frame(Screen *screen, Mode mode, const Shell *shell)
+const Frame *screen_frame(FrameCache *screen, Mode mode, const Shell *shell)
 {
     if (!screen->is_current) {
         draw(&screen->frame, mode, shell);

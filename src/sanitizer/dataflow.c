@@ -115,7 +115,7 @@ static bool mark(Taint *taint, Operand place)
 
 /* Besides the data, this follows control: what a tainted branch may skip is tainted too. It goes
  * round the loop once. Where it loses track of the value, the answer is yes. */
-bool load_can_end_loop(const Program *program, const Instruction *load, Loop loop)
+bool load_can_end_loop(const Program *program, const Instruction *load, CodeLoop loop)
 {
     int start = (int)(load - program->code.items), skipped_until = 0;
     Taint taint = taint_of(load);
@@ -158,7 +158,7 @@ static bool trace_back(Taint *sources, const Instruction *first, const Instructi
 }
 
 /* Where the instructions begin that end every round of the loop. */
-static int last_stretch(const Program *program, Loop loop)
+static int last_stretch(const Program *program, CodeLoop loop)
 {
     int start = loop.head;
     for (int pc = loop.head; pc < loop.latch; pc++) {
@@ -171,7 +171,7 @@ static int last_stretch(const Program *program, Loop loop)
 
 /* Looks for an induction variable: one that the address depends on, and that is computed from its
  * own old value. A step that depends on what was seen may be 0. */
-bool load_moves_on(const Program *program, const Instruction *load, Loop loop)
+bool load_moves_on(const Program *program, const Instruction *load, CodeLoop loop)
 {
     const Instruction *code = program->code.items;
     Taint sources = {0};

@@ -12,11 +12,11 @@ bool load_leads_to(const Instruction *load, const Instruction *store);
 bool load_picks_place(const Instruction *load, const Instruction *store);
 
 /* The instructions from `head` to `latch`, which is the branch back to the head. */
-typedef struct Loop {
+typedef struct CodeLoop {
     int head, latch;
-} Loop;
+} CodeLoop;
 
 /* These are about a loop that holds the load. Whether the value has a say in when it ends: */
-bool load_can_end_loop(const Program *program, const Instruction *load, Loop loop);
+bool load_can_end_loop(const Program *program, const Instruction *load, CodeLoop loop);
 /* and whether each round reads a new address. */
-bool load_moves_on(const Program *program, const Instruction *load, Loop loop);
+bool load_moves_on(const Program *program, const Instruction *load, CodeLoop loop);

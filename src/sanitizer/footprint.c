@@ -100,9 +100,9 @@ static bool fence_reaches(const Footprint *writer, const Footprint *reader)
 
 /* Only a kernel needs a fence. Without one, its flag still shows that it has begun, and so that all
  * before it has ended. */
-Tick footprint_hears(Heap *heap, Footprint *reader, Footprint *writer)
+LogicalTime footprint_hears(Heap *heap, Footprint *reader, Footprint *writer)
 {
-    Tick time = writer->actor.time;
+    LogicalTime time = writer->actor.time;
     bool is_released = overlap(heap, reader, USE_POLL, writer, USE_RELEASE, 0).end ||
                        overlap(heap, reader, USE_ACQUIRE, writer, USE_RELEASE, 0).end;
     if (is_released && fence_reaches(writer, reader))

@@ -17,7 +17,7 @@ typedef struct Actor {
     int device;               /* NONE for the host and for a callback. */
     int stream;               /* As the user counts them; NONE for the host. */
     ChainId chain;
-    Tick time;
+    LogicalTime time;
     VectorClock *past; /* All that happens before its end. */
 } Actor;
 
@@ -60,6 +60,6 @@ void footprint_fence(Sanitizer *sanitizer, Footprint *footprint);
 bool footprint_repeats(Heap *heap, Footprint *newer, Footprint *older);
 /* If `reader` has looked at a flag that `writer` has raised: the time up to which the writer's
  * chain happens before the reader. Else 0. */
-Tick footprint_hears(Heap *heap, Footprint *reader, Footprint *writer);
+LogicalTime footprint_hears(Heap *heap, Footprint *reader, Footprint *writer);
 /* Reports a race if they clash and neither happens before the other. `first` ended first. */
 void footprint_compare(Sanitizer *sanitizer, Footprint *first, Footprint *second);

@@ -10,12 +10,13 @@ enum {
     MAX_LOOK_BACK = 16, /* How many operations a loop may hold, for its repeats to be noticed. */
 };
 
-Tick operation_called(Sanitizer *sanitizer, ChainId chain, bool is_callback, VectorClock *past)
+LogicalTime operation_called(Sanitizer *sanitizer, ChainId chain, bool is_callback,
+                             VectorClock *past)
 {
     sanitizer->operations.has_callbacks |= is_callback;
     /* The first is not at tick 2, since what comes before it must not be at 0. */
     sanitizer->operations.now = MAXIMUM(sanitizer->operations.now, 1);
-    Tick time = sanitizer->operations.now += TICKS_AN_OPERATION;
+    LogicalTime time = sanitizer->operations.now += TICKS_AN_OPERATION;
     clock_set(sanitizer->heap, past, HOST_CHAIN, time - 1);
     clock_set(sanitizer->heap, past, chain, time);
     return time;
@@ -38,7 +39,7 @@ static ChainHistory *history_of(Sanitizer *sanitizer, ChainId chain)
 /* The index of the first footprint that does not lie in `past`. */
 static int first_after(const ChainHistory *history, const VectorClock *past)
 {
-    Tick known = clock_time(past, history->chain);
+    LogicalTime known = clock_time(past, history->chain);
     int low = 0, high = history->footprints.count;
     while (low < high) {
         int middle = low + (high - low) / 2;
@@ -66,8 +67,8 @@ static void drop_footprints(Heap *heap, ChainHistory *history, int first, int co
 static bool acquire_from(Sanitizer *sanitizer, Footprint *reader, Footprint *writer)
 {
     ChainId chain = writer->actor.chain;
-    Tick known = clock_time(reader->actor.past, chain);
-    Tick released =
+    LogicalTime known = clock_time(reader->actor.past, chain);
+    LogicalTime released =
         known < writer->actor.time ? footprint_hears(sanitizer->heap, reader, writer) : 0;
     if (released <= known)
         return false;
@@ -170,7 +171,7 @@ void operation_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now)
 }
 
 void operations_retire(Sanitizer *sanitizer, const VectorClock *const *pasts, int count,
-                       Tick oldest)
+                       LogicalTime oldest)
 {
     OperationShadow *shadow = &sanitizer->operations;
     oldest = MINIMUM(oldest, shadow->now);

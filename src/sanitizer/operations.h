@@ -13,14 +13,14 @@ enum { HOST_CHAIN = -1 };
 typedef struct ChainHistory {
     ChainId chain;
     ARRAY(Footprint *) footprints;
-    Tick lost; /* Those up to this time were dropped for lack of room. */
+    LogicalTime lost; /* Those up to this time were dropped for lack of room. */
 } ChainHistory;
 
 typedef struct OperationShadow {
-    Tick now;
-    Tick forgotten; /* Nothing can race with what is this old. */
-    int64_t steps;  /* Beginnings and ends of footprints. */
-    Cycle last_end; /* Of an operation. */
+    LogicalTime now;
+    LogicalTime forgotten; /* Nothing can race with what is this old. */
+    int64_t steps;         /* Beginnings and ends of footprints. */
+    Cycle last_end;        /* Of an operation. */
     ARRAY(ChainHistory) histories;
     ARRAY(Footprint *) running;
 
@@ -35,7 +35,8 @@ typedef struct OperationShadow {
 } OperationShadow;
 
 /* The host asks for an operation: gives its time, and puts it and the host into its past. */
-Tick operation_called(Sanitizer *sanitizer, ChainId chain, bool is_callback, VectorClock *past);
+LogicalTime operation_called(Sanitizer *sanitizer, ChainId chain, bool is_callback,
+                             VectorClock *past);
 void past_join(Sanitizer *sanitizer, VectorClock *past, const VectorClock *other);
 
 /* A launch's footprint is filled in as its blocks run, once it is its `observer_data`. */
@@ -45,7 +46,7 @@ void operation_end(Sanitizer *sanitizer, Footprint *footprint, Cycle now);
 /* Drops the footprints that lie in all these pasts, which are those of all that is yet to end.
  * `oldest` is the time of the oldest operation among them. */
 void operations_retire(Sanitizer *sanitizer, const VectorClock *const *pasts, int count,
-                       Tick oldest);
+                       LogicalTime oldest);
 /* After a kernel's fault the calls that would wait return at once, so no order can be trusted. */
 void operations_forget(Sanitizer *sanitizer);
 

@@ -7,7 +7,7 @@
 enum { MAX_CALLERS = 4 }; /* Beyond it, some caller is taken to have a loop. */
 
 /* Moves to the next loop around `pc`, going outwards. Start with `latch` at `pc`. */
-static bool next_loop(const Program *program, int pc, Loop *loop)
+static bool next_loop(const Program *program, int pc, CodeLoop *loop)
 {
     int end = program_function_at(program, pc)->end_pc;
     while (++loop->latch < end) {
@@ -25,7 +25,7 @@ static bool is_called_in_loop(const Program *program, const Function *function, 
     for (int pc = 0; pc < program->code.count; pc++) {
         const Instruction *call = &program->code.items[pc];
         if (call->op == OP_CALL && call->callee == function - program->functions.items &&
-            (depth == MAX_CALLERS || next_loop(program, pc, &(Loop){.latch = pc}) ||
+            (depth == MAX_CALLERS || next_loop(program, pc, &(CodeLoop){.latch = pc}) ||
              is_called_in_loop(program, program_function_at(program, pc), depth + 1)))
             return true;
     }
@@ -33,11 +33,11 @@ static bool is_called_in_loop(const Program *program, const Function *function, 
 }
 
 /* Optimised code is too hard to follow, so there any loop may be a wait. */
-static Look look_in_loops(const Program *program, int pc)
+static VolatileLook look_in_loops(const Program *program, int pc)
 {
     const Instruction *load = &program->code.items[pc];
-    Look look = LOOKS_ONCE;
-    for (Loop loop = {.latch = pc}; next_loop(program, pc, &loop);) {
+    VolatileLook look = LOOKS_ONCE;
+    for (CodeLoop loop = {.latch = pc}; next_loop(program, pc, &loop);) {
         if (load_moves_on(program, load, loop))
             continue;
         if (!program->is_instrumented || load_can_end_loop(program, load, loop))
@@ -54,11 +54,11 @@ static bool is_same_load(const Program *program, const Instruction *a, const Ins
            string_equal(program->sites.items[a->site].text, program->sites.items[b->site].text);
 }
 
-static Look classify(const Program *program, int pc)
+static VolatileLook classify(const Program *program, int pc)
 {
     const Function *function = program_function_at(program, pc);
     const Instruction *load = &program->code.items[pc];
-    Look look = look_in_loops(program, pc);
+    VolatileLook look = look_in_loops(program, pc);
     if (look == LOOKS_UNTIL || is_called_in_loop(program, function, 1))
         return look == LOOKS_UNTIL || load_is_tested(program, load) ? LOOKS_UNTIL : LOOKS_AGAIN;
     /* A wait's first look may stand before its loop. The optimiser puts it there too. */
@@ -69,7 +69,7 @@ static Look classify(const Program *program, int pc)
     return look;
 }
 
-Look look_of(Sanitizer *sanitizer, const Instruction *load)
+VolatileLook look_of(Sanitizer *sanitizer, const Instruction *load)
 {
     const Program *program = sanitizer->program;
     int pc = (int)(load - program->code.items);

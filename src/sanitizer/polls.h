@@ -8,6 +8,6 @@ typedef enum {
     LOOKS_ONCE = 1, /* At each address: if (*result != 42) */
     LOOKS_AGAIN,    /* while (is_running) show(*progress); */
     LOOKS_UNTIL,    /* It polls: while (!*flag); */
-} Look;
+} VolatileLook;
 
-Look look_of(Sanitizer *sanitizer, const Instruction *load);
+VolatileLook look_of(Sanitizer *sanitizer, const Instruction *load);

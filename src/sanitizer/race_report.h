@@ -20,7 +20,7 @@ typedef struct RacingPair {
 
     /* Between streams: likewise, a wait between these times would. */
     ChainId chains[2];
-    Tick times[2];
+    LogicalTime times[2];
 } RacingPair;
 
 /* Whether a race of threads between these lines needs no further look. One across blocks does, if

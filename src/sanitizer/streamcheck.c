@@ -33,7 +33,7 @@ static unsigned read_uses(Sanitizer *sanitizer, const Instruction *load, bool on
         return 1u << USE_READ;
     if (load->op != OP_LOAD)
         return 1u << USE_PEEK;
-    Look look = look_of(sanitizer, load);
+    VolatileLook look = look_of(sanitizer, load);
     if (look == LOOKS_UNTIL)
         return 1u << USE_POLL;
     bool is_tested = load_is_tested(sanitizer->program, load);

@@ -9,13 +9,13 @@ static ChainTime *find_chain(const VectorClock *clock, ChainId chain)
     return NULL;
 }
 
-Tick clock_time(const VectorClock *clock, ChainId chain)
+LogicalTime clock_time(const VectorClock *clock, ChainId chain)
 {
     const ChainTime *entry = find_chain(clock, chain);
     return entry ? entry->time : 0;
 }
 
-void clock_set(Heap *heap, VectorClock *clock, ChainId chain, Tick time)
+void clock_set(Heap *heap, VectorClock *clock, ChainId chain, LogicalTime time)
 {
     ChainTime *entry = find_chain(clock, chain);
     if (entry)
@@ -24,7 +24,7 @@ void clock_set(Heap *heap, VectorClock *clock, ChainId chain, Tick time)
         heap_push(heap, clock, (ChainTime){.chain = chain, .time = time});
 }
 
-void clock_join(Heap *heap, VectorClock *clock, const VectorClock *other, Tick forgotten)
+void clock_join(Heap *heap, VectorClock *clock, const VectorClock *other, LogicalTime forgotten)
 {
     int kept = 0;
     array_each (entry, clock)

@@ -6,20 +6,20 @@
 #include "base/heap.h"
 
 /* A logical time. It counts the host's calls, from 1. */
-typedef int64_t Tick;
+typedef int64_t LogicalTime;
 typedef int64_t ChainId;
 
 typedef struct ChainTime {
     ChainId chain;
-    Tick time;
+    LogicalTime time;
 } ChainTime;
 
 /* Sparse, since a program may make thousands of streams. A zeroed one knows of nothing. */
 typedef ARRAY(ChainTime) VectorClock;
 
 /* 0 for a chain that it knows nothing of. */
-Tick clock_time(const VectorClock *clock, ChainId chain);
-void clock_set(Heap *heap, VectorClock *clock, ChainId chain, Tick time);
+LogicalTime clock_time(const VectorClock *clock, ChainId chain);
+void clock_set(Heap *heap, VectorClock *clock, ChainId chain, LogicalTime time);
 /* Takes the later time for each chain, and drops the times up to `forgotten`. */
-void clock_join(Heap *heap, VectorClock *clock, const VectorClock *other, Tick forgotten);
+void clock_join(Heap *heap, VectorClock *clock, const VectorClock *other, LogicalTime forgotten);
 bool clock_equal(const VectorClock *a, const VectorClock *b);

@@ -10,7 +10,7 @@ static const Activity *activity(int index)
     return &history_outcome(showing.scene.history)->activities.items[index];
 }
 
-static Traffic traffic_at(Cycle cycle)
+static LinkTraffic traffic_at(Cycle cycle)
 {
     showing_seek(&showing, cycle);
     return traffic_of(context_of(&showing.scene));

@@ -28,13 +28,13 @@ enum { STRIPES = 8, STRIPE_BYTES = 1024 };
 /* A signature of a set of threads: the bits that are 1 in any of their numbers, and above them the
  * bits that are 0 in any. It tells exactly whether the set has a thread other than a given one,
  * and whether one is in another warp or block. */
-typedef uint64_t Signature;
+typedef uint64_t AccessSignature;
 enum { THREAD_BITS = 10 };
-#define BOTH_HALVES(bits) ((Signature)(uint32_t)(bits) << 32 | (uint32_t)(bits))
+#define BOTH_HALVES(bits) ((AccessSignature)(uint32_t)(bits) << 32 | (uint32_t)(bits))
 #define THREAD_PART BOTH_HALVES((1 << THREAD_BITS) - 1)
 
 typedef struct Users {
-    Signature readers, writers; /* An atomic counts as a reader, since two do not conflict. */
+    AccessSignature readers, writers; /* An atomic counts as a reader, since two do not conflict. */
 } Users;
 
 /* 32 elements in a row. An element is a word, but narrower accesses have lines of their own. */
@@ -150,12 +150,12 @@ void screen_block(const Executor *executor, ThreadBlock *block)
     block->core->screening = SCREEN_ALWAYS | (is_sampled ? SCREEN_SAMPLE : 0);
 }
 
-static Signature signature_of(uint32_t number)
+static AccessSignature signature_of(uint32_t number)
 {
-    return (Signature)~number << 32 | number;
+    return (AccessSignature)~number << 32 | number;
 }
 
-static Signature thread_signature(const WarpStep *step, int lane)
+static AccessSignature thread_signature(const WarpStep *step, int lane)
 {
     return signature_of((uint32_t)step->warp->block->index << THREAD_BITS |
                         warp_thread(step->executor, step->warp, step->first_lane + lane));
@@ -181,7 +181,7 @@ static int elements_per_lane(const Op *op)
 }
 
 /* The bits that tell apart the lanes which share a whole line. */
-static Signature lane_part(int lane_elements)
+static AccessSignature lane_part(int lane_elements)
 {
     return BOTH_HALVES((ROW_LANES >> __builtin_ctz((unsigned)lane_elements)) - 1);
 }
@@ -227,9 +227,9 @@ static void split_line(ScreenLine *line)
         line->elements = allocate(ROW_LANES * sizeof *line->elements);
     line->is_split = true;
     Users whole = line->whole;
-    Signature place = lane_part(line->lane_elements);
-    Signature of_readers = whole.readers & THREAD_PART ? place : 0;
-    Signature of_writers = whole.writers & THREAD_PART ? place : 0;
+    AccessSignature place = lane_part(line->lane_elements);
+    AccessSignature of_readers = whole.readers & THREAD_PART ? place : 0;
+    AccessSignature of_writers = whole.writers & THREAD_PART ? place : 0;
     int shift = __builtin_ctz(line->lane_elements);
     for (uint32_t i = 0; i < ROW_LANES; i++)
         line->elements[i] =
@@ -238,7 +238,7 @@ static void split_line(ScreenLine *line)
 }
 
 /* `others` has the bits in which the threads that it conflicts with differ from this one. */
-static void note_conflict(const WarpStep *step, Signature others, bool may_be_meant)
+static void note_conflict(const WarpStep *step, AccessSignature others, bool may_be_meant)
 {
     const Launch *launch = step->warp->block->launch;
     bool is_within_warp = !(others & ~BOTH_HALVES(step->executor->spec->warp_size - 1));
@@ -274,9 +274,9 @@ static bool changes_nothing(const WarpStep *step, const Op *op, RowMask lanes, i
 }
 
 /* Adds `me` to the users, and returns how those that it conflicts with differ from it. */
-ALWAYS_INLINE Signature join_users(Users *users, bool is_store, Signature me)
+ALWAYS_INLINE AccessSignature join_users(Users *users, bool is_store, AccessSignature me)
 {
-    Signature others = users->writers | (is_store ? users->readers : 0);
+    AccessSignature others = users->writers | (is_store ? users->readers : 0);
     *(is_store ? &users->writers : &users->readers) |= me;
     return others & ~me;
 }
@@ -310,12 +310,12 @@ static RowMask screen_lanes_of_line(const WarpStep *step, const Op *op, const Ad
         launch->screen->credit -= LINE_COST; /* It is seldom in the host's cache. */
     bool is_store = op->mode == MODE_WRITE, is_atomic = op->mode == MODE_UPDATE;
     RowMask rivals = is_atomic ? line->loaded : is_plain_load(op) ? line->updated : 0, touched = 0;
-    Signature first = thread_signature(step, 0);
+    AccessSignature first = thread_signature(step, 0);
     for (; lanes; lanes &= lanes - 1) {
         int lane = first_lane(lanes);
         if ((addresses[lane] ^ start) >> shift >= ROW_LANES)
             break;
-        Signature me = first ^ BOTH_HALVES(lane), others = 0, readers = 0;
+        AccessSignature me = first ^ BOTH_HALVES(lane), others = 0, readers = 0;
         unsigned element = (addresses[lane] >> shift) % ROW_LANES & -count;
         for (Users *users = line->elements + element, *end = users + count; users < end; users++) {
             readers |= users->readers & ~me;
@@ -353,7 +353,7 @@ static void screen_other_width(const WarpStep *step, const Op *op, RowMask lanes
             continue;
         if (!line->is_split)
             split_line(line);
-        Signature others = 0;
+        AccessSignature others = 0;
         for (Address at = start; at < start + op->access_bytes; at += 1u << shift) {
             Users users = line->elements[(at >> shift) % ROW_LANES];
             others |= join_users(&users, op->mode == MODE_WRITE, thread_signature(step, lane));
@@ -380,7 +380,7 @@ static bool screen_whole_lines(const WarpStep *step, const Op *op, Address addre
     int count = elements_per_lane(op);
     for (int i = 0; i < count; i++) {
         ScreenLine *line = find_line(step, op, address + (Address)i * ROW_BYTES);
-        Signature me = thread_signature(step, i * ROW_LANES / count) & ~lane_part(count);
+        AccessSignature me = thread_signature(step, i * ROW_LANES / count) & ~lane_part(count);
         Users users = line->whole;
         if (line->is_split || line->lane_elements != count ||
             join_users(&users, op->mode == MODE_WRITE, me))

@@ -33,13 +33,13 @@ struct Estimator {
 };
 
 /* What is known of an instruction, and of the piece that begins with it. */
-typedef struct Gauge {
+typedef struct SampleGauge {
     Demand own, piece;
     int piece_instructions; /* 0 when `piece` must be added up again. */
     int probes, until_probe;
     bool is_known;
-    Habit habit;
-} Gauge;
+    CodeHabit habit;
+} SampleGauge;
 
 typedef struct WarpWatch {
     int64_t position;  /* In instructions. A barrier moves all warps on to the furthest. */
@@ -63,7 +63,7 @@ struct Sampler {
     const Costs *costs;
     Sample sample;
     uint64_t begun, wave_blocks, blocks_per_entry;
-    Gauge *gauges; /* In the order of the costs. */
+    SampleGauge *gauges; /* In the order of the costs. */
     uint64_t random;
     int64_t window;
     int64_t unusual_position; /* A block that gets further is recorded from there on. */
@@ -187,9 +187,9 @@ static void end_block(Sampler *sampler, BlockWatch *watch, const ThreadBlock *bl
     heap_release(sampler->executor->heap, watch, watch_bytes(block));
 }
 
-static Gauge *known_gauge(const Sampler *sampler, int index)
+static SampleGauge *known_gauge(const Sampler *sampler, int index)
 {
-    Gauge *gauge = &sampler->gauges[index];
+    SampleGauge *gauge = &sampler->gauges[index];
     if (!gauge->is_known)
         gauge->own = demand_of_cost(sampler->executor->spec, &sampler->costs->list.items[index]);
     gauge->is_known = true;
@@ -202,7 +202,7 @@ static void probe_instruction(Meter *meter, const Warp *warp, const Effect *effe
     Sampler *sampler = (Sampler *)meter;
     int index = sampler->costs->index_of_pc[effect->pc];
     const Cost *cost = &sampler->costs->list.items[index];
-    Gauge *gauge = &sampler->gauges[index];
+    SampleGauge *gauge = &sampler->gauges[index];
     if (sampler->is_recording)
         recording_add(sampler->watch->block.recording, warp, effect);
     if (cost->kind != COST_ACCESS) {
@@ -217,7 +217,7 @@ static void probe_instruction(Meter *meter, const Warp *warp, const Effect *effe
 }
 
 /* The intervals vary, since a fixed one could fall in step with a loop. */
-static void plan_probe(Sampler *sampler, Gauge *gauge)
+static void plan_probe(Sampler *sampler, SampleGauge *gauge)
 {
     gauge->probes = MINIMUM(gauge->probes + 1, PROBE_INTERVAL);
     gauge->piece_instructions = 0;
@@ -227,7 +227,7 @@ static void plan_probe(Sampler *sampler, Gauge *gauge)
 
 static const Demand *demand_of_piece(const Sampler *sampler, int index, int instructions)
 {
-    Gauge *gauge = &sampler->gauges[index];
+    SampleGauge *gauge = &sampler->gauges[index];
     if (gauge->piece_instructions != instructions) {
         gauge->piece_instructions = instructions;
         gauge->piece = (Demand){0};
@@ -260,7 +260,7 @@ static void touch(Meter *meter, const Op *op, const Address *addresses, int coun
     sampler->has_faulted |= use->page_faults != page_faults;
 }
 
-static void choose_to_warm(Sampler *sampler, Habit *habit, WarpAge *age)
+static void choose_to_warm(Sampler *sampler, CodeHabit *habit, WarpAge *age)
 {
     SharedUse *use = &sampler->sample.use;
     const BlockWatch *watch = sampler->watch;
@@ -291,7 +291,7 @@ static bool run_piece(Meter *meter, Warp *warp, Turn *turn)
     int index = sampler->costs->index_of_pc[warp->paths.items[0].pc];
     int64_t before = executor->instructions;
     const Demand *demand = &sampler->probed;
-    Habit *habit = &sampler->gauges[index].habit;
+    CodeHabit *habit = &sampler->gauges[index].habit;
     choose_to_warm(sampler, habit, &watch->warps[warp->index].age);
     sampler->has_faulted = false;
     sampler->is_recording = should_record(sampler, watch, warp);
@@ -347,7 +347,7 @@ Sampler *sampler_new(Estimator *estimator, const Launch *launch, uint64_t block_
     sampler->estimator = estimator;
     sampler->executor = gpu->executor;
     sampler->costs = &gpu->costs;
-    sampler->gauges = heap_allocate(heap, gpu->costs.list.count * sizeof(Gauge));
+    sampler->gauges = heap_allocate(heap, gpu->costs.list.count * sizeof(SampleGauge));
     sampler->unusual_position = SHORTEST_WINDOW / 2;
 
     Sample *sample = &sampler->sample;
@@ -385,7 +385,7 @@ LaunchEstimate sampler_finish(Sampler *sampler, int64_t instructions)
     heap_release_array(heap, &sample->chosen);
     heap_release_array(heap, &sample->all);
     shared_use_release(&sample->use);
-    heap_release(heap, sampler->gauges, sampler->costs->list.count * sizeof(Gauge));
+    heap_release(heap, sampler->gauges, sampler->costs->list.count * sizeof(SampleGauge));
     heap_release(heap, sampler, sizeof *sampler);
     return estimate;
 }

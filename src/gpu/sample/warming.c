@@ -49,7 +49,7 @@ static int random_below(SharedUse *use, int count)
 
 void shared_use_begin_piece(SharedUse *use, Accessor accessor)
 {
-    Habit *habit = accessor.habit;
+    CodeHabit *habit = accessor.habit;
     use->accessor = accessor;
     use->piece++;
     use->weight = accessor.is_recorded ? 1 : 1 + habit->skipped;
@@ -64,7 +64,7 @@ void shared_use_begin_piece(SharedUse *use, Accessor accessor)
  * and then stays in debt, so that none of its misses is lost. */
 void shared_use_end_piece(SharedUse *use)
 {
-    Habit *habit = use->accessor.habit;
+    CodeHabit *habit = use->accessor.habit;
     habit->touches = use->accessor.age->touches - use->touches_before;
     int64_t lines = MAXIMUM(habit->touches, 1);
     habit->trust = use->has_changed

@@ -28,19 +28,19 @@ static inline void writes_add(Writes *total, Writes part)
 enum { LAST_WAVE = 1 << 29 };
 
 /* What is known of the accesses of one piece of code. */
-typedef struct Habit {
+typedef struct CodeHabit {
     int64_t trust; /* Rises with each line that it hits, and falls when it changes the cache. */
     int to_skip, skipped; /* Runs until the next that is shown, and since the last. */
     /* Of the last run that was shown. Those that are skipped are taken to be like it. */
     uint32_t touches;
     Writes writes;
-} Habit;
+} CodeHabit;
 
 /* Who runs a piece. */
 typedef struct Accessor {
     uint32_t wave; /* From 1 to LAST_WAVE, and on from launch to launch. */
     WarpAge *age;
-    Habit *habit;
+    CodeHabit *habit;
     bool is_recorded; /* Then all that it does is counted, since its block will stand for many. */
 } Accessor;
 
@@ -83,7 +83,7 @@ void shared_use_release(SharedUse *use);
 
 /* Either passes over a run of a piece, or returns false. Then it must be shown: its beginning, its
  * accesses and its end. */
-static inline bool shared_use_skips_piece(SharedUse *use, Habit *habit, WarpAge *age)
+static inline bool shared_use_skips_piece(SharedUse *use, CodeHabit *habit, WarpAge *age)
 {
     if (habit->to_skip == 0)
         return false;

@@ -7,12 +7,12 @@
 #include <math.h>
 
 /* A resident block. Its loads are shares of the SM and of the rest, at full speed. */
-typedef struct Place {
+typedef struct WavePlace {
     double left, sm_load, shared_load;
-} Place;
+} WavePlace;
 
 typedef struct FluidSm {
-    Place *places;
+    WavePlace *places;
     int count;
     double progress, due; /* Until the first of its blocks ends: at full speed, and on the clock. */
     double shared_load;
@@ -20,16 +20,16 @@ typedef struct FluidSm {
 
 static void admit(FluidSm *sm, const BlockNeeds *block)
 {
-    sm->places[sm->count++] = (Place){.left = block->alone,
-                                      .sm_load = block->sm / block->alone,
-                                      .shared_load = block->shared / block->alone};
+    sm->places[sm->count++] = (WavePlace){.left = block->alone,
+                                          .sm_load = block->sm / block->alone,
+                                          .shared_load = block->shared / block->alone};
 }
 
 static void plan(FluidSm *sm, double now)
 {
     double sm_load = 0, shared_load = 0;
     sm->progress = INFINITY;
-    for (const Place *place = sm->places; place < sm->places + sm->count; place++) {
+    for (const WavePlace *place = sm->places; place < sm->places + sm->count; place++) {
         sm_load += place->sm_load;
         shared_load += place->shared_load;
         sm->progress = MINIMUM(sm->progress, place->left);
@@ -68,8 +68,8 @@ double waves_cycles(Heap *heap, const BlockNeeds *blocks, int count, int sm_coun
 {
     sm_count = MINIMUM(sm_count, count);
     assert(sm_count >= 1 && sm_count <= MAX_SMS);
-    size_t bytes = (size_t)sm_count * places * sizeof(Place);
-    Place *all_places = heap_allocate(heap, bytes);
+    size_t bytes = (size_t)sm_count * places * sizeof(WavePlace);
+    WavePlace *all_places = heap_allocate(heap, bytes);
     FluidSm sms[MAX_SMS];
     int next = MINIMUM(count, sm_count * places);
     double shared_load = 0;

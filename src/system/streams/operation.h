@@ -52,7 +52,7 @@ typedef struct StreamOperation {
 
     /* Only for the sanitizer: see order.c. */
     ChainId chain;
-    Tick time;
+    LogicalTime time;
     VectorClock past;            /* All that happens before its end. */
     struct Footprint *footprint; /* While it runs. */
 

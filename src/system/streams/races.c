@@ -73,7 +73,7 @@ void races_begin_launch(Streams *streams, StreamOperation *operation)
 static void retire(Streams *streams)
 {
     ARRAY(const VectorClock *) pasts = {0};
-    Tick oldest = INT64_MAX;
+    LogicalTime oldest = INT64_MAX;
     array_push(&pasts, &streams->host.past);
     array_each (first, &streams->front) {
         if (!(*first)->time)

@@ -22,24 +22,24 @@ enum { WARP_COLUMNS = 9, MOST_LABEL_COLUMNS = 24, VALUE_COLUMNS = 7 };
 typedef enum { TURN_TRAVELS, TURN_WAITS, TURN_SERVED, TURN_DONE, TURN_STATE_COUNT } TurnState;
 
 /* One lane's visit to a word. */
-typedef struct Turn {
+typedef struct AtomicTurn {
     Address address;
     uint64_t block; /* For a shared word, whose address repeats in each block; else 0. */
     Cycle cycle;
     const AccessRecord *access;
     int lane;
     TurnState state;
-} Turn;
+} AtomicTurn;
 
 /* The turns at one word, in order. */
 typedef struct WordQueue {
-    const Turn *turns;
+    const AtomicTurn *turns;
     int count;
     int done; /* The first so many. */
 } WordQueue;
 
 typedef struct Queues {
-    ARRAY(Turn) turns;
+    ARRAY(AtomicTurn) turns;
     ARRAY(WordQueue) words; /* The longest queue first. */
     int lanes[TURN_STATE_COUNT];
 } Queues;
@@ -65,14 +65,15 @@ static void add_turns(const ViewContext *at, Queues *queues, const AccessRecord 
                           : at->now >= arrival                                    ? TURN_WAITS
                                                                                   : TURN_TRAVELS;
         queues->lanes[state]++;
-        array_push(&queues->turns, (Turn){.address = access_lanes(at, access)[lane].address,
-                                          .block = access->space == SPACE_SHARED
-                                                       ? at->trace->warps.items[issue->warp].block
-                                                       : 0,
-                                          .cycle = cycle,
-                                          .access = access,
-                                          .lane = (int)lane,
-                                          .state = state});
+        array_push(&queues->turns,
+                   (AtomicTurn){.address = access_lanes(at, access)[lane].address,
+                                .block = access->space == SPACE_SHARED
+                                             ? at->trace->warps.items[issue->warp].block
+                                             : 0,
+                                .cycle = cycle,
+                                .access = access,
+                                .lane = (int)lane,
+                                .state = state});
     }
 }
 
@@ -81,7 +82,7 @@ static int order_of(uint64_t first, uint64_t second)
     return (first > second) - (first < second);
 }
 
-static int compare_words(const Turn *first, const Turn *second)
+static int compare_words(const AtomicTurn *first, const AtomicTurn *second)
 {
     return first->block != second->block ? order_of(first->block, second->block)
                                          : order_of(first->address, second->address);
@@ -90,7 +91,7 @@ static int compare_words(const Turn *first, const Turn *second)
 /* Word by word, and within a word in the order of their turns. */
 static int compare_turns(const void *left, const void *right)
 {
-    const Turn *first = left, *second = right;
+    const AtomicTurn *first = left, *second = right;
     if (compare_words(first, second))
         return compare_words(first, second);
     if (first->cycle != second->cycle)
@@ -126,7 +127,7 @@ static Queues queues_of(const ViewContext *at)
     gather_turns(at, &queues);
     if (queues.turns.count == 0)
         return queues;
-    qsort(queues.turns.items, (size_t)queues.turns.count, sizeof(Turn), compare_turns);
+    qsort(queues.turns.items, (size_t)queues.turns.count, sizeof(AtomicTurn), compare_turns);
     array_each (turn, &queues.turns) {
         if (turn == queues.turns.items || compare_words(turn - 1, turn))
             array_push(&queues.words, (WordQueue){.turns = turn});
@@ -152,7 +153,7 @@ static Mark turn_mark(TurnState state)
     return marks[state];
 }
 
-static ShortString found_text(const ViewContext *at, const Turn *turn)
+static ShortString found_text(const ViewContext *at, const AtomicTurn *turn)
 {
     return lane_value_text(at, turn->access, turn->lane, VALUE_COLUMNS);
 }
@@ -160,9 +161,9 @@ static ShortString found_text(const ViewContext *at, const Turn *turn)
 /* A word holds what the next lane will find there. After the last, only memory knows. */
 static ShortString word_label(const ViewContext *at, const WordQueue *word)
 {
-    const Turn *first = word->turns;
+    const AtomicTurn *first = word->turns;
     ShortString name = element_text(at, first->access, first->lane);
-    for (const Turn *turn = first + word->done; turn < first + word->count; turn++)
+    for (const AtomicTurn *turn = first + word->done; turn < first + word->count; turn++)
         if (turn->state < TURN_SERVED)
             return short_format("%s = %s", name.text, found_text(at, turn).text);
     const Warp *warp = live_warp(at, access_issue(at, first[word->count - 1].access)->warp);
@@ -178,12 +179,12 @@ static ShortString word_label(const ViewContext *at, const WordQueue *word)
                     : name;
 }
 
-static bool is_followed(const ViewContext *at, const Turn *turn)
+static bool is_followed(const ViewContext *at, const AtomicTurn *turn)
 {
     return access_issue(at, turn->access)->warp == at->warp;
 }
 
-static void draw_turn(const ViewContext *at, Pane cell, const Turn *turn)
+static void draw_turn(const ViewContext *at, Pane cell, const AtomicTurn *turn)
 {
     Mark mark = turn_mark(turn->state);
     if (is_followed(at, turn))
@@ -202,7 +203,7 @@ typedef struct QueueLayout {
 } QueueLayout;
 
 /* Names the warp that a row of `count` turns comes from, if that is one. */
-static void draw_row_label(const ViewContext *at, Pane row, const Turn *turns, int count)
+static void draw_row_label(const ViewContext *at, Pane row, const AtomicTurn *turns, int count)
 {
     int warp = access_issue(at, turns->access)->warp;
     for (int i = 1; i < count; i++)
@@ -302,7 +303,7 @@ static void draw_queues(const ViewContext *at, Pane pane, const Queues *queues)
 /* The selected lane's way through its latest atomic. */
 static void draw_lane_path(const ViewContext *at, Pane row, const Queues *queues)
 {
-    const Turn *own = NULL;
+    const AtomicTurn *own = NULL;
     array_each (turn, &queues->turns)
         if (is_followed(at, turn) && turn->lane == at->lane && (!own || turn->access > own->access))
             own = turn;
@@ -365,7 +366,7 @@ static Heights measure(const Scene *scene, int width)
 static bool narrate_turn(const ViewContext *at, const Queues *queues, Text *sentence)
 {
     array_each (word, &queues->words) {
-        const Turn *turn = word->turns + word->done;
+        const AtomicTurn *turn = word->turns + word->done;
         if (word->done == word->count || turn->state != TURN_SERVED)
             continue;
         say(sentence, tr(at->phrases, "Lane %d of %s finds %s in `%s`."), turn->lane,

@@ -13,15 +13,15 @@
 
 enum { MAX_METERS = 20, LABEL_COLUMNS = 22, VALUE_COLUMNS = 8, LEAST_COLUMN = 38, BAR_COLUMN = 60 };
 
-typedef struct Meter {
+typedef struct CounterMeter {
     const char *label;
     ShortString value, note;
     double good_share; /* Negative where it has no bar. */
     bool is_dull;      /* It is ideal to the end, and so the first to give up its row. */
-} Meter;
+} CounterMeter;
 
 typedef struct Meters {
-    Meter items[MAX_METERS];
+    CounterMeter items[MAX_METERS];
     int count;
 } Meters;
 
@@ -31,7 +31,7 @@ static ShortString amount_text(int64_t amount)
     return amount < 100000 ? format_count(amount) : format_number((double)amount);
 }
 
-static void add_meter(Meters *meters, Meter meter)
+static void add_meter(Meters *meters, CounterMeter meter)
 {
     assert(meters->count < MAX_METERS);
     meters->items[meters->count++] = meter;
@@ -40,32 +40,32 @@ static void add_meter(Meters *meters, Meter meter)
 static void add_cost(const ViewContext *at, Meters *meters, const char *label, int64_t cost,
                      int64_t ideal)
 {
-    add_meter(meters,
-              (Meter){.label = label,
-                      .value = amount_text(cost),
-                      .note = short_format(tr(at->phrases, "ideal %s"), amount_text(ideal).text),
-                      .good_share = cost ? (double)ideal / (double)cost : -1});
+    add_meter(meters, (CounterMeter){.label = label,
+                                     .value = amount_text(cost),
+                                     .note = short_format(tr(at->phrases, "ideal %s"),
+                                                          amount_text(ideal).text),
+                                     .good_share = cost ? (double)ideal / (double)cost : -1});
 }
 
 /* A miss is no waste: a kernel that reads everything once has no hits, and needs none. */
 static void add_hits(const ViewContext *at, Meters *meters, const char *label, int64_t hits,
                      int64_t misses)
 {
-    add_meter(meters, (Meter){.label = label,
-                              .value = amount_text(hits),
-                              .note = short_format(tr(at->phrases, "of %s"),
-                                                   amount_text(hits + misses).text),
-                              .good_share = -1});
+    add_meter(meters, (CounterMeter){.label = label,
+                                     .value = amount_text(hits),
+                                     .note = short_format(tr(at->phrases, "of %s"),
+                                                          amount_text(hits + misses).text),
+                                     .good_share = -1});
 }
 
 static void add_plain(Meters *meters, const char *label, ShortString value)
 {
-    add_meter(meters, (Meter){.label = label, .value = value, .good_share = -1});
+    add_meter(meters, (CounterMeter){.label = label, .value = value, .good_share = -1});
 }
 
-static Meter lanes_meter(const ViewContext *at, const char *label, double lanes)
+static CounterMeter lanes_meter(const ViewContext *at, const char *label, double lanes)
 {
-    return (Meter){
+    return (CounterMeter){
         .label = label,
         .value = format_number(lanes),
         .note = short_format(tr(at->phrases, "of %s"), format_number(at->spec->warp_size).text),
@@ -76,7 +76,7 @@ static Meter lanes_meter(const ViewContext *at, const char *label, double lanes)
 static void add_lanes(const ViewContext *at, Meters *meters, const Counters *now,
                       const Counters *end)
 {
-    Meter active = lanes_meter(at, PHRASE("active lanes"), active_lanes(now));
+    CounterMeter active = lanes_meter(at, PHRASE("active lanes"), active_lanes(now));
     active.is_dull = active_lanes(end) == at->spec->warp_size;
     add_meter(meters, active);
     if (end->predicated_off)
@@ -85,14 +85,14 @@ static void add_lanes(const ViewContext *at, Meters *meters, const Counters *now
     /* A jump over an `else` is the compiler's own, and cannot diverge. */
     int64_t branches = now->branches - now->jumps;
     if (end->branches > end->jumps)
-        add_meter(
-            meters,
-            (Meter){.label = PHRASE("divergent branches"),
-                    .value = amount_text(now->divergent_branches),
-                    .note = short_format(tr(at->phrases, "of %s"), amount_text(branches).text),
-                    .good_share =
-                        branches ? 1 - (double)now->divergent_branches / (double)branches : -1,
-                    .is_dull = end->divergent_branches == 0});
+        add_meter(meters,
+                  (CounterMeter){
+                      .label = PHRASE("divergent branches"),
+                      .value = amount_text(now->divergent_branches),
+                      .note = short_format(tr(at->phrases, "of %s"), amount_text(branches).text),
+                      .good_share =
+                          branches ? 1 - (double)now->divergent_branches / (double)branches : -1,
+                      .is_dull = end->divergent_branches == 0});
 }
 
 static void add_accesses(const ViewContext *at, Meters *meters, const Counters *now,
@@ -185,7 +185,7 @@ static Meters dull_ones_last(const Meters *meters)
     return sorted;
 }
 
-static void draw_meter(const ViewContext *at, Pane row, const Meter *meter, bool has_bar)
+static void draw_meter(const ViewContext *at, Pane row, const CounterMeter *meter, bool has_bar)
 {
     enum { NOTE_COLUMNS = sizeof " ideal 99,999" };
     int end = MINIMUM(LABEL_COLUMNS + VALUE_COLUMNS,

@@ -328,14 +328,14 @@ static void draw_axis(const ViewContext *at, Pane row, const TrackChart *timelin
 }
 
 /* Under a diagram the timeline is slim. */
-static int most_track_rows(const Scene *scene, const Traffic *traffic, int width)
+static int most_track_rows(const Scene *scene, const LinkTraffic *traffic, int width)
 {
     int rows = traffic->has_copies ? (width > WIDE_PANE ? 4 : 2) : MOST_TRACK_ROWS;
     return scene->audience.is_projected ? 2 * rows : rows;
 }
 
 /* The pages view shows where managed memory is, so its traffic gets the wires alone. */
-static DiagramForm largest_form(const Traffic *traffic, int width)
+static DiagramForm largest_form(const LinkTraffic *traffic, int width)
 {
     return !traffic->has_copies ? DIAGRAM_WIRES
            : width > WIDE_PANE  ? DIAGRAM_LARGEST
@@ -343,7 +343,7 @@ static DiagramForm largest_form(const Traffic *traffic, int width)
 }
 
 /* Boxes come before the gaps between the tracks, and those before taller buffers. */
-static DiagramForm form_that_fits(const Traffic *traffic, const TrackChart *timeline, Pane body)
+static DiagramForm form_that_fits(const LinkTraffic *traffic, const TrackChart *timeline, Pane body)
 {
     DiagramForm form = largest_form(traffic, body.width);
     while (form > DIAGRAM_WIRES &&
@@ -401,7 +401,7 @@ static void draw(const Scene *scene, Pane pane)
     const ViewContext *at = context_of(scene);
     TrackChart timeline = timeline_of(at);
 
-    Traffic traffic = traffic_of(at);
+    LinkTraffic traffic = traffic_of(at);
     int needed = timeline.count + 1;
 
     bool shows_call = at->is_race && at->script;
@@ -441,7 +441,7 @@ static Heights measure(const Scene *scene, int width)
 {
     const ViewContext *at = context_of(scene);
     TrackChart timeline = timeline_of(at);
-    Traffic traffic = traffic_of(at);
+    LinkTraffic traffic = traffic_of(at);
     enum { FRAME_ROWS = 3 }; /* The title, the axis and the legend. */
     DiagramForm largest = largest_form(&traffic, width);
     int good = FRAME_ROWS + timeline.count +

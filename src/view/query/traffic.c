@@ -74,7 +74,7 @@ static LinkLane lane_of(const ViewContext *at, Direction direction)
     return lane;
 }
 
-static void note_phases(const ViewContext *at, Traffic *traffic, const Activity *activity)
+static void note_phases(const ViewContext *at, LinkTraffic *traffic, const Activity *activity)
 {
     PhaseSpans parts = phase_spans(at->machine, activity);
     for (const PhaseSpan *part = parts.items; part < parts.items + parts.count; part++) {
@@ -92,7 +92,7 @@ static void note_phases(const ViewContext *at, Traffic *traffic, const Activity 
 
 /* A small pageable copy travels inside its command, so `is_staged` does not tell the kind. Memory
  * that has been freed is of neither. */
-static void note_memory(const ViewContext *at, Traffic *traffic, const Activity *copy)
+static void note_memory(const ViewContext *at, LinkTraffic *traffic, const Activity *copy)
 {
     const Allocation *allocation = memory_find(
         system_memory(at->system), copy->direction == DIRECTION_TO_HOST ? copy->to : copy->from);
@@ -101,12 +101,12 @@ static void note_memory(const ViewContext *at, Traffic *traffic, const Activity 
     traffic->has_pinned |= allocation && allocation->kind == MEMORY_PINNED;
 }
 
-Traffic traffic_of(const ViewContext *at)
+LinkTraffic traffic_of(const ViewContext *at)
 {
-    Traffic traffic = {0};
+    LinkTraffic traffic = {0};
     array_each (activity, &at->outcome->activities) {
         if (activity->device > 0)
-            return (Traffic){0};
+            return (LinkTraffic){0};
         if (activity->kind == ACTIVITY_COPY &&
             (goes(at, activity, DIRECTION_TO_DEVICE) || goes(at, activity, DIRECTION_TO_HOST)))
             note_memory(at, &traffic, activity);

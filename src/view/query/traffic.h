@@ -22,7 +22,7 @@ typedef struct SideWork {
     ActivityPhase phase;
 } SideWork;
 
-typedef struct Traffic {
+typedef struct LinkTraffic {
     LinkLane lanes[2]; /* Those that the run uses, with the one to the GPU first. */
     int lane_count;
     bool has_copies;               /* And not only managed pages. */
@@ -30,7 +30,7 @@ typedef struct Traffic {
     SideWork host, gpu;
     enum { CROSSING_NOTHING, CROSSING_COMMAND, CROSSING_REPLY } message;
     double message_share; /* Of its way. */
-} Traffic;
+} LinkTraffic;
 
 /* It has no lanes where several GPUs are in use: the topology view shows their links. */
-Traffic traffic_of(const ViewContext *at);
+LinkTraffic traffic_of(const ViewContext *at);

@@ -23,12 +23,12 @@ static Pane rows_of(Pane pane, int row, int height)
     return pane_part(pane, row, 0, pane.width, height);
 }
 
-static bool has_staging(const Traffic *traffic)
+static bool has_staging(const LinkTraffic *traffic)
 {
     return traffic->lanes[0].has_staging || traffic->lanes[1].has_staging;
 }
 
-static Stations stations_in(Pane pane, const Traffic *traffic, int gauge)
+static Stations stations_in(Pane pane, const LinkTraffic *traffic, int gauge)
 {
     int staging = has_staging(traffic) ? gauge * 5 / 6 : 0, hop = staging ? HOP_COLUMNS : 0;
     int wire = gauge + hop + staging;
@@ -72,7 +72,7 @@ static void draw_wire(const ViewContext *at, Pane row, const LinkLane *lane)
 }
 
 /* It carries its name, so it needs no entry in the legend. */
-static void draw_message(const ViewContext *at, Pane row, const Traffic *traffic)
+static void draw_message(const ViewContext *at, Pane row, const LinkTraffic *traffic)
 {
     bool is_reply = traffic->message == CROSSING_REPLY;
     Mark mark = phase_mark(PHASE_MESSAGE);
@@ -84,7 +84,7 @@ static void draw_message(const ViewContext *at, Pane row, const Traffic *traffic
     pane_text(row, 0, 1 + (int)lround(share * room), mark.style, text.text);
 }
 
-static void draw_lane(const ViewContext *at, const Stations *stations, const Traffic *traffic,
+static void draw_lane(const ViewContext *at, const Stations *stations, const LinkTraffic *traffic,
                       int index, int row, int height)
 {
     const LinkLane *lane = &traffic->lanes[index];
@@ -125,8 +125,8 @@ static void draw_caption(Pane column, int row, const char *text)
     pane_clipped(column, row, 0, column.width, ROLE_TEXT, text);
 }
 
-static void draw_captions(const ViewContext *at, const Stations *stations, const Traffic *traffic,
-                          int row)
+static void draw_captions(const ViewContext *at, const Stations *stations,
+                          const LinkTraffic *traffic, int row)
 {
     const char *kind = !traffic->has_copies                           ? PHRASE("managed")
                        : traffic->has_pageable == traffic->has_pinned ? PHRASE("memory")
@@ -147,7 +147,8 @@ static ShortString link_name(const ViewContext *at)
     return short_format("PCIe %d ×%d", at->machine->pcie.generation, at->machine->pcie.lanes);
 }
 
-static void draw_wires(const ViewContext *at, Pane pane, const Traffic *traffic, bool has_captions)
+static void draw_wires(const ViewContext *at, Pane pane, const LinkTraffic *traffic,
+                       bool has_captions)
 {
     enum { NAME_COLUMNS = 5 };
     int width = pane.width - 2 * NAME_COLUMNS - RATE_COLUMNS + 1;
@@ -187,7 +188,7 @@ static void draw_side(const ViewContext *at, Pane box, const char *name, SideWor
     pane_clipped(box, box.height - 1, (box.width - width) / 2, width, mark.style, note.text);
 }
 
-static void draw_boxes(const ViewContext *at, Pane pane, const Traffic *traffic, int height)
+static void draw_boxes(const ViewContext *at, Pane pane, const LinkTraffic *traffic, int height)
 {
     Pane inside = pane_part(pane, 0, BOX_MARGIN, pane.width - 2 * BOX_MARGIN, pane.height);
     Stations stations = stations_in(inside, traffic, inside.width * 2 / 9);
@@ -215,7 +216,7 @@ static int gauge_rows(DiagramForm form)
     return 1 + (int)form - DIAGRAM_BOXES;
 }
 
-int link_diagram_rows(const Traffic *traffic, DiagramForm form)
+int link_diagram_rows(const LinkTraffic *traffic, DiagramForm form)
 {
     if (traffic->lane_count == 0)
         return 0;
@@ -225,7 +226,8 @@ int link_diagram_rows(const Traffic *traffic, DiagramForm form)
     return 3 + traffic->lane_count * (gauge_rows(form) + 1);
 }
 
-void draw_link_diagram(const ViewContext *at, Pane pane, const Traffic *traffic, DiagramForm form)
+void draw_link_diagram(const ViewContext *at, Pane pane, const LinkTraffic *traffic,
+                       DiagramForm form)
 {
     if (traffic->lane_count == 0)
         return;

@@ -16,6 +16,7 @@ typedef enum {
 } DiagramForm;
 
 /* 0 where nothing crosses the link. */
-int link_diagram_rows(const Traffic *traffic, DiagramForm form);
+int link_diagram_rows(const LinkTraffic *traffic, DiagramForm form);
 /* Directions that the pane has no rows for are left out. */
-void draw_link_diagram(const ViewContext *at, Pane pane, const Traffic *traffic, DiagramForm form);
+void draw_link_diagram(const ViewContext *at, Pane pane, const LinkTraffic *traffic,
+                       DiagramForm form);

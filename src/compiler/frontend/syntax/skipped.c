@@ -61,38 +61,39 @@ typedef struct SkippedOverload {
     const struct SkippedOverload *next;
 } SkippedOverload;
 
-typedef struct Outline {
+typedef struct SkippedOutline {
     const Failure *failure;
     const Token *name;
     const char *text;
     const Token *parameters; /* The "(" of a function; NULL for a class. */
-} Outline;
+} SkippedOutline;
 
 /* ("struct" | "class") attributes NAME ... | specifiers (NAME | "operator" symbol) "(" ...
  *
  * The name is NULL for any other declaration. */
-static Outline find_outline(Parser *parser, const Token *token, const Token *end)
+static SkippedOutline find_outline(Parser *parser, const Token *token, const Token *end)
 {
     if (token_is(token, "typedef") || token_is(token, "using"))
-        return (Outline){0};
+        return (SkippedOutline){0};
     bool is_class = token_is(token, "struct") || token_is(token, "class");
     for (; token < end && !token_is(token, "="); token = token_after_group(parser, token)) {
         if (token_is(token, "operator"))
-            return (Outline){.name = token,
-                             .text = arena_format(parser->arena, "operator%s", token[1].text),
-                             .parameters = token_is(token + 2, "(") ? token + 2 : NULL};
+            return (SkippedOutline){.name = token,
+                                    .text =
+                                        arena_format(parser->arena, "operator%s", token[1].text),
+                                    .parameters = token_is(token + 2, "(") ? token + 2 : NULL};
         if (token_is_identifier(token) && (is_class || token_is(token + 1, "(")))
-            return (Outline){
+            return (SkippedOutline){
                 .name = token, .text = token->text, .parameters = is_class ? NULL : token + 1};
     }
-    return (Outline){0};
+    return (SkippedOutline){0};
 }
 
 /* With its parameters known, the function takes part in overload resolution like any other, and is
  * refused only if it wins. */
 static void declare_outline(Parser *parser, void *data)
 {
-    const Outline *outline = data;
+    const SkippedOutline *outline = data;
     const Context start = parser->at;
     Scope *scope = parser->at.scope;
     Specifiers specifiers = {.type = type_basic(TYPE_VOID)};
@@ -128,7 +129,8 @@ static bool fails_inside(Parser *parser, const Failure *failure, const Token *op
     return false;
 }
 
-static void note_overload(Parser *parser, Outline outline, bool is_template, bool takes_template)
+static void note_overload(Parser *parser, SkippedOutline outline, bool is_template,
+                          bool takes_template)
 {
     bool is_plain_function =
         outline.parameters && !is_template && !words_include(":: ~", outline.name[-1].text);
@@ -178,7 +180,7 @@ void skip_unsupported_declaration(Parser *parser)
         parser_raise(parser, failure);
 
     note_names(parser, start.token, end, failure);
-    Outline outline = find_outline(parser, after_head, end);
+    SkippedOutline outline = find_outline(parser, after_head, end);
     outline.failure = failure;
     if (outline.name)
         note_overload(parser, outline, after_head != start.token, takes_template);

@@ -10,7 +10,7 @@
 #include "compiler/passes/memory/memory.h"
 
 /* A bit for each byte of a slot. */
-typedef uint64_t ByteSet;
+typedef uint64_t AssignedBytes;
 enum { LARGEST_SLOT = 64 };
 
 static bool is_slot(Operand operand, int slot)
@@ -19,10 +19,10 @@ static bool is_slot(Operand operand, int slot)
 }
 
 /* Applies a node to the unset bytes. False if it may read one, or lets the address escape. */
-static bool step(IrNode *node, int slot, ByteSet *unset)
+static bool step(IrNode *node, int slot, AssignedBytes *unset)
 {
     const Instruction *instruction = &node->instruction;
-    ByteSet written = 0;
+    AssignedBytes written = 0;
     each_operand (operand, node) {
         if (!is_slot(*operand, slot))
             continue;
@@ -38,7 +38,7 @@ static bool step(IrNode *node, int slot, ByteSet *unset)
         int size = instruction_access_bytes(instruction);
         if (start >= LARGEST_SLOT || size > LARGEST_SLOT)
             return false;
-        ByteSet bytes = low_bits(size) << start;
+        AssignedBytes bytes = low_bits(size) << start;
         if (instruction_access_mode(instruction, access) == MODE_WRITE)
             written = bytes;
         else if (bytes & *unset)
@@ -48,13 +48,13 @@ static bool step(IrNode *node, int slot, ByteSet *unset)
     return true;
 }
 
-static bool is_always_set_first(const FlowGraph *graph, int slot, ByteSet *at_start)
+static bool is_always_set_first(const FlowGraph *graph, int slot, AssignedBytes *at_start)
 {
     memset(at_start, 0, (size_t)graph->blocks.count * sizeof *at_start);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         each_block (block, graph) {
-            ByteSet unset = at_start[block->index];
+            AssignedBytes unset = at_start[block->index];
             each_node (node, block)
                 if (!step(node, slot, &unset))
                     return false;
@@ -77,7 +77,7 @@ void drop_needless_undefines(FlowGraph *graph)
         NEEDED,
         NEEDLESS
     } *verdicts = arena_allocate(graph->scratch, (size_t)graph->slots.count * sizeof *verdicts);
-    ByteSet *at_start = arena_array(graph->scratch, ByteSet, graph->blocks.count);
+    AssignedBytes *at_start = arena_array(graph->scratch, AssignedBytes, graph->blocks.count);
     each_block (block, graph) {
         each_node (node, block) {
             Operand address = node->instruction.operands[0];
