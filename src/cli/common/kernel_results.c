@@ -1,6 +1,8 @@
 /* What `run --kernel` prints: the launch as it was made, and what it left in each buffer. */
 #include "cli/common/kernel_call.h"
 
+#include "view/query/call_text.h"
+
 #include <inttypes.h>
 
 /* Of a buffer's values, this many are shown from its start, and as many from its end. */
@@ -49,25 +51,13 @@ static void describe_buffer(const System *system, int index, Text *out)
     free(bytes);
 }
 
-static void describe_size(Dim3 size, Text *out)
-{
-    if (size.z > 1)
-        text_format(out, "dim3(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
-    else if (size.y > 1)
-        text_format(out, "dim3(%" PRIu32 ", %" PRIu32 ")", size.x, size.y);
-    else
-        text_format(out, "%" PRIu32, size.x);
-}
-
 void kernel_call_describe(const System *system, Text *out)
 {
     const SystemOptions *options = system_options(system);
     const Command *launch = options->script->commands.items;
     const Function *kernel = &options->program->functions.items[launch->kernel];
-    text_format(out, "%s<<<", kernel->full_name);
-    describe_size(launch->grid, out);
-    text_append(out, ", ");
-    describe_size(launch->block, out);
+    text_format(out, "%s<<<%s, %s", kernel->full_name, launch_shape_text(launch->grid).text,
+                launch_shape_text(launch->block).text);
     if (launch->dynamic_shared_bytes)
         text_format(out, ", %d", launch->dynamic_shared_bytes);
     text_append(out, ">>>(");

@@ -1,8 +1,6 @@
 /* Writes commands and buffers as calls to the runtime. */
 #include "view/query/call_text.h"
 
-#include "base/short_string.h"
-
 #include <inttypes.h>
 
 static void append_value(const DataType *type, const void *bytes, Text *out)
@@ -58,7 +56,7 @@ static ShortString stream_text(const CallSpelling *spelling, int stream)
     return short_format(stream > 0 ? spelling->stream : "%d", stream);
 }
 
-static ShortString shape_text(Dim3 size)
+ShortString launch_shape_text(Dim3 size)
 {
     return size.z > 1   ? short_format("dim3(%u, %u, %u)", size.x, size.y, size.z)
            : size.y > 1 ? short_format("dim3(%u, %u)", size.x, size.y)
@@ -68,8 +66,8 @@ static ShortString shape_text(Dim3 size)
 static void append_launch(const Script *script, const Function *kernel, const Command *command,
                           const CallSpelling *spelling, Text *out)
 {
-    text_format(out, "%s<<<%s, %s", kernel->full_name, shape_text(command->grid).text,
-                shape_text(command->block).text);
+    text_format(out, "%s<<<%s, %s", kernel->full_name, launch_shape_text(command->grid).text,
+                launch_shape_text(command->block).text);
     if (command->dynamic_shared_bytes > 0 || command->stream > 0)
         text_format(out, ", %d", command->dynamic_shared_bytes);
     if (command->stream > 0)

@@ -1,7 +1,11 @@
 /* What a script's host does, written as the CUDA that would do it. Each is one line. */
 #pragma once
 
+#include "base/short_string.h"
 #include "system/description/script.h"
+
+/* A grid or a block as a launch gives it: "256", or "dim3(16, 16)". */
+ShortString launch_shape_text(Dim3 size);
 
 /* How a call's operands are written. A reader wants short names, and a compiler exact ones. */
 typedef struct CallSpelling {
